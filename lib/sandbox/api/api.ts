@@ -1,0 +1,78 @@
+import { Hono, type MiddlewareHandler } from "hono";
+import { etag } from "hono/etag";
+import { API_PREFIX } from "../faults.ts";
+import { readable } from "../model/access.ts";
+import { identifyCaller, requireCaller } from "../model/callers.ts";
+import { findRepository } from "../model/repositories.ts";
+import { found, Refusal } from "../refusal.ts";
+import { installationJson } from "../shapes/accounts.ts";
+import { installationOf } from "../shapes/events.ts";
+import type { World } from "../world.ts";
+import { accountRoutes } from "./accounts.ts";
+import { checkRunRoutes } from "./check-runs.ts";
+import { collaboratorRoutes } from "./collaborators.ts";
+import { commentRoutes } from "./comments.ts";
+import { contentRoutes } from "./contents.ts";
+import type { ApiEnv, RepositoryEnv } from "./context.ts";
+import { installationRoutes } from "./installations.ts";
+import { pullRoutes } from "./pulls.ts";
+import { newRepositoryRoutes, repositoryRoutes } from "./repositories.ts";
+
+const enterRepository: MiddlewareHandler<RepositoryEnv> = async (c, next) => {
+  const { world, caller } = c.var;
+  const { owner = "", repo, repositoryId }: Record<string, string> = c.req.param();
+  const candidate = repo
+    ? findRepository(world.state, owner, repo)
+    : world.state.repositories.find(({ id }) => id === Number(repositoryId));
+  const repository = readable(caller, candidate);
+  if (repo && repo.toLowerCase() !== repository.name.toLowerCase()) {
+    const url = new URL(c.req.url);
+    url.pathname = url.pathname.replace(/^.*?\/repos\/[^/]+\/[^/]+/, `${API_PREFIX}/repositories/${repository.id}`);
+    return c.json({ message: "Moved Permanently", url }, c.req.method === "GET" ? 301 : 307, { location: url.href });
+  }
+  c.set("repository", repository);
+  await next();
+};
+
+/** GitHub's REST API. */
+export function createApi(world: World) {
+  const inRepository = new Hono<RepositoryEnv>().use(enterRepository);
+  for (const routes of [
+    repositoryRoutes,
+    collaboratorRoutes,
+    commentRoutes,
+    pullRoutes,
+    checkRunRoutes,
+    contentRoutes,
+  ]) {
+    inRepository.route("/", routes);
+  }
+
+  return (
+    new Hono<ApiEnv>()
+      .onError((error, c) => {
+        const status = error instanceof Refusal ? error.status : 500;
+        return c.json({ message: error.message, status: String(status) }, status);
+      })
+      .get("*", etag({ retainedHeaders: ["etag", "link"] }))
+      .use(async (c, next) => {
+        c.set("world", world);
+        c.set("caller", identifyCaller(world.state, c.req.header("authorization")));
+        await next();
+      })
+      .route("/", installationRoutes)
+      .route("/", accountRoutes)
+      .route("/", newRepositoryRoutes)
+      // Ahead of the other repository routes, because the App's own token can read no repository.
+      .get("/repos/:owner/:repo/installation", (c) => {
+        requireCaller(c.var.caller, "app");
+        const { owner } = found(findRepository(world.state, c.req.param("owner"), c.req.param("repo")));
+        return c.json(installationJson(world, found(installationOf(world, owner))));
+      })
+      .route("/repos/:owner/:repo", inRepository)
+      .route("/repositories/:repositoryId", inRepository)
+      .all("*", () => {
+        throw new Refusal(404, "Not Found");
+      })
+  );
+}

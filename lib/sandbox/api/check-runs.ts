@@ -1,0 +1,126 @@
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { isInstalledOn } from "../model/access.ts";
+import { type CheckRun, timestamp } from "../model/state.ts";
+import { found, Refusal } from "../refusal.ts";
+import { appJson } from "../shapes/accounts.ts";
+import { repositoryUrls } from "../shapes/repositories.ts";
+import type { Rest } from "../shapes/sketch.ts";
+import { commitNamed } from "./contents.ts";
+import { pageOf, type RepositoryEnv, readBody } from "./context.ts";
+
+const longText = z.string().max(65_535);
+const annotation = z.object({
+  path: z.string(),
+  start_line: z.int().positive(),
+  end_line: z.int().positive(),
+  annotation_level: z.enum(["notice", "warning", "failure"]),
+  message: longText,
+  title: z.string().max(255).optional(),
+  raw_details: longText.optional(),
+});
+const runEdits = z
+  .object({
+    name: z.string().min(1),
+    status: z.enum(["queued", "in_progress", "completed"]),
+    conclusion: z.enum(["action_required", "cancelled", "failure", "neutral", "success", "skipped", "timed_out"]),
+    details_url: z.string(),
+    external_id: z.string(),
+    output: z.object({
+      title: z.string(),
+      summary: longText,
+      text: longText.optional(),
+      annotations: z.array(annotation).max(50).default([]),
+    }),
+  })
+  .partial();
+const newRun = runEdits.extend({ name: z.string().min(1), head_sha: z.string() });
+
+function applyEdits(run: CheckRun, edits: z.output<typeof runEdits>): void {
+  const status = edits.conclusion ? "completed" : (edits.status ?? run.status);
+  const conclusion = status === "completed" ? (edits.conclusion ?? run.conclusion) : null;
+  if (status === "completed" && !conclusion) throw new Refusal(422, "A completed check run needs a conclusion");
+  run.status = status;
+  run.conclusion = conclusion;
+  run.completedAt = conclusion && timestamp();
+  run.name = edits.name ?? run.name;
+  run.detailsUrl = edits.details_url ?? run.detailsUrl;
+  run.externalId = edits.external_id ?? run.externalId;
+  if (!edits.output) return;
+  const { title, summary, text = null, annotations } = edits.output;
+  run.output = { title, summary, text };
+  run.annotations.push(...annotations);
+}
+
+function runJson({ var: { world, repository } }: Context<RepositoryEnv>, run: CheckRun) {
+  const { api, web } = repositoryUrls(world, repository);
+  const url = `${api}/check-runs/${run.id}`;
+  const pulls = repository.pulls.filter(({ head, closedAt }) => !closedAt && head.sha === run.headSha);
+  return {
+    id: run.id,
+    name: run.name,
+    head_sha: run.headSha,
+    status: run.status,
+    conclusion: run.conclusion,
+    url,
+    html_url: `${web}/commit/${run.headSha}`,
+    details_url: run.detailsUrl,
+    external_id: run.externalId,
+    started_at: run.startedAt,
+    completed_at: run.completedAt,
+    output: { ...run.output, annotations_count: run.annotations.length, annotations_url: `${url}/annotations` },
+    app: appJson(world),
+    pull_requests: pulls.map(({ id, number, head, base }) => ({ id, number, head, base })),
+  } satisfies Rest<"check-run">;
+}
+
+function chosenRun(c: Context<RepositoryEnv>): CheckRun {
+  return found(c.var.repository.checkRuns.find(({ id }) => id === Number(c.req.param("id"))));
+}
+
+export const checkRunRoutes = new Hono<RepositoryEnv>()
+  .on(["POST", "PATCH"], "/check-runs/*", async (c, next) => {
+    if (!isInstalledOn(c.var.caller, c.var.repository))
+      throw new Refusal(403, "You must authenticate via a GitHub App");
+    await next();
+  })
+  .post("/check-runs", async (c) => {
+    const { world, repository } = c.var;
+    const fields = await readBody(c, newRun);
+    const headSha = await commitNamed(c, fields.head_sha);
+    const run: CheckRun = {
+      id: world.nextId(),
+      headSha,
+      name: fields.name,
+      status: "queued",
+      conclusion: null,
+      detailsUrl: null,
+      externalId: null,
+      startedAt: timestamp(),
+      completedAt: null,
+      output: { title: null, summary: null, text: null },
+      annotations: [],
+    };
+    applyEdits(run, fields);
+    repository.checkRuns.push(run);
+    world.save();
+    return c.json(runJson(c, run), 201);
+  })
+  .patch("/check-runs/:id", async (c) => {
+    const run = chosenRun(c);
+    applyEdits(run, await readBody(c, runEdits));
+    c.var.world.save();
+    return c.json(runJson(c, run));
+  })
+  .get("/check-runs/:id", (c) => c.json(runJson(c, chosenRun(c))))
+  .get("/check-runs/:id/annotations", (c) => c.json(pageOf(c, chosenRun(c).annotations)))
+  .get("/commits/:ref{.+}/check-runs", async (c) => {
+    const sha = await commitNamed(c, c.req.param("ref"));
+    const { check_name, status, filter } = c.req.query();
+    const runs = c.var.repository.checkRuns
+      .filter((run) => run.headSha === sha && (!check_name || run.name === check_name))
+      .reverse()
+      .filter((run, _, newestFirst) => filter === "all" || newestFirst.find(({ name }) => name === run.name) === run)
+      .filter((run) => !status || run.status === status);
+    return c.json({ total_count: runs.length, check_runs: pageOf(c, runs).map((run) => runJson(c, run)) });
+  });

@@ -1,0 +1,70 @@
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { effectiveRole, grantedRole, requireRole, requireRoleOrApp } from "../model/access.ts";
+import { type Account, findAccount, ROLES, type Role } from "../model/accounts.ts";
+import { publish } from "../model/publish.ts";
+import { found, Refusal } from "../refusal.ts";
+import { accountJson } from "../shapes/accounts.ts";
+import { repositoryEvent } from "../shapes/events.ts";
+import { permissionsJson } from "../shapes/repositories.ts";
+import type { Rest } from "../shapes/sketch.ts";
+import { type RepositoryEnv, readBody, sceneOf } from "./context.ts";
+
+/** `permission` predates the triage and maintain roles. */
+const PERMISSIONS = { read: "read", triage: "read", write: "write", maintain: "write", admin: "admin" } as const;
+
+const invitation = z.object({
+  permission: z
+    .enum([...ROLES, "pull", "push"])
+    .default("push")
+    .transform((name): Role => (name === "pull" ? "read" : name === "push" ? "write" : name)),
+});
+
+function namedAccount(c: Context<RepositoryEnv>): Account {
+  return found(findAccount(c.req.param("login") ?? ""));
+}
+
+export const collaboratorRoutes = new Hono<RepositoryEnv>()
+  .basePath("/collaborators/:login")
+  .get("/", (c) => {
+    requireRoleOrApp(c.var.caller, c.var.repository, "write");
+    found(grantedRole(c.var.repository, namedAccount(c).login));
+    return c.body(null, 204);
+  })
+  .get("/permission", (c) => {
+    const { world, caller, repository } = c.var;
+    requireRoleOrApp(caller, repository, "read");
+    const { login } = namedAccount(c);
+    const role = effectiveRole(repository, login);
+    return c.json({
+      permission: role ? PERMISSIONS[role] : "none",
+      role_name: role ?? "",
+      user: { ...accountJson(world, login), permissions: permissionsJson(role), role_name: role ?? "" },
+    } satisfies Rest<"repository-collaborator-permission">);
+  })
+  // There are no invitations to accept: access starts at once.
+  .put("/", async (c) => {
+    const { world, caller, repository } = c.var;
+    const scene = sceneOf(c, requireRole(caller, repository, "admin"));
+    const { login, type } = namedAccount(c);
+    if (type !== "User") throw new Refusal(422, "Only users can be collaborators");
+    const { permission: to } = await readBody(c, invitation);
+    const from = repository.collaborators[login];
+    repository.collaborators[login] = to;
+    const member = accountJson(world, login);
+    const events = from
+      ? repositoryEvent(scene, "member", { action: "edited", member, changes: { permission: { from, to } } })
+      : repositoryEvent(scene, "member", { action: "added", member, changes: { permission: { to: PERMISSIONS[to] } } });
+    if (from !== to) await publish(world, events);
+    return c.body(null, 204);
+  })
+  .delete("/", async (c) => {
+    const { world, caller, repository } = c.var;
+    const scene = sceneOf(c, requireRole(caller, repository, "admin"));
+    const { login } = namedAccount(c);
+    if (repository.collaborators[login]) {
+      delete repository.collaborators[login];
+      await publish(world, repositoryEvent(scene, "member", { action: "removed", member: accountJson(world, login) }));
+    }
+    return c.body(null, 204);
+  });

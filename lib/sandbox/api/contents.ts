@@ -1,0 +1,57 @@
+import { posix } from "node:path";
+import { type Context, Hono } from "hono";
+import { findEntry, listFolder, readBlob, readCommits, resolveCommit, type TreeEntry } from "../git/read.ts";
+import { found, Refusal } from "../refusal.ts";
+import { repositoryUrls } from "../shapes/repositories.ts";
+import type { Rest } from "../shapes/sketch.ts";
+import type { RepositoryEnv } from "./context.ts";
+
+export async function commitNamed(c: Context<RepositoryEnv>, ref: string): Promise<string> {
+  const sha = await resolveCommit(c.var.world.gitDir(c.var.repository), ref);
+  if (!sha) throw new Refusal(422, `No commit found for SHA: ${ref}`);
+  return sha;
+}
+
+function entryJson({ path, sha, type }: TreeEntry) {
+  return {
+    type: type === "tree" ? "dir" : "file",
+    name: posix.basename(path),
+    path,
+    sha,
+  } satisfies Rest<"content-directory">[number];
+}
+
+async function getContents(c: Context<RepositoryEnv>): Promise<Response> {
+  const gitDir = c.var.world.gitDir(c.var.repository);
+  const commit = found(await resolveCommit(gitDir, c.req.query("ref") ?? "HEAD"));
+  const entry = found(await findEntry(gitDir, commit, c.req.param("path") ?? ""));
+  if (entry.type === "tree") return c.json((await listFolder(gitDir, commit, entry.path)).map(entryJson));
+  const content = entry.type === "blob" ? await readBlob(gitDir, entry.sha) : Buffer.alloc(0);
+  if (c.req.header("accept")?.includes(".raw")) {
+    return c.body(new Uint8Array(content), 200, { "content-type": "application/vnd.github.raw" });
+  }
+  return c.json({
+    ...entryJson(entry),
+    type: "file",
+    size: content.length,
+    encoding: "base64",
+    content: content.toString("base64"),
+  } satisfies Rest<"content-file">);
+}
+
+export const contentRoutes = new Hono<RepositoryEnv>()
+  .on("GET", ["/contents", "/contents/", "/contents/:path{.+}"], getContents)
+  .get("/commits/:ref{.+}", async (c) => {
+    const { world, repository } = c.var;
+    const sha = await commitNamed(c, c.req.param("ref"));
+    if (c.req.header("accept")?.includes(".sha")) return c.text(sha);
+    const { message, author, committer, tree, parents } = found(
+      (await readCommits(world.gitDir(repository), [sha], 1))[0],
+    );
+    return c.json({
+      sha,
+      html_url: `${repositoryUrls(world, repository).web}/commit/${sha}`,
+      commit: { message, author, committer, tree: { sha: tree } },
+      parents: parents.map((parent) => ({ sha: parent })),
+    } satisfies Rest<"commit">);
+  });

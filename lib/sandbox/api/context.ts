@@ -1,0 +1,53 @@
+import type { Context } from "hono";
+import type { z } from "zod";
+import type { Caller } from "../model/callers.ts";
+import type { Repository } from "../model/state.ts";
+import { Refusal } from "../refusal.ts";
+import type { Scene } from "../shapes/events.ts";
+import type { World } from "../world.ts";
+
+export interface ApiEnv {
+  Variables: { world: World; caller: Caller };
+}
+
+/** Under a repository that the caller can read. */
+export interface RepositoryEnv {
+  Variables: ApiEnv["Variables"] & { repository: Repository };
+}
+
+export function sceneOf(c: Context<RepositoryEnv>, sender: string): Scene {
+  return { world: c.var.world, repository: c.var.repository, sender };
+}
+
+export async function readBody<Schema extends z.ZodType>(c: Context, schema: Schema): Promise<z.output<Schema>> {
+  let json: unknown;
+  try {
+    json = JSON.parse((await c.req.text()) || "{}");
+  } catch {
+    throw new Refusal(400, "Problems parsing JSON");
+  }
+  const { data, error } = schema.safeParse(json);
+  if (!error) return data;
+  const problems = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
+  throw new Refusal(422, `Validation Failed. ${problems.join("; ")}`);
+}
+
+function positiveQuery(c: Context, name: string): number | undefined {
+  const value = Math.floor(Number(c.req.query(name)));
+  return value > 0 ? value : undefined;
+}
+
+/** The page of `items` that the request asks for; sets the Link header to the others. */
+export function pageOf<Item>(c: Context, items: Item[]): Item[] {
+  const size = Math.min(positiveQuery(c, "per_page") ?? 30, 100);
+  const page = positiveQuery(c, "page") ?? 1;
+  const last = Math.ceil(items.length / size);
+  const others = { ...(page < last && { next: page + 1, last }), ...(page > 1 && { prev: page - 1, first: 1 }) };
+  const links = Object.entries(others).map(([relation, number]) => {
+    const url = new URL(c.req.url);
+    url.searchParams.set("page", String(number));
+    return `<${url}>; rel="${relation}"`;
+  });
+  if (links.length > 0) c.header("link", links.join(", "));
+  return items.slice((page - 1) * size, page * size);
+}

@@ -1,0 +1,137 @@
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { grantedRole, isInstalledOn } from "../model/access.ts";
+import { accountOf, BOT, belongsTo, findAccount } from "../model/accounts.ts";
+import { addGrant, refuseIfSuspended, requireCaller } from "../model/callers.ts";
+import { publish } from "../model/publish.ts";
+import { type Installation, type Repository, timestamp } from "../model/state.ts";
+import { randomHex } from "../model/store.ts";
+import { found, Refusal } from "../refusal.ts";
+import { APP_PERMISSIONS, appJson, installationJson } from "../shapes/accounts.ts";
+import { installationEvent, installationOf } from "../shapes/events.ts";
+import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
+import type { Rest } from "../shapes/sketch.ts";
+import type { World } from "../world.ts";
+import { type ApiEnv, pageOf, readBody } from "./context.ts";
+
+const TOKEN_LIFETIME_MS = 3_600_000;
+
+const tokenRequest = z.object({
+  repository_ids: z.array(z.int()).optional(),
+  repositories: z.array(z.string()).optional(),
+});
+
+function chosenInstallation(c: Context<ApiEnv>, among = c.var.world.state.installations): Installation {
+  return found(among.find(({ id }) => id === Number(c.req.param("id"))));
+}
+
+function repositoriesOf(world: World, { account }: Installation): Repository[] {
+  return world.state.repositories.filter(({ owner }) => owner === account);
+}
+
+function installationsOfUser(world: World, login: string): Installation[] {
+  return world.state.installations.filter(
+    (installation) =>
+      belongsTo(accountOf(installation.account), login) ||
+      repositoriesOf(world, installation).some((repository) => grantedRole(repository, login)),
+  );
+}
+
+function announce(world: World, installation: Installation, action: Parameters<typeof installationEvent>[2]) {
+  const sender = accountOf(installation.account).owners[0] ?? BOT.login;
+  return publish(world, [installationEvent(world, installation, action, sender)]);
+}
+
+const appRoutes = new Hono<ApiEnv>()
+  .use(async (c, next) => {
+    requireCaller(c.var.caller, "app");
+    await next();
+  })
+  .get("/", (c) => c.json(appJson(c.var.world)))
+  .get("/installations", (c) => {
+    const { world } = c.var;
+    return c.json(pageOf(c, world.state.installations).map((installation) => installationJson(world, installation)));
+  })
+  // Not in GitHub's API, where an owner installs an App in the browser.
+  .post("/installations", async (c) => {
+    const { world } = c.var;
+    const { login } = found(findAccount((await readBody(c, z.object({ account: z.string() }))).account));
+    if (installationOf(world, login)) throw new Refusal(422, "The App is already installed there");
+    const installation = { id: world.nextId(), account: login, createdAt: timestamp(), suspendedAt: null };
+    world.state.installations.push(installation);
+    await announce(world, installation, "created");
+    return c.json(installationJson(world, installation), 201);
+  })
+  .get("/installations/:id", (c) => c.json(installationJson(c.var.world, chosenInstallation(c))))
+  .delete("/installations/:id", async (c) => {
+    const { world } = c.var;
+    const installation = chosenInstallation(c);
+    world.state.installations = world.state.installations.filter((other) => other !== installation);
+    await announce(world, installation, "deleted");
+    return c.body(null, 204);
+  })
+  .on(["PUT", "DELETE"], "/installations/:id/suspended", async (c) => {
+    const installation = chosenInstallation(c);
+    installation.suspendedAt = c.req.method === "PUT" ? timestamp() : null;
+    await announce(c.var.world, installation, installation.suspendedAt ? "suspend" : "unsuspend");
+    return c.body(null, 204);
+  })
+  .post("/installations/:id/access_tokens", async (c) => {
+    const { world } = c.var;
+    const installation = chosenInstallation(c);
+    refuseIfSuspended(installation);
+    const { repository_ids = [], repositories = [] } = await readBody(c, tokenRequest);
+    const chosen = [...repository_ids, ...repositories].map((key) => {
+      const repository = repositoriesOf(world, installation).find(({ id, name }) => id === key || name === key);
+      if (repository) return repository;
+      throw new Refusal(422, "There is at least one repository that does not exist or is not accessible");
+    });
+    const narrowed = chosen.length > 0 ? chosen : undefined;
+    const token = `ghs_${randomHex(36)}`;
+    const expiresAt = Date.now() + TOKEN_LIFETIME_MS;
+    addGrant(world, {
+      token,
+      expiresAt,
+      installationId: installation.id,
+      repositoryIds: narrowed?.map(({ id }) => id),
+    });
+    const answer = {
+      token,
+      expires_at: timestamp(expiresAt),
+      permissions: APP_PERMISSIONS,
+      repository_selection: narrowed ? "selected" : "all",
+      repositories: narrowed?.map((repository) => repositoryJson(world, repository)),
+    } satisfies Rest<"installation-token">;
+    return c.json(answer, 201);
+  });
+
+export const installationRoutes = new Hono<ApiEnv>()
+  .route("/app", appRoutes)
+  .get("/installation/repositories", (c) => {
+    const { world } = c.var;
+    const caller = requireCaller(c.var.caller, "installation");
+    const all = world.state.repositories.filter((repository) => isInstalledOn(caller, repository));
+    return c.json({
+      total_count: all.length,
+      repository_selection: caller.repositoryIds ? "selected" : "all",
+      repositories: pageOf(c, all).map((repository) => repositoryJson(world, repository)),
+    });
+  })
+  .get("/user/installations", (c) => {
+    const { world, caller } = c.var;
+    const all = installationsOfUser(world, requireCaller(caller, "user").login);
+    const installations = pageOf(c, all).map((installation) => installationJson(world, installation));
+    return c.json({ total_count: all.length, installations });
+  })
+  .get("/user/installations/:id/repositories", (c) => {
+    const { world, caller } = c.var;
+    const { login } = requireCaller(caller, "user");
+    const installation = chosenInstallation(c, installationsOfUser(world, login));
+    refuseIfSuspended(installation);
+    const all = repositoriesOf(world, installation).filter((repository) => grantedRole(repository, login));
+    const repositories = pageOf(c, all).map((repository) => ({
+      ...repositoryJson(world, repository),
+      permissions: permissionsJson(grantedRole(repository, login)),
+    }));
+    return c.json({ total_count: all.length, repository_selection: "all", repositories });
+  });

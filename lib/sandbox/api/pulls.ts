@@ -1,0 +1,68 @@
+import { Hono } from "hono";
+import { z } from "zod";
+import { MERGE_METHODS } from "../git/merge.ts";
+import { requireAuthorOrWriter, requireRole } from "../model/access.ts";
+import { mergePull } from "../model/merge-pull.ts";
+import { editPull, openPull, pullOf } from "../model/pulls.ts";
+import type { Repository } from "../model/state.ts";
+import { pullJson } from "../shapes/pulls.ts";
+import type { Rest } from "../shapes/sketch.ts";
+import { pageOf, type RepositoryEnv, readBody, sceneOf } from "./context.ts";
+
+const title = z.string().min(1).max(256);
+const newPull = z.object({ title, head: z.string(), base: z.string(), body: z.string().nullish() });
+const pullEdits = z.object({ state: z.enum(["open", "closed"]), title, body: z.string().nullable() }).partial();
+const mergeRequest = z.object({
+  merge_method: z.enum(MERGE_METHODS).default("merge"),
+  sha: z.string().optional(),
+  commit_title: z.string().optional(),
+});
+
+/** A head may be written `owner:branch`. The sandbox has no forks. */
+function headBranch({ owner }: Repository, head: string): string {
+  return head.startsWith(`${owner}:`) ? head.slice(owner.length + 1) : head;
+}
+
+export const pullRoutes = new Hono<RepositoryEnv>()
+  .basePath("/pulls")
+  .get("/", (c) => {
+    const { world, repository } = c.var;
+    const { state = "open", head, base, direction } = c.req.query();
+    const pulls = repository.pulls.filter(
+      (pull) =>
+        (state === "all" || state === (pull.closedAt ? "closed" : "open")) &&
+        (!head || pull.head.ref === headBranch(repository, head)) &&
+        (!base || pull.base.ref === base),
+    );
+    return c.json(
+      pageOf(c, direction === "asc" ? pulls : pulls.reverse()).map((pull) => pullJson(world, repository, pull)),
+    );
+  })
+  .post("/", async (c) => {
+    const { world, caller, repository } = c.var;
+    const scene = sceneOf(c, requireRole(caller, repository, "read"));
+    const fields = await readBody(c, newPull);
+    const pull = await openPull(scene, { ...fields, head: headBranch(repository, fields.head) });
+    return c.json(pullJson(world, repository, pull), 201);
+  })
+  .get("/:number", (c) => {
+    const { world, repository } = c.var;
+    return c.json(pullJson(world, repository, pullOf(repository, c.req.param("number"))));
+  })
+  .patch("/:number", async (c) => {
+    const { world, caller, repository } = c.var;
+    const pull = pullOf(repository, c.req.param("number"));
+    const scene = sceneOf(c, requireAuthorOrWriter(caller, repository, pull.author));
+    await editPull(scene, pull, await readBody(c, pullEdits));
+    return c.json(pullJson(world, repository, pull));
+  })
+  .put("/:number/merge", async (c) => {
+    const { caller, repository } = c.var;
+    const scene = sceneOf(c, requireRole(caller, repository, "write"));
+    const sha = await mergePull(scene, pullOf(repository, c.req.param("number")), await readBody(c, mergeRequest));
+    return c.json({
+      sha,
+      merged: true,
+      message: "Pull Request successfully merged",
+    } satisfies Rest<"pull-request-merge-result">);
+  });

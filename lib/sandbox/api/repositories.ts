@@ -1,0 +1,86 @@
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { writeCommit } from "../git/write-commit.ts";
+import { atLeast, effectiveRole, requireRole } from "../model/access.ts";
+import { emailOf } from "../model/accounts.ts";
+import { requireCaller } from "../model/callers.ts";
+import { moveRefs } from "../model/move-refs.ts";
+import { createRepository, deleteRepository, editRepository } from "../model/repositories.ts";
+import type { Repository } from "../model/state.ts";
+import { Refusal } from "../refusal.ts";
+import { accountJson, organizationJson } from "../shapes/accounts.ts";
+import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
+import type { Rest } from "../shapes/sketch.ts";
+import { organizationNamed } from "./accounts.ts";
+import { type ApiEnv, type RepositoryEnv, readBody, sceneOf } from "./context.ts";
+
+const visibility = { private: z.boolean().optional(), visibility: z.enum(["public", "private"]).optional() };
+const newRepository = z.object({
+  name: z.string(),
+  description: z.string().nullable().default(null),
+  auto_init: z.boolean().optional(),
+  ...visibility,
+});
+const repositoryEdits = z.object({ name: z.string().optional(), default_branch: z.string().optional(), ...visibility });
+
+function wantsPrivate(fields: { private?: boolean; visibility?: string }): boolean | undefined {
+  return fields.visibility ? fields.visibility === "private" : fields.private;
+}
+
+function fullRepositoryJson({ world, caller }: ApiEnv["Variables"], repository: Repository) {
+  return {
+    ...repositoryJson(world, repository),
+    organization: organizationJson(world, repository.owner) && accountJson(world, repository.owner),
+    permissions: caller.kind === "user" ? permissionsJson(effectiveRole(repository, caller.login)) : undefined,
+  } satisfies Rest<"full-repository">;
+}
+
+async function create(c: Context<ApiEnv>, owner: string, sender: string): Promise<Response> {
+  const { world } = c.var;
+  const fields = await readBody(c, newRepository);
+  const { name, description } = fields;
+  const repository = await createRepository(world, sender, {
+    owner,
+    name,
+    description,
+    private: wantsPrivate(fields) ?? true,
+  });
+  if (fields.auto_init) {
+    await moveRefs({ world, repository, sender }, () =>
+      writeCommit(world.gitDir(repository), {
+        ref: `refs/heads/${repository.defaultBranch}`,
+        author: { name: sender, email: emailOf(sender) },
+        message: "Initial commit",
+        files: { "README.md": `# ${repository.name}\n` },
+      }),
+    );
+  }
+  return c.json(fullRepositoryJson(c.var, repository), 201);
+}
+
+export const newRepositoryRoutes = new Hono<ApiEnv>()
+  .post("/user/repos", (c) => {
+    const { login } = requireCaller(c.var.caller, "user");
+    return create(c, login, login);
+  })
+  .post("/orgs/:org/repos", (c) => {
+    const { login } = requireCaller(c.var.caller, "user");
+    const organization = organizationNamed(c.req.param("org"));
+    if (!organization.owners.includes(login) && !atLeast(organization.members[login], "write")) {
+      throw new Refusal(403, "You may not create repositories in this organization");
+    }
+    return create(c, organization.login, login);
+  });
+
+export const repositoryRoutes = new Hono<RepositoryEnv>()
+  .get("/", (c) => c.json(fullRepositoryJson(c.var, c.var.repository)))
+  .patch("/", async (c) => {
+    const scene = sceneOf(c, requireRole(c.var.caller, c.var.repository, "admin"));
+    const edits = await readBody(c, repositoryEdits);
+    await editRepository(scene, { ...edits, private: wantsPrivate(edits) });
+    return c.json(fullRepositoryJson(c.var, c.var.repository));
+  })
+  .delete("/", async (c) => {
+    await deleteRepository(sceneOf(c, requireRole(c.var.caller, c.var.repository, "admin")));
+    return c.body(null, 204);
+  });

@@ -1,0 +1,61 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Context, MiddlewareHandler } from "hono";
+
+export interface Fault {
+  /** `lost-response` does the work and then answers 502. */
+  kind: "slow" | "failing" | "rate-limited" | "lost-response";
+  /** Tried on "METHOD /path", with and without the API's prefix. Every request if absent. */
+  match?: RegExp;
+  /** How long `slow` takes, and how long `rate-limited` asks the caller to wait. One second if absent. */
+  delayMs?: number;
+  /** Until cleared if absent. */
+  times?: number;
+}
+
+export const API_PREFIX = "/api/v3";
+
+function rateLimited(c: Context, waitMs: number): Response {
+  const seconds = Math.ceil(waitMs / 1000);
+  return c.json({ message: "API rate limit exceeded" }, c.req.path.startsWith(API_PREFIX) ? 403 : 429, {
+    "retry-after": String(seconds),
+    "x-ratelimit-remaining": "0",
+    "x-ratelimit-reset": String(Math.ceil(Date.now() / 1000) + seconds),
+  });
+}
+
+export function createFaults(closing: AbortSignal) {
+  let faults: (Fault & { times: number })[] = [];
+
+  function takeFault({ req }: Context): Fault | undefined {
+    const spellings = [req.path, req.path.replace(API_PREFIX, "")].map((path) => `${req.method} ${path}`);
+    const fault = faults.findLast(
+      ({ match, times }) => times > 0 && (!match || spellings.some((request) => request.search(match) >= 0)),
+    );
+    if (fault) fault.times -= 1;
+    return fault;
+  }
+
+  const middleware: MiddlewareHandler = async (c, next) => {
+    const { kind, delayMs = 1000 } = takeFault(c) ?? {};
+    if (kind === "failing") return c.json({ message: "Server Error" }, 500);
+    if (kind === "rate-limited") return rateLimited(c, delayMs);
+    if (kind === "slow") await delay(delayMs, undefined, { signal: closing });
+    await next();
+    if (kind !== "lost-response") return;
+    await c.res.body?.cancel();
+    // Cleared first, or Hono would copy the lost answer's headers into the new one.
+    c.res = undefined;
+    c.res = Response.json({ message: "Bad Gateway" }, { status: 502 });
+  };
+
+  return {
+    middleware,
+    /** Faults add up; the latest that matches a request applies. */
+    set(fault: Fault): void {
+      faults.push({ ...fault, times: fault.times ?? Number.POSITIVE_INFINITY });
+    },
+    clear(): void {
+      faults = [];
+    },
+  };
+}

@@ -1,0 +1,11 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+
+export function readJson<T>(file: string): T | undefined {
+  return existsSync(file) ? (JSON.parse(readFileSync(file, "utf8")) as T) : undefined;
+}
+
+/** Synchronous, so that writes cannot overtake each other; renamed into place, so that a kill leaves a whole file. */
+export function writeJson(file: string, value: unknown): void {
+  writeFileSync(`${file}.new`, JSON.stringify(value), { mode: 0o600 });
+  renameSync(`${file}.new`, file);
+}

@@ -1,0 +1,45 @@
+import { found, Refusal } from "../refusal.ts";
+import { accountOf, BOT, ROLES, type Role } from "./accounts.ts";
+import { type Caller, requireCaller } from "./callers.ts";
+import type { Repository } from "./state.ts";
+
+/** The role given to a user, leaving aside what anyone may do in a public repository. */
+export function grantedRole(repository: Repository, login: string): Role | undefined {
+  return accountOf(repository.owner).owners.includes(login) ? "admin" : repository.collaborators[login];
+}
+
+export function effectiveRole(repository: Repository, login: string): Role | undefined {
+  return grantedRole(repository, login) ?? (repository.private ? undefined : "read");
+}
+
+export function atLeast(role: Role | undefined, needed: Role): boolean {
+  return role !== undefined && ROLES.indexOf(role) >= ROLES.indexOf(needed);
+}
+
+export function isInstalledOn(caller: Caller, repository: Repository): boolean {
+  if (caller.kind !== "installation" || caller.installation.account !== repository.owner) return false;
+  return caller.repositoryIds?.includes(repository.id) ?? true;
+}
+
+/** What someone may not read answers like what does not exist. */
+export function readable(caller: Caller, candidate: Repository | undefined): Repository {
+  const repository = found(candidate);
+  const granted = caller.kind === "user" ? grantedRole(repository, caller.login) : isInstalledOn(caller, repository);
+  return found(granted || !repository.private ? repository : undefined);
+}
+
+/** The login of a user who has the role. The App has none: it may read code, comment and write checks. */
+export function requireRole(caller: Caller, repository: Repository, needed: Role): string {
+  const { login } = requireCaller(caller, "user");
+  if (!atLeast(effectiveRole(repository, login), needed)) throw new Refusal(403, `Must have ${needed} access`);
+  return login;
+}
+
+export function requireRoleOrApp(caller: Caller, repository: Repository, needed: Role): string {
+  return isInstalledOn(caller, repository) ? BOT.login : requireRole(caller, repository, needed);
+}
+
+export function requireAuthorOrWriter(caller: Caller, repository: Repository, author: string): string {
+  const login = requireRoleOrApp(caller, repository, "read");
+  return login === author ? login : requireRole(caller, repository, "write");
+}

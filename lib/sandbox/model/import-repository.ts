@@ -1,0 +1,51 @@
+import { basename, resolve } from "node:path";
+import { copyHistory, openSource } from "../git/copy-history.ts";
+import { git } from "../git/run-git.ts";
+import type { World } from "../world.ts";
+import { moveRefs } from "./move-refs.ts";
+import { createRepository, deleteRepository, findByCurrentName, LONGEST_NAME, normalizeName } from "./repositories.ts";
+
+const OWNER = "acme";
+const IMPORTER = "org-owner";
+const MAIN = "refs/heads/main";
+
+function freeName(world: World, path: string): string {
+  const folder = basename(basename(path) === ".git" ? resolve(path, "..") : path);
+  const normalized = normalizeName(folder.slice(0, LONGEST_NAME));
+  const wanted = /\w/.test(normalized) ? normalized : "repository";
+  let name = wanted;
+  for (let copy = 2; findByCurrentName(world.state, OWNER, name); copy++) {
+    name = `${wanted.slice(0, LONGEST_NAME - 5)}-${copy}`;
+  }
+  return name;
+}
+
+/** Repeating it brings in the source's new commits, unless that would overwrite pushes made in the sandbox. */
+export async function importRepository(world: World, location: string): Promise<{ owner: string; name: string }> {
+  const path = resolve(location);
+  const source = await openSource(path);
+  const earlier = world.state.repositories.find(({ imported }) => imported?.path === path);
+  const repository =
+    earlier ??
+    (await createRepository(world, IMPORTER, {
+      owner: OWNER,
+      name: freeName(world, path),
+      private: true,
+      description: "Imported from a local folder",
+      imported: { path },
+    }));
+  const scene = { world, repository, sender: IMPORTER };
+  const gitDir = world.gitDir(repository);
+  try {
+    await moveRefs(scene, async (refs) => {
+      if (repository.imported?.sourceHead === source.head || repository.imported?.head !== refs.get(MAIN)) return;
+      const head = await world.inScratchFolder((scratch) => copyHistory(source, gitDir, scratch));
+      await git(gitDir, ["update-ref", MAIN, head]);
+      repository.imported = { path, sourceHead: source.head, head };
+    });
+  } catch (error) {
+    if (!earlier) await deleteRepository(scene);
+    throw error;
+  }
+  return { owner: repository.owner, name: repository.name };
+}

@@ -1,0 +1,46 @@
+import { type MergeMethod, makeMergeCommits } from "../git/merge.ts";
+import { git } from "../git/run-git.ts";
+import { Refusal } from "../refusal.ts";
+import type { Scene } from "../shapes/events.ts";
+import { emailOf } from "./accounts.ts";
+import { moveRefs } from "./move-refs.ts";
+import { markClosed } from "./pulls.ts";
+import type { Pull } from "./state.ts";
+
+export interface MergeRequest {
+  merge_method: MergeMethod;
+  /** The head that the caller saw. */
+  sha?: string;
+  commit_title?: string;
+}
+
+export function mergePull(scene: Scene, pull: Pull, request: MergeRequest): Promise<string> {
+  const { world, repository, sender } = scene;
+  const gitDir = world.gitDir(repository);
+  const baseRef = `refs/heads/${pull.base.ref}`;
+  const isSquash = request.merge_method === "squash";
+  const author = isSquash ? pull.author : sender;
+  const usualMessage = isSquash
+    ? `${pull.title} (#${pull.number})`
+    : `Merge pull request #${pull.number} from ${repository.owner}/${pull.head.ref}\n\n${pull.title}`;
+
+  return moveRefs(scene, async (refs, events) => {
+    const base = refs.get(baseRef);
+    if (pull.closedAt || !base) throw new Refusal(405, "Pull Request is not mergeable: it is closed");
+    if (request.sha && request.sha !== pull.head.sha) throw new Refusal(409, "Head branch was modified");
+    const sha = await world.inScratchFolder((folder) =>
+      makeMergeCommits(gitDir, folder, {
+        method: request.merge_method,
+        base,
+        head: pull.head.sha,
+        message: request.commit_title ?? usualMessage,
+        author: { name: author, email: emailOf(author) },
+      }),
+    );
+    if (!sha) throw new Refusal(405, "Pull Request is not mergeable: it has conflicts");
+    await git(gitDir, ["update-ref", baseRef, sha, base]);
+    pull.base.sha = base;
+    events.push(...markClosed(scene, pull, { sha, by: sender }));
+    return sha;
+  });
+}

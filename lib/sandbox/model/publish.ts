@@ -1,0 +1,17 @@
+import type { Scene } from "../shapes/events.ts";
+import type { WebhookEvent } from "../webhooks.ts";
+import type { World } from "../world.ts";
+
+/** Ends a change: first it is saved, then the App hears of it, and only then does the caller get an answer. */
+export function publish(world: World, events: WebhookEvent[]): Promise<void> {
+  world.save();
+  return world.webhooks.deliver(events);
+}
+
+/** Runs a change under the repository's lock, and publishes the events that it collects once the lock is free. */
+export async function changeRepository<T>(scene: Scene, change: (events: WebhookEvent[]) => Promise<T>): Promise<T> {
+  const events: WebhookEvent[] = [];
+  const result = await scene.world.exclusively(scene.repository, () => change(events));
+  await publish(scene.world, events);
+  return result;
+}

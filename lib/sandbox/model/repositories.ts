@@ -1,0 +1,121 @@
+import { rm } from "node:fs/promises";
+import { branchHead } from "../git/read.ts";
+import { git, initBare } from "../git/run-git.ts";
+import { Refusal } from "../refusal.ts";
+import { installationRepositoriesEvent, repositoryEvent, type Scene } from "../shapes/events.ts";
+import type { WebhookEvent } from "../webhooks.ts";
+import type { World } from "../world.ts";
+import { accountOf } from "./accounts.ts";
+import { publish } from "./publish.ts";
+import { type Repository, type State, timestamp } from "./state.ts";
+
+export const LONGEST_NAME = 100;
+
+/** GitHub does not refuse other characters in a name: it replaces them. */
+export function normalizeName(name: string): string {
+  return name.replace(/[^\w.-]+/g, "-").replace(/(\.git)+$/i, "");
+}
+
+export function findByCurrentName(state: State, owner: string, name: string): Repository | undefined {
+  return state.repositories.find(
+    (repository) => repository.owner === owner.toLowerCase() && repository.name.toLowerCase() === name.toLowerCase(),
+  );
+}
+
+export function findRepository(state: State, owner: string, name: string): Repository | undefined {
+  const wasNamedSo = (repository: Repository) =>
+    repository.owner === owner.toLowerCase() && repository.formerNames.includes(name.toLowerCase());
+  return findByCurrentName(state, owner, name) ?? state.repositories.find(wasNamedSo);
+}
+
+/** Checks that the name is free, and ends any redirect from it. */
+function claimName(state: State, owner: string, wanted: string, claimant?: Repository): string {
+  const name = normalizeName(wanted);
+  if (/^\.{0,2}$/.test(name) || name.length > LONGEST_NAME)
+    throw new Refusal(422, "name is not a valid repository name");
+  const holder = findByCurrentName(state, owner, name);
+  if (holder && holder !== claimant) throw new Refusal(422, "name already exists on this account");
+  const former = findRepository(state, owner, name);
+  if (former) former.formerNames = former.formerNames.filter((other) => other !== name.toLowerCase());
+  return name;
+}
+
+export async function createRepository(
+  world: World,
+  sender: string,
+  fields: Pick<Repository, "owner" | "name" | "private" | "description" | "imported">,
+): Promise<Repository> {
+  const id = world.nextId();
+  const gitDir = world.gitDir({ id });
+  await initBare(gitDir);
+  let name: string;
+  try {
+    name = claimName(world.state, fields.owner, fields.name);
+  } catch (error) {
+    await rm(gitDir, { recursive: true });
+    throw error;
+  }
+  const repository: Repository = {
+    ...fields,
+    id,
+    name,
+    formerNames: [],
+    defaultBranch: "main",
+    collaborators: { ...accountOf(fields.owner).members },
+    createdAt: timestamp(),
+    pushedAt: timestamp(),
+    pulls: [],
+    reviews: [],
+    reviewComments: [],
+    issueComments: [],
+    checkRuns: [],
+  };
+  world.state.repositories.push(repository);
+  const scene = { world, repository, sender };
+  await publish(world, [
+    ...repositoryEvent(scene, "repository", { action: "created" }),
+    ...installationRepositoriesEvent(scene, "added"),
+  ]);
+  return repository;
+}
+
+export async function editRepository(
+  scene: Scene,
+  edits: { name?: string; default_branch?: string; private?: boolean },
+): Promise<void> {
+  const { world, repository } = scene;
+  const gitDir = world.gitDir(repository);
+  const { name: oldName, defaultBranch: oldBranch } = repository;
+  const { default_branch: branch = oldBranch, private: isPrivate = repository.private } = edits;
+  if (branch !== oldBranch && !(await branchHead(gitDir, branch))) {
+    throw new Refusal(422, `The branch ${branch} was not found`);
+  }
+  const events: WebhookEvent[] = [];
+  repository.name = claimName(world.state, repository.owner, edits.name ?? oldName, repository);
+  if (repository.name !== oldName) {
+    repository.formerNames.push(oldName.toLowerCase());
+    const changes = { repository: { name: { from: oldName } } };
+    events.push(...repositoryEvent(scene, "repository", { action: "renamed", changes }));
+  }
+  if (branch !== oldBranch) {
+    await git(gitDir, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+    repository.defaultBranch = branch;
+    const changes = { default_branch: { from: oldBranch } };
+    events.push(...repositoryEvent(scene, "repository", { action: "edited", changes }));
+  }
+  if (isPrivate !== repository.private) {
+    repository.private = isPrivate;
+    events.push(...repositoryEvent(scene, "repository", { action: isPrivate ? "privatized" : "publicized" }));
+  }
+  await publish(world, events);
+}
+
+export async function deleteRepository(scene: Scene): Promise<void> {
+  const { world, repository } = scene;
+  world.state.repositories = world.state.repositories.filter((other) => other !== repository);
+  await publish(world, [
+    ...repositoryEvent(scene, "repository", { action: "deleted" }),
+    ...installationRepositoriesEvent(scene, "removed"),
+  ]);
+  await world.exclusively(repository, () => rm(world.gitDir(repository), { recursive: true, force: true }));
+}

@@ -1,0 +1,110 @@
+import type { components } from "@octokit/openapi-types";
+import type { Role } from "./accounts.ts";
+
+/** Everything that the sandbox remembers outside git. It holds no URL, since the port may change between runs. */
+export interface State {
+  lastId: number;
+  secrets: { privateKey: string; webhookSecret: string; clientId: string; clientSecret: string };
+  personalTokens: Record<string, string>;
+  grants: Grant[];
+  installations: Installation[];
+  repositories: Repository[];
+}
+
+/** A token that expires: a user's from OAuth, or an installation's. */
+export type Grant = { token: string; expiresAt: number } & (
+  | { login: string; refreshToken: string }
+  | { installationId: number; repositoryIds?: number[] }
+);
+
+export interface Installation {
+  id: number;
+  account: string;
+  createdAt: string;
+  suspendedAt: string | null;
+}
+
+export interface Repository {
+  id: number;
+  owner: string;
+  name: string;
+  formerNames: string[];
+  description: string | null;
+  private: boolean;
+  defaultBranch: string;
+  collaborators: Record<string, Role>;
+  createdAt: string;
+  pushedAt: string;
+  pulls: Pull[];
+  reviews: Review[];
+  reviewComments: ReviewComment[];
+  issueComments: Comment[];
+  checkRuns: CheckRun[];
+  imported?: { path: string; sourceHead?: string; head?: string };
+}
+
+export interface Pull {
+  id: number;
+  number: number;
+  title: string;
+  body: string | null;
+  author: string;
+  head: { ref: string; sha: string };
+  base: { ref: string; sha: string };
+  createdAt: string;
+  updatedAt: string;
+  closedAt: string | null;
+  merge: { sha: string; by: string } | null;
+}
+
+export interface Comment {
+  id: number;
+  pullNumber: number;
+  author: string;
+  body: string;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface Review extends Comment {
+  state: "COMMENTED" | "APPROVED" | "CHANGES_REQUESTED";
+  commitId: string;
+}
+
+export interface LineRange {
+  start: number;
+  end: number;
+}
+
+export interface ReviewComment extends Comment {
+  reviewId: number;
+  inReplyTo?: number;
+  path: string;
+  side: "LEFT" | "RIGHT";
+  diffHunk: string;
+  /** Where it was made. A comment on a whole file has no lines. */
+  original: { commitId: string; lines: LineRange | null };
+  /** Where it stands now. An outdated comment has no lines. */
+  current: { commitId: string; lines: LineRange | null };
+}
+
+type CheckRunSchema = components["schemas"]["check-run"];
+
+export interface CheckRun {
+  id: number;
+  headSha: string;
+  name: string;
+  status: CheckRunSchema["status"];
+  conclusion: CheckRunSchema["conclusion"];
+  detailsUrl: string | null;
+  externalId: string | null;
+  startedAt: string;
+  completedAt: string | null;
+  output: { title: string | null; summary: string | null; text: string | null };
+  annotations: Partial<components["schemas"]["check-annotation"]>[];
+}
+
+/** GitHub's timestamps have whole seconds. */
+export function timestamp(milliseconds = Date.now()): string {
+  return new Date(milliseconds).toISOString().replace(/\.\d+Z$/, "Z");
+}

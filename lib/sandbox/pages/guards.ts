@@ -1,0 +1,30 @@
+import type { Context, ErrorHandler, MiddlewareHandler } from "hono";
+import { html } from "hono/html";
+import { Refusal } from "../refusal.ts";
+import { page } from "./layout.ts";
+
+/** The pages ask for no sign-in, so other sites must be able neither to post to them nor to read them under their own name. */
+export const ownSiteOnly: MiddlewareHandler = async (c, next) => {
+  const { hostname, origin } = new URL(c.req.url);
+  const isForeignPost = c.req.method === "POST" && (c.req.header("origin") ?? origin) !== origin;
+  if (isForeignPost || !["127.0.0.1", "localhost"].includes(hostname)) {
+    throw new Refusal(403, "The sandbox answers only its own pages, at 127.0.0.1 or localhost.");
+  }
+  await next();
+};
+
+/** Most errors here are the API's refusals of what a form asked for. */
+export const showError: ErrorHandler = (error, c) =>
+  page(
+    c,
+    { title: "That did not work", status: error instanceof Refusal ? error.status : 422 },
+    html`<h1>That did not work</h1>
+      <p class="notice" role="alert">${error.message}</p>
+      <p>Go back to try again, or <a href="/">see all repositories</a>.</p>`,
+  );
+
+export async function readForm(c: Context): Promise<Record<string, string | undefined>> {
+  const fields = new URLSearchParams(await c.req.text());
+  // Browsers send every line end of a form as CRLF.
+  return Object.fromEntries([...fields].map(([name, value]) => [name, value.replaceAll("\r\n", "\n")]));
+}

@@ -1,0 +1,103 @@
+import { type Context, Hono } from "hono";
+import { html } from "hono/html";
+import { APP, USERS } from "../model/accounts.ts";
+import { addGrant, basicCredentials } from "../model/callers.ts";
+import { randomHex } from "../model/store.ts";
+import { found, Refusal } from "../refusal.ts";
+import type { World } from "../world.ts";
+import { ownSiteOnly, readForm, showError } from "./guards.ts";
+import { page } from "./layout.ts";
+
+const CODE_LIFETIME_MS = 600_000;
+const TOKEN_LIFETIME_SECONDS = 8 * 3600;
+
+function redirectTarget({ appUrl, state }: World, c: Context): URL {
+  if (c.req.query("client_id") !== state.secrets.clientId) throw new Refusal(404, "No App has this client_id.");
+  const wanted = c.req.query("redirect_uri") ?? `${appUrl}/api/auth/callback/github`;
+  if (appUrl && URL.canParse(wanted) && new URL(wanted).href.startsWith(new URL(`${appUrl}/`).href))
+    return new URL(wanted);
+  throw new Refusal(400, "The redirect_uri is not associated with this application.");
+}
+
+function authorizePage(c: Context) {
+  const buttons = USERS.map(
+    ({ login, description }) =>
+      html`<button class="account" name="login" value="${login}">${login} <span class="muted">${description}</span></button>`,
+  );
+  return page(
+    c,
+    { title: `Sign in to ${APP.name}` },
+    html`<h1>Sign in to ${APP.name}</h1>
+      <p>Choose who to be. These accounts exist only in the sandbox, and have no passwords.</p>
+      <form method="post">${buttons}</form>`,
+  );
+}
+
+/** OAuth's web flow. */
+export function createOAuthRoutes(world: World) {
+  const codes = new Map<string, { login: string; redirectUri: string; expiresAt: number }>();
+
+  function spendCode(code = "", redirectUri?: string): string | undefined {
+    const issued = codes.get(code);
+    codes.delete(code);
+    if (!issued || issued.expiresAt < Date.now()) return undefined;
+    return !redirectUri || redirectUri === issued.redirectUri ? issued.login : undefined;
+  }
+
+  /** As on GitHub, a refresh ends both of the old tokens. */
+  function spendRefreshToken(refreshToken: string): string | undefined {
+    const grant = world.state.grants
+      .filter((grant) => "login" in grant)
+      .find((grant) => grant.refreshToken === refreshToken);
+    world.state.grants = world.state.grants.filter((other) => other !== grant);
+    return grant?.login;
+  }
+
+  return new Hono()
+    .onError(showError)
+    .get("/authorize", ownSiteOnly, (c) => {
+      redirectTarget(world, c);
+      return authorizePage(c);
+    })
+    .post("/authorize", ownSiteOnly, async (c) => {
+      const target = redirectTarget(world, c);
+      const form = await readForm(c);
+      const { login } = found(USERS.find((user) => user.login === form.login));
+      const { state, redirect_uri: redirectUri = target.href } = c.req.query();
+      const code = randomHex(20);
+      codes.set(code, { login, redirectUri, expiresAt: Date.now() + CODE_LIFETIME_MS });
+      target.searchParams.set("code", code);
+      if (state) target.searchParams.set("state", state);
+      return c.redirect(target);
+    })
+    .post("/access_token", async (c) => {
+      const isJson = c.req.header("content-type")?.includes("json");
+      const fields: Record<string, string | undefined> = {
+        ...c.req.query(),
+        ...(await (isJson ? c.req.json() : readForm(c))),
+      };
+      const client = basicCredentials(c.req.header("authorization")) ?? {
+        user: fields.client_id,
+        password: fields.client_secret,
+      };
+      const { clientId, clientSecret } = world.state.secrets;
+      // GitHub answers these errors with 200.
+      if (client.user !== clientId || client.password !== clientSecret)
+        return c.json({ error: "incorrect_client_credentials" });
+      const login = fields.refresh_token
+        ? spendRefreshToken(fields.refresh_token)
+        : spendCode(fields.code, fields.redirect_uri);
+      if (!login) return c.json({ error: fields.refresh_token ? "bad_refresh_token" : "bad_verification_code" });
+
+      const token = `ghu_${randomHex(36)}`;
+      const refreshToken = `ghr_${randomHex(76)}`;
+      addGrant(world, { login, token, refreshToken, expiresAt: Date.now() + TOKEN_LIFETIME_SECONDS * 1000 });
+      return c.json({
+        access_token: token,
+        expires_in: TOKEN_LIFETIME_SECONDS,
+        refresh_token: refreshToken,
+        token_type: "bearer",
+        scope: "",
+      });
+    });
+}

@@ -1,0 +1,16 @@
+export type RefusalStatus = 400 | 401 | 403 | 404 | 405 | 409 | 422;
+
+/** A request that GitHub would turn down, with the status and message that it would give. */
+export class Refusal extends Error {
+  readonly status: RefusalStatus;
+
+  constructor(status: RefusalStatus, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export function found<T>(value: T | null | undefined): T {
+  if (value === undefined || value === null) throw new Refusal(404, "Not Found");
+  return value;
+}

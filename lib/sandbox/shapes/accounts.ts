@@ -1,0 +1,85 @@
+import { APP, accountOf, ENTERPRISE, emailOf } from "../model/accounts.ts";
+import type { Installation } from "../model/state.ts";
+import type { World } from "../world.ts";
+import type { Hook, Rest } from "./sketch.ts";
+
+export const APP_PERMISSIONS = {
+  checks: "write",
+  contents: "read",
+  issues: "read",
+  members: "read",
+  metadata: "read",
+  pull_requests: "write",
+} as const;
+
+const APP_EVENTS = [
+  "issue_comment",
+  "member",
+  "pull_request",
+  "pull_request_review",
+  "pull_request_review_comment",
+  "push",
+  "repository",
+] as const;
+
+export function accountJson(world: World, login: string) {
+  const { id, type } = accountOf(login);
+  return {
+    id,
+    login,
+    type,
+    node_id: `U_${id}`,
+    url: `${world.apiUrl}/users/${encodeURIComponent(login)}`,
+    html_url: `${world.url}/#accounts`,
+    avatar_url: "",
+    site_admin: false,
+  } satisfies Rest<"simple-user">;
+}
+
+export function profileJson(world: World, login: string) {
+  const bio = accountOf(login).description;
+  return { ...accountJson(world, login), name: login, email: emailOf(login), bio } satisfies Rest<"public-user">;
+}
+
+export function organizationJson(world: World, login: string) {
+  const { id, type, description } = accountOf(login);
+  if (type !== "Organization") return undefined;
+  const url = `${world.apiUrl}/orgs/${login}`;
+  return { id, login, description, node_id: `O_${id}`, url } satisfies Rest<"organization-simple">;
+}
+
+export function enterpriseJson(login: string) {
+  if (!accountOf(login).inEnterprise) return undefined;
+  return { ...ENTERPRISE, node_id: `E_${ENTERPRISE.id}` } satisfies Hook<"enterprise-webhooks">;
+}
+
+export function appJson(world: World) {
+  return {
+    ...APP,
+    client_id: world.state.secrets.clientId,
+    owner: accountJson(world, "acme"),
+    html_url: world.url,
+    permissions: APP_PERMISSIONS,
+    events: [...APP_EVENTS],
+  } satisfies Rest<"integration">;
+}
+
+export function installationJson(world: World, installation: Installation) {
+  const account = accountJson(world, installation.account);
+  return {
+    id: installation.id,
+    account,
+    app_id: APP.id,
+    app_slug: APP.slug,
+    target_id: account.id,
+    target_type: account.type,
+    repository_selection: "all",
+    access_tokens_url: `${world.apiUrl}/app/installations/${installation.id}/access_tokens`,
+    html_url: world.url,
+    permissions: APP_PERMISSIONS,
+    events: [...APP_EVENTS],
+    created_at: installation.createdAt,
+    updated_at: installation.suspendedAt ?? installation.createdAt,
+    suspended_at: installation.suspendedAt,
+  } satisfies Rest<"installation">;
+}

@@ -1,0 +1,11 @@
+import type { components as RestComponents } from "@octokit/openapi-types";
+import type { components as WebhookComponents } from "@octokit/openapi-webhooks-types";
+
+/** Any of a shape's fields, at any depth. The sandbox leaves fields out, but cannot misname or mistype one. */
+type Sketch<T> = T extends (infer Item)[] ? Sketch<Item>[] : T extends object ? { [K in keyof T]?: Sketch<T[K]> } : T;
+
+type RestSchemas = RestComponents["schemas"];
+type WebhookSchemas = WebhookComponents["schemas"];
+
+export type Rest<Name extends keyof RestSchemas> = Sketch<RestSchemas[Name]>;
+export type Hook<Name extends keyof WebhookSchemas> = Sketch<WebhookSchemas[Name]>;

@@ -1,0 +1,103 @@
+import { once, setMaxListeners } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import { createApi } from "./api/api.ts";
+import { API_PREFIX, createFaults, type Fault } from "./faults.ts";
+import { createGitRoutes } from "./git-routes.ts";
+import { APP, USERS } from "./model/accounts.ts";
+import { importRepository } from "./model/import-repository.ts";
+import { openStore } from "./model/store.ts";
+import { createOAuthRoutes } from "./pages/oauth.ts";
+import { createUserClient, type UserClient } from "./user-client.ts";
+import { createWebhooks, type Delivery, type Webhooks } from "./webhooks.ts";
+import type { World } from "./world.ts";
+
+export type { Delivery, Fault };
+
+export interface Sandbox {
+  /** Serves the pages, OAuth at `/login/oauth/*` and git at `/owner/name.git`. */
+  url: string;
+  apiUrl: string;
+  dataDir: string;
+  app: { id: number; slug: string; privateKey: string; webhookSecret: string; clientId: string; clientSecret: string };
+  users: Record<string, { id: number; login: string; token: string; description: string }>;
+  /** Tells where the App runs: for webhooks, for OAuth's redirect and for links. */
+  connect(target: { appUrl: string }): void;
+  /** Adds a local git repository to `acme`, with its HEAD as `main`. Safe to repeat. */
+  importRepository(path: string): Promise<{ owner: string; name: string }>;
+  as(login: string): UserClient;
+  faults: { set(fault: Fault): void; clear(): void };
+  webhooks: Pick<Webhooks, "log" | "hold" | "release" | "send">;
+  close(): Promise<void>;
+}
+
+const LOOPBACK = "127.0.0.1";
+/** Longer than clients keep a connection, so that none is closed just as it is reused. */
+const KEEP_ALIVE_MS = 120_000;
+
+/** Starts a stand-in for GitHub on loopback. Port 0 picks a free one. */
+export async function startSandbox({ dataDir, port }: { dataDir: string; port: number }): Promise<Sandbox> {
+  const store = await openStore(dataDir);
+  const { secrets, personalTokens } = store.state;
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }).listen(port, LOOPBACK);
+  await once(server, "listening");
+  const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
+  const apiUrl = url + API_PREFIX;
+
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const faults = createFaults(closing.signal);
+  const users = Object.fromEntries(
+    USERS.map(({ id, login, description }) => [login, { id, login, description, token: personalTokens[login] ?? "" }]),
+  );
+  const world: World = {
+    ...store,
+    url,
+    apiUrl,
+    webhooks: createWebhooks({ secret: secrets.webhookSecret, appUrl: () => world.appUrl, closing: closing.signal }),
+    as(login) {
+      const token = users[login]?.token;
+      if (!token) throw new Error(`The sandbox has no user ${login}. It has ${Object.keys(users).join(", ")}.`);
+      return createUserClient({ url, apiUrl, token, login });
+    },
+  };
+
+  const routes = new Hono()
+    .onError((error, c) => c.text(error.message, 500))
+    .use(faults.middleware)
+    .route(API_PREFIX, createApi(world))
+    .route("/login/oauth", createOAuthRoutes(world))
+    .route("/", createGitRoutes(world));
+  const underWay = new Set<Promise<Response>>();
+  const answer = (request: Request) => {
+    const response = Promise.resolve(routes.fetch(request));
+    underWay.add(response);
+    return response.finally(() => underWay.delete(response));
+  };
+  // The demo shares its process with Next, which needs the real Request and Response.
+  server.on("request", getRequestListener(answer, { overrideGlobalObjects: false }));
+
+  return {
+    url,
+    apiUrl,
+    dataDir,
+    app: { id: APP.id, slug: APP.slug, ...secrets },
+    users,
+    faults,
+    webhooks: world.webhooks,
+    as: world.as,
+    connect({ appUrl }) {
+      world.appUrl = appUrl.replace(/\/+$/, "");
+    },
+    importRepository: (path) => importRepository(world, path),
+    async close() {
+      closing.abort();
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      // Nothing may write to the data folder once this resolves.
+      await Promise.allSettled([closed, ...underWay]);
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import { createHmac, randomUUID } from "node:crypto";
+import { APP } from "./model/accounts.ts";
+
+export interface Delivery {
+  id: string;
+  event: string;
+  body: string;
+  /** The receiver's answer; null while held, and when none came. */
+  status: number | null;
+}
+
+export interface WebhookEvent {
+  name: string;
+  payload: object;
+}
+
+export type Webhooks = ReturnType<typeof createWebhooks>;
+
+const ANSWER_WITHIN_MS = 10_000;
+const LOG_LENGTH = 1000;
+
+export function createWebhooks(options: { secret: string; appUrl: () => string | undefined; closing: AbortSignal }) {
+  const log: Delivery[] = [];
+  let held: Delivery[] | undefined;
+
+  async function post(appUrl: string, { id, event, body }: Delivery): Promise<number | null> {
+    const attempt = new AbortController();
+    const giveUp = () => attempt.abort();
+    const timer = setTimeout(giveUp, ANSWER_WITHIN_MS);
+    options.closing.addEventListener("abort", giveUp);
+    try {
+      const response = await fetch(`${appUrl}/api/github/webhooks`, {
+        method: "POST",
+        body,
+        redirect: "manual",
+        signal: attempt.signal,
+        headers: {
+          "content-type": "application/json",
+          "user-agent": "GitHub-Hookshot/sandbox",
+          "x-github-delivery": id,
+          "x-github-event": event,
+          "x-github-hook-installation-target-id": String(APP.id),
+          "x-github-hook-installation-target-type": "integration",
+          "x-hub-signature-256": `sha256=${createHmac("sha256", options.secret).update(body).digest("hex")}`,
+        },
+      });
+      await response.arrayBuffer();
+      return response.status;
+    } catch {
+      // As on GitHub, a failed delivery is recorded, is not retried, and does not fail the call that caused it.
+      return null;
+    } finally {
+      clearTimeout(timer);
+      options.closing.removeEventListener("abort", giveUp);
+    }
+  }
+
+  async function send(delivery: Delivery): Promise<number | null> {
+    const appUrl = options.appUrl();
+    delivery.status = appUrl && !options.closing.aborted ? await post(appUrl, delivery) : null;
+    return delivery.status;
+  }
+
+  return {
+    log,
+    send,
+
+    hold(): void {
+      held ??= [];
+    },
+
+    /** Stops holding, and hands over the held deliveries unsent. */
+    release(): Delivery[] {
+      const released = held ?? [];
+      held = undefined;
+      return released;
+    },
+
+    /** Resolves once each event was acknowledged, failed or held. */
+    async deliver(events: WebhookEvent[]): Promise<void> {
+      for (const { name, payload } of events) {
+        const delivery: Delivery = { id: randomUUID(), event: name, body: JSON.stringify(payload), status: null };
+        if (log.push(delivery) > LOG_LENGTH) log.shift();
+        if (held) held.push(delivery);
+        else await send(delivery);
+      }
+    },
+  };
+}
