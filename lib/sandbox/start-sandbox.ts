@@ -10,6 +10,7 @@ import { APP, USERS } from "./model/accounts.ts";
 import { importRepository } from "./model/import-repository.ts";
 import { openStore } from "./model/store.ts";
 import { createOAuthRoutes } from "./pages/oauth.ts";
+import { createPlayground } from "./pages/playground.ts";
 import { createUserClient, type UserClient } from "./user-client.ts";
 import { createWebhooks, type Delivery, type Webhooks } from "./webhooks.ts";
 import type { World } from "./world.ts";
@@ -69,7 +70,8 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
     .use(faults.middleware)
     .route(API_PREFIX, createApi(world))
     .route("/login/oauth", createOAuthRoutes(world))
-    .route("/", createGitRoutes(world));
+    .route("/", createGitRoutes(world))
+    .route("/", createPlayground(world));
   const underWay = new Set<Promise<Response>>();
   const answer = (request: Request) => {
     const response = Promise.resolve(routes.fetch(request));

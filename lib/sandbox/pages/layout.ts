@@ -1,10 +1,13 @@
 import type { Context } from "hono";
 import { html, raw } from "hono/html";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { MARK_LINES_HASH } from "./mark-lines.ts";
 import { STYLE } from "./style.ts";
 
 /** Made by the `html` tag, which escapes everything put into it but other markup. */
 export type Markup = ReturnType<typeof html>;
+
+const CONTENT_POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src '${MARK_LINES_HASH}'; img-src data:; frame-ancestors 'none'`;
 
 interface PageOptions {
   title: string;
@@ -14,10 +17,7 @@ interface PageOptions {
 }
 
 export function page(c: Context, { title, status = 200, refreshTo }: PageOptions, content: Markup) {
-  c.header(
-    "content-security-policy",
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'",
-  );
+  c.header("content-security-policy", CONTENT_POLICY);
   c.header("cache-control", "no-cache");
   return c.html(
     html`<!doctype html>

@@ -47,5 +47,5 @@ button.account span { display: block; font-weight: 400; }
 .code .number a { color: inherit; text-decoration: none; }
 .added { background: var(--added); }
 .removed { background: var(--removed); }
-:target { background: var(--marked); scroll-margin-top: 96px; }
+:target, .marked { background: var(--marked); scroll-margin-top: 96px; }
 `;

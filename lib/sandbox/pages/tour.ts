@@ -1,0 +1,84 @@
+import { posix } from "node:path";
+import { findEntry, listRefs, readFileAt } from "../git/read.ts";
+import { tryGit } from "../git/run-git.ts";
+import type { Pull, Repository } from "../model/state.ts";
+import { Refusal } from "../refusal.ts";
+import { pushToDefaultBranch, renameFile } from "./edits.ts";
+import type { Place } from "./place.ts";
+
+export const TOUR_COMMAND = "/ibid remember The API timeout is 5 seconds";
+export const TOUR_LINE = 4;
+
+const BRANCH_PREFIX = "guided-tour-";
+const FIVE_SECONDS = "API_TIMEOUT = 5;";
+
+/** The file's first line, by which the tour finds it again after any rename or revert. */
+function marker(branch: string): string {
+  return `// Added on the branch ${branch}.`;
+}
+
+export function isTourPull(pull: Pull): boolean {
+  return pull.head.ref.startsWith(BRANCH_PREFIX);
+}
+
+export function latestTourPull(repository: Repository): Pull | undefined {
+  return repository.pulls.findLast((pull) => isTourPull(pull) && (pull.merge || !pull.closedAt));
+}
+
+export interface TourFile {
+  path: string;
+  content: string;
+  saysFive: boolean;
+}
+
+/** The latest tour's file as it stands on the default branch. */
+export async function findTourFile({ repository, gitDir }: Place): Promise<TourFile | undefined> {
+  const pull = latestTourPull(repository);
+  if (!pull?.merge) return undefined;
+  const matches = await tryGit(gitDir, ["grep", "-z", "-l", "-F", "-e", marker(pull.head.ref), "HEAD", "--"]);
+  const path = /^HEAD:([^\0]+)/.exec(matches ?? "")?.[1];
+  if (!path) return undefined;
+  const content = (await readFileAt(gitDir, "HEAD", path))?.toString() ?? "";
+  return { path, content, saysFive: content.includes(FIVE_SECONDS) };
+}
+
+async function requireTourFile(place: Place): Promise<TourFile> {
+  const file = await findTourFile(place);
+  if (!file)
+    throw new Refusal(409, "The tour's file is not on the default branch. Merge the tour's pull request first.");
+  return file;
+}
+
+async function freshPath({ gitDir }: Place, stem: string): Promise<string> {
+  for (let copy = 1; ; copy++) {
+    const path = copy === 1 ? `${stem}.ts` : `${stem}-${copy}.ts`;
+    if (!(await findEntry(gitDir, "HEAD", path))) return path;
+  }
+}
+
+export async function openTourPull(place: Place): Promise<number> {
+  const { repository, repo, gitDir, writer } = place;
+  const refs = await listRefs(gitDir);
+  if (!refs.has(`refs/heads/${repository.defaultBranch}`)) {
+    await pushToDefaultBranch(place, "Initial commit", { "README.md": `# ${repository.name}\n` });
+  }
+  let number = repository.pulls.length + 1;
+  while (refs.has(`refs/heads/${BRANCH_PREFIX}${number}`)) number++;
+  const branch = BRANCH_PREFIX + number;
+  const title = "Add an API timeout";
+  const content = `${marker(branch)}\n\n/** How long to wait for the API, in seconds. */\nexport const ${FIVE_SECONDS}\n`;
+  await writer.push(repo, { branch, message: title, files: { [await freshPath(place, "api-timeout")]: content } });
+  return writer.openPull(repo, { head: branch, title });
+}
+
+export async function renameTourFile(place: Place): Promise<string> {
+  const { path } = await requireTourFile(place);
+  return renameFile(place, path, await freshPath(place, posix.join(posix.dirname(path), "api-settings")));
+}
+
+export async function raiseTimeout(place: Place): Promise<string> {
+  const { path, content, saysFive } = await requireTourFile(place);
+  if (!saysFive) throw new Refusal(409, `The timeout in ${path} is no longer 5.`);
+  const files = { [path]: content.replace(FIVE_SECONDS, "API_TIMEOUT = 30;") };
+  return pushToDefaultBranch(place, "Raise the API timeout to 30 seconds", files);
+}

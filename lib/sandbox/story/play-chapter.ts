@@ -1,0 +1,69 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { FileChanges } from "../git/write-commit.ts";
+import type { Sandbox } from "../start-sandbox.ts";
+import type { UserClient } from "../user-client.ts";
+import type { Chapter, Lesson } from "./script.ts";
+
+const REPLY_WITHIN_MS = 30_000;
+const POLL_EVERY_MS = 50;
+
+async function changesOf(
+  author: UserClient,
+  repo: string,
+  { write, rename = {}, replace }: Chapter,
+): Promise<FileChanges> {
+  const files: FileChanges = { ...write };
+  for (const [path, newPath] of Object.entries(rename)) {
+    files[path] = null;
+    files[newPath] = await author.readFile(repo, path);
+  }
+  if (replace) files[replace.path] = (await author.readFile(repo, replace.path)).replace(replace.old, replace.new);
+  return files;
+}
+
+function teach(teacher: UserClient, repo: string, number: number, { text, on }: Lesson, chapter: Chapter) {
+  const body = `/ibid remember ${text}`;
+  if (!on) return teacher.issueComment(repo, number, body);
+  const lines = chapter.write?.[on.path]?.split("\n") ?? [];
+  return teacher.reviewComment(repo, number, {
+    body,
+    path: on.path,
+    line: lines.findIndex((line) => line.includes(on.at)) + 1,
+  });
+}
+
+async function awaitReplies(client: UserClient, repo: string, number: number, commands: number): Promise<void> {
+  const deadline = Date.now() + REPLY_WITHIN_MS;
+  for (;;) {
+    const comments = [
+      ...(await client.listReviewComments(repo, number)),
+      ...(await client.listIssueComments(repo, number)),
+    ];
+    const replies = comments.filter(({ user }) => user.type === "Bot").length;
+    if (replies >= commands) return;
+    if (Date.now() > deadline) {
+      throw new Error(
+        `Ibid answered ${replies} of ${commands} commands on ${repo}#${number} within ${REPLY_WITHIN_MS / 1000} seconds. ` +
+          "Check that the server is running and connected to the sandbox, and read its log.",
+      );
+    }
+    await delay(POLL_EVERY_MS);
+  }
+}
+
+export async function playChapter(sandbox: Sandbox, repo: string, chapter: Chapter): Promise<void> {
+  const { title, pull, release } = chapter;
+  const author = sandbox.as(chapter.by);
+  await author.push(repo, { branch: pull?.branch, message: title, files: await changesOf(author, repo, chapter) });
+  if (pull) {
+    const number = await author.openPull(repo, { head: pull.branch, title });
+    for (const lesson of pull.lessons) await teach(sandbox.as(lesson.by), repo, number, lesson, chapter);
+    await awaitReplies(author, repo, number, pull.lessons.length);
+    if (pull.merge) {
+      await author.mergePull(repo, number, pull.merge);
+      await author.deleteBranch(repo, pull.branch);
+    }
+  }
+  if (release)
+    await author.push(repo, { branch: release, message: `Cut ${release}`, files: { RELEASE: `${release}\n` } });
+}
