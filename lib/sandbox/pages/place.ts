@@ -38,9 +38,9 @@ export function fileLink({ repo }: Place, view: "blob" | "tree", ref: string, pa
   return html`<a href="/${repo}/${view}/${encodePath(path ? `${ref}/${path}` : ref)}">${label}</a>`;
 }
 
-export function appLink({ world, repo }: Place): Markup {
+export function appLink({ world, repo }: Place, label = `Open ${repo} in ${APP.name}`): Markup {
   if (!world.appUrl) return html`${APP.name} is not connected`;
-  return html`<a href="${world.appUrl}/repos/${repo}">Open ${repo} in ${APP.name}</a>`;
+  return html`<a href="${world.appUrl}/repos/${repo}">${label}</a>`;
 }
 
 export function repositoryNavigation(place: Place): Markup {

@@ -41,7 +41,7 @@ async function tour(place: Place): Promise<Markup> {
       </form>
       <p class="muted">Each button pushes to ${repository.defaultBranch} as ${writer.login}.
         ${file ? html`The file is now ${fileLink(place, "blob", repository.defaultBranch, file.path)}.` : "They need the tour's file there."}</p>`,
-    look: html`<p class="row">${appLink(place)}</p>`,
+    look: html`<p>${appLink(place, "See the fact in Ibid")} <span class="muted">as ${writer.login}</span></p>`,
   });
 }
 

@@ -32,7 +32,7 @@ code { padding: 1px 4px; border-radius: 4px; background: var(--shade); }
 label { display: block; font-weight: 600; }
 input, select, textarea, button { max-width: 100%; padding: 6px 10px; border: 1px solid var(--line); border-radius: 6px;
   background: var(--page); color: inherit; }
-input, select, button { font: inherit; }
+input, select, button { font: inherit; min-height: 38px; }
 input[type="number"] { width: 7rem; }
 textarea { width: 100%; }
 button { background: var(--shade); font-weight: 600; cursor: pointer; }

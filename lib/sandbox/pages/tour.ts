@@ -1,5 +1,6 @@
+import { randomInt } from "node:crypto";
 import { posix } from "node:path";
-import { findEntry, listRefs, readFileAt } from "../git/read.ts";
+import { branchHead, findEntry, readFileAt } from "../git/read.ts";
 import { tryGit } from "../git/run-git.ts";
 import type { Pull, Repository } from "../model/state.ts";
 import { Refusal } from "../refusal.ts";
@@ -15,6 +16,12 @@ const FIVE_SECONDS = "API_TIMEOUT = 5;";
 /** The file's first line, by which the tour finds it again after any rename or revert. */
 function marker(branch: string): string {
   return `// Added on the branch ${branch}.`;
+}
+
+/** Letters only: the name goes into the file, where a second 5 would look like evidence for the fact. */
+function newBranchName(): string {
+  const letters = "bcdfghjkmnpqrstvwxz";
+  return BRANCH_PREFIX + Array.from({ length: 6 }, () => letters[randomInt(letters.length)]).join("");
 }
 
 export function isTourPull(pull: Pull): boolean {
@@ -58,13 +65,10 @@ async function freshPath({ gitDir }: Place, stem: string): Promise<string> {
 
 export async function openTourPull(place: Place): Promise<number> {
   const { repository, repo, gitDir, writer } = place;
-  const refs = await listRefs(gitDir);
-  if (!refs.has(`refs/heads/${repository.defaultBranch}`)) {
+  if (!(await branchHead(gitDir, repository.defaultBranch))) {
     await pushToDefaultBranch(place, "Initial commit", { "README.md": `# ${repository.name}\n` });
   }
-  let number = repository.pulls.length + 1;
-  while (refs.has(`refs/heads/${BRANCH_PREFIX}${number}`)) number++;
-  const branch = BRANCH_PREFIX + number;
+  const branch = newBranchName();
   const title = "Add an API timeout";
   const content = `${marker(branch)}\n\n/** How long to wait for the API, in seconds. */\nexport const ${FIVE_SECONDS}\n`;
   await writer.push(repo, { branch, message: title, files: { [await freshPath(place, "api-timeout")]: content } });

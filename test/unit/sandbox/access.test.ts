@@ -67,6 +67,17 @@ test("a collaborator call changes what a user may do", async () => {
   expect(await statusOf(reader, `GET /repos/${repo}`)).toBe(200);
 });
 
+test("an answer's ETag holds until the answer changes", async () => {
+  const path = `/repos/${await owner.createRepository("acme", "tagged")}/collaborators/reader`;
+  const authorization = `token ${sandbox.users.writer?.token}`;
+  const ask = (etag: string) =>
+    fetch(`${sandbox.apiUrl}${path}/permission`, { headers: { authorization, "if-none-match": etag } });
+  const etag = (await ask('"none"')).headers.get("etag") ?? "";
+  expect((await ask(etag)).status).toBe(304);
+  await owner.request("DELETE", path);
+  expect((await ask(etag)).status).toBe(200);
+});
+
 test("memberships tell owners from members, and only to insiders", async () => {
   expect((await bot.request("GET", "/orgs/acme/memberships/org-owner")).body.role).toBe("admin");
   expect((await bot.request("GET", "/orgs/acme/memberships/writer")).body.role).toBe("member");
