@@ -1,0 +1,22 @@
+import Link from "next/link";
+import type { Problem } from "../_lib/attempt.ts";
+import { Blank } from "./notices.tsx";
+
+const titles: Partial<Record<Problem["code"], string>> = {
+  forbidden: "This page is for writers",
+  ref_not_found: "No such branch or commit",
+  github_unavailable: "GitHub cannot be reached",
+};
+
+/** `plainPath` is the same page without the parameters that may be at fault. */
+export function ProblemPage({ problem, plainPath }: { problem: Problem; plainPath: string }) {
+  const [href, label] = problem.code === "forbidden" ? ["/", "Your repositories"] : [plainPath, "Start over"];
+  return (
+    <Blank level={1} title={titles[problem.code] ?? "This page cannot be shown"}>
+      <p className="text-muted">{problem.message}</p>
+      <Link href={href} className="button">
+        {label}
+      </Link>
+    </Blank>
+  );
+}

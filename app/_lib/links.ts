@@ -1,0 +1,37 @@
+export type Query = Record<string, string | undefined>;
+
+export interface RepositoryName {
+  owner: string;
+  name: string;
+}
+
+export type SearchParams = Promise<Record<string, string | string[] | undefined>>;
+
+/** The named parameters that have a value; of a repeated one, the first. */
+export async function readQuery(searchParams: SearchParams, ...names: string[]): Promise<Query> {
+  const given = await searchParams;
+  return Object.fromEntries(names.map((name) => [name, [given[name]].flat()[0] || undefined]));
+}
+
+export function withQuery(path: string, query: Query = {}): string {
+  const search = `${new URLSearchParams(Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1])))}`;
+  return search ? `${path}?${search}` : path;
+}
+
+export function repositoryPath({ owner, name }: RepositoryName): string {
+  return `/repos/${encodeURIComponent(owner)}/${encodeURIComponent(name)}`;
+}
+
+export function factPath(repository: RepositoryName, id: string): string {
+  return `${repositoryPath(repository)}/facts/${encodeURIComponent(id)}`;
+}
+
+export function githubFileUrl(
+  repositoryUrl: string,
+  commit: string,
+  path: string,
+  range: { start: number; end: number } | null,
+): string {
+  const lines = range ? `#L${range.start}${range.end > range.start ? `-L${range.end}` : ""}` : "";
+  return `${repositoryUrl}/blob/${commit}/${path.split("/").map(encodeURIComponent).join("/")}${lines}`;
+}

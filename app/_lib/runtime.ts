@@ -1,0 +1,14 @@
+import { redirect } from "next/navigation";
+import { RUNTIME_KEY, type Runtime } from "@/lib/base/runtime.ts";
+import type { Operations } from "@/lib/operations/index.ts";
+
+export function runtime(): Runtime<Operations> {
+  const provided = Reflect.get(globalThis, RUNTIME_KEY);
+  if (!provided) throw new Error("The pages run inside `ibid serve`. Start it with `npm start`.");
+  return provided;
+}
+
+/** Until an App is configured, every page leads to the one that says what is missing. */
+export function operations(): Operations {
+  return runtime().operations ?? redirect("/setup");
+}

@@ -1,0 +1,14 @@
+"use client";
+
+import { Blank } from "./_components/notices.tsx";
+
+export default function ErrorPage() {
+  return (
+    <Blank level={1} title="Ibid failed to show this page">
+      <p className="text-muted">The cause is in the server's log.</p>
+      <button type="button" className="button" onClick={() => window.location.reload()}>
+        Try again
+      </button>
+    </Blank>
+  );
+}

@@ -1,0 +1,135 @@
+import { LockIcon, OrganizationIcon, PersonIcon, RepoIcon } from "@primer/octicons-react";
+import Link from "next/link";
+import { verdicts } from "@/lib/domain/citation.ts";
+import type { AccountSummary, RepositorySummary } from "@/lib/operations/people/get-overview.ts";
+import { Blank, Notice } from "./_components/notices.tsx";
+import { ProblemPage } from "./_components/problem-page.tsx";
+import { VerdictIcon } from "./_components/verdict.tsx";
+import { load } from "./_lib/attempt.ts";
+import { plural } from "./_lib/format.ts";
+import { readQuery, repositoryPath, type SearchParams, withQuery } from "./_lib/links.ts";
+import { operations } from "./_lib/runtime.ts";
+import { requireViewer } from "./_lib/viewer.ts";
+
+const SHOWN_PER_ACCOUNT = 50;
+
+const factCount = ({ countByVerdict }: RepositorySummary) =>
+  Object.values(countByVerdict ?? {}).reduce((sum, count) => sum + count, 0);
+
+export default async function HomePage({ searchParams }: { searchParams: SearchParams }) {
+  const { githubToken } = await requireViewer("/");
+  const { q = "" } = await readQuery(searchParams, "q");
+  const { value: accounts, problem } = await load(operations().getOverview(githubToken));
+  if (problem) return <ProblemPage problem={problem} plainPath="/" />;
+  return (
+    <>
+      <div className="flex flex-wrap items-center justify-between gap-3">
+        <h1 className="font-semibold text-2xl">Your repositories</h1>
+        <form className="w-full sm:w-72">
+          <input
+            type="search"
+            name="q"
+            defaultValue={q}
+            aria-label="Find a repository"
+            placeholder="Find a repository"
+            className="control w-full"
+          />
+        </form>
+      </div>
+      <NeedsAttention accounts={accounts} />
+      {accounts.map((account) => (
+        <Account key={account.login} account={account} search={q} />
+      ))}
+      {accounts.length === 0 && (
+        <Blank title="No repositories">
+          <p className="text-muted">
+            Ask an owner to install this server's GitHub App on a repository that you work on.
+          </p>
+        </Blank>
+      )}
+    </>
+  );
+}
+
+function NeedsAttention({ accounts }: { accounts: AccountSummary[] }) {
+  const withStale = accounts
+    .flatMap(({ login, repositories }) =>
+      repositories.map(({ name, countByVerdict }) => ({ owner: login, name, stale: countByVerdict?.stale ?? 0 })),
+    )
+    .filter(({ stale }) => stale > 0)
+    .sort((a, b) => b.stale - a.stale);
+  if (withStale.length === 0) return null;
+  return (
+    <Notice tone="attention">
+      <h2 className="font-semibold">Needs attention</h2>
+      <ul>
+        {withStale.slice(0, 5).map(({ owner, name, stale }) => (
+          <li key={`${owner}/${name}`}>
+            <Link className="link" href={withQuery(repositoryPath({ owner, name }), { verification: "stale" })}>
+              {plural(stale, "stale fact")} in {owner}/{name}
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
+function Account({ account, search }: { account: AccountSummary; search: string }) {
+  const matches = account.repositories
+    .filter(({ name }) => `${account.login}/${name}`.toLowerCase().includes(search.trim().toLowerCase()))
+    .sort((a, b) => factCount(b) - factCount(a));
+  return (
+    <section className="box">
+      <h2 className="box-header gap-x-2 font-semibold">
+        {account.type === "organization" ? <OrganizationIcon /> : <PersonIcon />}
+        {account.login}
+      </h2>
+      <ul className="divide-y">
+        {matches.slice(0, SHOWN_PER_ACCOUNT).map((repository) => (
+          <RepositoryRow key={repository.name} owner={account.login} repository={repository} />
+        ))}
+        {matches.length === 0 && (
+          <li className="px-4 py-3 text-muted">
+            {search ? "No repository matches." : "The App is on none of your repositories here."}
+          </li>
+        )}
+        {matches.length > SHOWN_PER_ACCOUNT && (
+          <li className="px-4 py-3 text-muted">{matches.length - SHOWN_PER_ACCOUNT} more. Search to find one.</li>
+        )}
+      </ul>
+    </section>
+  );
+}
+
+function RepositoryRow({ owner, repository }: { owner: string; repository: RepositorySummary }) {
+  const { name, countByVerdict } = repository;
+  return (
+    <li className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 py-3">
+      <span className="wrap-anywhere mr-auto flex items-center gap-2 font-semibold">
+        <span className="text-muted">
+          {repository.private ? <LockIcon aria-label="Private" /> : <RepoIcon aria-label="Public" />}
+        </span>
+        {countByVerdict ? (
+          <Link href={repositoryPath({ owner, name })} className="text-accent hover:underline">
+            {owner}/{name}
+          </Link>
+        ) : (
+          `${owner}/${name}`
+        )}
+      </span>
+      <span className="flex flex-wrap gap-x-4 text-muted text-xs">
+        {!countByVerdict && "Read access: your agents can recall its facts"}
+        {countByVerdict && factCount(repository) === 0 && "No facts yet"}
+        {verdicts
+          .filter((verdict) => countByVerdict?.[verdict])
+          .map((verdict) => (
+            <span key={verdict} className="flex items-center gap-1">
+              <VerdictIcon verdict={verdict} size={14} />
+              {countByVerdict?.[verdict]} {verdict}
+            </span>
+          ))}
+      </span>
+    </li>
+  );
+}

@@ -1,0 +1,23 @@
+import { shortCommit } from "@/app/_lib/format.ts";
+
+export function CheckedAt({
+  commit,
+  unreadable,
+  repositoryUrl,
+}: {
+  commit: string | null;
+  unreadable: boolean;
+  repositoryUrl: string;
+}) {
+  if (!commit)
+    return <>{unreadable ? "The code could not be fetched from GitHub just now." : "This branch has no commit yet."}</>;
+  return (
+    <>
+      Checked at{" "}
+      <a className="link font-mono" href={`${repositoryUrl}/commit/${commit}`}>
+        {shortCommit(commit)}
+      </a>
+      .
+    </>
+  );
+}

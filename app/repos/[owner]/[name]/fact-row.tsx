@@ -1,0 +1,38 @@
+import Link from "next/link";
+import { Label } from "@/app/_components/notices.tsx";
+import { StoredText } from "@/app/_components/stored-text.tsx";
+import { VerdictBadge } from "@/app/_components/verdict.tsx";
+import { formatDate } from "@/app/_lib/format.ts";
+import { formatPlace } from "@/lib/domain/citation.ts";
+import type { MemoryView } from "@/lib/domain/memory.ts";
+
+const SHOWN_PLACES = 3;
+
+export function FactRow({ fact, href }: { fact: MemoryView; href: string }) {
+  const cited = fact.citations.flatMap((citation) =>
+    citation.type === "file" ? formatPlace(citation.path, citation.lineStart, citation.lineEnd) : [],
+  );
+  const places = [...new Set(cited)];
+  return (
+    <div className="flex min-w-0 grow flex-col items-start gap-x-4 gap-y-1 sm:flex-row">
+      <div className="min-w-0 grow">
+        <Link href={href} prefetch={false} className="font-semibold text-base hover:text-accent">
+          <StoredText text={fact.fact} />
+        </Link>
+        <div className="mt-1 flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">
+          <Label>{fact.subject}</Label>
+          {places.slice(0, SHOWN_PLACES).map((place) => (
+            <code key={place} className="wrap-anywhere">
+              {place}
+            </code>
+          ))}
+          {places.length > SHOWN_PLACES && <span>and {places.length - SHOWN_PLACES} more</span>}
+          <span>
+            {fact.author && `by ${fact.author} · `}expires {formatDate(fact.expiresAt)}
+          </span>
+        </div>
+      </div>
+      <VerdictBadge verdict={fact.verification} />
+    </div>
+  );
+}

@@ -1,0 +1,99 @@
+"use client";
+
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { Field } from "@/app/_components/field.tsx";
+import { ErrorNotice } from "@/app/_components/notices.tsx";
+import { useAction } from "@/app/_components/use-action.ts";
+import { formatPlace } from "@/lib/domain/citation.ts";
+import type { CitationView, MemoryView } from "@/lib/domain/memory.ts";
+import { editFactAction } from "../../../actions.ts";
+
+const linesOf = (text: string) => text.split("\n").filter((line) => line.trim() !== "");
+
+function citationLine(citation: CitationView): string {
+  if (citation.type === "text") return citation.text.replace(/\s+/g, " ");
+  return (
+    formatPlace(citation.path, citation.lineStart, citation.lineEnd) + (citation.note ? ` (${citation.note})` : "")
+  );
+}
+
+export function EditForm({ memory, gitRef, factPath }: { memory: MemoryView; gitRef: string; factPath: string }) {
+  const { run, pending, error } = useAction();
+  const router = useRouter();
+  const initial = {
+    fact: memory.fact,
+    subject: memory.subject,
+    reason: memory.reason,
+    paths: memory.paths.join("\n"),
+    citations: memory.citations.map(citationLine).join("\n"),
+  };
+
+  function save(form: FormData) {
+    // Only what was changed is sent: citations that are sent are anchored afresh, which vouches for them.
+    const changes: Record<string, unknown> = {};
+    for (const [name, before] of Object.entries(initial)) {
+      const value = `${form.get(name)}`.replaceAll("\r\n", "\n");
+      if (value !== before) changes[name] = value;
+    }
+    if (Object.keys(changes).length === 0) return router.push(factPath);
+    if (typeof changes.paths === "string") changes.paths = linesOf(changes.paths);
+    if (typeof changes.citations === "string") {
+      const quoteOn = (line: string) =>
+        memory.citations.find((known) => known.type === "text" && citationLine(known) === line);
+      changes.citations = linesOf(changes.citations).map((line) => quoteOn(line) ?? line);
+    }
+    run(
+      () => editFactAction(memory.id, { ...changes, ref: gitRef }),
+      () => router.push(factPath),
+    );
+  }
+
+  return (
+    <form
+      method="post"
+      className="flex flex-col gap-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        save(new FormData(event.currentTarget));
+      }}
+    >
+      <Field label="Fact" hint="One statement that stands alone, of up to 1,000 characters.">
+        {(control) => <textarea {...control} name="fact" rows={3} required defaultValue={initial.fact} />}
+      </Field>
+      <Field
+        label="Citations"
+        hint={`One a line, such as src/http.ts:10-14. If you change this list, all of it is looked up afresh on ${gitRef}.`}
+      >
+        {(control) => (
+          <textarea
+            {...control}
+            className={`${control.className} font-mono text-xs`}
+            name="citations"
+            rows={4}
+            required
+            defaultValue={initial.citations}
+          />
+        )}
+      </Field>
+      <Field label="Subject">
+        {(control) => <input {...control} name="subject" required defaultValue={initial.subject} />}
+      </Field>
+      <Field label="Reason" hint="Why it is so, or why it matters.">
+        {(control) => <textarea {...control} name="reason" rows={2} defaultValue={initial.reason} />}
+      </Field>
+      <Field label="Applies to" hint="Globs, one a line, such as src/jobs/**. Leave it empty for the whole repository.">
+        {(control) => <textarea {...control} name="paths" rows={2} defaultValue={initial.paths} />}
+      </Field>
+      <ErrorNotice message={error} />
+      <div className="flex gap-2">
+        <button type="submit" className="button button-primary" disabled={pending}>
+          Save
+        </button>
+        <Link href={factPath} className="button">
+          Cancel
+        </Link>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,79 @@
+"use client";
+
+import { CheckIcon, PencilIcon, TrashIcon } from "@primer/octicons-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { ConfirmedButton } from "@/app/_components/confirmed-button.tsx";
+import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
+import { useAction } from "@/app/_components/use-action.ts";
+import { formatDate } from "@/app/_lib/format.ts";
+import { confirmFactAction, deleteFactsAction } from "../../actions.ts";
+
+interface FactActionsProps {
+  fact: { id: string; stale: boolean };
+  repository: string;
+  gitRef: string | undefined;
+  listPath: string;
+  editPath: string;
+  /** What stands at the start of the bar. */
+  children: ReactNode;
+}
+
+export function FactActions({ fact, repository, gitRef, listPath, editPath, children }: FactActionsProps) {
+  const { run, pending, error } = useAction();
+  const [renewedUntil, setRenewedUntil] = useState<string>();
+  const router = useRouter();
+  const confirm = () =>
+    run(
+      () => confirmFactAction(fact.id, gitRef),
+      (memory) => {
+        setRenewedUntil(memory.expiresAt);
+        router.refresh();
+      },
+    );
+  const remove = () =>
+    run(
+      () => deleteFactsAction(repository, [fact.id]),
+      () => router.replace(listPath),
+    );
+  return (
+    <>
+      <div className="flex flex-wrap items-center justify-between gap-3">
+        <div className="flex items-center gap-3">{children}</div>
+        <div className="flex gap-2">
+          <button
+            type="button"
+            className="button button-primary"
+            disabled={pending || fact.stale}
+            title={fact.stale ? "A stale fact must be corrected first" : "Vouch for this fact at this commit"}
+            onClick={confirm}
+          >
+            <CheckIcon />
+            Confirm
+          </button>
+          <Link href={editPath} className="button">
+            <PencilIcon />
+            Edit
+          </Link>
+          <ConfirmedButton
+            question="Delete this fact?"
+            consequence="No agent will get it again. This cannot be undone."
+            answer="Delete fact"
+            disabled={pending}
+            onConfirm={remove}
+          >
+            <TrashIcon />
+            Delete
+          </ConfirmedButton>
+        </div>
+      </div>
+      <ErrorNotice message={error} />
+      {renewedUntil && !error && (
+        <Notice tone="success" role="status">
+          Confirmed. It is now kept until {formatDate(renewedUntil)}.
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,17 @@
+import { load } from "@/app/_lib/attempt.ts";
+import { factPath, type RepositoryName, readQuery, type SearchParams, withQuery } from "@/app/_lib/links.ts";
+import { operations } from "@/app/_lib/runtime.ts";
+import { requireViewer } from "@/app/_lib/viewer.ts";
+
+export interface FactPageProps {
+  params: Promise<RepositoryName & { id: string }>;
+  searchParams: SearchParams;
+}
+
+export async function loadFact({ params, searchParams }: FactPageProps) {
+  const { owner, name, id } = await params;
+  const query = await readQuery(searchParams, "ref");
+  const path = factPath({ owner, name }, id);
+  const { actor } = await requireViewer(withQuery(path, query));
+  return { path, query, outcome: await load(operations().inspectFact(actor, `${owner}/${name}`, id, query)) };
+}

@@ -1,0 +1,85 @@
+import Link from "next/link";
+import { Notice } from "@/app/_components/notices.tsx";
+import { ProblemPage } from "@/app/_components/problem-page.tsx";
+import { StoredText } from "@/app/_components/stored-text.tsx";
+import { VerdictBadge, verdictLooks } from "@/app/_components/verdict.tsx";
+import { formatDate } from "@/app/_lib/format.ts";
+import { repositoryPath, withQuery } from "@/app/_lib/links.ts";
+import { BranchPicker } from "../../branch-picker.tsx";
+import { CheckedAt } from "../../checked-at.tsx";
+import { CitationCard } from "./citation-card.tsx";
+import { FactActions } from "./fact-actions.tsx";
+import { FactDetails } from "./fact-details.tsx";
+import { type FactPageProps, loadFact } from "./load-fact.ts";
+
+export const metadata = { title: "Fact" };
+
+export default async function FactPage(props: FactPageProps) {
+  const { path, query, outcome } = await loadFact(props);
+  if (outcome.problem) return <ProblemPage problem={outcome.problem} plainPath={path} />;
+  const { memory, repository, evidence, wordings, branches, commit, unreadable } = outcome.value;
+  const listPath = withQuery(repositoryPath(repository), query);
+  const fullName = `${repository.owner}/${repository.name}`;
+  const cards = memory.citations.map((citation, position) => ({
+    citation,
+    position,
+    evidence: evidence[position] ?? null,
+  }));
+  return (
+    <>
+      <nav aria-label="Breadcrumb" className="text-muted">
+        <Link href={listPath} className="link">
+          {fullName}
+        </Link>{" "}
+        / Fact
+      </nav>
+      <h1 className="font-semibold text-2xl">
+        <StoredText text={memory.fact} />
+      </h1>
+      <FactActions
+        key={`${memory.fact} ${query.ref}`}
+        fact={{ id: memory.id, stale: memory.verification === "stale" }}
+        repository={fullName}
+        gitRef={query.ref}
+        listPath={listPath}
+        editPath={withQuery(`${path}/edit`, query)}
+      >
+        <BranchPicker branches={branches} defaultBranch={repository.defaultBranch} query={query} />
+        <VerdictBadge verdict={memory.verification} />
+      </FactActions>
+      {memory.state === "hidden" && (
+        <Notice tone="attention">
+          This fact was voted down, so agents do not get it, whatever the code says. Confirm it to restore it.
+        </Notice>
+      )}
+      <Notice tone={verdictLooks[memory.verification].tone}>
+        {verdictLooks[memory.verification].meaning}{" "}
+        <CheckedAt commit={commit} unreadable={unreadable} repositoryUrl={repository.url} />
+      </Notice>
+      <div className="flex flex-col gap-6 md:flex-row">
+        <div className="flex min-w-0 grow flex-col gap-4">
+          <h2 className="font-semibold text-base">Citations</h2>
+          {cards.map(({ position, ...card }) => (
+            <CitationCard key={position} {...card} repositoryUrl={repository.url} />
+          ))}
+          {wordings.length > 0 && (
+            <>
+              <h2 className="font-semibold text-base">Earlier wordings</h2>
+              <ol className="box divide-y">
+                {wordings.map(({ text, replacedBy, replacedAt }) => (
+                  <li key={`${replacedAt.getTime()} ${text}`} className="px-4 py-2">
+                    <StoredText text={text} />
+                    <p className="text-muted text-xs">
+                      Changed by {replacedBy} on {formatDate(replacedAt)}
+                    </p>
+                  </li>
+                ))}
+              </ol>
+            </>
+          )}
+        </div>
+        <FactDetails memory={memory} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,109 @@
+import { MarkGithubIcon } from "@primer/octicons-react";
+import Link from "next/link";
+import { Blank, Label } from "@/app/_components/notices.tsx";
+import { ProblemPage } from "@/app/_components/problem-page.tsx";
+import { load } from "@/app/_lib/attempt.ts";
+import {
+  factPath,
+  type Query,
+  type RepositoryName,
+  readQuery,
+  repositoryPath,
+  type SearchParams,
+  withQuery,
+} from "@/app/_lib/links.ts";
+import { operations } from "@/app/_lib/runtime.ts";
+import { requireViewer } from "@/app/_lib/viewer.ts";
+import { CheckedAt } from "./checked-at.tsx";
+import { FactList } from "./fact-list.tsx";
+import { FactRow } from "./fact-row.tsx";
+import { Filters, VerdictTabs } from "./filters.tsx";
+
+interface Props {
+  params: Promise<RepositoryName>;
+  searchParams: SearchParams;
+}
+
+export async function generateMetadata({ params }: Props) {
+  const { owner, name } = await params;
+  return { title: `${owner}/${name}` };
+}
+
+export default async function RepositoryPage({ params, searchParams }: Props) {
+  const asked = await params;
+  const query = await readQuery(searchParams, "ref", "q", "state", "verification", "subject", "cursor");
+  const path = repositoryPath(asked);
+  const { actor } = await requireViewer(withQuery(path, query));
+  const { value: page, problem } = await load(operations().browseFacts(actor, `${asked.owner}/${asked.name}`, query));
+  if (problem) return <ProblemPage problem={problem} plainPath={path} />;
+
+  const { repository } = page;
+  const fullName = `${repository.owner}/${repository.name}`;
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
+        <h1 className="wrap-anywhere text-2xl">
+          {repository.owner} / <strong className="font-semibold">{repository.name}</strong>
+        </h1>
+        <Label>{repository.private ? "Private" : "Public"}</Label>
+        <a href={repository.url} className="button ml-auto">
+          <MarkGithubIcon />
+          View on GitHub
+        </a>
+      </div>
+      <p className="text-muted">
+        What agents remember about this repository, most useful first. Stale and pending facts are withheld from them.{" "}
+        <CheckedAt commit={page.commit} unreadable={page.unreadable} repositoryUrl={repository.url} />
+      </p>
+      <Filters
+        query={query}
+        branches={page.branches}
+        defaultBranch={repository.defaultBranch}
+        countBySubject={page.countBySubject}
+      />
+      <FactList
+        key={withQuery(path, query)}
+        repository={fullName}
+        tabs={<VerdictTabs path={path} query={query} countByVerdict={page.countByVerdict} />}
+        blank={<NoFacts path={path} query={query} />}
+        rows={page.items.map((fact) => ({
+          id: fact.id,
+          text: fact.fact,
+          content: <FactRow fact={fact} href={withQuery(factPath(repository, fact.id), { ref: query.ref })} />,
+        }))}
+      />
+      {(query.cursor || page.nextCursor) && (
+        <nav aria-label="Pages" className="flex justify-center gap-2">
+          {query.cursor && (
+            <Link className="button" href={withQuery(path, { ...query, cursor: undefined })}>
+              First page
+            </Link>
+          )}
+          {page.nextCursor && (
+            <Link className="button" href={withQuery(path, { ...query, cursor: page.nextCursor })}>
+              Next page
+            </Link>
+          )}
+        </nav>
+      )}
+    </>
+  );
+}
+
+function NoFacts({ path, query }: { path: string; query: Query }) {
+  if (Object.entries(query).some(([name, value]) => value && name !== "ref")) {
+    return (
+      <Blank title="No fact matches">
+        <Link className="button" href={withQuery(path, { ref: query.ref })}>
+          Clear the filters
+        </Link>
+      </Blank>
+    );
+  }
+  return (
+    <Blank title="No facts yet">
+      <p className="text-muted">Teach the first one by commenting on a line of a pull request:</p>
+      <code className="box bg-subtle px-3 py-2">/ibid remember The API timeout is 5 seconds</code>
+    </Blank>
+  );
+}

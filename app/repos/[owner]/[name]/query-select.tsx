@@ -1,0 +1,38 @@
+"use client";
+
+import { usePathname, useRouter } from "next/navigation";
+import { type Query, withQuery } from "@/app/_lib/links.ts";
+
+interface QuerySelectProps {
+  label: string;
+  name: string;
+  query: Query;
+  /** The option that stands for leaving the parameter out has the value "". */
+  options: { value: string; label: string }[];
+}
+
+/** A menu that sets one parameter of the page's address, and starts again from the first page. */
+export function QuerySelect({ label, name, query, options }: QuerySelectProps) {
+  const [router, pathname] = [useRouter(), usePathname()];
+  const current = query[name] ?? "";
+  const all = options.some(({ value }) => value === current)
+    ? options
+    : [...options, { value: current, label: current }];
+  return (
+    <select
+      key={current}
+      aria-label={label}
+      defaultValue={current}
+      className="control max-w-48 truncate bg-(--button-default-bgColor-rest) pr-1 font-medium"
+      onChange={(event) =>
+        router.push(withQuery(pathname, { ...query, cursor: undefined, [name]: event.target.value }))
+      }
+    >
+      {all.map((option) => (
+        <option key={option.value} value={option.value}>
+          {option.label}
+        </option>
+      ))}
+    </select>
+  );
+}

@@ -1,0 +1,105 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import type { TokenView } from "@/lib/operations/people/tokens.ts";
+import { ConfirmedButton } from "../_components/confirmed-button.tsx";
+import { Field } from "../_components/field.tsx";
+import { ErrorNotice, Label, Notice } from "../_components/notices.tsx";
+import { useAction } from "../_components/use-action.ts";
+import { formatDate } from "../_lib/format.ts";
+import { createTokenAction, revokeTokenAction } from "./actions.ts";
+
+export function TokenList({ tokens }: { tokens: TokenView[] }) {
+  const { run, pending, error } = useAction();
+  const router = useRouter();
+  return (
+    <>
+      <ErrorNotice message={error} />
+      <ul className="box divide-y">
+        {tokens.length === 0 && <li className="px-4 py-3 text-muted">You have no tokens. Create one below.</li>}
+        {tokens.map((token) => (
+          <li key={token.id} className="flex items-center justify-between gap-3 px-4 py-3">
+            <div className="wrap-anywhere">
+              <strong className="mr-2">{token.name}</strong>
+              {token.readOnly && <Label>Read-only</Label>}
+              <p className="text-muted text-xs">
+                Created {formatDate(token.createdAt)} ·{" "}
+                {token.expiresAt ? `expires ${formatDate(token.expiresAt)}` : "never expires"}
+              </p>
+            </div>
+            <ConfirmedButton
+              question={`Revoke ${token.name}?`}
+              consequence="Whatever uses this token loses access at once."
+              answer="Revoke token"
+              disabled={pending}
+              onConfirm={() => run(() => revokeTokenAction(token.id), router.refresh)}
+            >
+              Revoke
+            </ConfirmedButton>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+export function NewTokenForm() {
+  const { run, pending, error } = useAction();
+  const [created, setCreated] = useState<string>();
+  const router = useRouter();
+  function create(form: HTMLFormElement) {
+    const fields = new FormData(form);
+    const request = {
+      name: fields.get("name"),
+      expiresInDays: fields.get("days") || undefined,
+      readOnly: fields.has("readOnly"),
+    };
+    run(
+      () => createTokenAction(request),
+      ({ token }) => {
+        setCreated(token);
+        form.reset();
+        router.refresh();
+      },
+    );
+  }
+  return (
+    <form
+      method="post"
+      className="flex flex-col gap-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        create(event.currentTarget);
+      }}
+    >
+      {created && (
+        <Notice tone="success" role="status">
+          Copy your token now. It is not shown again.
+          <code className="mt-1 block select-all font-semibold">{created}</code>
+        </Notice>
+      )}
+      <Field label="Name" hint="What will use it.">
+        {(control) => <input {...control} name="name" required />}
+      </Field>
+      <Field label="Expires">
+        {(control) => (
+          <select {...control} name="days" defaultValue="90">
+            <option value="30">In 30 days</option>
+            <option value="90">In 90 days</option>
+            <option value="365">In a year</option>
+            <option value="">Never</option>
+          </select>
+        )}
+      </Field>
+      <label className="flex items-center gap-2">
+        <input type="checkbox" name="readOnly" />
+        Read-only: it can recall and list, but not store, vote or delete
+      </label>
+      <ErrorNotice message={error} />
+      <button type="submit" className="button button-primary self-start" disabled={pending}>
+        Create token
+      </button>
+    </form>
+  );
+}

@@ -1,0 +1,149 @@
+import { createPrivateKey } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { z } from "zod";
+import { SetupError } from "./errors.ts";
+
+export interface AppCredentials {
+  id: number;
+  privateKey: string;
+  webhookSecret: string;
+}
+
+export interface Config {
+  port: number;
+  host: string;
+  dataDir: string;
+  publicUrl: string | undefined;
+  databaseUrl: string | undefined;
+  secret: string | undefined;
+  githubUrl: string;
+  githubApiUrl: string;
+  app: AppCredentials | undefined;
+  oauth: { clientId: string; clientSecret: string } | undefined;
+  /** The variables that the App and sign-in still need. */
+  missing: string[];
+  /** Lower-case logins; undefined serves every account that installs the App. */
+  allowedAccounts: string[] | undefined;
+  requestsPerMinute: number;
+  logLevel: string;
+}
+
+export type Environment = Record<string, string | undefined>;
+
+const wholeNumber = (fix: string, max = Number.MAX_SAFE_INTEGER) =>
+  z.string().regex(/^\d+$/, fix).transform(Number).pipe(z.number().max(max, fix));
+
+const webUrl = (example: string) =>
+  z
+    .url({ protocol: /^https?$/, error: `must be an http or https URL, such as ${example}` })
+    .transform((url) => url.replace(/\/+$/, ""));
+
+const variablesSchema = z.object({
+  PORT: wholeNumber("(or --port) must be a number from 0 to 65535", 65_535).default(3000),
+  HOST: z.string().default("127.0.0.1"),
+  IBID_DATA_DIR: z.string().default(".ibid/data"),
+  IBID_PUBLIC_URL: webUrl("https://ibid.example.com")
+    .refine((url) => /^https?:\/\/[^/?#]+$/i.test(url), "must have no path: give Ibid a host name of its own")
+    .optional(),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgres://; unset it to use the embedded database")
+    .optional(),
+  IBID_SECRET: z.string().min(32, "must have at least 32 characters; make one with `openssl rand -hex 32`").optional(),
+  GITHUB_URL: webUrl("https://github.example.com").default("https://github.com"),
+  GITHUB_API_URL: webUrl("https://github.example.com/api/v3").optional(),
+  APP_ID: wholeNumber("must be the number shown as App ID in the App's settings on GitHub").optional(),
+  PRIVATE_KEY: z.string().optional(),
+  PRIVATE_KEY_PATH: z.string().optional(),
+  WEBHOOK_SECRET: z.string().optional(),
+  GITHUB_CLIENT_ID: z.string().optional(),
+  GITHUB_CLIENT_SECRET: z.string().optional(),
+  IBID_ALLOWED_ACCOUNTS: z.string().optional(),
+  IBID_RATE_LIMIT: wholeNumber("must be a number of requests a minute, or 0 for no limit").default(6000),
+  LOG_LEVEL: z
+    .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")
+    .default("info"),
+});
+
+type Variables = z.infer<typeof variablesSchema>;
+
+export function loadConfig(environment: Environment): Config {
+  const variables = parseVariables(environment);
+  if (variables.DATABASE_URL && !variables.IBID_SECRET) {
+    throw new SetupError(
+      "IBID_SECRET is required with DATABASE_URL. Make one with `openssl rand -hex 32`, and give every server the same.",
+    );
+  }
+  const app = appCredentials(variables);
+  const { GITHUB_CLIENT_ID: clientId, GITHUB_CLIENT_SECRET: clientSecret } = variables;
+  return {
+    port: variables.PORT,
+    host: variables.HOST,
+    dataDir: resolve(variables.IBID_DATA_DIR),
+    publicUrl: variables.IBID_PUBLIC_URL,
+    databaseUrl: variables.DATABASE_URL,
+    secret: variables.IBID_SECRET,
+    githubUrl: variables.GITHUB_URL,
+    githubApiUrl: variables.GITHUB_API_URL ?? apiUrlOf(variables.GITHUB_URL),
+    app,
+    oauth: clientId && clientSecret ? { clientId, clientSecret } : undefined,
+    missing: [
+      ...(app ? [] : ["APP_ID", "PRIVATE_KEY", "WEBHOOK_SECRET"]),
+      ...(clientId ? [] : ["GITHUB_CLIENT_ID"]),
+      ...(clientSecret ? [] : ["GITHUB_CLIENT_SECRET"]),
+    ],
+    allowedAccounts: variables.IBID_ALLOWED_ACCOUNTS?.toLowerCase().match(/[^\s,]+/g) ?? undefined,
+    requestsPerMinute: variables.IBID_RATE_LIMIT,
+    logLevel: variables.LOG_LEVEL,
+  };
+}
+
+function parseVariables(environment: Environment): Variables {
+  const set = Object.entries(environment).filter(([, value]) => value?.trim());
+  const result = variablesSchema.safeParse(Object.fromEntries(set));
+  if (result.success) return result.data;
+  throw new SetupError(result.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}.`).join("\n"));
+}
+
+function appCredentials(variables: Variables): AppCredentials | undefined {
+  const key = variables.PRIVATE_KEY ?? readKeyFile(variables.PRIVATE_KEY_PATH);
+  if (variables.APP_ID === undefined && !key) return undefined;
+  if (variables.APP_ID === undefined) {
+    throw new SetupError("APP_ID is missing. Set it to the App ID shown in the App's settings on GitHub.");
+  }
+  if (!key) {
+    throw new SetupError("PRIVATE_KEY is missing. Set it to the App's private key, or PRIVATE_KEY_PATH to its file.");
+  }
+  if (!variables.WEBHOOK_SECRET) {
+    throw new SetupError(
+      "WEBHOOK_SECRET is missing, so anyone could forge events. Set a webhook secret in the App's settings on GitHub, and the same value here.",
+    );
+  }
+  return { id: variables.APP_ID, privateKey: parsePrivateKey(key), webhookSecret: variables.WEBHOOK_SECRET };
+}
+
+function readKeyFile(path: string | undefined): string | undefined {
+  try {
+    return path && readFileSync(path, "utf8");
+  } catch {
+    throw new SetupError(`PRIVATE_KEY_PATH names ${path}, which cannot be read. Point it at the App's .pem file.`);
+  }
+}
+
+/** Takes the spellings that Probot takes: PEM, PEM with "\n" written out, and PEM in base64. */
+function parsePrivateKey(text: string): string {
+  const pem = text.includes("-----BEGIN") ? text : Buffer.from(text, "base64").toString();
+  try {
+    return createPrivateKey(pem.replaceAll("\\n", "\n")).export({ type: "pkcs8", format: "pem" }).toString();
+  } catch {
+    throw new SetupError(
+      "PRIVATE_KEY is not a private key. Use the whole .pem file from the App's settings on GitHub.",
+    );
+  }
+}
+
+function apiUrlOf(githubUrl: string): string {
+  const { protocol, host } = new URL(githubUrl);
+  return host === "github.com" || host.endsWith(".ghe.com") ? `${protocol}//api.${host}` : `${githubUrl}/api/v3`;
+}

@@ -1,0 +1,68 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, symlink, writeFile } from "node:fs/promises";
+import { connect, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { errorCodeOf, SetupError } from "./errors.ts";
+
+/**
+ * Holds a folder for this process, and returns the function that lets it go. Each claimant listens on a socket of its
+ * own in the folder and then calls the others: a socket dies with its process, so `kill -9` leaves no lock behind.
+ */
+export async function lockFolder(folder: string): Promise<() => Promise<void>> {
+  const locks = join(folder, "locks");
+  await mkdir(locks, { recursive: true, mode: 0o700 }).catch((error) => {
+    throw new SetupError(`Cannot write to ${folder} (${errorCodeOf(error)}). Choose another folder with --data-dir.`);
+  });
+  // A socket's path is limited to about 100 bytes, so the folder is reached through a short link.
+  const scratch = await mkdtemp(join(tmpdir(), "ibid-"));
+  const shortcut = join(scratch, "l");
+  const own = randomBytes(6).toString("hex");
+  const server = createServer((socket) => socket.destroy()).unref();
+  const release = async () => {
+    server.close();
+    await rm(join(locks, own), { force: true });
+  };
+  try {
+    await symlink(await realpath(locks), shortcut);
+    await once(server.listen(join(shortcut, own)), "listening");
+    for (const other of await readdir(locks)) {
+      if (other === own) continue;
+      if (await answers(join(shortcut, other))) {
+        throw new SetupError(`Another Ibid process is using ${folder}. Stop it, or choose a folder with --data-dir.`);
+      }
+      await rm(join(locks, other), { force: true });
+    }
+    return release;
+  } catch (error) {
+    await release();
+    throw error;
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+function answers(socketPath: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = connect(socketPath, () => {
+      socket.destroy();
+      resolve(true);
+    });
+    socket.on("error", (error) => resolve(!["ECONNREFUSED", "ENOENT", "ENOTSOCK"].includes(`${errorCodeOf(error)}`)));
+  });
+}
+
+/** The generated stand-in for IBID_SECRET. Call it while holding the folder. */
+export async function folderSecret(folder: string): Promise<string> {
+  const file = join(folder, "secret");
+  try {
+    return (await readFile(file, "utf8")).trim();
+  } catch (error) {
+    if (errorCodeOf(error) !== "ENOENT") throw error;
+  }
+  const secret = randomBytes(32).toString("hex");
+  await writeFile(`${file}.new`, secret, { mode: 0o600, flush: true });
+  await rename(`${file}.new`, file);
+  return secret;
+}

@@ -1,0 +1,58 @@
+export const httpStatusByCode = {
+  invalid_request: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  policy_blocked: 403,
+  not_found: 404,
+  billing_entity_required: 409,
+  conflict: 409,
+  too_large: 413,
+  secret_detected: 422,
+  control_token: 422,
+  sensitive_data: 422,
+  sensitive_path: 422,
+  not_durable: 422,
+  citation_required: 422,
+  citation_not_found: 422,
+  ref_not_found: 422,
+  fact_stale: 422,
+  rate_limited: 429,
+  internal_error: 500,
+  github_unavailable: 503,
+  not_configured: 503,
+} as const;
+
+export type ErrorCode = keyof typeof httpStatusByCode;
+
+/** A refusal for the caller. Its message says what to do. */
+export class IbidError extends Error {
+  override readonly name = "IbidError";
+  readonly code: ErrorCode;
+  readonly retryAfterSeconds: number | undefined;
+
+  constructor(code: ErrorCode, detail: string, options: ErrorOptions & { retryAfterSeconds?: number } = {}) {
+    super(detail, options);
+    this.code = code;
+    this.retryAfterSeconds = options.retryAfterSeconds;
+  }
+}
+
+/** Goes by name, because Next gives each of its bundles its own copy of the class. */
+export function isIbidError(error: unknown, ...codes: ErrorCode[]): error is IbidError {
+  if (!(error instanceof Error) || error.name !== "IbidError") return false;
+  return codes.length === 0 || codes.includes((error as IbidError).code);
+}
+
+/** True when the request itself is at fault, so that trying it again would not help. */
+export function isRefusal(error: unknown): error is IbidError {
+  return isIbidError(error) && httpStatusByCode[error.code] < 500 && error.code !== "conflict";
+}
+
+/** Something that the operator must fix before Ibid can start. Its message names the fix. */
+export class SetupError extends Error {
+  override readonly name = "SetupError";
+}
+
+export function errorCodeOf(error: unknown): unknown {
+  return error instanceof Error && "code" in error ? error.code : undefined;
+}

@@ -1,0 +1,24 @@
+import { type DestinationStream, type Logger, pino } from "pino";
+import { errorCodeOf, isIbidError } from "./errors.ts";
+
+export type Log = Logger;
+
+/** Logs go to standard error, which leaves standard output to results. */
+export function createLog(level: string, destination: DestinationStream = pino.destination(2)): Log {
+  return pino({ level, base: null, serializers: { error: describeError } }, destination);
+}
+
+/** Messages of other libraries' errors can quote a query or a payload, so only the kind and place are kept. */
+export function describeError(error: unknown): Record<string, unknown> {
+  if (!(error instanceof Error)) return { name: typeof error };
+  if (error instanceof AggregateError && error.errors.length > 0) return describeError(error.errors[0]);
+  const frames = (error.stack ?? "").replace(error.message, "").split("\n").slice(1, 7);
+  return {
+    name: error.name,
+    code: errorCodeOf(error),
+    status: "status" in error ? error.status : undefined,
+    message: isIbidError(error, "github_unavailable") || error.name === "GitError" ? error.message : undefined,
+    frames: frames.map((frame) => frame.trim()),
+    cause: error.cause === undefined ? undefined : describeError(error.cause),
+  };
+}

@@ -1,0 +1,12 @@
+/** Runs the tasks of one key one after another, and those of different keys side by side. */
+export function createSerializer<Key>(): <T>(key: Key, task: () => Promise<T>) => Promise<T> {
+  const tails = new Map<Key, Promise<unknown>>();
+  return (key, task) => {
+    const result = (tails.get(key) ?? Promise.resolve()).then(task);
+    const tail: Promise<unknown> = result
+      .catch(() => undefined)
+      .then(() => tails.get(key) === tail && tails.delete(key));
+    tails.set(key, tail);
+    return result;
+  };
+}

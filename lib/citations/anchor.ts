@@ -1,0 +1,116 @@
+import type { Anchor, CodeCitation, Excerpt, LineRange } from "../domain/citation.ts";
+import { maskSecrets } from "../domain/guard/secrets.ts";
+import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
+import { isDocument } from "./comments.ts";
+import { linesIn } from "./locate.ts";
+import { excerptPassage, type Passage, type Place, passageIn, readPassage } from "./passage.ts";
+import { type CodeReader, splitLines, type TextFile } from "./reader.ts";
+import { termsOfFact } from "./terms.ts";
+
+const CONTEXT_LINES = 3;
+const CONTEXT_LINE_LENGTH = 400;
+/** Cited lines may lie inside a private key that only its first line gives away. */
+const MASKING_MARGIN_LINES = 120;
+const MASKING_MARGIN_LINE_LENGTH = 4000;
+const MAX_ANCHORS = 8;
+
+export function fileTooLarge(path: string): Error {
+  return tooLarge(`The cited file ${path}`, formatBytes(limits.citedFileBytes), "Cite a smaller file.");
+}
+
+export async function anchorAt(reader: CodeReader, fact: string, commit: string, place: Place): Promise<Anchor> {
+  const { path, range, entry } = place;
+  const passage = await readPassage(reader, place);
+  if (!passage) throw fileTooLarge(path);
+  if (range && Buffer.byteLength(passage.lines.join("\n")) > limits.snippetBytes) {
+    throw tooLarge(`The cited part of ${path}`, formatBytes(limits.snippetBytes), "Cite fewer lines, or the file.");
+  }
+  return {
+    kind: range ? "lines" : entry.kind === "folder" ? "folder" : "file",
+    path,
+    commit,
+    objectId: entry.id,
+    range,
+    excerpt: range && excerptOf((await reader.text(entry.id)) as TextFile, range),
+    prose: isProse(path, passage.code),
+    ...keyTerms(fact, passage),
+    landedAt: [],
+  };
+}
+
+/** An anchor for code that is on no ref yet. */
+export function snippetAnchor(fact: string, path: string, snippet: string, firstLine: number): Anchor {
+  const lines = splitLines(snippet);
+  const passage = passageIn({ lines }, path, null);
+  return {
+    kind: "lines",
+    path,
+    commit: null,
+    objectId: null,
+    range: { start: firstLine, end: firstLine + lines.length - 1 },
+    excerpt: { before: [], lines: maskSecrets(lines), after: [] },
+    // A snippet may be cut from the middle of a block comment.
+    prose: isProse(
+      path,
+      passage.code.map((line) => line.replace(/^\s*\*(?:[\s/].*)?$/, "")),
+    ),
+    ...keyTerms(fact, passage),
+    landedAt: [],
+  };
+}
+
+function isProse(path: string, code: readonly string[]): boolean {
+  return isDocument(path) || code.every((line) => line.trim() === "");
+}
+
+export function excerptOf(file: TextFile, range: LineRange): Excerpt {
+  const clip = (length: number) => (line: string) => line.slice(0, length).toWellFormed();
+  const margin = (start: number, end: number) =>
+    linesIn(file.lines, { start: Math.max(1, start), end }).map(clip(MASKING_MARGIN_LINE_LENGTH));
+  const above = margin(range.start - MASKING_MARGIN_LINES, range.start - 1);
+  const cited = linesIn(file.lines, range);
+  const masked = maskSecrets([...above, ...cited, ...margin(range.end + 1, range.end + MASKING_MARGIN_LINES)]);
+  const [from, to] = [above.length, above.length + cited.length];
+  return {
+    before: masked.slice(Math.max(0, from - CONTEXT_LINES), from).map(clip(CONTEXT_LINE_LENGTH)),
+    lines: masked.slice(from, to),
+    after: masked.slice(to, to + CONTEXT_LINES).map(clip(CONTEXT_LINE_LENGTH)),
+  };
+}
+
+export function keyTerms(fact: string, passage: Passage): Pick<Anchor, "codeTerms" | "proseTerms"> {
+  const { all, inCode } = passage.terms();
+  const shared = [...termsOfFact(fact)].filter((term) => all.has(term));
+  return {
+    codeTerms: shared.filter((term) => inCode.has(term)),
+    proseTerms: shared.filter((term) => !inCode.has(term)),
+  };
+}
+
+/** The same anchor, for a fact that now has other words. */
+export async function rekeyAnchor(reader: CodeReader, anchor: Anchor, fact: string): Promise<Anchor> {
+  if (anchor.excerpt) return { ...anchor, ...keyTerms(fact, excerptPassage(anchor, anchor.excerpt)) };
+  const entry = anchor.commit && (await reader.has(anchor.commit)) && (await reader.entry(anchor.commit, anchor.path));
+  const passage = entry && (await readPassage(reader, { path: anchor.path, range: null, entry }));
+  if (passage) return { ...anchor, ...keyTerms(fact, passage) };
+  const kept = termsOfFact(fact);
+  const stillSaid = (terms: string[]) => terms.filter((term) => kept.has(term));
+  return { ...anchor, codeTerms: stillSaid(anchor.codeTerms), proseTerms: stillSaid(anchor.proseTerms) };
+}
+
+/** Keeps the first anchor and the latest ones. A snippet's anchor gives way to the pushed code. */
+export function withAnchor(citation: CodeCitation, anchor: Anchor): CodeCitation {
+  const anchors = [...citation.anchors.filter(({ commit }) => commit !== null && commit !== anchor.commit), anchor];
+  if (anchors.length > MAX_ANCHORS) anchors.splice(1, 1);
+  return { ...citation, anchors, snippetAuthorId: undefined };
+}
+
+/** Notes that a commit took in an anchor's code, though it does not descend from it. */
+export function withLanding(citation: CodeCitation, anchorIndex: number, commit: string): CodeCitation {
+  const anchors = citation.anchors.map((anchor, index) =>
+    index === anchorIndex
+      ? { ...anchor, landedAt: [...new Set([...anchor.landedAt, commit])].slice(-MAX_ANCHORS) }
+      : anchor,
+  );
+  return { ...citation, anchors };
+}

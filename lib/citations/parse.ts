@@ -1,0 +1,165 @@
+import { IbidError } from "../base/errors.ts";
+import type { LineRange, TextCitation } from "../domain/citation.ts";
+import { limits, tooLarge } from "../domain/limits.ts";
+import type { CitationObject, CitationsInput } from "../domain/requests.ts";
+
+/** A code citation as someone wrote it, before it is looked up. */
+export interface WrittenCitation {
+  type: "file";
+  path: string;
+  range?: LineRange;
+  symbol?: string;
+  snippet?: string;
+  note?: string;
+  /** A permalink's commit. */
+  commit?: string;
+  /** Set when the words may just be words: if no such file exists they are kept as this text. */
+  orText?: string;
+}
+
+export type ParsedCitation = WrittenCitation | TextCitation;
+
+const USER_INPUT = /^user(?: input| said)?\s*:\s*/i;
+const RANGE = String.raw`L?(\d{1,9})(?:C\d+)?(?:\s?[-–]\s?L?(\d{1,9})(?:C\d+)?)?`;
+const NOTE = String.raw`(?:\s+\((.*)\)|\s+[-–—]\s+(.*)|:?\s+(.*))?`;
+const linesSpelling = new RegExp(
+  String.raw`^(.+?)\`?(?::|#(?=L)|\s\(?lines?\s)${RANGE}(?::\d+)?\)?\`?\.?${NOTE}$`,
+  "is",
+);
+const bareRange = new RegExp(`^${RANGE}${NOTE}$`, "is");
+const otherSpelling = /^(.+?)(?::([\p{L}_$@][\p{L}\p{N}_$@.:/-]*)(?:\(\))?)?(?:\s+\((.*)\)|\s+[-–—]\s+(.*))?$/su;
+
+/** `repositoryUrl` tells this repository's permalinks from other links. */
+export function parseCitations(input: CitationsInput, repositoryUrl: string): ParsedCitation[] {
+  const parsed = [input]
+    .flat()
+    .flatMap((entry) => (typeof entry === "string" ? parseCitationText(entry, repositoryUrl) : [fromObject(entry)]));
+  if (parsed.length > limits.citations) throw tooLarge("The list of citations", `${limits.citations}`, "Cite fewer.");
+  const words = parsed.map((citation) => (citation.type === "text" ? citation.text : (citation.note ?? "")));
+  if (words.some((text) => [...text].length > limits.citationCharacters)) {
+    throw tooLarge("A citation's text", "2,000 characters", "Quote less.");
+  }
+  return parsed;
+}
+
+function fromObject(citation: CitationObject): ParsedCitation {
+  if (citation.type === "text") return citation;
+  const { path, lineStart, lineEnd, snippet, note } = citation;
+  if (lineStart === undefined && lineEnd !== undefined) {
+    throw new IbidError("invalid_request", `The citation of ${path} has a lineEnd but no lineStart. Add it.`);
+  }
+  const range = lineStart === undefined ? undefined : { start: lineStart, end: lineEnd ?? lineStart };
+  return { type: "file", path, range, note, snippet: snippet?.trim() ? snippet : undefined };
+}
+
+/** Never throws: whatever is no known spelling is a text citation. */
+export function parseCitationText(text: string, repositoryUrl: string): ParsedCitation[] {
+  const citations: ParsedCitation[] = [];
+  let noteIsOpen = false;
+  for (const { separator, piece, from } of splitOutsideQuotes(text)) {
+    if (USER_INPUT.test(piece) && !/^["“]/.test(piece.replace(USER_INPUT, ""))) {
+      return [...citations, { type: "text", text: text.slice(from).trim() }];
+    }
+    const previous = citations.at(-1);
+    const furtherRange = separator === "," && !noteIsOpen ? bareRange.exec(piece) : null;
+    if (furtherRange && previous?.type === "file" && previous.range) {
+      citations.push({ ...previous, ...rangeAndNote(furtherRange.slice(1)) });
+      continue;
+    }
+    const citation = parsePiece(piece, repositoryUrl);
+    const words = citation.type === "text" ? !USER_INPUT.test(piece) : citation.orText && !citation.range;
+    if (words && separator === "," && previous?.type === "file" && noteIsOpen) {
+      previous.note = `${previous.note}, ${piece}`;
+    } else if (words && separator === "," && previous && isSentence(previous)) {
+      const earlier = previous.type === "text" ? previous.text : previous.orText;
+      citations[citations.length - 1] = { type: "text", text: `${earlier}, ${piece}` };
+    } else {
+      citations.push(citation);
+      noteIsOpen = citation.type === "file" && citation.note !== undefined && !piece.endsWith(")");
+    }
+  }
+  return citations;
+}
+
+function isSentence(citation: ParsedCitation): boolean {
+  return (
+    citation.type === "text" || (/\s/.test(citation.orText ?? "") && !citation.range && !/\.\w+$/.test(citation.path))
+  );
+}
+
+function parsePiece(written: string, repositoryUrl: string): ParsedCitation {
+  const piece = written.replace(/^`/, "").replace(/^([^`]*)`$/, "$1");
+  const asText: TextCitation = { type: "text", text: written };
+  if (USER_INPUT.test(piece) || /^["“]/.test(piece) || piece.length > limits.citationCharacters) return asText;
+  if (/\w:\/\//.test(piece)) return parsePermalink(piece, repositoryUrl) ?? asText;
+
+  const [, path, ...rest] = linesSpelling.exec(piece) ?? [];
+  if (path) return { type: "file", path, ...rangeAndNote(rest), orText: hasPathShape(path) ? undefined : written };
+
+  const [, whole = piece, symbol, ...notes] = otherSpelling.exec(piece) ?? [];
+  const certain = hasPathShape(whole) && !/\s/.test(whole);
+  return { type: "file", path: whole, symbol, note: notes.find(Boolean), orText: certain ? undefined : written };
+}
+
+function rangeAndNote([start, end, ...notes]: (string | undefined)[]): Pick<WrittenCitation, "range" | "note"> {
+  return { range: { start: Number(start), end: Number(end ?? start) }, note: notes.find(Boolean) };
+}
+
+function hasPathShape(path: string): boolean {
+  return /[/\\]\S*$|\.[A-Za-z]\w{0,11}$/.test(path);
+}
+
+function parsePermalink(piece: string, repositoryUrl: string): WrittenCitation | undefined {
+  if (!piece.toLowerCase().startsWith(`${repositoryUrl.toLowerCase()}/`)) return undefined;
+  const link = new RegExp(String.raw`^/(?:blob|tree)/([^/\s]+)/([^?#\s]+)(?:\?[^#\s]*)?(?:#${RANGE})?${NOTE}$`, "s");
+  const [, commit, encodedPath, start, end, ...notes] = link.exec(piece.slice(repositoryUrl.length)) ?? [];
+  if (!commit || !encodedPath) return undefined;
+  try {
+    const range = start ? rangeAndNote([start, end]).range : undefined;
+    return { type: "file", path: decodeURIComponent(encodedPath), commit, range, note: notes.find(Boolean) };
+  } catch {
+    return undefined;
+  }
+}
+
+const closers: Record<string, string> = { '"': '"', "“": "”", "`": "`", "(": ")", "[": "]", "{": "}" };
+
+function* splitOutsideQuotes(text: string): Generator<{ separator: string; piece: string; from: number }> {
+  let from = 0;
+  for (let index = 0; index <= text.length; index++) {
+    const character = text[index];
+    if (character === undefined || ",;\n".includes(character)) {
+      const piece = text.slice(from, index).trim();
+      if (piece) yield { separator: text[from - 1] ?? "", piece, from };
+      from = index + 1;
+    } else if (closers[character]) {
+      index = closingIndex(text, index);
+    }
+  }
+}
+
+/** An opener that is never closed is an ordinary character. */
+function closingIndex(text: string, openedAt: number): number {
+  const opener = text[openedAt] as string;
+  const end = Math.min(text.length, openedAt + limits.citationCharacters);
+  let depth = 1;
+  for (let index = openedAt + 1; index < end; index++) {
+    if (text[index] === closers[opener]) depth--;
+    else if (text[index] === opener) depth++;
+    if (depth === 0) return index;
+  }
+  return openedAt;
+}
+
+/** The `path:lines` and permalinks inside a sentence. `localhost:3000` looks like one, so doubtful ones carry `orText`. */
+export function findCitationsInSentence(sentence: string, repositoryUrl: string): WrittenCitation[] {
+  return sentence.split(/\s+/).flatMap((word) => {
+    const bare = word.replace(/^(?:.*\]\((?=http)|[("'`<]+)|[)"'`>.,;:!?]+$/g, "");
+    if (!/:\d|#L\d|:\/\//.test(bare)) return [];
+    return parseCitationText(bare, repositoryUrl).flatMap((citation) => {
+      if (citation.type === "text" || !(citation.range || citation.commit)) return [];
+      const certain = citation.commit !== undefined || /\/[^/]+\.[A-Za-z]\w*$/.test(citation.path);
+      return [{ ...citation, orText: certain ? undefined : bare }];
+    });
+  });
+}

@@ -1,0 +1,44 @@
+export interface Entry {
+  kind: "file" | "folder" | "submodule";
+  id: string;
+}
+
+export interface TextFile {
+  /** Without line ends. */
+  lines: readonly string[];
+}
+
+/** A file that differs between two commits, with its blob id on each side. */
+export interface FileChange {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** All that the citation engine needs of a repository. A method throws when it cannot tell. */
+export interface CodeReader {
+  has(objectId: string): Promise<boolean>;
+  entry(commit: string, path: string): Promise<Entry | null>;
+  /** A symbolic link reads as the path that it holds; it is never followed. */
+  text(blobId: string): Promise<TextFile | "binary" | "too_large">;
+  names(folderId: string): Promise<string[]>;
+  /** With no `from`, every file counts as added. */
+  changes(from: string | null, to: string): Promise<FileChange[]>;
+  /** False when the repository no longer has `ancestor`. */
+  descendsFrom(commit: string, ancestor: string): Promise<boolean>;
+}
+
+export function splitLines(text: string): string[] {
+  const lines = text.split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
+/** Remembers a value for as long as the file that it was derived from is in use. */
+export function perFile<T>(derive: (file: TextFile) => T): (file: TextFile) => T {
+  const derived = new WeakMap<TextFile, T>();
+  return (file) => {
+    if (!derived.has(file)) derived.set(file, derive(file));
+    return derived.get(file) as T;
+  };
+}

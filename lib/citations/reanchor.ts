@@ -1,0 +1,172 @@
+import { isIbidError } from "../base/errors.ts";
+import { type Anchor, type Citation, type CodeCitation, isUnchanged } from "../domain/citation.ts";
+import { limits } from "../domain/limits.ts";
+import { anchorAt, keyTerms, rekeyAnchor, withAnchor, withLanding } from "./anchor.ts";
+import { contradicts, lostTerms } from "./drift.ts";
+import { type Passage, readPassage } from "./passage.ts";
+import type { CodeReader } from "./reader.ts";
+import { type Found, isFound, trackAnchor } from "./track.ts";
+import { type CitedFact, type Examination, examineCitation, type Finding, hasLanded, verifyFact } from "./verify.ts";
+
+/** What an edit of cited code did to the fact's evidence. */
+type Effect = "kept" | "gained" | "contradicted" | "lost";
+
+async function effectOf(reader: CodeReader, fact: string, anchor: Anchor, found: Found): Promise<Effect> {
+  const passage = (await readPassage(reader, found)) as Passage;
+  const had = new Set([...anchor.codeTerms, ...anchor.proseTerms]);
+  const { codeTerms, proseTerms } = keyTerms(fact, passage);
+  const gained = (anchor.prose ? [...codeTerms, ...proseTerms] : codeTerms).filter((term) => !had.has(term));
+  // A new word does not excuse a changed value, unless that word is the value which the fact asks for.
+  if (contradicts(fact, anchor, passage)) {
+    return gained.some((term) => /^(?:\d|(?:true|false|off|enabled|disabled)$)/.test(term)) ? "gained" : "contradicted";
+  }
+  if (gained.length > 0) return "gained";
+  return lostTerms(anchor, [passage]).length > 0 ? "lost" : "kept";
+}
+
+/** Null when the cited code has outgrown what an anchor may hold. */
+async function anchorIfItFits(reader: CodeReader, fact: string, commit: string, found: Found): Promise<Anchor | null> {
+  try {
+    return await anchorAt(reader, fact, commit, found);
+  } catch (error) {
+    if (isIbidError(error, "too_large")) return null;
+    throw error;
+  }
+}
+
+/** The citation with a further anchor on the code that was found. */
+async function anchoredOn(reader: CodeReader, fact: string, citation: CodeCitation, commit: string, found: Found) {
+  const anchor = await anchorIfItFits(reader, fact, commit, found);
+  return anchor ? withAnchor(citation, anchor) : citation;
+}
+
+/**
+ * Follows a pull request's citation to its new head or its merge. A review comment points at code that is about to be
+ * fixed, so an edit that keeps to the fact moves the citation along. Null drops the citation: what the fact warned
+ * against was merged away.
+ */
+export async function followPullCitation(
+  reader: CodeReader,
+  fact: string,
+  citation: CodeCitation,
+  step: { commit: string; merged: boolean },
+): Promise<CodeCitation | null> {
+  const latestIndex = citation.anchors.length - 1;
+  const latest = citation.anchors[latestIndex] as Anchor;
+  if (latest.commit === step.commit && !step.merged) return citation;
+  const tracked = await trackAnchor(reader, latest, step.commit);
+  if (tracked.status === "unknown") return step.merged ? withLanding(citation, latestIndex, step.commit) : citation;
+  // Code that was never pushed is not part of the pull request.
+  if (latest.commit === null && !isUnchanged(tracked.status)) return citation;
+
+  const effect = isFound(tracked) ? await effectOf(reader, fact, latest, tracked) : "lost";
+  const holds = isFound(tracked) && (effect === "kept" || effect === "gained");
+  const anchor = holds ? await anchorIfItFits(reader, fact, step.commit, tracked) : null;
+  if (!step.merged) return anchor && tracked.status !== "intact" ? withAnchor(citation, anchor) : citation;
+  if (effect === "lost") return null;
+  // Earlier anchors go, or a return to the code that the review objected to would count as evidence.
+  const asMerged = { ...citation, anchors: [anchor ?? latest], pullNumber: undefined, snippetAuthorId: undefined };
+  return anchor ? asMerged : withLanding(asMerged, 0, step.commit);
+}
+
+/** Records code that is first seen at this commit: a pushed snippet, a squash, a rebase or a cherry-pick. */
+export async function recordLandings(
+  reader: CodeReader,
+  fact: CitedFact,
+  commit: string,
+  examination: Examination,
+): Promise<Citation[]> {
+  return mapFindings(fact, examination, async ({ citation, anchor, anchorIndex, tracked }) => {
+    if (!isFound(tracked) || !isUnchanged(tracked.status)) return citation;
+    if (anchor.commit === null) return anchoredOn(reader, fact.text, citation, commit, tracked);
+    return (await hasLanded(reader, anchor, commit)) ? citation : withLanding(citation, anchorIndex, commit);
+  });
+}
+
+/** A person vouches for the fact at this commit. With `dropGone`, code that is gone stops being cited. */
+export async function confirmCitations(
+  reader: CodeReader,
+  fact: CitedFact,
+  at: { commit: string; examination: Examination; dropGone: boolean },
+): Promise<Citation[]> {
+  return mapFindings(fact, at.examination, async ({ citation, tracked, landed }) => {
+    if (!landed) return citation;
+    if (isFound(tracked)) return anchoredOn(reader, fact.text, citation, at.commit, tracked);
+    return tracked.status === "gone" && at.dropGone ? null : citation;
+  });
+}
+
+/** The citations for a fact's new words. Changed code is anchored anew only where it bears those words out. */
+export async function citationsForNewText(
+  reader: CodeReader,
+  fact: CitedFact,
+  commit: string | null,
+): Promise<Citation[]> {
+  const rekey = async (citation: Citation): Promise<Citation> =>
+    citation.type === "text"
+      ? citation
+      : {
+          ...citation,
+          anchors: await Promise.all(citation.anchors.map((anchor) => rekeyAnchor(reader, anchor, fact.text))),
+        };
+  const rekeyed = { text: fact.text, citations: await Promise.all(fact.citations.map(rekey)) };
+  if (!commit) return rekeyed.citations;
+  const examination = await verifyFact(reader, rekeyed, commit);
+  return mapFindings(rekeyed, examination, (finding) => followEdit(reader, fact.text, finding, commit));
+}
+
+async function followEdit(reader: CodeReader, fact: string, finding: Finding, commit: string): Promise<CodeCitation> {
+  const { citation, anchor, tracked, landed } = finding;
+  if (!landed || tracked.status !== "changed") return citation;
+  const effect = await effectOf(reader, fact, anchor, tracked);
+  if (effect !== "kept" && effect !== "gained") return citation;
+  const followed = await anchoredOn(reader, fact, citation, commit, tracked);
+  // "30 seconds" must not be verified on a branch where the old anchor still reads 5.
+  return effect === "gained" ? { ...followed, anchors: followed.anchors.slice(-1) } : followed;
+}
+
+/** Adds a repeat's citations to a fact's own, but for those that point at code which it already cites. */
+export async function mergeCitations(reader: CodeReader, fact: CitedFact, added: Citation[]): Promise<Citation[]> {
+  const merged = [...fact.citations];
+  const batch = 1 + Math.max(0, ...merged.map((citation) => (citation.type === "file" ? citation.batch : 0)));
+  for (const citation of added) {
+    if (citation.type === "text") {
+      if (!merged.some((known) => known.type === "text" && known.text === citation.text)) merged.push(citation);
+      continue;
+    }
+    const anchor = citation.anchors.at(-1) as Anchor;
+    const twin = await findTwin(reader, merged, anchor);
+    if (!twin) merged.push({ ...citation, batch });
+    else if (twin.finding && anchor.commit)
+      merged[twin.index] = await followEdit(reader, fact.text, twin.finding, anchor.commit);
+  }
+  return merged.slice(0, limits.citations);
+}
+
+async function findTwin(reader: CodeReader, citations: Citation[], anchor: Anchor) {
+  const samePlace = (place: Pick<Anchor, "path" | "range">) =>
+    place.path === anchor.path && place.range?.start === anchor.range?.start && place.range?.end === anchor.range?.end;
+  const sameText = (other: Anchor) =>
+    other.path === anchor.path && `${other.excerpt?.lines}` === `${anchor.excerpt?.lines}`;
+  for (const [index, known] of citations.entries()) {
+    if (known.type === "text") continue;
+    if (!anchor.commit) {
+      if (known.anchors.some(sameText)) return { index, finding: null };
+      continue;
+    }
+    const finding = await examineCitation(reader, known, anchor.commit);
+    if (finding.landed && isFound(finding.tracked) && samePlace(finding.tracked)) return { index, finding };
+  }
+  return null;
+}
+
+async function mapFindings(
+  fact: CitedFact,
+  { findings }: Examination,
+  change: (finding: Finding) => Promise<CodeCitation | null>,
+): Promise<Citation[]> {
+  const changed = await Promise.all(
+    findings.map((finding, index) => (finding ? change(finding) : fact.citations[index])),
+  );
+  return changed.filter((citation) => citation !== null && citation !== undefined);
+}

@@ -1,0 +1,83 @@
+/** Words that a sentence and some code can share without being about the same thing. */
+const commonWords = new Set(
+  `a an the and or but if then else when while for of to in on at by from with without as is are was were be been being
+  it its this that these those there here we you they our your their do does did done not no never always must should
+  shall can could may might will would use uses used using have has had all any each every only also so than too very
+  into over under out up per via instead rather prefer avoid keep make please don dont doesn isn see which what who how
+  const let var function def fn func return returns import export exports class new public private protected static final
+  void async await self`.split(/\s+/),
+);
+
+const NUMBER = String.raw`0x[\da-f_]+|\d+(?:\.\d+){2,}|\d+(?:_\d+|,\d{3}(?![\d,]*[\])]))*(?:\.\d+)?`;
+const token = new RegExp(String.raw`${NUMBER}|[\p{L}_$][\p{L}\p{M}\p{N}_$]*`, "giu");
+const wordInIdentifier = /\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+\d*|\d+/gu;
+
+/** Whole tokens, and the words inside identifiers, in lower case. */
+export function termsOf(text: string): Set<string> {
+  const terms = new Set<string>();
+  for (const [match] of text.matchAll(token)) {
+    if (/^\d/.test(match)) {
+      terms.add(canonicalNumber(match));
+      continue;
+    }
+    for (const part of [match, ...(match.match(wordInIdentifier) ?? [])]) {
+      const word = part.toLowerCase();
+      if (word.length > 1 && !commonWords.has(word)) terms.add(singular(word));
+    }
+  }
+  return terms;
+}
+
+/** A fact's own terms. The places that it mentions are citations, not part of what it says. */
+export function termsOfFact(fact: string): Set<string> {
+  return termsOf(withoutReferences(fact));
+}
+
+function withoutReferences(fact: string): string {
+  return fact.replace(/https?:\/\/\S+\/blob\/\S+|\S+\.[A-Za-z]\w*(?::|#L)\d[\dL,-]*|(?<!\S)#\d+/g, " ");
+}
+
+function singular(word: string): string {
+  if (word.length > 4 && word.endsWith("ies")) return `${word.slice(0, -3)}y`;
+  return word.length > 3 && /[^sui]s$/.test(word) && word !== "https" ? word.slice(0, -1) : word;
+}
+
+function canonicalNumber(written: string): string {
+  const digits = written.replace(/[_,]/g, "");
+  return digits.length < 16 && !Number.isNaN(Number(digits)) ? String(Number(digits)) : digits.toLowerCase();
+}
+
+const value = new RegExp(
+  String.raw`(?<![\p{L}\p{N}_$.])(?:(?<![\w)\]] ?)-)?v?(?:${NUMBER})(?:\s*\*\s*(?:${NUMBER}))*|\b(?:true|false|yes|no|on|off|enabled|disabled)\b(?![(.-]\w|\()`,
+  "giu",
+);
+
+/** The numbers and switches on a line. `5 * 1000` is one value, the same as `5000`. */
+export function valuesOf(line: string): string[] {
+  return (line.match(value) ?? []).map((match) => {
+    if (!/\d/.test(match)) return /^(?:true|yes|on|enabled)$/i.test(match) ? "on" : "off";
+    const sign = match.startsWith("-") ? "-" : "";
+    const factors = match
+      .replace(/^-?v?/i, "")
+      .split(/\s*\*\s*/)
+      .map(canonicalNumber);
+    return (
+      sign + (factors.length === 1 ? factors[0] : factors.reduce((product, factor) => product * Number(factor), 1))
+    );
+  });
+}
+
+const statedSwitch =
+  /\b(?:true|false|off|enabled?|disabled?)\b|\b(?:turn(?:s|ed)?|switch(?:es|ed)?) on\b|\bon(?:\s*(?:[.,;)]|$)| (?:by default|in|for|everywhere)\b)/i;
+
+export function statesValue(fact: string): boolean {
+  const statement = withoutReferences(fact);
+  return /(?<![\p{L}\p{N}_$]|\p{L}-)v?\d/u.test(statement) || statedSwitch.test(statement);
+}
+
+const negation =
+  /\b(?:not|no|never|cannot|avoid|without|forbidden|prohibited|disallowed|discouraged|banned|optional)\b|n['’]t\b/gi;
+
+export function isNegated(sentence: string): boolean {
+  return sentence.search(negation) >= 0;
+}

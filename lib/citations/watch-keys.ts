@@ -1,0 +1,64 @@
+import { crc32 } from "node:zlib";
+import type { Citation, Placement } from "../domain/citation.ts";
+import { keysOf, lineKey } from "./align.ts";
+import type { CodeReader, FileChange } from "./reader.ts";
+import { best } from "./similarity.ts";
+
+// A fact is stored with keys for whatever could change its verdict, and a push is turned into keys of the same kinds.
+// Only facts that share a key with the push are verified again, so its cost does not grow with the number of facts.
+
+/** Has a snippet that is on no ref yet. */
+export const UNPUSHED_KEY = "unpushed";
+
+/** Cites a whole file or folder that is missing, and may come back under any name. */
+const ANY_ADDED_FILE_KEY = "added";
+
+export const pathKey = (path: string) => `path:${path}`;
+export const pullKey = (pullNumber: number) => `pull:${pullNumber}`;
+const textKey = (key: string) => `line:${crc32(key).toString(36)}`;
+
+export function watchKeysOfFact(citations: Citation[], placements: (Placement | null)[]): string[] {
+  const keys = citations.flatMap((citation, index) => {
+    if (citation.type === "text") return [];
+    const placement = placements[index];
+    const isAway = placement?.status !== "intact" && placement?.status !== "moved";
+    return [
+      ...(placement ? [pathKey(placement.path)] : []),
+      ...(citation.pullNumber ? [pullKey(citation.pullNumber)] : []),
+      ...citation.anchors.flatMap(({ path, commit, excerpt }) => {
+        const longest = best((excerpt?.lines ?? []).map(lineKey), (key) => key.length)?.item;
+        const comeback = longest ? textKey(longest) : ANY_ADDED_FILE_KEY;
+        return [pathKey(path), ...(commit ? [] : [UNPUSHED_KEY]), ...(isAway ? [comeback] : [])];
+      }),
+    ];
+  });
+  return [...new Set(keys)];
+}
+
+/** The keys of the changed files and of the folders above them. */
+export function pathKeysOfChanges(changes: FileChange[]): string[] {
+  const paths = changes.flatMap(({ path }) =>
+    path.split("/").map((_, depth, parts) => parts.slice(0, depth + 1).join("/")),
+  );
+  return [...new Set(paths)].map(pathKey);
+}
+
+const MAX_CHANGED_FILES = 500;
+const MAX_KEYS = 20_000;
+
+/** Null for a push so large that every fact should be verified. */
+export async function watchKeysOfPush(reader: CodeReader, changes: FileChange[]): Promise<string[] | null> {
+  if (changes.length > MAX_CHANGED_FILES) return null;
+  const linesOf = async (blobId: string | null) => {
+    const file = blobId ? await reader.text(blobId) : "binary";
+    return typeof file === "string" ? [] : keysOf(file);
+  };
+  const keys = new Set(pathKeysOfChanges(changes));
+  for (const { before, after } of changes.filter((change) => change.after)) {
+    if (!before) keys.add(ANY_ADDED_FILE_KEY);
+    const earlier = new Set(await linesOf(before));
+    for (const key of await linesOf(after)) if (!earlier.has(key)) keys.add(textKey(key));
+    if (keys.size > MAX_KEYS) return null;
+  }
+  return [...keys];
+}

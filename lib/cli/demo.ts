@@ -1,0 +1,113 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { loadConfig } from "../base/config.ts";
+import { lockFolder } from "../base/data-folder.ts";
+import { errorCodeOf, SetupError } from "../base/errors.ts";
+import type { Context } from "../operations/context.ts";
+import { rememberPerson } from "../operations/people/sign-in.ts";
+import { authenticate, createToken } from "../operations/people/tokens.ts";
+import { syncAllInstallations } from "../operations/repositories/sync-installation.ts";
+import { serverVariables } from "../sandbox/server-variables.ts";
+import { type Sandbox, startSandbox } from "../sandbox/start-sandbox.ts";
+import { playStory } from "../sandbox/story.ts";
+import { startPages } from "../server/pages.ts";
+import { startServer } from "../server/start-server.ts";
+import { closeOnSignal } from "./shutdown.ts";
+
+interface DemoOptions {
+  port: number;
+  dataDir: string;
+  repo?: string;
+  empty?: boolean;
+  json?: boolean;
+}
+
+export async function demo(options: DemoOptions): Promise<void> {
+  const dataDir = resolve(options.dataDir);
+  const unlock = await lockFolder(dataDir);
+  const sandbox = await openSandbox(join(dataDir, "github"), options.port && options.port + 1);
+  // Of the environment only these two count: the demo must never reach a real database or a real App.
+  const { LOG_LEVEL = "warn", IBID_RATE_LIMIT } = process.env;
+  const variables = { PORT: `${options.port}`, IBID_DATA_DIR: join(dataDir, "server"), LOG_LEVEL, IBID_RATE_LIMIT };
+  const server = await startServer(loadConfig({ ...serverVariables(sandbox), ...variables }), { startPages });
+  const close = async () => {
+    await server.close();
+    await sandbox.close();
+    await unlock();
+  };
+  closeOnSignal(close);
+  try {
+    const context = server.context as Context;
+    sandbox.connect({ appUrl: server.url });
+    await server.caughtUp;
+    const imported = options.repo === undefined ? undefined : await importRepository(sandbox, options.repo);
+    if (!options.empty) await playStory(sandbox);
+    await syncAllInstallations(context);
+    const users = await tokensOfUsers(context, sandbox, join(dataDir, "tokens.json"));
+    const github = { url: sandbox.url, apiUrl: sandbox.apiUrl };
+    const facts = { url: server.url, github, webhookSecret: sandbox.app.webhookSecret, users };
+    console.log(
+      options.json ? JSON.stringify(facts) : welcome(facts, imported ?? (options.empty ? undefined : "acme/shop")),
+    );
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function openSandbox(dataDir: string, port: number): Promise<Sandbox> {
+  try {
+    return await startSandbox({ dataDir, port });
+  } catch (error) {
+    if (!["EADDRINUSE", "EACCES", "ERR_SOCKET_BAD_PORT"].includes(`${errorCodeOf(error)}`)) throw error;
+    throw new SetupError(
+      `The stand-in for GitHub cannot listen on port ${port}. Choose others with --port, or --port 0.`,
+    );
+  }
+}
+
+async function importRepository(sandbox: Sandbox, path: string): Promise<string> {
+  try {
+    const { owner, name } = await sandbox.importRepository(resolve(path));
+    return `${owner}/${name}`;
+  } catch (error) {
+    throw new SetupError(`--repo: ${(error as Error).message}`);
+  }
+}
+
+type Users = Record<string, { githubToken: string; ibidToken: string }>;
+
+/** The server keeps only hashes, so the demo keeps its tokens itself, to print the same ones after a restart. */
+async function tokensOfUsers(context: Context, sandbox: Sandbox, file: string): Promise<Users> {
+  const earlier: Users = await readFile(file, "utf8")
+    .then(JSON.parse)
+    .catch(() => ({}));
+  const users: Users = {};
+  for (const { id, login, token: githubToken } of Object.values(sandbox.users)) {
+    const actor = await rememberPerson(context, { userId: BigInt(id), login });
+    const kept = earlier[login]?.ibidToken ?? "";
+    const ibidToken = await authenticate(context, kept).then(
+      () => kept,
+      async () => (await createToken(context, actor, { name: "Demo" })).token,
+    );
+    users[login] = { githubToken, ibidToken };
+  }
+  await writeFile(file, JSON.stringify(users), { mode: 0o600 });
+  return users;
+}
+
+function welcome(demo: { url: string; github: { url: string }; users: Users }, repository: string | undefined): string {
+  const recall = JSON.stringify({ repository });
+  return `
+Ibid is running at ${demo.url}
+  Sign in as any of: ${Object.keys(demo.users).join(", ")}
+
+Take the two-minute tour at ${demo.github.url}/${repository ?? ""}
+  This stand-in for GitHub lets you comment on a line, merge, and push an edit.
+
+Recall facts as an agent would:
+  curl -s ${demo.url}/api/v1/recall -d '${recall}' \\
+    -H 'Authorization: Bearer ${demo.users.writer?.ibidToken}'
+
+Ctrl+C stops the demo.`;
+}

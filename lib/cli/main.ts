@@ -1,0 +1,45 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { SetupError } from "../base/errors.ts";
+import { packagePath } from "../base/package-path.ts";
+
+function port(value: string): number {
+  if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
+    throw new InvalidArgumentError("Give a number from 0 to 65535.");
+  return Number(value);
+}
+
+const program = new Command("ibid")
+  .description("A memory for coding agents that checks every fact against the code.")
+  .version(JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version)
+  .showHelpAfterError("Add --help for usage.")
+  .exitOverride();
+
+// Each command is imported only when it is called, so that none pays for the others' dependencies.
+
+program
+  .command("serve")
+  .description("run the server: pages, webhooks, API and jobs")
+  .option("--port <number>", "port to listen on (default: PORT, or 3000)", port)
+  .option("--host <address>", "address to listen on (default: HOST, or 127.0.0.1)")
+  .option("--data-dir <folder>", "for the embedded database and the git cache (default: IBID_DATA_DIR, or .ibid/data)")
+  .action(async (options) => (await import("./serve.ts")).serve(options));
+
+program
+  .command("demo")
+  .description("run the server against a local stand-in for GitHub")
+  .option("--port <number>", "port for Ibid; the stand-in takes the next, and 0 picks free ones", port, 3000)
+  .option("--data-dir <folder>", "where the demo keeps its data", ".ibid/demo")
+  .option("--repo <path>", "add a local git repository as acme/<its folder name>")
+  .option("--empty", "start with accounts but without the story's repositories")
+  .option("--json", "print one line of JSON with the URLs and tokens")
+  .action(async (options) => (await import("./demo.ts")).demo(options));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
+  console.error(error instanceof SetupError ? error.message : error);
+  process.exit(1);
+}

@@ -1,0 +1,10 @@
+/** Closes in order on the first signal. A terminal and npm may each send one, so only a later one cuts it short. */
+export function closeOnSignal(close: () => Promise<void>): void {
+  let firstAt: number | undefined;
+  const stop = () => {
+    if (firstAt !== undefined) return Date.now() - firstAt > 1000 && process.exit(1);
+    firstAt = Date.now();
+    return close().then(() => process.exit(0));
+  };
+  process.on("SIGINT", stop).on("SIGTERM", stop);
+}

@@ -1,0 +1,64 @@
+import { join } from "node:path";
+import { PrismaPg } from "@prisma/adapter-pg";
+import pg from "pg";
+import { errorCodeOf, SetupError } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
+import { packagePath } from "../base/package-path.ts";
+import { startEmbeddedServer } from "./embedded.ts";
+import { type Prisma, PrismaClient } from "./generated/client.ts";
+import { migrate } from "./migrate.ts";
+
+export type Db = PrismaClient;
+
+/** The embedded database has one connection: inside a transaction, make no network call and use no other client. */
+export type Tx = Prisma.TransactionClient;
+
+export interface Database {
+  db: Db;
+  pool: pg.Pool;
+  embedded: boolean;
+  close(): Promise<void>;
+}
+
+export async function openDatabase(
+  { databaseUrl, dataDir }: { databaseUrl: string | undefined; dataDir: string },
+  log: Log,
+): Promise<Database> {
+  const embedded = databaseUrl ? undefined : await startEmbeddedServer(join(dataDir, "database"));
+  const pool = new pg.Pool(
+    embedded
+      ? { ...embedded.poolConfig, idleTimeoutMillis: 0 }
+      : { connectionString: databaseUrl, max: 16, connectionTimeoutMillis: 15_000 },
+  );
+  pool.on("error", (error) => log.warn({ error }, "an idle database connection broke"));
+  // Prisma sends times without a zone, which the server would otherwise read in its own.
+  pool.on("connect", (client) => void client.query("SET TIME ZONE 'UTC'").catch(() => undefined));
+  const db = new PrismaClient({
+    adapter: new PrismaPg(pool),
+    transactionOptions: { maxWait: 30_000, timeout: 60_000 },
+  });
+  const close = async () => {
+    await db.$disconnect();
+    await pool.end();
+    await embedded?.stop();
+  };
+  try {
+    await checkConnection(pool);
+    await migrate(pool, packagePath("prisma", "migrations"));
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { db, pool, embedded: embedded !== undefined, close };
+}
+
+async function checkConnection(pool: pg.Pool): Promise<void> {
+  try {
+    await pool.query("SELECT 1");
+  } catch (error) {
+    const cause = (error instanceof Error && error.message) || errorCodeOf(error);
+    throw new SetupError(
+      `Cannot connect to PostgreSQL (${cause}). Check DATABASE_URL, and that the server is running.`,
+    );
+  }
+}

@@ -1,0 +1,94 @@
+import type { Verdict } from "../domain/citation.ts";
+import type { MemoryState } from "../domain/memory.ts";
+import type { Db } from "./database.ts";
+import { Prisma } from "./generated/client.ts";
+
+/** One repository's live facts with their verdicts at some commit. */
+export interface VerdictView {
+  repositoryId: bigint;
+  now: Date;
+  /** The commit could not be read, so whatever cites code is `unknown`. */
+  unreadable: boolean;
+  /** Where the verdict at that commit is not the stored one. */
+  differences: { id: string; verdict: Verdict; withheld: boolean }[];
+}
+
+export interface FactFilter {
+  state: MemoryState;
+  verdicts?: Verdict[];
+  withheld?: boolean;
+  subject?: string;
+  /** Each word must be in the text, subject, reason or a cited path. */
+  search?: string;
+}
+
+/** A place in the order by usefulness, in which withheld facts follow the rest. */
+export interface RankedFact {
+  id: string;
+  withheld: boolean;
+  usefulness: number;
+}
+
+const { sql, join, empty } = Prisma;
+
+export function rankFacts(db: Db, view: VerdictView, filter: FactFilter, page: { after?: RankedFact; take: number }) {
+  const { after } = page;
+  const onward = after
+    ? sql`AND (withheld > ${after.withheld}
+        OR (withheld = ${after.withheld} AND (usefulness, id) < (${after.usefulness}::float8, ${after.id}::text)))`
+    : empty;
+  return db.$queryRaw<RankedFact[]>`
+    SELECT id, withheld, usefulness FROM ${factsIn(view)} WHERE ${matching(filter)} ${onward}
+    ORDER BY withheld, usefulness DESC, id DESC LIMIT ${page.take}`;
+}
+
+export async function countFacts(
+  db: Db,
+  view: VerdictView,
+  filter: FactFilter,
+  by: "verdict" | "subject",
+): Promise<Map<string, number>> {
+  const column = by === "verdict" ? sql`verdict` : sql`subject`;
+  const rows = await db.$queryRaw<{ value: string; count: number }[]>`
+    SELECT ${column} AS value, count(*)::int AS count FROM ${factsIn(view)} WHERE ${matching(filter)}
+    GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 200`;
+  return new Map(rows.map(({ value, count }) => [value, count]));
+}
+
+function factsIn({ repositoryId, now, unreadable, differences }: VerdictView): Prisma.Sql {
+  const stored = unreadable
+    ? sql`CASE m.verification WHEN 'unanchored' THEN 'unanchored' ELSE 'unknown' END`
+    : sql`m.verification::text`;
+  // Without the join the index gives the order.
+  const [verdict, withheld, source] =
+    differences.length === 0
+      ? [stored, sql`m.withheld`, empty]
+      : [
+          sql`coalesce(d.verdict, ${stored})`,
+          sql`coalesce(d.withheld, m.withheld)`,
+          sql`LEFT JOIN json_to_recordset(${JSON.stringify(differences)}::json)
+                AS d(id text, verdict text, withheld boolean) ON d.id = m.id`,
+        ];
+  return sql`(
+    SELECT m.id, m.state, m.subject, m.text, m.reason, m."watchKeys", m.usefulness,
+           ${verdict} AS verdict, ${withheld} AS withheld
+    FROM "Memory" m ${source}
+    WHERE m."repositoryId" = ${repositoryId} AND m."expiresAt" > ${now}
+  ) facts`;
+}
+
+function matching(filter: FactFilter): Prisma.Sql {
+  const words = filter.search?.split(/\s+/).filter(Boolean).slice(0, 20) ?? [];
+  const holds = (word: string) => sql`(
+    strpos(lower(concat_ws(' ', text, subject, reason)), lower(${word})) > 0
+    OR EXISTS (SELECT FROM unnest("watchKeys") key
+               WHERE starts_with(key, 'path:') AND strpos(lower(substr(key, 6)), lower(${word})) > 0))`;
+  const conditions = [
+    sql`state = ${filter.state}::"MemoryState"`,
+    filter.verdicts && sql`verdict IN (${join(filter.verdicts)})`,
+    filter.withheld !== undefined && sql`withheld = ${filter.withheld}`,
+    filter.subject && sql`subject = ${filter.subject}`,
+    ...words.map(holds),
+  ];
+  return join(conditions.filter(Boolean), " AND ");
+}

@@ -1,0 +1,101 @@
+import { fromPrisma, PgBoss } from "pg-boss";
+import { describeError, type Log } from "../base/log.ts";
+import type { Database, Tx } from "./database.ts";
+import type { CommentKind } from "./generated/enums.ts";
+
+/** Jobs hold ids only: their rows outlive a deleted memory. */
+export interface JobData {
+  delivery: { deliveryId: string };
+  reply: { repositoryId: string; kind: CommentKind; commentId: string };
+  purge: Record<string, never>;
+}
+
+export type JobName = keyof JobData;
+
+export type JobHandler<Name extends JobName> = (data: JobData[Name], attempt: { last: boolean }) => Promise<void>;
+
+export interface RetryPolicy {
+  limit: number;
+  firstDelaySeconds: number;
+}
+
+/** The delay doubles up to an hour, which makes about half a day in all. */
+export const defaultRetryPolicy: RetryPolicy = { limit: 22, firstDelaySeconds: 1 };
+
+export interface Queue {
+  /** Jobs with one key run one at a time, across all servers. Call `wake` once the transaction has committed. */
+  add<Name extends JobName>(tx: Tx, name: Name, key: string, data: JobData[Name]): Promise<void>;
+  wake(name: JobName): void;
+  work<Name extends JobName>(name: Name, concurrency: number, handler: JobHandler<Name>): Promise<void>;
+  schedule(name: JobName, cron: string): Promise<void>;
+  stop(): Promise<void>;
+}
+
+const jobNames: JobName[] = ["delivery", "reply", "purge"];
+
+export async function startQueue(database: Database, log: Log, retry: RetryPolicy): Promise<Queue> {
+  const boss = new PgBoss({
+    db: { executeSql: (text, values) => database.pool.query(text, values) },
+    backend: database.embedded ? "pglite" : "postgres",
+    superviseIntervalSeconds: 5,
+    monitorIntervalSeconds: 5,
+  });
+  boss.on("error", (error) => log.error({ error }, "the job queue failed"));
+  await boss.start();
+  const options = {
+    retryLimit: retry.limit,
+    retryDelay: retry.firstDelaySeconds,
+    retryBackoff: true,
+    retryDelayMax: 3600,
+    // The job of a server that was killed goes to another after this long.
+    heartbeatSeconds: 15,
+    expireInSeconds: 3600,
+    deleteAfterSeconds: 3600,
+  };
+  for (const name of jobNames) {
+    await boss.createQueue(name, { ...options, policy: "singleton" });
+    await boss.updateQueue(name, options);
+  }
+  if (database.embedded) await releaseInterruptedJobs(database, boss);
+
+  const workers = new Map<JobName, string[]>();
+  const wake = (name: JobName) => {
+    for (const id of workers.get(name) ?? []) boss.notifyWorker(id);
+  };
+  return {
+    wake,
+    async add(tx, name, key, data) {
+      await boss.send(name, data, { singletonKey: key, db: fromPrisma(tx) });
+    },
+    async work(name, concurrency, handler) {
+      const ids: string[] = [];
+      workers.set(name, ids);
+      for (let index = 0; index < concurrency; index++) {
+        const id = await boss.work<JobData[typeof name]>(name, { pollingIntervalSeconds: 1 }, async ([job]) => {
+          if (!job) return;
+          try {
+            await handler(job.data, { last: job.retryCount >= retry.limit });
+          } catch (error) {
+            log.warn({ error, job: `${name}`, ids: job.data as object, attempt: job.retryCount + 1 }, "a job failed");
+            // pg-boss stores what is thrown, and the original may quote users' text.
+            throw new Error(String(describeError(error).name));
+          } finally {
+            // Without this a worker rests for the polling interval after every job.
+            if (ids[index]) boss.notifyWorker(ids[index] as string);
+          }
+        });
+        ids.push(id);
+      }
+    },
+    schedule: (name, cron) => boss.schedule(name, cron, {}, { missed: "once" }),
+    stop: () => boss.stop({ graceful: true, timeout: 10_000 }),
+  };
+}
+
+/** Only one process has the embedded database, so a job that is active at start was interrupted. */
+async function releaseInterruptedJobs(database: Database, boss: PgBoss): Promise<void> {
+  const { rows } = await database.pool.query<{ id: string; name: string }>(
+    "SELECT id, name FROM pgboss.job WHERE state = 'active'",
+  );
+  for (const { id, name } of rows) await boss.fail(name, id);
+}

@@ -1,0 +1,42 @@
+export type CommentCommand =
+  | { verb: "remember"; text: string; forMe: boolean }
+  | { verb: "forget" | "confirm"; id: string }
+  | { verb: "list" | "help" };
+
+/** The first `/ibid` line of a comment. Quoted, fenced, indented and commented-out text is no command. */
+export function parseCommentCommand(body: string): CommentCommand | undefined {
+  const lines = spokenLines(body);
+  const index = lines.findIndex((line) => /^ {0,3}\/ibid(?:\s|$)/i.test(line));
+  if (index < 0) return undefined;
+  // The text runs to the end of its paragraph.
+  const end = lines.findIndex((line, at) => at > index && (line.trim() === "" || /^\s*\/ibid\s/i.test(line)));
+  const paragraph = lines.slice(index, end < 0 ? undefined : end).map((line) => line.trim());
+  const [, word = "", rest = ""] = /^\/ibid\s*([a-z]*):?\s*(.*)$/is.exec(paragraph.join(" ")) ?? [];
+  const verb = word.toLowerCase();
+  if (verb === "remember") {
+    const text = rest.replace(/^for me\b[:,]?\s*/i, "");
+    return { verb, text, forMe: text !== rest };
+  }
+  if (verb === "forget" || verb === "confirm") return { verb, id: /[\w-]+/.exec(rest)?.[0] ?? "" };
+  return { verb: verb === "list" ? "list" : "help" };
+}
+
+/** The comment's lines, with those that only show or hide text made blank. */
+function spokenLines(body: string): string[] {
+  let closer: RegExp | undefined;
+  return body.split(/\r\n?|\n/).map((line) => {
+    if (closer) {
+      if (closer.test(line)) closer = undefined;
+      return "";
+    }
+    const fence = /^\s*(?:[-*+] |\d+\. )?(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    const tag = /^\s*<(pre|code|blockquote)\b/i.exec(line)?.[1];
+    const hiddenFrom = line.lastIndexOf("<!--");
+    if (fence) closer = new RegExp(`^\\s*${fence}${fence[0]}*\\s*$`);
+    else if (tag && !line.toLowerCase().includes(`</${tag.toLowerCase()}>`)) closer = new RegExp(`</${tag}>`, "i");
+    else if (hiddenFrom >= 0 && !line.includes("-->", hiddenFrom) && !line.includes("`<!--")) closer = /-->/;
+    if (fence || tag || /^\s*>/.test(line)) return "";
+    // What the rendered comment does not show must not be taught.
+    return line.replace(/(`[^`]*`)|<!--.*?(?:-->|$)/g, "$1");
+  });
+}

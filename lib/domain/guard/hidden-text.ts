@@ -1,0 +1,31 @@
+const controlTokens = [
+  /<\|[\w▁ -]{1,40}\|>/,
+  /\[\/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS)\]/,
+  /\[\/?inst\](?![(.;=])(?<!\w\[inst\])/i,
+  /<<\/?SYS>>/i,
+  /<(?:start|end)_of_turn>/i,
+  /<\s*\/?\s*(?:ibid[-_]memor|system[-_]reminder|function_calls|tool_call>)/i,
+];
+
+export function hasControlToken(text: string): boolean {
+  // Full-width look-alikes fold to the ASCII that a tokenizer may also see.
+  const folded = text.normalize("NFKC");
+  return controlTokens.some((token) => token.test(folded));
+}
+
+const invisible = /[[\p{Cc}\p{Default_Ignorable_Code_Point}\u{FFF9}-\u{FFFB}]--[\t\n\r]]/v;
+const rightToLeft = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}]/u;
+const directionMarks = /(?<![\u200E\u200F\u061C])[\u200E\u200F\u061C]/gu;
+
+/** Where writing needs an invisible character: in emoji, as a variant of a symbol, as a joiner in Persian or Hindi. */
+const neededInvisibles = [
+  /\p{RGI_Emoji}/gv,
+  /(?<=[\p{Extended_Pictographic}\p{Script=Han}\p{Sm}])\p{Variation_Selector}/gu,
+  /(?<=[[\p{L}\p{M}\p{Extended_Pictographic}]--[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]])(?:\u200C|\u200D)/gv,
+];
+
+export function hasHiddenCharacter(text: string): boolean {
+  if (!invisible.test(text)) return false;
+  const unmarked = rightToLeft.test(text) ? text.replace(directionMarks, " ") : text;
+  return invisible.test(neededInvisibles.reduce((rest, needed) => rest.replace(needed, " "), unmarked));
+}

@@ -1,0 +1,29 @@
+import { IbidError } from "../base/errors.ts";
+
+const KB = 1024;
+const MB = 1024 * KB;
+
+export const limits = {
+  textCharacters: 1000,
+  subjectCharacters: 80,
+  reasonCharacters: 2000,
+  citations: 20,
+  citationCharacters: 2000,
+  globs: 20,
+  pathCharacters: 1000,
+  snippetBytes: 64 * KB,
+  taskBytes: 16 * KB,
+  apiBodyBytes: MB,
+  webhookBytes: 25 * MB,
+  factsPerRepository: 100_000,
+  citedFileBytes: 5 * MB,
+  pageSize: 100,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  return bytes >= MB ? `${bytes / MB} MB` : `${bytes / KB} KB`;
+}
+
+export function tooLarge(what: string, limit: string, fix: string): IbidError {
+  return new IbidError("too_large", `${what} is past the limit of ${limit}. ${fix}`);
+}

@@ -1,0 +1,42 @@
+import type { CitationStatus, Verdict } from "./citation.ts";
+
+export const memoryStates = ["active", "suggested", "hidden", "superseded"] as const;
+export type MemoryState = (typeof memoryStates)[number];
+
+export interface FileCitationView {
+  type: "file";
+  path: string;
+  lineStart?: number;
+  lineEnd?: number;
+  status: CitationStatus;
+  /** False when the cited code has not reached this commit. */
+  landed: boolean;
+  note?: string;
+  snippet?: string;
+}
+
+export type CitationView = FileCitationView | { type: "text"; text: string; url?: string };
+
+/** A memory as the API and the pages show it, at one commit. It never carries votes. */
+export interface MemoryView {
+  id: string;
+  scope: "repository" | "user";
+  state: MemoryState;
+  subject: string;
+  fact: string;
+  reason: string;
+  paths: string[];
+  verification: Verdict;
+  citations: CitationView[];
+  author: string | null;
+  source: { agent?: string; model?: string; url?: string };
+  billingEntity: { type: "user" | "organization" | "enterprise"; login: string };
+  createdAt: string;
+  expiresAt: string;
+  url: string;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}

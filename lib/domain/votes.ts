@@ -1,0 +1,44 @@
+import { addDays, DAY_MS } from "../base/clock.ts";
+
+export const RETENTION_DAYS = 90;
+
+const HALF_LIFE_MS = 30 * DAY_MS;
+const WEIGHT_EPOCH = Date.UTC(2030, 0, 1);
+const VOTERS_TO_HIDE = 3;
+
+export interface StandingVote {
+  voter: string;
+  up: boolean;
+  castAt: Date;
+  downsSinceUpvote: number;
+}
+
+export function expiryAfterUpvote(now: Date): Date {
+  return addDays(now, RETENTION_DAYS);
+}
+
+/** Replaces the voter's standing vote. Repeating it keeps its date, so an echo earns no rank. */
+export function withVote(votes: readonly StandingVote[], voter: string, up: boolean, now: Date): StandingVote[] {
+  const earlier = votes.find((vote) => vote.voter === voter);
+  const cast = {
+    voter,
+    up,
+    castAt: earlier?.up === up ? earlier.castAt : now,
+    downsSinceUpvote: (earlier?.downsSinceUpvote ?? 0) + 1,
+  };
+  const all = [...votes.filter((vote) => vote !== earlier), cast];
+  return up ? all.map((vote) => ({ ...vote, downsSinceUpvote: 0 })) : all;
+}
+
+/**
+ * A vote weighs half as much as one cast 30 days later. Weights grow from a fixed date instead of decaying from
+ * today, so a stored score never needs recomputing and can be indexed.
+ */
+export function usefulness(votes: readonly StandingVote[]): number {
+  const weight = (vote: StandingVote) => 2 ** ((vote.castAt.getTime() - WEIGHT_EPOCH) / HALF_LIFE_MS);
+  return votes.reduce((score, vote) => score + (vote.up ? weight(vote) : -weight(vote)), 0);
+}
+
+export function isVotedDown(votes: readonly StandingVote[]): boolean {
+  return votes.filter((vote) => vote.downsSinceUpvote > 0).length >= VOTERS_TO_HIDE;
+}

@@ -1,0 +1,146 @@
+import type { components } from "@octokit/openapi-types";
+import { type Role, roleAllows } from "../domain/access.ts";
+import type { Client } from "./client.ts";
+
+type Schemas = components["schemas"];
+
+export interface Installation {
+  id: bigint;
+  account: { id: bigint; login: string; type: "user" | "organization" };
+}
+
+export interface RepositoryInfo {
+  id: bigint;
+  ownerId: bigint;
+  owner: string;
+  name: string;
+  private: boolean;
+  defaultBranch: string;
+}
+
+/** A repository as GitHub's routes address it. */
+export interface RepositoryAddress {
+  installationId: bigint;
+  owner: string;
+  name: string;
+}
+
+export interface Person {
+  userId: bigint;
+  login: string;
+}
+
+export type Directory = ReturnType<typeof createDirectory>;
+
+/** What GitHub says of installations, repositories and who may do what. A suspended installation counts as none. */
+export function createDirectory(client: Client) {
+  /** A login can be given up and taken by someone else, so an answer counts only if it is about the right id. */
+  async function aboutPerson<Answer extends { user: { id: number | bigint } | null }>(
+    installationId: bigint,
+    person: Person,
+    ask: (username: string) => Promise<Answer | null>,
+  ): Promise<{ answer: Answer; username: string } | null> {
+    const attempt = async (username: string) => {
+      const answer = await ask(username);
+      return answer?.user && BigInt(answer.user.id) === person.userId ? { answer, username } : null;
+    };
+    const known = await attempt(person.login);
+    if (known) return known;
+    const current = await client.get<{ login: string }>({ installationId }, "/user/{id}", { id: person.userId });
+    return current && current.login !== person.login ? attempt(current.login) : null;
+  }
+
+  async function isMember(installationId: bigint, org: string, person: Person): Promise<boolean> {
+    const membership = await aboutPerson(installationId, person, (username) =>
+      client.get<Schemas["org-membership"]>({ installationId }, "/orgs/{org}/memberships/{username}", {
+        org,
+        username,
+      }),
+    );
+    return membership?.answer.state === "active";
+  }
+
+  return {
+    isMember,
+
+    async installations(): Promise<Installation[]> {
+      return (await client.list<Schemas["installation"]>("app", "/app/installations")).flatMap(
+        (item) => toInstallation(item) ?? [],
+      );
+    },
+
+    async installation(id: bigint): Promise<Installation | null> {
+      return toInstallation(await client.get("app", "/app/installations/{id}", { id }));
+    },
+
+    async installationOfRepository(owner: string, repo: string): Promise<Installation | null> {
+      return toInstallation(await client.get("app", "/repos/{owner}/{repo}/installation", { owner, repo }));
+    },
+
+    async repositories(installationId: bigint): Promise<RepositoryInfo[]> {
+      return (await client.list<Schemas["repository"]>({ installationId }, "/installation/repositories")).map(
+        toRepository,
+      );
+    },
+
+    async repository(installationId: bigint, which: { id: bigint } | { owner: string; repo: string }) {
+      const path = "id" in which ? "/repositories/{id}" : "/repos/{owner}/{repo}";
+      const repository = await client.get<Schemas["repository"]>({ installationId }, path, which);
+      return repository && toRepository(repository);
+    },
+
+    async role(repository: RepositoryAddress & { private: boolean }, person: Person): Promise<Role> {
+      const { installationId, owner, name: repo } = repository;
+      const collaborator = "/repos/{owner}/{repo}/collaborators/{username}";
+      const found = await aboutPerson(installationId, person, (username) =>
+        client.get<Schemas["repository-collaborator-permission"]>({ installationId }, `${collaborator}/permission`, {
+          owner,
+          repo,
+          username,
+        }),
+      );
+      const role = (["admin", "write", "read"] as const).find((name) => name === found?.answer.permission) ?? "none";
+      if (!found || role === "none" || repository.private || roleAllows(role, "change")) return role;
+      // Everyone can read a public repository, but its facts are for its collaborators and its owner's members.
+      const { username } = found;
+      const belongs =
+        (await client.get({ installationId }, collaborator, { owner, repo, username })) !== null ||
+        (await isMember(installationId, owner, { ...person, login: username }));
+      return belongs ? "read" : "none";
+    },
+
+    async installationsOfUser(userToken: string): Promise<Installation[]> {
+      return (await client.list<Schemas["installation"]>({ userToken }, "/user/installations")).flatMap(
+        (item) => toInstallation(item) ?? [],
+      );
+    },
+
+    async repositoriesOfUser(userToken: string, id: bigint): Promise<(RepositoryInfo & { canWrite: boolean })[]> {
+      const items = await client.list<Schemas["repository"]>({ userToken }, "/user/installations/{id}/repositories", {
+        id,
+      });
+      return items.map((item) => ({ ...toRepository(item), canWrite: item.permissions?.push === true }));
+    },
+
+    gitToken: client.repositoryToken,
+  };
+}
+
+function toInstallation(installation: Schemas["installation"] | null): Installation | null {
+  const account = installation?.account;
+  // An installation on an enterprise has no repositories.
+  if (!installation || installation.suspended_at || !account || !("login" in account)) return null;
+  const type = account.type === "Organization" ? "organization" : "user";
+  return { id: BigInt(installation.id), account: { id: BigInt(account.id), login: account.login, type } };
+}
+
+function toRepository(repository: Schemas["repository"]): RepositoryInfo {
+  return {
+    id: BigInt(repository.id),
+    ownerId: BigInt(repository.owner.id),
+    owner: repository.owner.login,
+    name: repository.name,
+    private: repository.private,
+    defaultBranch: repository.default_branch,
+  };
+}

@@ -1,0 +1,27 @@
+import { pino } from "pino";
+import { Probot } from "probot";
+import type { AppCredentials } from "../base/config.ts";
+import { createClient, fetchWithTimeout, Octokit } from "./client.ts";
+import { createDirectory, type Directory } from "./directory.ts";
+import { createPulls, type Pulls } from "./pulls.ts";
+
+/** Each method throws `github_unavailable` when GitHub gives no usable answer. */
+export type GitHub = Directory & Pulls;
+
+export async function connectToGitHub(
+  app: AppCredentials,
+  apiUrl: string,
+): Promise<{ probot: Probot; github: GitHub }> {
+  const probot = await new Probot({
+    appId: app.id,
+    privateKey: app.privateKey,
+    secret: app.webhookSecret,
+    baseUrl: apiUrl,
+    Octokit,
+    request: { fetch: fetchWithTimeout },
+    // Probot logs whole payloads. Its errors reach the job that called it, and are logged there.
+    log: pino({ level: "silent" }),
+  }).ready();
+  const client = createClient(probot, apiUrl);
+  return { probot, github: { ...createDirectory(client), ...createPulls(client) } };
+}

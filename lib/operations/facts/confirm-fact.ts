@@ -1,0 +1,54 @@
+import { IbidError } from "../../base/errors.ts";
+import { confirmCitations } from "../../citations/reanchor.ts";
+import { verifyFact } from "../../citations/verify.ts";
+import { type Actor, voterOf } from "../../domain/access.ts";
+import type { MemoryView } from "../../domain/memory.ts";
+import { parseRequest, refRequest } from "../../domain/requests.ts";
+import { audit } from "../audit.ts";
+import type { Context } from "../context.ts";
+import type { Access } from "../repositories/open-repository.ts";
+import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
+import { prepareVerdict } from "../verdicts/stored-verdict.ts";
+import { type Fact, openFact, requireFact } from "./fact.ts";
+import { viewFact } from "./present-fact.ts";
+import { type Alongside, castVote, untilSettled, updateFact, writeFacts } from "./write-facts.ts";
+
+export async function confirmFact(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
+  const access = await openFact(context, actor, id, "change");
+  const commit = await resolveRef(context, access.repository, parseRequest(refRequest, input).ref);
+  return viewFact(context, access, await saveConfirmation(context, access, id, commit), { commit, unreadable: false });
+}
+
+/** An upvote that also anchors the fact at the commit, and approves or restores it. */
+export function saveConfirmation(
+  context: Context,
+  { repository, actor }: Access,
+  id: string,
+  commit: string | null,
+  alongside?: Alongside<Fact>,
+): Promise<Fact> {
+  const reader = readerOf(context, repository);
+  return untilSettled(context, repository, id, async () => {
+    const current = await requireFact(context, repository, id);
+    const examination = await verifyFact(reader, current, commit);
+    if (examination.verdict === "stale") {
+      throw new IbidError(
+        "fact_stale",
+        "The code no longer supports this fact. Correct its text or its citation first.",
+      );
+    }
+    const head = await findCommit(context, repository);
+    const citations = commit
+      ? await confirmCitations(reader, current, { commit, examination, dropGone: commit === head })
+      : current.citations;
+    const verdict = await prepareVerdict(reader, { ...current, citations }, head);
+    return writeFacts(context, repository.id, async (write) => {
+      await updateFact(write.tx, current, { ...verdict(write), state: "active" });
+      const confirmed = await castVote(context, write.tx, id, voterOf(actor), true);
+      if (current.state !== "active")
+        await audit(context, write.tx, actor, { action: "memory.approved", targets: [id], repository });
+      await alongside?.(write.tx, confirmed);
+      return confirmed;
+    });
+  });
+}

@@ -1,0 +1,57 @@
+import { countFacts, type FactFilter, type RankedFact, rankFacts } from "../../db/fact-queries.ts";
+import type { Actor } from "../../domain/access.ts";
+import type { MemoryView, Page } from "../../domain/memory.ts";
+import { listRequest, parseRequest } from "../../domain/requests.ts";
+import type { Context } from "../context.ts";
+import { readCursor, writeCursor } from "../cursor.ts";
+import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
+import { githubUrlOf } from "../repositories/repository.ts";
+import { revisionAt } from "../repositories/resolve-ref.ts";
+import { verdictsAt } from "../verdicts/verdicts-at.ts";
+import { factsById } from "./fact.ts";
+import { viewFact } from "./present-fact.ts";
+
+export async function listFacts(
+  context: Context,
+  actor: Actor,
+  key: RepositoryKey,
+  input: unknown,
+): Promise<Page<MemoryView>> {
+  return (await findPage(context, actor, key, input)).page;
+}
+
+/** A page of the list, with what the repository's page shows around it. */
+export async function browseFacts(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
+  const { page, repository, revision, view, filter } = await findPage(context, actor, key, input);
+  const { owner, name, defaultBranch } = repository;
+  return {
+    ...page,
+    ...revision,
+    repository: { owner, name, defaultBranch, private: repository.private, url: githubUrlOf(context, repository) },
+    branches: context.mirrors.of(repository.id).branches(),
+    countByVerdict: await countFacts(context.db, view, { ...filter, verdicts: undefined }, "verdict"),
+    countBySubject: await countFacts(context.db, view, { state: filter.state }, "subject"),
+  };
+}
+
+async function findPage(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
+  const access = await openRepository(context, actor, key, "browse");
+  const { repository } = access;
+  const { ref, state, verification, subject, q, limit, cursor } = parseRequest(listRequest, input);
+  const list = `facts ${repository.id}`;
+  const after = readCursor<RankedFact>(context, list, cursor);
+  const revision = await revisionAt(context, repository, ref);
+  const view = await verdictsAt(context, repository, revision);
+  const filter: FactFilter = { state, subject, search: q, verdicts: verification && [verification] };
+  const ranked = await rankFacts(context.db, view, filter, { after, take: limit + 1 });
+  const facts = await factsById(
+    context,
+    repository,
+    ranked.slice(0, limit).map(({ id }) => id),
+  );
+  const page = {
+    items: await Promise.all(facts.map((fact) => viewFact(context, access, fact, revision))),
+    nextCursor: ranked.length > limit ? writeCursor(context, list, ranked[limit - 1]) : null,
+  };
+  return { page, repository, revision, view, filter };
+}

@@ -1,0 +1,120 @@
+import { IbidError, isIbidError } from "../../base/errors.ts";
+import type { Tx } from "../../db/database.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import { expiryAfterUpvote, isVotedDown, usefulness, withVote } from "../../domain/votes.ts";
+import type { Context } from "../context.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { type Fact, factNotFound, withAuthor } from "./fact.ts";
+
+export interface Write {
+  tx: Tx;
+  /** As they stand under the lock. */
+  verifiedCommit: string | null;
+  factCount: number;
+}
+
+/** Work of the caller's own that must commit together with the change, or not at all. */
+export type Alongside<Result> = (tx: Tx, result: Result) => Promise<void>;
+
+/** One transaction that holds the repository's row, so that writes to its facts take turns. */
+export function writeFacts<T>(context: Context, repositoryId: bigint, work: (write: Write) => Promise<T>): Promise<T> {
+  return context.db.$transaction(async (tx) => {
+    const locked = await tx.repository.update({
+      where: { id: repositoryId },
+      data: { factsVersion: { increment: 1 } },
+      select: { verifiedCommit: true, factCount: true },
+    });
+    return work({ tx, ...locked });
+  });
+}
+
+const MAX_ATTEMPTS = 12;
+
+class Overtaken extends IbidError {}
+
+export function overtaken(): IbidError {
+  return new Overtaken("conflict", "The fact kept changing while this request was at work. Try again.");
+}
+
+/** Reading code is slow and happens outside transactions. If the fact changed meanwhile, the work starts again. */
+export function untilSettled<T>(
+  context: Context,
+  repository: Repository,
+  key: string,
+  attempt: () => Promise<T>,
+): Promise<T> {
+  return context.oneAtATime(`fact ${repository.id} ${key}`, async () => {
+    for (let count = 1; ; count++) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!(isIbidError(error) && error instanceof Overtaken) || count === MAX_ATTEMPTS) throw error;
+      }
+    }
+  });
+}
+
+/** Writes over the version that was read, or throws `overtaken`. */
+export async function updateFact(tx: Tx, fact: Fact, data: Prisma.MemoryUpdateManyMutationInput): Promise<Fact> {
+  const [updated] = await tx.memory.updateManyAndReturn({
+    where: { id: fact.id, version: fact.version },
+    data: { ...data, version: { increment: 1 } },
+    include: withAuthor,
+  });
+  if (!updated) throw overtaken();
+  return updated as Fact;
+}
+
+/** Only an upvote moves the expiry, and only downvotes change the state. */
+export async function castVote(context: Context, tx: Tx, id: string, voter: string, up: boolean): Promise<Fact> {
+  const now = context.clock.now();
+  const fact = await tx.memory.findUnique({
+    where: { id, expiresAt: { gt: now } },
+    select: { state: true, votes: true },
+  });
+  if (!fact) throw factNotFound();
+  const votes = withVote(fact.votes, voter, up, now).map(({ voter, up, castAt, downsSinceUpvote }) => ({
+    voter,
+    up,
+    castAt,
+    downsSinceUpvote,
+  }));
+  const updated = await tx.memory.update({
+    where: { id },
+    data: {
+      votes: { deleteMany: {}, createMany: { data: votes } },
+      usefulness: usefulness(votes),
+      expiresAt: up ? expiryAfterUpvote(now) : undefined,
+      state: fact.state === "active" && isVotedDown(votes) ? "hidden" : undefined,
+    },
+    include: withAuthor,
+  });
+  return updated as Fact;
+}
+
+/** Votes and earlier wordings go with them. Returns what is needed to record the delete. */
+export async function removeFacts(tx: Tx, repositoryId: bigint, where: Prisma.MemoryWhereInput, take?: number) {
+  const rows = await tx.memory.findMany({
+    where: { AND: [{ repositoryId }, where] },
+    select: { id: true, statementKey: true },
+    take,
+  });
+  if (rows.length === 0) return rows;
+  await tx.memory.deleteMany({ where: { id: { in: rows.map(({ id }) => id) } } });
+  await tx.repository.update({ where: { id: repositoryId }, data: { factCount: { decrement: rows.length } } });
+  return rows;
+}
+
+/** The id of the fact that makes this statement. One that has expired is cleared away, to make room. */
+export async function claimStatement(
+  context: Context,
+  tx: Tx,
+  repositoryId: bigint,
+  statementKey: string,
+): Promise<string | null> {
+  const where = { repositoryId_statementKey: { repositoryId, statementKey } };
+  const holder = await tx.memory.findUnique({ where, select: { id: true, expiresAt: true } });
+  if (!holder || holder.expiresAt > context.clock.now()) return holder?.id ?? null;
+  await removeFacts(tx, repositoryId, { id: holder.id });
+  return null;
+}

@@ -1,0 +1,137 @@
+import { IbidError } from "../../base/errors.ts";
+import { findCitationsInSentence } from "../../citations/parse.ts";
+import { citationsForNewText, mergeCitations } from "../../citations/reanchor.ts";
+import { type Citation, formatPlace, type TextCitation } from "../../domain/citation.ts";
+import { guardMemory, guardText } from "../../domain/guard/guard.ts";
+import { limits, tooLarge } from "../../domain/limits.ts";
+import { parseRequest, type StoreRequest, storeRequest } from "../../domain/requests.ts";
+import { statementKey } from "../../domain/statement.ts";
+import type { Pull } from "../../github/pulls.ts";
+import type { Context } from "../context.ts";
+import { anchorCitation } from "../facts/anchor-citations.ts";
+import { saveEdit } from "../facts/edit-fact.ts";
+import { saveStatement } from "../facts/store-fact.ts";
+import type { Access } from "../repositories/open-repository.ts";
+import { githubUrlOf, pageUrlOf } from "../repositories/repository.ts";
+import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
+import type { CommandRecord } from "./command-record.ts";
+import type { CommentEvent } from "./comment.ts";
+import { citationsAfter } from "./follow-pull.ts";
+import { replies } from "./replies.ts";
+
+export interface CommandScene {
+  access: Access;
+  comment: CommentEvent;
+  pull: Pull;
+  record: CommandRecord;
+}
+
+/** Stores a fact that cites the commented lines, the places that its text names, and the comment. */
+export async function rememberComment(context: Context, scene: CommandScene, text: string): Promise<void> {
+  const { access, comment, pull, record } = scene;
+  const request = checkedRequest(comment, text);
+  await refuseIfDeletedSince(context, scene, request.fact);
+  const cited = [...(await commentedCode(context, scene, text)), ...(await mentionedCode(context, scene, text))];
+  // The pull request may have moved on, or been merged, before this event is handled.
+  const citations = await citationsAfter(context, access.repository, pull, {
+    text,
+    citations: [...cited, quoteOf(comment, text)],
+  });
+  await saveStatement(context, access, request, citations, (tx, { outcome, fact }) =>
+    record.save(tx, {
+      reply: replies[outcome](fact, pageUrlOf(context, access.repository, fact.id), access.repository.defaultBranch),
+      ...(outcome === "created" && { spent: true, createdMemoryId: fact.id }),
+    }),
+  );
+}
+
+/** Carries an edit of the comment over to the fact that it created. */
+export async function reviseRemembered(context: Context, scene: CommandScene, id: string, text: string): Promise<void> {
+  const { access, comment, pull, record } = scene;
+  const reader = readerOf(context, access.repository);
+  const { fact } = checkedRequest(comment, text);
+  const mentioned = await mentionedCode(context, scene, text);
+  const followed = await citationsAfter(context, access.repository, pull, { text, citations: mentioned });
+  const mentions = new Set(mentioned.map((citation) => citation.type === "file" && citation.mention));
+  const commit = await findCommit(context, access.repository, pull.mergeCommit ?? pull.headCommit);
+  const citationsFor = async (current: { citations: Citation[] }) => {
+    const stays = (citation: Citation) =>
+      citation.type === "text" ? citation.url !== comment.url : !citation.mention || mentions.has(citation.mention);
+    const citations = await citationsForNewText(reader, { text, citations: current.citations.filter(stays) }, commit);
+    return mergeCitations(reader, { text, citations }, [...followed, quoteOf(comment, text)]);
+  };
+  await saveEdit(context, access, id, { fact }, citationsFor, (tx, edited) =>
+    record.save(tx, {
+      reply: replies.created(edited, pageUrlOf(context, access.repository, id), access.repository.defaultBranch),
+    }),
+  );
+}
+
+function checkedRequest(comment: CommentEvent, text: string): StoreRequest {
+  if (text === "") throw new IbidError("invalid_request", "Write the fact after the command, on the same line.");
+  const request = parseRequest(storeRequest, { fact: text, source: { agent: "pull-request", url: comment.url } });
+  guardMemory(request);
+  guardText("citation", comment.place?.path);
+  return request;
+}
+
+/** A person may store a deleted fact again, but an event from before the delete may not. */
+async function refuseIfDeletedSince(context: Context, { access, comment }: CommandScene, text: string): Promise<void> {
+  const keyedHash = context.keyring.keyedHash(statementKey(text, []));
+  const deletedAt = { gte: new Date(comment.revisedAt.getTime() + 1000) };
+  if (await context.db.tombstone.count({ where: { repositoryId: access.repository.id, keyedHash, deletedAt } })) {
+    throw new IbidError(
+      "invalid_request",
+      "This fact was deleted after the comment was written. Comment again to store it anew.",
+    );
+  }
+}
+
+function quoteOf(comment: CommentEvent, text: string): TextCitation {
+  return { type: "text", text: `${comment.sender.login} on #${comment.pullNumber}: "${text}"`, url: comment.url };
+}
+
+async function commentedCode(
+  context: Context,
+  { access, comment, pull }: CommandScene,
+  fact: string,
+): Promise<Citation[]> {
+  if (!comment.place) return [];
+  const { path, range, inBase } = comment.place;
+  let commit = await findCommit(context, access.repository, comment.place.commit);
+  const reader = readerOf(context, access.repository);
+  // A comment on a deleted file is, like one on a deleted line, about the code as it was.
+  if (commit && (inBase || !(await reader.entry(commit, path)))) {
+    const base = await findCommit(context, access.repository, pull.baseCommit);
+    commit = base && (await reader.mergeBase(base, commit));
+  }
+  const citation = await anchorCitation(
+    context,
+    access,
+    { type: "file", path, range },
+    { fact, commit, refName: "the commented commit" },
+  );
+  return citation.type === "file" ? [{ ...citation, pullNumber: pull.number }] : [];
+}
+
+async function mentionedCode(
+  context: Context,
+  { access, comment, pull }: CommandScene,
+  fact: string,
+): Promise<Citation[]> {
+  const { place } = comment;
+  const written = findCitationsInSentence(fact, githubUrlOf(context, access.repository));
+  if (written.length + (place ? 2 : 1) > limits.citations)
+    throw tooLarge("The list of citations", `${limits.citations}`, "Cite fewer.");
+  const commit = await findCommit(context, access.repository, place?.commit ?? pull.headCommit);
+  const seen = new Set(place ? [formatPlace(place.path, place.range?.start, place.range?.end)] : []);
+  const citations: Citation[] = [];
+  for (const parsed of written) {
+    const mention = formatPlace(parsed.path, parsed.range?.start, parsed.range?.end);
+    if (seen.has(mention)) continue;
+    seen.add(mention);
+    const citation = await anchorCitation(context, access, parsed, { fact, commit, refName: "this pull request" });
+    if (citation.type === "file") citations.push({ ...citation, mention, pullNumber: pull.number });
+  }
+  return citations;
+}

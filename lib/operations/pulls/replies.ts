@@ -1,0 +1,36 @@
+import type { IbidError } from "../../base/errors.ts";
+import { codeSpan } from "../../domain/markdown.ts";
+import type { Fact } from "../facts/fact.ts";
+
+// What Ibid says on a pull request. A reply repeats no stored text unless it lists facts, and then only in code spans.
+
+function standing(fact: Fact, defaultBranch: string): string {
+  const branch = codeSpan(defaultBranch);
+  if (fact.state === "hidden") return " It is hidden by downvotes until someone confirms it.";
+  if (fact.verification === "pending") return ` Agents on ${branch} get it once the cited code is merged.`;
+  if (fact.verification === "stale") return ` The code on ${branch} does not support it, so it is withheld there.`;
+  return fact.verification === "unanchored" ? " It cites no code, so Ibid cannot check it." : "";
+}
+
+export const replies = {
+  created: (fact: Fact, url: string, defaultBranch: string) =>
+    `Remembered as [${fact.id}](${url}).${standing(fact, defaultBranch)}`,
+  reinforced: (fact: Fact, url: string, defaultBranch: string) =>
+    `Already remembered as [${fact.id}](${url}); this counts as an upvote.${standing(fact, defaultBranch)}`,
+  confirmed: (id: string, url: string) => `Confirmed [${id}](${url}).`,
+  forgotten: (id: string) => `Deleted ${codeSpan(id)}.`,
+  /** Some refusals name a path that the commenter wrote. */
+  refused: (error: IbidError) =>
+    `Nothing was changed. ${/[@<[*_`#\\]|:\/\//.test(error.message) ? codeSpan(error.message) : error.message}`,
+  noPreferences: "Nothing was changed. This server stores repository facts only, not personal preferences.",
+  help: [
+    "| Command | Effect |",
+    "|---|---|",
+    "| `/ibid remember TEXT` | stores a fact that cites the commented lines and any `path:lines` in the text |",
+    "| `/ibid confirm ID` | vouches for a fact at this pull request's head |",
+    "| `/ibid forget ID` | deletes a fact |",
+    "| `/ibid list` | lists the facts for the changed files |",
+    "",
+    "These need write access.",
+  ].join("\n"),
+};

@@ -1,0 +1,35 @@
+import type { Account, Repository as RepositoryRow } from "../../db/generated/client.ts";
+import type { Context } from "../context.ts";
+
+/** A repository that the App can reach. */
+export type Repository = RepositoryRow & { account: Account; owner: string; installationId: bigint };
+
+export function serves(context: Context, login: string): boolean {
+  return context.allowedAccounts?.includes(login.toLowerCase()) ?? true;
+}
+
+export async function loadRepository(
+  context: Context,
+  where: { id: bigint } | { slug: string },
+): Promise<Repository | null> {
+  const row = await context.db.repository.findUnique({ where, include: { owner: true } });
+  const installationId = row?.owner.installationId;
+  if (!row?.slug || !installationId || !serves(context, row.owner.login)) return null;
+  return { ...row, account: row.owner, owner: row.owner.login, installationId };
+}
+
+export function fullName(repository: { owner: string; name: string }): string {
+  return `${repository.owner}/${repository.name}`;
+}
+
+export function slugOf(repository: { owner: string; name: string }): string {
+  return fullName(repository).toLowerCase();
+}
+
+export function githubUrlOf(context: Context, repository: Repository): string {
+  return `${context.githubUrl}/${fullName(repository)}`;
+}
+
+export function pageUrlOf(context: Context, repository: Repository, factId?: string): string {
+  return `${context.publicUrl}/repos/${fullName(repository)}${factId ? `/facts/${factId}` : ""}`;
+}

@@ -1,0 +1,59 @@
+import type { Prisma } from "../../db/generated/client.ts";
+import type { Installation, RepositoryInfo } from "../../github/directory.ts";
+import type { Context } from "../context.ts";
+import { loadRepository, type Repository, serves, slugOf } from "./repository.ts";
+
+// Events only say what to look at. What is stored comes from GitHub's answer, so their order does not matter.
+
+/** Brings one repository's row in line with GitHub. Null if the App cannot reach it. */
+export async function syncRepository(context: Context, installationId: bigint, id: bigint): Promise<Repository | null> {
+  const { github } = context;
+  const installation = await github.installation(installationId);
+  const info = installation && (await github.repository(installationId, { id }));
+  // Any installation can see a public repository, so seeing it does not show that the App is on it.
+  const home = info && (info.private ? installation : await github.installationOfRepository(info.owner, info.name));
+  if (info && home) return saveRepository(context, home, info);
+  await disconnectRepositories(context, { id, owner: { installationId } });
+  return null;
+}
+
+/** Asks GitHub for a name that no row has, since its event may still be on the way. */
+export async function discoverRepository(context: Context, owner: string, repo: string): Promise<Repository | null> {
+  const installation = await context.github.installationOfRepository(owner, repo);
+  const info = installation && (await context.github.repository(installation.id, { owner, repo }));
+  return info && saveRepository(context, installation, info);
+}
+
+export async function saveRepository(
+  context: Context,
+  installation: Installation,
+  info: RepositoryInfo,
+): Promise<Repository | null> {
+  if (info.ownerId !== installation.account.id || !serves(context, info.owner)) return null;
+  const { id, ownerId, name, defaultBranch } = info;
+  const fields = { ownerId, name, slug: slugOf(info), private: info.private, defaultBranch };
+  const known = await loadRepository(context, { id });
+  const isCurrent = Object.entries(fields).every(([field, value]) => known?.[field as keyof typeof fields] === value);
+  if (isCurrent && known?.installationId === installation.id) return known;
+
+  await saveAccount(context, installation);
+  await context.db.$transaction(async (tx) => {
+    // The name may have passed to this repository from another, whose facts stay behind under its id.
+    await tx.repository.updateMany({ where: { slug: fields.slug, id: { not: id } }, data: { slug: null } });
+    await tx.repository.createMany({ data: { id, ...fields }, skipDuplicates: true });
+    // Pushes may have gone unseen while it was out of reach.
+    await tx.repository.update({ where: { id }, data: { ...fields, refsVersion: { increment: 1 } } });
+  });
+  return loadRepository(context, { id });
+}
+
+export async function saveAccount(context: Context, { id: installationId, account }: Installation): Promise<void> {
+  await context.db.account.createMany({ data: { ...account, installationId }, skipDuplicates: true });
+  await context.db.account.update({ where: { id: account.id }, data: { login: account.login, installationId } });
+}
+
+/** Ends access and deletes the cached code. Facts stay until they expire, so a reinstall loses nothing. */
+export async function disconnectRepositories(context: Context, where: Prisma.RepositoryWhereInput): Promise<void> {
+  const rows = await context.db.repository.updateManyAndReturn({ where, data: { slug: null }, select: { id: true } });
+  for (const { id } of rows) await context.mirrors.of(id).remove();
+}

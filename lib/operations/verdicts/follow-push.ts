@@ -1,0 +1,50 @@
+import { recordLandings } from "../../citations/reanchor.ts";
+import { verifyFact } from "../../citations/verify.ts";
+import { pathKeysOfChanges } from "../../citations/watch-keys.ts";
+import type { Citation } from "../../domain/citation.ts";
+import type { GitReader } from "../../git/git-reader.ts";
+import type { Context } from "../context.ts";
+import type { Fact } from "../facts/fact.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
+import { refreshVerdicts } from "./refresh-verdicts.ts";
+import { reviseCitations } from "./revise-citations.ts";
+
+const MAX_COMMITS_SEARCHED = 20;
+const MAX_PATH_KEYS = 20_000;
+
+/** The branch's head comes from git, not from the event, so late and repeated events do no harm. */
+export async function followPush(
+  context: Context,
+  repository: Repository,
+  push: { ref: string; before: string },
+): Promise<void> {
+  const reader = readerOf(context, repository);
+  const head = await findCommit(context, repository, push.ref);
+  if (head) {
+    const from = (await reader.findCommit(push.before)) ?? (await forkPoint(context, repository, head));
+    const keys = pathKeysOfChanges(await reader.changes(from, head));
+    const touched = { watchKeys: keys.length > MAX_PATH_KEYS ? { isEmpty: false } : { hasSome: keys } };
+    await reviseCitations(context, repository, touched, (fact) => withLandings(reader, fact, from, head));
+  }
+  await refreshVerdicts(context, repository);
+}
+
+/** Where a new branch left the default branch. */
+async function forkPoint(context: Context, repository: Repository, head: string): Promise<string | null> {
+  const defaultHead = await findCommit(context, repository);
+  return defaultHead && defaultHead !== head ? readerOf(context, repository).mergeBase(defaultHead, head) : null;
+}
+
+/** Cited code may have arrived and been edited again within one push, so the commits on the way are searched too. */
+async function withLandings(reader: GitReader, fact: Fact, from: string | null, head: string): Promise<Citation[]> {
+  const examination = await verifyFact(reader, fact, head);
+  const current = { text: fact.text, citations: await recordLandings(reader, fact, head, examination) };
+  for (const finding of examination.findings) {
+    if (!finding || finding.landed) continue;
+    for (const commit of await reader.commitsTouching(finding.anchor.path, from, head, MAX_COMMITS_SEARCHED)) {
+      current.citations = await recordLandings(reader, current, commit, await verifyFact(reader, current, commit));
+    }
+  }
+  return current.citations;
+}

@@ -1,0 +1,67 @@
+import { watchKeysOfPush } from "../../citations/watch-keys.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import type { GitReader } from "../../git/git-reader.ts";
+import type { Context } from "../context.ts";
+import { factBatches } from "../facts/fact.ts";
+import { writeFacts } from "../facts/write-facts.ts";
+import { loadRepository, type Repository } from "../repositories/repository.ts";
+import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
+import { prepareVerdict } from "./stored-verdict.ts";
+
+/** The facts whose verdict can differ between two commits. */
+export async function affectedBetween(
+  reader: GitReader,
+  from: string | null,
+  to: string,
+): Promise<Prisma.MemoryWhereInput> {
+  const everyCodeFact = { watchKeys: { isEmpty: false } };
+  if (!from || !(await reader.has(from))) return everyCodeFact;
+  const keys = await watchKeysOfPush(reader, await reader.changes(from, to)).catch(() => null);
+  return keys ? { watchKeys: { hasSome: keys } } : everyCodeFact;
+}
+
+/**
+ * Brings the stored verdicts to the default branch's head, and returns the commit that they now belong to. Affected
+ * facts are marked as due in the same transaction that moves that commit, so a crash halfway loses none of them.
+ */
+export function refreshVerdicts(context: Context, repository: Repository): Promise<string | null> {
+  return context.oneAtATime(`verdicts ${repository.id}`, async () => {
+    const head = await advanceToHead(context, repository);
+    if (head) await verifyDueFacts(context, repository, head);
+    return head;
+  });
+}
+
+async function advanceToHead(context: Context, stale: Repository): Promise<string | null> {
+  for (;;) {
+    const repository = await loadRepository(context, { id: stale.id });
+    const head = repository && (await findCommit(context, repository));
+    if (!repository || !head || head === repository.verifiedCommit) return head;
+    const affected = await affectedBetween(readerOf(context, repository), repository.verifiedCommit, head);
+    const advanced = await writeFacts(context, repository.id, async ({ tx, verifiedCommit }) => {
+      // Another server got there first, perhaps with a later head.
+      if (verifiedCommit !== repository.verifiedCommit) return false;
+      await tx.repository.update({ where: { id: repository.id }, data: { verifiedCommit: head } });
+      await tx.memory.updateMany({ where: { repositoryId: repository.id, ...affected }, data: { verdictDue: true } });
+      return true;
+    });
+    if (advanced) return head;
+  }
+}
+
+async function verifyDueFacts(context: Context, repository: Repository, head: string): Promise<void> {
+  const reader = readerOf(context, repository);
+  for await (const facts of factBatches(context, repository, { verdictDue: true })) {
+    const verdicts = await Promise.all(
+      facts.map(async (fact) => ({ fact, columns: await prepareVerdict(reader, fact, head) })),
+    );
+    await writeFacts(context, repository.id, async (write) => {
+      if (write.verifiedCommit !== head) return;
+      for (const { fact, columns } of verdicts) {
+        // A fact that was edited meanwhile got its verdict from that edit.
+        const where = { id: fact.id, version: fact.version };
+        await write.tx.memory.updateMany({ where, data: { ...columns(write), version: { increment: 1 } } });
+      }
+    });
+  }
+}

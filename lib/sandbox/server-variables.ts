@@ -1,0 +1,14 @@
+import type { Sandbox } from "./start-sandbox.ts";
+
+/** All that a server knows of the sandbox: the same variables that would point it at GitHub. */
+export function serverVariables({ url, apiUrl, app }: Sandbox): Record<string, string> {
+  return {
+    GITHUB_URL: url,
+    GITHUB_API_URL: apiUrl,
+    APP_ID: `${app.id}`,
+    PRIVATE_KEY: app.privateKey,
+    WEBHOOK_SECRET: app.webhookSecret,
+    GITHUB_CLIENT_ID: app.clientId,
+    GITHUB_CLIENT_SECRET: app.clientSecret,
+  };
+}

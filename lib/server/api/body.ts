@@ -1,0 +1,34 @@
+import { isUtf8 } from "node:buffer";
+import type { IncomingMessage } from "node:http";
+import { IbidError } from "../../base/errors.ts";
+import { formatBytes, tooLarge } from "../../domain/limits.ts";
+
+/** Refuses as soon as the limit is passed, and holds nothing beyond it. */
+export function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const refuse = () => reject(tooLarge("The request's body", formatBytes(maxBytes), "Send less at once."));
+    if (Number(request.headers["content-length"]) > maxBytes) return refuse();
+    const chunks: Buffer[] = [];
+    let size = 0;
+    request.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= maxBytes) chunks.push(chunk);
+      else refuse();
+    });
+    request.on("end", () => resolve(Buffer.concat(chunks)));
+    const cutShort = () => reject(new IbidError("invalid_request", "The request's body was cut short. Send it again."));
+    if (request.destroyed) cutShort();
+    request.on("error", cutShort);
+  });
+}
+
+/** An empty body counts as an empty object. The parser's own message would quote the body, so only its position is kept. */
+export function parseJson(body: Buffer): unknown {
+  if (!isUtf8(body)) throw new IbidError("invalid_request", "The body is not UTF-8. Send JSON in UTF-8.");
+  try {
+    return JSON.parse(body.toString().trim() || "{}");
+  } catch (error) {
+    const position = / at position \d+/.exec((error as Error).message)?.[0] ?? "";
+    throw new IbidError("invalid_request", `The body is not valid JSON${position}. Send one JSON object.`);
+  }
+}

@@ -1,0 +1,22 @@
+import { httpStatusByCode, IbidError, isIbidError } from "../../base/errors.ts";
+import type { Log } from "../../base/log.ts";
+
+/** RFC 9457. An error that Ibid did not mean is logged, and the caller is told nothing of it. */
+export function problemResponse(thrown: unknown, log: Log): Response {
+  const error = isIbidError(thrown)
+    ? thrown
+    : new IbidError("internal_error", "Ibid failed to answer. Try again; the cause is in the server's log.");
+  if (error !== thrown || error.code === "github_unavailable") log.error({ error: thrown }, "a request failed");
+  const status = httpStatusByCode[error.code];
+  const headers = new Headers({ "content-type": "application/problem+json" });
+  if (error.retryAfterSeconds) headers.set("retry-after", `${error.retryAfterSeconds}`);
+  if (status === 401) headers.set("www-authenticate", "Bearer");
+  const problem = {
+    type: `urn:ibid:error:${error.code}`,
+    title: error.code.replaceAll("_", " "),
+    status,
+    code: error.code,
+    detail: error.message,
+  };
+  return new Response(JSON.stringify(problem), { status, headers });
+}

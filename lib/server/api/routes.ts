@@ -1,0 +1,72 @@
+import type { HttpBindings } from "@hono/node-server";
+import { Hono, type Context as RequestContext } from "hono";
+import { IbidError } from "../../base/errors.ts";
+import type { Actor } from "../../domain/access.ts";
+import { limits } from "../../domain/limits.ts";
+import type { Operations } from "../../operations/index.ts";
+import { parseJson, readBody } from "./body.ts";
+
+type Api = { Bindings: HttpBindings; Variables: { actor: Actor } };
+type Call = RequestContext<Api>;
+
+const body = async (call: Call) => parseJson(await readBody(call.env.incoming, limits.apiBodyBytes));
+const query = (call: Call) => Object.fromEntries(Object.entries(call.req.query()).filter(([, value]) => value !== ""));
+const repository = (call: Call) => `${call.req.param("owner")}/${call.req.param("name")}`;
+
+/** /api/v1. A route makes one call and formats its answer. */
+export function apiRoutes(operations: Operations, countRequest: (tokenId: string) => void): Hono<Api> {
+  const api = new Hono<Api>();
+
+  api.use(async (call, next) => {
+    const token = /^Bearer\s+(\S+)$/i.exec(call.req.header("authorization") ?? "")?.[1];
+    if (!token) throw new IbidError("unauthenticated", "Send an Ibid token in the header Authorization: Bearer TOKEN.");
+    const { tokenId, actor } = await operations.authenticate(token);
+    countRequest(tokenId);
+    call.set("actor", actor);
+    call.header("cache-control", "no-store");
+    await next();
+  });
+
+  const facts = "/repos/:owner/:name/facts";
+  api.post(facts, async (call) => {
+    const stored = await operations.storeFact(call.var.actor, repository(call), await body(call));
+    return call.json(stored, stored.outcome === "created" ? 201 : 200);
+  });
+  api.get(facts, async (call) => call.json(await operations.listFacts(call.var.actor, repository(call), query(call))));
+  api.delete(facts, async (call) => call.json(await operations.deleteAllFacts(call.var.actor, repository(call))));
+
+  api.get("/memories/:id", async (call) =>
+    call.json(await operations.getFact(call.var.actor, call.req.param("id"), query(call))),
+  );
+  api.patch("/memories/:id", async (call) =>
+    call.json(await operations.editFact(call.var.actor, call.req.param("id"), await body(call))),
+  );
+  api.delete("/memories/:id", async (call) => {
+    await operations.deleteFact(call.var.actor, call.req.param("id"));
+    return call.body(null, 204);
+  });
+  api.post("/memories/:id/votes", async (call) => {
+    await operations.voteOnFact(call.var.actor, call.req.param("id"), await body(call));
+    return call.body(null, 204);
+  });
+  api.post("/memories/:id/confirm", async (call) =>
+    call.json(await operations.confirmFact(call.var.actor, call.req.param("id"), await body(call))),
+  );
+
+  api.post("/recall", async (call) => call.json(await operations.recall(call.var.actor, await body(call))));
+  api.get("/status", async (call) => call.json(await operations.getStatus(call.var.actor, query(call))));
+
+  api.post("/user/tokens", async (call) =>
+    call.json(await operations.createToken(call.var.actor, await body(call)), 201),
+  );
+  api.get("/user/tokens", async (call) => call.json(await operations.listTokens(call.var.actor, query(call))));
+  api.delete("/user/tokens/:id", async (call) => {
+    await operations.revokeToken(call.var.actor, call.req.param("id"));
+    return call.body(null, 204);
+  });
+
+  api.all("*", () => {
+    throw new IbidError("not_found", "No such route. Check the method and the path against docs/api.md.");
+  });
+  return api;
+}

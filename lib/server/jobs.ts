@@ -1,0 +1,16 @@
+import type { Probot } from "probot";
+import type { Context } from "../operations/context.ts";
+import { type EventHandler, processDelivery } from "../operations/deliveries/process-delivery.ts";
+import { purgeExpired } from "../operations/facts/purge-expired.ts";
+import { postReply } from "../operations/pulls/post-reply.ts";
+import { registerHandlers } from "./webhooks/handlers.ts";
+
+export async function startJobs(context: Context, probot: Probot): Promise<void> {
+  await probot.load((app) => registerHandlers(app, context));
+  const handle: EventHandler = (event) => probot.receive(event as Parameters<Probot["receive"]>[0]);
+  const { queue } = context;
+  await queue.work("delivery", 4, ({ deliveryId }, attempt) => processDelivery(context, deliveryId, attempt, handle));
+  await queue.work("reply", 2, (job, attempt) => postReply(context, job, attempt));
+  await queue.work("purge", 1, () => purgeExpired(context));
+  await queue.schedule("purge", "17 3 * * *");
+}

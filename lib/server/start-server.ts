@@ -1,0 +1,146 @@
+import { once } from "node:events";
+import { createServer, type Server as HttpServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { createAsyncCache } from "../base/async-cache.ts";
+import { type Clock, systemClock } from "../base/clock.ts";
+import type { Config } from "../base/config.ts";
+import { folderSecret, lockFolder } from "../base/data-folder.ts";
+import { errorCodeOf, SetupError } from "../base/errors.ts";
+import { createKeyring } from "../base/keyring.ts";
+import { createLog, type Log } from "../base/log.ts";
+import { createSerializer } from "../base/serial.ts";
+import { openDatabase } from "../db/database.ts";
+import { defaultRetryPolicy, type RetryPolicy, startQueue } from "../db/queue.ts";
+import { createMirrors } from "../git/mirror.ts";
+import { runGit } from "../git/run-git.ts";
+import { connectToGitHub } from "../github/gateway.ts";
+import type { Context } from "../operations/context.ts";
+import { bindOperations } from "../operations/index.ts";
+import { syncAllInstallations } from "../operations/repositories/sync-installation.ts";
+import { createRequestListener, type Served } from "./http.ts";
+import { startJobs } from "./jobs.ts";
+import type { startPages } from "./pages.ts";
+
+export interface ServerParts {
+  startPages?: typeof startPages;
+  clock?: Clock;
+  log?: Log;
+  retry?: RetryPolicy;
+}
+
+export interface Server {
+  url: string;
+  /** Undefined while no App is configured. */
+  context: Context | undefined;
+  /** Settles once installations have been compared with GitHub's. */
+  caughtUp: Promise<void>;
+  close(): Promise<void>;
+}
+
+type Cleanup = () => unknown;
+
+const ROLE_CACHE_MS = 60_000;
+const DRAIN_MS = 5000;
+
+/** The one place where Ibid's parts are put together. */
+export async function startServer(config: Config, parts: ServerParts = {}): Promise<Server> {
+  const cleanups: Cleanup[] = [];
+  const close = async () => {
+    for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+  };
+  try {
+    return { ...(await assemble(config, parts, (cleanup) => cleanups.push(cleanup))), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function assemble(config: Config, parts: ServerParts, onClose: (cleanup: Cleanup) => void) {
+  const { clock = systemClock, log = createLog(config.logLevel), retry = defaultRetryPolicy } = parts;
+  await runGit(config.dataDir, ["version"]).catch(() => {
+    throw new SetupError("git was not found. Install git 2.32 or later, and put it on the PATH.");
+  });
+  onClose(await lockFolder(config.dataDir));
+  const keyring = createKeyring(config.secret ?? (await folderSecret(config.dataDir)));
+
+  // The port comes first: the public URL may depend on it, and a taken one should not wait for the database.
+  let answer: RequestListener = (_, response) =>
+    response.writeHead(503, { "retry-after": "5" }).end("Ibid is starting.\n");
+  const http = createServer((request, response) => answer(request, response));
+  const url = await listen(http, config);
+  onClose(() => stopListening(http));
+  const publicUrl = config.publicUrl ?? url;
+
+  const database = await openDatabase(config, log);
+  onClose(database.close);
+
+  let app: Served["app"];
+  let caughtUp = Promise.resolve();
+  if (config.app) {
+    const { probot, github } = await connectToGitHub(config.app, config.githubApiUrl);
+    const mirrors = createMirrors(join(config.dataDir, "mirrors"));
+    onClose(mirrors.close);
+    const queue = await startQueue(database, log, retry);
+    onClose(queue.stop);
+    const { githubUrl, allowedAccounts } = config;
+    const recent = createAsyncCache({ max: 50_000, expiry: { clock, afterMs: ROLE_CACHE_MS } });
+    const oneAtATime = createSerializer<string>();
+    const context = {
+      db: database.db,
+      queue,
+      github,
+      mirrors,
+      keyring,
+      clock,
+      log,
+      publicUrl,
+      githubUrl,
+      allowedAccounts,
+      recent,
+      oneAtATime,
+    };
+    await startJobs(context, probot);
+    caughtUp = syncAllInstallations(context).catch((error) =>
+      log.error({ error }, "installations could not be read from GitHub"),
+    );
+    onClose(() => caughtUp);
+    app = { context, operations: bindOperations(context), webhookSecret: config.app.webhookSecret };
+  }
+
+  const { missing, githubUrl, githubApiUrl, oauth } = config;
+  const { sessionSecret } = keyring;
+  const pages = await parts.startPages?.({
+    operations: app?.operations,
+    missing,
+    publicUrl,
+    githubUrl,
+    githubApiUrl,
+    oauth,
+    sessionSecret,
+  });
+  onClose(() => pages?.close());
+  answer = createRequestListener({ config, log, db: database.db, app, pages });
+  // Registered again so that it runs first: requests end before what they use is closed.
+  onClose(() => stopListening(http));
+  return { url: publicUrl, context: app?.context, caughtUp };
+}
+
+async function listen(http: HttpServer, { port, host }: Config): Promise<string> {
+  try {
+    await once(http.listen(port, host), "listening");
+  } catch (error) {
+    const cause = errorCodeOf(error) === "EADDRINUSE" ? "it is in use" : errorCodeOf(error);
+    throw new SetupError(`Cannot listen on port ${port} of ${host}: ${cause}. Choose another with --port or --host.`);
+  }
+  const name = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
+  return `http://${name}:${(http.address() as AddressInfo).port}`;
+}
+
+async function stopListening(http: HttpServer): Promise<void> {
+  if (!http.listening) return;
+  const impatience = setTimeout(() => http.closeAllConnections(), DRAIN_MS);
+  await once(http.close(), "close");
+  clearTimeout(impatience);
+}

@@ -1,0 +1,55 @@
+import type { Probot } from "probot";
+import type { Context } from "../../operations/context.ts";
+import { revokeAuthorization } from "../../operations/people/sign-in.ts";
+import type { CommentEvent } from "../../operations/pulls/comment.ts";
+import { followPull } from "../../operations/pulls/follow-pull.ts";
+import { handleComment } from "../../operations/pulls/handle-comment.ts";
+import { findRepository } from "../../operations/repositories/open-repository.ts";
+import type { Repository } from "../../operations/repositories/repository.ts";
+import { syncInstallation } from "../../operations/repositories/sync-installation.ts";
+import { syncRepository } from "../../operations/repositories/sync-repository.ts";
+import { followPush } from "../../operations/verdicts/follow-push.ts";
+import { fromIssueComment, fromReview, fromReviewComment } from "./comment-events.ts";
+
+interface Scoped {
+  installation?: { id: number } | null;
+  repository: { id: number };
+}
+
+/** Every handler can run twice, and in any order. Events about members need none: acknowledging them drops cached roles. */
+export function registerHandlers(app: Probot, context: Context): void {
+  const sync = async ({ installation, repository }: Scoped) =>
+    installation ? syncRepository(context, BigInt(installation.id), BigInt(repository.id)) : null;
+
+  async function inRepository(payload: Scoped, work: (repository: Repository) => Promise<void>): Promise<void> {
+    const repository = (await findRepository(context, BigInt(payload.repository.id))) ?? (await sync(payload));
+    if (repository) await work(repository);
+  }
+
+  async function onComment(payload: Scoped, comment: CommentEvent | null): Promise<void> {
+    if (comment) await inRepository(payload, (repository) => handleComment(context, repository, comment));
+  }
+
+  app.on("push", ({ payload }) => inRepository(payload, (repository) => followPush(context, repository, payload)));
+
+  app.on(["pull_request.synchronize", "pull_request.reopened", "pull_request.closed"], ({ payload }) =>
+    inRepository(payload, (repository) => followPull(context, repository, payload.pull_request.number)),
+  );
+
+  app.on("pull_request_review_comment", ({ payload }) => onComment(payload, fromReviewComment(payload)));
+  app.on("pull_request_review", ({ payload }) => onComment(payload, fromReview(payload)));
+  app.on("issue_comment", ({ payload }) => onComment(payload, fromIssueComment(payload)));
+
+  app.on("repository", async ({ payload }) => void (await sync(payload)));
+
+  app.on(
+    ["installation", "installation_repositories", "installation_target", "organization.renamed"],
+    async ({ payload }) => {
+      if (payload.installation) await syncInstallation(context, BigInt(payload.installation.id));
+    },
+  );
+
+  app.on("github_app_authorization.revoked", ({ payload }) =>
+    revokeAuthorization(context, BigInt(payload.sender.id), context.clock.now()),
+  );
+}

@@ -1,0 +1,42 @@
+import { createHmac, timingSafeEqual } from "node:crypto";
+import type { IncomingMessage } from "node:http";
+import { z } from "zod";
+import { IbidError } from "../../base/errors.ts";
+import { limits } from "../../domain/limits.ts";
+import { parseRequest } from "../../domain/requests.ts";
+import type { Context } from "../../operations/context.ts";
+import { acceptDelivery } from "../../operations/deliveries/accept-delivery.ts";
+import { parseJson, readBody } from "../api/body.ts";
+import { isTaken, takenEvents } from "./events.ts";
+
+const withId = z.object({ id: z.int().transform(BigInt) }).nullish();
+const envelope = z.object({ installation: withId, repository: withId });
+
+const deliveryHeaders = z.object({
+  "x-github-delivery": z.string().regex(/^[\x21-\x7e]{1,200}$/, "must be the delivery's id"),
+  "x-github-event": z.string(),
+});
+
+/** Returns once the delivery is safely stored. Probot's own receiver would acknowledge it with nothing stored. */
+export async function receiveWebhook(context: Context, secret: string, request: IncomingMessage): Promise<void> {
+  const body = await readBody(request, limits.webhookBytes);
+  const expected = Buffer.from(`sha256=${createHmac("sha256", secret).update(body).digest("hex")}`);
+  const given = Buffer.from(`${request.headers["x-hub-signature-256"]}`);
+  if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
+    throw new IbidError(
+      "unauthenticated",
+      "The signature does not match. WEBHOOK_SECRET must be the App's webhook secret.",
+    );
+  }
+  const { "x-github-delivery": id, "x-github-event": event } = parseRequest(deliveryHeaders, request.headers);
+  const { installation, repository } = parseRequest(envelope, parseJson(body));
+  if (!isTaken(event)) return;
+  await acceptDelivery(context, {
+    id,
+    event,
+    body,
+    installationId: installation?.id,
+    repositoryId: repository?.id,
+    ...takenEvents[event],
+  });
+}

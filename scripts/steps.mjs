@@ -1,0 +1,90 @@
+// Installs and builds whatever is missing or out of date. It uses Node alone, since it runs before anything is installed,
+// and writes to standard error, which leaves standard output to the command that follows.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+export function run(command, args, { env = {}, stdout = 2 } = {}) {
+  const { status, error } = spawnSync(command, args, {
+    cwd: root,
+    stdio: ["ignore", stdout, 2],
+    env: {
+      ...process.env,
+      PATH: `${join(root, "node_modules", ".bin")}${delimiter}${process.env.PATH}`,
+      NEXT_TELEMETRY_DISABLED: "1",
+      CHECKPOINT_DISABLE: "1",
+      // Any existing file keeps Prisma from downloading an engine that Ibid never runs.
+      PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+      ...env,
+    },
+  });
+  if (status === 0) return;
+  console.error(`\`${command} ${args.join(" ")}\` failed${error ? `: ${error.message}` : "."}`);
+  process.exit(1);
+}
+
+function fingerprint(inputs) {
+  const hash = createHash("sha256");
+  const add = (path) => {
+    const file = join(root, path);
+    if (!statSync(file).isDirectory()) hash.update(path).update(readFileSync(file));
+    else for (const name of readdirSync(file).sort()) add(join(path, name));
+  };
+  for (const input of inputs) add(input);
+  return hash.digest("hex");
+}
+
+async function step(title, stamp, inputs, work) {
+  const [file, current] = [join(root, stamp), fingerprint(inputs)];
+  if (existsSync(file) && readFileSync(file, "utf8") === current) return;
+  console.error(`${title}…`);
+  await work();
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, current);
+}
+
+export function install() {
+  return step("Installing dependencies", "node_modules/.ibid-stamp", ["package-lock.json"], () => {
+    const record = join(root, "node_modules", ".package-lock.json");
+    const installedByHand =
+      existsSync(record) && statSync(record).mtimeMs >= statSync(join(root, "package-lock.json")).mtimeMs;
+    if (!installedByHand) run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--loglevel=error"]);
+  });
+}
+
+export async function buildServer() {
+  await install();
+  await step(
+    "Generating the database client",
+    "lib/db/generated/.stamp",
+    ["prisma/schema.prisma", "package-lock.json"],
+    () => run("prisma", ["generate", "--no-hints"]),
+  );
+  await step("Building the server", "dist/.stamp", ["lib", "package-lock.json", "scripts/steps.mjs"], async () => {
+    rmSync(join(root, "dist"), { recursive: true, force: true });
+    const { build } = await import("esbuild");
+    await build({
+      absWorkingDir: root,
+      entryPoints: { ibid: "lib/cli/main.ts", "pglite-worker": "lib/db/pglite-worker.ts" },
+      outdir: "dist",
+      bundle: true,
+      splitting: true,
+      packages: "external",
+      platform: "node",
+      format: "esm",
+      target: "node20",
+    });
+  });
+}
+
+export async function buildAll() {
+  await buildServer();
+  const inputs = ["app", "lib/base", "lib/domain", "next.config.ts", "postcss.config.mjs", "package-lock.json"];
+  await step("Building the pages", ".next/.stamp", inputs, () =>
+    run("next", ["build"], { env: { NODE_ENV: "production" } }),
+  );
+}
