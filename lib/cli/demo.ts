@@ -46,9 +46,9 @@ export async function demo(options: DemoOptions): Promise<void> {
     const users = await tokensOfUsers(context, sandbox, join(dataDir, "tokens.json"));
     const github = { url: sandbox.url, apiUrl: sandbox.apiUrl };
     const facts = { url: server.url, github, webhookSecret: sandbox.app.webhookSecret, users };
-    console.log(
-      options.json ? JSON.stringify(facts) : welcome(facts, imported ?? (options.empty ? undefined : "acme/shop")),
-    );
+    const featured = imported ?? (options.empty ? undefined : "acme/shop");
+    process.stdout.write(`${options.json ? JSON.stringify(facts) : welcome(facts, featured)}
+`);
   } catch (error) {
     await close();
     throw error;

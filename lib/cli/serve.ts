@@ -17,5 +17,5 @@ export async function serve(options: { port?: number; host?: string; dataDir?: s
     const what = config.app ? "Nobody can sign in yet" : "No GitHub App is configured yet";
     console.error(`${what}. Missing: ${config.missing.join(", ")}. See docs/setup.md, or try \`npm run demo\`.`);
   }
-  console.log(`Ibid is running at ${server.url}`);
+  process.stdout.write(`Ibid is running at ${server.url}\n`);
 }

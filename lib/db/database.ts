@@ -25,14 +25,14 @@ export async function openDatabase(
   log: Log,
 ): Promise<Database> {
   const embedded = databaseUrl ? undefined : await startEmbeddedServer(join(dataDir, "database"));
-  const pool = new pg.Pool(
-    embedded
+  const pool = new pg.Pool({
+    ...(embedded
       ? { ...embedded.poolConfig, idleTimeoutMillis: 0 }
-      : { connectionString: databaseUrl, max: 16, connectionTimeoutMillis: 15_000 },
-  );
+      : { connectionString: databaseUrl, max: 16, connectionTimeoutMillis: 15_000 }),
+    // Prisma sends times without a zone, which the server would otherwise read in its own.
+    onConnect: (client) => client.query("SET TIME ZONE 'UTC'"),
+  });
   pool.on("error", (error) => log.warn({ error }, "an idle database connection broke"));
-  // Prisma sends times without a zone, which the server would otherwise read in its own.
-  pool.on("connect", (client) => void client.query("SET TIME ZONE 'UTC'").catch(() => undefined));
   const db = new PrismaClient({
     adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: 30_000, timeout: 60_000 },

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { mkdir, rename, rm } from "node:fs/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
@@ -10,6 +10,7 @@ const { folder, socketPath } = workerData as { folder: string; socketPath: strin
 if (!existsSync(folder)) {
   const draft = `${folder}.new`;
   await rm(draft, { recursive: true, force: true });
+  await mkdir(draft, { recursive: true });
   await (await PGlite.create(draft)).close();
   await rename(draft, folder);
 }

@@ -1,14 +1,27 @@
 import { LRUCache } from "lru-cache";
 import { type Probot, ProbotOctokit } from "probot";
+import { createAsyncCache } from "../base/async-cache.ts";
+import { systemClock } from "../base/clock.ts";
 import { IbidError } from "../base/errors.ts";
 
 const TIMEOUT_MS = 10_000;
+/** An installation token lasts an hour, and a long fetch must fit in what is left. */
+const TOKEN_REUSE_MS = 30 * 60_000;
 
 /** Octokit's own retries would post a comment twice and keep callers waiting; jobs are retried instead. */
-export const Octokit = ProbotOctokit.defaults({ retry: { enabled: false }, throttle: { enabled: false } });
+export const Octokit = ProbotOctokit.defaults((options: object) => ({
+  ...options,
+  retry: { enabled: false },
+  throttle: { enabled: false },
+}));
 
-export const fetchWithTimeout: typeof fetch = (input, init) =>
-  fetch(input, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+/** Parts of Octokit fall back to api.github.com, which must never be sent another host's credentials. */
+export function fetchFrom(apiUrl: string): typeof fetch {
+  return async (input, init) => {
+    if (new URL(`${input}`).origin !== new URL(apiUrl).origin) throw new Error("The request is not for GITHUB_API_URL");
+    return fetch(input, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  };
+}
 
 /** The App itself, one of its installations, or a signed-in person. */
 export type Caller = "app" | { installationId: bigint } | { userToken: string };
@@ -28,6 +41,7 @@ export interface Client {
 
 export function createClient(probot: Probot, apiUrl: string): Client {
   const answers = new LRUCache<string, { etag: string; data: unknown }>({ max: 5000 });
+  const tokens = createAsyncCache({ max: 5000, expiry: { clock: systemClock, afterMs: TOKEN_REUSE_MS } });
 
   async function call<Data>(caller: Caller, request: (octokit: ProbotOctokit) => Promise<Data>): Promise<Data | null> {
     const asUser = caller !== "app" && "userToken" in caller;
@@ -38,7 +52,7 @@ export function createClient(probot: Probot, apiUrl: string): Client {
               baseUrl: apiUrl,
               auth: { token: caller.userToken },
               log: probot.log,
-              request: { fetch: fetchWithTimeout },
+              request: { fetch: fetchFrom(apiUrl) },
             })
           : await probot.auth(caller === "app" ? undefined : Number(caller.installationId)),
       );
@@ -72,12 +86,13 @@ export function createClient(probot: Probot, apiUrl: string): Client {
       )) ?? [],
     send: (caller, route, parameters) =>
       call(caller, async (octokit) => (await octokit.request(route, plain(parameters))).data),
-    async repositoryToken(installationId, repositoryId) {
-      const scope = { installationId: Number(installationId), repositoryIds: [Number(repositoryId)] };
-      const grant = await call("app", (octokit) => octokit.auth({ type: "installation", ...scope }));
-      if (!grant) throw unavailable({ status: 404 });
-      return (grant as { token: string }).token;
-    },
+    repositoryToken: (installationId, repositoryId) =>
+      tokens(`${installationId} ${repositoryId}`, async () => {
+        const scope = { installation_id: Number(installationId), repository_ids: [Number(repositoryId)] };
+        const grant = await call("app", (octokit) => octokit.rest.apps.createInstallationAccessToken(scope));
+        if (!grant) throw unavailable({ response: { status: 404, headers: {} } });
+        return grant.data.token;
+      }),
   };
 }
 

@@ -89,7 +89,7 @@ export function createDirectory(client: Client) {
       return repository && toRepository(repository);
     },
 
-    async role(repository: RepositoryAddress & { private: boolean }, person: Person): Promise<Role> {
+    async role(repository: RepositoryAddress & { id: bigint }, person: Person): Promise<Role> {
       const { installationId, owner, name: repo } = repository;
       const collaborator = "/repos/{owner}/{repo}/collaborators/{username}";
       const found = await aboutPerson(installationId, person, (username) =>
@@ -100,7 +100,14 @@ export function createDirectory(client: Client) {
         }),
       );
       const role = (["admin", "write", "read"] as const).find((name) => name === found?.answer.permission) ?? "none";
-      if (!found || role === "none" || repository.private || roleAllows(role, "change")) return role;
+      if (!found || role === "none") return "none";
+      // GitHub answered for a name, which may have passed to another repository a moment ago.
+      const named = await client.get<Schemas["repository"]>({ installationId }, "/repos/{owner}/{repo}", {
+        owner,
+        repo,
+      });
+      if (!named || BigInt(named.id) !== repository.id) return "none";
+      if (named.private || roleAllows(role, "change")) return role;
       // Everyone can read a public repository, but its facts are for its collaborators and its owner's members.
       const { username } = found;
       const belongs =

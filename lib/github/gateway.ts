@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { Probot } from "probot";
 import type { AppCredentials } from "../base/config.ts";
-import { createClient, fetchWithTimeout, Octokit } from "./client.ts";
+import { createClient, fetchFrom, Octokit } from "./client.ts";
 import { createDirectory, type Directory } from "./directory.ts";
 import { createPulls, type Pulls } from "./pulls.ts";
 
@@ -18,7 +18,7 @@ export async function connectToGitHub(
     secret: app.webhookSecret,
     baseUrl: apiUrl,
     Octokit,
-    request: { fetch: fetchWithTimeout },
+    request: { fetch: fetchFrom(apiUrl) },
     // Probot logs whole payloads. Its errors reach the job that called it, and are logged there.
     log: pino({ level: "silent" }),
   }).ready();

@@ -1,3 +1,4 @@
+import { Console } from "node:console";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import { packagePath } from "../base/package-path.ts";
@@ -13,6 +14,8 @@ export interface Pages {
 export async function startPages(runtime: Runtime<Operations>): Promise<Pages> {
   Object.assign(globalThis, { [RUNTIME_KEY]: runtime });
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1", NEXTAUTH_URL: runtime.publicUrl });
+  // Next reports its progress through the console, and standard output is for results.
+  globalThis.console = new Console(process.stderr);
   const next: typeof import("next").default = createRequire(import.meta.url)("next");
   const app = next({ dev: false, dir: packagePath(), quiet: true });
   await app.prepare();

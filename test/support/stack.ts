@@ -1,0 +1,115 @@
+import { join } from "node:path";
+import { afterAll, afterEach, beforeAll, expect, vi } from "vitest";
+import { addDays } from "../../lib/base/clock.ts";
+import { loadConfig } from "../../lib/base/config.ts";
+import { createLog } from "../../lib/base/log.ts";
+import { rememberPerson } from "../../lib/operations/people/sign-in.ts";
+import { createToken } from "../../lib/operations/people/tokens.ts";
+import { serverVariables } from "../../lib/sandbox/server-variables.ts";
+import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
+import { startServer } from "../../lib/server/start-server.ts";
+import { databaseVariables } from "./database.ts";
+import { apiClient } from "./http.ts";
+import { scratchFolder } from "./scratch.ts";
+
+export const HTTP_FILE =
+  'import { get } from "./net.ts";\n\nexport const API_TIMEOUT = 5;\n\nexport const fetchOrder = (id) => get(id);\n';
+export const TIMEOUT_FACT = { fact: "The API timeout is 5 seconds", citations: "src/http.ts:3" };
+
+export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
+
+/** A real server in this process, on a real database and a sandbox, for the tests of one file. */
+export function useStack({ variables = {}, retry = undefined } = {}) {
+  let daysAhead = 0;
+  let repositories = 0;
+  const tokens = {};
+  const stack = {
+    logLines: [],
+    api: (login) => apiClient(stack.url, tokens[login]),
+    github: (login) => stack.sandbox.as(login),
+    advanceDays: (days) => {
+      daysAhead += days;
+    },
+
+    /** Waits until every job has ended. */
+    settled: () =>
+      eventually(async () => {
+        const waiting = await stack.context.db.$queryRaw`SELECT name FROM pgboss.job WHERE state <= 'active'`;
+        expect(waiting).toEqual([]);
+      }),
+
+    async repository(files = { "src/http.ts": HTTP_FILE }, { owner = "acme", ...options } = {}) {
+      const admin = stack.github(owner === "acme" ? "org-owner" : `${owner}-owner`);
+      const repo = await admin.createRepository(owner, `project-${++repositories}`, options);
+      if (files) await admin.push(repo, { files });
+      return repo;
+    },
+
+    push: (repo, files, options = {}) => stack.github("writer").push(repo, { files, ...options }),
+
+    async store(repo, request, login = "writer") {
+      const { status, body } = await stack.api(login).post(`/repos/${repo}/facts`, request);
+      expect(status, body.detail).toBeLessThan(300);
+      return body.memory;
+    },
+
+    async list(repo, query = "") {
+      const { status, body } = await stack.api("org-owner").get(`/repos/${repo}/facts?${query}`);
+      expect(status, body.detail).toBe(200);
+      return body.items;
+    },
+
+    get: async (id, ref = "") => (await stack.api("writer").get(`/memories/${id}?ref=${encodeURIComponent(ref)}`)).body,
+
+    recall: async (repository, request = {}) =>
+      (await stack.api("reader").post("/recall", { repository, ...request })).body,
+
+    /** A pull request that makes these changes on a new branch. */
+    async pull(repo, files, branch = "change") {
+      await stack.push(repo, files, { branch, from: "main" });
+      return stack.github("writer").openPull(repo, { head: branch });
+    },
+
+    /** What Ibid has said on a pull request, once it has finished. */
+    async replies(repo, number) {
+      await stack.settled();
+      const owner = stack.github("org-owner");
+      const comments = [
+        ...(await owner.listReviewComments(repo, number)),
+        ...(await owner.listIssueComments(repo, number)),
+      ];
+      return comments.filter(({ user }) => user.type === "Bot").map(({ body }) => body);
+    },
+  };
+
+  const folder = scratchFolder();
+  let server;
+  beforeAll(async () => {
+    const sandbox = await startSandbox({ dataDir: join(folder.path, "github"), port: 0 });
+    const dataDir = join(folder.path, "server");
+    const settings = { ...serverVariables(sandbox), ...(await databaseVariables()), PORT: "0", IBID_DATA_DIR: dataDir };
+    const config = loadConfig({ ...settings, ...variables });
+    server = await startServer(config, {
+      clock: { now: () => addDays(new Date(), daysAhead) },
+      log: createLog("debug", { write: (line) => stack.logLines.push(line) }),
+      retry,
+    });
+    Object.assign(stack, { sandbox, config, dataDir, url: server.url, context: server.context });
+    sandbox.connect({ appUrl: server.url });
+    await server.caughtUp;
+    for (const { id, login } of Object.values(sandbox.users)) {
+      const actor = await rememberPerson(server.context, { userId: BigInt(id), login });
+      tokens[login] = (await createToken(server.context, actor, { name: "test" })).token;
+    }
+  });
+  afterEach(() => {
+    stack.sandbox.faults.clear();
+    stack.sandbox.webhooks.release();
+  });
+  afterAll(async () => {
+    await server?.close();
+    await stack.sandbox?.close();
+    folder.remove();
+  });
+  return stack;
+}
