@@ -94,6 +94,7 @@ function parsePiece(written: string, repositoryUrl: string): ParsedCitation {
   if (/\w:\/\//.test(piece)) return parsePermalink(piece, repositoryUrl) ?? asText;
 
   const [, path, ...rest] = linesSpelling.exec(piece) ?? [];
+  if (path && /\s/.test(path) && !hasPathShape(path)) return asText;
   if (path) return { type: "file", path, ...rangeAndNote(rest), orText: hasPathShape(path) ? undefined : written };
 
   const [, whole = piece, symbol, ...notes] = otherSpelling.exec(piece) ?? [];
