@@ -8,6 +8,15 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
+export const bundling = {
+  absWorkingDir: root,
+  bundle: true,
+  packages: "external",
+  platform: "node",
+  format: "esm",
+  target: "node20",
+};
+
 export function run(command, args, { env = {}, stdout = 2 } = {}) {
   const { status, error } = spawnSync(command, args, {
     cwd: root,
@@ -68,15 +77,10 @@ export async function buildServer() {
     rmSync(join(root, "dist"), { recursive: true, force: true });
     const { build } = await import("esbuild");
     await build({
-      absWorkingDir: root,
+      ...bundling,
       entryPoints: { ibid: "lib/cli/main.ts", "pglite-worker": "lib/db/pglite-worker.ts" },
       outdir: "dist",
-      bundle: true,
       splitting: true,
-      packages: "external",
-      platform: "node",
-      format: "esm",
-      target: "node20",
     });
   });
 }

@@ -1,12 +1,5 @@
-import { diffArrays } from "diff";
-import { perFile, type TextFile } from "./reader.ts";
-
-export function lineKey(line: string): string {
-  return line.replace(/\s+/g, "");
-}
-
-/** Lines without their white space: what "the same code" compares. */
-export const keysOf = perFile((file) => file.lines.map(lineKey));
+import { memoized, oncePer, type Work } from "../base/work.ts";
+import type { Source } from "./source.ts";
 
 /** For each line of one file, the index of the same line in the other, or -1. */
 export interface Alignment {
@@ -14,16 +7,24 @@ export interface Alignment {
   backward: Int32Array;
 }
 
-/** Past this many edits, a stretch with no unique line in common counts as rewritten. */
-const MAX_EDITS = 400;
+/** Part of two files, side by side; each `To` is exclusive. */
+export type Stretch = [aFrom: number, aTo: number, bFrom: number, bTo: number];
+type Pair = [aIndex: number, bIndex: number];
 
-const alignmentsFrom = perFile(() => new WeakMap<TextFile, Alignment>());
+/** A larger stretch with no unique line in common counts as rewritten. */
+const MAX_TABLE_CELLS = 250_000;
+const LINES_PER_STEP = 20_000;
 
-/** A patience diff: lines that are unique on both sides are matched first, so that braces cannot mislead it. */
-export function align(before: TextFile, after: TextFile): Alignment {
-  const known = alignmentsFrom(before).get(after);
-  if (known) return known;
-  const [a, b] = [keysOf(before), keysOf(after)];
+const alignmentsFrom = memoized((before: Source) =>
+  oncePer((after: Source) => patienceDiff(before.hashes, after.hashes)),
+);
+
+/** Lines that are unique on both sides are matched first, so that braces and blank lines cannot mislead it. */
+export function align(before: Source, after: Source): Work<Alignment> {
+  return alignmentsFrom(before)(after);
+}
+
+function* patienceDiff(a: Int32Array, b: Int32Array): Work<Alignment> {
   const alignment = { forward: new Int32Array(a.length).fill(-1), backward: new Int32Array(b.length).fill(-1) };
   const match = (i: number, j: number) => {
     alignment.forward[i] = j;
@@ -35,68 +36,83 @@ export function align(before: TextFile, after: TextFile): Alignment {
     while (aFrom < aTo && bFrom < bTo && a[aFrom] === b[bFrom]) match(aFrom++, bFrom++);
     while (aFrom < aTo && bFrom < bTo && a[aTo - 1] === b[bTo - 1]) match(--aTo, --bTo);
     if (aFrom === aTo || bFrom === bTo) continue;
-    const pins = longestRising(uniquePairs(a, b, [aFrom, aTo, bFrom, bTo]));
+    const rest: Stretch = [aFrom, aTo, bFrom, bTo];
+    const pins = yield* uniquePairsInOrder(a, b, rest);
     if (pins.length === 0) {
-      matchRepeatedLines(a, b, [aFrom, aTo, bFrom, bTo], match);
+      if ((aTo - aFrom) * (bTo - bFrom) > MAX_TABLE_CELLS) continue;
+      for (const [i, j] of heaviestPairs(rest, (i, j) => Number(a[i] === b[j]))) match(i, j);
       continue;
     }
-    for (const [i, j] of pins) {
-      match(i, j);
-      stretches.push([aFrom, i, bFrom, j]);
-      [aFrom, bFrom] = [i + 1, j + 1];
+    for (const pin of pins) {
+      match(pin[0], pin[1]);
+      if (aFrom < pin[0] && bFrom < pin[1]) stretches.push([aFrom, pin[0], bFrom, pin[1]]);
+      aFrom = pin[0] + 1;
+      bFrom = pin[1] + 1;
     }
     stretches.push([aFrom, aTo, bFrom, bTo]);
   }
-  alignmentsFrom(before).set(after, alignment);
   return alignment;
 }
 
-type Stretch = [aFrom: number, aTo: number, bFrom: number, bTo: number];
-type Pair = [aIndex: number, bIndex: number];
-
-function uniquePairs(a: string[], b: string[], [aFrom, aTo, bFrom, bTo]: Stretch): Pair[] {
-  const inB = uniqueLines(b, bFrom, bTo);
-  const pairs: Pair[] = [];
-  for (const [key, i] of uniqueLines(a, aFrom, aTo)) {
-    const j = inB.get(key) ?? -1;
-    if (i >= 0 && j >= 0 && key !== "") pairs.push([i, j]);
-  }
-  return pairs;
-}
-
 /** Each line's index, or -1 if it repeats. */
-function uniqueLines(keys: string[], from: number, to: number): Map<string, number> {
-  const indexes = new Map<string, number>();
+function* uniqueLines(hashes: Int32Array, from: number, to: number): Work<Map<number, number>> {
+  const found = new Map<number, number>();
   for (let index = from; index < to; index++) {
-    const key = keys[index] as string;
-    indexes.set(key, indexes.has(key) ? -1 : index);
+    // Shifted into the range that the engine holds without boxing.
+    const key = (hashes[index] as number) >> 1;
+    if (key !== 0) found.set(key, found.has(key) ? -1 : index);
+    if ((index - from) % LINES_PER_STEP === 0) yield;
   }
-  return indexes;
+  return found;
 }
 
-/** The longest chain of pairs that is in order on both sides. */
-function longestRising(pairs: Pair[]): Pair[] {
-  type Link = { pair: Pair; previous: Link | undefined };
+/** The longest chain of lines that are unique on both sides and in the same order. */
+function* uniquePairsInOrder(a: Int32Array, b: Int32Array, [aFrom, aTo, bFrom, bTo]: Stretch): Work<Pair[]> {
+  type Link = { i: number; j: number; previous: Link | undefined };
+  const [inA, inB] = [yield* uniqueLines(a, aFrom, aTo), yield* uniqueLines(b, bFrom, bTo)];
   const piles: Link[] = [];
-  for (const pair of pairs) {
-    let [low, high] = [0, piles.length];
-    while (low < high) {
+  for (let i = aFrom; i < aTo; i++) {
+    if (i % LINES_PER_STEP === 0) yield;
+    const key = (a[i] as number) >> 1;
+    const j = inB.get(key) ?? -1;
+    if (j < 0 || inA.get(key) !== i) continue;
+    let low = 0;
+    for (let high = piles.length; low < high; ) {
       const middle = (low + high) >> 1;
-      if ((piles[middle] as Link).pair[1] < pair[1]) low = middle + 1;
+      if ((piles[middle] as Link).j < j) low = middle + 1;
       else high = middle;
     }
-    piles[low] = { pair, previous: piles[low - 1] };
+    piles[low] = { i, j, previous: low > 0 ? piles[low - 1] : undefined };
   }
   const chain: Pair[] = [];
-  for (let link = piles.at(-1); link; link = link.previous) chain.push(link.pair);
+  for (let link = piles.at(-1); link; link = link.previous) chain.push([link.i, link.j]);
   return chain.reverse();
 }
 
-function matchRepeatedLines(a: string[], b: string[], stretch: Stretch, match: (i: number, j: number) => void): void {
-  let [i, aTo, j, bTo] = stretch;
-  for (const change of diffArrays(a.slice(i, aTo), b.slice(j, bTo), { maxEditLength: MAX_EDITS }) ?? []) {
-    if (change.added) j += change.count;
-    else if (change.removed) i += change.count;
-    else for (let line = 0; line < change.count; line++) match(i++, j++);
+/** The pairs of lines, in order on both sides, whose weights add up to the most. */
+export function heaviestPairs([aFrom, aTo, bFrom, bTo]: Stretch, weigh: (i: number, j: number) => number): Pair[] {
+  const [height, width] = [aTo - aFrom + 1, bTo - bFrom + 1];
+  const totals = new Float32Array(height * width);
+  const total = (row: number, column: number) => totals[row * width + column] as number;
+  for (let row = 1; row < height; row++) {
+    for (let column = 1; column < width; column++) {
+      const paired = total(row - 1, column - 1) + weigh(aFrom + row - 1, bFrom + column - 1);
+      totals[row * width + column] = Math.max(paired, total(row - 1, column), total(row, column - 1));
+    }
   }
+  const pairs: Pair[] = [];
+  for (let row = height - 1, column = width - 1; row > 0 && column > 0; ) {
+    if (total(row, column) === total(row, column - 1)) column--;
+    else if (total(row, column) === total(row - 1, column)) row--;
+    else pairs.push([aFrom + --row, bFrom + --column]);
+  }
+  return pairs.reverse();
+}
+
+/** The unmatched stretch that an old line is in, or would begin. */
+export function hunkAround({ forward, backward }: Alignment, index: number): Stretch {
+  let [from, to] = [index, index];
+  while (from > 0 && (forward[from - 1] as number) < 0) from--;
+  while (to < forward.length && (forward[to] as number) < 0) to++;
+  return [from, to, (forward[from - 1] ?? -1) + 1, forward[to] ?? backward.length];
 }

@@ -1,10 +1,11 @@
+import { inTurn } from "../base/work.ts";
 import type { Anchor, CodeCitation, Excerpt, LineRange } from "../domain/citation.ts";
 import { maskSecrets } from "../domain/guard/secrets.ts";
 import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
 import { isDocument } from "./comments.ts";
-import { linesIn } from "./locate.ts";
 import { excerptPassage, type Passage, type Place, passageIn, readPassage } from "./passage.ts";
 import { type CodeReader, splitLines, type TextFile } from "./reader.ts";
+import { linesIn } from "./source.ts";
 import { termsOfFact } from "./terms.ts";
 
 const CONTEXT_LINES = 3;
@@ -25,13 +26,14 @@ export async function anchorAt(reader: CodeReader, fact: string, commit: string,
   if (range && Buffer.byteLength(passage.lines.join("\n")) > limits.snippetBytes) {
     throw tooLarge(`The cited part of ${path}`, formatBytes(limits.snippetBytes), "Cite fewer lines, or the file.");
   }
+  const file = range && ((await reader.text(entry.id)) as TextFile);
   return {
     kind: range ? "lines" : entry.kind === "folder" ? "folder" : "file",
     path,
     commit,
     objectId: entry.id,
     range,
-    excerpt: range && excerptOf((await reader.text(entry.id)) as TextFile, range),
+    excerpt: range && file && (await inTurn(() => excerptOf(file, range))),
     prose: isProse(path, passage.code),
     ...keyTerms(fact, passage),
     landedAt: [],
@@ -39,9 +41,9 @@ export async function anchorAt(reader: CodeReader, fact: string, commit: string,
 }
 
 /** An anchor for code that is on no ref yet. */
-export function snippetAnchor(fact: string, path: string, snippet: string, firstLine: number): Anchor {
+export async function snippetAnchor(fact: string, path: string, snippet: string, firstLine: number): Promise<Anchor> {
   const lines = splitLines(snippet);
-  const passage = passageIn({ lines }, path, null);
+  const passage = await passageIn({ lines }, path, null);
   return {
     kind: "lines",
     path,
@@ -79,17 +81,17 @@ export function excerptOf(file: TextFile, range: LineRange): Excerpt {
 }
 
 export function keyTerms(fact: string, passage: Passage): Pick<Anchor, "codeTerms" | "proseTerms"> {
-  const { all, inCode } = passage.terms();
-  const shared = [...termsOfFact(fact)].filter((term) => all.has(term));
+  const { terms, codeTerms } = passage;
+  const shared = [...termsOfFact(fact)].filter((term) => terms.has(term));
   return {
-    codeTerms: shared.filter((term) => inCode.has(term)),
-    proseTerms: shared.filter((term) => !inCode.has(term)),
+    codeTerms: shared.filter((term) => codeTerms.has(term)),
+    proseTerms: shared.filter((term) => !codeTerms.has(term)),
   };
 }
 
 /** The same anchor, for a fact that now has other words. */
 export async function rekeyAnchor(reader: CodeReader, anchor: Anchor, fact: string): Promise<Anchor> {
-  if (anchor.excerpt) return { ...anchor, ...keyTerms(fact, excerptPassage(anchor, anchor.excerpt)) };
+  if (anchor.excerpt) return { ...anchor, ...keyTerms(fact, await excerptPassage(anchor, anchor.excerpt)) };
   const entry = anchor.commit && (await reader.has(anchor.commit)) && (await reader.entry(anchor.commit, anchor.path));
   const passage = entry && (await readPassage(reader, { path: anchor.path, range: null, entry }));
   if (passage) return { ...anchor, ...keyTerms(fact, passage) };

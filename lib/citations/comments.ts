@@ -1,12 +1,12 @@
-import { perFile, type TextFile } from "./reader.ts";
+import type { Work } from "../base/work.ts";
 
-const strings = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
+const strings = String.raw`"(?:\\.|[^"\\\n]){0,2000}"|'(?:\\.|[^'\\\n]){0,2000}'`;
 const template = String.raw`\x60(?:\\[\s\S]|[^\x60\\]){0,4000}\x60`;
 const tripleQuoted = String.raw`"""[\s\S]*?"""|'''[\s\S]*?'''`;
-const regexLiteral = String.raw`(?<=[=(,:!&|?] ?)/(?![/*])(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+/`;
-const slashes = String.raw`(?<![:\\])//.*`;
+const regexLiteral = String.raw`/(?<=[=(,:!&|?] ?/)(?![/*])(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+/`;
+const slashes = String.raw`//(?<![:\\]//).*`;
 const block = String.raw`/\*[\s\S]*?\*/`;
-const hash = String.raw`(?<!\S)#.*`;
+const hash = String.raw`#(?<!\S#).*`;
 const markup = String.raw`<!--[\s\S]*?-->`;
 
 /** Matches literals, so as to step over them, and comments, which it captures. */
@@ -34,7 +34,9 @@ const syntaxes: [extensions: string, syntax: RegExp][] = [
   ["lua hs elm", syntax(strings, String.raw`--\[\[[\s\S]*?\]\]`, String.raw`\{-[\s\S]*?-\}`, "--.*")],
   ["clj cljs el lisp scm", syntax(String.raw`"(?:\\.|[^"\\\n])*"`, ";.*")],
   ["erl tex", syntax(strings, "%.*")],
-  ["html htm xml svg csproj plist md mdx mdc markdown", syntax(NOTHING, markup)],
+  ["html htm xml svg csproj plist", syntax(NOTHING, markup)],
+  // A rule that is struck through is as withdrawn as one that is commented out.
+  ["md mdx mdc markdown", syntax(String.raw`\x60[^\x60\n]+\x60`, markup, "(?<!~)~~[^~]{1,2000}~~(?!~)")],
   ["vue svelte astro", syntax(strings, markup, slashes, block)],
   ["txt rst adoc json", syntax(NOTHING, NOTHING)],
 ];
@@ -55,17 +57,52 @@ export function isDocument(path: string): boolean {
   return /^(?:md|mdx|mdc|markdown|txt|rst|adoc|readme|contributing)$/.test(extensionOf(path));
 }
 
-const strippedBySyntax = perFile(() => new Map<RegExp, string[]>());
+/** The same object for files whose comments are written alike. */
+export function languageOf(path: string): RegExp {
+  return syntaxByExtension.get(extensionOf(path)) ?? unlistedSyntax;
+}
 
-/** The file's lines with their comments taken out. */
-export function withoutComments(file: TextFile, path: string): readonly string[] {
-  const pattern = syntaxByExtension.get(extensionOf(path)) ?? unlistedSyntax;
-  const known = strippedBySyntax(file);
-  let lines = known.get(pattern);
-  if (!lines) {
-    const blank = (match: string, comment?: string) => (comment ? comment.replace(/[^\n]+/g, " ") : match);
-    lines = file.lines.join("\n").replace(pattern, blank).split("\n");
-    known.set(pattern, lines);
+/** Longer lines are generated or minified, and are left as they are. */
+const MAX_LINE_LENGTH = 10_000;
+const MATCHES_PER_STEP = 2000;
+
+export function* withoutComments(lines: readonly string[], language: RegExp): Work<string[]> {
+  const scanned = lines.map((line) => (line.length > MAX_LINE_LENGTH ? "" : line));
+  const text = scanned.join("\n");
+  const code = lines.slice();
+  const cursor = { position: 0, line: 0, lineStart: 0 };
+  do yield;
+  while (blankComments(text, scanned, code, language, cursor));
+  return code;
+}
+
+/** Blanks one step's worth of comments in `code`, and says whether there may be more. */
+function blankComments(
+  text: string,
+  lines: string[],
+  code: string[],
+  language: RegExp,
+  cursor: { position: number; line: number; lineStart: number },
+): boolean {
+  language.lastIndex = cursor.position;
+  for (let count = 0; count < MATCHES_PER_STEP; count++) {
+    const match = language.exec(text);
+    if (!match) return false;
+    cursor.position = language.lastIndex;
+    if (match[1] === undefined) continue;
+    for (;;) {
+      const lineEnd = cursor.lineStart + (lines[cursor.line] as string).length;
+      const [from, to] = [Math.max(match.index, cursor.lineStart), Math.min(cursor.position, lineEnd)];
+      if (from < to) {
+        const line = code[cursor.line] as string;
+        // Spaces keep a later comment on the same line where it was.
+        const rest = to < lineEnd ? " ".repeat(to - from) + line.slice(to - cursor.lineStart) : "";
+        code[cursor.line] = line.slice(0, from - cursor.lineStart) + rest;
+      }
+      if (lineEnd >= cursor.position) break;
+      cursor.line++;
+      cursor.lineStart = lineEnd + 1;
+    }
   }
-  return lines;
+  return true;
 }

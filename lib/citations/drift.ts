@@ -1,64 +1,93 @@
+import { inTurn } from "../base/work.ts";
 import type { Anchor } from "../domain/citation.ts";
-import { lineKey } from "./align.ts";
 import { excerptPassage, type Passage } from "./passage.ts";
-import { best, similarityTo } from "./similarity.ts";
-import { isNegated, statesValue, termsOf, valuesOf } from "./terms.ts";
+import { saysTheOpposite } from "./polarity.ts";
+import { best, Likeness, tokensOf } from "./similarity.ts";
+import { lineKey } from "./source.ts";
+import { statesValue, termsOf, valuesOf } from "./terms.ts";
 
 /** The key terms of an anchor that stand in none of the passages. */
 export function lostTerms(anchor: Anchor, remaining: Passage[]): string[] {
   return [
-    ...anchor.codeTerms.filter((term) => !remaining.some((passage) => passage.terms().inCode.has(term))),
-    ...anchor.proseTerms.filter((term) => !remaining.some((passage) => passage.terms().all.has(term))),
+    ...anchor.codeTerms.filter((term) => !remaining.some((passage) => passage.codeTerms.has(term))),
+    ...anchor.proseTerms.filter((term) => !remaining.some((passage) => passage.terms.has(term))),
   ];
 }
 
 /** Whether an edit of the cited lines changed a value that the fact states, or made cited prose say the opposite. */
-export function contradicts(fact: string, anchor: Anchor, now: Passage): boolean {
+export async function contradicts(fact: string, anchor: Anchor, now: Passage): Promise<boolean> {
   if (!anchor.excerpt) return false;
-  const then = excerptPassage(anchor, anchor.excerpt);
-  const keyTerms = [...anchor.codeTerms, ...anchor.proseTerms];
-  const holdsKeyTerm = (text: string) => keyTerms.some((term) => termsOf(text).has(term));
-  if (anchor.prose) {
-    const [before, after] = [sentencesOf(then.lines), sentencesOf(now.lines)];
-    const reversed = rewrites(before, after).some(
-      ({ old, closest }) => (keyTerms.length === 0 || holdsKeyTerm(old)) && isNegated(old) !== isNegated(closest),
+  const then = await excerptPassage(anchor, anchor.excerpt);
+  const keyTerms = new Set([...anchor.codeTerms, ...anchor.proseTerms]);
+  const holdsKeyTerm = (text: string | undefined) => [...termsOf(text ?? "")].some((term) => keyTerms.has(term));
+  return inTurn(() => {
+    if (!anchor.prose) {
+      // The comment on a line can be what ties its value to the fact.
+      const edits = rewrites(
+        then.code,
+        now.code,
+        (line, index) => valuesOf(line).length > 0 && holdsKeyTerm(then.lines[index]),
+      );
+      return statesValue(fact) && edits.some((edit) => changesValue(edit, valuesOf));
+    }
+    const edits = rewrites(
+      sentencesOf(then.lines),
+      sentencesOf(now.lines),
+      (sentence) => keyTerms.size === 0 || holdsKeyTerm(sentence),
     );
-    // In prose "on" and "no" are seldom switches.
-    const numbersOf = (text: string) =>
-      valuesOf(text).filter((value) => /\d/.test(value) || /\b(?:en|dis)abled\b/.test(text));
-    return reversed || (statesValue(fact) && valueChanged(before, after, holdsKeyTerm, numbersOf));
-  }
-  // The comment on a line can be what ties its value to the fact.
-  const commented = new Set(then.code.filter((_, index) => holdsKeyTerm(then.lines[index] ?? "")));
-  return statesValue(fact) && valueChanged(then.code, now.code, (line) => commented.has(line), valuesOf);
+    return edits.some(
+      (edit) =>
+        saysTheOpposite(edit.old, edit.closest) ||
+        (statesValue(fact) && holdsKeyTerm(edit.old) && changesValue(edit, valuesInProse)),
+    );
+  });
+}
+
+/** In prose, "on" and "no" are seldom switches. */
+function valuesInProse(sentence: string): string[] {
+  return valuesOf(sentence.replace(/\b(?:no|yes|on(?! by default|\s*[.,;]|\s*$))\b/gi, ""));
 }
 
 function sentencesOf(lines: readonly string[]): string[] {
-  return lines.join("\n").split(/(?<=[.!?;])\s+|\n\s*\n|\n(?=\s*(?:[-+#|]|\d+\.)\s)/);
+  return lines.join("\n").split(/(?<=[.!?;])\s+|\n\s*\n|\n(?=\s*(?:[-+#|]|\d+\.)\s|\* )/);
 }
 
-/** Each old line that did not survive, with the new line most like it and all the new lines. */
-function rewrites(before: readonly string[], after: readonly string[]) {
-  const [oldKeys, newKeys] = [new Set(before.map(lineKey)), new Set(after.map(lineKey))];
-  const fresh = after.filter((line) => !oldKeys.has(lineKey(line)));
-  return before.flatMap((old) => {
-    const closest = newKeys.has(lineKey(old)) ? null : best(fresh, similarityTo(old));
-    return closest ? [{ old, closest: closest.item, fresh }] : [];
-  });
+/** An old line that did not survive, with the new line most like it and all the new lines. */
+interface Rewrite {
+  old: string;
+  closest: string;
+  fresh: string[];
 }
 
-function valueChanged(
+const MAX_REWRITES = 100;
+const MAX_FRESH_LINES = 300;
+
+function rewrites(
   before: readonly string[],
   after: readonly string[],
-  holdsKeyTerm: (line: string) => boolean,
-  valuesIn: (line: string) => string[],
-): boolean {
-  return rewrites(before, after).some(({ old, closest, fresh }) => {
-    if (!holdsKeyTerm(old)) return false;
-    // A formatter may have wrapped the value onto a line of its own.
-    const wrapped =
-      !lineKey(old).startsWith(lineKey(closest)) && valuesIn(closest).length >= valuesIn(old).length ? [] : fresh;
-    const values = [closest, ...wrapped].flatMap(valuesIn);
-    return valuesIn(old).some((value) => !values.includes(value));
+  matters: (line: string, index: number) => boolean,
+): Rewrite[] {
+  // Counted, so that of two equal lines one can change while the other stays.
+  const surplus = new Map<string, number>();
+  for (const [lines, step] of [
+    [before, 1],
+    [after, -1],
+  ] as const) {
+    for (const key of lines.map(lineKey)) surplus.set(key, (surplus.get(key) ?? 0) + step);
+  }
+  const surplusOf = (line: string) => surplus.get(lineKey(line)) as number;
+  const fresh = after.filter((line) => surplusOf(line) < 0).slice(0, MAX_FRESH_LINES);
+  const tokens = new Map(fresh.map((line) => [line, tokensOf(line)]));
+  const lost = before.filter((line, index) => surplusOf(line) > 0 && matters(line, index)).slice(0, MAX_REWRITES);
+  return lost.flatMap((old) => {
+    const likeness = new Likeness(tokensOf(old));
+    const closest = best(tokens, ([, candidate]) => likeness.scoreWith(candidate));
+    return closest ? [{ old, closest: closest.item[0], fresh }] : [];
   });
+}
+
+function changesValue({ old, closest, fresh }: Rewrite, valuesIn: (line: string) => string[]): boolean {
+  // A formatter may have wrapped the value onto a line of its own.
+  const values = valuesIn(closest).length >= valuesIn(old).length ? valuesIn(closest) : fresh.flatMap(valuesIn);
+  return valuesIn(old).some((value) => !values.includes(value));
 }

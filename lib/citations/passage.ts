@@ -1,15 +1,17 @@
+import { inSlices, oncePer, type Work } from "../base/work.ts";
 import type { Anchor, Excerpt, LineRange } from "../domain/citation.ts";
-import { isDocument, withoutComments } from "./comments.ts";
-import { linesIn } from "./locate.ts";
-import { type CodeReader, type Entry, perFile, type TextFile } from "./reader.ts";
-import { termsOf } from "./terms.ts";
-import { fromExcerpt } from "./track.ts";
+import { isDocument } from "./comments.ts";
+import type { CodeReader, Entry, TextFile } from "./reader.ts";
+import { linesIn, type Source, sourceOf } from "./source.ts";
+import { termsOfLines } from "./terms.ts";
+import { excerptSource } from "./track-lines.ts";
 
 /** The text that a citation covers, as written and without its comments. */
 export interface Passage {
   lines: readonly string[];
   code: readonly string[];
-  terms(): { all: Set<string>; inCode: Set<string> };
+  terms: Set<string>;
+  codeTerms: Set<string>;
 }
 
 export interface Place {
@@ -18,35 +20,38 @@ export interface Place {
   entry: Entry;
 }
 
-function passageOf(lines: readonly string[], code: readonly string[]): Passage {
-  let terms: ReturnType<Passage["terms"]> | undefined;
-  return { lines, code, terms: () => (terms ??= { all: termsOf(lines.join("\n")), inCode: termsOf(code.join("\n")) }) };
+function* passageOf({ lines, code }: Pick<Source, "lines" | "code">): Work<Passage> {
+  const terms = yield* termsOfLines(lines);
+  const hasComments = code.some((line, index) => line !== lines[index]) || code.length !== lines.length;
+  return { lines, code, terms, codeTerms: hasComments ? yield* termsOfLines(code) : terms };
 }
 
-const wholeFilePassages = perFile(() => new Map<string, Passage>());
+const wholePassageOf = oncePer<Source, Passage>(passageOf);
 
-export function passageIn(file: TextFile, path: string, range: LineRange | null): Passage {
-  const code = withoutComments(file, path);
-  if (range) return passageOf(linesIn(file.lines, range), linesIn(code, range));
-  const passage = wholeFilePassages(file).get(path) ?? passageOf(file.lines, code);
-  wholeFilePassages(file).set(path, passage);
-  return passage;
+function passageAt(source: Source, range: LineRange | null): Promise<Passage> {
+  return inSlices(
+    range
+      ? passageOf({ lines: linesIn(source.lines, range), code: linesIn(source.code, range) })
+      : wholePassageOf(source),
+  );
+}
+
+export async function passageIn(file: TextFile, path: string, range: LineRange | null): Promise<Passage> {
+  return passageAt(await inSlices(sourceOf(file, path)), range);
 }
 
 /** A folder's text is the names in it; a binary file has none. Null if the file is too large to read. */
 export async function readPassage(reader: CodeReader, { path, range, entry }: Place): Promise<Passage | null> {
-  if (entry.kind !== "file") {
-    const names = entry.kind === "folder" ? await reader.names(entry.id) : [];
-    return passageOf(names, names);
-  }
-  const file = await reader.text(entry.id);
+  const file = entry.kind === "file" ? await reader.text(entry.id) : "binary";
   if (file === "too_large") return null;
-  return file === "binary" ? passageOf([], []) : passageIn(file, path, range);
+  if (file !== "binary") return passageIn(file, path, range);
+  const names = entry.kind === "folder" ? await reader.names(entry.id) : [];
+  return inSlices(passageOf({ lines: names, code: names }));
 }
 
-export function excerptPassage(anchor: Pick<Anchor, "path" | "prose">, excerpt: Excerpt): Passage {
+export async function excerptPassage(anchor: Pick<Anchor, "path" | "prose">, excerpt: Excerpt): Promise<Passage> {
   // An excerpt may begin inside a block comment, where its own text cannot show that.
-  if (anchor.prose && !isDocument(anchor.path)) return passageOf(excerpt.lines, []);
-  const { file, range } = fromExcerpt(excerpt, null);
-  return passageIn(file, anchor.path, range);
+  if (anchor.prose && !isDocument(anchor.path)) return inSlices(passageOf({ lines: excerpt.lines, code: [] }));
+  const { source, range } = await excerptSource(excerpt, anchor.path);
+  return passageAt(source, range);
 }

@@ -1,3 +1,5 @@
+import type { Sketch } from "./sketch.ts";
+
 export interface Entry {
   kind: "file" | "folder" | "submodule";
   id: string;
@@ -21,6 +23,8 @@ export interface CodeReader {
   entry(commit: string, path: string): Promise<Entry | null>;
   /** A symbolic link reads as the path that it holds; it is never followed. */
   text(blobId: string): Promise<TextFile | "binary" | "too_large">;
+  /** A summary of a file for searching many at once; null unless the file is text. */
+  sketch(blobId: string): Promise<Sketch | null>;
   names(folderId: string): Promise<string[]>;
   /** With no `from`, every file counts as added. */
   changes(from: string | null, to: string): Promise<FileChange[]>;
@@ -29,16 +33,7 @@ export interface CodeReader {
 }
 
 export function splitLines(text: string): string[] {
-  const lines = text.split(/\r?\n/);
+  const lines = text.split(text.includes("\r") ? /\r?\n/ : "\n");
   if (lines.at(-1) === "") lines.pop();
   return lines;
-}
-
-/** Remembers a value for as long as the file that it was derived from is in use. */
-export function perFile<T>(derive: (file: TextFile) => T): (file: TextFile) => T {
-  const derived = new WeakMap<TextFile, T>();
-  return (file) => {
-    if (!derived.has(file)) derived.set(file, derive(file));
-    return derived.get(file) as T;
-  };
 }

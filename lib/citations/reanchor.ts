@@ -17,7 +17,7 @@ async function effectOf(reader: CodeReader, fact: string, anchor: Anchor, found:
   const { codeTerms, proseTerms } = keyTerms(fact, passage);
   const gained = (anchor.prose ? [...codeTerms, ...proseTerms] : codeTerms).filter((term) => !had.has(term));
   // A new word does not excuse a changed value, unless that word is the value which the fact asks for.
-  if (contradicts(fact, anchor, passage)) {
+  if (await contradicts(fact, anchor, passage)) {
     return gained.some((term) => /^(?:\d|(?:true|false|off|enabled|disabled)$)/.test(term)) ? "gained" : "contradicted";
   }
   if (gained.length > 0) return "gained";

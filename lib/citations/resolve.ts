@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import { IbidError } from "../base/errors.ts";
+import { inSlices } from "../base/work.ts";
 import { type Anchor, type Citation, formatPlace, type LineRange } from "../domain/citation.ts";
 import { guardPath } from "../domain/guard/guard.ts";
 import { anchorAt, fileTooLarge, snippetAnchor } from "./anchor.ts";
-import { findCopies } from "./locate.ts";
+import { bestCopy } from "./copies.ts";
 import type { ParsedCitation, WrittenCitation } from "./parse.ts";
 import { type CodeReader, type Entry, splitLines, type TextFile } from "./reader.ts";
-import { best } from "./similarity.ts";
+import { sourceOf } from "./source.ts";
 import { findSymbol } from "./symbols.ts";
 
 export interface Resolution {
@@ -40,7 +41,7 @@ async function anchorCitation(at: Resolution, citation: WrittenCitation, found: 
   const wantsLines = Boolean(citation.range || citation.symbol || citation.snippet);
   const file = found?.entry.kind === "file" && wantsLines ? await at.reader.text(found.entry.id) : "binary";
   if (file === "too_large") throw fileTooLarge(path);
-  const range = file === "binary" ? null : rangeIn(file, path, citation);
+  const range = file === "binary" ? null : await rangeIn(file, path, citation);
   if (found && at.commit && (range || !wantsLines)) return anchorAt(at.reader, at.fact, at.commit, { ...found, range });
   if (citation.snippet && !isAbsolute(path)) {
     return snippetAnchor(at.fact, path, citation.snippet, citation.range?.start ?? 1);
@@ -63,14 +64,19 @@ function whyNotFound(found: FoundEntry | null, file: TextFile | "binary", citati
   return (citation.range?.start ?? 0) > length ? `the file has ${length} lines` : "those lines are blank";
 }
 
-function rangeIn(file: TextFile, path: string, { range, symbol, snippet }: WrittenCitation): LineRange | null {
+async function rangeIn(
+  file: TextFile,
+  path: string,
+  { range, symbol, snippet }: WrittenCitation,
+): Promise<LineRange | null> {
+  const target = await inSlices(sourceOf(file, path));
   if (snippet) {
-    const lines = splitLines(snippet);
-    const isCode = !snippetAnchor("", path, snippet, 1).prose;
-    const copies = findCopies({ file: { lines }, range: { start: 1, end: lines.length }, isCode }, { file, path });
-    return best(copies, (copy) => -Math.abs(copy.start - (range?.start ?? 1)))?.item ?? null;
+    const source = await inSlices(sourceOf({ lines: splitLines(snippet) }, path));
+    const isCode = !(await snippetAnchor("", path, snippet, 1)).prose;
+    const origin = { source, range: { start: 1, end: source.lines.length }, isCode };
+    return inSlices(bestCopy(origin, target, (copy) => -Math.abs(copy.start - (range?.start ?? 1))));
   }
-  if (symbol) return findSymbol(file, path, symbol);
+  if (symbol) return findSymbol(target.code, symbol);
   if (!range || file.lines.slice(range.start - 1, range.end).every((line) => line.trim() === "")) return null;
   return { start: range.start, end: Math.min(range.end, file.lines.length) };
 }

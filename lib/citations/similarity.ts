@@ -1,32 +1,114 @@
-type Bag = Map<string, number>;
+import { memoized } from "../base/work.ts";
+import type { LineRange } from "../domain/citation.ts";
 
-const part = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|[\p{L}\p{N}]+|[^\s\p{L}\p{N}_]/gu;
+/** Hashes of the words, the parts of identifiers, and the punctuation of some text. A word's hash is odd. */
+export type Tokens = readonly number[];
 
 /** Punctuation is shared by unrelated code, so it weighs less than a word. */
-const PUNCTUATION_WEIGHT = 0.25;
+export const weightOf = (token: number) => (token & 1 ? 1 : 0.25);
 
-function bagOf(text: string): Bag {
-  const bag: Bag = new Map();
-  for (const match of text.match(part) ?? []) {
-    const key = match.toLowerCase();
-    bag.set(key, (bag.get(key) ?? 0) + (/[\p{L}\p{N}]/u.test(key) ? 1 : PUNCTUATION_WEIGHT));
+const MAX_LINE_LENGTH = 2000;
+
+export function tokensOf(text: string): Tokens {
+  const tokens: number[] = [];
+  const end = Math.min(text.length, MAX_LINE_LENGTH);
+  let word = 0;
+  let wasLower = false;
+  for (let at = 0; at <= end; at++) {
+    const unit = at < end ? text.charCodeAt(at) : 32;
+    const isUpper = unit >= 65 && unit <= 90;
+    const isLower = (unit >= 97 && unit <= 122) || (unit >= 48 && unit <= 57) || unit > 160;
+    // Chinese and Japanese have no spaces, so each of their characters counts as a word.
+    if (word !== 0 && ((!isUpper && !isLower) || (isUpper && wasLower) || unit >= 0x2e80)) {
+      tokens.push(((word << 2) >> 1) | 1);
+      word = 0;
+    }
+    if (isUpper || isLower) word = (Math.imul(word, 31) + (isUpper ? unit + 32 : unit)) | 0;
+    else if (unit > 32 && unit !== 95) tokens.push(unit << 1);
+    wasLower = isLower;
   }
-  return bag;
+  return tokens;
 }
 
-/** Scores texts against one text by the words that they share, from 0 to 1. */
-export function similarityTo(text: string): (other: string) => number {
-  const own = bagOf(text);
-  const ownWeight = [...own.values()].reduce((sum, weight) => sum + weight, 0);
-  return (other) => {
-    let shared = 0;
-    let total = ownWeight;
-    for (const [key, weight] of bagOf(other)) {
-      shared += Math.min(weight, own.get(key) ?? 0);
-      total += weight;
-    }
-    return total === 0 ? 0 : (2 * shared) / total;
+const tokensByLine = memoized((lines: readonly string[]) => new Array<Tokens | undefined>(lines.length));
+
+/** Reads the tokens of a file's lines, working each out once. */
+export function lineTokens(lines: readonly string[]): (index: number) => Tokens {
+  const known = tokensByLine(lines);
+  return (index) => {
+    known[index] ??= tokensOf(lines[index] ?? "");
+    return known[index];
   };
+}
+
+/** Of a very long range, its beginning is enough to compare by. */
+const MAX_RANGE_TOKENS = 20_000;
+
+export function rangeTokens(lines: readonly string[], range: LineRange): Tokens {
+  const [at, tokens] = [lineTokens(lines), [] as number[]];
+  for (let index = range.start - 1; index < range.end && tokens.length < MAX_RANGE_TOKENS; index++) {
+    for (const token of at(index)) tokens.push(token);
+  }
+  return tokens;
+}
+
+export function countWords(tokens: Tokens): number {
+  return tokens.reduce((count, token) => count + (token & 1), 0);
+}
+
+/** How alike a changing bag of tokens is to a fixed one. */
+export class Likeness {
+  readonly ownWeight: number = 0;
+  otherWeight = 0;
+  #shared = 0;
+  /** For each own token, how many more of it the other bag would need. */
+  readonly #wanted = new Map<number, number>();
+
+  constructor(own: Tokens) {
+    for (const token of own) {
+      this.#wanted.set(token, (this.#wanted.get(token) ?? 0) + 1);
+      this.ownWeight += weightOf(token);
+    }
+  }
+
+  /** From 0 to 1. */
+  get score(): number {
+    return this.#shared === 0 ? 0 : (2 * this.#shared) / (this.ownWeight + this.otherWeight);
+  }
+
+  /** The share of the fixed bag that the other holds. */
+  get coverage(): number {
+    return this.#shared === 0 ? 0 : this.#shared / this.ownWeight;
+  }
+
+  add(tokens: Tokens): this {
+    for (const token of tokens) {
+      const wanted = this.#wanted.get(token);
+      this.otherWeight += weightOf(token);
+      if (wanted === undefined) continue;
+      if (wanted > 0) this.#shared += weightOf(token);
+      this.#wanted.set(token, wanted - 1);
+    }
+    return this;
+  }
+
+  remove(tokens: Tokens): this {
+    for (const token of tokens) {
+      const wanted = this.#wanted.get(token);
+      this.otherWeight -= weightOf(token);
+      if (wanted === undefined) continue;
+      if (wanted >= 0) this.#shared -= weightOf(token);
+      this.#wanted.set(token, wanted + 1);
+    }
+    return this;
+  }
+
+  /** The score if these were added. */
+  scoreWith(tokens: Tokens): number {
+    const { score } = this.add(tokens);
+    this.remove(tokens);
+    return score;
+  }
 }
 
 /** The item with the highest score, the first of equals. */
@@ -37,4 +119,11 @@ export function best<Item>(items: Iterable<Item>, score: (item: Item) => number)
     if (!winner || candidate.score > winner.score) winner = candidate;
   }
   return winner;
+}
+
+/** The whole numbers from `from` up to but not including `to`. */
+export function indexes(from: number, to: number): number[] {
+  const all: number[] = [];
+  for (let index = from; index < to; index++) all.push(index);
+  return all;
 }

@@ -1,12 +1,10 @@
 import type { LineRange } from "../domain/citation.ts";
-import { withoutComments } from "./comments.ts";
-import type { TextFile } from "./reader.ts";
+import { indentOf } from "./source.ts";
 
 const declaring = "function\\*?|def|fn|func|fun|class|interface|type|enum|struct|trait|module|model|const|let|var|val";
 
 /** The lines of a function, class, constant, key or heading. In `Order.total`, `total` is sought inside `Order`. */
-export function findSymbol(file: TextFile, path: string, symbol: string): LineRange | null {
-  const code = withoutComments(file, path);
+export function findSymbol(code: readonly string[], symbol: string): LineRange | null {
   const everything = { start: 1, end: code.length };
   const nested = () =>
     symbol
@@ -27,15 +25,13 @@ function findDefinition(code: readonly string[], name: string, scope: LineRange)
   ].map((source) => new RegExp(source));
   for (const pattern of patterns) {
     const lines = code.slice(scope.start - 1, scope.end);
-    const hits = lines.flatMap((line, at) => (line.length < 1000 && pattern.test(line) ? [scope.start - 1 + at] : []));
+    const hits = lines.flatMap((line, at) =>
+      line.includes(name) && line.length < 1000 && pattern.test(line) ? [scope.start - 1 + at] : [],
+    );
     const [outermost] = hits.sort((a, b) => indentOf(code[a]) - indentOf(code[b]));
     if (outermost !== undefined) return { start: outermost + 1, end: lastLineOf(code, outermost) + 1 };
   }
   return null;
-}
-
-function indentOf(line: string | undefined): number {
-  return line?.search(/\S/) ?? -1;
 }
 
 /** A definition runs over what is indented under it, and the brackets that close it; a section, to the next heading. */

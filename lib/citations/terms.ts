@@ -1,3 +1,5 @@
+import type { Work } from "../base/work.ts";
+
 /** Words that a sentence and some code can share without being about the same thing. */
 const commonWords = new Set(
   `a an the and or but if then else when while for of to in on at by from with without as is are was were be been being
@@ -9,23 +11,40 @@ const commonWords = new Set(
 );
 
 const NUMBER = String.raw`0x[\da-f_]+|\d+(?:\.\d+){2,}|\d+(?:_\d+|,\d{3}(?![\d,]*[\])]))*(?:\.\d+)?`;
-const token = new RegExp(String.raw`${NUMBER}|[\p{L}_$][\p{L}\p{M}\p{N}_$]*`, "giu");
+const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ー]`;
+const unspaced = new RegExp(UNSPACED, "u");
+const token = new RegExp(
+  String.raw`${NUMBER}|${UNSPACED}{1,40}|(?=[\p{L}_$])(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}_$]){1,200}`,
+  "giu",
+);
 const wordInIdentifier = /\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+\d*|\d+/gu;
+
+const TOKENS_PER_STEP = 1000;
 
 /** Whole tokens, and the words inside identifiers, in lower case. */
 export function termsOf(text: string): Set<string> {
-  const terms = new Set<string>();
-  for (const [match] of text.matchAll(token)) {
-    if (/^\d/.test(match)) {
-      terms.add(canonicalNumber(match));
-      continue;
-    }
-    for (const part of [match, ...(match.match(wordInIdentifier) ?? [])]) {
-      const word = part.toLowerCase();
-      if (word.length > 1 && !commonWords.has(word)) terms.add(singular(word));
-    }
+  return new Set(text.match(token)?.flatMap(termsOfToken));
+}
+
+/** The same, for text of any length. */
+export function* termsOfLines(lines: readonly string[]): Work<Set<string>> {
+  const [seen, terms] = [new Set<string>(), new Set<string>()];
+  let count = 0;
+  for (const [match] of lines.join("\n").matchAll(token)) {
+    if (count++ % TOKENS_PER_STEP === 0) yield;
+    if (seen.has(match)) continue;
+    seen.add(match);
+    for (const term of termsOfToken(match)) terms.add(term);
   }
   return terms;
+}
+
+function termsOfToken(written: string): string[] {
+  if (/^\d/.test(written)) return [canonicalNumber(written)];
+  // These scripts have no spaces, so pairs of characters stand in for words.
+  if (unspaced.test(written)) return [...written].slice(1).map((character, index) => [...written][index] + character);
+  const words = [written, ...(written.match(wordInIdentifier) ?? [])].map((word) => word.toLowerCase());
+  return words.filter((word) => word.length > 1 && !commonWords.has(word)).map(singular);
 }
 
 /** A fact's own terms. The places that it mentions are citations, not part of what it says. */
@@ -73,11 +92,4 @@ const statedSwitch =
 export function statesValue(fact: string): boolean {
   const statement = withoutReferences(fact);
   return /(?<![\p{L}\p{N}_$]|\p{L}-)v?\d/u.test(statement) || statedSwitch.test(statement);
-}
-
-const negation =
-  /\b(?:not|no|never|cannot|avoid|without|forbidden|prohibited|disallowed|discouraged|banned|optional)\b|n['’]t\b/gi;
-
-export function isNegated(sentence: string): boolean {
-  return sentence.search(negation) >= 0;
 }

@@ -1,10 +1,22 @@
+import { inSlices, oncePer } from "../base/work.ts";
 import type { Anchor, CitationStatus, Excerpt, LineRange } from "../domain/citation.ts";
-import { SECRET_MASK } from "../domain/guard/secrets.ts";
-import { lineKey } from "./align.ts";
 import { isDocument } from "./comments.ts";
-import { findCopies, isDistinctive, locateCopy, locateEdit, type Origin, type Target } from "./locate.ts";
-import type { CodeReader, Entry, TextFile } from "./reader.ts";
-import { type ChangedFile, destinations, findRenamedFile, findRenamedFolder } from "./renames.ts";
+import { type ChangedFile, type Destinations, destinationsOf, findRenamedFolder } from "./destinations.ts";
+import type { CodeReader, Entry } from "./reader.ts";
+import { best } from "./similarity.ts";
+import { hasCode, type Origin, type Source, sourceOf } from "./source.ts";
+import {
+  CONVINCING_EDIT,
+  closer,
+  excerptSource,
+  type Match,
+  matchInOtherFile,
+  matchInSameFile,
+} from "./track-lines.ts";
+
+/** `prose` is needed only where git may no longer have the anchored file. */
+export type Trackable = Pick<Anchor, "kind" | "path" | "commit" | "objectId" | "range" | "excerpt"> &
+  Partial<Pick<Anchor, "prose">>;
 
 /** Where an anchor's code is at some commit. */
 export type Tracked =
@@ -23,114 +35,184 @@ export function isFound(tracked: Tracked): tracked is Found {
   return "path" in tracked;
 }
 
-/** An edit this close, in the same file, is the cited code even if a copy of the original turned up elsewhere. */
-const CONVINCING_EDIT = 0.6;
+const SIMILAR_FILE = 0.4;
+
+type FileAt = { path: string; after: string };
+type PlacedMatch = Match & { file: FileAt };
 
 /** Whatever cannot be read is `unknown`, never `gone`. */
-export async function trackAnchor(reader: CodeReader, anchor: Anchor, commit: string): Promise<Tracked> {
+export async function trackAnchor(reader: CodeReader, anchor: Trackable, commit: string): Promise<Tracked> {
   try {
     const entry = await reader.entry(commit, anchor.path);
     if (entry && entry.id === anchor.objectId) {
       return { status: "intact", path: anchor.path, range: anchor.range, entry, similarity: 1 };
     }
-    if (anchor.kind === "lines") return await trackLines(reader, anchor, commit, entry);
-    return await trackWhole(reader, anchor, commit, entry);
+    return await (anchor.kind === "lines" ? trackLines : trackWhole)(reader, anchor, commit, entry);
   } catch {
     return { status: "unknown" };
   }
 }
 
-async function trackLines(reader: CodeReader, anchor: Anchor, commit: string, entry: Entry | null): Promise<Tracked> {
-  const current = entry?.kind === "file" ? await reader.text(entry.id) : "binary";
-  if (current === "too_large") return { status: "unknown" };
-  const whole = await anchoredFile(reader, anchor);
-  const originFor = (target: TextFile | null): Origin => ({
-    ...(whole ? { file: whole, range: anchor.range as LineRange } : fromExcerpt(anchor.excerpt as Excerpt, target)),
-    isCode: !anchor.prose || isDocument(anchor.path),
-  });
-  const locateIn = (target: Target, id: string): Found | null => {
-    const origin = originFor(target.file);
-    const place = { path: target.path, entry: { kind: "file", id } as const };
-    const copy = locateCopy(origin, target);
-    if (!copy) {
-      const edit = locateEdit(origin, target);
-      return edit && { status: "changed", ...place, ...edit };
-    }
-    const stayed = target.path === anchor.path && copy.start === anchor.range?.start && copy.end === anchor.range.end;
-    return { status: stayed ? "intact" : "moved", ...place, range: copy, similarity: 1 };
-  };
+/** Null unless the blob is text. */
+async function readSource(reader: CodeReader, path: string, blobId: string | null): Promise<Source | null> {
+  const file = blobId && (await reader.text(blobId));
+  return file && typeof file !== "string" ? inSlices(sourceOf(file, path)) : null;
+}
 
-  let found = entry && current !== "binary" ? locateIn({ file: current, path: anchor.path }, entry.id) : null;
+async function anchoredSource(reader: CodeReader, { path, objectId }: Trackable): Promise<Source | null> {
+  return objectId && (await reader.has(objectId)) ? readSource(reader, path, objectId) : null;
+}
+
+async function trackLines(
+  reader: CodeReader,
+  anchor: Trackable,
+  commit: string,
+  entry: Entry | null,
+): Promise<Tracked> {
+  const sameFile = entry?.kind === "file" ? { path: anchor.path, after: entry.id } : null;
+  const [whole, text] = await Promise.all([anchoredSource(reader, anchor), sameFile && reader.text(sameFile.after)]);
+  if (text === "too_large") return { status: "unknown" };
+  const originFor = async (target?: Source): Promise<Origin> => {
+    const place = whole
+      ? { source: whole, range: anchor.range as LineRange }
+      : await excerptSource(anchor.excerpt as Excerpt, anchor.path, target);
+    return {
+      ...place,
+      isCode: whole || isDocument(anchor.path) || !anchor.prose ? hasCode(place.source, place.range) : false,
+    };
+  };
+  const matchInVersion = async (file: FileAt): Promise<PlacedMatch | null> => {
+    const target = await readSource(reader, file.path, file.after);
+    const match = target && (await inSlices(matchInSameFile(await originFor(target), target)));
+    return match && { ...match, file };
+  };
+  const convinces = (match: Match | null) => match !== null && match.similarity >= CONVINCING_EDIT;
+
+  let match = sameFile && (await matchInVersion(sameFile));
   // An unpushed snippet is looked for only where its author said that it would be.
-  if (anchor.commit === null || (found && found.similarity >= CONVINCING_EDIT)) return found ?? { status: "gone" };
-
+  if (anchor.commit === null || convinces(match)) return toTracked(anchor, match);
+  // Without the anchor's commit, nothing tells code that moved into another file from code that was always there.
   const hasHistory = await reader.has(anchor.commit);
-  if (!hasHistory && entry) return found ?? { status: "gone" };
-  const changes = await reader.changes(hasHistory ? anchor.commit : null, commit);
-  const candidates = destinations(changes, anchor.path, anchor.objectId);
-  if (!entry) {
-    const vanished = { objectId: anchor.objectId, before: originFor(null).file, partial: !whole };
-    const renamed = await findRenamedFile(reader, candidates, vanished);
-    const file = renamed && (await reader.text(renamed.after));
-    if (renamed && file && typeof file !== "string") found = locateIn({ file, path: renamed.path }, renamed.after);
-    if (found && found.similarity >= CONVINCING_EDIT) return found;
+  if (!hasHistory && sameFile) return toTracked(anchor, match);
+
+  const origin = await originFor();
+  const destinations = await destinationsOf(
+    reader,
+    await reader.changes(hasHistory ? anchor.commit : null, commit),
+    anchor.path,
+  );
+  const renamed = sameFile ? null : await findRenamedFile(reader, destinations, anchor, origin.source, !whole);
+  if (renamed) match = await matchInVersion(renamed);
+  if (convinces(match)) return toTracked(anchor, match);
+
+  const cited = (origin.isCode ? origin.source.code : origin.source.lines).slice(
+    origin.range.start - 1,
+    origin.range.end,
+  );
+  const { files, complete } = await destinations.holding(cited, { addedOnly: false });
+  match = closer(
+    match,
+    await matchInOtherFiles(
+      reader,
+      origin,
+      files.filter((file) => file !== renamed),
+    ),
+  );
+  return match || complete ? toTracked(anchor, match) : { status: "unknown" };
+}
+
+async function matchInOtherFiles(
+  reader: CodeReader,
+  origin: Origin,
+  files: ChangedFile[],
+): Promise<PlacedMatch | null> {
+  const matches: PlacedMatch[] = [];
+  for (const file of files) {
+    const [target, earlier] = await Promise.all(
+      [file.after, file.before].map((id) => readSource(reader, file.path, id)),
+    );
+    const match = target && (await inSlices(matchInOtherFile(origin, target, earlier ?? null)));
+    if (match?.same) return { ...match, file };
+    if (match) matches.push({ ...match, file });
   }
-  return (await findMovedCopy(reader, originFor(null), candidates)) ?? found ?? { status: "gone" };
+  return best(matches, ({ similarity }) => similarity)?.item ?? null;
 }
 
-async function anchoredFile(reader: CodeReader, anchor: Anchor): Promise<TextFile | null> {
-  if (!anchor.objectId || !(await reader.has(anchor.objectId))) return null;
-  const file = await reader.text(anchor.objectId);
-  return typeof file === "string" ? null : file;
-}
-
-/** Stands in for a file that git no longer has. A masked line takes the text of the line that it fits. */
-export function fromExcerpt(excerpt: Excerpt, target: TextFile | null): Pick<Origin, "file" | "range"> {
-  const unmask = (line: string) => {
-    if (!line.includes(SECRET_MASK)) return line;
-    const [head = "", ...rest] = lineKey(line).split(SECRET_MASK);
-    const fits = (key: string) => head !== "" && key.startsWith(head) && key.endsWith(rest.at(-1) ?? "");
-    return target?.lines.find((candidate) => fits(lineKey(candidate))) ?? line;
-  };
+function toTracked(anchor: Trackable, match: PlacedMatch | null): Tracked {
+  if (!match) return { status: "gone" };
+  const { file, range, similarity, same } = match;
+  const stayed = file.path === anchor.path && range.start === anchor.range?.start && range.end === anchor.range.end;
   return {
-    file: { lines: [...excerpt.before, ...excerpt.lines, ...excerpt.after].map(unmask) },
-    range: { start: excerpt.before.length + 1, end: excerpt.before.length + excerpt.lines.length },
+    status: same ? (stayed ? "intact" : "moved") : "changed",
+    path: file.path,
+    range,
+    similarity,
+    entry: { kind: "file", id: file.after },
   };
 }
 
-/** A copy in another file counts only if it is new there. */
-async function findMovedCopy(reader: CodeReader, origin: Origin, candidates: ChangedFile[]): Promise<Found | null> {
-  if (!isDistinctive(origin)) return null;
-  const copiesIn = async (path: string, id: string | null) => {
-    const file = id && (await reader.text(id));
-    return file && typeof file !== "string" ? findCopies(origin, { file, path }) : [];
-  };
-  for (const { path, before, after } of candidates) {
-    const copies = await copiesIn(path, after);
-    if (copies[0] && copies.length > (await copiesIn(path, before)).length) {
-      return { status: "moved", path, range: copies[0], entry: { kind: "file", id: after }, similarity: 1 };
-    }
+const substantialLines = oncePer(function* ({ hashes, lengthBefore }: Source) {
+  const lines = new Set<number>();
+  for (let index = 0; index < Math.min(hashes.length, 20_000); index++) {
+    if ((lengthBefore[index + 1] as number) - (lengthBefore[index] as number) > 3) lines.add(hashes[index] as number);
   }
-  return null;
+  yield;
+  return lines;
+});
+
+/** The added file that a vanished one became. With `partial`, `before` is only an excerpt of the vanished file. */
+async function findRenamedFile(
+  reader: CodeReader,
+  destinations: Destinations,
+  { objectId }: Trackable,
+  before: Source | null,
+  partial: boolean,
+): Promise<ChangedFile | null> {
+  const namesakes = destinations.namesakes(objectId);
+  if (namesakes[0]?.after === objectId) return namesakes[0];
+  if (!before) return null;
+  const own = await inSlices(substantialLines(before));
+  const closestOf = async (files: ChangedFile[]) => {
+    const scores = await Promise.all(
+      files.map(async (file) => {
+        const source = await readSource(reader, file.path, file.after);
+        const theirs = source ? await inSlices(substantialLines(source)) : new Set();
+        const shared = [...own].filter((line) => theirs.has(line)).length;
+        return shared / Math.max(1, partial ? own.size : (own.size + theirs.size) / 2);
+      }),
+    );
+    const closest = best(files, (file) => scores[files.indexOf(file)] as number);
+    return closest && closest.score >= (partial ? 0.6 : SIMILAR_FILE) ? closest.item : null;
+  };
+  return (
+    (await closestOf(namesakes)) ?? closestOf((await destinations.holding(before.lines, { addedOnly: true })).files)
+  );
 }
 
 /** A whole file or folder is followed by name; whether its key terms are still in it is for the verdict to say. */
-async function trackWhole(reader: CodeReader, anchor: Anchor, commit: string, entry: Entry | null): Promise<Tracked> {
+async function trackWhole(
+  reader: CodeReader,
+  anchor: Trackable,
+  commit: string,
+  entry: Entry | null,
+): Promise<Tracked> {
   const found = { range: null, similarity: 1 };
   if (entry && (entry.kind === "folder") === (anchor.kind === "folder")) {
     return { status: "intact", path: anchor.path, entry, ...found };
   }
-  const from = anchor.commit && (await reader.has(anchor.commit)) ? anchor.commit : null;
-  const changes = await reader.changes(from, commit);
-  const vanished = async () => ({
-    objectId: anchor.objectId,
-    before: await anchoredFile(reader, anchor),
-    partial: false,
-  });
-  const path =
-    anchor.kind === "folder"
-      ? findRenamedFolder(changes, anchor.path)
-      : (await findRenamedFile(reader, destinations(changes, anchor.path, anchor.objectId), await vanished()))?.path;
+  const changes = await reader.changes(
+    anchor.commit && (await reader.has(anchor.commit)) ? anchor.commit : null,
+    commit,
+  );
+  const renamedFile = async () =>
+    findRenamedFile(
+      reader,
+      await destinationsOf(reader, changes, anchor.path),
+      anchor,
+      await anchoredSource(reader, anchor),
+      false,
+    );
+  const path = anchor.kind === "folder" ? findRenamedFolder(changes, anchor.path) : (await renamedFile())?.path;
   const renamed = path && (await reader.entry(commit, path));
   return renamed ? { status: "moved", path, entry: renamed, ...found } : { status: "gone" };
 }

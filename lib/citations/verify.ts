@@ -106,14 +106,12 @@ async function verdictOf(reader: CodeReader, fact: string, all: Finding[]): Prom
     findings.map(({ tracked }) => (isFound(tracked) ? readPassage(reader, tracked) : null)),
   );
   const remaining = passages.filter((passage) => passage !== null);
-  const isStale =
-    remaining.length === 0 ||
-    findings.some(
-      ({ anchor, tracked }, index) =>
-        lostTerms(anchor, remaining).length > 0 ||
-        (tracked.status === "changed" && contradicts(fact, anchor, passages[index] as Passage)),
-    );
-  return isStale ? "stale" : "edited";
+  if (remaining.length === 0) return "stale";
+  for (const [index, { anchor, tracked }] of findings.entries()) {
+    if (lostTerms(anchor, remaining).length > 0) return "stale";
+    if (tracked.status === "changed" && (await contradicts(fact, anchor, passages[index] as Passage))) return "stale";
+  }
+  return "edited";
 }
 
 function placementOf({ anchor, anchorIndex, tracked, landed }: Finding): Placement {

@@ -1,8 +1,9 @@
 import { crc32 } from "node:zlib";
+import { inTurn } from "../base/work.ts";
 import type { Citation, Placement } from "../domain/citation.ts";
-import { keysOf, lineKey } from "./align.ts";
 import type { CodeReader, FileChange } from "./reader.ts";
 import { best } from "./similarity.ts";
+import { lineKey } from "./source.ts";
 
 // A fact is stored with keys for whatever could change its verdict, and a push is turned into keys of the same kinds.
 // Only facts that share a key with the push are verified again, so its cost does not grow with the number of facts.
@@ -51,14 +52,16 @@ export async function watchKeysOfPush(reader: CodeReader, changes: FileChange[])
   if (changes.length > MAX_CHANGED_FILES) return null;
   const linesOf = async (blobId: string | null) => {
     const file = blobId ? await reader.text(blobId) : "binary";
-    return typeof file === "string" ? [] : keysOf(file);
+    return typeof file === "string" ? [] : file.lines;
   };
   const keys = new Set(pathKeysOfChanges(changes));
   for (const { before, after } of changes.filter((change) => change.after)) {
     if (!before) keys.add(ANY_ADDED_FILE_KEY);
-    const earlier = new Set(await linesOf(before));
-    for (const key of await linesOf(after)) if (!earlier.has(key)) keys.add(textKey(key));
-    if (keys.size > MAX_KEYS) return null;
+    const [old, current] = [await linesOf(before), await linesOf(after)];
+    const earlier = await inTurn(() => new Set(old));
+    const added = await inTurn(() => current.filter((line) => !earlier.has(line)));
+    if (keys.size + added.length > MAX_KEYS) return null;
+    for (const key of await inTurn(() => added.map((line) => textKey(lineKey(line))))) keys.add(key);
   }
   return [...keys];
 }

@@ -36,6 +36,18 @@ program
   .option("--json", "print one line of JSON with the URLs and tokens")
   .action(async (options) => (await import("./demo.ts")).demo(options));
 
+program
+  .command("track")
+  .description("follow line ranges from one commit to another: JSON Lines in, JSON Lines out, no server")
+  .requiredOption("--git-dir <folder>", "a git directory, or the work tree that holds one")
+  .addHelpText(
+    "after",
+    `
+in   {"id":"a","fromCommit":"…","path":"src/a.ts","startLine":10,"endLine":14,"toCommit":"…"}
+out  {"id":"a","status":"moved","path":"lib/a.ts","startLine":31,"endLine":35}`,
+  )
+  .action(async (options) => (await import("./track.ts")).track(options));
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -12,6 +12,8 @@ export function isWithheld(verdict: Verdict, wasWithheld: boolean): boolean {
 /** Counted from 1, both ends included. */
 export type LineRange = { start: number; end: number };
 
+export const SECRET_MASK = "[masked]";
+
 /** Cited lines with their neighbours, secrets masked. */
 export type Excerpt = { before: string[]; lines: string[]; after: string[] };
 

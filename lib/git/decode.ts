@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import type { Work } from "../base/work.ts";
 import { type Entry, splitLines, type TextFile } from "../citations/reader.ts";
 
 const kindByMode: Record<string, Entry["kind"]> = { "40000": "folder", "040000": "folder", "160000": "submodule" };
@@ -18,12 +19,30 @@ export function decodeTree(content: Buffer, idLength: number): Map<string, Entry
   return entries;
 }
 
-/** UTF-8, UTF-16 with a byte order mark, or else one character for each byte, which keeps lines and ASCII right. */
-export function decodeText(content: Buffer): TextFile | "binary" {
+const BYTES_PER_STEP = 256 * 1024;
+
+/** A text file's bytes without a byte order mark, and in UTF-8 if they were UTF-16. Null for a binary file. */
+export function textBytes(content: Buffer): Buffer | null {
   const mark = content.length >= 2 && content.length % 2 === 0 ? content.readUInt16BE() : 0;
-  const text =
-    mark === 0xfffe || mark === 0xfeff
-      ? (mark === 0xfeff ? Buffer.from(content).swap16() : content).toString("utf16le").toWellFormed()
-      : content.toString(isUtf8(content) ? "utf8" : "latin1");
-  return text.includes("\0") ? "binary" : { lines: splitLines(text.replace(/^\uFEFF/, "")) };
+  const isUtf16 = mark === 0xfffe || mark === 0xfeff;
+  const bytes = isUtf16
+    ? Buffer.from((mark === 0xfeff ? Buffer.from(content).swap16() : content).toString("utf16le"))
+    : content;
+  if (bytes.includes(0)) return null;
+  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
+}
+
+/** What is not UTF-8 is read as one character for each byte, which keeps its lines and its ASCII right. */
+export function* decodeText(content: Buffer): Work<TextFile | "binary"> {
+  const bytes = textBytes(content);
+  if (!bytes) return "binary";
+  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
+  const parts: string[][] = [];
+  for (let from = 0; from < bytes.length; ) {
+    const to = bytes.indexOf(10, from + BYTES_PER_STEP) + 1 || bytes.length;
+    parts.push(splitLines(bytes.toString(encoding, from, to)));
+    from = to;
+    yield;
+  }
+  return { lines: ([] as string[]).concat(...parts) };
 }

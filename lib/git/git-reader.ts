@@ -1,7 +1,9 @@
 import { LRUCache } from "lru-cache";
+import { inSlices } from "../base/work.ts";
 import type { CodeReader, Entry, FileChange, TextFile } from "../citations/reader.ts";
+import { type Sketch, sketchOf } from "../citations/sketch.ts";
 import { limits } from "../domain/limits.ts";
-import { decodeText, decodeTree } from "./decode.ts";
+import { decodeText, decodeTree, textBytes } from "./decode.ts";
 import { type GitObject, ObjectStream } from "./object-stream.ts";
 import { GitError, runGit } from "./run-git.ts";
 
@@ -38,6 +40,15 @@ export class GitReader implements CodeReader {
     return object?.type === "commit" ? object.id : null;
   }
 
+  /** The commit that any of git's revisions names, such as a branch or `HEAD~2`. For a local user's own repository. */
+  resolveRevision(revision: string): Promise<string | null> {
+    return this.#cached(`revision ${revision}`, async () => {
+      const options = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
+      const commit = (await this.findCommit(revision)) ?? (await runGit(this.#gitDir, options).catch(() => "")).trim();
+      return [commit || null, SMALL];
+    });
+  }
+
   async has(objectId: string): Promise<boolean> {
     const key = `has ${objectId}`;
     const present = await this.#cached(key, async () => [(await this.#objects.read(objectId)) !== null, SMALL]);
@@ -58,8 +69,17 @@ export class GitReader implements CodeReader {
   text(blobId: string): Promise<TextFile | "binary" | "too_large"> {
     return this.#cached<TextFile | "binary" | "too_large">(`text ${blobId}`, async () => {
       const { content } = await this.#require(blobId, "blob");
-      const file = content ? decodeText(content) : "too_large";
+      const file = content ? await inSlices(decodeText(content)) : "too_large";
       return [file, SMALL + (typeof file === "string" ? 0 : (content?.length ?? 0) * TEXT_OVERHEAD)];
+    });
+  }
+
+  sketch(blobId: string): Promise<Sketch | null> {
+    return this.#cached(`sketch ${blobId}`, async () => {
+      const { content } = await this.#require(blobId, "blob");
+      const bytes = content && textBytes(content);
+      const sketch = bytes && (await inSlices(sketchOf(bytes)));
+      return [sketch, SMALL + (sketch?.byteLength ?? 0)];
     });
   }
 

@@ -1,6 +1,5 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-
-export const SECRET_MASK = "[masked]";
+import { SECRET_MASK } from "../citation.ts";
 
 export interface SecretMatch {
   kind: string;

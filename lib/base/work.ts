@@ -1,0 +1,74 @@
+/** A computation that can be paused wherever it yields, so that a large file never holds up other requests. */
+export type Work<T> = Generator<void, T, void>;
+
+const SLICE_MS = 10;
+
+let sliceStart: number | undefined;
+const waiting: (() => void)[] = [];
+
+/** Whether work has run for a whole slice since the event loop last turned. */
+function isOverdue(): boolean {
+  if (sliceStart !== undefined) return performance.now() - sliceStart > SLICE_MS;
+  sliceStart = performance.now();
+  setImmediate(() => {
+    sliceStart = undefined;
+  });
+  return false;
+}
+
+/** Lets one waiter go at each turn: let go together, they would add up to one long stall. */
+function releaseNext(): void {
+  waiting.shift()?.();
+  if (waiting.length > 0) setImmediate(releaseNext);
+}
+
+function nextTurn(): Promise<void> {
+  return new Promise((resolve) => waiting.push(resolve) === 1 && setImmediate(releaseNext));
+}
+
+export async function inSlices<T>(work: Work<T>): Promise<T> {
+  for (;;) {
+    if (isOverdue()) await nextTurn();
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** For a step that is short by itself, but of which many may be ready at once. */
+export function inTurn<T>(step: () => T): Promise<T> {
+  return inSlices(
+    (function* () {
+      yield;
+      return step();
+    })(),
+  );
+}
+
+/** Does the work once for each key, for as long as that key is in use. Callers who come meanwhile help it along. */
+export function oncePer<Key extends object, T>(start: (key: Key) => Work<T>): (key: Key) => Work<T> {
+  const started = new WeakMap<Key, { work: Work<T>; result?: { value: T } }>();
+  return function* (key) {
+    const shared = started.get(key) ?? { work: start(key) };
+    started.set(key, shared);
+    try {
+      while (!shared.result) {
+        const step = shared.work.next();
+        if (step.done) shared.result = step;
+        else yield;
+      }
+    } catch (error) {
+      started.delete(key);
+      throw error;
+    }
+    return shared.result.value;
+  };
+}
+
+/** Remembers a value for as long as the object that it was derived from is in use. */
+export function memoized<Key extends object, T>(derive: (key: Key) => T): (key: Key) => T {
+  const derived = new WeakMap<Key, T>();
+  return (key) => {
+    if (!derived.has(key)) derived.set(key, derive(key));
+    return derived.get(key) as T;
+  };
+}

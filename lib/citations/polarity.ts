@@ -1,0 +1,45 @@
+import { termsOf } from "./terms.ts";
+
+// English only: in another language, a reversed rule is merely `edited`.
+
+const negation =
+  /\b(?:not|no|never|cannot|avoid|without|forbidden|prohibited|disallowed|discouraged|banned|deprecated|optional|unnecessary|unsupported|stop)\b|n['’]t\b/i;
+
+/** Words after which a sentence turns to what it rejects. */
+const contrast = /\b(?:instead of|rather than|over|in favou?r of)\b/i;
+const clauseBreak = /[,;:(]|\s[-–—]\s|\b(?:but|because|so|unless|since)\b/i;
+
+const antonyms = [
+  ["before", "after"],
+  ["enable", "disable"],
+  ["enabled", "disabled"],
+  ["include", "exclude"],
+  ["allow", "deny"],
+  ["accept", "reject"],
+  ["add", "remove"],
+  ["least", "most"],
+  ["public", "private"],
+  ["inside", "outside"],
+  ["uppercase", "lowercase"],
+].map((pair) => pair.map((word) => new RegExp(`\\b${word}\\b`, "i")) as [RegExp, RegExp]);
+
+/** For each term, whether the sentence is against it. In "use tabs, not spaces", it is against spaces only. */
+function stances(sentence: string): Map<string, boolean> {
+  const against = new Map<string, boolean>();
+  for (const clause of sentence.split(clauseBreak)) {
+    clause.split(contrast).forEach((part, index) => {
+      for (const term of termsOf(part)) if (!against.has(term)) against.set(term, negation.test(part) !== index > 0);
+    });
+  }
+  return against;
+}
+
+export function saysTheOpposite(before: string, after: string): boolean {
+  const [then, now] = [stances(before), stances(after)];
+  const shared = [...then.keys()].filter((term) => now.has(term));
+  const reversed = shared.filter((term) => then.get(term) !== now.get(term));
+  if (reversed.length > 0) return true;
+  const swapped = (from: RegExp, to: RegExp) =>
+    from.test(before) && !to.test(before) && to.test(after) && !from.test(after);
+  return antonyms.some(([one, other]) => swapped(one, other) || swapped(other, one));
+}

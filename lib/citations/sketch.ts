@@ -1,0 +1,85 @@
+import type { Work } from "../base/work.ts";
+
+/**
+ * A Bloom filter of a file's pairs of neighbouring words. It tells in a few steps whether some code may be in the file,
+ * however that code is wrapped or lightly edited, so that thousands of files can be searched without decoding them.
+ */
+export type Sketch = Int32Array;
+
+const BYTES_PER_STEP = 256 * 1024;
+
+const isWordByte = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(byte > 127 || /\w/.test(String.fromCharCode(byte))),
+);
+
+interface Scan {
+  word: number;
+  previousWord: number;
+}
+
+/** Writes the pairs that end in `bytes` to `pairs`, and returns how many. */
+function scanPairs(bytes: Uint8Array, scan: Scan, pairs: Int32Array): number {
+  let { word, previousWord } = scan;
+  let count = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at] as number;
+    if (isWordByte[byte]) word = (Math.imul(word, 31) + byte) | 0;
+    else if (word !== 0) {
+      if (previousWord !== 0) pairs[count++] = Math.imul(Math.imul(previousWord, 0x9e3779b1) ^ word, 0x85ebca6b);
+      previousWord = word;
+      word = 0;
+    }
+  }
+  scan.word = word;
+  scan.previousWord = previousWord;
+  return count;
+}
+
+const scratch = new Int32Array(BYTES_PER_STEP / 2 + 1);
+const END = Uint8Array.of(10);
+
+// The pair's high bits pick one cell, and its low bits two of that cell's 32.
+const cellOf = (pair: number, sketch: Sketch) => (pair >>> 10) % sketch.length;
+const bitsOf = (pair: number) => (1 << pair) | (1 << (pair >>> 5));
+
+function addPairs(sketch: Sketch, bytes: Uint8Array, scan: Scan): void {
+  const count = scanPairs(bytes, scan, scratch);
+  for (let index = 0; index < count; index++) {
+    const pair = scratch[index] as number;
+    const cell = cellOf(pair, sketch);
+    sketch[cell] = (sketch[cell] as number) | bitsOf(pair);
+  }
+}
+
+export function* sketchOf(bytes: Uint8Array): Work<Sketch> {
+  const sketch = new Int32Array(5 + (bytes.length >> 5));
+  const scan = { word: 0, previousWord: 0 };
+  for (let from = 0; from < bytes.length; from += BYTES_PER_STEP) {
+    if (from > 0) yield;
+    addPairs(sketch, bytes.subarray(from, from + BYTES_PER_STEP), scan);
+  }
+  addPairs(sketch, END, scan);
+  return sketch;
+}
+
+const MAX_PROBES = 48;
+
+/** An even sample of the text's pairs. */
+export function probesOf(lines: readonly string[]): number[] {
+  const bytes = Buffer.from(
+    `${lines
+      .slice(0, 2000)
+      .join("\n")
+      .slice(0, BYTES_PER_STEP / 4)}\n`,
+  );
+  const pairs = [...new Set(scratch.subarray(0, scanPairs(bytes, { word: 0, previousWord: 0 }, scratch)))];
+  const stride = Math.ceil(pairs.length / MAX_PROBES);
+  return pairs.filter((_, index) => index % stride === 0);
+}
+
+/** The share of the probes that the file seems to hold. */
+export function shareFound(sketch: Sketch, probes: number[]): number {
+  let found = 0;
+  for (const pair of probes) if (((sketch[cellOf(pair, sketch)] as number) & bitsOf(pair)) === bitsOf(pair)) found++;
+  return probes.length === 0 ? 0 : found / probes.length;
+}

@@ -1,0 +1,100 @@
+import { memoized, oncePer, type Work } from "../base/work.ts";
+import type { LineRange } from "../domain/citation.ts";
+import { languageOf, withoutComments } from "./comments.ts";
+import type { TextFile } from "./reader.ts";
+
+/** A text file, prepared for comparing. Hashes leave white space out. */
+export interface Source {
+  lines: readonly string[];
+  /** The lines without their comments. */
+  code: readonly string[];
+  hashes: Int32Array;
+  /** The hash and the length of all that comes before each line, and last of the whole file. */
+  hashBefore: Int32Array;
+  lengthBefore: Int32Array;
+}
+
+/** Cited lines inside the file, or the part of it, that they were cited from. */
+export interface Origin {
+  source: Source;
+  range: LineRange;
+  /** False when the citation is of comments, which may then go on being comments. */
+  isCode: boolean;
+}
+
+export const HASH_BASE = 16_777_619;
+const CHARACTERS_PER_STEP = 200_000;
+
+const sourcesByLanguage = memoized((file: TextFile) =>
+  oncePer(function* (language: RegExp): Work<Source> {
+    const { lines } = file;
+    const hashes = new Int32Array(lines.length);
+    const [hashBefore, lengthBefore] = [new Int32Array(lines.length + 1), new Int32Array(lines.length + 1)];
+    for (let index = 0; index < lines.length; ) {
+      index = hashLines({ lines, hashes, hashBefore, lengthBefore }, index);
+      yield;
+    }
+    return { lines, code: yield* withoutComments(lines, language), hashes, hashBefore, lengthBefore };
+  }),
+);
+
+export function sourceOf(file: TextFile, path: string): Work<Source> {
+  return sourcesByLanguage(file)(languageOf(path));
+}
+
+/** Hashes one step's worth of lines, and returns the index of the next. */
+function hashLines({ lines, hashes, hashBefore, lengthBefore }: Omit<Source, "code">, from: number): number {
+  let running = hashBefore[from] as number;
+  let length = lengthBefore[from] as number;
+  let index = from;
+  for (let budget = CHARACTERS_PER_STEP; index < lines.length && budget > 0; index++) {
+    const line = lines[index] as string;
+    let hash = 0;
+    for (let at = 0; at < line.length; at++) {
+      const unit = line.charCodeAt(at);
+      if (unit <= 32) continue;
+      hash = (Math.imul(hash, HASH_BASE) + unit) | 0;
+      running = (Math.imul(running, HASH_BASE) + unit) | 0;
+      length++;
+    }
+    hashes[index] = hash;
+    hashBefore[index + 1] = running;
+    lengthBefore[index + 1] = length;
+    budget -= line.length + 1;
+  }
+  return index;
+}
+
+export function lineKey(line: string): string {
+  return line.replace(/\s+/g, "");
+}
+
+export function linesIn(lines: readonly string[], range: LineRange): string[] {
+  return lines.slice(range.start - 1, range.end);
+}
+
+export function isWithin(range: LineRange, index: number): boolean {
+  return index >= range.start - 1 && index < range.end;
+}
+
+export function isBlank(source: Source, index: number): boolean {
+  return source.lengthBefore[index] === source.lengthBefore[index + 1];
+}
+
+export function hasWord(line: string | undefined): boolean {
+  return /[\p{L}\p{N}]/u.test(line ?? "");
+}
+
+export function indentOf(line: string | undefined): number {
+  return line?.search(/\S/) ?? -1;
+}
+
+export function hasCode(source: Source, range: LineRange): boolean {
+  for (let index = range.start - 1; index < range.end; index++) if (indentOf(source.code[index]) >= 0) return true;
+  return false;
+}
+
+/** What edits are compared by: a comment beside code neither hides an edit nor passes for the code. */
+export function comparedLines(origin: Origin, source: Source): readonly string[] {
+  return origin.isCode ? source.code : source.lines;
+}

@@ -1,0 +1,70 @@
+import { inSlices, type Work } from "../base/work.ts";
+import { type Excerpt, type LineRange, SECRET_MASK } from "../domain/citation.ts";
+import { bestCopy, countCopies, isRecognizable, locateCopy, sharedNeighbours, standsAlone } from "./copies.ts";
+import { type Edit, editInFile, editInOtherFile, editInPlace } from "./edits.ts";
+import type { TextFile } from "./reader.ts";
+import { lineKey, type Origin, type Source, sourceOf } from "./source.ts";
+
+/** The counterpart of cited lines in one file. */
+export interface Match extends Edit {
+  same: boolean;
+}
+
+/** An edit this close, in the cited code's place, is the cited code, even if a copy of the original turned up elsewhere. */
+export const CONVINCING_EDIT = 0.6;
+/** Code elsewhere must be this much closer to be preferred to a doubtful edit in place. */
+const CLEAR_LEAD = 0.15;
+
+const copyAt = (range: LineRange): Match => ({ range, similarity: 1, same: true });
+
+export function closer<Found extends Edit>(nearer: Found | null, further: Found | null): Found | null {
+  return further && (!nearer || further.similarity > nearer.similarity + CLEAR_LEAD) ? further : nearer;
+}
+
+/** Looks for cited lines in another version of their own file. */
+export function* matchInSameFile(origin: Origin, target: Source): Work<Match | null> {
+  const copy = yield* locateCopy(origin, target);
+  if (copy?.inPlace) return copyAt(copy.range);
+  const inPlace = yield* editInPlace(origin, target);
+  const convinces = inPlace !== null && inPlace.similarity >= CONVINCING_EDIT;
+  if (copy && !(convinces && (yield* isNewText(origin, target, inPlace.range)))) return copyAt(copy.range);
+  const edit = convinces || !standsAlone(origin) ? inPlace : closer(inPlace, yield* editInFile(origin, target));
+  return edit && { ...edit, same: false };
+}
+
+/** False for lines that only changed places with the cited ones. */
+function* isNewText(origin: Origin, target: Source, range: LineRange): Work<boolean> {
+  const found = { ...origin, source: target, range };
+  return (yield* countCopies(found, target)) > (yield* countCopies(found, origin.source));
+}
+
+/** Looks for cited lines among what another file has gained since `earlier`. */
+export function* matchInOtherFile(origin: Origin, target: Source, earlier: Source | null): Work<Match | null> {
+  const copy = yield* bestCopy(origin, target, (range) => sharedNeighbours(origin.source, origin.range, target, range));
+  if (copy) {
+    const isNew = !earlier || (yield* countCopies(origin, target)) > (yield* countCopies(origin, earlier));
+    if (isNew && isRecognizable(origin, target, copy)) return copyAt(copy);
+  }
+  const edit = !copy && standsAlone(origin) ? yield* editInOtherFile(origin, target, earlier) : null;
+  return edit && { ...edit, same: false };
+}
+
+/** Stands in for a file that git no longer has. A masked line takes the text of the line in `target` that it fits. */
+export async function excerptSource(
+  excerpt: Excerpt,
+  path: string,
+  target?: TextFile,
+): Promise<Pick<Origin, "source" | "range">> {
+  const unmask = (line: string) => {
+    if (!line.includes(SECRET_MASK)) return line;
+    const [head = "", ...rest] = lineKey(line).split(SECRET_MASK);
+    const firstWord = /\w+/.exec(line)?.[0] ?? "";
+    const fits = (key: string) => head !== "" && key.startsWith(head) && key.endsWith(rest.at(-1) ?? "");
+    return target?.lines.find((candidate) => candidate.includes(firstWord) && fits(lineKey(candidate))) ?? line;
+  };
+  const lines = [...excerpt.before, ...excerpt.lines, ...excerpt.after].map(unmask);
+  return {
+    source: await inSlices(sourceOf({ lines }, path)),
+    range: { start: excerpt.before.length + 1, end: excerpt.before.length + excerpt.lines.length },
+  };
+}

@@ -1,0 +1,117 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
+import { createInterface } from "node:readline";
+import { SetupError } from "../base/errors.ts";
+import { isFound, trackAnchor } from "../citations/track.ts";
+import { createObjectCache, GitReader } from "../git/git-reader.ts";
+import { runGit } from "../git/run-git.ts";
+
+interface Question {
+  fromCommit: string;
+  path: string;
+  startLine: number;
+  endLine: number;
+  toCommit: string;
+}
+
+/** Enough to keep git busy while this process compares, and few enough to bound memory. */
+const IN_FLIGHT = 32;
+const CACHE_BYTES = 96 * 1024 * 1024;
+
+/** A mistake in one line of input. The other lines are still answered. */
+class BadQuestion extends Error {}
+
+export async function track(options: { gitDir: string }): Promise<void> {
+  const gitDir = existsSync(join(options.gitDir, ".git")) ? join(options.gitDir, ".git") : options.gitDir;
+  await runGit(gitDir, ["rev-parse", "--git-dir"]).catch(() => {
+    throw new SetupError(`--git-dir: ${options.gitDir} is not a git repository. Give its folder, or its .git folder.`);
+  });
+  const reader = new GitReader(gitDir, createObjectCache(CACHE_BYTES));
+  // Whoever reads the answers may stop early, as `head` does.
+  process.stdout.on("error", () => process.exit());
+  const written: Promise<void>[] = [];
+  let lineNumber = 0;
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+    lineNumber++;
+    if (line.trim() === "") continue;
+    written.push(writeAfter(written.at(-1), answerLine(reader, line, lineNumber)));
+    if (written.length >= IN_FLIGHT) await written.shift();
+  }
+  await written.at(-1);
+  reader.close();
+}
+
+async function writeAfter(previous: Promise<void> | undefined, answer: Promise<object>): Promise<void> {
+  await previous;
+  if (!process.stdout.write(`${JSON.stringify(await answer)}\n`)) await once(process.stdout, "drain");
+}
+
+async function answerLine(reader: GitReader, line: string, lineNumber: number): Promise<object> {
+  let id: unknown = null;
+  try {
+    const fields = parseObject(line);
+    id = fields.id ?? null;
+    return { id, ...(await answer(reader, toQuestion(fields))) };
+  } catch (error) {
+    const { message } = error as Error;
+    console.error(`Line ${lineNumber}: ${message}`);
+    if (error instanceof BadQuestion) process.exitCode = 1;
+    return { id, status: "unknown" };
+  }
+}
+
+function parseObject(line: string): Record<string, unknown> {
+  try {
+    const value = JSON.parse(line.trim());
+    if (value?.constructor === Object) return value;
+  } catch {
+    // Reported below, like JSON of another shape.
+  }
+  throw new BadQuestion("this is not a JSON object. Write one object a line.");
+}
+
+/** Checked by hand, because loading zod would take a good part of a whole run. */
+function toQuestion(fields: Record<string, unknown>): Question {
+  const text = (name: string) => {
+    const value = fields[name];
+    if (typeof value !== "string" || value === "")
+      throw new BadQuestion(`"${name}" must be a string that is not empty.`);
+    return value;
+  };
+  const lineAtLeast = (name: string, least: number) => {
+    const value = fields[name] as number;
+    if (!Number.isInteger(value) || value < least)
+      throw new BadQuestion(`"${name}" must be a whole number, ${least} or more.`);
+    return value;
+  };
+  const [fromCommit, path, toCommit] = [text("fromCommit"), posix.normalize(text("path")), text("toCommit")];
+  const startLine = lineAtLeast("startLine", 1);
+  return {
+    fromCommit,
+    path,
+    toCommit,
+    startLine,
+    endLine: "endLine" in fields ? lineAtLeast("endLine", startLine) : startLine,
+  };
+}
+
+async function answer(
+  reader: GitReader,
+  { fromCommit, path, startLine, endLine, toCommit }: Question,
+): Promise<object> {
+  const [from, to] = await Promise.all([reader.resolveRevision(fromCommit), reader.resolveRevision(toCommit)]);
+  if (!from || !to) throw new Error(`the repository has no commit ${from ? toCommit : fromCommit}.`);
+  const entry = await reader.entry(from, path);
+  if (entry?.kind !== "file") throw new Error(`there is no file ${path} at ${fromCommit}.`);
+  const file = await reader.text(entry.id);
+  if (typeof file === "string")
+    throw new Error(`${path} is ${file === "binary" ? "binary" : "past the limit of 5 MB"}.`);
+  if (startLine > file.lines.length) throw new Error(`${path} has only ${file.lines.length} lines at ${fromCommit}.`);
+
+  const range = { start: startLine, end: Math.min(endLine, file.lines.length) };
+  const anchor = { kind: "lines", path, commit: from, objectId: entry.id, range, excerpt: null } as const;
+  const tracked = await trackAnchor(reader, anchor, to);
+  if (!isFound(tracked)) return tracked;
+  return { status: tracked.status, path: tracked.path, startLine: tracked.range?.start, endLine: tracked.range?.end };
+}

@@ -1,0 +1,11 @@
+// Builds the server and the benchmarks, and runs those with the given arguments.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { buildServer, bundling, root } from "./steps.mjs";
+
+await buildServer();
+const outfile = join(root, "node_modules", ".cache", "ibid-bench.mjs");
+const { build } = await import("esbuild");
+await build({ ...bundling, entryPoints: ["test/bench/main.ts"], outfile });
+process.chdir(process.env.INIT_CWD ?? process.cwd());
+await import(pathToFileURL(outfile).href);

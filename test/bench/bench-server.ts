@@ -1,0 +1,80 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { addDays } from "../../lib/base/clock.ts";
+import { loadConfig } from "../../lib/base/config.ts";
+import { resolveCitation } from "../../lib/citations/resolve.ts";
+import { statementKey } from "../../lib/domain/statement.ts";
+import { findRepository } from "../../lib/operations/repositories/open-repository.ts";
+import { findCommit, readerOf } from "../../lib/operations/repositories/resolve-ref.ts";
+import { prepareVerdict } from "../../lib/operations/verdicts/stored-verdict.ts";
+import { serverVariables } from "../../lib/sandbox/server-variables.ts";
+import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
+import { startServer } from "../../lib/server/start-server.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+/** A server in this process, on an embedded database of its own, with one repository of these files. */
+export async function benchServer(files) {
+  const folder = scratchFolder();
+  const sandbox = await startSandbox({ dataDir: join(folder.path, "github"), port: 0 });
+  const server = await startServer(
+    loadConfig({ ...serverVariables(sandbox), PORT: "0", IBID_DATA_DIR: join(folder.path, "server") }),
+  );
+  const { context } = server;
+  sandbox.connect({ appUrl: server.url });
+  const owner = sandbox.as("org-owner");
+  const repo = await owner.createRepository("acme", "bench");
+
+  const bench = {
+    context,
+    repository: () => findRepository(context, repo),
+    /** Pushes, and returns a function that delivers the webhook and waits until its job is done. */
+    async push(changes) {
+      sandbox.webhooks.hold();
+      await owner.push(repo, { files: changes });
+      const [delivery] = sandbox.webhooks.release();
+      return async () => {
+        await sandbox.webhooks.send(delivery);
+        while (await context.db.delivery.count({ where: { id: delivery.id, state: "waiting" } })) await delay(5);
+      };
+    },
+    /** Anchors and verifies facts as a store does, but writes them in bulk. */
+    async seed(facts) {
+      const repository = await bench.repository();
+      const [reader, commit, now] = [readerOf(context, repository), await findCommit(context, repository), new Date()];
+      const common = {
+        scope: "repository",
+        repositoryId: repository.id,
+        subject: "bench",
+        reason: "",
+        usefulness: 1,
+        createdAt: now,
+      };
+      const billing = { billingType: "organization", billingId: repository.ownerId, expiresAt: addDays(now, 90) };
+      for (let from = 0; from < facts.length; from += 500) {
+        const rows = facts.slice(from, from + 500).map(async ({ text, ...place }) => {
+          const citations = [
+            await resolveCitation({ reader, fact: text, commit, refName: "main" }, { type: "file", ...place }),
+          ];
+          const verdict = await prepareVerdict(reader, { text, citations }, commit);
+          return {
+            ...common,
+            ...billing,
+            ...verdict(repository),
+            id: randomUUID(),
+            text,
+            statementKey: statementKey(text, []),
+          };
+        });
+        await context.db.memory.createMany({ data: await Promise.all(rows) });
+      }
+    },
+    async close() {
+      await server.close();
+      await sandbox.close();
+      folder.remove();
+    },
+  };
+  await (await bench.push(files))();
+  return bench;
+}

@@ -1,0 +1,33 @@
+import { cpus } from "node:os";
+import { Command } from "commander";
+import { readCases } from "./cases.ts";
+import { reverification } from "./reverification.ts";
+import { trackAccuracy } from "./track-accuracy.ts";
+import { trackSpeed } from "./track-speed.ts";
+
+const program = new Command("npm run bench --")
+  .argument("[names...]", "accuracy, speed or reverify; all by default")
+  .option("--citations <folder>", "holds cases.jsonl and speed.jsonl")
+  .option("--repos <pattern>", "where each case's git directory is, such as clones/{owner}/{name}.git")
+  .parse();
+const { citations, repos } = program.opts();
+
+const withCases = (file, bench) => () =>
+  citations && repos
+    ? bench(readCases(citations, file, repos))
+    : console.log("Skipped: it needs --citations and --repos.");
+
+const benches = {
+  accuracy: withCases("cases.jsonl", trackAccuracy),
+  speed: withCases("speed.jsonl", trackSpeed),
+  reverify: reverification,
+};
+const names = program.args.length > 0 ? program.args : Object.keys(benches);
+for (const name of names)
+  if (!Object.hasOwn(benches, name)) program.error(`There is no benchmark ${name}.`, { exitCode: 2 });
+
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
+for (const name of names) {
+  console.log(`\n${name}`);
+  await benches[name]();
+}
