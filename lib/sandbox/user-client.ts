@@ -94,6 +94,10 @@ export function createUserClient({ url, apiUrl, token, login }: Record<"url" | "
       return (await call<{ full_name: string }>("POST", path, { name, ...options })).full_name;
     },
 
+    async fork(repo: string, options: { organization?: string; name?: string } = {}): Promise<string> {
+      return (await call<{ full_name: string }>("POST", `/repos/${repo}/forks`, options)).full_name;
+    },
+
     async push(repo: string, options: PushOptions): Promise<string> {
       const { branch = "main", files, force, message = `Update ${Object.keys(files)[0] ?? branch}` } = options;
       const parent = await parentFor(repo, branch, options);

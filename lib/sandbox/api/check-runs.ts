@@ -1,15 +1,17 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { isInstalledOn } from "../model/access.ts";
+import { isInstalledOn, requireRoleOrApp } from "../model/access.ts";
+import { publish } from "../model/publish.ts";
 import { type CheckRun, timestamp } from "../model/state.ts";
 import { found, Refusal } from "../refusal.ts";
 import { appJson } from "../shapes/accounts.ts";
+import { repositoryEvent } from "../shapes/events.ts";
 import { repositoryUrls } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/sketch.ts";
 import { commitNamed } from "./contents.ts";
-import { pageOf, type RepositoryEnv, readBody } from "./context.ts";
+import { pageOf, type RepositoryEnv, readBody, sceneOf } from "./context.ts";
 
-const longText = z.string().max(65_535);
+const longText = z.string().refine((text) => Buffer.byteLength(text) <= 65_535, "is longer than 65,535 bytes");
 const annotation = z.object({
   path: z.string(),
   start_line: z.int().positive(),
@@ -55,7 +57,9 @@ function applyEdits(run: CheckRun, edits: z.output<typeof runEdits>): void {
 function runJson({ var: { world, repository } }: Context<RepositoryEnv>, run: CheckRun) {
   const { api, web } = repositoryUrls(world, repository);
   const url = `${api}/check-runs/${run.id}`;
-  const pulls = repository.pulls.filter(({ head, closedAt }) => !closedAt && head.sha === run.headSha);
+  const pulls = repository.pulls.filter(({ head, fork, closedAt }) => !closedAt && !fork && head.sha === run.headSha);
+  // A commit's runs make one suite, which borrows the id of the first.
+  const suiteId = (repository.checkRuns.find(({ headSha }) => headSha === run.headSha) ?? run).id;
   return {
     id: run.id,
     name: run.name,
@@ -70,6 +74,7 @@ function runJson({ var: { world, repository } }: Context<RepositoryEnv>, run: Ch
     completed_at: run.completedAt,
     output: { ...run.output, annotations_count: run.annotations.length, annotations_url: `${url}/annotations` },
     app: appJson(world),
+    check_suite: { id: suiteId },
     pull_requests: pulls.map(({ id, number, head, base }) => ({ id, number, head, base })),
   } satisfies Rest<"check-run">;
 }
@@ -78,7 +83,24 @@ function chosenRun(c: Context<RepositoryEnv>): CheckRun {
   return found(c.var.repository.checkRuns.find(({ id }) => id === Number(c.req.param("id"))));
 }
 
+/** A writer may ask too, in place of the button on GitHub's page. */
+async function requestRerun(c: Context<RepositoryEnv>, of: "run" | "suite"): Promise<Response> {
+  const { world, caller, repository } = c.var;
+  const scene = sceneOf(c, requireRoleOrApp(caller, repository, "write"));
+  const { id, name, head_sha, pull_requests, check_suite } = runJson(c, chosenRun(c));
+  const action = "rerequested";
+  await publish(
+    world,
+    of === "run"
+      ? repositoryEvent(scene, "check_run", { action, check_run: { id, name, head_sha, pull_requests, check_suite } })
+      : repositoryEvent(scene, "check_suite", { action, check_suite: { ...check_suite, head_sha, pull_requests } }),
+  );
+  return c.json({}, 201);
+}
+
 export const checkRunRoutes = new Hono<RepositoryEnv>()
+  .post("/check-runs/:id/rerequest", (c) => requestRerun(c, "run"))
+  .post("/check-suites/:id/rerequest", (c) => requestRerun(c, "suite"))
   .on(["POST", "PATCH"], "/check-runs/*", async (c, next) => {
     if (!isInstalledOn(c.var.caller, c.var.repository))
       throw new Refusal(403, "You must authenticate via a GitHub App");

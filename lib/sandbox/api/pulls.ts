@@ -1,26 +1,31 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { MERGE_METHODS } from "../git/merge.ts";
-import { requireAuthorOrWriter, requireRole } from "../model/access.ts";
+import { readable, requireAuthorOrWriter, requireRole } from "../model/access.ts";
+import { forkOf } from "../model/forks.ts";
 import { mergePull } from "../model/merge-pull.ts";
 import { editPull, openPull, pullOf } from "../model/pulls.ts";
 import type { Repository } from "../model/state.ts";
+import { Refusal } from "../refusal.ts";
 import { pullJson } from "../shapes/pulls.ts";
 import type { Rest } from "../shapes/sketch.ts";
 import { pageOf, type RepositoryEnv, readBody, sceneOf } from "./context.ts";
 
 const title = z.string().min(1).max(256);
 const newPull = z.object({ title, head: z.string(), base: z.string(), body: z.string().nullish() });
-const pullEdits = z.object({ state: z.enum(["open", "closed"]), title, body: z.string().nullable() }).partial();
+const pullEdits = z
+  .object({ state: z.enum(["open", "closed"]), base: z.string(), title, body: z.string().nullable() })
+  .partial();
 const mergeRequest = z.object({
   merge_method: z.enum(MERGE_METHODS).default("merge"),
   sha: z.string().optional(),
   commit_title: z.string().optional(),
 });
 
-/** A head may be written `owner:branch`. The sandbox has no forks. */
-function headBranch({ owner }: Repository, head: string): string {
-  return head.startsWith(`${owner}:`) ? head.slice(owner.length + 1) : head;
+/** A head is `branch` or `owner:branch`. */
+function parseHead(repository: Repository, head: string): { owner: string; branch: string } {
+  const [, owner = repository.owner, branch = ""] = /^(?:([^:]+):)?(.*)$/s.exec(head) ?? [];
+  return { owner: owner.toLowerCase(), branch };
 }
 
 export const pullRoutes = new Hono<RepositoryEnv>()
@@ -28,10 +33,11 @@ export const pullRoutes = new Hono<RepositoryEnv>()
   .get("/", (c) => {
     const { world, repository } = c.var;
     const { state = "open", head, base, direction } = c.req.query();
+    const wanted = head && parseHead(repository, head);
     const pulls = repository.pulls.filter(
       (pull) =>
         (state === "all" || state === (pull.closedAt ? "closed" : "open")) &&
-        (!head || pull.head.ref === headBranch(repository, head)) &&
+        (!wanted || (pull.head.ref === wanted.branch && (pull.fork ?? repository).owner === wanted.owner)) &&
         (!base || pull.base.ref === base),
     );
     return c.json(
@@ -42,7 +48,11 @@ export const pullRoutes = new Hono<RepositoryEnv>()
     const { world, caller, repository } = c.var;
     const scene = sceneOf(c, requireRole(caller, repository, "read"));
     const fields = await readBody(c, newPull);
-    const pull = await openPull(scene, { ...fields, head: headBranch(repository, fields.head) });
+    const { owner, branch } = parseHead(repository, fields.head);
+    const home = owner === repository.owner ? repository : forkOf(world.state, repository, owner);
+    if (!home) throw new Refusal(422, `${owner} has no fork of this repository`);
+    const fork = home === repository ? undefined : { id: readable(caller, home).id, owner };
+    const pull = await openPull(scene, { ...fields, head: branch, fork });
     return c.json(pullJson(world, repository, pull), 201);
   })
   .get("/:number", (c) => {

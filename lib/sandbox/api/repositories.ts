@@ -4,6 +4,7 @@ import { writeCommit } from "../git/write-commit.ts";
 import { atLeast, effectiveRole, requireRole } from "../model/access.ts";
 import { emailOf } from "../model/accounts.ts";
 import { requireCaller } from "../model/callers.ts";
+import { forkRepository } from "../model/forks.ts";
 import { moveRefs } from "../model/move-refs.ts";
 import { createRepository, deleteRepository, editRepository } from "../model/repositories.ts";
 import type { Repository } from "../model/state.ts";
@@ -21,6 +22,7 @@ const newRepository = z.object({
   auto_init: z.boolean().optional(),
   ...visibility,
 });
+const newFork = z.object({ organization: z.string().optional(), name: z.string().optional() });
 const repositoryEdits = z.object({ name: z.string().optional(), default_branch: z.string().optional(), ...visibility });
 
 function wantsPrivate(fields: { private?: boolean; visibility?: string }): boolean | undefined {
@@ -33,6 +35,14 @@ function fullRepositoryJson({ world, caller }: ApiEnv["Variables"], repository: 
     organization: organizationJson(world, repository.owner) && accountJson(world, repository.owner),
     permissions: caller.kind === "user" ? permissionsJson(effectiveRole(repository, caller.login)) : undefined,
   } satisfies Rest<"full-repository">;
+}
+
+function organizationOpenTo(login: string, name: string): string {
+  const organization = organizationNamed(name);
+  if (!organization.owners.includes(login) && !atLeast(organization.members[login], "write")) {
+    throw new Refusal(403, "You may not create repositories in this organization");
+  }
+  return organization.login;
 }
 
 async function create(c: Context<ApiEnv>, owner: string, sender: string): Promise<Response> {
@@ -65,15 +75,17 @@ export const newRepositoryRoutes = new Hono<ApiEnv>()
   })
   .post("/orgs/:org/repos", (c) => {
     const { login } = requireCaller(c.var.caller, "user");
-    const organization = organizationNamed(c.req.param("org"));
-    if (!organization.owners.includes(login) && !atLeast(organization.members[login], "write")) {
-      throw new Refusal(403, "You may not create repositories in this organization");
-    }
-    return create(c, organization.login, login);
+    return create(c, organizationOpenTo(login, c.req.param("org")), login);
   });
 
 export const repositoryRoutes = new Hono<RepositoryEnv>()
   .get("/", (c) => c.json(fullRepositoryJson(c.var, c.var.repository)))
+  .post("/forks", async (c) => {
+    const scene = sceneOf(c, requireRole(c.var.caller, c.var.repository, "read"));
+    const { organization, name } = await readBody(c, newFork);
+    const owner = organization ? organizationOpenTo(scene.sender, organization) : scene.sender;
+    return c.json(fullRepositoryJson(c.var, await forkRepository(scene, owner, name)), 202);
+  })
   .patch("/", async (c) => {
     const scene = sceneOf(c, requireRole(c.var.caller, c.var.repository, "admin"));
     const edits = await readBody(c, repositoryEdits);

@@ -22,7 +22,7 @@ export function mergePull(scene: Scene, pull: Pull, request: MergeRequest): Prom
   const author = isSquash ? pull.author : sender;
   const usualMessage = isSquash
     ? `${pull.title} (#${pull.number})`
-    : `Merge pull request #${pull.number} from ${repository.owner}/${pull.head.ref}\n\n${pull.title}`;
+    : `Merge pull request #${pull.number} from ${(pull.fork ?? repository).owner}/${pull.head.ref}\n\n${pull.title}`;
 
   return moveRefs(scene, async (refs, events) => {
     const base = refs.get(baseRef);

@@ -3,12 +3,12 @@ import type { Scene } from "../shapes/events.ts";
 import { pushEvent } from "../shapes/push-event.ts";
 import type { WebhookEvent } from "../webhooks.ts";
 import { changeRepository } from "./publish.ts";
-import { markClosed, moveHead, pullEvent } from "./pulls.ts";
+import { headTip, markClosed, moveHead, pullEvent } from "./pulls.ts";
 import { type Pull, timestamp } from "./state.ts";
 
 async function followBranches(scene: Scene, pull: Pull, oldRefs: Refs, refs: Refs): Promise<WebhookEvent[]> {
   const baseRef = `refs/heads/${pull.base.ref}`;
-  const head = refs.get(`refs/heads/${pull.head.ref}`);
+  const head = await headTip(scene, pull.head.ref, pull.fork, refs);
   const base = refs.get(baseRef);
   if (!head || !base) return markClosed(scene, pull, null);
 
@@ -23,9 +23,9 @@ async function followBranches(scene: Scene, pull: Pull, oldRefs: Refs, refs: Ref
 }
 
 /** Runs work that may move branches or tags, then does what GitHub does after a push. */
-export function moveRefs<T>(scene: Scene, work: (refs: Refs, events: WebhookEvent[]) => Promise<T>): Promise<T> {
+export async function moveRefs<T>(scene: Scene, work: (refs: Refs, events: WebhookEvent[]) => Promise<T>): Promise<T> {
   const { world, repository } = scene;
-  return changeRepository(scene, async (events) => {
+  const outcome = await changeRepository(scene, async (events) => {
     const oldRefs = await listRefs(world.gitDir(repository));
     const result = await work(oldRefs, events);
     const refs = await listRefs(world.gitDir(repository));
@@ -39,4 +39,15 @@ export function moveRefs<T>(scene: Scene, work: (refs: Refs, events: WebhookEven
     }
     return result;
   });
+  await followFork(scene);
+  return outcome;
+}
+
+/** Pull requests from a fork follow its branches, and close when it is deleted. */
+export async function followFork(scene: Scene): Promise<void> {
+  const { id, parentId } = scene.repository;
+  const parent = scene.world.state.repositories.find((repository) => repository.id === parentId);
+  if (parent?.pulls.some(({ fork, closedAt }) => fork?.id === id && !closedAt)) {
+    await moveRefs({ ...scene, repository: parent }, async () => {});
+  }
 }

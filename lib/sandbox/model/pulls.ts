@@ -1,4 +1,4 @@
-import { listRefs, mergeBase } from "../git/read.ts";
+import { branchHead, listRefs, mergeBase, type Refs } from "../git/read.ts";
 import { git } from "../git/run-git.ts";
 import { found, Refusal } from "../refusal.ts";
 import { repositoryEvent, type Scene } from "../shapes/events.ts";
@@ -9,7 +9,9 @@ import { changeRepository } from "./publish.ts";
 import { type Pull, type Repository, timestamp } from "./state.ts";
 
 type PullChange =
-  { action: "opened" | "closed" | "reopened" } | { action: "synchronize"; before: string; after: string };
+  | { action: "opened" | "closed" | "reopened" }
+  | { action: "synchronize"; before: string; after: string }
+  | { action: "edited"; changes: { base: { ref: { from: string }; sha: { from: string } } } };
 
 export function pullOf(repository: Repository, number: string | number | undefined): Pull {
   return found(repository.pulls.find((pull) => pull.number === Number(number)));
@@ -35,14 +37,25 @@ export async function moveHead(scene: Scene, pull: Pull, tips: { head: string; b
   await followComments(gitDir, scene.repository, pull);
 }
 
+/** The tip of a head branch. A fork's commits are copied into the base repository, where they outlive it. */
+export async function headTip({ world, repository }: Scene, branch: string, fork: Pull["fork"], ownRefs: Refs) {
+  if (!fork) return ownRefs.get(`refs/heads/${branch}`);
+  const exists = world.state.repositories.some(({ id }) => id === fork.id);
+  const tip = exists ? await branchHead(world.gitDir(fork), branch) : undefined;
+  if (tip) await git(world.gitDir(repository), ["fetch", "--quiet", "--no-tags", world.gitDir(fork), tip]);
+  return tip;
+}
+
 /** The tips of two branches, if a pull request can be open between them. */
-async function openableTips({ world, repository }: Scene, headRef: string, baseRef: string) {
+async function openableTips(scene: Scene, headRef: string, baseRef: string, fork: Pull["fork"]) {
+  const { world, repository } = scene;
   const refs = await listRefs(world.gitDir(repository));
-  const head = refs.get(`refs/heads/${headRef}`);
+  const head = await headTip(scene, headRef, fork, refs);
   const base = refs.get(`refs/heads/${baseRef}`);
   if (!head || !base) throw new Refusal(422, `The branch ${head ? baseRef : headRef} was not found`);
-  if (repository.pulls.some((pull) => !pull.closedAt && pull.head.ref === headRef && pull.base.ref === baseRef)) {
-    throw new Refusal(422, `A pull request already exists for ${repository.owner}:${headRef}`);
+  const isSame = (pull: Pull) => pull.head.ref === headRef && pull.base.ref === baseRef && pull.fork?.id === fork?.id;
+  if (repository.pulls.some((pull) => !pull.closedAt && isSame(pull))) {
+    throw new Refusal(422, `A pull request already exists for ${(fork ?? repository).owner}:${headRef}`);
   }
   const common = await mergeBase(world.gitDir(repository), base, head);
   if (!common) throw new Refusal(422, `The ${headRef} branch has no history in common with ${baseRef}`);
@@ -50,10 +63,13 @@ async function openableTips({ world, repository }: Scene, headRef: string, baseR
   return { head, base };
 }
 
-export function openPull(scene: Scene, fields: { head: string; base: string; title: string; body?: string | null }) {
+export function openPull(
+  scene: Scene,
+  fields: { head: string; fork: Pull["fork"]; base: string; title: string; body?: string | null },
+) {
   const { world, repository, sender } = scene;
   return changeRepository(scene, async (events) => {
-    const tips = await openableTips(scene, fields.head, fields.base);
+    const tips = await openableTips(scene, fields.head, fields.base, fields.fork);
     const pull: Pull = {
       id: world.nextId(),
       number: repository.pulls.length + 1,
@@ -61,6 +77,7 @@ export function openPull(scene: Scene, fields: { head: string; base: string; tit
       body: fields.body ?? null,
       author: sender,
       head: { ref: fields.head, sha: tips.head },
+      fork: fields.fork,
       base: { ref: fields.base, sha: tips.base },
       createdAt: timestamp(),
       updatedAt: timestamp(),
@@ -77,14 +94,21 @@ export function openPull(scene: Scene, fields: { head: string; base: string; tit
 export function editPull(
   scene: Scene,
   pull: Pull,
-  edits: { state?: "open" | "closed"; title?: string; body?: string | null },
+  edits: { state?: "open" | "closed"; base?: string; title?: string; body?: string | null },
 ): Promise<void> {
   return changeRepository(scene, async (events) => {
     if (edits.state === "open" && pull.closedAt) {
       if (pull.merge) throw new Refusal(422, "A merged pull request cannot be reopened");
-      await moveHead(scene, pull, await openableTips(scene, pull.head.ref, pull.base.ref));
+      await moveHead(scene, pull, await openableTips(scene, pull.head.ref, pull.base.ref, pull.fork));
       pull.closedAt = null;
       events.push(...pullEvent(scene, pull, { action: "reopened" }));
+    }
+    if (edits.base !== undefined && edits.base !== pull.base.ref) {
+      if (pull.closedAt) throw new Refusal(422, "Cannot change the base branch of a closed pull request");
+      const changes = { base: { ref: { from: pull.base.ref }, sha: { from: pull.base.sha } } };
+      await moveHead(scene, pull, await openableTips(scene, pull.head.ref, edits.base, pull.fork));
+      pull.base.ref = edits.base;
+      events.push(...pullEvent(scene, pull, { action: "edited", changes }));
     }
     pull.title = edits.title ?? pull.title;
     if (edits.body !== undefined) pull.body = edits.body;

@@ -6,6 +6,7 @@ import { installationRepositoriesEvent, repositoryEvent, type Scene } from "../s
 import type { WebhookEvent } from "../webhooks.ts";
 import type { World } from "../world.ts";
 import { accountOf } from "./accounts.ts";
+import { followFork } from "./move-refs.ts";
 import { publish } from "./publish.ts";
 import { type Repository, type State, timestamp } from "./state.ts";
 
@@ -43,7 +44,7 @@ function claimName(state: State, owner: string, wanted: string, claimant?: Repos
 export async function createRepository(
   world: World,
   sender: string,
-  fields: Pick<Repository, "owner" | "name" | "private" | "description" | "imported">,
+  fields: Pick<Repository, "owner" | "name" | "private" | "description" | "imported" | "parentId">,
 ): Promise<Repository> {
   const id = world.nextId();
   const gitDir = world.gitDir({ id });
@@ -117,5 +118,6 @@ export async function deleteRepository(scene: Scene): Promise<void> {
     ...repositoryEvent(scene, "repository", { action: "deleted" }),
     ...installationRepositoriesEvent(scene, "removed"),
   ]);
+  await followFork(scene);
   await world.exclusively(repository, () => rm(world.gitDir(repository), { recursive: true, force: true }));
 }

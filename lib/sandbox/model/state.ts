@@ -40,6 +40,8 @@ export interface Repository {
   reviewComments: ReviewComment[];
   issueComments: Comment[];
   checkRuns: CheckRun[];
+  /** The id of the repository that this is a fork of. */
+  parentId?: number;
   imported?: { path: string; sourceHead?: string; head?: string };
 }
 
@@ -50,6 +52,8 @@ export interface Pull {
   body: string | null;
   author: string;
   head: { ref: string; sha: string };
+  /** Where the head branch is, if not in the same repository. The fork may have been deleted since. */
+  fork?: { id: number; owner: string };
   base: { ref: string; sha: string };
   createdAt: string;
   updatedAt: string;

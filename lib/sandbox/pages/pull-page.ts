@@ -69,7 +69,7 @@ async function pullPage(c: Context<PlaceEnv>, refused?: Draft) {
     { title: `${pull.title} #${pull.number}`, status: refused ? 422 : 200, refreshTo },
     html`${repositoryNavigation(place)}
       <h1>${pull.title} <span class="muted">#${pull.number}</span></h1>
-      <p>${pullBadge(pull)} By ${pull.author}, from <code>${pull.head.ref}</code> into <code>${pull.base.ref}</code></p>
+      <p>${pullBadge(pull)} By ${pull.author}, from <code>${pull.fork && `${pull.fork.owner}:`}${pull.head.ref}</code> into <code>${pull.base.ref}</code></p>
       ${refused && html`<p class="notice" role="alert">${refused.problem}</p>`}
       ${pull.merge && isTourPull(pull) && html`<p class="notice" role="status">The code has landed. <a href="/${repo}">Continue the tour</a> by changing it.</p>`}
       <h2>Changed files</h2>

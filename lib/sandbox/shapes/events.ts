@@ -7,7 +7,9 @@ import type { Hook } from "./sketch.ts";
 
 interface Payloads {
   push: Hook<"webhook-push">;
-  pull_request: Hook<`webhook-pull-request-${"opened" | "synchronize" | "closed" | "reopened"}`>;
+  pull_request: Hook<`webhook-pull-request-${"opened" | "synchronize" | "closed" | "reopened" | "edited"}`>;
+  check_run: Hook<"webhook-check-run-rerequested">;
+  check_suite: Hook<"webhook-check-suite-rerequested">;
   pull_request_review: Hook<"webhook-pull-request-review-submitted">;
   pull_request_review_comment: CommentPayload<Hook<"webhook-pull-request-review-comment-created">>;
   issue_comment: CommentPayload<Hook<"webhook-issue-comment-created">>;

@@ -48,20 +48,22 @@ function threadJson(world: World, repository: Repository, pull: Pull) {
 
 export function pullJson(world: World, repository: Repository, pull: Pull) {
   const urls = pullUrls(world, repository, pull.number);
-  const repo = repositoryJson(world, repository);
-  const branchJson = ({ ref, sha }: Pull["head"]) => ({
+  const branchJson = ({ ref, sha }: Pull["head"], { owner }: { owner: string }) => ({
     ref,
     sha,
-    label: `${repository.owner}:${ref}`,
-    user: repo.owner,
-    repo,
+    label: `${owner}:${ref}`,
+    user: accountJson(world, owner),
   });
+  const home = pull.fork ?? repository;
+  const headRepository = world.state.repositories.find(({ id }) => id === home.id);
+  // The REST schema has no null for a deleted fork, though GitHub sends it.
+  const headRepo = (headRepository ? repositoryJson(world, headRepository) : null) as ReturnType<typeof repositoryJson>;
   return {
     ...threadJson(world, repository, pull),
     url: urls.pull,
     issue_url: urls.issue,
-    head: branchJson(pull.head),
-    base: branchJson(pull.base),
+    head: { ...branchJson(pull.head, home), repo: headRepo },
+    base: { ...branchJson(pull.base, repository), repo: repositoryJson(world, repository) },
     merged: pull.merge !== null,
     merged_at: pull.merge && pull.closedAt,
     merged_by: pull.merge && accountJson(world, pull.merge.by),

@@ -43,7 +43,7 @@ export function repositoryJson(world: World, repository: Repository) {
     description: repository.description,
     visibility: repository.private ? "private" : "public",
     default_branch: repository.defaultBranch,
-    fork: false,
+    fork: repository.parentId !== undefined,
     archived: false,
     disabled: false,
     url: api,
