@@ -16,6 +16,7 @@ import { githubUrlOf, pageUrlOf } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import type { CommandRecord } from "./command-record.ts";
 import type { CommentEvent } from "./comment.ts";
+import { followFile } from "./follow-file.ts";
 import { citationsAfter } from "./follow-pull.ts";
 import { replies } from "./replies.ts";
 
@@ -97,13 +98,17 @@ async function commentedCode(
   fact: string,
 ): Promise<Citation[]> {
   if (!comment.place) return [];
-  const { path, range, inBase } = comment.place;
+  const { range, inBase } = comment.place;
+  let { path } = comment.place;
   let commit = await findCommit(context, access.repository, comment.place.commit);
   const reader = readerOf(context, access.repository);
   // A comment on a deleted file is, like one on a deleted line, about the code as it was.
   if (commit && (inBase || !(await reader.entry(commit, path)))) {
     const base = await findCommit(context, access.repository, pull.baseCommit);
-    commit = base && (await reader.mergeBase(base, commit));
+    const mergeBase = base && (await reader.mergeBase(base, commit));
+    // GitHub names a renamed file by its new path, on both sides of the diff.
+    if (mergeBase) path = (await followFile(reader, path, commit, mergeBase))?.path ?? path;
+    commit = mergeBase;
   }
   const citation = await anchorCitation(
     context,
