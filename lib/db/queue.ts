@@ -7,12 +7,19 @@ import type { CommentKind } from "./generated/enums.ts";
 export interface JobData {
   delivery: { deliveryId: string };
   reply: { repositoryId: string; kind: CommentKind; commentId: string };
+  check: { repositoryId: string; headCommit: string; rerun: boolean };
   purge: Record<string, never>;
 }
 
 export type JobName = keyof JobData;
 
-export type JobHandler<Name extends JobName> = (data: JobData[Name], attempt: { last: boolean }) => Promise<void>;
+export interface Attempt {
+  /** From 1. */
+  count: number;
+  last: boolean;
+}
+
+export type JobHandler<Name extends JobName> = (data: JobData[Name], attempt: Attempt) => Promise<void>;
 
 export interface RetryPolicy {
   limit: number;
@@ -31,7 +38,7 @@ export interface Queue {
   stop(): Promise<void>;
 }
 
-const jobNames: JobName[] = ["delivery", "reply", "purge"];
+const jobNames: JobName[] = ["delivery", "reply", "check", "purge"];
 
 export async function startQueue(database: Database, log: Log, retry: RetryPolicy): Promise<Queue> {
   const boss = new PgBoss({
@@ -74,7 +81,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
         const id = await boss.work<JobData[typeof name]>(name, { pollingIntervalSeconds: 1 }, async ([job]) => {
           if (!job) return;
           try {
-            await handler(job.data, { last: job.retryCount >= retry.limit });
+            await handler(job.data, { count: job.retryCount + 1, last: job.retryCount >= retry.limit });
           } catch (error) {
             log.warn({ error, job: `${name}`, ids: job.data as object, attempt: job.retryCount + 1 }, "a job failed");
             // pg-boss stores what is thrown, and the original may quote users' text.

@@ -26,7 +26,7 @@ export function fetchFrom(apiUrl: string): typeof fetch {
 /** The App itself, one of its installations, or a signed-in person. */
 export type Caller = "app" | { installationId: bigint } | { userToken: string };
 
-type Parameters = Record<string, string | number | bigint>;
+type Parameters = Record<string, string | number | bigint | object>;
 
 export interface Client {
   /** Null for 404. */
@@ -96,7 +96,7 @@ export function createClient(probot: Probot, apiUrl: string): Client {
   };
 }
 
-function plain(parameters: Parameters): Record<string, string | number> {
+function plain(parameters: Parameters): Record<string, unknown> {
   const entries = Object.entries(parameters);
   return Object.fromEntries(entries.map(([name, value]) => [name, typeof value === "bigint" ? `${value}` : value]));
 }

@@ -1,12 +1,13 @@
 import { pino } from "pino";
 import { Probot } from "probot";
 import type { AppCredentials } from "../base/config.ts";
+import { type Checks, createChecks } from "./checks.ts";
 import { createClient, fetchFrom, Octokit } from "./client.ts";
 import { createDirectory, type Directory } from "./directory.ts";
 import { createPulls, type Pulls } from "./pulls.ts";
 
 /** Each method throws `github_unavailable` when GitHub gives no usable answer. */
-export type GitHub = Directory & Pulls;
+export type GitHub = Directory & Pulls & Checks;
 
 export async function connectToGitHub(
   app: AppCredentials,
@@ -23,5 +24,5 @@ export async function connectToGitHub(
     log: pino({ level: "silent" }),
   }).ready();
   const client = createClient(probot, apiUrl);
-  return { probot, github: { ...createDirectory(client), ...createPulls(client) } };
+  return { probot, github: { ...createDirectory(client), ...createPulls(client), ...createChecks(client, app.id) } };
 }

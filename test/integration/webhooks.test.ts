@@ -46,9 +46,11 @@ test("malformed and oversized bodies are refused, and events that Ibid does not 
 });
 
 test("every published example of the events that Ibid takes is handled or ignored without an error", async () => {
-  const definitions = createRequire(import.meta.url)("@octokit/webhooks-examples").filter(({ name }) => isTaken(name));
+  const definitions = createRequire(import.meta.url)("@octokit/webhooks-examples");
   const deliveries = definitions.flatMap(({ name, examples }) =>
-    examples.map((example) => ({ id: randomUUID(), event: name, body: JSON.stringify(example) })),
+    examples
+      .filter(({ action }) => isTaken(name, action))
+      .map((example) => ({ id: randomUUID(), event: name, body: JSON.stringify(example) })),
   );
   // Once more as events of a repository that exists, with a command, so that the handlers run to their end.
   const {

@@ -70,6 +70,20 @@ export function useStack({ variables = {}, retry = undefined } = {}) {
       return stack.github("writer").openPull(repo, { head: branch });
     },
 
+    /** The one check run on a pull request's head, with its annotations, once Ibid has finished. */
+    async check(repo, number) {
+      await stack.settled();
+      const get = async (path) => (await stack.github("org-owner").request("GET", `/repos/${repo}/${path}`)).body;
+      const { head } = await get(`pulls/${number}`);
+      const { check_runs: runs } = await get(`commits/${head.sha}/check-runs?filter=all`);
+      expect(runs).toHaveLength(1);
+      const [{ output, ...run }] = runs;
+      const annotations = [];
+      for (let page = 1; annotations.length < output.annotations_count; page++)
+        annotations.push(...(await get(`check-runs/${run.id}/annotations?per_page=100&page=${page}`)));
+      return { ...run, ...output, annotations };
+    },
+
     /** What Ibid has said on a pull request, once it has finished. */
     async replies(repo, number) {
       await stack.settled();

@@ -47,6 +47,7 @@ export function saveConfirmation(
       const confirmed = await castVote(context, write.tx, id, voterOf(actor), true);
       if (current.state !== "active")
         await audit(context, write.tx, actor, { action: "memory.approved", targets: [id], repository });
+      await write.recheck([current, confirmed]);
       await alongside?.(write.tx, confirmed);
       return confirmed;
     });

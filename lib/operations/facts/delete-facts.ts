@@ -37,7 +37,7 @@ export function eraseFacts(
   where: Prisma.MemoryWhereInput,
   alongside?: Alongside<number>,
 ): Promise<number> {
-  return writeFacts(context, repository.id, async ({ tx }) => {
+  return writeFacts(context, repository.id, async ({ tx, recheck }) => {
     const rows = await removeFacts(tx, repository.id, { AND: [liveFactsOf(context, repository), where] }, BATCH_SIZE);
     const hashes = rows.map(({ statementKey }) => context.keyring.keyedHash(statementKey));
     await tx.tombstone.deleteMany({ where: { repositoryId: repository.id, keyedHash: { in: hashes } } });
@@ -46,6 +46,7 @@ export function eraseFacts(
       data: hashes.map((keyedHash) => ({ repositoryId: repository.id, keyedHash, deletedAt })),
     });
     await audit(context, tx, actor, { action: "memory.deleted", targets: rows.map(({ id }) => id), repository });
+    await recheck(rows);
     await alongside?.(tx, rows.length);
     return rows.length;
   });

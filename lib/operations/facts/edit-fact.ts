@@ -71,6 +71,7 @@ export function saveEdit(
       }
       const details = { fields: Object.keys(request).filter((field) => field !== "ref") };
       await audit(context, write.tx, actor, { action: "memory.edited", targets: [id], details, repository });
+      await write.recheck([current, edited]);
       await alongside?.(write.tx, edited);
       return edited;
     });

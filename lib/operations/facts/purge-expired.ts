@@ -13,7 +13,11 @@ export async function purgeExpired(context: Context): Promise<void> {
   for (const { repositoryId } of await context.db.memory.groupBy({ by: ["repositoryId"], where: expired })) {
     if (repositoryId === null) continue;
     const removeBatch = () =>
-      writeFacts(context, repositoryId, ({ tx }) => removeFacts(tx, repositoryId, expired, BATCH_SIZE));
+      writeFacts(context, repositoryId, async ({ tx, recheck }) => {
+        const removed = await removeFacts(tx, repositoryId, expired, BATCH_SIZE);
+        await recheck(removed);
+        return removed;
+      });
     while ((await removeBatch()).length === BATCH_SIZE);
   }
   await context.db.token.deleteMany({ where: expired });

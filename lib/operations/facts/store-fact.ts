@@ -78,6 +78,7 @@ export function saveStatement(
           fact: await createFact(context, access, write, request, { statementKey: key, ...verdict(write) }),
         };
       }
+      await write.recheck([stored.fact]);
       await alongside?.(write.tx, stored);
       return stored;
     });

@@ -9,7 +9,8 @@ export async function voteOnFact(context: Context, actor: Actor, id: string, inp
   const { repository } = await openFact(context, actor, id, "change");
   const { direction, reason } = parseRequest(voteRequest, input);
   guardText("reason", reason);
-  await writeFacts(context, repository.id, ({ tx }) =>
-    castVote(context, tx, id, voterOf(actor), direction === "upvote"),
-  );
+  await writeFacts(context, repository.id, async ({ tx, recheck }) => {
+    const fact = await castVote(context, tx, id, voterOf(actor), direction === "upvote");
+    if (fact.state === "hidden") await recheck([fact]);
+  });
 }

@@ -2,6 +2,8 @@ import { IbidError, isIbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import { expiryAfterUpvote, isVotedDown, usefulness, withVote } from "../../domain/votes.ts";
+import { recheckFacts } from "../checks/request-check.ts";
+import type { WatchedFact } from "../checks/watch.ts";
 import type { Context } from "../context.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { type Fact, factNotFound, withAuthor } from "./fact.ts";
@@ -11,21 +13,33 @@ export interface Write {
   /** As they stand under the lock. */
   verifiedCommit: string | null;
   factCount: number;
+  /** Queues, with this transaction, the pull request checks that these facts bear on. */
+  recheck(facts: WatchedFact[]): Promise<void>;
 }
 
 /** Work of the caller's own that must commit together with the change, or not at all. */
 export type Alongside<Result> = (tx: Tx, result: Result) => Promise<void>;
 
 /** One transaction that holds the repository's row, so that writes to its facts take turns. */
-export function writeFacts<T>(context: Context, repositoryId: bigint, work: (write: Write) => Promise<T>): Promise<T> {
-  return context.db.$transaction(async (tx) => {
+export async function writeFacts<T>(
+  context: Context,
+  repositoryId: bigint,
+  work: (write: Write) => Promise<T>,
+): Promise<T> {
+  let queued = false;
+  const result = await context.db.$transaction(async (tx) => {
     const locked = await tx.repository.update({
       where: { id: repositoryId },
       data: { factsVersion: { increment: 1 } },
       select: { verifiedCommit: true, factCount: true },
     });
-    return work({ tx, ...locked });
+    const recheck = async (facts: WatchedFact[]) => {
+      if (facts.length > 0 && (await recheckFacts(context, tx, repositoryId, facts))) queued = true;
+    };
+    return work({ tx, recheck, ...locked });
   });
+  if (queued) context.queue.wake("check");
+  return result;
 }
 
 const MAX_ATTEMPTS = 12;
@@ -96,7 +110,7 @@ export async function castVote(context: Context, tx: Tx, id: string, voter: stri
 export async function removeFacts(tx: Tx, repositoryId: bigint, where: Prisma.MemoryWhereInput, take?: number) {
   const rows = await tx.memory.findMany({
     where: { AND: [{ repositoryId }, where] },
-    select: { id: true, statementKey: true },
+    select: { id: true, statementKey: true, watchKeys: true, replacesId: true },
     take,
   });
   if (rows.length === 0) return rows;

@@ -3,9 +3,10 @@ import { pathKeysOfChanges } from "../../citations/watch-keys.ts";
 import { codeSpan } from "../../domain/markdown.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
-import { type Fact, findFacts } from "../facts/fact.ts";
+import { findFacts } from "../facts/fact.ts";
 import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
+import { textOnGitHub } from "./text-on-github.ts";
 
 const LISTED = 15;
 
@@ -22,8 +23,9 @@ export async function listPullFacts(context: Context, repository: Repository, pu
   const lines: string[] = [];
   for (const fact of facts.slice(0, LISTED)) {
     const { verdict } = await verifyFact(reader, fact, head);
-    const text = repository.private || isQuotedInPublic(fact) ? `${codeSpan(fact.text)} ` : "";
-    lines.push(`- **${verdict}** ${text}([${fact.id}](${pageUrlOf(context, repository, fact.id)}))`);
+    const text = textOnGitHub(repository, fact);
+    const quote = text === null ? "" : `${codeSpan(text)} `;
+    lines.push(`- **${verdict}** ${quote}([${fact.id}](${pageUrlOf(context, repository, fact.id)}))`);
   }
   return [
     "Facts that cite the changed files:",
@@ -32,11 +34,4 @@ export async function listPullFacts(context: Context, repository: Repository, pu
     "",
     facts.length > LISTED ? `There are more. ${everything}` : everything,
   ].join("\n");
-}
-
-/** Only a comment's quote has a URL, so these very words already stand on one of the repository's pull requests. */
-function isQuotedInPublic(fact: Fact): boolean {
-  return fact.citations.some(
-    (citation) => citation.type === "text" && citation.url && citation.text.includes(fact.text),
-  );
 }

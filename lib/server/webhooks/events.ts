@@ -5,6 +5,8 @@ export const takenEvents = {
   pull_request_review: { movesRefs: false, changesAccess: false },
   pull_request_review_comment: { movesRefs: false, changesAccess: false },
   issue_comment: { movesRefs: false, changesAccess: false },
+  check_run: { movesRefs: false, changesAccess: false },
+  check_suite: { movesRefs: false, changesAccess: false },
   repository: { movesRefs: true, changesAccess: true },
   organization: { movesRefs: false, changesAccess: true },
   member: { movesRefs: false, changesAccess: true },
@@ -16,6 +18,8 @@ export const takenEvents = {
   github_app_authorization: { movesRefs: false, changesAccess: false },
 } as const;
 
-export function isTaken(event: string): event is keyof typeof takenEvents {
+export function isTaken(event: string, action: unknown): event is keyof typeof takenEvents {
+  // GitHub reports each step of every check, which is not worth a row and a job.
+  if (event.startsWith("check_") && action !== "rerequested") return false;
   return Object.hasOwn(takenEvents, event);
 }

@@ -1,4 +1,5 @@
 import type { Probot } from "probot";
+import { recheckRepository, requestCheck, requestRerun } from "../../operations/checks/request-check.ts";
 import type { Context } from "../../operations/context.ts";
 import { revokeAuthorization } from "../../operations/people/sign-in.ts";
 import type { CommentEvent } from "../../operations/pulls/comment.ts";
@@ -30,17 +31,36 @@ export function registerHandlers(app: Probot, context: Context): void {
     if (comment) await inRepository(payload, (repository) => handleComment(context, repository, comment));
   }
 
+  /** The facts taught on a pull request move first. If its code cannot be fetched, the check must still say so. */
+  const onPull = (payload: Scoped, { number, head }: { number: number; head: { sha: string } }) =>
+    inRepository(payload, (repository) =>
+      followPull(context, repository, number).finally(() => requestCheck(context, repository.id, number, head.sha)),
+    );
+
+  const onRerun = (payload: Scoped, check: { head_sha: string }) =>
+    inRepository(payload, ({ id }) => requestRerun(context, id, check.head_sha));
+
   app.on("push", ({ payload }) => inRepository(payload, (repository) => followPush(context, repository, payload)));
 
-  app.on(["pull_request.synchronize", "pull_request.reopened", "pull_request.closed"], ({ payload }) =>
-    inRepository(payload, (repository) => followPull(context, repository, payload.pull_request.number)),
+  app.on(
+    ["pull_request.opened", "pull_request.synchronize", "pull_request.reopened", "pull_request.closed"],
+    ({ payload }) => onPull(payload, payload.pull_request),
   );
+  app.on("pull_request.edited", async ({ payload }) => {
+    if (payload.changes?.base) await onPull(payload, payload.pull_request);
+  });
+  app.on("check_run.rerequested", ({ payload }) => onRerun(payload, payload.check_run));
+  app.on("check_suite.rerequested", ({ payload }) => onRerun(payload, payload.check_suite));
 
   app.on("pull_request_review_comment", ({ payload }) => onComment(payload, fromReviewComment(payload)));
   app.on("pull_request_review", ({ payload }) => onComment(payload, fromReview(payload)));
   app.on("issue_comment", ({ payload }) => onComment(payload, fromIssueComment(payload)));
 
-  app.on("repository", async ({ payload }) => void (await sync(payload)));
+  app.on("repository", async ({ payload }) => {
+    const repository = await sync(payload);
+    // Its checks are now public too, and may quote facts that are not.
+    if (repository && payload.action === "publicized") await recheckRepository(context, repository.id);
+  });
 
   app.on(
     ["installation", "installation_repositories", "installation_target", "organization.renamed"],

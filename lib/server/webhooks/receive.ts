@@ -10,7 +10,7 @@ import { parseJson, readBody } from "../api/body.ts";
 import { isTaken, takenEvents } from "./events.ts";
 
 const withId = z.object({ id: z.int().transform(BigInt) }).nullish();
-const envelope = z.object({ installation: withId, repository: withId });
+const envelope = z.object({ action: z.unknown().optional(), installation: withId, repository: withId });
 
 const deliveryHeaders = z.object({
   "x-github-delivery": z.string().regex(/^[\x21-\x7e]{1,200}$/, "must be the delivery's id"),
@@ -29,8 +29,8 @@ export async function receiveWebhook(context: Context, secret: string, request: 
     );
   }
   const { "x-github-delivery": id, "x-github-event": event } = parseRequest(deliveryHeaders, request.headers);
-  const { installation, repository } = parseRequest(envelope, parseJson(body));
-  if (!isTaken(event)) return;
+  const { action, installation, repository } = parseRequest(envelope, parseJson(body));
+  if (!isTaken(event, action)) return;
   await acceptDelivery(context, {
     id,
     event,

@@ -1,0 +1,51 @@
+import type { LineRange } from "./citation.ts";
+
+export interface ListedFact {
+  id: string;
+  /** Its page. */
+  url: string;
+  /** Null where the readers of the check may not see it. */
+  text: string | null;
+}
+
+/** Cited code that a pull request changes, at the head. Code that is gone stands where it was taken out. */
+export interface ChangedPlace {
+  path: string;
+  range: LineRange | null;
+  gone: boolean;
+}
+
+export type BrokenFact = ListedFact & { places: ChangedPlace[] };
+
+/** What one pull request does to a repository's facts. Each list starts with the most useful. */
+export interface PullReport {
+  pullNumber: number;
+  stale: BrokenFact[];
+  /** Stale too, but with a replacement that is verified at the head. */
+  replaced: BrokenFact[];
+  edited: BrokenFact[];
+  partlyChanged: (ListedFact & { leftAlone: string[] })[];
+  related: ListedFact[];
+  /** Facts whose code could not be read. */
+  unknown: ListedFact[];
+  /** The commits themselves could not be read, so every list is empty. */
+  unreadable: boolean;
+}
+
+export function unreadableReport(pullNumber: number): PullReport {
+  const lists = { stale: [], replaced: [], edited: [], partlyChanged: [], related: [], unknown: [] };
+  return { pullNumber, ...lists, unreadable: true };
+}
+
+export function isComplete(report: PullReport): boolean {
+  return !report.unreadable && report.unknown.length === 0;
+}
+
+export function passes(report: PullReport): boolean {
+  return isComplete(report) && report.stale.length === 0;
+}
+
+/** A page of a fact, as it stands at the pull request's head. */
+export function atPull(url: string, pullNumber: number): string {
+  return `${url}?ref=refs/pull/${pullNumber}/head`;
+}

@@ -1,0 +1,105 @@
+import { IbidError } from "../../base/errors.ts";
+import { verifyFact } from "../../citations/verify.ts";
+import { pathKeysOfChanges } from "../../citations/watch-keys.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import type { PullReport } from "../../domain/check-report.ts";
+import type { Pull } from "../../github/pulls.ts";
+import type { Context } from "../context.ts";
+import { factBatches } from "../facts/fact.ts";
+import { textOnGitHub } from "../pulls/text-on-github.ts";
+import { pageUrlOf, type Repository } from "../repositories/repository.ts";
+import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
+import { affectedBetween, refreshVerdicts } from "../verdicts/refresh-verdicts.ts";
+import { reviseCitations } from "../verdicts/revise-citations.ts";
+import { factsMatchingGlobs, keysOfOtherHomes } from "./find-facts.ts";
+import { type Comparison, citationsFromBase, effectOnFact } from "./judge-fact.ts";
+import { watchPaths } from "./watch.ts";
+
+const MAX_RELATED = 10;
+
+/** Compares the merge base with the head, for the facts that the change can bear on. */
+export async function examinePull(context: Context, repository: Repository, pull: Pull): Promise<PullReport> {
+  const comparison = await comparisonOf(context, repository, pull);
+  const { reader, base, head, changes } = comparison;
+  const otherHomes = await keysOfOtherHomes(comparison, await refreshVerdicts(context, repository));
+  const row = { repositoryId: repository.id, pullNumber: pull.number, headCommit: pull.headCommit };
+  const watchFacts = await watchPaths(context, row, [...comparison.touched, ...otherHomes]);
+  const byGlob = await factsMatchingGlobs(context, repository, changes);
+  await watchFacts(byGlob);
+
+  const candidates = [await affectedBetween(reader, base, head), { watchKeys: { hasSome: otherHomes } }];
+  const where: Prisma.MemoryWhereInput = { state: "active", OR: [...candidates, { id: { in: byGlob } }] };
+  const effects = await effectsOn(context, repository, comparison, where, new Set(byGlob));
+  const broken = (verdict: "stale" | "edited") =>
+    effects.filter((effect) => effect.outcome === verdict).map(({ fact, places }) => ({ ...fact, places }));
+  const [stale, edited] = [broken("stale"), broken("edited")];
+  const partlyChanged = effects
+    .filter(({ leftAlone }) => leftAlone.length > 0)
+    .map(({ fact, leftAlone }) => ({ ...fact, leftAlone }));
+  const unknown = effects.filter(({ outcome }) => outcome === "unknown").map(({ fact }) => fact);
+  const related = effects
+    .filter(({ outcome, leftAlone }) => outcome === "related" && leftAlone.length === 0)
+    .slice(0, MAX_RELATED)
+    .map(({ fact }) => fact);
+  await watchFacts([stale, edited, partlyChanged, unknown, related].flat().map(({ id }) => id));
+
+  const replacedIds = await replacedAt(context, repository, head, stale);
+  return {
+    pullNumber: pull.number,
+    stale: stale.filter(({ id }) => !replacedIds.has(id)),
+    replaced: stale.filter(({ id }) => replacedIds.has(id)),
+    edited,
+    partlyChanged,
+    related,
+    unknown,
+    unreadable: false,
+  };
+}
+
+async function comparisonOf(context: Context, repository: Repository, pull: Pull): Promise<Comparison> {
+  const reader = readerOf(context, repository);
+  const head = await findCommit(context, repository, pull.headCommit);
+  const target = await findCommit(context, repository, pull.baseCommit);
+  const base = head && target && (await reader.mergeBase(target, head));
+  if (!head || !base) throw new IbidError("github_unavailable", "The pull request's commits could not be fetched.");
+  const changes = await reader.changes(base, head);
+  return { reader, pullNumber: pull.number, base, head, changes, touched: new Set(pathKeysOfChanges(changes)) };
+}
+
+/** The most useful first. */
+async function effectsOn(
+  context: Context,
+  repository: Repository,
+  comparison: Comparison,
+  where: Prisma.MemoryWhereInput,
+  byGlob: Set<string>,
+) {
+  const effects = [];
+  for await (const facts of factBatches(context, repository, where)) {
+    for (const fact of facts) {
+      const { id, usefulness } = fact;
+      const effect = await effectOnFact(comparison, fact, byGlob.has(id));
+      if (!effect) continue;
+      // Unless this is stored, the fact's page calls it pending at the head, and it cannot be corrected there.
+      if (effect.landsAtBase)
+        await reviseCitations(context, repository, { id }, (current) => citationsFromBase(comparison, current));
+      const listed = { id, url: pageUrlOf(context, repository, id), text: textOnGitHub(repository, fact) };
+      effects.push({ ...effect, fact: listed, usefulness });
+    }
+  }
+  return effects.sort((a, b) => b.usefulness - a.usefulness || b.fact.id.localeCompare(a.fact.id));
+}
+
+/** The ids of those with an active replacement that is verified at the commit. */
+async function replacedAt(context: Context, repository: Repository, commit: string, facts: { id: string }[]) {
+  const replaced = new Set<string | null>();
+  if (facts.length === 0) return replaced;
+  const where = { state: "active", replacesId: { in: facts.map(({ id }) => id) } } satisfies Prisma.MemoryWhereInput;
+  for await (const replacements of factBatches(context, repository, where)) {
+    for (const replacement of replacements) {
+      const { verdict } = await verifyFact(readerOf(context, repository), replacement, commit);
+      if (verdict === "verified") replaced.add(replacement.replacesId);
+    }
+  }
+  return replaced;
+}

@@ -1,0 +1,66 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { keysOf } from "../../citations/align.ts";
+import type { CodeReader, FileChange } from "../../citations/reader.ts";
+import { pathKey, pathKeysOfChanges } from "../../citations/watch-keys.ts";
+import { globMatcher } from "../../domain/check-globs.ts";
+import type { Context } from "../context.ts";
+import { liveFactsOf } from "../facts/fact.ts";
+import type { Repository } from "../repositories/repository.ts";
+import type { Comparison } from "./judge-fact.ts";
+
+/** More than are listed, since some may be withheld at the head. */
+const MAX_GLOB_MATCHES = 200;
+const MAX_FILES_READ = 500;
+/** Shorter lines, such as a closing brace, are in every file. */
+const TELLING_LINE_LENGTH = 8;
+
+/** The ids of the most useful facts whose globs take in a changed file. */
+export async function factsMatchingGlobs(
+  context: Context,
+  repository: Repository,
+  changes: FileChange[],
+): Promise<string[]> {
+  const facts = await context.db.memory.findMany({
+    where: { ...liveFactsOf(context, repository), state: "active", globs: { isEmpty: false } },
+    select: { id: true, globs: true },
+    orderBy: [{ usefulness: "desc" }, { id: "desc" }],
+  });
+  const matches = globMatcher(changes.map(({ path }) => path));
+  const ids: string[] = [];
+  for (const { id, globs } of facts) {
+    if (matches(globs) && ids.push(id) === MAX_GLOB_MATCHES) break;
+    await nextTurn();
+  }
+  return ids;
+}
+
+/**
+ * A fact's keys name the files where its code was anchored, and where it is on the default branch. At the merge base
+ * it may be in another, as when the pull request below this one renamed its file. These are the keys of the files
+ * that, on the default branch, may hold what the changed files hold at the merge base.
+ */
+export async function keysOfOtherHomes(comparison: Comparison, defaultHead: string | null): Promise<string[]> {
+  const { reader, base, touched } = comparison;
+  const drift = defaultHead ? await reader.changes(defaultHead, base) : [];
+  const arrivals = drift.filter(({ path, after }) => after && touched.has(pathKey(path)));
+  if (arrivals.length === 0) return [];
+  if (drift.length > MAX_FILES_READ) return pathKeysOfChanges(drift);
+  const arrived = new Set<string>();
+  for (const { before, after } of arrivals)
+    for (const line of await linesOnlyIn(reader, after, before)) arrived.add(line);
+  const homes: FileChange[] = [];
+  for (const change of drift) {
+    const { before, after } = change;
+    if (!after || (await linesOnlyIn(reader, before, after)).some((line) => arrived.has(line))) homes.push(change);
+  }
+  return pathKeysOfChanges(homes);
+}
+
+async function linesOnlyIn(reader: CodeReader, blobId: string | null, otherId: string | null): Promise<string[]> {
+  const linesOf = async (id: string | null) => {
+    const file = id && (await reader.text(id));
+    return file && typeof file !== "string" ? keysOf(file) : [];
+  };
+  const other = new Set(await linesOf(otherId));
+  return (await linesOf(blobId)).filter((line) => line.length >= TELLING_LINE_LENGTH && !other.has(line));
+}

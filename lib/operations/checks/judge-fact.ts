@@ -1,0 +1,115 @@
+import { isDeepStrictEqual } from "node:util";
+import { lineKey } from "../../citations/align.ts";
+import { readPassage } from "../../citations/passage.ts";
+import type { CodeReader, FileChange } from "../../citations/reader.ts";
+import { recordLandings } from "../../citations/reanchor.ts";
+import { type Found, isFound } from "../../citations/track.ts";
+import { type CitedFact, type Examination, type Finding, verifyFact } from "../../citations/verify.ts";
+import { pathKey } from "../../citations/watch-keys.ts";
+import type { ChangedPlace } from "../../domain/check-report.ts";
+import { type Citation, isUnchanged, isWithheld } from "../../domain/citation.ts";
+import type { GitReader } from "../../git/git-reader.ts";
+import { placeOfChange } from "./place-change.ts";
+
+export interface Comparison {
+  reader: GitReader;
+  pullNumber: number;
+  /** The merge base. */
+  base: string;
+  head: string;
+  changes: FileChange[];
+  /** The keys of the changed files and of the folders above them. */
+  touched: Set<string>;
+}
+
+export interface Effect {
+  /** `related` is a fact for the changed files that is still recalled, and that the change does no harm. */
+  outcome: "stale" | "edited" | "related" | "unknown";
+  places: ChangedPlace[];
+  /** Cited files in which the cited code stayed, while in others it changed. */
+  leftAlone: string[];
+  /** It was anchored after the branch began, on code that the merge base already held. */
+  landsAtBase: boolean;
+}
+
+/** One citation on both sides. A side is null where its code is gone or has not landed. */
+interface Step {
+  before: Found | null;
+  after: Found | null;
+  finding: Finding;
+  changed: boolean;
+}
+
+/** Null for a fact that the check has nothing to say about. */
+export async function effectOnFact(
+  comparison: Comparison,
+  fact: CitedFact,
+  matchesGlob: boolean,
+): Promise<Effect | null> {
+  const { reader, base, head, touched } = comparison;
+  const before = await verifyFact(reader, fact, base);
+  const citations = await recordLandings(reader, fact, base, before);
+  const after = await verifyFact(reader, { text: fact.text, citations }, head);
+  const harmless = { places: [], leftAlone: [], landsAtBase: false };
+  if (before.verdict === "unknown" || after.verdict === "unknown") return { outcome: "unknown", ...harmless };
+
+  const steps = await stepsBetween(reader, before, after);
+  // A review comment points at code that its own pull request is about to fix.
+  const judged = steps.filter(({ finding }) => finding.citation.pullNumber !== comparison.pullNumber);
+  const leftAlone = before.verdict === "stale" ? [] : filesLeftAlone(judged);
+  const harmed = judged.filter((step) => !isUnchanged(step.finding.tracked.status) && step.changed);
+  const verdict = before.verdict === "stale" ? null : after.verdict;
+  if (verdict === "stale" || verdict === "edited") {
+    // A key term may have gone from a whole file that is cited beside lines which were edited long ago.
+    const causes = harmed.length === 0 && verdict === "stale" ? judged.filter(({ changed }) => changed) : harmed;
+    if (causes.length > 0) {
+      const places = await Promise.all(causes.map((step) => placeOfChange(comparison, step)));
+      return { outcome: verdict, places, leftAlone, landsAtBase: !isDeepStrictEqual(citations, fact.citations) };
+    }
+  }
+  const isNear = steps.some((step) =>
+    [step.before, step.after].some((side) => side && touched.has(pathKey(side.path))),
+  );
+  if (isWithheld(after.verdict, true) || !(isNear || matchesGlob)) return null;
+  return { outcome: "related", ...harmless, leftAlone };
+}
+
+/** The citations, with a note that their code has landed at the merge base if it stands there. */
+export async function citationsFromBase({ reader, base }: Comparison, fact: CitedFact): Promise<Citation[]> {
+  return recordLandings(reader, fact, base, await verifyFact(reader, fact, base));
+}
+
+/** Leaves out code that has not reached the head, and so every path that was never pushed. */
+async function stepsBetween(reader: CodeReader, atBase: Examination, atHead: Examination): Promise<Step[]> {
+  const found = (finding?: Finding | null) => (finding?.landed && isFound(finding.tracked) ? finding.tracked : null);
+  const steps: Step[] = [];
+  for (const [index, finding] of atHead.findings.entries()) {
+    if (!finding?.landed) continue;
+    const earlier = atBase.findings[index];
+    const [before, after] = [found(earlier), found(finding)];
+    // Code that was anchored on the pull request's own commits can only have been changed there.
+    const changed = earlier?.landed ? await differs(reader, before, after) : !isUnchanged(finding.tracked.status);
+    steps.push({ before, after, finding, changed });
+  }
+  return steps;
+}
+
+async function differs(reader: CodeReader, before: Found | null, after: Found | null): Promise<boolean> {
+  if (!before || !after) return before !== after;
+  if (before.entry.id === after.entry.id) return false;
+  if (!before.range || !after.range) return true;
+  const codeOf = async (place: Found) => (await readPassage(reader, place))?.lines.map(lineKey).join("");
+  // The same lines can also have been turned into a comment.
+  const wasHarmed = isUnchanged(before.status) && !isUnchanged(after.status);
+  return wasHarmed || (await codeOf(before)) !== (await codeOf(after));
+}
+
+function filesLeftAlone(steps: Step[]): string[] {
+  const changed = steps.filter((step) => step.changed);
+  if (changed.length === 0) return [];
+  const changedFiles = new Set(changed.flatMap(({ before, after }) => [before?.path, after?.path]));
+  const others = steps.flatMap(({ before, after }) =>
+    before && after && !changedFiles.has(before.path) && !changedFiles.has(after.path) ? after.path : [],
+  );
+  return [...new Set(others)];
+}

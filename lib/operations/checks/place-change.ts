@@ -1,0 +1,30 @@
+import { align } from "../../citations/align.ts";
+import type { CodeReader, FileChange } from "../../citations/reader.ts";
+import type { Found } from "../../citations/track.ts";
+import type { Finding } from "../../citations/verify.ts";
+import type { ChangedPlace } from "../../domain/check-report.ts";
+import { followFile } from "../pulls/follow-file.ts";
+
+/** Where at the head to point for a citation that changed. It is always a file, since GitHub annotates no folder. */
+export async function placeOfChange(
+  { reader, base, head, changes }: { reader: CodeReader; base: string; head: string; changes: FileChange[] },
+  { before, after, finding }: { before: Found | null; after: Found | null; finding: Finding },
+): Promise<ChangedPlace> {
+  const { path } = after ?? before ?? finding.anchor;
+  const gone = after === null;
+  if (finding.anchor.kind === "folder") {
+    return { path: changes.find((change) => change.path.startsWith(`${path}/`))?.path ?? path, range: null, gone };
+  }
+  if (after || !before?.range) return { path, range: after?.range ?? null, gone };
+
+  // A file that went altogether keeps its old path, under which the pull request's diff shows it.
+  const file = await followFile(reader, path, base, head);
+  if (file?.entry.kind !== "file") return { path, range: null, gone };
+  const [then, now] = [await reader.text(before.entry.id), await reader.text(file.entry.id)];
+  if (typeof then === "string" || typeof now === "string") return { path: file.path, range: null, gone };
+  const survivorAbove = align(then, now)
+    .forward.subarray(0, before.range.start - 1)
+    .findLast((index) => index >= 0);
+  const line = Math.max(1, Math.min((survivorAbove ?? -1) + 2, now.lines.length));
+  return { path: file.path, range: { start: line, end: line }, gone };
+}
