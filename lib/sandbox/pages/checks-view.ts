@@ -3,11 +3,15 @@ import type { CheckRun, Repository } from "../model/state.ts";
 import type { Markup } from "./layout.ts";
 import { commentText } from "./markdown.ts";
 
+function annotationView({ path, start_line, annotation_level, message }: CheckRun["annotations"][number]): Markup {
+  return html`<p><span class="badge">${annotation_level}</span> <code>${path}:${start_line}</code> ${message}</p>`;
+}
+
 function runView({ name, status, conclusion, output, annotations }: CheckRun): Markup {
   return html`<section class="box">
     <h3>${name} <span class="badge">${conclusion ?? status}</span> ${output.title}</h3>
     ${[output.summary, output.text].map((text) => text && commentText(text))}
-    ${annotations.map(({ path, start_line, message }) => html`<p><code>${path}:${start_line}</code> ${message}</p>`)}
+    ${annotations.map(annotationView)}
   </section>`;
 }
 

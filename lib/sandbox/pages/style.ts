@@ -17,6 +17,9 @@ code, .code, textarea { font: 13px/1.55 ui-monospace, monospace; }
 code { padding: 1px 4px; border-radius: 4px; background: var(--shade); }
 .muted { color: var(--muted); }
 .prose { white-space: pre-wrap; }
+.markdown > * { margin: 0; }
+.markdown > * + * { margin-top: 8px; }
+.markdown > * + h4 { margin-top: 20px; }
 .box { margin: 12px 0; padding: 0; border: 1px solid var(--line); border-radius: 6px; overflow: hidden; list-style: none; }
 .box > * { margin: 0; padding: 8px 12px; }
 .box > * + * { border-top: 1px solid var(--line); }

@@ -10,14 +10,16 @@ const POLL_EVERY_MS = 50;
 async function changesOf(
   author: UserClient,
   repo: string,
-  { write, rename = {}, replace }: Chapter,
+  { write, rename = {}, replace = [] }: Chapter,
 ): Promise<FileChanges> {
   const files: FileChanges = { ...write };
   for (const [path, newPath] of Object.entries(rename)) {
     files[path] = null;
     files[newPath] = await author.readFile(repo, path);
   }
-  if (replace) files[replace.path] = (await author.readFile(repo, replace.path)).replace(replace.old, replace.new);
+  for (const edit of replace) {
+    files[edit.path] = `${files[edit.path] ?? (await author.readFile(repo, edit.path))}`.replace(edit.old, edit.new);
+  }
   return files;
 }
 

@@ -12,7 +12,7 @@ export interface Chapter {
   title: string;
   write?: Record<string, string>;
   rename?: Record<string, string>;
-  replace?: { path: string; old: string; new: string };
+  replace?: { path: string; old: string; new: string }[];
   /** Without it, the change is pushed straight to `main`. */
   pull?: { branch: string; lessons: Lesson[]; merge?: MergeMethod };
   /** A branch to cut from `main` afterwards. */

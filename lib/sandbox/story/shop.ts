@@ -84,18 +84,30 @@ export const SHOP: Script = {
     {
       by: "two-orgs",
       title: "Format prices in the customer's locale",
-      replace: {
-        path: "src/money.ts",
-        old: '(amount: Cents): string {\n  return new Intl.NumberFormat("en-US",',
-        new: "(amount: Cents, locale: string): string {\n  return new Intl.NumberFormat(locale,",
-      },
+      replace: [
+        {
+          path: "src/money.ts",
+          old: '(amount: Cents): string {\n  return new Intl.NumberFormat("en-US",',
+          new: "(amount: Cents, locale: string): string {\n  return new Intl.NumberFormat(locale,",
+        },
+      ],
     },
     {
       by: "repo-admin",
       title: "Allow larger carts",
-      replace: { path: "src/cart.ts", old: "MAX_CART_ITEMS = 50", new: "MAX_CART_ITEMS = 200" },
+      replace: [{ path: "src/cart.ts", old: "MAX_CART_ITEMS = 50", new: "MAX_CART_ITEMS = 200" }],
       pull: { branch: "larger-carts", lessons: [], merge: "rebase" },
     },
     { by: "writer", title: "Add refunds", write: REFUNDS, pull: { branch: "refunds", lessons: [REFUND_LESSON] } },
+    // Stays open, and its check reports a stale, an edited and a partly changed fact.
+    {
+      by: "two-orgs",
+      title: "Try payments more often",
+      replace: [
+        { path: "src/billing.ts", old: "PAYMENT_ATTEMPTS = 3", new: "PAYMENT_ATTEMPTS = 5" },
+        { path: "src/orders.ts", old: "return withTransaction(", new: "return withTransaction<void>(" },
+      ],
+      pull: { branch: "more-attempts", lessons: [] },
+    },
   ],
 };

@@ -72,6 +72,9 @@ test("the story starts over if it was interrupted, and then plays no more", asyn
   expect(await writer.readFile("acme/shop", "src/money.ts")).toContain("locale: string");
   expect(await writer.readFile("acme/shop", "src/cart.ts")).toContain("MAX_CART_ITEMS = 200");
   expect(await writer.readFile("acme/shop", "src/cart.ts", "release/1.0")).toContain("MAX_CART_ITEMS = 50");
-  expect((await writer.request("GET", "/repos/acme/shop/pulls")).body).toMatchObject([{ title: "Add refunds" }]);
+  expect((await writer.request("GET", "/repos/acme/shop/pulls")).body).toMatchObject([
+    { title: "Try payments more often" },
+    { title: "Add refunds" },
+  ]);
   expect(await rig.webhooksOf(() => playStory(sandbox))).toEqual([]);
 });
