@@ -1,6 +1,6 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { keysOf } from "../../citations/align.ts";
+import { inTurn } from "../../base/work.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
+import { lineKey } from "../../citations/source.ts";
 import { pathKey, pathKeysOfChanges } from "../../citations/watch-keys.ts";
 import { globMatcher } from "../../domain/check-globs.ts";
 import type { Context } from "../context.ts";
@@ -28,8 +28,8 @@ export async function factsMatchingGlobs(
   const matches = globMatcher(changes.map(({ path }) => path));
   const ids: string[] = [];
   for (const { id, globs } of facts) {
-    if (matches(globs) && ids.push(id) === MAX_GLOB_MATCHES) break;
-    await nextTurn();
+    if (await inTurn(() => matches(globs))) ids.push(id);
+    if (ids.length === MAX_GLOB_MATCHES) break;
   }
   return ids;
 }
@@ -59,8 +59,10 @@ export async function keysOfOtherHomes(comparison: Comparison, defaultHead: stri
 async function linesOnlyIn(reader: CodeReader, blobId: string | null, otherId: string | null): Promise<string[]> {
   const linesOf = async (id: string | null) => {
     const file = id && (await reader.text(id));
-    return file && typeof file !== "string" ? keysOf(file) : [];
+    return file && typeof file !== "string" ? file.lines : [];
   };
-  const other = new Set(await linesOf(otherId));
-  return (await linesOf(blobId)).filter((line) => line.length >= TELLING_LINE_LENGTH && !other.has(line));
+  const [lines, otherLines] = [await linesOf(blobId), await linesOf(otherId)];
+  const other = await inTurn(() => new Set(otherLines));
+  const own = await inTurn(() => lines.filter((line) => !other.has(line)).map(lineKey));
+  return own.filter((key) => key.length >= TELLING_LINE_LENGTH);
 }

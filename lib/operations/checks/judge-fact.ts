@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { lineKey } from "../../citations/align.ts";
 import { readPassage } from "../../citations/passage.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
 import { recordLandings } from "../../citations/reanchor.ts";
+import { lineKey } from "../../citations/source.ts";
 import { type Found, isFound } from "../../citations/track.ts";
 import { type CitedFact, type Examination, type Finding, verifyFact } from "../../citations/verify.ts";
 import { pathKey } from "../../citations/watch-keys.ts";

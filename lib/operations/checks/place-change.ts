@@ -1,5 +1,7 @@
+import { inSlices } from "../../base/work.ts";
 import { align } from "../../citations/align.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
+import { sourceOf } from "../../citations/source.ts";
 import type { Found } from "../../citations/track.ts";
 import type { Finding } from "../../citations/verify.ts";
 import type { ChangedPlace } from "../../domain/check-report.ts";
@@ -22,9 +24,10 @@ export async function placeOfChange(
   if (file?.entry.kind !== "file") return { path, range: null, gone };
   const [then, now] = [await reader.text(before.entry.id), await reader.text(file.entry.id)];
   if (typeof then === "string" || typeof now === "string") return { path: file.path, range: null, gone };
-  const survivorAbove = align(then, now)
-    .forward.subarray(0, before.range.start - 1)
-    .findLast((index) => index >= 0);
+  const { forward } = await inSlices(
+    align(await inSlices(sourceOf(then, path)), await inSlices(sourceOf(now, file.path))),
+  );
+  const survivorAbove = forward.subarray(0, before.range.start - 1).findLast((index) => index >= 0);
   const line = Math.max(1, Math.min((survivorAbove ?? -1) + 2, now.lines.length));
   return { path: file.path, range: { start: line, end: line }, gone };
 }
