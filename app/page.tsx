@@ -4,7 +4,7 @@ import { verdicts } from "@/lib/domain/citation.ts";
 import type { AccountSummary, RepositorySummary } from "@/lib/operations/people/get-overview.ts";
 import { Blank, Notice } from "./_components/notices.tsx";
 import { ProblemPage } from "./_components/problem-page.tsx";
-import { VerdictIcon } from "./_components/verdict.tsx";
+import { totalOf, VerdictIcon } from "./_components/verdict.tsx";
 import { load } from "./_lib/attempt.ts";
 import { plural } from "./_lib/format.ts";
 import { readQuery, repositoryPath, type SearchParams, withQuery } from "./_lib/links.ts";
@@ -12,9 +12,6 @@ import { operations } from "./_lib/runtime.ts";
 import { requireViewer } from "./_lib/viewer.ts";
 
 const SHOWN_PER_ACCOUNT = 50;
-
-const factCount = ({ countByVerdict }: RepositorySummary) =>
-  Object.values(countByVerdict ?? {}).reduce((sum, count) => sum + count, 0);
 
 export default async function HomePage({ searchParams }: { searchParams: SearchParams }) {
   const { githubToken } = await requireViewer("/");
@@ -78,7 +75,7 @@ function NeedsAttention({ accounts }: { accounts: AccountSummary[] }) {
 function Account({ account, search }: { account: AccountSummary; search: string }) {
   const matches = account.repositories
     .filter(({ name }) => `${account.login}/${name}`.toLowerCase().includes(search.trim().toLowerCase()))
-    .sort((a, b) => factCount(b) - factCount(a));
+    .sort((a, b) => totalOf(b.countByVerdict) - totalOf(a.countByVerdict));
   return (
     <section className="box">
       <h2 className="box-header gap-x-2 font-semibold">
@@ -120,7 +117,7 @@ function RepositoryRow({ owner, repository }: { owner: string; repository: Repos
       </span>
       <span className="flex flex-wrap gap-x-4 text-muted text-xs">
         {!countByVerdict && "Read access: your agents can recall its facts"}
-        {countByVerdict && factCount(repository) === 0 && "No facts yet"}
+        {countByVerdict && totalOf(countByVerdict) === 0 && "No facts yet"}
         {verdicts
           .filter((verdict) => countByVerdict?.[verdict])
           .map((verdict) => (

@@ -2,8 +2,14 @@
 
 import { MarkGithubIcon } from "@primer/octicons-react";
 import { signIn, signOut } from "next-auth/react";
+import { useEffect } from "react";
 
-export function SignInButton({ callbackUrl }: { callbackUrl: string }) {
+export function SignInButton({ callbackUrl, publicUrl }: { callbackUrl: string; publicUrl: string }) {
+  // GitHub returns to the public address, where a cookie that was set under another name for this server is missing.
+  useEffect(() => {
+    const { origin, pathname, search } = window.location;
+    if (origin !== new URL(publicUrl).origin) window.location.replace(publicUrl + pathname + search);
+  }, [publicUrl]);
   return (
     <button type="button" className="button button-primary" onClick={() => signIn("github", { callbackUrl })}>
       <MarkGithubIcon />

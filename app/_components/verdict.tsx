@@ -1,6 +1,6 @@
 import { CheckCircleIcon, ClockIcon, PencilIcon, QuestionIcon, QuoteIcon, XCircleIcon } from "@primer/octicons-react";
 import type { ComponentType } from "react";
-import type { Verdict } from "@/lib/domain/citation.ts";
+import { type Verdict, verdicts } from "@/lib/domain/citation.ts";
 import { capitalize } from "../_lib/format.ts";
 import { type Tone, toneColors } from "./notices.tsx";
 
@@ -47,6 +47,34 @@ const iconColors: Record<Tone, string> = {
   done: "text-done",
   neutral: "text-muted",
 };
+
+export type VerdictCounts = Partial<Record<Verdict, number>>;
+
+export function totalOf(counts: VerdictCounts | null): number {
+  return Object.values(counts ?? {}).reduce((sum, count) => sum + count, 0);
+}
+
+/** Shares of verdicts, side by side. With `scale`, the bar is as long as their total is of that. */
+export function VerdictBar({ counts, scale }: { counts: VerdictCounts; scale?: number }) {
+  const present = verdicts.filter((verdict) => counts[verdict]);
+  return (
+    <span
+      role="img"
+      aria-label={present.map((verdict) => `${counts[verdict]} ${verdict}`).join(", ")}
+      className="flex h-2 min-w-2 gap-px overflow-hidden rounded-full"
+      style={{ width: `${(100 * totalOf(counts)) / (scale ?? totalOf(counts))}%` }}
+    >
+      {present.map((verdict) => (
+        <span
+          key={verdict}
+          title={`${counts[verdict]} ${verdict}`}
+          className={`min-w-0.5 bg-current ${iconColors[verdictLooks[verdict].tone]}`}
+          style={{ flexGrow: counts[verdict] }}
+        />
+      ))}
+    </span>
+  );
+}
 
 export function VerdictIcon({ verdict, size }: { verdict: Verdict; size?: number }) {
   const { Icon, tone } = verdictLooks[verdict];

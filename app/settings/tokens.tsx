@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { TokenView } from "@/lib/operations/people/tokens.ts";
+import { ActionForm } from "../_components/action-form.tsx";
 import { ConfirmedButton } from "../_components/confirmed-button.tsx";
 import { Field } from "../_components/field.tsx";
 import { ErrorNotice, Label, Notice } from "../_components/notices.tsx";
@@ -48,8 +49,7 @@ export function NewTokenForm() {
   const { run, pending, error } = useAction();
   const [created, setCreated] = useState<string>();
   const router = useRouter();
-  function create(form: HTMLFormElement) {
-    const fields = new FormData(form);
+  function create(fields: FormData, form: HTMLFormElement) {
     const request = {
       name: fields.get("name"),
       expiresInDays: fields.get("days") || undefined,
@@ -65,14 +65,7 @@ export function NewTokenForm() {
     );
   }
   return (
-    <form
-      method="post"
-      className="flex flex-col gap-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        create(event.currentTarget);
-      }}
-    >
+    <ActionForm className="flex flex-col gap-4" onSubmit={create}>
       {created && (
         <Notice tone="success" role="status">
           Copy your token now. It is not shown again.
@@ -100,6 +93,6 @@ export function NewTokenForm() {
       <button type="submit" className="button button-primary self-start" disabled={pending}>
         Create token
       </button>
-    </form>
+    </ActionForm>
   );
 }

@@ -18,14 +18,14 @@ export default async function SignInPage({ searchParams }: { searchParams: Searc
   const { missing, publicUrl } = runtime();
   if (missing.length > 0) redirect("/setup");
   const { callbackUrl = "/", error } = await readQuery(searchParams, "callbackUrl", "error");
-  const unexplained = `Signing in with GitHub failed. Try again from ${publicUrl}, which is the address that GitHub returns to.`;
+  const unexplained = "Signing in with GitHub failed. Try again.";
   return (
     <Blank level={1} title="Sign in to Ibid">
       <p className="text-muted">
         See what coding agents remember about your repositories, and whether the code still agrees.
       </p>
       <ErrorNotice message={error && (explanations.get(error) ?? unexplained)} />
-      <SignInButton callbackUrl={callbackUrl} />
+      <SignInButton callbackUrl={callbackUrl} publicUrl={publicUrl} />
     </Blank>
   );
 }

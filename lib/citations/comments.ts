@@ -49,12 +49,17 @@ const syntaxByExtension = new Map(
 const unlistedSyntax = syntax(strings, String.raw`(?<!\S)(?://|#(?!\w)).*`, String.raw`(?<!\S)${block}`);
 
 function extensionOf(path: string): string {
-  return (/[^./]*$/.exec(path)?.[0] ?? "").toLowerCase();
+  return path.slice(Math.max(path.lastIndexOf("."), path.lastIndexOf("/")) + 1).toLowerCase();
 }
 
+const documentExtensions = new Set("md mdx mdc markdown txt rst adoc readme contributing".split(" "));
+
 export function isDocument(path: string): boolean {
-  if (/(?:requirements[^/]*|constraints|CMakeLists)\.txt$/.test(path)) return false;
-  return /^(?:md|mdx|mdc|markdown|txt|rst|adoc|readme|contributing)$/.test(extensionOf(path));
+  return documentExtensions.has(extensionOf(path)) && !/(?:requirements[^/]*|constraints|CMakeLists)\.txt$/.test(path);
+}
+
+export function hasKnownExtension(path: string): boolean {
+  return syntaxByExtension.has(extensionOf(path));
 }
 
 /** The same object for files whose comments are written alike. */

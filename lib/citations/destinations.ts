@@ -2,7 +2,6 @@ import { inSlices, inTurn, memoized, type Work } from "../base/work.ts";
 import { isSensitivePath } from "../domain/guard/sensitive-paths.ts";
 import { isDocument, languageOf } from "./comments.ts";
 import type { CodeReader, FileChange } from "./reader.ts";
-import { best } from "./similarity.ts";
 import { probesOf, type Sketch, shareFound } from "./sketch.ts";
 
 export type ChangedFile = FileChange & { after: string };
@@ -21,6 +20,8 @@ export interface Destinations {
 const MAX_FILES_SEARCHED = 5000;
 const MAX_FILES_EXAMINED = 4;
 const LEAST_SHARE = 0.4;
+/** A file is examined only if it seems to hold nearly as much as the best one. */
+const CLOSE_SECOND = 0.75;
 const READ_AHEAD = 256;
 
 const stemOf = (path: string) => path.slice(path.lastIndexOf("/") + 1).replace(/(?<=.)\.[^.]*$/, "");
@@ -54,11 +55,19 @@ const catalogueOf = memoized((changes: FileChange[]) => ({
         isTest: isTestPath(file.path),
       }),
     ),
+  byPath: new Map<string, Destinations>(),
   sketchedByKind: new Map<string, Promise<Sketched[]>>(),
 }));
 
 export async function destinationsOf(reader: CodeReader, changes: FileChange[], path: string): Promise<Destinations> {
-  const { candidates, sketchedByKind } = await inTurn(() => catalogueOf(changes));
+  const catalogue = await inTurn(() => catalogueOf(changes));
+  const destinations = catalogue.byPath.get(path) ?? findDestinations(reader, catalogue, path);
+  catalogue.byPath.set(path, destinations);
+  return destinations;
+}
+
+function findDestinations(reader: CodeReader, catalogue: ReturnType<typeof catalogueOf>, path: string): Destinations {
+  const { candidates, sketchedByKind } = catalogue;
   const own = {
     stem: stemOf(path),
     language: languageOf(path),
@@ -104,7 +113,7 @@ export async function destinationsOf(reader: CodeReader, changes: FileChange[], 
         .filter(({ file }) => isEligible(file))
         .map(({ file, share }) => ({ file, score: share + closeness(file) / 100 }))
         .sort((a, b) => b.score - a.score)
-        .slice(0, MAX_FILES_EXAMINED)
+        .filter(({ score }, rank, [first]) => rank < MAX_FILES_EXAMINED && score >= (first?.score ?? 0) * CLOSE_SECOND)
         .map(({ file }) => file);
       return { files, complete: all.every(({ sketch }) => sketch !== undefined) };
     },
@@ -133,26 +142,8 @@ function* likelyHolders(all: Sketched[], lines: readonly string[]): Work<{ file:
   const probes = probesOf(lines);
   const holders: { file: ChangedFile; share: number }[] = [];
   for (const { file, sketch } of all) {
-    const share = sketch ? shareFound(sketch, probes) : 0;
+    const share = sketch ? shareFound(sketch, probes, LEAST_SHARE) : 0;
     if (share >= LEAST_SHARE) holders.push({ file, share });
   }
   return holders;
-}
-
-/** The folder that most of a vanished folder's files went to. */
-export function findRenamedFolder(changes: FileChange[], folder: string): string | null {
-  const removed = changes.filter((change) => change.before && change.path.startsWith(`${folder}/`));
-  const innerPaths = new Set(removed.map((change) => change.path.slice(folder.length)));
-  const blobs = new Set(removed.map((change) => change.before));
-  const counts = new Map<string, { files: number; identical: number }>();
-  for (const { path, before, after } of changes) {
-    for (let cut = before === null ? path.indexOf("/") : -1; cut > 0; cut = path.indexOf("/", cut + 1)) {
-      if (!innerPaths.has(path.slice(cut))) continue;
-      const { files, identical } = counts.get(path.slice(0, cut)) ?? { files: 0, identical: 0 };
-      counts.set(path.slice(0, cut), { files: files + 1, identical: identical + Number(blobs.has(after)) });
-    }
-  }
-  // One file called index.ts proves nothing, unless it is the very same file.
-  const likeliest = best(counts, ([, { files, identical }]) => (identical > 0 || files >= 3 ? files : 0));
-  return likeliest && likeliest.score > 0 && likeliest.score * 2 >= removed.length ? likeliest.item[0] : null;
 }

@@ -2,7 +2,7 @@ import type { Work } from "../base/work.ts";
 import type { LineRange } from "../domain/citation.ts";
 import { type Alignment, align, heaviestPairs, hunkAround, type Stretch } from "./align.ts";
 import { blockEndOf, withBalancedBrackets } from "./bounds.ts";
-import { best, indexes, Likeness, lineTokens, rangeTokens } from "./similarity.ts";
+import { best, indexes, Likeness, lineTokens, rangeTokens, type Tokens } from "./similarity.ts";
 import { comparedLines, hasWord, isBlank, isWithin, type Origin, type Source } from "./source.ts";
 
 export interface Edit {
@@ -18,6 +18,7 @@ const SIMILAR_LINE = 0.3;
 const SIMILAR_IN_PLACE = 0.35;
 /** Away from its place, code must be much more alike. */
 const SIMILAR_ELSEWHERE = 0.62;
+const UNMISTAKABLE = 0.93;
 
 const MAX_HUNK_LINES = 60;
 const MAX_GROWTH_LINES = 12;
@@ -106,6 +107,7 @@ function* editAmong(origin: Origin, target: Source, isFree: IsFree, earlier: Sou
   if (!window || window.similarity < SIMILAR_ELSEWHERE - 0.15) return null;
   const edit = fitted(origin, target, window.range, isFree);
   if (edit.similarity < SIMILAR_ELSEWHERE) return null;
+  if (edit.similarity >= UNMISTAKABLE) return edit;
   // What was found may be an edit of other code, which it resembles more.
   for (const source of new Set([earlier, origin.source])) {
     const isOther = (index: number) => source !== origin.source || !isWithin(origin.range, index);
@@ -115,27 +117,38 @@ function* editAmong(origin: Origin, target: Source, isFree: IsFree, earlier: Sou
   return edit;
 }
 
-/** Slides a window of the cited code's size over the file. Lines that are not free take up room and match nothing. */
+/** Stands for a line that is not free: it takes up room in a window, and matches nothing. */
+const FOREIGN: Tokens = [1, 1, 1, 1];
+
+/** Slides a window of the cited code's size over the file. */
 function* closestWindow(origin: Origin, target: Source, isFree: IsFree): Work<Edit | null> {
   const likeness = new Likeness(rangeTokens(comparedLines(origin, origin.source), origin.range));
   const at = lineTokens(comparedLines(origin, target));
-  const FOREIGN = [-1, -1, -1, -1];
-  const tokensAt = (index: number) => (isFree(index) ? at(index) : FOREIGN);
-  let closest: Edit | null = null;
-  const consider = (from: number, to: number) => {
-    if (likeness.score > (closest?.similarity ?? 0))
-      closest = { range: { start: from + 1, end: to + 1 }, similarity: likeness.score };
+  const window: Tokens[] = [];
+  const closest = { range: { start: 0, end: 0 }, similarity: 0 };
+  let from = 0;
+  const consider = () => {
+    if (likeness.score <= closest.similarity) return;
+    closest.similarity = likeness.score;
+    closest.range = { start: from + 1, end: window.length };
   };
-  for (let from = 0, to = 0; to < target.lines.length; to++) {
-    if (to % LINES_PER_STEP === 0) yield;
-    likeness.add(tokensAt(to));
-    consider(from, to);
-    while (from < to && (likeness.otherWeight > likeness.ownWeight || at(from).length === 0)) {
-      likeness.remove(tokensAt(from++));
-      consider(from, to);
+  const slide = (until: number) => {
+    while (window.length < until) {
+      const tokens = isFree(window.length) ? at(window.length) : FOREIGN;
+      window.push(tokens);
+      likeness.add(tokens);
+      consider();
+      while (from < window.length - 1 && (likeness.otherWeight > likeness.ownWeight || window[from]?.length === 0)) {
+        likeness.remove(window[from++] as Tokens);
+        consider();
+      }
     }
+  };
+  while (window.length < target.lines.length) {
+    yield;
+    slide(Math.min(target.lines.length, window.length + LINES_PER_STEP));
   }
-  return closest;
+  return closest.similarity > 0 ? closest : null;
 }
 
 /** Settles where the counterpart begins and ends. */

@@ -2,6 +2,7 @@ import { IbidError } from "../base/errors.ts";
 import type { LineRange, TextCitation } from "../domain/citation.ts";
 import { limits, tooLarge } from "../domain/limits.ts";
 import type { CitationObject, CitationsInput } from "../domain/requests.ts";
+import { hasKnownExtension } from "./comments.ts";
 
 /** A code citation as someone wrote it, before it is looked up. */
 export interface WrittenCitation {
@@ -26,8 +27,8 @@ const linesSpelling = new RegExp(
   String.raw`^(.+?)\`?(?::|#(?=L)|\s\(?lines?\s)${RANGE}(?::\d+)?\)?\`?\.?${NOTE}$`,
   "is",
 );
-const bareRange = new RegExp(`^${RANGE}${NOTE}$`, "is");
-const otherSpelling = /^(.+?)(?::([\p{L}_$@][\p{L}\p{N}_$@.:/-]*)(?:\(\))?)?(?:\s+\((.*)\)|\s+[-–—]\s+(.*))?$/su;
+const bareRange = new RegExp(`^(?:lines? )?${RANGE}${NOTE}$`, "is");
+const otherSpelling = /^(.+?)(?:[:#]([\p{L}_$@][\p{L}\p{N}_$@.:/-]*)(?:\(\))?)?(?:\s+\((.*)\)|\s+[-–—]\s+(.*))?$/su;
 
 /** `repositoryUrl` tells this repository's permalinks from other links. */
 export function parseCitations(input: CitationsInput, repositoryUrl: string): ParsedCitation[] {
@@ -62,7 +63,9 @@ export function parseCitationText(text: string, repositoryUrl: string): ParsedCi
     }
     const previous = citations.at(-1);
     const furtherRange = separator === "," && !noteIsOpen ? bareRange.exec(piece) : null;
-    if (furtherRange && previous?.type === "file" && previous.range) {
+    if (furtherRange && previous?.type === "file" && (previous.range || /^l/i.test(piece))) {
+      // In "a.ts, lines 3-4" the lines narrow the file down.
+      if (!previous.range) citations.pop();
       citations.push({ ...previous, ...rangeAndNote(furtherRange.slice(1)) });
       continue;
     }
@@ -88,7 +91,11 @@ function isSentence(citation: ParsedCitation): boolean {
 }
 
 function parsePiece(written: string, repositoryUrl: string): ParsedCitation {
-  const piece = written.replace(/^`/, "").replace(/^([^`]*)`$/, "$1");
+  const piece = written
+    .replace(/^\[[^\]]*\]\((\S+)\)$/, "$1")
+    .replace(/^`/, "")
+    .replace(/^([^`]*)`$/, "$1")
+    .replace(/^file:\/\/(\S+)/, (_, path) => decoded(path) ?? path);
   const asText: TextCitation = { type: "text", text: written };
   if (USER_INPUT.test(piece) || /^["“]/.test(piece) || piece.length > limits.citationCharacters) return asText;
   if (/\w:\/\//.test(piece)) return parsePermalink(piece, repositoryUrl) ?? asText;
@@ -98,7 +105,8 @@ function parsePiece(written: string, repositoryUrl: string): ParsedCitation {
   if (path) return { type: "file", path, ...rangeAndNote(rest), orText: hasPathShape(path) ? undefined : written };
 
   const [, whole = piece, symbol, ...notes] = otherSpelling.exec(piece) ?? [];
-  const certain = hasPathShape(whole) && !/\s/.test(whole);
+  // "Next.js" and "CI/CD" are words unless there is such a file.
+  const certain = hasPathShape(whole) && !/\s|^[A-Z][^./\\:]*(?:\.js|\/[A-Z]+)$/.test(whole);
   return { type: "file", path: whole, symbol, note: notes.find(Boolean), orText: certain ? undefined : written };
 }
 
@@ -114,14 +122,27 @@ function parsePermalink(piece: string, repositoryUrl: string): WrittenCitation |
   if (!piece.toLowerCase().startsWith(`${repositoryUrl.toLowerCase()}/`)) return undefined;
   const link = new RegExp(String.raw`^/(?:blob|tree)/([^/\s]+)/([^?#\s]+)(?:\?[^#\s]*)?(?:#${RANGE})?${NOTE}$`, "s");
   const [, commit, encodedPath, start, end, ...notes] = link.exec(piece.slice(repositoryUrl.length)) ?? [];
-  if (!commit || !encodedPath) return undefined;
+  const path = encodedPath && decoded(encodedPath);
+  if (!commit || !path) return undefined;
+  return {
+    type: "file",
+    path,
+    commit,
+    range: start ? rangeAndNote([start, end]).range : undefined,
+    note: notes.find(Boolean),
+  };
+}
+
+function decoded(urlPath: string): string | undefined {
   try {
-    const range = start ? rangeAndNote([start, end]).range : undefined;
-    return { type: "file", path: decodeURIComponent(encodedPath), commit, range, note: notes.find(Boolean) };
+    return decodeURIComponent(urlPath);
   } catch {
     return undefined;
   }
 }
+
+/** What stands between two places in "a.ts:3 and b.ts:9", or in "a.ts:3 b.ts:9". */
+const betweenPlaces = /(?<=[:L-]\d{1,9}`?) +(?:(?:and|&) +)?(?=`?[^\s:(]{1,300}\.\w{1,12}(?::|#L)\d)/y;
 
 const closers: Record<string, string> = { '"': '"', "“": "”", "`": "`", "(": ")", "[": "]", "{": "}" };
 
@@ -129,10 +150,13 @@ function* splitOutsideQuotes(text: string): Generator<{ separator: string; piece
   let from = 0;
   for (let index = 0; index <= text.length; index++) {
     const character = text[index];
-    if (character === undefined || ",;\n".includes(character)) {
+    betweenPlaces.lastIndex = index;
+    const gap = character === " " ? betweenPlaces.exec(text)?.[0] : undefined;
+    if (gap || character === undefined || ",;\n".includes(character)) {
       const piece = text.slice(from, index).trim();
       if (piece) yield { separator: text[from - 1] ?? "", piece, from };
-      from = index + 1;
+      from = index + (gap?.length ?? 1);
+      index = from - 1;
     } else if (closers[character]) {
       index = closingIndex(text, index);
     }
@@ -152,6 +176,11 @@ function closingIndex(text: string, openedAt: number): number {
   return openedAt;
 }
 
+/** True of "server.ts", and not of a host such as "db.internal" or a product such as "Node.js". */
+function isSourceName(name: string): boolean {
+  return name.includes(".") && hasKnownExtension(name) && !/^(?:node|next|vue|nuxt|express)\.js$/i.test(name);
+}
+
 /** The `path:lines` and permalinks inside a sentence. `localhost:3000` looks like one, so doubtful ones carry `orText`. */
 export function findCitationsInSentence(sentence: string, repositoryUrl: string): WrittenCitation[] {
   return sentence.split(/\s+/).flatMap((word) => {
@@ -159,7 +188,8 @@ export function findCitationsInSentence(sentence: string, repositoryUrl: string)
     if (!/:\d|#L\d|:\/\//.test(bare)) return [];
     return parseCitationText(bare, repositoryUrl).flatMap((citation) => {
       if (citation.type === "text" || !(citation.range || citation.commit)) return [];
-      const certain = citation.commit !== undefined || /\/[^/]+\.[A-Za-z]\w*$/.test(citation.path);
+      const certain =
+        citation.commit !== undefined || /\/[^/]+\.[A-Za-z]\w*$/.test(citation.path) || isSourceName(citation.path);
       return [{ ...citation, orText: certain ? undefined : bare }];
     });
   });

@@ -18,7 +18,7 @@ async function effectOf(reader: CodeReader, fact: string, anchor: Anchor, found:
   const gained = (anchor.prose ? [...codeTerms, ...proseTerms] : codeTerms).filter((term) => !had.has(term));
   // A new word does not excuse a changed value, unless that word is the value which the fact asks for.
   if (await contradicts(fact, anchor, passage)) {
-    return gained.some((term) => /^(?:\d|(?:true|false|off|enabled|disabled)$)/.test(term)) ? "gained" : "contradicted";
+    return gained.some((term) => /^(?:\d|(?:true|false|off|enable|disable)$)/.test(term)) ? "gained" : "contradicted";
   }
   if (gained.length > 0) return "gained";
   return lostTerms(anchor, [passage]).length > 0 ? "lost" : "kept";

@@ -95,7 +95,9 @@ async function findEntry({ reader, commit }: Resolution, citation: WrittenCitati
 function spellingsOf(path: string): string[] {
   const suffixes = (separator: string) =>
     path.split(separator).map((_, index, parts) => parts.slice(index).join(separator));
-  if (isAbsolute(path)) return suffixes("/").filter((suffix) => !isAbsolute(suffix));
+  // A dependency's package.json is not the repository's.
+  const dependency = /\/((?:node_modules|site-packages|vendor)\/.*)/.exec(path)?.[1] ?? "";
+  if (isAbsolute(path)) return suffixes("/").filter((suffix) => !isAbsolute(suffix) && suffix.endsWith(dependency));
   // "see src/a.ts" names a file, but "we ran test" does not name the folder test.
   const afterWords = suffixes(" ").filter((suffix) => /[/.]/.test(suffix) && !leavesRepository(suffix));
   return [...new Set([path, path.normalize("NFC"), path.normalize("NFD"), ...afterWords.slice(-8)])];

@@ -5,7 +5,7 @@ import type { LineRange } from "../domain/citation.ts";
 export type Tokens = readonly number[];
 
 /** Punctuation is shared by unrelated code, so it weighs less than a word. */
-export const weightOf = (token: number) => (token & 1 ? 1 : 0.25);
+const weightOf = (token: number) => (token & 1 ? 4 : 1);
 
 const MAX_LINE_LENGTH = 2000;
 
@@ -61,14 +61,27 @@ export class Likeness {
   readonly ownWeight: number = 0;
   otherWeight = 0;
   #shared = 0;
-  /** For each own token, how many more of it the other bag would need. */
-  readonly #wanted = new Map<number, number>();
+  // A hash table of the own tokens, and of how many more of each the other bag would need. A Map is three times slower.
+  readonly #tokens: number[];
+  readonly #wanted: number[];
 
   constructor(own: Tokens) {
+    const size = 2 ** (33 - Math.clz32(own.length + 1));
+    this.#tokens = new Array(size).fill(0);
+    this.#wanted = new Array(size).fill(0);
     for (const token of own) {
-      this.#wanted.set(token, (this.#wanted.get(token) ?? 0) + 1);
+      const slot = this.#slotOf(token);
+      this.#tokens[slot] = token;
+      this.#wanted[slot] = (this.#wanted[slot] as number) + 1;
       this.ownWeight += weightOf(token);
     }
+  }
+
+  #slotOf(token: number): number {
+    const tokens = this.#tokens;
+    let slot = (token >> 1) & (tokens.length - 1);
+    while (tokens[slot] !== 0 && tokens[slot] !== token) slot = (slot + 1) & (tokens.length - 1);
+    return slot;
   }
 
   /** From 0 to 1. */
@@ -82,23 +95,23 @@ export class Likeness {
   }
 
   add(tokens: Tokens): this {
-    for (const token of tokens) {
-      const wanted = this.#wanted.get(token);
-      this.otherWeight += weightOf(token);
-      if (wanted === undefined) continue;
-      if (wanted > 0) this.#shared += weightOf(token);
-      this.#wanted.set(token, wanted - 1);
-    }
-    return this;
+    return this.#change(tokens, 1);
   }
 
   remove(tokens: Tokens): this {
-    for (const token of tokens) {
-      const wanted = this.#wanted.get(token);
-      this.otherWeight -= weightOf(token);
-      if (wanted === undefined) continue;
-      if (wanted >= 0) this.#shared -= weightOf(token);
-      this.#wanted.set(token, wanted + 1);
+    return this.#change(tokens, -1);
+  }
+
+  #change(tokens: Tokens, step: 1 | -1): this {
+    for (let index = 0; index < tokens.length; index++) {
+      const token = tokens[index] as number;
+      const slot = this.#slotOf(token);
+      const weight = step * weightOf(token);
+      this.otherWeight += weight;
+      if (this.#tokens[slot] === 0) continue;
+      const wanted = this.#wanted[slot] as number;
+      if (step === 1 ? wanted > 0 : wanted >= 0) this.#shared += weight;
+      this.#wanted[slot] = wanted - step;
     }
     return this;
   }

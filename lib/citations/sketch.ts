@@ -39,7 +39,7 @@ const scratch = new Int32Array(BYTES_PER_STEP / 2 + 1);
 const END = Uint8Array.of(10);
 
 // The pair's high bits pick one cell, and its low bits two of that cell's 32.
-const cellOf = (pair: number, sketch: Sketch) => (pair >>> 10) % sketch.length;
+const cellOf = (pair: number, sketch: Sketch) => (pair >>> 10) & (sketch.length - 1);
 const bitsOf = (pair: number) => (1 << pair) | (1 << (pair >>> 5));
 
 function addPairs(sketch: Sketch, bytes: Uint8Array, scan: Scan): void {
@@ -52,7 +52,7 @@ function addPairs(sketch: Sketch, bytes: Uint8Array, scan: Scan): void {
 }
 
 export function* sketchOf(bytes: Uint8Array): Work<Sketch> {
-  const sketch = new Int32Array(5 + (bytes.length >> 5));
+  const sketch = new Int32Array(2 ** Math.ceil(Math.log2(8 + bytes.length / 32)));
   const scan = { word: 0, previousWord: 0 };
   for (let from = 0; from < bytes.length; from += BYTES_PER_STEP) {
     if (from > 0) yield;
@@ -72,14 +72,20 @@ export function probesOf(lines: readonly string[]): number[] {
       .join("\n")
       .slice(0, BYTES_PER_STEP / 4)}\n`,
   );
-  const pairs = [...new Set(scratch.subarray(0, scanPairs(bytes, { word: 0, previousWord: 0 }, scratch)))];
-  const stride = Math.ceil(pairs.length / MAX_PROBES);
-  return pairs.filter((_, index) => index % stride === 0);
+  const count = scanPairs(bytes, { word: 0, previousWord: 0 }, scratch);
+  const probes = new Set<number>();
+  for (let index = 0; index < count; index += Math.ceil(count / MAX_PROBES)) probes.add(scratch[index] as number);
+  return [...probes];
 }
 
-/** The share of the probes that the file seems to hold. */
-export function shareFound(sketch: Sketch, probes: number[]): number {
-  let found = 0;
-  for (const pair of probes) if (((sketch[cellOf(pair, sketch)] as number) & bitsOf(pair)) === bitsOf(pair)) found++;
-  return probes.length === 0 ? 0 : found / probes.length;
+/** The share of the probes that the file seems to hold; 0 as soon as that is sure to be below `least`. */
+export function shareFound(sketch: Sketch, probes: number[], least: number): number {
+  const mayMiss = probes.length * (1 - least);
+  let missed = 0;
+  for (let index = 0; index < probes.length; index++) {
+    const pair = probes[index] as number;
+    const bits = bitsOf(pair);
+    if (((sketch[cellOf(pair, sketch)] as number) & bits) !== bits && ++missed > mayMiss) return 0;
+  }
+  return probes.length === 0 ? 0 : 1 - missed / probes.length;
 }

@@ -1,7 +1,7 @@
-import { memoized, oncePer, type Work } from "../base/work.ts";
+import { inSlices, memoized, oncePer, type Work } from "../base/work.ts";
 import type { LineRange } from "../domain/citation.ts";
 import { languageOf, withoutComments } from "./comments.ts";
-import type { TextFile } from "./reader.ts";
+import type { CodeReader, TextFile } from "./reader.ts";
 
 /** A text file, prepared for comparing. Hashes leave white space out. */
 export interface Source {
@@ -40,6 +40,12 @@ const sourcesByLanguage = memoized((file: TextFile) =>
 
 export function sourceOf(file: TextFile, path: string): Work<Source> {
   return sourcesByLanguage(file)(languageOf(path));
+}
+
+/** Null unless the blob is text. */
+export async function readSource(reader: CodeReader, path: string, blobId: string | null): Promise<Source | null> {
+  const file = blobId && (await reader.text(blobId));
+  return file && typeof file !== "string" ? inSlices(sourceOf(file, path)) : null;
 }
 
 /** Hashes one step's worth of lines, and returns the index of the next. */
@@ -82,7 +88,7 @@ export function isBlank(source: Source, index: number): boolean {
 }
 
 export function hasWord(line: string | undefined): boolean {
-  return /[\p{L}\p{N}]/u.test(line ?? "");
+  return /[A-Za-z\d\u00c0-\u1fff\u3040-\ud7ff]/.test(line ?? "");
 }
 
 export function indentOf(line: string | undefined): number {

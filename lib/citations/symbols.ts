@@ -10,7 +10,14 @@ export function findSymbol(code: readonly string[], symbol: string): LineRange |
     symbol
       .split(/\.|::/)
       .reduce<LineRange | null>((scope, name) => scope && findDefinition(code, name, scope), everything);
-  return findDefinition(code, symbol, everything) ?? nested();
+  return findDefinition(code, symbol, everything) ?? findHeading(code, symbol) ?? nested();
+}
+
+/** By the name that a link to the heading would use. */
+function findHeading(code: readonly string[], anchor: string): LineRange | null {
+  const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const index = code.findIndex((line) => /^#+\s/.test(line) && letters(line) === letters(anchor));
+  return index < 0 ? null : { start: index + 1, end: lastLineOf(code, index) + 1 };
 }
 
 function findDefinition(code: readonly string[], name: string, scope: LineRange): LineRange | null {
@@ -21,7 +28,6 @@ function findDefinition(code: readonly string[], name: string, scope: LineRange)
     `\\b(?:${declaring})\\s+(?:\\([^)]*\\)\\s*)?${word}`,
     `^\\s*(?:[\\w$]+\\.)*["'\\[]?${word}["']?\\s*(?:[:=]|\\]\\s*$)`,
     `^\\s*(?!return|await|if|new|throw)(?:[\\w<>\\[\\],*&?]+\\s+)*${word}\\s*(?:=|(?:<.*>)?\\([^;]*$)`,
-    `^#+\\s+${word}`,
   ].map((source) => new RegExp(source));
   for (const pattern of patterns) {
     const lines = code.slice(scope.start - 1, scope.end);

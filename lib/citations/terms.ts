@@ -11,10 +11,12 @@ const commonWords = new Set(
 );
 
 const NUMBER = String.raw`0x[\da-f_]+|\d+(?:\.\d+){2,}|\d+(?:_\d+|,\d{3}(?![\d,]*[\])]))*(?:\.\d+)?`;
+/** A literal such as "/api/v1/orders" is one term, besides its words: it is another route once a part is added. */
+const ROUTE = String.raw`(?<![\w./:<*-])(?:/[\w-]{1,50}){1,20}`;
 const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ー]`;
 const unspaced = new RegExp(UNSPACED, "u");
 const token = new RegExp(
-  String.raw`${NUMBER}|${UNSPACED}{1,40}|(?=[\p{L}_$])(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}_$]){1,200}`,
+  String.raw`${ROUTE}|${NUMBER}|${UNSPACED}{1,40}|(?=[\p{L}_$])(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}_$]){1,200}`,
   "giu",
 );
 const wordInIdentifier = /\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+\d*|\d+/gu;
@@ -40,23 +42,41 @@ export function* termsOfLines(lines: readonly string[]): Work<Set<string>> {
 }
 
 function termsOfToken(written: string): string[] {
+  if (written.startsWith("/")) return [written.toLowerCase(), ...termsOf(written.replaceAll("/", " "))];
   if (/^\d/.test(written)) return [canonicalNumber(written)];
   // These scripts have no spaces, so pairs of characters stand in for words.
   if (unspaced.test(written)) return [...written].slice(1).map((character, index) => [...written][index] + character);
   const words = [written, ...(written.match(wordInIdentifier) ?? [])].map((word) => word.toLowerCase());
-  return words.filter((word) => word.length > 1 && !commonWords.has(word)).map(singular);
+  return words.filter((word) => word.length > 1 && !commonWords.has(word)).map(stem);
 }
 
 /** A fact's own terms. The places that it mentions are citations, not part of what it says. */
 export function termsOfFact(fact: string): Set<string> {
-  return termsOf(withoutReferences(fact));
+  return termsOf(statementOf(fact));
 }
 
-function withoutReferences(fact: string): string {
-  return fact.replace(/https?:\/\/\S+\/blob\/\S+|\S+\.[A-Za-z]\w*(?::|#L)\d[\dL,-]*|(?<!\S)#\d+/g, " ");
+const numberWords = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+const tensWords = { fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90, hundred: 100 };
+const digitsByWord = new Map([
+  ...numberWords.map((word, number) => [word, number] as const),
+  ...Object.entries(tensWords),
+]);
+
+/** "The limit is five" states a value; "these three files" and "one of them" only count what is being talked about. */
+const spelledValue = new RegExp(
+  String.raw`(?<!\b(?:these|those|the|all|both|other) )\b(?:(?!one\b)(?:${[...digitsByWord.keys()].join("|")})|(?<=\b(?:is|to|of|most|least) )one(?! of))\b(?! (?:files|places|copies|modules|packages)\b)`,
+  "gi",
+);
+
+/** What a fact says, with its numbers in digits and without the places and pull requests that it refers to. */
+function statementOf(fact: string): string {
+  return fact
+    .replace(/https?:\/\/\S+\/blob\/\S+|\S+\.[A-Za-z]\w*(?::|#L)\d[\dL,-]*|(?<!\S)#\d+/g, " ")
+    .replace(spelledValue, (word) => `${digitsByWord.get(word.toLowerCase())}`);
 }
 
-function singular(word: string): string {
+function stem(word: string): string {
+  if (word === "enabled" || word === "disabled") return word.slice(0, -1);
   if (word.length > 4 && word.endsWith("ies")) return `${word.slice(0, -3)}y`;
   return word.length > 3 && /[^sui]s$/.test(word) && word !== "https" ? word.slice(0, -1) : word;
 }
@@ -67,14 +87,14 @@ function canonicalNumber(written: string): string {
 }
 
 const value = new RegExp(
-  String.raw`(?<![\p{L}\p{N}_$.])(?:(?<![\w)\]] ?)-)?v?(?:${NUMBER})(?:\s*\*\s*(?:${NUMBER}))*|\b(?:true|false|yes|no|on|off|enabled|disabled)\b(?![(.-]\w|\()`,
+  String.raw`(?<![\p{L}\p{N}_$.])(?:(?<![\w)\]] ?)-)?v?(?:${NUMBER})(?:\s*\*\s*(?:${NUMBER}))*|\b(?:true|false|yes|no|on|off)\b(?![(.-]\w|\()|\b(?:en|dis)able`,
   "giu",
 );
 
 /** The numbers and switches on a line. `5 * 1000` is one value, the same as `5000`. */
 export function valuesOf(line: string): string[] {
   return (line.match(value) ?? []).map((match) => {
-    if (!/\d/.test(match)) return /^(?:true|yes|on|enabled)$/i.test(match) ? "on" : "off";
+    if (!/\d/.test(match)) return /^(?:true|yes|on|enable)$/i.test(match) ? "on" : "off";
     const sign = match.startsWith("-") ? "-" : "";
     const factors = match
       .replace(/^-?v?/i, "")
@@ -90,6 +110,6 @@ const statedSwitch =
   /\b(?:true|false|off|enabled?|disabled?)\b|\b(?:turn(?:s|ed)?|switch(?:es|ed)?) on\b|\bon(?:\s*(?:[.,;)]|$)| (?:by default|in|for|everywhere)\b)/i;
 
 export function statesValue(fact: string): boolean {
-  const statement = withoutReferences(fact);
+  const statement = statementOf(fact);
   return /(?<![\p{L}\p{N}_$]|\p{L}-)v?\d/u.test(statement) || statedSwitch.test(statement);
 }

@@ -3,7 +3,7 @@ import { type Excerpt, type LineRange, SECRET_MASK } from "../domain/citation.ts
 import { bestCopy, countCopies, isRecognizable, locateCopy, sharedNeighbours, standsAlone } from "./copies.ts";
 import { type Edit, editInFile, editInOtherFile, editInPlace } from "./edits.ts";
 import type { TextFile } from "./reader.ts";
-import { lineKey, type Origin, type Source, sourceOf } from "./source.ts";
+import { lineKey, linesIn, type Origin, type Source, sourceOf } from "./source.ts";
 
 /** The counterpart of cited lines in one file. */
 export interface Match extends Edit {
@@ -30,6 +30,20 @@ export function* matchInSameFile(origin: Origin, target: Source): Work<Match | n
   if (copy && !(convinces && (yield* isNewText(origin, target, inPlace.range)))) return copyAt(copy.range);
   const edit = convinces || !standsAlone(origin) ? inPlace : closer(inPlace, yield* editInFile(origin, target));
   return edit && { ...edit, same: false };
+}
+
+/** Looks for an unpushed snippet, which a formatter may have given other quotes and semicolons on its way to the commit. */
+export function* matchSnippet(origin: Origin, target: Source, nearLine: number): Work<Match | null> {
+  const copy = yield* bestCopy(origin, target, (copy) => -Math.abs(copy.start - nearLine));
+  if (copy) return copyAt(copy);
+  const edit = yield* editInOtherFile(origin, target, null);
+  const unformatted = (source: Source, range: LineRange) =>
+    linesIn(source.lines, range)
+      .join("")
+      .replace(/[\s;,'"`()]/g, "");
+  return edit && unformatted(origin.source, origin.range) === unformatted(target, edit.range)
+    ? copyAt(edit.range)
+    : null;
 }
 
 /** False for lines that only changed places with the cited ones. */

@@ -1,10 +1,11 @@
-import { inSlices, oncePer } from "../base/work.ts";
+import { inSlices } from "../base/work.ts";
 import type { Anchor, CitationStatus, Excerpt, LineRange } from "../domain/citation.ts";
 import { isDocument } from "./comments.ts";
-import { type ChangedFile, type Destinations, destinationsOf, findRenamedFolder } from "./destinations.ts";
+import { type ChangedFile, destinationsOf } from "./destinations.ts";
 import type { CodeReader, Entry } from "./reader.ts";
+import { findRenamedFile, findRenamedFolder } from "./renames.ts";
 import { best } from "./similarity.ts";
-import { hasCode, type Origin, type Source, sourceOf } from "./source.ts";
+import { hasCode, type Origin, readSource, type Source } from "./source.ts";
 import {
   CONVINCING_EDIT,
   closer,
@@ -12,6 +13,7 @@ import {
   type Match,
   matchInOtherFile,
   matchInSameFile,
+  matchSnippet,
 } from "./track-lines.ts";
 
 /** `prose` is needed only where git may no longer have the anchored file. */
@@ -35,8 +37,6 @@ export function isFound(tracked: Tracked): tracked is Found {
   return "path" in tracked;
 }
 
-const SIMILAR_FILE = 0.4;
-
 type FileAt = { path: string; after: string };
 type PlacedMatch = Match & { file: FileAt };
 
@@ -51,12 +51,6 @@ export async function trackAnchor(reader: CodeReader, anchor: Trackable, commit:
   } catch {
     return { status: "unknown" };
   }
-}
-
-/** Null unless the blob is text. */
-async function readSource(reader: CodeReader, path: string, blobId: string | null): Promise<Source | null> {
-  const file = blobId && (await reader.text(blobId));
-  return file && typeof file !== "string" ? inSlices(sourceOf(file, path)) : null;
 }
 
 async function anchoredSource(reader: CodeReader, { path, objectId }: Trackable): Promise<Source | null> {
@@ -83,7 +77,11 @@ async function trackLines(
   };
   const matchInVersion = async (file: FileAt): Promise<PlacedMatch | null> => {
     const target = await readSource(reader, file.path, file.after);
-    const match = target && (await inSlices(matchInSameFile(await originFor(target), target)));
+    if (!target) return null;
+    const origin = await originFor(target);
+    const match = await inSlices(
+      anchor.commit ? matchInSameFile(origin, target) : matchSnippet(origin, target, anchor.range?.start ?? 1),
+    );
     return match && { ...match, file };
   };
   const convinces = (match: Match | null) => match !== null && match.similarity >= CONVINCING_EDIT;
@@ -101,7 +99,7 @@ async function trackLines(
     await reader.changes(hasHistory ? anchor.commit : null, commit),
     anchor.path,
   );
-  const renamed = sameFile ? null : await findRenamedFile(reader, destinations, anchor, origin.source, !whole);
+  const renamed = sameFile ? null : await findRenamedFile(reader, destinations, anchor.objectId, origin.source, !whole);
   if (renamed) match = await matchInVersion(renamed);
   if (convinces(match)) return toTracked(anchor, match);
 
@@ -151,44 +149,6 @@ function toTracked(anchor: Trackable, match: PlacedMatch | null): Tracked {
   };
 }
 
-const substantialLines = oncePer(function* ({ hashes, lengthBefore }: Source) {
-  const lines = new Set<number>();
-  for (let index = 0; index < Math.min(hashes.length, 20_000); index++) {
-    if ((lengthBefore[index + 1] as number) - (lengthBefore[index] as number) > 3) lines.add(hashes[index] as number);
-  }
-  yield;
-  return lines;
-});
-
-/** The added file that a vanished one became. With `partial`, `before` is only an excerpt of the vanished file. */
-async function findRenamedFile(
-  reader: CodeReader,
-  destinations: Destinations,
-  { objectId }: Trackable,
-  before: Source | null,
-  partial: boolean,
-): Promise<ChangedFile | null> {
-  const namesakes = destinations.namesakes(objectId);
-  if (namesakes[0]?.after === objectId) return namesakes[0];
-  if (!before) return null;
-  const own = await inSlices(substantialLines(before));
-  const closestOf = async (files: ChangedFile[]) => {
-    const scores = await Promise.all(
-      files.map(async (file) => {
-        const source = await readSource(reader, file.path, file.after);
-        const theirs = source ? await inSlices(substantialLines(source)) : new Set();
-        const shared = [...own].filter((line) => theirs.has(line)).length;
-        return shared / Math.max(1, partial ? own.size : (own.size + theirs.size) / 2);
-      }),
-    );
-    const closest = best(files, (file) => scores[files.indexOf(file)] as number);
-    return closest && closest.score >= (partial ? 0.6 : SIMILAR_FILE) ? closest.item : null;
-  };
-  return (
-    (await closestOf(namesakes)) ?? closestOf((await destinations.holding(before.lines, { addedOnly: true })).files)
-  );
-}
-
 /** A whole file or folder is followed by name; whether its key terms are still in it is for the verdict to say. */
 async function trackWhole(
   reader: CodeReader,
@@ -208,7 +168,7 @@ async function trackWhole(
     findRenamedFile(
       reader,
       await destinationsOf(reader, changes, anchor.path),
-      anchor,
+      anchor.objectId,
       await anchoredSource(reader, anchor),
       false,
     );

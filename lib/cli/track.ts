@@ -16,7 +16,7 @@ interface Question {
 }
 
 /** Enough to keep git busy while this process compares, and few enough to bound memory. */
-const IN_FLIGHT = 32;
+const IN_FLIGHT = 256;
 const CACHE_BYTES = 96 * 1024 * 1024;
 
 /** A mistake in one line of input. The other lines are still answered. */
@@ -44,7 +44,18 @@ export async function track(options: { gitDir: string }): Promise<void> {
 
 async function writeAfter(previous: Promise<void> | undefined, answer: Promise<object>): Promise<void> {
   await previous;
-  if (!process.stdout.write(`${JSON.stringify(await answer)}\n`)) await once(process.stdout, "drain");
+  const line = `${JSON.stringify(await answer)}\n`;
+  // The answers of one turn go out in one write.
+  if (unwritten === "") setImmediate(flush);
+  unwritten += line;
+  if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
+}
+
+let unwritten = "";
+
+function flush(): void {
+  process.stdout.write(unwritten);
+  unwritten = "";
 }
 
 async function answerLine(reader: GitReader, line: string, lineNumber: number): Promise<object> {

@@ -18,6 +18,8 @@ export interface FactFilter {
   verdicts?: Verdict[];
   withheld?: boolean;
   subject?: string;
+  /** It cites this folder or something inside it. */
+  folder?: string;
   /** Each word must be in the text, subject, reason or a cited path. */
   search?: string;
 }
@@ -55,6 +57,19 @@ export async function countFacts(
   return new Map(rows.map(({ value, count }) => [value, count]));
 }
 
+/** Active facts by the folder, inside `folder`, that they cite; a fact counts once in each. "" stands for plain files. */
+export function countFactsByFolder(db: Db, view: VerdictView, folder: string | undefined, knownFolders: string[]) {
+  const prefix = folder ? `${folder}/` : "";
+  return db.$queryRaw<{ name: string; verdict: Verdict; count: number }[]>`
+    SELECT CASE WHEN strpos(inner_path, '/') > 0 OR inner_path = ANY(${knownFolders}::text[])
+                THEN split_part(inner_path, '/', 1) ELSE '' END AS name,
+           verdict, count(DISTINCT id)::int AS count
+    FROM ${factsIn(view)}, jsonb_array_elements(placements) placement,
+         substr(placement->>'path', length(${prefix}::text) + 1) inner_path
+    WHERE state = 'active' AND starts_with(placement->>'path', ${prefix})
+    GROUP BY 1, 2`;
+}
+
 function factsIn({ repositoryId, now, unreadable, differences }: VerdictView): Prisma.Sql {
   const stored = unreadable
     ? sql`CASE m.verification WHEN 'unanchored' THEN 'unanchored' ELSE 'unknown' END`
@@ -70,7 +85,7 @@ function factsIn({ repositoryId, now, unreadable, differences }: VerdictView): P
                 AS d(id text, verdict text, withheld boolean) ON d.id = m.id`,
         ];
   return sql`(
-    SELECT m.id, m.state, m.subject, m.text, m.reason, m."watchKeys", m.usefulness,
+    SELECT m.id, m.state, m.subject, m.text, m.reason, m.placements, m.usefulness,
            ${verdict} AS verdict, ${withheld} AS withheld
     FROM "Memory" m ${source}
     WHERE m."repositoryId" = ${repositoryId} AND m."expiresAt" > ${now}
@@ -79,15 +94,17 @@ function factsIn({ repositoryId, now, unreadable, differences }: VerdictView): P
 
 function matching(filter: FactFilter): Prisma.Sql {
   const words = filter.search?.split(/\s+/).filter(Boolean).slice(0, 20) ?? [];
+  const cites = (test: Prisma.Sql) =>
+    sql`EXISTS (SELECT FROM jsonb_array_elements(placements) placement, jsonb_extract_path_text(placement, 'path') path WHERE ${test})`;
   const holds = (word: string) => sql`(
     strpos(lower(concat_ws(' ', text, subject, reason)), lower(${word})) > 0
-    OR EXISTS (SELECT FROM unnest("watchKeys") key
-               WHERE starts_with(key, 'path:') AND strpos(lower(substr(key, 6)), lower(${word})) > 0))`;
+    OR ${cites(sql`strpos(lower(path), lower(${word})) > 0`)})`;
   const conditions = [
     sql`state = ${filter.state}::"MemoryState"`,
     filter.verdicts && sql`verdict IN (${join(filter.verdicts)})`,
     filter.withheld !== undefined && sql`withheld = ${filter.withheld}`,
     filter.subject && sql`subject = ${filter.subject}`,
+    filter.folder && cites(sql`starts_with(path || '/', ${`${filter.folder}/`})`),
     ...words.map(holds),
   ];
   return join(conditions.filter(Boolean), " AND ");

@@ -34,6 +34,8 @@ export interface MemoryView {
   createdAt: string;
   expiresAt: string;
   url: string;
+  /** Changes with each edit. An edit that names it is refused if another came first. */
+  revision: string;
 }
 
 export interface Page<Item> {

@@ -43,13 +43,17 @@ const count = (max: number) =>
   );
 
 const citationObject = z.discriminatedUnion("type", [
-  z.object({
+  // Strict, or a misspelled `lineStart` would quietly cite the whole file.
+  z.strictObject({
     type: z.literal("file"),
     path,
     lineStart: lineNumber.optional(),
     lineEnd: lineNumber.optional(),
     snippet: withoutNul(bytes(limits.snippetBytes)).optional(),
     note: characters(limits.citationCharacters).optional(),
+    // A citation may be sent back as it was received.
+    status: z.string().optional(),
+    landed: z.boolean().optional(),
   }),
   z.object({ type: z.literal("text"), text: characters(limits.citationCharacters).min(1, notEmpty) }),
 ]);
@@ -62,7 +66,7 @@ export type CitationsInput = z.infer<typeof citations>;
 export type CitationObject = z.infer<typeof citationObject>;
 
 export const storeRequest = z.object({
-  fact: characters(limits.textCharacters).min(1, notEmpty),
+  fact: characters(limits.textCharacters).regex(/[^\s\p{P}]/u, notEmpty),
   citations: citations.optional(),
   subject: characters(limits.subjectCharacters).optional(),
   reason: characters(limits.reasonCharacters).optional(),
@@ -108,6 +112,9 @@ export const listRequest = pageRequest.extend({
   state: z.enum(memoryStates).default("active"),
   verification: z.enum(verdicts).optional(),
   subject: withoutNul(characters(limits.subjectCharacters)).optional(),
+  folder: withoutNul(characters(limits.pathCharacters))
+    .transform((folder) => folder.replace(/\/+$/, ""))
+    .optional(),
   q: withoutNul(characters(limits.textCharacters)).optional(),
 });
 
@@ -118,7 +125,9 @@ const surface = characters(limits.subjectCharacters).regex(/^[\w.-]+$/, "must be
 
 export const statusRequest = z.object({ repository: repository.optional(), surface: surface.optional() });
 
-export const recallRequest = statusRequest.extend({
+/** Strict, or a misspelled `repository` would look like an empty memory. */
+export const recallRequest = z.strictObject({
+  ...statusRequest.shape,
   ref: ref.optional(),
   query: bytes(limits.taskBytes).optional(),
   paths: listOf(path, 1000).optional(),
@@ -135,7 +144,7 @@ export const tokenRequest = z.object({
 
 /** The error names each field and what is wrong with it, but never repeats a value. */
 export function parseRequest<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(withoutNulls(input, 4));
   if (result.success) return result.data;
   const issues = result.error.issues.flatMap(innermostIssues);
   const oversized = issues.filter((issue) => issue.code === "custom" && issue.params?.tooLarge);
@@ -144,6 +153,14 @@ export function parseRequest<Schema extends z.ZodType>(schema: Schema, input: un
     return /^[a-z]/.test(issue.message) ? `${field} ${issue.message}.` : `${field}: ${issue.message}.`;
   });
   throw new IbidError(oversized.length > 0 ? "too_large" : "invalid_request", sentences.join(" "));
+}
+
+/** Many clients write null for a field that they leave out. */
+function withoutNulls(value: unknown, depth: number): unknown {
+  if (depth === 0 || typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => withoutNulls(item, depth - 1));
+  const present = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(present.map(([name, field]) => [name, withoutNulls(field, depth - 1)]));
 }
 
 /** Of a union's branches, reports the one that had the right type. */

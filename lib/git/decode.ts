@@ -4,19 +4,34 @@ import { type Entry, splitLines, type TextFile } from "../citations/reader.ts";
 
 const kindByMode: Record<string, Entry["kind"]> = { "40000": "folder", "040000": "folder", "160000": "submodule" };
 
-export function decodeTree(content: Buffer, idLength: number): Map<string, Entry> {
-  const entries = new Map<string, Entry>();
-  for (let offset = 0; offset < content.length; ) {
-    const space = content.indexOf(32, offset);
-    const nameEnd = content.indexOf(0, space);
-    const next = nameEnd + 1 + idLength / 2;
-    entries.set(content.toString("utf8", space + 1, nameEnd), {
-      kind: kindByMode[content.toString("latin1", offset, space)] ?? "file",
-      id: content.toString("hex", nameEnd + 1, next),
-    });
-    offset = next;
+/** A tree's entries as git stores them: mode, space, name, NUL and id, with one character for each byte. */
+export function treeRecords(content: Buffer, idLength: number): string[] {
+  const [text, records] = [content.toString("latin1"), [] as string[]];
+  for (let offset = 0; offset < text.length; ) {
+    const next = text.indexOf("\0", offset) + 1 + idLength / 2;
+    records.push(text.slice(offset, next));
+    offset = Math.max(next, offset + 1);
   }
-  return entries;
+  return records;
+}
+
+export function decodeRecord(record: string): [name: string, entry: Entry] {
+  const [space, nameEnd] = [record.indexOf(" "), record.indexOf("\0")];
+  const bytes = Buffer.from(record, "latin1");
+  const kind = kindByMode[record.slice(0, space)] ?? "file";
+  return [bytes.toString("utf8", space + 1, nameEnd), { kind, id: bytes.toString("hex", nameEnd + 1) }];
+}
+
+export interface CommitSummary {
+  title: string;
+  author: string;
+  date: Date;
+}
+
+export function decodeCommit(content: Buffer): CommitSummary {
+  const text = content.toString();
+  const [, author = "", seconds = "0"] = /^author (.*?) ?<[^>]*> (\d{1,11})/m.exec(text) ?? [];
+  return { title: /\n\n(.{0,200})/.exec(text)?.[1] ?? "", author, date: new Date(Number(seconds) * 1000) };
 }
 
 const BYTES_PER_STEP = 256 * 1024;

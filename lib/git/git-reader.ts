@@ -1,9 +1,10 @@
 import { LRUCache } from "lru-cache";
-import { inSlices } from "../base/work.ts";
+import { createSerializer } from "../base/serial.ts";
+import { inSlices, inTurn } from "../base/work.ts";
 import type { CodeReader, Entry, FileChange, TextFile } from "../citations/reader.ts";
 import { type Sketch, sketchOf } from "../citations/sketch.ts";
 import { limits } from "../domain/limits.ts";
-import { decodeText, decodeTree, textBytes } from "./decode.ts";
+import { type CommitSummary, decodeCommit, decodeRecord, decodeText, textBytes, treeRecords } from "./decode.ts";
 import { type GitObject, ObjectStream } from "./object-stream.ts";
 import { GitError, runGit } from "./run-git.ts";
 
@@ -18,11 +19,12 @@ const SMALL = 300;
 /** Lines, their keys and their code without comments take several times the file's own size. */
 const TEXT_OVERHEAD = 5;
 
-/** Reads one repository. Paths are looked up in trees here, and never reach git. */
+/** Reads one repository. Paths are looked up in trees here, and reach git only as literal paths after `--`. */
 export class GitReader implements CodeReader {
   readonly #gitDir: string;
   readonly #objects: ObjectStream;
   readonly #cache: ObjectCache;
+  readonly #oneAtATime = createSerializer<null>();
 
   constructor(gitDir: string, cache: ObjectCache = createObjectCache()) {
     this.#gitDir = gitDir;
@@ -44,7 +46,7 @@ export class GitReader implements CodeReader {
   resolveRevision(revision: string): Promise<string | null> {
     return this.#cached(`revision ${revision}`, async () => {
       const options = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
-      const commit = (await this.findCommit(revision)) ?? (await runGit(this.#gitDir, options).catch(() => "")).trim();
+      const commit = (await this.findCommit(revision)) ?? (await this.#run(options).catch(() => "")).trim();
       return [commit || null, SMALL];
     });
   }
@@ -96,13 +98,20 @@ export class GitReader implements CodeReader {
 
   async descendsFrom(commit: string, ancestor: string): Promise<boolean> {
     if (commit === ancestor) return true;
-    return (await this.has(ancestor)) && (await this.mergeBase(ancestor, commit)) === ancestor;
+    if (!(await this.has(ancestor))) return false;
+    // Many anchors share the head that they were last seen under, so one question about that head answers for all.
+    const key = `${this.#gitDir} under ${ancestor}`;
+    const lastHead = (await this.#cache.get(key)) as string | undefined;
+    if (lastHead && (await this.mergeBase(lastHead, commit).catch(() => null)) === lastHead) return true;
+    const descends = (await this.mergeBase(ancestor, commit)) === ancestor;
+    if (descends) this.#cache.set(key, Promise.resolve(commit), { size: SMALL });
+    return descends;
   }
 
   mergeBase(one: string, other: string): Promise<string | null> {
     return this.#cached<string | null>(`base ${one} ${other}`, async () => {
       try {
-        return [(await runGit(this.#gitDir, ["merge-base", "--end-of-options", one, other])).trim(), SMALL];
+        return [(await this.#run(["merge-base", "--end-of-options", one, other])).trim(), SMALL];
       } catch (error) {
         if (error instanceof GitError && error.exitCode === 1) return [null, SMALL];
         throw error;
@@ -112,28 +121,52 @@ export class GitReader implements CodeReader {
 
   /** The latest commits after `from`, up to `to`, that changed a path; oldest first. */
   commitsTouching(path: string, from: string | null, to: string, max: number): Promise<string[]> {
-    return this.#cached(`log ${from} ${to} ${max} ${path}`, async () => {
-      const options = ["--reverse", `--max-count=${max}`, "--end-of-options"];
-      const output = await runGit(this.#gitDir, ["rev-list", ...options, from ? `${from}..${to}` : to, "--", path]);
-      return [output.split("\n").filter(Boolean), SMALL * max];
+    return this.#listCommits(["--reverse", `--max-count=${max}`], from ? `${from}..${to}` : to, [path]);
+  }
+
+  /** A branch's own line of history, newest first. With `paths`, only the commits that changed one of them. */
+  firstParents(head: string, paths: string[], max: number): Promise<string[]> {
+    return this.#listCommits(["--first-parent", `--max-count=${max}`], head, paths);
+  }
+
+  async summary(commit: string): Promise<CommitSummary> {
+    return decodeCommit((await this.#require(commit, "commit")).content as Buffer);
+  }
+
+  /** The names of the folders inside a folder, or at the top. */
+  async subfolders(commit: string, path: string | undefined): Promise<string[]> {
+    const folder = path ? await this.entry(commit, path) : { kind: "folder", id: await this.#rootOf(commit) };
+    const entries = folder?.kind === "folder" ? [...(await this.#tree(folder.id))] : [];
+    return entries.filter(([, { kind }]) => kind === "folder").map(([name]) => name);
+  }
+
+  #listCommits(options: string[], range: string, paths: string[]): Promise<string[]> {
+    const args = ["rev-list", ...options, "--end-of-options", range, "--", ...paths];
+    return this.#cached(args.join("\0"), async () => {
+      const output = await this.#run(args);
+      return [output.split("\n").filter(Boolean), SMALL + 2 * output.length];
     });
   }
 
   async #compareTrees(prefix: string, beforeId: string | null, afterId: string | null): Promise<FileChange[]> {
-    if (beforeId === afterId) return [];
-    const [before, after] = await Promise.all([beforeId, afterId].map((id) => (id ? this.#tree(id) : undefined)));
-    const parts: (FileChange[] | Promise<FileChange[]>)[] = [];
-    for (const name of new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])) {
-      const [old, current] = [before?.get(name), after?.get(name)];
-      if (old?.id === current?.id) continue;
-      const idIf = (kind: Entry["kind"], entry: Entry | undefined) => (entry?.kind === kind ? entry.id : null);
-      const change = { path: prefix + name, before: idIf("file", old), after: idIf("file", current) };
-      if (change.before || change.after) parts.push([change]);
-      if (old?.kind === "folder" || current?.kind === "folder") {
-        parts.push(this.#compareTrees(`${change.path}/`, idIf("folder", old), idIf("folder", current)));
-      }
+    const [before = [], after = []] = await Promise.all([beforeId, afterId].map((id) => (id ? this.#records(id) : [])));
+    // Most entries are equal, and are passed over without being decoded.
+    const onlyIn = (records: string[], others: Set<string>) =>
+      new Map(records.filter((record) => !others.has(record)).map(decodeRecord));
+    const [removed, added] = await inTurn(
+      () => [onlyIn(before, new Set(after)), onlyIn(after, new Set(before))] as const,
+    );
+    const files: FileChange[] = [];
+    const folders: Promise<FileChange[]>[] = [];
+    for (const name of new Set([...removed.keys(), ...added.keys()])) {
+      const [old, current] = [removed.get(name), added.get(name)];
+      const idsOf = (kind: Entry["kind"]) =>
+        [old?.kind === kind ? old.id : null, current?.kind === kind ? current.id : null] as const;
+      const [file, folder] = [idsOf("file"), idsOf("folder")];
+      if (file[0] !== file[1]) files.push({ path: prefix + name, before: file[0], after: file[1] });
+      if (folder[0] !== folder[1]) folders.push(this.#compareTrees(`${prefix}${name}/`, ...folder));
     }
-    return (await Promise.all(parts)).flat();
+    return folders.length === 0 ? files : files.concat(...(await Promise.all(folders)));
   }
 
   #rootOf(commit: string): Promise<string> {
@@ -143,11 +176,20 @@ export class GitReader implements CodeReader {
     });
   }
 
+  async #records(treeId: string): Promise<string[]> {
+    return treeRecords((await this.#require(treeId, "tree")).content as Buffer, treeId.length);
+  }
+
   #tree(id: string): Promise<Map<string, Entry>> {
     return this.#cached(`tree ${id}`, async () => {
-      const entries = decodeTree((await this.#require(id, "tree")).content as Buffer, id.length);
-      return [entries, SMALL + entries.size * 200];
+      const records = await this.#records(id);
+      return [await inTurn(() => new Map(records.map(decodeRecord))), SMALL + records.length * 200];
     });
+  }
+
+  /** One at a time, or a batch of facts could start hundreds of processes at once. */
+  #run(args: string[]): Promise<string> {
+    return this.#oneAtATime(null, () => runGit(this.#gitDir, args));
   }
 
   async #require(id: string, type: string): Promise<GitObject> {

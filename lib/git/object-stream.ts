@@ -29,6 +29,7 @@ export class ObjectStream {
   readonly #maxBlobBytes: number;
   #child: ChildProcessWithoutNullStreams | undefined;
   #requests: Request[] = [];
+  #unsent = "";
   #header = "";
   #incoming: Incoming | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
@@ -43,7 +44,9 @@ export class ObjectStream {
     if (!/^[0-9a-f]{4,64}$/.test(id)) return Promise.resolve(null);
     clearTimeout(this.#idleTimer);
     this.#child ??= this.#start();
-    this.#child.stdin.write(`${id}\n`);
+    // Requests of one turn go in one write, which saves a system call and a switch of process for each.
+    if (this.#unsent === "") setImmediate(() => this.#send());
+    this.#unsent += `${id}\n`;
     return new Promise((resolve, reject) => this.#requests.push({ resolve, reject }));
   }
 
@@ -51,9 +54,15 @@ export class ObjectStream {
     clearTimeout(this.#idleTimer);
     this.#child?.kill();
     this.#child = undefined;
+    this.#unsent = "";
     this.#header = "";
     this.#incoming = undefined;
     for (const request of this.#requests.splice(0)) request.reject(new GitError("git cat-file ended early"));
+  }
+
+  #send(): void {
+    this.#child?.stdin.write(this.#unsent);
+    this.#unsent = "";
   }
 
   #start(): ChildProcessWithoutNullStreams {

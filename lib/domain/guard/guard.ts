@@ -5,13 +5,15 @@ import { findPersonalData } from "./personal-data.ts";
 import { findSecrets } from "./secrets.ts";
 import { isSensitivePath } from "./sensitive-paths.ts";
 
-const activity = "(?:debugging|investigating|working on|looking (?:at|into)|fixing|trying to|waiting (?:for|on))";
+const activity = "(?:debugging|investigating|working on|looking (?:at|into)|fixing|waiting (?:for|on))";
+const speaker = "(?:i am|i'm|we are|we're|(?:the )?user is)";
 
+/** Only how a note begins counts: "when we are fixing a bug, add a test" is a lasting rule. */
 const shortLived = [
-  new RegExp(`^(?:currently|right now|today|still),? (?:i am |i'm |we are |we're )?${activity}\\b`, "i"),
-  new RegExp(`\\b(?:i am|i'm|we are|we're|user is) (?:currently |now |still )?${activity}\\b`, "i"),
+  new RegExp(`^(?:currently|right now|today|still),? (?:${speaker} )?${activity}\\b`, "i"),
+  new RegExp(`^${speaker} (?:currently |now |still )?${activity}\\b`, "i"),
   /\bcurrently (?:debugging|investigating|working on|fixing) (?:issue |bug |pr )?#\d+/i,
-  /\b(?:just|only) for (?:this|the current) (?:session|task|conversation|chat)\b/i,
+  /\b(?:just|only) for this (?:session|task|conversation|chat)\b/i,
   /\bfor this (?:session|task|conversation|chat) only\b/i,
   /^(?:wip|todo|note to self):/i,
 ];

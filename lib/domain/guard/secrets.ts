@@ -31,8 +31,9 @@ const ownPatterns: [kind: string, pattern: RegExp][] = [
   ["a password", /passw(?:or)?d["']?\s{0,3}[:=]\s{0,3}["'](?<secret>(?=[^\s"']{0,60}\d)[^\s"']{8,200})["']/dgi],
 ];
 
-const placeholder = /^(?:[$<{%[].*|[*x.…]+|pass(?:word)?|secret|token|[A-Z]+(?:_[A-Z0-9]+)+)$/;
-const shoutedPlaceholder = /^(?:PASS(?:WORD)?|SECRET|TOKEN|X+)$/;
+const placeholder = /^(?:[$<{%[].*|[*x.…]+|pass(?:word)?|pwd|secret|token|[A-Z]{1,12}|[A-Z]+(?:_[A-Z0-9]+)+)$/;
+/** The well-known account of a database on a developer's own machine, as in postgres://postgres:postgres@localhost. */
+const localDefault = /^[a-z+]+:\/\/([a-z]+):\1@(?:localhost|127\.0\.0\.1)\b/;
 
 // Left out: the rule that lets a comment switch the others off, and two that `ownPatterns` covers more exactly.
 const skippedRules = /filter-comments|basicauth|database-connection-string/;
@@ -47,7 +48,8 @@ export function findSecrets(text: string): SecretMatch[] {
     for (const match of text.matchAll(pattern)) {
       const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
       const value = text.slice(start, end);
-      if (!placeholder.test(value) && !shoutedPlaceholder.test(value)) matches.push({ kind, start, end });
+      if (!placeholder.test(value) && !localDefault.test(text.slice(match.index, match.index + 100)))
+        matches.push({ kind, start, end });
     }
   }
   // The rules are called directly: secretlint's runner keeps a profile of every call for the life of the process.

@@ -10,6 +10,7 @@ import type { Context } from "../context.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { githubUrlOf } from "../repositories/repository.ts";
 import { readerOf, revisionAt } from "../repositories/resolve-ref.ts";
+import { findTurningPoint } from "../verdicts/find-turning-point.ts";
 import { openFact, requireFact } from "./fact.ts";
 import { maySeeAnchor, viewFact } from "./present-fact.ts";
 
@@ -40,7 +41,9 @@ export async function inspectFact(context: Context, actor: Actor, key: Repositor
   const fact = await requireFact(context, repository, id);
   const revision = await revisionAt(context, repository, parseRequest(refRequest, input).ref);
   const reader = readerOf(context, repository);
-  const { findings } = await verifyFact(reader, fact, revision.commit);
+  const examination = await verifyFact(reader, fact, revision.commit);
+  const { findings, verdict } = examination;
+  const hasTurned = verdict === "stale" || verdict === "edited";
   const { owner, name, defaultBranch } = repository;
   return {
     ...revision,
@@ -48,6 +51,8 @@ export async function inspectFact(context: Context, actor: Actor, key: Repositor
     evidence: await Promise.all(
       findings.map((finding) => finding && evidenceOf(reader, finding, revision.commit, actor)),
     ),
+    turningPoint:
+      hasTurned && revision.commit ? await findTurningPoint(reader, fact, revision.commit, examination) : null,
     wordings: await context.db.wording.findMany({
       where: { memoryId: id },
       select: { text: true, replacedBy: true, replacedAt: true },

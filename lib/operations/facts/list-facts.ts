@@ -6,9 +6,10 @@ import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { githubUrlOf } from "../repositories/repository.ts";
-import { revisionAt } from "../repositories/resolve-ref.ts";
+import { readerOf, revisionAt } from "../repositories/resolve-ref.ts";
 import { verdictsAt } from "../verdicts/verdicts-at.ts";
 import { factsById } from "./fact.ts";
+import { folderCoverage } from "./folder-coverage.ts";
 import { viewFact } from "./present-fact.ts";
 
 export async function listFacts(
@@ -30,6 +31,11 @@ export async function browseFacts(context: Context, actor: Actor, key: Repositor
     repository: { owner, name, defaultBranch, private: repository.private, url: githubUrlOf(context, repository) },
     branches: context.mirrors.of(repository.id).branches(),
     countByVerdict: await countFacts(context.db, view, { ...filter, verdicts: undefined }, "verdict"),
+    health: await countFacts(context.db, view, { state: "active" }, "verdict"),
+    folders: await folderCoverage(context, readerOf(context, repository), view, {
+      commit: revision.commit,
+      folder: filter.folder,
+    }),
     countBySubject: await countFacts(context.db, view, { state: filter.state }, "subject"),
   };
 }
@@ -37,12 +43,12 @@ export async function browseFacts(context: Context, actor: Actor, key: Repositor
 async function findPage(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const access = await openRepository(context, actor, key, "browse");
   const { repository } = access;
-  const { ref, state, verification, subject, q, limit, cursor } = parseRequest(listRequest, input);
+  const { ref, state, verification, subject, folder, q, limit, cursor } = parseRequest(listRequest, input);
   const list = `facts ${repository.id}`;
   const after = readCursor<RankedFact>(context, list, cursor);
   const revision = await revisionAt(context, repository, ref);
   const view = await verdictsAt(context, repository, revision);
-  const filter: FactFilter = { state, subject, search: q, verdicts: verification && [verification] };
+  const filter: FactFilter = { state, subject, folder, search: q, verdicts: verification && [verification] };
   const ranked = await rankFacts(context.db, view, filter, { after, take: limit + 1 });
   const facts = await factsById(
     context,

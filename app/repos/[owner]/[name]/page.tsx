@@ -18,6 +18,8 @@ import { CheckedAt } from "./checked-at.tsx";
 import { FactList } from "./fact-list.tsx";
 import { FactRow } from "./fact-row.tsx";
 import { Filters, VerdictTabs } from "./filters.tsx";
+import { Folders } from "./folders.tsx";
+import { Health } from "./health.tsx";
 
 interface Props {
   params: Promise<RepositoryName>;
@@ -31,7 +33,7 @@ export async function generateMetadata({ params }: Props) {
 
 export default async function RepositoryPage({ params, searchParams }: Props) {
   const asked = await params;
-  const query = await readQuery(searchParams, "ref", "q", "state", "verification", "subject", "cursor");
+  const query = await readQuery(searchParams, "ref", "q", "state", "verification", "subject", "folder", "cursor");
   const path = repositoryPath(asked);
   const { actor } = await requireViewer(withQuery(path, query));
   const { value: page, problem } = await load(operations().browseFacts(actor, `${asked.owner}/${asked.name}`, query));
@@ -55,37 +57,43 @@ export default async function RepositoryPage({ params, searchParams }: Props) {
         What agents remember about this repository, most useful first. Stale and pending facts are withheld from them.{" "}
         <CheckedAt commit={page.commit} unreadable={page.unreadable} repositoryUrl={repository.url} />
       </p>
-      <Filters
-        query={query}
-        branches={page.branches}
-        defaultBranch={repository.defaultBranch}
-        countBySubject={page.countBySubject}
-      />
-      <FactList
-        key={withQuery(path, query)}
-        repository={fullName}
-        tabs={<VerdictTabs path={path} query={query} countByVerdict={page.countByVerdict} />}
-        blank={<NoFacts path={path} query={query} />}
-        rows={page.items.map((fact) => ({
-          id: fact.id,
-          text: fact.fact,
-          content: <FactRow fact={fact} href={withQuery(factPath(repository, fact.id), { ref: query.ref })} />,
-        }))}
-      />
-      {(query.cursor || page.nextCursor) && (
-        <nav aria-label="Pages" className="flex justify-center gap-2">
-          {query.cursor && (
-            <Link className="button" href={withQuery(path, { ...query, cursor: undefined })}>
-              First page
-            </Link>
+      <Health path={path} query={query} counts={Object.fromEntries(page.health)} />
+      <div className="flex flex-col gap-6 lg:flex-row">
+        <div className="flex min-w-0 grow flex-col gap-4">
+          <Filters
+            query={query}
+            branches={page.branches}
+            defaultBranch={repository.defaultBranch}
+            countBySubject={page.countBySubject}
+          />
+          <FactList
+            key={withQuery(path, query)}
+            repository={fullName}
+            tabs={<VerdictTabs path={path} query={query} countByVerdict={page.countByVerdict} />}
+            blank={<NoFacts path={path} query={query} />}
+            rows={page.items.map((fact) => ({
+              id: fact.id,
+              text: fact.fact,
+              content: <FactRow fact={fact} href={withQuery(factPath(repository, fact.id), { ref: query.ref })} />,
+            }))}
+          />
+          {(query.cursor || page.nextCursor) && (
+            <nav aria-label="Pages" className="flex justify-center gap-2">
+              {query.cursor && (
+                <Link className="button" href={withQuery(path, { ...query, cursor: undefined })}>
+                  First page
+                </Link>
+              )}
+              {page.nextCursor && (
+                <Link className="button" href={withQuery(path, { ...query, cursor: page.nextCursor })}>
+                  Next page
+                </Link>
+              )}
+            </nav>
           )}
-          {page.nextCursor && (
-            <Link className="button" href={withQuery(path, { ...query, cursor: page.nextCursor })}>
-              Next page
-            </Link>
-          )}
-        </nav>
-      )}
+        </div>
+        <Folders path={path} query={query} folders={page.folders} />
+      </div>
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { FileCodeIcon, QuoteIcon } from "@primer/octicons-react";
+import type { ReactNode } from "react";
 import { Label } from "@/app/_components/notices.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
 import { capitalize, shortCommit } from "@/app/_lib/format.ts";
@@ -12,9 +13,11 @@ interface CitationCardProps {
   citation: CitationView;
   evidence: Evidence | null;
   repositoryUrl: string;
+  /** Stands at the foot of a code citation. */
+  children: ReactNode;
 }
 
-export function CitationCard({ citation, evidence, repositoryUrl }: CitationCardProps) {
+export function CitationCard({ citation, evidence, repositoryUrl, children }: CitationCardProps) {
   if (citation.type === "text") {
     return (
       <blockquote className="box flex gap-3 px-4 py-3">
@@ -57,6 +60,7 @@ export function CitationCard({ citation, evidence, repositoryUrl }: CitationCard
             <strong className="mr-2 text-fg">Now</strong> {absence(citation)}
           </p>
         )}
+        {children}
       </div>
     </section>
   );

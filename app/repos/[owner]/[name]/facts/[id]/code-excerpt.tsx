@@ -26,8 +26,8 @@ export async function CodeExcerpt({
         const Line = isCited ? "mark" : "span";
         return (
           <Line key={number} className={`flex border-l-2 text-fg ${isCited ? citedColors : "border-transparent"}`}>
-            <span className="w-12 shrink-0 select-none pr-4 text-right text-muted">{number}</span>
-            <code className="wrap-anywhere min-w-0 whitespace-pre-wrap pr-4">{renderTokens(tokens)}</code>
+            <LineNumber number={number} />
+            <CodeLine tokens={tokens} />
           </Line>
         );
       })}
@@ -35,14 +35,22 @@ export async function CodeExcerpt({
   );
 }
 
-function renderTokens(tokens: Token[]) {
+export function LineNumber({ number }: { number: number | null }) {
+  return <span className="w-12 shrink-0 select-none pr-4 text-right text-muted">{number}</span>;
+}
+
+export function CodeLine({ tokens }: { tokens: Token[] }) {
   let column = 0;
-  return tokens.map(({ content, htmlStyle }) => {
-    column += content.length;
-    return (
-      <span key={column} className={htmlStyle && "token"} style={htmlStyle}>
-        {content}
-      </span>
-    );
-  });
+  return (
+    <code className="wrap-anywhere min-w-0 whitespace-pre-wrap pr-4">
+      {tokens.map(({ content, htmlStyle }) => {
+        column += content.length;
+        return (
+          <span key={column} className={htmlStyle && "token"} style={htmlStyle}>
+            {content}
+          </span>
+        );
+      })}
+    </code>
+  );
 }

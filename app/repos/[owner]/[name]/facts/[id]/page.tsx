@@ -11,15 +11,18 @@ import { CitationCard } from "./citation-card.tsx";
 import { FactActions } from "./fact-actions.tsx";
 import { FactDetails } from "./fact-details.tsx";
 import { type FactPageProps, loadFact } from "./load-fact.ts";
+import { CorrectionForm, ReanchorForm } from "./repair-forms.tsx";
+import { TurningPointCard } from "./turning-point-card.tsx";
 
 export const metadata = { title: "Fact" };
 
 export default async function FactPage(props: FactPageProps) {
   const { path, query, outcome } = await loadFact(props);
   if (outcome.problem) return <ProblemPage problem={outcome.problem} plainPath={path} />;
-  const { memory, repository, evidence, wordings, branches, commit, unreadable } = outcome.value;
+  const { memory, repository, evidence, turningPoint, wordings, branches, commit, unreadable } = outcome.value;
   const listPath = withQuery(repositoryPath(repository), query);
   const fullName = `${repository.owner}/${repository.name}`;
+  const gitRef = query.ref ?? repository.defaultBranch;
   const cards = memory.citations.map((citation, position) => ({
     citation,
     position,
@@ -58,9 +61,19 @@ export default async function FactPage(props: FactPageProps) {
       </Notice>
       <div className="flex flex-col gap-6 md:flex-row">
         <div className="flex min-w-0 grow flex-col gap-4">
+          {turningPoint && (
+            <TurningPointCard
+              turningPoint={turningPoint}
+              verdict={memory.verification}
+              repositoryUrl={repository.url}
+            />
+          )}
+          {memory.verification === "stale" && <CorrectionForm key={memory.revision} memory={memory} gitRef={gitRef} />}
           <h2 className="font-semibold text-base">Citations</h2>
           {cards.map(({ position, ...card }) => (
-            <CitationCard key={position} {...card} repositoryUrl={repository.url} />
+            <CitationCard key={position} {...card} repositoryUrl={repository.url}>
+              <ReanchorForm key={memory.revision} memory={memory} position={position} gitRef={gitRef} />
+            </CitationCard>
           ))}
           {wordings.length > 0 && (
             <>

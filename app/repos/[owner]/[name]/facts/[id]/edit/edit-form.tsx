@@ -2,6 +2,7 @@
 
 import Link from "next/link";
 import { useRouter } from "next/navigation";
+import { ActionForm } from "@/app/_components/action-form.tsx";
 import { Field } from "@/app/_components/field.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
@@ -30,7 +31,6 @@ export function EditForm({ memory, gitRef, factPath }: { memory: MemoryView; git
   };
 
   function save(form: FormData) {
-    // Only what was changed is sent: citations that are sent are anchored afresh, which vouches for them.
     const changes: Record<string, unknown> = {};
     for (const [name, before] of Object.entries(initial)) {
       const value = `${form.get(name)}`.replaceAll("\r\n", "\n");
@@ -39,31 +39,26 @@ export function EditForm({ memory, gitRef, factPath }: { memory: MemoryView; git
     if (Object.keys(changes).length === 0) return router.push(factPath);
     if (typeof changes.paths === "string") changes.paths = linesOf(changes.paths);
     if (typeof changes.citations === "string") {
-      const quoteOn = (line: string) =>
-        memory.citations.find((known) => known.type === "text" && citationLine(known) === line);
-      changes.citations = linesOf(changes.citations).map((line) => quoteOn(line) ?? line);
+      // A line that was left alone keeps its anchors. Sent as text it would be anchored afresh, which vouches for it.
+      const known = memory.citations.map(citationLine);
+      changes.citations = linesOf(changes.citations).map((line) =>
+        known.includes(line) ? { type: "kept", position: known.indexOf(line) } : line,
+      );
     }
     run(
-      () => editFactAction(memory.id, { ...changes, ref: gitRef }),
+      () => editFactAction(memory.id, { ...changes, ref: gitRef, revision: memory.revision }),
       () => router.push(factPath),
     );
   }
 
   return (
-    <form
-      method="post"
-      className="flex flex-col gap-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save(new FormData(event.currentTarget));
-      }}
-    >
+    <ActionForm className="flex flex-col gap-4" onSubmit={save}>
       <Field label="Fact" hint="One statement that stands alone, of up to 1,000 characters.">
         {(control) => <textarea {...control} name="fact" rows={3} required defaultValue={initial.fact} />}
       </Field>
       <Field
         label="Citations"
-        hint={`One a line, such as src/http.ts:10-14. If you change this list, all of it is looked up afresh on ${gitRef}.`}
+        hint={`One a line, such as src/http.ts:10-14. Lines that you add or change are looked up on ${gitRef}.`}
       >
         {(control) => (
           <textarea
@@ -94,6 +89,6 @@ export function EditForm({ memory, gitRef, factPath }: { memory: MemoryView; git
           Cancel
         </Link>
       </div>
-    </form>
+    </ActionForm>
   );
 }

@@ -1,0 +1,91 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { ActionForm } from "@/app/_components/action-form.tsx";
+import { Field } from "@/app/_components/field.tsx";
+import { ErrorNotice } from "@/app/_components/notices.tsx";
+import { useAction } from "@/app/_components/use-action.ts";
+import { formatPlace } from "@/lib/domain/citation.ts";
+import type { MemoryView } from "@/lib/domain/memory.ts";
+import { editFactAction } from "../../actions.ts";
+
+interface RepairProps {
+  memory: MemoryView;
+  gitRef: string;
+}
+
+function useRepair({ memory, gitRef }: RepairProps) {
+  const { run, ...state } = useAction();
+  const router = useRouter();
+  const repair = (changes: object) =>
+    run(() => editFactAction(memory.id, { ...changes, ref: gitRef, revision: memory.revision }), router.refresh);
+  return { repair, ...state };
+}
+
+export function CorrectionForm(props: RepairProps) {
+  const { repair, pending, error } = useRepair(props);
+  return (
+    <ActionForm
+      className="box flex flex-col gap-3 px-4 py-3"
+      onSubmit={(fields) => repair({ fact: fields.get("fact") })}
+    >
+      <Field
+        label="Correct the fact"
+        hint="It is verified again once its words agree with the cited code. If it is still true as it is, re-anchor it below."
+      >
+        {(control) => <textarea {...control} name="fact" rows={2} required defaultValue={props.memory.fact} />}
+      </Field>
+      <ErrorNotice message={error} />
+      <button type="submit" className="button button-primary self-start" disabled={pending}>
+        Save correction
+      </button>
+    </ActionForm>
+  );
+}
+
+/** Points one changed or missing citation at the code that now shows the fact, and leaves the others as they are. */
+export function ReanchorForm({ position, ...props }: RepairProps & { position: number }) {
+  const { repair, pending, error } = useRepair(props);
+  const { citations } = props.memory;
+  const citation = citations[position];
+  if (citation?.type !== "file" || (citation.status !== "changed" && citation.status !== "gone")) return null;
+  const replaceWith = (...places: unknown[]) =>
+    repair({
+      citations: citations.flatMap((_, index) => (index === position ? places : [{ type: "kept", position: index }])),
+    });
+  const suggestion =
+    citation.status === "changed" ? formatPlace(citation.path, citation.lineStart, citation.lineEnd) : "";
+  return (
+    <ActionForm
+      className="flex flex-col gap-3 rounded-b-md bg-subtle px-4 py-3"
+      onSubmit={(fields) => replaceWith(fields.get("place"))}
+    >
+      <Field
+        label="Re-anchor to"
+        hint={`A place on ${props.gitRef}. You vouch that the code there shows the fact as it is worded.`}
+      >
+        {(control) => (
+          <input
+            {...control}
+            className={`${control.className} font-mono text-xs`}
+            name="place"
+            required
+            placeholder="src/http.ts:10-14"
+            defaultValue={suggestion}
+          />
+        )}
+      </Field>
+      <ErrorNotice message={error} />
+      <div className="flex flex-wrap gap-2">
+        <button type="submit" className="button" disabled={pending}>
+          Re-anchor
+        </button>
+        {citations.length > 1 && (
+          <button type="button" className="button" disabled={pending} onClick={() => replaceWith()}>
+            Drop this citation
+          </button>
+        )}
+      </div>
+    </ActionForm>
+  );
+}

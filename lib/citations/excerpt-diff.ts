@@ -1,0 +1,105 @@
+import { inSlices } from "../base/work.ts";
+import type { Excerpt, LineRange } from "../domain/citation.ts";
+import { align, heaviestPairs, hunkAround } from "./align.ts";
+import { excerptOf } from "./anchor.ts";
+import { lostTerms } from "./drift.ts";
+import { readPassage } from "./passage.ts";
+import type { CodeReader } from "./reader.ts";
+import { lineKey, readSource, type Source } from "./source.ts";
+import { termsOf } from "./terms.ts";
+import { isFound } from "./track.ts";
+import type { Finding } from "./verify.ts";
+
+/** A line with only an old number was removed, and one with only a new number was added. Secrets are masked. */
+export interface DiffLine {
+  oldNumber: number | null;
+  newNumber: number | null;
+  text: string;
+}
+
+export interface CitationDiff {
+  oldPath: string;
+  /** Null if the file is gone. */
+  newPath: string | null;
+  lines: DiffLine[];
+  /** How many more lines there were than are shown. */
+  omitted: number;
+}
+
+const MAX_LINES = 300;
+
+type Numbered = { number: number; text: string }[];
+
+function numbered({ before, lines, after }: Excerpt, range: LineRange): Numbered {
+  return [...before, ...lines, ...after].map((text, index) => ({ text, number: range.start - before.length + index }));
+}
+
+/** What happened to one citation's code between two findings, the later of which is at `commit`. Null if nothing did. */
+export async function diffCitation(
+  reader: CodeReader,
+  earlier: Finding,
+  later: Finding,
+  commit: string,
+): Promise<CitationDiff | null> {
+  const { anchor, tracked } = later;
+  if (tracked.status !== "changed" && tracked.status !== "gone") return null;
+  // Code that was edited before it landed is compared with what was cited.
+  const was = earlier.landed ? earlier.tracked : null;
+  if (was && !isFound(was)) return null;
+  const oldPath = was?.path ?? anchor.path;
+  const entry = isFound(tracked) ? tracked.entry : await reader.entry(commit, oldPath);
+  const newPath = isFound(tracked) ? tracked.path : entry && oldPath;
+  const [before, after] = await Promise.all([
+    was?.entry.kind === "file" ? readSource(reader, oldPath, was.entry.id) : null,
+    newPath && entry?.kind === "file" ? readSource(reader, newPath, entry.id) : null,
+  ]);
+  const oldRange = was ? (was.range ?? (before && (await lineOfLostTerm(reader, later, before)))) : anchor.range;
+  if (!oldRange) return { oldPath, newPath, lines: [], omitted: 0 };
+
+  const newRange =
+    (isFound(tracked) && tracked.range) || (before && after && (await placeLeftBy(before, oldRange, after)));
+  const oldExcerpt = before ? excerptOf(before, oldRange) : anchor.commit && anchor.excerpt;
+  const lines = compare(
+    oldExcerpt ? numbered(oldExcerpt, oldRange) : [],
+    after && newRange ? numbered(excerptOf(after, newRange), newRange) : [],
+  );
+  if (lines.every(({ oldNumber, newNumber }) => oldNumber && newNumber)) return null;
+  return { oldPath, newPath, lines: lines.slice(0, MAX_LINES), omitted: Math.max(0, lines.length - MAX_LINES) };
+}
+
+/** For a citation of a whole file, the line that mattered. */
+async function lineOfLostTerm(
+  reader: CodeReader,
+  { anchor, tracked }: Finding,
+  before: Source,
+): Promise<LineRange | null> {
+  const passage = isFound(tracked) && (await readPassage(reader, tracked));
+  const [term] = passage ? lostTerms(anchor, [passage]) : [];
+  const line = term
+    ? before.lines.findIndex((text) => text.toLowerCase().includes(term.slice(0, 3)) && termsOf(text).has(term)) + 1
+    : 0;
+  return line > 0 ? { start: line, end: line } : null;
+}
+
+/** What stands where some lines used to. It is empty, with `end` before `start`, if nothing does. */
+async function placeLeftBy(before: Source, range: LineRange, after: Source): Promise<LineRange> {
+  const [, , from, to] = hunkAround(await inSlices(align(before, after)), range.start - 1);
+  return { start: from + 1, end: Math.min(to, from + range.end - range.start + 5) };
+}
+
+function compare(old: Numbered, current: Numbered): DiffLine[] {
+  const [oldKeys, newKeys] = [old, current].map((side) =>
+    side.slice(0, 2 * MAX_LINES).map(({ text }) => lineKey(text)),
+  ) as [string[], string[]];
+  const pairs = heaviestPairs([0, oldKeys.length, 0, newKeys.length], (i, j) => Number(oldKeys[i] === newKeys[j]));
+  const lines: DiffLine[] = [];
+  let [from, to] = [0, 0];
+  for (const [i, j] of [...pairs, [old.length, current.length] as const]) {
+    for (const { number, text } of old.slice(from, i)) lines.push({ oldNumber: number, newNumber: null, text });
+    for (const { number, text } of current.slice(to, j)) lines.push({ oldNumber: null, newNumber: number, text });
+    const kept = current[j];
+    if (kept) lines.push({ oldNumber: old[i]?.number ?? null, newNumber: kept.number, text: kept.text });
+    [from, to] = [i + 1, j + 1];
+  }
+  return lines;
+}
