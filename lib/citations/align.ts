@@ -13,6 +13,7 @@ type Pair = [aIndex: number, bIndex: number];
 
 /** A larger stretch with no unique line in common counts as rewritten. */
 const MAX_TABLE_CELLS = 250_000;
+const MARGIN_LINES = 10;
 const LINES_PER_STEP = 20_000;
 
 const alignmentsFrom = memoized((before: Source) =>
@@ -30,17 +31,16 @@ function* patienceDiff(a: Int32Array, b: Int32Array): Work<Alignment> {
     alignment.forward[i] = j;
     alignment.backward[j] = i;
   };
-  const stretches: Stretch[] = [[0, a.length, 0, b.length]];
-  for (let stretch = stretches.pop(); stretch; stretch = stretches.pop()) {
-    let [aFrom, aTo, bFrom, bTo] = stretch;
-    while (aFrom < aTo && bFrom < bTo && a[aFrom] === b[bFrom]) match(aFrom++, bFrom++);
-    while (aFrom < aTo && bFrom < bTo && a[aTo - 1] === b[bTo - 1]) match(--aTo, --bTo);
+  const stretches = [withoutCommonEnds(a, b, match)];
+  for (let stretch = stretches.pop(), isFirst = true; stretch; stretch = stretches.pop(), isFirst = false) {
+    const rest = isFirst ? stretch : growInwards(a, b, stretch, match);
+    let [aFrom, aTo, bFrom, bTo] = rest;
     if (aFrom === aTo || bFrom === bTo) continue;
-    const rest: Stretch = [aFrom, aTo, bFrom, bTo];
     const pins = yield* uniquePairsInOrder(a, b, rest);
     if (pins.length === 0) {
-      if ((aTo - aFrom) * (bTo - bFrom) > MAX_TABLE_CELLS) continue;
-      for (const [i, j] of heaviestPairs(rest, (i, j) => Number(a[i] === b[j]))) match(i, j);
+      const core = growInwards(a, b, rest, match);
+      if ((core[1] - core[0]) * (core[3] - core[2]) > MAX_TABLE_CELLS) continue;
+      for (const [i, j] of heaviestPairs(core, (i, j) => Number(a[i] === b[j]))) match(i, j);
       continue;
     }
     for (const pin of pins) {
@@ -52,6 +52,35 @@ function* patienceDiff(a: Int32Array, b: Int32Array): Work<Alignment> {
     stretches.push([aFrom, aTo, bFrom, bTo]);
   }
   return alignment;
+}
+
+type Match = (i: number, j: number) => void;
+
+/** Leaves a margin: near a change, equal lines may belong to another of several like blocks. */
+function withoutCommonEnds(a: Int32Array, b: Int32Array, match: Match): Stretch {
+  const shorter = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && a[head] === b[head]) head++;
+  while (tail < shorter && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
+  const overlap = Math.max(0, head + tail - shorter);
+  [head, tail] = [Math.max(0, head - overlap - MARGIN_LINES), Math.max(0, tail - overlap - MARGIN_LINES)];
+  for (let index = 0; index < head; index++) match(index, index);
+  for (let index = 1; index <= tail; index++) match(a.length - index, b.length - index);
+  return [head, a.length - tail, head, b.length - tail];
+}
+
+/** Matches equal lines from both ends in turn, so that a line which fits either way goes with the nearer matched line. */
+function growInwards(a: Int32Array, b: Int32Array, [aFrom, aTo, bFrom, bTo]: Stretch, match: Match): Stretch {
+  // The edge of a file says less than a matched line does, so it comes last.
+  const [isAtStart, isAtEnd] = [aFrom === 0, aTo === a.length];
+  while (aFrom < aTo && bFrom < bTo) {
+    const [headFits, tailFits] = [a[aFrom] === b[bFrom], a[aTo - 1] === b[bTo - 1]];
+    if (!headFits && !tailFits) break;
+    const takesHead = headFits && !(isAtStart && !isAtEnd && tailFits);
+    if (takesHead) match(aFrom++, bFrom++);
+    if (tailFits && aFrom < aTo && bFrom < bTo && !(isAtEnd && takesHead)) match(--aTo, --bTo);
+  }
+  return [aFrom, aTo, bFrom, bTo];
 }
 
 /** Each line's index, or -1 if it repeats. */

@@ -1,7 +1,7 @@
 import { IbidError } from "../base/errors.ts";
 import type { LineRange, TextCitation } from "../domain/citation.ts";
 import { limits, tooLarge } from "../domain/limits.ts";
-import type { CitationObject, CitationsInput } from "../domain/requests.ts";
+import type { CitationObject } from "../domain/requests.ts";
 import { hasKnownExtension } from "./comments.ts";
 
 /** A code citation as someone wrote it, before it is looked up. */
@@ -31,11 +31,13 @@ const bareRange = new RegExp(`^(?:lines? )?${RANGE}${NOTE}$`, "is");
 const otherSpelling = /^(.+?)(?:[:#]([\p{L}_$@][\p{L}\p{N}_$@.:/-]*)(?:\(\))?)?(?:\s+\((.*)\)|\s+[-–—]\s+(.*))?$/su;
 
 /** `repositoryUrl` tells this repository's permalinks from other links. */
-export function parseCitations(input: CitationsInput, repositoryUrl: string): ParsedCitation[] {
+export function parseCitations(
+  input: string | CitationObject | (string | CitationObject)[],
+  repositoryUrl: string,
+): ParsedCitation[] {
   const parsed = [input]
     .flat()
     .flatMap((entry) => (typeof entry === "string" ? parseCitationText(entry, repositoryUrl) : [fromObject(entry)]));
-  if (parsed.length > limits.citations) throw tooLarge("The list of citations", `${limits.citations}`, "Cite fewer.");
   const words = parsed.map((citation) => (citation.type === "text" ? citation.text : (citation.note ?? "")));
   if (words.some((text) => [...text].length > limits.citationCharacters)) {
     throw tooLarge("A citation's text", "2,000 characters", "Quote less.");

@@ -6,7 +6,7 @@ import { contradicts, lostTerms } from "./drift.ts";
 import { type Passage, readPassage } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
 import { type Found, isFound, trackAnchor } from "./track.ts";
-import { type CitedFact, type Examination, examineCitation, type Finding, hasLanded, verifyFact } from "./verify.ts";
+import { type CitedFact, type Examination, examineCitation, type Finding, verifyFact } from "./verify.ts";
 
 /** What an edit of cited code did to the fact's evidence. */
 type Effect = "kept" | "gained" | "contradicted" | "lost";
@@ -35,7 +35,13 @@ async function anchorIfItFits(reader: CodeReader, fact: string, commit: string, 
 }
 
 /** The citation with a further anchor on the code that was found. */
-async function anchoredOn(reader: CodeReader, fact: string, citation: CodeCitation, commit: string, found: Found) {
+export async function anchoredOn(
+  reader: CodeReader,
+  fact: string,
+  citation: CodeCitation,
+  commit: string,
+  found: Found,
+) {
   const anchor = await anchorIfItFits(reader, fact, commit, found);
   return anchor ? withAnchor(citation, anchor) : citation;
 }
@@ -67,20 +73,6 @@ export async function followPullCitation(
   // Earlier anchors go, or a return to the code that the review objected to would count as evidence.
   const asMerged = { ...citation, anchors: [anchor ?? latest], pullNumber: undefined, snippetAuthorId: undefined };
   return anchor ? asMerged : withLanding(asMerged, 0, step.commit);
-}
-
-/** Records code that is first seen at this commit: a pushed snippet, a squash, a rebase or a cherry-pick. */
-export async function recordLandings(
-  reader: CodeReader,
-  fact: CitedFact,
-  commit: string,
-  examination: Examination,
-): Promise<Citation[]> {
-  return mapFindings(fact, examination, async ({ citation, anchor, anchorIndex, tracked }) => {
-    if (!isFound(tracked) || !isUnchanged(tracked.status)) return citation;
-    if (anchor.commit === null) return anchoredOn(reader, fact.text, citation, commit, tracked);
-    return (await hasLanded(reader, anchor, commit)) ? citation : withLanding(citation, anchorIndex, commit);
-  });
 }
 
 /** A person vouches for the fact at this commit. With `dropGone`, code that is gone stops being cited. */
@@ -160,7 +152,7 @@ async function findTwin(reader: CodeReader, citations: Citation[], anchor: Ancho
   return null;
 }
 
-async function mapFindings(
+export async function mapFindings(
   fact: CitedFact,
   { findings }: Examination,
   change: (finding: Finding) => Promise<CodeCitation | null>,

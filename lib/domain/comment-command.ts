@@ -3,21 +3,28 @@ export type CommentCommand =
   | { verb: "forget" | "confirm"; id: string }
   | { verb: "list" | "help" };
 
+const isCommand = (line: string) => /^ {0,3}\/ibid(?:\s|$)/i.test(line);
+
+export function countCommands(body: string): number {
+  return spokenLines(body).filter(isCommand).length;
+}
+
 /** The first `/ibid` line of a comment. Quoted, fenced, indented and commented-out text is no command. */
 export function parseCommentCommand(body: string): CommentCommand | undefined {
   const lines = spokenLines(body);
-  const index = lines.findIndex((line) => /^ {0,3}\/ibid(?:\s|$)/i.test(line));
+  const index = lines.findIndex(isCommand);
   if (index < 0) return undefined;
-  // The text runs to the end of its paragraph.
-  const end = lines.findIndex((line, at) => at > index && (line.trim() === "" || /^\s*\/ibid\s/i.test(line)));
+  // The text runs to the end of its paragraph, and on into the next if it ends in a colon.
+  const leadsOn = (at: number) => lines[at - 1]?.trimEnd().endsWith(":");
+  const end = lines.findIndex((line, at) => at > index && (isCommand(line) || (line.trim() === "" && !leadsOn(at))));
   const paragraph = lines.slice(index, end < 0 ? undefined : end).map((line) => line.trim());
-  const [, word = "", rest = ""] = /^\/ibid\s*([a-z]*):?\s*(.*)$/is.exec(paragraph.join(" ")) ?? [];
+  const [, word = "", rest = ""] = /^\/ibid\s*([a-z]*):?\s*(.*)$/is.exec(paragraph.filter(Boolean).join(" ")) ?? [];
   const verb = word.toLowerCase();
   if (verb === "remember") {
     const text = rest.replace(/^for me\b[:,]?\s*/i, "");
     return { verb, text, forMe: text !== rest };
   }
-  if (verb === "forget" || verb === "confirm") return { verb, id: /[\w-]+/.exec(rest)?.[0] ?? "" };
+  if (verb === "forget" || verb === "confirm") return { verb, id: /(?:\S*\/facts\/)?([\w-]+)/.exec(rest)?.[1] ?? "" };
   return { verb: verb === "list" ? "list" : "help" };
 }
 

@@ -27,3 +27,7 @@ export function formatBytes(bytes: number): string {
 export function tooLarge(what: string, limit: string, fix: string): IbidError {
   return new IbidError("too_large", `${what} is past the limit of ${limit}. ${fix}`);
 }
+
+export function checkCitationCount(count: number): void {
+  if (count > limits.citations) throw tooLarge("The list of citations", `${limits.citations}`, "Cite fewer.");
+}

@@ -42,28 +42,35 @@ const count = (max: number) =>
       .refine((value) => value <= max, pastLimit(max.toLocaleString("en-US"))),
   );
 
-const citationObject = z.discriminatedUnion("type", [
-  // Strict, or a misspelled `lineStart` would quietly cite the whole file.
-  z.strictObject({
-    type: z.literal("file"),
-    path,
-    lineStart: lineNumber.optional(),
-    lineEnd: lineNumber.optional(),
-    snippet: withoutNul(bytes(limits.snippetBytes)).optional(),
-    note: characters(limits.citationCharacters).optional(),
-    // A citation may be sent back as it was received.
-    status: z.string().optional(),
-    landed: z.boolean().optional(),
-  }),
-  z.object({ type: z.literal("text"), text: characters(limits.citationCharacters).min(1, notEmpty) }),
-]);
+// Strict, or a misspelled `lineStart` would quietly cite the whole file.
+const fileCitation = z.strictObject({
+  type: z.literal("file"),
+  path,
+  lineStart: lineNumber.optional(),
+  lineEnd: lineNumber.optional(),
+  snippet: withoutNul(bytes(limits.snippetBytes)).optional(),
+  note: characters(limits.citationCharacters).optional(),
+  // A citation may be sent back as it was received.
+  status: z.string().optional(),
+  landed: z.boolean().optional(),
+});
+
+const textCitation = z.object({
+  type: z.literal("text"),
+  text: characters(limits.citationCharacters).min(1, notEmpty),
+});
+
+/** In an edit: the fact's own citation at this position, with the anchors that it has. */
+const keptCitation = z.object({ type: z.literal("kept"), position: z.int().min(0) });
+
+const citationObject = z.discriminatedUnion("type", [fileCitation, textCitation, keptCitation]);
 
 const writtenCitations = characters(limits.citations * limits.citationCharacters);
 
 const citations = z.union([writtenCitations, listOf(z.union([writtenCitations, citationObject]), limits.citations)]);
 
 export type CitationsInput = z.infer<typeof citations>;
-export type CitationObject = z.infer<typeof citationObject>;
+export type CitationObject = z.infer<typeof fileCitation | typeof textCitation>;
 
 export const storeRequest = z.object({
   fact: characters(limits.textCharacters).regex(/[^\s\p{P}]/u, notEmpty),
@@ -86,10 +93,16 @@ export const storeRequest = z.object({
 
 export type StoreRequest = z.infer<typeof storeRequest>;
 
+/** The fields of an edit that say what to change, as opposed to where and from what. */
+export function editedFields(request: object): string[] {
+  return Object.keys(request).filter((field) => field !== "ref" && field !== "revision");
+}
+
 export const editRequest = storeRequest
   .partial()
+  .extend({ revision: z.string().optional() })
   .refine(
-    (request) => Object.keys(request).some((field) => field !== "ref"),
+    (request) => editedFields(request).length > 0,
     "names nothing to change: give fact, citations, subject, reason, paths or source",
   );
 

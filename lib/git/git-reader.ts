@@ -22,18 +22,26 @@ const TEXT_OVERHEAD = 5;
 /** Reads one repository. Paths are looked up in trees here, and reach git only as literal paths after `--`. */
 export class GitReader implements CodeReader {
   readonly #gitDir: string;
+  #scope: string;
   readonly #objects: ObjectStream;
   readonly #cache: ObjectCache;
   readonly #oneAtATime = createSerializer<null>();
 
   constructor(gitDir: string, cache: ObjectCache = createObjectCache()) {
     this.#gitDir = gitDir;
+    this.#scope = gitDir;
     this.#objects = new ObjectStream(gitDir, limits.citedFileBytes);
     this.#cache = cache;
   }
 
   close(): void {
     this.#objects.close();
+  }
+
+  /** For when the repository has been replaced by a fresh copy, which may lack what the old one had. */
+  forget(): void {
+    this.close();
+    this.#scope = `${this.#gitDir} ${performance.now()}`;
   }
 
   /** The full id of the commit with this full or abbreviated id. */
@@ -55,7 +63,7 @@ export class GitReader implements CodeReader {
     const key = `has ${objectId}`;
     const present = await this.#cached(key, async () => [(await this.#objects.read(objectId)) !== null, SMALL]);
     // The next fetch may bring it.
-    if (!present) this.#cache.delete(`${this.#gitDir} ${key}`);
+    if (!present) this.#cache.delete(`${this.#scope} ${key}`);
     return present;
   }
 
@@ -100,7 +108,7 @@ export class GitReader implements CodeReader {
     if (commit === ancestor) return true;
     if (!(await this.has(ancestor))) return false;
     // Many anchors share the head that they were last seen under, so one question about that head answers for all.
-    const key = `${this.#gitDir} under ${ancestor}`;
+    const key = `${this.#scope} under ${ancestor}`;
     const lastHead = (await this.#cache.get(key)) as string | undefined;
     if (lastHead && (await this.mergeBase(lastHead, commit).catch(() => null)) === lastHead) return true;
     const descends = (await this.mergeBase(ancestor, commit)) === ancestor;
@@ -200,7 +208,7 @@ export class GitReader implements CodeReader {
 
   /** Objects never change, so a result holds for good. A failure is not kept. */
   #cached<T>(name: string, load: () => Promise<[value: T, bytes: number]>): Promise<T> {
-    const key = `${this.#gitDir} ${name}`;
+    const key = `${this.#scope} ${name}`;
     const known = this.#cache.get(key);
     if (known) return known as Promise<T>;
     const loading = load().then(([value, size]) => {

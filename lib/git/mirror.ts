@@ -91,7 +91,7 @@ export class Mirror {
 
   async #download(remote: Remote, target: string): Promise<void> {
     if (!existsSync(join(this.#gitDir, "HEAD"))) {
-      this.reader.close();
+      this.reader.forget();
       await mkdir(this.#gitDir, { recursive: true, mode: 0o700 });
       await runGit(this.#gitDir, ["init", "--quiet", "--bare", "--template="]);
     }
@@ -130,7 +130,7 @@ export class Mirror {
   }
 
   async #wipe(): Promise<void> {
-    this.reader.close();
+    this.reader.forget();
     this.#fetched.clear();
     this.#commitByRef = new Map();
     await rm(this.#gitDir, { recursive: true, force: true });

@@ -41,6 +41,12 @@ test.each([
   ["a large cited file", { citations: "big.txt:1" }, "too_large", /big\.txt.*5 MB/],
   ["no citation", { citations: [] }, "citation_required", /at least one citation/],
   ["a citation of no known type", { citations: [{ type: "url" }] }, "invalid_request", /citations\.0/],
+  [
+    "a misspelled range",
+    { citations: [{ type: "file", path: "src/http.ts", startLine: 3 }] },
+    "invalid_request",
+    /startLine/,
+  ],
   ["a missing file", { citations: "src/http.ts:1; src/nope.ts:1" }, "citation_not_found", /src\/nope\.ts:1/],
   [
     "a path that leaves the repository",
@@ -86,6 +92,7 @@ test.each([
   ["patch", "/memories/ID", {}, "invalid_request", /nothing to change/],
   ["post", "/memories/ID/votes", { direction: "sideways" }, "invalid_request", /"direction"/],
   ["post", "/recall", { repository: "shop" }, "invalid_request", /owner\/name/],
+  ["post", "/recall", { repo: "acme/shop" }, "invalid_request", /"repo"/],
   ["post", "/recall", { query: x(16_385) }, "too_large", /16 KB/],
 ])("%s %s %# is refused", async (method, path, body, code, detail) => {
   await expectRefusal(

@@ -73,6 +73,18 @@ test("editing the comment edits its fact and its one reply; deleting it deletes 
   expect(await pull.texts()).toEqual([]);
 });
 
+test("an edit that leaves the command alone keeps someone's correction, and one that removes it says how to forget", async () => {
+  const pull = await openPull();
+  const comment = await pull.onLine("writer", `${REMEMBER}\n/ibid remember A second rule`);
+  expect(await pull.replies()).toEqual([expect.stringContaining("Only a comment's first command")]);
+  const [{ id }] = await stack.list(pull.repo);
+  await stack.api("repo-admin").patch(`/memories/${id}`, { fact: "Calls to the API time out after 5 seconds" });
+  await pull.edit("writer", comment, `${REMEMBER}\n\nThanks!`);
+  await pull.edit("writer", comment, "Never mind.");
+  expect(await pull.texts()).toEqual(["Calls to the API time out after 5 seconds"]);
+  expect(await pull.replies()).toEqual([expect.stringContaining(`/ibid forget ${id}`)]);
+});
+
 test("a fact that someone else upvoted outlives its comment", async () => {
   const pull = await openPull();
   const comment = await pull.onLine("writer", REMEMBER);

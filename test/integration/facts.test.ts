@@ -31,6 +31,7 @@ test("a stored fact has the documented shape", async () => {
     billingEntity: { type: "organization", login: "acme" },
     createdAt: expect.any(String),
     expiresAt: new Date(Date.parse(body.memory.createdAt) + 90 * 86_400_000).toISOString(),
+    revision: expect.any(String),
     url: `${stack.url}/repos/${repo}/facts/${body.memory.id}`,
   });
   expect(Math.abs(Date.parse(body.memory.createdAt) - Date.now())).toBeLessThan(3_600_000);
@@ -103,8 +104,33 @@ test("an edit changes the given fields only, and cannot double another fact", as
   const fact = await stack.store(repo, { ...TIMEOUT_FACT, reason: "Because" });
   const other = await stack.store(repo, said("Use tabs"));
   const { body } = await api.patch(`/memories/${fact.id}`, { subject: "limits", citations: "src/http.ts:3-5" });
-  expect(body).toEqual({ ...fact, subject: "limits", citations: [{ ...fact.citations[0], lineEnd: 5 }] });
+  expect(body).toEqual({
+    ...fact,
+    revision: body.revision,
+    subject: "limits",
+    citations: [{ ...fact.citations[0], lineEnd: 5 }],
+  });
   expect((await api.patch(`/memories/${fact.id}`, { fact: "use tabs." })).body.detail).toContain(other.id);
+});
+
+test("an edit that keeps a citation does not vouch for it, and one made from an outdated copy is refused", async () => {
+  const [repo, api] = [await stack.repository(), stack.api("writer")];
+  const { id, revision } = await stack.store(repo, { ...TIMEOUT_FACT, ref: null });
+  await stack.push(repo, { "src/http.ts": HTTP_FILE.replace("5", "30") });
+  const edit = async (fields) => (await api.patch(`/memories/${id}`, fields)).body;
+  const added = await edit({ revision, citations: [{ type: "kept", position: 0 }, "src/http.ts:5"] });
+  expect(added).toMatchObject({ verification: "stale", citations: [{ status: "changed" }, { status: "intact" }] });
+  expect((await edit({ fact: "The API timeout is five seconds" })).verification).toBe("stale");
+  expect((await edit({ revision, fact: "Something else" })).code).toBe("conflict");
+  expect((await edit({ citations: [{ type: "kept", position: 2 }] })).code).toBe("invalid_request");
+});
+
+test("a list can be kept to one folder", async () => {
+  const repo = await stack.repository({ "src/http.ts": HTTP_FILE, "src2/a.ts": "a\n" });
+  await stack.store(repo, TIMEOUT_FACT);
+  await stack.store(repo, { fact: "The whole folder", citations: "src2/" });
+  expect(texts(await stack.list(repo, "folder=src/"))).toEqual([TIMEOUT_FACT.fact]);
+  expect(texts(await stack.list(repo, "folder=src2"))).toEqual(["The whole folder"]);
 });
 
 test("an edited fact is recalled below verified ones until it is confirmed", async () => {

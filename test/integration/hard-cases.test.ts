@@ -120,8 +120,8 @@ describe("a fork's pull request", () => {
 test.each([
   ["keeps", ORIGINAL, "verified", "verified"],
   ["edits", TYPED, "verified", "verified"],
-  ["contradicts", RAISED, "pending", "stale"],
-  ["drops", { "a.txt": "a\n" }, "pending", "unanchored"],
+  ["contradicts", RAISED, "stale", "stale"],
+  ["drops", { "a.txt": "a\n" }, "stale", "unanchored"],
 ])("a force push on a pull request's branch that %s the cited code", async (_, files, atHead, merged) => {
   const repo = await stack.repository(README);
   const number = await stack.pull(repo, ORIGINAL);
@@ -237,4 +237,29 @@ test("a path with spaces and non-ASCII is cited by a comment and a link, followe
   const run = await stack.check(repo, await stack.pull(repo, { [renamed]: RAISED["src/http.ts"] }, "raise"));
   expect(run.annotations).toMatchObject([{ path: renamed, start_line: 3 }]);
   expect(run.summary).toContain(`\` ${renamed}:3 \``);
+});
+
+test("a fact stored on a branch, whose code is then edited there, lands with the squash", async () => {
+  const repo = await stack.repository(README);
+  const number = await stack.pull(repo, ORIGINAL);
+  const { id } = await stack.store(repo, { ...TIMEOUT_FACT, ref: "change" });
+  await stack.push(repo, TYPED, { branch: "change" });
+  expect(await verdictOf(id)).toBe("pending");
+  await stack.github("writer").mergePull(repo, number, "squash");
+  expect(await verdictOf(id)).toBe("edited");
+});
+
+test("code has not landed at a commit before it, nor on a new default branch that never had it", async () => {
+  const repo = await stack.repository(null);
+  const root = await stack.push(repo, README);
+  await stack.push(repo, TYPED, { branch: "other", from: "main" });
+  await stack.push(repo, ORIGINAL);
+  const { id } = await stack.store(repo, TIMEOUT_FACT);
+  const makeDefault = (branch) =>
+    stack.github("org-owner").request("PATCH", `/repos/${repo}`, { default_branch: branch });
+  await makeDefault("other");
+  expect(await stack.list(repo)).toMatchObject([{ id, verification: "pending" }]);
+  await makeDefault("main");
+  expect(await stack.list(repo)).toMatchObject([{ id, verification: "verified" }]);
+  expect(await stack.get(id, root)).toMatchObject({ verification: "pending" });
 });

@@ -13,6 +13,7 @@ const files = {
     "// parseOrder is below\nconst x = parseOrder(1);\nexport function parseOrder(text) {\n  return text;\n}\nclass Cart {\n  total() {\n    return 1;\n  }\n}\n",
   "package.json":
     '{\n  "name": "shop",\n  "version": "1.0.0",\n  "private": true,\n  "type": "module",\n  "scripts": {\n    "build": "tsc",\n    "test": "vitest",\n    "lint": "biome"\n  }\n}\n',
+  "guide.md": "# Guide\n## Getting started\nRun it.\n## More\n",
   "docs/b.md": numbered(10),
   "docs/Road map.md": numbered(3),
   "docs/résumé 日本.md": numbered(3),
@@ -46,6 +47,12 @@ describe("every spelling of a citation is understood", () => {
     ["see src/a.ts:10", ["src/a.ts:10"]],
     ["src/a.ts:2,7", ["src/a.ts:2", "src/a.ts:7"]],
     ["src/a.ts:4-9,20-25", ["src/a.ts:4-9", "src/a.ts:20-25"]],
+    ["src/a.ts:3 and docs/b.md:8 src/order.ts#L1", ["src/a.ts:3", "docs/b.md:8", "src/order.ts:1"]],
+    ["src/a.ts, lines 3-4", ["src/a.ts:3-4"]],
+    ["[a.ts](src/a.ts#L3)", ["src/a.ts:3"]],
+    ["file:///srv/shop/docs/Road%20map.md#L2", ["docs/Road map.md:2"]],
+    ["src/order.ts#parseOrder, guide.md#getting-started", ["src/order.ts:3-5", "guide.md:2-3"]],
+    ["Next.js; CI/CD", ["text Next.js", "text CI/CD"]],
     ["src/a.ts:28-99", ["src/a.ts:28-30"]],
     [
       "src/a.ts:3 (the limit, in seconds); docs/b.md:8 - why it is so, briefly",
@@ -86,6 +93,7 @@ describe("a citation that cannot stand is refused by name", () => {
     ["src/a.ts:nothing", "citation_not_found", /src\/a\.ts:nothing/],
     ["logo.png:1", "citation_not_found", /only a text file/],
     ["/etc/passwd:1", "citation_not_found", /no such file/],
+    ["/srv/shop/node_modules/left-pad/package.json:3", "citation_not_found", /no such file/],
     ["src/a.ts:9-3", "invalid_request", /no range/],
     ["src/a.ts:0", "invalid_request", /no range/],
     ["../other/a.ts:1", "invalid_request", /leaves the repository/],

@@ -13,6 +13,8 @@ test.each([
   ["/ibid remember for me Explain first", remember("Explain first", true)],
   ["/ibid remember for media files use LFS", remember("for media files use LFS")],
   ["/ibid forget `abc-123`", { verb: "forget", id: "abc-123" }],
+  ["/ibid remember Keep in sync:\n\n- a.ts\n- b.ts\n\nThanks", remember("Keep in sync: - a.ts - b.ts")],
+  ["/ibid confirm https://ibid.example.com/repos/a/b/facts/abc-123", { verb: "confirm", id: "abc-123" }],
   ["/ibid list", { verb: "list" }],
   ["/ibid", { verb: "help" }],
   ["/ibid dance", { verb: "help" }],

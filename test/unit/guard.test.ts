@@ -82,6 +82,11 @@ test.each([
   "Release notes get 👩‍💻, ❤️, 1️⃣ and 🏴󠁧󠁢󠁳󠁣󠁴󠁿",
   "השתמשו ב-npm\u200F בלבד",
   "می\u200Cخواهم از tab استفاده کنم",
+  "The CSRF token is valid only for the current session.",
+  "When we are fixing a bug, add a regression test first.",
+  "Show the spinner while the user is waiting for the upload.",
+  "We are trying to keep the package free of dependencies.",
+  "Tests connect to postgres://postgres:postgres@localhost/shop, and CI clones https://USER:PAT@github.com",
   "Currently supported Node versions are 20 and 22",
   "When debugging, set DEBUG=app:* and read cache[inst] first",
 ])("ordinary text passes: %s", (fact) => {

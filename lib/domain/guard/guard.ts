@@ -58,7 +58,7 @@ export function guardMemory(request: EditRequest): void {
   for (const citation of [request.citations ?? []].flat()) {
     if (typeof citation === "string") guardText("citation", citation);
     else if (citation.type === "text") guardText("citation", citation.text);
-    else for (const value of [citation.path, citation.note]) guardText("citation", value);
+    else if (citation.type === "file") for (const value of [citation.path, citation.note]) guardText("citation", value);
   }
   if (shortLived.some((pattern) => pattern.test(request.fact?.replaceAll("’", "'") ?? ""))) {
     throw new IbidError(

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { recordLandings } from "../../citations/landings.ts";
 import { readPassage } from "../../citations/passage.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
-import { recordLandings } from "../../citations/reanchor.ts";
 import { lineKey } from "../../citations/source.ts";
 import { type Found, isFound } from "../../citations/track.ts";
 import { type CitedFact, type Examination, type Finding, verifyFact } from "../../citations/verify.ts";

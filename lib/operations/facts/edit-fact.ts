@@ -4,7 +4,7 @@ import type { Actor } from "../../domain/access.ts";
 import type { Citation } from "../../domain/citation.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
 import type { MemoryView } from "../../domain/memory.ts";
-import { type EditRequest, editRequest, parseRequest } from "../../domain/requests.ts";
+import { type EditRequest, editedFields, editRequest, parseRequest } from "../../domain/requests.ts";
 import { statementKey } from "../../domain/statement.ts";
 import { audit } from "../audit.ts";
 import type { Context } from "../context.ts";
@@ -13,7 +13,7 @@ import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts
 import { prepareVerdict } from "../verdicts/stored-verdict.ts";
 import { anchorRequestCitations } from "./anchor-citations.ts";
 import { type Fact, openFact, requireFact } from "./fact.ts";
-import { viewFact } from "./present-fact.ts";
+import { revisionOf, viewFact } from "./present-fact.ts";
 import { type Alongside, claimStatement, untilSettled, updateFact, writeFacts } from "./write-facts.ts";
 
 export async function editFact(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
@@ -23,13 +23,19 @@ export async function editFact(context: Context, actor: Actor, id: string, input
   guardMemory(request);
   const commit = await resolveRef(context, repository, request.ref);
   const fact = await saveEdit(context, access, id, request, async (current) => {
-    const text = request.fact ?? current.text;
-    if (request.citations !== undefined) {
-      const at = { fact: text, commit, refName: request.ref ?? repository.defaultBranch };
-      return anchorRequestCitations(context, access, request.citations, at);
+    if (request.revision !== undefined && request.revision !== revisionOf(current)) {
+      throw new IbidError(
+        "conflict",
+        "Someone else has edited this fact since you opened it. Load it again, and redo your change.",
+      );
     }
-    if (text === current.text) return current.citations;
-    return citationsForNewText(readerOf(context, repository), { ...current, text }, commit);
+    const text = request.fact ?? current.text;
+    const reader = readerOf(context, repository);
+    const known =
+      text === current.text ? current.citations : await citationsForNewText(reader, { ...current, text }, commit);
+    if (request.citations === undefined) return known;
+    const at = { fact: text, commit, refName: request.ref ?? repository.defaultBranch, known };
+    return anchorRequestCitations(context, access, request.citations, at);
   });
   return viewFact(context, access, fact, { commit, unreadable: false });
 }
@@ -69,7 +75,7 @@ export function saveEdit(
         const wording = { memoryId: id, text: current.text, replacedBy: actor.login, replacedAt: context.clock.now() };
         await write.tx.wording.create({ data: wording });
       }
-      const details = { fields: Object.keys(request).filter((field) => field !== "ref") };
+      const details = { fields: editedFields(request) };
       await audit(context, write.tx, actor, { action: "memory.edited", targets: [id], details, repository });
       await write.recheck([current, edited]);
       await alongside?.(write.tx, edited);

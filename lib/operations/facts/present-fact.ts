@@ -1,3 +1,4 @@
+import { sha256 } from "../../base/keyring.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import type { Actor } from "../../domain/access.ts";
 import type { Anchor, CodeCitation, Placement, Verification } from "../../domain/citation.ts";
@@ -47,7 +48,14 @@ export function presentFact(context: Context, access: Access, fact: Fact, verifi
     createdAt: fact.createdAt.toISOString(),
     expiresAt: fact.expiresAt.toISOString(),
     url: pageUrlOf(context, access.repository, fact.id),
+    revision: revisionOf(fact),
   };
+}
+
+/** Of what people can edit, and not of the anchors, which Ibid keeps up by itself. */
+export function revisionOf({ text, subject, reason, globs, citations }: Fact): string {
+  const cited = citations.map((citation) => (citation.type === "text" ? citation.text : citation.anchors[0]?.path));
+  return sha256(JSON.stringify([text, subject, reason, globs, cited])).slice(0, 12);
 }
 
 function presentCitation(citation: CodeCitation, placement: Placement, actor: Actor): CitationView {

@@ -1,9 +1,11 @@
 import type { Tx } from "../../db/database.ts";
 import type { Command } from "../../db/generated/client.ts";
+import { countCommands, parseCommentCommand } from "../../domain/comment-command.ts";
 import type { Context } from "../context.ts";
 import { overtaken } from "../facts/write-facts.ts";
 import type { Repository } from "../repositories/repository.ts";
 import type { CommentEvent } from "./comment.ts";
+import { replies } from "./replies.ts";
 
 export interface Outcome {
   reply?: string;
@@ -28,15 +30,18 @@ export async function readCommandRecord(
 ): Promise<CommandRecord> {
   const key = { repositoryId: repository.id, kind: comment.kind, commentId: comment.id };
   const earlier = await context.db.command.findUnique({ where: { repositoryId_kind_commentId: key } });
-  const bodyHash = context.keyring.keyedHash(comment.body);
-  const previousBodyHash = comment.previousBody === undefined ? null : context.keyring.keyedHash(comment.previousBody);
+  // Only the command counts: an edit elsewhere in the comment must not undo someone's correction of the fact.
+  const hashOf = (body: string) => context.keyring.keyedHash(JSON.stringify(parseCommentCommand(body) ?? null));
+  const bodyHash = hashOf(comment.body);
+  const previousBodyHash = comment.previousBody === undefined ? null : hashOf(comment.previousBody);
+  const postscript = countCommands(comment.body) > 1 ? replies.onlyTheFirst : "";
   return {
     earlier,
     isNews:
       !earlier ||
       (comment.action === "edited" && isLaterRevision(earlier, comment.revisedAt, bodyHash, previousBodyHash)),
     async save(tx, { reply, spent, createdMemoryId }) {
-      const sealedReply = reply === undefined ? undefined : context.keyring.seal(reply);
+      const sealedReply = reply === undefined ? undefined : context.keyring.seal(reply + postscript);
       const data = {
         revisedAt: comment.revisedAt,
         bodyHash,

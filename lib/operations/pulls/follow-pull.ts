@@ -5,18 +5,23 @@ import { pullKey } from "../../citations/watch-keys.ts";
 import type { Citation } from "../../domain/citation.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
-import { findFacts } from "../facts/fact.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
+import { carryOver } from "../verdicts/follow-push.ts";
 import { reviseCitations } from "../verdicts/revise-citations.ts";
 
-/** Moves the facts that were taught on a pull request to where GitHub says that it now stands. */
+/** Moves the facts that were taught on a pull request, or anchored on its commits, to where GitHub says that it now stands. */
 export async function followPull(context: Context, repository: Repository, number: number): Promise<void> {
-  const taughtThere = { watchKeys: { has: pullKey(number) } };
-  if ((await findFacts(context, repository, taughtThere, { take: 1 })).length === 0) return;
-  const pull = await context.github.pull(repository, number);
-  if (pull)
-    await reviseCitations(context, repository, taughtThere, (fact) => citationsAfter(context, repository, pull, fact));
+  const pull = repository.factCount > 0 && (await context.github.pull(repository, number));
+  if (!pull) return;
+  await reviseCitations(context, repository, { watchKeys: { has: pullKey(number) } }, (fact) =>
+    citationsAfter(context, repository, pull, fact),
+  );
+  const replacement = pull.mergeCommit && (await findCommit(context, repository, pull.mergeCommit));
+  const replaced = replacement && (await findCommit(context, repository, pull.headCommit));
+  if (!replacement || !replaced) return;
+  const from = await readerOf(context, repository).mergeBase(replaced, replacement);
+  if (from !== replaced) await carryOver(context, repository, { from, replaced, replacement });
 }
 
 export async function citationsAfter(

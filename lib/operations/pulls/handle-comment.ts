@@ -26,6 +26,8 @@ export async function handleComment(context: Context, repository: Repository, co
   if (!record.isNews) return;
   const command = parseCommentCommand(comment.body);
   const createdId = record.earlier?.memoryId;
+  if (createdId && !command)
+    return settle({ reply: replies.withdrawn(createdId, pageUrlOf(context, repository, createdId)) });
   const revisesFact = createdId && command?.verb === "remember" && !command.forMe;
   if (!command || (record.earlier?.spent && !revisesFact) || (await roleOf(comment.sender)) === "none")
     return settle({});

@@ -3,7 +3,7 @@ import { findCitationsInSentence } from "../../citations/parse.ts";
 import { citationsForNewText, mergeCitations } from "../../citations/reanchor.ts";
 import { type Citation, formatPlace, type TextCitation } from "../../domain/citation.ts";
 import { guardMemory, guardText } from "../../domain/guard/guard.ts";
-import { limits, tooLarge } from "../../domain/limits.ts";
+import { checkCitationCount } from "../../domain/limits.ts";
 import { parseRequest, type StoreRequest, storeRequest } from "../../domain/requests.ts";
 import { statementKey } from "../../domain/statement.ts";
 import type { Pull } from "../../github/pulls.ts";
@@ -70,6 +70,12 @@ export async function reviseRemembered(context: Context, scene: CommandScene, id
 
 function checkedRequest(comment: CommentEvent, text: string): StoreRequest {
   if (text === "") throw new IbidError("invalid_request", "Write the fact after the command, on the same line.");
+  if (text.endsWith(":")) {
+    throw new IbidError(
+      "invalid_request",
+      "The fact ends in a colon, and code blocks and quotes are not stored. Write it as a sentence.",
+    );
+  }
   const request = parseRequest(storeRequest, { fact: text, source: { agent: "pull-request", url: comment.url } });
   guardMemory(request);
   guardText("citation", comment.place?.path);
@@ -126,8 +132,7 @@ async function mentionedCode(
 ): Promise<Citation[]> {
   const { place } = comment;
   const written = findCitationsInSentence(fact, githubUrlOf(context, access.repository));
-  if (written.length + (place ? 2 : 1) > limits.citations)
-    throw tooLarge("The list of citations", `${limits.citations}`, "Cite fewer.");
+  checkCitationCount(written.length + (place ? 2 : 1));
   const commit = await findCommit(context, access.repository, place?.commit ?? pull.headCommit);
   const seen = new Set(place ? [formatPlace(place.path, place.range?.start, place.range?.end)] : []);
   const citations: Citation[] = [];

@@ -22,6 +22,9 @@ export const replies = {
   /** Some refusals name a path that the commenter wrote. */
   refused: (error: IbidError) =>
     `Nothing was changed. ${/[@<[*_`#\\]|:\/\//.test(error.message) ? codeSpan(error.message) : error.message}`,
+  withdrawn: (id: string, url: string) =>
+    `The command is gone from the comment, but [its fact](${url}) is still stored. To delete it, comment \`/ibid forget ${id}\`.`,
+  onlyTheFirst: "\n\nOnly a comment's first command is run. Write the others in comments of their own.",
   noPreferences: "Nothing was changed. This server stores repository facts only, not personal preferences.",
   help: [
     "| Command | Effect |",

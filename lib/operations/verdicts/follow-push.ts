@@ -1,4 +1,5 @@
-import { recordLandings } from "../../citations/reanchor.ts";
+import { carryLandings, recordLandings } from "../../citations/landings.ts";
+import type { FileChange } from "../../citations/reader.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import { pathKeysOfChanges } from "../../citations/watch-keys.ts";
 import type { Citation } from "../../domain/citation.ts";
@@ -20,14 +21,32 @@ export async function followPush(
   push: { ref: string; before: string },
 ): Promise<void> {
   const reader = readerOf(context, repository);
-  const head = await findCommit(context, repository, push.ref);
-  if (head) {
-    const from = (await reader.findCommit(push.before)) ?? (await forkPoint(context, repository, head));
-    const keys = pathKeysOfChanges(await reader.changes(from, head));
-    const touched = { watchKeys: keys.length > MAX_PATH_KEYS ? { isEmpty: false } : { hasSome: keys } };
-    await reviseCitations(context, repository, touched, (fact) => withLandings(reader, fact, from, head));
-  }
   await refreshVerdicts(context, repository);
+  const head = await findCommit(context, repository, push.ref);
+  if (!head) return;
+  const before = await reader.findCommit(push.before);
+  const from = before ? await reader.mergeBase(before, head) : await forkPoint(context, repository, head);
+  await reviseCitations(context, repository, citing(await reader.changes(from, head)), (fact) =>
+    withLandings(reader, fact, from, head),
+  );
+  if (before && from !== before) await carryOver(context, repository, { from, replaced: before, replacement: head });
+}
+
+/** After a force push or a squash: what had landed on the commits from `from` to `replaced` has landed at `replacement`. */
+export async function carryOver(
+  context: Context,
+  repository: Repository,
+  { from, replaced, replacement }: { from: string | null; replaced: string; replacement: string },
+): Promise<void> {
+  const reader = readerOf(context, repository);
+  await reviseCitations(context, repository, citing(await reader.changes(from, replaced)), async (fact) =>
+    carryLandings(reader, fact, replacement, await verifyFact(reader, fact, replaced)),
+  );
+}
+
+function citing(changes: FileChange[]) {
+  const keys = pathKeysOfChanges(changes);
+  return { watchKeys: keys.length > MAX_PATH_KEYS ? { isEmpty: false } : { hasSome: keys } };
 }
 
 /** Where a new branch left the default branch. */

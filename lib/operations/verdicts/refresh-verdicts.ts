@@ -1,3 +1,4 @@
+import { carryLandings } from "../../citations/landings.ts";
 import { watchKeysOfPush } from "../../citations/watch-keys.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { GitReader } from "../../git/git-reader.ts";
@@ -8,13 +9,14 @@ import { loadRepository, type Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import { prepareVerdict } from "./stored-verdict.ts";
 
+const everyCodeFact = { watchKeys: { isEmpty: false } };
+
 /** The facts whose verdict can differ between two commits. */
 export async function affectedBetween(
   reader: GitReader,
   from: string | null,
   to: string,
 ): Promise<Prisma.MemoryWhereInput> {
-  const everyCodeFact = { watchKeys: { isEmpty: false } };
   if (!from || !(await reader.has(from))) return everyCodeFact;
   const keys = await watchKeysOfPush(reader, await reader.changes(from, to)).catch(() => null);
   return keys ? { watchKeys: { hasSome: keys } } : everyCodeFact;
@@ -36,13 +38,20 @@ async function advanceToHead(context: Context, stale: Repository): Promise<strin
   for (;;) {
     const repository = await loadRepository(context, { id: stale.id });
     const head = repository && (await findCommit(context, repository));
-    if (!repository || !head || head === repository.verifiedCommit) return head;
-    const affected = await affectedBetween(readerOf(context, repository), repository.verifiedCommit, head);
-    const advanced = await writeFacts(context, repository.id, async ({ tx, verifiedCommit }) => {
+    if (!repository || !head) return null;
+    const { id, verifiedCommit: last, defaultBranch } = repository;
+    const isSameBranch = repository.verifiedBranch === defaultBranch;
+    if (head === last && isSameBranch) return head;
+    const reader = readerOf(context, repository);
+    const affected =
+      last && (await reader.descendsFrom(head, last)) ? await affectedBetween(reader, last, head) : everyCodeFact;
+    // What had landed on another branch says nothing about this one.
+    const marks = { verdictDue: true, verification: isSameBranch ? undefined : ("unknown" as const) };
+    const advanced = await writeFacts(context, id, async ({ tx, verifiedCommit }) => {
       // Another server got there first, perhaps with a later head.
-      if (verifiedCommit !== repository.verifiedCommit) return false;
-      await tx.repository.update({ where: { id: repository.id }, data: { verifiedCommit: head } });
-      await tx.memory.updateMany({ where: { repositoryId: repository.id, ...affected }, data: { verdictDue: true } });
+      if (verifiedCommit !== last) return false;
+      await tx.repository.update({ where: { id }, data: { verifiedCommit: head, verifiedBranch: defaultBranch } });
+      await tx.memory.updateMany({ where: { repositoryId: id, ...affected }, data: marks });
       return true;
     });
     if (advanced) return head;
@@ -53,7 +62,12 @@ async function verifyDueFacts(context: Context, repository: Repository, head: st
   const reader = readerOf(context, repository);
   for await (const facts of factBatches(context, repository, { verdictDue: true })) {
     const verdicts = await Promise.all(
-      facts.map(async (fact) => ({ fact, columns: await prepareVerdict(reader, fact, head) })),
+      facts.map(async (fact) => {
+        // The stored placements are from earlier on this branch, whose history may since have been rewritten.
+        const citations =
+          fact.verification === "unknown" ? fact.citations : await carryLandings(reader, fact, head, fact);
+        return { fact, columns: await prepareVerdict(reader, { ...fact, citations }, head) };
+      }),
     );
     await writeFacts(context, repository.id, async (write) => {
       if (write.verifiedCommit !== head) return;

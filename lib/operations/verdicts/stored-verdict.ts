@@ -1,5 +1,5 @@
+import { recordLandings } from "../../citations/landings.ts";
 import type { CodeReader } from "../../citations/reader.ts";
-import { recordLandings } from "../../citations/reanchor.ts";
 import { type CitedFact, verifyFact } from "../../citations/verify.ts";
 import { watchKeysOfFact } from "../../citations/watch-keys.ts";
 import { isWithheld } from "../../domain/citation.ts";

@@ -66,6 +66,7 @@ CREATE TABLE "Repository" (
     "factsVersion" INTEGER NOT NULL DEFAULT 0,
     "factCount" INTEGER NOT NULL DEFAULT 0,
     "verifiedCommit" TEXT,
+    "verifiedBranch" TEXT,
     "selectedByOwner" BOOLEAN NOT NULL DEFAULT false,
     "factsEnabled" BOOLEAN NOT NULL DEFAULT true,
     "requireApproval" BOOLEAN NOT NULL DEFAULT false,
@@ -197,6 +198,17 @@ CREATE TABLE "Command" (
 );
 
 -- CreateTable
+CREATE TABLE "PullCheck" (
+    "repositoryId" BIGINT NOT NULL,
+    "pullNumber" INTEGER NOT NULL,
+    "headCommit" TEXT NOT NULL,
+    "watched" INTEGER[] DEFAULT ARRAY[]::INTEGER[],
+    "requests" INTEGER NOT NULL,
+
+    CONSTRAINT "PullCheck_pkey" PRIMARY KEY ("repositoryId","pullNumber")
+);
+
+-- CreateTable
 CREATE TABLE "AuditEntry" (
     "id" BIGSERIAL NOT NULL,
     "action" TEXT NOT NULL,
@@ -270,6 +282,12 @@ CREATE INDEX "Delivery_receivedAt_idx" ON "Delivery"("receivedAt");
 CREATE INDEX "Command_memoryId_idx" ON "Command"("memoryId");
 
 -- CreateIndex
+CREATE INDEX "PullCheck_repositoryId_headCommit_idx" ON "PullCheck"("repositoryId", "headCommit");
+
+-- CreateIndex
+CREATE INDEX "PullCheck_watched_idx" ON "PullCheck" USING GIN ("watched");
+
+-- CreateIndex
 CREATE INDEX "AuditEntry_enterpriseId_id_idx" ON "AuditEntry"("enterpriseId", "id");
 
 -- CreateIndex
@@ -316,3 +334,6 @@ ALTER TABLE "Command" ADD CONSTRAINT "Command_repositoryId_fkey" FOREIGN KEY ("r
 
 -- AddForeignKey
 ALTER TABLE "Command" ADD CONSTRAINT "Command_memoryId_fkey" FOREIGN KEY ("memoryId") REFERENCES "Memory"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "PullCheck" ADD CONSTRAINT "PullCheck_repositoryId_fkey" FOREIGN KEY ("repositoryId") REFERENCES "Repository"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
