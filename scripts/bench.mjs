@@ -4,8 +4,13 @@ import { pathToFileURL } from "node:url";
 import { buildServer, bundling, root } from "./steps.mjs";
 
 await buildServer();
-const outfile = join(root, "node_modules", ".cache", "ibid-bench.mjs");
+const outdir = join(root, "node_modules", ".cache", "ibid-bench");
 const { build } = await import("esbuild");
-await build({ ...bundling, entryPoints: ["test/bench/main.ts"], outfile });
+await build({
+  ...bundling,
+  entryPoints: ["test/bench/main.ts", "test/bench/git-diff-track.ts"],
+  outdir,
+  outExtension: { ".js": ".mjs" },
+});
 process.chdir(process.env.INIT_CWD ?? process.cwd());
-await import(pathToFileURL(outfile).href);
+await import(pathToFileURL(join(outdir, "main.mjs")).href);

@@ -87,34 +87,39 @@ function freeLines(origin: Origin, target: Source, { backward }: Alignment): IsF
 
 /** The cited code, edited and moved within its file. */
 export function* editInFile(origin: Origin, target: Source): Work<Edit | null> {
-  const isFree = freeLines(origin, target, yield* align(origin.source, target));
-  return yield* editAmong(origin, target, isFree, origin.source);
+  const alignment = yield* align(origin.source, target);
+  const edit = yield* editAmong(origin, target, freeLines(origin, target, alignment));
+  const isRival = (index: number) => (alignment.forward[index] as number) < 0 && !isWithin(origin.range, index);
+  return edit && !(yield* isCloserTo(origin.source, isRival, origin, target, edit)) ? edit : null;
 }
 
 /** The cited code, edited, among the lines that another file has gained. */
 export function* editInOtherFile(origin: Origin, target: Source, earlier: Source | null): Work<Edit | null> {
-  const backward = earlier && (yield* align(earlier, target)).backward;
-  return yield* editAmong(
-    origin,
-    target,
-    (index) => !backward || (backward[index] as number) < 0 || !hasWord(target.lines[index]),
-    earlier,
-  );
+  const alignment = earlier && (yield* align(earlier, target));
+  const isNew = (index: number) =>
+    !alignment || (alignment.backward[index] as number) < 0 || !hasWord(target.lines[index]);
+  const edit = yield* editAmong(origin, target, isNew);
+  if (!edit) return null;
+  const isLost = (index: number) => (alignment?.forward[index] as number) < 0;
+  if (earlier && (yield* isCloserTo(earlier, isLost, origin, target, edit))) return null;
+  return (yield* isCloserTo(origin.source, (index) => !isWithin(origin.range, index), origin, target, edit))
+    ? null
+    : edit;
 }
 
-function* editAmong(origin: Origin, target: Source, isFree: IsFree, earlier: Source | null): Work<Edit | null> {
+function* editAmong(origin: Origin, target: Source, isFree: IsFree): Work<Edit | null> {
   const window = yield* closestWindow(origin, target, isFree);
   if (!window || window.similarity < SIMILAR_ELSEWHERE - 0.15) return null;
   const edit = fitted(origin, target, window.range, isFree);
-  if (edit.similarity < SIMILAR_ELSEWHERE) return null;
-  if (edit.similarity >= UNMISTAKABLE) return edit;
-  // What was found may be an edit of other code, which it resembles more.
-  for (const source of new Set([earlier, origin.source])) {
-    const isOther = (index: number) => source !== origin.source || !isWithin(origin.range, index);
-    const rival = source && (yield* closestWindow({ ...origin, source: target, range: edit.range }, source, isOther));
-    if (rival && rival.similarity > edit.similarity) return null;
-  }
-  return edit;
+  return edit.similarity >= SIMILAR_ELSEWHERE ? edit : null;
+}
+
+/** What was found may be an edit of other code, which it resembles more than it does the cited code. */
+function* isCloserTo(rivals: Source, isRival: IsFree, origin: Origin, target: Source, edit: Edit): Work<boolean> {
+  if (edit.similarity >= UNMISTAKABLE) return false;
+  const isFree = (index: number) => isRival(index) || !hasWord(rivals.lines[index]);
+  const rival = yield* closestWindow({ ...origin, source: target, range: edit.range }, rivals, isFree);
+  return rival !== null && rival.similarity > edit.similarity;
 }
 
 /** Stands for a line that is not free: it takes up room in a window, and matches nothing. */
@@ -132,13 +137,19 @@ function* closestWindow(origin: Origin, target: Source, isFree: IsFree): Work<Ed
     closest.similarity = likeness.score;
     closest.range = { start: from + 1, end: window.length };
   };
+  const isTooLong = () => from < window.length - 1 && likeness.otherWeight > likeness.ownWeight;
   const slide = (until: number) => {
     while (window.length < until) {
       const tokens = isFree(window.length) ? at(window.length) : FOREIGN;
+      // A window never gains by beginning with such a line.
+      if (tokens === FOREIGN && from === window.length) {
+        from = window.push(tokens);
+        continue;
+      }
       window.push(tokens);
       likeness.add(tokens);
       consider();
-      while (from < window.length - 1 && (likeness.otherWeight > likeness.ownWeight || window[from]?.length === 0)) {
+      while (window[from] === FOREIGN || window[from]?.length === 0 || isTooLong()) {
         likeness.remove(window[from++] as Tokens);
         consider();
       }

@@ -1,25 +1,39 @@
 import { isUtf8 } from "node:buffer";
 import type { Work } from "../base/work.ts";
-import { type Entry, splitLines, type TextFile } from "../citations/reader.ts";
+import { type Entry, type FileChange, splitLines, type TextFile } from "../citations/reader.ts";
 
-const kindByMode: Record<string, Entry["kind"]> = { "40000": "folder", "040000": "folder", "160000": "submodule" };
+const kindByMode: Record<string, Entry["kind"]> = { "40000": "folder", "160000": "submodule" };
 
-/** A tree's entries as git stores them: mode, space, name, NUL and id, with one character for each byte. */
-export function treeRecords(content: Buffer, idLength: number): string[] {
-  const [text, records] = [content.toString("latin1"), [] as string[]];
-  for (let offset = 0; offset < text.length; ) {
-    const next = text.indexOf("\0", offset) + 1 + idLength / 2;
-    records.push(text.slice(offset, next));
-    offset = Math.max(next, offset + 1);
+const ENTRIES_PER_STEP = 2000;
+
+export function* decodeTree(content: Buffer, idLength: number): Work<Map<string, Entry>> {
+  const entries = new Map<string, Entry>();
+  for (let offset = 0, count = 0; offset < content.length; count++) {
+    if (count % ENTRIES_PER_STEP === 0) yield;
+    const space = content.indexOf(32, offset);
+    const nameEnd = content.indexOf(0, space);
+    if (space < 0 || nameEnd < 0) throw new Error("The tree is corrupt");
+    const next = nameEnd + 1 + idLength / 2;
+    entries.set(content.toString("utf8", space + 1, nameEnd), {
+      kind: kindByMode[content.toString("latin1", offset, space)] ?? "file",
+      id: content.toString("hex", nameEnd + 1, next),
+    });
+    offset = next;
   }
-  return records;
+  return entries;
 }
 
-export function decodeRecord(record: string): [name: string, entry: Entry] {
-  const [space, nameEnd] = [record.indexOf(" "), record.indexOf("\0")];
-  const bytes = Buffer.from(record, "latin1");
-  const kind = kindByMode[record.slice(0, space)] ?? "file";
-  return [bytes.toString("utf8", space + 1, nameEnd), { kind, id: bytes.toString("hex", nameEnd + 1) }];
+/** Reads the output of `git diff-tree -r -z`. Only files and links count, whose modes begin with 10 and 12. */
+export function* decodeChanges(output: string): Work<FileChange[]> {
+  const changes: FileChange[] = [];
+  const record = /:(?:1[02]\d+()|\d+) (?:1[02]\d+()|\d+) (\w+) (\w+) \w+\0([^\0]*)\0/y;
+  for (let match = record.exec(output), count = 0; match; match = record.exec(output), count++) {
+    if (count % ENTRIES_PER_STEP === 0) yield;
+    const before = match[1] === undefined ? null : (match[3] as string);
+    const after = match[2] === undefined ? null : (match[4] as string);
+    if (before !== after) changes.push({ path: match[5] as string, before, after });
+  }
+  return changes;
 }
 
 export interface CommitSummary {

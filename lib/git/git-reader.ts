@@ -1,10 +1,10 @@
 import { LRUCache } from "lru-cache";
 import { createSerializer } from "../base/serial.ts";
-import { inSlices, inTurn } from "../base/work.ts";
+import { inSlices } from "../base/work.ts";
 import type { CodeReader, Entry, FileChange, TextFile } from "../citations/reader.ts";
 import { type Sketch, sketchOf } from "../citations/sketch.ts";
 import { limits } from "../domain/limits.ts";
-import { type CommitSummary, decodeCommit, decodeRecord, decodeText, textBytes, treeRecords } from "./decode.ts";
+import { type CommitSummary, decodeChanges, decodeCommit, decodeText, decodeTree, textBytes } from "./decode.ts";
 import { type GitObject, ObjectStream } from "./object-stream.ts";
 import { GitError, runGit } from "./run-git.ts";
 
@@ -15,6 +15,7 @@ export function createObjectCache(maxBytes = 128 * 1024 * 1024): ObjectCache {
   return new LRUCache({ maxSize: maxBytes });
 }
 
+const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const SMALL = 300;
 /** Lines, their keys and their code without comments take several times the file's own size. */
 const TEXT_OVERHEAD = 5;
@@ -99,7 +100,8 @@ export class GitReader implements CodeReader {
 
   changes(from: string | null, to: string): Promise<FileChange[]> {
     return this.#cached(`changes ${from} ${to}`, async () => {
-      const changes = await this.#compareTrees("", from && (await this.#rootOf(from)), await this.#rootOf(to));
+      const options = ["-r", "-z", "--no-renames", "--no-abbrev", "--end-of-options"];
+      const changes = await inSlices(decodeChanges(await this.#run(["diff-tree", ...options, from ?? EMPTY_TREE, to])));
       return [changes, SMALL * (changes.length + 1)];
     });
   }
@@ -156,27 +158,6 @@ export class GitReader implements CodeReader {
     });
   }
 
-  async #compareTrees(prefix: string, beforeId: string | null, afterId: string | null): Promise<FileChange[]> {
-    const [before = [], after = []] = await Promise.all([beforeId, afterId].map((id) => (id ? this.#records(id) : [])));
-    // Most entries are equal, and are passed over without being decoded.
-    const onlyIn = (records: string[], others: Set<string>) =>
-      new Map(records.filter((record) => !others.has(record)).map(decodeRecord));
-    const [removed, added] = await inTurn(
-      () => [onlyIn(before, new Set(after)), onlyIn(after, new Set(before))] as const,
-    );
-    const files: FileChange[] = [];
-    const folders: Promise<FileChange[]>[] = [];
-    for (const name of new Set([...removed.keys(), ...added.keys()])) {
-      const [old, current] = [removed.get(name), added.get(name)];
-      const idsOf = (kind: Entry["kind"]) =>
-        [old?.kind === kind ? old.id : null, current?.kind === kind ? current.id : null] as const;
-      const [file, folder] = [idsOf("file"), idsOf("folder")];
-      if (file[0] !== file[1]) files.push({ path: prefix + name, before: file[0], after: file[1] });
-      if (folder[0] !== folder[1]) folders.push(this.#compareTrees(`${prefix}${name}/`, ...folder));
-    }
-    return folders.length === 0 ? files : files.concat(...(await Promise.all(folders)));
-  }
-
   #rootOf(commit: string): Promise<string> {
     return this.#cached(`root ${commit}`, async () => {
       const content = (await this.#require(commit, "commit")).content as Buffer;
@@ -184,14 +165,10 @@ export class GitReader implements CodeReader {
     });
   }
 
-  async #records(treeId: string): Promise<string[]> {
-    return treeRecords((await this.#require(treeId, "tree")).content as Buffer, treeId.length);
-  }
-
   #tree(id: string): Promise<Map<string, Entry>> {
     return this.#cached(`tree ${id}`, async () => {
-      const records = await this.#records(id);
-      return [await inTurn(() => new Map(records.map(decodeRecord))), SMALL + records.length * 200];
+      const entries = await inSlices(decodeTree((await this.#require(id, "tree")).content as Buffer, id.length));
+      return [entries, SMALL + entries.size * 200];
     });
   }
 
