@@ -16,7 +16,7 @@ interface Question {
 }
 
 /** Enough to keep git busy while this process compares, and few enough to bound memory. */
-const IN_FLIGHT = 256;
+const IN_FLIGHT = 512;
 const CACHE_BYTES = 96 * 1024 * 1024;
 
 /** A mistake in one line of input. The other lines are still answered. */
