@@ -26,9 +26,11 @@ const syntaxes: [extensions: string, syntax: RegExp][] = [
   ["py pyi", syntax(`(?<!^[ \\t]*|\\n[ \\t]*)(?:${tripleQuoted})|(?!"""|''')(?:${strings})`, tripleQuoted, "#.*")],
   ["rb rake gemfile", syntax(strings, hash, String.raw`(?<![^\n])=begin[\s\S]*?\n=end`)],
   [
-    "sh bash zsh fish yml yaml toml r pl pm ex exs jl ps1 mk makefile dockerfile cmake properties conf gitignore graphql bzl example",
+    "sh bash zsh fish toml r pl pm ex exs jl ps1 dockerfile cmake properties conf gitignore graphql bzl example",
     syntax(strings, hash),
   ],
+  ["yml yaml", syntax(strings, hash)],
+  ["mk makefile", syntax(strings, String.raw`#(?<!\S#).*|(?<=\t)[@-]+#.*`)],
   ["ini cfg editorconfig", syntax(NOTHING, String.raw`(?<!\S)[#;].*`)],
   ["sql", syntax(strings, "--.*", block)],
   ["lua hs elm", syntax(strings, String.raw`--\[\[[\s\S]*?\]\]`, String.raw`\{-[\s\S]*?-\}`, "--.*")],
@@ -60,6 +62,10 @@ export function isDocument(path: string): boolean {
 
 export function hasKnownExtension(path: string): boolean {
   return syntaxByExtension.has(extensionOf(path));
+}
+
+export function nestsByIndentation(language: RegExp): boolean {
+  return language === syntaxByExtension.get("py") || language === syntaxByExtension.get("yml");
 }
 
 /** The same object for files whose comments are written alike. */

@@ -1,6 +1,7 @@
 import type { Work } from "../base/work.ts";
 import type { LineRange } from "../domain/citation.ts";
 import { align, hunkAround } from "./align.ts";
+import { isTopLevel } from "./owners.ts";
 import { best, countWords, indexes, rangeTokens } from "./similarity.ts";
 import {
   HASH_BASE,
@@ -9,6 +10,7 @@ import {
   indentOf,
   isBlank,
   isWithin,
+  lineKey,
   linesIn,
   type Origin,
   type Source,
@@ -20,15 +22,8 @@ const WORDS_TO_STAND_ALONE = 7;
 
 /** Without the white space that a formatter may change. What separates two words, or stands in a string, is kept. */
 function canonical(lines: readonly string[], isCode: boolean): string {
-  const idleSpace = isCode
-    ? /((?<!\w)(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'))|(?<!\w)\s|\s(?!\w)/g
-    : /()(?:(?<!\w)\s|\s(?!\w))/g;
-  return lines
-    .join("\n")
-    .replace(/\s*\n\s*/g, "\n")
-    .replace(/[^\S\n]+/g, " ")
-    .replace(idleSpace, "$1")
-    .replaceAll("\n", " ");
+  const idleSpace = isCode ? /((?<!\w)(?:"[^"]{0,200}"|'[^']{0,200}'))|(?<!\w) | (?!\w)/g : /()(?:(?<!\w) | (?!\w))/g;
+  return lines.join(" ").replace(/\s+/g, " ").replace(idleSpace, "$1");
 }
 
 function raise(base: number, exponent: number): number {
@@ -64,6 +59,19 @@ function* runsLike(origin: Origin, target: Source): Work<LineRange[]> {
   return origin.isCode ? runs.filter((run) => hasCode(target, run)) : runs;
 }
 
+/** In Python and YAML, moving one of the cited lines in or out of a block changes what it does. */
+function isNestedDifferently(origin: Origin, target: Source, run: LineRange): boolean {
+  // A formatter is free in how it indents list items, and what continues a line.
+  const statements = (source: Source, range: LineRange) =>
+    linesIn(source.code, range).filter(
+      (line, index, all) => /^\s*\w/.test(line) && !/[,([{\\]\s*$/.test(all[index - 1] ?? ""),
+    );
+  const steps = (lines: string[]) =>
+    lines.slice(1).map((line, index) => Math.sign(indentOf(line) - indentOf(lines[index])));
+  const [before, after] = [statements(origin.source, origin.range), statements(target, run)];
+  return `${before.map(lineKey)}` === `${after.map(lineKey)}` && `${steps(before)}` !== `${steps(after)}`;
+}
+
 /** The run with the blank first and last lines that the citation had, or null if it is not really the same code. */
 function confirmed(origin: Origin, target: Source, run: LineRange | undefined): LineRange | null {
   if (!run) return null;
@@ -71,7 +79,7 @@ function confirmed(origin: Origin, target: Source, run: LineRange | undefined): 
   const isSame =
     cited.every((line, index) => line === found[index]) ||
     canonical(cited, origin.isCode) === canonical(found, origin.isCode);
-  if (!isSame) return null;
+  if (!isSame || (target.nestsByIndentation && isNestedDifferently(origin, target, run))) return null;
   let { start, end } = run;
   for (
     let edge = origin.range.start - 1;
@@ -100,8 +108,8 @@ export function* bestCopy(origin: Origin, target: Source, score: (copy: LineRang
 /** `timeout: 5,` means nothing apart from the block that it is in; a definition or a long passage does. */
 export function standsAlone({ source, range, isCode }: Origin): boolean {
   const words = countWords(rangeTokens(source.lines, range));
-  const first = linesIn(source.lines, range).find((line) => line.trim() !== "");
-  return words >= WORDS_TO_STAND_ALONE || (isCode && words >= 2 && indentOf(first) === 0);
+  const first = range.start - 1 + linesIn(source.lines, range).findIndex((line) => line.trim() !== "");
+  return words >= WORDS_TO_STAND_ALONE || (isCode && words >= 2 && isTopLevel(source, first));
 }
 
 /** How many of the lines around one range also stand around another, nearer ones counting more. */

@@ -1,10 +1,14 @@
 import { inTurn } from "../base/work.ts";
 import type { Anchor } from "../domain/citation.ts";
-import { excerptPassage, type Passage } from "./passage.ts";
+import { standsAlone } from "./copies.ts";
+import { excerptPassage, type Passage, readPassage } from "./passage.ts";
 import { saysTheOpposite } from "./polarity.ts";
+import type { CodeReader } from "./reader.ts";
 import { best, Likeness, tokensOf } from "./similarity.ts";
 import { lineKey } from "./source.ts";
-import { statesValue, termsOf, valuesOf } from "./terms.ts";
+import { statesValue, termsOf, termsOfFact, valuesOf } from "./terms.ts";
+import type { Found } from "./track.ts";
+import { excerptSource } from "./track-lines.ts";
 
 /** The key terms of an anchor that stand in none of the passages. */
 export function lostTerms(anchor: Anchor, remaining: Passage[]): string[] {
@@ -12,6 +16,24 @@ export function lostTerms(anchor: Anchor, remaining: Passage[]): string[] {
     ...anchor.codeTerms.filter((term) => !remaining.some((passage) => passage.codeTerms.has(term))),
     ...anchor.proseTerms.filter((term) => !remaining.some((passage) => passage.terms.has(term))),
   ];
+}
+
+/**
+ * `replicas: 3` in a new file of the same shape is not the billing service's line, if the fact and the old neighbours
+ * said "billing" and nothing in or about the new file does.
+ */
+export async function isAboutSomethingElse(
+  reader: CodeReader,
+  fact: string,
+  anchor: Anchor,
+  found: Found,
+): Promise<boolean> {
+  if (!anchor.excerpt || found.path === anchor.path || found.entry.id === anchor.objectId) return false;
+  if (standsAlone({ ...(await excerptSource(anchor.excerpt, anchor.path)), isCode: !anchor.prose })) return false;
+  const around = termsOf([...anchor.excerpt.before, ...anchor.excerpt.after].join("\n"));
+  const topics = [...termsOfFact(fact)].filter((term) => around.has(term));
+  const file = topics.length > 0 && (await readPassage(reader, { ...found, range: null }));
+  return topics.some((term) => file && !file.terms.has(term) && !termsOf(found.path).has(term));
 }
 
 /** Whether an edit of the cited lines changed a value that the fact states, or made cited prose say the opposite. */
@@ -28,7 +50,12 @@ export async function contradicts(fact: string, anchor: Anchor, now: Passage): P
         now.code,
         (line, index) => valuesOf(line).length > 0 && holdsKeyTerm(then.lines[index]),
       );
-      return statesValue(fact) && edits.some((edit) => changesValue(edit, valuesOf));
+      return (
+        statesValue(fact) &&
+        edits.some((edit) =>
+          changesValue(edit, (line) => (isVersion.test(line) ? asPrecise(fact, valuesOf(line)) : valuesOf(line))),
+        )
+      );
     }
     const edits = rewrites(
       sentencesOf(then.lines),
@@ -41,6 +68,15 @@ export async function contradicts(fact: string, anchor: Anchor, now: Passage): P
         (statesValue(fact) && holdsKeyTerm(edit.old) && changesValue(edit, valuesInProse)),
     );
   });
+}
+
+/** Tells a version from a decimal, of which every digit counts: 5.5 seconds are not 5. */
+const isVersion = /\d\.\d+\.\d|[\^~@]\d|\w:v?\d|[=<>]=\d|version/i;
+
+/** Cuts each version to as much of it as the fact states: "React 18" holds from 18.2.0 to 18.3.1. */
+function asPrecise(fact: string, values: string[]): string[] {
+  const stated = [...termsOfFact(fact)].filter((term) => /^\d/.test(term)).sort((a, b) => b.length - a.length);
+  return values.map((value) => stated.find((number) => `${value}.`.startsWith(`${number}.`)) ?? value);
 }
 
 /** In prose, "on" and "no" are seldom switches. */

@@ -17,7 +17,8 @@ type IsFree = (index: number) => boolean;
 const SIMILAR_LINE = 0.3;
 const SIMILAR_IN_PLACE = 0.35;
 /** Away from its place, code must be much more alike. */
-const SIMILAR_ELSEWHERE = 0.62;
+export const SIMILAR_ELSEWHERE = 0.62;
+const SIMILAR_LINE_ELSEWHERE = 0.7;
 const UNMISTAKABLE = 0.93;
 
 const MAX_HUNK_LINES = 60;
@@ -98,7 +99,8 @@ export function* editInOtherFile(origin: Origin, target: Source, earlier: Source
   const alignment = earlier && (yield* align(earlier, target));
   const isNew = (index: number) =>
     !alignment || (alignment.backward[index] as number) < 0 || !hasWord(target.lines[index]);
-  const edit = yield* editAmong(origin, target, isNew);
+  const isOneLine = origin.range.start === origin.range.end;
+  const edit = yield* editAmong(origin, target, isNew, isOneLine ? SIMILAR_LINE_ELSEWHERE : SIMILAR_ELSEWHERE);
   if (!edit) return null;
   const isLost = (index: number) => (alignment?.forward[index] as number) < 0;
   if (earlier && (yield* isCloserTo(earlier, isLost, origin, target, edit))) return null;
@@ -107,11 +109,18 @@ export function* editInOtherFile(origin: Origin, target: Source, earlier: Source
     : edit;
 }
 
-function* editAmong(origin: Origin, target: Source, isFree: IsFree): Work<Edit | null> {
+/** The free lines that are most like the cited code, if they are alike enough. */
+export function* editAmong(
+  origin: Origin,
+  target: Source,
+  isFree: IsFree,
+  least = SIMILAR_ELSEWHERE,
+): Work<Edit | null> {
   const window = yield* closestWindow(origin, target, isFree);
-  if (!window || window.similarity < SIMILAR_ELSEWHERE - 0.15) return null;
+  // Fitting the edges may yet make up a little.
+  if (!window || window.similarity < least - 0.15) return null;
   const edit = fitted(origin, target, window.range, isFree);
-  return edit.similarity >= SIMILAR_ELSEWHERE ? edit : null;
+  return edit.similarity >= least ? edit : null;
 }
 
 /** What was found may be an edit of other code, which it resembles more than it does the cited code. */

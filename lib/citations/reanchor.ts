@@ -127,7 +127,7 @@ export async function mergeCitations(reader: CodeReader, fact: CitedFact, added:
       continue;
     }
     const anchor = citation.anchors.at(-1) as Anchor;
-    const twin = await findTwin(reader, merged, anchor);
+    const twin = await findTwin(reader, { ...fact, citations: merged }, anchor);
     if (!twin) merged.push({ ...citation, batch });
     else if (twin.finding && anchor.commit)
       merged[twin.index] = await followEdit(reader, fact.text, twin.finding, anchor.commit);
@@ -135,7 +135,7 @@ export async function mergeCitations(reader: CodeReader, fact: CitedFact, added:
   return merged.slice(0, limits.citations);
 }
 
-async function findTwin(reader: CodeReader, citations: Citation[], anchor: Anchor) {
+async function findTwin(reader: CodeReader, { text, citations }: CitedFact, anchor: Anchor) {
   const samePlace = (place: Pick<Anchor, "path" | "range">) =>
     place.path === anchor.path && place.range?.start === anchor.range?.start && place.range?.end === anchor.range?.end;
   const sameText = (other: Anchor) =>
@@ -146,7 +146,7 @@ async function findTwin(reader: CodeReader, citations: Citation[], anchor: Ancho
       if (known.anchors.some(sameText)) return { index, finding: null };
       continue;
     }
-    const finding = await examineCitation(reader, known, anchor.commit);
+    const finding = await examineCitation(reader, text, known, anchor.commit);
     if (finding.landed && isFound(finding.tracked) && samePlace(finding.tracked)) return { index, finding };
   }
   return null;

@@ -1,6 +1,6 @@
 import { inSlices, memoized, oncePer, type Work } from "../base/work.ts";
 import type { LineRange } from "../domain/citation.ts";
-import { languageOf, withoutComments } from "./comments.ts";
+import { languageOf, nestsByIndentation, withoutComments } from "./comments.ts";
 import type { CodeReader, TextFile } from "./reader.ts";
 
 /** A text file, prepared for comparing. Hashes leave white space out. */
@@ -8,6 +8,7 @@ export interface Source {
   lines: readonly string[];
   /** The lines without their comments. */
   code: readonly string[];
+  nestsByIndentation: boolean;
   hashes: Int32Array;
   /** The hash and the length of all that comes before each line, and last of the whole file. */
   hashBefore: Int32Array;
@@ -34,7 +35,8 @@ const sourcesByLanguage = memoized((file: TextFile) =>
       index = hashLines({ lines, hashes, hashBefore, lengthBefore }, index);
       yield;
     }
-    return { lines, code: yield* withoutComments(lines, language), hashes, hashBefore, lengthBefore };
+    const code = yield* withoutComments(lines, language);
+    return { lines, code, nestsByIndentation: nestsByIndentation(language), hashes, hashBefore, lengthBefore };
   }),
 );
 
@@ -49,7 +51,10 @@ export async function readSource(reader: CodeReader, path: string, blobId: strin
 }
 
 /** Hashes one step's worth of lines, and returns the index of the next. */
-function hashLines({ lines, hashes, hashBefore, lengthBefore }: Omit<Source, "code">, from: number): number {
+function hashLines(
+  { lines, hashes, hashBefore, lengthBefore }: Omit<Source, "code" | "nestsByIndentation">,
+  from: number,
+): number {
   let running = hashBefore[from] as number;
   let length = lengthBefore[from] as number;
   let index = from;

@@ -1,9 +1,11 @@
 import { inSlices, type Work } from "../base/work.ts";
 import { type Excerpt, type LineRange, SECRET_MASK } from "../domain/citation.ts";
 import { bestCopy, countCopies, isRecognizable, locateCopy, sharedNeighbours, standsAlone } from "./copies.ts";
-import { type Edit, editInFile, editInOtherFile, editInPlace } from "./edits.ts";
+import { type Edit, editAmong, editInFile, editInOtherFile, editInPlace, SIMILAR_ELSEWHERE } from "./edits.ts";
+import { type Home, homeLeftBehind } from "./owners.ts";
 import type { TextFile } from "./reader.ts";
-import { lineKey, linesIn, type Origin, type Source, sourceOf } from "./source.ts";
+import { indexes } from "./similarity.ts";
+import { hasWord, isWithin, lineKey, linesIn, type Origin, type Source, sourceOf } from "./source.ts";
 
 /** The counterpart of cited lines in one file. */
 export interface Match extends Edit {
@@ -14,6 +16,8 @@ export interface Match extends Edit {
 export const CONVINCING_EDIT = 0.6;
 /** Code elsewhere must be this much closer to be preferred to a doubtful edit in place. */
 const CLEAR_LEAD = 0.15;
+/** A short line shares little more than its key with its edit, and its own block vouches for the rest. */
+const SIMILAR_AT_HOME = 0.5;
 
 const copyAt = (range: LineRange): Match => ({ range, similarity: 1, same: true });
 
@@ -23,6 +27,30 @@ export function closer<Found extends Edit>(nearer: Found | null, further: Found 
 
 /** Looks for cited lines in another version of their own file. */
 export function* matchInSameFile(origin: Origin, target: Source): Work<Match | null> {
+  const match = yield* matchByDiff(origin, target);
+  const home = homeLeftBehind(origin, target, match?.range);
+  if (!home) return match;
+  const atHome = yield* matchAtHome(origin, target, home);
+  return atHome ?? (standsAlone(origin) ? match : null);
+}
+
+/** Looks only at what the cited code's own block holds, leaving out the lines that stood beside it. */
+function* matchAtHome(origin: Origin, target: Source, { before, after }: Home): Work<Match | null> {
+  const copy = yield* bestCopy(origin, target, ({ start }) => Number(isWithin(after, start - 1)));
+  const isUnderOwner = copy && isWithin(after, copy.start - 1);
+  const beside = new Set(
+    indexes(before.start - 1, before.end)
+      .filter((index) => !isWithin(origin.range, index))
+      .map((index) => origin.source.hashes[index]),
+  );
+  const isFree = (index: number) =>
+    isWithin(after, index) && !(hasWord(target.lines[index]) && beside.has(target.hashes[index]));
+  if (isUnderOwner && isFree(copy.start - 1)) return copyAt(copy);
+  const edit = yield* editAmong(origin, target, isFree, standsAlone(origin) ? SIMILAR_ELSEWHERE : SIMILAR_AT_HOME);
+  return edit && { ...edit, same: false };
+}
+
+function* matchByDiff(origin: Origin, target: Source): Work<Match | null> {
   const copy = yield* locateCopy(origin, target);
   if (copy?.inPlace) return copyAt(copy.range);
   const inPlace = yield* editInPlace(origin, target);

@@ -7,7 +7,7 @@ import {
   type Verdict,
   type Verification,
 } from "../domain/citation.ts";
-import { contradicts, lostTerms } from "./drift.ts";
+import { contradicts, isAboutSomethingElse, lostTerms } from "./drift.ts";
 import { type Passage, readPassage } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
 import { best } from "./similarity.ts";
@@ -35,7 +35,9 @@ export interface Examination extends Verification {
 /** The commit is null when it could not be read, and in a repository that has none yet. */
 export async function verifyFact(reader: CodeReader, fact: CitedFact, commit: string | null): Promise<Examination> {
   const findings = await Promise.all(
-    fact.citations.map((citation) => (citation.type === "file" ? examineCitation(reader, citation, commit) : null)),
+    fact.citations.map((citation) =>
+      citation.type === "file" ? examineCitation(reader, fact.text, citation, commit) : null,
+    ),
   );
   const verdict = await verdictOf(
     reader,
@@ -47,12 +49,13 @@ export async function verifyFact(reader: CodeReader, fact: CitedFact, commit: st
 
 export async function examineCitation(
   reader: CodeReader,
+  fact: string,
   citation: CodeCitation,
   commit: string | null,
 ): Promise<Finding> {
   const findings: Finding[] = [];
   for (const [anchorIndex, anchor] of [...citation.anchors.entries()].reverse()) {
-    const finding = { citation, anchor, anchorIndex, ...(await examineAnchor(reader, anchor, commit)) };
+    const finding = { citation, anchor, anchorIndex, ...(await examineAnchor(reader, fact, anchor, commit)) };
     if (finding.tracked.status === "intact") return finding;
     findings.push(finding);
   }
@@ -67,6 +70,7 @@ function fit({ tracked, landed }: Finding): number {
 
 async function examineAnchor(
   reader: CodeReader,
+  fact: string,
   anchor: Anchor,
   commit: string | null,
 ): Promise<Pick<Finding, "tracked" | "landed">> {
@@ -79,6 +83,7 @@ async function examineAnchor(
       if (!passage) return unknown;
       if (lostTerms(anchor, [passage]).length > 0) tracked = { ...tracked, status: "changed" };
     }
+    if (isFound(tracked) && (await isAboutSomethingElse(reader, fact, anchor, tracked))) tracked = { status: "gone" };
     if (tracked.status === "unknown") return unknown;
     return { tracked, landed: isUnchanged(tracked.status) || (await hasLanded(reader, anchor, commit)) };
   } catch {

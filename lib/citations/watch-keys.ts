@@ -8,9 +8,6 @@ import { lineKey } from "./source.ts";
 // A fact is stored with keys for whatever could change its verdict, and a push is turned into keys of the same kinds.
 // Only facts that share a key with the push are verified again, so its cost does not grow with the number of facts.
 
-/** Has a snippet that is on no ref yet. */
-export const UNPUSHED_KEY = "unpushed";
-
 /** Cites a whole file or folder that is missing, and may come back under any name. */
 const ANY_ADDED_FILE_KEY = "added";
 
@@ -26,10 +23,10 @@ export function watchKeysOfFact(citations: Citation[], placements: (Placement | 
     return [
       ...(placement ? [pathKey(placement.path)] : []),
       ...(citation.pullNumber ? [pullKey(citation.pullNumber)] : []),
-      ...citation.anchors.flatMap(({ path, commit, excerpt }) => {
+      ...citation.anchors.flatMap(({ path, excerpt }) => {
         const longest = best((excerpt?.lines ?? []).map(lineKey), (key) => key.length)?.item;
         const comeback = longest ? textKey(longest) : ANY_ADDED_FILE_KEY;
-        return [pathKey(path), ...(commit ? [] : [UNPUSHED_KEY]), ...(isAway ? [comeback] : [])];
+        return [pathKey(path), ...(isAway ? [comeback] : [])];
       }),
     ];
   });

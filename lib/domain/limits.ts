@@ -18,6 +18,7 @@ export const limits = {
   factsPerRepository: 100_000,
   citedFileBytes: 5 * MB,
   pageSize: 100,
+  recalledFacts: 1000,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -144,7 +144,7 @@ export const recallRequest = z.strictObject({
   ref: ref.optional(),
   query: bytes(limits.taskBytes).optional(),
   paths: listOf(path, 1000).optional(),
-  limit: count(limits.pageSize).default(20),
+  limit: count(limits.recalledFacts).default(20),
   maxChars: count(1_000_000).default(8000),
 });
 

@@ -60,3 +60,12 @@ export function gitRepository(files) {
   repository.commit(files);
   return repository;
 }
+
+/** A fact's verdict, and its first citation's placement, after one commit. */
+export async function after(text, cited, before, changes) {
+  const repository = gitRepository(before);
+  const fact = await repository.fact(text, cited);
+  repository.commit(changes);
+  const { verdict, placements } = await repository.verify(fact);
+  return { verdict, ...placements[0] };
+}

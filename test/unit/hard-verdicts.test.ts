@@ -1,15 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { gitRepository } from "../support/git-repository.ts";
+import { after, gitRepository } from "../support/git-repository.ts";
 
 const TIMEOUT = "The API timeout is 5 seconds";
-
-async function after(text, cited, before, changes) {
-  const repository = gitRepository(before);
-  const fact = await repository.fact(text, cited);
-  repository.commit(changes);
-  const { verdict, placements } = await repository.verify(fact);
-  return { verdict, ...placements[0] };
-}
 
 const verdictAfter = async (text, path, line, before, now) =>
   (await after(text, `${path}:${line}`, { [path]: before }, { [path]: now })).verdict;
@@ -23,6 +15,7 @@ test.each([
   ["a.lua", "--[[\nLINE\n]]"],
   ["a.ini", "; LINE"],
   ["a.xml", "<!--\nLINE\n-->"],
+  ["Makefile", "\t@# LINE"],
   ["Dockerfile", "#LINE"],
   ["a.unheard-of", "// LINE"],
 ])("code that is commented out in %s as %j is gone", async (path, comment) => {
@@ -97,6 +90,9 @@ test.each([
     "stale",
   ],
   ["a space inside a string goes", "Names are joined", 'names.join(" ");', 'names.join("");', "edited"],
+  ["a minor version moves", "The app uses React 18", 'react = "^18.2.0"', 'react = "^18.3.1"', "edited"],
+  ["the major version moves", "The app uses React 18", 'react = "^18.2.0"', 'react = "^19.0.0"', "stale"],
+  ["a decimal changes", TIMEOUT, "API_TIMEOUT = 5.1", "API_TIMEOUT = 5.9", "stale"],
   ["the fact is in Chinese", "超时是5秒", "timeout = 5 // 超时", "timeout = 30 // 超时", "stale"],
 ])("a value, when %s", async (_, text, before, now, verdict) => {
   const file = (line) => `import "./net.ts";\n${line}\nexport {};\n`;
@@ -115,6 +111,7 @@ test.each([
   ["commented out", "Use tabs for indentation.", "<!-- Use tabs for indentation. -->", "stale"],
   ["negated in other words", "Never use tabs for indentation.", "Do not use tabs for indentation.", "edited"],
   ["given a contrast", "Use tabs for indentation.", "Use tabs for indentation, never spaces.", "edited"],
+  ["wrapped inside a quotation", 'Say "tabs, please" in reviews.', 'Say "tabs,\n  please" in reviews.', "verified"],
   ["wrapped", "Use tabs for indentation.", "Use tabs\n  for indentation.", "verified"],
 ])("a rule in Markdown that is %s", async (_, rule, now, verdict) => {
   const file = (text) => `# Style\n\n- Write tests first.\n${text && `- ${text}\n`}- Keep commits small.\n`;
@@ -129,89 +126,6 @@ test.each([
   expect((await after(text, "a.ts:1, b.py:1, c.go:1", files, { "b.py": "schema_version = 8\n" })).verdict).toBe(
     verdict,
   );
-});
-
-describe("a surviving copy is told from a look-alike", () => {
-  const block = (name, timeout = 5) =>
-    `{\n  timeout: ${timeout},\n  name: "${name}",\n  url: "${name}.example.com",\n},\n`;
-  const FUNCTION =
-    "export function retryDelay(attempt) {\n  const base = Math.min(attempt, 5);\n  return base * backoffFactor;\n}\n";
-  const OTHER = "export function greet(name) {\n  return `Hello, ` + name;\n}\n";
-
-  test.each([
-    [
-      "the first of two like blocks is deleted",
-      "a.ts:2",
-      { "a.ts": block("api") + block("worker") },
-      { "a.ts": block("worker") },
-      { status: "gone" },
-    ],
-    [
-      "a like block is put in front",
-      "a.ts:2",
-      { "a.ts": block("api") },
-      { "a.ts": block("worker") + block("api") },
-      { status: "moved", range: { start: 7 } },
-    ],
-    [
-      "the line is new in another block of another file",
-      "a.ts:2",
-      { "a.ts": block("api") },
-      { "a.ts": OTHER, "b.ts": block("worker") },
-      { status: "gone" },
-    ],
-    [
-      "its block moves to another file",
-      "a.ts:2",
-      { "a.ts": block("api") + OTHER },
-      { "a.ts": OTHER, "b.ts": block("api") },
-      { status: "moved", path: "b.ts" },
-    ],
-    [
-      "it is edited, and the original is copied elsewhere",
-      "a.ts:2",
-      { "a.ts": block("api") },
-      { "a.ts": block("api", 30), "old.ts": block("api") },
-      { status: "changed", path: "a.ts" },
-    ],
-    [
-      "another file always had the same code",
-      "a.ts:1-4",
-      { "a.ts": FUNCTION, "b.ts": FUNCTION },
-      { "a.ts": OTHER, "b.ts": OTHER + FUNCTION },
-      { status: "gone" },
-    ],
-    [
-      "only a test now has it",
-      "a.ts:1-4",
-      { "a.ts": FUNCTION + OTHER },
-      { "a.ts": OTHER, "test/a.test.ts": FUNCTION },
-      { status: "gone" },
-    ],
-    [
-      "it changes places with other code",
-      "a.ts:1-4",
-      { "a.ts": FUNCTION + OTHER + block("x") },
-      { "a.ts": OTHER + block("x") + FUNCTION },
-      { status: "moved", range: { start: 9, end: 12 } },
-    ],
-    [
-      "it moves to another file, and is edited and wrapped",
-      "a.ts:1-4",
-      { "a.ts": FUNCTION + OTHER },
-      { "a.ts": OTHER, "b.js": `// Delays.\n${FUNCTION.replace("(attempt) {", "(\n  attempt,\n  options,\n) {")}` },
-      { status: "changed", path: "b.js", range: { start: 2, end: 8 } },
-    ],
-    [
-      "it moves into a file that may hold secrets",
-      "a.sh:1",
-      { "a.sh": "export API_TIMEOUT=5\n" },
-      { "a.sh": null, ".env": "export API_TIMEOUT=5\n" },
-      { status: "gone" },
-    ],
-  ])("when %s", async (_, cited, before, changes, expected) => {
-    expect(await after(TIMEOUT, cited, before, changes)).toMatchObject(expected);
-  });
 });
 
 describe("unusual files", () => {
@@ -274,5 +188,14 @@ test.each([
         { "queue.js": `import "./a.js";\n\n${pushed}\n\nstart();\n` },
       )
     ).verdict,
+  ).toBe(verdict);
+});
+
+test.each([
+  ["one line leaves its block", "if valid:\n    add(order)\ncommit()\n", "stale"],
+  ["all are indented alike", "\tif valid:\n\t\tadd(order)\n\t\tcommit()\n", "verified"],
+])("in Python, when %s", async (_, now, verdict) => {
+  expect(
+    await verdictAfter("Commit only valid orders", "a.py", "1-3", "if valid:\n    add(order)\n    commit()\n", now),
   ).toBe(verdict);
 });

@@ -7,6 +7,7 @@ import { formatDate } from "@/app/_lib/format.ts";
 import { repositoryPath, withQuery } from "@/app/_lib/links.ts";
 import { BranchPicker } from "../../branch-picker.tsx";
 import { CheckedAt } from "../../checked-at.tsx";
+import { BranchWarning } from "./branch-warning.tsx";
 import { CitationCard } from "./citation-card.tsx";
 import { FactActions } from "./fact-actions.tsx";
 import { FactDetails } from "./fact-details.tsx";
@@ -23,6 +24,10 @@ export default async function FactPage(props: FactPageProps) {
   const listPath = withQuery(repositoryPath(repository), query);
   const fullName = `${repository.owner}/${repository.name}`;
   const gitRef = query.ref ?? repository.defaultBranch;
+  // Where the code is gone, no wording can agree with it.
+  const isCorrectable =
+    memory.verification === "stale" &&
+    memory.citations.some((cited) => cited.type === "file" && cited.status === "changed");
   const cards = memory.citations.map((citation, position) => ({
     citation,
     position,
@@ -68,7 +73,8 @@ export default async function FactPage(props: FactPageProps) {
               repositoryUrl={repository.url}
             />
           )}
-          {memory.verification === "stale" && <CorrectionForm key={memory.revision} memory={memory} gitRef={gitRef} />}
+          {turningPoint && <BranchWarning gitRef={gitRef} defaultBranch={repository.defaultBranch} />}
+          {isCorrectable && <CorrectionForm key={memory.revision} memory={memory} gitRef={gitRef} />}
           <h2 className="font-semibold text-base">Citations</h2>
           {cards.map(({ position, ...card }) => (
             <CitationCard key={position} {...card} repositoryUrl={repository.url}>

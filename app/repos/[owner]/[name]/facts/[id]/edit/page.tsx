@@ -1,5 +1,6 @@
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { withQuery } from "@/app/_lib/links.ts";
+import { BranchWarning } from "../branch-warning.tsx";
 import { type FactPageProps, loadFact } from "../load-fact.ts";
 import { EditForm } from "./edit-form.tsx";
 
@@ -9,10 +10,12 @@ export default async function EditFactPage(props: FactPageProps) {
   const { path, query, outcome } = await loadFact(props);
   if (outcome.problem) return <ProblemPage problem={outcome.problem} plainPath={path} />;
   const { memory, repository } = outcome.value;
+  const gitRef = query.ref ?? repository.defaultBranch;
   return (
     <div className="mx-auto flex w-full max-w-2xl flex-col gap-4">
       <h1 className="border-b pb-2 font-semibold text-2xl">Edit fact</h1>
-      <EditForm memory={memory} gitRef={query.ref ?? repository.defaultBranch} factPath={withQuery(path, query)} />
+      <BranchWarning gitRef={gitRef} defaultBranch={repository.defaultBranch} />
+      <EditForm memory={memory} gitRef={gitRef} factPath={withQuery(path, query)} />
     </div>
   );
 }
