@@ -15,12 +15,12 @@ const allowed = {
   operations: [...pure, "db", "git", "github"],
   server: [...pure, "db", "git", "github", "operations"],
   cli: [...pure, "git", "operations", "server"],
-  sandbox: [],
+  sandbox: ["base"],
   app: ["base", "domain"],
 };
 
 /** Packages that only one layer may load. */
-const owners = { pg: ["db"], "pg-boss": ["db"], probot: ["github"], "node:child_process": ["git", "sandbox"] };
+const owners = { pg: ["db"], "pg-boss": ["db"], probot: ["github"], "node:child_process": ["base", "git"] };
 
 const layerOf = (path) => (path.startsWith("app/") ? "app" : path.split("/")[1]);
 

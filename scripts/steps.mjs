@@ -78,7 +78,11 @@ export async function buildServer() {
     const { build } = await import("esbuild");
     await build({
       ...bundling,
-      entryPoints: { ibid: "lib/cli/main.ts", "pglite-worker": "lib/db/pglite-worker.ts" },
+      entryPoints: {
+        ibid: "lib/cli/main.ts",
+        "pglite-worker": "lib/db/pglite-worker.ts",
+        "launcher-process": "lib/base/launcher-process.ts",
+      },
       outdir: "dist",
       splitting: true,
     });

@@ -1,5 +1,5 @@
-import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { GitError, spawnGit } from "./run-git.ts";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { GitError, gitEnvironment } from "./run-git.ts";
 
 export interface GitObject {
   id: string;
@@ -66,7 +66,7 @@ export class ObjectStream {
   }
 
   #start(): ChildProcessWithoutNullStreams {
-    const child = spawnGit(this.#gitDir, ["cat-file", "--batch"]);
+    const child = spawn("git", ["cat-file", "--batch"], { env: gitEnvironment(this.#gitDir) });
     const ended = () => this.#child === child && this.close();
     child.on("error", ended).on("close", ended);
     child.stdin.on("error", ended);

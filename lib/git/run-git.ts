@@ -1,6 +1,5 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { once } from "node:events";
 import { devNull } from "node:os";
+import { runToEnd } from "../base/launcher.ts";
 
 export class GitError extends Error {
   override readonly name = "GitError";
@@ -15,11 +14,7 @@ export class GitError extends Error {
 const passedOn = /^(?:PATH|HOME|TMPDIR|SYSTEMROOT|GIT_EXEC_PATH|GIT_SSL_\w+|SSL_CERT_\w+|(?:HTTPS?|NO|ALL)_PROXY)$/i;
 
 /** Settings travel in the environment, where a token is in no process's arguments and on no disk. */
-export function spawnGit(
-  gitDir: string,
-  args: string[],
-  settings: Record<string, string> = {},
-): ChildProcessWithoutNullStreams {
+export function gitEnvironment(gitDir: string, settings: Record<string, string> = {}): NodeJS.ProcessEnv {
   const entries = Object.entries(settings);
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => passedOn.test(name))),
@@ -37,16 +32,11 @@ export function spawnGit(
     GIT_NO_REPLACE_OBJECTS: "1",
     LC_ALL: "C",
   };
-  return spawn("git", args, { env: env as unknown as NodeJS.ProcessEnv });
+  return env as unknown as NodeJS.ProcessEnv;
 }
 
 export async function runGit(gitDir: string, args: string[], settings?: Record<string, string>): Promise<string> {
-  const child = spawnGit(gitDir, args, settings);
-  const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
-  child.stdin.on("error", () => undefined).end();
-  child.stdout.on("data", (chunk) => stdout.push(chunk));
-  child.stderr.on("data", (chunk) => stderr.push(chunk));
-  const [exitCode] = await once(child, "close");
-  if (exitCode === 0) return Buffer.concat(stdout).toString();
-  throw new GitError(`git ${args[0]} failed: ${Buffer.concat(stderr).toString().trim().slice(-1000)}`, exitCode);
+  const { code, stdout, stderr } = await runToEnd({ command: "git", args, env: gitEnvironment(gitDir, settings) });
+  if (code === 0) return stdout.toString();
+  throw new GitError(`git ${args[0]} failed: ${stderr.slice(-1000)}`, code);
 }

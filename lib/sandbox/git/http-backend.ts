@@ -1,4 +1,5 @@
-import { spawnGit } from "./run-git.ts";
+import { launch } from "../../base/launcher.ts";
+import { gitProgram } from "./run-git.ts";
 
 const SERVER_CONFIG = {
   "http.receivepack": "true",
@@ -20,7 +21,7 @@ export interface GitRequest {
 /** Answers one request of git's smart HTTP protocol through git's own CGI program, streaming the answer. */
 export async function runHttpBackend(gitDir: string, request: GitRequest): Promise<Response> {
   const { endpoint, service, headers, body } = request;
-  const child = spawnGit(null, ["http-backend"], {
+  const program = gitProgram(null, ["http-backend"], {
     input: body,
     config: SERVER_CONFIG,
     env: {
@@ -35,10 +36,10 @@ export async function runHttpBackend(gitDir: string, request: GitRequest): Promi
       HTTP_CONTENT_ENCODING: headers.get("content-encoding") ?? "",
     },
   });
-  child.on("error", (error) => child.stdout.destroy(error));
-  child.stderr.resume();
+  const { stdout, ended } = launch(program);
+  ended.catch(() => stdout.destroy());
 
-  const chunks: AsyncIterator<Buffer> = child.stdout[Symbol.asyncIterator]();
+  const chunks: AsyncIterator<Buffer> = stdout[Symbol.asyncIterator]();
   let start = Buffer.alloc(0);
   while (!start.includes(END_OF_HEADERS)) {
     const chunk = await chunks.next();
@@ -55,7 +56,7 @@ export async function runHttpBackend(gitDir: string, request: GitRequest): Promi
       if (chunk.done) controller.close();
       else controller.enqueue(chunk.value);
     },
-    cancel: () => void child.stdout.destroy(),
+    cancel: () => void stdout.destroy(),
   });
   return new Response(answer, {
     status: Number(/^Status: (\d+)/m.exec(head)?.[1] ?? 200),

@@ -1,5 +1,6 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { devNull } from "node:os";
+import { runToEnd } from "../../base/launcher.ts";
+import type { Program } from "../../base/program.ts";
 
 export interface GitOptions {
   input?: string | Uint8Array;
@@ -39,29 +40,24 @@ function environment({ env, config }: GitOptions): NodeJS.ProcessEnv {
   };
 }
 
-/** Starts git untouched by the machine's git settings. Without `gitDir`, git works on `cwd`. */
-export function spawnGit(gitDir: string | null, args: string[], options: GitOptions): ChildProcessWithoutNullStreams {
+/** Git, untouched by the machine's git settings. Without `gitDir`, it works on `cwd`. */
+export function gitProgram(gitDir: string | null, args: string[], options: GitOptions): Program {
   const location = gitDir ? [`--git-dir=${gitDir}`] : [];
-  const child = spawn("git", [...location, ...args], { cwd: options.cwd, env: environment(options) });
-  // Git may exit without reading its input; its exit code tells what went wrong.
-  child.stdin.on("error", () => {});
-  child.stdin.end(options.input);
-  return child;
+  return {
+    command: "git",
+    args: [...location, ...args],
+    cwd: options.cwd,
+    env: environment(options),
+    input: options.input,
+  };
 }
 
-export function gitBytes(gitDir: string | null, args: string[], options: GitOptions = {}): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const child = spawnGit(gitDir, args, options);
-    const output: Buffer[] = [];
-    const errors: Buffer[] = [];
-    child.stdout.on("data", (chunk: Buffer) => output.push(chunk));
-    child.stderr.on("data", (chunk: Buffer) => errors.push(chunk));
-    child.on("error", (cause) => reject(new Error("Could not run git. Is it installed and on PATH?", { cause })));
-    child.on("close", (code) => {
-      if (code === 0) resolve(Buffer.concat(output));
-      else reject(new GitError(`git ${args[0]} failed: ${Buffer.concat(errors).toString().trim()}`));
-    });
+export async function gitBytes(gitDir: string | null, args: string[], options: GitOptions = {}): Promise<Buffer> {
+  const { code, stdout, stderr } = await runToEnd(gitProgram(gitDir, args, options)).catch((cause) => {
+    throw new Error("Could not run git. Is it installed and on PATH?", { cause });
   });
+  if (code !== 0) throw new GitError(`git ${args[0]} failed: ${stderr}`);
+  return stdout;
 }
 
 export async function git(gitDir: string | null, args: string[], options?: GitOptions): Promise<string> {
