@@ -7,7 +7,7 @@ import { median, target, timed } from "./report.ts";
 
 const FACTS_PER_FILE = 10;
 const PUSHES = 21;
-const BLOCKS_IN_HUGE_FILE = 26_000;
+const BLOCKS_IN_HUGE_FILE = 30_000;
 
 const range = (count) => Array.from({ length: count }, (_, index) => index);
 const pathOf = (file) => `src/area${file % 30}/module${file}.ts`;
