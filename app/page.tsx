@@ -14,10 +14,11 @@ import { requireViewer } from "./_lib/viewer.ts";
 const SHOWN_PER_ACCOUNT = 50;
 
 export default async function HomePage({ searchParams }: { searchParams: SearchParams }) {
-  const { githubToken } = await requireViewer("/");
+  const { actor, githubToken } = await requireViewer("/");
   const { q = "" } = await readQuery(searchParams, "q");
-  const { value: accounts, problem } = await load(operations().getOverview(githubToken));
+  const { value, problem } = await load(operations().getOverview(actor, githubToken));
   if (problem) return <ProblemPage problem={problem} plainPath="/" />;
+  const { accounts } = value;
   return (
     <>
       <div className="flex flex-wrap items-center justify-between gap-3">

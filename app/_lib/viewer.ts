@@ -2,12 +2,12 @@ import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
 import { type GetTokenParams, getToken } from "next-auth/jwt";
 import { cache } from "react";
-import type { Actor } from "@/lib/domain/access.ts";
+import type { PersonActor } from "@/lib/domain/access.ts";
 import { SESSION_SECONDS, type SessionClaims } from "./auth-options.ts";
 import { runtime } from "./runtime.ts";
 
 export interface Viewer {
-  actor: Actor;
+  actor: PersonActor;
   githubToken: string;
 }
 

@@ -6,10 +6,10 @@ import { requireViewer } from "../_lib/viewer.ts";
 
 export async function createTokenAction(request: Record<string, unknown>) {
   const { actor } = await requireViewer("/settings");
-  return attempt(operations().createToken(actor, request));
+  return attempt(operations().createToken(actor, { type: "user" }, request));
 }
 
 export async function revokeTokenAction(id: string) {
   const { actor } = await requireViewer("/settings");
-  return attempt(operations().revokeToken(actor, String(id)));
+  return attempt(operations().revokeToken(actor, { type: "user" }, String(id)));
 }

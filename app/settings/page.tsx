@@ -11,7 +11,7 @@ export const metadata = { title: "Settings" };
 export default async function SettingsPage({ searchParams }: { searchParams: SearchParams }) {
   const { actor } = await requireViewer("/settings");
   const { value: tokens, problem } = await load(
-    operations().listTokens(actor, await readQuery(searchParams, "cursor")),
+    operations().listTokens(actor, { type: "user" }, await readQuery(searchParams, "cursor")),
   );
   if (problem) return <ProblemPage problem={problem} plainPath="/settings" />;
   return (

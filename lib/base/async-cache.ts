@@ -1,15 +1,16 @@
 import { LRUCache } from "lru-cache";
 import type { Clock } from "./clock.ts";
 
-export type AsyncCache = <T>(key: string, load: () => Promise<T>) => Promise<T>;
+/** With `afresh`, it loads again and replaces what it had. */
+export type AsyncCache = <T>(key: string, load: () => Promise<T>, afresh?: boolean) => Promise<T>;
 
 /** Callers of one key share one load. A failure is never kept. */
 export function createAsyncCache(options: { max: number; expiry?: { clock: Clock; afterMs: number } }): AsyncCache {
   const entries = new LRUCache<string, { value: Promise<unknown>; expiresAt: number }>({ max: options.max });
-  return <T>(key: string, load: () => Promise<T>) => {
+  return <T>(key: string, load: () => Promise<T>, afresh = false) => {
     const now = options.expiry?.clock.now().getTime() ?? 0;
     const found = entries.get(key);
-    if (found && found.expiresAt > now) return found.value as Promise<T>;
+    if (found && found.expiresAt > now && !afresh) return found.value as Promise<T>;
     const value = load();
     entries.set(key, { value, expiresAt: now + (options.expiry?.afterMs ?? Number.POSITIVE_INFINITY) });
     value.catch(() => entries.peek(key)?.value === value && entries.delete(key));

@@ -25,6 +25,8 @@ export interface Config {
   missing: string[];
   /** Lower-case logins; undefined serves every account that installs the App. */
   allowedAccounts: string[] | undefined;
+  /** Each written "slug:login", in lower case. They count where GitHub does not name an enterprise's owners. */
+  enterpriseOwners: string[];
   requestsPerMinute: number;
   logLevel: string;
 }
@@ -60,6 +62,14 @@ const variablesSchema = z.object({
   GITHUB_CLIENT_ID: z.string().optional(),
   GITHUB_CLIENT_SECRET: z.string().optional(),
   IBID_ALLOWED_ACCOUNTS: z.string().optional(),
+  IBID_ENTERPRISE_OWNERS: z
+    .string()
+    .transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? [])
+    .refine(
+      (entries) => entries.every((entry) => /^[\w.-]+:[\w-]+$/.test(entry)),
+      "must list enterprise:login pairs, separated by commas, such as acme-corp:octocat",
+    )
+    .default([]),
   IBID_RATE_LIMIT: wholeNumber("must be a number of requests a minute, or 0 for no limit").default(6000),
   LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")
@@ -94,6 +104,7 @@ export function loadConfig(environment: Environment): Config {
       ...(clientSecret ? [] : ["GITHUB_CLIENT_SECRET"]),
     ],
     allowedAccounts: variables.IBID_ALLOWED_ACCOUNTS?.toLowerCase().match(/[^\s,]+/g) ?? undefined,
+    enterpriseOwners: variables.IBID_ENTERPRISE_OWNERS,
     requestsPerMinute: variables.IBID_RATE_LIMIT,
     logLevel: variables.LOG_LEVEL,
   };

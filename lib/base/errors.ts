@@ -24,16 +24,21 @@ export const httpStatusByCode = {
 
 export type ErrorCode = keyof typeof httpStatusByCode;
 
+type RefusalOptions = ErrorOptions & { retryAfterSeconds?: number; blockedBy?: string };
+
 /** A refusal for the caller. Its message says what to do. */
 export class IbidError extends Error {
   override readonly name = "IbidError";
   readonly code: ErrorCode;
   readonly retryAfterSeconds: number | undefined;
+  /** For `policy_blocked`: the highest level that blocks. */
+  readonly blockedBy: string | undefined;
 
-  constructor(code: ErrorCode, detail: string, options: ErrorOptions & { retryAfterSeconds?: number } = {}) {
+  constructor(code: ErrorCode, detail: string, options: RefusalOptions = {}) {
     super(detail, options);
     this.code = code;
     this.retryAfterSeconds = options.retryAfterSeconds;
+    this.blockedBy = options.blockedBy;
   }
 }
 

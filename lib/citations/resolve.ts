@@ -17,6 +17,8 @@ export interface Resolution {
   commit: string | null;
   /** How to name that commit in an error. */
   refName: string;
+  /** The organization's own globs of files that must not be cited. */
+  sensitivePaths?: string[];
 }
 
 /** Anchors one citation in the code, or refuses it by name. */
@@ -37,7 +39,7 @@ type FoundEntry = { path: string; entry: Entry };
 
 async function anchorCitation(at: Resolution, citation: WrittenCitation, found: FoundEntry | null): Promise<Anchor> {
   const path = found?.path ?? repositoryPath(citation.path);
-  guardPath(path);
+  guardPath(path, at.sensitivePaths);
   const wantsLines = Boolean(citation.range || citation.symbol || citation.snippet);
   const file = found?.entry.kind === "file" && wantsLines ? await at.reader.text(found.entry.id) : "binary";
   if (file === "too_large") throw fileTooLarge(path);

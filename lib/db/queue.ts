@@ -8,6 +8,7 @@ export interface JobData {
   delivery: { deliveryId: string };
   reply: { repositoryId: string; kind: CommentKind; commentId: string };
   check: { repositoryId: string; headCommit: string; rerun: boolean };
+  export: { exportId: string };
   purge: Record<string, never>;
 }
 
@@ -38,7 +39,7 @@ export interface Queue {
   stop(): Promise<void>;
 }
 
-const jobNames: JobName[] = ["delivery", "reply", "check", "purge"];
+const jobNames: JobName[] = ["delivery", "reply", "check", "export", "purge"];
 
 export async function startQueue(database: Database, log: Log, retry: RetryPolicy): Promise<Queue> {
   const boss = new PgBoss({

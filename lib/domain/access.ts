@@ -1,9 +1,10 @@
+import { IbidError } from "../base/errors.ts";
+
 /** A person's standing in a repository. A stranger to a public repository has `none`. */
 export type Role = "none" | "read" | "write" | "admin";
 
-/** Who is asking, and how far the token that they used goes. */
-export interface Actor {
-  userId: bigint;
+/** How far the token that was used goes. */
+interface Reach {
   login: string;
   readOnly: boolean;
   surface: string | null;
@@ -11,24 +12,70 @@ export interface Actor {
   expiresAt: Date | null;
 }
 
-export function personActor(userId: bigint, login: string): Actor {
-  return { userId, login, readOnly: false, surface: null, expiresAt: null };
+export interface PersonActor extends Reach {
+  userId: bigint;
+  /** What comes with a token counts as the doing of the person's agents. */
+  via: "token" | "page" | "github";
 }
 
+/** A repository's machine token. */
+export interface MachineActor extends Reach {
+  userId: null;
+  via: "token";
+  repositoryId: bigint;
+}
+
+export type Actor = PersonActor | MachineActor;
+
+export function personActor(userId: bigint, login: string, via: PersonActor["via"] = "github"): PersonActor {
+  return { userId, login, via, readOnly: false, surface: null, expiresAt: null };
+}
+
+export const MACHINE_VOTER = "machine";
+
+/** All of a repository's machine tokens are one voter. */
 export function voterOf(actor: Actor): string {
-  return `user:${actor.userId}`;
+  return actor.userId === null ? MACHINE_VOTER : `user:${actor.userId}`;
+}
+
+export function requirePerson(actor: Actor, description: string): PersonActor {
+  if (actor.userId !== null) return actor;
+  throw new IbidError("forbidden", `A machine token cannot ${description}. Use a person's token.`);
+}
+
+export function refuseReadOnly(actor: Actor, description: string): void {
+  if (actor.readOnly) throw new IbidError("forbidden", `A read-only token cannot ${description}. Use another token.`);
 }
 
 const roleOrder: Role[] = ["none", "read", "write", "admin"];
 
-export const abilities = {
-  recall: { role: "read", writes: false, description: "recall facts" },
-  browse: { role: "write", writes: false, description: "list or open facts" },
-  change: { role: "write", writes: true, description: "store, vote on, edit or delete facts" },
-  deleteAll: { role: "admin", writes: true, description: "delete all facts" },
-} as const satisfies Record<string, { role: Role; writes: boolean; description: string }>;
+interface Requirements {
+  role: Role;
+  description: string;
+  /** Refused to read-only tokens. */
+  writes: boolean;
+  /** Open to the repository's machine tokens. */
+  machines: boolean;
+  /** Refused while policy has facts off. */
+  governed?: true;
+  /** GitHub is asked again, whatever is cached. */
+  afresh?: true;
+}
 
-export type Ability = keyof typeof abilities;
+const table = {
+  recall: { role: "read", writes: false, machines: true, description: "recall facts" },
+  browse: { role: "write", writes: false, machines: true, description: "list or open facts" },
+  change: { role: "write", writes: true, machines: true, governed: true, description: "store, vote on or edit facts" },
+  delete: { role: "write", writes: true, machines: true, description: "delete facts" },
+  export: { role: "write", writes: false, machines: false, afresh: true, description: "export facts" },
+  oversee: { role: "admin", writes: false, machines: false, description: "see its settings" },
+  configure: { role: "admin", writes: true, machines: false, description: "change its settings" },
+  deleteAll: { role: "admin", writes: true, machines: false, afresh: true, description: "delete all facts" },
+} satisfies Record<string, Requirements>;
+
+export type Ability = keyof typeof table;
+
+export const abilities: Record<Ability, Requirements> = table;
 
 export function roleAllows(role: Role, ability: Ability): boolean {
   return roleOrder.indexOf(role) >= roleOrder.indexOf(abilities[ability].role);

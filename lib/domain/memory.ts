@@ -17,6 +17,13 @@ export interface FileCitationView {
 
 export type CitationView = FileCitationView | { type: "text"; text: string; url?: string };
 
+export const entityTypes = ["user", "organization", "enterprise"] as const;
+
+export interface EntityName {
+  type: (typeof entityTypes)[number];
+  login: string;
+}
+
 /** A memory as the API and the pages show it, at one commit. It never carries votes. */
 export interface MemoryView {
   id: string;
@@ -30,7 +37,7 @@ export interface MemoryView {
   citations: CitationView[];
   author: string | null;
   source: { agent?: string; model?: string; url?: string };
-  billingEntity: { type: "user" | "organization" | "enterprise"; login: string };
+  billingEntity: EntityName;
   createdAt: string;
   expiresAt: string;
   url: string;
@@ -41,4 +48,10 @@ export interface MemoryView {
 export interface Page<Item> {
   items: Item[];
   nextCursor: string | null;
+}
+
+export interface StoreAnswer {
+  outcome: "created" | "reinforced";
+  memory: MemoryView;
+  similar: MemoryView[];
 }

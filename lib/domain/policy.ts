@@ -1,18 +1,170 @@
-export interface Decision {
-  allowed: boolean;
-  blockedBy: "enterprise" | "organization" | "repository" | "user" | "surface" | null;
+import { IbidError } from "../base/errors.ts";
+
+export const reaches = ["all", "selected", "none"] as const;
+export type Reach = (typeof reaches)[number];
+
+export interface EnterprisePolicy {
+  id: bigint;
+  slug: string;
+  preferencesPolicy: "delegate" | "enabled" | "disabled";
+  factsPolicy: Reach;
+  retentionDays: number | null;
+  ownsPreferences: boolean;
 }
 
-export interface PolicyStatus {
-  facts: Decision;
-  preferences: Decision;
+export interface AccountPolicy {
+  id: bigint;
+  login: string;
+  /** A person's own account has no policy. */
+  type: string;
+  preferencesEnabled: boolean;
+  factsPolicy: Reach;
+  retentionDays: number | null;
+  selectedByEnterprise: boolean;
+  enterprise: EnterprisePolicy | null;
 }
+
+export interface RepositoryPolicy {
+  name: string;
+  factsEnabled: boolean;
+  selectedByOwner: boolean;
+  account: AccountPolicy;
+}
+
+export interface PersonPolicy {
+  login: string;
+  preferencesEnabled: boolean;
+  factsEnabled: boolean;
+}
+
+/** Highest first. */
+export const levels = ["enterprise", "organization", "repository", "user", "surface"] as const;
+export type Level = (typeof levels)[number];
+
+export type Kind = "facts" | "preferences";
+
+/** One level's share in a decision. */
+export interface Part {
+  level: Level;
+  name: string;
+  /** Its saved choice, in words. */
+  choice: string;
+  effect: "allows" | "blocks" | "overridden";
+}
+
+export interface Ruling {
+  kind: Kind;
+  /** Highest first. */
+  parts: Part[];
+  /** The highest part that blocks. */
+  blocker: Part | null;
+}
+
+export interface Situation {
+  repository: RepositoryPolicy | null;
+  /** Null for a machine token. */
+  person: PersonPolicy | null;
+  /** Those with the App that the person belongs to. */
+  organizations: AccountPolicy[];
+  /** The person's own switch for facts binds their agents only. */
+  byAgent: boolean;
+  surface: string | null;
+}
+
+/** The one function that decides whether a kind of memory may be stored and recalled. */
+export function decide(kind: Kind, situation: Situation): Ruling {
+  const parts = kind === "facts" ? partsForFacts(situation) : partsForPreferences(situation);
+  parts.sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
+  return { kind, parts, blocker: parts.find(({ effect }) => effect === "blocks") ?? null };
+}
+
+/** Nobody in particular, nowhere in particular: for asking what some levels alone decide. */
+export const anySituation: Situation = {
+  repository: null,
+  person: { login: "", preferencesEnabled: true, factsEnabled: true },
+  organizations: [],
+  byAgent: false,
+  surface: null,
+};
+
+function part(level: Level, name: string, choice: string, allows: boolean): Part {
+  return { level, name, choice, effect: allows ? "allows" : "blocks" };
+}
+
+function switchPart(level: Level, name: string, on: boolean): Part {
+  return part(level, name, on ? "on" : "off", on);
+}
+
+function reachPart(level: Level, name: string, reach: Reach, noun: string, selected: boolean): Part {
+  if (reach !== "selected") return part(level, name, `${reach === "all" ? "all" : "no"} ${noun}`, reach === "all");
+  return part(level, name, `selected ${noun}, ${selected ? "including" : "without"} this one`, selected);
+}
+
+function partsForFacts({ repository, person, byAgent }: Situation): Part[] {
+  const parts = person && byAgent ? [switchPart("user", person.login, person.factsEnabled)] : [];
+  if (!repository) return parts;
+  const { account } = repository;
+  const { enterprise } = account;
+  if (enterprise) {
+    const { slug, factsPolicy } = enterprise;
+    parts.push(reachPart("enterprise", slug, factsPolicy, "organizations", account.selectedByEnterprise));
+  }
+  if (account.type === "organization") {
+    parts.push(
+      reachPart("organization", account.login, account.factsPolicy, "repositories", repository.selectedByOwner),
+    );
+  }
+  return [...parts, switchPart("repository", `${account.login}/${repository.name}`, repository.factsEnabled)];
+}
+
+const enterpriseChoices = {
+  delegate: "organizations decide",
+  enabled: "enabled everywhere",
+  disabled: "disabled everywhere",
+};
 
 const surfacesWithoutPreferences = new Set(["code-review", "autofix"]);
 
-/** The default policy: facts are on everywhere, and organizations keep their members' preferences off. */
-export function decideDefaultPolicy(asker: { inOrganization: boolean; surface: string | null }): PolicyStatus {
-  const surfaceBlocks = surfacesWithoutPreferences.has(asker.surface ?? "");
-  const blockedBy = asker.inOrganization ? "organization" : surfaceBlocks ? "surface" : null;
-  return { facts: { allowed: true, blockedBy: null }, preferences: { allowed: blockedBy === null, blockedBy } };
+function partsForPreferences({ person, organizations, surface }: Situation): Part[] {
+  if (!person) return [part("surface", "A machine token", "never", false)];
+  const enterprises = new Map(
+    organizations.flatMap(({ enterprise }) => (enterprise ? [[enterprise.id, enterprise]] : [])),
+  );
+  const parts = [...enterprises.values()].map(({ slug, preferencesPolicy }) =>
+    part("enterprise", slug, enterpriseChoices[preferencesPolicy], preferencesPolicy !== "disabled"),
+  );
+  for (const { login, preferencesEnabled, enterprise } of organizations) {
+    const own = part("organization", login, preferencesEnabled ? "enabled" : "disabled", preferencesEnabled);
+    parts.push(enterprise && enterprise.preferencesPolicy !== "delegate" ? { ...own, effect: "overridden" } : own);
+  }
+  parts.push(switchPart("user", person.login, person.preferencesEnabled));
+  if (surface && surfacesWithoutPreferences.has(surface)) {
+    parts.push(part("surface", `The surface ${surface}`, "never", false));
+  }
+  return parts;
+}
+
+export interface Decision {
+  allowed: boolean;
+  blockedBy: Level | null;
+  /** When blocked: by whom, and who can change that. */
+  detail?: string;
+}
+
+export type PolicyStatus = Record<Kind, Decision>;
+
+export function decisionOf({ kind, blocker }: Ruling): Decision {
+  if (!blocker) return { allowed: true, blockedBy: null };
+  return { allowed: false, blockedBy: blocker.level, detail: describeBlock(kind, blocker) };
+}
+
+export function enforce({ kind, blocker }: Ruling): void {
+  if (blocker) throw new IbidError("policy_blocked", describeBlock(kind, blocker), { blockedBy: blocker.level });
+}
+
+function describeBlock(kind: Kind, { level, name }: Part): string {
+  if (level === "surface") return `${name} never gets ${kind}. Nobody can change that.`;
+  if (level === "user") return `You have turned ${kind} off. You can change that in your settings.`;
+  const admins = level === "repository" ? "admins" : "owners";
+  return `The ${level} ${name} has ${kind} turned off here. One of its ${admins} can change that.`;
 }

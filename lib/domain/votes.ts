@@ -1,20 +1,14 @@
-import { addDays, DAY_MS } from "../base/clock.ts";
-
-export const RETENTION_DAYS = 90;
+import { DAY_MS } from "../base/clock.ts";
 
 const HALF_LIFE_MS = 30 * DAY_MS;
 const WEIGHT_EPOCH = Date.UTC(2030, 0, 1);
-const VOTERS_TO_HIDE = 3;
+const DOWNVOTES_TO_HIDE = 3;
 
 export interface StandingVote {
   voter: string;
   up: boolean;
   castAt: Date;
   downsSinceUpvote: number;
-}
-
-export function expiryAfterUpvote(now: Date): Date {
-  return addDays(now, RETENTION_DAYS);
 }
 
 /** Replaces the voter's standing vote. Repeating it keeps its date, so an echo earns no rank. */
@@ -39,6 +33,10 @@ export function usefulness(votes: readonly StandingVote[]): number {
   return votes.reduce((score, vote) => score + (vote.up ? weight(vote) : -weight(vote)), 0);
 }
 
-export function isVotedDown(votes: readonly StandingVote[]): boolean {
-  return votes.filter((vote) => vote.downsSinceUpvote > 0).length >= VOTERS_TO_HIDE;
+/** Since the last upvote: different voters for a fact, and its person's own downvotes for a preference. */
+export function isVotedDown(scope: "repository" | "user", votes: readonly StandingVote[]): boolean {
+  const downvotes = votes.map(({ downsSinceUpvote }) =>
+    scope === "user" ? downsSinceUpvote : Math.sign(downsSinceUpvote),
+  );
+  return downvotes.reduce((sum, count) => sum + count, 0) >= DOWNVOTES_TO_HIDE;
 }

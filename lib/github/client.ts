@@ -35,6 +35,8 @@ export interface Client {
   list<Item>(caller: Caller, path: string, parameters?: Parameters): Promise<Item[]>;
   /** Null for 404. */
   send<Data>(caller: Caller, route: string, parameters: Parameters): Promise<Data | null>;
+  /** Null if GitHub will not tell this caller, or does not know the field. */
+  query<Data>(caller: Caller, query: string, variables: Record<string, string | null>): Promise<Data | null>;
   /** A token that reaches one repository only, whichever repository its name has come to mean. */
   repositoryToken(installationId: bigint, repositoryId: bigint): Promise<string>;
 }
@@ -86,6 +88,13 @@ export function createClient(probot: Probot, apiUrl: string): Client {
       )) ?? [],
     send: (caller, route, parameters) =>
       call(caller, async (octokit) => (await octokit.request(route, plain(parameters))).data),
+    query: <Data>(caller: Caller, query: string, variables: Record<string, string | null>) =>
+      call(caller, (octokit) =>
+        octokit.graphql<Data>(query, variables).catch((error) => {
+          if (isRefusedQuery(error)) return null;
+          throw error;
+        }),
+      ),
     repositoryToken: (installationId, repositoryId) =>
       tokens(`${installationId} ${repositoryId}`, async () => {
         const scope = { installation_id: Number(installationId), repository_ids: [Number(repositoryId)] };
@@ -99,6 +108,12 @@ export function createClient(probot: Probot, apiUrl: string): Client {
 function plain(parameters: Parameters): Record<string, unknown> {
   const entries = Object.entries(parameters);
   return Object.fromEntries(entries.map(([name, value]) => [name, typeof value === "bigint" ? `${value}` : value]));
+}
+
+/** GraphQL answers 200 to a rate limit and to its own faults too, and those must not pass for an answer. */
+function isRefusedQuery(error: { errors?: { type?: string; extensions?: { code?: string } }[] }): boolean {
+  const refusals = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND", "undefinedField"];
+  return error.errors?.every(({ type, extensions }) => refusals.includes(type ?? extensions?.code ?? "")) ?? false;
 }
 
 function statusOf(error: unknown): unknown {

@@ -1,6 +1,7 @@
 import type { components } from "@octokit/openapi-types";
 import { type Role, roleAllows } from "../domain/access.ts";
 import type { Client } from "./client.ts";
+import { aboutPerson, membership, type Person } from "./people.ts";
 
 type Schemas = components["schemas"];
 
@@ -25,44 +26,11 @@ export interface RepositoryAddress {
   name: string;
 }
 
-export interface Person {
-  userId: bigint;
-  login: string;
-}
-
 export type Directory = ReturnType<typeof createDirectory>;
 
 /** What GitHub says of installations, repositories and who may do what. A suspended installation counts as none. */
 export function createDirectory(client: Client) {
-  /** A login can be given up and taken by someone else, so an answer counts only if it is about the right id. */
-  async function aboutPerson<Answer extends { user: { id: number | bigint } | null }>(
-    installationId: bigint,
-    person: Person,
-    ask: (username: string) => Promise<Answer | null>,
-  ): Promise<{ answer: Answer; username: string } | null> {
-    const attempt = async (username: string) => {
-      const answer = await ask(username);
-      return answer?.user && BigInt(answer.user.id) === person.userId ? { answer, username } : null;
-    };
-    const known = await attempt(person.login);
-    if (known) return known;
-    const current = await client.get<{ login: string }>({ installationId }, "/user/{id}", { id: person.userId });
-    return current && current.login !== person.login ? attempt(current.login) : null;
-  }
-
-  async function isMember(installationId: bigint, org: string, person: Person): Promise<boolean> {
-    const membership = await aboutPerson(installationId, person, (username) =>
-      client.get<Schemas["org-membership"]>({ installationId }, "/orgs/{org}/memberships/{username}", {
-        org,
-        username,
-      }),
-    );
-    return membership?.answer.state === "active";
-  }
-
   return {
-    isMember,
-
     async installations(): Promise<Installation[]> {
       return (await client.list<Schemas["installation"]>("app", "/app/installations")).flatMap(
         (item) => toInstallation(item) ?? [],
@@ -92,7 +60,7 @@ export function createDirectory(client: Client) {
     async role(repository: RepositoryAddress & { id: bigint }, person: Person): Promise<Role> {
       const { installationId, owner, name: repo } = repository;
       const collaborator = "/repos/{owner}/{repo}/collaborators/{username}";
-      const found = await aboutPerson(installationId, person, (username) =>
+      const found = await aboutPerson(client, installationId, person, (username) =>
         client.get<Schemas["repository-collaborator-permission"]>({ installationId }, `${collaborator}/permission`, {
           owner,
           repo,
@@ -112,7 +80,7 @@ export function createDirectory(client: Client) {
       const { username } = found;
       const belongs =
         (await client.get({ installationId }, collaborator, { owner, repo, username })) !== null ||
-        (await isMember(installationId, owner, { ...person, login: username }));
+        (await membership(client, installationId, owner, { ...person, login: username })) !== null;
       return belongs ? "read" : "none";
     },
 

@@ -4,10 +4,11 @@ import type { AppCredentials } from "../base/config.ts";
 import { type Checks, createChecks } from "./checks.ts";
 import { createClient, fetchFrom, Octokit } from "./client.ts";
 import { createDirectory, type Directory } from "./directory.ts";
+import { createPeople, type People } from "./people.ts";
 import { createPulls, type Pulls } from "./pulls.ts";
 
 /** Each method throws `github_unavailable` when GitHub gives no usable answer. */
-export type GitHub = Directory & Pulls & Checks;
+export type GitHub = Directory & People & Pulls & Checks;
 
 export async function connectToGitHub(
   app: AppCredentials,
@@ -24,5 +25,13 @@ export async function connectToGitHub(
     log: pino({ level: "silent" }),
   }).ready();
   const client = createClient(probot, apiUrl);
-  return { probot, github: { ...createDirectory(client), ...createPulls(client), ...createChecks(client, app.id) } };
+  return {
+    probot,
+    github: {
+      ...createDirectory(client),
+      ...createPeople(client),
+      ...createPulls(client),
+      ...createChecks(client, app.id),
+    },
+  };
 }

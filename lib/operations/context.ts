@@ -19,6 +19,7 @@ export interface Context {
   publicUrl: string;
   githubUrl: string;
   allowedAccounts: string[] | undefined;
+  enterpriseOwners: string[];
   /** For a minute at most. Keys carry a version from the database, so that an event ends an entry on every server. */
   recent: AsyncCache;
   /** Saves this process from racing itself. Correctness across processes rests on the database. */

@@ -1,39 +1,99 @@
+import { listAudit } from "./audit/list-audit.ts";
 import type { Context } from "./context.ts";
-import { confirmFact } from "./facts/confirm-fact.ts";
-import { deleteAllFacts, deleteFact, deleteSelectedFacts } from "./facts/delete-facts.ts";
-import { editFact } from "./facts/edit-fact.ts";
-import { getFact, inspectFact } from "./facts/get-fact.ts";
+import { deleteOwned, previewDeletion } from "./entities/delete-owned.ts";
+import { listOwned, listPeople } from "./entities/list-owned.ts";
+import { describeEntity, summarizeEntity } from "./entities/summarize-entity.ts";
+import { downloadExport } from "./exports/download-export.ts";
+import { getExport, listExports } from "./exports/export.ts";
+import { requestExport } from "./exports/request-export.ts";
+import { deleteAllFacts, deleteSelectedFacts } from "./facts/delete-facts.ts";
+import { inspectFact } from "./facts/get-fact.ts";
 import { browseFacts, listFacts } from "./facts/list-facts.ts";
 import { recall } from "./facts/recall.ts";
 import { storeFact } from "./facts/store-fact.ts";
-import { voteOnFact } from "./facts/vote-on-fact.ts";
+import { confirmMemory, deleteMemory, editMemory, getMemory, voteOnMemory } from "./memories/by-id.ts";
 import { getOverview } from "./people/get-overview.ts";
 import { getStatus } from "./people/get-status.ts";
+import { getSettings, inspectSettings, updateSettings } from "./people/settings.ts";
 import { resumeSession, signIn } from "./people/sign-in.ts";
 import { authenticate, createToken, listTokens, revokeToken } from "./people/tokens.ts";
+import {
+  getEnterprisePolicy,
+  inspectEnterprisePolicy,
+  previewEnterprisePolicy,
+  updateEnterprisePolicy,
+} from "./policy/enterprise-policy.ts";
+import { explainPolicy } from "./policy/explain-policy.ts";
+import {
+  getOrganizationPolicy,
+  inspectOrganizationPolicy,
+  previewOrganizationPolicy,
+  updateOrganizationPolicy,
+} from "./policy/organization-policy.ts";
+import {
+  getRepositoryPolicy,
+  inspectRepositoryPolicy,
+  previewRepositoryPolicy,
+  updateRepositoryPolicy,
+} from "./policy/repository-policy.ts";
+import { deleteAllPreferences, deleteSelectedPreferences } from "./preferences/delete-preferences.ts";
+import { browsePreferences, listPreferences } from "./preferences/list-preferences.ts";
+import { storePreference } from "./preferences/store-preference.ts";
 
 /** What the API and the pages can do. Each takes its input unparsed, and authorizes it itself. */
 const operations = {
   authenticate,
   browseFacts,
-  confirmFact,
+  browsePreferences,
+  confirmMemory,
   createToken,
   deleteAllFacts,
-  deleteFact,
+  deleteAllPreferences,
+  deleteMemory,
+  deleteOwned,
   deleteSelectedFacts,
-  editFact,
-  getFact,
+  deleteSelectedPreferences,
+  describeEntity,
+  downloadExport,
+  editMemory,
+  explainPolicy,
+  getEnterprisePolicy,
+  getExport,
+  getMemory,
+  getOrganizationPolicy,
   getOverview,
+  getRepositoryPolicy,
+  getSettings,
   getStatus,
+  inspectEnterprisePolicy,
   inspectFact,
+  inspectOrganizationPolicy,
+  inspectRepositoryPolicy,
+  inspectSettings,
+  listAudit,
+  listExports,
   listFacts,
+  listOwned,
+  listPeople,
+  listPreferences,
   listTokens,
+  previewDeletion,
+  previewEnterprisePolicy,
+  previewOrganizationPolicy,
+  previewRepositoryPolicy,
   recall,
+  requestExport,
   resumeSession,
   revokeToken,
   signIn,
   storeFact,
-  voteOnFact,
+  storePreference,
+  summarizeEntity,
+  updateEnterprisePolicy,
+  updateOrganizationPolicy,
+  updateRepositoryPolicy,
+  updateSettings,
+  voteOnMemory,
 };
 
 type Bound<Operation> = Operation extends (context: Context, ...rest: infer Rest) => infer Result

@@ -2,7 +2,8 @@ import type { Probot } from "probot";
 import { runCheck } from "../operations/checks/run-check.ts";
 import type { Context } from "../operations/context.ts";
 import { type EventHandler, processDelivery } from "../operations/deliveries/process-delivery.ts";
-import { purgeExpired } from "../operations/facts/purge-expired.ts";
+import { runExport } from "../operations/exports/run-export.ts";
+import { purgeExpired } from "../operations/memories/purge-expired.ts";
 import { postReply } from "../operations/pulls/post-reply.ts";
 import { registerHandlers } from "./webhooks/handlers.ts";
 
@@ -13,6 +14,7 @@ export async function startJobs(context: Context, probot: Probot): Promise<void>
   await queue.work("delivery", 4, ({ deliveryId }, attempt) => processDelivery(context, deliveryId, attempt, handle));
   await queue.work("reply", 2, (job, attempt) => postReply(context, job, attempt));
   await queue.work("check", 3, (job, attempt) => runCheck(context, job, attempt));
+  await queue.work("export", 1, (job, attempt) => runExport(context, job, attempt));
   await queue.work("purge", 1, () => purgeExpired(context));
   await queue.schedule("purge", "17 3 * * *");
 }

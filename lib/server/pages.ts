@@ -1,4 +1,5 @@
 import { Console } from "node:console";
+import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import { packagePath } from "../base/package-path.ts";
@@ -19,5 +20,29 @@ export async function startPages(runtime: Runtime<Operations>): Promise<Pages> {
   const next: typeof import("next").default = createRequire(import.meta.url)("next");
   const app = next({ dev: false, dir: packagePath(), quiet: true });
   await app.prepare();
-  return { handle: app.getRequestHandler(), close: () => app.close() };
+  const answer = app.getRequestHandler();
+  return {
+    handle(request, response) {
+      const policy = contentSecurityPolicy(randomBytes(16).toString("base64"), runtime.githubUrl);
+      // Next takes the nonce for its scripts from the request's header.
+      request.headers["content-security-policy"] = policy;
+      response.setHeader("content-security-policy", policy);
+      return answer(request, response);
+    },
+    close: () => app.close(),
+  };
+}
+
+/** Nothing loads from another host. Style attributes are allowed, for the widths of bars and the colours of code. */
+function contentSecurityPolicy(nonce: string, githubUrl: string): string {
+  return [
+    "default-src 'self'",
+    `script-src 'self' 'nonce-${nonce}'`,
+    `style-src 'self' 'nonce-${nonce}'`,
+    "style-src-attr 'unsafe-inline'",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "frame-ancestors 'none'",
+    `form-action 'self' ${new URL(githubUrl).origin}`,
+  ].join("; ");
 }

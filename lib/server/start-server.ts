@@ -84,7 +84,7 @@ async function assemble(config: Config, parts: ServerParts, onClose: (cleanup: C
     onClose(mirrors.close);
     const queue = await startQueue(database, log, retry);
     onClose(queue.stop);
-    const { githubUrl, allowedAccounts } = config;
+    const { githubUrl, allowedAccounts, enterpriseOwners } = config;
     const recent = createAsyncCache({ max: 50_000, expiry: { clock, afterMs: ROLE_CACHE_MS } });
     const oneAtATime = createSerializer<string>();
     const context = {
@@ -98,6 +98,7 @@ async function assemble(config: Config, parts: ServerParts, onClose: (cleanup: C
       publicUrl,
       githubUrl,
       allowedAccounts,
+      enterpriseOwners,
       recent,
       oneAtATime,
     };

@@ -47,6 +47,7 @@ export async function benchServer(files) {
         repositoryId: repository.id,
         subject: "bench",
         reason: "",
+        writtenBy: "machine",
         usefulness: 1,
         createdAt: now,
       };

@@ -113,7 +113,7 @@ export function useStack({ variables = {}, retry = undefined } = {}) {
     await server.caughtUp;
     for (const { id, login } of Object.values(sandbox.users)) {
       const actor = await rememberPerson(server.context, { userId: BigInt(id), login });
-      tokens[login] = (await createToken(server.context, actor, { name: "test" })).token;
+      tokens[login] = (await createToken(server.context, actor, { type: "user" }, { name: "test" })).token;
     }
   });
   afterEach(() => {

@@ -3,7 +3,7 @@ import type { EditRequest } from "../requests.ts";
 import { hasControlToken, hasHiddenCharacter } from "./hidden-text.ts";
 import { findPersonalData } from "./personal-data.ts";
 import { findSecrets } from "./secrets.ts";
-import { isSensitivePath } from "./sensitive-paths.ts";
+import { isSensitivePath, matchesSensitiveGlob } from "./sensitive-paths.ts";
 
 const activity = "(?:debugging|investigating|working on|looking (?:at|into)|fixing|waiting (?:for|on))";
 const speaker = "(?:i am|i'm|we are|we're|(?:the )?user is)";
@@ -39,12 +39,19 @@ export function guardText(field: string, text: string | undefined): void {
   if (personalData) throw new IbidError("sensitive_data", `The ${field} holds ${personalData}. Remove it.`);
 }
 
-export function guardPath(path: string): void {
-  if (!isSensitivePath(path)) return;
-  throw new IbidError(
-    "sensitive_path",
-    "A citation names an environment or key file, which may hold secrets. Cite the code that reads it instead.",
-  );
+export function guardPath(path: string, ownGlobs: string[] = []): void {
+  if (isSensitivePath(path)) {
+    throw new IbidError(
+      "sensitive_path",
+      "A citation names an environment or key file, which may hold secrets. Cite the code that reads it instead.",
+    );
+  }
+  if (matchesSensitiveGlob(path, ownGlobs)) {
+    throw new IbidError(
+      "sensitive_path",
+      "A citation names a file that the organization has marked as sensitive. Cite another.",
+    );
+  }
 }
 
 /** Every field of a store or an edit, but for snippets: a secret in code is masked, not refused. */

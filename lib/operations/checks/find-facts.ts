@@ -2,7 +2,7 @@ import { inTurn } from "../../base/work.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
 import { lineKey } from "../../citations/source.ts";
 import { pathKey, pathKeysOfChanges } from "../../citations/watch-keys.ts";
-import { globMatcher } from "../../domain/check-globs.ts";
+import { globMatcher } from "../../domain/globs.ts";
 import type { Context } from "../context.ts";
 import { liveFactsOf } from "../facts/fact.ts";
 import type { Repository } from "../repositories/repository.ts";

@@ -4,6 +4,7 @@ import type { Attempt, JobData } from "../../db/queue.ts";
 import { annotationsToAdd } from "../../domain/check-annotations.ts";
 import { isComplete, type PullReport, passes, unreadableReport } from "../../domain/check-report.ts";
 import { checkSummary, checkTitle } from "../../domain/check-summary.ts";
+import { anySituation, decide } from "../../domain/policy.ts";
 import type { CheckResult } from "../../github/checks.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
@@ -20,7 +21,7 @@ export async function runCheck(context: Context, job: JobData["check"], attempt:
   const repositoryId = BigInt(job.repositoryId);
   const numbers = await takeRequests(context, repositoryId, job.headCommit);
   const repository = numbers.length > 0 && (await findRepository(context, repositoryId));
-  if (!repository) return;
+  if (!repository || decide("facts", { ...anySituation, repository }).blocker) return;
 
   const reports: PullReport[] = [];
   let cause: unknown;

@@ -1,4 +1,5 @@
 import type { Context } from "../context.ts";
+import { type EnterpriseName, linkEnterprise } from "../entities/link-enterprise.ts";
 
 export interface IncomingDelivery {
   id: string;
@@ -6,6 +7,7 @@ export interface IncomingDelivery {
   body: Uint8Array;
   installationId: bigint | undefined;
   repositoryId: bigint | undefined;
+  enterprise: EnterpriseName | undefined;
   movesRefs: boolean;
   changesAccess: boolean;
 }
@@ -22,10 +24,11 @@ export async function acceptDelivery(context: Context, delivery: IncomingDeliver
     sealedBody: context.keyring.seal(delivery.body),
     receivedAt: context.clock.now(),
   } as const;
-  await context.db.$transaction(async (tx) => {
+  const isNews = await context.db.$transaction(async (tx) => {
     const isNew = (await tx.delivery.createMany({ data: { id, ...fields }, skipDuplicates: true })).count > 0;
     // One that was given up gets another chance when GitHub delivers it again.
-    if (!isNew && (await tx.delivery.updateMany({ where: { id, state: "failed" }, data: fields })).count === 0) return;
+    if (!isNew && (await tx.delivery.updateMany({ where: { id, state: "failed" }, data: fields })).count === 0)
+      return false;
     await context.queue.add(
       tx,
       "delivery",
@@ -38,6 +41,10 @@ export async function acceptDelivery(context: Context, delivery: IncomingDeliver
     if (delivery.movesRefs && repositoryId) {
       await tx.repository.updateMany({ where: { id: repositoryId }, data: { refsVersion: { increment: 1 } } });
     }
+    return true;
   });
   context.queue.wake("delivery");
+  // A repeat may be days old, and name an enterprise that the organization has since left.
+  if (isNews && installationId && delivery.enterprise)
+    await linkEnterprise(context, installationId, delivery.enterprise);
 }

@@ -1,6 +1,7 @@
 import { IbidError } from "../../base/errors.ts";
 import { type ParsedCitation, parseCitations } from "../../citations/parse.ts";
 import { resolveCitation } from "../../citations/resolve.ts";
+import { voterOf } from "../../domain/access.ts";
 import type { Citation } from "../../domain/citation.ts";
 import { checkCitationCount } from "../../domain/limits.ts";
 import type { CitationsInput } from "../../domain/requests.ts";
@@ -51,7 +52,11 @@ export async function anchorCitation(
 ): Promise<Citation> {
   const linked = parsed.type === "file" ? parsed.commit : undefined;
   const place = linked ? { commit: await findCommit(context, access.repository, linked), refName: linked } : {};
-  const citation = await resolveCitation({ reader: readerOf(context, access.repository), ...at, ...place }, parsed);
+  const { sensitivePaths } = access.repository.account;
+  const citation = await resolveCitation(
+    { reader: readerOf(context, access.repository), sensitivePaths, ...at, ...place },
+    parsed,
+  );
   const isUnpushed = citation.type === "file" && citation.anchors[0]?.commit === null;
-  return isUnpushed ? { ...citation, snippetAuthorId: `${access.actor.userId}` } : citation;
+  return isUnpushed ? { ...citation, snippetAuthorId: voterOf(access.actor) } : citation;
 }

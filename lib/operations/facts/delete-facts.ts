@@ -1,53 +1,67 @@
 import type { Prisma } from "../../db/generated/client.ts";
-import type { Actor } from "../../domain/access.ts";
-import { idsRequest, parseRequest } from "../../domain/requests.ts";
-import { audit } from "../audit.ts";
+import { type Actor, requirePerson } from "../../domain/access.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { idsRequest } from "../../domain/requests.ts";
+import { type AuditActor, audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
-import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
-import { factNotFound, liveFactsOf, openFact } from "./fact.ts";
-import { type Alongside, removeFacts, writeFacts } from "./write-facts.ts";
+import { type Alongside, memoryNotFound } from "../memories/memory-row.ts";
+import { leaveTombstones } from "../memories/tombstones.ts";
+import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { openFact, refuseMachine, requireFact } from "./fact.ts";
+import { removeFacts, writeFacts } from "./write-facts.ts";
 
 const BATCH_SIZE = 500;
 
+interface Eraser {
+  actor: AuditActor;
+  repository: Pick<Repository, "id" | "account">;
+}
+
 export async function deleteFact(context: Context, actor: Actor, id: string): Promise<void> {
-  const deleted = await eraseFacts(context, await openFact(context, actor, id, "change"), { id });
-  if (deleted === 0) throw factNotFound();
+  const access = await openFact(context, actor, id, "delete");
+  refuseMachine(access, await requireFact(context, access.repository, id), "delete");
+  if ((await eraseEveryFact(context, access, { id })) === 0) throw memoryNotFound();
 }
 
 /** Ids of other repositories' facts are passed over. */
 export async function deleteSelectedFacts(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
-  const access = await openRepository(context, actor, key, "change");
-  return { deleted: await eraseFacts(context, access, { id: { in: parseRequest(idsRequest, input).ids } }) };
+  const access = await openRepository(context, actor, key, "delete");
+  requirePerson(actor, "delete several facts at once");
+  return { deleted: await eraseEveryFact(context, access, { id: { in: parseRequest(idsRequest, input).ids } }) };
 }
 
 export async function deleteAllFacts(context: Context, actor: Actor, key: RepositoryKey) {
-  const access = await openRepository(context, actor, key, "deleteAll");
-  let deleted = 0;
-  for (;;) {
-    const count = await eraseFacts(context, access, {});
-    deleted += count;
-    if (count < BATCH_SIZE) return { deleted };
+  return { deleted: await eraseEveryFact(context, await openRepository(context, actor, key, "deleteAll"), {}) };
+}
+
+export async function eraseEveryFact(
+  context: Context,
+  eraser: Eraser,
+  where: Prisma.MemoryWhereInput,
+): Promise<number> {
+  for (let total = 0; ; ) {
+    const { deleted, full } = await eraseFacts(context, eraser, where);
+    total += deleted;
+    if (!full) return total;
   }
 }
 
-/** Deletes one batch, and leaves a tombstone for each statement. */
+/** Deletes one batch, and leaves a tombstone for each statement. Those that had expired go too, uncounted. */
 export function eraseFacts(
   context: Context,
-  { repository, actor }: Access,
+  { repository, actor }: Eraser,
   where: Prisma.MemoryWhereInput,
   alongside?: Alongside<number>,
-): Promise<number> {
+) {
   return writeFacts(context, repository.id, async ({ tx, recheck }) => {
-    const rows = await removeFacts(tx, repository.id, { AND: [liveFactsOf(context, repository), where] }, BATCH_SIZE);
-    const hashes = rows.map(({ statementKey }) => context.keyring.keyedHash(statementKey));
-    await tx.tombstone.deleteMany({ where: { repositoryId: repository.id, keyedHash: { in: hashes } } });
-    const deletedAt = context.clock.now();
-    await tx.tombstone.createMany({
-      data: hashes.map((keyedHash) => ({ repositoryId: repository.id, keyedHash, deletedAt })),
-    });
-    await audit(context, tx, actor, { action: "memory.deleted", targets: rows.map(({ id }) => id), repository });
+    const rows = await removeFacts(tx, repository.id, where, BATCH_SIZE);
+    const live = rows.filter(({ expiresAt }) => expiresAt > context.clock.now());
+    await leaveTombstones(context, tx, live);
+    const targets = live.map(({ id }) => id);
+    await audit(context, tx, actor, { action: "memory.deleted", targets, place: placeOfRepository(repository) });
     await recheck(rows);
-    await alongside?.(tx, rows.length);
-    return rows.length;
+    await alongside?.(tx, live.length);
+    return { deleted: live.length, full: rows.length === BATCH_SIZE };
   });
 }

@@ -1,20 +1,23 @@
 import { IbidError } from "../../base/errors.ts";
 import { citationsForNewText } from "../../citations/reanchor.ts";
-import type { Actor } from "../../domain/access.ts";
+import { type Actor, voterOf } from "../../domain/access.ts";
 import type { Citation } from "../../domain/citation.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
 import type { MemoryView } from "../../domain/memory.ts";
-import { type EditRequest, editedFields, editRequest, parseRequest } from "../../domain/requests.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { type EditRequest, editedFields, editRequest } from "../../domain/requests.ts";
 import { statementKey } from "../../domain/statement.ts";
-import { audit } from "../audit.ts";
+import { audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
+import { type Alongside, keepWording, refuseOtherRevision } from "../memories/memory-row.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
 import { prepareVerdict } from "../verdicts/stored-verdict.ts";
 import { anchorRequestCitations } from "./anchor-citations.ts";
-import { type Fact, openFact, requireFact } from "./fact.ts";
-import { revisionOf, viewFact } from "./present-fact.ts";
-import { type Alongside, claimStatement, untilSettled, updateFact, writeFacts } from "./write-facts.ts";
+import { needsApproval } from "./approval.ts";
+import { type Fact, openFact, refuseMachine, requireFact } from "./fact.ts";
+import { viewFact } from "./present-fact.ts";
+import { claimStatement, untilSettled, updateFact, writeFacts } from "./write-facts.ts";
 
 export async function editFact(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
   const access = await openFact(context, actor, id, "change");
@@ -23,12 +26,7 @@ export async function editFact(context: Context, actor: Actor, id: string, input
   guardMemory(request);
   const commit = await resolveRef(context, repository, request.ref);
   const fact = await saveEdit(context, access, id, request, async (current) => {
-    if (request.revision !== undefined && request.revision !== revisionOf(current)) {
-      throw new IbidError(
-        "conflict",
-        "Someone else has edited this fact since you opened it. Load it again, and redo your change.",
-      );
-    }
+    refuseOtherRevision(current, request.revision);
     const text = request.fact ?? current.text;
     const reader = readerOf(context, repository);
     const known =
@@ -41,16 +39,19 @@ export async function editFact(context: Context, actor: Actor, id: string, input
 }
 
 /** The request has passed the guard. An edit is no vote, so it leaves rank and expiry alone. */
-export function saveEdit(
+export async function saveEdit(
   context: Context,
-  { repository, actor }: Access,
+  access: Access,
   id: string,
   request: EditRequest,
   citationsFor: (current: Fact) => Promise<Citation[]>,
   alongside?: Alongside<Fact>,
 ): Promise<Fact> {
+  const { repository, actor } = access;
+  const waits = await needsApproval(context, access);
   return untilSettled(context, repository, id, async () => {
     const current = await requireFact(context, repository, id);
+    refuseMachine(access, current, "edit");
     const [text, globs] = [request.fact ?? current.text, request.paths ?? current.globs];
     const key = statementKey(text, globs);
     const revised = { ...current, text, citations: await citationsFor(current) };
@@ -65,18 +66,22 @@ export function saveEdit(
         text,
         globs,
         statementKey: key,
+        state: waits ? "suggested" : undefined,
+        writtenBy: voterOf(actor),
         subject: request.subject || undefined,
         reason: request.reason,
         sourceAgent: request.source?.agent,
         sourceModel: request.source?.model,
         sourceUrl: request.source?.url,
       });
-      if (text !== current.text) {
-        const wording = { memoryId: id, text: current.text, replacedBy: actor.login, replacedAt: context.clock.now() };
-        await write.tx.wording.create({ data: wording });
-      }
+      await keepWording(context, write.tx, current, text, actor.login);
       const details = { fields: editedFields(request) };
-      await audit(context, write.tx, actor, { action: "memory.edited", targets: [id], details, repository });
+      await audit(context, write.tx, actor, {
+        action: "memory.edited",
+        targets: [id],
+        details,
+        place: placeOfRepository(repository),
+      });
       await write.recheck([current, edited]);
       await alongside?.(write.tx, edited);
       return edited;

@@ -1,18 +1,14 @@
-import { IbidError } from "../../base/errors.ts";
-import type { Memory, Prisma } from "../../db/generated/client.ts";
-import type { Ability, Actor } from "../../domain/access.ts";
-import type { Citation, Placement } from "../../domain/citation.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import { type Ability, type Actor, MACHINE_VOTER, requirePerson, voterOf } from "../../domain/access.ts";
+import { isId } from "../../domain/fields.ts";
+import { retentionOf } from "../../domain/retention.ts";
 import type { Context } from "../context.ts";
+import type { Voter } from "../memories/cast-vote.ts";
+import { type MemoryRow, memoryNotFound, withAuthor } from "../memories/memory-row.ts";
 import { type Access, openRepository } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 
-export type Fact = Omit<Memory, "citations" | "placements"> & {
-  citations: Citation[];
-  placements: (Placement | null)[];
-  author: { login: string } | null;
-};
-
-export const withAuthor = { author: { select: { login: true } } } as const;
+export type Fact = MemoryRow;
 
 const BATCH_SIZE = 200;
 
@@ -49,17 +45,9 @@ export async function* factBatches(
   }
 }
 
-/** The same words whether it does not exist or may not be seen. */
-export function factNotFound(): IbidError {
-  return new IbidError(
-    "not_found",
-    "No such memory. It may have expired or been deleted; check the id and your access.",
-  );
-}
-
 export async function requireFact(context: Context, repository: Repository, id: string): Promise<Fact> {
   const [fact] = isId(id) ? await factsById(context, repository, [id]) : [];
-  if (!fact) throw factNotFound();
+  if (!fact) throw memoryNotFound();
   return fact;
 }
 
@@ -67,10 +55,15 @@ export async function requireFact(context: Context, repository: Repository, id: 
 export async function openFact(context: Context, actor: Actor, id: string, ability: Ability): Promise<Access> {
   const where = { id, expiresAt: { gt: context.clock.now() } };
   const row = isId(id) ? await context.db.memory.findUnique({ where, select: { repositoryId: true } }) : null;
-  if (!row?.repositoryId) throw factNotFound();
-  return openRepository(context, actor, row.repositoryId, ability, factNotFound);
+  if (!row?.repositoryId) throw memoryNotFound();
+  return openRepository(context, actor, row.repositoryId, ability, memoryNotFound);
 }
 
-function isId(text: string): boolean {
-  return /^[\w-]{1,64}$/.test(text);
+export function voterIn({ actor, repository }: Access): Voter {
+  return { voter: voterOf(actor), retentionDays: retentionOf(repository.account).days };
+}
+
+/** A machine token changes only what machine tokens wrote. */
+export function refuseMachine({ actor }: Access, fact: Fact, description: string): void {
+  if (fact.writtenBy !== MACHINE_VOTER) requirePerson(actor, `${description} a fact that a person wrote`);
 }

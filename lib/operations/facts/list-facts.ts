@@ -1,14 +1,16 @@
 import { countFacts, type FactFilter, type RankedFact, rankFacts } from "../../db/fact-queries.ts";
 import type { Actor } from "../../domain/access.ts";
 import type { MemoryView, Page } from "../../domain/memory.ts";
-import { listRequest, parseRequest } from "../../domain/requests.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { anySituation, decide, decisionOf } from "../../domain/policy.ts";
+import { listRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { githubUrlOf } from "../repositories/repository.ts";
 import { readerOf, revisionAt } from "../repositories/resolve-ref.ts";
 import { verdictsAt } from "../verdicts/verdicts-at.ts";
-import { factsById } from "./fact.ts";
+import { factsById, liveFactsOf } from "./fact.ts";
 import { folderCoverage } from "./folder-coverage.ts";
 import { viewFact } from "./present-fact.ts";
 
@@ -23,12 +25,16 @@ export async function listFacts(
 
 /** A page of the list, with what the repository's page shows around it. */
 export async function browseFacts(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
-  const { page, repository, revision, view, filter } = await findPage(context, actor, key, input);
+  const { page, access, revision, view, filter } = await findPage(context, actor, key, input);
+  const { repository, role } = access;
   const { owner, name, defaultBranch } = repository;
   return {
     ...page,
     ...revision,
     repository: { owner, name, defaultBranch, private: repository.private, url: githubUrlOf(context, repository) },
+    isAdmin: role === "admin",
+    policy: decisionOf(decide("facts", { ...anySituation, repository })),
+    suggested: await context.db.memory.count({ where: { ...liveFactsOf(context, repository), state: "suggested" } }),
     branches: context.mirrors.of(repository.id).branches(),
     countByVerdict: await countFacts(context.db, view, { ...filter, verdicts: undefined }, "verdict"),
     health: await countFacts(context.db, view, { state: "active" }, "verdict"),
@@ -59,5 +65,5 @@ async function findPage(context: Context, actor: Actor, key: RepositoryKey, inpu
     items: await Promise.all(facts.map((fact) => viewFact(context, access, fact, revision))),
     nextCursor: ranked.length > limit ? writeCursor(context, list, ranked[limit - 1]) : null,
   };
-  return { page, repository, revision, view, filter };
+  return { page, access, revision, view, filter };
 }

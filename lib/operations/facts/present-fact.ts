@@ -1,18 +1,25 @@
-import { sha256 } from "../../base/keyring.ts";
 import { verifyFact } from "../../citations/verify.ts";
-import type { Actor } from "../../domain/access.ts";
+import { type Actor, voterOf } from "../../domain/access.ts";
 import type { Anchor, CodeCitation, Placement, Verification } from "../../domain/citation.ts";
-import type { CitationView, MemoryView } from "../../domain/memory.ts";
+import type { CitationView, EntityName, MemoryView } from "../../domain/memory.ts";
 import type { Context } from "../context.ts";
+import { billingEntityOf, describeMemory } from "../memories/memory-row.ts";
 import type { Access } from "../repositories/open-repository.ts";
-import { pageUrlOf } from "../repositories/repository.ts";
+import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { type Revision, readerOf } from "../repositories/resolve-ref.ts";
 import type { Fact } from "./fact.ts";
 
 /** Verifies the fact at the commit asked: no answer rests on a stored verdict. */
 export async function viewFact(context: Context, access: Access, fact: Fact, revision: Revision): Promise<MemoryView> {
-  const verification = await verifyFact(readerOf(context, access.repository), fact, revision.commit);
-  return presentFact(context, access, fact, revision.unreadable ? lastKnownPlaces(fact) : verification);
+  const { actor, repository } = access;
+  const found = await verifyFact(readerOf(context, repository), fact, revision.commit);
+  const { verdict, placements } = revision.unreadable ? lastKnownPlaces(fact) : found;
+  return describeMemory(fact, {
+    verification: verdict,
+    citations: presentCitations(fact, placements, actor),
+    billingEntity: await sponsorOf(context, repository, fact),
+    url: pageUrlOf(context, repository, fact.id),
+  });
 }
 
 function lastKnownPlaces(fact: Fact): Verification {
@@ -22,40 +29,16 @@ function lastKnownPlaces(fact: Fact): Verification {
   };
 }
 
-export function presentFact(context: Context, access: Access, fact: Fact, verification: Verification): MemoryView {
-  const { account } = access.repository;
-  return {
-    id: fact.id,
-    scope: fact.scope,
-    state: fact.state,
-    subject: fact.subject,
-    fact: fact.text,
-    reason: fact.reason,
-    paths: fact.globs,
-    verification: verification.verdict,
-    citations: fact.citations.map((citation, index) =>
-      citation.type === "text"
-        ? citation
-        : presentCitation(citation, verification.placements[index] as Placement, access.actor),
-    ),
-    author: fact.author?.login ?? null,
-    source: {
-      agent: fact.sourceAgent ?? undefined,
-      model: fact.sourceModel ?? undefined,
-      url: fact.sourceUrl ?? undefined,
-    },
-    billingEntity: { type: account.type, login: account.login },
-    createdAt: fact.createdAt.toISOString(),
-    expiresAt: fact.expiresAt.toISOString(),
-    url: pageUrlOf(context, access.repository, fact.id),
-    revision: revisionOf(fact),
-  };
+export function presentCitations(fact: Fact, placements: Verification["placements"], actor: Actor): CitationView[] {
+  return fact.citations.map((citation, index) =>
+    citation.type === "text" ? citation : presentCitation(citation, placements[index] as Placement, actor),
+  );
 }
 
-/** Of what people can edit, and not of the anchors, which Ibid keeps up by itself. */
-export function revisionOf({ text, subject, reason, globs, citations }: Fact): string {
-  const cited = citations.map((citation) => (citation.type === "text" ? citation.text : citation.anchors[0]?.path));
-  return sha256(JSON.stringify([text, subject, reason, globs, cited])).slice(0, 12);
+async function sponsorOf(context: Context, { account }: Repository, fact: Fact): Promise<EntityName> {
+  const { billingType: type, billingId: id } = fact;
+  if (type === account.type && id === account.id) return { type, login: account.login };
+  return context.recent(`entity ${type} ${id}`, () => billingEntityOf(context, fact));
 }
 
 function presentCitation(citation: CodeCitation, placement: Placement, actor: Actor): CitationView {
@@ -75,5 +58,5 @@ function presentCitation(citation: CodeCitation, placement: Placement, actor: Ac
 
 /** Code that was never pushed is its author's alone. */
 export function maySeeAnchor(citation: CodeCitation, anchor: Anchor, actor: Actor): boolean {
-  return anchor.commit !== null || citation.snippetAuthorId === `${actor.userId}`;
+  return anchor.commit !== null || citation.snippetAuthorId === voterOf(actor);
 }

@@ -2,11 +2,13 @@ import { countFacts, rankFacts } from "../../db/fact-queries.ts";
 import type { Actor } from "../../domain/access.ts";
 import { isWithheld, type Verdict } from "../../domain/citation.ts";
 import type { MemoryView } from "../../domain/memory.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
 import type { PolicyStatus } from "../../domain/policy.ts";
 import { composeRecallText } from "../../domain/recall-text.ts";
-import { parseRequest, recallRequest } from "../../domain/requests.ts";
+import { recallRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
 import { policyFor } from "../people/get-status.ts";
+import { recallablePreferences } from "../preferences/list-preferences.ts";
 import { type Access, openRepository } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
 import { type Revision, revisionAt } from "../repositories/resolve-ref.ts";
@@ -18,7 +20,7 @@ export interface Recollection {
   commit: string | null;
   facts: MemoryView[];
   preferences: MemoryView[];
-  /** Facts that could be recalled but did not fit. */
+  /** Memories that could be recalled but did not fit. */
   omitted: number;
   text: string;
   status: PolicyStatus;
@@ -33,19 +35,19 @@ const tiers: Verdict[][] = [
 export async function recall(context: Context, actor: Actor, input: unknown): Promise<Recollection> {
   const request = parseRequest(recallRequest, input);
   const access = request.repository ? await openRepository(context, actor, request.repository, "recall") : null;
-  const common = { preferences: [], status: await policyFor(context, actor, request.surface) };
-  if (!access) return { commit: null, facts: [], omitted: 0, text: "", ...common };
-
-  const revision = await revisionAt(context, access.repository, request.ref);
-  const { candidates, available } = await mostUseful(context, access, revision, request.limit);
+  const { status, owner } = await policyFor(context, actor, access?.repository ?? null, request.surface);
+  const none = { candidates: [], available: 0 };
+  const preferences = owner && actor.userId !== null ? await recallablePreferences(context, actor, owner) : none;
+  const revision = access && status.facts.allowed ? await revisionAt(context, access.repository, request.ref) : null;
+  const facts = access && revision ? await mostUseful(context, access, revision, request.limit) : none;
   const scene = {
-    repository: fullName(access.repository),
-    commit: revision.commit,
-    available,
+    repository: access && revision && fullName(access.repository),
+    commit: revision?.commit ?? null,
+    available: facts.available + preferences.available,
     maxChars: request.maxChars,
   };
-  const { facts, text } = composeRecallText(scene, candidates);
-  return { commit: revision.commit, facts, omitted: available - facts.length, text, ...common };
+  const recalled = composeRecallText(scene, { facts: facts.candidates, preferences: preferences.candidates });
+  return { commit: scene.commit, ...recalled, status };
 }
 
 async function mostUseful(context: Context, access: Access, revision: Revision, limit: number) {

@@ -1,24 +1,25 @@
 import { randomUUID } from "node:crypto";
 import { mergeCitations } from "../../citations/reanchor.ts";
-import { type Actor, voterOf } from "../../domain/access.ts";
+import type { Actor } from "../../domain/access.ts";
 import type { Citation } from "../../domain/citation.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
 import { limits, tooLarge } from "../../domain/limits.ts";
-import type { MemoryView } from "../../domain/memory.ts";
-import { parseRequest, type StoreRequest, storeRequest } from "../../domain/requests.ts";
+import type { StoreAnswer } from "../../domain/memory.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { type StoreRequest, storeRequest } from "../../domain/requests.ts";
 import { defaultSubject, statementKey } from "../../domain/statement.ts";
-import { expiryAfterUpvote, usefulness, withVote } from "../../domain/votes.ts";
-import { audit } from "../audit.ts";
+import { audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
+import { castVote, firstVote } from "../memories/cast-vote.ts";
+import { type Alongside, type Stored, withAuthor } from "../memories/memory-row.ts";
 import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
 import { prepareVerdict } from "../verdicts/stored-verdict.ts";
 import { anchorRequestCitations } from "./anchor-citations.ts";
-import { type Fact, findFacts, withAuthor } from "./fact.ts";
+import { type Terms, termsFor } from "./approval.ts";
+import { type Fact, findFacts, voterIn } from "./fact.ts";
 import { viewFact } from "./present-fact.ts";
 import {
-  type Alongside,
-  castVote,
   claimStatement,
   overtaken,
   removeFacts,
@@ -28,36 +29,32 @@ import {
   writeFacts,
 } from "./write-facts.ts";
 
-export interface Stored {
-  outcome: "created" | "reinforced";
-  fact: Fact;
-}
-
 export async function storeFact(
   context: Context,
   actor: Actor,
   key: RepositoryKey,
   input: unknown,
-): Promise<{ outcome: Stored["outcome"]; memory: MemoryView; similar: MemoryView[] }> {
+): Promise<StoreAnswer> {
   const access = await openRepository(context, actor, key, "change");
   const request = parseRequest(storeRequest, input);
   guardMemory(request);
   const commit = await resolveRef(context, access.repository, request.ref);
   const at = { fact: request.fact, commit, refName: request.ref ?? access.repository.defaultBranch };
   const citations = await anchorRequestCitations(context, access, request.citations, at);
-  const { outcome, fact } = await saveStatement(context, access, request, citations);
-  return { outcome, memory: await viewFact(context, access, fact, { commit, unreadable: false }), similar: [] };
+  const { outcome, memory } = await saveStatement(context, access, request, citations);
+  return { outcome, memory: await viewFact(context, access, memory, { commit, unreadable: false }), similar: [] };
 }
 
 /** Creates the fact, or reinforces the one that says the same. The request has passed the guard. */
-export function saveStatement(
+export async function saveStatement(
   context: Context,
   access: Access,
   request: StoreRequest,
   citations: Citation[],
   alongside?: Alongside<Stored>,
 ): Promise<Stored> {
-  const { repository, actor } = access;
+  const { repository } = access;
+  const terms = await termsFor(context, access);
   const key = statementKey(request.fact, request.paths ?? []);
   const reader = readerOf(context, repository);
   return untilSettled(context, repository, key, async () => {
@@ -71,21 +68,21 @@ export function saveStatement(
       let stored: Stored;
       if (known) {
         await updateFact(write.tx, known, verdict(write));
-        stored = { outcome: "reinforced", fact: await castVote(context, write.tx, known.id, voterOf(actor), true) };
+        stored = { outcome: "reinforced", memory: await castVote(context, write.tx, known.id, voterIn(access), true) };
       } else {
         stored = {
           outcome: "created",
-          fact: await createFact(context, access, write, request, { statementKey: key, ...verdict(write) }),
+          memory: await createFact(context, access, write, request, { ...terms, statementKey: key, ...verdict(write) }),
         };
       }
-      await write.recheck([stored.fact]);
+      await write.recheck([stored.memory]);
       await alongside?.(write.tx, stored);
       return stored;
     });
   });
 }
 
-type Columns = ReturnType<Awaited<ReturnType<typeof prepareVerdict>>> & { statementKey: string };
+type Columns = ReturnType<Awaited<ReturnType<typeof prepareVerdict>>> & Terms & { statementKey: string };
 
 async function createFact(
   context: Context,
@@ -100,10 +97,10 @@ async function createFact(
     const cleared = await removeFacts(write.tx, repository.id, { expiresAt: { lte: now } }, 100);
     if (cleared.length === 0) throw tooLarge("This repository", "100,000 facts", "Delete some first.");
   }
-  const votes = withVote([], voterOf(actor), true, now);
   const fact = await write.tx.memory.create({
     data: {
       ...columns,
+      ...firstVote(context, voterIn(access)),
       id: randomUUID(),
       scope: "repository",
       repositoryId: repository.id,
@@ -117,16 +114,14 @@ async function createFact(
       sourceAgent: request.source?.agent,
       sourceModel: request.source?.model,
       sourceUrl: request.source?.url,
-      billingType: repository.account.type,
-      billingId: repository.account.id,
-      usefulness: usefulness(votes),
-      votes: { createMany: { data: votes } },
-      createdAt: now,
-      expiresAt: expiryAfterUpvote(now),
     },
     include: withAuthor,
   });
   await write.tx.repository.update({ where: { id: repository.id }, data: { factCount: { increment: 1 } } });
-  await audit(context, write.tx, actor, { action: "memory.created", targets: [fact.id], repository });
+  await audit(context, write.tx, actor, {
+    action: "memory.created",
+    targets: [fact.id],
+    place: placeOfRepository(repository),
+  });
   return fact as Fact;
 }

@@ -1,12 +1,12 @@
 import { IbidError, isIbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
-import { expiryAfterUpvote, isVotedDown, usefulness, withVote } from "../../domain/votes.ts";
 import { recheckFacts } from "../checks/request-check.ts";
 import type { WatchedFact } from "../checks/watch.ts";
 import type { Context } from "../context.ts";
+import { withAuthor } from "../memories/memory-row.ts";
 import type { Repository } from "../repositories/repository.ts";
-import { type Fact, factNotFound, withAuthor } from "./fact.ts";
+import type { Fact } from "./fact.ts";
 
 export interface Write {
   tx: Tx;
@@ -16,9 +16,6 @@ export interface Write {
   /** Queues, with this transaction, the pull request checks that these facts bear on. */
   recheck(facts: WatchedFact[]): Promise<void>;
 }
-
-/** Work of the caller's own that must commit together with the change, or not at all. */
-export type Alongside<Result> = (tx: Tx, result: Result) => Promise<void>;
 
 /** One transaction that holds the repository's row, so that writes to its facts take turns. */
 export async function writeFacts<T>(
@@ -79,38 +76,11 @@ export async function updateFact(tx: Tx, fact: Fact, data: Prisma.MemoryUpdateMa
   return updated as Fact;
 }
 
-/** Only an upvote moves the expiry, and only downvotes change the state. */
-export async function castVote(context: Context, tx: Tx, id: string, voter: string, up: boolean): Promise<Fact> {
-  const now = context.clock.now();
-  const fact = await tx.memory.findUnique({
-    where: { id, expiresAt: { gt: now } },
-    select: { state: true, votes: true },
-  });
-  if (!fact) throw factNotFound();
-  const votes = withVote(fact.votes, voter, up, now).map(({ voter, up, castAt, downsSinceUpvote }) => ({
-    voter,
-    up,
-    castAt,
-    downsSinceUpvote,
-  }));
-  const updated = await tx.memory.update({
-    where: { id },
-    data: {
-      votes: { deleteMany: {}, createMany: { data: votes } },
-      usefulness: usefulness(votes),
-      expiresAt: up ? expiryAfterUpvote(now) : undefined,
-      state: fact.state === "active" && isVotedDown(votes) ? "hidden" : undefined,
-    },
-    include: withAuthor,
-  });
-  return updated as Fact;
-}
-
 /** Votes and earlier wordings go with them. Returns what is needed to record the delete. */
 export async function removeFacts(tx: Tx, repositoryId: bigint, where: Prisma.MemoryWhereInput, take?: number) {
   const rows = await tx.memory.findMany({
     where: { AND: [{ repositoryId }, where] },
-    select: { id: true, statementKey: true, watchKeys: true, replacesId: true },
+    select: { id: true, repositoryId: true, statementKey: true, expiresAt: true, watchKeys: true, replacesId: true },
     take,
   });
   if (rows.length === 0) return rows;

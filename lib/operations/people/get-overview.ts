@@ -1,23 +1,55 @@
 import { sha256 } from "../../base/keyring.ts";
+import type { PersonActor } from "../../domain/access.ts";
 import type { Verdict } from "../../domain/citation.ts";
 import type { Context } from "../context.ts";
+import { enterprisesOwnedBy } from "../entities/enterprise-authority.ts";
+import { listOrganizations, membershipIn } from "../entities/organizations.ts";
 import { serves } from "../repositories/repository.ts";
+import { standingOf } from "./standing.ts";
 
 export interface RepositorySummary {
   name: string;
   private: boolean;
   /** Active facts on the default branch; null for someone who may not list them. */
   countByVerdict: Partial<Record<Verdict, number>> | null;
+  /** Facts that wait for approval; 0 for someone who may not list them. */
+  suggested: number;
 }
 
 export interface AccountSummary {
   login: string;
   type: "user" | "organization";
+  /** The viewer owns this organization, and so has its console. */
+  hasConsole: boolean;
   repositories: RepositorySummary[];
 }
 
+export interface Overview {
+  accounts: AccountSummary[];
+  /** The slugs of those that the viewer owns. */
+  enterprises: string[];
+  needsBillingEntity: boolean;
+  suggestedPreferences: number;
+}
+
+export async function getOverview(context: Context, actor: PersonActor, githubToken: string): Promise<Overview> {
+  const { organizations, active } = await standingOf(context, actor);
+  const owned = new Set<bigint>();
+  for (const organization of organizations) {
+    if ((await membershipIn(context, organization, actor)) === "owner") owned.add(organization.id);
+  }
+  return {
+    accounts: await accountsOf(context, githubToken, owned),
+    enterprises: await enterprisesOwnedBy(context, actor, await listOrganizations(context)),
+    needsBillingEntity: active === null,
+    suggestedPreferences: await context.db.memory.count({
+      where: { scope: "user", authorId: actor.userId, state: "suggested", expiresAt: { gt: context.clock.now() } },
+    }),
+  };
+}
+
 /** The viewer's accounts and repositories, as GitHub lists them for the viewer's own token. */
-export async function getOverview(context: Context, githubToken: string): Promise<AccountSummary[]> {
+async function accountsOf(context: Context, githubToken: string, owned: Set<bigint>): Promise<AccountSummary[]> {
   const installations = await context.github.installationsOfUser(githubToken);
   const summaries: AccountSummary[] = [];
   for (const { id, account } of installations.filter(({ account }) => serves(context, account.login))) {
@@ -25,22 +57,30 @@ export async function getOverview(context: Context, githubToken: string): Promis
     const key = `repositories ${id} ${known?.accessVersion} ${sha256(githubToken)}`;
     const repositories = await context.recent(key, () => context.github.repositoriesOfUser(githubToken, id));
     const counts = await context.db.memory.groupBy({
-      by: ["repositoryId", "verification"],
-      where: { repository: { ownerId: account.id }, state: "active", expiresAt: { gt: context.clock.now() } },
+      by: ["repositoryId", "verification", "state"],
+      where: {
+        repository: { ownerId: account.id },
+        state: { in: ["active", "suggested"] },
+        expiresAt: { gt: context.clock.now() },
+      },
       _count: true,
     });
     const countsById = new Map<bigint | null, RepositorySummary["countByVerdict"]>();
-    for (const { repositoryId, verification, _count } of counts) {
-      countsById.set(repositoryId, { ...countsById.get(repositoryId), [verification]: _count });
+    const suggested = new Map<bigint | null, number>();
+    for (const { repositoryId, verification, state, _count } of counts) {
+      if (state === "suggested") suggested.set(repositoryId, (suggested.get(repositoryId) ?? 0) + _count);
+      else countsById.set(repositoryId, { ...countsById.get(repositoryId), [verification]: _count });
     }
     summaries.push({
       login: account.login,
       type: account.type,
+      hasConsole: owned.has(account.id),
       repositories: repositories
         .map(({ id, name, canWrite, ...rest }) => ({
           name,
           private: rest.private,
           countByVerdict: canWrite ? (countsById.get(id) ?? {}) : null,
+          suggested: canWrite ? (suggested.get(id) ?? 0) : 0,
         }))
         .sort((a, b) => a.name.localeCompare(b.name)),
     });

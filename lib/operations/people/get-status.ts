@@ -1,29 +1,42 @@
+import { isIbidError } from "../../base/errors.ts";
 import type { Actor } from "../../domain/access.ts";
-import { decideDefaultPolicy, type PolicyStatus } from "../../domain/policy.ts";
-import { parseRequest, statusRequest } from "../../domain/requests.ts";
+import type { BillingEntity } from "../../domain/billing.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { anySituation, type Decision, decide, decisionOf, type PolicyStatus } from "../../domain/policy.ts";
+import { statusRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
-import { openRepository } from "../repositories/open-repository.ts";
+import { openRepository, ruleOnFacts } from "../repositories/open-repository.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { ruleOnPreferences, standingOf } from "./standing.ts";
 
 export async function getStatus(context: Context, actor: Actor, input: unknown): Promise<PolicyStatus> {
   const { repository, surface } = parseRequest(statusRequest, input);
-  if (repository) await openRepository(context, actor, repository, "recall");
-  return policyFor(context, actor, surface);
+  const access = repository ? await openRepository(context, actor, repository, "recall") : null;
+  return (await policyFor(context, actor, access?.repository ?? null, surface)).status;
 }
 
-/** A token that is bound to a surface keeps it, whatever the request says. */
-export async function policyFor(context: Context, actor: Actor, surface: string | undefined): Promise<PolicyStatus> {
-  return decideDefaultPolicy({
-    inOrganization: await isInAnOrganization(context, actor),
-    surface: actor.surface ?? surface ?? null,
+/** `owner` is the entity whose preferences this actor gets, if any. */
+export async function policyFor(
+  context: Context,
+  actor: Actor,
+  repository: Repository | null,
+  surface: string | undefined,
+): Promise<{ status: PolicyStatus; owner: BillingEntity | null }> {
+  const facts = decisionOf(await ruleOnFacts(context, actor, repository));
+  const answer = (preferences: Decision, owner: BillingEntity | null = null) => ({
+    status: { facts, preferences },
+    owner: preferences.allowed ? owner : null,
   });
-}
-
-async function isInAnOrganization(context: Context, actor: Actor): Promise<boolean> {
-  const organizations = await context.db.account.findMany({ where: { type: "organization" }, orderBy: { id: "asc" } });
-  for (const { installationId, login, accessVersion } of organizations) {
-    if (!installationId) continue;
-    const key = `member ${installationId} ${accessVersion} ${actor.userId}`;
-    if (await context.recent(key, () => context.github.isMember(installationId, login, actor))) return true;
+  if (actor.userId === null) return answer(decisionOf(decide("preferences", { ...anySituation, person: null })));
+  try {
+    const standing = await standingOf(context, actor);
+    // A token that is bound to a surface keeps it, whatever the request says.
+    return answer(decisionOf(ruleOnPreferences(standing, actor.surface ?? surface ?? null)), standing.active);
+  } catch (error) {
+    // One organization that GitHub does not answer for should not cost everyone the facts of the others.
+    if (!repository || !isIbidError(error, "github_unavailable")) throw error;
+    const detail =
+      "GitHub did not say which organizations you are in, so preferences are held back. Try again shortly.";
+    return answer({ allowed: false, blockedBy: "organization", detail });
   }
-  return false;
 }

@@ -1,32 +1,46 @@
-import { type Actor, personActor } from "../../domain/access.ts";
-import type { Person } from "../../github/directory.ts";
+import { type PersonActor, personActor } from "../../domain/access.ts";
+import type { Person } from "../../github/people.ts";
+import { audit } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
+import { enterprisesOwnedBy } from "../entities/enterprise-authority.ts";
+import { listOrganizations } from "../entities/organizations.ts";
 import { serves } from "../repositories/repository.ts";
 
-/** Only the served accounts, their members and their collaborators get in. */
+/** Only the served accounts, their members, their collaborators and their enterprises' owners get in. */
 export async function signIn(context: Context, person: Person, githubToken: string): Promise<boolean> {
   const installations = await context.github.installationsOfUser(githubToken);
-  if (!installations.some(({ account }) => serves(context, account.login))) return false;
-  await rememberPerson(context, person);
-  return true;
+  const belongs =
+    installations.some(({ account }) => serves(context, account.login)) ||
+    (await enterprisesOwnedBy(context, person, await listOrganizations(context))).length > 0;
+  if (belongs) await rememberPerson(context, person);
+  return belongs;
 }
 
-export async function rememberPerson(context: Context, { userId: id, login }: Person): Promise<Actor> {
+export async function rememberPerson(context: Context, { userId: id, login }: Person): Promise<PersonActor> {
   await context.db.user.createMany({ data: { id, login }, skipDuplicates: true });
   await context.db.user.updateMany({ where: { id, login: { not: login } }, data: { login } });
+  // Whoever had this login before goes by another until they are seen again, so that a login names one person.
+  await context.db.$executeRaw`
+    UPDATE "User" SET login = login || '.' || id WHERE lower(login) = lower(${login}) AND id <> ${id}`;
   return personActor(id, login);
 }
 
 /** Null once the person has revoked the App's authorization since signing in. */
-export async function resumeSession(context: Context, userId: bigint, signedInAt: Date): Promise<Actor | null> {
+export async function resumeSession(context: Context, userId: bigint, signedInAt: Date): Promise<PersonActor | null> {
   const user = await context.db.user.findUnique({ where: { id: userId } });
-  return user && !(user.signedOutAt && user.signedOutAt >= signedInAt) ? personActor(user.id, user.login) : null;
+  const isCurrent = user && !(user.signedOutAt && user.signedOutAt >= signedInAt);
+  return isCurrent ? personActor(user.id, user.login, "page") : null;
 }
 
 /** Revoking the App on GitHub ends the person's sign-ins here, and the tokens made under them. */
-export async function revokeAuthorization(context: Context, userId: bigint, revokedAt: Date): Promise<void> {
+export async function revokeAuthorization(context: Context, person: Person, revokedAt: Date): Promise<void> {
+  const { userId } = person;
   await context.db.$transaction(async (tx) => {
     await tx.user.updateMany({ where: { id: userId }, data: { signedOutAt: revokedAt } });
-    await tx.token.deleteMany({ where: { userId, createdAt: { lte: revokedAt } } });
+    const where = { userId, createdAt: { lte: revokedAt } };
+    const targets = (await tx.token.findMany({ where })).map(({ id }) => id);
+    await tx.token.deleteMany({ where });
+    const details = { cause: "authorization revoked on GitHub" };
+    await audit(context, tx, person, { action: "token.revoked", targets, details, place: { userId } });
   });
 }

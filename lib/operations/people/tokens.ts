@@ -2,13 +2,16 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { addDays } from "../../base/clock.ts";
 import { IbidError } from "../../base/errors.ts";
 import { sha256 } from "../../base/keyring.ts";
-import type { Actor } from "../../domain/access.ts";
+import { type Actor, refuseReadOnly } from "../../domain/access.ts";
+import { isId } from "../../domain/fields.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import type { Page } from "../../domain/memory.ts";
-import { pageRequest, parseRequest, tokenRequest } from "../../domain/requests.ts";
-import { audit } from "../audit.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { pageRequest, tokenRequest } from "../../domain/requests.ts";
+import { audit } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
+import { openScope, type ScopeKey } from "../entities/open-scope.ts";
 
 export interface TokenView {
   id: string;
@@ -19,6 +22,9 @@ export interface TokenView {
   expiresAt: Date | null;
 }
 
+/** The person who asks, or a repository for its machine tokens. */
+export type TokenHolder = Extract<ScopeKey, { type: "user" | "repository" }>;
+
 const unexpired = (context: Context) => ({ OR: [{ expiresAt: null }, { expiresAt: { gt: context.clock.now() } }] });
 
 export async function authenticate(context: Context, token: string): Promise<{ tokenId: string; actor: Actor }> {
@@ -26,52 +32,67 @@ export async function authenticate(context: Context, token: string): Promise<{ t
     where: { hash: sha256(token), ...unexpired(context) },
     include: { user: true },
   });
-  if (!row?.user) {
-    throw new IbidError(
-      "unauthenticated",
-      `The token is wrong, expired or revoked. Create one at ${context.publicUrl}/settings.`,
-    );
+  if (row) {
+    const { id: tokenId, user, repositoryId, readOnly, surface, expiresAt } = row;
+    const reach = { via: "token", readOnly, surface, expiresAt } as const;
+    if (user) return { tokenId, actor: { ...reach, userId: user.id, login: user.login } };
+    if (repositoryId) return { tokenId, actor: { ...reach, userId: null, login: `token:${row.name}`, repositoryId } };
   }
-  const { readOnly, surface, expiresAt } = row;
-  return { tokenId: row.id, actor: { userId: row.user.id, login: row.user.login, readOnly, surface, expiresAt } };
+  throw new IbidError(
+    "unauthenticated",
+    `The token is wrong, expired or revoked. Create one at ${context.publicUrl}/settings.`,
+  );
+}
+
+async function openTokens(context: Context, actor: Actor, holder: TokenHolder, writes: boolean) {
+  const { type, id, place } = await openScope(context, actor, holder, writes ? "configure" : "oversee");
+  if (writes) refuseReadOnly(actor, "create or revoke tokens");
+  return { place, held: type === "user" ? { userId: id } : { repositoryId: id } };
 }
 
 /** The token is returned once; only its hash is kept. It is never wider than the one that asks. */
 export async function createToken(
   context: Context,
   actor: Actor,
+  holder: TokenHolder,
   input: unknown,
 ): Promise<{ id: string; token: string }> {
-  refuseReadOnly(actor);
+  const { place, held } = await openTokens(context, actor, holder, true);
   const request = parseRequest(tokenRequest, input);
   guardText("name", request.name);
   guardText("surface", request.surface);
   const now = context.clock.now();
   const wanted = request.expiresInDays ? addDays(now, request.expiresInDays) : null;
   const [id, token] = [randomUUID(), `ibid_${randomBytes(24).toString("hex")}`];
+  const details = { name: request.name, readOnly: request.readOnly ?? false };
   await context.db.$transaction(async (tx) => {
     await tx.token.create({
       data: {
+        ...held,
+        ...details,
         id,
         hash: sha256(token),
-        name: request.name,
-        userId: actor.userId,
-        readOnly: request.readOnly ?? false,
         surface: actor.surface ?? request.surface,
         createdAt: now,
         expiresAt: actor.expiresAt && (!wanted || wanted > actor.expiresAt) ? actor.expiresAt : wanted,
       },
     });
-    await audit(context, tx, actor, { action: "token.created", targets: [id] });
+    await audit(context, tx, actor, { action: "token.created", targets: [id], details, place });
   });
   return { id, token };
 }
 
-export async function listTokens(context: Context, actor: Actor, input: unknown): Promise<Page<TokenView>> {
+export async function listTokens(
+  context: Context,
+  actor: Actor,
+  holder: TokenHolder,
+  input: unknown,
+): Promise<Page<TokenView>> {
+  const { held } = await openTokens(context, actor, holder, false);
   const { limit, cursor } = parseRequest(pageRequest, input);
   const skip = readCursor<number>(context, "tokens", cursor) ?? 0;
   const rows = await context.db.token.findMany({
-    where: { userId: actor.userId, ...unexpired(context) },
+    where: { ...held, ...unexpired(context) },
     select: { id: true, name: true, readOnly: true, surface: true, createdAt: true, expiresAt: true },
     orderBy: [{ createdAt: "desc" }, { id: "asc" }],
     skip,
@@ -83,18 +104,11 @@ export async function listTokens(context: Context, actor: Actor, input: unknown)
   };
 }
 
-export async function revokeToken(context: Context, actor: Actor, id: string): Promise<void> {
-  refuseReadOnly(actor);
+export async function revokeToken(context: Context, actor: Actor, holder: TokenHolder, id: string): Promise<void> {
+  const { place, held } = await openTokens(context, actor, holder, true);
   await context.db.$transaction(async (tx) => {
-    const { count } = /^[\w-]+$/.test(id)
-      ? await tx.token.deleteMany({ where: { id, userId: actor.userId } })
-      : { count: 0 };
-    if (count === 0) throw new IbidError("not_found", "You have no token with this id.");
-    await audit(context, tx, actor, { action: "token.revoked", targets: [id] });
+    const { count } = isId(id) ? await tx.token.deleteMany({ where: { id, ...held } }) : { count: 0 };
+    if (count === 0) throw new IbidError("not_found", "There is no such token here. Check its id in the list.");
+    await audit(context, tx, actor, { action: "token.revoked", targets: [id], place });
   });
-}
-
-function refuseReadOnly(actor: Actor): void {
-  if (actor.readOnly)
-    throw new IbidError("forbidden", "A read-only token cannot create or revoke tokens. Use another token.");
 }

@@ -1,5 +1,5 @@
 import type { Tx } from "../../db/database.ts";
-import type { Command } from "../../db/generated/client.ts";
+import type { Command, MemoryScope } from "../../db/generated/client.ts";
 import { countCommands, parseCommentCommand } from "../../domain/comment-command.ts";
 import type { Context } from "../context.ts";
 import { overtaken } from "../facts/write-facts.ts";
@@ -16,7 +16,7 @@ export interface Outcome {
 
 /** What Ibid has done about one comment so far. */
 export interface CommandRecord {
-  earlier: Command | null;
+  earlier: (Command & { memory: { scope: MemoryScope } | null }) | null;
   /** False for an event that repeats, or is older than, one that was acted on. */
   isNews: boolean;
   /** Commits with the command's effect, and queues the answer. */
@@ -29,7 +29,10 @@ export async function readCommandRecord(
   comment: CommentEvent,
 ): Promise<CommandRecord> {
   const key = { repositoryId: repository.id, kind: comment.kind, commentId: comment.id };
-  const earlier = await context.db.command.findUnique({ where: { repositoryId_kind_commentId: key } });
+  const earlier = await context.db.command.findUnique({
+    where: { repositoryId_kind_commentId: key },
+    include: { memory: { select: { scope: true } } },
+  });
   // Only the command counts: an edit elsewhere in the comment must not undo someone's correction of the fact.
   const hashOf = (body: string) => context.keyring.keyedHash(JSON.stringify(parseCommentCommand(body) ?? null));
   const bodyHash = hashOf(comment.body);

@@ -1,12 +1,14 @@
-import { isRefusal } from "../../base/errors.ts";
+import { type IbidError, isRefusal } from "../../base/errors.ts";
+import type { Tx } from "../../db/database.ts";
 import { personActor, roleAllows, voterOf } from "../../domain/access.ts";
 import { type CommentCommand, parseCommentCommand } from "../../domain/comment-command.ts";
-import type { Person } from "../../github/directory.ts";
+import type { Person } from "../../github/people.ts";
 import type { Context } from "../context.ts";
 import { saveConfirmation } from "../facts/confirm-fact.ts";
 import { eraseFacts } from "../facts/delete-facts.ts";
 import { requireFact } from "../facts/fact.ts";
 import { rememberPerson } from "../people/sign-in.ts";
+import { erasePreferences } from "../preferences/delete-preferences.ts";
 import { openRepository, roleIn } from "../repositories/open-repository.ts";
 import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit } from "../repositories/resolve-ref.ts";
@@ -14,6 +16,7 @@ import { type CommandRecord, type Outcome, readCommandRecord } from "./command-r
 import type { CommentEvent } from "./comment.ts";
 import { listPullFacts } from "./list-pull-facts.ts";
 import { rememberComment, reviseRemembered } from "./remember-comment.ts";
+import { rememberForMe } from "./remember-for-me.ts";
 import { replies } from "./replies.ts";
 
 /** Acts on a comment's command once, in whatever order and however often its events arrive. */
@@ -26,24 +29,34 @@ export async function handleComment(context: Context, repository: Repository, co
   if (!record.isNews) return;
   const command = parseCommentCommand(comment.body);
   const createdId = record.earlier?.memoryId;
-  if (createdId && !command)
+  const createdScope = record.earlier?.memory?.scope;
+  if (createdId && createdScope === "repository" && !command)
     return settle({ reply: replies.withdrawn(createdId, pageUrlOf(context, repository, createdId)) });
-  const revisesFact = createdId && command?.verb === "remember" && !command.forMe;
-  if (!command || (record.earlier?.spent && !revisesFact) || (await roleOf(comment.sender)) === "none")
-    return settle({});
-  // A writer who tidies someone else's comment does not thereby teach what that person could not.
+  const isPersonal = command?.verb === "remember" && command.forMe;
+  const revises = command?.verb === "remember" && createdScope === (isPersonal ? "user" : "repository");
+  if (!command || (record.earlier?.spent && !revises) || (await roleOf(comment.sender)) === "none") return settle({});
+  // A writer who tidies someone else's comment does not thereby speak for that person, or teach what they could not.
   const isOthersComment = comment.sender.userId !== comment.author.userId;
-  if (isOthersComment && !revisesFact && !roleAllows(await roleOf(comment.author), "change")) return settle({});
+  if (isOthersComment && (isPersonal || (!revises && !roleAllows(await roleOf(comment.author), "change"))))
+    return settle({});
 
   try {
     const answer = await runCommand(context, repository, comment, record, command);
     if (answer !== undefined) await settle({ reply: answer });
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    await settle({ reply: replies.refused(error) });
+    await settle({ reply: refusalOf(context, error, isPersonal) });
   }
   context.queue.wake("reply");
 }
+
+function refusalOf(context: Context, error: IbidError, isPersonal: boolean): string {
+  const settings = `${context.publicUrl}/settings`;
+  if (error.code === "billing_entity_required") return replies.noBillingEntity(settings);
+  return isPersonal && error.blockedBy ? replies.preferenceBlocked(error, settings) : replies.refused(error);
+}
+
+const abilityNeeded = { list: "browse", forget: "delete", remember: "change", confirm: "change" } as const;
 
 /** Returns the answer of a command that changes nothing. The others save theirs together with the change. */
 async function runCommand(
@@ -54,9 +67,12 @@ async function runCommand(
   command: CommentCommand,
 ): Promise<string | undefined> {
   if (command.verb === "help") return replies.help;
-  if (command.verb === "remember" && command.forMe) return replies.noPreferences;
   const actor = await rememberPerson(context, comment.sender);
-  const access = await openRepository(context, actor, repository.id, command.verb === "list" ? "browse" : "change");
+  if (command.verb === "remember" && command.forMe) {
+    await rememberForMe(context, { actor, repository, comment, record }, command.text);
+    return undefined;
+  }
+  const access = await openRepository(context, actor, repository.id, abilityNeeded[command.verb]);
   const pull = await context.github.pull(repository, comment.pullNumber);
   if (!pull) return undefined;
 
@@ -79,7 +95,7 @@ async function runCommand(
   return undefined;
 }
 
-/** Deleting a comment deletes the fact that it created, unless someone else has upvoted that. */
+/** Deleting a comment deletes the memory that it created, unless someone else has upvoted that. */
 async function retract(
   context: Context,
   repository: Repository,
@@ -88,9 +104,15 @@ async function retract(
 ): Promise<void> {
   const id = record.earlier?.memoryId;
   const actor = personActor(comment.sender.userId, comment.sender.login);
-  const role = id ? await roleIn(context, repository, actor) : "none";
-  if (!id || !roleAllows(role, "change")) return context.db.$transaction((tx) => record.save(tx, { spent: true }));
+  const spend = (tx: Tx) => record.save(tx, { spent: true });
+  if (id && record.earlier?.memory?.scope === "user") {
+    // Only its person changes a preference.
+    if (actor.userId !== comment.author.userId) return context.db.$transaction(spend);
+    await erasePreferences(context, actor, actor.userId, { id }, spend);
+    return;
+  }
+  if (!id || !roleAllows(await roleIn(context, repository, actor), "delete")) return context.db.$transaction(spend);
   const author = voterOf(personActor(comment.author.userId, comment.author.login));
   const unendorsed = { id, votes: { none: { up: true, voter: { not: author } } } };
-  await eraseFacts(context, { actor, repository, role }, unendorsed, (tx) => record.save(tx, { spent: true }));
+  await eraseFacts(context, { actor, repository }, unendorsed, spend);
 }

@@ -1,21 +1,20 @@
-import { IbidError } from "../../base/errors.ts";
 import { findCitationsInSentence } from "../../citations/parse.ts";
 import { citationsForNewText, mergeCitations } from "../../citations/reanchor.ts";
-import { type Citation, formatPlace, type TextCitation } from "../../domain/citation.ts";
-import { guardMemory, guardText } from "../../domain/guard/guard.ts";
+import { type Citation, formatPlace } from "../../domain/citation.ts";
+import { guardText } from "../../domain/guard/guard.ts";
 import { checkCitationCount } from "../../domain/limits.ts";
-import { parseRequest, type StoreRequest, storeRequest } from "../../domain/requests.ts";
 import { statementKey } from "../../domain/statement.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
 import { anchorCitation } from "../facts/anchor-citations.ts";
 import { saveEdit } from "../facts/edit-fact.ts";
 import { saveStatement } from "../facts/store-fact.ts";
+import { refuseIfDeletedSince } from "../memories/tombstones.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { githubUrlOf, pageUrlOf } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import type { CommandRecord } from "./command-record.ts";
-import type { CommentEvent } from "./comment.ts";
+import { type CommentEvent, checkedRequest, quoteOf } from "./comment.ts";
 import { followFile } from "./follow-file.ts";
 import { citationsAfter } from "./follow-pull.ts";
 import { replies } from "./replies.ts";
@@ -31,17 +30,23 @@ export interface CommandScene {
 export async function rememberComment(context: Context, scene: CommandScene, text: string): Promise<void> {
   const { access, comment, pull, record } = scene;
   const request = checkedRequest(comment, text);
-  await refuseIfDeletedSince(context, scene, request.fact);
+  guardText("citation", comment.place?.path);
+  const statement = { repositoryId: access.repository.id, statementKey: statementKey(request.fact, []) };
+  await refuseIfDeletedSince(context, statement, comment.revisedAt);
   const cited = [...(await commentedCode(context, scene, text)), ...(await mentionedCode(context, scene, text))];
   // The pull request may have moved on, or been merged, before this event is handled.
   const citations = await citationsAfter(context, access.repository, pull, {
     text,
     citations: [...cited, quoteOf(comment, text)],
   });
-  await saveStatement(context, access, request, citations, (tx, { outcome, fact }) =>
+  await saveStatement(context, access, request, citations, (tx, { outcome, memory }) =>
     record.save(tx, {
-      reply: replies[outcome](fact, pageUrlOf(context, access.repository, fact.id), access.repository.defaultBranch),
-      ...(outcome === "created" && { spent: true, createdMemoryId: fact.id }),
+      reply: replies[outcome](
+        memory,
+        pageUrlOf(context, access.repository, memory.id),
+        access.repository.defaultBranch,
+      ),
+      ...(outcome === "created" && { spent: true, createdMemoryId: memory.id }),
     }),
   );
 }
@@ -66,36 +71,6 @@ export async function reviseRemembered(context: Context, scene: CommandScene, id
       reply: replies.created(edited, pageUrlOf(context, access.repository, id), access.repository.defaultBranch),
     }),
   );
-}
-
-function checkedRequest(comment: CommentEvent, text: string): StoreRequest {
-  if (text === "") throw new IbidError("invalid_request", "Write the fact after the command, on the same line.");
-  if (text.endsWith(":")) {
-    throw new IbidError(
-      "invalid_request",
-      "The fact ends in a colon, and code blocks and quotes are not stored. Write it as a sentence.",
-    );
-  }
-  const request = parseRequest(storeRequest, { fact: text, source: { agent: "pull-request", url: comment.url } });
-  guardMemory(request);
-  guardText("citation", comment.place?.path);
-  return request;
-}
-
-/** A person may store a deleted fact again, but an event from before the delete may not. */
-async function refuseIfDeletedSince(context: Context, { access, comment }: CommandScene, text: string): Promise<void> {
-  const keyedHash = context.keyring.keyedHash(statementKey(text, []));
-  const deletedAt = { gte: new Date(comment.revisedAt.getTime() + 1000) };
-  if (await context.db.tombstone.count({ where: { repositoryId: access.repository.id, keyedHash, deletedAt } })) {
-    throw new IbidError(
-      "invalid_request",
-      "This fact was deleted after the comment was written. Comment again to store it anew.",
-    );
-  }
-}
-
-function quoteOf(comment: CommentEvent, text: string): TextCitation {
-  return { type: "text", text: `${comment.sender.login} on #${comment.pullNumber}: "${text}"`, url: comment.url };
 }
 
 async function commentedCode(

@@ -6,6 +6,7 @@ import type { Fact } from "../facts/fact.ts";
 
 function standing(fact: Fact, defaultBranch: string): string {
   const branch = codeSpan(defaultBranch);
+  if (fact.state === "suggested") return ` It waits for another writer to approve it: \`/ibid confirm ${fact.id}\`.`;
   if (fact.state === "hidden") return " It is hidden by downvotes until someone confirms it.";
   if (fact.verification === "pending") return ` Agents on ${branch} get it once the cited code is merged.`;
   if (fact.verification === "stale") return ` The code on ${branch} does not support it, so it is withheld there.`;
@@ -25,15 +26,21 @@ export const replies = {
   withdrawn: (id: string, url: string) =>
     `The command is gone from the comment, but [its fact](${url}) is still stored. To delete it, comment \`/ibid forget ${id}\`.`,
   onlyTheFirst: "\n\nOnly a comment's first command is run. Write the others in comments of their own.",
-  noPreferences: "Nothing was changed. This server stores repository facts only, not personal preferences.",
+  // What a person prefers, and which organizations they are in, is not for everyone who reads the pull request.
+  preferenceKept: (url: string) => `Remembered for you. It is in [your settings](${url}).`,
+  preferenceBlocked: ({ blockedBy }: IbidError, url: string) =>
+    `Nothing was changed. ${blockedBy === "user" ? "You have" : `An ${blockedBy} of yours has`} preferences turned off. [Your settings](${url}) say who can change that.`,
+  noBillingEntity: (url: string) =>
+    `Nothing was changed. Choose a default billing entity in [your settings](${url}) first.`,
   help: [
     "| Command | Effect |",
     "|---|---|",
     "| `/ibid remember TEXT` | stores a fact that cites the commented lines and any `path:lines` in the text |",
-    "| `/ibid confirm ID` | vouches for a fact at this pull request's head |",
+    "| `/ibid remember for me TEXT` | stores a preference of yours, for your agents in every repository |",
+    "| `/ibid confirm ID` | approves a fact, or vouches for it at this pull request's head |",
     "| `/ibid forget ID` | deletes a fact |",
     "| `/ibid list` | lists the facts for the changed files |",
     "",
-    "These need write access.",
+    "All but `remember for me` need write access.",
   ].join("\n"),
 };

@@ -1,6 +1,16 @@
 import { IbidError } from "../../base/errors.ts";
-import { type Ability, type Actor, abilities, type Role, roleAllows } from "../../domain/access.ts";
+import {
+  type Ability,
+  type Actor,
+  abilities,
+  type Role,
+  refuseReadOnly,
+  requirePerson,
+  roleAllows,
+} from "../../domain/access.ts";
+import { anySituation, decide, enforce, type Ruling } from "../../domain/policy.ts";
 import type { Context } from "../context.ts";
+import { loadPerson } from "../people/standing.ts";
 import { fullName, loadRepository, type Repository } from "./repository.ts";
 import { discoverRepository, syncRepository } from "./sync-repository.ts";
 
@@ -29,25 +39,31 @@ export async function openRepository(
   ability: Ability,
   notFound = repositoryNotFound,
 ): Promise<Access> {
+  const { role: needed, writes, machines, governed, afresh, description } = abilities[ability];
   const repository = await findRepository(context, key);
-  const role = repository ? await roleIn(context, repository, actor) : "none";
+  const role = repository ? await roleIn(context, repository, actor, afresh) : "none";
   if (!repository || role === "none") throw notFound();
-  const { role: needed, writes, description } = abilities[ability];
+  if (!machines) requirePerson(actor, description);
   if (!roleAllows(role, ability)) {
     throw new IbidError(
       "forbidden",
       `You need ${needed} access to ${fullName(repository)} to ${description}. Ask one of its admins.`,
     );
   }
-  if (writes && actor.readOnly)
-    throw new IbidError("forbidden", `A read-only token cannot ${description}. Use another token.`);
+  if (writes) refuseReadOnly(actor, description);
+  if (governed) enforce(await ruleOnFacts(context, actor, repository));
   return { actor, repository, role };
 }
 
-export function roleIn(context: Context, repository: Repository, actor: Actor): Promise<Role> {
-  return context.recent(`role ${accessStamp(repository)} ${actor.userId}`, () =>
-    context.github.role(repository, actor),
-  );
+export async function roleIn(context: Context, repository: Repository, actor: Actor, afresh = false): Promise<Role> {
+  if (actor.userId === null) return actor.repositoryId === repository.id ? "write" : "none";
+  const key = `role ${accessStamp(repository)} ${actor.userId}`;
+  return context.recent(key, () => context.github.role(repository, actor), afresh);
+}
+
+export async function ruleOnFacts(context: Context, actor: Actor, repository: Repository | null): Promise<Ruling> {
+  const person = actor.userId !== null && actor.via === "token" ? await loadPerson(context, actor) : null;
+  return decide("facts", { ...anySituation, repository, person, byAgent: true });
 }
 
 /** Authorizes nobody. */

@@ -1,8 +1,12 @@
-import type { Account, Repository as RepositoryRow } from "../../db/generated/client.ts";
+import type { Account, Enterprise, Repository as RepositoryRow } from "../../db/generated/client.ts";
 import type { Context } from "../context.ts";
 
 /** A repository that the App can reach. */
-export type Repository = RepositoryRow & { account: Account; owner: string; installationId: bigint };
+export type Repository = RepositoryRow & {
+  account: Account & { enterprise: Enterprise | null };
+  owner: string;
+  installationId: bigint;
+};
 
 export function serves(context: Context, login: string): boolean {
   return context.allowedAccounts?.includes(login.toLowerCase()) ?? true;
@@ -12,7 +16,7 @@ export async function loadRepository(
   context: Context,
   where: { id: bigint } | { slug: string },
 ): Promise<Repository | null> {
-  const row = await context.db.repository.findUnique({ where, include: { owner: true } });
+  const row = await context.db.repository.findUnique({ where, include: { owner: { include: { enterprise: true } } } });
   const installationId = row?.owner.installationId;
   if (!row?.slug || !installationId || !serves(context, row.owner.login)) return null;
   return { ...row, account: row.owner, owner: row.owner.login, installationId };
@@ -30,6 +34,6 @@ export function githubUrlOf(context: Context, repository: Repository): string {
   return `${context.githubUrl}/${fullName(repository)}`;
 }
 
-export function pageUrlOf(context: Context, repository: Repository, factId?: string): string {
+export function pageUrlOf(context: Context, repository: { owner: string; name: string }, factId?: string): string {
   return `${context.publicUrl}/repos/${fullName(repository)}${factId ? `/facts/${factId}` : ""}`;
 }

@@ -41,6 +41,10 @@ export async function saveRepository(
     // The name may have passed to this repository from another, whose facts stay behind under its id.
     await tx.repository.updateMany({ where: { slug: fields.slug, id: { not: id } }, data: { slug: null } });
     await tx.repository.createMany({ data: { id, ...fields }, skipDuplicates: true });
+    const transferred = { id, ownerId: { not: ownerId } };
+    // What the former owner chose, and the machine tokens that its admins hold, do not follow a transfer.
+    await tx.token.deleteMany({ where: { repository: transferred } });
+    await tx.repository.updateMany({ where: transferred, data: { selectedByOwner: false } });
     // Pushes may have gone unseen while it was out of reach.
     await tx.repository.update({ where: { id }, data: { ...fields, refsVersion: { increment: 1 } } });
   });

@@ -17,6 +17,7 @@ export function problemResponse(thrown: unknown, log: Log): Response {
     status,
     code: error.code,
     detail: error.message,
+    blockedBy: error.blockedBy,
   };
   return new Response(JSON.stringify(problem), { status, headers });
 }

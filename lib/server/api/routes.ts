@@ -1,17 +1,8 @@
-import type { HttpBindings } from "@hono/node-server";
-import { Hono, type Context as RequestContext } from "hono";
+import { Hono } from "hono";
 import { IbidError } from "../../base/errors.ts";
-import type { Actor } from "../../domain/access.ts";
-import { limits } from "../../domain/limits.ts";
 import type { Operations } from "../../operations/index.ts";
-import { parseJson, readBody } from "./body.ts";
-
-type Api = { Bindings: HttpBindings; Variables: { actor: Actor } };
-type Call = RequestContext<Api>;
-
-const body = async (call: Call) => parseJson(await readBody(call.env.incoming, limits.apiBodyBytes));
-const query = (call: Call) => Object.fromEntries(Object.entries(call.req.query()).filter(([, value]) => value !== ""));
-const repository = (call: Call) => `${call.req.param("owner")}/${call.req.param("name")}`;
+import { adminRoutes } from "./admin-routes.ts";
+import { type Api, body, query, repository } from "./call.ts";
 
 /** /api/v1. A route makes one call and formats its answer. */
 export function apiRoutes(operations: Operations, countRequest: (tokenId: string) => void): Hono<Api> {
@@ -35,35 +26,36 @@ export function apiRoutes(operations: Operations, countRequest: (tokenId: string
   api.get(facts, async (call) => call.json(await operations.listFacts(call.var.actor, repository(call), query(call))));
   api.delete(facts, async (call) => call.json(await operations.deleteAllFacts(call.var.actor, repository(call))));
 
+  const preferences = "/user/preferences";
+  api.post(preferences, async (call) => {
+    const stored = await operations.storePreference(call.var.actor, await body(call));
+    return call.json(stored, stored.outcome === "created" ? 201 : 200);
+  });
+  api.get(preferences, async (call) => call.json(await operations.listPreferences(call.var.actor, query(call))));
+  api.delete(preferences, async (call) => call.json(await operations.deleteAllPreferences(call.var.actor)));
+
   api.get("/memories/:id", async (call) =>
-    call.json(await operations.getFact(call.var.actor, call.req.param("id"), query(call))),
+    call.json(await operations.getMemory(call.var.actor, call.req.param("id"), query(call))),
   );
   api.patch("/memories/:id", async (call) =>
-    call.json(await operations.editFact(call.var.actor, call.req.param("id"), await body(call))),
+    call.json(await operations.editMemory(call.var.actor, call.req.param("id"), await body(call))),
   );
   api.delete("/memories/:id", async (call) => {
-    await operations.deleteFact(call.var.actor, call.req.param("id"));
+    await operations.deleteMemory(call.var.actor, call.req.param("id"));
     return call.body(null, 204);
   });
   api.post("/memories/:id/votes", async (call) => {
-    await operations.voteOnFact(call.var.actor, call.req.param("id"), await body(call));
+    await operations.voteOnMemory(call.var.actor, call.req.param("id"), await body(call));
     return call.body(null, 204);
   });
   api.post("/memories/:id/confirm", async (call) =>
-    call.json(await operations.confirmFact(call.var.actor, call.req.param("id"), await body(call))),
+    call.json(await operations.confirmMemory(call.var.actor, call.req.param("id"), await body(call))),
   );
 
   api.post("/recall", async (call) => call.json(await operations.recall(call.var.actor, await body(call))));
   api.get("/status", async (call) => call.json(await operations.getStatus(call.var.actor, query(call))));
 
-  api.post("/user/tokens", async (call) =>
-    call.json(await operations.createToken(call.var.actor, await body(call)), 201),
-  );
-  api.get("/user/tokens", async (call) => call.json(await operations.listTokens(call.var.actor, query(call))));
-  api.delete("/user/tokens/:id", async (call) => {
-    await operations.revokeToken(call.var.actor, call.req.param("id"));
-    return call.body(null, 204);
-  });
+  api.route("/", adminRoutes(operations));
 
   api.all("*", () => {
     throw new IbidError("not_found", "No such route. Check the method and the path against docs/api.md.");

@@ -1,6 +1,7 @@
 import type { Probot } from "probot";
 import { recheckRepository, requestCheck, requestRerun } from "../../operations/checks/request-check.ts";
 import type { Context } from "../../operations/context.ts";
+import { linkEnterprise } from "../../operations/entities/link-enterprise.ts";
 import { revokeAuthorization } from "../../operations/people/sign-in.ts";
 import type { CommentEvent } from "../../operations/pulls/comment.ts";
 import { followPull } from "../../operations/pulls/follow-pull.ts";
@@ -11,6 +12,7 @@ import { syncInstallation } from "../../operations/repositories/sync-installatio
 import { syncRepository } from "../../operations/repositories/sync-repository.ts";
 import { followPush } from "../../operations/verdicts/follow-push.ts";
 import { fromIssueComment, fromReview, fromReviewComment } from "./comment-events.ts";
+import { enterpriseOf } from "./events.ts";
 
 interface Scoped {
   installation?: { id: number } | null;
@@ -63,13 +65,27 @@ export function registerHandlers(app: Probot, context: Context): void {
   });
 
   app.on(
-    ["installation", "installation_repositories", "installation_target", "organization.renamed"],
+    [
+      "installation",
+      "installation_repositories",
+      "installation_target",
+      "organization.renamed",
+      "organization.deleted",
+    ],
     async ({ payload }) => {
-      if (payload.installation) await syncInstallation(context, BigInt(payload.installation.id));
+      if (!payload.installation) return;
+      const [installationId, enterprise] = [BigInt(payload.installation.id), enterpriseOf(payload)];
+      await syncInstallation(context, installationId);
+      // A new organization had no row yet when its event was acknowledged.
+      if (enterprise) await linkEnterprise(context, installationId, enterprise, true);
     },
   );
 
   app.on("github_app_authorization.revoked", ({ payload }) =>
-    revokeAuthorization(context, BigInt(payload.sender.id), context.clock.now()),
+    revokeAuthorization(
+      context,
+      { userId: BigInt(payload.sender.id), login: payload.sender.login },
+      context.clock.now(),
+    ),
   );
 }

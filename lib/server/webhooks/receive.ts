@@ -3,11 +3,11 @@ import type { IncomingMessage } from "node:http";
 import { z } from "zod";
 import { IbidError } from "../../base/errors.ts";
 import { limits } from "../../domain/limits.ts";
-import { parseRequest } from "../../domain/requests.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
 import type { Context } from "../../operations/context.ts";
 import { acceptDelivery } from "../../operations/deliveries/accept-delivery.ts";
 import { parseJson, readBody } from "../api/body.ts";
-import { isTaken, takenEvents } from "./events.ts";
+import { enterpriseOf, isTaken, takenEvents } from "./events.ts";
 
 const withId = z.object({ id: z.int().transform(BigInt) }).nullish();
 const envelope = z.object({ action: z.unknown().optional(), installation: withId, repository: withId });
@@ -29,7 +29,8 @@ export async function receiveWebhook(context: Context, secret: string, request: 
     );
   }
   const { "x-github-delivery": id, "x-github-event": event } = parseRequest(deliveryHeaders, request.headers);
-  const { action, installation, repository } = parseRequest(envelope, parseJson(body));
+  const payload = parseJson(body);
+  const { action, installation, repository } = parseRequest(envelope, payload);
   if (!isTaken(event, action)) return;
   await acceptDelivery(context, {
     id,
@@ -37,6 +38,7 @@ export async function receiveWebhook(context: Context, secret: string, request: 
     body,
     installationId: installation?.id,
     repositoryId: repository?.id,
+    enterprise: enterpriseOf(payload),
     ...takenEvents[event],
   });
 }

@@ -13,10 +13,10 @@ export async function deleteFactsAction(repository: string, ids: string[]) {
 
 export async function confirmFactAction(id: string, ref: string | undefined) {
   const { actor } = await requireViewer("/");
-  return attempt(operations().confirmFact(actor, String(id), { ref }));
+  return attempt(operations().confirmMemory(actor, String(id), { ref }));
 }
 
 export async function editFactAction(id: string, changes: Record<string, unknown>) {
   const { actor } = await requireViewer("/");
-  return attempt(operations().editFact(actor, String(id), changes));
+  return attempt(operations().editMemory(actor, String(id), changes));
 }

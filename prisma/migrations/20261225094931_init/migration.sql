@@ -25,6 +25,9 @@ CREATE TYPE "DeliveryState" AS ENUM ('waiting', 'handled', 'failed');
 -- CreateEnum
 CREATE TYPE "CommentKind" AS ENUM ('review_comment', 'review', 'issue_comment');
 
+-- CreateEnum
+CREATE TYPE "ExportState" AS ENUM ('running', 'ready', 'failed');
+
 -- CreateTable
 CREATE TABLE "Enterprise" (
     "id" BIGINT NOT NULL,
@@ -45,6 +48,7 @@ CREATE TABLE "Account" (
     "installationId" BIGINT,
     "accessVersion" INTEGER NOT NULL DEFAULT 0,
     "enterpriseId" BIGINT,
+    "enterpriseConfirmed" BOOLEAN NOT NULL DEFAULT false,
     "selectedByEnterprise" BOOLEAN NOT NULL DEFAULT false,
     "preferencesEnabled" BOOLEAN NOT NULL DEFAULT false,
     "factsPolicy" "FactsPolicy" NOT NULL DEFAULT 'all',
@@ -80,6 +84,7 @@ CREATE TABLE "User" (
     "id" BIGINT NOT NULL,
     "login" TEXT NOT NULL,
     "signedOutAt" TIMESTAMPTZ(3),
+    "preferencesVersion" INTEGER NOT NULL DEFAULT 0,
     "preferencesEnabled" BOOLEAN NOT NULL DEFAULT true,
     "factsEnabled" BOOLEAN NOT NULL DEFAULT true,
     "requireApproval" BOOLEAN NOT NULL DEFAULT false,
@@ -111,6 +116,8 @@ CREATE TABLE "Memory" (
     "sourceAgent" TEXT,
     "sourceModel" TEXT,
     "sourceUrl" TEXT,
+    "origins" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "writtenBy" TEXT NOT NULL,
     "billingType" "EntityType" NOT NULL,
     "billingId" BIGINT NOT NULL,
     "replacesId" TEXT,
@@ -145,11 +152,10 @@ CREATE TABLE "Wording" (
 
 -- CreateTable
 CREATE TABLE "Tombstone" (
-    "repositoryId" BIGINT NOT NULL,
     "keyedHash" TEXT NOT NULL,
     "deletedAt" TIMESTAMPTZ(3) NOT NULL,
 
-    CONSTRAINT "Tombstone_pkey" PRIMARY KEY ("repositoryId","keyedHash")
+    CONSTRAINT "Tombstone_pkey" PRIMARY KEY ("keyedHash")
 );
 
 -- CreateTable
@@ -219,9 +225,36 @@ CREATE TABLE "AuditEntry" (
     "enterpriseId" BIGINT,
     "accountId" BIGINT,
     "repositoryId" BIGINT,
+    "userId" BIGINT,
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "AuditEntry_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Export" (
+    "id" TEXT NOT NULL,
+    "requesterId" BIGINT NOT NULL,
+    "scopeType" TEXT NOT NULL,
+    "scopeId" BIGINT NOT NULL,
+    "kind" "MemoryScope" NOT NULL,
+    "authorId" BIGINT,
+    "state" "ExportState" NOT NULL DEFAULT 'running',
+    "done" INTEGER NOT NULL DEFAULT 0,
+    "total" INTEGER NOT NULL DEFAULT 0,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Export_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ExportBatch" (
+    "exportId" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "memoryIds" TEXT[],
+
+    CONSTRAINT "ExportBatch_pkey" PRIMARY KEY ("exportId","position")
 );
 
 -- CreateIndex
@@ -240,6 +273,9 @@ CREATE UNIQUE INDEX "Repository_slug_key" ON "Repository"("slug");
 CREATE INDEX "Repository_ownerId_idx" ON "Repository"("ownerId");
 
 -- CreateIndex
+CREATE INDEX "User_login_idx" ON "User"("login");
+
+-- CreateIndex
 CREATE INDEX "Memory_repositoryId_state_withheld_usefulness_id_idx" ON "Memory"("repositoryId", "state", "withheld", "usefulness" DESC, "id" DESC);
 
 -- CreateIndex
@@ -252,7 +288,7 @@ CREATE INDEX "Memory_watchKeys_idx" ON "Memory" USING GIN ("watchKeys");
 CREATE INDEX "Memory_authorId_scope_idx" ON "Memory"("authorId", "scope");
 
 -- CreateIndex
-CREATE INDEX "Memory_billingType_billingId_idx" ON "Memory"("billingType", "billingId");
+CREATE INDEX "Memory_scope_billingType_billingId_id_idx" ON "Memory"("scope", "billingType", "billingId", "id");
 
 -- CreateIndex
 CREATE INDEX "Memory_replacesId_idx" ON "Memory"("replacesId");
@@ -299,6 +335,15 @@ CREATE INDEX "AuditEntry_repositoryId_id_idx" ON "AuditEntry"("repositoryId", "i
 -- CreateIndex
 CREATE INDEX "AuditEntry_actorId_id_idx" ON "AuditEntry"("actorId", "id");
 
+-- CreateIndex
+CREATE INDEX "AuditEntry_userId_id_idx" ON "AuditEntry"("userId", "id");
+
+-- CreateIndex
+CREATE INDEX "Export_scopeType_scopeId_createdAt_idx" ON "Export"("scopeType", "scopeId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Export_expiresAt_idx" ON "Export"("expiresAt");
+
 -- AddForeignKey
 ALTER TABLE "Account" ADD CONSTRAINT "Account_enterpriseId_fkey" FOREIGN KEY ("enterpriseId") REFERENCES "Enterprise"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
@@ -321,9 +366,6 @@ ALTER TABLE "Vote" ADD CONSTRAINT "Vote_memoryId_fkey" FOREIGN KEY ("memoryId") 
 ALTER TABLE "Wording" ADD CONSTRAINT "Wording_memoryId_fkey" FOREIGN KEY ("memoryId") REFERENCES "Memory"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "Tombstone" ADD CONSTRAINT "Tombstone_repositoryId_fkey" FOREIGN KEY ("repositoryId") REFERENCES "Repository"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
-
--- AddForeignKey
 ALTER TABLE "Token" ADD CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -337,3 +379,6 @@ ALTER TABLE "Command" ADD CONSTRAINT "Command_memoryId_fkey" FOREIGN KEY ("memor
 
 -- AddForeignKey
 ALTER TABLE "PullCheck" ADD CONSTRAINT "PullCheck_repositoryId_fkey" FOREIGN KEY ("repositoryId") REFERENCES "Repository"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ExportBatch" ADD CONSTRAINT "ExportBatch_exportId_fkey" FOREIGN KEY ("exportId") REFERENCES "Export"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -5,7 +5,7 @@ const PATIENCE_MS = 100;
 const callWork = new Script("work()");
 
 /** Tells whether a fact's globs take in any of these paths. A glob that starts with `!` takes paths out again. */
-export function globMatcher(paths: string[]): (globs: string[]) => boolean {
+export function globMatcher(paths: string[], whenTooSlow = false): (globs: string[]) => boolean {
   const answers = new Map<string, boolean>();
   const scope = createContext();
 
@@ -20,7 +20,7 @@ export function globMatcher(paths: string[]): (globs: string[]) => boolean {
       // A glob of many stars can backtrack for hours, and only a script's timeout interrupts a regular expression.
       return callWork.runInContext(scope, { timeout: PATIENCE_MS });
     } catch {
-      return false;
+      return whenTooSlow;
     }
   }
 

@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { characters, listOf, login, notEmpty, repositoryName, withoutNul } from "./fields.ts";
+import { limits } from "./limits.ts";
+import { entityTypes, memoryStates } from "./memory.ts";
+import { reaches } from "./policy.ts";
+import { pageRequest } from "./requests.ts";
+import { retentionRange } from "./retention.ts";
+
+// Strict throughout: a misspelled setting must not look saved, nor a misspelled filter widen a delete.
+
+const outOfRange = `must be a whole number from ${retentionRange.min} to ${retentionRange.max}, or null`;
+const retentionDays = z
+  .int(outOfRange)
+  .min(retentionRange.min, outOfRange)
+  .max(retentionRange.max, outOfRange)
+  .nullable();
+const names = listOf(z.string().regex(/^[\w.-]{1,100}$/, "must be a name, without its owner"), 100_000);
+const glob = characters(200)
+  .min(1, notEmpty)
+  .regex(/^(?!!)/, "must not start with !");
+
+export const personalSettings = z.strictObject({
+  preferences: z.boolean(),
+  facts: z.boolean(),
+  requireApproval: z.boolean(),
+  defaultBillingEntity: z.object({ type: z.enum(entityTypes), login }).nullable(),
+});
+
+export const repositorySettings = z.strictObject({
+  facts: z.boolean(),
+  requireApproval: z.boolean(),
+  checkConclusion: z.enum(["neutral", "failure"]),
+});
+
+export const organizationSettings = z.strictObject({
+  preferences: z.enum(["enabled", "disabled"]),
+  facts: z.enum(reaches),
+  selectedRepositories: names,
+  retentionDays,
+  sensitivePaths: listOf(glob, limits.sensitiveGlobs),
+});
+
+export const enterpriseSettings = z.strictObject({
+  preferences: z.enum(["delegate", "enabled", "disabled"]),
+  facts: z.enum(reaches),
+  selectedOrganizations: names,
+  retentionDays,
+  ownsPreferences: z.boolean(),
+});
+
+export type PersonalSettings = z.output<typeof personalSettings>;
+export type RepositorySettings = z.output<typeof repositorySettings>;
+export type OrganizationSettings = z.output<typeof organizationSettings>;
+export type EnterpriseSettings = z.output<typeof enterpriseSettings>;
+
+export const explainRequest = z.strictObject({ user: login, repository: repositoryName.optional() });
+
+export const bulkDeleteRequest = z.strictObject({ user: login.optional() });
+
+export const ownedListRequest = pageRequest.extend({ user: login.optional(), state: z.enum(memoryStates).optional() });
+
+export const peopleRequest = pageRequest.extend({ q: withoutNul(characters(100)).optional() });
+
+export const exportRequest = z.strictObject({ kind: z.enum(["facts", "preferences"]), user: login.optional() });
+
+export const auditActions = [
+  "memory.created",
+  "memory.edited",
+  "memory.approved",
+  "memory.deleted",
+  "export.requested",
+  "export.completed",
+  "export.downloaded",
+  "policy.changed",
+  "settings.opted_out",
+  "settings.opted_in",
+  "settings.changed",
+  "token.created",
+  "token.revoked",
+] as const;
+
+export type AuditAction = (typeof auditActions)[number];
+
+export const auditGroups = ["memory", "export", "policy", "settings", "token"] as const;
+
+const day = z.iso.date("must be a date, such as 2030-01-31");
+
+export const auditRequest = pageRequest.extend({
+  action: z.enum([...auditActions, ...auditGroups]).optional(),
+  actor: withoutNul(characters(100)).optional(),
+  repository: repositoryName.optional(),
+  since: day.optional(),
+  until: day.optional(),
+});

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { formatBytes, limits } from "./limits.ts";
+
+// What the request schemas are made of.
+
+const pastLimit = (limit: string) => ({ error: `is past the limit of ${limit}`, params: { tooLarge: true } });
+
+const unicode = z.string().refine((value) => value.isWellFormed(), "is not valid Unicode");
+
+/** Counts characters as people do: an emoji is one, though it takes two UTF-16 units. */
+export const characters = (max: number) =>
+  unicode
+    .trim()
+    .refine(
+      (value) => value.length <= max || (value.length <= 2 * max && [...value].length <= max),
+      pastLimit(`${max.toLocaleString("en-US")} characters`),
+    );
+
+export const bytes = (max: number) =>
+  unicode.refine((value) => Buffer.byteLength(value) <= max, pastLimit(formatBytes(max)));
+
+export const listOf = <Item extends z.ZodType>(item: Item, max: number) =>
+  z
+    .array(z.unknown())
+    .refine((items) => items.length <= max, pastLimit(`${max.toLocaleString("en-US")} entries`))
+    .pipe(z.array(item as z.ZodType<z.output<Item>>));
+
+export const withoutNul = (schema: z.ZodString) =>
+  schema.refine((value) => !value.includes("\0"), "has a NUL character");
+
+export const notEmpty = "must not be empty";
+export const path = characters(limits.pathCharacters).min(1, notEmpty);
+export const ref = withoutNul(characters(255).min(1, notEmpty));
+
+/** A number in a JSON body or in a query string. */
+export const count = (max: number) =>
+  z.preprocess(
+    (value) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value),
+    z
+      .int("must be a whole number")
+      .min(1)
+      .refine((value) => value <= max, pastLimit(max.toLocaleString("en-US"))),
+  );
+
+export const repositoryName = z.string().regex(/^[^/\s\0]+\/[^/\s\0]+$/, "must be written owner/name");
+
+export const login = z.string().regex(/^[\w.-]{1,100}$/, "must be a login on GitHub");
+
+/** Anything else is the id of nothing, and need not reach the database. */
+export function isId(text: string): boolean {
+  return /^[\w-]{1,64}$/.test(text);
+}

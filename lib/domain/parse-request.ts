@@ -1,0 +1,38 @@
+import type { z } from "zod";
+import { IbidError } from "../base/errors.ts";
+
+/** The error names each field and what is wrong with it, but never repeats a value. */
+export function parseRequest<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  return parseExactly(schema, withoutNulls(input, 4));
+}
+
+/** For settings, where null is a value: it clears one. */
+export function parseExactly<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const issues = result.error.issues.flatMap(innermostIssues);
+  const oversized = issues.filter((issue) => issue.code === "custom" && issue.params?.tooLarge);
+  const sentences = (oversized.length > 0 ? oversized : issues).slice(0, 5).map((issue) => {
+    const field = issue.path.length > 0 ? `"${issue.path.join(".")}"` : "The request";
+    return /^[a-z]/.test(issue.message) ? `${field} ${issue.message}.` : `${field}: ${issue.message}.`;
+  });
+  throw new IbidError(oversized.length > 0 ? "too_large" : "invalid_request", sentences.join(" "));
+}
+
+/** Many clients write null for a field that they leave out. */
+function withoutNulls(value: unknown, depth: number): unknown {
+  if (depth === 0 || typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => withoutNulls(item, depth - 1));
+  const present = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(present.map(([name, field]) => [name, withoutNulls(field, depth - 1)]));
+}
+
+/** Of a union's branches, reports the one that had the right type. */
+function innermostIssues(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== "invalid_union") return [issue];
+  const rightType = issue.errors.find(
+    (branch) => !branch.some((inner) => inner.code === "invalid_type" && inner.path.length === 0),
+  );
+  if (!rightType) return [issue];
+  return rightType.flatMap((inner) => innermostIssues({ ...inner, path: [...issue.path, ...inner.path] }));
+}

@@ -1,0 +1,73 @@
+import { addDays } from "../../base/clock.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import type { Actor } from "../../domain/access.ts";
+import { auditRequest } from "../../domain/admin-requests.ts";
+import type { Page } from "../../domain/memory.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import type { Context } from "../context.ts";
+import { readCursor, writeCursor } from "../cursor.ts";
+import { openScope, type Scope, type ScopeKey } from "../entities/open-scope.ts";
+import { fullName } from "../repositories/repository.ts";
+
+export interface AuditView {
+  id: string;
+  action: string;
+  actor: string;
+  target: string;
+  details: Record<string, unknown>;
+  /** "owner/name", while it still belongs to the account that it did then. */
+  repository: string | null;
+  createdAt: string;
+}
+
+/** Newest first. */
+export async function listAudit(
+  context: Context,
+  actor: Actor,
+  key: ScopeKey,
+  input: unknown,
+): Promise<Page<AuditView>> {
+  const scope = await openScope(context, actor, key, "oversee");
+  const { limit, cursor, action, since, until, ...named } = parseRequest(auditRequest, input);
+  const list = `audit ${scope.type} ${scope.id}`;
+  const before = readCursor<string>(context, list, cursor);
+  const slug = named.repository?.toLowerCase();
+  const repository = slug && (await context.db.repository.findUnique({ where: { slug } }));
+  if (slug && !repository) return { items: [], nextCursor: null };
+  const filter: Prisma.AuditEntryWhereInput = {
+    id: { lt: before ? BigInt(before) : undefined },
+    action: { startsWith: action },
+    // Prisma compares these as patterns, in which _ and % would match anything.
+    actorLogin: { equals: named.actor?.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" },
+    createdAt: { gte: since ? new Date(since) : undefined, lt: until ? addDays(new Date(until), 1) : undefined },
+    ...(repository && { repositoryId: repository.id, accountId: repository.ownerId }),
+  };
+  const where = { AND: [entriesOf(scope), filter] };
+  const rows = await context.db.auditEntry.findMany({ where, orderBy: { id: "desc" }, take: limit + 1 });
+  const repositories = await context.db.repository.findMany({
+    where: { id: { in: rows.flatMap(({ repositoryId }) => repositoryId ?? []) } },
+    select: { id: true, name: true, owner: { select: { id: true, login: true } } },
+  });
+  const items = rows.slice(0, limit).map((row) => {
+    const place = repositories.find(({ id, owner }) => id === row.repositoryId && owner.id === row.accountId);
+    return {
+      id: `${row.id}`,
+      action: row.action,
+      actor: row.actorLogin,
+      target: row.target,
+      details: row.details as Record<string, unknown>,
+      repository: place ? fullName({ owner: place.owner.login, name: place.name }) : null,
+      createdAt: row.createdAt.toISOString(),
+    };
+  });
+  return { items, nextCursor: rows.length > limit ? writeCursor(context, list, items.at(-1)?.id) : null };
+}
+
+function entriesOf(scope: Scope): Prisma.AuditEntryWhereInput {
+  if (scope.type === "user") return { OR: [{ actorId: scope.id }, { userId: scope.id }] };
+  // What happened before a transfer stays in the former owner's log.
+  if (scope.type === "repository") return { repositoryId: scope.id, accountId: scope.place.accountId };
+  if (scope.type === "organization") return { accountId: scope.id };
+  const accountId = { in: scope.organizations.map(({ id }) => id) };
+  return { enterpriseId: scope.id, OR: [{ accountId: null }, { accountId }] };
+}

@@ -1,0 +1,30 @@
+import type { Context } from "../context.ts";
+
+export interface EnterpriseName {
+  id: bigint;
+  slug: string;
+}
+
+/**
+ * Webhooks are the only place where GitHub names an organization's enterprise. With `unlinkedOnly` it is for an event's
+ * job, which may run after later events have arrived.
+ */
+export async function linkEnterprise(
+  context: Context,
+  installationId: bigint,
+  { id, slug }: EnterpriseName,
+  unlinkedOnly = false,
+): Promise<void> {
+  const account = await context.db.account.findUnique({ where: { installationId }, include: { enterprise: true } });
+  if (account?.type !== "organization" || (unlinkedOnly && account.enterprise)) return;
+  if (account.enterprise?.id === id && account.enterprise.slug === slug) return;
+  await context.db.$transaction(async (tx) => {
+    // The slug may have passed to this enterprise from another, which then goes by its id until it is heard of again.
+    await tx.$executeRaw`UPDATE "Enterprise" SET slug = id::text WHERE slug = ${slug} AND id <> ${id}`;
+    await tx.enterprise.createMany({ data: { id, slug }, skipDuplicates: true });
+    await tx.enterprise.update({ where: { id }, data: { slug } });
+    if (account.enterpriseId === id) return;
+    const data = { enterpriseId: id, enterpriseConfirmed: false, selectedByEnterprise: false };
+    await tx.account.update({ where: { id: account.id }, data });
+  });
+}

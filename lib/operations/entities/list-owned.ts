@@ -1,0 +1,70 @@
+import type { Actor } from "../../domain/access.ts";
+import { ownedListRequest, peopleRequest } from "../../domain/admin-requests.ts";
+import type { Page } from "../../domain/memory.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import type { Kind } from "../../domain/policy.ts";
+import type { Context } from "../context.ts";
+import { readCursor, writeCursor } from "../cursor.ts";
+import { type OwnedView, presentOwned, withOwners } from "../memories/present-owned.ts";
+import { type EntityKey, openEntity } from "./open-entity.ts";
+import { authorIdOf, memoriesOf, unexpired } from "./open-scope.ts";
+
+/** The preferences that an entity owns, or the facts of its repositories, in every state unless one is asked for. */
+export async function listOwned(
+  context: Context,
+  actor: Actor,
+  key: EntityKey,
+  kind: Kind,
+  input: unknown,
+): Promise<Page<OwnedView>> {
+  const entity = await openEntity(context, actor, key, "oversee");
+  const owned = memoriesOf(entity, kind);
+  const { limit, cursor, user, state } = parseRequest(ownedListRequest, input);
+  const list = `${kind} ${entity.type} ${entity.id}`;
+  const filter = {
+    authorId: await authorIdOf(context, user),
+    state,
+    id: { gt: readCursor<string>(context, list, cursor) },
+  };
+  const rows = await context.db.memory.findMany({
+    where: { AND: [owned, unexpired(context), filter] },
+    include: withOwners,
+    orderBy: { id: "asc" },
+    take: limit + 1,
+  });
+  const items = (await presentOwned(context, entity, rows.slice(0, limit))).map(({ view }) => view);
+  return { items, nextCursor: rows.length > limit ? writeCursor(context, list, items.at(-1)?.id) : null };
+}
+
+/** The people whose preferences the entity owns, by login. */
+export async function listPeople(
+  context: Context,
+  actor: Actor,
+  key: EntityKey,
+  input: unknown,
+): Promise<Page<{ login: string; preferences: number }>> {
+  const entity = await openEntity(context, actor, key, "oversee");
+  const where = { AND: [memoriesOf(entity, "preferences"), unexpired(context)] };
+  const { limit, cursor, q } = parseRequest(peopleRequest, input);
+  const list = `people ${entity.type} ${entity.id}`;
+  const after = readCursor<string>(context, list, cursor);
+  const people = await context.db.user.findMany({
+    where: {
+      memories: { some: where },
+      login: { gt: after, contains: q?.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" },
+    },
+    select: { id: true, login: true },
+    orderBy: { login: "asc" },
+    take: limit + 1,
+  });
+  const counts = await context.db.memory.groupBy({
+    by: ["authorId"],
+    where: { ...where, authorId: { in: people.map(({ id }) => id) } },
+    _count: true,
+  });
+  const items = people.slice(0, limit).map(({ id, login }) => ({
+    login,
+    preferences: counts.find(({ authorId }) => authorId === id)?._count ?? 0,
+  }));
+  return { items, nextCursor: people.length > limit ? writeCursor(context, list, items.at(-1)?.login) : null };
+}

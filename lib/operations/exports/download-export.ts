@@ -1,0 +1,61 @@
+import { IbidError } from "../../base/errors.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import type { Actor } from "../../domain/access.ts";
+import { audit } from "../audit/audit.ts";
+import type { Context } from "../context.ts";
+import type { Scope } from "../entities/open-scope.ts";
+import { presentOwned, withOwners } from "../memories/present-owned.ts";
+import { kindOf, openExport } from "./export.ts";
+import { recordOf } from "./export-record.ts";
+
+export interface Download {
+  headers: Record<string, string>;
+  /** JSON Lines, read from the database as fast as they are taken. */
+  body: ReadableStream<Uint8Array>;
+}
+
+export async function downloadExport(context: Context, actor: Actor, id: string): Promise<Download> {
+  const { row, scope, contents } = await openExport(context, actor, id);
+  if (row.state !== "ready") {
+    const detail = row.state === "running" ? "is still running. Wait until it is ready." : "failed. Request another.";
+    throw new IbidError("conflict", `This export ${detail}`);
+  }
+  const details = { kind: kindOf(row) };
+  await audit(context, context.db, actor, { action: "export.downloaded", targets: [id], details, place: scope.place });
+  const chunks = lines(context, scope, id, contents);
+  const fileName = [scope.name.replace(/[^\w.-]/g, "-"), kindOf(row), row.createdAt.toISOString().slice(0, 10)].join(
+    "-",
+  );
+  return {
+    headers: {
+      "content-type": "application/x-ndjson; charset=utf-8",
+      "content-disposition": `attachment; filename="${fileName}.jsonl"`,
+      "cache-control": "no-store",
+    },
+    body: new ReadableStream({
+      async pull(controller) {
+        const { done, value } = await chunks.next();
+        if (done) controller.close();
+        else controller.enqueue(Buffer.from(value));
+      },
+    }),
+  };
+}
+
+/** What has been deleted, has expired or has left the scope since the job ran is not found, and so left out. */
+async function* lines(context: Context, scope: Scope, exportId: string, contents: Prisma.MemoryWhereInput) {
+  for (let after = -1; ; ) {
+    const where = { exportId, position: { gt: after } };
+    const batch = await context.db.exportBatch.findFirst({ where, orderBy: { position: "asc" } });
+    if (!batch) return;
+    after = batch.position;
+    const rows = await context.db.memory.findMany({
+      where: { AND: [{ id: { in: batch.memoryIds } }, contents] },
+      include: { ...withOwners, wordings: { orderBy: { id: "asc" } } },
+      orderBy: { id: "asc" },
+    });
+    const owned = await presentOwned(context, scope, rows);
+    const records = owned.map((memory, index) => recordOf(context, scope.actor, memory, rows[index]?.wordings ?? []));
+    if (records.length > 0) yield records.map((record) => `${JSON.stringify(record)}\n`).join("");
+  }
+}

@@ -1,0 +1,39 @@
+import { IbidError } from "../../base/errors.ts";
+import { requirePerson, voterOf } from "../../domain/access.ts";
+import type { EntityName } from "../../domain/memory.ts";
+import type { Context } from "../context.ts";
+import { loadPerson, requireBillingEntity, standingOf } from "../people/standing.ts";
+import type { Access } from "../repositories/open-repository.ts";
+import type { Fact } from "./fact.ts";
+
+/** On what terms an actor's new fact is stored. */
+export interface Terms {
+  state: "active" | "suggested";
+  billingType: EntityName["type"];
+  billingId: bigint;
+}
+
+/** What a person's agents store is attributed to the person's entity, and all else to the repository's owner. */
+export async function termsFor(context: Context, access: Access): Promise<Terms> {
+  const { actor, repository } = access;
+  const isAgent = actor.userId !== null && actor.via === "token";
+  const { type, id } = isAgent ? requireBillingEntity(context, await standingOf(context, actor)) : repository.account;
+  return { state: (await needsApproval(context, access)) ? "suggested" : "active", billingType: type, billingId: id };
+}
+
+/** Whether what this actor stores or edits waits: for the repository's rule, or for the person's own. */
+export async function needsApproval(context: Context, { actor, repository }: Access): Promise<boolean> {
+  if (repository.requireApproval) return true;
+  return actor.userId !== null && actor.via === "token" && (await loadPerson(context, actor)).requireApproval;
+}
+
+/** Where approval is required it takes a second writer, or an admin on the page, where no agent can click. */
+export function refuseSelfApproval({ actor, repository, role }: Access, fact: Fact): void {
+  if (fact.state !== "active") requirePerson(actor, "approve or restore facts");
+  const isOwnSuggestion = fact.state === "suggested" && fact.writtenBy === voterOf(actor);
+  if (!repository.requireApproval || !isOwnSuggestion || (role === "admin" && actor.via === "page")) return;
+  throw new IbidError(
+    "forbidden",
+    "You wrote this fact, and the repository requires approval by another writer, or by an admin on its page.",
+  );
+}

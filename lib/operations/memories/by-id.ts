@@ -1,0 +1,28 @@
+import type { Actor } from "../../domain/access.ts";
+import { isId } from "../../domain/fields.ts";
+import type { Context } from "../context.ts";
+import { confirmFact } from "../facts/confirm-fact.ts";
+import { deleteFact } from "../facts/delete-facts.ts";
+import { editFact } from "../facts/edit-fact.ts";
+import { getFact } from "../facts/get-fact.ts";
+import { voteOnFact } from "../facts/vote-on-fact.ts";
+import { deletePreference } from "../preferences/delete-preferences.ts";
+import { editPreference } from "../preferences/edit-preference.ts";
+import { getPreference } from "../preferences/list-preferences.ts";
+import { confirmPreference, voteOnPreference } from "../preferences/vote-on-preference.ts";
+
+type ById<Result> = (context: Context, actor: Actor, id: string, input?: unknown) => Promise<Result>;
+
+/** Facts and preferences share their ids' routes. Each side authorizes by itself, and refuses an unknown id alike. */
+function eitherKind<Result>(forFact: ById<Result>, forPreference: ById<Result>): ById<Result> {
+  return async (context, actor, id, input) => {
+    const row = isId(id) ? await context.db.memory.findUnique({ where: { id }, select: { scope: true } }) : null;
+    return (row?.scope === "user" ? forPreference : forFact)(context, actor, id, input);
+  };
+}
+
+export const getMemory = eitherKind(getFact, getPreference);
+export const editMemory = eitherKind(editFact, editPreference);
+export const deleteMemory = eitherKind(deleteFact, deletePreference);
+export const voteOnMemory = eitherKind(voteOnFact, voteOnPreference);
+export const confirmMemory = eitherKind(confirmFact, confirmPreference);

@@ -1,0 +1,98 @@
+import { IbidError } from "../../base/errors.ts";
+import { sha256 } from "../../base/keyring.ts";
+import type { Tx } from "../../db/database.ts";
+import type { Memory } from "../../db/generated/client.ts";
+import type { Citation, Placement } from "../../domain/citation.ts";
+import type { EntityName, MemoryView } from "../../domain/memory.ts";
+import type { Context } from "../context.ts";
+
+/** A fact or a preference, as it is read from the database. */
+export type MemoryRow = Omit<Memory, "citations" | "placements"> & {
+  citations: Citation[];
+  placements: (Placement | null)[];
+  author: { login: string } | null;
+};
+
+export const withAuthor = { author: { select: { login: true } } } as const;
+
+/** The same words whether it does not exist or may not be seen. */
+export function memoryNotFound(): IbidError {
+  return new IbidError(
+    "not_found",
+    "No such memory. It may have expired or been deleted; check the id and your access.",
+  );
+}
+
+/** Of what people can edit, and not of the anchors, which Ibid keeps up by itself. */
+export function revisionOf({ text, subject, reason, globs, citations }: MemoryRow): string {
+  const cited = citations.map((citation) => (citation.type === "text" ? citation.text : citation.anchors[0]?.path));
+  return sha256(JSON.stringify([text, subject, reason, globs, cited])).slice(0, 12);
+}
+
+export function refuseOtherRevision(memory: MemoryRow, revision: string | undefined): void {
+  if (revision === undefined || revision === revisionOf(memory)) return;
+  throw new IbidError(
+    "conflict",
+    "Someone else has edited this memory since you opened it. Load it again, and redo your change.",
+  );
+}
+
+/** What a memory's view holds at every commit and for every viewer. */
+export function describeMemory(
+  memory: MemoryRow,
+  particulars: Pick<MemoryView, "verification" | "citations" | "billingEntity" | "url">,
+): MemoryView {
+  return {
+    id: memory.id,
+    scope: memory.scope,
+    state: memory.state,
+    subject: memory.subject,
+    fact: memory.text,
+    reason: memory.reason,
+    paths: memory.globs,
+    author: memory.author?.login ?? null,
+    source: {
+      agent: memory.sourceAgent ?? undefined,
+      model: memory.sourceModel ?? undefined,
+      url: memory.sourceUrl ?? undefined,
+    },
+    createdAt: memory.createdAt.toISOString(),
+    expiresAt: memory.expiresAt.toISOString(),
+    revision: revisionOf(memory),
+    ...particulars,
+  };
+}
+
+export async function billingEntityOf(context: Context, memory: MemoryRow): Promise<EntityName> {
+  const { billingType: type, billingId: id, author } = memory;
+  if (type === "user" && id === memory.authorId && author) return { type, login: author.login };
+  if (type === "enterprise")
+    return { type, login: (await context.db.enterprise.findUnique({ where: { id } }))?.slug ?? "" };
+  return { type, login: (await context.db.account.findUnique({ where: { id } }))?.login ?? "" };
+}
+
+/** Looks each entity up once. */
+export function billingNames(context: Context): (memory: MemoryRow) => Promise<EntityName> {
+  const names = new Map<string, Promise<EntityName>>();
+  return (memory) => {
+    const key = `${memory.billingType} ${memory.billingId}`;
+    const name = names.get(key) ?? billingEntityOf(context, memory);
+    names.set(key, name);
+    return name;
+  };
+}
+
+export async function keepWording(context: Context, tx: Tx, earlier: MemoryRow, text: string, replacedBy: string) {
+  if (text === earlier.text) return;
+  await tx.wording.create({
+    data: { memoryId: earlier.id, text: earlier.text, replacedBy, replacedAt: context.clock.now() },
+  });
+}
+
+export interface Stored {
+  outcome: "created" | "reinforced";
+  memory: MemoryRow;
+}
+
+/** Work of the caller's own that must commit together with the change, or not at all. */
+export type Alongside<Result> = (tx: Tx, result: Result) => Promise<void>;

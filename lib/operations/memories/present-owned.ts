@@ -1,0 +1,58 @@
+import type { Prisma } from "../../db/generated/client.ts";
+import type { MemoryView } from "../../domain/memory.ts";
+import type { Context } from "../context.ts";
+import type { Scope } from "../entities/open-scope.ts";
+import { presentCitations } from "../facts/present-fact.ts";
+import { presentPreference } from "../preferences/preference.ts";
+import { fullName, pageUrlOf } from "../repositories/repository.ts";
+import { billingNames, describeMemory, type MemoryRow, withAuthor } from "./memory-row.ts";
+
+export const withOwners = {
+  ...withAuthor,
+  repository: { select: { name: true, owner: { select: { login: true } } } },
+} as const;
+
+type OwnedRow = Prisma.MemoryGetPayload<{ include: typeof withOwners }>;
+
+/** `repository` is "owner/name", for a fact. */
+export type OwnedView = MemoryView & { repository?: string };
+
+export interface Owned {
+  view: OwnedView;
+  /** Like the view, without quotes and sources from another owner's repository. */
+  row: MemoryRow;
+}
+
+const WITHHELD = "Withheld: this was said in another owner's repository.";
+
+/** Memories as those who administer them see them. Facts have their stored verdicts, those of the default branch. */
+export async function presentOwned(context: Context, scope: Scope, rows: OwnedRow[]): Promise<Owned[]> {
+  const billingEntityOf = billingNames(context);
+  const ownOrigins = await originsWithin(context, scope, rows);
+  const present = async ({ repository, ...columns }: OwnedRow): Promise<Owned> => {
+    const row = columns as MemoryRow;
+    const billingEntity = await billingEntityOf(row);
+    if (repository) {
+      const named = { owner: repository.owner.login, name: repository.name };
+      const citations = presentCitations(row, row.placements, scope.actor);
+      const url = pageUrlOf(context, named, row.id);
+      const view = describeMemory(row, { verification: row.verification, citations, billingEntity, url });
+      return { row, view: { ...view, repository: fullName(named) } };
+    }
+    const redacted = scope.type !== "user" && row.origins.some((origin) => !ownOrigins.has(origin));
+    const citations = [{ type: "text" as const, text: WITHHELD }];
+    const shown = redacted ? { ...row, citations, sourceAgent: null, sourceModel: null, sourceUrl: null } : row;
+    return { row: shown, view: presentPreference(context, shown, billingEntity) };
+  };
+  return Promise.all(rows.map(present));
+}
+
+async function originsWithin(context: Context, scope: Scope, rows: OwnedRow[]): Promise<Set<string>> {
+  const ids = [...new Set(rows.flatMap(({ origins }) => origins))].filter((origin) => /^\d+$/.test(origin));
+  if (ids.length === 0 || !("organizations" in scope)) return new Set();
+  const own = await context.db.repository.findMany({
+    where: { id: { in: ids.map(BigInt) }, ownerId: { in: scope.organizations.map(({ id }) => id) } },
+    select: { id: true },
+  });
+  return new Set(own.map(({ id }) => `${id}`));
+}

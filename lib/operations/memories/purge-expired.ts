@@ -1,0 +1,34 @@
+import { addDays } from "../../base/clock.ts";
+import type { Context } from "../context.ts";
+import { removeFacts, writeFacts } from "../facts/write-facts.ts";
+
+const BATCH_SIZE = 500;
+/** GitHub redelivers for three days, so an id is needed no longer than that. */
+const DELIVERY_DAYS = 7;
+
+/** Short transactions, so that requests get their turn on the embedded database's one connection. */
+async function inBatches(removeBatch: (limit: number) => Promise<{ count: number }>, size = BATCH_SIZE): Promise<void> {
+  while ((await removeBatch(size)).count === size);
+}
+
+/** What has expired is already gone from every answer; this takes it out of the database. */
+export async function purgeExpired(context: Context): Promise<void> {
+  const { db } = context;
+  const now = context.clock.now();
+  const expired = { expiresAt: { lte: now } };
+  for (const { repositoryId } of await db.memory.groupBy({ by: ["repositoryId"], where: expired })) {
+    if (repositoryId === null) continue;
+    await inBatches((limit) =>
+      writeFacts(context, repositoryId, async ({ tx, recheck }) => {
+        const removed = await removeFacts(tx, repositoryId, expired, limit);
+        await recheck(removed);
+        return { count: removed.length };
+      }),
+    );
+  }
+  await inBatches((limit) => db.memory.deleteMany({ where: { scope: "user", ...expired }, limit }));
+  await inBatches((limit) => db.token.deleteMany({ where: expired, limit }));
+  await inBatches((limit) => db.export.deleteMany({ where: expired, limit }), 5);
+  const settled = { state: { not: "waiting" }, receivedAt: { lt: addDays(now, -DELIVERY_DAYS) } } as const;
+  await inBatches((limit) => db.delivery.deleteMany({ where: settled, limit }));
+}

@@ -1,0 +1,34 @@
+import { IbidError } from "../../base/errors.ts";
+import type { Tx } from "../../db/database.ts";
+import type { Context } from "../context.ts";
+
+/** One repository's statement, or one person's. */
+export interface Statement {
+  repositoryId: bigint | null;
+  authorId?: bigint | null;
+  statementKey: string;
+}
+
+function hashOf(context: Context, { repositoryId, authorId, statementKey }: Statement): string {
+  return context.keyring.keyedHash(
+    `${repositoryId ? `repository ${repositoryId}` : `user ${authorId}`} ${statementKey}`,
+  );
+}
+
+export async function leaveTombstones(context: Context, tx: Tx, deleted: Statement[]): Promise<void> {
+  if (deleted.length === 0) return;
+  const hashes = [...new Set(deleted.map((statement) => hashOf(context, statement)))];
+  await tx.$executeRaw`
+    INSERT INTO "Tombstone" ("keyedHash", "deletedAt") SELECT unnest(${hashes}::text[]), ${context.clock.now()}
+    ON CONFLICT ("keyedHash") DO UPDATE SET "deletedAt" = excluded."deletedAt"`;
+}
+
+/** A person may store a deleted memory again, but a comment from before the delete may not. Its time has whole seconds. */
+export async function refuseIfDeletedSince(context: Context, statement: Statement, writtenAt: Date): Promise<void> {
+  const where = { keyedHash: hashOf(context, statement), deletedAt: { gte: new Date(writtenAt.getTime() + 1000) } };
+  if ((await context.db.tombstone.count({ where })) === 0) return;
+  throw new IbidError(
+    "invalid_request",
+    "This was deleted after the comment was written. Comment again to store it anew.",
+  );
+}

@@ -1,0 +1,35 @@
+import { IbidError } from "../../base/errors.ts";
+import type { User } from "../../db/generated/client.ts";
+import type { PersonActor } from "../../domain/access.ts";
+import { type BillingEntity, type Sponsorship, sponsorshipOf } from "../../domain/billing.ts";
+import { anySituation, decide, type Ruling } from "../../domain/policy.ts";
+import type { Context } from "../context.ts";
+import { type Organization, organizationsOf } from "../entities/organizations.ts";
+
+/** A person's own settings, and where GitHub says that they belong. */
+export interface Standing extends Sponsorship {
+  person: User;
+  organizations: Organization[];
+}
+
+export function loadPerson(context: Context, actor: PersonActor): Promise<User> {
+  return context.db.user.findUniqueOrThrow({ where: { id: actor.userId } });
+}
+
+export async function standingOf(context: Context, actor: PersonActor): Promise<Standing> {
+  const [person, organizations] = [await loadPerson(context, actor), await organizationsOf(context, actor)];
+  return { person, organizations, ...sponsorshipOf(person, organizations) };
+}
+
+export function ruleOnPreferences({ person, organizations }: Standing, surface: string | null): Ruling {
+  return decide("preferences", { ...anySituation, person, organizations, surface });
+}
+
+/** The message names none of the entities: it may be posted on a pull request. */
+export function requireBillingEntity(context: Context, { active }: Standing): BillingEntity {
+  if (active) return active;
+  throw new IbidError(
+    "billing_entity_required",
+    `Several entities could own what you store. Choose a default billing entity at ${context.publicUrl}/settings first.`,
+  );
+}

@@ -1,0 +1,85 @@
+import type { Prisma } from "../../db/generated/client.ts";
+import { type Actor, refuseReadOnly } from "../../domain/access.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { idsRequest } from "../../domain/requests.ts";
+import { type AuditActor, type AuditEvent, type AuditPlace, audit } from "../audit/audit.ts";
+import type { Context } from "../context.ts";
+import { type Alongside, memoryNotFound } from "../memories/memory-row.ts";
+import { leaveTombstones } from "../memories/tombstones.ts";
+import { findPreference, openOwnPreferences, placeOfPreference, writePreferences } from "./preference.ts";
+
+const BATCH_SIZE = 500;
+
+/** By its person, or by an owner of its billing entity. */
+export async function deletePreference(context: Context, actor: Actor, id: string): Promise<void> {
+  await findPreference(context, actor, id, "configure");
+  refuseReadOnly(actor, "delete preferences");
+  if ((await eraseEveryPreference(context, actor, { id })) === 0) throw memoryNotFound();
+}
+
+/** Ids of other people's preferences are passed over. */
+export function deleteSelectedPreferences(context: Context, actor: Actor, input: unknown) {
+  return deleteOwn(context, actor, () => ({ id: { in: parseRequest(idsRequest, input).ids } }));
+}
+
+export function deleteAllPreferences(context: Context, actor: Actor) {
+  return deleteOwn(context, actor, () => ({}));
+}
+
+async function deleteOwn(context: Context, asker: Actor, choose: () => Prisma.MemoryWhereInput) {
+  const actor = openOwnPreferences(asker);
+  refuseReadOnly(actor, "delete preferences");
+  return { deleted: await eraseEveryPreference(context, actor, { ...choose(), authorId: actor.userId }) };
+}
+
+export async function eraseEveryPreference(context: Context, actor: AuditActor, where: Prisma.MemoryWhereInput) {
+  let deleted = 0;
+  const people = await context.db.memory.groupBy({ by: ["authorId"], where: { AND: [{ scope: "user" }, where] } });
+  for (const { authorId } of people) {
+    for (let more = authorId !== null; more; ) {
+      const batch = await erasePreferences(context, actor, authorId as bigint, where);
+      deleted += batch.deleted;
+      more = batch.full;
+    }
+  }
+  return deleted;
+}
+
+/** Deletes one batch of one person's. Those that had expired go too, uncounted. */
+export function erasePreferences(
+  context: Context,
+  actor: AuditActor,
+  authorId: bigint,
+  where: Prisma.MemoryWhereInput,
+  alongside?: Alongside<number>,
+) {
+  return writePreferences(context, authorId, async (tx) => {
+    const rows = await tx.memory.findMany({
+      where: { AND: [{ scope: "user", authorId }, where] },
+      select: {
+        id: true,
+        repositoryId: true,
+        authorId: true,
+        statementKey: true,
+        billingType: true,
+        billingId: true,
+        expiresAt: true,
+      },
+      take: BATCH_SIZE,
+    });
+    await tx.memory.deleteMany({ where: { id: { in: rows.map(({ id }) => id) } } });
+    const live = rows.filter(({ expiresAt }) => expiresAt > context.clock.now());
+    await leaveTombstones(context, tx, live);
+    const places = new Map<string, AuditPlace>();
+    const events: AuditEvent[] = [];
+    for (const row of live) {
+      const owner = `${row.billingType} ${row.billingId}`;
+      const place = places.get(owner) ?? (await placeOfPreference(tx, row));
+      places.set(owner, place);
+      events.push({ action: "memory.deleted", targets: [row.id], details: { scope: "user" }, place });
+    }
+    await audit(context, tx, actor, ...events);
+    await alongside?.(tx, live.length);
+    return { deleted: live.length, full: rows.length === BATCH_SIZE };
+  });
+}

@@ -1,0 +1,84 @@
+import type { Prisma } from "../../db/generated/client.ts";
+import type { Actor, PersonActor } from "../../domain/access.ts";
+import { type BillingEntity, nameOf } from "../../domain/billing.ts";
+import type { MemoryState, MemoryView, Page } from "../../domain/memory.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { listRequest } from "../../domain/requests.ts";
+import type { Context } from "../context.ts";
+import { readCursor, writeCursor } from "../cursor.ts";
+import { unexpired } from "../entities/open-scope.ts";
+import { billingNames, type MemoryRow, withAuthor } from "../memories/memory-row.ts";
+import { type Owned, presentOwned } from "../memories/present-owned.ts";
+import { findPreference, openOwnPreferences, presentPreference, viewPreference } from "./preference.ts";
+
+/** More than any budget is likely to hold. */
+const RECALL_CANDIDATES = 300;
+
+const byUsefulness: Prisma.MemoryOrderByWithRelationInput[] = [{ usefulness: "desc" }, { id: "desc" }];
+
+function preferencesOf(context: Context, actor: PersonActor): Prisma.MemoryWhereInput {
+  return { scope: "user", authorId: actor.userId, ...unexpired(context) };
+}
+
+export async function getPreference(context: Context, actor: Actor, id: string): Promise<MemoryView> {
+  const { row, entity } = await findPreference(context, actor, id, "oversee");
+  if (!entity) return viewPreference(context, row);
+  const [owned] = await presentOwned(context, entity, [{ ...row, repository: null }]);
+  return (owned as Owned).view;
+}
+
+/** A person's own, by usefulness, whichever entity owns them. */
+export async function listPreferences(context: Context, asker: Actor, input: unknown): Promise<Page<MemoryView>> {
+  const actor = openOwnPreferences(asker);
+  const { state, verification, subject, q, limit, cursor } = parseRequest(listRequest, input);
+  const list = `preferences ${actor.userId}`;
+  const after = readCursor<{ usefulness: number; id: string }>(context, list, cursor);
+  const onward = after && [
+    { usefulness: { lt: after.usefulness } },
+    { usefulness: after.usefulness, id: { lt: after.id } },
+  ];
+  const words = (q?.split(/\s+/).filter(Boolean) ?? []).slice(0, 20).map((word) => {
+    const holds = { contains: word.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const;
+    return { OR: [{ text: holds }, { subject: holds }, { reason: holds }] };
+  });
+  const rows = (await context.db.memory.findMany({
+    where: { ...preferencesOf(context, actor), state, verification, subject, OR: onward, AND: words },
+    include: withAuthor,
+    orderBy: byUsefulness,
+    take: limit + 1,
+  })) as MemoryRow[];
+  const ownerOf = billingNames(context);
+  const last = rows.length > limit && rows[limit - 1];
+  return {
+    items: await Promise.all(
+      rows.slice(0, limit).map(async (row) => presentPreference(context, row, await ownerOf(row))),
+    ),
+    nextCursor: last ? writeCursor(context, list, { usefulness: last.usefulness, id: last.id }) : null,
+  };
+}
+
+/** A page of the list, with the counts that the settings page shows around it. */
+export async function browsePreferences(context: Context, actor: Actor, input: unknown) {
+  const page = await listPreferences(context, actor, input);
+  const where = preferencesOf(context, openOwnPreferences(actor));
+  const counts = await context.db.memory.groupBy({ by: ["state"], where, _count: true });
+  const countByState: Partial<Record<MemoryState, number>> = {};
+  for (const { state, _count } of counts) countByState[state] = _count;
+  return { ...page, countByState };
+}
+
+/** Only those of the person's active entity are recalled. */
+export async function recallablePreferences(context: Context, actor: PersonActor, owner: BillingEntity) {
+  const where = {
+    ...preferencesOf(context, actor),
+    state: "active",
+    billingType: owner.type,
+    billingId: owner.id,
+  } as const;
+  const rows = await context.db.memory.findMany({ where, orderBy: byUsefulness, take: RECALL_CANDIDATES });
+  const author = { login: actor.login };
+  return {
+    candidates: rows.map((row) => presentPreference(context, { ...row, author } as MemoryRow, nameOf(owner))),
+    available: rows.length < RECALL_CANDIDATES ? rows.length : await context.db.memory.count({ where }),
+  };
+}

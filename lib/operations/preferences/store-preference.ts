@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import type { Tx } from "../../db/database.ts";
+import type { Actor } from "../../domain/access.ts";
+import type { TextCitation } from "../../domain/citation.ts";
+import { guardMemory } from "../../domain/guard/guard.ts";
+import { limits, tooLarge } from "../../domain/limits.ts";
+import type { StoreAnswer } from "../../domain/memory.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { preferenceRequest, type StoreRequest } from "../../domain/requests.ts";
+import { defaultSubject, statementKey } from "../../domain/statement.ts";
+import { audit } from "../audit/audit.ts";
+import type { Context } from "../context.ts";
+import { unexpired } from "../entities/open-scope.ts";
+import { castVote, firstVote } from "../memories/cast-vote.ts";
+import { type Alongside, type MemoryRow, type Stored, withAuthor } from "../memories/memory-row.ts";
+import { requireBillingEntity } from "../people/standing.ts";
+import {
+  type Author,
+  openAsAuthor,
+  placeOfPreference,
+  viewPreference,
+  voterFor,
+  waitsForApproval,
+  writePreferences,
+} from "./preference.ts";
+import { distinctQuotes, originsOf, quotesOf } from "./quotes.ts";
+
+export async function storePreference(context: Context, actor: Actor, input: unknown): Promise<StoreAnswer> {
+  const author = await openAsAuthor(context, actor);
+  const request = parseRequest(preferenceRequest, input);
+  guardMemory(request);
+  const said = { quotes: quotesOf(context, request.citations), origins: await originsOf(context, request) };
+  const { outcome, memory } = await savePreference(context, author, request, said);
+  return { outcome, memory: await viewPreference(context, memory), similar: [] };
+}
+
+/** The person's words, and the repositories in which they said them. */
+export interface Said {
+  quotes: TextCitation[];
+  origins: string[];
+}
+
+/** Creates the preference, or reinforces the one of the same entity that says the same. The request has passed the guard. */
+export function savePreference(
+  context: Context,
+  author: Author,
+  request: StoreRequest,
+  { quotes, origins }: Said,
+  alongside?: Alongside<Stored>,
+): Promise<Stored> {
+  const { actor, standing } = author;
+  const owner = requireBillingEntity(context, standing);
+  const identity = {
+    scope: "user",
+    authorId: actor.userId,
+    billingType: owner.type,
+    billingId: owner.id,
+    statementKey: statementKey(request.fact, request.paths ?? []),
+  } as const;
+
+  async function reinforce(tx: Tx, known: MemoryRow): Promise<MemoryRow> {
+    const citations = distinctQuotes([...known.citations, ...quotes]).slice(0, limits.citations);
+    const data = { citations, origins: [...new Set([...known.origins, ...origins])], version: { increment: 1 } };
+    await tx.memory.update({ where: { id: known.id }, data, select: { id: true } });
+    return castVote(context, tx, known.id, voterFor(actor), true);
+  }
+
+  async function create(tx: Tx): Promise<MemoryRow> {
+    const count = await tx.memory.count({ where: { scope: "user", authorId: actor.userId, ...unexpired(context) } });
+    if (count >= limits.preferencesPerPerson) throw tooLarge("Your list", "2,000 preferences", "Delete some first.");
+    const created = await tx.memory.create({
+      data: {
+        ...identity,
+        ...firstVote(context, voterFor(actor)),
+        id: randomUUID(),
+        state: waitsForApproval(author) ? "suggested" : "active",
+        text: request.fact,
+        subject: request.subject || defaultSubject(undefined),
+        reason: request.reason ?? "",
+        globs: request.paths ?? [],
+        citations: quotes,
+        origins,
+        placements: [],
+        verification: "unanchored",
+        withheld: false,
+        sourceAgent: request.source?.agent,
+        sourceModel: request.source?.model,
+        sourceUrl: request.source?.url,
+      },
+      include: withAuthor,
+    });
+    const place = await placeOfPreference(tx, created);
+    await audit(context, tx, actor, {
+      action: "memory.created",
+      targets: [created.id],
+      details: { scope: "user" },
+      place,
+    });
+    return created as MemoryRow;
+  }
+
+  return writePreferences(context, actor.userId, async (tx) => {
+    const known = await tx.memory.findFirst({ where: { ...identity, ...unexpired(context) }, include: withAuthor });
+    const stored: Stored = known
+      ? { outcome: "reinforced", memory: await reinforce(tx, known as MemoryRow) }
+      : { outcome: "created", memory: await create(tx) };
+    await alongside?.(tx, stored);
+    return stored;
+  });
+}

@@ -1,0 +1,51 @@
+import type { PersonActor } from "../../domain/access.ts";
+import { statementKey } from "../../domain/statement.ts";
+import type { Context } from "../context.ts";
+import { refuseIfDeletedSince } from "../memories/tombstones.ts";
+import { savePreferenceEdit } from "../preferences/edit-preference.ts";
+import { openAsAuthor } from "../preferences/preference.ts";
+import { distinctQuotes } from "../preferences/quotes.ts";
+import { savePreference } from "../preferences/store-preference.ts";
+import type { Repository } from "../repositories/repository.ts";
+import type { CommandRecord } from "./command-record.ts";
+import { type CommentEvent, checkedRequest, quoteOf } from "./comment.ts";
+import { replies } from "./replies.ts";
+
+interface PreferenceScene {
+  actor: PersonActor;
+  repository: Repository;
+  comment: CommentEvent;
+  record: CommandRecord;
+}
+
+/** Stores a preference that quotes the comment, or carries an edit of the comment over to the one that it created. */
+export async function rememberForMe(context: Context, scene: PreferenceScene, text: string): Promise<void> {
+  const { actor, repository, comment, record } = scene;
+  const author = await openAsAuthor(context, actor);
+  const request = checkedRequest(comment, text);
+  const [quote, origins] = [quoteOf(comment, text), [`${repository.id}`]];
+  const settings = `${context.publicUrl}/settings`;
+  const createdId = record.earlier?.memoryId;
+  if (createdId) {
+    await savePreferenceEdit(
+      context,
+      author,
+      createdId,
+      { fact: request.fact },
+      ({ citations }) => {
+        const others = citations.filter((cited) => cited.type === "text" && cited.url !== comment.url);
+        return { quotes: distinctQuotes([quote, ...others]), origins };
+      },
+      (tx) => record.save(tx, { reply: replies.preferenceKept(settings) }),
+    );
+    return;
+  }
+  const statement = { repositoryId: null, authorId: actor.userId, statementKey: statementKey(request.fact, []) };
+  await refuseIfDeletedSince(context, statement, comment.revisedAt);
+  await savePreference(context, author, request, { quotes: [quote], origins }, (tx, { outcome, memory }) =>
+    record.save(tx, {
+      reply: replies.preferenceKept(settings),
+      ...(outcome === "created" && { spent: true, createdMemoryId: memory.id }),
+    }),
+  );
+}
