@@ -17,8 +17,8 @@ async function serveGit(world: World, c: Context, endpoint: string, service: str
   const candidate = findRepository(world.state, owner, repo.replace(/\.git$/, ""));
   // Git sends credentials only after a 401.
   if (caller.kind === "anonymous" && candidate?.private !== false) throw new Refusal(401, "Requires authentication");
-  const repository = readable(caller, candidate);
-  const sender = service === PUSH ? requireRole(caller, repository, "write") : undefined;
+  const repository = readable(world.state, caller, candidate);
+  const sender = service === PUSH ? requireRole(world.state, caller, repository, "write") : undefined;
 
   const body = c.req.method === "POST" ? new Uint8Array(await c.req.arrayBuffer()) : undefined;
   const run = () => runHttpBackend(world.gitDir(repository), { endpoint, service, headers: c.req.raw.headers, body });

@@ -6,7 +6,7 @@ import { Hono } from "hono";
 import { createApi } from "./api/api.ts";
 import { API_PREFIX, createFaults, type Fault } from "./faults.ts";
 import { createGitRoutes } from "./git-routes.ts";
-import { APP, USERS } from "./model/accounts.ts";
+import { APP, usersOf } from "./model/accounts.ts";
 import { importRepository } from "./model/import-repository.ts";
 import { openStore } from "./model/store.ts";
 import { createOAuthRoutes } from "./pages/oauth.ts";
@@ -23,7 +23,8 @@ export interface Sandbox {
   apiUrl: string;
   dataDir: string;
   app: { id: number; slug: string; privateKey: string; webhookSecret: string; clientId: string; clientSecret: string };
-  users: Record<string, { id: number; login: string; token: string; description: string }>;
+  /** By their present logins. */
+  readonly users: Record<string, { id: number; login: string; token: string; description: string }>;
   /** Tells where the App runs: for webhooks, for OAuth's redirect and for links. */
   connect(target: { appUrl: string }): void;
   /** Adds a local git repository to `acme`, with its HEAD as `main`. Safe to repeat. */
@@ -41,7 +42,8 @@ const KEEP_ALIVE_MS = 120_000;
 /** Starts a stand-in for GitHub on loopback. Port 0 picks a free one. */
 export async function startSandbox({ dataDir, port }: { dataDir: string; port: number }): Promise<Sandbox> {
   const store = await openStore(dataDir);
-  const { secrets, personalTokens } = store.state;
+  const { state } = store;
+  const { secrets } = state;
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }).listen(port, LOOPBACK);
   await once(server, "listening");
   const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
@@ -50,17 +52,21 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const faults = createFaults(closing.signal);
-  const users = Object.fromEntries(
-    USERS.map(({ id, login, description }) => [login, { id, login, description, token: personalTokens[login] ?? "" }]),
-  );
+  const users = () =>
+    Object.fromEntries(
+      usersOf(state).map(({ id, login, description }) => [
+        login,
+        { id, login, description, token: state.personalTokens[login] ?? "" },
+      ]),
+    );
   const world: World = {
     ...store,
     url,
     apiUrl,
     webhooks: createWebhooks({ secret: secrets.webhookSecret, appUrl: () => world.appUrl, closing: closing.signal }),
     as(login) {
-      const token = users[login]?.token;
-      if (!token) throw new Error(`The sandbox has no user ${login}. It has ${Object.keys(users).join(", ")}.`);
+      const token = users()[login]?.token;
+      if (!token) throw new Error(`The sandbox has no user ${login}. It has ${Object.keys(users()).join(", ")}.`);
       return createUserClient({ url, apiUrl, token, login });
     },
   };
@@ -86,7 +92,9 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
     apiUrl,
     dataDir,
     app: { id: APP.id, slug: APP.slug, ...secrets },
-    users,
+    get users() {
+      return users();
+    },
     faults,
     webhooks: world.webhooks,
     as: world.as,

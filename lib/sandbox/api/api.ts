@@ -24,7 +24,7 @@ const enterRepository: MiddlewareHandler<RepositoryEnv> = async (c, next) => {
   const candidate = repo
     ? findRepository(world.state, owner, repo)
     : world.state.repositories.find(({ id }) => id === Number(repositoryId));
-  const repository = readable(caller, candidate);
+  const repository = readable(world.state, caller, candidate);
   if (repo && repo.toLowerCase() !== repository.name.toLowerCase()) {
     const url = new URL(c.req.url);
     url.pathname = url.pathname.replace(/^.*?\/repos\/[^/]+\/[^/]+/, `${API_PREFIX}/repositories/${repository.id}`);

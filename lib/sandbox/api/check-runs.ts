@@ -86,7 +86,7 @@ function chosenRun(c: Context<RepositoryEnv>): CheckRun {
 /** A writer may ask too, in place of the button on GitHub's page. */
 async function requestRerun(c: Context<RepositoryEnv>, of: "run" | "suite"): Promise<Response> {
   const { world, caller, repository } = c.var;
-  const scene = sceneOf(c, requireRoleOrApp(caller, repository, "write"));
+  const scene = sceneOf(c, requireRoleOrApp(world.state, caller, repository, "write"));
   const { id, name, head_sha, pull_requests, check_suite } = runJson(c, chosenRun(c));
   const action = "rerequested";
   await publish(

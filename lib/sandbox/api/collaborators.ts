@@ -21,21 +21,21 @@ const invitation = z.object({
 });
 
 function namedAccount(c: Context<RepositoryEnv>): Account {
-  return found(findAccount(c.req.param("login") ?? ""));
+  return found(findAccount(c.var.world.state, c.req.param("login") ?? ""));
 }
 
 export const collaboratorRoutes = new Hono<RepositoryEnv>()
   .basePath("/collaborators/:login")
   .get("/", (c) => {
-    requireRoleOrApp(c.var.caller, c.var.repository, "write");
-    found(grantedRole(c.var.repository, namedAccount(c).login));
+    requireRoleOrApp(c.var.world.state, c.var.caller, c.var.repository, "write");
+    found(grantedRole(c.var.world.state, c.var.repository, namedAccount(c).login));
     return c.body(null, 204);
   })
   .get("/permission", (c) => {
     const { world, caller, repository } = c.var;
-    requireRoleOrApp(caller, repository, "read");
+    requireRoleOrApp(world.state, caller, repository, "read");
     const { login } = namedAccount(c);
-    const role = effectiveRole(repository, login);
+    const role = effectiveRole(world.state, repository, login);
     return c.json({
       permission: role ? PERMISSIONS[role] : "none",
       role_name: role ?? "",
@@ -45,7 +45,7 @@ export const collaboratorRoutes = new Hono<RepositoryEnv>()
   // There are no invitations to accept: access starts at once.
   .put("/", async (c) => {
     const { world, caller, repository } = c.var;
-    const scene = sceneOf(c, requireRole(caller, repository, "admin"));
+    const scene = sceneOf(c, requireRole(world.state, caller, repository, "admin"));
     const { login, type } = namedAccount(c);
     if (type !== "User") throw new Refusal(422, "Only users can be collaborators");
     const { permission: to } = await readBody(c, invitation);
@@ -60,7 +60,7 @@ export const collaboratorRoutes = new Hono<RepositoryEnv>()
   })
   .delete("/", async (c) => {
     const { world, caller, repository } = c.var;
-    const scene = sceneOf(c, requireRole(caller, repository, "admin"));
+    const scene = sceneOf(c, requireRole(world.state, caller, repository, "admin"));
     const { login } = namedAccount(c);
     if (repository.collaborators[login]) {
       delete repository.collaborators[login];

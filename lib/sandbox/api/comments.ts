@@ -41,7 +41,7 @@ const newReview = z.object({
 /** Anyone who can read a pull request can comment on it. */
 function commenting(c: RepositoryContext) {
   const { world, caller, repository } = c.var;
-  const scene = sceneOf(c, requireRoleOrApp(caller, repository, "read"));
+  const scene = sceneOf(c, requireRoleOrApp(world.state, caller, repository, "read"));
   return { scene, pull: pullOf(repository, c.req.param("number")), gitDir: world.gitDir(repository) };
 }
 
@@ -66,7 +66,10 @@ function listAndEditRoutes<Kind extends Comment>(kind: CommentKind<Kind>) {
     found(kind.all(c.var.repository).find(({ id }) => id === Number(c.req.param("id"))));
   const changing = (c: RepositoryContext) => {
     const comment = chosen(c);
-    return { comment, scene: sceneOf(c, requireAuthorOrWriter(c.var.caller, c.var.repository, comment.author)) };
+    return {
+      comment,
+      scene: sceneOf(c, requireAuthorOrWriter(c.var.world.state, c.var.caller, c.var.repository, comment.author)),
+    };
   };
   const list = (c: RepositoryContext, comments: Kind[]) => {
     const since = Date.parse(c.req.query("since") ?? "") || 0;

@@ -32,13 +32,13 @@ function repositoriesOf(world: World, { account }: Installation): Repository[] {
 function installationsOfUser(world: World, login: string): Installation[] {
   return world.state.installations.filter(
     (installation) =>
-      belongsTo(accountOf(installation.account), login) ||
-      repositoriesOf(world, installation).some((repository) => grantedRole(repository, login)),
+      belongsTo(accountOf(world.state, installation.account), login) ||
+      repositoriesOf(world, installation).some((repository) => grantedRole(world.state, repository, login)),
   );
 }
 
 function announce(world: World, installation: Installation, action: Parameters<typeof installationEvent>[2]) {
-  const sender = accountOf(installation.account).owners[0] ?? BOT.login;
+  const sender = accountOf(world.state, installation.account).owners[0] ?? BOT.login;
   return publish(world, [installationEvent(world, installation, action, sender)]);
 }
 
@@ -55,7 +55,7 @@ const appRoutes = new Hono<ApiEnv>()
   // Not in GitHub's API, where an owner installs an App in the browser.
   .post("/installations", async (c) => {
     const { world } = c.var;
-    const { login } = found(findAccount((await readBody(c, z.object({ account: z.string() }))).account));
+    const { login } = found(findAccount(world.state, (await readBody(c, z.object({ account: z.string() }))).account));
     if (installationOf(world, login)) throw new Refusal(422, "The App is already installed there");
     const installation = { id: world.nextId(), account: login, createdAt: timestamp(), suspendedAt: null };
     world.state.installations.push(installation);
@@ -128,10 +128,10 @@ export const installationRoutes = new Hono<ApiEnv>()
     const { login } = requireCaller(caller, "user");
     const installation = chosenInstallation(c, installationsOfUser(world, login));
     refuseIfSuspended(installation);
-    const all = repositoriesOf(world, installation).filter((repository) => grantedRole(repository, login));
+    const all = repositoriesOf(world, installation).filter((repository) => grantedRole(world.state, repository, login));
     const repositories = pageOf(c, all).map((repository) => ({
       ...repositoryJson(world, repository),
-      permissions: permissionsJson(grantedRole(repository, login)),
+      permissions: permissionsJson(grantedRole(world.state, repository, login)),
     }));
     return c.json({ total_count: all.length, repository_selection: "all", repositories });
   });

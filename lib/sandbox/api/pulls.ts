@@ -46,12 +46,12 @@ export const pullRoutes = new Hono<RepositoryEnv>()
   })
   .post("/", async (c) => {
     const { world, caller, repository } = c.var;
-    const scene = sceneOf(c, requireRole(caller, repository, "read"));
+    const scene = sceneOf(c, requireRole(world.state, caller, repository, "read"));
     const fields = await readBody(c, newPull);
     const { owner, branch } = parseHead(repository, fields.head);
     const home = owner === repository.owner ? repository : forkOf(world.state, repository, owner);
     if (!home) throw new Refusal(422, `${owner} has no fork of this repository`);
-    const fork = home === repository ? undefined : { id: readable(caller, home).id, owner };
+    const fork = home === repository ? undefined : { id: readable(world.state, caller, home).id, owner };
     const pull = await openPull(scene, { ...fields, head: branch, fork });
     return c.json(pullJson(world, repository, pull), 201);
   })
@@ -62,13 +62,13 @@ export const pullRoutes = new Hono<RepositoryEnv>()
   .patch("/:number", async (c) => {
     const { world, caller, repository } = c.var;
     const pull = pullOf(repository, c.req.param("number"));
-    const scene = sceneOf(c, requireAuthorOrWriter(caller, repository, pull.author));
+    const scene = sceneOf(c, requireAuthorOrWriter(world.state, caller, repository, pull.author));
     await editPull(scene, pull, await readBody(c, pullEdits));
     return c.json(pullJson(world, repository, pull));
   })
   .put("/:number/merge", async (c) => {
-    const { caller, repository } = c.var;
-    const scene = sceneOf(c, requireRole(caller, repository, "write"));
+    const { world, caller, repository } = c.var;
+    const scene = sceneOf(c, requireRole(world.state, caller, repository, "write"));
     const sha = await mergePull(scene, pullOf(repository, c.req.param("number")), await readBody(c, mergeRequest));
     return c.json({
       sha,

@@ -7,7 +7,7 @@ import { requireCaller } from "../model/callers.ts";
 import { forkRepository } from "../model/forks.ts";
 import { moveRefs } from "../model/move-refs.ts";
 import { createRepository, deleteRepository, editRepository } from "../model/repositories.ts";
-import type { Repository } from "../model/state.ts";
+import type { Repository, State } from "../model/state.ts";
 import { Refusal } from "../refusal.ts";
 import { accountJson, organizationJson } from "../shapes/accounts.ts";
 import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
@@ -33,12 +33,13 @@ function fullRepositoryJson({ world, caller }: ApiEnv["Variables"], repository: 
   return {
     ...repositoryJson(world, repository),
     organization: organizationJson(world, repository.owner) && accountJson(world, repository.owner),
-    permissions: caller.kind === "user" ? permissionsJson(effectiveRole(repository, caller.login)) : undefined,
+    permissions:
+      caller.kind === "user" ? permissionsJson(effectiveRole(world.state, repository, caller.login)) : undefined,
   } satisfies Rest<"full-repository">;
 }
 
-function organizationOpenTo(login: string, name: string): string {
-  const organization = organizationNamed(name);
+function organizationOpenTo(state: State, login: string, name: string): string {
+  const organization = organizationNamed(state, name);
   if (!organization.owners.includes(login) && !atLeast(organization.members[login], "write")) {
     throw new Refusal(403, "You may not create repositories in this organization");
   }
@@ -75,24 +76,24 @@ export const newRepositoryRoutes = new Hono<ApiEnv>()
   })
   .post("/orgs/:org/repos", (c) => {
     const { login } = requireCaller(c.var.caller, "user");
-    return create(c, organizationOpenTo(login, c.req.param("org")), login);
+    return create(c, organizationOpenTo(c.var.world.state, login, c.req.param("org")), login);
   });
 
 export const repositoryRoutes = new Hono<RepositoryEnv>()
   .get("/", (c) => c.json(fullRepositoryJson(c.var, c.var.repository)))
   .post("/forks", async (c) => {
-    const scene = sceneOf(c, requireRole(c.var.caller, c.var.repository, "read"));
+    const scene = sceneOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "read"));
     const { organization, name } = await readBody(c, newFork);
-    const owner = organization ? organizationOpenTo(scene.sender, organization) : scene.sender;
+    const owner = organization ? organizationOpenTo(c.var.world.state, scene.sender, organization) : scene.sender;
     return c.json(fullRepositoryJson(c.var, await forkRepository(scene, owner, name)), 202);
   })
   .patch("/", async (c) => {
-    const scene = sceneOf(c, requireRole(c.var.caller, c.var.repository, "admin"));
+    const scene = sceneOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "admin"));
     const edits = await readBody(c, repositoryEdits);
     await editRepository(scene, { ...edits, private: wantsPrivate(edits) });
     return c.json(fullRepositoryJson(c.var, c.var.repository));
   })
   .delete("/", async (c) => {
-    await deleteRepository(sceneOf(c, requireRole(c.var.caller, c.var.repository, "admin")));
+    await deleteRepository(sceneOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "admin")));
     return c.body(null, 204);
   });

@@ -1,15 +1,15 @@
 import { found, Refusal } from "../refusal.ts";
 import { accountOf, BOT, ROLES, type Role } from "./accounts.ts";
 import { type Caller, requireCaller } from "./callers.ts";
-import type { Repository } from "./state.ts";
+import type { Repository, State } from "./state.ts";
 
 /** The role given to a user, leaving aside what anyone may do in a public repository. */
-export function grantedRole(repository: Repository, login: string): Role | undefined {
-  return accountOf(repository.owner).owners.includes(login) ? "admin" : repository.collaborators[login];
+export function grantedRole(state: State, repository: Repository, login: string): Role | undefined {
+  return accountOf(state, repository.owner).owners.includes(login) ? "admin" : repository.collaborators[login];
 }
 
-export function effectiveRole(repository: Repository, login: string): Role | undefined {
-  return grantedRole(repository, login) ?? (repository.private ? undefined : "read");
+export function effectiveRole(state: State, repository: Repository, login: string): Role | undefined {
+  return grantedRole(state, repository, login) ?? (repository.private ? undefined : "read");
 }
 
 export function atLeast(role: Role | undefined, needed: Role): boolean {
@@ -22,24 +22,25 @@ export function isInstalledOn(caller: Caller, repository: Repository): boolean {
 }
 
 /** What someone may not read answers like what does not exist. */
-export function readable(caller: Caller, candidate: Repository | undefined): Repository {
+export function readable(state: State, caller: Caller, candidate: Repository | undefined): Repository {
   const repository = found(candidate);
-  const granted = caller.kind === "user" ? grantedRole(repository, caller.login) : isInstalledOn(caller, repository);
+  const granted =
+    caller.kind === "user" ? grantedRole(state, repository, caller.login) : isInstalledOn(caller, repository);
   return found(granted || !repository.private ? repository : undefined);
 }
 
 /** The login of a user who has the role. The App has none: it may read code, comment and write checks. */
-export function requireRole(caller: Caller, repository: Repository, needed: Role): string {
+export function requireRole(state: State, caller: Caller, repository: Repository, needed: Role): string {
   const { login } = requireCaller(caller, "user");
-  if (!atLeast(effectiveRole(repository, login), needed)) throw new Refusal(403, `Must have ${needed} access`);
+  if (!atLeast(effectiveRole(state, repository, login), needed)) throw new Refusal(403, `Must have ${needed} access`);
   return login;
 }
 
-export function requireRoleOrApp(caller: Caller, repository: Repository, needed: Role): string {
-  return isInstalledOn(caller, repository) ? BOT.login : requireRole(caller, repository, needed);
+export function requireRoleOrApp(state: State, caller: Caller, repository: Repository, needed: Role): string {
+  return isInstalledOn(caller, repository) ? BOT.login : requireRole(state, caller, repository, needed);
 }
 
-export function requireAuthorOrWriter(caller: Caller, repository: Repository, author: string): string {
-  const login = requireRoleOrApp(caller, repository, "read");
-  return login === author ? login : requireRole(caller, repository, "write");
+export function requireAuthorOrWriter(state: State, caller: Caller, repository: Repository, author: string): string {
+  const login = requireRoleOrApp(state, caller, repository, "read");
+  return login === author ? login : requireRole(state, caller, repository, "write");
 }

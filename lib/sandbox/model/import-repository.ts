@@ -2,19 +2,18 @@ import { basename, resolve } from "node:path";
 import { copyHistory, openSource } from "../git/copy-history.ts";
 import { git } from "../git/run-git.ts";
 import type { World } from "../world.ts";
+import { firstOwner, homeOrganization } from "./accounts.ts";
 import { moveRefs } from "./move-refs.ts";
 import { createRepository, deleteRepository, findByCurrentName, LONGEST_NAME, normalizeName } from "./repositories.ts";
 
-const OWNER = "acme";
-const IMPORTER = "org-owner";
 const MAIN = "refs/heads/main";
 
-function freeName(world: World, path: string): string {
+function freeName(world: World, owner: string, path: string): string {
   const folder = basename(basename(path) === ".git" ? resolve(path, "..") : path);
   const normalized = normalizeName(folder.slice(0, LONGEST_NAME));
   const wanted = /\w/.test(normalized) ? normalized : "repository";
   let name = wanted;
-  for (let copy = 2; findByCurrentName(world.state, OWNER, name); copy++) {
+  for (let copy = 2; findByCurrentName(world.state, owner, name); copy++) {
     name = `${wanted.slice(0, LONGEST_NAME - 5)}-${copy}`;
   }
   return name;
@@ -24,17 +23,19 @@ function freeName(world: World, path: string): string {
 export async function importRepository(world: World, location: string): Promise<{ owner: string; name: string }> {
   const path = resolve(location);
   const source = await openSource(path);
+  const home = homeOrganization(world.state);
+  const sender = firstOwner(home);
   const earlier = world.state.repositories.find(({ imported }) => imported?.path === path);
   const repository =
     earlier ??
-    (await createRepository(world, IMPORTER, {
-      owner: OWNER,
-      name: freeName(world, path),
+    (await createRepository(world, sender, {
+      owner: home.login,
+      name: freeName(world, home.login, path),
       private: true,
       description: "Imported from a local folder",
       imported: { path },
     }));
-  const scene = { world, repository, sender: IMPORTER };
+  const scene = { world, repository, sender };
   const gitDir = world.gitDir(repository);
   try {
     await moveRefs(scene, async (refs) => {

@@ -62,7 +62,7 @@ export async function createRepository(
     name,
     formerNames: [],
     defaultBranch: "main",
-    collaborators: { ...accountOf(fields.owner).members },
+    collaborators: { ...accountOf(world.state, fields.owner).members },
     createdAt: timestamp(),
     pushedAt: timestamp(),
     pulls: [],

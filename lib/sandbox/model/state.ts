@@ -1,10 +1,12 @@
 import type { components } from "@octokit/openapi-types";
-import type { Role } from "./accounts.ts";
+import type { Account, Enterprise, Role } from "./accounts.ts";
 
 /** Everything that the sandbox remembers outside git. It holds no URL, since the port may change between runs. */
 export interface State {
   lastId: number;
   secrets: { privateKey: string; webhookSecret: string; clientId: string; clientSecret: string };
+  accounts: Account[];
+  enterprises: Enterprise[];
   personalTokens: Record<string, string>;
   grants: Grant[];
   installations: Installation[];

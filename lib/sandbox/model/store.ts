@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { readJson, writeJson } from "../json-file.ts";
-import { INSTALLED_ON, USERS } from "./accounts.ts";
+import { FIRST_INSTALLED_ON, firstAccounts } from "./first-accounts.ts";
 import { type Repository, type State, timestamp } from "./state.ts";
 
 export type Store = Awaited<ReturnType<typeof openStore>>;
@@ -14,17 +14,21 @@ export function randomHex(length: number): string {
 
 async function initialState(): Promise<State> {
   const { privateKey } = await promisify(generateKeyPair)("rsa", { modulusLength: 2048 });
+  const { accounts, enterprises } = firstAccounts();
+  const users = accounts.filter(({ type }) => type === "User");
   return {
     lastId: 1000,
+    accounts,
+    enterprises,
     secrets: {
       privateKey: privateKey.export({ type: "pkcs1", format: "pem" }).toString(),
       webhookSecret: randomHex(40),
       clientId: `Iv1.${randomHex(16)}`,
       clientSecret: randomHex(40),
     },
-    personalTokens: Object.fromEntries(USERS.map(({ login }) => [login, `ghp_${randomHex(36)}`])),
+    personalTokens: Object.fromEntries(users.map(({ login }) => [login, `ghp_${randomHex(36)}`])),
     grants: [],
-    installations: INSTALLED_ON.map((account, index) => ({
+    installations: FIRST_INSTALLED_ON.map((account, index) => ({
       id: 501 + index,
       account,
       createdAt: timestamp(),
@@ -32,6 +36,11 @@ async function initialState(): Promise<State> {
     })),
     repositories: [],
   };
+}
+
+/** Reads the data folders of earlier versions too. */
+function upgrade(saved: State): State {
+  return { ...firstAccounts(), ...saved };
 }
 
 /** The data folder: one JSON file, and a bare git repository for each repository id. */
@@ -42,7 +51,7 @@ export async function openStore(dataDir: string) {
   await rm(scratchRoot, { recursive: true, force: true });
   await mkdir(scratchRoot, { recursive: true, mode: 0o700 });
 
-  const state = readJson<State>(stateFile) ?? (await initialState());
+  const state = upgrade(readJson<State>(stateFile) ?? (await initialState()));
   const save = () => writeJson(stateFile, state);
   save();
   const queues = new Map<number, Promise<unknown>>();

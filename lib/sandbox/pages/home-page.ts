@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { html } from "hono/html";
-import { USERS } from "../model/accounts.ts";
+import { usersOf } from "../model/accounts.ts";
 import { fullName } from "../shapes/repositories.ts";
 import type { World } from "../world.ts";
 import { list, page } from "./layout.ts";
@@ -8,7 +8,7 @@ import { tourSteps } from "./tour-steps.ts";
 
 export function homePage(c: Context, world: World) {
   const repositories = world.state.repositories.map(fullName).map((repo) => html`<a href="/${repo}">${repo}</a>`);
-  const accounts = USERS.map(
+  const accounts = usersOf(world.state).map(
     ({ login, description }) => html`<strong>${login}</strong> <span class="muted">${description}</span>`,
   );
   return page(

@@ -1,6 +1,6 @@
 import { type Context, Hono } from "hono";
 import { html } from "hono/html";
-import { APP, USERS } from "../model/accounts.ts";
+import { type Account, APP, usersOf } from "../model/accounts.ts";
 import { addGrant, basicCredentials } from "../model/callers.ts";
 import { randomHex } from "../model/store.ts";
 import { found, Refusal } from "../refusal.ts";
@@ -19,8 +19,8 @@ function redirectTarget({ appUrl, state }: World, c: Context): URL {
   throw new Refusal(400, "The redirect_uri is not associated with this application.");
 }
 
-function authorizePage(c: Context) {
-  const buttons = USERS.map(
+function authorizePage(world: World, c: Context) {
+  const buttons = usersOf(world.state).map(
     ({ login, description }) =>
       html`<button class="account" name="login" value="${login}">${login} <span class="muted">${description}</span></button>`,
   );
@@ -35,13 +35,13 @@ function authorizePage(c: Context) {
 
 /** OAuth's web flow. */
 export function createOAuthRoutes(world: World) {
-  const codes = new Map<string, { login: string; redirectUri: string; expiresAt: number }>();
+  const codes = new Map<string, { user: Account; redirectUri: string; expiresAt: number }>();
 
   function spendCode(code = "", redirectUri?: string): string | undefined {
     const issued = codes.get(code);
     codes.delete(code);
     if (!issued || issued.expiresAt < Date.now()) return undefined;
-    return !redirectUri || redirectUri === issued.redirectUri ? issued.login : undefined;
+    return !redirectUri || redirectUri === issued.redirectUri ? issued.user.login : undefined;
   }
 
   /** As on GitHub, a refresh ends both of the old tokens. */
@@ -57,15 +57,15 @@ export function createOAuthRoutes(world: World) {
     .onError(showError)
     .get("/authorize", ownSiteOnly, (c) => {
       redirectTarget(world, c);
-      return authorizePage(c);
+      return authorizePage(world, c);
     })
     .post("/authorize", ownSiteOnly, async (c) => {
       const target = redirectTarget(world, c);
       const form = await readForm(c);
-      const { login } = found(USERS.find((user) => user.login === form.login));
+      const user = found(usersOf(world.state).find(({ login }) => login === form.login));
       const { state, redirect_uri: redirectUri = target.href } = c.req.query();
       const code = randomHex(20);
-      codes.set(code, { login, redirectUri, expiresAt: Date.now() + CODE_LIFETIME_MS });
+      codes.set(code, { user, redirectUri, expiresAt: Date.now() + CODE_LIFETIME_MS });
       target.searchParams.set("code", code);
       if (state) target.searchParams.set("state", state);
       return c.redirect(target);

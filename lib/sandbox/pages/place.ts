@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { atLeast, grantedRole } from "../model/access.ts";
-import { APP, accountOf, USERS } from "../model/accounts.ts";
+import { APP, accountOf, usersOf } from "../model/accounts.ts";
 import type { Repository } from "../model/state.ts";
 import { fullName } from "../shapes/repositories.ts";
 import { encodePath, type UserClient } from "../user-client.ts";
@@ -24,7 +24,8 @@ export interface PlaceEnv {
 
 export function placeOf(world: World, repository: Repository): Place {
   const writer =
-    USERS.find(({ login }) => atLeast(grantedRole(repository, login), "write")) ?? accountOf(repository.owner);
+    usersOf(world.state).find(({ login }) => atLeast(grantedRole(world.state, repository, login), "write")) ??
+    accountOf(world.state, repository.owner);
   return {
     world,
     repository,

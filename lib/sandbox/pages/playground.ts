@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { firstOwner, homeOrganization } from "../model/accounts.ts";
 import { findRepository } from "../model/repositories.ts";
 import { found, Refusal } from "../refusal.ts";
 import type { World } from "../world.ts";
@@ -25,9 +26,10 @@ export function createPlayground(world: World) {
     .onError(showError)
     .use(ownSiteOnly)
     .get("/", (c) => homePage(c, world))
-    .post("/new", async (c) =>
-      c.redirect(`/${await world.as("org-owner").createRepository("acme", "playground")}`, 303),
-    )
+    .post("/new", async (c) => {
+      const home = homeOrganization(world.state);
+      return c.redirect(`/${await world.as(firstOwner(home)).createRepository(home.login, "playground")}`, 303);
+    })
     .route("/:owner/:repo", inRepository)
     .all("*", () => {
       throw new Refusal(404, "Not Found");

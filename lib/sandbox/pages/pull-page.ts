@@ -3,7 +3,7 @@ import { html } from "hono/html";
 import type { ChangedFile } from "../git/diff.ts";
 import { MERGE_METHODS } from "../git/merge.ts";
 import { effectiveRole } from "../model/access.ts";
-import { USERS } from "../model/accounts.ts";
+import { usersOf } from "../model/accounts.ts";
 import { pullFiles } from "../model/comment-places.ts";
 import { pullOf } from "../model/pulls.ts";
 import type { Pull } from "../model/state.ts";
@@ -25,11 +25,16 @@ export function pullBadge({ merge, closedAt }: Pull): Markup {
   return html`<span class="badge">${merge ? "Merged" : unmerged}</span>`;
 }
 
-function commentForm({ repo, repository, writer }: Place, pull: Pull, files: ChangedFile[], typed?: Draft): Markup {
+function commentForm(
+  { world, repo, repository, writer }: Place,
+  pull: Pull,
+  files: ChangedFile[],
+  typed?: Draft,
+): Markup {
   const prefilled = isTourPull(pull) ? { line: String(TOUR_LINE), body: TOUR_COMMAND } : {};
   const draft: Draft = typed ?? { who: writer.login, path: files[0]?.path, ...prefilled };
-  const people = USERS.flatMap(({ login }) => {
-    const role = effectiveRole(repository, login);
+  const people = usersOf(world.state).flatMap(({ login }) => {
+    const role = effectiveRole(world.state, repository, login);
     return role ? { value: login, label: `${login} (${role})` } : [];
   });
   const paths = [

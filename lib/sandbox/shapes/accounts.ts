@@ -1,4 +1,4 @@
-import { APP, accountOf, ENTERPRISE, emailOf } from "../model/accounts.ts";
+import { APP, accountOf, emailOf, enterpriseOf, homeOrganization } from "../model/accounts.ts";
 import type { Installation } from "../model/state.ts";
 import type { World } from "../world.ts";
 import type { Hook, Rest } from "./sketch.ts";
@@ -23,7 +23,7 @@ const APP_EVENTS = [
 ] as const;
 
 export function accountJson(world: World, login: string) {
-  const { id, type } = accountOf(login);
+  const { id, type } = accountOf(world.state, login);
   return {
     id,
     login,
@@ -37,27 +37,29 @@ export function accountJson(world: World, login: string) {
 }
 
 export function profileJson(world: World, login: string) {
-  const bio = accountOf(login).description;
+  const bio = accountOf(world.state, login).description;
   return { ...accountJson(world, login), name: login, email: emailOf(login), bio } satisfies Rest<"public-user">;
 }
 
 export function organizationJson(world: World, login: string) {
-  const { id, type, description } = accountOf(login);
+  const { id, type, description } = accountOf(world.state, login);
   if (type !== "Organization") return undefined;
   const url = `${world.apiUrl}/orgs/${login}`;
   return { id, login, description, node_id: `O_${id}`, url } satisfies Rest<"organization-simple">;
 }
 
-export function enterpriseJson(login: string) {
-  if (!accountOf(login).inEnterprise) return undefined;
-  return { ...ENTERPRISE, node_id: `E_${ENTERPRISE.id}` } satisfies Hook<"enterprise-webhooks">;
+export function enterpriseJson({ state }: World, login: string) {
+  const enterprise = enterpriseOf(state, accountOf(state, login));
+  if (!enterprise) return undefined;
+  const { id, slug, name } = enterprise;
+  return { id, slug, name, node_id: `E_${id}` } satisfies Hook<"enterprise-webhooks">;
 }
 
 export function appJson(world: World) {
   return {
     ...APP,
     client_id: world.state.secrets.clientId,
-    owner: accountJson(world, "acme"),
+    owner: accountJson(world, homeOrganization(world.state).login),
     html_url: world.url,
     permissions: APP_PERMISSIONS,
     events: [...APP_EVENTS],

@@ -44,7 +44,7 @@ function envelope(world: World, account: string, sender: string) {
   return {
     sender: accountJson(world, sender),
     organization: organizationJson(world, account),
-    enterprise: enterpriseJson(account),
+    enterprise: enterpriseJson(world, account),
   } satisfies Hook<"webhook-repository-created">;
 }
 

@@ -1,6 +1,6 @@
 import { grantedRole } from "../model/access.ts";
 import { accountOf, belongsTo } from "../model/accounts.ts";
-import type { Comment, LineRange, Pull, Repository, Review, ReviewComment } from "../model/state.ts";
+import type { Comment, LineRange, Pull, Repository, Review, ReviewComment, State } from "../model/state.ts";
 import type { World } from "../world.ts";
 import { accountJson } from "./accounts.ts";
 import { repositoryJson, repositoryUrls } from "./repositories.ts";
@@ -9,10 +9,10 @@ import type { Rest } from "./sketch.ts";
 /** The fragments of GitHub's links to each kind of comment. */
 export const ANCHORS = { review: "pullrequestreview-", reviewComment: "discussion_r", issueComment: "issuecomment-" };
 
-function association(repository: Repository, login: string): Rest<"author-association"> {
+function association(state: State, repository: Repository, login: string): Rest<"author-association"> {
   if (repository.owner === login) return "OWNER";
-  if (belongsTo(accountOf(repository.owner), login)) return "MEMBER";
-  return grantedRole(repository, login) ? "COLLABORATOR" : "NONE";
+  if (belongsTo(accountOf(state, repository.owner), login)) return "MEMBER";
+  return grantedRole(state, repository, login) ? "COLLABORATOR" : "NONE";
 }
 
 function authoredJson(world: World, repository: Repository, { id, author }: Pull | Comment) {
@@ -20,7 +20,7 @@ function authoredJson(world: World, repository: Repository, { id, author }: Pull
     id,
     node_id: `N_${id}`,
     user: accountJson(world, author),
-    author_association: association(repository, author),
+    author_association: association(world.state, repository, author),
   };
 }
 
