@@ -8,6 +8,7 @@ import { API_PREFIX, createFaults, type Fault } from "./faults.ts";
 import { createGitRoutes } from "./git-routes.ts";
 import { APP, usersOf } from "./model/accounts.ts";
 import { importRepository } from "./model/import-repository.ts";
+import { announceInstallations } from "./model/installations.ts";
 import { openStore } from "./model/store.ts";
 import { createOAuthRoutes } from "./pages/oauth.ts";
 import { createPlayground } from "./pages/playground.ts";
@@ -27,6 +28,8 @@ export interface Sandbox {
   readonly users: Record<string, { id: number; login: string; token: string; description: string }>;
   /** Tells where the App runs: for webhooks, for OAuth's redirect and for links. */
   connect(target: { appUrl: string }): void;
+  /** Sends `installation.created` for each installation that the App has not yet acknowledged. */
+  announceInstallations(): Promise<void>;
   /** Adds a local git repository to `acme`, with its HEAD as `main`. Safe to repeat. */
   importRepository(path: string): Promise<{ owner: string; name: string }>;
   as(login: string): UserClient;
@@ -101,6 +104,7 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
     connect({ appUrl }) {
       world.appUrl = appUrl.replace(/\/+$/, "");
     },
+    announceInstallations: () => announceInstallations(world),
     importRepository: (path) => importRepository(world, path),
     async close() {
       closing.abort();

@@ -12,6 +12,8 @@ export interface Delivery {
 export interface WebhookEvent {
   name: string;
   payload: object;
+  /** Called when the App answers with success, which for a held delivery is later. */
+  onAcknowledged?: () => void;
 }
 
 export type Webhooks = ReturnType<typeof createWebhooks>;
@@ -21,6 +23,7 @@ const LOG_LENGTH = 1000;
 
 export function createWebhooks(options: { secret: string; appUrl: () => string | undefined; closing: AbortSignal }) {
   const log: Delivery[] = [];
+  const listeners = new WeakMap<Delivery, WebhookEvent["onAcknowledged"]>();
   let held: Delivery[] | undefined;
 
   async function post(appUrl: string, { id, event, body }: Delivery): Promise<number | null> {
@@ -58,6 +61,8 @@ export function createWebhooks(options: { secret: string; appUrl: () => string |
   async function send(delivery: Delivery): Promise<number | null> {
     const appUrl = options.appUrl();
     delivery.status = appUrl && !options.closing.aborted ? await post(appUrl, delivery) : null;
+    const succeeded = delivery.status !== null && delivery.status < 300;
+    if (succeeded && !options.closing.aborted) listeners.get(delivery)?.();
     return delivery.status;
   }
 
@@ -78,8 +83,9 @@ export function createWebhooks(options: { secret: string; appUrl: () => string |
 
     /** Resolves once each event was acknowledged, failed or held. */
     async deliver(events: WebhookEvent[]): Promise<void> {
-      for (const { name, payload } of events) {
+      for (const { name, payload, onAcknowledged } of events) {
         const delivery: Delivery = { id: randomUUID(), event: name, body: JSON.stringify(payload), status: null };
+        listeners.set(delivery, onAcknowledged);
         if (log.push(delivery) > LOG_LENGTH) log.shift();
         if (held) held.push(delivery);
         else await send(delivery);

@@ -3,10 +3,10 @@ import { etag } from "hono/etag";
 import { API_PREFIX } from "../faults.ts";
 import { readable } from "../model/access.ts";
 import { identifyCaller, requireCaller } from "../model/callers.ts";
+import { covers } from "../model/coverage.ts";
 import { findRepository } from "../model/repositories.ts";
 import { found, Refusal } from "../refusal.ts";
 import { installationJson } from "../shapes/accounts.ts";
-import { installationOf } from "../shapes/events.ts";
 import type { World } from "../world.ts";
 import { accountRoutes } from "./accounts.ts";
 import { checkRunRoutes } from "./check-runs.ts";
@@ -66,8 +66,9 @@ export function createApi(world: World) {
       // Ahead of the other repository routes, because the App's own token can read no repository.
       .get("/repos/:owner/:repo/installation", (c) => {
         requireCaller(c.var.caller, "app");
-        const { owner } = found(findRepository(world.state, c.req.param("owner"), c.req.param("repo")));
-        return c.json(installationJson(world, found(installationOf(world, owner))));
+        const repository = found(findRepository(world.state, c.req.param("owner"), c.req.param("repo")));
+        const installation = found(world.state.installations.find((candidate) => covers(candidate, repository)));
+        return c.json(installationJson(world, installation));
       })
       .route("/repos/:owner/:repo", inRepository)
       .route("/repositories/:repositoryId", inRepository)

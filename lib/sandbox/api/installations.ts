@@ -1,14 +1,14 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { grantedRole, isInstalledOn } from "../model/access.ts";
-import { accountOf, BOT, belongsTo, findAccount } from "../model/accounts.ts";
+import { grantedRole, isInstalledOn, readable, requireRole } from "../model/access.ts";
+import { accountOf, belongsTo, findAccount } from "../model/accounts.ts";
 import { addGrant, refuseIfSuspended, requireCaller } from "../model/callers.ts";
-import { publish } from "../model/publish.ts";
-import { type Installation, type Repository, timestamp } from "../model/state.ts";
+import { coveredRepositories, repositorySelection } from "../model/coverage.ts";
+import { install, setCovered, setSuspended, uninstall } from "../model/installations.ts";
+import { type Installation, timestamp } from "../model/state.ts";
 import { randomHex } from "../model/store.ts";
 import { found, Refusal } from "../refusal.ts";
 import { APP_PERMISSIONS, appJson, installationJson } from "../shapes/accounts.ts";
-import { installationEvent, installationOf } from "../shapes/events.ts";
 import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/sketch.ts";
 import type { World } from "../world.ts";
@@ -25,21 +25,12 @@ function chosenInstallation(c: Context<ApiEnv>, among = c.var.world.state.instal
   return found(among.find(({ id }) => id === Number(c.req.param("id"))));
 }
 
-function repositoriesOf(world: World, { account }: Installation): Repository[] {
-  return world.state.repositories.filter(({ owner }) => owner === account);
-}
-
 function installationsOfUser(world: World, login: string): Installation[] {
   return world.state.installations.filter(
     (installation) =>
       belongsTo(accountOf(world.state, installation.account), login) ||
-      repositoriesOf(world, installation).some((repository) => grantedRole(world.state, repository, login)),
+      coveredRepositories(world.state, installation).some((repository) => grantedRole(world.state, repository, login)),
   );
-}
-
-function announce(world: World, installation: Installation, action: Parameters<typeof installationEvent>[2]) {
-  const sender = accountOf(world.state, installation.account).owners[0] ?? BOT.login;
-  return publish(world, [installationEvent(world, installation, action, sender)]);
 }
 
 const appRoutes = new Hono<ApiEnv>()
@@ -55,25 +46,17 @@ const appRoutes = new Hono<ApiEnv>()
   // Not in GitHub's API, where an owner installs an App in the browser.
   .post("/installations", async (c) => {
     const { world } = c.var;
-    const { login } = found(findAccount(world.state, (await readBody(c, z.object({ account: z.string() }))).account));
-    if (installationOf(world, login)) throw new Refusal(422, "The App is already installed there");
-    const installation = { id: world.nextId(), account: login, createdAt: timestamp(), suspendedAt: null };
-    world.state.installations.push(installation);
-    await announce(world, installation, "created");
+    const { account } = await readBody(c, z.object({ account: z.string() }));
+    const installation = await install(world, found(findAccount(world.state, account)));
     return c.json(installationJson(world, installation), 201);
   })
   .get("/installations/:id", (c) => c.json(installationJson(c.var.world, chosenInstallation(c))))
   .delete("/installations/:id", async (c) => {
-    const { world } = c.var;
-    const installation = chosenInstallation(c);
-    world.state.installations = world.state.installations.filter((other) => other !== installation);
-    await announce(world, installation, "deleted");
+    await uninstall(c.var.world, chosenInstallation(c));
     return c.body(null, 204);
   })
   .on(["PUT", "DELETE"], "/installations/:id/suspended", async (c) => {
-    const installation = chosenInstallation(c);
-    installation.suspendedAt = c.req.method === "PUT" ? timestamp() : null;
-    await announce(c.var.world, installation, installation.suspendedAt ? "suspend" : "unsuspend");
+    await setSuspended(c.var.world, chosenInstallation(c), c.req.method === "PUT");
     return c.body(null, 204);
   })
   .post("/installations/:id/access_tokens", async (c) => {
@@ -82,7 +65,9 @@ const appRoutes = new Hono<ApiEnv>()
     refuseIfSuspended(installation);
     const { repository_ids = [], repositories = [] } = await readBody(c, tokenRequest);
     const chosen = [...repository_ids, ...repositories].map((key) => {
-      const repository = repositoriesOf(world, installation).find(({ id, name }) => id === key || name === key);
+      const repository = coveredRepositories(world.state, installation).find(
+        ({ id, name }) => id === key || name === key,
+      );
       if (repository) return repository;
       throw new Refusal(422, "There is at least one repository that does not exist or is not accessible");
     });
@@ -99,7 +84,7 @@ const appRoutes = new Hono<ApiEnv>()
       token,
       expires_at: timestamp(expiresAt),
       permissions: APP_PERMISSIONS,
-      repository_selection: narrowed ? "selected" : "all",
+      repository_selection: narrowed ? "selected" : repositorySelection(installation),
       repositories: narrowed?.map((repository) => repositoryJson(world, repository)),
     } satisfies Rest<"installation-token">;
     return c.json(answer, 201);
@@ -113,7 +98,7 @@ export const installationRoutes = new Hono<ApiEnv>()
     const all = world.state.repositories.filter((repository) => isInstalledOn(caller, repository));
     return c.json({
       total_count: all.length,
-      repository_selection: caller.repositoryIds ? "selected" : "all",
+      repository_selection: caller.repositoryIds ? "selected" : repositorySelection(caller.installation),
       repositories: pageOf(c, all).map((repository) => repositoryJson(world, repository)),
     });
   })
@@ -128,10 +113,25 @@ export const installationRoutes = new Hono<ApiEnv>()
     const { login } = requireCaller(caller, "user");
     const installation = chosenInstallation(c, installationsOfUser(world, login));
     refuseIfSuspended(installation);
-    const all = repositoriesOf(world, installation).filter((repository) => grantedRole(world.state, repository, login));
+    const all = coveredRepositories(world.state, installation).filter((repository) =>
+      grantedRole(world.state, repository, login),
+    );
     const repositories = pageOf(c, all).map((repository) => ({
       ...repositoryJson(world, repository),
       permissions: permissionsJson(grantedRole(world.state, repository, login)),
     }));
-    return c.json({ total_count: all.length, repository_selection: "all", repositories });
+    return c.json({ total_count: all.length, repository_selection: repositorySelection(installation), repositories });
+  })
+  .on(["PUT", "DELETE"], "/user/installations/:id/repositories/:repositoryId", async (c) => {
+    const { world } = c.var;
+    const caller = requireCaller(c.var.caller, "user");
+    if (caller.throughApp) throw new Refusal(403, "Resource not accessible by integration");
+    const installation = chosenInstallation(c);
+    const candidate = world.state.repositories.find(
+      ({ id, owner }) => id === Number(c.req.param("repositoryId")) && owner === installation.account,
+    );
+    const repository = readable(world.state, caller, candidate);
+    const sender = requireRole(world.state, caller, repository, "admin");
+    await setCovered({ world, repository, sender }, installation, c.req.method === "PUT");
+    return c.body(null, 204);
   });

@@ -1,6 +1,7 @@
 import { found, Refusal } from "../refusal.ts";
 import { accountOf, BOT, ROLES, type Role } from "./accounts.ts";
 import { type Caller, requireCaller } from "./callers.ts";
+import { covers, wasRemovedFromInstallation } from "./coverage.ts";
 import type { Repository, State } from "./state.ts";
 
 /** The role given to a user, leaving aside what anyone may do in a public repository. */
@@ -17,7 +18,7 @@ export function atLeast(role: Role | undefined, needed: Role): boolean {
 }
 
 export function isInstalledOn(caller: Caller, repository: Repository): boolean {
-  if (caller.kind !== "installation" || caller.installation.account !== repository.owner) return false;
+  if (caller.kind !== "installation" || !covers(caller.installation, repository)) return false;
   return caller.repositoryIds?.includes(repository.id) ?? true;
 }
 
@@ -26,7 +27,9 @@ export function readable(state: State, caller: Caller, candidate: Repository | u
   const repository = found(candidate);
   const granted =
     caller.kind === "user" ? grantedRole(state, repository, caller.login) : isInstalledOn(caller, repository);
-  return found(granted || !repository.private ? repository : undefined);
+  // A token from OAuth acts for the App too, so it loses what the App loses.
+  const withheld = caller.kind === "user" && caller.throughApp && wasRemovedFromInstallation(state, repository);
+  return found((granted && !withheld) || !repository.private ? repository : undefined);
 }
 
 /** The login of a user who has the role. The App has none: it may read code, comment and write checks. */

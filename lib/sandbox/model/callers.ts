@@ -7,7 +7,7 @@ import type { Store } from "./store.ts";
 export type Caller =
   | { kind: "anonymous" }
   | { kind: "app" }
-  | { kind: "user"; login: string }
+  | { kind: "user"; login: string; throughApp?: boolean }
   | { kind: "installation"; installation: Installation; repositoryIds?: number[] };
 
 /** GitHub's ten minutes, and one for clocks that differ. */
@@ -37,7 +37,7 @@ export function refuseIfSuspended(installation: Installation): void {
 }
 
 function grantee(state: State, grant: Grant): Caller | undefined {
-  if ("login" in grant) return { kind: "user", login: grant.login };
+  if ("login" in grant) return { kind: "user", login: grant.login, throughApp: true };
   const installation = state.installations.find(({ id }) => id === grant.installationId);
   if (!installation) return undefined;
   refuseIfSuspended(installation);

@@ -6,6 +6,7 @@ import { installationRepositoriesEvent, repositoryEvent, type Scene } from "../s
 import type { WebhookEvent } from "../webhooks.ts";
 import type { World } from "../world.ts";
 import { accountOf } from "./accounts.ts";
+import { forgetRemoval, wasRemovedFromInstallation } from "./coverage.ts";
 import { followFork } from "./move-refs.ts";
 import { publish } from "./publish.ts";
 import { type Repository, type State, timestamp } from "./state.ts";
@@ -75,7 +76,7 @@ export async function createRepository(
   const scene = { world, repository, sender };
   await publish(world, [
     ...repositoryEvent(scene, "repository", { action: "created" }),
-    ...installationRepositoriesEvent(scene, "added"),
+    ...installationRepositoriesEvent({ world, account: repository.owner, sender }, "added", [repository]),
   ]);
   return repository;
 }
@@ -112,12 +113,15 @@ export async function editRepository(
 }
 
 export async function deleteRepository(scene: Scene): Promise<void> {
-  const { world, repository } = scene;
-  world.state.repositories = world.state.repositories.filter((other) => other !== repository);
-  await publish(world, [
+  const { world, repository, sender } = scene;
+  const lost = wasRemovedFromInstallation(world.state, repository) ? [] : [repository];
+  const events = [
     ...repositoryEvent(scene, "repository", { action: "deleted" }),
-    ...installationRepositoriesEvent(scene, "removed"),
-  ]);
+    ...installationRepositoriesEvent({ world, account: repository.owner, sender }, "removed", lost),
+  ];
+  forgetRemoval(world.state, repository);
+  world.state.repositories = world.state.repositories.filter((other) => other !== repository);
+  await publish(world, events);
   await followFork(scene);
   await world.exclusively(repository, () => rm(world.gitDir(repository), { recursive: true, force: true }));
 }

@@ -24,6 +24,10 @@ export interface Installation {
   account: string;
   createdAt: string;
   suspendedAt: string | null;
+  /** It covers every other repository of the account, new ones too. */
+  removedRepositoryIds?: number[];
+  /** Whether the App has answered its `installation.created` with success. */
+  acknowledged?: boolean;
 }
 
 export interface Repository {

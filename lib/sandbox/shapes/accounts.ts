@@ -1,4 +1,5 @@
 import { APP, accountOf, emailOf, enterpriseOf, homeOrganization } from "../model/accounts.ts";
+import { repositorySelection } from "../model/coverage.ts";
 import type { Installation } from "../model/state.ts";
 import type { World } from "../world.ts";
 import type { Hook, Rest } from "./sketch.ts";
@@ -75,7 +76,7 @@ export function installationJson(world: World, installation: Installation) {
     app_slug: APP.slug,
     target_id: account.id,
     target_type: account.type,
-    repository_selection: "all",
+    repository_selection: repositorySelection(installation),
     access_tokens_url: `${world.apiUrl}/app/installations/${installation.id}/access_tokens`,
     html_url: world.url,
     permissions: APP_PERMISSIONS,

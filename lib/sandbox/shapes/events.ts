@@ -1,3 +1,10 @@
+import { accountOf, firstOwner } from "../model/accounts.ts";
+import {
+  coveredRepositories,
+  installationOf,
+  repositorySelection,
+  wasRemovedFromInstallation,
+} from "../model/coverage.ts";
 import type { Installation, Repository } from "../model/state.ts";
 import type { WebhookEvent } from "../webhooks.ts";
 import type { World } from "../world.ts";
@@ -31,12 +38,15 @@ export interface Scene {
   sender: string;
 }
 
-export function installationOf(world: World, account: string): Installation | undefined {
-  return world.state.installations.find((installation) => installation.account === account);
+/** The same for an account as a whole. */
+export interface AccountScene {
+  world: World;
+  account: string;
+  sender: string;
 }
 
 function activeInstallationOf(world: World, account: string): Installation | undefined {
-  const installation = installationOf(world, account);
+  const installation = installationOf(world.state, account);
   return installation?.suspendedAt ? undefined : installation;
 }
 
@@ -48,49 +58,53 @@ function envelope(world: World, account: string, sender: string) {
   } satisfies Hook<"webhook-repository-created">;
 }
 
-/** One event, or none where the App is suspended or not installed. */
+function eventOfInstallation({ world, account, sender }: AccountScene, name: string, fields: object): WebhookEvent[] {
+  const installation = activeInstallationOf(world, account);
+  if (!installation) return [];
+  const common = {
+    ...envelope(world, account, sender),
+    installation: { id: installation.id, node_id: `I_${installation.id}` },
+  } satisfies Hook<"webhook-repository-created">;
+  return [{ name, payload: { ...common, ...fields } }];
+}
+
+/** One event, or none where the App is suspended, is not installed, or has lost the repository. */
 export function repositoryEvent<Name extends keyof Payloads>(
   { world, repository, sender }: Scene,
   name: Name,
   fields: Payloads[Name],
 ): WebhookEvent[] {
-  const installation = activeInstallationOf(world, repository.owner);
-  if (!installation) return [];
-  const common = {
-    ...envelope(world, repository.owner, sender),
-    installation: { id: installation.id, node_id: `I_${installation.id}` },
-    repository: repositoryJson(world, repository),
-  } satisfies Hook<"webhook-repository-created">;
-  return [{ name, payload: { ...common, ...fields } }];
+  if (wasRemovedFromInstallation(world.state, repository)) return [];
+  const scene = { world, account: repository.owner, sender };
+  return eventOfInstallation(scene, name, { repository: repositoryJson(world, repository), ...fields });
 }
 
-export function installationRepositoriesEvent(scene: Scene, action: "added" | "removed"): WebhookEvent[] {
-  const { world, repository, sender } = scene;
-  const installation = activeInstallationOf(world, repository.owner);
-  if (!installation) return [];
-  const changed = [repositorySummaryJson(repository)];
+export function installationRepositoriesEvent(
+  scene: AccountScene,
+  action: "added" | "removed",
+  repositories: Repository[],
+): WebhookEvent[] {
+  const installation = activeInstallationOf(scene.world, scene.account);
+  if (!installation || repositories.length === 0) return [];
+  const changed = repositories.map(repositorySummaryJson);
   const fields = {
-    installation: installationJson(world, installation),
-    repository_selection: "all",
+    installation: installationJson(scene.world, installation),
+    repository_selection: repositorySelection(installation),
     repositories_added: action === "added" ? changed : [],
     repositories_removed: action === "removed" ? changed : [],
   } satisfies Hook<"webhook-installation-repositories-added">;
-  return [
-    { name: "installation_repositories", payload: { action, ...envelope(world, repository.owner, sender), ...fields } },
-  ];
+  return eventOfInstallation(scene, "installation_repositories", { action, ...fields });
 }
 
 export function installationEvent(
   world: World,
   installation: Installation,
   action: "created" | "deleted" | "suspend" | "unsuspend",
-  sender: string,
 ): WebhookEvent {
+  const sender = firstOwner(accountOf(world.state, installation.account));
   const fields = {
     installation: installationJson(world, installation),
-    repositories: world.state.repositories
-      .filter(({ owner }) => owner === installation.account)
-      .map(repositorySummaryJson),
+    repositories: coveredRepositories(world.state, installation).map(repositorySummaryJson),
   } satisfies Hook<"webhook-installation-created">;
   return { name: "installation", payload: { action, ...envelope(world, installation.account, sender), ...fields } };
 }

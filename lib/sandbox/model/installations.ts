@@ -1,0 +1,49 @@
+import { Refusal } from "../refusal.ts";
+import { installationEvent, installationRepositoriesEvent, type Scene } from "../shapes/events.ts";
+import type { World } from "../world.ts";
+import type { Account } from "./accounts.ts";
+import { covers, forgetRemoval, installationOf } from "./coverage.ts";
+import { publish } from "./publish.ts";
+import { type Installation, timestamp } from "./state.ts";
+
+function announce(world: World, installation: Installation): Promise<void> {
+  const onAcknowledged = () => {
+    installation.acknowledged = true;
+    world.save();
+  };
+  return publish(world, [{ ...installationEvent(world, installation, "created"), onAcknowledged }]);
+}
+
+export async function announceInstallations(world: World): Promise<void> {
+  for (const installation of world.state.installations) {
+    if (!installation.acknowledged) await announce(world, installation);
+  }
+}
+
+export async function install(world: World, { login }: Account): Promise<Installation> {
+  if (installationOf(world.state, login)) throw new Refusal(422, "The App is already installed there");
+  const installation = { id: world.nextId(), account: login, createdAt: timestamp(), suspendedAt: null };
+  world.state.installations.push(installation);
+  await announce(world, installation);
+  return installation;
+}
+
+export function uninstall(world: World, installation: Installation): Promise<void> {
+  world.state.installations = world.state.installations.filter((other) => other !== installation);
+  return publish(world, [installationEvent(world, installation, "deleted")]);
+}
+
+export function setSuspended(world: World, installation: Installation, suspended: boolean): Promise<void> {
+  installation.suspendedAt = suspended ? timestamp() : null;
+  return publish(world, [installationEvent(world, installation, suspended ? "suspend" : "unsuspend")]);
+}
+
+/** Adds a repository of the installation's account to it, or removes one. */
+export async function setCovered(scene: Scene, installation: Installation, covered: boolean): Promise<void> {
+  const { world, repository, sender } = scene;
+  if (covers(installation, repository) === covered) return;
+  if (covered) forgetRemoval(world.state, repository);
+  else installation.removedRepositoryIds = [...(installation.removedRepositoryIds ?? []), repository.id];
+  const accountScene = { world, account: repository.owner, sender };
+  await publish(world, installationRepositoriesEvent(accountScene, covered ? "added" : "removed", [repository]));
+}
