@@ -4,7 +4,7 @@ import { API_PREFIX } from "../faults.ts";
 import { readable } from "../model/access.ts";
 import { identifyCaller, requireCaller } from "../model/callers.ts";
 import { covers } from "../model/coverage.ts";
-import { findRepository } from "../model/repositories.ts";
+import { addressOf, findRepository } from "../model/repositories.ts";
 import { found, Refusal } from "../refusal.ts";
 import { installationJson } from "../shapes/accounts.ts";
 import type { World } from "../world.ts";
@@ -15,6 +15,7 @@ import { commentRoutes } from "./comments.ts";
 import { contentRoutes } from "./contents.ts";
 import type { ApiEnv, RepositoryEnv } from "./context.ts";
 import { installationRoutes } from "./installations.ts";
+import { memberRoutes } from "./members.ts";
 import { pullRoutes } from "./pulls.ts";
 import { newRepositoryRoutes, repositoryRoutes } from "./repositories.ts";
 
@@ -25,7 +26,7 @@ const enterRepository: MiddlewareHandler<RepositoryEnv> = async (c, next) => {
     ? findRepository(world.state, owner, repo)
     : world.state.repositories.find(({ id }) => id === Number(repositoryId));
   const repository = readable(world.state, caller, candidate);
-  if (repo && repo.toLowerCase() !== repository.name.toLowerCase()) {
+  if (repo && addressOf({ owner, name: repo }) !== addressOf(repository)) {
     const url = new URL(c.req.url);
     url.pathname = url.pathname.replace(/^.*?\/repos\/[^/]+\/[^/]+/, `${API_PREFIX}/repositories/${repository.id}`);
     return c.json({ message: "Moved Permanently", url }, c.req.method === "GET" ? 301 : 307, { location: url.href });
@@ -62,6 +63,7 @@ export function createApi(world: World) {
       })
       .route("/", installationRoutes)
       .route("/", accountRoutes)
+      .route("/", memberRoutes)
       .route("/", newRepositoryRoutes)
       // Ahead of the other repository routes, because the App's own token can read no repository.
       .get("/repos/:owner/:repo/installation", (c) => {

@@ -2,12 +2,13 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { writeCommit } from "../git/write-commit.ts";
 import { atLeast, effectiveRole, requireRole } from "../model/access.ts";
-import { emailOf } from "../model/accounts.ts";
+import { emailOf, findAccount } from "../model/accounts.ts";
 import { requireCaller } from "../model/callers.ts";
 import { forkRepository } from "../model/forks.ts";
 import { moveRefs } from "../model/move-refs.ts";
 import { createRepository, deleteRepository, editRepository } from "../model/repositories.ts";
 import type { Repository, State } from "../model/state.ts";
+import { transferRepository } from "../model/transfer.ts";
 import { Refusal } from "../refusal.ts";
 import { accountJson, organizationJson } from "../shapes/accounts.ts";
 import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
@@ -23,6 +24,7 @@ const newRepository = z.object({
   ...visibility,
 });
 const newFork = z.object({ organization: z.string().optional(), name: z.string().optional() });
+const transfer = z.object({ new_owner: z.string(), new_name: z.string().optional() });
 const repositoryEdits = z.object({ name: z.string().optional(), default_branch: z.string().optional(), ...visibility });
 
 function wantsPrivate(fields: { private?: boolean; visibility?: string }): boolean | undefined {
@@ -86,6 +88,16 @@ export const repositoryRoutes = new Hono<RepositoryEnv>()
     const { organization, name } = await readBody(c, newFork);
     const owner = organization ? organizationOpenTo(c.var.world.state, scene.sender, organization) : scene.sender;
     return c.json(fullRepositoryJson(c.var, await forkRepository(scene, owner, name)), 202);
+  })
+  .post("/transfer", async (c) => {
+    const { world, caller, repository } = c.var;
+    const scene = sceneOf(c, requireRole(world.state, caller, repository, "admin"));
+    const { new_owner, new_name } = await readBody(c, transfer);
+    const newOwner = findAccount(world.state, new_owner);
+    if (!newOwner || newOwner.type === "Bot") throw new Refusal(422, "Invalid new_owner");
+    if (newOwner.type === "Organization") organizationOpenTo(world.state, scene.sender, newOwner.login);
+    await transferRepository(scene, newOwner, new_name);
+    return c.json(repositoryJson(world, repository), 202);
   })
   .patch("/", async (c) => {
     const scene = sceneOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "admin"));

@@ -24,22 +24,39 @@ export function findByCurrentName(state: State, owner: string, name: string): Re
   );
 }
 
-export function findRepository(state: State, owner: string, name: string): Repository | undefined {
-  const wasNamedSo = (repository: Repository) =>
-    repository.owner === owner.toLowerCase() && repository.formerNames.includes(name.toLowerCase());
-  return findByCurrentName(state, owner, name) ?? state.repositories.find(wasNamedSo);
+export function addressOf({ owner, name }: Pick<Repository, "owner" | "name">): string {
+  return `${owner}/${name}`.toLowerCase();
 }
 
-/** Checks that the name is free, and ends any redirect from it. */
-function claimName(state: State, owner: string, wanted: string, claimant?: Repository): string {
-  const name = normalizeName(wanted);
-  if (/^\.{0,2}$/.test(name) || name.length > LONGEST_NAME)
-    throw new Refusal(422, "name is not a valid repository name");
-  const holder = findByCurrentName(state, owner, name);
-  if (holder && holder !== claimant) throw new Refusal(422, "name already exists on this account");
-  const former = findRepository(state, owner, name);
-  if (former) former.formerNames = former.formerNames.filter((other) => other !== name.toLowerCase());
-  return name;
+export function findRepository(state: State, owner: string, name: string): Repository | undefined {
+  const address = addressOf({ owner, name });
+  return (
+    findByCurrentName(state, owner, name) ?? state.repositories.find(({ formerNames }) => formerNames.includes(address))
+  );
+}
+
+export function endRedirects(state: State, addresses: Set<string>): void {
+  for (const repository of state.repositories) {
+    repository.formerNames = repository.formerNames.filter((address) => !addresses.has(address));
+  }
+}
+
+/** Checks that the names are free, and ends any redirects from them. One pass, since there may be thousands. */
+export function claimNames(state: State, owner: string, wanted: string[], claimant?: Repository): string[] {
+  const taken = new Set(state.repositories.filter((other) => other !== claimant).map(addressOf));
+  const names = wanted.map(normalizeName);
+  for (const name of names) {
+    if (/^\.{0,2}$/.test(name) || name.length > LONGEST_NAME)
+      throw new Refusal(422, "name is not a valid repository name");
+    if (taken.has(addressOf({ owner, name }))) throw new Refusal(422, "name already exists on this account");
+    taken.add(addressOf({ owner, name }));
+  }
+  endRedirects(state, new Set(names.map((name) => addressOf({ owner, name }))));
+  return names;
+}
+
+export function claimName(state: State, owner: string, wanted: string, claimant?: Repository): string {
+  return claimNames(state, owner, [wanted], claimant)[0] ?? wanted;
 }
 
 export async function createRepository(
@@ -95,7 +112,7 @@ export async function editRepository(
   const events: WebhookEvent[] = [];
   repository.name = claimName(world.state, repository.owner, edits.name ?? oldName, repository);
   if (repository.name !== oldName) {
-    repository.formerNames.push(oldName.toLowerCase());
+    repository.formerNames.push(addressOf({ owner: repository.owner, name: oldName }));
     const changes = { repository: { name: { from: oldName } } };
     events.push(...repositoryEvent(scene, "repository", { action: "renamed", changes }));
   }

@@ -34,6 +34,7 @@ export interface Repository {
   id: number;
   owner: string;
   name: string;
+  /** Each "owner/name", in lower case, that redirects here. */
   formerNames: string[];
   description: string | null;
   private: boolean;

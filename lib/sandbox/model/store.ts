@@ -40,6 +40,10 @@ async function initialState(): Promise<State> {
 
 /** Reads the data folders of earlier versions too. */
 function upgrade(saved: State): State {
+  for (const repository of saved.repositories) {
+    const { owner, formerNames } = repository;
+    repository.formerNames = formerNames.map((name) => (name.includes("/") ? name : `${owner}/${name}`));
+  }
   return { ...firstAccounts(), ...saved };
 }
 

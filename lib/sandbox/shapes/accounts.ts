@@ -1,4 +1,4 @@
-import { APP, accountOf, emailOf, enterpriseOf, homeOrganization } from "../model/accounts.ts";
+import { type Account, APP, accountOf, emailOf, enterpriseOf, homeOrganization } from "../model/accounts.ts";
 import { repositorySelection } from "../model/coverage.ts";
 import type { Installation } from "../model/state.ts";
 import type { World } from "../world.ts";
@@ -14,8 +14,10 @@ export const APP_PERMISSIONS = {
 } as const;
 
 const APP_EVENTS = [
+  "installation_target",
   "issue_comment",
   "member",
+  "organization",
   "pull_request",
   "pull_request_review",
   "pull_request_review_comment",
@@ -47,6 +49,17 @@ export function organizationJson(world: World, login: string) {
   if (type !== "Organization") return undefined;
   const url = `${world.apiUrl}/orgs/${login}`;
   return { id, login, description, node_id: `O_${id}`, url } satisfies Rest<"organization-simple">;
+}
+
+export function membershipJson(world: World, organization: Account, login: string) {
+  const organizationUrl = `${world.apiUrl}/orgs/${organization.login}`;
+  return {
+    url: `${organizationUrl}/memberships/${login}`,
+    organization_url: organizationUrl,
+    state: "active",
+    role: organization.owners.includes(login) ? "admin" : "member",
+    user: accountJson(world, login),
+  } satisfies Rest<"org-membership">;
 }
 
 export function enterpriseJson({ state }: World, login: string) {

@@ -21,7 +21,12 @@ interface Payloads {
   pull_request_review_comment: CommentPayload<Hook<"webhook-pull-request-review-comment-created">>;
   issue_comment: CommentPayload<Hook<"webhook-issue-comment-created">>;
   member: Hook<`webhook-member-${"added" | "edited" | "removed"}`>;
-  repository: Hook<`webhook-repository-${"created" | "deleted" | "renamed" | "edited" | "privatized" | "publicized"}`>;
+  repository: Hook<`webhook-repository-${"created" | "deleted" | "renamed" | "edited" | "privatized" | "publicized" | "transferred"}`>;
+}
+
+interface AccountPayloads {
+  organization: Hook<`webhook-organization-${"member-added" | "member-removed" | "renamed"}`>;
+  installation_target: Hook<"webhook-installation-target-renamed">;
 }
 
 export interface CommentChange {
@@ -66,6 +71,15 @@ function eventOfInstallation({ world, account, sender }: AccountScene, name: str
     installation: { id: installation.id, node_id: `I_${installation.id}` },
   } satisfies Hook<"webhook-repository-created">;
   return [{ name, payload: { ...common, ...fields } }];
+}
+
+/** One event, or none where the App is suspended or not installed. */
+export function accountEvent<Name extends keyof AccountPayloads>(
+  scene: AccountScene,
+  name: Name,
+  fields: AccountPayloads[Name],
+): WebhookEvent[] {
+  return eventOfInstallation(scene, name, fields);
 }
 
 /** One event, or none where the App is suspended, is not installed, or has lost the repository. */

@@ -1,0 +1,73 @@
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { type Account, belongsTo, findAccount, usersOf } from "../model/accounts.ts";
+import { type Caller, requireCaller } from "../model/callers.ts";
+import { removeMember, setMembership } from "../model/members.ts";
+import { found, Refusal } from "../refusal.ts";
+import { accountJson, membershipJson, organizationJson } from "../shapes/accounts.ts";
+import type { AccountScene } from "../shapes/events.ts";
+import type { Rest } from "../shapes/sketch.ts";
+import { organizationNamed } from "./accounts.ts";
+import { type ApiEnv, pageOf, readBody } from "./context.ts";
+
+const membershipRequest = z.object({ role: z.enum(["admin", "member"]).default("member") });
+
+function namedOrganization(c: Context<ApiEnv>): Account {
+  return organizationNamed(c.var.world.state, c.req.param("org") ?? "");
+}
+
+function namedAccount(c: Context<ApiEnv>): Account {
+  return found(findAccount(c.var.world.state, c.req.param("login") ?? ""));
+}
+
+function isInsider(caller: Caller, organization: Account): boolean {
+  return caller.kind === "installation"
+    ? caller.installation.account === organization.login
+    : belongsTo(organization, requireCaller(caller, "user").login);
+}
+
+function sceneOfOwner(c: Context<ApiEnv>): AccountScene {
+  const { login: sender } = requireCaller(c.var.caller, "user");
+  const { login: account, owners } = namedOrganization(c);
+  if (!owners.includes(sender)) throw new Refusal(403, "You must be an owner of the organization");
+  return { world: c.var.world, account, sender };
+}
+
+function answerMembership(c: Context<ApiEnv>, organization: Account, { login }: Account): Response {
+  return c.json({
+    ...membershipJson(c.var.world, organization, login),
+    organization: organizationJson(c.var.world, organization.login),
+  } satisfies Rest<"org-membership">);
+}
+
+export const memberRoutes = new Hono<ApiEnv>()
+  .basePath("/orgs/:org")
+  .get("/members", (c) => {
+    const { world, caller } = c.var;
+    const organization = namedOrganization(c);
+    // Outsiders see only public members, and nobody here is one.
+    if (caller.kind === "anonymous" || !isInsider(caller, organization)) return c.json([]);
+    const { role = "all" } = c.req.query();
+    const members = usersOf(world.state)
+      .filter(({ login }) => belongsTo(organization, login))
+      .filter(({ login }) => role === "all" || role === membershipJson(world, organization, login).role);
+    return c.json(pageOf(c, members).map(({ login }) => accountJson(world, login)));
+  })
+  .get("/memberships/:login", (c) => {
+    const organization = namedOrganization(c);
+    if (!isInsider(c.var.caller, organization)) throw new Refusal(404, "Not Found");
+    const user = namedAccount(c);
+    if (!belongsTo(organization, user.login)) throw new Refusal(404, "Not Found");
+    return answerMembership(c, organization, user);
+  })
+  .put("/memberships/:login", async (c) => {
+    const scene = sceneOfOwner(c);
+    const user = namedAccount(c);
+    if (user.type !== "User") throw new Refusal(422, "Only users can be members");
+    await setMembership(scene, user.login, (await readBody(c, membershipRequest)).role);
+    return answerMembership(c, namedOrganization(c), user);
+  })
+  .delete("/memberships/:login", async (c) => {
+    await removeMember(sceneOfOwner(c), namedAccount(c).login);
+    return c.body(null, 204);
+  });

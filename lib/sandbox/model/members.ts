@@ -1,0 +1,42 @@
+import { Refusal } from "../refusal.ts";
+import { membershipJson } from "../shapes/accounts.ts";
+import { type AccountScene, accountEvent } from "../shapes/events.ts";
+import { type Account, accountOf, belongsTo } from "./accounts.ts";
+import { publish } from "./publish.ts";
+import type { Repository, State } from "./state.ts";
+
+function repositoriesOf(state: State, { login }: Account): Repository[] {
+  return state.repositories.filter(({ owner }) => owner === login);
+}
+
+function dropOwner(organization: Account, login: string): void {
+  const others = organization.owners.filter((owner) => owner !== login);
+  if (others.length === 0) throw new Refusal(403, "An organization must keep at least one owner");
+  organization.owners = others;
+}
+
+/** There is no invitation to accept. As on GitHub, no event tells of a role change. */
+export async function setMembership(scene: AccountScene, login: string, role: "admin" | "member"): Promise<void> {
+  const { world } = scene;
+  const organization = accountOf(world.state, scene.account);
+  const isNew = !belongsTo(organization, login);
+  if (role === "member") dropOwner(organization, login);
+  else if (!organization.owners.includes(login)) organization.owners.push(login);
+  if (!organization.members[login]) {
+    organization.members[login] = "read";
+    for (const { collaborators } of repositoriesOf(world.state, organization)) collaborators[login] ??= "read";
+  }
+  const membership = membershipJson(world, organization, login);
+  await publish(world, isNew ? accountEvent(scene, "organization", { action: "member_added", membership }) : []);
+}
+
+export async function removeMember(scene: AccountScene, login: string): Promise<void> {
+  const { world } = scene;
+  const organization = accountOf(world.state, scene.account);
+  if (!belongsTo(organization, login)) throw new Refusal(404, "Not Found");
+  const membership = { ...membershipJson(world, organization, login), state: "inactive" };
+  dropOwner(organization, login);
+  delete organization.members[login];
+  for (const { collaborators } of repositoriesOf(world.state, organization)) delete collaborators[login];
+  await publish(world, accountEvent(scene, "organization", { action: "member_removed", membership }));
+}

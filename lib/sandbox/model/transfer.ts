@@ -1,0 +1,25 @@
+import { Refusal } from "../refusal.ts";
+import { accountJson, organizationJson } from "../shapes/accounts.ts";
+import { repositoryEvent, type Scene } from "../shapes/events.ts";
+import type { Account } from "./accounts.ts";
+import { forgetRemoval } from "./coverage.ts";
+import { publish } from "./publish.ts";
+import { addressOf, claimName } from "./repositories.ts";
+
+/** Takes effect at once, where GitHub would wait for a user to accept. The former owner's installation hears nothing. */
+export async function transferRepository(scene: Scene, newOwner: Account, newName = scene.repository.name) {
+  const { world, repository } = scene;
+  if (newOwner.login === repository.owner) throw new Refusal(422, "The repository already belongs to this account");
+  const name = claimName(world.state, newOwner.login, newName);
+  const organization = organizationJson(world, repository.owner);
+  const from = organization ? { organization } : { user: accountJson(world, repository.owner) };
+  forgetRemoval(world.state, repository);
+  repository.formerNames.push(addressOf(repository));
+  repository.owner = newOwner.login;
+  repository.name = name;
+  repository.collaborators = { ...newOwner.members };
+  for (const { fork } of world.state.repositories.flatMap(({ pulls }) => pulls)) {
+    if (fork?.id === repository.id) fork.owner = newOwner.login;
+  }
+  await publish(world, repositoryEvent(scene, "repository", { action: "transferred", changes: { owner: { from } } }));
+}
