@@ -13,21 +13,27 @@ export interface Fault {
 }
 
 export const API_PREFIX = "/api/v3";
+/** Enterprise Server's address, and the one that github.com has beside its REST routes. */
+export const GRAPHQL_PATHS = ["/api/graphql", `${API_PREFIX}/graphql`];
 
 function rateLimited(c: Context, waitMs: number): Response {
   const seconds = Math.ceil(waitMs / 1000);
-  return c.json({ message: "API rate limit exceeded" }, c.req.path.startsWith(API_PREFIX) ? 403 : 429, {
+  const message = "API rate limit exceeded";
+  const headers = {
     "retry-after": String(seconds),
     "x-ratelimit-remaining": "0",
     "x-ratelimit-reset": String(Math.ceil(Date.now() / 1000) + seconds),
-  });
+  };
+  if (GRAPHQL_PATHS.includes(c.req.path)) return c.json({ errors: [{ type: "RATE_LIMITED", message }] }, 200, headers);
+  return c.json({ message }, c.req.path.startsWith(API_PREFIX) ? 403 : 429, headers);
 }
 
 export function createFaults(closing: AbortSignal) {
   let faults: (Fault & { times: number })[] = [];
 
   function takeFault({ req }: Context): Fault | undefined {
-    const spellings = [req.path, req.path.replace(API_PREFIX, "")].map((path) => `${req.method} ${path}`);
+    const shortPath = GRAPHQL_PATHS.includes(req.path) ? "/graphql" : req.path.replace(API_PREFIX, "");
+    const spellings = [req.path, shortPath].map((path) => `${req.method} ${path}`);
     const fault = faults.findLast(
       ({ match, times }) => times > 0 && (!match || spellings.some((request) => request.search(match) >= 0)),
     );

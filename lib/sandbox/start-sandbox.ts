@@ -3,7 +3,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
+import { type Admin, createAdmin } from "./admin.ts";
 import { createApi } from "./api/api.ts";
+import { createGraphqlRoutes } from "./api/graphql.ts";
 import { API_PREFIX, createFaults, type Fault } from "./faults.ts";
 import { createGitRoutes } from "./git-routes.ts";
 import { APP, usersOf } from "./model/accounts.ts";
@@ -16,7 +18,7 @@ import { createUserClient, type UserClient } from "./user-client.ts";
 import { createWebhooks, type Delivery, type Webhooks } from "./webhooks.ts";
 import type { World } from "./world.ts";
 
-export type { Delivery, Fault };
+export type { Admin, Delivery, Fault };
 
 export interface Sandbox {
   /** Serves the pages, OAuth at `/login/oauth/*` and git at `/owner/name.git`. */
@@ -33,6 +35,7 @@ export interface Sandbox {
   /** Adds a local git repository to `acme`, with its HEAD as `main`. Safe to repeat. */
   importRepository(path: string): Promise<{ owner: string; name: string }>;
   as(login: string): UserClient;
+  admin: Admin;
   faults: { set(fault: Fault): void; clear(): void };
   webhooks: Pick<Webhooks, "log" | "hold" | "release" | "send">;
   close(): Promise<void>;
@@ -77,6 +80,7 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
   const routes = new Hono()
     .onError((error, c) => c.text(error.message, 500))
     .use(faults.middleware)
+    .route("/", createGraphqlRoutes(world))
     .route(API_PREFIX, createApi(world))
     .route("/login/oauth", createOAuthRoutes(world))
     .route("/", createGitRoutes(world))
@@ -98,6 +102,7 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
     get users() {
       return users();
     },
+    admin: createAdmin(world),
     faults,
     webhooks: world.webhooks,
     as: world.as,

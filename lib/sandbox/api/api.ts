@@ -13,7 +13,7 @@ import { checkRunRoutes } from "./check-runs.ts";
 import { collaboratorRoutes } from "./collaborators.ts";
 import { commentRoutes } from "./comments.ts";
 import { contentRoutes } from "./contents.ts";
-import type { ApiEnv, RepositoryEnv } from "./context.ts";
+import { type ApiEnv, answerError, type RepositoryEnv } from "./context.ts";
 import { installationRoutes } from "./installations.ts";
 import { memberRoutes } from "./members.ts";
 import { pullRoutes } from "./pulls.ts";
@@ -51,10 +51,7 @@ export function createApi(world: World) {
 
   return (
     new Hono<ApiEnv>()
-      .onError((error, c) => {
-        const status = error instanceof Refusal ? error.status : 500;
-        return c.json({ message: error.message, status: String(status) }, status);
-      })
+      .onError(answerError)
       .get("*", etag({ retainedHeaders: ["etag", "link"] }))
       .use(async (c, next) => {
         c.set("world", world);

@@ -51,3 +51,8 @@ export function pageOf<Item>(c: Context, items: Item[]): Item[] {
   if (links.length > 0) c.header("link", links.join(", "));
   return items.slice((page - 1) * size, page * size);
 }
+
+export function answerError(error: Error, c: Context): Response {
+  const status = error instanceof Refusal ? error.status : 500;
+  return c.json({ message: error.message, status: String(status) }, status);
+}

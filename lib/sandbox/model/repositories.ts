@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { branchHead } from "../git/read.ts";
 import { git, initBare } from "../git/run-git.ts";
 import { Refusal } from "../refusal.ts";
-import { installationRepositoriesEvent, repositoryEvent, type Scene } from "../shapes/events.ts";
+import { type AccountScene, installationRepositoriesEvent, repositoryEvent, type Scene } from "../shapes/events.ts";
 import type { WebhookEvent } from "../webhooks.ts";
 import type { World } from "../world.ts";
 import { accountOf } from "./accounts.ts";
@@ -59,11 +59,42 @@ export function claimName(state: State, owner: string, wanted: string, claimant?
   return claimNames(state, owner, [wanted], claimant)[0] ?? wanted;
 }
 
-export async function createRepository(
-  world: World,
-  sender: string,
-  fields: Pick<Repository, "owner" | "name" | "private" | "description" | "imported" | "parentId">,
-): Promise<Repository> {
+type RepositoryFields = Pick<Repository, "owner" | "name" | "private" | "description" | "imported" | "parentId">;
+
+function newRepository(state: State, fields: RepositoryFields & Pick<Repository, "id" | "lacksGitDir">): Repository {
+  return {
+    ...fields,
+    formerNames: [],
+    defaultBranch: "main",
+    collaborators: { ...accountOf(state, fields.owner).members },
+    createdAt: timestamp(),
+    pushedAt: timestamp(),
+    pulls: [],
+    reviews: [],
+    reviewComments: [],
+    issueComments: [],
+    checkRuns: [],
+  };
+}
+
+/** All or none, with no git directories yet and a single event, so that thousands take a moment. */
+export async function addEmptyRepositories(scene: AccountScene, names: string[]): Promise<void> {
+  const { world, account: owner } = scene;
+  const added = claimNames(world.state, owner, names).map((name) =>
+    newRepository(world.state, {
+      id: world.nextId(),
+      owner,
+      name,
+      private: true,
+      description: null,
+      lacksGitDir: true,
+    }),
+  );
+  world.state.repositories = world.state.repositories.concat(added);
+  await publish(world, installationRepositoriesEvent(scene, "added", added));
+}
+
+export async function createRepository(world: World, sender: string, fields: RepositoryFields): Promise<Repository> {
   const id = world.nextId();
   const gitDir = world.gitDir({ id });
   await initBare(gitDir);
@@ -74,21 +105,7 @@ export async function createRepository(
     await rm(gitDir, { recursive: true });
     throw error;
   }
-  const repository: Repository = {
-    ...fields,
-    id,
-    name,
-    formerNames: [],
-    defaultBranch: "main",
-    collaborators: { ...accountOf(world.state, fields.owner).members },
-    createdAt: timestamp(),
-    pushedAt: timestamp(),
-    pulls: [],
-    reviews: [],
-    reviewComments: [],
-    issueComments: [],
-    checkRuns: [],
-  };
+  const repository = newRepository(world.state, { ...fields, id, name });
   world.state.repositories.push(repository);
   const scene = { world, repository, sender };
   await publish(world, [

@@ -7,6 +7,7 @@ export interface State {
   secrets: { privateKey: string; webhookSecret: string; clientId: string; clientSecret: string };
   accounts: Account[];
   enterprises: Enterprise[];
+  hidesEnterpriseOwners?: boolean;
   personalTokens: Record<string, string>;
   grants: Grant[];
   installations: Installation[];
@@ -49,6 +50,8 @@ export interface Repository {
   checkRuns: CheckRun[];
   /** The id of the repository that this is a fork of. */
   parentId?: number;
+  /** Until something needs it, for repositories that were added in bulk. */
+  lacksGitDir?: boolean;
   imported?: { path: string; sourceHead?: string; head?: string };
 }
 

@@ -2,6 +2,7 @@ import { generateKeyPair, randomBytes } from "node:crypto";
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { writeEmptyRepository } from "../git/empty-repository.ts";
 import { readJson, writeJson } from "../json-file.ts";
 import { FIRST_INSTALLED_ON, firstAccounts } from "./first-accounts.ts";
 import { type Repository, type State, timestamp } from "./state.ts";
@@ -64,7 +65,16 @@ export async function openStore(dataDir: string) {
     state,
     save,
     nextId: () => ++state.lastId,
-    gitDir: (repository: Pick<Repository, "id">) => join(gitRoot, `${repository.id}.git`),
+
+    /** Makes the directory first, if that was put off. */
+    gitDir(repository: Pick<Repository, "id" | "lacksGitDir">): string {
+      const gitDir = join(gitRoot, `${repository.id}.git`);
+      if (repository.lacksGitDir) {
+        writeEmptyRepository(gitDir);
+        delete repository.lacksGitDir;
+      }
+      return gitDir;
+    },
 
     /** One change to a repository's refs at a time. Never deliver a webhook inside: its receiver may call back. */
     exclusively<T>(repository: Repository, work: () => Promise<T>): Promise<T> {

@@ -122,3 +122,11 @@ export function installationEvent(
   } satisfies Hook<"webhook-installation-created">;
   return { name: "installation", payload: { action, ...envelope(world, installation.account, sender), ...fields } };
 }
+
+export function authorizationRevokedEvent(world: World, login: string): WebhookEvent {
+  const payload = {
+    action: "revoked",
+    sender: accountJson(world, login),
+  } satisfies Hook<"webhook-github-app-authorization-revoked">;
+  return { name: "github_app_authorization", payload };
+}

@@ -1,0 +1,80 @@
+import { type Account, accountOf, firstOwner } from "./model/accounts.ts";
+import { installationOf } from "./model/coverage.ts";
+import { install, setSuspended, uninstall } from "./model/installations.ts";
+import { publish } from "./model/publish.ts";
+import { renameAccount } from "./model/rename-account.ts";
+import { addEmptyRepositories } from "./model/repositories.ts";
+import type { Installation } from "./model/state.ts";
+import { authorizationRevokedEvent } from "./shapes/events.ts";
+import type { World } from "./world.ts";
+
+/** What people do on GitHub only in the browser. A promise resolves once its webhooks were answered. */
+export interface Admin {
+  renameAccount(login: string, newLogin: string): Promise<void>;
+  /** Sends no event. Organizations that are given the same id share one enterprise, and so its slug and owners. */
+  setEnterprise(organization: string, enterprise: { id: number; slug: string; owners: string[] } | null): void;
+  /** Makes GraphQL refuse, as it would an App that lacks the permission. */
+  hideEnterpriseOwners(hidden: boolean): void;
+  /** Ends the person's OAuth tokens. Their personal token is not the App's, and stays. */
+  revokeAuthorization(login: string): Promise<void>;
+  install(account: string): Promise<void>;
+  uninstall(account: string): Promise<void>;
+  suspend(account: string): Promise<void>;
+  unsuspend(account: string): Promise<void>;
+  addEmptyRepositories(organization: string, names: string[]): Promise<void>;
+}
+
+export function createAdmin(world: World): Admin {
+  const { state } = world;
+
+  function named(login: string, ...types: Account["type"][]): Account {
+    const account = accountOf(state, login);
+    if (!types.includes(account.type))
+      throw new Error(`${login} is of type ${account.type}, not ${types.join(" or ")}.`);
+    return account;
+  }
+
+  function installedOn(login: string): Installation {
+    const installation = installationOf(state, accountOf(state, login).login);
+    if (!installation) throw new Error(`The App is not installed on ${login}.`);
+    return installation;
+  }
+
+  return {
+    renameAccount: async (login, newLogin) => renameAccount(world, named(login, "User", "Organization"), newLogin),
+    install: async (account) => {
+      await install(world, named(account, "User", "Organization"));
+    },
+    uninstall: async (account) => uninstall(world, installedOn(account)),
+    suspend: async (account) => setSuspended(world, installedOn(account), true),
+    unsuspend: async (account) => setSuspended(world, installedOn(account), false),
+
+    setEnterprise(login, enterprise) {
+      const organization = named(login, "Organization");
+      if (enterprise) {
+        const { id, slug } = enterprise;
+        const owners = enterprise.owners.map((owner) => named(owner, "User").login);
+        const name = state.enterprises.find((known) => known.id === id)?.name ?? slug;
+        state.enterprises = [...state.enterprises.filter((other) => other.id !== id), { id, slug, name, owners }];
+      }
+      organization.enterpriseId = enterprise?.id;
+      world.save();
+    },
+
+    hideEnterpriseOwners(hidden) {
+      state.hidesEnterpriseOwners = hidden;
+      world.save();
+    },
+
+    async revokeAuthorization(user) {
+      const { login } = named(user, "User");
+      state.grants = state.grants.filter((grant) => !("login" in grant && grant.login === login));
+      await publish(world, [authorizationRevokedEvent(world, login)]);
+    },
+
+    async addEmptyRepositories(login, names) {
+      const organization = named(login, "Organization");
+      await addEmptyRepositories({ world, account: organization.login, sender: firstOwner(organization) }, names);
+    },
+  };
+}
