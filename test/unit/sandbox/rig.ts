@@ -29,6 +29,10 @@ export async function statusOf(client: UserClient, request: string, body?: unkno
   return (await client.request(method, path, body)).status;
 }
 
+export function namesOf(webhooks: { name: string }[]): string[] {
+  return webhooks.map(({ name }) => name);
+}
+
 /** A sandbox connected to a tiny App that keeps well-signed webhooks, and answers commands before it acknowledges them. */
 export async function startRig() {
   const folder = await mkdtemp(join(tmpdir(), "ibid-sandbox-test-"));
@@ -94,6 +98,21 @@ export async function startRig() {
       const head = await writer.push(repo, { branch: "topic/one", files: { "a.txt": "one\n2\nthree\n" } });
       await writer.openPull(repo, { head: "topic/one" });
       return { repo, head };
+    },
+
+    /** The person with a token from OAuth, as the App holds after a sign-in. */
+    async signIn(login: string): Promise<UserClient> {
+      const { clientId: client_id, clientSecret: client_secret } = sandbox.app;
+      const post = (path: string, fields: Record<string, string>) =>
+        fetch(`${sandbox.url}/login/oauth/${path}`, {
+          method: "POST",
+          body: new URLSearchParams(fields),
+          redirect: "manual",
+        });
+      const { headers } = await post(`authorize?client_id=${client_id}`, { login });
+      const code = new URL(headers.get("location") ?? "").searchParams.get("code") ?? "";
+      const { access_token } = await (await post("access_token", { client_id, client_secret, code })).json();
+      return withToken(sandbox, access_token);
     },
 
     /** The webhooks that had arrived by the time that `work` ended. */
