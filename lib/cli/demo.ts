@@ -40,6 +40,7 @@ export async function demo(options: DemoOptions): Promise<void> {
     const context = server.context as Context;
     sandbox.connect({ appUrl: server.url });
     await server.caughtUp;
+    await sandbox.announceInstallations();
     const imported = options.repo === undefined ? undefined : await importRepository(sandbox, options.repo);
     if (!options.empty) await playStory(sandbox);
     await syncAllInstallations(context);

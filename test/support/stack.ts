@@ -111,6 +111,7 @@ export function useStack({ variables = {}, retry = undefined } = {}) {
     Object.assign(stack, { sandbox, config, dataDir, url: server.url, context: server.context });
     sandbox.connect({ appUrl: server.url });
     await server.caughtUp;
+    await sandbox.announceInstallations();
     for (const { id, login } of Object.values(sandbox.users)) {
       const actor = await rememberPerson(server.context, { userId: BigInt(id), login });
       tokens[login] = (await createToken(server.context, actor, { type: "user" }, { name: "test" })).token;
