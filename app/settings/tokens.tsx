@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { createTokenAction, revokeTokenAction } from "@/app/_lib/actions.ts";
 import type { TokenView } from "@/lib/operations/people/tokens.ts";
 import { ActionForm } from "../_components/action-form.tsx";
 import { ConfirmedButton } from "../_components/confirmed-button.tsx";
@@ -9,7 +10,6 @@ import { Field } from "../_components/field.tsx";
 import { ErrorNotice, Label, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { formatDate } from "../_lib/format.ts";
-import { createTokenAction, revokeTokenAction } from "./actions.ts";
 
 export function TokenList({ tokens }: { tokens: TokenView[] }) {
   const { run, pending, error } = useAction();
@@ -34,7 +34,7 @@ export function TokenList({ tokens }: { tokens: TokenView[] }) {
               consequence="Whatever uses this token loses access at once."
               answer="Revoke token"
               disabled={pending}
-              onConfirm={() => run(() => revokeTokenAction(token.id), router.refresh)}
+              onConfirm={() => run(() => revokeTokenAction({ type: "user" }, token.id), router.refresh)}
             >
               Revoke
             </ConfirmedButton>
@@ -56,7 +56,7 @@ export function NewTokenForm() {
       readOnly: fields.has("readOnly"),
     };
     run(
-      () => createTokenAction(request),
+      () => createTokenAction({ type: "user" }, request),
       ({ token }) => {
         setCreated(token);
         form.reset();

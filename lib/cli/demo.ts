@@ -42,9 +42,10 @@ export async function demo(options: DemoOptions): Promise<void> {
     await server.caughtUp;
     await sandbox.announceInstallations();
     const imported = options.repo === undefined ? undefined : await importRepository(sandbox, options.repo);
-    if (!options.empty) await playStory(sandbox);
-    await syncAllInstallations(context);
     const users = await tokensOfUsers(context, sandbox, join(dataDir, "tokens.json"));
+    if (!options.empty)
+      await playStory(sandbox, (login, ...call) => callIbid(server.url, users[login]?.ibidToken, ...call));
+    await syncAllInstallations(context);
     const github = { url: sandbox.url, apiUrl: sandbox.apiUrl };
     const facts = { url: server.url, github, webhookSecret: sandbox.app.webhookSecret, users };
     const featured = imported ?? (options.empty ? undefined : "acme/shop");
@@ -74,6 +75,13 @@ async function importRepository(sandbox: Sandbox, path: string): Promise<string>
   } catch (error) {
     throw new SetupError(`--repo: ${(error as Error).message}`);
   }
+}
+
+async function callIbid(url: string, token: string | undefined, method: string, path: string, body: object) {
+  const headers = { authorization: `Bearer ${token}` };
+  const response = await fetch(`${url}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
+  const answer = await response.text();
+  if (!response.ok) throw new Error(`The demo's story was refused at ${method} ${path}: ${answer}`);
 }
 
 type Users = Record<string, { githubToken: string; ibidToken: string }>;

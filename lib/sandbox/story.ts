@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { readJson, writeJson } from "./json-file.ts";
 import type { Sandbox } from "./start-sandbox.ts";
+import { administer, type IbidCall, PREFERENCE_CHAPTER } from "./story/administration.ts";
 import { playChapter } from "./story/play-chapter.ts";
 import type { Script } from "./story/script.ts";
 import { SHOP } from "./story/shop.ts";
@@ -18,8 +19,8 @@ async function createRepository(sandbox: Sandbox, { owner, name, createdBy }: Sc
   return creator.createRepository(owner, isTaken ? `${name}-story` : name);
 }
 
-/** Gives every page of Ibid something to show, through pushes, pull requests and comments. Plays once per data folder. */
-export async function playStory(sandbox: Sandbox): Promise<void> {
+/** Gives every page of Ibid something to show, through GitHub and Ibid's API. Plays once per data folder. */
+export async function playStory(sandbox: Sandbox, callIbid: IbidCall): Promise<void> {
   const progressFile = join(sandbox.dataDir, "sandbox-story.json");
   const earlier = readJson<Progress>(progressFile);
   if (earlier?.finished) return;
@@ -33,8 +34,10 @@ export async function playStory(sandbox: Sandbox): Promise<void> {
     const repo = await createRepository(sandbox, script);
     created.push({ repo, by: script.createdBy });
     record(false);
+    if (script === SHOP) await administer(callIbid, repo);
+    const chapters = script === SHOP ? [...script.chapters, PREFERENCE_CHAPTER] : script.chapters;
     plays.push(async () => {
-      for (const chapter of script.chapters) await playChapter(sandbox, repo, chapter);
+      for (const chapter of chapters) await playChapter(sandbox, repo, chapter);
     });
   }
   // All are settled first, so that nothing is still pushing when the caller sees an error.

@@ -5,8 +5,8 @@ import { type ReactNode, useState } from "react";
 import { ConfirmedButton } from "@/app/_components/confirmed-button.tsx";
 import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
+import { deleteSelectedFactsAction } from "@/app/_lib/actions.ts";
 import { plural } from "@/app/_lib/format.ts";
-import { deleteFactsAction } from "./actions.ts";
 
 interface FactListProps {
   repository: string;
@@ -26,7 +26,7 @@ export function FactList({ repository, rows, tabs, blank }: FactListProps) {
 
   const deleteSelected = () =>
     run(
-      () => deleteFactsAction(repository, selected),
+      () => deleteSelectedFactsAction(repository, { ids: selected }),
       (result) => {
         setDeleted(result.deleted);
         setTicked([]);

@@ -7,8 +7,8 @@ import { type ReactNode, useState } from "react";
 import { ConfirmedButton } from "@/app/_components/confirmed-button.tsx";
 import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
+import { confirmMemoryAction, deleteSelectedFactsAction } from "@/app/_lib/actions.ts";
 import { formatDate } from "@/app/_lib/format.ts";
-import { confirmFactAction, deleteFactsAction } from "../../actions.ts";
 
 interface FactActionsProps {
   fact: { id: string; stale: boolean };
@@ -26,7 +26,7 @@ export function FactActions({ fact, repository, gitRef, listPath, editPath, chil
   const router = useRouter();
   const confirm = () =>
     run(
-      () => confirmFactAction(fact.id, gitRef),
+      () => confirmMemoryAction(fact.id, { ref: gitRef }),
       (memory) => {
         setRenewedUntil(memory.expiresAt);
         router.refresh();
@@ -34,7 +34,7 @@ export function FactActions({ fact, repository, gitRef, listPath, editPath, chil
     );
   const remove = () =>
     run(
-      () => deleteFactsAction(repository, [fact.id]),
+      () => deleteSelectedFactsAction(repository, { ids: [fact.id] }),
       () => router.replace(listPath),
     );
   return (

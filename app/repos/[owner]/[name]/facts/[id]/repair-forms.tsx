@@ -5,9 +5,9 @@ import { ActionForm } from "@/app/_components/action-form.tsx";
 import { Field } from "@/app/_components/field.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
+import { editMemoryAction } from "@/app/_lib/actions.ts";
 import { formatPlace } from "@/lib/domain/citation.ts";
 import type { MemoryView } from "@/lib/domain/memory.ts";
-import { editFactAction } from "../../actions.ts";
 
 interface RepairProps {
   memory: MemoryView;
@@ -18,7 +18,7 @@ function useRepair({ memory, gitRef }: RepairProps) {
   const { run, ...state } = useAction();
   const router = useRouter();
   const repair = (changes: object) =>
-    run(() => editFactAction(memory.id, { ...changes, ref: gitRef, revision: memory.revision }), router.refresh);
+    run(() => editMemoryAction(memory.id, { ...changes, ref: gitRef, revision: memory.revision }), router.refresh);
   return { repair, ...state };
 }
 

@@ -6,9 +6,9 @@ import { ActionForm } from "@/app/_components/action-form.tsx";
 import { Field } from "@/app/_components/field.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
+import { editMemoryAction } from "@/app/_lib/actions.ts";
 import { formatPlace } from "@/lib/domain/citation.ts";
 import type { CitationView, MemoryView } from "@/lib/domain/memory.ts";
-import { editFactAction } from "../../../actions.ts";
 
 const linesOf = (text: string) => text.split("\n").filter((line) => line.trim() !== "");
 
@@ -46,7 +46,7 @@ export function EditForm({ memory, gitRef, factPath }: { memory: MemoryView; git
       );
     }
     run(
-      () => editFactAction(memory.id, { ...changes, ref: gitRef, revision: memory.revision }),
+      () => editMemoryAction(memory.id, { ...changes, ref: gitRef, revision: memory.revision }),
       () => router.push(factPath),
     );
   }

@@ -1,0 +1,97 @@
+"use server";
+
+import type { PersonActor } from "@/lib/domain/access.ts";
+import type { Kind } from "@/lib/domain/policy.ts";
+import type { EntityKey } from "@/lib/operations/entities/open-entity.ts";
+import type { ScopeKey } from "@/lib/operations/entities/open-scope.ts";
+import type { TokenHolder } from "@/lib/operations/people/tokens.ts";
+import { asEntity, asKind, asScope, asTokenHolder } from "./arguments.ts";
+import { attempt } from "./attempt.ts";
+import { operations } from "./runtime.ts";
+import { requireViewer } from "./viewer.ts";
+
+// Each action is one operation, with its name and arguments, done as the viewer. The operation parses and authorizes.
+
+async function asViewer<Value>(operation: (actor: PersonActor) => Promise<Value>) {
+  return attempt(operation((await requireViewer("/")).actor));
+}
+
+export async function confirmMemoryAction(id: string, input: unknown) {
+  return asViewer((actor) => operations().confirmMemory(actor, String(id), input));
+}
+
+export async function editMemoryAction(id: string, input: unknown) {
+  return asViewer((actor) => operations().editMemory(actor, String(id), input));
+}
+
+export async function deleteMemoryAction(id: string) {
+  return asViewer((actor) => operations().deleteMemory(actor, String(id)));
+}
+
+export async function deleteSelectedFactsAction(repository: string, input: unknown) {
+  return asViewer((actor) => operations().deleteSelectedFacts(actor, String(repository), input));
+}
+
+export async function deleteAllFactsAction(repository: string) {
+  return asViewer((actor) => operations().deleteAllFacts(actor, String(repository)));
+}
+
+export async function deleteSelectedPreferencesAction(input: unknown) {
+  return asViewer((actor) => operations().deleteSelectedPreferences(actor, input));
+}
+
+export async function deleteAllPreferencesAction() {
+  return asViewer((actor) => operations().deleteAllPreferences(actor));
+}
+
+export async function updateSettingsAction(input: unknown) {
+  return asViewer((actor) => operations().updateSettings(actor, input));
+}
+
+export async function createTokenAction(holder: TokenHolder, input: unknown) {
+  return asViewer((actor) => operations().createToken(actor, asTokenHolder(holder), input));
+}
+
+export async function revokeTokenAction(holder: TokenHolder, id: string) {
+  return asViewer((actor) => operations().revokeToken(actor, asTokenHolder(holder), String(id)));
+}
+
+export async function previewRepositoryPolicyAction(repository: string, input: unknown) {
+  return asViewer((actor) => operations().previewRepositoryPolicy(actor, String(repository), input));
+}
+
+export async function updateRepositoryPolicyAction(repository: string, input: unknown) {
+  return asViewer((actor) => operations().updateRepositoryPolicy(actor, String(repository), input));
+}
+
+export async function previewOrganizationPolicyAction(login: string, input: unknown) {
+  return asViewer((actor) => operations().previewOrganizationPolicy(actor, String(login), input));
+}
+
+export async function updateOrganizationPolicyAction(login: string, input: unknown) {
+  return asViewer((actor) => operations().updateOrganizationPolicy(actor, String(login), input));
+}
+
+export async function previewEnterprisePolicyAction(slug: string, input: unknown) {
+  return asViewer((actor) => operations().previewEnterprisePolicy(actor, String(slug), input));
+}
+
+export async function updateEnterprisePolicyAction(slug: string, input: unknown) {
+  return asViewer((actor) => operations().updateEnterprisePolicy(actor, String(slug), input));
+}
+
+export async function previewDeletionAction(scope: ScopeKey, kind: Kind, input: unknown) {
+  return asViewer((actor) => operations().previewDeletion(actor, asScope(scope), asKind(kind), input));
+}
+
+export async function deleteOwnedAction(entity: EntityKey, kind: Kind, input: unknown) {
+  return asViewer((actor) => operations().deleteOwned(actor, asEntity(entity), asKind(kind), input));
+}
+
+export async function requestExportAction(scope: ScopeKey, input: unknown) {
+  return asViewer((actor) => operations().requestExport(actor, asScope(scope), input));
+}
+
+export async function getExportAction(id: string) {
+  return asViewer((actor) => operations().getExport(actor, String(id)));
+}
