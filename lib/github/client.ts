@@ -121,9 +121,9 @@ function statusOf(error: unknown): unknown {
 }
 
 function unavailable(cause: unknown): IbidError {
-  const response = (cause as { response?: { status: number; headers: Record<string, string> } }).response;
-  const what = response ? `GitHub answered ${response.status}` : "GitHub did not answer";
+  const response = (cause as { response?: { status?: number; headers?: Record<string, string> } }).response;
+  const what = response?.status ? `GitHub answered ${response.status}` : "GitHub did not answer";
   const fix = response?.status === 401 ? "The operator should check APP_ID and PRIVATE_KEY." : "Try again shortly.";
-  const retryAfterSeconds = Number(response?.headers["retry-after"]) || undefined;
+  const retryAfterSeconds = Number(response?.headers?.["retry-after"]) || undefined;
   return new IbidError("github_unavailable", `${what}. ${fix}`, { cause, retryAfterSeconds });
 }

@@ -12,9 +12,11 @@ export interface Pages {
 }
 
 /** Serves the prebuilt Next.js app. Next and next-auth keep global state, so a process has one of these. */
-export async function startPages(runtime: Runtime<Operations>): Promise<Pages> {
+export async function startPages(runtime: Runtime<Operations>, ownUrl: string): Promise<Pages> {
   Object.assign(globalThis, { [RUNTIME_KEY]: runtime });
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1", NEXTAUTH_URL: runtime.publicUrl });
+  // Next follows a server action's redirect itself, with the viewer's cookies, and would otherwise send them to port 3000.
+  process.env.__NEXT_PRIVATE_ORIGIN = ownUrl;
   // Next reports its progress through the console, and standard output is for results.
   globalThis.console = new Console(process.stderr);
   const next: typeof import("next").default = createRequire(import.meta.url)("next");

@@ -112,15 +112,18 @@ async function assemble(config: Config, parts: ServerParts, onClose: (cleanup: C
 
   const { missing, githubUrl, githubApiUrl, oauth } = config;
   const { sessionSecret } = keyring;
-  const pages = await parts.startPages?.({
-    operations: app?.operations,
-    missing,
-    publicUrl,
-    githubUrl,
-    githubApiUrl,
-    oauth,
-    sessionSecret,
-  });
+  const pages = await parts.startPages?.(
+    {
+      operations: app?.operations,
+      missing,
+      publicUrl,
+      githubUrl,
+      githubApiUrl,
+      oauth,
+      sessionSecret,
+    },
+    url,
+  );
   onClose(() => pages?.close());
   answer = createRequestListener({ config, log, db: database.db, app, pages });
   // Registered again so that it runs first: requests end before what they use is closed.

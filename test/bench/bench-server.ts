@@ -5,6 +5,8 @@ import { addDays } from "../../lib/base/clock.ts";
 import { loadConfig } from "../../lib/base/config.ts";
 import { resolveCitation } from "../../lib/citations/resolve.ts";
 import { statementKey } from "../../lib/domain/statement.ts";
+import { rememberPerson } from "../../lib/operations/people/sign-in.ts";
+import { createToken } from "../../lib/operations/people/tokens.ts";
 import { findRepository } from "../../lib/operations/repositories/open-repository.ts";
 import { findCommit, readerOf } from "../../lib/operations/repositories/resolve-ref.ts";
 import { prepareVerdict } from "../../lib/operations/verdicts/stored-verdict.ts";
@@ -69,6 +71,23 @@ export async function benchServer(files) {
         });
         await context.db.memory.createMany({ data: await Promise.all(rows) });
       }
+    },
+    /** Copies the one stored fact until there are this many. */
+    async multiply(count) {
+      for (let done = 1; done < count; done += 5000) {
+        await context.db.$executeRaw`
+          INSERT INTO "Memory" SELECT copy.* FROM (SELECT m FROM "Memory" m LIMIT 1) first, generate_series(1, ${Math.min(5000, count - done)}::int) n,
+            jsonb_populate_record(first.m, jsonb_build_object('id', gen_random_uuid(), 'statementKey', n + ${done}::int)) copy`;
+      }
+    },
+    async tokenOf(login) {
+      const actor = await rememberPerson(context, { userId: BigInt(sandbox.users[login].id), login });
+      return (await createToken(context, actor, { type: "user" }, { name: "bench" })).token;
+    },
+    async apiOf(login) {
+      const headers = { authorization: `Bearer ${await bench.tokenOf(login)}` };
+      return (method, path, body?) =>
+        fetch(`${server.url}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
     },
     async close() {
       await server.close();

@@ -1,12 +1,13 @@
 import { cpus } from "node:os";
 import { Command } from "commander";
 import { readCases } from "./cases.ts";
+import { exportMemory } from "./export-memory.ts";
 import { reverification } from "./reverification.ts";
 import { trackAccuracy } from "./track-accuracy.ts";
 import { trackSpeed } from "./track-speed.ts";
 
 const program = new Command("npm run bench --")
-  .argument("[names...]", "accuracy, speed or reverify; all by default")
+  .argument("[names...]", "accuracy, speed, reverify or export; all by default")
   .option("--citations <folder>", "holds cases.jsonl and speed.jsonl")
   .option("--repos <pattern>", "where each case's git directory is, such as clones/{owner}/{name}.git")
   .parse();
@@ -21,6 +22,7 @@ const benches = {
   accuracy: withCases("cases.jsonl", trackAccuracy),
   speed: withCases("speed.jsonl", trackSpeed),
   reverify: reverification,
+  export: exportMemory,
 };
 const names = program.args.length > 0 ? program.args : Object.keys(benches);
 for (const name of names)

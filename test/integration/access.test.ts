@@ -1,51 +1,15 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { dumpDatabase } from "../support/database.ts";
 import { apiClient } from "../support/http.ts";
 import { HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
 
 const stack = useStack();
 
-/** Each operation, with the least role that may do it. */
-const operations = {
-  recall: ["read", (api, repo) => api.post("/recall", { repository: repo })],
-  status: ["read", (api, repo) => api.get(`/status?repository=${repo}`)],
-  list: ["write", (api, repo) => api.get(`/repos/${repo}/facts`)],
-  get: ["write", (api, _, id) => api.get(`/memories/${id}`)],
-  store: ["write", (api, repo) => api.post(`/repos/${repo}/facts`, TIMEOUT_FACT)],
-  edit: ["write", (api, _, id) => api.patch(`/memories/${id}`, { reason: "Because" })],
-  vote: ["write", (api, _, id) => api.post(`/memories/${id}/votes`, { direction: "upvote" })],
-  confirm: ["write", (api, _, id) => api.post(`/memories/${id}/confirm`)],
-  delete: ["write", (api, _, id) => api.delete(`/memories/${id}`)],
-  deleteAll: ["admin", (api, repo) => api.delete(`/repos/${repo}/facts`)],
-};
-const roles = ["none", "read", "write", "admin"];
-const roleByLogin = { solo: "none", "globex-owner": "none", reader: "read", writer: "write", "repo-admin": "admin" };
-
-describe.each([true, false])("in a repository with private: %s", (isPrivate) => {
-  test("each role can do what it may, and what it may not see answers like what does not exist", async () => {
-    const repo = await stack.repository(undefined, { private: isPrivate });
-    for (const [name, [needed, call]] of Object.entries(operations)) {
-      for (const [login, role] of Object.entries(roleByLogin)) {
-        const { id } = await stack.store(repo, TIMEOUT_FACT);
-        const { status, body } = await call(stack.api(login), repo, id);
-        const label = `${login} ${name}`;
-        if (role === "none")
-          expect({ status, body }, label).toEqual({
-            status: 404,
-            body: (await call(stack.api(login), "acme/nothing", "nothing")).body,
-          });
-        else if (roles.indexOf(role) < roles.indexOf(needed))
-          expect([status, body.code], label).toEqual([403, "forbidden"]);
-        else expect(status, label).toBeLessThan(300);
-      }
-    }
-  });
-});
-
 test("facts stay in their repository", async () => {
   const [ours, theirs] = [await stack.repository(), await stack.repository(undefined, { owner: "globex" })];
+  await stack.chooseEntity("two-orgs", "acme");
   const fact = await stack.store(ours, TIMEOUT_FACT, "two-orgs");
   expect((await stack.api("two-orgs").post("/recall", { repository: theirs })).body.facts).toEqual([]);
   expect((await stack.store(theirs, TIMEOUT_FACT, "two-orgs")).id).not.toBe(fact.id);

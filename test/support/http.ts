@@ -9,7 +9,16 @@ export function apiClient(url, token) {
       body: typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify(body),
     });
     const text = await response.text();
-    return { status: response.status, headers: response.headers, body: text ? JSON.parse(text) : undefined };
+    const isLines = response.headers.get("content-type")?.includes("ndjson");
+    const parsed = isLines
+      ? text
+          .split("\n")
+          .slice(0, -1)
+          .map((line) => JSON.parse(line))
+      : text
+        ? JSON.parse(text)
+        : undefined;
+    return { status: response.status, headers: response.headers, body: parsed };
   };
   return { get: call("GET"), post: call("POST"), patch: call("PATCH"), delete: call("DELETE") };
 }

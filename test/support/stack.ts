@@ -3,11 +3,15 @@ import { afterAll, afterEach, beforeAll, expect, vi } from "vitest";
 import { addDays } from "../../lib/base/clock.ts";
 import { loadConfig } from "../../lib/base/config.ts";
 import { createLog } from "../../lib/base/log.ts";
+import { personActor } from "../../lib/domain/access.ts";
+import { bindOperations } from "../../lib/operations/index.ts";
 import { rememberPerson } from "../../lib/operations/people/sign-in.ts";
 import { createToken } from "../../lib/operations/people/tokens.ts";
 import { serverVariables } from "../../lib/sandbox/server-variables.ts";
 import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
+import { startPages } from "../../lib/server/pages.ts";
 import { startServer } from "../../lib/server/start-server.ts";
+import { administration } from "./administration.ts";
 import { databaseVariables } from "./database.ts";
 import { apiClient } from "./http.ts";
 import { scratchFolder } from "./scratch.ts";
@@ -19,14 +23,21 @@ export const TIMEOUT_FACT = { fact: "The API timeout is 5 seconds", citations: "
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
 
 /** A real server in this process, on a real database and a sandbox, for the tests of one file. */
-export function useStack({ variables = {}, retry = undefined } = {}) {
+export function useStack({ variables = {}, retry = undefined, pages = false } = {}) {
   let daysAhead = 0;
   let repositories = 0;
   const tokens = {};
   const stack = {
+    ...administration(() => stack),
     logLines: [],
     api: (login) => apiClient(stack.url, tokens[login]),
     github: (login) => stack.sandbox.as(login),
+    /** The operations, as the pages call them for someone who is signed in. */
+    as(login) {
+      const actor = personActor(BigInt(stack.sandbox.users[login].id), login, "page");
+      const operations = Object.entries(bindOperations(stack.context));
+      return Object.fromEntries(operations.map(([name, operation]) => [name, operation.bind(null, actor)]));
+    },
     advanceDays: (days) => {
       daysAhead += days;
     },
@@ -107,6 +118,7 @@ export function useStack({ variables = {}, retry = undefined } = {}) {
       clock: { now: () => addDays(new Date(), daysAhead) },
       log: createLog("debug", { write: (line) => stack.logLines.push(line) }),
       retry,
+      startPages: pages ? startPages : undefined,
     });
     Object.assign(stack, { sandbox, config, dataDir, url: server.url, context: server.context });
     sandbox.connect({ appUrl: server.url });

@@ -62,13 +62,14 @@ test("a form takes posts from the sandbox's own pages only", async () => {
 });
 
 test("the story starts over if it was interrupted, and then plays no more", async () => {
+  const play = () => playStory(sandbox, async () => {});
   sandbox.faults.set({ kind: "failing", match: /git-receive-pack/ });
-  await expect(playStory(sandbox)).rejects.toThrow("500");
+  await expect(play()).rejects.toThrow("500");
   sandbox.faults.clear();
 
-  const events = await rig.webhooksOf(() => playStory(sandbox));
+  const events = await rig.webhooksOf(play);
   const commands = events.filter(({ payload }) => payload.comment?.body.startsWith("/ibid remember"));
-  expect(commands).toHaveLength(13);
+  expect(commands).toHaveLength(14);
   expect(await writer.readFile("acme/shop", "src/money.ts")).toContain("locale: string");
   expect(await writer.readFile("acme/shop", "src/cart.ts")).toContain("MAX_CART_ITEMS = 200");
   expect(await writer.readFile("acme/shop", "src/cart.ts", "release/1.0")).toContain("MAX_CART_ITEMS = 50");
@@ -76,5 +77,5 @@ test("the story starts over if it was interrupted, and then plays no more", asyn
     { title: "Try payments more often" },
     { title: "Add refunds" },
   ]);
-  expect(await rig.webhooksOf(() => playStory(sandbox))).toEqual([]);
+  expect(await rig.webhooksOf(play)).toEqual([]);
 });

@@ -1,0 +1,182 @@
+import { randomUUID } from "node:crypto";
+import { eventually } from "../stack.ts";
+
+// One row for each operation and kind of thing that it acts on:
+//   on        the kinds of target
+//   needs     the least standing there
+//   writes    refused to read-only tokens
+//   machines  open to the repository's machine tokens
+//   personal  gives out preferences, so refused to a token that is bound to code review
+//   args      the operation's arguments after the actor, with whatever they name made afresh
+//   route     the same as a request
+
+const memory = () => ({ fact: `Rule ${randomUUID()} holds`, citations: 'User input: "so it is"' });
+const newFact = async (target, { stack }) => (await stack.store(target.name, memory(), target.admin)).id;
+const newPreference = async (target, { stack }) =>
+  (await stack.api(target.name).post("/user/preferences", memory())).body.memory.id;
+const newMemory = (target, scene) => (target.kind === "repository" ? newFact : newPreference)(target, scene);
+
+async function newToken(target, { stack, caller }) {
+  const holder = target.kind === "user" ? (caller.login ?? "writer") : target.admin;
+  return (await stack.api(holder).post(`${target.path}/tokens`, { name: "To revoke" })).body.id;
+}
+
+async function newExport(target, { stack }) {
+  const api = stack.api(target.name);
+  const { id } = (await api.post("/orgs/acme/exports", { kind: "facts" })).body;
+  await eventually(() => stack.context.db.export.findUniqueOrThrow({ where: { id, state: "ready" } }));
+  return id;
+}
+
+const entities = ["organization", "enterprise"];
+const row = (operation, on, needs, args, route?, flags = {}) => ({
+  operation,
+  on: [on].flat(),
+  needs,
+  args,
+  route,
+  ...flags,
+});
+const [writes, machines, personal] = [{ writes: true }, { machines: true }, { personal: true }];
+
+const named = (input?) => (target) => [target.name, input];
+const keyed =
+  (...rest) =>
+  (target) => [target.key, ...rest];
+const at = (method, suffix) => (target, args) => [
+  method,
+  target.path + suffix,
+  method === "GET" || method === "DELETE" ? undefined : args.at(-1),
+];
+const byId =
+  (method, suffix = "") =>
+  (_, [id, input]) => [method, `/memories/${id}${suffix}`, method === "GET" ? undefined : input];
+const withMemory = (input?) => async (target, scene) => [await newMemory(target, scene), input];
+
+const policyRows = (level, kind, needs) => [
+  row(`get${level}Policy`, kind, needs, named(), at("GET", "/policy")),
+  row(`inspect${level}Policy`, kind, needs, named()),
+  row(`preview${level}Policy`, kind, needs, named({}), undefined, kind === "repository" ? {} : personal),
+  row(`update${level}Policy`, kind, needs, named({}), at("PATCH", "/policy"), writes),
+];
+
+const tokenRows = (kind, needs) => [
+  row("createToken", kind, needs, keyed({ name: "New" }), at("POST", "/tokens"), writes),
+  row("listTokens", kind, needs, keyed({}), at("GET", "/tokens")),
+  row(
+    "revokeToken",
+    kind,
+    needs,
+    async (target, scene) => [target.key, await newToken(target, scene)],
+    (target, [, id]) => ["DELETE", `${target.path}/tokens/${id}`],
+    writes,
+  ),
+];
+
+const ownedRows = (kind, flags) => [
+  row("listOwned", entities, "owner", keyed(kind, {}), at("GET", `/${kind}`), flags),
+  row("deleteOwned", entities, "owner", keyed(kind, {}), at("DELETE", `/${kind}`), { ...flags, ...writes }),
+  row("previewDeletion", entities, "owner", keyed(kind, {}), undefined, flags),
+  row("requestExport", entities, "owner", keyed({ kind }), at("POST", "/exports"), flags),
+];
+
+export const rows = [
+  row(
+    "recall",
+    "repository",
+    "read",
+    ({ name }) => [{ repository: name }],
+    (_, [body]) => ["POST", "/recall", body],
+    machines,
+  ),
+  row(
+    "getStatus",
+    "repository",
+    "read",
+    ({ name }) => [{ repository: name }],
+    ({ name }) => ["GET", `/status?repository=${name}`],
+    machines,
+  ),
+  row("listFacts", "repository", "write", named({}), at("GET", "/facts"), machines),
+  row("browseFacts", "repository", "write", named({}), undefined, machines),
+  row(
+    "inspectFact",
+    "repository",
+    "write",
+    async (target, scene) => [target.name, await newFact(target, scene), {}],
+    undefined,
+    machines,
+  ),
+  row("storeFact", "repository", "write", ({ name }) => [name, memory()], at("POST", "/facts"), {
+    ...writes,
+    ...machines,
+  }),
+  row("getMemory", "repository", "write", withMemory({}), byId("GET"), machines),
+  row("voteOnMemory", "repository", "write", withMemory({ direction: "upvote" }), byId("POST", "/votes"), {
+    ...writes,
+    ...machines,
+  }),
+  row("confirmMemory", "repository", "write", withMemory({}), byId("POST", "/confirm"), { ...writes, ...machines }),
+  row("editMemory", "repository", "write", withMemory({ reason: "Because" }), byId("PATCH"), writes),
+  row("deleteMemory", "repository", "write", withMemory(), byId("DELETE"), writes),
+  row("deleteSelectedFacts", "repository", "write", named({ ids: [] }), undefined, writes),
+  row("deleteAllFacts", "repository", "admin", named(), at("DELETE", "/facts"), writes),
+  row("previewDeletion", "repository", "admin", keyed("facts", {})),
+  row("requestExport", "repository", "write", keyed({ kind: "facts" }), at("POST", "/exports")),
+  row("listExports", "repository", "write", keyed()),
+  row("listAudit", "repository", "admin", keyed({}), at("GET", "/audit")),
+  ...policyRows("Repository", "repository", "admin"),
+  ...tokenRows("repository", "admin"),
+
+  row("getMemory", "preference", "sponsor", withMemory({}), byId("GET"), personal),
+  row("deleteMemory", "preference", "sponsor", withMemory(), byId("DELETE"), { ...writes, ...personal }),
+  row("editMemory", "preference", "self", withMemory({ reason: "Because" }), byId("PATCH"), { ...writes, ...personal }),
+  row("confirmMemory", "preference", "self", withMemory({}), byId("POST", "/confirm"), { ...writes, ...personal }),
+  row("voteOnMemory", "preference", "self", withMemory({ direction: "upvote" }), byId("POST", "/votes"), {
+    ...writes,
+    ...personal,
+  }),
+
+  row("storePreference", "user", "self", () => [memory()], at("POST", "/preferences"), { ...writes, ...personal }),
+  row("listPreferences", "user", "self", () => [{}], at("GET", "/preferences"), personal),
+  row("browsePreferences", "user", "self", () => [{}], undefined, personal),
+  row("deleteSelectedPreferences", "user", "self", () => [{ ids: [] }], undefined, { ...writes, ...personal }),
+  row("deleteAllPreferences", "user", "self", () => [], at("DELETE", "/preferences"), { ...writes, ...personal }),
+  row("previewDeletion", "user", "self", keyed("preferences", {}), undefined, personal),
+  row("requestExport", "user", "self", keyed({ kind: "preferences" }), at("POST", "/exports"), personal),
+  row("listExports", "user", "self", keyed()),
+  row("listAudit", "user", "self", keyed({}), at("GET", "/audit")),
+  row("getSettings", "user", "self", () => [], at("GET", "/settings")),
+  row("inspectSettings", "user", "self", () => []),
+  row("updateSettings", "user", "self", () => [{}], at("PATCH", "/settings"), writes),
+  ...tokenRows("user", "self"),
+
+  row("describeEntity", entities, "owner", keyed()),
+  row("summarizeEntity", entities, "owner", keyed(), undefined, personal),
+  row("listPeople", entities, "owner", keyed({}), undefined, personal),
+  row("explainPolicy", entities, "owner", keyed({ user: "two-orgs" })),
+  row("listExports", entities, "owner", keyed()),
+  row("listAudit", entities, "owner", keyed({}), at("GET", "/audit")),
+  ...ownedRows("facts", {}),
+  ...ownedRows("preferences", personal),
+  ...policyRows("Organization", "organization", "owner"),
+  ...policyRows("Enterprise", "enterprise", "owner"),
+
+  row(
+    "getExport",
+    "export",
+    "self",
+    async (...scene) => [await newExport(...scene)],
+    (_, [id]) => ["GET", `/exports/${id}`],
+  ),
+  row(
+    "downloadExport",
+    "export",
+    "self",
+    async (...scene) => [await newExport(...scene)],
+    (_, [id]) => ["GET", `/exports/${id}/download`],
+  ),
+];
+
+/** These establish who is asking, or take only what GitHub shows to the asker's own token. Other tests cover them. */
+export const withoutTarget = ["authenticate", "signIn", "resumeSession", "getOverview"];
