@@ -1,4 +1,7 @@
-/** A computation that can be paused wherever it yields, so that a large file never holds up other requests. */
+/**
+ * A computation that can be paused wherever it yields, so that a large file never holds up other requests. Declare
+ * generators at the top level: each `function*` that is evaluated gets a prototype of its own, which is slow.
+ */
 export type Work<T> = Generator<void, T, void>;
 
 const SLICE_MS = 10;
@@ -36,32 +39,40 @@ export async function inSlices<T>(work: Work<T>): Promise<T> {
 
 /** For a step that is short by itself, but of which many may be ready at once. */
 export function inTurn<T>(step: () => T): Promise<T> {
-  return inSlices(
-    (function* () {
-      yield;
-      return step();
-    })(),
-  );
+  return inSlices(afterPause(step));
 }
+
+function* afterPause<T>(step: () => T): Work<T> {
+  yield;
+  return step();
+}
+
+type Started<Key extends object, T> = WeakMap<Key, { work: Work<T>; result?: { value: T } }>;
 
 /** Does the work once for each key, for as long as that key is in use. Callers who come meanwhile help it along. */
 export function oncePer<Key extends object, T>(start: (key: Key) => Work<T>): (key: Key) => Work<T> {
-  const started = new WeakMap<Key, { work: Work<T>; result?: { value: T } }>();
-  return function* (key) {
-    const shared = started.get(key) ?? { work: start(key) };
-    started.set(key, shared);
-    try {
-      while (!shared.result) {
-        const step = shared.work.next();
-        if (step.done) shared.result = step;
-        else yield;
-      }
-    } catch (error) {
-      started.delete(key);
-      throw error;
+  const started: Started<Key, T> = new WeakMap();
+  return (key) => joinOrStart(started, key, start);
+}
+
+function* joinOrStart<Key extends object, T>(
+  started: Started<Key, T>,
+  key: Key,
+  start: (key: Key) => Work<T>,
+): Work<T> {
+  const shared = started.get(key) ?? { work: start(key), result: undefined };
+  started.set(key, shared);
+  try {
+    while (!shared.result) {
+      const step = shared.work.next();
+      if (step.done) shared.result = step;
+      else yield;
     }
-    return shared.result.value;
-  };
+  } catch (error) {
+    started.delete(key);
+    throw error;
+  }
+  return shared.result.value;
 }
 
 /** Remembers a value for as long as the object that it was derived from is in use. */

@@ -13,7 +13,10 @@ const openers: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 /** The brackets that are left over when a line follows others that left `open`. */
 function unpaired(open: string, line: string | undefined): string {
   let rest = open;
-  for (const [, found] of (line ?? "").slice(0, 2000).matchAll(bracket)) {
+  const text = (line ?? "").slice(0, 2000);
+  // Not `matchAll`, which copies the expression for each line.
+  for (let match = bracket.exec(text); match; match = bracket.exec(text)) {
+    const found = match[1];
     if (found) rest = rest !== "" && openers[found] === rest.at(-1) ? rest.slice(0, -1) : rest + found;
   }
   return rest;

@@ -26,19 +26,19 @@ export interface Origin {
 export const HASH_BASE = 16_777_619;
 const CHARACTERS_PER_STEP = 200_000;
 
-const sourcesByLanguage = memoized((file: TextFile) =>
-  oncePer(function* (language: RegExp): Work<Source> {
-    const { lines } = file;
-    const hashes = new Int32Array(lines.length);
-    const [hashBefore, lengthBefore] = [new Int32Array(lines.length + 1), new Int32Array(lines.length + 1)];
-    for (let index = 0; index < lines.length; ) {
-      index = hashLines({ lines, hashes, hashBefore, lengthBefore }, index);
-      yield;
-    }
-    const code = yield* withoutComments(lines, language);
-    return { lines, code, nestsByIndentation: nestsByIndentation(language), hashes, hashBefore, lengthBefore };
-  }),
-);
+const sourcesByLanguage = memoized((file: TextFile) => oncePer((language: RegExp) => prepare(file, language)));
+
+function* prepare({ lines }: TextFile, language: RegExp): Work<Source> {
+  const hashes = new Int32Array(lines.length);
+  const hashBefore = new Int32Array(lines.length + 1);
+  const lengthBefore = new Int32Array(lines.length + 1);
+  for (let index = 0; index < lines.length; ) {
+    index = hashLines({ lines, hashes, hashBefore, lengthBefore }, index);
+    yield;
+  }
+  const code = yield* withoutComments(lines, language);
+  return { lines, code, nestsByIndentation: nestsByIndentation(language), hashes, hashBefore, lengthBefore };
+}
 
 export function sourceOf(file: TextFile, path: string): Work<Source> {
   return sourcesByLanguage(file)(languageOf(path));

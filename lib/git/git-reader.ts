@@ -68,13 +68,8 @@ export class GitReader implements CodeReader {
     return present;
   }
 
-  async entry(commit: string, path: string): Promise<Entry | null> {
-    let entry: Entry | undefined = { kind: "folder", id: await this.#rootOf(commit) };
-    for (const name of path.split("/")) {
-      if (entry?.kind !== "folder") return null;
-      entry = (await this.#tree(entry.id)).get(name);
-    }
-    return entry ?? null;
+  entry(commit: string, path: string): Promise<Entry | null> {
+    return this.#cached(`entry ${commit} ${path}`, async () => [await this.#walk(commit, path), SMALL + path.length]);
   }
 
   text(blobId: string): Promise<TextFile | "binary" | "too_large"> {
@@ -156,6 +151,15 @@ export class GitReader implements CodeReader {
       const output = await this.#run(args);
       return [output.split("\n").filter(Boolean), SMALL + 2 * output.length];
     });
+  }
+
+  async #walk(commit: string, path: string): Promise<Entry | null> {
+    let entry: Entry | undefined = { kind: "folder", id: await this.#rootOf(commit) };
+    for (const name of path.split("/")) {
+      if (entry?.kind !== "folder") return null;
+      entry = (await this.#tree(entry.id)).get(name);
+    }
+    return entry ?? null;
   }
 
   #rootOf(commit: string): Promise<string> {
