@@ -34,26 +34,39 @@ function raise(base: number, exponent: number): number {
   return result;
 }
 
+/** `shift` is the hash's base, raised to the length. */
+interface Fingerprint {
+  length: number;
+  shift: number;
+  hash: number;
+}
+
+function hashOfRun(hashBefore: Int32Array, from: number, to: number, shift: number): number {
+  return ((hashBefore[to] as number) - Math.imul(hashBefore[from] as number, shift)) | 0;
+}
+
+/** Adds the runs that begin in one step's worth of lines. */
+function collectRuns(target: Source, { length, shift, hash }: Fingerprint, first: number, runs: LineRange[]): void {
+  const { lengthBefore, hashBefore } = target;
+  const count = target.lines.length;
+  const last = Math.min(first + LINES_PER_STEP, count);
+  for (let from = first, to = first; from < last; from++) {
+    const goal = (lengthBefore[from] as number) + length;
+    while (to < count && (lengthBefore[to] as number) < goal) to++;
+    if (hashOfRun(hashBefore, from, to, shift) === hash && lengthBefore[to] === goal && !isBlank(target, from))
+      runs.push({ start: from + 1, end: to });
+  }
+}
+
 /** Every run of whole lines whose hash is that of the cited ones, however it is indented or wrapped. */
 function* runsLike(origin: Origin, target: Source): Work<LineRange[]> {
   const { start, end } = origin.range;
   const length = (origin.source.lengthBefore[end] as number) - (origin.source.lengthBefore[start - 1] as number);
   const shift = raise(HASH_BASE, length);
-  const hashOf = ({ hashBefore }: Source, from: number, to: number) =>
-    ((hashBefore[to] as number) - Math.imul(hashBefore[from] as number, shift)) | 0;
-  const wanted = hashOf(origin.source, start - 1, end);
-  const { lengthBefore } = target;
+  const wanted = { length, shift, hash: hashOfRun(origin.source.hashBefore, start - 1, end, shift) };
   const runs: LineRange[] = [];
-  const scan = (first: number, last: number) => {
-    for (let from = first, to = first; from < last; from++) {
-      const goal = (lengthBefore[from] as number) + length;
-      while (to < target.lines.length && (lengthBefore[to] as number) < goal) to++;
-      if (lengthBefore[to] === goal && hashOf(target, from, to) === wanted && !isBlank(target, from))
-        runs.push({ start: from + 1, end: to });
-    }
-  };
   for (let first = 0; length > 0 && first < target.lines.length; first += LINES_PER_STEP) {
-    scan(first, Math.min(first + LINES_PER_STEP, target.lines.length));
+    collectRuns(target, wanted, first, runs);
     yield;
   }
   return origin.isCode ? runs.filter((run) => hasCode(target, run)) : runs;

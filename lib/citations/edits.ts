@@ -2,16 +2,14 @@ import type { Work } from "../base/work.ts";
 import type { LineRange } from "../domain/citation.ts";
 import { type Alignment, align, heaviestPairs, hunkAround, type Stretch } from "./align.ts";
 import { blockEndOf, withBalancedBrackets } from "./bounds.ts";
-import { best, indexes, Likeness, lineTokens, rangeTokens, type Tokens } from "./similarity.ts";
+import { best, indexes, Likeness, lineTokens, rangeTokens } from "./similarity.ts";
 import { comparedLines, hasWord, isBlank, isWithin, type Origin, type Source } from "./source.ts";
+import { closestWindow, type IsFree } from "./window.ts";
 
 export interface Edit {
   range: LineRange;
   similarity: number;
 }
-
-/** Whether a line of the target may be part of the cited code, as opposed to being other code that was there before. */
-type IsFree = (index: number) => boolean;
 
 /** Below these, code in the cited code's place is other code, not an edit of it. */
 const SIMILAR_LINE = 0.3;
@@ -23,7 +21,6 @@ const UNMISTAKABLE = 0.93;
 
 const MAX_HUNK_LINES = 60;
 const MAX_GROWTH_LINES = 12;
-const LINES_PER_STEP = 2000;
 
 /** What the lines in the cited code's place were edited into, going by the diff. */
 export function* editInPlace(origin: Origin, target: Source): Work<Edit | null> {
@@ -129,46 +126,6 @@ function* isCloserTo(rivals: Source, isRival: IsFree, origin: Origin, target: So
   const isFree = (index: number) => isRival(index) || !hasWord(rivals.lines[index]);
   const rival = yield* closestWindow({ ...origin, source: target, range: edit.range }, rivals, isFree);
   return rival !== null && rival.similarity > edit.similarity;
-}
-
-/** Stands for a line that is not free: it takes up room in a window, and matches nothing. */
-const FOREIGN: Tokens = [1, 1, 1, 1];
-
-/** Slides a window of the cited code's size over the file. */
-function* closestWindow(origin: Origin, target: Source, isFree: IsFree): Work<Edit | null> {
-  const likeness = new Likeness(rangeTokens(comparedLines(origin, origin.source), origin.range));
-  const at = lineTokens(comparedLines(origin, target));
-  const window: Tokens[] = [];
-  const closest = { range: { start: 0, end: 0 }, similarity: 0 };
-  let from = 0;
-  const consider = () => {
-    if (likeness.score <= closest.similarity) return;
-    closest.similarity = likeness.score;
-    closest.range = { start: from + 1, end: window.length };
-  };
-  const isTooLong = () => from < window.length - 1 && likeness.otherWeight > likeness.ownWeight;
-  const slide = (until: number) => {
-    while (window.length < until) {
-      const tokens = isFree(window.length) ? at(window.length) : FOREIGN;
-      // A window never gains by beginning with such a line.
-      if (tokens === FOREIGN && from === window.length) {
-        from = window.push(tokens);
-        continue;
-      }
-      window.push(tokens);
-      likeness.add(tokens);
-      consider();
-      while (window[from] === FOREIGN || window[from]?.length === 0 || isTooLong()) {
-        likeness.remove(window[from++] as Tokens);
-        consider();
-      }
-    }
-  };
-  while (window.length < target.lines.length) {
-    yield;
-    slide(Math.min(target.lines.length, window.length + LINES_PER_STEP));
-  }
-  return closest.similarity > 0 ? closest : null;
 }
 
 /** Settles where the counterpart begins and ends. */

@@ -6,17 +6,25 @@ import { hasWord, indentOf, type Origin, type Source } from "./source.ts";
 
 const MAX_LINES_SEARCHED = 2000;
 const MAX_NAMESAKES = 50;
+const OPENING_BRACKET = 91;
+const NUMBER_SIGN = 35;
 
 const isSection = (line: string | undefined) => /^(?:\[[^\]]+\]\]?\s*$|#{1,6} )/.test(line ?? "");
+
+/** Only a line's first character is looked at, unless it may open a section. */
+function opensSection(line: string): boolean {
+  const first = line.length > 0 ? line.charCodeAt(0) : 0;
+  return (first === OPENING_BRACKET || first === NUMBER_SIGN) && isSection(line);
+}
 
 /** The indexes of the lines that a line stands under, innermost first. */
 function ownersOf({ code, lines }: Source, index: number): number[] {
   const owners: number[] = [];
   let depth = indentOf(lines[index]);
   if (isSection(code[index])) return owners;
-  for (let above = index - 1; above >= Math.max(0, index - MAX_LINES_SEARCHED); above--) {
+  for (let above = index - 1, top = Math.max(0, index - MAX_LINES_SEARCHED); above >= top; above--) {
     const line = code[above] as string;
-    if ((line[0] === "[" || line[0] === "#") && isSection(line)) return [...owners, above];
+    if (opensSection(line)) return [...owners, above];
     const indent = depth > 0 ? indentOf(line) : -1;
     if (indent < 0 || indent >= depth || !hasWord(line)) continue;
     owners.push(above);

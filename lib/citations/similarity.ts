@@ -5,7 +5,7 @@ import type { LineRange } from "../domain/citation.ts";
 export type Tokens = readonly number[];
 
 /** Punctuation is shared by unrelated code, so it weighs less than a word. */
-const weightOf = (token: number) => (token & 1 ? 4 : 1);
+const weightOf = (token: number) => 1 + 3 * (token & 1);
 
 const MAX_LINE_LENGTH = 2000;
 

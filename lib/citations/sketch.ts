@@ -65,7 +65,7 @@ export function* sketchOf(bytes: Uint8Array): Work<Sketch> {
 const MAX_PROBES = 48;
 
 /** An even sample of the text's pairs. */
-export function probesOf(lines: readonly string[]): number[] {
+export function probesOf(lines: readonly string[]): Int32Array {
   const bytes = Buffer.from(
     `${lines
       .slice(0, 2000)
@@ -75,12 +75,12 @@ export function probesOf(lines: readonly string[]): number[] {
   const count = scanPairs(bytes, { word: 0, previousWord: 0 }, scratch);
   const probes = new Set<number>();
   for (let index = 0; index < count; index += Math.ceil(count / MAX_PROBES)) probes.add(scratch[index] as number);
-  return [...probes];
+  return new Int32Array(probes);
 }
 
 /** The share of the probes that the file seems to hold; 0 as soon as that is sure to be below `least`. */
-export function shareFound(sketch: Sketch, probes: number[], least: number): number {
-  const mayMiss = probes.length * (1 - least);
+export function shareFound(sketch: Sketch, probes: Int32Array, least: number): number {
+  const mayMiss = Math.floor(probes.length * (1 - least));
   let missed = 0;
   for (let index = 0; index < probes.length; index++) {
     const pair = probes[index] as number;

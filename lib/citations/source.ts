@@ -29,9 +29,12 @@ const CHARACTERS_PER_STEP = 200_000;
 const sourcesByLanguage = memoized((file: TextFile) => oncePer((language: RegExp) => prepare(file, language)));
 
 function* prepare({ lines }: TextFile, language: RegExp): Work<Source> {
-  const hashes = new Int32Array(lines.length);
-  const hashBefore = new Int32Array(lines.length + 1);
-  const lengthBefore = new Int32Array(lines.length + 1);
+  // One allocation for the three, since each takes memory outside the heap.
+  const size = lines.length + 1;
+  const numbers = new Int32Array(3 * size);
+  const hashes = numbers.subarray(0, lines.length);
+  const hashBefore = numbers.subarray(size, 2 * size);
+  const lengthBefore = numbers.subarray(2 * size);
   for (let index = 0; index < lines.length; ) {
     index = hashLines({ lines, hashes, hashBefore, lengthBefore }, index);
     yield;

@@ -54,7 +54,14 @@ export async function trackAnchor(reader: CodeReader, anchor: Trackable, commit:
 }
 
 async function anchoredSource(reader: CodeReader, { path, objectId }: Trackable): Promise<Source | null> {
-  return objectId && (await reader.has(objectId)) ? readSource(reader, path, objectId) : null;
+  if (!objectId) return null;
+  try {
+    return await readSource(reader, path, objectId);
+  } catch (error) {
+    // Asked only now, because asking makes git read the blob a second time.
+    if (await reader.has(objectId)) throw error;
+    return null;
+  }
 }
 
 async function trackLines(

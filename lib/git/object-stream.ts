@@ -103,7 +103,8 @@ export class ObjectStream {
     incoming.remaining -= part.length;
     if (incoming.remaining === 0) {
       this.#incoming = undefined;
-      const content = incoming.chunks && Buffer.concat(incoming.chunks).subarray(0, -1);
+      const { chunks } = incoming;
+      const content = chunks && (chunks.length === 1 ? part : Buffer.concat(chunks)).subarray(0, -1);
       this.#answer({ id: incoming.id, type: incoming.type, content });
     }
     return offset + part.length;
