@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { createInterface } from "node:readline";
+import { setFlagsFromString } from "node:v8";
 import { SetupError } from "../base/errors.ts";
 import { isFound, trackAnchor } from "../citations/track.ts";
 import { createObjectCache, GitReader } from "../git/git-reader.ts";
-import { runGit } from "../git/run-git.ts";
 
 interface Question {
   fromCommit: string;
@@ -19,17 +19,28 @@ interface Question {
 const IN_FLIGHT = 512;
 const CACHE_BYTES = 96 * 1024 * 1024;
 
+/** V8's defaults suit a process that lives long. These change only the speed. */
+const SHORT_RUN_FLAGS = [
+  // The young heap reaches its full size at once, so that what survives is copied less often.
+  "--semi-space-growth-factor=16",
+  // Optimizing large functions takes longer than the run has left, and makes the small hot loops wait their turn.
+  "--max-optimized-bytecode-size=500",
+  "--max-inlined-bytecode-size-cumulative=200",
+];
+
 /** A mistake in one line of input. The other lines are still answered. */
 class BadQuestion extends Error {}
 
 export async function track(options: { gitDir: string }): Promise<void> {
   const gitDir = existsSync(join(options.gitDir, ".git")) ? join(options.gitDir, ".git") : options.gitDir;
-  await runGit(gitDir, ["rev-parse", "--git-dir"]).catch(() => {
+  const reader = new GitReader(gitDir, createObjectCache(CACHE_BYTES));
+  await reader.open().catch(() => {
     throw new SetupError(`--git-dir: ${options.gitDir} is not a git repository. Give its folder, or its .git folder.`);
   });
-  const reader = new GitReader(gitDir, createObjectCache(CACHE_BYTES));
   // Whoever reads the answers may stop early, as `head` does.
   process.stdout.on("error", () => process.exit());
+  // Not earlier: once a flag has changed, Node compiles its own modules afresh as they load.
+  setFlagsFromString(SHORT_RUN_FLAGS.join(" "));
   const written: Promise<void>[] = [];
   let lineNumber = 0;
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {

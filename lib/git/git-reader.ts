@@ -45,6 +45,11 @@ export class GitReader implements CodeReader {
     this.#scope = `${this.#gitDir} ${performance.now()}`;
   }
 
+  /** Rejects unless git can open the repository. It starts no process but the one that reads the objects. */
+  async open(): Promise<void> {
+    await this.#objects.read(EMPTY_TREE);
+  }
+
   /** The full id of the commit with this full or abbreviated id. */
   async findCommit(id: string): Promise<string | null> {
     const object = await this.#objects.read(id.toLowerCase());
