@@ -34,24 +34,29 @@ function* patienceDiff(a: Int32Array, b: Int32Array): Work<Alignment> {
   const stretches = [withoutCommonEnds(a, b, match)];
   for (let stretch = stretches.pop(), isFirst = true; stretch; stretch = stretches.pop(), isFirst = false) {
     const rest = isFirst ? stretch : growInwards(a, b, stretch, match);
-    let [aFrom, aTo, bFrom, bTo] = rest;
-    if (aFrom === aTo || bFrom === bTo) continue;
+    if (rest[0] === rest[1] || rest[2] === rest[3]) continue;
     const pins = yield* uniquePairsInOrder(a, b, rest);
-    if (pins.length === 0) {
-      const core = growInwards(a, b, rest, match);
-      if ((core[1] - core[0]) * (core[3] - core[2]) > MAX_TABLE_CELLS) continue;
-      for (const [i, j] of heaviestPairs(core, (i, j) => Number(a[i] === b[j]))) match(i, j);
-      continue;
-    }
-    for (const pin of pins) {
-      match(pin[0], pin[1]);
-      if (aFrom < pin[0] && bFrom < pin[1]) stretches.push([aFrom, pin[0], bFrom, pin[1]]);
-      aFrom = pin[0] + 1;
-      bFrom = pin[1] + 1;
-    }
-    stretches.push([aFrom, aTo, bFrom, bTo]);
+    if (pins.length > 0) splitAtPins(rest, pins, match, stretches);
+    else matchByTable(a, b, growInwards(a, b, rest, match), match);
   }
   return alignment;
+}
+
+/** Matches the pins, and adds what lies between them to `stretches`. */
+function splitAtPins([aFrom, aTo, bFrom, bTo]: Stretch, pins: Pair[], match: Match, stretches: Stretch[]): void {
+  for (let index = 0; index < pins.length; index++) {
+    const pin = pins[index] as Pair;
+    match(pin[0], pin[1]);
+    if (aFrom < pin[0] && bFrom < pin[1]) stretches.push([aFrom, pin[0], bFrom, pin[1]]);
+    aFrom = pin[0] + 1;
+    bFrom = pin[1] + 1;
+  }
+  stretches.push([aFrom, aTo, bFrom, bTo]);
+}
+
+function matchByTable(a: Int32Array, b: Int32Array, stretch: Stretch, match: Match): void {
+  if ((stretch[1] - stretch[0]) * (stretch[3] - stretch[2]) > MAX_TABLE_CELLS) return;
+  for (const [i, j] of heaviestPairs(stretch, (i, j) => Number(a[i] === b[j]))) match(i, j);
 }
 
 type Match = (i: number, j: number) => void;
@@ -74,7 +79,8 @@ function growInwards(a: Int32Array, b: Int32Array, [aFrom, aTo, bFrom, bTo]: Str
   // The edge of a file says less than a matched line does, so it comes last.
   const [isAtStart, isAtEnd] = [aFrom === 0, aTo === a.length];
   while (aFrom < aTo && bFrom < bTo) {
-    const [headFits, tailFits] = [a[aFrom] === b[bFrom], a[aTo - 1] === b[bTo - 1]];
+    const headFits = a[aFrom] === b[bFrom];
+    const tailFits = a[aTo - 1] === b[bTo - 1];
     if (!headFits && !tailFits) break;
     const takesHead = headFits && !(isAtStart && !isAtEnd && tailFits);
     if (takesHead) match(aFrom++, bFrom++);
@@ -122,17 +128,17 @@ function* uniquePairsInOrder(a: Int32Array, b: Int32Array, [aFrom, aTo, bFrom, b
 export function heaviestPairs([aFrom, aTo, bFrom, bTo]: Stretch, weigh: (i: number, j: number) => number): Pair[] {
   const [height, width] = [aTo - aFrom + 1, bTo - bFrom + 1];
   const totals = new Float32Array(height * width);
-  const total = (row: number, column: number) => totals[row * width + column] as number;
   for (let row = 1; row < height; row++) {
-    for (let column = 1; column < width; column++) {
-      const paired = total(row - 1, column - 1) + weigh(aFrom + row - 1, bFrom + column - 1);
-      totals[row * width + column] = Math.max(paired, total(row - 1, column), total(row, column - 1));
+    for (let column = 1, cell = row * width + 1; column < width; column++, cell++) {
+      const paired = (totals[cell - width - 1] as number) + weigh(aFrom + row - 1, bFrom + column - 1);
+      totals[cell] = Math.max(paired, totals[cell - width] as number, totals[cell - 1] as number);
     }
   }
   const pairs: Pair[] = [];
   for (let row = height - 1, column = width - 1; row > 0 && column > 0; ) {
-    if (total(row, column) === total(row, column - 1)) column--;
-    else if (total(row, column) === total(row - 1, column)) row--;
+    const cell = row * width + column;
+    if (totals[cell] === totals[cell - 1]) column--;
+    else if (totals[cell] === totals[cell - width]) row--;
     else pairs.push([aFrom + --row, bFrom + --column]);
   }
   return pairs.reverse();

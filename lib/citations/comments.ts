@@ -77,8 +77,10 @@ export function languageOf(path: string): RegExp {
 const MAX_LINE_LENGTH = 10_000;
 const MATCHES_PER_STEP = 2000;
 
+const isOverlong = (line: string) => line.length > MAX_LINE_LENGTH;
+
 export function* withoutComments(lines: readonly string[], language: RegExp): Work<string[]> {
-  const scanned = lines.map((line) => (line.length > MAX_LINE_LENGTH ? "" : line));
+  const scanned = lines.some(isOverlong) ? lines.map((line) => (isOverlong(line) ? "" : line)) : lines;
   const text = scanned.join("\n");
   const code = lines.slice();
   const cursor = { position: 0, line: 0, lineStart: 0 };
@@ -90,7 +92,7 @@ export function* withoutComments(lines: readonly string[], language: RegExp): Wo
 /** Blanks one step's worth of comments in `code`, and says whether there may be more. */
 function blankComments(
   text: string,
-  lines: string[],
+  lines: readonly string[],
   code: string[],
   language: RegExp,
   cursor: { position: number; line: number; lineStart: number },

@@ -142,11 +142,14 @@ function* firstThatFit(files: ChangedFile[], fits: (file: ChangedFile) => boolea
 
 function* likelyHolders(all: Sketched[], lines: readonly string[]): Work<Scored[]> {
   yield;
-  const probes = probesOf(lines);
+  return holdersOf(probesOf(lines), all);
+}
+
+function holdersOf(probes: Int32Array, all: Sketched[]): Scored[] {
   const holders: Scored[] = [];
-  all.forEach(({ file, sketch }) => {
+  for (const { file, sketch } of all) {
     const score = sketch ? shareFound(sketch, probes, LEAST_SHARE) : 0;
     if (score >= LEAST_SHARE) holders.push({ file, score });
-  });
+  }
   return holders;
 }

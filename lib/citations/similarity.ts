@@ -56,6 +56,14 @@ export function countWords(tokens: Tokens): number {
   return tokens.reduce((count, token) => count + (token & 1), 0);
 }
 
+/** Where a token is in a hash table, or the empty slot where it would go. */
+function slotOf(table: number[], token: number): number {
+  const mask = table.length - 1;
+  let slot = (token >> 1) & mask;
+  while (table[slot] !== 0 && table[slot] !== token) slot = (slot + 1) & mask;
+  return slot;
+}
+
 /** How alike a changing bag of tokens is to a fixed one. */
 export class Likeness {
   readonly ownWeight: number = 0;
@@ -66,22 +74,15 @@ export class Likeness {
   readonly #wanted: number[];
 
   constructor(own: Tokens) {
-    const size = 2 ** (33 - Math.clz32(own.length + 1));
+    const size = 1 << (33 - Math.clz32(own.length + 1));
     this.#tokens = new Array(size).fill(0);
     this.#wanted = new Array(size).fill(0);
     for (const token of own) {
-      const slot = this.#slotOf(token);
+      const slot = slotOf(this.#tokens, token);
       this.#tokens[slot] = token;
       this.#wanted[slot] = (this.#wanted[slot] as number) + 1;
       this.ownWeight += weightOf(token);
     }
-  }
-
-  #slotOf(token: number): number {
-    const tokens = this.#tokens;
-    let slot = (token >> 1) & (tokens.length - 1);
-    while (tokens[slot] !== 0 && tokens[slot] !== token) slot = (slot + 1) & (tokens.length - 1);
-    return slot;
   }
 
   /** From 0 to 1. */
@@ -103,16 +104,22 @@ export class Likeness {
   }
 
   #change(tokens: Tokens, step: 1 | -1): this {
+    const own = this.#tokens;
+    const wanted = this.#wanted;
+    let all = 0;
+    let shared = 0;
     for (let index = 0; index < tokens.length; index++) {
       const token = tokens[index] as number;
-      const slot = this.#slotOf(token);
-      const weight = step * weightOf(token);
-      this.otherWeight += weight;
-      if (this.#tokens[slot] === 0) continue;
-      const wanted = this.#wanted[slot] as number;
-      if (step === 1 ? wanted > 0 : wanted >= 0) this.#shared += weight;
-      this.#wanted[slot] = wanted - step;
+      const slot = slotOf(own, token);
+      const weight = weightOf(token);
+      all += weight;
+      if (own[slot] === 0) continue;
+      const before = wanted[slot] as number;
+      if (step === 1 ? before > 0 : before >= 0) shared += weight;
+      wanted[slot] = before - step;
     }
+    this.otherWeight += Math.imul(step, all);
+    this.#shared += Math.imul(step, shared);
     return this;
   }
 
