@@ -9,8 +9,11 @@ const weightOf = (token: number) => 1 + 3 * (token & 1);
 
 const MAX_LINE_LENGTH = 2000;
 
+/** Tokens are gathered here and copied out, since an array that grows leaves several others behind. */
+const gathered = Array.from({ length: MAX_LINE_LENGTH }, () => 0);
+
 export function tokensOf(text: string): Tokens {
-  const tokens: number[] = [];
+  let count = 0;
   const end = Math.min(text.length, MAX_LINE_LENGTH);
   let word = 0;
   let wasLower = false;
@@ -20,14 +23,14 @@ export function tokensOf(text: string): Tokens {
     const isLower = (unit >= 97 && unit <= 122) || (unit >= 48 && unit <= 57) || unit > 160;
     // Chinese and Japanese have no spaces, so each of their characters counts as a word.
     if (word !== 0 && ((!isUpper && !isLower) || (isUpper && wasLower) || unit >= 0x2e80)) {
-      tokens.push(((word << 2) >> 1) | 1);
+      gathered[count++] = ((word << 2) >> 1) | 1;
       word = 0;
     }
     if (isUpper || isLower) word = (Math.imul(word, 31) + (isUpper ? unit + 32 : unit)) | 0;
-    else if (unit > 32 && unit !== 95) tokens.push(unit << 1);
+    else if (unit > 32 && unit !== 95) gathered[count++] = unit << 1;
     wasLower = isLower;
   }
-  return tokens;
+  return gathered.slice(0, count);
 }
 
 const tokensByLine = memoized((lines: readonly string[]) => new Array<Tokens | undefined>(lines.length));
@@ -47,7 +50,7 @@ const MAX_RANGE_TOKENS = 20_000;
 export function rangeTokens(lines: readonly string[], range: LineRange): Tokens {
   const [at, tokens] = [lineTokens(lines), [] as number[]];
   for (let index = range.start - 1; index < range.end && tokens.length < MAX_RANGE_TOKENS; index++) {
-    for (const token of at(index)) tokens.push(token);
+    tokens.push(...at(index));
   }
   return tokens;
 }
