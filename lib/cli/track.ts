@@ -23,8 +23,7 @@ const CACHE_BYTES = 96 * 1024 * 1024;
 const SHORT_RUN_FLAGS = [
   // The young heap reaches its full size at once, so that what survives is copied less often.
   "--semi-space-growth-factor=16",
-  // Optimizing large functions takes longer than the run has left, and makes the small hot loops wait their turn.
-  "--max-optimized-bytecode-size=500",
+  // Less inlining makes the optimizer quicker, so hot loops are optimized while there is still work for them.
   "--max-inlined-bytecode-size-cumulative=200",
 ];
 
@@ -51,6 +50,14 @@ export async function track(options: { gitDir: string }): Promise<void> {
   }
   await written.at(-1);
   reader.close();
+  flush();
+  await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
+  // Left to end by itself, Node would wait for git and the optimizer, and free the heap piece by piece.
+  process.exit();
+}
+
+function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
+  return new Promise((resolve) => stream.write("", resolve));
 }
 
 async function writeAfter(previous: Promise<void> | undefined, answer: Promise<object>): Promise<void> {
