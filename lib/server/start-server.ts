@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type Server as HttpServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { createAsyncCache } from "../base/async-cache.ts";
 import { type Clock, systemClock } from "../base/clock.ts";
 import type { Config } from "../base/config.ts";
@@ -45,6 +46,8 @@ const DRAIN_MS = 5000;
 
 /** The one place where Ibid's parts are put together. */
 export async function startServer(config: Config, parts: ServerParts = {}): Promise<Server> {
+  // V8 would let garbage grow the heap fourfold, which a long export turns into hundreds of megabytes.
+  setFlagsFromString("--heap-growing-percent=50");
   const cleanups: Cleanup[] = [];
   const close = async () => {
     for (const cleanup of cleanups.splice(0).reverse()) await cleanup();

@@ -7,7 +7,9 @@ import type { Context } from "../context.ts";
 import { openScope } from "../entities/open-scope.ts";
 import { contentsOf, EXPORT_LIFETIME_MS, kindOf, scopeKeyOf } from "./export.ts";
 
-const BATCH_SIZE = 500;
+const IDS_AT_ONCE = 10_000;
+/** What a download holds at once. */
+const BATCH_SIZE = 250;
 /** Someone is watching its progress, and would rather be told than wait for hours. */
 const MAX_ATTEMPTS = 5;
 
@@ -43,12 +45,16 @@ async function gather(context: Context, row: Export): Promise<void> {
       where: { AND: [contents, { id: { gt: after } }] },
       select: { id: true },
       orderBy: { id: "asc" },
-      take: BATCH_SIZE,
+      take: IDS_AT_ONCE,
     });
     if (found.length === 0) break;
-    const batch = { position: done, memoryIds: found.map(({ id }) => id) };
-    [after, done] = [batch.memoryIds.at(-1), done + found.length];
-    await db.export.update({ where, data: { done, batches: { create: batch } } });
+    const ids = found.map(({ id }) => id);
+    const data = [];
+    for (let from = 0; from < ids.length; from += BATCH_SIZE) {
+      data.push({ position: done + from, memoryIds: ids.slice(from, from + BATCH_SIZE) });
+    }
+    [after, done] = [ids.at(-1), done + ids.length];
+    await db.export.update({ where, data: { done, batches: { createMany: { data } } } });
   }
 
   await db.$transaction(async (tx) => {
