@@ -33,11 +33,7 @@ export function ConfirmedButton({
       >
         {children}
       </button>
-      <dialog
-        ref={dialog}
-        aria-labelledby={titleId}
-        className="m-auto w-96 max-w-[calc(100%-2rem)] rounded-xl border bg-(--overlay-bgColor) p-4 text-fg shadow-lg backdrop:bg-black/40"
-      >
+      <dialog ref={dialog} aria-labelledby={titleId} className="dialog w-96">
         <h2 id={titleId} className="wrap-anywhere font-semibold text-base">
           {question}
         </h2>

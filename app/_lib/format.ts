@@ -13,3 +13,8 @@ export function shortCommit(commit: string): string {
 export function capitalize(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
+
+/** In UTC, so that the server and the browser write the same. */
+export function formatTime(date: string | Date): string {
+  return `${formatDate(date)}, ${new Date(date).toISOString().slice(11, 16)} UTC`;
+}

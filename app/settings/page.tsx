@@ -1,10 +1,10 @@
 import Link from "next/link";
+import { Tokens } from "../_admin/tokens.tsx";
 import { ProblemPage } from "../_components/problem-page.tsx";
 import { load } from "../_lib/attempt.ts";
 import { readQuery, type SearchParams, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { requireViewer } from "../_lib/viewer.ts";
-import { NewTokenForm, TokenList } from "./tokens.tsx";
 
 export const metadata = { title: "Settings" };
 
@@ -20,14 +20,12 @@ export default async function SettingsPage({ searchParams }: { searchParams: Sea
       <p className="text-muted">
         A token lets your agents and scripts use the API as you, with the access that you have on GitHub.
       </p>
-      <TokenList tokens={tokens.items} />
+      <Tokens holder={{ type: "user" }} tokens={tokens.items} />
       {tokens.nextCursor && (
         <Link className="button self-center" href={withQuery("/settings", { cursor: tokens.nextCursor })}>
           Older tokens
         </Link>
       )}
-      <h2 className="mt-2 border-b pb-2 font-semibold text-xl">New token</h2>
-      <NewTokenForm />
     </div>
   );
 }

@@ -2,28 +2,43 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { createTokenAction, revokeTokenAction } from "@/app/_lib/actions.ts";
-import type { TokenView } from "@/lib/operations/people/tokens.ts";
+import type { TokenHolder, TokenView } from "@/lib/operations/people/tokens.ts";
 import { ActionForm } from "../_components/action-form.tsx";
 import { ConfirmedButton } from "../_components/confirmed-button.tsx";
 import { Field } from "../_components/field.tsx";
 import { ErrorNotice, Label, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
+import { createTokenAction, revokeTokenAction } from "../_lib/actions.ts";
 import { formatDate } from "../_lib/format.ts";
 
-export function TokenList({ tokens }: { tokens: TokenView[] }) {
+interface TokensProps {
+  holder: TokenHolder;
+  tokens: TokenView[];
+}
+
+export function Tokens({ holder, tokens }: TokensProps) {
+  return (
+    <div className="flex flex-col gap-3">
+      <TokenList holder={holder} tokens={tokens} />
+      <h3 className="mt-2 font-semibold text-base">New token</h3>
+      <NewTokenForm holder={holder} />
+    </div>
+  );
+}
+
+function TokenList({ holder, tokens }: TokensProps) {
   const { run, pending, error } = useAction();
   const router = useRouter();
   return (
     <>
       <ErrorNotice message={error} />
       <ul className="box divide-y">
-        {tokens.length === 0 && <li className="px-4 py-3 text-muted">You have no tokens. Create one below.</li>}
+        {tokens.length === 0 && <li className="px-4 py-3 text-muted">There are no tokens. Create one below.</li>}
         {tokens.map((token) => (
           <li key={token.id} className="flex items-center justify-between gap-3 px-4 py-3">
             <div className="wrap-anywhere">
               <strong className="mr-2">{token.name}</strong>
-              {token.readOnly && <Label>Read-only</Label>}
+              {token.readOnly && <Label>Read-only</Label>} {token.surface && <Label>{token.surface}</Label>}
               <p className="text-muted text-xs">
                 Created {formatDate(token.createdAt)} ·{" "}
                 {token.expiresAt ? `expires ${formatDate(token.expiresAt)}` : "never expires"}
@@ -34,7 +49,7 @@ export function TokenList({ tokens }: { tokens: TokenView[] }) {
               consequence="Whatever uses this token loses access at once."
               answer="Revoke token"
               disabled={pending}
-              onConfirm={() => run(() => revokeTokenAction({ type: "user" }, token.id), router.refresh)}
+              onConfirm={() => run(() => revokeTokenAction(holder, token.id), router.refresh)}
             >
               Revoke
             </ConfirmedButton>
@@ -45,7 +60,7 @@ export function TokenList({ tokens }: { tokens: TokenView[] }) {
   );
 }
 
-export function NewTokenForm() {
+function NewTokenForm({ holder }: { holder: TokenHolder }) {
   const { run, pending, error } = useAction();
   const [created, setCreated] = useState<string>();
   const router = useRouter();
@@ -53,10 +68,11 @@ export function NewTokenForm() {
     const request = {
       name: fields.get("name"),
       expiresInDays: fields.get("days") || undefined,
+      surface: String(fields.get("surface")).trim() || undefined,
       readOnly: fields.has("readOnly"),
     };
     run(
-      () => createTokenAction({ type: "user" }, request),
+      () => createTokenAction(holder, request),
       ({ token }) => {
         setCreated(token);
         form.reset();
@@ -65,7 +81,7 @@ export function NewTokenForm() {
     );
   }
   return (
-    <ActionForm className="flex flex-col gap-4" onSubmit={create}>
+    <ActionForm className="flex max-w-lg flex-col gap-4" onSubmit={create}>
       {created && (
         <Notice tone="success" role="status">
           Copy your token now. It is not shown again.
@@ -84,6 +100,12 @@ export function NewTokenForm() {
             <option value="">Never</option>
           </select>
         )}
+      </Field>
+      <Field
+        label="Surface (optional)"
+        hint="Binds the token to one use. code-review and autofix never get preferences."
+      >
+        {(control) => <input {...control} name="surface" placeholder="code-review" />}
       </Field>
       <label className="flex items-center gap-2">
         <input type="checkbox" name="readOnly" />

@@ -1,0 +1,63 @@
+import Link from "next/link";
+import { auditActions, auditGroups } from "@/lib/domain/admin-requests.ts";
+import { Field } from "../_components/field.tsx";
+import { capitalize } from "../_lib/format.ts";
+import type { Query } from "../_lib/links.ts";
+
+interface AuditFiltersProps {
+  path: string;
+  filters: Query;
+  byRepository: boolean;
+}
+
+export function AuditFilters({ path, filters, byRepository }: AuditFiltersProps) {
+  return (
+    <form action={path} aria-label="Filter the audit log" className="grid grid-cols-2 items-end gap-3 lg:grid-cols-3">
+      <Field label="Action">
+        {(control) => (
+          <select {...control} name="action" defaultValue={filters.action}>
+            <option value="">All actions</option>
+            {auditGroups.map((group) => (
+              <optgroup key={group} label={capitalize(group)}>
+                <option value={group}>All {group} actions</option>
+                {auditActions
+                  .filter((action) => action.startsWith(`${group}.`))
+                  .map((action) => (
+                    <option key={action} value={action}>
+                      {capitalize(action.replace(/[._]/g, " "))}
+                    </option>
+                  ))}
+              </optgroup>
+            ))}
+          </select>
+        )}
+      </Field>
+      <Field label="Actor">
+        {(control) => <input {...control} name="actor" placeholder="login" defaultValue={filters.actor} />}
+      </Field>
+      {byRepository && (
+        <Field label="Repository">
+          {(control) => (
+            <input {...control} name="repository" placeholder="owner/name" defaultValue={filters.repository} />
+          )}
+        </Field>
+      )}
+      <Field label="Since">
+        {(control) => <input {...control} type="date" name="since" defaultValue={filters.since} />}
+      </Field>
+      <Field label="Until">
+        {(control) => <input {...control} type="date" name="until" defaultValue={filters.until} />}
+      </Field>
+      <div className="flex items-center gap-3">
+        <button type="submit" className="button">
+          Filter
+        </button>
+        {Object.values(filters).some(Boolean) && (
+          <Link href={path} className="link">
+            Clear
+          </Link>
+        )}
+      </div>
+    </form>
+  );
+}

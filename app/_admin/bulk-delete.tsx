@@ -1,0 +1,121 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useId, useRef, useState } from "react";
+import type { Kind } from "@/lib/domain/policy.ts";
+import type { Tally } from "@/lib/operations/entities/delete-owned.ts";
+import type { ScopeKey } from "@/lib/operations/entities/open-scope.ts";
+import type { Operations } from "@/lib/operations/index.ts";
+import { ActionForm } from "../_components/action-form.tsx";
+import { Field } from "../_components/field.tsx";
+import { ErrorNotice, Notice } from "../_components/notices.tsx";
+import { useAction } from "../_components/use-action.ts";
+import {
+  deleteAllFactsAction,
+  deleteAllPreferencesAction,
+  deleteOwnedAction,
+  previewDeletionAction,
+} from "../_lib/actions.ts";
+import { plural } from "../_lib/format.ts";
+
+type Preview = Awaited<ReturnType<Operations["previewDeletion"]>>;
+
+interface BulkDeleteProps {
+  scope: ScopeKey;
+  kind: Kind;
+  /** Only this person's, in an organization or an enterprise. */
+  user?: string;
+  label: string;
+}
+
+function deleteAll(scope: ScopeKey, kind: Kind, user: string | undefined) {
+  if (scope.type === "user") return deleteAllPreferencesAction();
+  if (scope.type === "repository") return deleteAllFactsAction(String(scope.name));
+  return deleteOwnedAction(scope, kind, { user });
+}
+
+export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
+  const [counting, deleting] = [useAction(), useAction()];
+  const [preview, setPreview] = useState<Preview>();
+  const [typed, setTyped] = useState("");
+  const [deleted, setDeleted] = useState<number>();
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [titleId, router] = [useId(), useRouter()];
+  const noun = kind === "facts" ? "fact" : "preference";
+  const confirmed = typed.trim().toLowerCase() === preview?.name.toLowerCase();
+
+  function open() {
+    setPreview(undefined);
+    setDeleted(undefined);
+    setTyped("");
+    dialog.current?.showModal();
+    counting.run(() => previewDeletionAction(scope, kind, { user }), setPreview);
+  }
+
+  function finish(answer: { deleted: number }) {
+    dialog.current?.close();
+    setDeleted(answer.deleted);
+    router.refresh();
+  }
+
+  return (
+    <div className="flex flex-col gap-3">
+      <button type="button" className="button button-danger max-w-full self-start" onClick={open}>
+        <span className="truncate">{label}</span>
+      </button>
+      {deleted !== undefined && (
+        <Notice tone="success" role="status">
+          Deleted {plural(deleted, noun)}.
+        </Notice>
+      )}
+      <dialog ref={dialog} aria-labelledby={titleId} className="dialog w-md">
+        <ActionForm
+          className="flex flex-col gap-3"
+          onSubmit={() => deleting.run(() => deleteAll(scope, kind, user), finish)}
+        >
+          <h2 id={titleId} className="wrap-anywhere font-semibold text-base">
+            {label}
+          </h2>
+          <p role="status">
+            {counting.pending && "Counting…"}
+            {preview?.memories === 0 && `There are no ${kind} to delete.`}
+            {!!preview?.memories && `This deletes ${plural(preview.memories, noun)} for good. It cannot be undone.`}
+          </p>
+          {!!preview?.memories && (
+            <>
+              {scope.type !== "user" && <Affected title="People" tally={preview.people} />}
+              {scope.type !== "repository" && <Affected title="Repositories" tally={preview.repositories} />}
+              <Field label={`To confirm, type ${preview.name}`}>
+                {(control) => (
+                  <input {...control} autoComplete="off" value={typed} onChange={(e) => setTyped(e.target.value)} />
+                )}
+              </Field>
+            </>
+          )}
+          <ErrorNotice message={counting.error ?? deleting.error} />
+          <div className="flex flex-wrap justify-end gap-2">
+            <button type="button" className="button" onClick={() => dialog.current?.close()}>
+              Cancel
+            </button>
+            {!!preview?.memories && (
+              <button type="submit" className="button button-danger" disabled={!confirmed || deleting.pending}>
+                Delete {plural(preview.memories, noun)}
+              </button>
+            )}
+          </div>
+        </ActionForm>
+      </dialog>
+    </div>
+  );
+}
+
+function Affected({ title, tally: { count, largest } }: { title: string; tally: Tally }) {
+  if (count === 0) return null;
+  const named = largest.map(({ name, memories }) => `${name} (${memories.toLocaleString("en-US")})`).join(", ");
+  return (
+    <p className="wrap-anywhere">
+      <strong>{title}:</strong> {named}
+      {count > largest.length && ` and ${(count - largest.length).toLocaleString("en-US")} more`}
+    </p>
+  );
+}

@@ -1,0 +1,50 @@
+"use client";
+
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { useEffect, useState } from "react";
+
+export interface SettingsLink {
+  href: string;
+  label: string;
+}
+
+/** The link to this very anchor, else the first to this page, else the one to the nearest page above it. */
+function currentLink(links: SettingsLink[], pathname: string, hash: string): SettingsLink | undefined {
+  const pathOf = ({ href }: SettingsLink) => href.replace(/[?#].*/, "").toLowerCase();
+  const here = `${pathname.toLowerCase()}/`;
+  const above = links.filter((link) => here.startsWith(`${pathOf(link)}/`));
+  const anchored = hash ? above.find(({ href }) => href.endsWith(hash)) : undefined;
+  return anchored ?? above.sort((a, b) => pathOf(b).length - pathOf(a).length)[0];
+}
+
+export function SettingsNavigation({ links }: { links: SettingsLink[] }) {
+  const [hash, setHash] = useState("");
+  useEffect(() => {
+    const follow = () => setHash(window.location.hash);
+    follow();
+    window.addEventListener("hashchange", follow);
+    return () => window.removeEventListener("hashchange", follow);
+  }, []);
+  const current = currentLink(links, usePathname(), hash);
+  return (
+    <nav aria-label="Sections" className="md:sticky md:top-4">
+      <ul className="flex flex-wrap gap-1 md:flex-col">
+        {links.map((link) => (
+          <li key={link.href}>
+            <Link
+              href={link.href}
+              prefetch={false}
+              aria-current={link === current ? "page" : undefined}
+              // Next's own navigation fires no hashchange.
+              onNavigate={() => setHash(link.href.replace(/^[^#]*/, ""))}
+              className="block rounded-md border-transparent border-l-4 px-2 py-1.5 hover:bg-subtle aria-[current]:border-(--borderColor-accent-emphasis) aria-[current]:bg-(--bgColor-neutral-muted) aria-[current]:font-semibold"
+            >
+              {link.label}
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </nav>
+  );
+}
