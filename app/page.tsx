@@ -2,12 +2,13 @@ import { LockIcon, OrganizationIcon, PersonIcon, RepoIcon } from "@primer/octico
 import Link from "next/link";
 import { verdicts } from "@/lib/domain/citation.ts";
 import type { AccountSummary, RepositorySummary } from "@/lib/operations/people/get-overview.ts";
-import { Blank, Notice } from "./_components/notices.tsx";
+import { Blank } from "./_components/notices.tsx";
 import { ProblemPage } from "./_components/problem-page.tsx";
 import { totalOf, VerdictIcon } from "./_components/verdict.tsx";
+import { Consoles } from "./_home/consoles.tsx";
+import { NeedsAttention } from "./_home/needs-attention.tsx";
 import { load } from "./_lib/attempt.ts";
-import { plural } from "./_lib/format.ts";
-import { readQuery, repositoryPath, type SearchParams, withQuery } from "./_lib/links.ts";
+import { readQuery, repositoryPath, type SearchParams } from "./_lib/links.ts";
 import { operations } from "./_lib/runtime.ts";
 import { requireViewer } from "./_lib/viewer.ts";
 
@@ -34,7 +35,8 @@ export default async function HomePage({ searchParams }: { searchParams: SearchP
           />
         </form>
       </div>
-      <NeedsAttention accounts={accounts} />
+      <NeedsAttention overview={value} />
+      <Consoles overview={value} />
       {accounts.map((account) => (
         <Account key={account.login} account={account} search={q} />
       ))}
@@ -46,30 +48,6 @@ export default async function HomePage({ searchParams }: { searchParams: SearchP
         </Blank>
       )}
     </>
-  );
-}
-
-function NeedsAttention({ accounts }: { accounts: AccountSummary[] }) {
-  const withStale = accounts
-    .flatMap(({ login, repositories }) =>
-      repositories.map(({ name, countByVerdict }) => ({ owner: login, name, stale: countByVerdict?.stale ?? 0 })),
-    )
-    .filter(({ stale }) => stale > 0)
-    .sort((a, b) => b.stale - a.stale);
-  if (withStale.length === 0) return null;
-  return (
-    <Notice tone="attention">
-      <h2 className="font-semibold">Needs attention</h2>
-      <ul>
-        {withStale.slice(0, 5).map(({ owner, name, stale }) => (
-          <li key={`${owner}/${name}`}>
-            <Link className="link" href={withQuery(repositoryPath({ owner, name }), { verification: "stale" })}>
-              {plural(stale, "stale fact")} in {owner}/{name}
-            </Link>
-          </li>
-        ))}
-      </ul>
-    </Notice>
   );
 }
 

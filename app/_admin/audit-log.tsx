@@ -1,6 +1,5 @@
 import Link from "next/link";
 import type { Actor } from "@/lib/domain/access.ts";
-import { isId } from "@/lib/domain/fields.ts";
 import type { ScopeKey } from "@/lib/operations/entities/open-scope.ts";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { load } from "../_lib/attempt.ts";
@@ -42,7 +41,7 @@ export async function AuditLog({ scope, actor, path, searchParams }: AuditLogPro
               </p>
               <p className="text-muted text-xs">
                 <time dateTime={entry.createdAt}>{formatTime(entry.createdAt)}</time> · {entry.action}
-                {isId(entry.target) && ` · ${entry.target}`}
+                {!/^(policy|settings)\./.test(entry.action) && ` · ${entry.target}`}
               </p>
             </li>
           ))}

@@ -10,8 +10,10 @@ export function SignInButton({ callbackUrl, publicUrl }: { callbackUrl: string; 
     const { origin, pathname, search } = window.location;
     if (origin !== new URL(publicUrl).origin) window.location.replace(publicUrl + pathname + search);
   }, [publicUrl]);
+  // The server never saw the anchor of the address that was asked for, but its redirect kept it.
+  const start = () => signIn("github", { callbackUrl: callbackUrl + window.location.hash });
   return (
-    <button type="button" className="button button-primary" onClick={() => signIn("github", { callbackUrl })}>
+    <button type="button" className="button button-primary" onClick={start}>
       <MarkGithubIcon />
       Sign in with GitHub
     </button>

@@ -1,3 +1,12 @@
+import type { MemoryState } from "@/lib/domain/memory.ts";
+
+export const stateNames: Record<MemoryState, string> = {
+  active: "Active",
+  suggested: "Waiting for approval",
+  hidden: "Hidden",
+  superseded: "Superseded",
+};
+
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,31 +1,70 @@
-import Link from "next/link";
+import { BulkDelete } from "../_admin/bulk-delete.tsx";
+import { ExportPanel } from "../_admin/export-panel.tsx";
+import { Section } from "../_admin/settings-shell.tsx";
 import { Tokens } from "../_admin/tokens.tsx";
-import { ProblemPage } from "../_components/problem-page.tsx";
-import { load } from "../_lib/attempt.ts";
+import { ErrorNotice } from "../_components/notices.tsx";
+import { Pager } from "../_components/pager.tsx";
+import { attempt } from "../_lib/attempt.ts";
 import { readQuery, type SearchParams, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { requireViewer } from "../_lib/viewer.ts";
+import { Preferences } from "./preferences.tsx";
+import { SettingsForm } from "./settings-form.tsx";
 
 export const metadata = { title: "Settings" };
 
+const own = { type: "user" } as const;
+
+/** Each section stands alone, so that preferences can be deleted and tokens revoked while GitHub is down. */
 export default async function SettingsPage({ searchParams }: { searchParams: SearchParams }) {
-  const { actor } = await requireViewer("/settings");
-  const { value: tokens, problem } = await load(
-    operations().listTokens(actor, { type: "user" }, await readQuery(searchParams, "cursor")),
-  );
-  if (problem) return <ProblemPage problem={problem} plainPath="/settings" />;
+  const query = await readQuery(searchParams, "q", "state", "cursor", "id", "tokens");
+  const { actor } = await requireViewer(withQuery("/settings", query));
+  const [inspected, exports, tokens] = await Promise.all([
+    attempt(operations().inspectSettings(actor)),
+    attempt(operations().listExports(actor, own)),
+    attempt(operations().listTokens(actor, own, { cursor: query.tokens })),
+  ]);
   return (
-    <div className="mx-auto flex w-full max-w-2xl flex-col gap-4">
-      <h1 className="border-b pb-2 font-semibold text-2xl">Tokens</h1>
-      <p className="text-muted">
-        A token lets your agents and scripts use the API as you, with the access that you have on GitHub.
-      </p>
-      <Tokens holder={{ type: "user" }} tokens={tokens.items} />
-      {tokens.nextCursor && (
-        <Link className="button self-center" href={withQuery("/settings", { cursor: tokens.nextCursor })}>
-          Older tokens
-        </Link>
-      )}
-    </div>
+    <>
+      <Section
+        id="preferences"
+        title="Preferences"
+        description="How you like to work, most useful first. Your agents get these in every repository, so they show in any agent session that you share."
+      >
+        <Preferences actor={actor} query={query} inspected={inspected.value} />
+      </Section>
+      <Section
+        id="memory"
+        title="Memory settings"
+        description="Turning a kind of memory off stops storing and recall. It deletes nothing."
+      >
+        <ErrorNotice message={inspected.problem?.message} />
+        {inspected.value && <SettingsForm inspected={inspected.value} />}
+      </Section>
+      <Section
+        id="data"
+        title="Export and delete"
+        description="Both cover all your preferences, whoever owns them and whatever the policy. An export is a JSON Lines file that only you can download, for two hours."
+      >
+        <ExportPanel scope={own} kind="preferences" initial={exports.value ?? []} />
+        <BulkDelete scope={own} kind="preferences" label="Delete all preferences" />
+      </Section>
+      <Section
+        id="tokens"
+        title="Tokens"
+        description="A token lets your agents and scripts use the API as you, with the access that you have on GitHub."
+      >
+        <ErrorNotice message={tokens.problem?.message} />
+        {tokens.value && <Tokens holder={own} tokens={tokens.value.items} />}
+        <Pager
+          label="Pages of tokens"
+          path="/settings"
+          query={query}
+          parameter="tokens"
+          anchor="#tokens"
+          nextCursor={tokens.value?.nextCursor ?? null}
+        />
+      </Section>
+    </>
   );
 }

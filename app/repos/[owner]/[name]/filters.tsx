@@ -1,7 +1,7 @@
 import Form from "next/form";
 import Link from "next/link";
 import { VerdictIcon } from "@/app/_components/verdict.tsx";
-import { capitalize } from "@/app/_lib/format.ts";
+import { stateNames } from "@/app/_lib/format.ts";
 import { type Query, withQuery } from "@/app/_lib/links.ts";
 import { verdicts } from "@/lib/domain/citation.ts";
 import { memoryStates } from "@/lib/domain/memory.ts";
@@ -18,7 +18,7 @@ interface FiltersProps {
 export function Filters({ query, branches, defaultBranch, countBySubject }: FiltersProps) {
   const kept = Object.entries(query).filter(([name, value]) => value && name !== "q" && name !== "cursor");
   const subjects = [...countBySubject].map(([subject, count]) => ({ value: subject, label: `${subject} (${count})` }));
-  const states = memoryStates.map((state) => ({ value: state === "active" ? "" : state, label: capitalize(state) }));
+  const states = memoryStates.map((state) => ({ value: state === "active" ? "" : state, label: stateNames[state] }));
   return (
     <div className="flex flex-wrap items-center gap-2">
       <BranchPicker branches={branches} defaultBranch={defaultBranch} query={query} />

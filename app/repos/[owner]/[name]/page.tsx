@@ -1,6 +1,7 @@
-import { MarkGithubIcon } from "@primer/octicons-react";
 import Link from "next/link";
-import { Blank, Label } from "@/app/_components/notices.tsx";
+import { MemoryList } from "@/app/_components/memory-list.tsx";
+import { Blank } from "@/app/_components/notices.tsx";
+import { Pager } from "@/app/_components/pager.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { load } from "@/app/_lib/attempt.ts";
 import {
@@ -15,11 +16,11 @@ import {
 import { operations } from "@/app/_lib/runtime.ts";
 import { requireViewer } from "@/app/_lib/viewer.ts";
 import { CheckedAt } from "./checked-at.tsx";
-import { FactList } from "./fact-list.tsx";
 import { FactRow } from "./fact-row.tsx";
 import { Filters, VerdictTabs } from "./filters.tsx";
 import { Folders } from "./folders.tsx";
 import { Health } from "./health.tsx";
+import { RepositoryHeader } from "./repository-header.tsx";
 
 interface Props {
   params: Promise<RepositoryName>;
@@ -43,16 +44,7 @@ export default async function RepositoryPage({ params, searchParams }: Props) {
   const fullName = `${repository.owner}/${repository.name}`;
   return (
     <>
-      <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
-        <h1 className="wrap-anywhere text-2xl">
-          {repository.owner} / <strong className="font-semibold">{repository.name}</strong>
-        </h1>
-        <Label>{repository.private ? "Private" : "Public"}</Label>
-        <a href={repository.url} className="button ml-auto">
-          <MarkGithubIcon />
-          View on GitHub
-        </a>
-      </div>
+      <RepositoryHeader page={page} path={path} query={query} />
       <p className="text-muted">
         What agents remember about this repository, most useful first. Stale and pending facts are withheld from them.{" "}
         <CheckedAt commit={page.commit} unreadable={page.unreadable} repositoryUrl={repository.url} />
@@ -66,9 +58,9 @@ export default async function RepositoryPage({ params, searchParams }: Props) {
             defaultBranch={repository.defaultBranch}
             countBySubject={page.countBySubject}
           />
-          <FactList
+          <MemoryList
             key={withQuery(path, query)}
-            repository={fullName}
+            of={{ type: "repository", name: fullName }}
             tabs={<VerdictTabs path={path} query={query} countByVerdict={page.countByVerdict} />}
             blank={<NoFacts path={path} query={query} />}
             rows={page.items.map((fact) => ({
@@ -77,20 +69,7 @@ export default async function RepositoryPage({ params, searchParams }: Props) {
               content: <FactRow fact={fact} href={withQuery(factPath(repository, fact.id), { ref: query.ref })} />,
             }))}
           />
-          {(query.cursor || page.nextCursor) && (
-            <nav aria-label="Pages" className="flex justify-center gap-2">
-              {query.cursor && (
-                <Link className="button" href={withQuery(path, { ...query, cursor: undefined })}>
-                  First page
-                </Link>
-              )}
-              {page.nextCursor && (
-                <Link className="button" href={withQuery(path, { ...query, cursor: page.nextCursor })}>
-                  Next page
-                </Link>
-              )}
-            </nav>
-          )}
+          <Pager label="Pages" path={path} query={query} nextCursor={page.nextCursor} />
         </div>
         <Folders path={path} query={query} folders={page.folders} />
       </div>

@@ -9,9 +9,18 @@ import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { confirmMemoryAction, deleteSelectedFactsAction } from "@/app/_lib/actions.ts";
 import { formatDate } from "@/app/_lib/format.ts";
+import type { MemoryState } from "@/lib/domain/memory.ts";
+
+// One operation does all three.
+const verbs = {
+  active: ["Confirm", "Confirmed"],
+  suggested: ["Approve", "Approved"],
+  hidden: ["Restore", "Restored"],
+  superseded: ["Restore", "Restored"],
+};
 
 interface FactActionsProps {
-  fact: { id: string; stale: boolean };
+  fact: { id: string; state: MemoryState; stale: boolean };
   repository: string;
   gitRef: string | undefined;
   listPath: string;
@@ -22,13 +31,14 @@ interface FactActionsProps {
 
 export function FactActions({ fact, repository, gitRef, listPath, editPath, children }: FactActionsProps) {
   const { run, pending, error } = useAction();
-  const [renewedUntil, setRenewedUntil] = useState<string>();
+  const [outcome, setOutcome] = useState<string>();
   const router = useRouter();
+  const [verb, done] = verbs[fact.state];
   const confirm = () =>
     run(
       () => confirmMemoryAction(fact.id, { ref: gitRef }),
       (memory) => {
-        setRenewedUntil(memory.expiresAt);
+        setOutcome(`${done}. It is now kept until ${formatDate(memory.expiresAt)}.`);
         router.refresh();
       },
     );
@@ -50,7 +60,7 @@ export function FactActions({ fact, repository, gitRef, listPath, editPath, chil
             onClick={confirm}
           >
             <CheckIcon />
-            Confirm
+            {verb}
           </button>
           <Link href={editPath} className="button">
             <PencilIcon />
@@ -69,9 +79,9 @@ export function FactActions({ fact, repository, gitRef, listPath, editPath, chil
         </div>
       </div>
       <ErrorNotice message={error} />
-      {renewedUntil && !error && (
+      {outcome && !error && (
         <Notice tone="success" role="status">
-          Confirmed. It is now kept until {formatDate(renewedUntil)}.
+          {outcome}
         </Notice>
       )}
     </>

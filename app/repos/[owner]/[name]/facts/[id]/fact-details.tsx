@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
+import { MemorySource } from "@/app/_components/memory-source.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
-import { capitalize, formatDate } from "@/app/_lib/format.ts";
+import { formatDate, stateNames } from "@/app/_lib/format.ts";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 
 export function FactDetails({ memory }: { memory: MemoryView }) {
@@ -16,13 +17,13 @@ export function FactDetails({ memory }: { memory: MemoryView }) {
         </Detail>
       )}
       <Detail term="Source">
-        <Source source={memory.source} />
+        <MemorySource source={memory.source} />
         <p className="text-muted text-xs">
           {memory.author && `${memory.author}, `}
           {formatDate(memory.createdAt)}
         </p>
       </Detail>
-      <Detail term="State">{capitalize(memory.state)}</Detail>
+      <Detail term="State">{stateNames[memory.state]}</Detail>
       <Detail term="Expires">
         {formatDate(memory.expiresAt)}
         <p className="text-muted text-xs">An upvote or a confirmation renews it.</p>
@@ -40,15 +41,5 @@ function Detail({ term, children }: { term: string; children: ReactNode }) {
       <dt className="mb-1 font-semibold text-muted text-xs">{term}</dt>
       <dd>{children}</dd>
     </div>
-  );
-}
-
-function Source({ source: { agent, model, url } }: Pick<MemoryView, "source">) {
-  const name = agent === "pull-request" ? "Pull request comment" : [agent ?? "API", model].filter(Boolean).join(", ");
-  if (!url) return name;
-  return (
-    <a href={url} rel="noreferrer" className="link">
-      {name}
-    </a>
   );
 }

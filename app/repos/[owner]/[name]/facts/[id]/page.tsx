@@ -13,6 +13,7 @@ import { FactActions } from "./fact-actions.tsx";
 import { FactDetails } from "./fact-details.tsx";
 import { type FactPageProps, loadFact } from "./load-fact.ts";
 import { CorrectionForm, ReanchorForm } from "./repair-forms.tsx";
+import { StateNotice } from "./state-notice.tsx";
 import { TurningPointCard } from "./turning-point-card.tsx";
 
 export const metadata = { title: "Fact" };
@@ -23,6 +24,7 @@ export default async function FactPage(props: FactPageProps) {
   const { memory, repository, evidence, turningPoint, wordings, branches, commit, unreadable } = outcome.value;
   const listPath = withQuery(repositoryPath(repository), query);
   const fullName = `${repository.owner}/${repository.name}`;
+  const isActive = memory.state === "active";
   const gitRef = query.ref ?? repository.defaultBranch;
   // Where the code is gone, no wording can agree with it.
   const isCorrectable =
@@ -46,7 +48,7 @@ export default async function FactPage(props: FactPageProps) {
       </h1>
       <FactActions
         key={`${memory.fact} ${query.ref}`}
-        fact={{ id: memory.id, stale: memory.verification === "stale" }}
+        fact={{ id: memory.id, state: memory.state, stale: memory.verification === "stale" }}
         repository={fullName}
         gitRef={query.ref}
         listPath={listPath}
@@ -55,12 +57,9 @@ export default async function FactPage(props: FactPageProps) {
         <BranchPicker branches={branches} defaultBranch={repository.defaultBranch} query={query} />
         <VerdictBadge verdict={memory.verification} />
       </FactActions>
-      {memory.state === "hidden" && (
-        <Notice tone="attention">
-          This fact was voted down, so agents do not get it, whatever the code says. Confirm it to restore it.
-        </Notice>
-      )}
-      <Notice tone={verdictLooks[memory.verification].tone}>
+      <StateNotice state={memory.state} />
+      <Notice tone={isActive ? verdictLooks[memory.verification].tone : "neutral"}>
+        {!isActive && "Once it is active: "}
         {verdictLooks[memory.verification].meaning}{" "}
         <CheckedAt commit={commit} unreadable={unreadable} repositoryUrl={repository.url} />
       </Notice>

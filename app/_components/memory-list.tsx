@@ -2,31 +2,36 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { ConfirmedButton } from "@/app/_components/confirmed-button.tsx";
-import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
-import { useAction } from "@/app/_components/use-action.ts";
-import { deleteSelectedFactsAction } from "@/app/_lib/actions.ts";
-import { plural } from "@/app/_lib/format.ts";
+import { deleteSelectedFactsAction, deleteSelectedPreferencesAction } from "../_lib/actions.ts";
+import { capitalize, plural } from "../_lib/format.ts";
+import { ConfirmedButton } from "./confirmed-button.tsx";
+import { ErrorNotice, Notice } from "./notices.tsx";
+import { useAction } from "./use-action.ts";
 
-interface FactListProps {
-  repository: string;
+interface MemoryListProps {
+  /** A repository for its facts, or the viewer for their preferences. */
+  of: { type: "repository"; name: string } | { type: "user" };
   rows: { id: string; text: string; content: ReactNode }[];
   tabs: ReactNode;
   blank: ReactNode;
 }
 
 /** The rows, with the check boxes for deleting several at once. */
-export function FactList({ repository, rows, tabs, blank }: FactListProps) {
+export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
   const [ticked, setTicked] = useState<string[]>([]);
   const [deleted, setDeleted] = useState<number>();
   const { run, pending, error } = useAction();
   const router = useRouter();
+  const noun = of.type === "user" ? "preference" : "fact";
   const ids = rows.map(({ id }) => id);
   const selected = ids.filter((id) => ticked.includes(id));
 
   const deleteSelected = () =>
     run(
-      () => deleteSelectedFactsAction(repository, { ids: selected }),
+      () =>
+        of.type === "user"
+          ? deleteSelectedPreferencesAction({ ids: selected })
+          : deleteSelectedFactsAction(of.name, { ids: selected }),
       (result) => {
         setDeleted(result.deleted);
         setTicked([]);
@@ -39,10 +44,10 @@ export function FactList({ repository, rows, tabs, blank }: FactListProps) {
       <ErrorNotice message={error} />
       {deleted !== undefined && (
         <Notice tone="success" role="status">
-          Deleted {plural(deleted, "fact")}.
+          Deleted {plural(deleted, noun)}.
         </Notice>
       )}
-      <section aria-label="Facts" className="box">
+      <section aria-label={`${capitalize(noun)}s listed`} className="box">
         <div className="box-header flex-nowrap gap-x-3">
           <input
             type="checkbox"
@@ -57,9 +62,9 @@ export function FactList({ repository, rows, tabs, blank }: FactListProps) {
             <>
               <span className="mr-auto font-semibold">{selected.length} selected</span>
               <ConfirmedButton
-                question={`Delete ${plural(selected.length, "fact")}?`}
+                question={`Delete ${plural(selected.length, noun)}?`}
                 consequence="No agent will get them again. This cannot be undone."
-                answer={`Delete ${plural(selected.length, "fact")}`}
+                answer={`Delete ${plural(selected.length, noun)}`}
                 disabled={pending}
                 onConfirm={deleteSelected}
               >
@@ -71,7 +76,7 @@ export function FactList({ repository, rows, tabs, blank }: FactListProps) {
         {rows.length === 0 && blank}
         <ul className="divide-y">
           {rows.map(({ id, text, content }) => (
-            <li key={id} className="flex gap-3 px-4 py-3 hover:bg-subtle">
+            <li key={id} id={id} className="flex gap-3 px-4 py-3 target:bg-(--bgColor-accent-muted) hover:bg-subtle">
               <input
                 type="checkbox"
                 className="mt-1"

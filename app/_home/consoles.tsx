@@ -1,0 +1,27 @@
+import Link from "next/link";
+import type { Overview } from "@/lib/operations/people/get-overview.ts";
+import { EntityLabel } from "../_admin/entity-icon.tsx";
+
+/** The enterprises and organizations that the viewer owns. */
+export function Consoles({ overview: { enterprises, accounts } }: { overview: Overview }) {
+  const owned = [
+    ...enterprises.map((login) => ({ type: "enterprise", login, root: "/enterprises" }) as const),
+    ...accounts
+      .filter(({ hasConsole }) => hasConsole)
+      .map(({ login }) => ({ type: "organization", login, root: "/orgs" }) as const),
+  ];
+  if (owned.length === 0) return null;
+  return (
+    <nav aria-label="Consoles" className="box flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-3">
+      <div className="mr-auto">
+        <h2 className="font-semibold">Your consoles</h2>
+        <p className="text-muted text-xs">Policy, exports and the audit log of what you own.</p>
+      </div>
+      {owned.map(({ root, ...entity }) => (
+        <Link key={`${root}/${entity.login}`} href={`${root}/${encodeURIComponent(entity.login)}`} className="button">
+          <EntityLabel entity={entity} />
+        </Link>
+      ))}
+    </nav>
+  );
+}

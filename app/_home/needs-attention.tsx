@@ -1,0 +1,63 @@
+import Link from "next/link";
+import type { Overview, RepositorySummary } from "@/lib/operations/people/get-overview.ts";
+import { Notice } from "../_components/notices.tsx";
+import { plural } from "../_lib/format.ts";
+import { type Query, repositoryPath, withQuery } from "../_lib/links.ts";
+
+const SHOWN_PER_KIND = 5;
+
+function chores({ accounts, needsBillingEntity, suggestedPreferences }: Overview) {
+  const inRepositories = (count: (summary: RepositorySummary) => number, say: (n: number) => string, query: Query) =>
+    accounts
+      .flatMap(({ login: owner, repositories }) =>
+        repositories.map((summary) => ({ owner, name: summary.name, facts: count(summary) })),
+      )
+      .filter(({ facts }) => facts > 0)
+      .sort((a, b) => b.facts - a.facts)
+      .slice(0, SHOWN_PER_KIND)
+      .map(({ owner, name, facts }) => ({
+        href: withQuery(repositoryPath({ owner, name }), query),
+        text: `${say(facts)} in ${owner}/${name}`,
+      }));
+  const billing = {
+    href: "/settings#billing",
+    text: "Choose a default billing entity, so that your agents can store memories",
+  };
+  const preferences = {
+    href: "/settings?state=suggested",
+    text: `${plural(suggestedPreferences, "preference")} waiting for your approval`,
+  };
+  return [
+    ...(needsBillingEntity ? [billing] : []),
+    ...(suggestedPreferences > 0 ? [preferences] : []),
+    ...inRepositories(
+      ({ suggested }) => suggested,
+      (facts) => `${plural(facts, "fact")} waiting for approval`,
+      { state: "suggested" },
+    ),
+    ...inRepositories(
+      ({ countByVerdict }) => countByVerdict?.stale ?? 0,
+      (facts) => plural(facts, "stale fact"),
+      { verification: "stale" },
+    ),
+  ];
+}
+
+export function NeedsAttention({ overview }: { overview: Overview }) {
+  const links = chores(overview);
+  if (links.length === 0) return null;
+  return (
+    <Notice tone="attention">
+      <h2 className="font-semibold">Needs attention</h2>
+      <ul>
+        {links.map(({ href, text }) => (
+          <li key={href} className="py-0.5">
+            <Link className="link" href={href}>
+              {text}
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}

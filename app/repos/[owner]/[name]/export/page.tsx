@@ -1,0 +1,33 @@
+import Link from "next/link";
+import { ExportPanel } from "@/app/_admin/export-panel.tsx";
+import { ProblemPage } from "@/app/_components/problem-page.tsx";
+import { load } from "@/app/_lib/attempt.ts";
+import { type RepositoryName, repositoryPath } from "@/app/_lib/links.ts";
+import { operations } from "@/app/_lib/runtime.ts";
+import { requireViewer } from "@/app/_lib/viewer.ts";
+
+export const metadata = { title: "Export facts" };
+
+export default async function ExportPage({ params }: { params: Promise<RepositoryName> }) {
+  const asked = await params;
+  const path = repositoryPath(asked);
+  const { actor } = await requireViewer(`${path}/export`);
+  const scope = { type: "repository", name: `${asked.owner}/${asked.name}` } as const;
+  const { value: exports, problem } = await load(operations().listExports(actor, scope));
+  if (problem) return <ProblemPage problem={problem} plainPath={`${path}/export`} />;
+  return (
+    <div className="mx-auto flex w-full max-w-2xl flex-col gap-4">
+      <nav aria-label="Breadcrumb" className="wrap-anywhere text-muted">
+        <Link href={path} className="link">
+          {scope.name}
+        </Link>{" "}
+        / Export
+      </nav>
+      <h1 className="font-semibold text-2xl">Export facts</h1>
+      <p className="text-muted">
+        Every fact of this repository with its citations, as a JSON Lines file. Only you can download it, for two hours.
+      </p>
+      <ExportPanel scope={scope} kind="facts" initial={exports} />
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import type { EntityName } from "@/lib/domain/memory.ts";
+import { EntityLabel } from "../_admin/entity-icon.tsx";
+import { Label } from "../_components/notices.tsx";
+import { type Inspected, keyOfEntity } from "./inspected.ts";
+
+interface BillingChoiceProps {
+  billing: Inspected["billing"];
+  chosen: EntityName | null;
+  onChange(entity: EntityName): void;
+}
+
+export function BillingChoice({ billing: { choices, active }, chosen, onChange }: BillingChoiceProps) {
+  return (
+    <fieldset id="billing" className="flex min-w-0 scroll-mt-4 flex-col gap-2">
+      <legend className="mb-1 font-semibold text-base">Default billing entity</legend>
+      <p className="text-muted">
+        {active?.type === "user"
+          ? "You belong to no organization that has Ibid, so your preferences are your own."
+          : "It owns the preferences that you store from now on, and its owners can list, export and delete them. Your agents recall only the preferences that it owns."}
+      </p>
+      {choices.map((entity) => (
+        <label key={keyOfEntity(entity)} className="flex items-center gap-2 self-start">
+          <input
+            type="radio"
+            name="billing"
+            checked={keyOfEntity(entity) === keyOfEntity(chosen ?? active)}
+            onChange={() => onChange(entity)}
+          />
+          <EntityLabel entity={entity} />
+          {keyOfEntity(entity) === keyOfEntity(active) && <Label>Active</Label>}
+        </label>
+      ))}
+    </fieldset>
+  );
+}

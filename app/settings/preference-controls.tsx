@@ -1,0 +1,60 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import type { MemoryView } from "@/lib/domain/memory.ts";
+import { ConfirmedButton } from "../_components/confirmed-button.tsx";
+import { ErrorNotice } from "../_components/notices.tsx";
+import { useAction } from "../_components/use-action.ts";
+import { confirmMemoryAction, deleteMemoryAction } from "../_lib/actions.ts";
+import { PreferenceEditor } from "./preference-editor.tsx";
+
+interface PreferenceControlsProps {
+  memory: MemoryView;
+  /** False while policy has preferences off, when they can only be deleted. */
+  changeable: boolean;
+  children: ReactNode;
+}
+
+/** A preference with its buttons, or the form that edits it in place. */
+export function PreferenceControls({ memory, changeable, children }: PreferenceControlsProps) {
+  const [editor, setEditor] = useState<"open" | "closed">();
+  const { run, pending, error } = useAction();
+  const router = useRouter();
+  if (editor === "open") return <PreferenceEditor memory={memory} onClose={() => setEditor("closed")} />;
+  return (
+    <div className="flex min-w-0 grow flex-col gap-2">
+      <div className="flex flex-col items-start gap-x-4 gap-y-2 lg:flex-row">
+        {children}
+        <div className="flex gap-2">
+          {changeable && memory.state !== "active" && (
+            <button
+              type="button"
+              className="button button-primary"
+              disabled={pending}
+              onClick={() => run(() => confirmMemoryAction(memory.id, {}), router.refresh)}
+            >
+              {memory.state === "suggested" ? "Approve" : "Restore"}
+            </button>
+          )}
+          {changeable && (
+            // biome-ignore lint/a11y/noAutofocus: only to give the focus back when the editor closes
+            <button type="button" className="button" autoFocus={editor === "closed"} onClick={() => setEditor("open")}>
+              Edit
+            </button>
+          )}
+          <ConfirmedButton
+            question="Delete this preference?"
+            consequence="No agent will get it again. This cannot be undone."
+            answer="Delete preference"
+            disabled={pending}
+            onConfirm={() => run(() => deleteMemoryAction(memory.id), router.refresh)}
+          >
+            Delete
+          </ConfirmedButton>
+        </div>
+      </div>
+      <ErrorNotice message={error} />
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import type { MemoryView } from "@/lib/domain/memory.ts";
+import { EntityLabel } from "../_admin/entity-icon.tsx";
+import { MemorySource } from "../_components/memory-source.tsx";
+import { Label } from "../_components/notices.tsx";
+import { StoredText } from "../_components/stored-text.tsx";
+import { formatDate } from "../_lib/format.ts";
+import { type Inspected, keyOfEntity } from "./inspected.ts";
+
+interface PreferenceDetailsProps {
+  memory: MemoryView;
+  billing: Inspected["billing"] | undefined;
+}
+
+function whyNotRecalled({ memory, billing }: PreferenceDetailsProps): string | undefined {
+  if (memory.state === "suggested") return "it waits for your approval";
+  if (memory.state === "hidden") return "your agents voted it down";
+  if (!billing || keyOfEntity(billing.active) === keyOfEntity(memory.billingEntity)) return undefined;
+  if (!billing.active) return "you have no default billing entity";
+  return `it belongs to ${memory.billingEntity.login}, and your active entity is ${billing.active.login}`;
+}
+
+export function PreferenceDetails({ memory, billing }: PreferenceDetailsProps) {
+  const withheld = whyNotRecalled({ memory, billing });
+  const quotes = memory.citations.flatMap((citation) => (citation.type === "text" ? citation.text : []));
+  return (
+    <div className="wrap-anywhere flex min-w-0 grow flex-col gap-1">
+      <p className="font-semibold text-base">
+        <StoredText text={memory.fact} />
+      </p>
+      {quotes.map((quote) => (
+        <blockquote key={quote} className="border-l-4 pl-2 text-muted">
+          <StoredText text={quote} />
+        </blockquote>
+      ))}
+      {memory.reason && (
+        <p className="text-muted">
+          Reason: <StoredText text={memory.reason} />
+        </p>
+      )}
+      <div className="mt-1 flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">
+        <Label>{memory.subject}</Label>
+        {memory.paths.length > 0 && <code>{memory.paths.join(", ")}</code>}
+        <span>
+          From <MemorySource source={memory.source} />
+        </span>
+        <span>Expires {formatDate(memory.expiresAt)}</span>
+        <span>
+          Owned by <EntityLabel entity={memory.billingEntity} />
+        </span>
+      </div>
+      {withheld && <p className="font-medium text-attention text-xs">Not recalled: {withheld}.</p>}
+    </div>
+  );
+}

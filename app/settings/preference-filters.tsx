@@ -1,0 +1,54 @@
+import Form from "next/form";
+import Link from "next/link";
+import type { MemoryState } from "@/lib/domain/memory.ts";
+import { type Query, withQuery } from "../_lib/links.ts";
+
+export function PreferenceSearch({ query }: { query: Query }) {
+  return (
+    <Form action="/settings" scroll={false} className="flex gap-2">
+      {query.state && <input type="hidden" name="state" value={query.state} />}
+      <input
+        key={query.q}
+        type="search"
+        name="q"
+        defaultValue={query.q}
+        aria-label="Search preferences"
+        placeholder="Search text, subjects and reasons"
+        className="control grow"
+      />
+      <button type="submit" className="button">
+        Search
+      </button>
+    </Form>
+  );
+}
+
+const tabs = [
+  ["active", "active"],
+  ["suggested", "waiting for approval"],
+  ["hidden", "hidden"],
+] as const;
+
+interface StateTabsProps {
+  query: Query;
+  countByState: Partial<Record<MemoryState, number>>;
+}
+
+/** The counts take no notice of a search, so a tab drops it. */
+export function StateTabs({ query, countByState }: StateTabsProps) {
+  return (
+    <nav aria-label="State" className="flex flex-wrap gap-x-4">
+      {tabs.map(([state, label]) => (
+        <Link
+          key={state}
+          href={withQuery("/settings", { state: state === "active" ? undefined : state })}
+          scroll={false}
+          aria-current={!query.id && state === (query.state ?? "active") ? "page" : undefined}
+          className="flex h-8 items-center text-muted hover:text-fg aria-[current]:font-semibold aria-[current]:text-fg"
+        >
+          {countByState[state] ?? 0} {label}
+        </Link>
+      ))}
+    </nav>
+  );
+}

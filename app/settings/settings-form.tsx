@@ -1,0 +1,115 @@
+"use client";
+
+import { LockIcon } from "@primer/octicons-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useId, useState } from "react";
+import type { PersonalSettings } from "@/lib/domain/admin-requests.ts";
+import { RulingParts } from "../_admin/ruling.tsx";
+import { ActionForm } from "../_components/action-form.tsx";
+import { ErrorNotice } from "../_components/notices.tsx";
+import { useAction } from "../_components/use-action.ts";
+import { updateSettingsAction } from "../_lib/actions.ts";
+import { BillingChoice } from "./billing-choice.tsx";
+import type { Inspected } from "./inspected.ts";
+
+export function SettingsForm({ inspected: { settings, preferences, billing } }: { inspected: Inspected }) {
+  // Only what was touched is sent, so that an old tab cannot undo an opt-out made elsewhere.
+  const [changes, setChanges] = useState<Partial<PersonalSettings>>({});
+  const [saved, setSaved] = useState<{ over: PersonalSettings; settings: PersonalSettings }>();
+  const { run, pending, error } = useAction();
+  const router = useRouter();
+  // The save's answer stands in until the page has refreshed.
+  const shown = { ...(saved?.over === settings ? saved.settings : settings), ...changes };
+  const isChanged = Object.keys(changes).length > 0;
+  const lock = preferences.parts.find(({ level, effect }) => effect === "blocks" && level !== "user");
+  const bind = (name: "preferences" | "facts" | "requireApproval") => ({
+    checked: shown[name],
+    onChange: (checked: boolean) => setChanges({ ...changes, [name]: checked }),
+  });
+  const save = () =>
+    run(
+      () => updateSettingsAction(changes),
+      (answer) => {
+        setSaved({ over: settings, settings: answer });
+        setChanges({});
+        router.refresh();
+      },
+    );
+  return (
+    <ActionForm className="flex flex-col gap-4" onSubmit={save}>
+      <div className="box divide-y">
+        <Switch label="Remember my preferences" effective={preferences.allowed} {...bind("preferences")}>
+          <p>Your agents store and recall how you like to work.</p>
+          {lock && (
+            <p className="text-fg">
+              <LockIcon /> Locked off by the {lock.level} <strong>{lock.name}</strong>. One of its owners can change
+              that. Your choice is kept until then.
+            </p>
+          )}
+          <details>
+            <summary className="cursor-pointer text-accent">Each level's decision</summary>
+            <div className="mt-2 text-fg">
+              <RulingParts parts={preferences.parts} />
+            </div>
+          </details>
+        </Switch>
+        <Switch label="Let my agents use repository facts" effective={settings.facts} {...bind("facts")}>
+          <p>For your own agents only. A repository, or its owners, can still turn its facts off.</p>
+        </Switch>
+        <Switch label="Ask me to approve each store" effective={settings.requireApproval} {...bind("requireApproval")}>
+          <p>What your agents store or edit is not recalled until it is approved.</p>
+        </Switch>
+      </div>
+      <BillingChoice
+        billing={billing}
+        chosen={shown.defaultBillingEntity}
+        onChange={(defaultBillingEntity) => setChanges({ ...changes, defaultBillingEntity })}
+      />
+      <ErrorNotice message={error} />
+      <div className="flex items-center gap-3">
+        <button type="submit" className="button button-primary" disabled={pending}>
+          Save settings
+        </button>
+        <span aria-live="polite" className="text-muted">
+          {isChanged ? "Not saved yet." : saved && "Saved."}
+        </span>
+      </div>
+    </ActionForm>
+  );
+}
+
+interface SwitchProps {
+  label: string;
+  checked: boolean;
+  /** What holds now: the saved choice, after the levels above. */
+  effective: boolean;
+  onChange(checked: boolean): void;
+  children: ReactNode;
+}
+
+function Switch({ label, checked, effective, onChange, children }: SwitchProps) {
+  const id = useId();
+  return (
+    <div className="flex gap-3 px-4 py-3">
+      <input
+        id={id}
+        type="checkbox"
+        className="mt-0.5"
+        aria-describedby={`${id}-effective`}
+        checked={checked}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      <div className="wrap-anywhere flex min-w-0 grow flex-col gap-1 text-muted">
+        <div className="flex flex-wrap justify-between gap-x-4">
+          <label htmlFor={id} className="font-semibold text-fg">
+            {label}
+          </label>
+          <span id={`${id}-effective`}>
+            In effect: <strong className={effective ? "text-success" : "text-fg"}>{effective ? "on" : "off"}</strong>
+          </span>
+        </div>
+        {children}
+      </div>
+    </div>
+  );
+}
