@@ -79,7 +79,7 @@ function Account({ account, search }: { account: AccountSummary; search: string 
 }
 
 function RepositoryRow({ owner, repository }: { owner: string; repository: RepositorySummary }) {
-  const { name, countByVerdict } = repository;
+  const { name, countByVerdict, suggested } = repository;
   return (
     <li className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 py-3">
       <span className="wrap-anywhere mr-auto flex items-center gap-2 font-semibold">
@@ -96,7 +96,8 @@ function RepositoryRow({ owner, repository }: { owner: string; repository: Repos
       </span>
       <span className="flex flex-wrap gap-x-4 text-muted text-xs">
         {!countByVerdict && "Read access: your agents can recall its facts"}
-        {countByVerdict && totalOf(countByVerdict) === 0 && "No facts yet"}
+        {countByVerdict && totalOf(countByVerdict) + suggested === 0 && "No facts yet"}
+        {suggested > 0 && <span>{suggested} waiting for approval</span>}
         {verdicts
           .filter((verdict) => countByVerdict?.[verdict])
           .map((verdict) => (

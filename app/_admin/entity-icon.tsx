@@ -7,7 +7,7 @@ export function EntityLabel({ entity }: { entity: EntityName }) {
   const Icon = icons[entity.type];
   return (
     <span className="wrap-anywhere">
-      <Icon aria-label={entity.type} className="mr-1" />
+      <Icon aria-label={entity.type} className="mr-1 inline" />
       {entity.login}
     </span>
   );

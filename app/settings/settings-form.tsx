@@ -42,8 +42,8 @@ export function SettingsForm({ inspected: { settings, preferences, billing } }: 
           <p>Your agents store and recall how you like to work.</p>
           {lock && (
             <p className="text-fg">
-              <LockIcon /> Locked off by the {lock.level} <strong>{lock.name}</strong>. One of its owners can change
-              that. Your choice is kept until then.
+              <LockIcon className="inline" /> Locked off by the {lock.level} <strong>{lock.name}</strong>. One of its
+              owners can change that. Your choice is kept until then.
             </p>
           )}
           <details>

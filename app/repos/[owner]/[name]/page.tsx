@@ -62,7 +62,7 @@ export default async function RepositoryPage({ params, searchParams }: Props) {
             key={withQuery(path, query)}
             of={{ type: "repository", name: fullName }}
             tabs={<VerdictTabs path={path} query={query} countByVerdict={page.countByVerdict} />}
-            blank={<NoFacts path={path} query={query} />}
+            blank={<NoFacts path={path} query={query} teachable={page.policy.allowed && page.suggested === 0} />}
             rows={page.items.map((fact) => ({
               id: fact.id,
               text: fact.fact,
@@ -77,7 +77,7 @@ export default async function RepositoryPage({ params, searchParams }: Props) {
   );
 }
 
-function NoFacts({ path, query }: { path: string; query: Query }) {
+function NoFacts({ path, query, teachable }: { path: string; query: Query; teachable: boolean }) {
   if (Object.entries(query).some(([name, value]) => value && name !== "ref")) {
     return (
       <Blank title="No fact matches">
@@ -87,6 +87,8 @@ function NoFacts({ path, query }: { path: string; query: Query }) {
       </Blank>
     );
   }
+  // A notice above has already given the next step.
+  if (!teachable) return <p className="px-4 py-3 text-muted">No active facts.</p>;
   return (
     <Blank title="No facts yet">
       <p className="text-muted">Teach the first one by commenting on a line of a pull request:</p>
