@@ -49,6 +49,26 @@ export const test = base.extend({
     },
     { scope: "worker", timeout: 120_000 },
   ],
+  // Fails any test whose pages break their content security policy, or ask a host other than Ibid and its GitHub.
+  confinement: [
+    async ({ context, demo }, use) => {
+      const origins = [demo.url, demo.github.url].map((url) => new URL(url).origin);
+      const breaches = [];
+      context.on("request", (request) => {
+        const { protocol, origin } = new URL(request.url());
+        if (protocol.startsWith("http") && !origins.includes(origin)) breaches.push(`Requested ${request.url()}`);
+      });
+      await context.exposeFunction("reportViolation", (violation) => breaches.push(violation));
+      await context.addInitScript(() => {
+        document.addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI, documentURI }) =>
+          Reflect.get(window, "reportViolation")(`${effectiveDirective} blocked ${blockedURI} on ${documentURI}`),
+        );
+      });
+      await use(breaches);
+      expect(breaches).toEqual([]);
+    },
+    { auto: true },
+  ],
 });
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
