@@ -23,7 +23,9 @@ interface ExportPanelProps {
 export function ExportPanel({ scope, kind, user, initial }: ExportPanelProps) {
   const { run, pending, error } = useAction();
   const [requested, setRequested] = useState<ExportView[]>([]);
-  const earlier = initial.filter((job) => job.kind === kind && !requested.some(({ id }) => id === job.id));
+  const earlier = initial.filter(
+    (job) => job.kind === kind && job.user === (user ?? null) && !requested.some(({ id }) => id === job.id),
+  );
   const jobs = [...requested, ...earlier];
   const request = () =>
     run(

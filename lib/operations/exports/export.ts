@@ -13,6 +13,8 @@ export interface ExportView {
   id: string;
   state: Export["state"];
   kind: Kind;
+  /** The one person that it is narrowed to. */
+  user: string | null;
   /** Memories gathered so far, and in all. */
   done: number;
   total: number;
@@ -30,6 +32,7 @@ export function presentExport(row: Export): ExportView {
     id,
     state,
     kind: kindOf(row),
+    user: row.authorLogin,
     done,
     total,
     createdAt: createdAt.toISOString(),

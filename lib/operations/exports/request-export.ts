@@ -42,6 +42,7 @@ export async function requestExport(
         requesterId: scope.actor.userId,
         kind: request.kind === "facts" ? "repository" : "user",
         authorId,
+        authorLogin: request.user,
         createdAt: now,
         expiresAt: new Date(now.getTime() + EXPORT_LIFETIME_MS),
       },

@@ -107,8 +107,11 @@ export async function listTokens(
 export async function revokeToken(context: Context, actor: Actor, holder: TokenHolder, id: string): Promise<void> {
   const { place, held } = await openTokens(context, actor, holder, true);
   await context.db.$transaction(async (tx) => {
-    const { count } = isId(id) ? await tx.token.deleteMany({ where: { id, ...held } }) : { count: 0 };
-    if (count === 0) throw new IbidError("not_found", "There is no such token here. Check its id in the list.");
-    await audit(context, tx, actor, { action: "token.revoked", targets: [id], place });
+    const where = { id, ...held };
+    const token = isId(id) ? await tx.token.findFirst({ where }) : null;
+    if (!token || (await tx.token.deleteMany({ where })).count === 0) {
+      throw new IbidError("not_found", "There is no such token here. Check its id in the list.");
+    }
+    await audit(context, tx, actor, { action: "token.revoked", targets: [id], details: { name: token.name }, place });
   });
 }

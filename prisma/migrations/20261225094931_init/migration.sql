@@ -239,6 +239,7 @@ CREATE TABLE "Export" (
     "scopeId" BIGINT NOT NULL,
     "kind" "MemoryScope" NOT NULL,
     "authorId" BIGINT,
+    "authorLogin" TEXT,
     "state" "ExportState" NOT NULL DEFAULT 'running',
     "done" INTEGER NOT NULL DEFAULT 0,
     "total" INTEGER NOT NULL DEFAULT 0,
