@@ -3,7 +3,7 @@ import type { Problem } from "../_lib/attempt.ts";
 import { Blank } from "./notices.tsx";
 
 const titles: Partial<Record<Problem["code"], string>> = {
-  forbidden: "This page is for writers",
+  forbidden: "You need more access for this page",
   ref_not_found: "No such branch or commit",
   github_unavailable: "GitHub cannot be reached",
 };
