@@ -1,0 +1,31 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { ConfirmedButton } from "../_components/confirmed-button.tsx";
+import { ErrorNotice } from "../_components/notices.tsx";
+import { useAction } from "../_components/use-action.ts";
+import { deleteMemoryAction } from "../_lib/actions.ts";
+
+export function DeletePreference({ id, text }: { id: string; text: string }) {
+  const router = useRouter();
+  const { run, pending, error } = useAction();
+  return (
+    <div className="relative flex max-w-1/2 shrink-0 flex-col items-end gap-2">
+      <ConfirmedButton
+        question={`Delete “${text}”?`}
+        consequence="Their agents stop getting it at once. This cannot be undone."
+        answer="Delete preference"
+        disabled={pending}
+        onConfirm={() =>
+          run(
+            () => deleteMemoryAction(id),
+            () => router.refresh(),
+          )
+        }
+      >
+        Delete<span className="sr-only">: {text}</span>
+      </ConfirmedButton>
+      <ErrorNotice message={error} />
+    </div>
+  );
+}

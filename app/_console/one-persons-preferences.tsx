@@ -1,0 +1,75 @@
+import { ArrowLeftIcon } from "@primer/octicons-react";
+import Link from "next/link";
+import type { MemoryView } from "@/lib/domain/memory.ts";
+import { BulkDelete } from "../_admin/bulk-delete.tsx";
+import { EntityLabel } from "../_admin/entity-icon.tsx";
+import { ExportPanel } from "../_admin/export-panel.tsx";
+import { Section } from "../_admin/settings-shell.tsx";
+import { Label } from "../_components/notices.tsx";
+import { StoredText } from "../_components/stored-text.tsx";
+import { capitalize, formatDate } from "../_lib/format.ts";
+import { operations } from "../_lib/runtime.ts";
+import { DeletePreference } from "./delete-preference.tsx";
+import { Pager } from "./pager.tsx";
+import type { EntityVisit } from "./section.ts";
+
+export async function onePersonsPreferences({ actor, entity, path }: EntityVisit, user: string, cursor?: string) {
+  const { items, nextCursor } = await operations().listOwned(actor, entity, "preferences", { user, cursor });
+  return (
+    <>
+      <Section title={`Preferences of ${user}`} description={`Only those that belong to this ${entity.type}.`}>
+        <Link className="link flex w-fit items-center gap-1" href={path}>
+          <ArrowLeftIcon />
+          All people
+        </Link>
+        {items.length > 0 ? (
+          <ul aria-label="Preferences" className="box divide-y">
+            {items.map((preference) => (
+              <PreferenceRow key={preference.id} preference={preference} />
+            ))}
+          </ul>
+        ) : (
+          <p className="box px-4 py-8 text-center text-muted">
+            {user} has no {cursor && "more "}preferences here.
+          </p>
+        )}
+        <Pager path={path} query={{ user, cursor }} nextCursor={nextCursor} />
+      </Section>
+      <Section title="Export theirs">
+        {/* Earlier exports do not say whose they were, so they are listed under Export and delete only. */}
+        <ExportPanel key={user} scope={entity} kind="preferences" user={user} initial={[]} />
+      </Section>
+      <Section title="Delete theirs">
+        <BulkDelete key={user} scope={entity} kind="preferences" user={user} label="Delete all their preferences" />
+      </Section>
+    </>
+  );
+}
+
+function PreferenceRow({ preference }: { preference: MemoryView }) {
+  const { id, fact, subject, state, citations, source, billingEntity, expiresAt } = preference;
+  const quotes = new Set(citations.flatMap((citation) => (citation.type === "text" ? citation.text : [])));
+  const agent = [source.agent, source.model].filter(Boolean).join(", ");
+  return (
+    <li className="flex items-start gap-4 px-4 py-3">
+      <div className="flex min-w-0 grow flex-col gap-1">
+        <p className="font-semibold">
+          <StoredText text={fact} />
+        </p>
+        {[...quotes].map((quote) => (
+          <blockquote key={quote} className="border-l-2 pl-2 text-muted">
+            <StoredText text={quote} />
+          </blockquote>
+        ))}
+        <div className="wrap-anywhere flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">
+          {state !== "active" && <Label>{capitalize(state)}</Label>}
+          {subject && <Label>{subject}</Label>}
+          <EntityLabel entity={billingEntity} />
+          {agent && <span>{agent}</span>}
+          <span>Expires {formatDate(expiresAt)}</span>
+        </div>
+      </div>
+      <DeletePreference id={id} text={fact} />
+    </li>
+  );
+}
