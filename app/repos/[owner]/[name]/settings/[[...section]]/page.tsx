@@ -1,0 +1,30 @@
+import { SettingsShell } from "@/app/_admin/settings-shell.tsx";
+import { ProblemPage } from "@/app/_components/problem-page.tsx";
+import { findSection, linksTo, openSection } from "@/app/_console/section.ts";
+import { load } from "@/app/_lib/attempt.ts";
+import { type RepositoryName, repositoryPath, type SearchParams } from "@/app/_lib/links.ts";
+import { sections } from "../sections.tsx";
+
+interface Props {
+  params: Promise<RepositoryName & { section?: string[] }>;
+  searchParams: SearchParams;
+}
+
+export async function generateMetadata({ params }: Props) {
+  const { owner, name, section } = await params;
+  return { title: `${findSection(sections, section)?.label ?? "Not found"} · ${owner}/${name}` };
+}
+
+export default async function RepositorySettingsPage({ params, searchParams }: Props) {
+  const asked = await params;
+  const [name, base] = [`${asked.owner}/${asked.name}`, `${repositoryPath(asked)}/settings`];
+  const { section, visit } = await openSection(sections, base, asked.section, searchParams);
+  const { value: content, problem } = await load(section.render({ ...visit, scope: { type: "repository", name } }));
+  if (problem) return <ProblemPage problem={problem} plainPath={visit.path} />;
+  const links = [...linksTo(base, sections), { href: repositoryPath(asked), label: "Back to the facts" }];
+  return (
+    <SettingsShell title={name} links={links}>
+      {content}
+    </SettingsShell>
+  );
+}

@@ -1,0 +1,82 @@
+"use client";
+
+import { previewRepositoryPolicyAction, updateRepositoryPolicyAction } from "@/app/_lib/actions.ts";
+import { plural } from "@/app/_lib/format.ts";
+import { type Choice, Choices, labelOf } from "@/app/_policy/choices.tsx";
+import { PolicyForm } from "@/app/_policy/policy-form.tsx";
+import { PolicyRow } from "@/app/_policy/policy-row.tsx";
+import { useDraft } from "@/app/_policy/use-draft.ts";
+import { describeRetention } from "@/app/_policy/wording.ts";
+import type { RepositorySettings } from "@/lib/domain/admin-requests.ts";
+import type { Operations } from "@/lib/operations/index.ts";
+
+type Props = Awaited<ReturnType<Operations["inspectRepositoryPolicy"]>>;
+
+const factChoices: Choice<boolean>[] = [
+  { value: true, label: "On", hint: "Agents store and recall facts, and pull requests are checked against them." },
+  { value: false, label: "Off", hint: "Nothing is stored or recalled. Writers can still see and delete stored facts." },
+];
+
+const approvalChoices: Choice<boolean>[] = [
+  { value: false, label: "Not required", hint: "Agents get a fact as soon as it is stored." },
+  {
+    value: true,
+    label: "Required",
+    hint: "A new or edited fact is only suggested until another writer, or an admin, approves it.",
+  },
+];
+
+const conclusionChoices: Choice<RepositorySettings["checkConclusion"]>[] = [
+  { value: "neutral", label: "Neutral", hint: "The check reports it, and never holds up a merge." },
+  { value: "failure", label: "Failure", hint: "The check fails, which blocks the merge if a branch rule requires it." },
+];
+
+export function RepositoryPolicyForm({ repository, settings, facts, retention, sensitivePaths }: Props) {
+  const draft = useDraft(settings);
+  const { values, set } = draft;
+  const name = `${repository.owner}/${repository.name}`;
+  return (
+    <PolicyForm
+      draft={draft}
+      preview={(patch) => previewRepositoryPolicyAction(name, patch)}
+      save={(patch) => updateRepositoryPolicyAction(name, patch)}
+    >
+      <PolicyRow
+        title="Facts"
+        description="Whether agents may remember facts about this repository."
+        effective={labelOf(factChoices, facts.allowed)}
+        lockedBy={facts.parts.find(({ level, effect }) => effect === "blocks" && level !== "repository")}
+      >
+        <Choices choices={factChoices} value={values.facts} onChange={set("facts")} />
+      </PolicyRow>
+      <PolicyRow
+        title="Approval of new facts"
+        description="Applies to every way in: agents, pull requests and the API."
+        effective={labelOf(approvalChoices, settings.requireApproval)}
+      >
+        <Choices choices={approvalChoices} value={values.requireApproval} onChange={set("requireApproval")} />
+      </PolicyRow>
+      <PolicyRow
+        title="The check's conclusion"
+        description="What Ibid's check concludes when a pull request makes a fact stale."
+        effective={labelOf(conclusionChoices, settings.checkConclusion)}
+      >
+        <Choices choices={conclusionChoices} value={values.checkConclusion} onChange={set("checkConclusion")} />
+      </PolicyRow>
+      <PolicyRow
+        title="Retention"
+        description="How long a fact is kept after its creation or last upvote. Only organization and enterprise owners can change it."
+        effective={describeRetention(retention)}
+      />
+      {sensitivePaths.length > 0 && (
+        <PolicyRow
+          title="Sensitive paths"
+          description="Files that no fact may cite. Only the organization's owners can change them."
+          effective={`${plural(sensitivePaths.length, "glob")}, set by the organization ${repository.owner}`}
+        >
+          <p className="wrap-anywhere whitespace-pre-line font-mono">{sensitivePaths.join("\n")}</p>
+        </PolicyRow>
+      )}
+    </PolicyForm>
+  );
+}

@@ -1,0 +1,74 @@
+import { AuditLog } from "@/app/_admin/audit-log.tsx";
+import { BulkDelete } from "@/app/_admin/bulk-delete.tsx";
+import { ExportPanel } from "@/app/_admin/export-panel.tsx";
+import { Section } from "@/app/_admin/settings-shell.tsx";
+import { Tokens } from "@/app/_admin/tokens.tsx";
+import { Pager } from "@/app/_console/pager.tsx";
+import type { ConsoleSection, Visit } from "@/app/_console/section.ts";
+import { attempt } from "@/app/_lib/attempt.ts";
+import { readQuery } from "@/app/_lib/links.ts";
+import { operations } from "@/app/_lib/runtime.ts";
+import { RepositoryPolicyForm } from "./repository-policy-form.tsx";
+
+interface RepositoryVisit extends Visit {
+  scope: { type: "repository"; name: string };
+}
+
+export const sections: ConsoleSection<RepositoryVisit>[] = [
+  { slug: "", label: "Policy", render: policy },
+  { slug: "tokens", label: "Machine tokens", render: machineTokens },
+  { slug: "data", label: "Export and delete", render: exportAndDelete },
+  { slug: "audit", label: "Audit log", render: auditLog },
+];
+
+async function policy({ actor, scope }: RepositoryVisit) {
+  return (
+    <Section title="Policy" description="A repository can only restrict what its organization and enterprise allow.">
+      <RepositoryPolicyForm {...(await operations().inspectRepositoryPolicy(actor, scope.name))} />
+    </Section>
+  );
+}
+
+async function machineTokens({ actor, scope, path, searchParams }: RepositoryVisit) {
+  const query = await readQuery(searchParams, "cursor");
+  const { items, nextCursor } = await operations().listTokens(actor, scope, query);
+  return (
+    <Section
+      title="Machine tokens"
+      description="For CI and agents that act as no person. One reaches this repository's facts only, and never preferences."
+    >
+      <Tokens holder={scope} tokens={items} />
+      <Pager path={path} query={query} nextCursor={nextCursor} />
+    </Section>
+  );
+}
+
+/** The one section that is open to writers too, as they may export. */
+async function exportAndDelete({ actor, scope }: RepositoryVisit) {
+  const exports = await operations().listExports(actor, scope);
+  const { problem } = await attempt(operations().getRepositoryPolicy(actor, scope.name));
+  return (
+    <>
+      <Section title="Export">
+        <ExportPanel scope={scope} kind="facts" initial={exports} />
+      </Section>
+      <Section title="Delete">
+        {problem ? (
+          <p className="text-muted">Only the repository's admins can delete all its facts.</p>
+        ) : (
+          <BulkDelete scope={scope} kind="facts" label="Delete all facts" />
+        )}
+      </Section>
+    </>
+  );
+}
+
+async function auditLog({ actor, scope, path, searchParams }: RepositoryVisit) {
+  // The log would show a refusal inside the page, where this one refuses the page as a whole.
+  await operations().getRepositoryPolicy(actor, scope.name);
+  return (
+    <Section title="Audit log">
+      <AuditLog scope={scope} actor={actor} path={path} searchParams={searchParams} />
+    </Section>
+  );
+}
