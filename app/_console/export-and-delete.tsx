@@ -4,6 +4,10 @@ import { Section } from "../_admin/settings-shell.tsx";
 import { operations } from "../_lib/runtime.ts";
 import type { EntityVisit } from "./section.ts";
 
+export const ABOUT_EXPORT = "An export is a JSON Lines file that only you can download, for two hours.";
+export const ABOUT_DELETE = "A delete first shows who and how many it affects, and cannot be undone.";
+export const EXPORT_AND_DELETE = `${ABOUT_EXPORT} ${ABOUT_DELETE}`;
+
 export async function exportAndDelete({ actor, entity }: EntityVisit) {
   const exports = await operations().listExports(actor, entity);
   const owners = entity.type === "enterprise" ? "this enterprise and its organizations own" : "this organization owns";
@@ -11,10 +15,16 @@ export async function exportAndDelete({ actor, entity }: EntityVisit) {
     ["facts", "Facts", `Those of every repository in this ${entity.type}.`],
     ["preferences", "Preferences", `All that ${owners}. For one person's, go to Members' preferences.`],
   ] as const;
-  return kinds.map(([kind, title, description]) => (
+  const panels = kinds.map(([kind, title, description]) => (
     <Section key={kind} id={kind} title={title} description={description}>
       <ExportPanel scope={entity} kind={kind} initial={exports} />
       <BulkDelete scope={entity} kind={kind} label={`Delete all ${kind}`} />
     </Section>
   ));
+  return (
+    <>
+      <p className="box bg-subtle px-4 py-3">{EXPORT_AND_DELETE}</p>
+      {panels}
+    </>
+  );
 }

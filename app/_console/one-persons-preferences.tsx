@@ -10,6 +10,7 @@ import { StoredText } from "../_components/stored-text.tsx";
 import { capitalize, formatDate } from "../_lib/format.ts";
 import { operations } from "../_lib/runtime.ts";
 import { DeletePreference } from "./delete-preference.tsx";
+import { EXPORT_AND_DELETE } from "./export-and-delete.tsx";
 import { Pager } from "./pager.tsx";
 import type { EntityVisit } from "./section.ts";
 
@@ -35,12 +36,16 @@ export async function onePersonsPreferences({ actor, entity, path }: EntityVisit
         )}
         <Pager path={path} query={{ user, cursor }} nextCursor={nextCursor} />
       </Section>
-      <Section title="Export theirs">
+      <Section title="Export and delete" description={EXPORT_AND_DELETE}>
         {/* Earlier exports do not say whose they were, so they are listed under Export and delete only. */}
-        <ExportPanel key={user} scope={entity} kind="preferences" user={user} initial={[]} />
-      </Section>
-      <Section title="Delete theirs">
-        <BulkDelete key={user} scope={entity} kind="preferences" user={user} label="Delete all their preferences" />
+        <ExportPanel key={`export ${user}`} scope={entity} kind="preferences" user={user} initial={[]} />
+        <BulkDelete
+          key={`delete ${user}`}
+          scope={entity}
+          kind="preferences"
+          user={user}
+          label="Delete all their preferences"
+        />
       </Section>
     </>
   );

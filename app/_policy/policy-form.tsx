@@ -55,7 +55,9 @@ export function PolicyForm({ draft: { patch, clear }, mistake, preview, save, ch
   return (
     <ActionForm className="flex flex-col gap-4 **:scroll-mb-36" onSubmit={submit}>
       <div className="box divide-y">{children}</div>
-      <div className={`box flex flex-col gap-3 bg-subtle px-4 py-3 ${isChanged ? "sticky bottom-2 shadow-lg" : ""}`}>
+      <div
+        className={`box flex flex-col gap-3 bg-subtle px-4 py-3 ${isChanged || isSaved ? "sticky bottom-2 shadow-lg" : ""}`}
+      >
         <ErrorNotice message={previewError ?? (impact && impact === sent && !pending ? saveError : undefined)} />
         <div className="flex flex-wrap items-center gap-2">
           <p role="status" className={`grow basis-64 ${isChanged || isSaved ? "" : "text-muted"}`}>

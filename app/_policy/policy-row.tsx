@@ -34,7 +34,7 @@ export function PolicyRow({ title, description, effective, lockedBy, children }:
       </div>
       {lockedBy && (
         <Notice tone="attention">
-          <LockIcon className="mr-2" />
+          <LockIcon className="mr-2 inline align-text-bottom" />
           Locked by the {lockedBy.level} <strong className="font-semibold">{lockedBy.name}</strong>, whose owners can
           change that. Your choice below is kept, and applies again once they do.
         </Notice>

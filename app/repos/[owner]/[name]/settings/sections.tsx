@@ -3,6 +3,7 @@ import { BulkDelete } from "@/app/_admin/bulk-delete.tsx";
 import { ExportPanel } from "@/app/_admin/export-panel.tsx";
 import { Section } from "@/app/_admin/settings-shell.tsx";
 import { Tokens } from "@/app/_admin/tokens.tsx";
+import { ABOUT_DELETE, ABOUT_EXPORT } from "@/app/_console/export-and-delete.tsx";
 import { Pager } from "@/app/_console/pager.tsx";
 import type { ConsoleSection, Visit } from "@/app/_console/section.ts";
 import { attempt } from "@/app/_lib/attempt.ts";
@@ -49,10 +50,10 @@ async function exportAndDelete({ actor, scope }: RepositoryVisit) {
   const { problem } = await attempt(operations().getRepositoryPolicy(actor, scope.name));
   return (
     <>
-      <Section title="Export">
+      <Section title="Export" description={ABOUT_EXPORT}>
         <ExportPanel scope={scope} kind="facts" initial={exports} />
       </Section>
-      <Section title="Delete">
+      <Section title="Delete" description={problem ? undefined : ABOUT_DELETE}>
         {problem ? (
           <p className="text-muted">Only the repository's admins can delete all its facts.</p>
         ) : (
