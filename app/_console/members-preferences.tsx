@@ -2,13 +2,13 @@ import Form from "next/form";
 import Link from "next/link";
 import { Section } from "../_admin/settings-shell.tsx";
 import { Blank, ErrorNotice } from "../_components/notices.tsx";
+import { Pager } from "../_components/pager.tsx";
 import { attempt } from "../_lib/attempt.ts";
 import { plural } from "../_lib/format.ts";
 import { readQuery, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { entityPath } from "./entity-path.ts";
 import { onePersonsPreferences } from "./one-persons-preferences.tsx";
-import { Pager } from "./pager.tsx";
 import type { EntityVisit } from "./section.ts";
 
 export async function membersPreferences(visit: EntityVisit) {
@@ -50,7 +50,7 @@ export async function membersPreferences(visit: EntityVisit) {
           ))}
         </ul>
       )}
-      <Pager path={path} query={query} nextCursor={people?.nextCursor ?? null} />
+      <Pager label="Pages of people" path={path} query={query} nextCursor={people?.nextCursor ?? null} />
     </Section>
   );
 }

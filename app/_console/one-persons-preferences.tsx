@@ -5,13 +5,14 @@ import { BulkDelete } from "../_admin/bulk-delete.tsx";
 import { EntityLabel } from "../_admin/entity-icon.tsx";
 import { ExportPanel } from "../_admin/export-panel.tsx";
 import { Section } from "../_admin/settings-shell.tsx";
+import { MemorySource } from "../_components/memory-source.tsx";
 import { Label } from "../_components/notices.tsx";
+import { Pager } from "../_components/pager.tsx";
 import { StoredText } from "../_components/stored-text.tsx";
-import { capitalize, formatDate } from "../_lib/format.ts";
+import { formatDate, stateNames } from "../_lib/format.ts";
 import { operations } from "../_lib/runtime.ts";
 import { DeletePreference } from "./delete-preference.tsx";
 import { EXPORT_AND_DELETE } from "./export-and-delete.tsx";
-import { Pager } from "./pager.tsx";
 import type { EntityVisit } from "./section.ts";
 
 export async function onePersonsPreferences({ actor, entity, path }: EntityVisit, user: string, cursor?: string) {
@@ -34,7 +35,7 @@ export async function onePersonsPreferences({ actor, entity, path }: EntityVisit
             {user} has no {cursor && "more "}preferences here.
           </p>
         )}
-        <Pager path={path} query={{ user, cursor }} nextCursor={nextCursor} />
+        <Pager label="Pages of preferences" path={path} query={{ user, cursor }} nextCursor={nextCursor} />
       </Section>
       <Section title="Export and delete" description={EXPORT_AND_DELETE}>
         {/* Earlier exports do not say whose they were, so they are listed under Export and delete only. */}
@@ -54,7 +55,6 @@ export async function onePersonsPreferences({ actor, entity, path }: EntityVisit
 function PreferenceRow({ preference }: { preference: MemoryView }) {
   const { id, fact, subject, state, citations, source, billingEntity, expiresAt } = preference;
   const quotes = new Set(citations.flatMap((citation) => (citation.type === "text" ? citation.text : [])));
-  const agent = [source.agent, source.model].filter(Boolean).join(", ");
   return (
     <li className="flex items-start gap-4 px-4 py-3">
       <div className="flex min-w-0 grow flex-col gap-1">
@@ -67,10 +67,12 @@ function PreferenceRow({ preference }: { preference: MemoryView }) {
           </blockquote>
         ))}
         <div className="wrap-anywhere flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">
-          {state !== "active" && <Label>{capitalize(state)}</Label>}
+          {state !== "active" && <Label>{stateNames[state]}</Label>}
           {subject && <Label>{subject}</Label>}
           <EntityLabel entity={billingEntity} />
-          {agent && <span>{agent}</span>}
+          <span>
+            <MemorySource source={source} />
+          </span>
           <span>Expires {formatDate(expiresAt)}</span>
         </div>
       </div>

@@ -196,13 +196,11 @@ const adminPages = [
   ...["/orgs/acme", "/enterprises/acme-corp"].flatMap((base) =>
     ["", "/policy", "/access", "/preferences?user=reader", "/data", "/audit"].map((section) => base + section),
   ),
-  ...["", "/tokens", "/audit"].map((section) => `/repos/acme/shop/settings${section}`),
+  ...["", "/tokens", "/data", "/audit"].map((section) => `/repos/acme/shop/settings${section}`),
 ];
 
-test("a member who is no admin is refused every page, but can export a repository's facts", async ({ demo, page }) => {
-  await signIn(page, "writer", `${demo.url}/repos/acme/shop/settings/data`);
-  await expect(button(page, "Export facts")).toBeVisible();
-  await expect(button(page, "Delete all facts")).toHaveCount(0);
+test("a member who is no admin is refused every page", async ({ demo, page }) => {
+  await signIn(page, "writer", `${demo.url}/orgs/acme`);
   for (const path of adminPages) {
     await page.goto(demo.url + path);
     await expect(page.getByRole("main")).toContainText(/You need more access.*(Only the owners|You need admin access)/);
@@ -213,7 +211,7 @@ test("a member who is no admin is refused every page, but can export a repositor
 test("to another organization's owner, none of the pages exists", async ({ demo, page }) => {
   await signIn(page, "globex-owner", `${demo.url}/orgs/globex`);
   await expect(heading(page, "Overview")).toBeVisible();
-  for (const path of [...adminPages, "/repos/acme/shop/settings/data", "/orgs/nowhere", "/orgs/globex/nothing"]) {
+  for (const path of [...adminPages, "/orgs/nowhere", "/orgs/globex/nothing"]) {
     expect((await page.goto(demo.url + path)).status(), path).toBe(404);
     await expect(heading(page, "Not found")).toBeVisible();
   }

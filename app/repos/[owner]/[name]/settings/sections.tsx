@@ -3,10 +3,9 @@ import { BulkDelete } from "@/app/_admin/bulk-delete.tsx";
 import { ExportPanel } from "@/app/_admin/export-panel.tsx";
 import { Section } from "@/app/_admin/settings-shell.tsx";
 import { Tokens } from "@/app/_admin/tokens.tsx";
+import { Pager } from "@/app/_components/pager.tsx";
 import { ABOUT_DELETE, ABOUT_EXPORT } from "@/app/_console/export-and-delete.tsx";
-import { Pager } from "@/app/_console/pager.tsx";
 import type { ConsoleSection, Visit } from "@/app/_console/section.ts";
-import { attempt } from "@/app/_lib/attempt.ts";
 import { readQuery } from "@/app/_lib/links.ts";
 import { operations } from "@/app/_lib/runtime.ts";
 import { RepositoryPolicyForm } from "./repository-policy-form.tsx";
@@ -39,26 +38,21 @@ async function machineTokens({ actor, scope, path, searchParams }: RepositoryVis
       description="For CI and agents that act as no person. One reaches this repository's facts only, and never preferences."
     >
       <Tokens holder={scope} tokens={items} />
-      <Pager path={path} query={query} nextCursor={nextCursor} />
+      <Pager label="Pages of tokens" path={path} query={query} nextCursor={nextCursor} />
     </Section>
   );
 }
 
-/** The one section that is open to writers too, as they may export. */
 async function exportAndDelete({ actor, scope }: RepositoryVisit) {
-  const exports = await operations().listExports(actor, scope);
-  const { problem } = await attempt(operations().getRepositoryPolicy(actor, scope.name));
+  // Writers may list exports too, but have a page of their own for it.
+  await operations().getRepositoryPolicy(actor, scope.name);
   return (
     <>
       <Section title="Export" description={ABOUT_EXPORT}>
-        <ExportPanel scope={scope} kind="facts" initial={exports} />
+        <ExportPanel scope={scope} kind="facts" initial={await operations().listExports(actor, scope)} />
       </Section>
-      <Section title="Delete" description={problem ? undefined : ABOUT_DELETE}>
-        {problem ? (
-          <p className="text-muted">Only the repository's admins can delete all its facts.</p>
-        ) : (
-          <BulkDelete scope={scope} kind="facts" label="Delete all facts" />
-        )}
+      <Section title="Delete" description={ABOUT_DELETE}>
+        <BulkDelete scope={scope} kind="facts" label="Delete all facts" />
       </Section>
     </>
   );
