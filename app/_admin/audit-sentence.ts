@@ -60,7 +60,8 @@ export function describeEntry({ action, target, details, repository }: AuditView
     "settings.opted_in": () => `turned ${details.setting} on for themselves`,
     "settings.changed": () => describeChange(details),
     "token.created": () => `created the ${details.readOnly ? "read-only " : ""}token “${details.name}”${place}`,
-    "token.revoked": () => `revoked a token${place}${details.cause ? ` (${details.cause})` : ""}`,
+    "token.revoked": () =>
+      `revoked ${details.name ? `the token “${details.name}”` : "a token"}${place}${details.cause ? ` (${details.cause})` : ""}`,
   };
   return sentences[action as AuditAction]?.() ?? `${action}${place}`;
 }

@@ -3,14 +3,20 @@ import { roleAllows } from "@/lib/domain/access.ts";
 import type { Part } from "@/lib/domain/policy.ts";
 import type { Operations } from "@/lib/operations/index.ts";
 import { RulingParts } from "../_admin/ruling.tsx";
-import { toneColors } from "../_components/notices.tsx";
+import { Notice, toneColors } from "../_components/notices.tsx";
 import { describeRetention } from "../_policy/wording.ts";
 
 type Explanation = Awaited<ReturnType<Operations["explainPolicy"]>>;
 
-export function AccessVerdicts({ user, preferences, repository }: Explanation) {
+export function AccessVerdicts({ user, needsBillingEntity, preferences, repository }: Explanation) {
   return (
     <>
+      {needsBillingEntity && (
+        <Notice tone="attention">
+          {user} has several billing entities and no default. Their agents can store nothing, and get no preferences,
+          until they choose one in their settings.
+        </Notice>
+      )}
       {repository && <FactsVerdict user={user} repository={repository} />}
       <Verdict
         subject={`Preferences of ${user}`}

@@ -1,6 +1,7 @@
 import { IbidError } from "../../base/errors.ts";
 import { type Actor, personActor } from "../../domain/access.ts";
 import { explainRequest } from "../../domain/admin-requests.ts";
+import { sponsorshipOf } from "../../domain/billing.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { decide, type Part, type Ruling } from "../../domain/policy.ts";
 import { retentionOf } from "../../domain/retention.ts";
@@ -9,6 +10,7 @@ import { type Entity, type EntityKey, openEntity } from "../entities/open-entity
 import { organizationsOf } from "../entities/organizations.ts";
 import { findRepository, repositoryNotFound, roleIn } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
+import { newcomer } from "./impact.ts";
 
 /** Each level's decision for one person's agents, and in one repository if that is given. */
 export async function explainPolicy(context: Context, actor: Actor, key: EntityKey, input: unknown) {
@@ -28,10 +30,11 @@ export async function explainPolicy(context: Context, actor: Actor, key: EntityK
     );
   }
   const saved = await context.db.user.findUnique({ where: { id: found.userId } });
-  const person = { preferencesEnabled: true, factsEnabled: true, ...saved, login: found.login };
+  const person = { ...newcomer, ...saved, login: found.login };
   const situation = { repository, person, organizations, byAgent: true, surface: null };
   return {
     user: found.login,
+    needsBillingEntity: sponsorshipOf(person, organizations).active === null,
     preferences: asSeenBy(entity, decide("preferences", situation)),
     repository: repository && {
       name: fullName(repository),

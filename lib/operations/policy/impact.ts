@@ -98,7 +98,7 @@ type Member = Pick<
 >;
 
 /** A member who has never used Ibid. */
-const newcomer: Member = {
+export const newcomer: Member = {
   id: 0n,
   login: "",
   preferencesEnabled: true,
