@@ -2,25 +2,29 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 
-const pure = ["base", "domain", "citations"];
+const pure = ["base", "domain", "citations", "search"];
 
 /** For each layer, the layers that it may import. */
 const allowed = {
   base: [],
   domain: ["base"],
   citations: ["base", "domain"],
+  search: ["base", "domain", "citations"],
+  formats: ["base", "domain", "citations"],
+  mcp: pure,
   db: pure,
   git: pure,
   github: pure,
-  operations: [...pure, "db", "git", "github"],
-  server: [...pure, "db", "git", "github", "operations"],
-  cli: [...pure, "git", "operations", "server"],
+  operations: [...pure, "formats", "db", "git", "github"],
+  server: [...pure, "db", "git", "github", "operations", "mcp"],
+  client: [...pure, "git", "mcp"],
+  cli: [...pure, "git", "formats", "mcp", "client", "operations", "server"],
   sandbox: ["base"],
   app: ["base", "domain"],
 };
 
 /** Packages that only one layer may load. */
-const owners = { pg: ["db"], "pg-boss": ["db"], probot: ["github"], "node:child_process": ["base", "git"] };
+const owners = { pg: ["db"], "pg-boss": ["db"], probot: ["github"], "node:child_process": ["base", "git", "client"] };
 
 const layerOf = (path) => (path.startsWith("app/") ? "app" : path.split("/")[1]);
 

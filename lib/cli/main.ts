@@ -1,70 +1,14 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
-import { SetupError } from "../base/errors.ts";
-import { packagePath } from "../base/package-path.ts";
-
-async function track(options: { gitDir: string }): Promise<void> {
-  await (await import("./track.ts")).track(options);
-}
-
-async function parseAndRun(): Promise<void> {
-  const { Command, InvalidArgumentError } = await import("commander");
-  function port(value: string): number {
-    if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
-      throw new InvalidArgumentError("Give a number from 0 to 65535.");
-    return Number(value);
-  }
-
-  const program = new Command("ibid")
-    .description("A memory for coding agents that checks every fact against the code.")
-    .version(JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version)
-    .showHelpAfterError("Add --help for usage.")
-    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
-
-  // Each command is imported only when it is called, so that none pays for the others' dependencies.
-
-  program
-    .command("serve")
-    .description("run the server: pages, webhooks, API and jobs")
-    .option("--port <number>", "port to listen on (default: PORT, or 3000)", port)
-    .option("--host <address>", "address to listen on (default: HOST, or 127.0.0.1)")
-    .option(
-      "--data-dir <folder>",
-      "for the embedded database and the git cache (default: IBID_DATA_DIR, or .ibid/data)",
-    )
-    .action(async (options) => (await import("./serve.ts")).serve(options));
-
-  program
-    .command("demo")
-    .description("run the server against a local stand-in for GitHub")
-    .option("--port <number>", "port for Ibid; the stand-in takes the next, and 0 picks free ones", port, 3000)
-    .option("--data-dir <folder>", "where the demo keeps its data", ".ibid/demo")
-    .option("--repo <path>", "add a local git repository as acme/<its folder name>")
-    .option("--empty", "start with accounts but without the story's repositories")
-    .option("--json", "print one line of JSON with the URLs and tokens")
-    .action(async (options) => (await import("./demo.ts")).demo(options));
-
-  program
-    .command("track")
-    .description("follow line ranges from one commit to another: JSON Lines in, JSON Lines out, no server")
-    .requiredOption("--git-dir <folder>", "a git directory, or the work tree that holds one")
-    .addHelpText(
-      "after",
-      `
-in   {"id":"a","fromCommit":"…","path":"src/a.ts","startLine":10,"endLine":14,"toCommit":"…"}
-out  {"id":"a","status":"moved","path":"lib/a.ts","startLine":31,"endLine":35}`,
-    )
-    .action(track);
-
-  await program.parseAsync();
-}
+import { isIbidError } from "../base/errors.ts";
 
 try {
   const [command, option, gitDir, ...rest] = process.argv.slice(2);
   // `track` is over in a moment, so its usual form does not wait for the parser to load.
   const isPlainTrack = command === "track" && option === "--git-dir" && gitDir && rest.length === 0;
-  await (isPlainTrack ? track({ gitDir }) : parseAndRun());
+  if (isPlainTrack) await (await import("./track.ts")).track({ gitDir });
+  else await (await import("./program.ts")).parseAndRun();
 } catch (error) {
-  console.error(error instanceof SetupError ? error.message : error);
+  const isExplained = error instanceof Error && (error.name === "SetupError" || error.name === "Unreachable");
+  console.error(isIbidError(error) ? `${error.message} (${error.code})` : isExplained ? error.message : error);
   process.exit(1);
 }

@@ -14,6 +14,7 @@ export const limits = {
   snippetBytes: 64 * KB,
   taskBytes: 16 * KB,
   apiBodyBytes: MB,
+  importBytes: 50 * MB,
   webhookBytes: 25 * MB,
   factsPerRepository: 100_000,
   preferencesPerPerson: 2000,

@@ -43,6 +43,10 @@ export interface MemoryView {
   url: string;
   /** Changes with each edit. An edit that names it is refused if another came first. */
   revision: string;
+  /** The ids of the memories that it replaces. */
+  replaces: string[];
+  /** In a recall: another memory says otherwise, and the code does not settle it. */
+  contested?: true;
 }
 
 export interface Page<Item> {
@@ -53,5 +57,6 @@ export interface Page<Item> {
 export interface StoreAnswer {
   outcome: "created" | "reinforced";
   memory: MemoryView;
-  similar: MemoryView[];
+  /** Those that it may have been meant to replace, closest first. */
+  similar: (MemoryView & { relation: "rewording" | "contradiction" | "related" })[];
 }

@@ -66,7 +66,8 @@ function formatMemory(memory: MemoryView): string {
     `id: ${memory.id}`,
   ];
   const label = memory.scope === "user" ? "preference" : labels[memory.verification];
-  return `- [${label}] ${inert(memory.fact)}\n  (${details.join("; ")})\n`;
+  const dispute = memory.contested ? "; contested: an older memory says otherwise" : "";
+  return `- [${label}${dispute}] ${inert(memory.fact)}\n  (${details.join("; ")})\n`;
 }
 
 function formatCitation(citation: CitationView): string[] {

@@ -4,6 +4,7 @@ import { bytes, characters, count, listOf, notEmpty, path, ref, repositoryName, 
 import { limits } from "./limits.ts";
 import { memoryStates } from "./memory.ts";
 
+const memoryId = z.string().regex(/^[\w-]{1,64}$/, "must be a memory's id");
 const lineNumber = z.int().min(1);
 
 // Strict, or a misspelled `lineStart` would quietly cite the whole file.
@@ -43,7 +44,7 @@ export const storeRequest = z.object({
   reason: characters(limits.reasonCharacters).optional(),
   ref: ref.optional(),
   paths: listOf(path, limits.globs).optional(),
-  replaces: z.undefined("is not supported: edit or delete the older fact").optional(),
+  replaces: z.union([memoryId, listOf(memoryId, limits.citations)]).optional(),
   source: z
     .object({
       agent: characters(limits.subjectCharacters).optional(),
@@ -55,7 +56,8 @@ export const storeRequest = z.object({
     .optional(),
 });
 
-export type StoreRequest = z.infer<typeof storeRequest>;
+/** `suggested` is set by Ibid itself, for what it cannot vouch for: an import whose citations do not hold, say. */
+export type StoreRequest = z.infer<typeof storeRequest> & { suggested?: boolean };
 
 /** `repository` is where the person said it, which decides who may see the quote. */
 export const preferenceRequest = storeRequest.extend({ repository: repositoryName.optional() });
@@ -70,7 +72,7 @@ export const editRequest = storeRequest
   .extend({ revision: z.string().optional() })
   .refine(
     (request) => editedFields(request).length > 0,
-    "names nothing to change: give fact, citations, subject, reason, paths or source",
+    "names nothing to change: give fact, citations, subject, reason, paths, replaces or source",
   );
 
 export type EditRequest = z.infer<typeof editRequest>;

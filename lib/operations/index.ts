@@ -1,3 +1,4 @@
+import { agentOperations } from "./agents/index.ts";
 import { listAudit } from "./audit/list-audit.ts";
 import type { Context } from "./context.ts";
 import { deleteOwned, previewDeletion } from "./entities/delete-owned.ts";
@@ -11,6 +12,8 @@ import { inspectFact } from "./facts/get-fact.ts";
 import { browseFacts, listFacts } from "./facts/list-facts.ts";
 import { recall } from "./facts/recall.ts";
 import { storeFact } from "./facts/store-fact.ts";
+import { importOperations } from "./imports/index.ts";
+import { loginOperations } from "./logins/index.ts";
 import { confirmMemory, deleteMemory, editMemory, getMemory, voteOnMemory } from "./memories/by-id.ts";
 import { getOverview } from "./people/get-overview.ts";
 import { getStatus } from "./people/get-status.ts";
@@ -42,6 +45,9 @@ import { storePreference } from "./preferences/store-preference.ts";
 
 /** What the API and the pages can do. Each takes its input unparsed, and authorizes it itself. */
 const operations = {
+  ...loginOperations,
+  ...importOperations,
+  ...agentOperations,
   authenticate,
   browseFacts,
   browsePreferences,

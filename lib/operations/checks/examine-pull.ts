@@ -92,13 +92,16 @@ async function effectsOn(
 
 /** The ids of those with an active replacement that is verified at the commit. */
 async function replacedAt(context: Context, repository: Repository, commit: string, facts: { id: string }[]) {
-  const replaced = new Set<string | null>();
+  const replaced = new Set<string>();
   if (facts.length === 0) return replaced;
-  const where = { state: "active", replacesId: { in: facts.map(({ id }) => id) } } satisfies Prisma.MemoryWhereInput;
+  const where = {
+    state: "active",
+    replacesIds: { hasSome: facts.map(({ id }) => id) },
+  } satisfies Prisma.MemoryWhereInput;
   for await (const replacements of factBatches(context, repository, where)) {
     for (const replacement of replacements) {
       const { verdict } = await verifyFact(readerOf(context, repository), replacement, commit);
-      if (verdict === "verified") replaced.add(replacement.replacesId);
+      if (verdict === "verified") for (const id of replacement.replacesIds) replaced.add(id);
     }
   }
   return replaced;

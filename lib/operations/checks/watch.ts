@@ -5,7 +5,7 @@ import type { Context } from "../context.ts";
 // A check notes which files and facts it rests on before it reads them. A change to a fact is then either read by
 // that run, or finds the note and queues another.
 
-export type WatchedFact = Pick<Memory, "id" | "watchKeys" | "replacesId">;
+export type WatchedFact = Pick<Memory, "id" | "watchKeys" | "replacesIds">;
 
 const MAX_KEYS = 20_000;
 
@@ -17,9 +17,9 @@ function hashed(repositoryId: bigint, keys: string[]): number[] {
 }
 
 export function keysOfChangedFacts(repositoryId: bigint, facts: WatchedFact[]): number[] {
-  const keysOf = ({ id, replacesId, watchKeys }: WatchedFact) => [
+  const keysOf = ({ id, replacesIds, watchKeys }: WatchedFact) => [
     factKey(id),
-    ...(replacesId ? [factKey(replacesId)] : []),
+    ...replacesIds.map(factKey),
     ...watchKeys,
   ];
   return hashed(repositoryId, facts.flatMap(keysOf));

@@ -14,11 +14,15 @@ export interface Terms {
 }
 
 /** What a person's agents store is attributed to the person's entity, and all else to the repository's owner. */
-export async function termsFor(context: Context, access: Access): Promise<Terms> {
+export async function termsFor(context: Context, access: Access, suggested = false): Promise<Terms> {
   const { actor, repository } = access;
   const isAgent = actor.userId !== null && actor.via === "token";
   const { type, id } = isAgent ? requireBillingEntity(context, await standingOf(context, actor)) : repository.account;
-  return { state: (await needsApproval(context, access)) ? "suggested" : "active", billingType: type, billingId: id };
+  return {
+    state: suggested || (await needsApproval(context, access)) ? "suggested" : "active",
+    billingType: type,
+    billingId: id,
+  };
 }
 
 /** Whether what this actor stores or edits waits: for the repository's rule, or for the person's own. */

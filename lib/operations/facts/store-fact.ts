@@ -54,7 +54,7 @@ export async function saveStatement(
   alongside?: Alongside<Stored>,
 ): Promise<Stored> {
   const { repository } = access;
-  const terms = await termsFor(context, access);
+  const terms = await termsFor(context, access, request.suggested);
   const key = statementKey(request.fact, request.paths ?? []);
   const reader = readerOf(context, repository);
   return untilSettled(context, repository, key, async () => {

@@ -80,7 +80,7 @@ export async function updateFact(tx: Tx, fact: Fact, data: Prisma.MemoryUpdateMa
 export async function removeFacts(tx: Tx, repositoryId: bigint, where: Prisma.MemoryWhereInput, take?: number) {
   const rows = await tx.memory.findMany({
     where: { AND: [{ repositoryId }, where] },
-    select: { id: true, repositoryId: true, statementKey: true, expiresAt: true, watchKeys: true, replacesId: true },
+    select: { id: true, repositoryId: true, statementKey: true, expiresAt: true, watchKeys: true, replacesIds: true },
     take,
   });
   if (rows.length === 0) return rows;

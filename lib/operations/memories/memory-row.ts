@@ -59,6 +59,7 @@ export function describeMemory(
     createdAt: memory.createdAt.toISOString(),
     expiresAt: memory.expiresAt.toISOString(),
     revision: revisionOf(memory),
+    replaces: memory.replacesIds,
     ...particulars,
   };
 }

@@ -28,6 +28,7 @@ export async function purgeExpired(context: Context): Promise<void> {
   }
   await inBatches((limit) => db.memory.deleteMany({ where: { scope: "user", ...expired }, limit }));
   await inBatches((limit) => db.token.deleteMany({ where: expired, limit }));
+  await inBatches((limit) => db.login.deleteMany({ where: expired, limit }));
   await inBatches((limit) => db.export.deleteMany({ where: expired, limit }), 5);
   const settled = { state: { not: "waiting" }, receivedAt: { lt: addDays(now, -DELIVERY_DAYS) } } as const;
   await inBatches((limit) => db.delivery.deleteMany({ where: settled, limit }));

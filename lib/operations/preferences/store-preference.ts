@@ -73,7 +73,7 @@ export function savePreference(
         ...identity,
         ...firstVote(context, voterFor(actor)),
         id: randomUUID(),
-        state: waitsForApproval(author) ? "suggested" : "active",
+        state: request.suggested || waitsForApproval(author) ? "suggested" : "active",
         text: request.fact,
         subject: request.subject || defaultSubject(undefined),
         reason: request.reason ?? "",

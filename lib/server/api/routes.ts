@@ -2,11 +2,17 @@ import { Hono } from "hono";
 import { IbidError } from "../../base/errors.ts";
 import type { Operations } from "../../operations/index.ts";
 import { adminRoutes } from "./admin-routes.ts";
+import { agentRoutes } from "./agent-routes.ts";
 import { type Api, body, query, repository } from "./call.ts";
+import { importRoutes } from "./import-routes.ts";
+import { loginRoutes } from "./login-routes.ts";
 
 /** /api/v1. A route makes one call and formats its answer. */
 export function apiRoutes(operations: Operations, countRequest: (tokenId: string) => void): Hono<Api> {
   const api = new Hono<Api>();
+
+  // Ahead of the check of the token, since its caller has none yet.
+  api.route("/", loginRoutes(operations));
 
   api.use(async (call, next) => {
     const token = /^Bearer\s+(\S+)$/i.exec(call.req.header("authorization") ?? "")?.[1];
@@ -55,7 +61,7 @@ export function apiRoutes(operations: Operations, countRequest: (tokenId: string
   api.post("/recall", async (call) => call.json(await operations.recall(call.var.actor, await body(call))));
   api.get("/status", async (call) => call.json(await operations.getStatus(call.var.actor, query(call))));
 
-  api.route("/", adminRoutes(operations));
+  for (const routes of [adminRoutes, agentRoutes, importRoutes]) api.route("/", routes(operations));
 
   api.all("*", () => {
     throw new IbidError("not_found", "No such route. Check the method and the path against docs/api.md.");

@@ -69,6 +69,8 @@ CREATE TABLE "Repository" (
     "refsVersion" INTEGER NOT NULL DEFAULT 0,
     "factsVersion" INTEGER NOT NULL DEFAULT 0,
     "factCount" INTEGER NOT NULL DEFAULT 0,
+    "removedIn" INTEGER NOT NULL DEFAULT 0,
+    "hasReplacements" BOOLEAN NOT NULL DEFAULT false,
     "verifiedCommit" TEXT,
     "verifiedBranch" TEXT,
     "selectedByOwner" BOOLEAN NOT NULL DEFAULT false,
@@ -120,7 +122,8 @@ CREATE TABLE "Memory" (
     "writtenBy" TEXT NOT NULL,
     "billingType" "EntityType" NOT NULL,
     "billingId" BIGINT NOT NULL,
-    "replacesId" TEXT,
+    "replacesIds" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "changedIn" INTEGER NOT NULL DEFAULT 0,
     "version" INTEGER NOT NULL DEFAULT 0,
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
@@ -258,6 +261,16 @@ CREATE TABLE "ExportBatch" (
     CONSTRAINT "ExportBatch_pkey" PRIMARY KEY ("exportId","position")
 );
 
+-- CreateTable
+CREATE TABLE "Login" (
+    "challenge" TEXT NOT NULL,
+    "userId" BIGINT NOT NULL,
+    "name" TEXT NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Login_pkey" PRIMARY KEY ("challenge")
+);
+
 -- CreateIndex
 CREATE INDEX "Enterprise_slug_idx" ON "Enterprise"("slug");
 
@@ -292,7 +305,7 @@ CREATE INDEX "Memory_authorId_scope_idx" ON "Memory"("authorId", "scope");
 CREATE INDEX "Memory_scope_billingType_billingId_id_idx" ON "Memory"("scope", "billingType", "billingId", "id");
 
 -- CreateIndex
-CREATE INDEX "Memory_replacesId_idx" ON "Memory"("replacesId");
+CREATE INDEX "Memory_repositoryId_changedIn_id_idx" ON "Memory"("repositoryId", "changedIn", "id");
 
 -- CreateIndex
 CREATE INDEX "Memory_expiresAt_idx" ON "Memory"("expiresAt");
@@ -356,9 +369,6 @@ ALTER TABLE "Memory" ADD CONSTRAINT "Memory_repositoryId_fkey" FOREIGN KEY ("rep
 
 -- AddForeignKey
 ALTER TABLE "Memory" ADD CONSTRAINT "Memory_authorId_fkey" FOREIGN KEY ("authorId") REFERENCES "User"("id") ON DELETE SET NULL ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "Memory" ADD CONSTRAINT "Memory_replacesId_fkey" FOREIGN KEY ("replacesId") REFERENCES "Memory"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Vote" ADD CONSTRAINT "Vote_memoryId_fkey" FOREIGN KEY ("memoryId") REFERENCES "Memory"("id") ON DELETE CASCADE ON UPDATE CASCADE;

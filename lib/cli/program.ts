@@ -1,0 +1,17 @@
+import { Command } from "commander";
+import { packageVersion } from "../base/package-path.ts";
+import { addMemoryCommands } from "./commands/memory.ts";
+import { addServerCommands } from "./commands/server.ts";
+import { addSetupCommands } from "./commands/setup.ts";
+import { addTransferCommands } from "./commands/transfer.ts";
+
+/** Each command is imported only when it is called, so that none pays for the others' dependencies. */
+export async function parseAndRun(): Promise<void> {
+  const program = new Command("ibid")
+    .description("A memory for coding agents that checks every fact against the code.")
+    .version(packageVersion())
+    .showHelpAfterError("Add --help for usage.")
+    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
+  for (const add of [addSetupCommands, addMemoryCommands, addTransferCommands, addServerCommands]) add(program);
+  await program.parseAsync();
+}

@@ -1,0 +1,63 @@
+import type { IncomingMessage } from "node:http";
+import { type ErrorCode, errorCodeOf, httpStatusByCode, IbidError } from "../base/errors.ts";
+
+/** The server gave no answer, or none of Ibid's. */
+export class Unreachable extends Error {
+  override readonly name = "Unreachable";
+}
+
+export interface Api {
+  /** Under /api/v1. A buffer is sent as it is, anything else as JSON. A refusal is thrown as the `IbidError` that it was. */
+  call<Answer>(method: string, path: string, body?: unknown): Promise<Answer>;
+  /** The same, for an answer that is read as it comes. */
+  open(method: string, path: string, body?: unknown): Promise<IncomingMessage>;
+}
+
+/** It uses node:http, which loads in a fraction of the time that fetch takes, and follows no redirect with the token. */
+export function createApi({ url, token }: { url: string; token?: string }, patienceMs = 60_000): Api {
+  const unreachable = (cause: unknown) =>
+    new Unreachable(`Ibid at ${url} did not answer (${errorCodeOf(cause) ?? (cause as Error).message}).`, { cause });
+
+  async function readJson(response: IncomingMessage): Promise<unknown> {
+    const chunks: Buffer[] = [];
+    try {
+      for await (const chunk of response) chunks.push(chunk);
+    } catch (error) {
+      throw unreachable(error);
+    }
+    try {
+      return response.statusCode === 204 ? undefined : JSON.parse(Buffer.concat(chunks).toString());
+    } catch {
+      throw new Unreachable(`${url} answered ${response.statusCode}, but not as Ibid does. Check the address.`);
+    }
+  }
+
+  async function open(method: string, path: string, body?: unknown): Promise<IncomingMessage> {
+    const { request } = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
+    const isRaw = Buffer.isBuffer(body);
+    const headers = {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(body !== undefined && { "content-type": isRaw ? "application/octet-stream" : "application/json" }),
+    };
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      const outgoing = request(`${url}/api/v1${path}`, { method, headers, timeout: patienceMs }, resolve);
+      outgoing.on("timeout", () => outgoing.destroy(new Error(`silent for ${patienceMs / 1000} s`)));
+      outgoing.on("error", (error) => reject(unreachable(error)));
+      outgoing.end(isRaw ? body : JSON.stringify(body));
+    });
+    if ((response.statusCode ?? 500) < 300) return response;
+    const { code = "", detail, blockedBy } = ((await readJson(response)) ?? {}) as Record<string, string | undefined>;
+    if (!detail)
+      throw new Unreachable(`${url} answered ${response.statusCode}, but not as Ibid does. Check the address.`);
+    const known = Object.hasOwn(httpStatusByCode, code) ? (code as ErrorCode) : "internal_error";
+    throw new IbidError(known, detail, {
+      blockedBy,
+      retryAfterSeconds: Number(response.headers["retry-after"]) || undefined,
+    });
+  }
+
+  return {
+    open,
+    call: async <Answer>(...request: Parameters<Api["open"]>) => (await readJson(await open(...request))) as Answer,
+  };
+}

@@ -1,0 +1,165 @@
+import type { Citation, Verdict } from "../domain/citation.ts";
+import { compareStatements, type Statement, statedValues } from "./compare.ts";
+
+export interface Contender extends Statement {
+  id: string;
+  /** In milliseconds. */
+  createdAt: number;
+}
+
+/** What the code says of a memory, at the commit being worked on. */
+export interface Judgement {
+  verdict: Verdict;
+  withheld: boolean;
+  citations: Citation[];
+}
+
+export interface Field<Item extends Contender> {
+  /** Best first. It is read only as far as needed. */
+  ranked: Iterator<{ item: Item; score: number }>;
+  /** The scores say how well each fits a task, and not only how useful it is. */
+  targeted: boolean;
+  /** Those that name it as replaced, and are themselves approved. */
+  replacementsOf(item: Item): Item[];
+  contradictorsOf(item: Item): Item[];
+  judge(item: Item): Promise<Judgement>;
+}
+
+export interface Choice<Item> {
+  item: Item;
+  /** Another memory says otherwise, and the code does not settle it. */
+  contested: boolean;
+}
+
+export interface Selection<Item> {
+  chosen: Choice<Item>[];
+  /** Those that were looked at. Of them, `passedOver` could have been recalled too. */
+  seen: Set<Item>;
+  passedOver: number;
+}
+
+/** A fact whose code has changed must fit a task this much better to pass a verified one. */
+const DOUBTFUL_WEIGHT = 0.7;
+/** How far past the limit to look for facts that are not in doubt. */
+const LOOKAHEAD = 200;
+/** More variants of one sentence than this are a list ("shard 7 is on host 7"), not a disagreement. */
+const MAX_CONTRADICTORS = 3;
+
+type Placed<Item> = Choice<Item> & { score: number; doubtful: boolean };
+
+/** Verifies in rank order until there are enough, with one memory for each statement. */
+export async function selectMemories<Item extends Contender>(
+  field: Field<Item>,
+  limit: number,
+): Promise<Selection<Item>> {
+  const judge = once(field.judge);
+  const [seen, placed]: [Set<Item>, Placed<Item>[]] = [new Set(), []];
+  const weightOf = ({ score, doubtful }: Placed<Item>) => (doubtful ? score * DOUBTFUL_WEIGHT : score);
+  const order = field.targeted
+    ? (a: Placed<Item>, b: Placed<Item>) => weightOf(b) - weightOf(a)
+    : (a: Placed<Item>, b: Placed<Item>) => Number(a.doubtful) - Number(b.doubtful);
+
+  for (let wanted = limit; wanted > 0 && placed.length < limit + LOOKAHEAD; ) {
+    const batch = take(field.ranked, wanted);
+    const standing = await Promise.all(batch.map(({ item }) => whatStandsFor(field, judge, item)));
+    for (const [index, { item, score }] of batch.entries()) {
+      seen.add(item);
+      const choice = standing[index];
+      if (!choice) continue;
+      seen.add(choice.item);
+      const { verdict } = await judge(choice.item);
+      place(placed, { ...choice, score, doubtful: verdict === "edited" || verdict === "unknown" });
+    }
+    if (batch.length < wanted) break;
+    const floor = batch.at(-1)?.score ?? 0;
+    const isSafe = (entry: Placed<Item>) => !entry.doubtful || (field.targeted && weightOf(entry) >= floor);
+    wanted = limit - placed.filter(isSafe).length;
+  }
+  const chosen = placed.sort(order).slice(0, limit);
+  return { chosen, seen, passedOver: placed.length - chosen.length };
+}
+
+/** A rewording takes no second place, but it takes the place of one that is in doubt. */
+function place<Item extends Contender>(placed: Placed<Item>[], entry: Placed<Item>): void {
+  const index = placed.findIndex(
+    ({ item }) => item === entry.item || compareStatements(item, entry.item) === "rewording",
+  );
+  const holder = placed[index];
+  if (!holder) placed.push(entry);
+  else if (holder.doubtful && !entry.doubtful) placed[index] = { ...entry, score: holder.score };
+}
+
+type Judge<Item> = (item: Item) => Promise<Judgement>;
+
+/** The memory to recall in this one's place: itself, its replacement, or the winner of its contradiction. */
+async function whatStandsFor<Item extends Contender>(
+  field: Field<Item>,
+  judge: Judge<Item>,
+  ranked: Item,
+): Promise<Choice<Item> | null> {
+  const item = await successorOf(field, judge, ranked, new Set());
+  if (!item) return null;
+  const rivals: Item[] = [];
+  const contradictors = field.contradictorsOf(item);
+  for (const rival of contradictors.slice(0, 10 * MAX_CONTRADICTORS)) {
+    if ((await successorOf(field, judge, rival, new Set())) === rival) rivals.push(rival);
+  }
+  if (rivals.length === 0 || rivals.length > MAX_CONTRADICTORS) return { item, contested: false };
+  const sides = await Promise.all(
+    [item, ...rivals].map(async (side) => ({ side, support: supportOf(side, await judge(side)) })),
+  );
+  sides.sort(
+    (a, b) => b.support - a.support || b.side.createdAt - a.side.createdAt || (a.side.id < b.side.id ? -1 : 1),
+  );
+  const [winner, ...others] = sides as [(typeof sides)[number], ...typeof sides];
+  const contested = others.some(
+    ({ side, support }) => support === winner.support && compareStatements(side, winner.side) === "contradiction",
+  );
+  return { item: winner.side, contested };
+}
+
+/** The last in its line of replacements that can be recalled here, so that there is never a commit with neither. */
+async function successorOf<Item extends Contender>(
+  field: Field<Item>,
+  judge: Judge<Item>,
+  item: Item,
+  visited: Set<Item>,
+): Promise<Item | null> {
+  visited.add(item);
+  for (const replacement of field.replacementsOf(item).toSorted((a, b) => b.createdAt - a.createdAt)) {
+    const successor = !visited.has(replacement) && (await successorOf(field, judge, replacement, visited));
+    if (successor) return successor;
+  }
+  return (await judge(item)).withheld ? null : item;
+}
+
+/** Standing evidence counts, and more so if it holds the very values that the sentence states. */
+function supportOf({ text }: Contender, { verdict, citations }: Judgement): number {
+  if (verdict !== "verified") return 0;
+  const terms = citations.flatMap((citation) =>
+    citation.type === "file"
+      ? citation.anchors.flatMap(({ codeTerms, proseTerms }) => [...codeTerms, ...proseTerms])
+      : [],
+  );
+  const values = statedValues(text);
+  return values.length > 0 && values.every((value) => terms.includes(value)) ? 2 : 1;
+}
+
+function take<Value>(iterator: Iterator<Value>, count: number): Value[] {
+  const values: Value[] = [];
+  while (values.length < count) {
+    const next = iterator.next();
+    if (next.done) break;
+    values.push(next.value);
+  }
+  return values;
+}
+
+function once<Item>(judge: Judge<Item>): Judge<Item> {
+  const judgements = new Map<Item, Promise<Judgement>>();
+  return (item) => {
+    const judgement = judgements.get(item) ?? judge(item);
+    judgements.set(item, judgement);
+    return judgement;
+  };
+}

@@ -1,0 +1,78 @@
+import type { CodeReader } from "../citations/reader.ts";
+import { verifyFact } from "../citations/verify.ts";
+import { isWithheld } from "../domain/citation.ts";
+import type { CitationView, MemoryView } from "../domain/memory.ts";
+import type { Candidate, Candidates, Recollection } from "../domain/recall.ts";
+import { composeRecallText } from "../domain/recall-text.ts";
+import { selectMemories } from "./select.ts";
+
+/** The code that a client has. `commit` is whatever its reader calls that; `label` is for the text. */
+export interface LocalCode {
+  reader: CodeReader;
+  commit: string;
+  label: string | null;
+}
+
+/** A candidate as it stands in the client's code. */
+export async function verifyCandidate({ reader, commit }: LocalCode, candidate: Candidate): Promise<MemoryView> {
+  const { anchored, score: _score, replacedBy: _replacedBy, contradictedBy: _contradictedBy, ...memory } = candidate;
+  const { verdict, placements } = await verifyFact(reader, { text: memory.fact, citations: anchored }, commit);
+  const citations = memory.citations.map((citation, index): CitationView => {
+    const placement = placements[index];
+    if (citation.type === "text" || !placement) return citation;
+    const { path, range, status, landed } = placement;
+    return { ...citation, path, lineStart: range?.start, lineEnd: range?.end, status, landed };
+  });
+  return { ...memory, verification: verdict, citations };
+}
+
+/** Finishes a recall on the client, by the same rules as the server. */
+export async function recallFromCandidates(
+  code: LocalCode,
+  answer: Candidates,
+  request: { limit: number; maxChars: number; targeted: boolean },
+): Promise<Recollection> {
+  const contenders = answer.facts.map((candidate) => {
+    const { id, fact: text, paths: globs, createdAt } = candidate;
+    return { id, text, globs, createdAt: Date.parse(createdAt), candidate };
+  });
+  const byId = new Map(contenders.map((contender) => [contender.id, contender]));
+  const named = (ids: string[]) => ids.flatMap((id) => byId.get(id) ?? []);
+  const ranked = contenders.flatMap((item) =>
+    item.candidate.score === null ? [] : { item, score: item.candidate.score },
+  );
+  const views = new Map<string, MemoryView>();
+  const isKeptBack = ({ verification }: Candidate) => isWithheld(verification, true);
+  const { chosen, seen, passedOver } = await selectMemories(
+    {
+      ranked: ranked.values(),
+      targeted: request.targeted,
+      replacementsOf: ({ candidate }) => named(candidate.replacedBy),
+      contradictorsOf: ({ candidate }) => named(candidate.contradictedBy),
+      async judge({ id, candidate }) {
+        const view = await verifyCandidate(code, candidate);
+        views.set(id, view);
+        const withheld = isWithheld(view.verification, isKeptBack(candidate));
+        return { verdict: view.verification, withheld, citations: candidate.anchored };
+      },
+    },
+    request.limit,
+  );
+  const facts = chosen.map(({ item, contested }) => asRecalled(views.get(item.id) as MemoryView, contested));
+  const unseen = ranked.filter(
+    ({ item }) => !seen.has(item) && item.candidate.state === "active" && !isKeptBack(item.candidate),
+  );
+  const available = facts.length + passedOver + unseen.length + answer.preferences.length + answer.omitted;
+  const scene = { repository: answer.repository, commit: code.label, available, maxChars: request.maxChars };
+  return {
+    commit: code.label,
+    ...composeRecallText(scene, { facts, preferences: answer.preferences }),
+    status: answer.status,
+  };
+}
+
+/** Recall leaves out the citations whose code has not landed. */
+export function asRecalled(memory: MemoryView, contested: boolean): MemoryView {
+  const citations = memory.citations.filter((citation) => citation.type === "text" || citation.landed);
+  return { ...memory, citations, ...(contested && { contested }) };
+}
