@@ -1,0 +1,20 @@
+import type { MemoryView, StoreAnswer } from "../domain/memory.ts";
+import type { Recollection } from "../domain/recall.ts";
+
+export type Scope = MemoryView["scope"];
+
+/**
+ * What the tools stand on: the operations over HTTP, the API and the working tree on stdio.
+ * Arguments come as the model wrote them, and a refusal is thrown as an `IbidError`.
+ */
+export interface MemoryBackend {
+  recall(args: unknown): Promise<Recollection>;
+  /** `request` has neither `scope` nor `repository`. For a preference, `repository` is where the person said it. */
+  store(scope: Scope, repository: string | undefined, request: Record<string, unknown>): Promise<StoreAnswer>;
+  vote(args: unknown): Promise<unknown>;
+  forget(id: string): Promise<{ outcome: "deleted" | "downvoted" }>;
+  /** Whether the person wants to approve each store. It is asked before every one, so it must be cheap. */
+  needsApproval(): Promise<boolean>;
+  /** `ref` is the one that the store named, if it named one. */
+  confirm(id: string, ref?: string): Promise<MemoryView>;
+}

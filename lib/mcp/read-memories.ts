@@ -1,0 +1,40 @@
+import type { Recollection } from "../domain/recall.ts";
+import { answer, type MemoryTool, repositoryArgument, text, texts } from "./tool.ts";
+
+export const readMemories: MemoryTool = {
+  name: "read_memories",
+  writes: false,
+  describe: (local) => ({
+    title: "Read memories",
+    description:
+      "Get what earlier sessions learned about this repository (conventions, commands, pitfalls) and the user's " +
+      "preferences. Call it at the start of a task, and again when you turn to another part of the code. " +
+      `Each fact's citations are checked against ${local ? "the working tree" : "the code at ref"}, and stale ones are left out.`,
+    inputSchema: {
+      type: "object",
+      properties: {
+        query: text("The task, in a sentence or two, with the names that it involves. Without it: the most useful."),
+        paths: texts(`Files that you will read or change.${local ? " By default, the changed ones." : ""}`),
+        repository: repositoryArgument(local, "Without it you get preferences only."),
+        ref: text(
+          local ? "Leave out: the working tree is used." : "Branch, tag or commit. By default, the default branch.",
+        ),
+        limit: { type: "integer", minimum: 1, description: "At most this many facts (20)." },
+        maxChars: { type: "integer", minimum: 1, description: "At most this much text (8000)." },
+        surface: text("code-review or autofix, if that is your job. These get no preferences."),
+      },
+    },
+    annotations: { readOnlyHint: true, openWorldHint: false },
+  }),
+  async call(args, { backend }) {
+    const recalled = await backend.recall(args);
+    return answer(recalled.text || whyNothing(recalled), recalled);
+  },
+};
+
+function whyNothing({ status, omitted }: Recollection): string {
+  if (omitted > 0) return "No memory fits in maxChars. Raise it.";
+  const blocked = Object.entries(status).filter(([, { blockedBy }]) => blockedBy);
+  const reasons = blocked.map(([kind, { blockedBy }]) => ` Recall of ${kind} is off (blocked by: ${blockedBy}).`);
+  return `No memories apply.${reasons.join("")}`;
+}
