@@ -32,6 +32,10 @@ export async function deleteSelectedFactsAction(repository: string, input: unkno
   return asViewer((actor) => operations().deleteSelectedFacts(actor, String(repository), input));
 }
 
+export async function settleGroupAction(repository: string, input: unknown) {
+  return asViewer((actor) => operations().settleGroup(actor, String(repository), input));
+}
+
 export async function deleteAllFactsAction(repository: string) {
   return asViewer((actor) => operations().deleteAllFacts(actor, String(repository)));
 }

@@ -6,6 +6,7 @@ import type { Log } from "../base/log.ts";
 import { packagePath } from "../base/package-path.ts";
 import { startEmbeddedServer } from "./embedded.ts";
 import { type Prisma, PrismaClient } from "./generated/client.ts";
+import { createHotQueries, type HotQueries } from "./hot-queries.ts";
 import { migrate } from "./migrate.ts";
 
 export type Db = PrismaClient;
@@ -15,6 +16,7 @@ export type Tx = Prisma.TransactionClient;
 
 export interface Database {
   db: Db;
+  hot: HotQueries;
   pool: pg.Pool;
   embedded: boolean;
   close(): Promise<void>;
@@ -30,7 +32,8 @@ export async function openDatabase(
       ? { ...embedded.poolConfig, idleTimeoutMillis: 0 }
       : { connectionString: databaseUrl, max: 16, connectionTimeoutMillis: 15_000 }),
     // Prisma sends times without a zone, which the server would otherwise read in its own.
-    onConnect: (client) => client.query("SET TIME ZONE 'UTC'"),
+    // The embedded database has one session, which keeps what an earlier connection prepared.
+    onConnect: (client) => client.query(`SET TIME ZONE 'UTC'${embedded ? "; DEALLOCATE ALL" : ""}`),
   });
   pool.on("error", (error) => log.warn({ error }, "an idle database connection broke"));
   const db = new PrismaClient({
@@ -49,7 +52,7 @@ export async function openDatabase(
     await close();
     throw error;
   }
-  return { db, pool, embedded: embedded !== undefined, close };
+  return { db, hot: createHotQueries(pool, embedded !== undefined), pool, embedded: embedded !== undefined, close };
 }
 
 async function checkConnection(pool: pg.Pool): Promise<void> {

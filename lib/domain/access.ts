@@ -1,4 +1,6 @@
 import { IbidError } from "../base/errors.ts";
+import type { Sponsored } from "./billing.ts";
+import type { PersonPolicy } from "./policy.ts";
 
 /** A person's standing in a repository. A stranger to a public repository has `none`. */
 export type Role = "none" | "read" | "write" | "admin";
@@ -12,10 +14,17 @@ interface Reach {
   expiresAt: Date | null;
 }
 
+export interface PersonSettings extends PersonPolicy, Sponsored {
+  requireApproval: boolean;
+  preferencesVersion: number;
+}
+
 export interface PersonActor extends Reach {
   userId: bigint;
   /** What comes with a token counts as the doing of the person's agents. */
   via: "token" | "page" | "github";
+  /** Read together with the token, which saves this one request from reading them again. */
+  known?: { person: PersonSettings; directoryVersion: bigint };
 }
 
 /** A repository's machine token. */

@@ -98,6 +98,7 @@ export const listRequest = pageRequest.extend({
     .transform((folder) => folder.replace(/\/+$/, ""))
     .optional(),
   q: withoutNul(characters(limits.textCharacters)).optional(),
+  anchors: z.enum(["true", "false"]).optional(),
 });
 
 export const idsRequest = z.object({ ids: listOf(withoutNul(characters(64)), limits.pageSize) });
@@ -115,6 +116,10 @@ export const recallRequest = z.strictObject({
   limit: count(limits.recalledFacts).default(20),
   maxChars: count(1_000_000).default(8000),
 });
+
+export type RecallRequest = z.infer<typeof recallRequest>;
+
+export const settleRequest = z.strictObject({ keep: memoryId, replaces: listOf(memoryId, limits.pageSize) });
 
 export const tokenRequest = z.object({
   name: characters(limits.subjectCharacters).min(1, notEmpty),

@@ -3,13 +3,17 @@ import type { Clock } from "../base/clock.ts";
 import type { Keyring } from "../base/keyring.ts";
 import type { Log } from "../base/log.ts";
 import type { Db } from "../db/database.ts";
+import type { HotQueries } from "../db/hot-queries.ts";
 import type { Queue } from "../db/queue.ts";
 import type { Mirrors } from "../git/mirror.ts";
 import type { GitHub } from "../github/gateway.ts";
+import type { Shelves } from "./recall/shelf.ts";
 
 /** What every operation works with. It is put together in lib/server/start-server.ts. */
 export interface Context {
   db: Db;
+  hot: HotQueries;
+  shelves: Shelves;
   queue: Queue;
   github: GitHub;
   mirrors: Mirrors;

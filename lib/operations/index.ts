@@ -9,8 +9,8 @@ import { getExport, listExports } from "./exports/export.ts";
 import { requestExport } from "./exports/request-export.ts";
 import { deleteAllFacts, deleteSelectedFacts } from "./facts/delete-facts.ts";
 import { inspectFact } from "./facts/get-fact.ts";
+import { listGroups, settleGroup } from "./facts/groups.ts";
 import { browseFacts, listFacts } from "./facts/list-facts.ts";
-import { recall } from "./facts/recall.ts";
 import { storeFact } from "./facts/store-fact.ts";
 import { importOperations } from "./imports/index.ts";
 import { loginOperations } from "./logins/index.ts";
@@ -42,6 +42,8 @@ import {
 import { deleteAllPreferences, deleteSelectedPreferences } from "./preferences/delete-preferences.ts";
 import { browsePreferences, listPreferences } from "./preferences/list-preferences.ts";
 import { storePreference } from "./preferences/store-preference.ts";
+import { recallCandidates } from "./recall/candidates.ts";
+import { recall } from "./recall/recall.ts";
 
 /** What the API and the pages can do. Each takes its input unparsed, and authorizes it itself. */
 const operations = {
@@ -79,6 +81,7 @@ const operations = {
   listAudit,
   listExports,
   listFacts,
+  listGroups,
   listOwned,
   listPeople,
   listPreferences,
@@ -88,9 +91,11 @@ const operations = {
   previewOrganizationPolicy,
   previewRepositoryPolicy,
   recall,
+  recallCandidates,
   requestExport,
   resumeSession,
   revokeToken,
+  settleGroup,
   signIn,
   storeFact,
   storePreference,

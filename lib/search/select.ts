@@ -19,7 +19,7 @@ export interface Field<Item extends Contender> {
   ranked: Iterator<{ item: Item; score: number }>;
   /** The scores say how well each fits a task, and not only how useful it is. */
   targeted: boolean;
-  /** Those that name it as replaced, and are themselves approved. */
+  /** Those that name it as replaced. */
   replacementsOf(item: Item): Item[];
   contradictorsOf(item: Item): Item[];
   judge(item: Item): Promise<Judgement>;
@@ -43,7 +43,7 @@ const DOUBTFUL_WEIGHT = 0.7;
 /** How far past the limit to look for facts that are not in doubt. */
 const LOOKAHEAD = 200;
 /** More variants of one sentence than this are a list ("shard 7 is on host 7"), not a disagreement. */
-const MAX_CONTRADICTORS = 3;
+export const MAX_CONTRADICTORS = 3;
 
 type Placed<Item> = Choice<Item> & { score: number; doubtful: boolean };
 

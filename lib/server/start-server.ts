@@ -18,6 +18,7 @@ import { runGit } from "../git/run-git.ts";
 import { connectToGitHub } from "../github/gateway.ts";
 import type { Context } from "../operations/context.ts";
 import { bindOperations } from "../operations/index.ts";
+import { createShelves } from "../operations/recall/shelf.ts";
 import { syncAllInstallations } from "../operations/repositories/sync-installation.ts";
 import { createRequestListener, type Served } from "./http.ts";
 import { startJobs } from "./jobs.ts";
@@ -92,6 +93,8 @@ async function assemble(config: Config, parts: ServerParts, onClose: (cleanup: C
     const oneAtATime = createSerializer<string>();
     const context = {
       db: database.db,
+      hot: database.hot,
+      shelves: createShelves(),
       queue,
       github,
       mirrors,

@@ -5,6 +5,7 @@ import { addDays } from "../../lib/base/clock.ts";
 import { loadConfig } from "../../lib/base/config.ts";
 import { resolveCitation } from "../../lib/citations/resolve.ts";
 import { statementKey } from "../../lib/domain/statement.ts";
+import { writeFacts } from "../../lib/operations/facts/write-facts.ts";
 import { rememberPerson } from "../../lib/operations/people/sign-in.ts";
 import { createToken } from "../../lib/operations/people/tokens.ts";
 import { findRepository } from "../../lib/operations/repositories/open-repository.ts";
@@ -19,9 +20,13 @@ import { scratchFolder } from "../support/scratch.ts";
 export async function benchServer(files) {
   const folder = scratchFolder();
   const sandbox = await startSandbox({ dataDir: join(folder.path, "github"), port: 0 });
-  const server = await startServer(
-    loadConfig({ ...serverVariables(sandbox), PORT: "0", IBID_DATA_DIR: join(folder.path, "server") }),
-  );
+  const variables = {
+    ...serverVariables(sandbox),
+    PORT: "0",
+    IBID_DATA_DIR: join(folder.path, "server"),
+    IBID_RATE_LIMIT: "0",
+  };
+  const server = await startServer(loadConfig(variables));
   const { context } = server;
   sandbox.connect({ appUrl: server.url });
   const owner = sandbox.as("org-owner");
@@ -69,7 +74,8 @@ export async function benchServer(files) {
             statementKey: statementKey(text, []),
           };
         });
-        await context.db.memory.createMany({ data: await Promise.all(rows) });
+        const data = await Promise.all(rows);
+        await writeFacts(context, repository.id, ({ tx }) => tx.memory.createMany({ data }));
       }
     },
     /** Copies the one stored fact until there are this many. */
@@ -88,6 +94,11 @@ export async function benchServer(files) {
       const headers = { authorization: `Bearer ${await bench.tokenOf(login)}` };
       return (method, path, body?) =>
         fetch(`${server.url}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
+    },
+    /** Stops this server, and returns the settings for another on its data. */
+    async handOver() {
+      await server.close();
+      return variables;
     },
     async close() {
       await server.close();

@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { Command } from "commander";
 import { readCases } from "./cases.ts";
 import { exportMemory } from "./export-memory.ts";
+import { mcpSpeed } from "./mcp-speed.ts";
 import { reverification } from "./reverification.ts";
 import { trackAccuracy } from "./track-accuracy.ts";
 import { trackSpeed } from "./track-speed.ts";
@@ -23,6 +24,7 @@ const benches = {
   speed: withCases("speed.jsonl", trackSpeed),
   reverify: reverification,
   export: exportMemory,
+  mcp: mcpSpeed,
 };
 const names = program.args.length > 0 ? program.args : Object.keys(benches);
 for (const name of names)

@@ -150,13 +150,11 @@ describe("its conclusion", () => {
 
   test("is success with a replacement, while that is active and verified at the head", async () => {
     const { repo, fact, ref, check } = await changing(RAISED);
-    const replacement = async (request) => {
-      const { id } = await stack.store(repo, request);
-      await stack.context.db.memory.update({ where: { id }, data: { replacesId: fact.id } });
-      await edit(id, { reason: "It replaces the older one" });
-      return id;
-    };
-    await replacement({ fact: "The API timeout is long", citations: "Said in a meeting" });
+    const replacement = async (request) => (await stack.store(repo, { ...request, replaces: fact.id })).id;
+    await replacement({
+      fact: "The API waits long",
+      citations: [{ type: "file", path: "a.ts", snippet: "const wait = 99;" }],
+    });
     expect((await check()).conclusion).toBe("neutral");
     const id = await replacement({ ...TIMEOUT_FACT, fact: "The API timeout is 30 seconds", ref });
     const run = await check();

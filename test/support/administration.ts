@@ -33,7 +33,13 @@ export function administration(current) {
       });
       await db.repository.updateMany({ data: { selectedByOwner: false } });
       await db.user.updateMany({
-        data: { preferencesEnabled: true, factsEnabled: true, requireApproval: false, defaultBillingId: null },
+        data: {
+          preferencesEnabled: true,
+          factsEnabled: true,
+          requireApproval: false,
+          preferencesVersion: { increment: 1 },
+          defaultBillingId: null,
+        },
       });
     },
 

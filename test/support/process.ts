@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { fileURLToPath } from "node:url";
+import { packagePath } from "../../lib/base/package-path.ts";
 
-const bin = fileURLToPath(new URL("../../dist/ibid.js", import.meta.url));
+const bin = packagePath("dist", "ibid.js");
 
 /** Runs the built `ibid`, with none of this process's settings. */
 export function startIbid(args, variables = {}) {

@@ -32,9 +32,10 @@ export function useStack({ variables = {}, retry = undefined, pages = false } = 
     logLines: [],
     api: (login) => apiClient(stack.url, tokens[login]),
     github: (login) => stack.sandbox.as(login),
+    actor: (login) => personActor(BigInt(stack.sandbox.users[login].id), login, "page"),
     /** The operations, as the pages call them for someone who is signed in. */
     as(login) {
-      const actor = personActor(BigInt(stack.sandbox.users[login].id), login, "page");
+      const actor = stack.actor(login);
       const operations = Object.entries(bindOperations(stack.context));
       return Object.fromEntries(operations.map(([name, operation]) => [name, operation.bind(null, actor)]));
     },

@@ -10,6 +10,7 @@ import { audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
 import type { Alongside } from "../memories/memory-row.ts";
+import { unlinkReplaced } from "../memories/replacements.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
 import { prepareVerdict } from "../verdicts/stored-verdict.ts";
@@ -54,9 +55,13 @@ export function saveConfirmation(
       : current.citations;
     const verdict = await prepareVerdict(reader, { ...current, citations }, head);
     return writeFacts(context, repository.id, async (write) => {
-      await updateFact(write.tx, current, { ...verdict(write), state: "active" });
+      // On a branch where its replacement does not hold, confirming a superseded fact says nothing against that one.
+      const isRestored = current.state === "superseded" && commit === head;
+      if (isRestored) await unlinkReplaced(write.tx, write.holder, id);
+      const state = current.state === "superseded" && !isRestored ? current.state : "active";
+      await updateFact(write.tx, current, { ...verdict(write), state });
       const confirmed = await castVote(context, write.tx, id, voterIn(access), true);
-      if (current.state !== "active")
+      if (current.state !== state)
         await audit(context, write.tx, actor, {
           action: "memory.approved",
           targets: [id],

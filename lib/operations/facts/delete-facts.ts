@@ -6,6 +6,7 @@ import { type AuditActor, audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { type Alongside, memoryNotFound } from "../memories/memory-row.ts";
 import { leaveTombstones } from "../memories/tombstones.ts";
+import { unshelve } from "../recall/open-shelf.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { openFact, refuseMachine, requireFact } from "./fact.ts";
@@ -48,13 +49,13 @@ export async function eraseEveryFact(
 }
 
 /** Deletes one batch, and leaves a tombstone for each statement. Those that had expired go too, uncounted. */
-export function eraseFacts(
+export async function eraseFacts(
   context: Context,
   { repository, actor }: Eraser,
   where: Prisma.MemoryWhereInput,
   alongside?: Alongside<number>,
 ) {
-  return writeFacts(context, repository.id, async ({ tx, recheck }) => {
+  const { rows, live } = await writeFacts(context, repository.id, async ({ tx, recheck }) => {
     const rows = await removeFacts(tx, repository.id, where, BATCH_SIZE);
     const live = rows.filter(({ expiresAt }) => expiresAt > context.clock.now());
     await leaveTombstones(context, tx, live);
@@ -62,6 +63,8 @@ export function eraseFacts(
     await audit(context, tx, actor, { action: "memory.deleted", targets, place: placeOfRepository(repository) });
     await recheck(rows);
     await alongside?.(tx, live.length);
-    return { deleted: live.length, full: rows.length === BATCH_SIZE };
+    return { rows, live };
   });
+  unshelve(context, { scope: "repository", id: repository.id }, rows);
+  return { deleted: live.length, full: rows.length === BATCH_SIZE };
 }

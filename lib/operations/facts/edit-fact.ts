@@ -10,6 +10,7 @@ import { statementKey } from "../../domain/statement.ts";
 import { audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { type Alongside, keepWording, refuseOtherRevision } from "../memories/memory-row.ts";
+import { linkReplaced, settleReplacements } from "../memories/replacements.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
 import { prepareVerdict } from "../verdicts/stored-verdict.ts";
@@ -61,6 +62,7 @@ export async function saveEdit(
       if (holder && holder !== id) {
         throw new IbidError("invalid_request", `The fact ${holder} already says this. Delete one of the two instead.`);
       }
+      if (request.replaces) await linkReplaced(context, write.tx, write.holder, id, request.replaces, true);
       const edited = await updateFact(write.tx, current, {
         ...verdict(write),
         text,
@@ -74,6 +76,8 @@ export async function saveEdit(
         sourceModel: request.source?.model,
         sourceUrl: request.source?.url,
       });
+      // The edit may have made it wait for approval.
+      if (request.replaces) await settleReplacements(context, write.tx, write.holder);
       await keepWording(context, write.tx, current, text, actor.login);
       const details = { fields: editedFields(request) };
       await audit(context, write.tx, actor, {

@@ -6,11 +6,12 @@ import { anySituation, decide, decisionOf } from "../../domain/policy.ts";
 import { listRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
+import { withAnchors } from "../recall/candidates.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { githubUrlOf } from "../repositories/repository.ts";
 import { readerOf, revisionAt } from "../repositories/resolve-ref.ts";
 import { verdictsAt } from "../verdicts/verdicts-at.ts";
-import { factsById, liveFactsOf } from "./fact.ts";
+import { type Fact, factsById, liveFactsOf } from "./fact.ts";
 import { folderCoverage } from "./folder-coverage.ts";
 import { viewFact } from "./present-fact.ts";
 
@@ -49,7 +50,7 @@ export async function browseFacts(context: Context, actor: Actor, key: Repositor
 async function findPage(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const access = await openRepository(context, actor, key, "browse");
   const { repository } = access;
-  const { ref, state, verification, subject, folder, q, limit, cursor } = parseRequest(listRequest, input);
+  const { ref, state, verification, subject, folder, q, anchors, limit, cursor } = parseRequest(listRequest, input);
   const list = `facts ${repository.id}`;
   const after = readCursor<RankedFact>(context, list, cursor);
   const revision = await revisionAt(context, repository, ref);
@@ -61,8 +62,12 @@ async function findPage(context: Context, actor: Actor, key: RepositoryKey, inpu
     repository,
     ranked.slice(0, limit).map(({ id }) => id),
   );
+  const present = async (fact: Fact): Promise<MemoryView[]> => {
+    const memory = await viewFact(context, access, fact, revision);
+    return [anchors === "true" ? withAnchors(memory, fact, actor) : memory].filter((item) => item !== null);
+  };
   const page = {
-    items: await Promise.all(facts.map((fact) => viewFact(context, access, fact, revision))),
+    items: (await Promise.all(facts.map(present))).flat(),
     nextCursor: ranked.length > limit ? writeCursor(context, list, ranked[limit - 1]) : null,
   };
   return { page, access, revision, view, filter };

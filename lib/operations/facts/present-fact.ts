@@ -11,9 +11,16 @@ import type { Fact } from "./fact.ts";
 
 /** Verifies the fact at the commit asked: no answer rests on a stored verdict. */
 export async function viewFact(context: Context, access: Access, fact: Fact, revision: Revision): Promise<MemoryView> {
-  const { actor, repository } = access;
-  const found = await verifyFact(readerOf(context, repository), fact, revision.commit);
-  const { verdict, placements } = revision.unreadable ? lastKnownPlaces(fact) : found;
+  const found = await verifyFact(readerOf(context, access.repository), fact, revision.commit);
+  return presentFact(context, access, fact, revision.unreadable ? lastKnownPlaces(fact) : found);
+}
+
+export async function presentFact(
+  context: Context,
+  { actor, repository }: Access,
+  fact: Fact,
+  { verdict, placements }: Verification,
+): Promise<MemoryView> {
   return describeMemory(fact, {
     verification: verdict,
     citations: presentCitations(fact, placements, actor),
@@ -22,7 +29,7 @@ export async function viewFact(context: Context, access: Access, fact: Fact, rev
   });
 }
 
-function lastKnownPlaces(fact: Fact): Verification {
+export function lastKnownPlaces(fact: Fact): Verification {
   return {
     verdict: fact.verification === "unanchored" ? "unanchored" : "unknown",
     placements: fact.placements.map((placement) => placement && { ...placement, status: "unknown" }),

@@ -12,6 +12,9 @@ import { audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote, firstVote } from "../memories/cast-vote.ts";
 import { type Alongside, type Stored, withAuthor } from "../memories/memory-row.ts";
+import { linkReplaced, refuseUnapprovedLink } from "../memories/replacements.ts";
+import { deskOfFacts } from "../recall/desk.ts";
+import { similarTo } from "../recall/similar.ts";
 import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
 import { prepareVerdict } from "../verdicts/stored-verdict.ts";
@@ -42,7 +45,9 @@ export async function storeFact(
   const at = { fact: request.fact, commit, refName: request.ref ?? access.repository.defaultBranch };
   const citations = await anchorRequestCitations(context, access, request.citations, at);
   const { outcome, memory } = await saveStatement(context, access, request, citations);
-  return { outcome, memory: await viewFact(context, access, memory, { commit, unreadable: false }), similar: [] };
+  const revision = { commit, unreadable: false };
+  const similar = await similarTo(await deskOfFacts(context, access, revision), memory);
+  return { outcome, memory: await viewFact(context, access, memory, revision), similar };
 }
 
 /** Creates the fact, or reinforces the one that says the same. The request has passed the guard. */
@@ -74,6 +79,12 @@ export async function saveStatement(
           outcome: "created",
           memory: await createFact(context, access, write, request, { ...terms, statementKey: key, ...verdict(write) }),
         };
+      }
+      if (request.replaces) {
+        const where = { id: stored.memory.id };
+        if (known && terms.state === "suggested") refuseUnapprovedLink(known, request.replaces);
+        await linkReplaced(context, write.tx, write.holder, where.id, request.replaces);
+        stored.memory = (await write.tx.memory.findUniqueOrThrow({ where, include: withAuthor })) as Fact;
       }
       await write.recheck([stored.memory]);
       await alongside?.(write.tx, stored);

@@ -1,10 +1,12 @@
 import { IbidError, isIbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
+import type { Holder } from "../../db/hot-queries.ts";
 import { recheckFacts } from "../checks/request-check.ts";
 import type { WatchedFact } from "../checks/watch.ts";
 import type { Context } from "../context.ts";
 import { withAuthor } from "../memories/memory-row.ts";
+import { inheritReplaced, settleReplacements } from "../memories/replacements.ts";
 import type { Repository } from "../repositories/repository.ts";
 import type { Fact } from "./fact.ts";
 
@@ -13,6 +15,7 @@ export interface Write {
   /** As they stand under the lock. */
   verifiedCommit: string | null;
   factCount: number;
+  holder: Holder;
   /** Queues, with this transaction, the pull request checks that these facts bear on. */
   recheck(facts: WatchedFact[]): Promise<void>;
 }
@@ -28,12 +31,15 @@ export async function writeFacts<T>(
     const locked = await tx.repository.update({
       where: { id: repositoryId },
       data: { factsVersion: { increment: 1 } },
-      select: { verifiedCommit: true, factCount: true },
+      select: { verifiedCommit: true, factCount: true, hasReplacements: true },
     });
     const recheck = async (facts: WatchedFact[]) => {
       if (facts.length > 0 && (await recheckFacts(context, tx, repositoryId, facts))) queued = true;
     };
-    return work({ tx, recheck, ...locked });
+    const holder = { scope: "repository", id: repositoryId } as const;
+    const done = await work({ tx, recheck, holder, ...locked });
+    if (locked.hasReplacements) await settleReplacements(context, tx, holder);
+    return done;
   });
   if (queued) context.queue.wake("check");
   return result;
@@ -84,8 +90,11 @@ export async function removeFacts(tx: Tx, repositoryId: bigint, where: Prisma.Me
     take,
   });
   if (rows.length === 0) return rows;
+  const holder = { scope: "repository", id: repositoryId } as const;
   await tx.memory.deleteMany({ where: { id: { in: rows.map(({ id }) => id) } } });
-  await tx.repository.update({ where: { id: repositoryId }, data: { factCount: { decrement: rows.length } } });
+  await inheritReplaced(tx, holder, rows);
+  await tx.$executeRaw`
+    UPDATE "Repository" SET "factCount" = "factCount" - ${rows.length}::int, "removedIn" = "factsVersion" WHERE id = ${repositoryId}`;
   return rows;
 }
 

@@ -38,7 +38,7 @@ export async function castVote(context: Context, tx: Tx, id: string, by: Voter, 
       votes: { deleteMany: {}, createMany: { data: votes } },
       usefulness: usefulness(votes),
       expiresAt: up ? addDays(now, by.retentionDays) : undefined,
-      state: memory.state === "active" && isVotedDown(memory.scope, votes) ? "hidden" : undefined,
+      state: memory.state !== "suggested" && !up && isVotedDown(memory.scope, votes) ? "hidden" : undefined,
     },
     include: withAuthor,
   });

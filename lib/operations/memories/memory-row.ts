@@ -1,17 +1,11 @@
 import { IbidError } from "../../base/errors.ts";
 import { sha256 } from "../../base/keyring.ts";
 import type { Tx } from "../../db/database.ts";
-import type { Memory } from "../../db/generated/client.ts";
-import type { Citation, Placement } from "../../domain/citation.ts";
+import type { MemoryRow } from "../../db/hot-queries.ts";
 import type { EntityName, MemoryView } from "../../domain/memory.ts";
 import type { Context } from "../context.ts";
 
-/** A fact or a preference, as it is read from the database. */
-export type MemoryRow = Omit<Memory, "citations" | "placements"> & {
-  citations: Citation[];
-  placements: (Placement | null)[];
-  author: { login: string } | null;
-};
+export type { MemoryRow };
 
 export const withAuthor = { author: { select: { login: true } } } as const;
 

@@ -1,6 +1,7 @@
 import { addDays } from "../../base/clock.ts";
 import type { Context } from "../context.ts";
 import { removeFacts, writeFacts } from "../facts/write-facts.ts";
+import { writePreferences } from "../preferences/preference.ts";
 
 const BATCH_SIZE = 500;
 /** GitHub redelivers for three days, so an id is needed no longer than that. */
@@ -26,7 +27,11 @@ export async function purgeExpired(context: Context): Promise<void> {
       }),
     );
   }
-  await inBatches((limit) => db.memory.deleteMany({ where: { scope: "user", ...expired }, limit }));
+  for (const { authorId } of await db.memory.groupBy({ by: ["authorId"], where: { scope: "user", ...expired } })) {
+    if (authorId === null) continue;
+    const where = { scope: "user", authorId, ...expired } as const;
+    await inBatches((limit) => writePreferences(context, authorId, (tx) => tx.memory.deleteMany({ where, limit })));
+  }
   await inBatches((limit) => db.token.deleteMany({ where: expired, limit }));
   await inBatches((limit) => db.login.deleteMany({ where: expired, limit }));
   await inBatches((limit) => db.export.deleteMany({ where: expired, limit }), 5);

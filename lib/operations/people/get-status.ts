@@ -1,5 +1,5 @@
 import { isIbidError } from "../../base/errors.ts";
-import type { Actor } from "../../domain/access.ts";
+import type { Actor, PersonSettings } from "../../domain/access.ts";
 import type { BillingEntity } from "../../domain/billing.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { anySituation, type Decision, decide, decisionOf, type PolicyStatus } from "../../domain/policy.ts";
@@ -15,23 +15,32 @@ export async function getStatus(context: Context, actor: Actor, input: unknown):
   return (await policyFor(context, actor, access?.repository ?? null, surface)).status;
 }
 
-/** `owner` is the entity whose preferences this actor gets, if any. */
+/** The person and the entity whose preferences an actor gets. */
+interface Sponsored {
+  person: PersonSettings;
+  owner: BillingEntity;
+}
+
 export async function policyFor(
   context: Context,
   actor: Actor,
   repository: Repository | null,
   surface: string | undefined,
-): Promise<{ status: PolicyStatus; owner: BillingEntity | null }> {
+): Promise<{ status: PolicyStatus; sponsored: Sponsored | null }> {
   const facts = decisionOf(await ruleOnFacts(context, actor, repository));
-  const answer = (preferences: Decision, owner: BillingEntity | null = null) => ({
+  const answer = (preferences: Decision, sponsored: Sponsored | null = null) => ({
     status: { facts, preferences },
-    owner: preferences.allowed ? owner : null,
+    sponsored: preferences.allowed ? sponsored : null,
   });
   if (actor.userId === null) return answer(decisionOf(decide("preferences", { ...anySituation, person: null })));
   try {
     const standing = await standingOf(context, actor);
+    const { person, active: owner } = standing;
     // A token that is bound to a surface keeps it, whatever the request says.
-    return answer(decisionOf(ruleOnPreferences(standing, actor.surface ?? surface ?? null)), standing.active);
+    return answer(
+      decisionOf(ruleOnPreferences(standing, actor.surface ?? surface ?? null)),
+      owner && { person, owner },
+    );
   } catch (error) {
     // One organization that GitHub does not answer for should not cost everyone the facts of the others.
     if (!repository || !isIbidError(error, "github_unavailable")) throw error;

@@ -1,6 +1,5 @@
 import { IbidError, isIbidError } from "../../base/errors.ts";
-import type { User } from "../../db/generated/client.ts";
-import { type Actor, refuseReadOnly, requirePerson } from "../../domain/access.ts";
+import { type Actor, type PersonSettings, refuseReadOnly, requirePerson } from "../../domain/access.ts";
 import { type PersonalSettings, personalSettings } from "../../domain/admin-requests.ts";
 import { type BillingEntity, nameOf, sponsorshipOf } from "../../domain/billing.ts";
 import type { EntityName } from "../../domain/memory.ts";
@@ -11,7 +10,7 @@ import type { Context } from "../context.ts";
 import { type Organization, organizationsOf } from "../entities/organizations.ts";
 import { ruleOnPreferences, standingOf } from "./standing.ts";
 
-function settingsOf(person: User, organizations: Organization[]): PersonalSettings {
+function settingsOf(person: PersonSettings, organizations: Organization[]): PersonalSettings {
   const { chosen } = sponsorshipOf(person, organizations);
   const { preferencesEnabled: preferences, factsEnabled: facts, requireApproval } = person;
   return { preferences, facts, requireApproval, defaultBillingEntity: chosen && nameOf(chosen) };

@@ -1,23 +1,24 @@
 import { IbidError } from "../../base/errors.ts";
-import type { User } from "../../db/generated/client.ts";
-import type { PersonActor } from "../../domain/access.ts";
+import type { PersonActor, PersonSettings } from "../../domain/access.ts";
 import { type BillingEntity, type Sponsorship, sponsorshipOf } from "../../domain/billing.ts";
 import { anySituation, decide, type Ruling } from "../../domain/policy.ts";
 import type { Context } from "../context.ts";
-import { type Organization, organizationsOf } from "../entities/organizations.ts";
+import { listOrganizations, type Organization, organizationsOf } from "../entities/organizations.ts";
 
 /** A person's own settings, and where GitHub says that they belong. */
 export interface Standing extends Sponsorship {
-  person: User;
+  person: PersonSettings;
   organizations: Organization[];
 }
 
-export function loadPerson(context: Context, actor: PersonActor): Promise<User> {
-  return context.db.user.findUniqueOrThrow({ where: { id: actor.userId } });
+export async function loadPerson(context: Context, actor: PersonActor): Promise<PersonSettings> {
+  return actor.known?.person ?? context.db.user.findUniqueOrThrow({ where: { id: actor.userId } });
 }
 
 export async function standingOf(context: Context, actor: PersonActor): Promise<Standing> {
-  const [person, organizations] = [await loadPerson(context, actor), await organizationsOf(context, actor)];
+  const version = actor.known?.directoryVersion;
+  const all = await context.recent(`organizations ${version}`, () => listOrganizations(context), version === undefined);
+  const [person, organizations] = [await loadPerson(context, actor), await organizationsOf(context, actor, all)];
   return { person, organizations, ...sponsorshipOf(person, organizations) };
 }
 

@@ -28,14 +28,16 @@ export type TokenHolder = Extract<ScopeKey, { type: "user" | "repository" }>;
 const unexpired = (context: Context) => ({ OR: [{ expiresAt: null }, { expiresAt: { gt: context.clock.now() } }] });
 
 export async function authenticate(context: Context, token: string): Promise<{ tokenId: string; actor: Actor }> {
-  const row = await context.db.token.findFirst({
-    where: { hash: sha256(token), ...unexpired(context) },
-    include: { user: true },
-  });
+  const row = await context.hot.credentials(sha256(token), context.clock.now());
   if (row) {
-    const { id: tokenId, user, repositoryId, readOnly, surface, expiresAt } = row;
+    const { tokenId, repositoryId, readOnly, surface, expiresAt, directoryVersion } = row;
     const reach = { via: "token", readOnly, surface, expiresAt } as const;
-    if (user) return { tokenId, actor: { ...reach, userId: user.id, login: user.login } };
+    if (row.id !== null) {
+      return {
+        tokenId,
+        actor: { ...reach, userId: row.id, login: row.login, known: { person: row, directoryVersion } },
+      };
+    }
     if (repositoryId) return { tokenId, actor: { ...reach, userId: null, login: `token:${row.name}`, repositoryId } };
   }
   throw new IbidError(

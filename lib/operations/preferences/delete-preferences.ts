@@ -5,7 +5,9 @@ import { idsRequest } from "../../domain/requests.ts";
 import { type AuditActor, type AuditEvent, type AuditPlace, audit } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { type Alongside, memoryNotFound } from "../memories/memory-row.ts";
+import { inheritReplaced } from "../memories/replacements.ts";
 import { leaveTombstones } from "../memories/tombstones.ts";
+import { unshelve } from "../recall/open-shelf.ts";
 import { findPreference, openOwnPreferences, placeOfPreference, writePreferences } from "./preference.ts";
 
 const BATCH_SIZE = 500;
@@ -46,14 +48,15 @@ export async function eraseEveryPreference(context: Context, actor: AuditActor, 
 }
 
 /** Deletes one batch of one person's. Those that had expired go too, uncounted. */
-export function erasePreferences(
+export async function erasePreferences(
   context: Context,
   actor: AuditActor,
   authorId: bigint,
   where: Prisma.MemoryWhereInput,
   alongside?: Alongside<number>,
 ) {
-  return writePreferences(context, authorId, async (tx) => {
+  const holder = { scope: "user", id: authorId } as const;
+  const { rows, live } = await writePreferences(context, authorId, async (tx) => {
     const rows = await tx.memory.findMany({
       where: { AND: [{ scope: "user", authorId }, where] },
       select: {
@@ -64,10 +67,12 @@ export function erasePreferences(
         billingType: true,
         billingId: true,
         expiresAt: true,
+        replacesIds: true,
       },
       take: BATCH_SIZE,
     });
     await tx.memory.deleteMany({ where: { id: { in: rows.map(({ id }) => id) } } });
+    await inheritReplaced(tx, holder, rows);
     const live = rows.filter(({ expiresAt }) => expiresAt > context.clock.now());
     await leaveTombstones(context, tx, live);
     const places = new Map<string, AuditPlace>();
@@ -80,6 +85,8 @@ export function erasePreferences(
     }
     await audit(context, tx, actor, ...events);
     await alongside?.(tx, live.length);
-    return { deleted: live.length, full: rows.length === BATCH_SIZE };
+    return { rows, live };
   });
+  unshelve(context, holder, rows);
+  return { deleted: live.length, full: rows.length === BATCH_SIZE };
 }

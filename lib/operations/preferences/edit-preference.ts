@@ -15,6 +15,7 @@ import {
   refuseOtherRevision,
   withAuthor,
 } from "../memories/memory-row.ts";
+import { linkReplaced } from "../memories/replacements.ts";
 import {
   type Author,
   openToChange,
@@ -63,6 +64,7 @@ export function savePreferenceEdit(
       );
     }
     const { quotes, origins } = saidFor(current);
+    if (request.replaces) await linkReplaced(context, tx, { scope, id: actor.userId }, id, request.replaces, true);
     const edited = (await tx.memory.update({
       where: { id },
       data: {

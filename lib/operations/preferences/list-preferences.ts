@@ -1,6 +1,5 @@
 import type { Prisma } from "../../db/generated/client.ts";
 import type { Actor, PersonActor } from "../../domain/access.ts";
-import { type BillingEntity, nameOf } from "../../domain/billing.ts";
 import type { MemoryState, MemoryView, Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { listRequest } from "../../domain/requests.ts";
@@ -10,9 +9,6 @@ import { unexpired } from "../entities/open-scope.ts";
 import { billingNames, type MemoryRow, withAuthor } from "../memories/memory-row.ts";
 import { type Owned, presentOwned } from "../memories/present-owned.ts";
 import { findPreference, openOwnPreferences, presentPreference, viewPreference } from "./preference.ts";
-
-/** More than any budget is likely to hold. */
-const RECALL_CANDIDATES = 300;
 
 const byUsefulness: Prisma.MemoryOrderByWithRelationInput[] = [{ usefulness: "desc" }, { id: "desc" }];
 
@@ -65,20 +61,4 @@ export async function browsePreferences(context: Context, actor: Actor, input: u
   const countByState: Partial<Record<MemoryState, number>> = {};
   for (const { state, _count } of counts) countByState[state] = _count;
   return { ...page, countByState };
-}
-
-/** Only those of the person's active entity are recalled. */
-export async function recallablePreferences(context: Context, actor: PersonActor, owner: BillingEntity) {
-  const where = {
-    ...preferencesOf(context, actor),
-    state: "active",
-    billingType: owner.type,
-    billingId: owner.id,
-  } as const;
-  const rows = await context.db.memory.findMany({ where, orderBy: byUsefulness, take: RECALL_CANDIDATES });
-  const author = { login: actor.login };
-  return {
-    candidates: rows.map((row) => presentPreference(context, { ...row, author } as MemoryRow, nameOf(owner))),
-    available: rows.length < RECALL_CANDIDATES ? rows.length : await context.db.memory.count({ where }),
-  };
 }

@@ -11,6 +11,7 @@ import { type AdminAbility, type Entity, type EntityKey, openEntity } from "../e
 import { refuseSurface, unexpired } from "../entities/open-scope.ts";
 import type { Voter } from "../memories/cast-vote.ts";
 import { billingEntityOf, describeMemory, type MemoryRow, memoryNotFound, withAuthor } from "../memories/memory-row.ts";
+import { settleReplacements } from "../memories/replacements.ts";
 import { ruleOnPreferences, type Standing, standingOf } from "../people/standing.ts";
 
 export function presentPreference(context: Context, row: MemoryRow, billingEntity: EntityName): MemoryView {
@@ -96,7 +97,9 @@ export function writePreferences<T>(context: Context, userId: bigint, work: (tx:
       data: { preferencesVersion: { increment: 1 } },
       select: { id: true },
     });
-    return work(tx);
+    const done = await work(tx);
+    await settleReplacements(context, tx, { scope: "user", id: userId });
+    return done;
   });
 }
 

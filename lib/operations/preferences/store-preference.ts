@@ -13,11 +13,15 @@ import type { Context } from "../context.ts";
 import { unexpired } from "../entities/open-scope.ts";
 import { castVote, firstVote } from "../memories/cast-vote.ts";
 import { type Alongside, type MemoryRow, type Stored, withAuthor } from "../memories/memory-row.ts";
+import { linkReplaced, refuseUnapprovedLink } from "../memories/replacements.ts";
 import { requireBillingEntity } from "../people/standing.ts";
+import { deskOfPreferences } from "../recall/desk.ts";
+import { similarTo } from "../recall/similar.ts";
 import {
   type Author,
   openAsAuthor,
   placeOfPreference,
+  requirePreference,
   viewPreference,
   voterFor,
   waitsForApproval,
@@ -30,8 +34,9 @@ export async function storePreference(context: Context, actor: Actor, input: unk
   const request = parseRequest(preferenceRequest, input);
   guardMemory(request);
   const said = { quotes: quotesOf(context, request.citations), origins: await originsOf(context, request) };
+  const desk = await deskOfPreferences(context, author.standing.person, requireBillingEntity(context, author.standing));
   const { outcome, memory } = await savePreference(context, author, request, said);
-  return { outcome, memory: await viewPreference(context, memory), similar: [] };
+  return { outcome, memory: await viewPreference(context, memory), similar: await similarTo(desk, memory) };
 }
 
 /** The person's words, and the repositories in which they said them. */
@@ -104,6 +109,12 @@ export function savePreference(
     const stored: Stored = known
       ? { outcome: "reinforced", memory: await reinforce(tx, known as MemoryRow) }
       : { outcome: "created", memory: await create(tx) };
+    if (request.replaces) {
+      if (known && waitsForApproval(author)) refuseUnapprovedLink(known, request.replaces);
+      const holder = { scope: "user", id: actor.userId } as const;
+      await linkReplaced(context, tx, holder, stored.memory.id, request.replaces);
+      stored.memory = await requirePreference(context, tx, actor, stored.memory.id);
+    }
     await alongside?.(tx, stored);
     return stored;
   });

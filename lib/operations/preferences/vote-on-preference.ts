@@ -6,6 +6,7 @@ import { voteRequest } from "../../domain/requests.ts";
 import { audit } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
+import { unlinkReplaced } from "../memories/replacements.ts";
 import {
   openToChange,
   placeOfPreference,
@@ -29,6 +30,7 @@ export async function confirmPreference(context: Context, asker: Actor, id: stri
   const { actor } = await openToChange(context, asker, id);
   const confirmed = await writePreferences(context, actor.userId, async (tx) => {
     const current = await requirePreference(context, tx, actor, id);
+    if (current.state === "superseded") await unlinkReplaced(tx, { scope: "user", id: actor.userId }, id);
     if (current.state !== "active") {
       await tx.memory.update({ where: { id }, data: { state: "active" }, select: { id: true } });
       const place = await placeOfPreference(tx, current);

@@ -16,10 +16,13 @@ export async function loadRepository(
   context: Context,
   where: { id: bigint } | { slug: string },
 ): Promise<Repository | null> {
-  const row = await context.db.repository.findUnique({ where, include: { owner: { include: { enterprise: true } } } });
-  const installationId = row?.owner.installationId;
-  if (!row?.slug || !installationId || !serves(context, row.owner.login)) return null;
-  return { ...row, account: row.owner, owner: row.owner.login, installationId };
+  const row = await context.hot.repository(where);
+  if (!row?.slug) return null;
+  const account = await context.recent(`account ${row.ownerId} ${row.ownerVersion}`, async () =>
+    context.db.account.findUniqueOrThrow({ where: { id: row.ownerId }, include: { enterprise: true } }),
+  );
+  const { login, installationId } = account;
+  return installationId && serves(context, login) ? { ...row, account, owner: login, installationId } : null;
 }
 
 export function fullName(repository: { owner: string; name: string }): string {

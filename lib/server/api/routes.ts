@@ -59,6 +59,9 @@ export function apiRoutes(operations: Operations, countRequest: (tokenId: string
   );
 
   api.post("/recall", async (call) => call.json(await operations.recall(call.var.actor, await body(call))));
+  api.post("/recall/candidates", async (call) =>
+    call.json(await operations.recallCandidates(call.var.actor, await body(call))),
+  );
   api.get("/status", async (call) => call.json(await operations.getStatus(call.var.actor, query(call))));
 
   for (const routes of [adminRoutes, agentRoutes, importRoutes]) api.route("/", routes(operations));

@@ -2,7 +2,9 @@
 
 CREATE FUNCTION stamp_memory() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-  NEW."changedIn" := coalesce((SELECT "factsVersion" FROM "Repository" WHERE id = NEW."repositoryId"), 0);
+  NEW."changedIn" := coalesce(
+    (SELECT "factsVersion" FROM "Repository" WHERE id = NEW."repositoryId"),
+    (SELECT "preferencesVersion" FROM "User" WHERE id = NEW."authorId"));
   RETURN NEW;
 END $$;
 
@@ -25,3 +27,6 @@ END $$;
 
 CREATE TRIGGER stamp_enterprise AFTER UPDATE ON "Enterprise" FOR EACH ROW
   WHEN (OLD IS DISTINCT FROM NEW) EXECUTE FUNCTION stamp_enterprise();
+
+-- Prisma's schema cannot express a partial index, and leaves it alone.
+CREATE INDEX "Memory_replacements_idx" ON "Memory" ("repositoryId") WHERE "replacesIds" <> '{}';

@@ -97,6 +97,23 @@ export const rows = [
     ({ name }) => ["GET", `/status?repository=${name}`],
     machines,
   ),
+  row(
+    "recallCandidates",
+    "repository",
+    "read",
+    ({ name }) => [{ repository: name }],
+    (_, [body]) => ["POST", "/recall/candidates", body],
+    machines,
+  ),
+  row("listGroups", "repository", "write", named(), undefined, machines),
+  row(
+    "settleGroup",
+    "repository",
+    "write",
+    async (target, scene) => [target.name, { keep: await newFact(target, scene), replaces: [] }],
+    undefined,
+    writes,
+  ),
   row("listFacts", "repository", "write", named({}), at("GET", "/facts"), machines),
   row("browseFacts", "repository", "write", named({}), undefined, machines),
   row(

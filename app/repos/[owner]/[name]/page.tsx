@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { Suspense } from "react";
 import { MemoryList } from "@/app/_components/memory-list.tsx";
 import { Blank } from "@/app/_components/notices.tsx";
 import { Pager } from "@/app/_components/pager.tsx";
@@ -19,6 +20,7 @@ import { CheckedAt } from "./checked-at.tsx";
 import { FactRow } from "./fact-row.tsx";
 import { Filters, VerdictTabs } from "./filters.tsx";
 import { Folders } from "./folders.tsx";
+import { Groups } from "./groups.tsx";
 import { Health } from "./health.tsx";
 import { RepositoryHeader } from "./repository-header.tsx";
 
@@ -50,6 +52,9 @@ export default async function RepositoryPage({ params, searchParams }: Props) {
         <CheckedAt commit={page.commit} unreadable={page.unreadable} repositoryUrl={repository.url} />
       </p>
       <Health path={path} query={query} counts={Object.fromEntries(page.health)} />
+      <Suspense>
+        <Groups actor={actor} repository={repository} />
+      </Suspense>
       <div className="flex flex-col gap-6 lg:flex-row">
         <div className="flex min-w-0 grow flex-col gap-4">
           <Filters

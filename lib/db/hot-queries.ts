@@ -1,0 +1,88 @@
+import pg from "pg";
+import type { Citation, Placement } from "../domain/citation.ts";
+import type { Memory, Repository, Token, User } from "./generated/client.ts";
+
+// The queries of every recall. Through Prisma, each would cost more than all the rest of it.
+
+/** One repository's facts, or one person's preferences. */
+export interface Holder {
+  scope: "repository" | "user";
+  id: bigint;
+}
+
+/** A fact or a preference, as it is read from the database. */
+export type MemoryRow = Omit<Memory, "citations" | "placements"> & {
+  citations: Citation[];
+  placements: (Placement | null)[];
+  author: { login: string } | null;
+};
+
+/** `citations` is still JSON, and null where it was not asked for. */
+export type IndexRow = Omit<MemoryRow, "citations" | "watchKeys" | "author"> & { citations: string | null };
+
+export type Credentials = Pick<Token, "name" | "repositoryId" | "readOnly" | "surface" | "expiresAt"> & {
+  tokenId: string;
+  /** Rises with every change of an organization or an enterprise. */
+  directoryVersion: bigint;
+} & (User | { id: null });
+
+const types = {
+  getTypeParser: (oid: number) => (oid === pg.types.builtins.INT8 ? BigInt : pg.types.getTypeParser(oid)),
+};
+
+const held = { repository: `"repositoryId" = $1`, user: `"authorId" = $1 AND scope = 'user'` };
+
+export type HotQueries = ReturnType<typeof createHotQueries>;
+
+/** With `prepare`, each is planned once. That is for the embedded database: a pooler before PostgreSQL may not allow it. */
+export function createHotQueries(pool: pg.Pool, prepare: boolean) {
+  async function run<Row>(name: string, text: string, values: unknown[]): Promise<Row[]> {
+    return (await pool.query({ name: prepare ? name : undefined, text, values, types })).rows;
+  }
+
+  return {
+    async credentials(hash: string, now: Date): Promise<Credentials | undefined> {
+      const text = `
+        SELECT t.id AS "tokenId", t.name, t."repositoryId", t."readOnly", t.surface, t."expiresAt", u.*,
+               (SELECT coalesce(sum("accessVersion" + 1), 0) FROM "Account" WHERE type = 'organization') AS "directoryVersion"
+        FROM "Token" t LEFT JOIN "User" u ON u.id = t."userId"
+        WHERE t.hash = $1 AND (t."expiresAt" IS NULL OR t."expiresAt" > $2)`;
+      return (await run<Credentials>("credentials", text, [hash, now]))[0];
+    },
+
+    async repository(where: { id: bigint } | { slug: string }) {
+      const [column, value] = "id" in where ? ["id", where.id] : ["slug", where.slug];
+      const text = `
+        SELECT r.*, a."accessVersion" AS "ownerVersion" FROM "Repository" r JOIN "Account" a ON a.id = r."ownerId"
+        WHERE r.${column} = $1`;
+      return (await run<Repository & { ownerVersion: number }>(`repository by ${column}`, text, [value]))[0];
+    },
+
+    /** In the order of their changes. An `after` with no id starts past that whole version. */
+    changedMemories(
+      { scope, id }: Holder,
+      after: { changedIn: number; id?: string },
+      take: number,
+      withCitations: boolean,
+    ) {
+      const text = `
+        SELECT id, scope, state, "repositoryId", "authorId", text, subject, reason, globs, "statementKey", placements,
+               verification, withheld, "verdictDue", usefulness, "sourceAgent", "sourceModel", "sourceUrl", origins,
+               "writtenBy", "billingType", "billingId", "replacesIds", "changedIn", version, "createdAt", "expiresAt",
+               CASE WHEN $5 THEN citations::text END AS citations
+        FROM "Memory" WHERE ${held[scope]} AND ("changedIn", id) > ($2, $3) ORDER BY "changedIn", id LIMIT $4`;
+      const start = after.id === undefined ? [after.changedIn + 1, ""] : [after.changedIn, after.id];
+      return run<IndexRow>(`changes of ${scope}`, text, [id, ...start, take, withCitations]);
+    },
+
+    async memoryIds({ scope, id }: Holder): Promise<string[]> {
+      const text = `SELECT string_agg(id, ' ') AS ids FROM "Memory" WHERE ${held[scope]}`;
+      return (await run<{ ids: string | null }>(`ids of ${scope}`, text, [id]))[0]?.ids?.split(" ") ?? [];
+    },
+
+    citations(ids: string[]) {
+      const text = `SELECT id, citations::text FROM "Memory" WHERE id = ANY($1::text[])`;
+      return run<{ id: string; citations: string }>("citations", text, [ids]);
+    },
+  };
+}

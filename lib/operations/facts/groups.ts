@@ -1,0 +1,105 @@
+import { inSlices, type Work } from "../../base/work.ts";
+import { type Actor, requirePerson } from "../../domain/access.ts";
+import type { MemoryView } from "../../domain/memory.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { settleRequest } from "../../domain/requests.ts";
+import { compareStatements } from "../../search/compare.ts";
+import { MAX_CONTRADICTORS } from "../../search/select.ts";
+import { audit, placeOfRepository } from "../audit/audit.ts";
+import type { Context } from "../context.ts";
+import { castVote } from "../memories/cast-vote.ts";
+import { linkReplaced } from "../memories/replacements.ts";
+import { deskOfFacts } from "../recall/desk.ts";
+import type { Shelf, Shelved } from "../recall/shelf.ts";
+import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
+import { revisionAt } from "../repositories/resolve-ref.ts";
+import { requireFact, voterIn } from "./fact.ts";
+import { writeFacts } from "./write-facts.ts";
+
+const SHOWN_GROUPS = 10;
+const MAX_TWINS = 10;
+/** A large repository is compared over several visits, newest facts first. */
+const COMPARING_MS = 1000;
+
+export interface Group {
+  relation: "rewording" | "contradiction";
+  /** Most useful first, with their verdicts on the default branch. */
+  facts: MemoryView[];
+}
+
+/** Active facts that say the same in other words, or that contradict each other. */
+export async function listGroups(context: Context, actor: Actor, key: RepositoryKey) {
+  const access = await openRepository(context, actor, key, "browse");
+  const desk = await deskOfFacts(context, access, await revisionAt(context, access.repository));
+  await inSlices(compareNewcomers(desk.shelf, performance.now() + COMPARING_MS));
+  const found = await inSlices(groupsOn(desk.shelf, (item) => desk.holds(item) && item.row.state === "active"));
+  const groups: Group[] = [];
+  for (const { relation, items } of found.slice(0, SHOWN_GROUPS)) {
+    const examined = await Promise.all(items.map(desk.examine));
+    groups.push({ relation, facts: await Promise.all(examined.flatMap((each) => each?.view() ?? [])) });
+  }
+  return { groups, total: found.length, uncompared: desk.shelf.uncompared.size };
+}
+
+function* compareNewcomers(shelf: Shelf, deadline: number): Work<void> {
+  for (const id of [...shelf.uncompared].reverse()) {
+    if (performance.now() > deadline) return;
+    const item = shelf.index.get(id);
+    const similar = item ? shelf.index.similarTo(item, (other) => other.id !== id, MAX_TWINS) : [];
+    const twins = similar.filter(({ relation }) => relation !== "related").map((twin) => twin.item.id);
+    if (twins.length > 0) shelf.twins.set(id, twins);
+    else shelf.twins.delete(id);
+    shelf.uncompared.delete(id);
+    yield;
+  }
+}
+
+/** Contradictions first. Each fact is in one group at most, and relates directly to that group's first. */
+function* groupsOn(
+  shelf: Shelf,
+  isActive: (item: Shelved) => boolean,
+): Work<{ relation: Group["relation"]; items: Shelved[] }[]> {
+  const neighbours = new Map<Shelved, Set<Shelved>>();
+  for (const [id, twins] of [...shelf.twins]) {
+    for (const twin of twins) {
+      const [a, b] = [shelf.index.get(id), shelf.index.get(twin)];
+      if (!a || !b || !isActive(a) || !isActive(b)) continue;
+      neighbours.set(a, (neighbours.get(a) ?? new Set<Shelved>()).add(b));
+      neighbours.set(b, (neighbours.get(b) ?? new Set<Shelved>()).add(a));
+    }
+    yield;
+  }
+  const byUsefulness = (a: Shelved, b: Shelved) => b.usefulness - a.usefulness || (a.id < b.id ? -1 : 1);
+  const [groups, grouped] = [[] as { relation: Group["relation"]; items: Shelved[] }[], new Set<Shelved>()];
+  for (const relation of ["contradiction", "rewording"] as const) {
+    for (const first of [...neighbours.keys()].sort(byUsefulness)) {
+      yield;
+      if (grouped.has(first)) continue;
+      const related = [...(neighbours.get(first) ?? [])].filter(
+        (other) => compareStatements(first, other) === relation,
+      );
+      const others = related.filter((other) => !grouped.has(other));
+      if (others.length === 0 || (relation === "contradiction" && related.length > MAX_CONTRADICTORS)) continue;
+      const items = [first, ...others].sort(byUsefulness);
+      for (const item of items) grouped.add(item);
+      groups.push({ relation, items });
+    }
+  }
+  return groups;
+}
+
+/** Merges rewordings or settles a contradiction: the one that is kept is upvoted, and replaces the others. */
+export async function settleGroup(context: Context, actor: Actor, key: RepositoryKey, input: unknown): Promise<void> {
+  const access = await openRepository(context, actor, key, "change");
+  requirePerson(actor, "merge facts");
+  const { repository } = access;
+  const { keep, replaces } = parseRequest(settleRequest, input);
+  await requireFact(context, repository, keep);
+  await writeFacts(context, repository.id, async ({ tx, recheck }) => {
+    await linkReplaced(context, tx, { scope: "repository", id: repository.id }, keep, replaces);
+    const kept = await castVote(context, tx, keep, voterIn(access), true);
+    const [details, place] = [{ fields: ["replaces"] }, placeOfRepository(repository)];
+    await audit(context, tx, actor, { action: "memory.edited", targets: [keep], details, place });
+    await recheck([kept]);
+  });
+}

@@ -1,0 +1,110 @@
+import type { Actor } from "../../domain/access.ts";
+import type { Citation } from "../../domain/citation.ts";
+import type { MemoryView } from "../../domain/memory.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import type { Candidate, Candidates } from "../../domain/recall.ts";
+import { composeRecallText } from "../../domain/recall-text.ts";
+import { type RecallRequest, recallRequest } from "../../domain/requests.ts";
+import type { Context } from "../context.ts";
+import { maySeeAnchor, presentFact } from "../facts/present-fact.ts";
+import type { MemoryRow } from "../memories/memory-row.ts";
+import type { Access } from "../repositories/open-repository.ts";
+import { fullName } from "../repositories/repository.ts";
+import { opener, shelfOfFacts } from "./open-shelf.ts";
+import { beginRecall, isLikelyRecalled } from "./recall.ts";
+import { isInUse, type Shelved } from "./shelf.ts";
+
+/** The client's code may withhold some that the default branch does not, and uphold some that it withholds. */
+const SPARE = 10;
+const MAX_WITHHELD = 100;
+const MAX_CONTRADICTORS = 10;
+
+/** The best facts for a task whatever their verdict, for a client that verifies them against its own working tree. */
+export async function recallCandidates(context: Context, actor: Actor, input: unknown): Promise<Candidates> {
+  const request = parseRequest(recallRequest, input);
+  const { access, status, preferences } = await beginRecall(context, actor, request);
+  const { facts, omitted } = access ? await gather(context, access, request) : { facts: [], omitted: 0 };
+  const scene = { repository: null, commit: null, available: preferences.available, maxChars: request.maxChars };
+  return {
+    repository: access && fullName(access.repository),
+    commit: access?.repository.verifiedCommit ?? null,
+    facts,
+    preferences: preferences.memories,
+    omitted: omitted + preferences.available - preferences.memories.length,
+    text: composeRecallText(scene, { facts: [], preferences: preferences.memories }).text,
+    status,
+  };
+}
+
+async function gather(context: Context, access: Access, request: RecallRequest) {
+  const shelf = await shelfOfFacts(context, access.repository);
+  const now = context.clock.now().getTime();
+  const inUse = (item: Shelved) => isInUse(item, now);
+  const { ranked, count } = shelf.index.rank(request, inUse);
+  const scores = new Map<Shelved, number | null>();
+  const room = { likely: Math.ceil(1.5 * request.limit) + SPARE, withheld: MAX_WITHHELD };
+  for (let next = ranked.next(); !next.done && room.likely > 0; next = ranked.next()) {
+    const { item, score } = next.value;
+    if (room[isLikelyRecalled(item) ? "likely" : "withheld"]-- > 0) scores.set(item, score);
+  }
+  const omitted = count((item) => isLikelyRecalled(item) && !scores.has(item));
+
+  /** A replacement that is not in use passes its part on to its own. */
+  const replacementsOf = (item: Shelved, visited = new Set([item])): Shelved[] =>
+    shelf.replacementsOf(item).flatMap((replacement) => {
+      if (visited.has(replacement)) return [];
+      return inUse(replacement) ? replacement : replacementsOf(replacement, visited.add(replacement));
+    });
+  const relatives = new Map<Shelved, Pick<Candidate, "replacedBy" | "contradictedBy">>();
+  // What is added to the map on the way is visited too.
+  for (const item of scores.keys()) {
+    const replacements = replacementsOf(item);
+    const contradictors = shelf.index.contradictorsOf(item).filter(inUse).slice(0, MAX_CONTRADICTORS);
+    for (const other of [...replacements, ...contradictors]) if (!scores.has(other)) scores.set(other, null);
+    relatives.set(item, {
+      replacedBy: replacements.map(({ id }) => id),
+      contradictedBy: contradictors.map(({ id }) => id),
+    });
+  }
+
+  const open = opener(context, shelf);
+  const facts = await Promise.all(
+    [...scores].map(async ([item, score]) => {
+      const memory = (await open(item))?.memory;
+      if (!memory || memory.citations.length !== memory.placements.length) return [];
+      const view = await presentFact(context, access, memory, {
+        verdict: memory.verification,
+        placements: memory.placements,
+      });
+      const candidate = withAnchors(view, memory, access.actor);
+      return candidate ? { ...candidate, score, ...relatives.get(item) } : [];
+    }),
+  );
+  return { facts: facts.flat(), omitted };
+}
+
+/** Citations that came together with someone else's unpushed code are left out. Null if that leaves no code. */
+export function withAnchors(view: MemoryView, { citations }: MemoryRow, viewer: Actor): Candidate | null {
+  const visible = citations.map((citation): Citation => {
+    if (citation.type === "text") return citation;
+    const anchors = citation.anchors.filter((anchor) => maySeeAnchor(citation, anchor, viewer));
+    return { type: "file", anchors, batch: citation.batch };
+  });
+  const hidden = new Set(
+    visible.flatMap((cited) => (cited.type === "file" && cited.anchors.length === 0 ? cited.batch : [])),
+  );
+  const isKept = (_: unknown, position: number) => {
+    const cited = visible[position];
+    return cited?.type === "text" || !hidden.has(cited?.batch ?? 0);
+  };
+  const anchored = visible.filter(isKept);
+  if (hidden.size > 0 && !anchored.some(({ type }) => type === "file")) return null;
+  return {
+    ...view,
+    citations: view.citations.filter(isKept),
+    anchored,
+    score: null,
+    replacedBy: [],
+    contradictedBy: [],
+  };
+}

@@ -1,0 +1,85 @@
+import type { Actor } from "../../domain/access.ts";
+import type { MemoryView } from "../../domain/memory.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import type { Recollection } from "../../domain/recall.ts";
+import { composeRecallText } from "../../domain/recall-text.ts";
+import { type RecallRequest, recallRequest } from "../../domain/requests.ts";
+import { selectMemories } from "../../search/select.ts";
+import { asRecalled } from "../../search/verify-candidates.ts";
+import type { Context } from "../context.ts";
+import { policyFor } from "../people/get-status.ts";
+import { openRepository } from "../repositories/open-repository.ts";
+import { fullName } from "../repositories/repository.ts";
+import { revisionAt } from "../repositories/resolve-ref.ts";
+import { type Desk, deskOfFacts, deskOfPreferences, type Examined } from "./desk.ts";
+import type { Shelved } from "./shelf.ts";
+
+/** More than any budget is likely to hold. */
+const MAX_PREFERENCES = 200;
+
+interface Found {
+  memories: MemoryView[];
+  /** Those, and the ones past the limit. */
+  available: number;
+}
+
+const nothing: Found = { memories: [], available: 0 };
+
+export async function recall(context: Context, actor: Actor, input: unknown): Promise<Recollection> {
+  const request = parseRequest(recallRequest, input);
+  const { access, status, preferences } = await beginRecall(context, actor, request);
+  const revision = access && (await revisionAt(context, access.repository, request.ref));
+  const facts =
+    access && revision ? await find(await deskOfFacts(context, access, revision), request, request.limit) : nothing;
+  const scene = {
+    repository: access && fullName(access.repository),
+    commit: revision?.commit ?? null,
+    available: facts.available + preferences.available,
+    maxChars: request.maxChars,
+  };
+  const recalled = composeRecallText(scene, { facts: facts.memories, preferences: preferences.memories });
+  return { commit: scene.commit, ...recalled, status };
+}
+
+/** Authorizes, and finds the preferences, which come whatever the task. `access` is null unless facts may be recalled. */
+export async function beginRecall(context: Context, actor: Actor, request: RecallRequest) {
+  const access = request.repository ? await openRepository(context, actor, request.repository, "recall") : null;
+  const { status, sponsored } = await policyFor(context, actor, access?.repository ?? null, request.surface);
+  const desk = sponsored && (await deskOfPreferences(context, sponsored.person, sponsored.owner));
+  return {
+    access: status.facts.allowed ? access : null,
+    status,
+    preferences: desk ? await find(desk, {}, MAX_PREFERENCES) : nothing,
+  };
+}
+
+/** Whether it is recalled on the default branch. That is the best guess for one that has not been verified here. */
+export function isLikelyRecalled({ row }: Shelved): boolean {
+  return row.state === "active" && !row.withheld;
+}
+
+async function find(desk: Desk, task: Pick<RecallRequest, "query" | "paths">, limit: number): Promise<Found> {
+  const { index } = desk.shelf;
+  const { targeted, ranked, count } = index.rank(task, desk.mayRecall);
+  const examined = new Map<Shelved, Examined>();
+  const { chosen, seen, passedOver } = await selectMemories<Shelved>(
+    {
+      ranked,
+      targeted,
+      replacementsOf: (item) => desk.shelf.replacementsOf(item),
+      contradictorsOf: (item) => index.contradictorsOf(item).filter(desk.mayRecall),
+      async judge(item) {
+        const found = await desk.examine(item);
+        if (!found) return { verdict: "unknown", withheld: true, citations: [] };
+        examined.set(item, found);
+        return { verdict: found.verification.verdict, withheld: found.withheld, citations: found.memory.citations };
+      },
+    },
+    limit,
+  );
+  const memories = await Promise.all(
+    chosen.map(async ({ item, contested }) => asRecalled(await (examined.get(item) as Examined).view(), contested)),
+  );
+  const unseen = count((item) => isLikelyRecalled(item) && !seen.has(item));
+  return { memories, available: memories.length + passedOver + unseen };
+}
