@@ -24,6 +24,7 @@ test("a stored fact has the documented shape", async () => {
     fact: request.fact,
     reason: request.reason,
     paths: [],
+    replaces: [],
     verification: "verified",
     citations: [{ type: "file", path: "src/http.ts", lineStart: 3, lineEnd: 3, status: "intact", landed: true }],
     author: "writer",
