@@ -13,6 +13,7 @@ interface PreferenceDetailsProps {
 
 function whyNotRecalled({ memory, billing }: PreferenceDetailsProps): string | undefined {
   if (memory.state === "suggested") return "it waits for your approval";
+  if (memory.state === "superseded") return "a newer preference replaces it";
   if (memory.state === "hidden") return "your agents voted it down";
   if (!billing || keyOfEntity(billing.active) === keyOfEntity(memory.billingEntity)) return undefined;
   if (!billing.active) return "you have no default billing entity";

@@ -27,6 +27,7 @@ const tabs = [
   ["active", "active"],
   ["suggested", "waiting for approval"],
   ["hidden", "hidden"],
+  ["superseded", "replaced"],
 ] as const;
 
 interface StateTabsProps {

@@ -80,6 +80,7 @@ function titleOfBlank({ id, q, cursor, state }: Query): string | undefined {
   if (id) return "This preference is gone, or is not yours";
   if (q || cursor) return "No preference matches";
   if (state === "suggested") return "Nothing waits for your approval";
+  if (state === "superseded") return "Nothing has been replaced";
   if (state === "hidden") return "Nothing is hidden";
   return state && "No preference matches";
 }

@@ -83,7 +83,8 @@ export type AuditAction = (typeof auditActions)[number];
 
 export const auditGroups = ["memory", "export", "policy", "settings", "token"] as const;
 
-const day = z.iso.date("must be a date, such as 2030-01-31");
+const notADay = "must be a date, such as 2030-01-31";
+const day = z.iso.date(notADay).refine((date) => date >= "1970" && date < "9999", notADay);
 
 export const auditRequest = pageRequest.extend({
   action: z.enum([...auditActions, ...auditGroups]).optional(),

@@ -147,7 +147,7 @@ function partsForPreferences({ person, organizations, surface }: Situation): Par
 export interface Decision {
   allowed: boolean;
   blockedBy: Level | null;
-  /** When blocked: by whom, and who can change that. */
+  /** Who blocks it and who can change that, or what the person must do before storing. */
   detail?: string;
 }
 

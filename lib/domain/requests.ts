@@ -103,7 +103,9 @@ export const listRequest = pageRequest.extend({
 
 export const idsRequest = z.object({ ids: listOf(withoutNul(characters(64)), limits.pageSize) });
 
-const surface = characters(limits.subjectCharacters).regex(/^[\w.-]+$/, "must be one word, such as code-review");
+const surface = characters(limits.subjectCharacters)
+  .regex(/^[\w.-]+$/, "must be one word, such as code-review")
+  .toLowerCase();
 
 export const statusRequest = z.object({ repository: repositoryName.optional(), surface: surface.optional() });
 
@@ -121,7 +123,8 @@ export type RecallRequest = z.infer<typeof recallRequest>;
 
 export const settleRequest = z.strictObject({ keep: memoryId, replaces: listOf(memoryId, limits.pageSize) });
 
-export const tokenRequest = z.object({
+/** Strict, or a misspelled `readOnly` would give a wider token than was meant. */
+export const tokenRequest = z.strictObject({
   name: characters(limits.subjectCharacters).min(1, notEmpty),
   readOnly: z.boolean().optional(),
   surface: surface.optional(),

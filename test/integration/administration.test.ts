@@ -152,6 +152,7 @@ test("the audit log has each change with its values, filtered and paged, and no 
   expect(await find("org-owner", "/orgs/acme", `actor=WRITER&repository=${repo}`)).toHaveLength(3);
   expect(await find("repo-admin", `/repos/${repo}`, "")).toMatchObject([{ repository: repo }, {}, {}]);
   expect(await find("writer", "/user", "action=settings")).toHaveLength(1);
+  expect((await owner().get("/orgs/acme/audit?since=0000-01-01")).status).toBe(400);
   expect(await find("globex-owner", "/orgs/globex", "")).toEqual([]);
 });
 

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { beforeEach, expect, test } from "vitest";
 import { dumpDatabase } from "../support/database.ts";
+import { apiClient } from "../support/http.ts";
 import { TIMEOUT_FACT, useStack } from "../support/stack.ts";
 
 const stack = useStack();
@@ -72,6 +73,13 @@ test("the guard and the limit hold for preferences", async () => {
   expect((await stack.api("writer").delete("/user/preferences")).body).toEqual({ deleted: 2000 });
 });
 
+test("a slip in a token's request never widens it", async () => {
+  const create = (request) => stack.api("writer").post("/user/tokens", { name: "Bot", ...request });
+  expect((await create({ readonly: true })).status).toBe(400);
+  const bound = apiClient(stack.url, (await create({ surface: "Code-Review" })).body.token);
+  expect((await bound.get("/status")).body.preferences.blockedBy).toBe("surface");
+});
+
 test("stores at the same moment make one preference", async () => {
   const answers = await Promise.all(Array.from({ length: 8 }, () => store("writer", "Ask first")));
   expect(answers.filter(({ status }) => status === 201)).toHaveLength(1);
@@ -96,6 +104,7 @@ test("someone with several entities chooses one first, and recall gives only tha
   const repo = await stack.repository();
   expect((await store("two-orgs", "For acme")).body).toMatchObject({ status: 409, code: "billing_entity_required" });
   expect((await stack.api("two-orgs").post(`/repos/${repo}/facts`, TIMEOUT_FACT)).status).toBe(409);
+  expect((await stack.api("two-orgs").get("/status")).body.facts.detail).toContain("Choose a default");
   const wrong = await stack
     .api("two-orgs")
     .patch("/user/settings", { defaultBillingEntity: { type: "organization", login: "acme-labs" } });

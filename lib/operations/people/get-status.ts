@@ -7,7 +7,7 @@ import { statusRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
 import { openRepository, ruleOnFacts } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
-import { ruleOnPreferences, standingOf } from "./standing.ts";
+import { chooseFirst, ruleOnPreferences, standingOf } from "./standing.ts";
 
 export async function getStatus(context: Context, actor: Actor, input: unknown): Promise<PolicyStatus> {
   const { repository, surface } = parseRequest(statusRequest, input);
@@ -36,11 +36,11 @@ export async function policyFor(
   try {
     const standing = await standingOf(context, actor);
     const { person, active: owner } = standing;
+    if (!owner) facts.detail ??= chooseFirst(context);
     // A token that is bound to a surface keeps it, whatever the request says.
-    return answer(
-      decisionOf(ruleOnPreferences(standing, actor.surface ?? surface ?? null)),
-      owner && { person, owner },
-    );
+    const preferences = decisionOf(ruleOnPreferences(standing, actor.surface ?? surface ?? null));
+    if (!owner) preferences.detail ??= chooseFirst(context);
+    return answer(preferences, owner && { person, owner });
   } catch (error) {
     // One organization that GitHub does not answer for should not cost everyone the facts of the others.
     if (!repository || !isIbidError(error, "github_unavailable")) throw error;

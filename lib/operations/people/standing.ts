@@ -26,11 +26,12 @@ export function ruleOnPreferences({ person, organizations }: Standing, surface: 
   return decide("preferences", { ...anySituation, person, organizations, surface });
 }
 
-/** The message names none of the entities: it may be posted on a pull request. */
+/** It names none of the entities, since it may be posted on a pull request. */
+export function chooseFirst(context: Context): string {
+  return `Several entities could own what you store. Choose a default billing entity at ${context.publicUrl}/settings first.`;
+}
+
 export function requireBillingEntity(context: Context, { active }: Standing): BillingEntity {
   if (active) return active;
-  throw new IbidError(
-    "billing_entity_required",
-    `Several entities could own what you store. Choose a default billing entity at ${context.publicUrl}/settings first.`,
-  );
+  throw new IbidError("billing_entity_required", chooseFirst(context));
 }

@@ -165,7 +165,7 @@ export const rows = [
   row("listAudit", "user", "self", keyed({}), at("GET", "/audit")),
   row("getSettings", "user", "self", () => [], at("GET", "/settings")),
   row("inspectSettings", "user", "self", () => []),
-  row("updateSettings", "user", "self", () => [{}], at("PATCH", "/settings"), writes),
+  row("updateSettings", "user", "self", () => [{}], at("PATCH", "/settings"), { ...writes, ...personal }),
   ...tokenRows("user", "self"),
 
   row("describeEntity", entities, "owner", keyed()),
