@@ -98,11 +98,14 @@ export const listRequest = pageRequest.extend({
     .transform((folder) => folder.replace(/\/+$/, ""))
     .optional(),
   q: withoutNul(characters(limits.textCharacters)).optional(),
+  anchors: z.enum(["true", "false"]).optional(),
 });
 
 export const idsRequest = z.object({ ids: listOf(withoutNul(characters(64)), limits.pageSize) });
 
-const surface = characters(limits.subjectCharacters).regex(/^[\w.-]+$/, "must be one word, such as code-review");
+const surface = characters(limits.subjectCharacters)
+  .regex(/^[\w.-]+$/, "must be one word, such as code-review")
+  .toLowerCase();
 
 export const statusRequest = z.object({ repository: repositoryName.optional(), surface: surface.optional() });
 
@@ -116,7 +119,12 @@ export const recallRequest = z.strictObject({
   maxChars: count(1_000_000).default(8000),
 });
 
-export const tokenRequest = z.object({
+export type RecallRequest = z.infer<typeof recallRequest>;
+
+export const settleRequest = z.strictObject({ keep: memoryId, replaces: listOf(memoryId, limits.pageSize) });
+
+/** Strict, or a misspelled `readOnly` would give a wider token than was meant. */
+export const tokenRequest = z.strictObject({
   name: characters(limits.subjectCharacters).min(1, notEmpty),
   readOnly: z.boolean().optional(),
   surface: surface.optional(),

@@ -97,6 +97,23 @@ export const rows = [
     ({ name }) => ["GET", `/status?repository=${name}`],
     machines,
   ),
+  row(
+    "recallCandidates",
+    "repository",
+    "read",
+    ({ name }) => [{ repository: name }],
+    (_, [body]) => ["POST", "/recall/candidates", body],
+    machines,
+  ),
+  row("listGroups", "repository", "write", named(), undefined, machines),
+  row(
+    "settleGroup",
+    "repository",
+    "write",
+    async (target, scene) => [target.name, { keep: await newFact(target, scene), replaces: [] }],
+    undefined,
+    writes,
+  ),
   row("listFacts", "repository", "write", named({}), at("GET", "/facts"), machines),
   row("browseFacts", "repository", "write", named({}), undefined, machines),
   row(
@@ -148,7 +165,7 @@ export const rows = [
   row("listAudit", "user", "self", keyed({}), at("GET", "/audit")),
   row("getSettings", "user", "self", () => [], at("GET", "/settings")),
   row("inspectSettings", "user", "self", () => []),
-  row("updateSettings", "user", "self", () => [{}], at("PATCH", "/settings"), writes),
+  row("updateSettings", "user", "self", () => [{}], at("PATCH", "/settings"), { ...writes, ...personal }),
   ...tokenRows("user", "self"),
 
   row("describeEntity", entities, "owner", keyed()),
