@@ -1,0 +1,19 @@
+import { type Actor, MACHINE_VOTER } from "../../domain/access.ts";
+import { isId } from "../../domain/fields.ts";
+import type { Context } from "../context.ts";
+import { deleteMemory, voteOnMemory } from "../memories/by-id.ts";
+
+/** An agent may take back what its own person stored, but has only a vote on the rest. Each way authorizes by itself. */
+export async function forgetMemory(
+  context: Context,
+  actor: Actor,
+  id: string,
+): Promise<{ outcome: "deleted" | "downvoted" }> {
+  const own = actor.userId === null ? { authorId: null, writtenBy: MACHINE_VOTER } : { authorId: actor.userId };
+  if (isId(id) && (await context.db.memory.count({ where: { id, ...own } })) > 0) {
+    await deleteMemory(context, actor, id);
+    return { outcome: "deleted" };
+  }
+  await voteOnMemory(context, actor, id, { direction: "downvote" });
+  return { outcome: "downvoted" };
+}

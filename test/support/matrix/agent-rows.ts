@@ -1,0 +1,43 @@
+import { randomUUID } from "node:crypto";
+
+// Rows as in rows.ts, for what agents need beyond the other routes.
+
+const memory = () => ({ fact: `Rule ${randomUUID()} holds`, citations: 'User input: "so it is"' });
+
+async function newMemory(target, { stack }) {
+  if (target.kind === "repository") return stack.store(target.name, memory(), target.admin);
+  return (await stack.api(target.name).post("/user/preferences", memory())).body.memory;
+}
+
+const onFact = { on: ["repository"], needs: "write", writes: true, machines: true };
+const onPreference = { on: ["preference"], needs: "self", writes: true, personal: true };
+
+const forget = {
+  operation: "forgetMemory",
+  args: async (...scene) => [(await newMemory(...scene)).id],
+  route: (_, [id]) => ["POST", `/memories/${id}/forget`],
+};
+
+const vote = { operation: "voteByIdOrText", route: (_, [body]) => ["POST", "/votes", body] };
+
+export const agentRows = [
+  { ...forget, ...onFact },
+  { ...forget, ...onPreference },
+  {
+    ...vote,
+    ...onFact,
+    args: async (target, scene) => [
+      { repository: target.name, fact: (await newMemory(target, scene)).fact, direction: "upvote" },
+    ],
+  },
+  { ...vote, ...onPreference, args: async (...scene) => [{ id: (await newMemory(...scene)).id, direction: "upvote" }] },
+  { operation: "storeCopilotFact", ...onFact, args: ({ name }) => [name, { ...memory(), citations: [] }] },
+  {
+    operation: "needsApproval",
+    on: ["user"],
+    needs: "machine",
+    machines: true,
+    args: () => [],
+    route: () => ["GET", "/user/approval"],
+  },
+];
