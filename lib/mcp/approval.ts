@@ -51,5 +51,8 @@ export function askByRetry(capabilities: ClientCapabilities | undefined, respons
   };
 }
 
-/** How long an older client's call is held open for a person. After that the memory is stored as a suggestion. */
-export const APPROVAL_PATIENCE_MS = 5 * 60_000;
+/**
+ * How long an older client's call is held open for a person. It ends just before the minute after which clients and
+ * proxies give a call up, so that the memory is stored as a suggestion and not lost.
+ */
+export const APPROVAL_PATIENCE_MS = 55_000;

@@ -1,0 +1,21 @@
+import { IbidError } from "../../base/errors.ts";
+import type { Operations } from "../../operations/index.ts";
+
+export type Admitted = Awaited<ReturnType<Operations["authenticate"]>>;
+
+/** Checks a request's Authorization header, and counts the request against its token's limit. */
+export type Admit = (authorization: string | undefined) => Promise<Admitted>;
+
+export function bearerToken(authorization: string | undefined): string {
+  const token = /^Bearer\s+(\S+)$/i.exec(authorization ?? "")?.[1];
+  if (!token) throw new IbidError("unauthenticated", "Send an Ibid token in the header Authorization: Bearer TOKEN.");
+  return token;
+}
+
+export function createAdmission(operations: Operations, countRequest: (tokenId: string) => void): Admit {
+  return async (authorization) => {
+    const admitted = await operations.authenticate(bearerToken(authorization));
+    countRequest(admitted.tokenId);
+    return admitted;
+  };
+}

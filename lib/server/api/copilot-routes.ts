@@ -1,0 +1,61 @@
+import { Hono } from "hono";
+import { IbidError } from "../../base/errors.ts";
+import { formatPlace } from "../../domain/citation.ts";
+import type { CitationView, MemoryView } from "../../domain/memory.ts";
+import type { Operations } from "../../operations/index.ts";
+import type { Admit } from "./admission.ts";
+import { type Api, body, query, repository } from "./call.ts";
+
+export const COPILOT_PATH = "/agents/swe/internal/memory/v0";
+
+/** This client gets no text, so the budget for one must not cut its list short. */
+const LARGEST_BUDGET = 1_000_000;
+
+/** Copilot Memory's own wire format, as VS Code's client spoke it. */
+export function copilotRoutes(operations: Operations, admit: Admit): Hono<Api> {
+  const api = new Hono<Api>();
+  api.use(async (call, next) => {
+    call.set("actor", (await admit(call.req.header("authorization"))).actor);
+    call.header("cache-control", "no-store");
+    await next();
+  });
+
+  api.get("/:owner/:name/enabled", async (call) => {
+    const { facts } = await operations.getStatus(call.var.actor, { repository: repository(call) });
+    return call.json({ enabled: facts.allowed });
+  });
+  api.get("/:owner/:name/recent", async (call) => {
+    const request = { repository: repository(call), limit: query(call).limit, maxChars: LARGEST_BUDGET };
+    return call.json((await operations.recall(call.var.actor, request)).facts.map(entryOf));
+  });
+  api.put("/:owner/:name", async (call) => {
+    const { outcome, id, state } = await operations.storeCopilotFact(
+      call.var.actor,
+      repository(call),
+      await body(call),
+    );
+    return call.json({ id, state }, outcome === "created" ? 201 : 200);
+  });
+
+  api.all("*", () => {
+    throw new IbidError("not_found", "No such route. There are GET …/enabled, GET …/recent and PUT /{owner}/{name}.");
+  });
+  return api;
+}
+
+/** The format has no nulls: what is empty is left out. */
+function entryOf({ id, subject, fact, citations, reason, source }: MemoryView) {
+  return {
+    id,
+    subject,
+    fact,
+    citations: citations.flatMap(spell),
+    reason: reason || undefined,
+    source: Object.values(source).some(Boolean) ? source : undefined,
+  };
+}
+
+function spell(citation: CitationView): string[] {
+  if (citation.type === "text") return [citation.text];
+  return citation.status === "gone" ? [] : [formatPlace(citation.path, citation.lineStart, citation.lineEnd)];
+}
