@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { formatBytes, limits } from "./limits.ts";
 
-// What the request schemas are made of.
+// What the request schemas are made of. A refinement is invisible to OpenAPI, so `meta` repeats its limit.
 
 const pastLimit = (limit: string) => ({ error: `is past the limit of ${limit}`, params: { tooLarge: true } });
 
@@ -14,16 +14,20 @@ export const characters = (max: number) =>
     .refine(
       (value) => value.length <= max || (value.length <= 2 * max && [...value].length <= max),
       pastLimit(`${max.toLocaleString("en-US")} characters`),
-    );
+    )
+    .meta({ maxLength: max });
 
 export const bytes = (max: number) =>
-  unicode.refine((value) => Buffer.byteLength(value) <= max, pastLimit(formatBytes(max)));
+  unicode
+    .refine((value) => Buffer.byteLength(value) <= max, pastLimit(formatBytes(max)))
+    .meta({ maxLength: max, description: `At most ${formatBytes(max)} in UTF-8.` });
 
 export const listOf = <Item extends z.ZodType>(item: Item, max: number) =>
   z
     .array(z.unknown())
     .refine((items) => items.length <= max, pastLimit(`${max.toLocaleString("en-US")} entries`))
-    .pipe(z.array(item as z.ZodType<z.output<Item>>));
+    .pipe(z.array(item as z.ZodType<z.output<Item>>))
+    .meta({ maxItems: max });
 
 export const withoutNul = (schema: z.ZodString) =>
   schema.refine((value) => !value.includes("\0"), "has a NUL character");
@@ -39,7 +43,8 @@ export const count = (max: number) =>
     z
       .int("must be a whole number")
       .min(1)
-      .refine((value) => value <= max, pastLimit(max.toLocaleString("en-US"))),
+      .refine((value) => value <= max, pastLimit(max.toLocaleString("en-US")))
+      .meta({ maximum: max }),
   );
 
 export const repositoryName = z.string().regex(/^[^/\s\0]+\/[^/\s\0]+$/, "must be written owner/name");

@@ -7,9 +7,13 @@ import type { Log } from "../base/log.ts";
 import type { Db } from "../db/database.ts";
 import type { Context } from "../operations/context.ts";
 import type { Operations } from "../operations/index.ts";
+import { createAdmission } from "./api/admission.ts";
+import { COPILOT_PATH, copilotRoutes } from "./api/copilot-routes.ts";
 import { problemResponse } from "./api/problem.ts";
 import { createRateLimit } from "./api/rate-limit.ts";
 import { apiRoutes } from "./api/routes.ts";
+import { mcpEndpoint } from "./mcp/endpoint.ts";
+import { openApiDocument } from "./openapi/document.ts";
 import type { Pages } from "./pages.ts";
 import { receiveWebhook } from "./webhooks/receive.ts";
 
@@ -21,7 +25,7 @@ export interface Served {
   pages: Pages | undefined;
 }
 
-const notPages = /^\/(?:api\/(?!auth\/)|(?:healthz|readyz)(?:$|\?))/;
+const notPages = /^\/(?:api\/(?!auth\/)|agents\/|(?:healthz|readyz|mcp\/?)(?:$|\?))/;
 
 /** Hono answers programs, being several times faster at it than Next, which gets everything else. */
 export function createRequestListener({ config, log, db, app, pages }: Served): RequestListener {
@@ -33,14 +37,24 @@ export function createRequestListener({ config, log, db, app, pages }: Served): 
     const ready = await db.$queryRaw`SELECT 1`.then(Boolean, () => false);
     return call.json({ status: ready ? "ok" : "database unreachable", missing: config.missing }, ready ? 200 : 503);
   });
+  hono.get("/api/v1/openapi.json", (call) => call.json(openApiDocument()));
   if (app) {
     hono.post("/api/github/webhooks", async (call) => {
       await receiveWebhook(app.context, app.webhookSecret, call.env.incoming);
       return call.body(null, 202);
     });
-    hono.route("/api/v1", apiRoutes(app.operations, createRateLimit(config.requestsPerMinute, app.context.clock)));
+    // One count for a token, whichever way it comes in.
+    const countRequest = createRateLimit(config.requestsPerMinute, app.context.clock);
+    const admit = createAdmission(app.operations, countRequest);
+    hono.on(
+      "ALL",
+      ["/mcp", "/mcp/"],
+      mcpEndpoint({ operations: app.operations, admit, countRequest, publicUrl: app.context.publicUrl, log }),
+    );
+    hono.route("/api/v1", apiRoutes(app.operations, countRequest));
+    hono.route(COPILOT_PATH, copilotRoutes(app.operations, admit));
   } else {
-    hono.all("/api/*", () => {
+    hono.on("ALL", ["/api/*", "/agents/*", "/mcp/*"], () => {
       throw new IbidError(
         "not_configured",
         `No GitHub App is configured. The operator must set ${config.missing.join(", ")}.`,

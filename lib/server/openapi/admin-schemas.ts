@@ -1,0 +1,63 @@
+import { z } from "zod";
+import {
+  enterpriseSettings,
+  organizationSettings,
+  personalSettings,
+  repositorySettings,
+} from "../../domain/admin-requests.ts";
+import { type AnswerOf, describes } from "./describes.ts";
+import { pageOf, time } from "./memory-schemas.ts";
+
+const token = z.object({
+  id: z.string(),
+  name: z.string(),
+  readOnly: z.boolean(),
+  surface: z.string().nullable(),
+  createdAt: time,
+  expiresAt: time.nullable(),
+});
+
+const newToken = describes<AnswerOf<"createToken">>()(
+  z.object({ id: z.string(), token: z.string().describe("Shown only this once.") }),
+);
+
+const auditEntry = z.object({
+  id: z.string(),
+  action: z.string(),
+  actor: z.string(),
+  target: z.string(),
+  details: z.record(z.string(), z.unknown()),
+  repository: z.string().nullable(),
+  createdAt: time,
+});
+
+// Settings are strict as requests. As answers they are left open, so that a new setting breaks no client.
+export const adminSchemas = {
+  PersonalSettings: describes<AnswerOf<"getSettings" | "updateSettings">>()(z.object(personalSettings.shape)),
+  RepositoryPolicy: describes<AnswerOf<"getRepositoryPolicy" | "updateRepositoryPolicy">>()(
+    z.object(repositorySettings.shape),
+  ),
+  OrganizationPolicy: describes<AnswerOf<"getOrganizationPolicy" | "updateOrganizationPolicy">>()(
+    z.object(organizationSettings.shape),
+  ),
+  EnterprisePolicy: describes<AnswerOf<"getEnterprisePolicy" | "updateEnterprisePolicy">>()(
+    z.object(enterpriseSettings.shape),
+  ),
+  Approval: describes<{ requireApproval: AnswerOf<"needsApproval"> }>()(z.object({ requireApproval: z.boolean() })),
+  NewToken: newToken,
+  Login: newToken.extend({ login: z.string() }),
+  Tokens: describes<AnswerOf<"listTokens">>()(pageOf(token)),
+  AuditEntries: describes<AnswerOf<"listAudit">>()(pageOf(auditEntry)),
+  Export: describes<AnswerOf<"requestExport" | "getExport">>()(
+    z.object({
+      id: z.string(),
+      state: z.enum(["running", "ready", "failed"]),
+      kind: z.enum(["facts", "preferences"]),
+      user: z.string().nullable().describe("The one person that it is narrowed to."),
+      done: z.int(),
+      total: z.int(),
+      createdAt: time,
+      expiresAt: time,
+    }),
+  ),
+};

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { httpStatusByCode } from "../../base/errors.ts";
+import {
+  enterpriseSettings,
+  exportRequest,
+  organizationSettings,
+  personalSettings,
+  repositorySettings,
+} from "../../domain/admin-requests.ts";
+import { levels } from "../../domain/policy.ts";
+import {
+  editRequest,
+  preferenceRequest,
+  recallRequest,
+  refRequest,
+  storeRequest,
+  tokenRequest,
+  voteRequest,
+} from "../../domain/requests.ts";
+import { namedVoteRequest } from "../../operations/agents/vote-by-id-or-text.ts";
+import { adminSchemas } from "./admin-schemas.ts";
+import { memorySchemas } from "./memory-schemas.ts";
+
+const problem = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.enum(Object.keys(httpStatusByCode)),
+  detail: z.string().describe("What is wrong, and what to do about it."),
+  blockedBy: z.enum(levels).optional().describe("With `policy_blocked`: the highest level that blocks."),
+});
+
+/** Every named schema of the document. The requests are the very ones that the operations parse with. */
+export const components = {
+  ...memorySchemas,
+  ...adminSchemas,
+  Problem: problem,
+  FactRequest: storeRequest,
+  PreferenceRequest: preferenceRequest,
+  EditRequest: editRequest,
+  ConfirmRequest: refRequest,
+  VoteRequest: voteRequest,
+  NamedVoteRequest: namedVoteRequest,
+  RecallRequest: recallRequest,
+  TokenRequest: tokenRequest,
+  ExportRequest: exportRequest,
+  LoginRequest: z.object({ secret: z.string() }),
+  PersonalSettingsPatch: personalSettings.partial(),
+  RepositoryPolicyPatch: repositorySettings.partial(),
+  OrganizationPolicyPatch: organizationSettings.partial(),
+  EnterprisePolicyPatch: enterpriseSettings.partial(),
+};
+
+export type Component = keyof typeof components;
