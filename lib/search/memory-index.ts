@@ -1,6 +1,11 @@
-import { termsOf } from "../citations/terms.ts";
-import { globMatcher } from "../domain/globs.ts";
-import { compareStatements, type Relation, type Statement } from "./compare.ts";
+import { bestFirst } from "./best-first.ts";
+import { blend, type Matches } from "./blend.ts";
+import { compareStatements, overlap, type Relation, type Statement } from "./compare.ts";
+import { PathIndex, pathsNamedIn } from "./path-index.ts";
+import { emptyTally } from "./tally.ts";
+import { TextIndex } from "./text-index.ts";
+import { type Filed, hashedKeysOf, TopicIndex } from "./topic-index.ts";
+import { taskTermsOf } from "./weights.ts";
 
 export interface Indexed extends Statement {
   id: string;
@@ -18,58 +23,191 @@ export interface Task {
 }
 
 export interface Ranking<Item> {
+  /** The scores say how well each fits a task, and not only how useful it is. */
   targeted: boolean;
+  /** Best first, in the order of when it was ranked. Items come as they are now, and removed ones not at all. */
   ranked: Iterator<{ item: Item; score: number }>;
+  /** Of all the admitted matches, whether read or not. */
   count(test: (item: Item) => boolean): number;
 }
 
+type Content = Omit<Indexed, "id" | "usefulness">;
+
+/** Outlives a removal in the rankings that are still being read, but then holds only the id. */
+interface Entry<Item> extends Filed {
+  slot: number;
+  item: Item | undefined;
+  /** What was indexed, to take it out again even if the item has been changed in place. */
+  content: Content | undefined;
+}
+
+const MAX_CONTRADICTORS = 40;
+/** How many statements on one topic are read in full, however many there are. */
+const MAX_COMPARED = 200;
+/** How many of the best matches by words are read in full, beyond the number asked for. */
+const SPARE_CANDIDATES = 10;
+const closeness: Record<Relation, number> = { rewording: 3, contradiction: 2, related: 1, different: 0 };
+
+/** One repository's facts, searchable by task, by path and by statement. No answer depends on the order of the puts. */
 export class MemoryIndex<Item extends Indexed> {
-  readonly #entries = new Map<string, { item: Item; terms: Set<string> }>();
+  readonly #byId = new Map<string, Entry<Item>>();
+  readonly #bySlot: (Entry<Item> | undefined)[] = [];
+  readonly #usefulness: number[] = [];
+  readonly #freeSlots: number[] = [];
+  readonly #text = new TextIndex();
+  readonly #paths = new PathIndex((slot) => this.#bySlot[slot]?.content?.paths ?? []);
+  readonly #topics = new TopicIndex<Entry<Item>>();
 
   get size(): number {
-    return this.#entries.size;
+    return this.#byId.size;
   }
 
   get(id: string): Item | undefined {
-    return this.#entries.get(id)?.item;
+    return this.#byId.get(id)?.item;
   }
 
   *values(): IterableIterator<Item> {
-    for (const { item } of this.#entries.values()) yield item;
+    for (const { item } of this.#byId.values()) yield item as Item;
   }
 
   put(item: Item): void {
-    this.#entries.set(item.id, { item, terms: termsOf([item.text, item.subject, item.reason].join(" ")) });
+    const entry = this.#byId.get(item.id) ?? this.#newEntry(item.id);
+    entry.item = item;
+    this.#usefulness[entry.slot] = Number.isFinite(item.usefulness) ? item.usefulness : 0;
+    const { text, subject, reason, paths, globs } = item;
+    const [before, content] = [entry.content, { text, subject, reason, paths, globs }];
+    if (!before || !isSame(before, content)) {
+      this.#unfile(entry);
+      Object.assign(entry, hashedKeysOf(content));
+      this.#text.add(entry.slot, content);
+      this.#paths.add(entry.slot, content);
+      this.#topics.add(entry);
+    }
+    entry.content = content;
   }
 
   remove(id: string): void {
-    this.#entries.delete(id);
+    const entry = this.#byId.get(id);
+    if (!entry) return;
+    this.#unfile(entry);
+    entry.item = entry.content = this.#bySlot[entry.slot] = undefined;
+    this.#byId.delete(id);
+    this.#freeSlots.push(entry.slot);
   }
 
   rank({ query = "", paths = [] }: Task, admit: (item: Item) => boolean): Ranking<Item> {
     const targeted = query.trim() !== "" || paths.length > 0;
-    const [words, matches] = [[...termsOf([query, ...paths].join(" "))], globMatcher([...paths])];
-    const isNear = (item: Item) =>
-      item.paths.some((cited) => paths.some((path) => `${path}/`.startsWith(`${cited}/`))) ||
-      (item.globs.length > 0 && matches([...item.globs]));
-    const scored = [...this.#entries.values()]
-      .map(({ item, terms }) => ({
-        item,
-        score: targeted ? words.filter((word) => terms.has(word)).length + 9 * Number(isNear(item)) : item.usefulness,
-      }))
-      .filter(({ item, score }) => (!targeted || score > 0) && admit(item))
-      .sort((a, b) => b.score - a.score || (a.item.id < b.item.id ? -1 : 1));
-    return { targeted, ranked: scored.values(), count: (test) => scored.filter(({ item }) => test(item)).length };
+    const { slots, scores } = targeted ? this.#match(query, paths) : this.#everything();
+    const entries = this.#bySlot.slice();
+    return {
+      targeted,
+      ranked: admittedInOrder(entries, { slots, scores }, admit),
+      count(test) {
+        let count = 0;
+        for (let index = 0; index < slots.length; index++) {
+          const item = entries[slots[index] as number]?.item;
+          if (item && admit(item) && test(item)) count++;
+        }
+        return count;
+      },
+    };
   }
 
+  /** Closest first. */
   similarTo(statement: Statement, admit: (item: Item) => boolean, limit: number): { item: Item; relation: Relation }[] {
-    return [...this.values()]
-      .map((item) => ({ item, relation: compareStatements(statement, item) }))
-      .filter(({ item, relation }) => relation !== "different" && admit(item))
-      .slice(0, limit);
+    const { topic, claim } = hashedKeysOf(statement);
+    const wanted = limit + SPARE_CANDIDATES;
+    const candidates = new Set<Item>();
+    for (const agrees of [true, false]) {
+      const most = candidates.size + wanted;
+      for (const entry of this.#topics.get(topic)) {
+        if ((entry.claim === claim) === agrees && admit(entry.item as Item)) candidates.add(entry.item as Item);
+        if (candidates.size >= most) break;
+      }
+    }
+    let read = 0;
+    for (const { item } of admittedInOrder(this.#bySlot, this.#matchWords(statement.text), admit)) {
+      candidates.add(item);
+      if (++read >= wanted) break;
+    }
+    return [...candidates]
+      .map((item) => ({ item, relation: compareStatements(statement, item), shared: overlap(statement, item) }))
+      .filter(({ relation }) => relation !== "different")
+      .sort(
+        (a, b) =>
+          closeness[b.relation] - closeness[a.relation] || b.shared - a.shared || (a.item.id < b.item.id ? -1 : 1),
+      )
+      .slice(0, limit)
+      .map(({ item, relation }) => ({ item, relation }));
   }
 
   contradictorsOf(item: Item): Item[] {
-    return [...this.values()].filter((other) => compareStatements(item, other) === "contradiction").slice(0, 40);
+    const own = this.#byId.get(item.id);
+    const { topic, claim } = own?.item === item ? own : hashedKeysOf(item);
+    const found: Item[] = [];
+    let compared = 0;
+    for (const entry of this.#topics.get(topic)) {
+      if (entry.claim === claim || entry === own) continue;
+      if (compareStatements(item, entry.item as Item) === "contradiction") found.push(entry.item as Item);
+      if (found.length === MAX_CONTRADICTORS || ++compared === MAX_COMPARED) break;
+    }
+    return found;
   }
+
+  #newEntry(id: string): Entry<Item> {
+    const slot = this.#freeSlots.pop() ?? this.#bySlot.length;
+    const entry = { id, slot, topic: 0, claim: 0, item: undefined, content: undefined };
+    this.#byId.set(id, entry);
+    this.#bySlot[slot] = entry;
+    return entry;
+  }
+
+  #unfile(entry: Entry<Item>): void {
+    if (!entry.content) return;
+    this.#text.delete(entry.slot, entry.content);
+    this.#paths.delete(entry.slot, entry.content);
+    this.#topics.delete(entry);
+  }
+
+  #match(query: string, paths: readonly string[]): Matches {
+    const [task, tally] = [taskTermsOf(query, paths), emptyTally(this.#bySlot.length)];
+    this.#text.score(task, tally);
+    this.#paths.score(paths, pathsNamedIn(query), tally.nearness);
+    return blend(tally, this.#usefulness, task.wordsNeeded);
+  }
+
+  #matchWords(text: string): Matches {
+    const tally = emptyTally(this.#bySlot.length);
+    this.#text.score(taskTermsOf(text, []), tally);
+    return blend(tally, this.#usefulness, 0);
+  }
+
+  #everything(): Matches {
+    const matches = { slots: new Int32Array(this.size), scores: new Float64Array(this.size) };
+    for (let slot = 0, index = 0; slot < this.#bySlot.length; slot++) {
+      if (!this.#bySlot[slot]) continue;
+      matches.slots[index] = slot;
+      matches.scores[index++] = this.#usefulness[slot] as number;
+    }
+    return matches;
+  }
+}
+
+function* admittedInOrder<Item>(
+  entries: readonly (Entry<Item> | undefined)[],
+  { slots, scores }: Matches,
+  admit: (item: Item) => boolean,
+): Generator<{ item: Item; score: number }> {
+  const entryAt = (position: number) => entries[slots[position] as number] as Entry<Item>;
+  for (const position of bestFirst(scores, (at) => entryAt(at).id)) {
+    const { item } = entryAt(position);
+    if (item && admit(item)) yield { item, score: scores[position] as number };
+  }
+}
+
+function isSame(a: Content, b: Content): boolean {
+  const sameList = (x: readonly string[], y: readonly string[]) =>
+    x.length === y.length && x.every((value, index) => value === y[index]);
+  const sameWords = a.text === b.text && a.subject === b.subject && a.reason === b.reason;
+  return sameWords && sameList(a.paths, b.paths) && sameList(a.globs, b.globs);
 }

@@ -1,0 +1,141 @@
+import { GlobSet, rootsOf } from "./glob-set.ts";
+import { hash } from "./hash.ts";
+import { Postings } from "./postings.ts";
+
+export interface Located {
+  paths: readonly string[];
+  globs: readonly string[];
+}
+
+/** How near a fact is to a task's paths. From `wide` up, it applies to one of them. */
+export const Nearness = { cousin: 1, sibling: 2, wide: 3, within: 4, exact: 5 } as const;
+
+const Key = { cites: 11, tail: 12, childOf: 13, under: 14 } as const;
+/** Shared evenly by the globs that a task has to try, so that their order does not matter. */
+const MATCHING_STEPS = 1_500_000;
+const MAX_DEPTH = 32;
+const MAX_NAMED = 100;
+/** Folders that hold nearly everything, so that being in one says little. */
+const catchAll = /^(?:src|lib|app|pkg|packages|source|internal|tests?)?$/;
+
+interface GlobGroup {
+  globs: readonly string[];
+  compiled?: GlobSet;
+  slots: Set<number>;
+}
+
+const tidy = (path: string) => (path === "." ? "" : path.replace(/^\.?\/|\/$/g, ""));
+const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+const tailOf = (path: string, segments: number) => path.split("/").slice(-segments).join("/");
+
+function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let end = path.indexOf("/"); end > 0 && folders.length < MAX_DEPTH; end = path.indexOf("/", end + 1))
+    folders.push(path.slice(0, end));
+  return folders;
+}
+
+function keysOf(paths: readonly string[]): Set<number> {
+  const keys = new Set<number>();
+  for (const path of paths.map(tidy)) {
+    keys.add(hash(path, Key.cites)).add(hash(parentOf(path), Key.childOf));
+    keys.add(hash(path.slice(path.lastIndexOf("/") + 1), Key.tail));
+    for (const folder of foldersAbove(path)) keys.add(hash(folder, Key.under));
+  }
+  return keys;
+}
+
+/** The words of a task that look like paths or file names. */
+export function pathsNamedIn(query: string): string[] {
+  if (!/\/|\.\w/.test(query)) return [];
+  const words = query.split(/[\s`'"<>(),;:#!?\u3000-\u9fff\uff00-\uffef]+/).filter((word) => word.length < 300);
+  const named = words.map((word) => word.replace(/\.$/, "")).filter((word) => /\w\/|\w\.[a-z]\w*$|^\.\w/i.test(word));
+  return [...new Set(named.filter((word) => !word.startsWith("//")).map(tidy))].slice(0, MAX_NAMED);
+}
+
+export class PathIndex {
+  readonly #postings = new Postings();
+  /** By the folder that they start in, and then by the globs themselves: many facts have the same ones. */
+  readonly #globs = new Map<string, Map<string, GlobGroup>>();
+  readonly #citedBy: (slot: number) => readonly string[];
+
+  constructor(citedBy: (slot: number) => readonly string[]) {
+    this.#citedBy = citedBy;
+  }
+
+  add(slot: number, { paths, globs }: Located): void {
+    for (const key of keysOf(paths)) this.#postings.add(key, slot);
+    if (globs.length === 0) return;
+    const key = globs.join("\0");
+    for (const root of rootsOf(globs)) {
+      const groups = this.#globs.get(root) ?? new Map<string, GlobGroup>();
+      const group = groups.get(key) ?? { globs, slots: new Set() };
+      group.slots.add(slot);
+      this.#globs.set(root, groups.set(key, group));
+    }
+  }
+
+  delete(slot: number, { paths, globs }: Located): void {
+    for (const key of keysOf(paths)) this.#postings.delete(key, slot);
+    if (globs.length === 0) return;
+    const key = globs.join("\0");
+    for (const root of rootsOf(globs)) {
+      const groups = this.#globs.get(root);
+      const slots = groups?.get(key)?.slots;
+      slots?.delete(slot);
+      if (slots?.size === 0) groups?.delete(key);
+      if (groups?.size === 0) this.#globs.delete(root);
+    }
+  }
+
+  /** Writes each fact's nearness to the given paths, and to those that the task names, into its slot. */
+  score(given: readonly string[], named: readonly string[], nearness: Uint8Array): void {
+    const raise = (slots: Iterable<number>, level: number) => {
+      for (const slot of slots) if ((nearness[slot] as number) < level) nearness[slot] = level;
+    };
+    const filed = (path: string, kind: number) => this.#postings.get(hash(path, kind));
+    // "Node.js" and "user.name" are no reason to bring up every fact about `*.js`.
+    const paths = [...new Set([...given.map(tidy), ...named.filter((path) => /\/.*\.\w/.test(path))])];
+    const pathsByFolder = groupByFolder(paths);
+    for (const path of new Set([...paths, ...named])) {
+      raise(filed(path, Key.cites), Nearness.exact);
+      raise(filed(path, Key.under), catchAll.test(path) ? Nearness.wide : Nearness.within);
+    }
+    // A task may name a file by its last parts, or by its absolute path.
+    for (const path of named) {
+      const isMeant = (cited: string) => `/${cited}`.endsWith(`/${path}`) || path.endsWith(`/${cited}`);
+      const namesakes = filed(tailOf(path, 1), Key.tail).filter((slot) => this.#citedBy(slot).some(isMeant));
+      raise(namesakes, Nearness.within);
+    }
+    for (const folder of new Set([...paths, ...named].flatMap(foldersAbove))) {
+      raise(filed(folder, Key.cites), catchAll.test(folder) ? Nearness.wide : Nearness.within);
+      if (folder.includes("/")) raise(filed(folder, Key.under), Nearness.cousin);
+    }
+    for (const folder of new Set(paths.map(parentOf)))
+      raise(filed(folder, Key.childOf), catchAll.test(folder) ? Nearness.cousin : Nearness.sibling);
+
+    const roots = [...pathsByFolder].filter(([root]) => this.#globs.has(root));
+    const steps = MATCHING_STEPS / roots.reduce((sum, [root]) => sum + (this.#globs.get(root)?.size ?? 0), 0);
+    for (const [root, inside] of roots) {
+      const joined = inside.join("\n");
+      for (const group of this.#globs.get(root)?.values() ?? []) {
+        group.compiled ??= new GlobSet(group.globs);
+        if (group.compiled.matchesAny(inside, joined, { steps }))
+          raise(group.slots, catchAll.test(root) ? Nearness.wide : Nearness.within);
+      }
+    }
+  }
+}
+
+/** Each path is under every folder above it, and under itself. */
+function groupByFolder(paths: readonly string[]): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const path of paths) {
+    for (const folder of ["", ...foldersAbove(path), path]) {
+      const group = groups.get(folder);
+      if (group) group.push(path);
+      else groups.set(folder, [path]);
+    }
+  }
+  return groups;
+}

@@ -1,0 +1,75 @@
+import { stemmer } from "stemmer";
+import { hash } from "./hash.ts";
+import { stopWords } from "./vocabulary.ts";
+
+/** The hash of a stem. */
+export type Term = number;
+
+/** A `name` is a whole identifier, besides the words in it; `foreign` is any script but Latin. */
+export type Shape = "word" | "name" | "foreign" | "character";
+type Visit = (term: Term, shape: Shape) => void;
+
+const STOP = 0;
+const MAX_WORD = 64;
+const MAX_CACHED = 50_000;
+const stops = new Set(stopWords);
+const termByWord = new Map<number, Term>();
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
+const asciiToken = /[A-Za-z0-9_]+/g;
+const anyToken = new RegExp(String.raw`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_])+`, "gu");
+const unspaced = new RegExp(`^[${UNSPACED}]`, "u");
+const simpleWord = /^[A-Za-z][a-z]*$/;
+const wordInName = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
+/** Particles and endings, which join the words of Chinese and Japanese. */
+const particles = /[的了是在和与吗呢把被请\p{sc=Hiragana}]+/u;
+const russianEnding =
+  /(?<=...)(?:(?:ир)?(?:ова|ева|у)(?:ть|ет|ют|ем|й|йте)|[аяие](?:ть|ет|ют|ем|йте|й|л[аио]?)|ите|ит|[ая]ми|[оеы]го|[ое]му|[ыи]ми|и(?:ями|ях|ям|ей|[яиюе])|[ыио][ейхм]|[ая][яхм]|[ое]в|[ую]ю|е[ейм]|[аеиоуыьюяй])(?:ся|сь)?$/;
+
+function stemOf(word: string): string {
+  if (/^[a-z]+$/.test(word)) return stemmer(word.replace(/(?<=...)is(?=(?:e[ds]?|ing|ation)$)/, "iz"));
+  return /[а-яё]/.test(word) ? word.replaceAll("ё", "е").replace(russianEnding, "") : word;
+}
+
+export function termOf(written: string): Term {
+  const key = hash(written);
+  let term = termByWord.get(key);
+  if (term === undefined) {
+    const word = written.slice(0, MAX_WORD).toLowerCase();
+    term = word.length < 2 || stops.has(word) ? STOP : hash(stemOf(word));
+    if (termByWord.size >= MAX_CACHED) termByWord.clear();
+    termByWord.set(key, term);
+  }
+  return term;
+}
+
+function visitWord(word: string, shape: Shape, visit: Visit): void {
+  const term = termOf(word);
+  if (term !== STOP) visit(term, shape);
+}
+
+/** With no spaces to go by, pairs of characters stand in for words. */
+function visitUnspaced(run: string, visit: Visit): void {
+  const pieces = run.split(particles).filter((piece) => piece !== "");
+  for (const piece of pieces.length > 0 || run.length < 3 ? pieces : [run]) {
+    for (let at = 0; at < piece.length; at++) {
+      // A word can be one character, such as 锁, or 큐 before its particle.
+      visit(hash(piece.charAt(at)), piece.length === 1 && run.length === 1 ? "foreign" : "character");
+      if (at > 0) visitWord(piece.slice(at - 1, at + 1), "foreign", visit);
+    }
+  }
+}
+
+/** Visits the terms of a text in order, without its stop words. */
+export function forEachTerm(text: string, visit: Visit): void {
+  const isAscii = !/[^\0-\x7f]/.test(text);
+  for (const token of (isAscii ? text.match(asciiToken) : text.normalize("NFKC").match(anyToken)) ?? []) {
+    if (simpleWord.test(token)) visitWord(token, "word", visit);
+    else if (!isAscii && unspaced.test(token)) visitUnspaced(token, visit);
+    else {
+      const parts = token.match(wordInName) ?? [];
+      if (parts.length > 1) visitWord(token.replaceAll("_", ""), "name", visit);
+      for (const part of parts) visitWord(part, part.charCodeAt(0) > 0x36f ? "foreign" : "word", visit);
+    }
+  }
+}
