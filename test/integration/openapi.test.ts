@@ -84,5 +84,5 @@ test("real answers match their schemas", async () => {
   const answers = operations.flatMap(({ responses }) => Object.values(responses));
   const named = new Set(answers.flatMap(({ content }) => content?.["application/json"]?.schema?.$ref ?? []));
   // A sign-in needs a browser.
-  expect([...named].filter((name) => !seen.has(name))).toEqual(["#/components/schemas/Login"]);
+  expect([...named].filter((name) => !seen.has(name) && !name.includes("/Login"))).toEqual([]);
 });

@@ -46,6 +46,7 @@ export const adminSchemas = {
   Approval: describes<{ requireApproval: AnswerOf<"needsApproval"> }>()(z.object({ requireApproval: z.boolean() })),
   NewToken: newToken,
   Login: newToken.extend({ login: z.string() }),
+  LoginWaiting: z.object({ state: z.literal("waiting") }),
   Tokens: describes<AnswerOf<"listTokens">>()(pageOf(token)),
   AuditEntries: describes<AnswerOf<"listAudit">>()(pageOf(auditEntry)),
   Export: describes<AnswerOf<"requestExport" | "getExport">>()(

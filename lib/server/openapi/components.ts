@@ -44,7 +44,7 @@ export const components = {
   RecallRequest: recallRequest,
   TokenRequest: tokenRequest,
   ExportRequest: exportRequest,
-  LoginRequest: z.object({ secret: z.string() }),
+  LoginRequest: z.object({ secret: z.string().regex(/^[\w-]{32,128}$/) }),
   PersonalSettingsPatch: personalSettings.partial(),
   RepositoryPolicyPatch: repositorySettings.partial(),
   OrganizationPolicyPatch: organizationSettings.partial(),

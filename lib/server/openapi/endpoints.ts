@@ -118,7 +118,7 @@ export const endpoints: Record<string, Endpoint[]> = {
       "POST /login",
       "collectLogin",
       "Collect the token of a sign-in through the browser",
-      { 201: ["Approved", "Login"], 202: ["Not approved yet: ask again"] },
+      { 201: ["Approved", "Login"], 202: ["Not approved yet: ask again", "LoginWaiting"] },
       { body: "LoginRequest", withoutToken: true },
     ),
     ...forEach(["User", "Repository"], (name, path) => [
