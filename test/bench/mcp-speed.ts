@@ -64,7 +64,7 @@ async function ibidServer({ files, facts }) {
       client.call("store_memory", { scope: "repository", repository, fact: text, citations: `${path}:${range.start}` }),
     async close() {
       await client.close();
-      await server.stop();
+      process.stderr.write((await server.stop()).stderr);
       await bench.close();
     },
   };
@@ -104,7 +104,7 @@ async function measureAt(count, withReference) {
 
 export async function mcpSpeed() {
   const [small, reference] = await measureAt(10_000, true);
-  const [large] = await measureAt(100_000, false);
+  const [large] = process.env.SMALL ? [small] : await measureAt(100_000, false);
   console.table({ "Ibid, 10,000 facts": small, "server-memory, 10,000": reference, "Ibid, 100,000 facts": large });
   const holds = (description, ratio, most) => target(`${description}: ${ratio.toFixed(2)}`, ratio <= most);
   holds("recall takes at most a quarter of its search", small["recall ms"] / reference["recall ms"], 1 / 4);

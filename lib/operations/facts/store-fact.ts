@@ -82,7 +82,7 @@ export async function saveStatement(
       }
       if (request.replaces) {
         const where = { id: stored.memory.id };
-        if (known && terms.state === "suggested") refuseUnapprovedLink(known, request.replaces);
+        if (known && repository.requireApproval) refuseUnapprovedLink(known, request.replaces);
         await linkReplaced(context, write.tx, write.holder, where.id, request.replaces);
         stored.memory = (await write.tx.memory.findUniqueOrThrow({ where, include: withAuthor })) as Fact;
       }

@@ -13,7 +13,7 @@ import type { Context } from "../context.ts";
 import { unexpired } from "../entities/open-scope.ts";
 import { castVote, firstVote } from "../memories/cast-vote.ts";
 import { type Alongside, type MemoryRow, type Stored, withAuthor } from "../memories/memory-row.ts";
-import { linkReplaced, refuseUnapprovedLink } from "../memories/replacements.ts";
+import { linkReplaced } from "../memories/replacements.ts";
 import { requireBillingEntity } from "../people/standing.ts";
 import { deskOfPreferences } from "../recall/desk.ts";
 import { similarTo } from "../recall/similar.ts";
@@ -110,7 +110,6 @@ export function savePreference(
       ? { outcome: "reinforced", memory: await reinforce(tx, known as MemoryRow) }
       : { outcome: "created", memory: await create(tx) };
     if (request.replaces) {
-      if (known && waitsForApproval(author)) refuseUnapprovedLink(known, request.replaces);
       const holder = { scope: "user", id: actor.userId } as const;
       await linkReplaced(context, tx, holder, stored.memory.id, request.replaces);
       stored.memory = await requirePreference(context, tx, actor, stored.memory.id);
