@@ -33,8 +33,8 @@ export interface Choice<Item> {
 
 export interface Selection<Item> {
   chosen: Choice<Item>[];
-  /** Those that were looked at. Of them, `passedOver` could have been recalled too. */
-  seen: Set<Item>;
+  /** Those that were taken from the ranking. Of them, `passedOver` could have been recalled too. */
+  read: Set<Item>;
   passedOver: number;
 }
 
@@ -53,7 +53,7 @@ export async function selectMemories<Item extends Contender>(
   limit: number,
 ): Promise<Selection<Item>> {
   const judge = once(field.judge);
-  const [seen, placed]: [Set<Item>, Placed<Item>[]] = [new Set(), []];
+  const [read, placed]: [Set<Item>, Placed<Item>[]] = [new Set(), []];
   const weightOf = ({ score, doubtful }: Placed<Item>) => (doubtful ? score * DOUBTFUL_WEIGHT : score);
   const order = field.targeted
     ? (a: Placed<Item>, b: Placed<Item>) => weightOf(b) - weightOf(a)
@@ -63,10 +63,9 @@ export async function selectMemories<Item extends Contender>(
     const batch = take(field.ranked, wanted);
     const standing = await Promise.all(batch.map(({ item }) => whatStandsFor(field, judge, item)));
     for (const [index, { item, score }] of batch.entries()) {
-      seen.add(item);
+      read.add(item);
       const choice = standing[index];
       if (!choice) continue;
-      seen.add(choice.item);
       const { verdict } = await judge(choice.item);
       place(placed, { ...choice, score, doubtful: verdict === "edited" || verdict === "unknown" });
     }
@@ -76,7 +75,7 @@ export async function selectMemories<Item extends Contender>(
     wanted = limit - placed.filter(isSafe).length;
   }
   const chosen = placed.sort(order).slice(0, limit);
-  return { chosen, seen, passedOver: placed.length - chosen.length };
+  return { chosen, read, passedOver: placed.length - chosen.length };
 }
 
 /** A rewording takes no second place, but it takes the place of one that is in doubt. */

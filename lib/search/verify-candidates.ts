@@ -43,7 +43,7 @@ export async function recallFromCandidates(
   );
   const views = new Map<string, MemoryView>();
   const isKeptBack = ({ verification }: Candidate) => isWithheld(verification, true);
-  const { chosen, seen, passedOver } = await selectMemories(
+  const { chosen, read, passedOver } = await selectMemories(
     {
       ranked: ranked.values(),
       targeted: request.targeted,
@@ -60,7 +60,7 @@ export async function recallFromCandidates(
   );
   const facts = chosen.map(({ item, contested }) => asRecalled(views.get(item.id) as MemoryView, contested));
   const unseen = ranked.filter(
-    ({ item }) => !seen.has(item) && item.candidate.state === "active" && !isKeptBack(item.candidate),
+    ({ item }) => !read.has(item) && item.candidate.state === "active" && !isKeptBack(item.candidate),
   );
   const available = facts.length + passedOver + unseen.length + answer.preferences.length + answer.omitted;
   const scene = { repository: answer.repository, commit: code.label, available, maxChars: request.maxChars };

@@ -35,12 +35,16 @@ export async function placeOfEntity(db: Tx, type: string, id: bigint): Promise<A
   return { accountId: id, enterpriseId: account?.enterpriseId };
 }
 
-/** Commits with the change that it records. */
-export async function audit(context: Context, tx: Tx, actor: AuditActor, ...events: AuditEvent[]): Promise<void> {
+export function auditEntries(context: Context, actor: AuditActor, ...events: AuditEvent[]) {
   const common = { actorId: actor.userId, actorLogin: actor.login, createdAt: context.clock.now() };
-  const data = events.flatMap(({ action, targets, details = {}, place }) =>
+  return events.flatMap(({ action, targets, details = {}, place }) =>
     targets.map((target) => ({ ...common, ...place, action, target, details })),
   );
+}
+
+/** Commits with the change that it records. */
+export async function audit(context: Context, tx: Tx, actor: AuditActor, ...events: AuditEvent[]): Promise<void> {
+  const data = auditEntries(context, actor, ...events);
   if (data.length > 0) await tx.auditEntry.createMany({ data });
 }
 

@@ -11,7 +11,7 @@ import type { MemoryRow } from "../memories/memory-row.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
 import { opener, shelfOfFacts } from "./open-shelf.ts";
-import { beginRecall, isLikelyRecalled } from "./recall.ts";
+import { beginRecall } from "./recall.ts";
 import { isInUse, type Shelved } from "./shelf.ts";
 
 /** The client's code may withhold some that the default branch does not, and uphold some that it withholds. */
@@ -45,9 +45,9 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
   const room = { likely: Math.ceil(1.5 * request.limit) + SPARE, withheld: MAX_WITHHELD };
   for (let next = ranked.next(); !next.done && room.likely > 0; next = ranked.next()) {
     const { item, score } = next.value;
-    if (room[isLikelyRecalled(item) ? "likely" : "withheld"]-- > 0) scores.set(item, score);
+    if (room[item.likely ? "likely" : "withheld"]-- > 0) scores.set(item, score);
   }
-  const omitted = count((item) => isLikelyRecalled(item) && !scores.has(item));
+  const omitted = count(({ likely }) => likely) - [...scores.keys()].filter(({ likely }) => likely).length;
 
   /** A replacement that is not in use passes its part on to its own. */
   const replacementsOf = (item: Shelved, visited = new Set([item])): Shelved[] =>

@@ -53,7 +53,8 @@ export async function deskOfFacts(context: Context, access: Access, revision: Re
   return {
     shelf,
     holds: ({ expiresAt }) => expiresAt > now,
-    mayRecall: (item) => isInUse(item, now) && !(verdictsAreOfCommit && item.row.withheld && !item.row.verdictDue),
+    mayRecall: (item) =>
+      isInUse(item, now) && (item.likely || !verdictsAreOfCommit || !item.row.withheld || item.row.verdictDue),
     async examine(item) {
       const opened = await open(item);
       if (!opened) return null;

@@ -40,12 +40,16 @@ async function openShelf(context: Context, holder: Holder, version: number, remo
       await inSlices(putAll(shelf, rows));
       after = rows[BATCH_SIZE - 1];
     }
-    shelf.version = version;
-    // Set anew, since its size is only read then.
-    context.shelves.delete(key);
-    context.shelves.set(key, shelf, { size: shelf.index.size + SHELF_OVERHEAD });
+    keep(context, holder, shelf, version);
     return shelf;
   });
+}
+
+function keep(context: Context, holder: Holder, shelf: Shelf, version: number): void {
+  shelf.version = version;
+  // Set anew, since its size is only read then.
+  context.shelves.delete(keyOf(holder));
+  context.shelves.set(keyOf(holder), shelf, { size: shelf.index.size + SHELF_OVERHEAD });
 }
 
 function* putAll(shelf: Shelf, rows: IndexRow[]): Work<void> {
@@ -60,6 +64,18 @@ function* removeOthers(shelf: Shelf, kept: Set<string>): Work<void> {
     shelf.remove(id);
     yield;
   }
+}
+
+/** Saves the next request from reading back a row that this process has just written, if nothing came in between. */
+export async function shelveNew(context: Context, holder: Holder, row: IndexRow): Promise<void> {
+  const isNext = () => context.shelves.peek(keyOf(holder))?.version === row.changedIn - 1;
+  if (!isNext()) return;
+  await context.oneAtATime(`shelf ${keyOf(holder)}`, async () => {
+    const shelf = context.shelves.peek(keyOf(holder));
+    if (!shelf || !isNext()) return;
+    shelf.put(row);
+    keep(context, holder, shelf, row.changedIn);
+  });
 }
 
 /** Takes deleted memories out of this process at once. Other servers find out at their next request. */

@@ -53,16 +53,11 @@ export async function beginRecall(context: Context, actor: Actor, request: Recal
   };
 }
 
-/** Whether it is recalled on the default branch. That is the best guess for one that has not been verified here. */
-export function isLikelyRecalled({ row }: Shelved): boolean {
-  return row.state === "active" && !row.withheld;
-}
-
 async function find(desk: Desk, task: Pick<RecallRequest, "query" | "paths">, limit: number): Promise<Found> {
   const { index } = desk.shelf;
   const { targeted, ranked, count } = index.rank(task, desk.mayRecall);
   const examined = new Map<Shelved, Examined>();
-  const { chosen, seen, passedOver } = await selectMemories<Shelved>(
+  const { chosen, read, passedOver } = await selectMemories<Shelved>(
     {
       ranked,
       targeted,
@@ -80,6 +75,6 @@ async function find(desk: Desk, task: Pick<RecallRequest, "query" | "paths">, li
   const memories = await Promise.all(
     chosen.map(async ({ item, contested }) => asRecalled(await (examined.get(item) as Examined).view(), contested)),
   );
-  const unseen = count((item) => isLikelyRecalled(item) && !seen.has(item));
+  const unseen = count(({ likely }) => likely) - [...read].filter(({ likely }) => likely).length;
   return { memories, available: memories.length + passedOver + unseen };
 }

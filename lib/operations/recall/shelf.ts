@@ -14,6 +14,10 @@ export interface Shelved {
   usefulness: number;
   createdAt: number;
   expiresAt: number;
+  /** Approved, and not voted down. Whether it is superseded depends on the commit. */
+  standing: boolean;
+  /** It is recalled on the default branch, which is the best guess for a commit where it has not been verified. */
+  likely: boolean;
   row: IndexRow;
 }
 
@@ -39,12 +43,26 @@ export class Shelf {
   readonly #replacementIds = new Map<string, Set<string>>();
 
   put(row: IndexRow): void {
-    const { id, text, subject, reason, globs, usefulness } = row;
+    const { id, text, subject, reason, globs, usefulness, state } = row;
     if (this.index.get(id)?.row.statementKey !== row.statementKey) this.uncompared.add(id);
     this.#unlink(id);
     const paths = row.placements.flatMap((placement) => placement?.path ?? []);
     const [createdAt, expiresAt] = [row.createdAt.getTime(), row.expiresAt.getTime()];
-    this.index.put({ id, text, subject, reason, globs, paths, usefulness, createdAt, expiresAt, row });
+    const [standing, likely] = [state === "active" || state === "superseded", state === "active" && !row.withheld];
+    this.index.put({
+      id,
+      text,
+      subject,
+      reason,
+      globs,
+      paths,
+      usefulness,
+      createdAt,
+      expiresAt,
+      standing,
+      likely,
+      row,
+    });
     for (const replaced of row.replacesIds) {
       this.#replacementIds.set(replaced, (this.#replacementIds.get(replaced) ?? new Set<string>()).add(id));
     }
@@ -80,7 +98,6 @@ export function createShelves(): Shelves {
   return new LRUCache({ maxSize: MAX_SHELVED, ttl: IDLE_MS, ttlAutopurge: true });
 }
 
-/** Approved, not voted down, and not expired. Whether it is superseded depends on the commit. */
-export function isInUse({ row, expiresAt }: Shelved, now: number): boolean {
-  return expiresAt > now && (row.state === "active" || row.state === "superseded");
+export function isInUse({ standing, expiresAt }: Shelved, now: number): boolean {
+  return standing && expiresAt > now;
 }

@@ -28,3 +28,5 @@ export async function prepareVerdict(
     verdictDue: write.verifiedCommit !== head || verdict === "unknown",
   });
 }
+
+export type VerdictColumns = ReturnType<Awaited<ReturnType<typeof prepareVerdict>>>;

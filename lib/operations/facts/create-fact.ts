@@ -1,0 +1,75 @@
+import { randomUUID } from "node:crypto";
+import { limits, tooLarge } from "../../domain/limits.ts";
+import type { StoreRequest } from "../../domain/requests.ts";
+import { defaultSubject } from "../../domain/statement.ts";
+import { auditEntries, placeOfRepository } from "../audit/audit.ts";
+import { keysOfChangedFacts } from "../checks/watch.ts";
+import type { Context } from "../context.ts";
+import { firstVote } from "../memories/cast-vote.ts";
+import { shelveNew } from "../recall/open-shelf.ts";
+import type { Access } from "../repositories/open-repository.ts";
+import type { VerdictColumns } from "../verdicts/stored-verdict.ts";
+import type { Terms } from "./approval.ts";
+import { type Fact, voterIn } from "./fact.ts";
+import { removeFacts, type Write } from "./write-facts.ts";
+
+type Columns = VerdictColumns & Terms & { statementKey: string };
+
+/** The rows that make a new fact. */
+export function draftFact(context: Context, access: Access, request: StoreRequest, columns: Columns) {
+  const { repository, actor } = access;
+  const { votes, ...voted } = firstVote(context, voterIn(access));
+  const citedPath = columns.citations.find((citation) => citation.type === "file")?.anchors[0]?.path;
+  const memory = {
+    ...columns,
+    ...voted,
+    id: randomUUID(),
+    scope: "repository" as const,
+    repositoryId: repository.id,
+    authorId: actor.userId,
+    text: request.fact,
+    subject: request.subject || defaultSubject(citedPath),
+    reason: request.reason ?? "",
+    globs: request.paths ?? [],
+    sourceAgent: request.source?.agent ?? null,
+    sourceModel: request.source?.model ?? null,
+    sourceUrl: request.source?.url ?? null,
+    origins: [],
+    replacesIds: [],
+    version: 0,
+    changedIn: 0,
+  };
+  const place = placeOfRepository(repository);
+  const entries = auditEntries(context, actor, { action: "memory.created", targets: [memory.id], place });
+  const fact: Fact = { ...memory, author: actor.userId === null ? null : { login: actor.login } };
+  return { fact, memory, votes: votes.createMany.data.map((vote) => ({ ...vote, memoryId: memory.id })), entries };
+}
+
+type Draft = ReturnType<typeof draftFact>;
+
+export async function createFact(context: Context, { tx, factCount, holder }: Write, draft: Draft): Promise<Fact> {
+  if (factCount >= limits.factsPerRepository) {
+    const cleared = await removeFacts(tx, holder.id, { expiresAt: { lte: context.clock.now() } }, 100);
+    if (cleared.length === 0) throw tooLarge("This repository", "100,000 facts", "Delete some first.");
+  }
+  await tx.memory.createMany({ data: draft.memory });
+  await tx.vote.createMany({ data: draft.votes });
+  await tx.auditEntry.createMany({ data: draft.entries });
+  await tx.repository.update({ where: { id: holder.id }, data: { factCount: { increment: 1 } }, select: { id: true } });
+  return draft.fact;
+}
+
+/** The usual store, in one statement. False, with nothing changed, where there is more to do than add the rows. */
+export async function createFactAlone(context: Context, { repository }: Access, draft: Draft): Promise<boolean> {
+  const { id, verifiedCommit } = repository;
+  const unless = { watched: keysOfChangedFacts(id, [draft.memory]), factCount: limits.factsPerRepository };
+  const changedIn = await context.hot.insertFact({ id, verifiedCommit }, draft, unless);
+  if (changedIn === null) return false;
+  const { memory } = draft;
+  await shelveNew(
+    context,
+    { scope: "repository", id },
+    { ...memory, changedIn, citations: JSON.stringify(memory.citations) },
+  );
+  return true;
+}
