@@ -1,11 +1,10 @@
 import { Nearness } from "./path-index.ts";
 import type { Tally } from "./tally.ts";
 
-/** The most that usefulness adds to a score or takes from it. */
+/** The most that usefulness adds to a score or takes from it, as a share. */
 const NUDGE = 0.1;
-/** Enough of a lead that no nudge undoes it. */
-const LEAD = 1.3;
-const NEIGHBOUR_FACTOR = 1.15;
+/** By nearness: a neighbour's words count for more. */
+const FACTORS = Float64Array.of(1, 1.15, 1.3, 1.3, 1.3, 1.3);
 /** In the tally's terms: two words and a synonym. */
 const SLIGHT_EVIDENCE = 5;
 
@@ -16,33 +15,58 @@ export interface Matches {
 
 /** Drops the facts that have nothing to do with the task, and gives each of the others one score. */
 export function blend(tally: Tally, usefulness: readonly number[], wordsNeeded: number): Matches {
-  const { text, evidence, nearness } = tally;
-  const found = new Int32Array(usefulness.length);
-  let [count, best, bestSlight, mostUseful, onTopic] = [0, 0.1, 0.1, Number.MIN_VALUE, false];
-  for (let slot = 0; slot < usefulness.length; slot++) {
-    const shared = evidence[slot] as number;
-    const near = nearness[slot] as number;
-    if (shared === 0 && near < Nearness.sibling) continue;
-    found[count++] = slot;
+  const found = matchingSlots(tally, usefulness.length);
+  const isOnTopic = (slot: number) => (tally.evidence[slot] as number) >= 2 * wordsNeeded || tally.nearness[slot] !== 0;
+  const slots = found.some(isOnTopic) ? found : new Int32Array(0);
+  const { best, bestSlight, mostUseful } = peaksOf(slots, tally, usefulness);
+  // A fact about this very place passes all that only share words, whatever their factor and nudge. One about all of
+  // `src` passes only slight matches, or a few dozen such facts would fill every answer.
+  const lifts = Float64Array.of(0, 0, 0.2 * bestSlight, 2 * bestSlight, 2.2 * best, 3 * best);
+  return { slots, scores: scoresOf(slots, tally, lifts, usefulness, mostUseful) };
+}
+
+function matchingSlots({ evidence, nearness, found }: Tally, slots: number): Int32Array {
+  const nearEnough = Nearness.sibling;
+  let count = 0;
+  // Without a branch, which the processor would guess wrong half the time.
+  for (let slot = 0; slot < slots; slot++) {
+    found[count] = slot;
+    count += (-(evidence[slot] as number) | (nearEnough - 1 - (nearness[slot] as number))) >>> 31;
+  }
+  return found.slice(0, count);
+}
+
+function peaksOf(slots: Int32Array, { text, evidence }: Tally, usefulness: readonly number[]) {
+  let best = 1;
+  let bestSlight = 1;
+  let mostUseful = 0;
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index] as number;
     const score = text[slot] as number;
-    if (score > best) best = score;
-    if (score > bestSlight && shared <= SLIGHT_EVIDENCE) bestSlight = score;
+    if (score > bestSlight) {
+      if (score > best) best = score;
+      if ((evidence[slot] as number) <= SLIGHT_EVIDENCE) bestSlight = score;
+    }
     const size = Math.abs(usefulness[slot] as number);
     if (size > mostUseful) mostUseful = size;
-    if (shared >= 2 * wordsNeeded || near > 0) onTopic = true;
   }
-  if (!onTopic) count = 0;
+  return { best, bestSlight, mostUseful };
+}
 
-  // A fact about this very place passes all that only share words. One about all of `src` passes only slight matches.
-  const lead = LEAD * NEIGHBOUR_FACTOR ** Nearness.sibling;
-  const lifts = [0, 0, 0.2 * bestSlight, 1.2 * lead * bestSlight, 1.3 * lead * best, 1.8 * lead * best];
-  const factors = lifts.map((_, near) => NEIGHBOUR_FACTOR ** Math.min(near, Nearness.sibling));
-  const scores = new Float64Array(count);
-  for (let index = 0; index < count; index++) {
-    const slot = found[index] as number;
+function scoresOf(
+  slots: Int32Array,
+  { text, nearness }: Tally,
+  lifts: Float64Array,
+  usefulness: readonly number[],
+  mostUseful: number,
+): Float64Array {
+  const scores = new Float64Array(slots.length);
+  const nudge = Number.isFinite(1 / mostUseful) ? NUDGE / mostUseful : 0;
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index] as number;
     const near = nearness[slot] as number;
-    const fit = (text[slot] as number) * (factors[near] as number) + (lifts[near] as number);
-    scores[index] = fit * (1 + NUDGE * ((usefulness[slot] as number) / mostUseful));
+    const fit = (text[slot] as number) * (FACTORS[near] as number) + (lifts[near] as number);
+    scores[index] = fit * (1 + nudge * (usefulness[slot] as number));
   }
-  return { slots: found.subarray(0, count), scores };
+  return scores;
 }

@@ -20,7 +20,7 @@ interface Profile extends Statement, Sentence, Keys {
 }
 
 /** The least overlap of words, as the cosine of their sets, at which one statement is worth showing beside another. */
-const RELATED_OVERLAP = 0.3;
+const RELATED_OVERLAP = 0.25;
 /** Longer statements must keep their order: looking for swaps takes cubic time, and reading them is guesswork. */
 const MAX_REORDERED = 24;
 const otherScript = /[\u0370-\u1fff\u3040-\ud7af]/;
@@ -135,16 +135,23 @@ function swapsRoles(one: Profile, other: Profile): boolean {
       if (isRejected(x.from) !== isRejected(y.from)) return false;
       if (x.from.role !== y.to.role || y.from.role !== x.to.role) return false;
       if (x.from.role !== y.from.role) return true;
-      if (x.from.phrase === y.from.phrase && x.to.phrase === y.to.phrase && x.from.role !== "") return true;
+      // "Test data" is not "data test", but the first word of a clause may be a verb: "call the API", "API calls".
+      const areNouns = x.from.role !== "" || (!opensPhrase(here, first) && !opensPhrase(there, y.at));
+      if (x.from.phrase === y.from.phrase && x.to.phrase === y.to.phrase && areNouns) return true;
       return pairs.slice(first + 1, second).some(({ at }) => at > y.at && at < x.at);
     }),
   );
 }
 
+function opensPhrase(mentions: Mention[], index: number): boolean {
+  return mentions[index - 1]?.phrase !== mentions[index]?.phrase;
+}
+
 const distinctRoles = new Set(["to by", "to use", "to of", "by for", "by in", "by on", "as to"]);
 
-/** Most prepositions can stand for each other, but "sent to the collector" is not "sent by the collector". */
-function pointsElsewhere({ role: one }: Mention, { role: other }: Mention): boolean {
+/** Most prepositions and endings can stand for each other, but "sent to" is not "sent by", nor `users` `user`. */
+function pointsElsewhere({ role: one, code }: Mention, { role: other, code: otherCode }: Mention): boolean {
+  if (code !== undefined && otherCode !== undefined && code !== otherCode) return true;
   return one !== other && (distinctRoles.has(`${one} ${other}`) || distinctRoles.has(`${other} ${one}`));
 }
 

@@ -31,8 +31,13 @@ export class GlobSet {
     const possible = this.#included.filter(({ needle }) => joined.includes(needle));
     if (possible.length === 0) return false;
     for (const path of paths) {
-      const matches = ({ needle, segments }: Glob) =>
-        allowance.steps-- > 0 && path.includes(needle) && matchAll(segments, path.split("/"), matchSegment, allowance);
+      const matches = ({ needle, segments }: Glob) => {
+        allowance.steps -= 1 + (path.length >> 6);
+        if (allowance.steps <= 0 || !path.includes(needle)) return false;
+        const names = path.split("/");
+        allowance.steps -= names.length;
+        return matchAll(segments, names, matchSegment, allowance);
+      };
       if (possible.some(matches) && !this.#excluded.some(matches)) return allowance.steps > 0;
       if (allowance.steps <= 0) break;
     }

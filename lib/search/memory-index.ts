@@ -5,7 +5,7 @@ import { PathIndex, pathsNamedIn } from "./path-index.ts";
 import { emptyTally } from "./tally.ts";
 import { TextIndex } from "./text-index.ts";
 import { type Filed, hashedKeysOf, TopicIndex } from "./topic-index.ts";
-import { taskTermsOf } from "./weights.ts";
+import { statementTermsOf, taskTermsOf } from "./weights.ts";
 
 export interface Indexed extends Statement {
   id: string;
@@ -33,7 +33,7 @@ export interface Ranking<Item> {
 
 type Content = Omit<Indexed, "id" | "usefulness">;
 
-/** Outlives a removal in the rankings that are still being read, but then holds only the id. */
+/** Outlives a removal, for the rankings that are still being read, but then holds only the id. */
 interface Entry<Item> extends Filed {
   slot: number;
   item: Item | undefined;
@@ -51,7 +51,9 @@ const closeness: Record<Relation, number> = { rewording: 3, contradiction: 2, re
 /** One repository's facts, searchable by task, by path and by statement. No answer depends on the order of the puts. */
 export class MemoryIndex<Item extends Indexed> {
   readonly #byId = new Map<string, Entry<Item>>();
-  readonly #bySlot: (Entry<Item> | undefined)[] = [];
+  #bySlot: Entry<Item>[] = [];
+  /** A ranking may still be reading `#bySlot`, so it is copied before a slot goes to another fact. */
+  #isLent = false;
   readonly #usefulness: number[] = [];
   readonly #freeSlots: number[] = [];
   readonly #text = new TextIndex();
@@ -90,7 +92,7 @@ export class MemoryIndex<Item extends Indexed> {
     const entry = this.#byId.get(id);
     if (!entry) return;
     this.#unfile(entry);
-    entry.item = entry.content = this.#bySlot[entry.slot] = undefined;
+    entry.item = entry.content = undefined;
     this.#byId.delete(id);
     this.#freeSlots.push(entry.slot);
   }
@@ -98,7 +100,8 @@ export class MemoryIndex<Item extends Indexed> {
   rank({ query = "", paths = [] }: Task, admit: (item: Item) => boolean): Ranking<Item> {
     const targeted = query.trim() !== "" || paths.length > 0;
     const { slots, scores } = targeted ? this.#match(query, paths) : this.#everything();
-    const entries = this.#bySlot.slice();
+    const entries = this.#bySlot;
+    this.#isLent = true;
     return {
       targeted,
       ranked: admittedInOrder(entries, { slots, scores }, admit),
@@ -158,6 +161,7 @@ export class MemoryIndex<Item extends Indexed> {
     const slot = this.#freeSlots.pop() ?? this.#bySlot.length;
     const entry = { id, slot, topic: 0, claim: 0, item: undefined, content: undefined };
     this.#byId.set(id, entry);
+    if (this.#isLent && slot < this.#bySlot.length) [this.#bySlot, this.#isLent] = [this.#bySlot.slice(), false];
     this.#bySlot[slot] = entry;
     return entry;
   }
@@ -178,14 +182,14 @@ export class MemoryIndex<Item extends Indexed> {
 
   #matchWords(text: string): Matches {
     const tally = emptyTally(this.#bySlot.length);
-    this.#text.score(taskTermsOf(text, []), tally);
+    this.#text.score(statementTermsOf(text), tally);
     return blend(tally, this.#usefulness, 0);
   }
 
   #everything(): Matches {
     const matches = { slots: new Int32Array(this.size), scores: new Float64Array(this.size) };
     for (let slot = 0, index = 0; slot < this.#bySlot.length; slot++) {
-      if (!this.#bySlot[slot]) continue;
+      if (!this.#bySlot[slot]?.item) continue;
       matches.slots[index] = slot;
       matches.scores[index++] = this.#usefulness[slot] as number;
     }
@@ -194,7 +198,7 @@ export class MemoryIndex<Item extends Indexed> {
 }
 
 function* admittedInOrder<Item>(
-  entries: readonly (Entry<Item> | undefined)[],
+  entries: readonly Entry<Item>[],
   { slots, scores }: Matches,
   admit: (item: Item) => boolean,
 ): Generator<{ item: Item; score: number }> {

@@ -12,7 +12,8 @@ export const Nearness = { cousin: 1, sibling: 2, wide: 3, within: 4, exact: 5 } 
 
 const Key = { cites: 11, tail: 12, childOf: 13, under: 14 } as const;
 /** Shared evenly by the globs that a task has to try, so that their order does not matter. */
-const MATCHING_STEPS = 1_500_000;
+const MATCHING_STEPS = 1_000_000;
+const MIN_STEPS = 500;
 const MAX_DEPTH = 32;
 const MAX_NAMED = 100;
 /** Folders that hold nearly everything, so that being in one says little. */
@@ -90,9 +91,7 @@ export class PathIndex {
 
   /** Writes each fact's nearness to the given paths, and to those that the task names, into its slot. */
   score(given: readonly string[], named: readonly string[], nearness: Uint8Array): void {
-    const raise = (slots: Iterable<number>, level: number) => {
-      for (const slot of slots) if ((nearness[slot] as number) < level) nearness[slot] = level;
-    };
+    const raise = (slots: Int32Array, level: number) => raiseTo(level, slots, nearness);
     const filed = (path: string, kind: number) => this.#postings.get(hash(path, kind));
     // "Node.js" and "user.name" are no reason to bring up every fact about `*.js`.
     const paths = [...new Set([...given.map(tidy), ...named.filter((path) => /\/.*\.\w/.test(path))])];
@@ -115,15 +114,23 @@ export class PathIndex {
       raise(filed(folder, Key.childOf), catchAll.test(folder) ? Nearness.cousin : Nearness.sibling);
 
     const roots = [...pathsByFolder].filter(([root]) => this.#globs.has(root));
-    const steps = MATCHING_STEPS / roots.reduce((sum, [root]) => sum + (this.#globs.get(root)?.size ?? 0), 0);
+    const tried = roots.reduce((sum, [root]) => sum + (this.#globs.get(root)?.size ?? 0), 0);
+    const steps = Math.max(MIN_STEPS, Math.floor(MATCHING_STEPS / tried));
     for (const [root, inside] of roots) {
       const joined = inside.join("\n");
       for (const group of this.#globs.get(root)?.values() ?? []) {
         group.compiled ??= new GlobSet(group.globs);
         if (group.compiled.matchesAny(inside, joined, { steps }))
-          raise(group.slots, catchAll.test(root) ? Nearness.wide : Nearness.within);
+          raise(Int32Array.from(group.slots), catchAll.test(root) ? Nearness.wide : Nearness.within);
       }
     }
+  }
+}
+
+function raiseTo(level: number, slots: Int32Array, nearness: Uint8Array): void {
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index] as number;
+    if ((nearness[slot] as number) < level) nearness[slot] = level;
   }
 }
 

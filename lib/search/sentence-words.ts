@@ -25,12 +25,14 @@ export interface Word {
   /** The same for its inflections and synonyms. */
   meaning: string;
   ending?: "ed" | "s";
+  /** As written, if it was in backticks. */
+  code?: string;
 }
 
 const closedClasses: Partial<Record<Part, string>> = {
   filler: `a an the please kindly simply basically actually really just we you our your us i it its they them their this
     these those there here do does did all any every each ever instead also note remember fyi important strictly
-    generally consistently properly directly anywhere everywhere set get gets go goes`,
+    generally consistently properly directly anywhere everywhere set go goes`,
   be: "is are be been being am",
   modal: "must should shall will ought ensure",
   duty: "always required require requires need needs needed mandatory necessary",
@@ -108,6 +110,7 @@ const phrases = new Map(
     use: "make use of|rely on|stick to|stick with|opt for",
     to: "in order to",
     manually: "by hand",
+    beside: "next to|alongside",
     pr: "pull request|pull requests|prs",
     "": `note that|remember that|keep in mind that|keep in mind|as a rule|in general|in this repo|in this repository|in this project|in this codebase|in our codebase|in the codebase|at all`,
   }).flatMap(([meaning, list]) => list.split("|").map((phrase) => [phrase, meaning] as const)),
@@ -169,21 +172,21 @@ function wordOf(written: string, previous: Word | undefined): Word {
     const number = lower === "true" || lower === "false" ? lower : numberWords.get(lower);
     if (number !== undefined) return { part: "number", meaning: `${number}` };
     const isParticiple = lower.endsWith("ed") || verbOfParticiple.has(lower);
-    const ending = isParticiple ? "ed" : /[^sui]s$/.test(lower) ? "s" : undefined;
+    const ending = isParticiple ? "ed" : lower.endsWith("s") ? "s" : undefined;
     return { part: "content", meaning: meaningOf(lower), ending };
   }
   if (wholeNumber.test(written)) return numberOf(written);
   if (/^(?:不要|不能|不得|禁止)$/.test(written)) return { part: "not", meaning: "not" };
   if (/^[A-Z]\w+Script$|^PostgreSQL$/.test(written)) return { part: "content", meaning: meaningOf(lower) };
-  // `userId` is not `userID`, but a sentence may start with either letter.
-  return { part: "content", meaning: /^[a-z]+[A-Z]/.test(written) ? written : lower };
+  // `userId` is not `userID` and `-v` is not `-V`, but a sentence may start with either letter.
+  return { part: "content", meaning: /^[a-z]+[A-Z]|^-/.test(written) ? written : lower };
 }
 
 /** In backticks even `any` and `for` are names. */
 function quotedWord(code: string): Word {
   if (wholeNumber.test(code)) return numberOf(code);
-  const word = wordOf(code, undefined);
-  return word.part === "content" || word.part === "number" ? word : { part: "content", meaning: code };
+  const { part, meaning } = wordOf(code, undefined);
+  return part === "number" ? { part, meaning } : { part: "content", meaning: part === "content" ? meaning : code };
 }
 
 export function wordsOf(text: string): Word[] {
@@ -196,7 +199,7 @@ export function wordsOf(text: string): Word[] {
     );
   const words: Word[] = [];
   for (const written of sentence.match(token) ?? []) {
-    if (written[0] === "`") words.push(quotedWord(written.slice(1, -1)));
+    if (written[0] === "`") words.push(...codeWords(written.slice(1, -1)));
     else if (written === "-" && words.at(-1)?.part === "number") continue;
     else if (written.includes("-") && hyphenated.test(written)) words.push(...compound(written));
     else words.push(wordOf(written, words.at(-1)));
@@ -204,19 +207,24 @@ export function wordsOf(text: string): Word[] {
   return words.map(asNameIfStranded);
 }
 
+/** `npm test` is the same command without its backticks. */
+function codeWords(span: string): Word[] {
+  return (/^[\w -]+$/.test(span) ? span.trim().split(/ +/) : [span]).map((code) => ({ ...quotedWord(code), code }));
+}
+
 function compound(written: string): Word[] {
   const parts = written.toLowerCase().split("-");
   return parts.map((part) => (numberWords.has(part) ? wordOf(part, undefined) : quotedWord(part)));
 }
 
-const keywords = new Set(["any", "all", "this", "a", "each", "as", "for", "with", "require", "get", "set", "go", "on"]);
+const keywords = new Set(["any", "all", "this", "a", "each", "as", "for", "with", "require", "set", "go", "on"]);
 const leadsPhrase = new Set<Part | undefined>(["content", "number", "filler", "use"]);
 
 /** In "never use any" and "written in Go", the small word is the whole point. */
 function asNameIfStranded(word: Word, index: number, words: Word[]): Word {
   if (word.part === "content" || !keywords.has(word.meaning)) return word;
   const [previous, next] = [words[index - 1], words[index + 1]];
-  const isVerb = word.meaning === "set" || word.meaning === "get" || word.meaning === "go";
+  const isVerb = word.meaning === "set" || word.meaning === "go";
   const stranded = isVerb
     ? previous?.part === "use" || previous?.part === "link" || previous?.part === "rather"
     : !leadsPhrase.has(next?.part) && next?.meaning !== "of";

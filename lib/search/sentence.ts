@@ -8,6 +8,7 @@ export interface Mention {
   /** The condition, exception or direction that it is part of, or "". */
   scope: string;
   phrase: number;
+  code: string | undefined;
 }
 
 export interface Value {
@@ -30,20 +31,25 @@ export interface Sentence {
 const meanings = (list: string) => new Set(list.split(/\s+/).map(meaningOf));
 const labelNouns = meanings(`number rule fact shard step item case issue ticket pr tenant phase stage tier
   section chapter rfc adr partition region zone team customer id`);
-const countingVerbs = meanings(`keep allow retry wait return run start limit indent target support pin expect send
-  leave reserve allocate spawn max min only exactly port version default`);
+/** Verbs of counting, settings, and things that have versions. */
+const takesAmount = meanings(`keep allow retry wait return run start limit indent target support pin expect send
+  leave reserve allocate spawn max min only exactly port version default equal require size length depth width
+  count timeout level status code http tls node node.js python java jdk ruby php rust react vue angular typescript postgres
+  mysql redis ubuntu django rails`);
 const millisecondsIn: Record<string, number> = { ms: 1, s: 1e3, mins: 6e4, h: 36e5, d: 864e5, week: 6048e5 };
+const startsAnew = new Set<string | undefined>(["not", "use", "prefer"]);
 const auxiliaries = new Set(["be", "modal", "duty", "leave", "not", "filler"]);
 
 /** Splits at punctuation, and before a contrast or a condition. */
 function clausesOf(words: Word[]): Word[][] {
   const clauses: Word[][] = [[]];
   let prefers = false;
-  for (const [index, found] of words.entries()) {
+  for (let index = 0; index < words.length; index++) {
+    const found = words[index] as Word;
     prefers ||= found.part === "prefer" || (index < 2 && found.meaning === "use");
     const isContrast = prefers && (found.meaning === "over" || (found.meaning === "to" && isPreferredTo(words, index)));
     const word: Word = isContrast && words[index + 1]?.part !== "number" ? { part: "rather", meaning: "over" } : found;
-    const turns = word.part === "and" && words[index + 1]?.part === "not";
+    const turns = word.part === "and" && startsAnew.has(words[index + 1]?.part);
     if (word.part === "comma" || word.part === "stop" || turns) clauses.push([]);
     else if (word.part === "rather" || word.part === "scope") clauses.push([word]);
     else clauses.at(-1)?.push(word);
@@ -92,11 +98,11 @@ function isLabel(clause: Word[], index: number, role: string): boolean {
   if (previous.part !== "content") return false;
   if (labelNouns.has(previous.meaning) || previous.meaning === "#") return true;
   if (next?.part === "be" || next?.part === "modal") return clause[index + 2]?.part !== "duty";
-  if (countingVerbs.has(previous.meaning)) return false;
-  if (role === "for" || role === "of" || role === "in") return true;
-  // "The pool holds 10 connections", but "widget 12 needs a review".
+  if (takesAmount.has(previous.meaning)) return false;
+  // "The pool holds 10 connections", but "widget 12 needs a review" and "use helper 2".
   const opensClause = clause.slice(0, index).every(({ part }) => part === "content" || part === "filler");
-  return opensClause && !(index > 1 && previous.ending === "s");
+  const followsVerb = opensClause ? index > 1 && previous.ending === "s" : role === "";
+  return !(followsVerb && next?.part === "content");
 }
 
 function amountOf(number: string, unit: Word | undefined): string {
@@ -120,11 +126,11 @@ function readClause(words: Word[], sentence: Sentence, alone: boolean): Clause {
   let [role, phrase] = ["", (sentence.mentions.at(-1)?.phrase ?? 0) + 1];
   let [permits, excuses, relative] = [false, false, false];
   let beside: { words: string[]; values: Value[] } = { words: [], values: [] };
-  const mention = (meaning: string) => {
+  const mention = (meaning: string, code?: string) => {
     // "Only admins can delete" is not "admins can only delete".
     const previous = clause.mentions.at(-1);
     if (previous?.meaning === "only") previous.meaning = `only ${meaning}`;
-    clause.mentions.push({ meaning, role, scope, phrase });
+    clause.mentions.push({ meaning, role, scope, phrase, code });
     beside.words.push(meaning);
   };
   const assignValues = () => {
@@ -133,8 +139,9 @@ function readClause(words: Word[], sentence: Sentence, alone: boolean): Clause {
   };
   if (first?.part === "rather" && first.meaning === "without") role = "use";
 
-  for (const [index, { part, meaning }] of words.entries()) {
-    if (part === "content") mention(meaning);
+  for (let index = 0; index < words.length; index++) {
+    const { part, meaning, code } = words[index] as Word;
+    if (part === "content") mention(meaning, code);
     else if (part === "number") {
       const amount = amountOf(meaning, words[index + 1]);
       // In "sessions expire after 7 days" the time is what is being said.

@@ -1,25 +1,25 @@
-/** Running totals by slot. One is shared by all searches, so each must copy out what it needs before it returns. */
-class Tally {
-  text = new Float64Array(0);
+/** Running totals by slot. Whole numbers, so that a sum does not depend on the order of its terms. */
+export interface Tally {
+  text: Int32Array;
   /** Twice the number of words in common with the task, and one more for any synonym. */
-  evidence = new Uint16Array(0);
-  nearness = new Uint8Array(0);
-
-  reset(slots: number): this {
-    if (slots > this.text.length) {
-      this.text = new Float64Array(2 * slots);
-      this.evidence = new Uint16Array(2 * slots);
-      this.nearness = new Uint8Array(2 * slots);
-    }
-    for (const totals of [this.text, this.evidence, this.nearness]) totals.fill(0, 0, slots);
-    return this;
-  }
+  evidence: Uint16Array;
+  nearness: Uint8Array;
+  /** Room to list the slots that matched. */
+  found: Int32Array;
 }
 
-const shared = new Tally();
+const tallyFor = (slots: number): Tally => ({
+  text: new Int32Array(slots),
+  evidence: new Uint16Array(slots),
+  nearness: new Uint8Array(slots),
+  found: new Int32Array(slots),
+});
 
-export type { Tally };
+let shared = tallyFor(0);
 
+/** All searches share one, so each must copy out what it needs before it returns or calls back. */
 export function emptyTally(slots: number): Tally {
-  return shared.reset(slots);
+  if (slots > shared.text.length) shared = tallyFor(2 * slots);
+  for (const totals of [shared.text, shared.evidence, shared.nearness]) totals.fill(0, 0, slots);
+  return shared;
 }

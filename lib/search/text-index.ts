@@ -1,21 +1,23 @@
 import { Postings } from "./postings.ts";
 import type { Tally } from "./tally.ts";
-import { type Described, impactsOf, MAX_IMPACT, P, type TaskTerms } from "./weights.ts";
+import { type Described, type Evidence, forEachImpact, MAX_IMPACT, type TaskTerms } from "./weights.ts";
 
 /** A posting is one small integer: the slot, and below it the term's impact in that fact. */
 const IMPACT_BITS = 7;
+/** The tally holds whole numbers, so weights are scaled up before they are rounded. */
+const PRECISION = 64;
 
 export class TextIndex {
   readonly #postings = new Postings();
   #size = 0;
 
   add(slot: number, fact: Described): void {
-    for (const [term, impact] of impactsOf(fact)) this.#postings.add(term, (slot << IMPACT_BITS) | impact);
+    forEachImpact(fact, (term, impact) => this.#postings.add(term, (slot << IMPACT_BITS) | impact));
     this.#size++;
   }
 
   delete(slot: number, fact: Described): void {
-    for (const [term, impact] of impactsOf(fact)) this.#postings.delete(term, (slot << IMPACT_BITS) | impact);
+    forEachImpact(fact, (term, impact) => this.#postings.delete(term, (slot << IMPACT_BITS) | impact));
     this.#size--;
   }
 
@@ -23,25 +25,22 @@ export class TextIndex {
   score({ terms }: TaskTerms, tally: Tally): void {
     for (const [term, { weight, evidence }] of terms) {
       const postings = this.#postings.get(term);
-      if (postings.length === 0) continue;
-      const rarity = Math.log(1 + (this.#size - postings.length + 0.5) / (postings.length + 0.5)) ** P.idf;
-      accumulate(
-        postings,
-        (weight * rarity) / MAX_IMPACT,
-        evidence === "word" ? 2 : 0,
-        +(evidence === "synonym"),
-        tally,
-      );
+      const rarity = Math.log(1 + (this.#size - postings.length + 0.5) / (postings.length + 0.5));
+      accumulate(postings, Math.ceil(PRECISION * weight * rarity), evidence, tally);
     }
   }
 }
 
-function accumulate(postings: readonly number[], factor: number, word: number, synonym: number, tally: Tally): void {
-  const { text, evidence } = tally;
+function accumulate(postings: Int32Array, factor: number, kind: Evidence, { text, evidence }: Tally): void {
+  const word = kind === "word" ? 2 : 0;
+  const synonym = kind === "synonym" ? 1 : 0;
+  // Bundled, a module's constants become variables, which would be loaded anew at each turn.
+  const shift = IMPACT_BITS | 0;
+  const mask = MAX_IMPACT | 0;
   for (let index = 0; index < postings.length; index++) {
     const posting = postings[index] as number;
-    const slot = posting >> IMPACT_BITS;
-    text[slot] = (text[slot] as number) + factor * (posting & MAX_IMPACT);
+    const slot = posting >> shift;
+    text[slot] = (text[slot] as number) + Math.imul(factor, posting & mask);
     evidence[slot] = ((evidence[slot] as number) + word) | synonym;
   }
 }

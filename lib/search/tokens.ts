@@ -16,10 +16,9 @@ const stops = new Set(stopWords);
 const termByWord = new Map<number, Term>();
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
-const asciiToken = /[A-Za-z0-9_]+/g;
+const asciiName = /^\w+$/;
 const anyToken = new RegExp(String.raw`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_])+`, "gu");
 const unspaced = new RegExp(`^[${UNSPACED}]`, "u");
-const simpleWord = /^[A-Za-z][a-z]*$/;
 const wordInName = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
 /** Particles and endings, which join the words of Chinese and Japanese. */
 const particles = /[的了是在和与吗呢把被请\p{sc=Hiragana}]+/u;
@@ -31,16 +30,20 @@ function stemOf(word: string): string {
   return /[а-яё]/.test(word) ? word.replaceAll("ё", "е").replace(russianEnding, "") : word;
 }
 
-export function termOf(written: string): Term {
-  const key = hash(written);
+function termAt(text: string, start: number, end: number): Term {
+  const key = hash(text, 0, start, end);
   let term = termByWord.get(key);
   if (term === undefined) {
-    const word = written.slice(0, MAX_WORD).toLowerCase();
+    const word = text.slice(start, Math.min(end, start + MAX_WORD)).toLowerCase();
     term = word.length < 2 || stops.has(word) ? STOP : hash(stemOf(word));
     if (termByWord.size >= MAX_CACHED) termByWord.clear();
     termByWord.set(key, term);
   }
   return term;
+}
+
+export function termOf(word: string): Term {
+  return termAt(word, 0, word.length);
 }
 
 function visitWord(word: string, shape: Shape, visit: Visit): void {
@@ -60,16 +63,39 @@ function visitUnspaced(run: string, visit: Visit): void {
   }
 }
 
-/** Visits the terms of a text in order, without its stop words. */
-export function forEachTerm(text: string, visit: Visit): void {
-  const isAscii = !/[^\0-\x7f]/.test(text);
-  for (const token of (isAscii ? text.match(asciiToken) : text.normalize("NFKC").match(anyToken)) ?? []) {
-    if (simpleWord.test(token)) visitWord(token, "word", visit);
-    else if (!isAscii && unspaced.test(token)) visitUnspaced(token, visit);
+/** Identifiers, numbers, and words with letters beyond ASCII. */
+function visitUnusual(run: string, visit: Visit): void {
+  for (const token of asciiName.test(run) ? [run] : (run.normalize("NFKC").match(anyToken) ?? [])) {
+    if (unspaced.test(token)) visitUnspaced(token, visit);
     else {
       const parts = token.match(wordInName) ?? [];
       if (parts.length > 1) visitWord(token.replaceAll("_", ""), "name", visit);
       for (const part of parts) visitWord(part, part.charCodeAt(0) > 0x36f ? "foreign" : "word", visit);
     }
+  }
+}
+
+const isLower = (code: number) => code >= 97 && code <= 122;
+const isUpper = (code: number) => code >= 65 && code <= 90;
+const isUnusual = (code: number) => code > 127 || code === 95 || (code >= 48 && code <= 57);
+
+/** Visits the terms of a text in order, without its stop words. A plain word is looked up without being copied. */
+export function forEachTerm(text: string, visit: Visit): void {
+  let start = 0;
+  let isPlain = true;
+  for (let at = 0; at <= text.length; at++) {
+    const code = at < text.length ? text.charCodeAt(at) : 0;
+    if (isLower(code) || (at === start && isUpper(code))) continue;
+    if (isUpper(code) || isUnusual(code)) {
+      isPlain = false;
+      continue;
+    }
+    if (!isPlain) visitUnusual(text.slice(start, at), visit);
+    else if (at - start > 1) {
+      const term = termAt(text, start, at);
+      if (term !== STOP) visit(term, "word");
+    }
+    start = at + 1;
+    isPlain = true;
   }
 }

@@ -19,8 +19,11 @@ export const genericWords = words(`
   fix add change update make write create implement improve help work look see find get set put take give go try need
   keep avoid prefer ensure new old good bad better best right wrong code file project repo repository task issue problem
   bug way time first last next before after start finish continue check show explain small little bit quick today
-  src lib app pkg packages internal main index ts tsx js jsx mjs py rb rs java cpp cc com org www
+  src lib ts tsx js jsx mjs com org www
   исправь исправить добавь добавить напиши сделай код 修复 修改 添加 代码 问题 修正 追加`);
+
+/** These say something in a sentence, but nothing in a path. */
+export const genericInPaths = words("app pkg packages internal main index py rb rs java cpp cc");
 
 /** Words that mark a task as work on software, besides those of the tables below. */
 export const tradeWords = words(`

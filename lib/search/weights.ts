@@ -1,29 +1,6 @@
 import { hash } from "./hash.ts";
 import { forEachTerm, type Term, termOf } from "./tokens.ts";
-import { fields, genericWords, synonyms, tradeWords } from "./vocabulary.ts";
-
-export const P = {
-  k1: 1.2,
-  b: 0.75,
-  len: 16,
-  lead: 0.3,
-  leadN: 4,
-  subject: 1.5,
-  reason: 0.4,
-  dpath: 0.5,
-  qk: 1.5,
-  path: 0.4,
-  added: 1,
-  removed: 0.5,
-  context: 0.5,
-  generic: 0.3,
-  syn: 0.7,
-  field: 0.4,
-  fk: 2,
-  idf: 1,
-  code: 0.25,
-  long: 8,
-};
+import { fields, genericInPaths, genericWords, synonyms, tradeWords } from "./vocabulary.ts";
 
 export interface Described {
   text: string;
@@ -37,11 +14,19 @@ export type Evidence = "none" | "synonym" | "word";
 
 export interface TaskTerms {
   terms: Map<Term, { weight: number; evidence: Evidence }>;
-  /** How many words a fact must share with the task before the task counts as being about this repository. */
+  /** How many words some fact must share with the task for the task to count as being about this repository. */
   wordsNeeded: number;
 }
 
 export const MAX_IMPACT = 127;
+
+const bm25 = { k1: 1.2, b: 0.8, usualLength: 16, k3: 2 };
+const inFact = { opening: 1.3, text: 1, subject: 1.5, reason: 0.4, paths: 0.5 };
+const inTask = { text: 1, unadded: 0.5, fileName: 0.5, folder: 0.15, character: 0.125 };
+const ofTerm = { generic: 0.3, synonym: 0.7, field: 0.4 };
+/** A sentence names its topic in about this many terms. */
+const OPENING_TERMS = 4;
+const diffLines = /^(?:@@ |[+-].*\n[ +-])/m;
 
 function groupsByMember(table: string[][], seed: number): Map<Term, Term[]> {
   const groups = new Map<Term, Term[]>();
@@ -53,73 +38,89 @@ function groupsByMember(table: string[][], seed: number): Map<Term, Term[]> {
 
 const synonymsOf = groupsByMember(synonyms, 1);
 const fieldsOf = groupsByMember(fields, 2);
+const groupsOf = new Map(
+  [...synonymsOf.keys(), ...fieldsOf.keys()].map((term) => [
+    term,
+    [...(synonymsOf.get(term) ?? []), ...(fieldsOf.get(term) ?? [])],
+  ]),
+);
 const generic = new Set(genericWords.map(termOf));
-const trade = new Set([...tradeWords.map(termOf), ...synonymsOf.keys(), ...fieldsOf.keys()]);
-const NONE: Term[] = [];
+const pathFiller = new Set([...generic, ...genericInPaths.map(termOf)]);
+const trade = new Set([...tradeWords.map(termOf), ...groupsOf.keys()]);
 
 function add(counts: Map<Term, number>, term: Term, count: number): void {
   counts.set(term, (counts.get(term) ?? 0) + count);
 }
 
 /** BM25's term weights, from 1 to MAX_IMPACT. Lengths are set against a constant, so no fact depends on another. */
-export function impactsOf({ text, subject, reason, paths }: Described): Map<Term, number> {
+export function forEachImpact(fact: Described, visit: (term: Term, impact: number) => void): void {
   const counts = new Map<Term, number>();
   let length = 0;
-  // A sentence names its topic first.
-  forEachTerm(text, (term) => add(counts, term, 1 + P.lead / (1 + (length++ / P.leadN) ** 2)));
-  forEachTerm(subject, (term) => add(counts, term, P.subject));
-  forEachTerm(reason, (term) => {
-    add(counts, term, P.reason);
-    length += P.reason;
+  const count = (term: Term, weight: number) => {
+    add(counts, term, weight);
+    const groups = groupsOf.get(term);
+    if (groups) for (const group of groups) add(counts, group, weight);
+  };
+  forEachTerm(fact.text, (term) => count(term, length++ < OPENING_TERMS ? inFact.opening : inFact.text));
+  // Facts with no subject are filed under "general", which has the stem of "generate" and "generic".
+  if (fact.subject !== "general") forEachTerm(fact.subject, (term) => count(term, inFact.subject));
+  // A reason or a path only hints at the topic: its synonyms would lengthen the longest lists, and add little.
+  forEachTerm(fact.reason, (term) => {
+    add(counts, term, inFact.reason);
+    length += inFact.reason;
   });
-  for (const path of paths) forEachTerm(path, (term) => generic.has(term) || add(counts, term, P.dpath / paths.length));
-  const damping = P.k1 * (1 - P.b + (P.b * length) / P.len);
-  // The groups that are added on the way are visited too, after all their members.
-  for (const [term, count] of counts) {
-    for (const group of synonymsOf.get(term) ?? NONE) add(counts, group, count);
-    for (const field of fieldsOf.get(term) ?? NONE) add(counts, field, count);
-    counts.set(term, Math.ceil((MAX_IMPACT * count) / (count + damping)));
-  }
-  return counts;
+  for (const path of fact.paths)
+    forEachTerm(path, (term) => pathFiller.has(term) || add(counts, term, inFact.paths / fact.paths.length));
+  const damping = bm25.k1 * (1 - bm25.b + (bm25.b * length) / bm25.usualLength);
+  counts.forEach((total, term) => {
+    visit(term, Math.ceil((MAX_IMPACT * total) / (total + damping)));
+  });
 }
 
 export function taskTermsOf(query: string, paths: readonly string[]): TaskTerms {
   const [counts, words] = [new Map<Term, number>(), new Set<Term>()];
-  let technical = paths.length > 0;
-  const read = (text: string, weight: number) =>
+  let isWork = paths.length > 0;
+  const read = (text: string, weight: number, filler = generic) =>
     forEachTerm(text, (term, shape) => {
-      add(counts, term, shape === "character" ? weight / 8 : weight);
-      if (shape !== "character" && !generic.has(term)) words.add(term);
-      technical ||= shape !== "word" || trade.has(term);
+      add(counts, term, shape === "character" ? weight * inTask.character : weight);
+      if (shape !== "character" && !filler.has(term)) words.add(term);
+      isWork ||= shape !== "word" || trade.has(term);
     });
-  if (/^(?:@@ |[+-].*\n[ +-])/m.test(query)) {
-    for (const line of query.split("\n"))
-      read(line, line[0] === "+" ? P.added : line[0] === "-" ? P.removed : P.context);
-  } else read(query, 1);
+  if (!diffLines.test(query)) read(query, inTask.text);
+  else for (const line of query.split("\n")) read(line, line.startsWith("+") ? inTask.text : inTask.unadded);
   const segments = paths.map((path) => path.split("/"));
-  read([...new Set(segments.map((names) => names.pop()))].join(" "), P.path);
-  read([...new Set(segments.flat())].join(" "), P.code);
+  read([...new Set(segments.map((names) => names.pop()))].join(" "), inTask.fileName, pathFiller);
+  read([...new Set(segments.flat())].join(" "), inTask.folder, pathFiller);
 
-  const terms: TaskTerms["terms"] = new Map();
-  const [synonymCounts, fieldCounts] = [new Map<Term, number>(), new Map<Term, number>()];
-  const saturated = (count: number, k: number) => (count * (k + 1)) / (count + k);
-  for (const [term, count] of counts) {
-    const [weight, isWord] = [saturated(count, P.qk), words.has(term)];
-    terms.set(term, { weight: isWord ? weight : weight * P.generic, evidence: isWord ? "word" : "none" });
-    for (const group of synonymsOf.get(term) ?? NONE) add(synonymCounts, group, count);
-    for (const field of fieldsOf.get(term) ?? NONE) add(fieldCounts, field, weight);
-  }
-  for (const [term, count] of synonymCounts)
-    terms.set(term, { weight: P.syn * saturated(count, P.qk), evidence: "synonym" });
-  for (const [term, count] of fieldCounts)
-    terms.set(term, {
-      weight: P.field * saturated(count, P.fk),
-      evidence: words.size >= P.long && count >= 2 ? "synonym" : "none",
-    });
-  return { terms, wordsNeeded: technical || words.size < 2 || isKeywordList(query, words.size) ? 0 : 2 };
+  // "Invoice rounding" asks for either word, where "what is the capital of France" is a question about both.
+  const isKeywords = words.size < 2 || (words.size === 2 && query.trim().split(/\s+/).length === 2);
+  return { terms: weighted(counts, words), wordsNeeded: isWork || isKeywords ? 0 : 2 };
 }
 
-/** "Invoice rounding" asks for either word, where "what is the capital of France" is a question about both. */
-function isKeywordList(query: string, words: number): boolean {
-  return words === 2 && query.trim().split(/\s+/).length === 2;
+/** A statement's own words and their synonyms, without the fields that they belong to. */
+export function statementTermsOf(text: string): TaskTerms {
+  const { terms } = taskTermsOf(text, []);
+  for (const [term, { evidence }] of terms) if (evidence === "none") terms.delete(term);
+  return { terms, wordsNeeded: 0 };
+}
+
+function weighted(counts: Map<Term, number>, words: Set<Term>): TaskTerms["terms"] {
+  const terms: TaskTerms["terms"] = new Map();
+  const [synonymCounts, fieldCounts] = [new Map<Term, number>(), new Map<Term, number>()];
+  const saturated = (count: number) => (count * (bm25.k3 + 1)) / (count + bm25.k3);
+  for (const [term, count] of counts) {
+    const weight = saturated(count);
+    terms.set(
+      term,
+      words.has(term) ? { weight, evidence: "word" } : { weight: weight * ofTerm.generic, evidence: "none" },
+    );
+    if (!words.has(term)) continue;
+    for (const group of synonymsOf.get(term) ?? []) add(synonymCounts, group, count);
+    for (const field of fieldsOf.get(term) ?? []) add(fieldCounts, field, weight);
+  }
+  for (const [term, count] of synonymCounts)
+    terms.set(term, { weight: ofTerm.synonym * saturated(count), evidence: "synonym" });
+  for (const [term, count] of fieldCounts)
+    terms.set(term, { weight: ofTerm.field * saturated(count), evidence: "none" });
+  return terms;
 }

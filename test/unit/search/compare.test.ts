@@ -17,6 +17,8 @@ const families = rows(`
   Use pnpm to install dependencies | Always install dependencies with pnpm | Dependencies must be installed using pnpm | To install deps, use pnpm | pnpm should be used for installing dependencies
   Prefer tabs over spaces | Use tabs instead of spaces | Use tabs, not spaces | Don't use spaces; use tabs | Tabs are preferred to spaces | Avoid spaces in favor of tabs | Use tabs rather than spaces
   Run the tests before committing | Before committing, always run the tests | Tests must be run before you commit | Make sure to run tests prior to committing | Execute the tests before each commit
+  Use async/await instead of callbacks | Prefer async/await to callbacks | Avoid callbacks and use async/await | Instead of callbacks, use async/await | Use async/await and not callbacks
+  Run npm test before pushing | Before you push, run \`npm test\` | npm test must be run before pushing
   Never log secrets | Secrets must never be logged | Do not log any secrets | Avoid logging secrets | Logging secrets is prohibited
   The worker's timeout is 30 seconds | The timeout of the worker is 30s | Worker timeout: 30 seconds | The worker has a 30-second timeout | The timeout for the worker is set to thirty seconds | The worker uses a timeout of 30 seconds
   Store timestamps in UTC | Timestamps are stored in UTC | All timestamps must be saved as UTC | Always keep timestamps in UTC | Use UTC for storing timestamps
@@ -103,6 +105,12 @@ const neighbours = rows(`
   Never create migration files by hand | Never edit migration files by hand
   Wait 5 seconds before retrying uploads | Wait 5 seconds after retrying uploads
   Send metrics to the collector | Send metrics by the collector
+  Use helper 1 for parsing | Use helper 2 for parsing
+  Widget 3 is deprecated in billing | Widget 4 is deprecated in billing
+  Set the cache header | Get the cache header
+  Write the test data | Write the data test
+  Run the tests with -v | Run the tests with -V
+  Query the \`users\` table | Query the \`user\` table
   Tests used Jest snapshots | Tests used Vitest snapshots
 `);
 
