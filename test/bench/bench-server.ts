@@ -30,6 +30,11 @@ export async function benchServer(files) {
   const bench = {
     context,
     repository: () => findRepository(context, repo),
+    async addRepository(name) {
+      const added = await owner.createRepository("acme", name);
+      await owner.push(added, { files });
+      return added;
+    },
     /** Pushes, and returns a function that delivers the webhook and waits until its job is done. */
     async push(changes) {
       sandbox.webhooks.hold();
