@@ -10,11 +10,11 @@ export interface Located {
 /** How near a fact is to a task's paths. From `wide` up, it applies to one of them. */
 export const Nearness = { cousin: 1, sibling: 2, wide: 3, within: 4, exact: 5 } as const;
 
-const Key = { cites: 11, tail: 12, childOf: 13, under: 14 } as const;
+const Key = { cites: 11, name: 12, childOf: 13, under: 14 } as const;
 /** Shared evenly by the globs that a task has to try, so that their order does not matter. */
 const MATCHING_STEPS = 1_000_000;
 const MIN_STEPS = 500;
-const MAX_DEPTH = 32;
+const MAX_DEPTH = 16;
 const MAX_NAMED = 100;
 /** Folders that hold nearly everything, so that being in one says little. */
 const catchAll = /^(?:src|lib|app|pkg|packages|source|internal|tests?)?$/;
@@ -27,7 +27,7 @@ interface GlobGroup {
 
 const tidy = (path: string) => (path === "." ? "" : path.replace(/^\.?\/|\/$/g, ""));
 const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
-const tailOf = (path: string, segments: number) => path.split("/").slice(-segments).join("/");
+const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
 function foldersAbove(path: string): string[] {
   const folders: string[] = [];
@@ -40,7 +40,7 @@ function keysOf(paths: readonly string[]): Set<number> {
   const keys = new Set<number>();
   for (const path of paths.map(tidy)) {
     keys.add(hash(path, Key.cites)).add(hash(parentOf(path), Key.childOf));
-    keys.add(hash(path.slice(path.lastIndexOf("/") + 1), Key.tail));
+    keys.add(hash(nameOf(path), Key.name));
     for (const folder of foldersAbove(path)) keys.add(hash(folder, Key.under));
   }
   return keys;
@@ -95,7 +95,6 @@ export class PathIndex {
     const filed = (path: string, kind: number) => this.#postings.get(hash(path, kind));
     // "Node.js" and "user.name" are no reason to bring up every fact about `*.js`.
     const paths = [...new Set([...given.map(tidy), ...named.filter((path) => /\/.*\.\w/.test(path))])];
-    const pathsByFolder = groupByFolder(paths);
     for (const path of new Set([...paths, ...named])) {
       raise(filed(path, Key.cites), Nearness.exact);
       raise(filed(path, Key.under), catchAll.test(path) ? Nearness.wide : Nearness.within);
@@ -103,7 +102,7 @@ export class PathIndex {
     // A task may name a file by its last parts, or by its absolute path.
     for (const path of named) {
       const isMeant = (cited: string) => `/${cited}`.endsWith(`/${path}`) || path.endsWith(`/${cited}`);
-      const namesakes = filed(tailOf(path, 1), Key.tail).filter((slot) => this.#citedBy(slot).some(isMeant));
+      const namesakes = filed(nameOf(path), Key.name).filter((slot) => this.#citedBy(slot).some(isMeant));
       raise(namesakes, Nearness.within);
     }
     for (const folder of new Set([...paths, ...named].flatMap(foldersAbove))) {
@@ -113,7 +112,11 @@ export class PathIndex {
     for (const folder of new Set(paths.map(parentOf)))
       raise(filed(folder, Key.childOf), catchAll.test(folder) ? Nearness.cousin : Nearness.sibling);
 
-    const roots = [...pathsByFolder].filter(([root]) => this.#globs.has(root));
+    this.#scoreGlobs(paths, nearness);
+  }
+
+  #scoreGlobs(paths: readonly string[], nearness: Uint8Array): void {
+    const roots = [...groupByFolder(paths, (folder) => this.#globs.has(folder))];
     const tried = roots.reduce((sum, [root]) => sum + (this.#globs.get(root)?.size ?? 0), 0);
     const steps = Math.max(MIN_STEPS, Math.floor(MATCHING_STEPS / tried));
     for (const [root, inside] of roots) {
@@ -121,7 +124,7 @@ export class PathIndex {
       for (const group of this.#globs.get(root)?.values() ?? []) {
         group.compiled ??= new GlobSet(group.globs);
         if (group.compiled.matchesAny(inside, joined, { steps }))
-          raise(Int32Array.from(group.slots), catchAll.test(root) ? Nearness.wide : Nearness.within);
+          raiseTo(catchAll.test(root) ? Nearness.wide : Nearness.within, Int32Array.from(group.slots), nearness);
       }
     }
   }
@@ -135,10 +138,10 @@ function raiseTo(level: number, slots: Int32Array, nearness: Uint8Array): void {
 }
 
 /** Each path is under every folder above it, and under itself. */
-function groupByFolder(paths: readonly string[]): Map<string, string[]> {
+function groupByFolder(paths: readonly string[], isWanted: (folder: string) => boolean): Map<string, string[]> {
   const groups = new Map<string, string[]>();
   for (const path of paths) {
-    for (const folder of ["", ...foldersAbove(path), path]) {
+    for (const folder of ["", ...foldersAbove(path), path].filter(isWanted)) {
       const group = groups.get(folder);
       if (group) group.push(path);
       else groups.set(folder, [path]);

@@ -139,13 +139,15 @@ const hyphenated = /^[A-Za-z][a-z]*(?:-[a-z]+)+$/;
 /** Endings only: a full stemmer would take "general" for "generate". */
 function uninflected(word: string): string {
   if (word.length < 4 || word === "https") return word;
-  let stem = word;
-  if (stem.endsWith("ies") || stem.endsWith("ied")) return `${stem.slice(0, -3)}y`;
-  if (stem.endsWith("s") && !"sui".includes(stem.at(-2) as string)) stem = stem.slice(0, -1);
-  if (stem.length > 5 && stem.endsWith("ing")) stem = stem.slice(0, -3);
-  else if (stem.length > 4 && stem.endsWith("ed")) stem = stem.slice(0, -2);
-  else if (stem.length > 3 && stem.endsWith("e")) stem = stem.slice(0, -1);
-  return stem.length > 3 && stem.at(-1) === stem.at(-2) && !stem.endsWith("s") ? stem.slice(0, -1) : stem;
+  let end = word.length;
+  if (word[end - 3] === "i" && word[end - 2] === "e" && (word[end - 1] === "s" || word[end - 1] === "d"))
+    return `${word.slice(0, -3)}y`;
+  if (word[end - 1] === "s" && !"sui".includes(word[end - 2] as string)) end--;
+  if (end > 5 && word.startsWith("ing", end - 3)) end -= 3;
+  else if (end > 4 && word.startsWith("ed", end - 2)) end -= 2;
+  else if (end > 3 && word[end - 1] === "e") end--;
+  if (end > 3 && word[end - 1] === word[end - 2] && word[end - 1] !== "s") end--;
+  return word.slice(0, end);
 }
 
 export function meaningOf(word: string): string {

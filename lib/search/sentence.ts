@@ -31,11 +31,11 @@ export interface Sentence {
 const meanings = (list: string) => new Set(list.split(/\s+/).map(meaningOf));
 const labelNouns = meanings(`number rule fact shard step item case issue ticket pr tenant phase stage tier
   section chapter rfc adr partition region zone team customer id`);
-/** Verbs of counting, settings, and things that have versions. */
-const takesAmount = meanings(`keep allow retry wait return run start limit indent target support pin expect send
-  leave reserve allocate spawn max min only exactly port version default equal require size length depth width
-  count timeout level status code http tls node node.js python java jdk ruby php rust react vue angular typescript postgres
-  mysql redis ubuntu django rails`);
+const beforeAmounts = meanings(`keep allow retry wait return run start limit indent target support pin expect send
+  leave reserve allocate spawn max min only exactly default equal`);
+/** Settings, and things that have versions. */
+const valueNouns = meanings(`port version size length depth width count timeout level status code http tls node node.js
+  python java jdk ruby php rust react vue angular typescript postgres mysql redis ubuntu django rails`);
 const millisecondsIn: Record<string, number> = { ms: 1, s: 1e3, mins: 6e4, h: 36e5, d: 864e5, week: 6048e5 };
 const startsAnew = new Set<string | undefined>(["not", "use", "prefer"]);
 const auxiliaries = new Set(["be", "modal", "duty", "leave", "not", "filler"]);
@@ -76,6 +76,8 @@ function inActiveVoice(clause: Word[]): Word[] {
   while (start > 0 && auxiliaries.has(clause[start - 1]?.part ?? "")) start--;
   const word = clause[verb];
   if (!word || !(word.ending === "ed" || word.meaning === "used" || word.part === "prefer")) return clause;
+  // In "port 80 is closed" the number must stay beside its verb, to be read as a name.
+  if (clause[start - 1]?.part === "number" && word.part === "content") return clause;
   const opening = clause[0]?.part === "scope" ? 1 : 0;
   const rest = clause.slice(verb + 1);
   const by = rest.findIndex(({ meaning }, index) => meaning === "by" && rest[index + 1]?.meaning !== "default");
@@ -98,9 +100,10 @@ function isLabel(clause: Word[], index: number, role: string): boolean {
   if (previous.part !== "content") return false;
   if (labelNouns.has(previous.meaning) || previous.meaning === "#") return true;
   if (next?.part === "be" || next?.part === "modal") return clause[index + 2]?.part !== "duty";
-  if (takesAmount.has(previous.meaning)) return false;
+  if (beforeAmounts.has(previous.meaning)) return false;
   // "The pool holds 10 connections", but "widget 12 needs a review" and "use helper 2".
   const opensClause = clause.slice(0, index).every(({ part }) => part === "content" || part === "filler");
+  if (valueNouns.has(previous.meaning)) return opensClause && index <= 2 && next?.ending === "s";
   const followsVerb = opensClause ? index > 1 && previous.ending === "s" : role === "";
   return !(followsVerb && next?.part === "content");
 }

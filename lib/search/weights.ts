@@ -26,6 +26,8 @@ const inTask = { text: 1, unadded: 0.5, fileName: 0.5, folder: 0.15, character: 
 const ofTerm = { generic: 0.3, synonym: 0.7, field: 0.4 };
 /** A sentence names its topic in about this many terms. */
 const OPENING_TERMS = 4;
+const NAMES_PER_PATH = 8;
+const MAX_PATH_TEXT = 16_000;
 const diffLines = /^(?:@@ |[+-].*\n[ +-])/m;
 
 function groupsByMember(table: string[][], seed: number): Map<Term, Term[]> {
@@ -88,9 +90,10 @@ export function taskTermsOf(query: string, paths: readonly string[]): TaskTerms 
     });
   if (!diffLines.test(query)) read(query, inTask.text);
   else for (const line of query.split("\n")) read(line, line.startsWith("+") ? inTask.text : inTask.unadded);
-  const segments = paths.map((path) => path.split("/"));
-  read([...new Set(segments.map((names) => names.pop()))].join(" "), inTask.fileName, pathFiller);
-  read([...new Set(segments.flat())].join(" "), inTask.folder, pathFiller);
+  const segments = paths.map((path) => path.split("/").slice(-NAMES_PER_PATH));
+  const once = (names: unknown[]) => [...new Set(names)].join(" ").slice(0, MAX_PATH_TEXT);
+  read(once(segments.map((names) => names.pop())), inTask.fileName, pathFiller);
+  read(once(segments.flat()), inTask.folder, pathFiller);
 
   // "Invoice rounding" asks for either word, where "what is the capital of France" is a question about both.
   const isKeywords = words.size < 2 || (words.size === 2 && query.trim().split(/\s+/).length === 2);

@@ -111,6 +111,8 @@ const neighbours = rows(`
   Write the test data | Write the data test
   Run the tests with -v | Run the tests with -V
   Query the \`users\` table | Query the \`user\` table
+  Port 80 is closed on staging | Port 443 is closed on staging
+  HTTP 404 means a missing record | HTTP 410 means a missing record
   Tests used Jest snapshots | Tests used Vitest snapshots
 `);
 
