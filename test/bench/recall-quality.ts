@@ -20,7 +20,7 @@ export async function recallQuality(folder) {
   const results = [];
   const bench = await benchServer({ "README.md": "Rules\n" });
   try {
-    const api = await bench.apiOf("org-owner");
+    const api = await bench.apiOf("writer");
     const post = async (path, body) => {
       const response = await api("POST", path, body);
       if (!response.ok) throw new Error(`POST ${path} answered ${response.status}: ${await response.text()}`);
