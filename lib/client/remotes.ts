@@ -1,0 +1,60 @@
+type GitConfig = [key: string, value: string][];
+
+export interface Repositories {
+  /** The owner/name that the branch pushes to. */
+  repository: string | null;
+  /** The owner/name of a fork's upstream. */
+  upstream: string | null;
+}
+
+/** Takes the output of `git config --null --list`. */
+export function repositoriesOf(listing: string, branch: string | null): Repositories {
+  const config = listing.split("\0").map((entry): GitConfig[number] => {
+    const [key = "", ...value] = entry.split("\n");
+    return [key, value.join("\n")];
+  });
+  const first = (key: string) => config.find(([name]) => name === key)?.[1];
+  const last = (key: string) => config.findLast(([name]) => name === key)?.[1];
+  const remotes = config.flatMap(([key]) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  const ofBranch = (key: string) => (branch === null ? undefined : last(`branch.${branch}.${key}`));
+
+  // Where a remote's name is expected git also takes a URL, and `gh pr checkout` writes one.
+  const fetchesFrom = (remote: string) => nameAt(config, first(`remote.${remote}.url`) ?? remote, ["insteadof"]);
+  const pushesTo = (remote: string) => {
+    const pushUrl = first(`remote.${remote}.pushurl`);
+    if (pushUrl) return nameAt(config, pushUrl, ["insteadof"]);
+    return nameAt(config, first(`remote.${remote}.url`) ?? remote, ["pushinsteadof", "insteadof"]);
+  };
+
+  const tracked = ofBranch("remote") === "." ? undefined : ofBranch("remote");
+  const usual = remotes.includes("origin") ? "origin" : (remotes.find((name) => name !== "upstream") ?? remotes[0]);
+  // A branch that was started from the upstream tracks it, which is no choice to publish there.
+  const pushRemote = ofBranch("pushremote") ?? last("remote.pushdefault") ?? (tracked === "upstream" ? usual : tracked);
+  const remote = pushRemote ?? usual;
+  const repository = remote ? pushesTo(remote) : null;
+  const sources = ["upstream", tracked, "origin"].map((name) => (name ? fetchesFrom(name) : null));
+  return { repository, upstream: sources.find((name) => name && !isSameRepository(name, repository)) ?? null };
+}
+
+export function isSameRepository(one: string | null | undefined, other: string | null | undefined): boolean {
+  return Boolean(one) && one?.toLowerCase() === other?.toLowerCase();
+}
+
+/** A rule may send a URL to a mirror on disk, whose path names no owner: then the URL counts as it was written. */
+function nameAt(config: GitConfig, url: string, rules: string[]): string | null {
+  const rewritten = rules.map((rule) => rewrite(config, url, rule)).find(Boolean);
+  return repositoryOfUrl(rewritten ?? url) ?? repositoryOfUrl(url);
+}
+
+function rewrite(config: GitConfig, url: string, rule: string): string | undefined {
+  const [longest] = config
+    .filter(([key, prefix]) => key.startsWith("url.") && key.endsWith(`.${rule}`) && url.startsWith(prefix))
+    .sort(([, one], [, other]) => other.length - one.length);
+  return longest && longest[0].slice("url.".length, -rule.length - 1) + url.slice(longest[1].length);
+}
+
+function repositoryOfUrl(url: string): string | null {
+  const form = url.includes("://") ? /^(?!file:)[a-z+]+:\/\/[^/]+\/(.+)$/i : /^[^/\\:]{2,}:(.+)$/;
+  const path = form.exec(url.trim())?.[1]?.replace(/(?:\.git)?\/*$/, "");
+  return /(?:^|\/)(\w[\w-]*\/(?!\.+$)[\w.-]+)$/.exec(path ?? "")?.[1] ?? null;
+}
