@@ -52,6 +52,10 @@ export async function createTokenAction(holder: TokenHolder, input: unknown) {
   return asViewer((actor) => operations().createToken(actor, asTokenHolder(holder), input));
 }
 
+export async function approveLoginAction(input: unknown) {
+  return asViewer((actor) => operations().approveLogin(actor, input));
+}
+
 export async function revokeTokenAction(holder: TokenHolder, id: string) {
   return asViewer((actor) => operations().revokeToken(actor, asTokenHolder(holder), String(id)));
 }

@@ -1,0 +1,17 @@
+// What `ibid login`, its page and the server must agree on.
+
+/** How long the command waits for approval, and how long an approval waits for the command. */
+export const LOGIN_MINUTES = 10;
+
+export const MACHINE_NAME_CHARACTERS = 63;
+
+/** A SHA-256 hash. Only the command knows the secret behind it, so the link is of no use to anyone who sees it. */
+export const challengePattern = /^[0-9a-f]{64}$/;
+
+/** A host's name and no more, so that a link cannot put a sentence of its own on the page. */
+export const machineNamePattern = new RegExp(`^[\\w.-]{1,${MACHINE_NAME_CHARACTERS}}$`);
+
+/** Shown in the terminal and on the page, for the person to compare. */
+export function loginCode(challenge: string): string {
+  return `${challenge.slice(0, 4)}-${challenge.slice(4, 8)}`.toUpperCase();
+}

@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { IbidError } from "../../base/errors.ts";
+import type { Actor } from "../../domain/access.ts";
+import { guardText } from "../../domain/guard/guard.ts";
+import { challengePattern, LOGIN_MINUTES, machineNamePattern } from "../../domain/login.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import type { Context } from "../context.ts";
+
+export const APPROVAL_MS = LOGIN_MINUTES * 60_000;
+
+const approvalRequest = z.object({
+  challenge: z.string().regex(challengePattern, "must be the one in the link that `ibid login` printed"),
+  name: z.string().regex(machineNamePattern, "must be a machine's name"),
+});
+
+/** A token cannot approve: a narrow or expiring one would get itself a full one that way. */
+export async function approveLogin(context: Context, actor: Actor, input: unknown): Promise<void> {
+  if (actor.via !== "page")
+    throw new IbidError("forbidden", "A token cannot approve a sign-in. Open the link in a browser.");
+  const { challenge, name: machine } = parseRequest(approvalRequest, input);
+  const name = `ibid login on ${machine}`;
+  // The token would be refused for it later, when nobody is looking at the page.
+  guardText("name", name);
+  const now = context.clock.now();
+  const { userId } = actor;
+  const { login } = context.db;
+  await login.deleteMany({ where: { challenge, expiresAt: { lte: now } } });
+  const expiresAt = new Date(now.getTime() + APPROVAL_MS);
+  await login.createMany({ data: { challenge, userId, name, expiresAt }, skipDuplicates: true });
+  if ((await login.count({ where: { challenge, userId: { not: userId } } })) > 0)
+    throw new IbidError("conflict", "Someone else has approved this sign-in. Run `ibid login` again.");
+}
