@@ -1,0 +1,78 @@
+import { randomBytes } from "node:crypto";
+import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isIbidError, SetupError } from "../../base/errors.ts";
+import { sha256 } from "../../base/keyring.ts";
+import { loginCode, MACHINE_NAME_CHARACTERS } from "../../domain/login.ts";
+import { createApi, Unreachable } from "../api.ts";
+import type { ClientSettings } from "../settings.ts";
+
+const POLL_MS = 1000;
+const PATIENCE_MS = 10_000;
+
+export interface Grant {
+  id: string;
+  token: string;
+  login: string;
+}
+
+export interface SignIn {
+  link: string;
+  code: string;
+  awaitApproval(seconds: number): Promise<Grant>;
+}
+
+/** The command asks the server and never listens itself, so the browser may be on another machine. */
+export async function startSignIn(url: string): Promise<SignIn> {
+  const secret = randomBytes(32).toString("base64url");
+  const challenge = sha256(secret);
+  const api = createApi({ url }, PATIENCE_MS);
+  async function poll(): Promise<Grant | null> {
+    const answer = await api.call<Partial<Grant & { state: string }> | null>("POST", "/login", { secret });
+    if (answer?.state === "waiting") return null;
+    if (answer?.id && answer.token && answer.login) return answer as Grant;
+    throw new Unreachable(`${url} answered, but not as Ibid does. Check the address.`);
+  }
+  // A wrong address should fail now, before the person is sent there.
+  await poll();
+
+  async function awaitApproval(seconds: number): Promise<Grant> {
+    let trouble = "";
+    for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; ) {
+      await sleep(POLL_MS);
+      try {
+        const grant = await poll();
+        if (grant) return grant;
+        trouble = "";
+      } catch (error) {
+        // The approval is in the database, so it outlasts a restart of the server or a gap in the network.
+        if (!(error instanceof Unreachable || isIbidError(error, "internal_error", "rate_limited"))) throw error;
+        trouble = ` ${error.message}`;
+      }
+    }
+    throw new SetupError(`No approval came within ${seconds} s.${trouble} Run \`ibid login\` again for a new link.`);
+  }
+
+  const name =
+    hostname()
+      .replace(/[^\w.-]+/g, "-")
+      .slice(0, MACHINE_NAME_CHARACTERS) || "unnamed";
+  return {
+    link: `${url}/login?${new URLSearchParams({ challenge, name })}`,
+    code: loginCode(challenge),
+    awaitApproval,
+  };
+}
+
+/** Revokes a saved token at the server that issued it. If it may still work, the answer says so, and what to do. */
+export async function revokeSaved({ url, token, tokenId }: ClientSettings): Promise<string | null> {
+  if (!url || !token) return null;
+  const advice = `The old token was not revoked: do that at ${url}/settings#tokens.`;
+  if (!tokenId) return advice;
+  try {
+    await createApi({ url, token }, PATIENCE_MS).call("DELETE", `/user/tokens/${encodeURIComponent(tokenId)}`);
+    return null;
+  } catch (error) {
+    return isIbidError(error, "unauthenticated") ? null : `${(error as Error).message} ${advice}`;
+  }
+}
