@@ -1,0 +1,110 @@
+import { isDeepStrictEqual } from "node:util";
+import { addItem, addProperty, readArray, readObject } from "./json-settings.ts";
+import type { SettingsFile, SettingsFiles } from "./settings-files.ts";
+import { addTable, readTable } from "./toml-settings.ts";
+
+export interface Placed {
+  path: string;
+  /** `customized`: the person has changed Ibid's entry, and it stays as they have it. */
+  state: "added" | "present" | "customized";
+  /** Why their version will not work. */
+  flaw?: string;
+}
+
+/** Makes sure that one entry is in an agent's settings. */
+export type Entry = (files: SettingsFiles) => Placed;
+
+export const SHARED_SERVERS_FILE = ".mcp.json";
+export const COPILOT_HOOKS_FILE = ".github/hooks/ibid.json";
+
+const SERVER = { command: "ibid", args: ["mcp"] };
+const TYPED_SERVER = { type: "stdio", ...SERVER };
+
+function wordsOf(value: unknown): string {
+  if (typeof value === "object" && value !== null) return Object.values(value).map(wordsOf).join(" ");
+  return typeof value === "string" ? value : "";
+}
+
+/** Also by a path, through npx or inside a longer script. */
+function runs(subcommand: string, entry: unknown): boolean {
+  return new RegExp(`\\bibid(?:-memory)?(?:@\\S+|\\.\\w+)?["']?\\s+${subcommand}\\b`).test(wordsOf(entry));
+}
+
+function findServer(path: string, servers: Record<string, unknown>): Placed | undefined {
+  const found = servers.ibid ?? Object.values(servers).find((server) => runs("mcp", server));
+  if (found === undefined && !("ibid" in servers)) return undefined;
+  if ([SERVER, TYPED_SERVER].some((own) => isDeepStrictEqual(found, own))) return { path, state: "present" };
+  const { enabled, disabled, command, url, httpUrl } = (found ?? {}) as Record<string, unknown>;
+  if (enabled === false || disabled === true) return { path, state: "customized", flaw: "the server is disabled" };
+  return { path, state: "customized", flaw: command || url || httpUrl ? undefined : "the server has no command" };
+}
+
+export function jsonServer(path: string, key = "mcpServers", server: object = SERVER): Entry {
+  return (files) => {
+    const file = files.open(path);
+    const found = findServer(path, readObject(file, [key]));
+    if (!found) addProperty(file, [key], "ibid", server);
+    return found ?? { path, state: "added" };
+  };
+}
+
+export const sharedServer = jsonServer(SHARED_SERVERS_FILE, "mcpServers", TYPED_SERVER);
+
+/** VS Code reads both files, and would start a server that is in both twice. */
+export const vscodeServer: Entry = (files) => {
+  const own = ".vscode/mcp.json";
+  if (!files.has(own)) return sharedServer(files);
+  const inFile = (path: string, key: string) => findServer(path, readObject(files.open(path), [key]));
+  return (
+    inFile(own, "servers") ??
+    inFile(SHARED_SERVERS_FILE, "mcpServers") ??
+    jsonServer(own, "servers", TYPED_SERVER)(files)
+  );
+};
+
+export function tomlServer(path: string): Entry {
+  return (files) => {
+    const file = files.open(path);
+    const found = findServer(path, readTable(file, "mcp_servers"));
+    if (!found) addTable(file, "mcp_servers", "ibid", SERVER);
+    return found ?? { path, state: "added" };
+  };
+}
+
+function findHook(file: SettingsFile, event: string): unknown {
+  return readArray(file, ["hooks", event]).find((hook) => runs("context", hook));
+}
+
+export function hook(path: string, event: string, wanted: object, version?: number): Entry {
+  return (files) => {
+    const file = files.open(path);
+    const found = findHook(file, event);
+    if (found) return { path, state: isDeepStrictEqual(found, wanted) ? "present" : "customized" };
+    if (version && !("version" in readObject(file, []))) addProperty(file, [], "version", version);
+    addItem(file, ["hooks", event], wanted);
+    return { path, state: "added" };
+  };
+}
+
+// Copilot CLI and the cloud agent run every hook in .github/hooks, so they share one. The cloud agent needs
+// --enable-memory, because CI is set there. The CLI works with or without it, and should not get it unasked.
+const CLI_COMMAND = "ibid context --client copilot-cli";
+const CLOUD_COMMAND = "ibid context --client copilot-cloud --enable-memory";
+const copilotEntry = (bash: string) => ({ type: "command", bash, timeoutSec: 5 });
+
+export function copilotHook(where: "cli" | "cloud"): Entry {
+  const path = COPILOT_HOOKS_FILE;
+  return (files) => {
+    const file = files.open(path);
+    const found = findHook(file, "sessionStart");
+    if (isDeepStrictEqual(found, copilotEntry(CLOUD_COMMAND))) return { path, state: "present" };
+    if (where === "cli" || !found)
+      return hook(path, "sessionStart", copilotEntry(where === "cli" ? CLI_COMMAND : CLOUD_COMMAND), 1)(files);
+    if (isDeepStrictEqual(found, copilotEntry(CLI_COMMAND))) {
+      file.text = file.text.replaceAll(`"${CLI_COMMAND}"`, `"${CLOUD_COMMAND}"`);
+      return { path, state: "added" };
+    }
+    const isEnabled = /--enable-memory|IBID_ENABLE_MEMORY/.test(JSON.stringify(found));
+    return { path, state: "customized", flaw: isEnabled ? undefined : "the hook lacks --enable-memory" };
+  };
+}

@@ -1,0 +1,92 @@
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from "jsonc-parser";
+import { type SettingsFile, UnusableFile } from "./settings-files.ts";
+
+// Edits here only insert. The library's own `modify` lays out the neighbouring lines anew and moves their comments.
+
+type Container = "object" | "array";
+
+function refuse({ path, text }: SettingsFile, offset: number, problem: string): never {
+  throw new UnusableFile(path, text.slice(0, offset).split("\n").length, problem);
+}
+
+/** Undefined if the file holds nothing but comments. */
+function parse(file: SettingsFile): Node | undefined {
+  const errors: ParseError[] = [];
+  const root = parseTree(file.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (!first) return root;
+  const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
+  return refuse(file, first.offset, `is not valid JSON (${cause.toLowerCase()})`);
+}
+
+/** Goes as far along the keys as the file does. Of a repeated key the last counts, as it does for the agents. */
+function descend(file: SettingsFile, keys: string[], type: Container): { node?: Node; missing: string[] } {
+  let node = parse(file);
+  for (let depth = 0; node; depth++) {
+    const expected = depth === keys.length ? type : "object";
+    if (node.type !== expected)
+      refuse(file, node.offset, `${depth > 0 ? `"${keys[depth - 1]}"` : "the top level"} must be an ${expected}`);
+    const property =
+      depth < keys.length && node.children?.findLast(({ children }) => children?.[0]?.value === keys[depth]);
+    if (!property) return { node, missing: keys.slice(depth) };
+    node = property.children?.[1];
+  }
+  return { missing: keys };
+}
+
+export function readObject(file: SettingsFile, keys: string[]): Record<string, unknown> {
+  const { node, missing } = descend(file, keys, "object");
+  return node && missing.length === 0 ? plainValue(node) : {};
+}
+
+export function readArray(file: SettingsFile, keys: string[]): unknown[] {
+  const { node, missing } = descend(file, keys, "array");
+  return node && missing.length === 0 ? plainValue(node) : [];
+}
+
+/** The library's objects have no prototype, and so equal no others. */
+const plainValue = (node: Node) => structuredClone(getNodeValue(node));
+
+export function addProperty(file: SettingsFile, keys: string[], name: string, value: unknown): void {
+  add(file, keys, "object", { [name]: value });
+}
+
+export function addItem(file: SettingsFile, keys: string[], item: unknown): void {
+  add(file, keys, "array", [item]);
+}
+
+/** `addition` is a container with the one new member. */
+function add(file: SettingsFile, keys: string[], type: Container, addition: object): void {
+  const { node, missing } = descend(file, keys, type);
+  const nested = missing.reduceRight((inner, key) => ({ [key]: inner }), addition);
+  if (node) file.text = withMember(file, node, nested);
+  else {
+    const gap = /[^\n]$/.test(file.text) ? "\n" : "";
+    file.text += `${gap}${JSON.stringify(nested, null, 2)}\n`.replaceAll("\n", file.eol);
+  }
+}
+
+function withMember({ text, eol }: SettingsFile, container: Node, addition: object): string {
+  const lineStart = (offset: number) => text.slice(0, offset).lastIndexOf("\n") + 1;
+  const indentAt = (offset: number) => /^[ \t]*/.exec(text.slice(lineStart(offset)))?.[0] ?? "";
+  const close = container.offset + container.length - 1;
+  const closesOnOwnLine = text.slice(lineStart(close), close).trim() === "";
+  const last = container.children?.at(-1);
+  const end = last ? last.offset + last.length : container.offset + 1;
+  if (last && !closesOnOwnLine)
+    return `${text.slice(0, end)}, ${JSON.stringify(addition).slice(1, -1)}${text.slice(end)}`;
+
+  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const outer = indentAt(container.offset);
+  const indent = last && lineStart(last.offset) > container.offset ? indentAt(last.offset) : outer + step;
+  const member = JSON.stringify(addition, null, "\t")
+    .split("\n")
+    .slice(1, -1)
+    .map((line) => line.replace(/^\t+/, (tabs) => indent + step.repeat(tabs.length - 1)))
+    .join(eol);
+  if (!closesOnOwnLine) return text.slice(0, close) + eol + member + eol + outer + text.slice(close);
+  const hasTrailingComma = stripComments(text.slice(end, close)).includes(",");
+  const [before, after] = hasTrailingComma ? ["", ","] : [last ? "," : "", ""];
+  const at = lineStart(close);
+  return text.slice(0, end) + before + text.slice(end, at) + member + after + eol + text.slice(at);
+}

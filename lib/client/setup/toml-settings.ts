@@ -1,0 +1,42 @@
+import { isDeepStrictEqual } from "node:util";
+import { parse, TomlError } from "smol-toml";
+import { type SettingsFile, UnusableFile } from "./settings-files.ts";
+
+/** A table at the top level, empty if the file has none. */
+export function readTable({ path, text }: SettingsFile, table: string): Record<string, unknown> {
+  let found: unknown;
+  try {
+    found = structuredClone(parse(text, { integersAsBigInt: "asNeeded" })[table] ?? {});
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The rest of the message quotes the file.
+    const cause = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
+    throw new UnusableFile(path, error.line, `is not valid TOML (${cause})`);
+  }
+  if (typeof found === "object" && !Array.isArray(found)) return found as Record<string, unknown>;
+  const line = text.split("\n").findIndex((written) => new RegExp(`^[\\s["']*${table}\\b`).test(written)) + 1;
+  throw new UnusableFile(path, line || null, `"${table}" must be a table`);
+}
+
+/** Adds text instead of writing the document anew, which would lose its comments. */
+export function addTable(file: SettingsFile, table: string, name: string, fields: Record<string, unknown>): void {
+  const { text, eol } = file;
+  const pairs = Object.entries(fields).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+  const gap = text === "" ? "" : text.endsWith("\n") ? eol : eol + eol;
+  const appended = text + gap + [`[${table}.${name}]`, ...pairs, ""].join(eol);
+  // A table that is written inline takes no section later on.
+  const inline = text.replace(
+    new RegExp(`^[ \\t]*["']?${table}["']?[ \\t]*=[ \\t]*\\{(?=(\\s*\\})?)`, "m"),
+    (opening, closing) => `${opening} ${name} = { ${pairs.join(", ")} }${closing ? " " : ","}`,
+  );
+  const isRight = (edited: string) => {
+    try {
+      return isDeepStrictEqual(readTable({ ...file, text: edited }, table)[name], fields);
+    } catch {
+      return false;
+    }
+  };
+  const edited = [appended, inline].find(isRight);
+  if (!edited) throw new UnusableFile(file.path, null, `"${table}" is written in a way that Ibid cannot add to`);
+  file.text = edited;
+}

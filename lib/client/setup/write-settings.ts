@@ -1,0 +1,35 @@
+import { SetupError } from "../../base/errors.ts";
+import type { AgentName } from "./agent-names.ts";
+import { agents, agentsInUse } from "./agents.ts";
+import type { Placed } from "./entries.ts";
+import { SettingsFiles, UnusableFile } from "./settings-files.ts";
+
+export interface Written {
+  chosen: "named" | "found" | "all";
+  entries: (Placed & { agent: AgentName; part: "server" | "hook" })[];
+}
+
+/** Without names: for the agents that the repository shows signs of, or else for all. */
+export function writeSettings(root: string, names: AgentName[]): Written {
+  const files = new SettingsFiles(root);
+  const wanted = names.length > 0 ? agents.filter(({ name }) => names.includes(name)) : agentsInUse(files);
+  const entries: Written["entries"] = [];
+  const problems = new Set<string>();
+  for (const agent of wanted.length > 0 ? wanted : agents) {
+    for (const part of ["server", "hook"] as const) {
+      try {
+        const placed = agent[part]?.(files);
+        if (placed) entries.push({ agent: agent.name, part, ...placed });
+      } catch (error) {
+        if (!(error instanceof UnusableFile)) throw error;
+        problems.add(error.message);
+      }
+    }
+  }
+  if (problems.size > 0)
+    throw new SetupError(
+      [...problems, "No file was changed. Fix this, or choose other agents with --client."].join("\n"),
+    );
+  files.save();
+  return { chosen: names.length > 0 ? "named" : wanted.length > 0 ? "found" : "all", entries };
+}
