@@ -1,3 +1,46 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { type AgentName, agentNamed, agentNames } from "../../client/setup/agent-names.ts";
+import { LOGIN_MINUTES } from "../../domain/login.ts";
 
-export function addSetupCommands(_program: Command): void {}
+function seconds(value: string): number {
+  if (!/^[1-9]\d{0,3}$/.test(value)) throw new InvalidArgumentError("Give a number from 1 to 9999.");
+  return Number(value);
+}
+
+function oneMoreAgent(value: string, earlier: AgentName[] = []): AgentName[] {
+  const name = agentNamed(value);
+  if (!name) throw new InvalidArgumentError(`Choose from ${agentNames.join(", ")}.`);
+  return [...earlier, name];
+}
+
+export function addSetupCommands(program: Command): void {
+  program
+    .command("login")
+    .description("sign in through a browser, on this machine or another")
+    .option("--url <url>", "the server (default: IBID_URL, or the last one)")
+    .option("--no-browser", "only print the link")
+    .option("--wait <seconds>", "how long to wait for approval", seconds, LOGIN_MINUTES * 60)
+    .action(async (options) => (await import("../login.ts")).login(options));
+
+  program
+    .command("logout")
+    .description("revoke the saved token, and forget it")
+    .action(async () => (await import("../login.ts")).logout());
+
+  program
+    .command("init")
+    .description("add Ibid's MCP server and start-up hook to this repository's agent settings")
+    .option(
+      "--client <name>",
+      `${agentNames.join(", ")}; repeat it for several (default: those with files here, or else all)`,
+      oneMoreAgent,
+    )
+    .action(async (options) => (await import("../init.ts")).init(options));
+
+  program
+    .command("doctor")
+    .description("test each link from agent to server, and name the broken one")
+    .option("--enable-memory", "test as an agent that passes this where CI is set")
+    .addOption(new Option("--output <format>", "how to print the results").choices(["text", "json"]).default("text"))
+    .action(async (options) => (await import("../doctor.ts")).doctor(options));
+}

@@ -1,0 +1,43 @@
+import { realpathSync, statSync } from "node:fs";
+import { localGit } from "../../local-git.ts";
+import { type Connection, readSettings, settingsFile } from "../../settings.ts";
+import type { Workspace } from "../../workspace.ts";
+import { findIbidOnPath, INSTALL_ADVICE, ownProgram } from "../own-command.ts";
+import { type Finding, failed, ok, warning } from "./finding.ts";
+
+export function checkSwitch(enableMemory: boolean): Finding {
+  if (readSettings().off) return failed("Memory is off on this machine. Run `ibid on`.");
+  if (!process.env.CI) return ok("Memory is on.");
+  if (enableMemory || process.env.IBID_ENABLE_MEMORY === "1") return ok("CI is set, and memory is enabled for it.");
+  return failed("CI is set, which turns memory off. Set IBID_ENABLE_MEMORY=1, or pass --enable-memory.");
+}
+
+export function checkSignIn({ url }: Connection): Finding {
+  const file = settingsFile();
+  const mode = statSync(file, { throwIfNoEntry: false })?.mode ?? 0;
+  if (process.platform !== "win32" && mode & 0o077 && readSettings().token)
+    return failed(`Others can open the saved token. Run \`chmod 600 "${file}"\`, then \`ibid login\` for a new one.`);
+  return ok(process.env.IBID_TOKEN?.trim() ? `IBID_TOKEN, for ${url}.` : `Saved for ${url}, readable by you only.`);
+}
+
+export async function checkRepository(workspace: Workspace | null): Promise<Finding> {
+  if (!workspace) {
+    const hasGit = await localGit(".", ["--version"]);
+    return failed(
+      hasGit ? "This folder is in no git work tree. Go to your repository." : "git is missing. Install it.",
+    );
+  }
+  const { repository, upstream, branch } = workspace;
+  if (!repository) return failed("No remote names a repository on GitHub. Run `git remote add origin URL`.");
+  return ok(`${repository}${upstream ? `, a fork of ${upstream}` : ""}, on ${branch ?? "a detached head"}.`);
+}
+
+/** What is found there is never run: it may be anything. */
+export function checkPath(): Finding {
+  const found = findIbidOnPath();
+  if (!found) return failed(`Agents run \`ibid\`, which is not on the PATH. ${INSTALL_ADVICE}`);
+  if (realpathSync(found) === realpathSync(ownProgram())) return ok(`Agents will run ${found}.`);
+  return warning(
+    `Agents will run ${found}, a wrapper or another installation. Run its own \`ibid doctor\` to test it.`,
+  );
+}

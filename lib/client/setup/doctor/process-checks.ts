@@ -1,0 +1,71 @@
+import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { packageVersion } from "../../../base/package-path.ts";
+import type { AgentName } from "../agent-names.ts";
+import { ownProgram } from "../own-command.ts";
+import { type Finding, failed, ok, PATIENCE_MS } from "./finding.ts";
+
+// These start this installation by its own path. A command in a repository's settings is its author's, and is never run.
+
+export async function checkStdioServer(root: string, flags: string[]): Promise<Finding> {
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [ownProgram(), "mcp", ...flags],
+    cwd: root,
+    env: process.env as Record<string, string>,
+    stderr: "ignore",
+  });
+  const client = new Client({ name: "ibid-doctor", version: packageVersion() });
+  const advice = `Run \`ibid mcp\` here to see why, or install Ibid again.`;
+  try {
+    await client.connect(transport, { timeout: PATIENCE_MS });
+    const { tools } = await client.listTools(undefined, { timeout: PATIENCE_MS });
+    const names = tools.map(({ name }) => name);
+    if (!names.includes("read_memories")) return failed(`\`ibid mcp\` does not offer read_memories. ${advice}`);
+    return ok(`\`ibid mcp\` offers ${names.join(", ")}.`);
+  } catch (error) {
+    return failed(`\`ibid mcp\` did not list its tools (${(error as Error).message}). ${advice}`);
+  } finally {
+    await client.close();
+  }
+}
+
+/** The text that this agent would take from a hook's output. */
+function contextIn(output: string, agent: AgentName): unknown {
+  try {
+    const { additional_context, additionalContext, hookSpecificOutput } = JSON.parse(output);
+    if (agent === "cursor") return additional_context;
+    if (agent.startsWith("copilot-")) return additionalContext;
+    return hookSpecificOutput.hookEventName === "SessionStart" ? hookSpecificOutput.additionalContext : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function runHook(root: string, args: string[]): Promise<string | null> {
+  return new Promise((resolve) => {
+    const options = { cwd: root, timeout: PATIENCE_MS };
+    const child = execFile(process.execPath, [ownProgram(), ...args], options, (error, stdout) =>
+      resolve(error ? null : stdout),
+    );
+    // A session of its own, or the hook would take it for one that already has its memories.
+    const event = { session_id: `doctor-${randomUUID()}`, cwd: root, hook_event_name: "SessionStart" };
+    child.stdin?.on("error", () => undefined).end(JSON.stringify(event));
+  });
+}
+
+/** One after another, since a hook gives up on a machine that is too busy. */
+export async function checkHooks(root: string, agents: AgentName[], flags: string[]): Promise<Finding> {
+  for (const agent of agents) {
+    const args = ["context", "--client", agent, ...flags];
+    const output = await runHook(root, args);
+    const text = output === null ? undefined : contextIn(output, agent);
+    const fail = (what: string) => failed(`\`ibid ${args.join(" ")}\` ${what}. Add --explain to see why.`);
+    if (typeof text !== "string") return fail(output === null ? "failed" : "printed nothing that the agent can read");
+    if (!text.includes("<ibid-memories") && /\bunavailable\b/i.test(text))
+      return fail("says that memory is unavailable");
+  }
+  return ok(`\`ibid context\` answers in the format of ${agents.join(", ")}.`);
+}
