@@ -1,15 +1,14 @@
 import { realpathSync, statSync } from "node:fs";
 import { localGit } from "../../local-git.ts";
 import { type Connection, readSettings, settingsFile } from "../../settings.ts";
+import { whyMemoryIsOff } from "../../switch.ts";
 import type { Workspace } from "../../workspace.ts";
 import { findIbidOnPath, INSTALL_ADVICE, ownProgram } from "../own-command.ts";
 import { type Finding, failed, ok, warning } from "./finding.ts";
 
 export function checkSwitch(enableMemory: boolean): Finding {
-  if (readSettings().off) return failed("Memory is off on this machine. Run `ibid on`.");
-  if (!process.env.CI) return ok("Memory is on.");
-  if (enableMemory || process.env.IBID_ENABLE_MEMORY === "1") return ok("CI is set, and memory is enabled for it.");
-  return failed("CI is set, which turns memory off. Set IBID_ENABLE_MEMORY=1, or pass --enable-memory.");
+  const reason = whyMemoryIsOff({ enableMemory });
+  return reason ? failed(reason) : ok("Memory is on.");
 }
 
 export function checkSignIn({ url }: Connection): Finding {

@@ -61,11 +61,13 @@ export async function checkHooks(root: string, agents: AgentName[], flags: strin
   for (const agent of agents) {
     const args = ["context", "--client", agent, ...flags];
     const output = await runHook(root, args);
-    const text = output === null ? undefined : contextIn(output, agent);
-    const fail = (what: string) => failed(`\`ibid ${args.join(" ")}\` ${what}. Add --explain to see why.`);
-    if (typeof text !== "string") return fail(output === null ? "failed" : "printed nothing that the agent can read");
-    if (!text.includes("<ibid-memories") && /\bunavailable\b/i.test(text))
-      return fail("says that memory is unavailable");
+    const command = `\`ibid ${args.join(" ")}\``;
+    if (output === "") return ok(`${command} runs, and has no memories to give in this work tree.`);
+    const text = output && contextIn(output, agent);
+    if (typeof text !== "string")
+      return failed(`${command} printed nothing that the agent can read. Run it here to see why, or install Ibid again.`);
+    if (!text.includes("<ibid-memories"))
+      return failed(`${command} says: ${text} The server must answer a hook within two seconds.`);
   }
-  return ok(`\`ibid context\` answers in the format of ${agents.join(", ")}.`);
+  return ok(`\`ibid context\` gives the memories in the format of ${agents.join(", ")}.`);
 }
