@@ -1,14 +1,20 @@
 #!/usr/bin/env node
 import { isIbidError } from "../base/errors.ts";
+import { printRemark } from "./output.ts";
 
 try {
-  const [command, option, gitDir, ...rest] = process.argv.slice(2);
-  // `track` is over in a moment, so its usual form does not wait for the parser to load.
+  const [command, ...args] = process.argv.slice(2);
+  const [option, gitDir, ...rest] = args;
+  // `track` and `context` are over in a moment, so their usual forms do not wait for the parser to load.
   const isPlainTrack = command === "track" && option === "--git-dir" && gitDir && rest.length === 0;
+  const isHook = command === "context" && !args.includes("--help") && !args.includes("-h");
   if (isPlainTrack) await (await import("./track.ts")).track({ gitDir });
+  else if (isHook) await (await import("./context.ts")).context(args);
   else await (await import("./program.ts")).parseAndRun();
 } catch (error) {
   const isExplained = error instanceof Error && (error.name === "SetupError" || error.name === "Unreachable");
-  console.error(isIbidError(error) ? `${error.message} (${error.code})` : isExplained ? error.message : error);
+  if (isIbidError(error)) printRemark(`${error.message} (${error.code})`);
+  else if (isExplained) printRemark(error.message);
+  else console.error(error);
   process.exit(1);
 }

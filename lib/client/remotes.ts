@@ -9,10 +9,7 @@ export interface Repositories {
 
 /** Takes the output of `git config --null --list`. */
 export function repositoriesOf(listing: string, branch: string | null): Repositories {
-  const config = listing.split("\0").map((entry): GitConfig[number] => {
-    const [key = "", ...value] = entry.split("\n");
-    return [key, value.join("\n")];
-  });
+  const config = parseConfig(listing);
   const first = (key: string) => config.find(([name]) => name === key)?.[1];
   const last = (key: string) => config.findLast(([name]) => name === key)?.[1];
   const remotes = config.flatMap(([key]) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
@@ -34,6 +31,23 @@ export function repositoriesOf(listing: string, branch: string | null): Reposito
   const repository = remote ? pushesTo(remote) : null;
   const sources = ["upstream", tracked, "origin"].map((name) => (name ? fetchesFrom(name) : null));
   return { repository, upstream: sources.find((name) => name && !isSameRepository(name, repository)) ?? null };
+}
+
+/** The remotes that fetch from a repository, whose tracking branches therefore show what it has. */
+export function remotesOf(listing: string, repository: string): string[] {
+  const config = parseConfig(listing);
+  return config
+    .filter(
+      ([key, url]) => key.startsWith("remote.") && isSameRepository(nameAt(config, url, ["insteadof"]), repository),
+    )
+    .flatMap(([key]) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+}
+
+function parseConfig(listing: string): GitConfig {
+  return listing.split("\0").map((entry) => {
+    const [key = "", ...value] = entry.split("\n");
+    return [key, value.join("\n")];
+  });
 }
 
 export function isSameRepository(one: string | null | undefined, other: string | null | undefined): boolean {

@@ -1,5 +1,5 @@
 import { localGit } from "./local-git.ts";
-import { type Repositories, repositoriesOf } from "./remotes.ts";
+import { isSameRepository, type Repositories, remotesOf, repositoriesOf } from "./remotes.ts";
 
 export interface Workspace extends Repositories {
   root: string;
@@ -24,4 +24,18 @@ export async function findWorkspace(folder: string): Promise<Workspace | null> {
   const ref = head ? name : await localGit(folder, ["symbolic-ref", "--quiet", "HEAD"]);
   const branch = /^refs\/heads\/(.+)/.exec(ref ?? "")?.[1] ?? null;
   return { root, gitDir, head: head || null, branch, ...repositoriesOf(config ?? "", branch) };
+}
+
+/** Whether this tree holds a repository's code: its own, or its upstream's. */
+export function isTreeOf(workspace: Workspace, repository: string): boolean {
+  return [workspace.repository, workspace.upstream].some((name) => isSameRepository(name, repository));
+}
+
+/** The latest commit of this branch that the repository had when it was last fetched or pushed to. */
+export async function lastPushedCommit({ root, head }: Workspace, repository: string): Promise<string | null> {
+  const remotes = remotesOf((await localGit(root, ["config", "--null", "--list"])) ?? "", repository);
+  if (!head || remotes.length === 0) return null;
+  const pushed = remotes.map((name) => `--remotes=${name}`);
+  const unpushed = await localGit(root, ["rev-list", "--boundary", "--topo-order", head, "--not", ...pushed]);
+  return unpushed === "" ? head : (/^-(\w+)$/m.exec(unpushed ?? "")?.[1] ?? null);
 }

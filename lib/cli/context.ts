@@ -1,0 +1,87 @@
+import { parseArgs } from "node:util";
+import { createApi } from "../client/api.ts";
+import { type HookFormat, hookClients, hookFormatOf, MAX_HOOK_CHARACTERS } from "../client/hook/formats.ts";
+import { type HookInput, readHookInput } from "../client/hook/input.ts";
+import { findPlace } from "../client/place.ts";
+import { recall } from "../client/recall.ts";
+import type { RecallArguments } from "../client/recall-plan.ts";
+import { readConnection } from "../client/settings.ts";
+import { whyMemoryIsOff } from "../client/switch.ts";
+import { printable, printRemark } from "./output.ts";
+
+/** Counted from the start of the process, which must be over in two seconds. */
+const DEADLINE_MS = 1650;
+/** Even at four bytes a character, this is within the limit for a task. */
+const PROMPT_CHARACTERS = 4000;
+
+const plain: HookFormat = (text) => text;
+
+/** An agent waits for this, so it always ends soon and with 0: some agents take any other code as a reason to stop. */
+export async function context(args: string[]): Promise<void> {
+  const { client, explain, enableMemory } = readOptions(args);
+  const format = (client && hookFormatOf(client)) || plain;
+  if (client && format === plain) printRemark(`There is no client ${client}. Choose from ${hookClients.join(", ")}.`);
+  let input: HookInput = {};
+  const unavailable = (why: string) =>
+    format(`Ibid's memory is unavailable, so go on without it. ${why.slice(0, 500)}`, input);
+
+  async function answer(): Promise<string> {
+    // The hook's folder is nearly always this one, so git need not wait for the input.
+    const here = findPlace(process.cwd());
+    input = await readHookInput();
+    const off = whyMemoryIsOff({ enableMemory });
+    if (off && explain) return `Nothing would be sent. ${off}`;
+    if (off) return remarkOnly(off);
+    if (!explain && input.session && !(await import("../client/hook/inject-once.ts")).claimInjection(input)) return "";
+    const connection = readConnection();
+    const [place, query] = await Promise.all([
+      input.cwd && input.cwd !== process.cwd() ? findPlace(input.cwd) : here,
+      input.prompt && asTask(input.prompt),
+    ]);
+    if (explain) return (await import("../client/hook/explain.ts")).explainRecall(connection.url, place, { query });
+    const print = async (request: RecallArguments) => {
+      const { text } = await recall(createApi(connection), place, request);
+      return text && format(text, input);
+    };
+    const printed = await print({ query });
+    // Only text that is mostly quotes and backslashes grows this much in JSON.
+    return printed.length < MAX_HOOK_CHARACTERS ? printed : print({ query, maxChars: MAX_HOOK_CHARACTERS / 2 - 200 });
+  }
+
+  const late = new Promise<string>((resolve) => {
+    if (!explain) setTimeout(() => resolve(unavailable("It did not answer in time.")), DEADLINE_MS - performance.now());
+  });
+  const failed = ({ message }: Error) => (explain ? `Nothing would be sent. ${message}` : unavailable(message));
+  const output = await Promise.race([answer().catch(failed), late]);
+  process.stdout.on("error", () => process.exit(0));
+  process.stdout.write(output && `${printable(output)}\n`, () => process.exit(0));
+}
+
+/** Commander takes longer to load than the rest of this takes to run. */
+function readOptions(args: string[]) {
+  const options = {
+    client: { type: "string" },
+    explain: { type: "boolean" },
+    "enable-memory": { type: "boolean" },
+  } as const;
+  const { values, positionals } = parseArgs({ args, options, strict: false });
+  const unknown = [...Object.keys(values).filter((name) => !Object.hasOwn(options, name)), ...positionals];
+  if (unknown.length > 0) printRemark(`Ignored: ${unknown.join(", ")}. Add --help for usage.`);
+  return {
+    client: typeof values.client === "string" ? values.client : undefined,
+    explain: values.explain === true,
+    enableMemory: values["enable-memory"] === true,
+  };
+}
+
+function remarkOnly(text: string): string {
+  printRemark(text);
+  return "";
+}
+
+/** People paste keys into prompts. */
+async function asTask(prompt: string): Promise<string> {
+  const { maskSecrets } = await import("../domain/guard/secrets.ts");
+  const masked = maskSecrets([prompt.slice(0, 5 * PROMPT_CHARACTERS)]).join("\n");
+  return masked.slice(0, PROMPT_CHARACTERS).toWellFormed();
+}

@@ -1,0 +1,133 @@
+import { IbidError, isIbidError } from "../base/errors.ts";
+import { excerptOf } from "../citations/anchor.ts";
+import { parseCitations, type WrittenCitation } from "../citations/parse.ts";
+import type { TextFile } from "../citations/reader.ts";
+import { resolveCitation } from "../citations/resolve.ts";
+import { termsOfFact } from "../citations/terms.ts";
+import type { Anchor, LineRange } from "../domain/citation.ts";
+import { checkCitationCount } from "../domain/limits.ts";
+import type { CitationObject, CitationsInput } from "../domain/requests.ts";
+import { type Place, pathInTree } from "./place.ts";
+import { ON_DISK, type WorkingTree } from "./working-tree.ts";
+
+export interface Citing {
+  place: Place;
+  tree: WorkingTree;
+  fact: string;
+  /** The commit at which the server will look; null if the tree does not know which. */
+  pushed: string | null;
+}
+
+export interface Cited {
+  sent: string | CitationObject;
+  /** For code that is in the tree: where it stands there. */
+  here?: { path: string; range: LineRange | null };
+}
+
+/** Only the server knows its GitHub's address, so here no link is a permalink. */
+const NO_REPOSITORY_URL = "none:";
+/** How much of a file stands in for the whole, until it is pushed. */
+const SAMPLE_LINES = 20;
+
+/** Turns citations of the tree into ones that the server can anchor: by place if it has the code, else by snippet. */
+export async function citeFromTree(citing: Citing, input: CitationsInput | undefined): Promise<Cited[]> {
+  const written = [input ?? []].flat().filter((entry) => typeof entry === "string" || entry.type !== "kept");
+  const parsed = parseCitations(written, NO_REPOSITORY_URL);
+  checkCitationCount(parsed.length);
+  return Promise.all(
+    parsed.map((citation) =>
+      citation.type === "file"
+        ? citeCode(citing, citation)
+        : { sent: /https?:\/\/\S+\/(?:blob|tree)\//.test(citation.text) ? citation.text : citation },
+    ),
+  );
+}
+
+async function citeCode(citing: Citing, written: WrittenCitation): Promise<Cited> {
+  const path = await pathMeant(citing, written.path);
+  const resolved = await resolveOnDisk(citing, { ...written, path });
+  if (resolved.type === "text") return { sent: resolved };
+  const anchor = resolved.anchors[0] as Anchor;
+  const common = { type: "file", path: anchor.path, note: resolved.note } as const;
+  // A snippet that the caller gave, and that is not in the tree either.
+  if (anchor.commit === null) return { sent: { ...common, ...asSnippet(anchor) } };
+
+  const there = await counterpart(citing, anchor);
+  if (there && anchor.range) return { sent: { ...common, ...linesOf(there.range as LineRange) }, here: anchor };
+  const unpushedTerms = termsOf(anchor).filter((term) => !there || !termsOf(there).includes(term));
+  if (there && unpushedTerms.length === 0) return { sent: common, here: anchor };
+  const sample = anchor.range ? anchor : await sampleOf(citing, anchor.path, unpushedTerms);
+  if (sample) return { sent: { ...common, path: sample.path, ...asSnippet(sample) }, here: sample };
+  // There is no text to send, but the server may have it after all.
+  return { sent: common, here: anchor };
+}
+
+/** From the folder if something is there, as in a shell; otherwise as the server would read it. */
+async function pathMeant({ place, tree }: Citing, written: string): Promise<string> {
+  const path = pathInTree(place, written);
+  const isExplicit = /^(?:[A-Za-z]:|\.\.)?[/\\]/.test(written);
+  return path && (isExplicit || (await tree.entry(ON_DISK, path))) ? path : written;
+}
+
+async function resolveOnDisk({ tree, fact }: Citing, citation: WrittenCitation) {
+  try {
+    return await resolveCitation({ reader: tree, fact, commit: ON_DISK, refName: "HERE" }, citation);
+  } catch (error) {
+    if (!isIbidError(error, "citation_not_found")) throw error;
+    // The server's advice, to push first, would not help here.
+    const finding = error.message.replace(/ at HERE: (.*?\.) .*/s, " in the working tree: $1");
+    throw new IbidError("citation_not_found", `${finding} Correct it. Files that git ignores cannot be cited.`);
+  }
+}
+
+/** The same lines, file or folder in the pushed commit. Lines are compared here, before their secrets are masked. */
+async function counterpart({ tree, fact, pushed }: Citing, anchor: Anchor): Promise<Anchor | null> {
+  const { path, range, objectId } = anchor;
+  const entry = pushed && (await tree.entry(pushed, path));
+  if (!entry) return null;
+  if (entry.id === objectId) return anchor;
+  const file = range && ((await tree.text(objectId as string)) as TextFile);
+  const snippet = file?.lines.slice((range?.start ?? 1) - 1, range?.end).join("\n");
+  const at = { reader: tree, fact, commit: pushed, refName: "the last push" };
+  const found = await resolveCitation(at, { type: "file", path, range: range ?? undefined, snippet });
+  return found.type === "file" && found.anchors[0]?.commit ? found.anchors[0] : null;
+}
+
+type Sample = Pick<Anchor, "path" | "range" | "excerpt">;
+
+/** A few lines of a file, or of a folder's first text file, from where one of the terms first stands. */
+async function sampleOf(citing: Citing, path: string, terms: string[]): Promise<Sample | null> {
+  const entry = await citing.tree.entry(ON_DISK, path);
+  if (entry?.kind === "folder") {
+    const names = await citing.tree.names(entry.id);
+    for (const name of [...names.filter((name) => holdsAny(name, terms)), ...names]) {
+      const sample = await sampleOf(citing, `${path}/${name}`, terms);
+      if (sample) return sample;
+    }
+  }
+  const file = entry?.kind === "file" ? await citing.tree.text(entry.id) : "binary";
+  if (typeof file === "string") return null;
+  const telling = file.lines.findIndex((line) => holdsAny(line, terms));
+  const start = 1 + (telling >= 0 ? telling : file.lines.findIndex((line) => line.trim() !== ""));
+  if (start === 0) return null;
+  const range = { start, end: Math.min(start + SAMPLE_LINES - 1, file.lines.length) };
+  return { path, range, excerpt: excerptOf(file, range) };
+}
+
+function holdsAny(text: string, terms: string[]): boolean {
+  const held = termsOfFact(text);
+  return terms.some((term) => held.has(term));
+}
+
+function termsOf({ codeTerms, proseTerms }: Anchor): string[] {
+  return [...codeTerms, ...proseTerms];
+}
+
+function linesOf({ start, end }: LineRange) {
+  return { lineStart: start, lineEnd: end };
+}
+
+/** An excerpt is masked with its surroundings in view, which finds even the middle of a private key. */
+function asSnippet({ range, excerpt }: Sample) {
+  return { ...linesOf(range as LineRange), snippet: excerpt?.lines.join("\n") };
+}

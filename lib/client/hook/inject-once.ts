@@ -1,0 +1,32 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { errorCodeOf } from "../../base/errors.ts";
+import { homeFolder } from "../settings.ts";
+import type { HookInput } from "./input.ts";
+
+/** A marker counts in its own period and the next. With the period in its name, none is ever replaced in a race. */
+const PERIOD_MS = 4000;
+
+/** VS Code and Copilot CLI run Claude Code's hooks beside their own. True for only the first hook of one event. */
+export function claimInjection({ session, prompt, source = "" }: HookInput): boolean {
+  if (!session) return true;
+  // Clients have different words for a fresh start, but the same for these.
+  const occasion = ["resume", "compact", "clear"].includes(source) ? source : "";
+  const key = createHash("sha256")
+    .update(JSON.stringify([session, occasion, prompt]))
+    .digest("hex");
+  const [folder, period] = [join(homeFolder(), "injected"), Math.floor(Date.now() / PERIOD_MS)];
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (const name of readdirSync(folder)) {
+      if (Number.parseInt(name, 10) < period - 1) rmSync(join(folder, name), { force: true });
+    }
+    if (existsSync(join(folder, `${period - 1}-${key}`))) return false;
+    writeFileSync(join(folder, `${period}-${key}`), "", { flag: "wx" });
+    return true;
+  } catch (error) {
+    // Where no marker can be written, twice is better than never.
+    return errorCodeOf(error) !== "EEXIST" || !existsSync(join(folder, `${period}-${key}`));
+  }
+}

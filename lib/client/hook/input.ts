@@ -1,0 +1,58 @@
+import { isatty } from "node:tty";
+
+/** What Ibid uses of the JSON that an agent gives its hooks. */
+export interface HookInput {
+  cwd?: string;
+  session?: string;
+  prompt?: string;
+  /** The agent's name for the event, which the answer must repeat. */
+  event?: string;
+  /** Why the session starts, such as `resume`. */
+  source?: string;
+}
+
+/** An agent writes before Node has started, so an input that is silent for this long will stay so. */
+const SILENCE_MS = 60;
+const REST_MS = 300;
+
+/** Takes the JSON as soon as it is whole, without waiting for the input to be closed. */
+export function readHookInput(): Promise<HookInput> {
+  if (isatty(0)) return Promise.resolve({});
+  return new Promise((resolve) => {
+    let text = "";
+    let timer: NodeJS.Timeout | undefined;
+    const giveUpAfter = (ms: number) => {
+      const heard = text.length;
+      clearTimeout(timer);
+      // On a busy machine the timer can come due before the input has been looked at.
+      timer = setTimeout(() => setImmediate(() => text.length === heard && resolve({})), ms);
+    };
+    giveUpAfter(SILENCE_MS);
+    setTimeout(() => resolve({}), 2 * REST_MS);
+    process.stdin.setEncoding("utf8").on("data", (chunk) => {
+      text += chunk;
+      const input = parse(text);
+      return input ? resolve(input) : giveUpAfter(REST_MS);
+    });
+    process.stdin.on("end", () => resolve({})).on("error", () => resolve({}));
+  });
+}
+
+function parse(text: string): HookInput | undefined {
+  try {
+    const fields = { ...JSON.parse(text.trim()) };
+    const first = (...values: unknown[]) =>
+      values.find((value) => typeof value === "string" && value) as string | undefined;
+    const event = first(fields.hook_event_name, fields.hookEventName);
+    return {
+      // Cursor names its folders, and may run a hook from elsewhere.
+      cwd: first(fields.cwd, fields.workspace_roots?.[0]),
+      session: first(fields.session_id, fields.sessionId),
+      prompt: first(fields.prompt),
+      event: /^[A-Z]\w{1,40}$/.test(event ?? "") ? event : undefined,
+      source: first(fields.source),
+    };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,62 @@
+import { isIbidError } from "../base/errors.ts";
+import type { Candidate, Candidates, Recollection } from "../domain/recall.ts";
+import type { Api } from "./api.ts";
+import { changedFiles } from "./changed-files.ts";
+import { type Place, readFirstKnown, sourcesOf } from "./place.ts";
+import { isTargeted, mainRequest, nearbyRequest, type RecallArguments, treeToVerify } from "./recall-plan.ts";
+
+/** Recalls for the code that is on disk, where there is a tree that holds the repository. */
+export async function recall(api: Api, place: Place, request: RecallArguments): Promise<Recollection> {
+  const sources = sourcesOf(place, request.repository);
+  if (sources.length === 0)
+    return preferencesAlone(api, place, request, "No git remote of this folder names a repository.");
+  try {
+    return await readFirstKnown(sources, (repository) => recallFrom(api, place, request, repository));
+  } catch (error) {
+    if (request.repository || !isIbidError(error, "not_found")) throw error;
+    const why = `Ibid does not know ${sources.join(" or ")}: its GitHub App is not installed there, or you cannot see it.`;
+    return preferencesAlone(api, place, request, why);
+  }
+}
+
+/** A person's preferences hold in any folder. */
+async function preferencesAlone(api: Api, place: Place, request: RecallArguments, detail: string) {
+  const { route, body } = mainRequest(place, request);
+  const answer = await api.call<Recollection>("POST", route, body);
+  return { ...answer, status: { ...answer.status, facts: { allowed: false, blockedBy: null, detail } } };
+}
+
+async function recallFrom(api: Api, place: Place, request: RecallArguments, repository: string): Promise<Recollection> {
+  const { route, body } = mainRequest(place, request, repository);
+  const workspace = treeToVerify(place, request, repository);
+  if (!workspace) return api.call("POST", route, body);
+
+  const listing = changedFiles(workspace.root);
+  const [general, nearby, changed, { verifyInTree }] = await Promise.all([
+    api.call<Candidates>("POST", route, body),
+    listing.then((files) => {
+      const second = nearbyRequest(request, repository, files);
+      // It only reorders, so a recall can do without it.
+      return second && api.call<Candidates>("POST", second.route, second.body).catch(() => null);
+    }),
+    listing,
+    // The citation engine loads while git and the server work.
+    import("./verify-in-tree.ts"),
+  ]);
+  const { limit = 20, maxChars = 8000 } = request;
+  const answer = nearby ? withNearbyFirst(general, nearby, Math.ceil(limit / 2)) : general;
+  return verifyInTree(workspace, changed, answer, { limit, maxChars, targeted: isTargeted(request) });
+}
+
+/** Facts near the changed files get the first places, but only some, so that the generally useful ones keep theirs. */
+function withNearbyFirst(general: Candidates, nearby: Candidates, places: number): Candidates {
+  const ranked = ({ facts }: Candidates) => facts.filter(({ score }) => score !== null);
+  const order = [...new Set([...ranked(nearby).slice(0, places), ...ranked(general)].map(({ id }) => id))];
+  const scores = new Map(order.map((id, index) => [id, order.length - index]));
+  const byId = new Map([...nearby.facts, ...general.facts].map((fact) => [fact.id, fact]));
+  const facts = [...byId.values()]
+    .map((fact): Candidate => ({ ...fact, score: scores.get(fact.id) ?? null }))
+    .sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  const gained = order.length - ranked(general).length;
+  return { ...general, facts, omitted: Math.max(0, general.omitted - gained) };
+}

@@ -1,0 +1,100 @@
+import { IbidError, isIbidError } from "../base/errors.ts";
+import { splitLines } from "../citations/reader.ts";
+import { guardPath } from "../domain/guard/guard.ts";
+import { maskSecrets } from "../domain/guard/secrets.ts";
+import type { CitationView, StoreAnswer } from "../domain/memory.ts";
+import type { StoreRequest } from "../domain/requests.ts";
+import type { Api } from "./api.ts";
+import { changedFiles } from "./changed-files.ts";
+import { type Cited, citeFromTree } from "./cite.ts";
+import { noRepository, type Place, repositoryRoute } from "./place.ts";
+import { WorkingTree } from "./working-tree.ts";
+import { isTreeOf, lastPushedCommit } from "./workspace.ts";
+
+export interface LocalStoreAnswer extends StoreAnswer {
+  /** Set when the fact holds here and not yet elsewhere. */
+  note?: string;
+}
+
+const UNPUSHED_NOTE =
+  "It cites code that is not pushed yet. It is recalled in this working tree now, and elsewhere once that code arrives there. There is no need to store it again.";
+
+export function storePreference(api: Api, place: Place, named: string | undefined, request: StoreRequest) {
+  const repository = named ?? place.workspace?.repository ?? undefined;
+  return api.call<StoreAnswer>("POST", "/user/preferences", { ...withSnippetsMasked(request), repository });
+}
+
+/** Goes to the repository that the branch pushes to. An upstream has more readers, so it must be named. */
+export async function storeFact(
+  api: Api,
+  place: Place,
+  named: string | undefined,
+  request: StoreRequest,
+): Promise<LocalStoreAnswer> {
+  const repository = named ?? place.workspace?.repository;
+  if (!repository) throw noRepository();
+  try {
+    return await storeIn(api, place, repository, request);
+  } catch (error) {
+    const upstream = place.workspace?.upstream;
+    if (named || !upstream || !isIbidError(error, "not_found")) throw error;
+    const advice = `This branch pushes to ${repository}. To store for everyone who reads ${upstream}, name that repository.`;
+    throw new IbidError("not_found", `${error.message} ${advice}`);
+  }
+}
+
+async function storeIn(api: Api, place: Place, repository: string, request: StoreRequest): Promise<LocalStoreAnswer> {
+  const send = (body: object) => api.call<StoreAnswer>("POST", `${repositoryRoute(repository)}/facts`, body);
+  const { workspace } = place;
+  if (!workspace || request.ref !== undefined || !isTreeOf(workspace, repository)) {
+    return send(withSnippetsMasked(request));
+  }
+  const [changed, lastPushed] = await Promise.all([
+    changedFiles(workspace.root),
+    lastPushedCommit(workspace, repository),
+  ]);
+  const tree = new WorkingTree(workspace, changed);
+  const storeAt = async (pushed: string | null) => {
+    const cited = await citeFromTree({ place, tree, fact: request.fact, pushed }, request.citations);
+    return asSeenHere(
+      await send({ ...request, citations: cited.map(({ sent }) => sent), ref: pushed ?? undefined }),
+      cited,
+    );
+  };
+  try {
+    return await storeAt(lastPushed);
+  } catch (error) {
+    // The branch has been deleted or rewritten since the last fetch.
+    if (!lastPushed || !isIbidError(error, "ref_not_found")) throw error;
+    return await storeAt(null);
+  } finally {
+    tree.close();
+  }
+}
+
+function withSnippetsMasked(request: StoreRequest): StoreRequest {
+  if (!Array.isArray(request.citations)) return request;
+  const citations = request.citations.map((citation) => {
+    if (typeof citation === "string" || citation.type !== "file" || !citation.snippet) return citation;
+    guardPath(citation.path.replaceAll("\\", "/"));
+    return { ...citation, snippet: maskSecrets(splitLines(citation.snippet)).join("\n") };
+  });
+  return { ...request, citations };
+}
+
+/** The server judges at the pushed commit. An agent that read `pending` of the code before its eyes would try again. */
+function asSeenHere(answer: StoreAnswer, cited: Cited[]): LocalStoreAnswer {
+  let isUnpushed = false;
+  const citations = answer.memory.citations.map((view): CitationView => {
+    if (view.type === "text") return view;
+    const isItsSource = ({ sent }: Cited) =>
+      typeof sent === "object" && sent.type === "file" && sent.path === view.path && sent.lineStart === view.lineStart;
+    const here = cited.find(isItsSource)?.here;
+    if (!here) return view;
+    isUnpushed ||= !view.landed;
+    return { ...view, lineStart: here.range?.start, lineEnd: here.range?.end, status: "intact", landed: true };
+  });
+  const holdsHere = isUnpushed && answer.memory.verification === "pending";
+  if (!holdsHere) return { ...answer, memory: { ...answer.memory, citations } };
+  return { ...answer, memory: { ...answer.memory, citations, verification: "verified" }, note: UNPUSHED_NOTE };
+}
