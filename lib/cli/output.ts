@@ -6,11 +6,13 @@ export function printable(text: string): string {
   return text.replace(unprintable, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-export interface OutputOptions {
+/** What every command on memories takes. */
+export interface MemoryOptions {
+  repo?: string;
   output?: "text" | "json";
 }
 
-export function printResult({ output }: OutputOptions, result: unknown, lines: string[]): void {
+export function printResult({ output }: MemoryOptions, result: unknown, lines: string[]): void {
   const text = output === "json" ? JSON.stringify(result) : lines.join("\n");
   // Whoever reads may stop early, as `head` does.
   process.stdout.once("error", () => process.exit());

@@ -12,6 +12,8 @@ import { WorkingTree } from "./working-tree.ts";
 import { isTreeOf, lastPushedCommit } from "./workspace.ts";
 
 export interface LocalStoreAnswer extends StoreAnswer {
+  /** The pushed commit that the server looked at. */
+  ref?: string;
   /** Set when the fact holds here and not yet elsewhere. */
   note?: string;
 }
@@ -56,10 +58,8 @@ async function storeIn(api: Api, place: Place, repository: string, request: Stor
   const tree = new WorkingTree(workspace, changed);
   const storeAt = async (pushed: string | null) => {
     const cited = await citeFromTree({ place, tree, fact: request.fact, pushed }, request.citations);
-    return asSeenHere(
-      await send({ ...request, citations: cited.map(({ sent }) => sent), ref: pushed ?? undefined }),
-      cited,
-    );
+    const ref = pushed ?? undefined;
+    return { ...asSeenHere(await send({ ...request, citations: cited.map(({ sent }) => sent), ref }), cited), ref };
   };
   try {
     return await storeAt(lastPushed);

@@ -1,3 +1,78 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { hookClients } from "../../client/hook/formats.ts";
+import { memoryStates } from "../../domain/memory.ts";
 
-export function addMemoryCommands(_program: Command): void {}
+const matching = (pattern: RegExp, advice: string) => (value: string) => {
+  if (!pattern.test(value)) throw new InvalidArgumentError(advice);
+  return value;
+};
+const repository = matching(/^\w[\w.-]*\/(?!\.+$)[\w.-]+$/, "Write it owner/name.");
+const memoryId = matching(/^[\w-]{1,64}$/, "Give a memory's id, as `ibid list` shows it.");
+const count = (value: string) => Number(matching(/^[1-9]\d{0,8}$/, "Give a whole number, 1 or more.")(value));
+const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+const ENABLE_MEMORY = ["--enable-memory", "use memory even where CI is set"] as const;
+
+export function addMemoryCommands(program: Command): void {
+  const command = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .option("--repo <owner/name>", "the repository (default: from this folder's git remotes)", repository)
+      .addOption(new Option("--output <format>", "how to print the result").choices(["text", "json"]).default("text"));
+
+  command("status", "show whether facts and preferences are allowed, and who blocks them").action(async (options) =>
+    (await import("../status.ts")).status(options),
+  );
+  for (const state of ["on", "off"] as const) {
+    command(state, `turn memory ${state} on this machine, for every repository`).action(async (options) =>
+      (await import("../status.ts")).turn(state, options),
+    );
+  }
+
+  command("remember", "store a fact about this repository, or a preference of your own")
+    .argument("<text>", "one statement, in quotes")
+    .option("--cite <citation>", "the evidence, such as src/a.ts:10-14; repeatable (default: your words)", repeated)
+    .option("--me", "store it as your preference, for every repository")
+    .option("--subject <topic>", "its topic in a word or two")
+    .option("--reason <text>", "why it matters")
+    .option("--path <glob>", "the files that it applies to; repeatable", repeated)
+    .option("--replaces <id>", "a memory that it corrects; repeatable", repeated)
+    .action(async (text, options) => (await import("../remember.ts")).remember(text, options));
+
+  command("recall", "show what an agent would be told, verified against the working tree")
+    .argument("[task...]", "what you are about to do (default: the most useful memories)")
+    .option("--path <file>", "a file that the task concerns; repeatable", repeated)
+    .option("--ref <ref>", "verify at this pushed branch, tag or commit instead")
+    .option("--limit <number>", "at most this many facts (default: 20)", count)
+    .option("--max-chars <number>", "at most this much text for an agent (default: 8000)", count)
+    .action(async (task, options) => (await import("../recall.ts")).printRecall(task, options));
+
+  command("list", "list the repository's facts, as they stand on its default branch")
+    .option("--me", "list your preferences instead")
+    .addOption(new Option("--state <state>", "which ones").choices(memoryStates).default("active"))
+    .action(async (options) => (await import("../list.ts")).list(options));
+
+  command("forget", "delete a memory of your own, or downvote someone else's")
+    .argument("<id>", "the memory's id", memoryId)
+    .action(async (id, options) => (await import("../forget.ts")).forget(id, options));
+
+  command("verify", "check every fact against the working tree; exits 1 if any is stale").action(async (options) =>
+    (await import("../verify.ts")).verify(options),
+  );
+
+  program
+    .command("mcp")
+    .description("serve the memory tools to a coding agent, over MCP on stdio")
+    .option("--read-only", "offer no tool that stores, votes or forgets; for sub-agents")
+    .option(...ENABLE_MEMORY)
+    .action(async (options) => (await import("../mcp.ts")).mcp(options));
+
+  // Only for its help: main.ts runs it, without loading this parser.
+  program
+    .command("context")
+    .description("print the memories for an agent's start-up hook; always exits 0, within two seconds")
+    .option("--client <name>", `in the hook format of ${hookClients.join(", ")} (default: plain text)`)
+    .option("--explain", "show what would be sent and where, and send nothing")
+    .option(...ENABLE_MEMORY);
+}

@@ -1,0 +1,17 @@
+import { createApi } from "../client/api.ts";
+import { readConnection } from "../client/settings.ts";
+import { type MemoryOptions, printResult } from "./output.ts";
+
+const reports = {
+  deleted: "Deleted.",
+  downvoted: "Someone else stored it, so it was downvoted and not deleted. Writers can delete it on its page.",
+};
+
+/** It works while memory is off: people can always take back what they stored. */
+export async function forget(id: string, options: MemoryOptions): Promise<void> {
+  const answer = await createApi(readConnection()).call<{ outcome: keyof typeof reports }>(
+    "POST",
+    `/memories/${id}/forget`,
+  );
+  printResult(options, answer, [reports[answer.outcome]]);
+}

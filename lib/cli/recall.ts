@@ -1,0 +1,27 @@
+import { createApi } from "../client/api.ts";
+import { findPlace } from "../client/place.ts";
+import { recall } from "../client/recall.ts";
+import { readConnection } from "../client/settings.ts";
+import { requireMemoryOn } from "../client/switch.ts";
+import { describeMemory } from "./describe-memory.ts";
+import { type MemoryOptions, printRemark, printResult } from "./output.ts";
+
+interface RecallOptions extends MemoryOptions {
+  path?: string[];
+  ref?: string;
+  limit?: number;
+  maxChars?: number;
+}
+
+export async function printRecall(task: string[], options: RecallOptions): Promise<void> {
+  requireMemoryOn();
+  const { repo: repository, path: paths, ref, limit, maxChars } = options;
+  const request = { repository, query: task.join(" ") || undefined, paths, ref, limit, maxChars };
+  const recalled = await recall(createApi(readConnection()), await findPlace(process.cwd()), request);
+  const lines = [...recalled.preferences, ...recalled.facts].map((memory) => describeMemory(memory));
+  printResult(options, recalled, lines);
+  if (options.output === "json") return;
+  if (recalled.status.facts.detail) printRemark(recalled.status.facts.detail);
+  if (recalled.omitted > 0) printRemark(`${recalled.omitted} more left out. Raise --limit or --max-chars.`);
+  else if (lines.length === 0) printRemark("No memories apply.");
+}

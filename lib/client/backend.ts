@@ -1,0 +1,60 @@
+import type { MemoryView } from "../domain/memory.ts";
+import { parseRequest } from "../domain/parse-request.ts";
+import { recallRequest, storeRequest } from "../domain/requests.ts";
+import type { MemoryBackend } from "../mcp/backend.ts";
+import { createApi } from "./api.ts";
+import { findPlace, readFirstKnown, sourcesOf } from "./place.ts";
+import { recall } from "./recall.ts";
+import { readConnection } from "./settings.ts";
+import { type LocalStoreAnswer, storeFact, storePreference } from "./store.ts";
+import { requireMemoryOn, type Unattended } from "./switch.ts";
+
+/** Less than the minute after which MCP clients give up, so that the model learns why. */
+const PATIENCE_MS = 30_000;
+
+/** The switch, the sign-in and the tree are read anew for each call: any may change while an agent runs. */
+export function localBackend(folder: string, options: Unattended): MemoryBackend {
+  const connect = () => {
+    requireMemoryOn(options);
+    return createApi(readConnection(), PATIENCE_MS);
+  };
+  /** Stores that wait for their approval, which must be given at the commit that they were stored at. */
+  const suggested = new Map<string, LocalStoreAnswer>();
+
+  return {
+    async recall(args) {
+      const recalled = await recall(connect(), await findPlace(folder), parseRequest(recallRequest, args));
+      // Without this, a repository that Ibid does not know would look like one with nothing to remember.
+      const { blockedBy, detail = "" } = recalled.status.facts;
+      return recalled.text || blockedBy ? recalled : { ...recalled, text: detail };
+    },
+
+    async store(scope, repository, input) {
+      const [api, request, place] = [connect(), parseRequest(storeRequest, input), await findPlace(folder)];
+      const answer = await (scope === "user" ? storePreference : storeFact)(api, place, repository, request);
+      if (answer.memory.state === "suggested") suggested.set(answer.memory.id, answer);
+      return answer;
+    },
+
+    async vote(args) {
+      const [api, request] = [connect(), args as Record<string, unknown>];
+      const send = (repository?: unknown) => api.call("POST", "/votes", { ...request, repository });
+      const sources = request.id || request.repository ? [] : sourcesOf(await findPlace(folder));
+      return sources.length > 0 ? readFirstKnown(sources, send) : send(request.repository);
+    },
+
+    forget: async (id) => connect().call("POST", `/memories/${encodeURIComponent(id)}/forget`),
+
+    needsApproval: async () =>
+      (await connect().call<{ requireApproval: boolean }>("GET", "/user/approval")).requireApproval,
+
+    async confirm(id, named) {
+      const stored = suggested.get(id);
+      suggested.delete(id);
+      const route = `/memories/${encodeURIComponent(id)}/confirm`;
+      const memory = await connect().call<MemoryView>("POST", route, { ref: named ?? stored?.ref });
+      if (!stored) return memory;
+      return { ...memory, verification: stored.memory.verification, citations: stored.memory.citations };
+    },
+  };
+}
