@@ -31,8 +31,10 @@ const SAMPLE_LINES = 20;
 
 /** Turns citations of the tree into ones that the server can anchor: by place if it has the code, else by snippet. */
 export async function citeFromTree(citing: Citing, input: CitationsInput | undefined): Promise<Cited[]> {
-  const written = [input ?? []].flat().filter((entry) => typeof entry === "string" || entry.type !== "kept");
-  const parsed = parseCitations(written, NO_REPOSITORY_URL);
+  const parsed = [input ?? []].flat().flatMap((entry) => {
+    if (typeof entry === "string" || entry.type !== "kept") return parseCitations(entry, NO_REPOSITORY_URL);
+    throw new IbidError("invalid_request", "Only an edit can keep a citation. Write it out.");
+  });
   checkCitationCount(parsed.length);
   return Promise.all(
     parsed.map((citation) =>

@@ -5,8 +5,8 @@ import { packagePath } from "../../lib/base/package-path.ts";
 const bin = packagePath("dist", "ibid.js");
 
 /** Runs the built `ibid`, with none of this process's settings. */
-export function startIbid(args, variables = {}) {
-  const child = spawn(process.execPath, [bin, ...args], { env: { PATH: process.env.PATH, ...variables } });
+export function startIbid(args, variables = {}, cwd = undefined) {
+  const child = spawn(process.execPath, [bin, ...args], { cwd, env: { PATH: process.env.PATH, ...variables } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
     child[name].on("data", (chunk) => {

@@ -1,0 +1,229 @@
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { devNull } from "node:os";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { expect, onTestFinished, test } from "vitest";
+import { packagePath } from "../../lib/base/package-path.ts";
+import { fakeGitHubToken } from "../support/fakes.ts";
+import { startIbid } from "../support/process.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
+
+const stack = useStack();
+
+/** A writer's clone of a new repository, on a machine of its own. */
+async function machine(files?) {
+  const repo = await stack.repository(files);
+  const folder = scratchFolder();
+  onTestFinished(folder.remove);
+  const root = join(folder.path, "clone");
+  const { token } = (await stack.api("writer").post("/user/tokens", { name: "client" })).body;
+  const env = { PATH: process.env.PATH, IBID_HOME: join(folder.path, "home"), IBID_URL: stack.url, IBID_TOKEN: token };
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  const git = (...args) =>
+    promisify(execFile)("git", [...identity, ...args], { cwd: root, env: { ...env, GIT_CONFIG_GLOBAL: devNull } });
+  const url = new URL(`${stack.sandbox.url}/${repo}.git`);
+  Object.assign(url, { username: "x-access-token", password: stack.sandbox.users.writer.token });
+  mkdirSync(root);
+  await git("clone", url.href, ".");
+
+  /** Its standard input stays open. */
+  function ibid(args, { variables = {}, input = undefined, cwd = root } = {}) {
+    const { child, ended } = startIbid(args, { ...env, ...variables }, cwd);
+    if (input) child.stdin.write(JSON.stringify(input));
+    return ended;
+  }
+  return {
+    repo,
+    root,
+    git,
+    ibid,
+    outside: folder.path,
+    json: async (...args) => JSON.parse((await ibid([...args, "--output", "json"])).stdout),
+    write(path, content) {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), content);
+    },
+    async agent(flags = [], variables = {}, approves = false) {
+      const client = new Client({ name: "test", version: "1" }, { capabilities: approves ? { elicitation: {} } : {} });
+      if (approves) client.setRequestHandler("elicitation/create", () => ({ action: "accept", content: {} }));
+      const args = [packagePath("dist", "ibid.js"), "mcp", ...flags];
+      onTestFinished(() => client.close());
+      await client.connect(
+        new StdioClientTransport({ command: process.execPath, args, cwd: root, env: { ...env, ...variables } }),
+      );
+      const call = async (name, args = {}) => (await client.callTool({ name, arguments: args })).structuredContent;
+      return {
+        client,
+        call,
+        facts: async (args?) => (await call("read_memories", args)).facts.map(({ fact }) => fact),
+      };
+    },
+  };
+}
+
+test("an agent's recall follows its files and branch, and its unpushed fact holds here at once and elsewhere when pushed", async () => {
+  const { repo, git, write, agent } = await machine();
+  await stack.store(repo, TIMEOUT_FACT);
+  const { call, facts } = await agent();
+  expect(await facts()).toEqual([TIMEOUT_FACT.fact]);
+
+  await git("switch", "-c", "slower");
+  const secret = fakeGitHubToken();
+  write("src/http.ts", HTTP_FILE.replace("5;", `30;\nconst token = "${secret}";`));
+  expect(await facts()).toEqual([]);
+  expect(await facts({ ref: "main" })).toEqual([TIMEOUT_FACT.fact]);
+
+  const fact = "The API timeout is 30 seconds";
+  const stored = await call("store_memory", { scope: "repository", fact, citations: ["src/http.ts:3-4"] });
+  expect(stored).toMatchObject({ memory: { verification: "verified" }, note: expect.stringContaining("not pushed") });
+  expect(JSON.stringify(stored)).not.toContain(secret);
+  expect(await facts()).toEqual([fact]);
+  expect((await stack.get(stored.memory.id)).verification).toBe("pending");
+
+  await git("commit", "--all", "--message=slower");
+  await git("push", "origin", "slower");
+  expect((await stack.recall(repo, { ref: "slower" })).facts).toMatchObject([{ fact }]);
+  await git("switch", "main");
+  expect(await facts()).toEqual([TIMEOUT_FACT.fact]);
+  expect(await call("vote_memory", { fact: TIMEOUT_FACT.fact, direction: "upvote" })).toEqual({});
+  expect(await call("forget_memory", { id: stored.memory.id })).toEqual({ outcome: "deleted" });
+});
+
+test("changed files come first without hiding the rest; a fork reads its upstream, and stores there only by name", async () => {
+  const { repo, git, write, agent } = await machine({ "src/http.ts": HTTP_FILE, "docs/style.md": "Use tabs.\n" });
+  await stack.store(repo, { fact: "Indent with tabs", citations: "docs/style.md:1" });
+  for (const login of ["writer", "repo-admin"]) await stack.store(repo, TIMEOUT_FACT, login);
+  await git("remote", "rename", "origin", "upstream");
+  await git("remote", "add", "origin", `${stack.sandbox.url}/writer/fork.git`);
+  const { call, facts } = await agent();
+  expect(await facts()).toEqual([TIMEOUT_FACT.fact, "Indent with tabs"]);
+  write("docs/style.md", "Use tabs.\n\nWrap at 120.\n");
+  expect(await facts()).toEqual(["Indent with tabs", TIMEOUT_FACT.fact]);
+
+  const store = { scope: "repository", fact: "Lines wrap at 120", citations: "docs/style.md:3" };
+  expect(await call("store_memory", store)).toMatchObject({ code: "not_found", detail: expect.stringContaining(repo) });
+  expect(await call("store_memory", { ...store, repository: repo })).toMatchObject({ outcome: "created" });
+});
+
+test("a store that the person approves on a pushed branch becomes active, as does one after that branch is gone", async () => {
+  const { git, write, agent } = await machine();
+  await stack.api("writer").patch("/user/settings", { requireApproval: true });
+  onTestFinished(() => stack.resetPolicy());
+  write("src/http.ts", HTTP_FILE.replace("5", "30"));
+  await git("commit", "--all", "--message=slower");
+  await git("push", "origin", "HEAD:refs/heads/slower");
+  const { call } = await agent([], {}, true);
+  const store = async (fact) =>
+    (await call("store_memory", { scope: "repository", fact, citations: "src/http.ts:3" })).memory;
+  expect(await store("The API timeout is 30 seconds")).toMatchObject({ state: "active", verification: "verified" });
+
+  await git("commit", "--amend", "--message=lost");
+  await git("update-ref", "refs/remotes/origin/lost", "HEAD");
+  expect(await store("API_TIMEOUT is exported")).toMatchObject({ state: "active", verification: "verified" });
+});
+
+test("the MCP server starts signed out, without a server and in CI, and its tools say what is wrong", async () => {
+  const { agent } = await machine();
+  const [signedOut, inCi, down] = await Promise.all([
+    agent(["--read-only"], { IBID_TOKEN: "" }),
+    agent([], { CI: "true" }),
+    agent(["--enable-memory"], { CI: "true", IBID_URL: await fakeServer((request) => request.destroy()) }),
+  ]);
+  expect((await signedOut.client.listTools()).tools.map(({ name }) => name)).toEqual(["read_memories"]);
+  expect((await signedOut.call("read_memories")).detail).toContain("ibid login");
+  expect((await inCi.call("read_memories")).detail).toContain("--enable-memory");
+  expect((await down.call("read_memories")).detail).toContain("did not answer");
+});
+
+test("a hook gets its client's format once for each start, from the folder that it names", async () => {
+  const { repo, root, outside, ibid } = await machine();
+  await stack.store(repo, TIMEOUT_FACT);
+  const hook = async (client, input) =>
+    (await ibid(["context", "--client", client], { input: { cwd: root, ...input }, cwd: outside })).stdout;
+  const memories = expect.stringContaining(TIMEOUT_FACT.fact);
+  const envelope = { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: memories } };
+
+  const both = await Promise.all(["claude", "vscode"].map((client) => hook(client, { session_id: "a" })));
+  expect(both.filter(Boolean).map((text) => JSON.parse(text))).toEqual([envelope]);
+  expect(JSON.parse(await hook("copilot", { session_id: "a", source: "compact" }))).toEqual({
+    additionalContext: memories,
+  });
+  expect(JSON.parse(await hook("cursor", {}))).toEqual({ additional_context: memories });
+  expect((await ibid(["context"])).stdout).toMatch(/^<ibid-memories.*5 seconds/s);
+  expect(await ibid(["context"], { variables: { CI: "1" } })).toMatchObject({ code: 0, stdout: "" });
+});
+
+test("a hook ends with 0 in two seconds though the server drips bytes, having sent just what --explain shows", async () => {
+  const { ibid, write } = await machine();
+  const received = [];
+  const IBID_URL = await fakeServer(async (request, response) => {
+    received.push(`POST ${IBID_URL}${request.url}\n  ${Buffer.concat(await request.toArray())}`);
+    const drip = setInterval(() => response.write(" "), 50);
+    response.on("close", () => clearInterval(drip));
+  });
+  write("notes.md", "private words");
+  const secret = fakeGitHubToken();
+  const options = { variables: { IBID_URL }, input: { prompt: `Why is ${secret} refused?` } };
+  const { stdout: explained } = await ibid(["context", "--explain"], options);
+  expect([received, explained.includes(secret)]).toEqual([[], false]);
+
+  const start = performance.now();
+  const { code, stdout } = await ibid(["context", "--client", "codex"], options);
+  expect(performance.now() - start).toBeLessThan(2000);
+  expect([code, JSON.parse(stdout).hookSpecificOutput.additionalContext]).toEqual([
+    0,
+    expect.stringContaining("unavailable"),
+  ]);
+  expect(received).toHaveLength(1);
+  expect(explained).toContain(received[0]);
+});
+
+test("a person remembers, lists, verifies and forgets, and no file's name can steer their terminal", async () => {
+  const { repo, root, outside, ibid, json, write } = await machine();
+  const remember = ["remember", TIMEOUT_FACT.fact, "--cite", "http.ts:3"];
+  expect((await ibid(remember, { cwd: join(root, "src") })).stdout).toContain("src/http.ts:3");
+  const { memory } = await json("remember", "Squash before merging");
+  expect(memory.citations).toEqual([{ type: "text", text: 'User input: "Squash before merging"' }]);
+  expect(await json("forget", memory.id)).toEqual({ outcome: "deleted" });
+  expect((await ibid(["list", "--repo", repo], { cwd: outside })).stdout).toMatch(
+    /^\[verified\] The API timeout.*\n.*\n$/,
+  );
+
+  write("src/http.ts", "");
+  write("src/\u001b[2J\u009b.ts", HTTP_FILE.replace("= 5", ": number = 5"));
+  expect(await ibid(["verify"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("src/\\u001b[2J\\u009b.ts:3"),
+  });
+  write("src/\u001b[2J\u009b.ts", "");
+  expect(await ibid(["verify"])).toMatchObject({ code: 1, stdout: expect.stringMatching(/^\[stale\].*1 stale/s) });
+  expect(await ibid(["recall", "--output", "yaml"])).toMatchObject({ code: 2, stdout: "" });
+});
+
+test("off stops every store and recall on the machine, and status names the highest level that blocks", async () => {
+  const { repo, ibid, json } = await machine();
+  await stack.store(repo, TIMEOUT_FACT);
+  await ibid(["off"]);
+  const ended = await Promise.all([["remember", "Use tabs"], ["recall"], ["context"]].map((args) => ibid(args)));
+  const silent = { stdout: "", stderr: expect.stringContaining("ibid on") };
+  expect(ended).toEqual([1, 1, 0].map((code) => ({ code, ...silent })));
+  expect(await json("status")).toMatchObject({
+    facts: { allowed: false, blockedBy: "client" },
+    preferences: { blockedBy: "organization", detail: expect.stringContaining("owners") },
+  });
+  await ibid(["on"]);
+  expect((await json("recall", "API timeout")).facts).toMatchObject([{ fact: TIMEOUT_FACT.fact }]);
+});
+
+async function fakeServer(handle) {
+  const server = createServer(handle).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
