@@ -54,6 +54,7 @@ export async function benchServer(files) {
         repositoryId: repository.id,
         subject: "bench",
         reason: "",
+        globs: [],
         writtenBy: "machine",
         usefulness: 1,
         createdAt: now,
