@@ -86,6 +86,15 @@ export async function buildServer() {
       outdir: "dist",
       splitting: true,
     });
+    // An agent waits for its start-up hook, and Node loads one CommonJS file much faster than twenty modules.
+    await build({
+      ...bundling,
+      entryPoints: ["lib/cli/context.ts"],
+      outfile: "dist/context.cjs",
+      format: "cjs",
+      define: { "import.meta.url": "ownUrl" },
+      banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
+    });
   });
 }
 

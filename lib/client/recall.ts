@@ -40,12 +40,17 @@ async function recallFrom(api: Api, place: Place, request: RecallArguments, repo
       return second && api.call<Candidates>("POST", second.route, second.body).catch(() => null);
     }),
     listing,
-    // The citation engine loads while git and the server work.
-    import("./verify-in-tree.ts"),
+    loadEngine(),
   ]);
   const { limit = 20, maxChars = 8000 } = request;
   const answer = nearby ? withNearbyFirst(general, nearby, Math.ceil(limit / 2)) : general;
   return verifyInTree(workspace, changed, answer, { limit, maxChars, targeted: isTargeted(request) });
+}
+
+/** It loads while git and the server work. Loading blocks, so the request first gets two turns to connect and leave. */
+async function loadEngine() {
+  for (let turn = 0; turn < 2; turn++) await new Promise((resolve) => setImmediate(resolve));
+  return import("./verify-in-tree.ts");
 }
 
 /** Facts near the changed files get the first places, but only some, so that the generally useful ones keep theirs. */

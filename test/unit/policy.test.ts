@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sponsorshipOf } from "../../lib/domain/billing.ts";
-import { matchesSensitiveGlob } from "../../lib/domain/guard/sensitive-paths.ts";
+import { matchesSensitiveGlob } from "../../lib/domain/guard/sensitive-globs.ts";
 import { decide, levels } from "../../lib/domain/policy.ts";
 import { retentionOf } from "../../lib/domain/retention.ts";
 

@@ -3,7 +3,8 @@ import type { EditRequest } from "../requests.ts";
 import { hasControlToken, hasHiddenCharacter } from "./hidden-text.ts";
 import { findPersonalData } from "./personal-data.ts";
 import { findSecrets } from "./secrets.ts";
-import { isSensitivePath, matchesSensitiveGlob } from "./sensitive-paths.ts";
+import { matchesSensitiveGlob } from "./sensitive-globs.ts";
+import { isSensitivePath } from "./sensitive-paths.ts";
 
 const activity = "(?:debugging|investigating|working on|looking (?:at|into)|fixing|waiting (?:for|on))";
 const speaker = "(?:i am|i'm|we are|we're|(?:the )?user is)";

@@ -17,8 +17,11 @@ const invisible = /[[\p{Cc}\p{Default_Ignorable_Code_Point}\u{FFF9}-\u{FFFB}]--[
 const rightToLeft = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}]/u;
 const directionMarks = /(?<![\u200E\u200F\u061C])[\u200E\u200F\u061C]/gu;
 
-/** Where writing needs an invisible character: in emoji, as a variant of a symbol, as a joiner in Persian or Hindi. */
-const neededInvisibles = [
+/**
+ * Where writing needs an invisible character: in emoji, as a variant of a symbol, as a joiner in Persian or Hindi.
+ * Made only when needed, since the set of emoji takes longer to build than a start-up hook can spare.
+ */
+const neededInvisibles = () => [
   /\p{RGI_Emoji}/gv,
   /(?<=[\p{Extended_Pictographic}\p{Script=Han}\p{Sm}])\p{Variation_Selector}/gu,
   /(?<=[[\p{L}\p{M}\p{Extended_Pictographic}]--[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]])(?:\u200C|\u200D)/gv,
@@ -27,5 +30,5 @@ const neededInvisibles = [
 export function hasHiddenCharacter(text: string): boolean {
   if (!invisible.test(text)) return false;
   const unmarked = rightToLeft.test(text) ? text.replace(directionMarks, " ") : text;
-  return invisible.test(neededInvisibles.reduce((rest, needed) => rest.replace(needed, " "), unmarked));
+  return invisible.test(neededInvisibles().reduce((rest, needed) => rest.replace(needed, " "), unmarked));
 }
