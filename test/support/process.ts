@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { fileURLToPath } from "node:url";
+import { packagePath } from "../../lib/base/package-path.ts";
 
-const bin = fileURLToPath(new URL("../../dist/ibid.js", import.meta.url));
+const bin = packagePath("dist", "ibid.js");
 
 /** Runs the built `ibid`, with none of this process's settings. */
-export function startIbid(args, variables = {}) {
-  const child = spawn(process.execPath, [bin, ...args], { env: { PATH: process.env.PATH, ...variables } });
+export function startIbid(args, variables = {}, cwd = undefined) {
+  const child = spawn(process.execPath, [bin, ...args], { cwd, env: { PATH: process.env.PATH, ...variables } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
     child[name].on("data", (chunk) => {
