@@ -135,7 +135,7 @@ test("after init every link holds, and doctor runs no command of the repository'
     broken: [],
     recall: "ok: Facts: 1, preferences: 0.",
     mcp: expect.stringMatching(/^ok.*store_memory/),
-    hook: expect.stringMatching(/^ok.*claude-code, copilot-cloud, cursor/),
+    hook: expect.stringMatching(/^ok.*claude-code, copilot-cli, copilot-cloud, cursor/),
   });
   expect(existsSync(join(root, "ran"))).toBe(false);
 });

@@ -5,6 +5,7 @@ import {
   type Entry,
   hook,
   jsonServer,
+  SHARED_SERVERS_FILE,
   sharedServer,
   tomlServer,
   vscodeServer,
@@ -71,11 +72,13 @@ export function agentsInUse(files: SettingsFiles): Agent[] {
   return agents.filter(({ name, signs }) => signs.some((path) => files.has(path)) || ownsCopilotHook(files, name));
 }
 
-/** Two agents share this file, so its hook says which of them it was written for. */
+/** Two agents share this file, so its hook says whom it is for. The cloud's serves the CLI too, given a server. */
 function ownsCopilotHook(files: SettingsFiles, name: AgentName): boolean {
   if (!name.startsWith("copilot-") || !files.has(COPILOT_HOOKS_FILE)) return false;
   try {
-    return files.open(COPILOT_HOOKS_FILE).text.includes("copilot-cloud") === (name === "copilot-cloud");
+    const isForCloud = files.open(COPILOT_HOOKS_FILE).text.includes("copilot-cloud");
+    if (name === "copilot-cloud") return isForCloud;
+    return !isForCloud || files.open(SHARED_SERVERS_FILE).text.includes('"ibid"');
   } catch {
     // Whoever goes on to use the file reports what is wrong with it.
     return true;

@@ -65,7 +65,9 @@ export async function checkHooks(root: string, agents: AgentName[], flags: strin
     if (output === "") return ok(`${command} runs, and has no memories to give in this work tree.`);
     const text = output && contextIn(output, agent);
     if (typeof text !== "string")
-      return failed(`${command} printed nothing that the agent can read. Run it here to see why, or install Ibid again.`);
+      return failed(
+        `${command} printed nothing that the agent can read. Run it here to see why, or install Ibid again.`,
+      );
     if (!text.includes("<ibid-memories"))
       return failed(`${command} says: ${text} The server must answer a hook within two seconds.`);
   }
