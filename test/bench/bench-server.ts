@@ -61,12 +61,11 @@ export async function benchServer(files) {
         reason: "",
         globs: [],
         writtenBy: "machine",
-        usefulness: 1,
         createdAt: now,
       };
       const billing = { billingType: "organization", billingId: repository.ownerId, expiresAt: addDays(now, 90) };
       for (let from = 0; from < facts.length; from += 500) {
-        const rows = facts.slice(from, from + 500).map(async ({ text, ...place }) => {
+        const rows = facts.slice(from, from + 500).map(async ({ text, ...place }, index) => {
           const citations = [
             await resolveCitation({ reader, fact: text, commit, refName: "main" }, { type: "file", ...place }),
           ];
@@ -76,6 +75,8 @@ export async function benchServer(files) {
             ...billing,
             ...verdict(repository),
             id: randomUUID(),
+            // No two are stored at the same moment.
+            usefulness: 1 + (from + index) / 1e6,
             text,
             statementKey: statementKey(text, []),
           };

@@ -2,17 +2,20 @@ import { cpus } from "node:os";
 import { Command } from "commander";
 import { readCases } from "./cases.ts";
 import { exportMemory } from "./export-memory.ts";
+import { hookSpeed } from "./hook-speed.ts";
 import { mcpSpeed } from "./mcp-speed.ts";
+import { recallQuality } from "./recall-quality.ts";
 import { reverification } from "./reverification.ts";
 import { trackAccuracy } from "./track-accuracy.ts";
 import { trackSpeed } from "./track-speed.ts";
 
 const program = new Command("npm run bench --")
-  .argument("[names...]", "accuracy, speed, reverify or export; all by default")
+  .argument("[names...]", "accuracy, speed, reverify, export, relevance, mcp or hook; all by default")
   .option("--citations <folder>", "holds cases.jsonl and speed.jsonl")
   .option("--repos <pattern>", "where each case's git directory is, such as clones/{owner}/{name}.git")
+  .option("--recall <folder>", "holds facts.jsonl and queries.jsonl")
   .parse();
-const { citations, repos } = program.opts();
+const { citations, repos, recall } = program.opts();
 
 const withCases = (file, bench) => () =>
   citations && repos
@@ -24,7 +27,9 @@ const benches = {
   speed: withCases("speed.jsonl", trackSpeed),
   reverify: reverification,
   export: exportMemory,
+  relevance: () => (recall ? recallQuality(recall) : console.log("Skipped: it needs --recall.")),
   mcp: mcpSpeed,
+  hook: hookSpeed,
 };
 const names = program.args.length > 0 ? program.args : Object.keys(benches);
 for (const name of names)

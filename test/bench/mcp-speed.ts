@@ -72,7 +72,7 @@ async function ibidServer({ files, facts }) {
 
 /** No task and no fact is used twice. The servers take turns, so that they meet the same machine. */
 async function measure(servers, { tasks, spareFacts }) {
-  const times = servers.map(() => ({ cold: [], recall: [], store: [], afterStore: [] }));
+  const times = servers.map(() => ({ cold: [], recall: [], store: [], afterStore: [], noTask: [] }));
   const [task, fact] = [tasks.values(), spareFacts.values()];
   const each = async (name, action, input) => {
     for (const [index, server] of servers.entries()) times[index][name].push(await timed(() => server[action](input)));
@@ -82,12 +82,14 @@ async function measure(servers, { tasks, spareFacts }) {
     await each("store", "store", fact.next().value);
     await each("afterStore", "recall", task.next().value);
     await each("recall", "recall", task.next().value);
+    await each("noTask", "recall", { keyword: "nothing" });
   }
   const warm = (list) => Number(median(list.slice(WARM_UP)).toFixed(1));
-  return times.map(({ cold, recall, store, afterStore }) => ({
+  return times.map(({ cold, recall, store, afterStore, noTask }) => ({
     "first recall ms": Math.round(cold[0]),
     "recall ms": warm(recall),
-    "recall after a store ms": warm(afterStore),
+    "after a store ms": warm(afterStore),
+    "with no task ms": warm(noTask),
     "store ms": warm(store),
   }));
 }
@@ -104,7 +106,7 @@ async function measureAt(count, withReference) {
 
 export async function mcpSpeed() {
   const [small, reference] = await measureAt(10_000, true);
-  const [large] = process.env.SMALL ? [small] : await measureAt(100_000, false);
+  const [large] = await measureAt(100_000, false);
   console.table({ "Ibid, 10,000 facts": small, "server-memory, 10,000": reference, "Ibid, 100,000 facts": large });
   const holds = (description, ratio, most) => target(`${description}: ${ratio.toFixed(2)}`, ratio <= most);
   holds("recall takes at most a quarter of its search", small["recall ms"] / reference["recall ms"], 1 / 4);

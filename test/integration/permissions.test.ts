@@ -86,7 +86,10 @@ function refusals(row, caller, target) {
   if (caller.anonymous) return ["unauthenticated"];
   const [ladder, standing] = [ladders[target.kind], standingOf(caller, target)];
   if (!standing) return ["not_found"];
-  const lacks = ladder.indexOf(standing) < ladder.indexOf(row.needs) || (caller.machineOf && !row.machines);
+  const lacks =
+    ladder.indexOf(standing) < ladder.indexOf(row.needs) ||
+    (caller.machineOf && !row.machines) ||
+    (caller.token && row.pagesOnly);
   return [
     (lacks || (caller.readOnly && row.writes)) && "forbidden",
     row.personal && (caller.bound || caller.machineOf) && "policy_blocked",
@@ -145,7 +148,9 @@ test("every operation, server action and route has a row", () => {
   const requests = rows.flatMap(({ on, route }) =>
     targets.filter(({ kind }) => route && on.includes(kind)).map((target) => route(target, ["id", "id"])),
   );
-  const routes = apiRoutes(operations, () => {}).routes.filter(({ method }) => method !== "ALL");
+  const routes = apiRoutes(operations, () => {}).routes.filter(
+    ({ method, path }) => method !== "ALL" && path !== "/login",
+  );
   const isCalled = ({ method, path }) => {
     const pattern = new RegExp(`^${path.replace(/:\w+/g, "[^/]+")}(\\?|$)`);
     return requests.some((request) => request[0] === method && pattern.test(request[1]));

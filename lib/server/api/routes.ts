@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { IbidError } from "../../base/errors.ts";
 import type { Operations } from "../../operations/index.ts";
 import { adminRoutes } from "./admin-routes.ts";
+import { createAdmission } from "./admission.ts";
 import { agentRoutes } from "./agent-routes.ts";
 import { type Api, body, query, repository } from "./call.ts";
 import { importRoutes } from "./import-routes.ts";
@@ -10,16 +11,13 @@ import { loginRoutes } from "./login-routes.ts";
 /** /api/v1. A route makes one call and formats its answer. */
 export function apiRoutes(operations: Operations, countRequest: (tokenId: string) => void): Hono<Api> {
   const api = new Hono<Api>();
+  const admit = createAdmission(operations, countRequest);
 
   // Ahead of the check of the token, since its caller has none yet.
   api.route("/", loginRoutes(operations));
 
   api.use(async (call, next) => {
-    const token = /^Bearer\s+(\S+)$/i.exec(call.req.header("authorization") ?? "")?.[1];
-    if (!token) throw new IbidError("unauthenticated", "Send an Ibid token in the header Authorization: Bearer TOKEN.");
-    const { tokenId, actor } = await operations.authenticate(token);
-    countRequest(tokenId);
-    call.set("actor", actor);
+    call.set("actor", (await admit(call.req.header("authorization"))).actor);
     call.header("cache-control", "no-store");
     await next();
   });

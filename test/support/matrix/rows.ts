@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { eventually } from "../stack.ts";
+import { agentRows } from "./agent-rows.ts";
+import { loginRows } from "./login-rows.ts";
 
 // One row for each operation and kind of thing that it acts on:
 //   on        the kinds of target
@@ -7,6 +9,7 @@ import { eventually } from "../stack.ts";
 //   writes    refused to read-only tokens
 //   machines  open to the repository's machine tokens
 //   personal  gives out preferences, so refused to a token that is bound to code review
+//   pagesOnly refused to every token
 //   args      the operation's arguments after the actor, with whatever they name made afresh
 //   route     the same as a request
 
@@ -81,6 +84,8 @@ const ownedRows = (kind, flags) => [
 ];
 
 export const rows = [
+  ...agentRows,
+  ...loginRows,
   row(
     "recall",
     "repository",
@@ -196,4 +201,4 @@ export const rows = [
 ];
 
 /** These establish who is asking, or take only what GitHub shows to the asker's own token. Other tests cover them. */
-export const withoutTarget = ["authenticate", "signIn", "resumeSession", "getOverview"];
+export const withoutTarget = ["authenticate", "signIn", "resumeSession", "redeemLogin", "getOverview"];
