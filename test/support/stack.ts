@@ -1,5 +1,6 @@
+import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, afterEach, beforeAll, expect, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, inject, vi } from "vitest";
 import { addDays } from "../../lib/base/clock.ts";
 import { loadConfig } from "../../lib/base/config.ts";
 import { createLog } from "../../lib/base/log.ts";
@@ -113,6 +114,8 @@ export function useStack({ variables = {}, retry = undefined, pages = false } = 
   beforeAll(async () => {
     const sandbox = await startSandbox({ dataDir: join(folder.path, "github"), port: 0 });
     const dataDir = join(folder.path, "server");
+    const template = inject("embeddedTemplate");
+    if (template) cpSync(template, dataDir, { recursive: true });
     const settings = { ...serverVariables(sandbox), ...(await databaseVariables()), PORT: "0", IBID_DATA_DIR: dataDir };
     const config = loadConfig({ ...settings, ...variables });
     server = await startServer(config, {
