@@ -1,0 +1,51 @@
+export interface Block {
+  kind: "heading" | "bullet" | "paragraph" | "code" | "comment";
+  line: number;
+  indent: number;
+  /** Without its marker. A bullet's or a paragraph's lines are joined by spaces. */
+  text: string;
+}
+
+/** Far past what any memory may hold, so that a cut block is still refused. */
+const MAX_BLOCK_CHARACTERS = 50_000;
+
+const bulletMarker = /^(?:[-*+•]|\d{1,3}[.)])(?:\s+|$)/;
+/** Horizontal rules, table rows, lone tags, images and badges, link definitions, and `@file` imports. */
+const holdsNoRule = /^(?:([-*_])(?:\s*\1){2,}$|\||<\/?\w[^>]*>$|\[?!\[.*\)$|\[[^\]]+\]:\s+\S+$|@\S+$)/;
+
+/** Yields once for every line, with null until a block is complete, so that the caller can pause in a long one. */
+export function* blocksOf(text: string, from: number): Generator<Block | null> {
+  let block: Block | null = null;
+  /** What ends the code or the comment that is open. */
+  let closer = "";
+  for (let [at, line] = [from, text.slice(0, from).split("\n").length]; at < text.length; line++) {
+    const end = text.indexOf("\n", at) + 1 || text.length;
+    const written = text.slice(at, Math.min(end, at + MAX_BLOCK_CHARACTERS)).trimEnd();
+    const content = written.trimStart().replace(/^(?:> ?){1,9}/, "");
+    const indent = written.slice(0, written.length - written.trimStart().length).replaceAll("\t", "    ").length;
+    const previous: Block | null = block;
+    const start = (kind: Block["kind"], words: string): Block => ({ kind, line, indent, text: words });
+    const fence = /^(?:`{3,}(?!.*`)|~{3,})/.exec(content)?.[0];
+    at = end;
+
+    if (previous && closer) {
+      const isClosed = closer === "-->" ? content.includes(closer) : content.startsWith(closer);
+      if (isClosed) closer = "";
+      else append(previous, "\n", content);
+    } else if (fence) [block, closer] = [start("code", ""), fence];
+    else if (content.startsWith("<!--"))
+      [block, closer] = [start("comment", content), content.includes("-->") ? "" : "-->"];
+    else if (previous?.kind === "paragraph" && /^(?:=+|-{2,})$/.test(content)) previous.kind = "heading";
+    else if (content === "" || holdsNoRule.test(content)) block = null;
+    else if (/^#{1,6}(?:\s|$)/.test(content)) block = start("heading", content.replace(/^#+\s*|\s#+$/g, ""));
+    else if (bulletMarker.test(content)) block = start("bullet", content.replace(bulletMarker, ""));
+    else if (previous?.kind === "bullet" || previous?.kind === "paragraph") append(previous, " ", content);
+    else block = start("paragraph", content);
+    yield block === previous ? null : previous;
+  }
+  yield block;
+}
+
+function append(block: Block, separator: string, words: string): void {
+  if (block.text.length < MAX_BLOCK_CHARACTERS) block.text += block.text ? separator + words : words;
+}

@@ -1,0 +1,51 @@
+import { inSlices } from "../base/work.ts";
+import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
+import { decodeFile } from "./decode.ts";
+import { readJson } from "./json-formats.ts";
+import { malformed, type ReadFile } from "./record.ts";
+import { readRules } from "./rules.ts";
+import { findHeader, readTable } from "./table.ts";
+
+const SAMPLE_CHARACTERS = 64 * 1024;
+const SAMPLE_LINES = 30;
+
+/** Reads a file in any of the formats, which it tells by the content. What is wrong with the file as a whole is thrown. */
+export async function readImportFile(bytes: Buffer): Promise<ReadFile> {
+  if (bytes.length > limits.importBytes) throw tooLarge("The file", formatBytes(limits.importBytes), "Split it.");
+  const text = await inSlices(decodeFile(bytes));
+  const firstLines = text.slice(0, SAMPLE_CHARACTERS).split("\n", SAMPLE_LINES);
+  const offsetOf = (index: number) => firstLines.slice(0, index).reduce((sum, line) => sum + line.length + 1, 0);
+
+  const jsonStart = findJson(firstLines);
+  if (jsonStart !== undefined) return inSlices(readJson(text, offsetOf(jsonStart)));
+  const header = findHeader(firstLines);
+  if (header) return readTable(text.slice(offsetOf(header.index)), header);
+  refuseOtherFormats(firstLines);
+  return inSlices(readRules(text));
+}
+
+/** The line to read JSON from. A title or comments may stand above it, but no code fence or bullet of a rule file. */
+function findJson(lines: string[]): number | undefined {
+  const first = lines.findIndex((line) => /^\s*(?:\[\s*)?\{\s*(?:["'}]|\w+\s*:|$)|^\s*\[\s*\]?\s*$/.test(line));
+  if (first === -1) return undefined;
+  const above = lines.slice(0, first).filter((line) => !/^\s*(?:$|#|\/\/)/.test(line));
+  if (above.length > 2 || above.some((line) => /^\s*(?:```|~~~|[-*+] |---)/.test(line))) return undefined;
+  // A damaged first record is no title, and must be reported.
+  return above.some((line) => /"\s*:/.test(line)) ? 0 : first;
+}
+
+/** Any text passes for a rule file, so what is plainly something else must not get that far. */
+function refuseOtherFormats(lines: string[]): void {
+  const start = lines.findIndex((line) => line.trim() !== "");
+  if (/^\s*<(?:\?xml|!doctype|html)/i.test(lines[start] ?? "")) {
+    throw malformed("The file is HTML or XML. Import JSON, CSV or Markdown.");
+  }
+  const isRow = (line: string) =>
+    !/^\s*(?:[-*+#>|]|\d+[.)] )/.test(line) && /\S(?:[,;]\S|\t).*?(?:[,;]\S|\t)/.test(line.slice(0, 2000));
+  const filled = lines.filter((line) => line.trim() !== "");
+  const isMarkdown = filled.some((line) => /^(?:#+ |---|```|[-*] )/.test(line));
+  if (!isMarkdown && filled.filter(isRow).length > filled.length / 2) {
+    const line = lines.findIndex(isRow) + 1;
+    throw malformed(`Line ${line} starts a table that has no Learning column. Add the header row, or correct it.`);
+  }
+}
