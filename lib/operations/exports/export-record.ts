@@ -25,12 +25,16 @@ export function recordOf(context: Context, viewer: Actor, { view, row }: Owned, 
       state,
       paths,
       verification,
+      withheld: row.withheld,
       author,
       authorId: row.authorId === null ? null : Number(row.authorId),
       source,
       billingEntity,
       createdAt,
       expiresAt,
+      replacesIds: row.replacesIds,
+      saidInRepository: row.origins.length > 0 || undefined,
+      citationStatuses: view.citations.map((citation) => (citation.type === "file" ? citation.status : null)),
       citations: row.citations.map((citation) => anchoredCitation(citation, viewer)),
       wordings: wordings.map(({ text, replacedBy, replacedAt }) => ({ text, replacedBy, replacedAt })),
     },
@@ -46,7 +50,7 @@ function plainCitation(citation: CitationView) {
 /** Null where all that it has is someone else's unpushed code. */
 function anchoredCitation(citation: Citation, viewer: Actor) {
   if (citation.type === "text") return citation;
-  const { type, batch, note } = citation;
+  const { type, batch, note, pullNumber } = citation;
   const anchors = citation.anchors.filter((anchor) => maySeeAnchor(citation, anchor, viewer));
-  return anchors.length > 0 ? { type, batch, note, anchors } : null;
+  return anchors.length > 0 ? { type, batch, note, pullNumber, anchors } : null;
 }

@@ -1,1 +1,3 @@
-export const importOperations = {};
+import { importFile } from "./import-file.ts";
+
+export const importOperations = { importFile };

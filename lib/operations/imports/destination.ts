@@ -1,0 +1,92 @@
+import type { IbidError } from "../../base/errors.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import type { Actor } from "../../domain/access.ts";
+import { limits, tooLarge } from "../../domain/limits.ts";
+import type { StoreRequest } from "../../domain/requests.ts";
+import type { ImportRecord } from "../../formats/record.ts";
+import type { Context } from "../context.ts";
+import { unexpired } from "../entities/open-scope.ts";
+import { termsFor } from "../facts/approval.ts";
+import { liveFactsOf } from "../facts/fact.ts";
+import { saveStatement } from "../facts/store-fact.ts";
+import type { Alongside, Stored } from "../memories/memory-row.ts";
+import { requireBillingEntity } from "../people/standing.ts";
+import { openAsAuthor, waitsForApproval } from "../preferences/preference.ts";
+import { distinctQuotes, originsOf, quotesOf } from "../preferences/quotes.ts";
+import { savePreference } from "../preferences/store-preference.ts";
+import { openRepository } from "../repositories/open-repository.ts";
+import { fullName } from "../repositories/repository.ts";
+import { citationsToImport } from "./import-citations.ts";
+
+/** A record whose citations have been looked up. Nothing has been written yet. */
+export interface Prepared {
+  /** Why Ibid cannot vouch for it. */
+  doubt?: string;
+  save(request: StoreRequest, alongside: Alongside<Stored>): Promise<Stored>;
+}
+
+/** A repository's facts or the importer's preferences, opened as for any store. */
+export interface Destination {
+  actor: Actor;
+  repository: string | null;
+  /** The memories that are there now. */
+  memories: Prisma.MemoryWhereInput;
+  needsApproval: boolean;
+  /** For a dry run: the refusal that a store would meet after `added` others. */
+  refusalWhenFull(added: number): Promise<IbidError | undefined>;
+  /** `provenance` is the citation of a record that has none. */
+  prepare(record: ImportRecord, provenance: string): Promise<Prepared>;
+}
+
+export async function openFacts(context: Context, actor: Actor, name: string): Promise<Destination> {
+  const access = await openRepository(context, actor, name, "change");
+  const { repository } = access;
+  const memories = liveFactsOf(context, repository);
+  let live: number | undefined;
+  return {
+    actor,
+    repository: fullName(repository),
+    memories,
+    needsApproval: (await termsFor(context, access)).state === "suggested",
+    async refusalWhenFull(added) {
+      if (repository.factCount + added < limits.factsPerRepository) return undefined;
+      live ??= await context.db.memory.count({ where: memories });
+      if (live + added < limits.factsPerRepository) return undefined;
+      return tooLarge("This repository", "100,000 facts", "Delete some first.");
+    },
+    async prepare(record, provenance) {
+      const { citations, doubt } = await citationsToImport(context, access, record, provenance);
+      return { doubt, save: (request, alongside) => saveStatement(context, access, request, citations, alongside) };
+    },
+  };
+}
+
+export async function openPreferences(context: Context, actor: Actor): Promise<Destination> {
+  const author = await openAsAuthor(context, actor);
+  const owner = requireBillingEntity(context, author.standing);
+  const own = { scope: "user", authorId: author.actor.userId, ...unexpired(context) } as const;
+  let live: number | undefined;
+  return {
+    actor,
+    repository: null,
+    memories: { ...own, billingType: owner.type, billingId: owner.id },
+    needsApproval: waitsForApproval(author),
+    async refusalWhenFull(added) {
+      live ??= await context.db.memory.count({ where: own });
+      if (live + added < limits.preferencesPerPerson) return undefined;
+      return tooLarge("Your list", "2,000 preferences", "Delete some first.");
+    },
+    async prepare({ request, carried }, provenance) {
+      const written = request.citations.filter((citation) => citation !== "");
+      const exported = distinctQuotes(carried?.citations.filter((citation) => citation !== null) ?? []);
+      const quotes =
+        exported.length > 0
+          ? exported
+          : quotesOf(context, written.length > 0 ? written : [{ type: "text", text: provenance }]);
+      const linked = await originsOf(context, { ...request, citations: quotes });
+      // A quote that its owners were not shown before the export must not be shown to them after it.
+      const origins = linked.length === 0 && carried?.saidInRepository ? ["elsewhere"] : linked;
+      return { save: (stored, alongside) => savePreference(context, author, stored, { quotes, origins }, alongside) };
+    },
+  };
+}

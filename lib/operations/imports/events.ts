@@ -1,0 +1,35 @@
+import type { ErrorCode } from "../../base/errors.ts";
+import type { MemoryState } from "../../domain/memory.ts";
+import type { Format } from "../../formats/record.ts";
+
+export interface RecordResult {
+  line: number;
+  externalId?: string;
+  outcome: "created" | "reinforced" | "skipped" | "failed";
+  /** The memory that it became or that it repeats. A dry run creates none. */
+  id?: string;
+  /** "owner/name", or null for a preference. */
+  repository?: string | null;
+  state?: MemoryState;
+  /** Never of a record that failed, which may hold what the guard refused. */
+  fact?: string;
+  code?: ErrorCode;
+  /** Why it failed, was skipped or waits for approval. */
+  detail?: string;
+}
+
+export type ImportCounts = Record<RecordResult["outcome"], number>;
+
+export interface ImportSummary extends ImportCounts {
+  /** How many of the created ones wait for approval. */
+  suggested: number;
+  /** The file has schema errors, so none of it was submitted. */
+  rejected: boolean;
+}
+
+/** One line of an import's answer. An answer that lacks `done` was cut short. */
+export type ImportEvent =
+  | { type: "start"; format: Format; formatName: string; total: number; dryRun: boolean }
+  | ({ type: "record" } & RecordResult)
+  | { type: "progress"; done: number; total: number }
+  | ({ type: "done" } & ImportSummary);
