@@ -1,3 +1,36 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
-export function addTransferCommands(_program: Command): void {}
+function repository(value: string): string {
+  if (!/^[\w.-]+\/[\w.-]+$/.test(value)) throw new InvalidArgumentError("Write it as owner/name.");
+  return value;
+}
+
+const repoOption = (description: string) =>
+  new Option("--repo <owner/name>", `${description} (default: this work tree's)`).argParser(repository).conflicts("me");
+
+export function addTransferCommands(program: Command): void {
+  program
+    .command("import")
+    .description("import memories from Ibid, Copilot, CodeRabbit, mem0, the MCP memory server or a rule file")
+    .argument("<file>", "the format is told from the content; - reads standard input")
+    .addOption(repoOption("the repository for records that name none"))
+    .option("--me", "import records that name no repository as your preferences")
+    .option("--dry-run", "say what would happen, and store nothing")
+    .addOption(
+      new Option("--on-conflict <action>", "for what is already stored").choices(["skip", "error"]).default("skip"),
+    )
+    .addOption(new Option("--output <format>", "how to print the result").choices(["text", "json"]).default("text"))
+    .action(async (file, options) => (await import("../import.ts")).importMemories(file, options));
+
+  program
+    .command("export")
+    .description("print a repository's facts, or your preferences")
+    .addOption(repoOption("the repository"))
+    .option("--me", "export your preferences")
+    .addOption(
+      new Option("--format <format>", "jsonl holds everything; markdown is for an instructions file")
+        .choices(["jsonl", "markdown"])
+        .default("jsonl"),
+    )
+    .action(async (options) => (await import("../export.ts")).exportMemories(options));
+}

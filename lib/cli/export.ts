@@ -1,0 +1,49 @@
+import { pipeline } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorCodeOf, IbidError } from "../base/errors.ts";
+import { type Api, createApi } from "../client/api.ts";
+import { readConnection } from "../client/settings.ts";
+import { findWorkspace } from "../client/workspace.ts";
+import { type ExportedMemory, markdownOf } from "../formats/write-markdown.ts";
+import type { ExportView } from "../operations/exports/export.ts";
+import { linesOf, valuesOf } from "./json-lines.ts";
+
+interface ExportOptions {
+  repo?: string;
+  me?: boolean;
+  format: "jsonl" | "markdown";
+}
+
+const MAX_POLL_MS = 1000;
+
+export async function exportMemories({ repo, me, format }: ExportOptions): Promise<void> {
+  const repository = me ? null : (repo ?? (await findWorkspace(process.cwd()))?.repository);
+  if (!me && !repository) {
+    console.error("This folder is no clone of a repository on GitHub. Add --repo OWNER/NAME, or --me.");
+    process.exitCode = 2;
+    return;
+  }
+  const api = createApi(readConnection());
+  const [path, kind] = me ? ["/user", "preferences"] : [`/repos/${repository}`, "facts"];
+  const { id } = await whenReady(api, await api.call<ExportView>("POST", `${path}/exports`, { kind }));
+  const response = await api.open("GET", `/exports/${id}/download`);
+  const output = format === "markdown" ? markdownOf(valuesOf<ExportedMemory>(response)) : ended(linesOf(response));
+  await pipeline(output, process.stdout, { end: false }).catch((error) => {
+    // `ibid export | head` is no failure.
+    if (errorCodeOf(error) !== "EPIPE") throw error;
+  });
+}
+
+async function whenReady(api: Api, requested: ExportView): Promise<ExportView> {
+  let job = requested;
+  for (let delay = 25; job.state === "running"; delay = Math.min(2 * delay, MAX_POLL_MS)) {
+    await sleep(delay);
+    job = await api.call<ExportView>("GET", `/exports/${job.id}`);
+  }
+  if (job.state === "ready") return job;
+  throw new IbidError("internal_error", "The export failed. Try again; the cause is in the server's log.");
+}
+
+async function* ended(lines: AsyncIterable<string>): AsyncGenerator<string> {
+  for await (const line of lines) yield `${line}\n`;
+}

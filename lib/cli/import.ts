@@ -1,0 +1,104 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { errorCodeOf, isIbidError, SetupError } from "../base/errors.ts";
+import { createApi, Unreachable } from "../client/api.ts";
+import { readConnection } from "../client/settings.ts";
+import { findWorkspace } from "../client/workspace.ts";
+import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
+import type { ImportEvent, ImportSummary, RecordResult } from "../operations/imports/events.ts";
+import { valuesOf } from "./json-lines.ts";
+
+interface ImportOptions {
+  repo?: string;
+  me?: boolean;
+  dryRun?: boolean;
+  onConflict: "skip" | "error";
+  output: "text" | "json";
+}
+
+/** In a log, unlike on a terminal, each report of progress stays as a line. */
+const LOGGED_PROGRESS_MS = 5000;
+
+export async function importMemories(path: string, options: ImportOptions): Promise<void> {
+  const { me = false, dryRun = false, onConflict } = options;
+  const api = createApi(readConnection());
+  const file = await readFile(path);
+  const repository = me ? "" : (options.repo ?? (await findWorkspace(process.cwd()))?.repository ?? "");
+  const query = new URLSearchParams({ repository, me: `${me}`, dryRun: `${dryRun}`, onConflict });
+  const response = await api.open("POST", `/imports?${query}`, file).catch((error) => {
+    if (isIbidError(error) && error.message.includes("Name one,")) error.message += " Add --repo or --me.";
+    throw error;
+  });
+
+  const records: RecordResult[] = [];
+  const showProgress = progressPrinter();
+  let format: string | undefined;
+  let summary: ImportSummary | undefined;
+  for await (const event of valuesOf<ImportEvent>(response)) {
+    if (event.type === "start") {
+      format = event.format;
+      console.error(`Format: ${event.formatName}`);
+    } else if (event.type === "progress") showProgress(event.done, event.total);
+    else if (event.type === "record") records.push(withoutType(event));
+    else summary = withoutType(event);
+  }
+  if (!summary) throw new Unreachable("The import was cut short. Run it again: what is stored will be skipped.");
+  records.sort((a, b) => a.line - b.line);
+  const json = () => JSON.stringify({ format, dryRun, ...summary, records });
+  console.log(options.output === "json" ? json() : describe(summary, records, dryRun));
+  if (summary.failed > 0) process.exitCode = 1;
+}
+
+function withoutType<Event extends ImportEvent>({ type: _, ...rest }: Event): Omit<Event, "type"> {
+  return rest;
+}
+
+async function readFile(path: string): Promise<Buffer> {
+  const refusal = tooLarge("The file", formatBytes(limits.importBytes), "Split it.");
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    if (path !== "-" && (await stat(path)).size > limits.importBytes) throw refusal;
+    for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
+      size += chunk.length;
+      if (size > limits.importBytes) throw refusal;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (error === refusal) throw error;
+    const causes: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
+    throw new SetupError(`${path} cannot be read: ${causes[`${errorCodeOf(error)}`] ?? errorCodeOf(error)}.`);
+  }
+  return Buffer.concat(chunks);
+}
+
+function progressPrinter(): (done: number, total: number) => void {
+  let printedAt = performance.now();
+  return (done, total) => {
+    const text = `${done} of ${total} records`;
+    if (process.stderr.isTTY) process.stderr.write(`\r${text}${done === total ? "\n" : ""}`);
+    else if (done === total || performance.now() - printedAt > LOGGED_PROGRESS_MS) {
+      printedAt = performance.now();
+      console.error(text);
+    }
+  };
+}
+
+function describe(summary: ImportSummary, records: RecordResult[], dryRun: boolean): string {
+  const { created, suggested, reinforced, skipped, failed, rejected } = summary;
+  const failures = records
+    .filter(({ outcome }) => outcome === "failed")
+    .map(({ line, detail, code }) => `Line ${line}: ${detail} (${code})`);
+  if (rejected)
+    return [...failures, "Nothing was imported. Correct these lines, and import the file again."].join("\n");
+  const places = new Set(
+    records.flatMap(({ outcome, repository }) => (outcome === "created" ? (repository ?? "your preferences") : [])),
+  );
+  const counts = [
+    `${created} created${places.size > 0 ? ` in ${[...places].join(", ")}` : ""}${suggested > 0 ? ` (${suggested} waiting for approval)` : ""}`,
+    `${reinforced} reinforced`,
+    `${skipped} skipped`,
+    `${failed} failed`,
+  ];
+  return [...failures, `${dryRun ? "Dry run, nothing stored. Would be: " : ""}${counts.join(", ")}.`].join("\n");
+}
