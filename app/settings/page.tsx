@@ -1,3 +1,4 @@
+import Link from "next/link";
 import { BulkDelete } from "../_admin/bulk-delete.tsx";
 import { ExportPanel } from "../_admin/export-panel.tsx";
 import { Section } from "../_admin/settings-shell.tsx";
@@ -47,6 +48,11 @@ export default async function SettingsPage({ searchParams }: { searchParams: Sea
         description="Both cover all your preferences, whoever owns them and whatever the policy. An export is a JSON Lines file that only you can download, for two hours."
       >
         <ExportPanel scope={own} kind="preferences" initial={exports.value ?? []} />
+        <p>
+          <Link href="/import" className="link">
+            Import memories from a file
+          </Link>
+        </p>
         <BulkDelete scope={own} kind="preferences" label="Delete all preferences" />
       </Section>
       <Section

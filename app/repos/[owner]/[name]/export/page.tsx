@@ -2,7 +2,7 @@ import Link from "next/link";
 import { ExportPanel } from "@/app/_admin/export-panel.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { load } from "@/app/_lib/attempt.ts";
-import { type RepositoryName, repositoryPath } from "@/app/_lib/links.ts";
+import { type RepositoryName, repositoryPath, withQuery } from "@/app/_lib/links.ts";
 import { operations } from "@/app/_lib/runtime.ts";
 import { requireViewer } from "@/app/_lib/viewer.ts";
 
@@ -28,6 +28,11 @@ export default async function ExportPage({ params }: { params: Promise<Repositor
         Every fact of this repository with its citations, as a JSON Lines file. Only you can download it, for two hours.
       </p>
       <ExportPanel scope={scope} kind="facts" initial={exports} />
+      <p>
+        <Link href={withQuery("/import", { repository: scope.name })} className="link">
+          Import facts from a file
+        </Link>
+      </p>
     </div>
   );
 }

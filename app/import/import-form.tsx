@@ -1,0 +1,68 @@
+"use client";
+
+import { useState } from "react";
+import { Field } from "../_components/field.tsx";
+import { ImportReport } from "./import-report.tsx";
+import { useImport } from "./use-import.ts";
+
+export function ImportForm({ initialRepository }: { initialRepository: string }) {
+  const [file, setFile] = useState<File>();
+  const [repository, setRepository] = useState(initialRepository);
+  const [me, setMe] = useState(false);
+  const { status, start, reset } = useImport();
+  const query = me ? { me: "true" } : { repository: repository.trim() };
+  const isStoring = status !== undefined && !status.dryRun && !status.summary && !status.error;
+
+  return (
+    <>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (file) void start(file, query, true);
+        }}
+        // A preview holds only for the choices that it was made with.
+        onChangeCapture={reset}
+      >
+        <fieldset disabled={isStoring} className="flex min-w-0 flex-col gap-4">
+          <Field label="File" hint="JSON, JSON Lines, CSV or Markdown, up to 50 MB.">
+            {(control) => (
+              <input
+                {...control}
+                type="file"
+                required
+                className="w-full min-w-0 text-muted file:mr-3 file:h-8 file:cursor-pointer file:rounded-md file:border file:border-line file:bg-(--button-default-bgColor-rest) file:px-3 file:font-medium file:text-fg"
+                onChange={({ target }) => {
+                  const chosen = target.files?.[0];
+                  setFile(chosen);
+                  if (chosen) void start(chosen, query, true);
+                }}
+              />
+            )}
+          </Field>
+          <Field label="Repository" hint="For records that name none. One that names its repository goes there.">
+            {(control) => (
+              <input
+                {...control}
+                className={`${control.className} disabled:opacity-50`}
+                placeholder="owner/name"
+                autoCapitalize="none"
+                spellCheck={false}
+                disabled={me}
+                value={repository}
+                onChange={({ target }) => setRepository(target.value)}
+              />
+            )}
+          </Field>
+          <label className="flex items-center gap-2">
+            <input type="checkbox" checked={me} onChange={({ target }) => setMe(target.checked)} />
+            Import records that name no repository as my preferences
+          </label>
+          <button type="submit" className="button self-start">
+            Preview
+          </button>
+        </fieldset>
+      </form>
+      {file && status && <ImportReport status={status} onImport={() => void start(file, query, false)} />}
+    </>
+  );
+}

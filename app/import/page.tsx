@@ -1,0 +1,28 @@
+import Link from "next/link";
+import { readQuery, repositoryPath, type SearchParams, withQuery } from "../_lib/links.ts";
+import { requireViewer } from "../_lib/viewer.ts";
+import { ImportForm } from "./import-form.tsx";
+
+export const metadata = { title: "Import" };
+
+export default async function ImportPage({ searchParams }: { searchParams: SearchParams }) {
+  const query = await readQuery(searchParams, "repository");
+  await requireViewer(withQuery("/import", query));
+  const [repository, owner, name] = /^([\w-][\w.-]*)\/([\w.-]+)$/.exec(query.repository ?? "") ?? [];
+  return (
+    <div className="mx-auto flex w-full max-w-2xl flex-col gap-4">
+      <nav aria-label="Breadcrumb" className="wrap-anywhere text-muted">
+        <Link href={owner && name ? repositoryPath({ owner, name }) : "/settings"} className="link">
+          {repository ?? "Your settings"}
+        </Link>{" "}
+        / Import
+      </nav>
+      <h1 className="font-semibold text-2xl">Import memories</h1>
+      <p className="text-muted">
+        From Ibid, Copilot, CodeRabbit, mem0, the MCP memory server or a Markdown rule file. You see a preview before
+        anything is stored, and what is already there is skipped.
+      </p>
+      <ImportForm initialRepository={repository ?? ""} />
+    </div>
+  );
+}

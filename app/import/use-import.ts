@@ -1,0 +1,90 @@
+import { useEffect, useRef, useState } from "react";
+import { formatBytes, limits, tooLarge } from "@/lib/domain/limits.ts";
+import type { ImportEvent, ImportSummary, RecordResult } from "@/lib/operations/imports/events.ts";
+import { type Query, withQuery } from "../_lib/links.ts";
+
+const MAX_FAILURES_SHOWN = 200;
+const MAX_RECORDS_SHOWN = 10;
+
+export interface ImportStatus {
+  dryRun: boolean;
+  formatName?: string;
+  done: number;
+  total?: number;
+  /** The first few of each. `key` tells apart the records of one line. */
+  failures: (RecordResult & { key: number })[];
+  records: (RecordResult & { key: number })[];
+  /** Where memories were created: "owner/name", or null for preferences. */
+  destinations: (string | null)[];
+  summary?: ImportSummary;
+  error?: string;
+}
+
+/** One preview or import at a time. Starting another, or leaving the page, stops it. */
+export function useImport() {
+  const [status, setStatus] = useState<ImportStatus>();
+  const current = useRef<AbortController>(undefined);
+  useEffect(() => () => current.current?.abort(), []);
+
+  function reset(): void {
+    current.current?.abort();
+    setStatus(undefined);
+  }
+
+  async function start(file: File, query: Query, dryRun: boolean): Promise<void> {
+    current.current?.abort();
+    current.current = new AbortController();
+    const { signal } = current.current;
+    const latest: ImportStatus = { dryRun, done: 0, failures: [], records: [], destinations: [] };
+    const show = () => signal.aborted || setStatus(structuredClone(latest));
+    show();
+    try {
+      if (file.size > limits.importBytes) {
+        latest.error = tooLarge("The file", formatBytes(limits.importBytes), "Split it.").message;
+        return;
+      }
+      const url = withQuery("/import/upload", { ...query, dryRun: `${dryRun}` });
+      const response = await fetch(url, { method: "POST", body: file, signal });
+      if (!response.ok) latest.error = (await response.json()).detail;
+      else {
+        for await (const events of eventsOf(response)) {
+          for (const event of events) take(latest, event);
+          show();
+        }
+      }
+    } catch {
+      // Told below, like an answer that ends too early.
+    } finally {
+      if (!latest.summary) {
+        latest.error ??= "The connection was lost, or the file has changed. Choose it again: nothing is stored twice.";
+      }
+      show();
+    }
+  }
+
+  return { status, start, reset };
+}
+
+async function* eventsOf(response: Response): AsyncGenerator<ImportEvent[]> {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
+    const lines = (rest + read.value).split("\n");
+    rest = lines.pop() ?? "";
+    yield lines.map((line) => JSON.parse(line));
+  }
+}
+
+function take(status: ImportStatus, event: ImportEvent): void {
+  if (event.type === "start") Object.assign(status, { formatName: event.formatName, total: event.total });
+  else if (event.type === "progress") status.done = event.done;
+  else if (event.type === "done") status.summary = event;
+  else {
+    const [list, max] =
+      event.outcome === "failed" ? [status.failures, MAX_FAILURES_SHOWN] : [status.records, MAX_RECORDS_SHOWN];
+    if (list.length < max) list.push({ ...event, key: list.length });
+    const destination = event.repository ?? null;
+    if (event.outcome === "created" && !status.destinations.includes(destination))
+      status.destinations.push(destination);
+  }
+}
