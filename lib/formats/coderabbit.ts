@@ -53,10 +53,11 @@ export function learningOf(cells: Learning): Draft {
   };
 }
 
-/** A spreadsheet may have written 1200 as 1,200 or 1200.0. Zero stands for none. */
+/** A spreadsheet may have written 1200 as 1,200, 1200.0 or 1.2E+03. Zero stands for none. */
 function lineNumber(cell: string | undefined, which: string): number | undefined {
   if (cell === undefined) return undefined;
-  const digits = cell.replace(/[.,]0{1,2}$/, "").replace(/[,.'’\s](?=\d{3}(?!\d))/g, "");
+  const written = /^\d(?:\.\d+)?e\+?\d+$/i.test(cell) ? `${Number(cell)}` : cell;
+  const digits = written.replace(/[.,]0{1,2}$/, "").replace(/[,.'’\s](?=\d{3}(?!\d))/g, "");
   if (!/^\d{1,9}$/.test(digits)) throw malformed(`The ${which} line must be a whole number.`);
   return Number(digits) || undefined;
 }

@@ -58,7 +58,7 @@ function* refuseOtherEncodings(bytes: Buffer): Work<void> {
   let [firstInvalid, hasUtf8, hasOtherScript] = [0, false, false];
   for (let [from, line] = [0, 1]; from < bytes.length; line++) {
     const end = bytes.indexOf(10, from) + 1 || bytes.length;
-    const row = bytes.subarray(from, end);
+    const row = bytes.subarray(from, Math.min(end, from + CHUNK_BYTES));
     const text = row.toString("latin1");
     if (/[\x80-\xFF]/.test(text)) {
       const isValid = isUtf8(row);
@@ -69,7 +69,7 @@ function* refuseOtherEncodings(bytes: Buffer): Work<void> {
     if (firstInvalid && hasUtf8) throw malformed(`Line ${firstInvalid} is not UTF-8, as the rest is. ${SAVE_AS_UTF8}`);
     if (hasOtherScript) throw malformed(`Line ${line} is in an encoding that cannot be told. ${SAVE_AS_UTF8}`);
     from = end;
-    if (line % 1000 === 0) yield;
+    if (line % 100 === 0) yield;
   }
 }
 

@@ -13,6 +13,7 @@ import {
   entryAt,
   type Format,
   flawAt,
+  isFlaw,
   malformed,
   type ReadFile,
   requestOf,
@@ -144,10 +145,11 @@ function* addObject(file: FileSoFar, line: number, fields: Fields): Work<void> {
   if (!format) {
     addEntry(file.entries, flawAt(line, 'This is in no known format: it has no "fact", "memory" or "learning".'));
   } else if (format !== "mcp-memory") {
-    addEntry(
-      file.entries,
-      entryAt(line, () => readers[format](fields)),
-    );
+    const entry = entryAt(line, () => readers[format](fields));
+    // In an array on one line, the line does not say which record is meant.
+    const sharesLine = file.entries.at(-1)?.line === line;
+    if (isFlaw(entry) && sharesLine) entry.detail = `Record ${file.entries.length + 1}: ${entry.detail}`;
+    addEntry(file.entries, entry);
   } else {
     for (const entry of graphEntries(line, fields)) {
       addEntry(file.entries, entry);

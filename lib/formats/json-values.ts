@@ -59,8 +59,12 @@ function* visitList(cursor: Cursor, visitor: Visitor, isWrapped: boolean): Work<
 function* visitObject(cursor: Cursor, visitor: Visitor, isWrapped: boolean): Work<void> {
   const { text, at: start, line } = cursor;
   const extent = yield* measureObject(text, start);
-  if (!extent) {
-    visitor.flaw(flawAt(line, "This is not valid JSON: a quote or a bracket is never closed."));
+  if ("brokenAt" in extent) {
+    // An object that is meant to take many lines is broken where its quote is, and any other on its own line.
+    const isMultiline = /^\{(?:\s*"\w+"\s*:\s*\[)?[ \t]*\n/.test(text.slice(start, start + 100));
+    const broken = { ...cursor };
+    if (isMultiline) yield* advance(broken, extent.brokenAt);
+    visitor.flaw(flawAt(broken.line, "This is not valid JSON: a quote or a bracket is never closed."));
     return yield* skipToNextObject(cursor);
   }
   if (extent.lists.size > 0 && !isWrapped) {
@@ -93,8 +97,7 @@ function parseObject(source: string, line: number): { value: Record<string, unkn
   }
 }
 
-/** Null if the object does not end. */
-function* measureObject(text: string, start: number): Work<Extent | null> {
+function* measureObject(text: string, start: number): Work<Extent | { brokenAt: number }> {
   const lists = new Map<string, number>();
   let [depth, stringStart, key, isRecord, pauseAt] = [0, -1, "", false, start + STEP_CHARACTERS];
   for (let at = start; at < text.length; at++) {
@@ -105,7 +108,7 @@ function* measureObject(text: string, start: number): Work<Extent | null> {
     const character = text[at];
     if (stringStart >= 0) {
       if (character === "\\") at++;
-      else if (character === "\n") return null;
+      else if (character === "\n") return { brokenAt: at };
       else if (character === '"') {
         if (depth === 1) key = text.slice(stringStart + 1, at);
         stringStart = -1;
@@ -115,12 +118,12 @@ function* measureObject(text: string, start: number): Work<Extent | null> {
     else if (character === "/" && text[at + 1] === "/") at = endOfLine(text, at);
     else if (character === "{" || character === "[") {
       if (character === "[" && depth === 1 && listKeys.has(key) && !lists.has(key)) lists.set(key, at);
-      if (++depth > MAX_DEPTH) return null;
+      if (++depth > MAX_DEPTH) break;
     } else if ((character === "}" || character === "]") && --depth === 0) {
       return { end: at + 1, lists: isRecord ? new Map() : lists };
     }
   }
-  return null;
+  return { brokenAt: start };
 }
 
 /** To the next line that opens an object no deeper than the broken one, so that one flaw is reported once. */

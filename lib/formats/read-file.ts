@@ -12,7 +12,7 @@ const SAMPLE_LINES = 30;
 /** Reads a file in any of the formats, which it tells by the content. What is wrong with the file as a whole is thrown. */
 export async function readImportFile(bytes: Buffer): Promise<ReadFile> {
   if (bytes.length > limits.importBytes) throw tooLarge("The file", formatBytes(limits.importBytes), "Split it.");
-  const text = await inSlices(decodeFile(bytes));
+  const text = withoutFence(await inSlices(decodeFile(bytes)));
   const firstLines = text.slice(0, SAMPLE_CHARACTERS).split("\n", SAMPLE_LINES);
   const offsetOf = (index: number) => firstLines.slice(0, index).reduce((sum, line) => sum + line.length + 1, 0);
 
@@ -22,6 +22,14 @@ export async function readImportFile(bytes: Buffer): Promise<ReadFile> {
   if (header) return readTable(text.slice(offsetOf(header.index)), header);
   refuseOtherFormats(firstLines);
   return inSlices(readRules(text));
+}
+
+/** A file that was copied from a chat lies in one code fence. Its lines keep their numbers. */
+function withoutFence(text: string): string {
+  const opening = /^\s*```\w*[ \t]*(?=\n)/.exec(text.slice(0, 100))?.[0];
+  const end = opening ? text.indexOf("\n```", opening.length) : -1;
+  if (!opening || end === -1 || text.slice(end + 4).trim() !== "") return text;
+  return opening.replace(/[^\n]/g, "") + text.slice(opening.length, end);
 }
 
 /** The line to read JSON from. A title or comments may stand above it, but no code fence or bullet of a rule file. */

@@ -1,11 +1,14 @@
 import { finished } from "node:stream/promises";
 import { CsvError, parse } from "csv-parse";
 import { inTurn } from "../base/work.ts";
+import { tooLarge } from "../domain/limits.ts";
 import { type Column, columnOf, type Learning, learningOf } from "./coderabbit.ts";
 import { addEntry, type Entry, entryAt, flawAt, malformed, type ReadFile } from "./record.ts";
 
 const CHUNK_CHARACTERS = 16 * 1024;
 const MAX_ROW_BYTES = 1024 * 1024;
+/** Just above the rows of a spreadsheet, all of which may have been saved, empty. */
+const MAX_LINES = 1_100_000;
 const delimiters = [",", ";", "\t", "|"];
 
 export interface Header {
@@ -35,15 +38,17 @@ export async function readTable(text: string, { index, delimiter }: Header): Pro
   const entries: Entry[] = [];
   let header: string[] | undefined;
   let columns: (Column | undefined)[] = [];
-  let line = index + 1;
+  let linesTaken = index;
+  const nextLine = (): number => linesTaken + parser.info.empty_lines + 1;
 
   function takeRow(row: string[]): null {
-    const [start, cells] = [line, row.map(plainCell)];
-    line += row.join("").split("\n").length;
+    const [start, cells] = [nextLine(), row.map(plainCell)];
+    linesTaken += row.join("").split("\n").length;
+    if (start > MAX_LINES) throw tooLarge("The table", "1,100,000 lines", "Remove its empty rows, or split it.");
     if (!header) {
       header = cells;
       columns = columnsOf(header, start);
-    } else if (cells.some(Boolean) && `${cells}` !== `${header}`) {
+    } else if (holdsLearning(cells, header)) {
       const width = header.findLastIndex(Boolean) + 1;
       addEntry(
         entries,
@@ -57,6 +62,7 @@ export async function readTable(text: string, { index, delimiter }: Header): Pro
     delimiter,
     record_delimiter: "\n",
     relax_column_count: true,
+    skip_empty_lines: true,
     relax_quotes: true,
     ltrim: delimiter !== "\t",
     max_record_size: MAX_ROW_BYTES,
@@ -72,9 +78,16 @@ export async function readTable(text: string, { index, delimiter }: Header): Pro
   parser.end();
   const error = await failure;
   // The parser's own message quotes the cell.
-  if (error instanceof CsvError) addEntry(entries, flawAt(line, "A quote in this row is never closed."));
+  if (error instanceof CsvError) addEntry(entries, flawAt(nextLine(), "A quote in this row is never closed."));
   else if (error) throw error;
   return { format: "coderabbit", entries };
+}
+
+/** Not an empty row, the header again, or the sums that someone added below. */
+function holdsLearning(cells: string[], header: string[]): boolean {
+  const [first, ...rest] = cells.filter(Boolean);
+  const isTotal = /^(?:(?:grand |sub)?totals?|sum|count):?$/i.test(first ?? "") && !/\p{L}/u.test(rest.join(""));
+  return first !== undefined && !isTotal && `${cells}` !== `${header}`;
 }
 
 function columnsOf(header: string[], line: number): (Column | undefined)[] {
