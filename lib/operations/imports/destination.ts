@@ -34,6 +34,8 @@ export interface Destination {
   needsApproval: boolean;
   /** For a dry run: the refusal that a store would meet after `added` others. */
   refusalWhenFull(added: number): Promise<IbidError | undefined>;
+  /** Repeats a stored statement, adding no citations. */
+  reinforce(request: StoreRequest): Promise<Stored>;
   /** `provenance` is the citation of a record that has none. */
   prepare(record: ImportRecord, provenance: string): Promise<Prepared>;
 }
@@ -54,6 +56,7 @@ export async function openFacts(context: Context, actor: Actor, name: string): P
       if (live + added < limits.factsPerRepository) return undefined;
       return tooLarge("This repository", "100,000 facts", "Delete some first.");
     },
+    reinforce: (request) => saveStatement(context, access, request, []),
     async prepare(record, provenance) {
       const { citations, doubt } = await citationsToImport(context, access, record, provenance);
       return { doubt, save: (request, alongside) => saveStatement(context, access, request, citations, alongside) };
@@ -76,6 +79,7 @@ export async function openPreferences(context: Context, actor: Actor): Promise<D
       if (live + added < limits.preferencesPerPerson) return undefined;
       return tooLarge("Your list", "2,000 preferences", "Delete some first.");
     },
+    reinforce: (request) => savePreference(context, author, request, { quotes: [], origins: [] }),
     async prepare({ request, carried }, provenance) {
       const written = request.citations.filter((citation) => citation !== "");
       const exported = distinctQuotes(carried?.citations.filter((citation) => citation !== null) ?? []);

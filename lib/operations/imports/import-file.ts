@@ -36,7 +36,6 @@ export async function importFile(
   input: unknown,
   file: Buffer | string,
 ): Promise<Download> {
-  refuseReadOnly(actor, "import memories");
   const request = parseRequest(importRequest, input);
   const { format, entries } = await readImportFile(typeof file === "string" ? Buffer.from(file) : file);
   const records = entries.filter((entry): entry is ImportRecord => !isFlaw(entry));
@@ -44,6 +43,7 @@ export async function importFile(
   // A record that is merely too large is well formed, and fails alone as a store would.
   const rejected = entries.some((entry) => isFlaw(entry) && entry.code !== "too_large");
   if (!rejected && records.some(({ scope }) => !scope)) await destinations.openDefault();
+  refuseReadOnly(actor, "import memories");
   if (entries.length === 0) throw new IbidError("invalid_request", "The file holds no memories.");
 
   const flaws = entries.filter(isFlaw);
@@ -53,7 +53,7 @@ export async function importFile(
     formatName: formatNames[format],
     destinations,
     replacedIds: new Set(records.flatMap(({ carried }) => carried?.replacesIds ?? [])),
-    idByExternalId: new Map(),
+    imported: new Map(),
     predicted: new Map(),
   };
   const { formatName, dryRun } = run;

@@ -7,7 +7,7 @@ import type { Context } from "../context.ts";
 import type { Destination } from "./destination.ts";
 import type { Destinations } from "./destinations.ts";
 import type { RecordResult } from "./events.ts";
-import { replacedBy, restoreHistory } from "./restore-history.ts";
+import { restoreHistory } from "./restore-history.ts";
 
 export interface ImportRun {
   dryRun: boolean;
@@ -16,7 +16,8 @@ export interface ImportRun {
   destinations: Destinations;
   /** The file's own ids that some record of it replaces. */
   replacedIds: Set<string>;
-  idByExternalId: Map<string, string>;
+  /** What became of each of the file's ids. */
+  imported: Map<string, { repository: string | null; id?: string; isNew: boolean }>;
   /** What a dry run would have created so far: each statement's state, by destination. */
   predicted: Map<string | null, Map<string, MemoryState>>;
 }
@@ -30,9 +31,7 @@ export async function importRecord(context: Context, run: ImportRun, record: Imp
   try {
     guardText("id", record.externalId);
     externalId = record.externalId;
-    const outcome = await submit(context, run, record);
-    if (externalId && outcome.id) run.idByExternalId.set(externalId, outcome.id);
-    return { line, externalId, ...outcome };
+    return { line, externalId, ...(await submit(context, run, record)) };
   } catch (error) {
     if (isIbidError(error)) return { line, externalId, outcome: "failed", code: error.code, detail: error.message };
     context.log.error({ error, line }, "a record could not be imported");
@@ -45,8 +44,7 @@ export async function importRecord(context: Context, run: ImportRun, record: Imp
 async function submit(context: Context, run: ImportRun, record: ImportRecord): Promise<Outcome> {
   const destination = await run.destinations.open(record);
   guardRecord(record);
-  const { request } = record;
-  const shown = { repository: destination.repository, fact: request.fact };
+  const { request, externalId } = record;
   const key = statementKey(request.fact, request.paths ?? []);
   const predicted = run.predicted.get(destination.repository) ?? new Map<string, MemoryState>();
   const known = predicted.has(key)
@@ -55,33 +53,66 @@ async function submit(context: Context, run: ImportRun, record: ImportRecord): P
         where: { ...destination.memories, statementKey: key },
         select: { id: true, state: true },
       });
-  if (known) {
-    if (record.externalId && known.id) run.idByExternalId.set(record.externalId, known.id);
-    refuseConflict(run);
-    return { outcome: "skipped", ...known, ...shown, detail: "It is already stored." };
+  const { repository } = destination;
+  if (known && externalId) run.imported.set(externalId, { repository, id: known.id, isNew: false });
+  const outcome = known
+    ? { ...known, ...(await repeat(run, destination, record)) }
+    : await create(context, run, destination, record);
+  if (outcome.outcome === "created") {
+    if (externalId) run.imported.set(externalId, { repository, id: outcome.id, isNew: true });
+    if (run.dryRun) run.predicted.set(repository, predicted.set(key, outcome.state ?? "active"));
   }
+  return { ...outcome, repository, fact: request.fact };
+}
 
+/** What is already stored is left alone, unless this import has just brought back something that it replaces. */
+async function repeat(run: ImportRun, destination: Destination, { request, carried }: ImportRecord): Promise<Outcome> {
+  refuseConflict(run);
+  const returned = (carried?.replacesIds ?? [])
+    .flatMap((id) => run.imported.get(id) ?? [])
+    .filter(({ isNew, repository }) => isNew && repository === destination.repository);
+  if (returned.length === 0 || destination.needsApproval)
+    return { outcome: "skipped", detail: "It is already stored." };
+  if (!run.dryRun) await destination.reinforce({ ...request, replaces: returned.flatMap(({ id }) => id ?? []) });
+  return { outcome: "reinforced" };
+}
+
+async function create(
+  context: Context,
+  run: ImportRun,
+  destination: Destination,
+  record: ImportRecord,
+): Promise<Outcome> {
   const { doubt, save } = await destination.prepare(record, `Imported from: ${run.formatName}`);
-  const replaces = await replacedBy(context, run, destination, record);
-  const { state, detail } = stateOf(record, destination, doubt);
+  const { state, detail } = stateOf(run, record, destination, doubt);
   if (run.dryRun) {
-    const refusal = await destination.refusalWhenFull(predicted.size);
+    const refusal = await destination.refusalWhenFull(run.predicted.get(destination.repository)?.size ?? 0);
     if (refusal) throw refusal;
-    run.predicted.set(destination.repository, predicted.set(key, state));
-    return { outcome: "created", state, detail, ...shown };
+    return { outcome: "created", state, detail };
   }
-
-  // What is not to be active is saved as a suggestion first, so that it replaces nothing.
-  const stored = { ...request, suggested: state !== "active", replaces: replaces.length > 0 ? replaces : undefined };
-  let saved = state;
-  const { outcome, memory } = await save(stored, async (tx, result) => {
-    saved = result.memory.state;
+  // A hidden memory starts as a suggestion, so that it never replaces anything. A superseded one starts as active,
+  // until its replacement is stored, so that there is no moment with neither.
+  const isHidden = state === "hidden";
+  const replaces = await replacedIds(context, run, destination, record);
+  const request = { ...record.request, suggested: isHidden || state === "suggested", replaces };
+  const { outcome, memory } = await save(request, async (tx, stored) => {
     // Someone else stored the same just now.
-    if (result.outcome === "reinforced") return refuseConflict(run);
-    if (state === "hidden" || state === "superseded") saved = state;
-    await restoreHistory(tx, run, destination, record, { memory: result.memory, state: saved, replaces });
+    if (stored.outcome === "reinforced") return refuseConflict(run);
+    await restoreHistory(tx, destination.actor, stored.memory.id, {
+      wordings: record.carried?.wordings ?? [],
+      isHidden,
+    });
   });
-  return { outcome, id: memory.id, state: saved, detail, ...shown };
+  const isAsPlanned = outcome === "created" && (memory.state === "active" || request.suggested);
+  return { outcome, id: memory.id, state: isAsPlanned ? state : memory.state, detail };
+}
+
+/** Today's ids of what a record replaces. An id that means nothing in this destination is dropped. */
+async function replacedIds(context: Context, run: ImportRun, { memories }: Destination, { carried }: ImportRecord) {
+  const ids = carried?.replacesIds.map((id) => run.imported.get(id)?.id ?? id) ?? [];
+  if (ids.length === 0) return undefined;
+  const found = await context.db.memory.findMany({ where: { ...memories, id: { in: ids } }, select: { id: true } });
+  return found.map(({ id }) => id);
 }
 
 function refuseConflict({ onConflict }: ImportRun): void {
@@ -103,10 +134,17 @@ function guardRecord({ request, carried }: ImportRecord): void {
   }
 }
 
-function stateOf({ carried }: ImportRecord, destination: Destination, doubt: string | undefined) {
-  const waiting = (detail: string) => ({ state: "suggested" as MemoryState, detail });
+function stateOf(
+  run: ImportRun,
+  { carried, externalId = "" }: ImportRecord,
+  destination: Destination,
+  doubt: string | undefined,
+): { state: MemoryState; detail?: string } {
   // A hidden memory waits too, since its importer could restore it without anyone's approval.
-  if (destination.needsApproval) return waiting("New memories need approval here.");
+  if (destination.needsApproval) return { state: "suggested", detail: "New memories need approval here." };
   const state = carried?.state ?? "active";
-  return state === "active" && doubt ? waiting(doubt) : { state, detail: undefined };
+  if (state === "hidden" || state === "suggested") return { state };
+  if (doubt) return { state: "suggested", detail: doubt };
+  if (state === "active" || run.replacedIds.has(externalId)) return { state };
+  return { state: "suggested", detail: "It had been replaced by a memory that is not in the file." };
 }
