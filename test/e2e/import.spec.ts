@@ -1,0 +1,38 @@
+import { expect } from "@playwright/test";
+import { button, expectAccessible, signIn, test } from "./demo.ts";
+
+test("a file is previewed, then imported by keyboard at phone width", async ({ page, demo }) => {
+  const owner = demo.as("org-owner");
+  const repo = await owner.createRepository("acme", "imported");
+  await owner.push(repo, { files: { "src/money.ts": "export const toCents = (amount) => amount * 100;\n" } });
+  await page.setViewportSize({ width: 375, height: 800 });
+  await signIn(page, "writer", `${demo.url}/repos/${repo}/export`);
+  await page.getByRole("link", { name: "Import facts from a file" }).click();
+  const choose = (text) =>
+    page
+      .getByLabel("File", { exact: true })
+      .setInputFiles({ name: "a.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
+  const table = "Learning;File\nAmounts are cents;src/money.ts\nJobs retry twice;src/jobs.ts\nTODO: tidy up;\n";
+
+  await choose(`${table};src/money.ts\n`);
+  await expect(page.getByRole("list", { name: "Errors" })).toContainText("Line 5The learning is empty");
+  await choose(table);
+  await expect(page.getByText("CodeRabbit learnings")).toBeVisible();
+  await expect(page.getByRole("status")).toContainText("2 to create, 1 of them to wait for approval");
+  await expectAccessible(page);
+  const stored = async () => (await demo.api("writer").get(`/repos/${repo}/facts`)).body.items;
+  expect(await stored()).toEqual([]);
+
+  await button(page, "Import 2 records").press("Enter");
+  await expect(page.getByRole("status")).toContainText("2 created");
+  await expect(page.getByRole("heading", { name: "Result" })).toBeFocused();
+  expect(await stored()).toMatchObject([{ fact: "Amounts are cents", author: "writer" }]);
+
+  const upload = async (origin) =>
+    (
+      await page.request.post(`${demo.url}/import/upload?repository=${repo}`, { headers: { origin }, data: table })
+    ).status();
+  expect(await upload("https://example.com")).toBe(403);
+  await page.context().clearCookies();
+  expect(await upload(demo.url)).toBe(401);
+});
