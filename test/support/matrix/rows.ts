@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { eventually } from "../stack.ts";
 import { agentRows } from "./agent-rows.ts";
+import { importRows } from "./import-rows.ts";
 import { loginRows } from "./login-rows.ts";
 
 // One row for each operation and kind of thing that it acts on:
@@ -86,6 +87,7 @@ const ownedRows = (kind, flags) => [
 export const rows = [
   ...agentRows,
   ...loginRows,
+  ...importRows,
   row(
     "recall",
     "repository",
