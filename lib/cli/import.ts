@@ -3,6 +3,7 @@ import { stat } from "node:fs/promises";
 import { errorCodeOf, isIbidError, SetupError } from "../base/errors.ts";
 import { createApi, Unreachable } from "../client/api.ts";
 import { readConnection } from "../client/settings.ts";
+import { requireMemoryOn } from "../client/switch.ts";
 import { findWorkspace } from "../client/workspace.ts";
 import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
 import type { ImportEvent, ImportSummary, RecordResult } from "../operations/imports/events.ts";
@@ -21,6 +22,7 @@ const LOGGED_PROGRESS_MS = 5000;
 
 export async function importMemories(path: string, options: ImportOptions): Promise<void> {
   const { me = false, dryRun = false, onConflict } = options;
+  if (!dryRun) requireMemoryOn();
   const api = createApi(readConnection());
   const file = await readFile(path);
   const repository = me ? "" : (options.repo ?? (await findWorkspace(process.cwd()))?.repository ?? "");

@@ -25,6 +25,8 @@ export type Credentials = Pick<Token, "name" | "repositoryId" | "readOnly" | "su
   tokenId: string;
   /** Rises with every change of an organization or an enterprise. */
   directoryVersion: bigint;
+  /** Differs after any change of that repository's row, since xmin is the transaction that last wrote it. */
+  repositoryStamp: string | null;
 } & (User | { id: null });
 
 const types = {
@@ -46,13 +48,15 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
   }
 
   return {
-    async credentials(hash: string, now: Date): Promise<Credentials | undefined> {
+    async credentials(hash: string, now: Date, slug: string | null): Promise<Credentials | undefined> {
       const text = `
         SELECT t.id AS "tokenId", t.name, t."repositoryId", t."readOnly", t.surface, t."expiresAt", u.*,
-               (SELECT coalesce(sum("accessVersion" + 1), 0) FROM "Account" WHERE type = 'organization') AS "directoryVersion"
+               (SELECT coalesce(sum("accessVersion" + 1), 0) FROM "Account" WHERE type = 'organization') AS "directoryVersion",
+               (SELECT concat_ws(' ', r.id, r.xmin, a."accessVersion") FROM "Repository" r JOIN "Account" a ON a.id = r."ownerId"
+                WHERE r.slug = $3) AS "repositoryStamp"
         FROM "Token" t LEFT JOIN "User" u ON u.id = t."userId"
         WHERE t.hash = $1 AND (t."expiresAt" IS NULL OR t."expiresAt" > $2)`;
-      return (await run<Credentials>("credentials", text, [hash, now]))[0];
+      return (await run<Credentials>("credentials", text, [hash, now, slug]))[0];
     },
 
     async repository(where: { id: bigint } | { slug: string }) {

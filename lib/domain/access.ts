@@ -12,6 +12,8 @@ interface Reach {
   surface: string | null;
   /** When that token ends; a token that it creates ends no later. */
   expiresAt: Date | null;
+  /** The state of the repository that this one request is about, read together with the token. */
+  stamped?: { slug: string; stamp: string };
 }
 
 export interface PersonSettings extends PersonPolicy, Sponsored {

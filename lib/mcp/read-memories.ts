@@ -14,7 +14,7 @@ export const readMemories: MemoryTool = {
       type: "object",
       properties: {
         query: text("The task, in a sentence or two, with the names that it involves. Without it: the most useful."),
-        paths: texts(`Files that you will read or change.${local ? " By default, the changed ones." : ""}`),
+        paths: texts(`Files that you will read or change.${local ? " With no query, the changed ones count." : ""}`),
         repository: repositoryArgument(local, "Without it you get preferences only."),
         ref: text(
           local ? "Leave out: the working tree is used." : "Branch, tag or commit. By default, the default branch.",

@@ -90,13 +90,15 @@ async function approve(backend: MemoryBackend, stored: StoreAnswer, ref: string 
   }
 }
 
-function report(stored: StoreAnswer, remark?: string) {
+/** The local backend adds a `note` where the cited code is not pushed yet. */
+function report(stored: StoreAnswer & { note?: string }, remark?: string) {
   const { outcome, memory, similar } = stored;
   const kind = memory.scope === "user" ? "preference" : "fact";
   const lines = [
     outcome === "created" ? `Stored the ${kind} ${memory.id}.` : `Reinforced the known ${kind} ${memory.id}.`,
   ];
   if (remark) lines.push(remark);
+  if (stored.note) lines.push(stored.note);
   if (memory.state === "suggested") {
     lines.push(`It is suggested, and is not recalled until it is approved at ${memory.url}`);
   } else if (memory.state !== "active") {

@@ -15,6 +15,8 @@ export interface Indexed extends Statement {
   paths: readonly string[];
   /** On any scale: it may be tiny or negative. */
   usefulness: number;
+  /** The time until which `countLasting` counts it. */
+  countsUntil?: number;
 }
 
 export interface Task {
@@ -29,6 +31,8 @@ export interface Ranking<Item> {
   ranked: Iterator<{ item: Item; score: number }>;
   /** Of all the admitted matches, whether read or not. */
   count(test: (item: Item) => boolean): number;
+  /** Of all matches, admitted or not, those that count past this time. It is far quicker, as it looks at no item. */
+  countLasting(time: number): number;
 }
 
 type Content = Omit<Indexed, "id" | "usefulness">;
@@ -55,6 +59,7 @@ export class MemoryIndex<Item extends Indexed> {
   /** A ranking may still be reading `#bySlot`, so it is copied before a slot goes to another fact. */
   #isLent = false;
   readonly #usefulness: number[] = [];
+  readonly #countsUntil: number[] = [];
   readonly #freeSlots: number[] = [];
   readonly #text = new TextIndex();
   readonly #paths = new PathIndex((slot) => this.#bySlot[slot]?.content?.paths ?? []);
@@ -76,6 +81,7 @@ export class MemoryIndex<Item extends Indexed> {
     const entry = this.#byId.get(item.id) ?? this.#newEntry(item.id);
     entry.item = item;
     this.#usefulness[entry.slot] = Number.isFinite(item.usefulness) ? item.usefulness : 0;
+    this.#countsUntil[entry.slot] = item.countsUntil ?? 0;
     const { text, subject, reason, paths, globs } = item;
     const [before, content] = [entry.content, { text, subject, reason, paths, globs }];
     if (!before || !isSame(before, content)) {
@@ -105,6 +111,7 @@ export class MemoryIndex<Item extends Indexed> {
     return {
       targeted,
       ranked: admittedInOrder(entries, { slots, scores }, admit),
+      countLasting: (time) => countAbove(this.#countsUntil, slots, time),
       count(test) {
         let count = 0;
         for (let index = 0; index < slots.length; index++) {
@@ -142,6 +149,12 @@ export class MemoryIndex<Item extends Indexed> {
       )
       .slice(0, limit)
       .map(({ item, relation }) => ({ item, relation }));
+  }
+
+  /** Rewordings have the same one. */
+  topicOf(item: Item): number {
+    const own = this.#byId.get(item.id);
+    return (own?.item === item ? own : hashedKeysOf(item)).topic;
   }
 
   contradictorsOf(item: Item): Item[] {
@@ -195,6 +208,12 @@ export class MemoryIndex<Item extends Indexed> {
     }
     return matches;
   }
+}
+
+function countAbove(values: readonly number[], slots: Int32Array, least: number): number {
+  let count = 0;
+  for (let index = 0; index < slots.length; index++) if ((values[slots[index] as number] as number) > least) count++;
+  return count;
 }
 
 function* admittedInOrder<Item>(

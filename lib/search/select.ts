@@ -22,6 +22,8 @@ export interface Field<Item extends Contender> {
   /** Those that name it as replaced. */
   replacementsOf(item: Item): Item[];
   contradictorsOf(item: Item): Item[];
+  /** Equal for any two that may be rewordings, which saves reading the rest. */
+  topicOf(item: Item): unknown;
   judge(item: Item): Promise<Judgement>;
 }
 
@@ -45,7 +47,7 @@ const LOOKAHEAD = 200;
 /** More variants of one sentence than this are a list ("shard 7 is on host 7"), not a disagreement. */
 export const MAX_CONTRADICTORS = 3;
 
-type Placed<Item> = Choice<Item> & { score: number; doubtful: boolean };
+type Placed<Item> = Choice<Item> & { score: number; doubtful: boolean; topic: unknown };
 
 /** Verifies in rank order until there are enough, with one memory for each statement. */
 export async function selectMemories<Item extends Contender>(
@@ -67,7 +69,12 @@ export async function selectMemories<Item extends Contender>(
       const choice = standing[index];
       if (!choice) continue;
       const { verdict } = await judge(choice.item);
-      place(placed, { ...choice, score, doubtful: verdict === "edited" || verdict === "unknown" });
+      place(placed, {
+        ...choice,
+        score,
+        topic: field.topicOf(choice.item),
+        doubtful: verdict === "edited" || verdict === "unknown",
+      });
     }
     if (batch.length < wanted) break;
     const floor = batch.at(-1)?.score ?? 0;
@@ -81,7 +88,8 @@ export async function selectMemories<Item extends Contender>(
 /** A rewording takes no second place, but it takes the place of one that is in doubt. */
 function place<Item extends Contender>(placed: Placed<Item>[], entry: Placed<Item>): void {
   const index = placed.findIndex(
-    ({ item }) => item === entry.item || compareStatements(item, entry.item) === "rewording",
+    ({ item, topic }) =>
+      topic === entry.topic && (item === entry.item || compareStatements(item, entry.item) === "rewording"),
   );
   const holder = placed[index];
   if (!holder) placed.push(entry);

@@ -4,6 +4,7 @@ import { isWithheld } from "../domain/citation.ts";
 import type { CitationView, MemoryView } from "../domain/memory.ts";
 import type { Candidate, Candidates, Recollection } from "../domain/recall.ts";
 import { composeRecallText } from "../domain/recall-text.ts";
+import { keysOf } from "./compare.ts";
 import { selectMemories } from "./select.ts";
 
 /** The code that a client has. `commit` is whatever its reader calls that; `label` is for the text. */
@@ -49,6 +50,7 @@ export async function recallFromCandidates(
       targeted: request.targeted,
       replacementsOf: ({ candidate }) => named(candidate.replacedBy),
       contradictorsOf: ({ candidate }) => named(candidate.contradictedBy),
+      topicOf: (item) => keysOf(item).topic,
       async judge({ id, candidate }) {
         const view = await verifyCandidate(code, candidate);
         views.set(id, view);

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { startIbid } from "../support/process.ts";
@@ -8,7 +9,7 @@ import { benchServer } from "./bench-server.ts";
 import { corpus } from "./corpus.ts";
 import { median, target, timed } from "./report.ts";
 
-const [WARM_UP, ROUNDS] = [60, 100];
+const [WARM_UP, ROUNDS, TURN] = [100, 100, 20];
 
 async function connect(transport) {
   const client = new Client({ name: "bench", version: "1" });
@@ -73,16 +74,19 @@ async function ibidServer({ files, facts }) {
 /** No task and no fact is used twice. The servers take turns, so that they meet the same machine. */
 async function measure(servers, { tasks, spareFacts }) {
   const times = servers.map(() => ({ cold: [], recall: [], store: [], afterStore: [], noTask: [] }));
-  const [task, fact] = [tasks.values(), spareFacts.values()];
-  const each = async (name, action, input) => {
-    for (const [index, server] of servers.entries()) times[index][name].push(await timed(() => server[action](input)));
-  };
-  await each("cold", "recall", task.next().value);
-  for (let round = 0; round < WARM_UP + ROUNDS; round++) {
-    await each("store", "store", fact.next().value);
-    await each("afterStore", "recall", task.next().value);
-    await each("recall", "recall", task.next().value);
-    await each("noTask", "recall", { keyword: "nothing" });
+  for (let from = 0; from < WARM_UP + ROUNDS; from += TURN) {
+    for (const [index, server] of servers.entries()) {
+      const time = async (name, call) => times[index][name].push(await timed(call));
+      // The other server may still be collecting its garbage.
+      await delay(300);
+      if (from === 0) await time("cold", () => server.recall(tasks.at(-1)));
+      for (let round = from; round < from + TURN; round++) {
+        await time("store", () => server.store(spareFacts[round]));
+        await time("afterStore", () => server.recall(tasks[2 * round]));
+        await time("recall", () => server.recall(tasks[2 * round + 1]));
+        await time("noTask", () => server.recall({ keyword: "nothing" }));
+      }
+    }
   }
   const warm = (list) => Number(median(list.slice(WARM_UP)).toFixed(1));
   return times.map(({ cold, recall, store, afterStore, noTask }) => ({

@@ -70,7 +70,11 @@ function repositoryOf(context: Context, named: NamedRepository, chosen: string |
   }
   const host = named.host ?? (slug === chosen ? undefined : named.linkedHost);
   const served = new URL(context.githubUrl).hostname;
-  if (host && host.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|(?::\d+)?\/?$/g, "") !== served) {
+  // Other tools' files say github.com wherever they come from, and teams move from there to a host of their own.
+  if (
+    host &&
+    ![served, "github.com"].includes(host.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|(?::\d+)?\/?$/g, ""))
+  ) {
     throw new IbidError(
       "invalid_request",
       `This record is of a repository on another host than ${served}. If the repository has moved, correct the file.`,

@@ -27,11 +27,18 @@ export type TokenHolder = Extract<ScopeKey, { type: "user" | "repository" }>;
 
 const unexpired = (context: Context) => ({ OR: [{ expiresAt: null }, { expiresAt: { gt: context.clock.now() } }] });
 
-export async function authenticate(context: Context, token: string): Promise<{ tokenId: string; actor: Actor }> {
-  const row = await context.hot.credentials(sha256(token), context.clock.now());
+/** Naming the repository that the request is about saves a second reading of the database. */
+export async function authenticate(
+  context: Context,
+  token: string,
+  repository?: unknown,
+): Promise<{ tokenId: string; actor: Actor }> {
+  const slug = typeof repository === "string" && /^[\w./-]{1,201}$/.test(repository) ? repository.toLowerCase() : null;
+  const row = await context.hot.credentials(sha256(token), context.clock.now(), slug);
   if (row) {
     const { tokenId, repositoryId, readOnly, surface, expiresAt, directoryVersion } = row;
-    const reach = { via: "token", readOnly, surface, expiresAt } as const;
+    const stamped = slug && row.repositoryStamp ? { slug, stamp: row.repositoryStamp } : undefined;
+    const reach = { via: "token", readOnly, surface, expiresAt, stamped } as const;
     if (row.id !== null) {
       return {
         tokenId,

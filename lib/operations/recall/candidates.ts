@@ -40,14 +40,14 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
   const shelf = await shelfOfFacts(context, access.repository);
   const now = context.clock.now().getTime();
   const inUse = (item: Shelved) => isInUse(item, now);
-  const { ranked, count } = shelf.index.rank(request, inUse);
+  const { ranked, countLasting } = shelf.index.rank(request, inUse);
   const scores = new Map<Shelved, number | null>();
   const room = { likely: Math.ceil(1.5 * request.limit) + SPARE, withheld: MAX_WITHHELD };
   for (let next = ranked.next(); !next.done && room.likely > 0; next = ranked.next()) {
     const { item, score } = next.value;
     if (room[item.likely ? "likely" : "withheld"]-- > 0) scores.set(item, score);
   }
-  const omitted = count(({ likely }) => likely) - [...scores.keys()].filter(({ likely }) => likely).length;
+  const omitted = countLasting(now) - [...scores.keys()].filter(({ likely }) => likely).length;
 
   /** A replacement that is not in use passes its part on to its own. */
   const replacementsOf = (item: Shelved, visited = new Set([item])): Shelved[] =>

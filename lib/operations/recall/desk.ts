@@ -3,6 +3,7 @@ import type { BillingEntity } from "../../domain/billing.ts";
 import { nameOf } from "../../domain/billing.ts";
 import { isWithheld, type Verification } from "../../domain/citation.ts";
 import type { MemoryView } from "../../domain/memory.ts";
+import type { Ranking } from "../../search/memory-index.ts";
 import type { Context } from "../context.ts";
 import { lastKnownPlaces, presentFact } from "../facts/present-fact.ts";
 import type { MemoryRow } from "../memories/memory-row.ts";
@@ -28,6 +29,7 @@ export interface Desk {
   holds(item: Shelved): boolean;
   /** False only where it is certain that the memory is not recalled here. */
   mayRecall(item: Shelved): boolean;
+  countLikely(ranking: Ranking<Shelved>): number;
   /** Null for one that has been deleted this moment. */
   examine(item: Shelved): Promise<Examined | null>;
 }
@@ -55,6 +57,7 @@ export async function deskOfFacts(context: Context, access: Access, revision: Re
     holds: ({ expiresAt }) => expiresAt > now,
     mayRecall: (item) =>
       isInUse(item, now) && (item.likely || !verdictsAreOfCommit || !item.row.withheld || item.row.verdictDue),
+    countLikely: ({ countLasting }) => countLasting(now),
     async examine(item) {
       const opened = await open(item);
       if (!opened) return null;
@@ -80,6 +83,7 @@ export async function deskOfPreferences(
     shelf,
     holds,
     mayRecall,
+    countLikely: ({ count }) => count(({ likely }) => likely),
     async examine(item) {
       const memory = (await open(item))?.memory;
       if (!memory) return null;

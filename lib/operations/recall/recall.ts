@@ -55,12 +55,13 @@ export async function beginRecall(context: Context, actor: Actor, request: Recal
 
 async function find(desk: Desk, task: Pick<RecallRequest, "query" | "paths">, limit: number): Promise<Found> {
   const { index } = desk.shelf;
-  const { targeted, ranked, count } = index.rank(task, desk.mayRecall);
+  const ranking = index.rank(task, desk.mayRecall);
   const examined = new Map<Shelved, Examined>();
   const { chosen, read, passedOver } = await selectMemories<Shelved>(
     {
-      ranked,
-      targeted,
+      ranked: ranking.ranked,
+      targeted: ranking.targeted,
+      topicOf: (item) => index.topicOf(item),
       replacementsOf: (item) => desk.shelf.replacementsOf(item),
       contradictorsOf: (item) => index.contradictorsOf(item).filter(desk.mayRecall),
       async judge(item) {
@@ -75,6 +76,6 @@ async function find(desk: Desk, task: Pick<RecallRequest, "query" | "paths">, li
   const memories = await Promise.all(
     chosen.map(async ({ item, contested }) => asRecalled(await (examined.get(item) as Examined).view(), contested)),
   );
-  const unseen = count(({ likely }) => likely) - [...read].filter(({ likely }) => likely).length;
+  const unseen = desk.countLikely(ranking) - [...read].filter(({ likely }) => likely).length;
   return { memories, available: memories.length + passedOver + unseen };
 }

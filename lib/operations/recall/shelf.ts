@@ -18,6 +18,7 @@ export interface Shelved {
   standing: boolean;
   /** It is recalled on the default branch, which is the best guess for a commit where it has not been verified. */
   likely: boolean;
+  countsUntil: number;
   row: IndexRow;
 }
 
@@ -61,6 +62,7 @@ export class Shelf {
       expiresAt,
       standing,
       likely,
+      countsUntil: likely ? expiresAt : 0,
       row,
     });
     for (const replaced of row.replacesIds) {

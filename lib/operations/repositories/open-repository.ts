@@ -40,7 +40,7 @@ export async function openRepository(
   notFound = repositoryNotFound,
 ): Promise<Access> {
   const { role: needed, writes, machines, governed, afresh, description } = abilities[ability];
-  const repository = await findRepository(context, key);
+  const repository = await findRepository(context, key, actor.stamped);
   const role = repository ? await roleIn(context, repository, actor, afresh) : "none";
   if (!repository || role === "none") throw notFound();
   if (!machines) requirePerson(actor, description);
@@ -67,12 +67,20 @@ export async function ruleOnFacts(context: Context, actor: Actor, repository: Re
 }
 
 /** Authorizes nobody. */
-export async function findRepository(context: Context, key: RepositoryKey): Promise<Repository | null> {
+export async function findRepository(
+  context: Context,
+  key: RepositoryKey,
+  stamped?: Actor["stamped"],
+): Promise<Repository | null> {
   if (typeof key === "bigint") return confirmed(context, await loadRepository(context, { id: key }));
   const [, owner, name] = /^([\w-][\w.-]{0,99})\/(?!\.\.?$)([\w.-]{1,100})$/.exec(key) ?? [];
   if (!owner || !name) return null;
   const slug = key.toLowerCase();
-  const known = await confirmed(context, await loadRepository(context, { slug }));
+  const load = () => loadRepository(context, { slug });
+  const known = await confirmed(
+    context,
+    await (stamped?.slug === slug ? context.recent(`row ${stamped.stamp}`, load) : load()),
+  );
   return known?.slug === slug ? known : discoverRepository(context, owner, name);
 }
 

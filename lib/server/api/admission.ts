@@ -4,7 +4,7 @@ import type { Operations } from "../../operations/index.ts";
 export type Admitted = Awaited<ReturnType<Operations["authenticate"]>>;
 
 /** Checks a request's Authorization header, and counts the request against its token's limit. */
-export type Admit = (authorization: string | undefined) => Promise<Admitted>;
+export type Admit = (authorization: string | undefined, repository?: unknown) => Promise<Admitted>;
 
 export function bearerToken(authorization: string | undefined): string {
   const token = /^Bearer\s+(\S+)$/i.exec(authorization ?? "")?.[1];
@@ -13,8 +13,8 @@ export function bearerToken(authorization: string | undefined): string {
 }
 
 export function createAdmission(operations: Operations, countRequest: (tokenId: string) => void): Admit {
-  return async (authorization) => {
-    const admitted = await operations.authenticate(bearerToken(authorization));
+  return async (authorization, repository) => {
+    const admitted = await operations.authenticate(bearerToken(authorization), repository);
     countRequest(admitted.tokenId);
     return admitted;
   };

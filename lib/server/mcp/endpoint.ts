@@ -64,20 +64,19 @@ export function mcpEndpoint(parts: EndpointParts): Handler<{ Bindings: HttpBindi
     if (headers.origin !== undefined && headers.origin !== ownOrigin) {
       throw new IbidError("forbidden", "Pages of other origins may not call /mcp. Send no Origin header.");
     }
-    const admitted = await admit(headers.authorization);
+    bearerToken(headers.authorization);
+    // The call is read before its token is checked, so that one query serves for the token and the repository.
+    const { message, malformed } =
+      method === "POST" ? parseMessage(await readBody(env.incoming, limits.apiBodyBytes)) : {};
+    const call = asPlainCall(message, headers);
+    const admitted = await admit(headers.authorization, call?.args.repository);
     const { actor, tokenId } = admitted;
     if (method !== "POST") return new Response(null, { status: 405, headers: { allow: "POST" } });
-
-    const body = await readBody(env.incoming, limits.apiBodyBytes);
-    let message: unknown;
-    try {
-      message = parseJson(body);
-    } catch (refusal) {
-      const error = { code: ProtocolErrorCode.ParseError, message: (refusal as Error).message };
+    if (malformed) {
+      const error = { code: ProtocolErrorCode.ParseError, message: malformed };
       return Response.json({ jsonrpc: "2.0", id: null, error }, { status: 400 });
     }
 
-    const call = asPlainCall(message, headers);
     if (call) {
       const caller = { backend: backendFor(operations, admitted), ask: askerFor(call, admitted, env) };
       sendAnswer(env.outgoing, replyTo(call, await callTool(call.tool, call.args, caller, optionsFor(actor))));
@@ -94,6 +93,14 @@ export function mcpEndpoint(parts: EndpointParts): Handler<{ Bindings: HttpBindi
     if (session && response.ok) response.headers.set("mcp-session-id", session);
     return response;
   };
+}
+
+function parseMessage(body: Buffer): { message?: unknown; malformed?: string } {
+  try {
+    return { message: parseJson(body) };
+  } catch (refusal) {
+    return { malformed: (refusal as Error).message };
+  }
 }
 
 /** As on the API, an error that Ibid did not mean is logged, and the caller is told nothing of it. */

@@ -50,6 +50,7 @@ const forEach = <Name extends Place>(names: Name[], describe: (name: Name, path:
 
 const importQuery = z.object({
   repository: repositoryName.optional().describe("For formats that name none."),
+  me: z.enum(["true", "false"]).optional().describe("Records that name no repository are your preferences."),
   dryRun: z.enum(["true", "false"]).optional(),
   onConflict: z.enum(["skip", "error"]).optional(),
 });
