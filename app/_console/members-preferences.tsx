@@ -3,6 +3,7 @@ import Link from "next/link";
 import { Section } from "../_admin/settings-shell.tsx";
 import { Blank, ErrorNotice } from "../_components/notices.tsx";
 import { Pager } from "../_components/pager.tsx";
+import { SearchBox } from "../_components/search-box.tsx";
 import { attempt } from "../_lib/attempt.ts";
 import { plural } from "../_lib/format.ts";
 import { readQuery, withQuery } from "../_lib/links.ts";
@@ -23,18 +24,7 @@ export async function membersPreferences(visit: EntityVisit) {
   return (
     <Section title="Members' preferences" description={`The people whose preferences ${owners}.`}>
       <Form action={path} className="flex gap-2">
-        <input
-          key={query.q}
-          type="search"
-          name="q"
-          defaultValue={query.q}
-          aria-label="Search people"
-          placeholder="Search by login"
-          className="control grow"
-        />
-        <button type="submit" className="button">
-          Search
-        </button>
+        <SearchBox value={query.q} label="Search people" placeholder="Search by login" />
       </Form>
       <ErrorNotice message={problem?.message} />
       {people?.items.length === 0 && <Nobody visit={visit} isFiltered={Boolean(query.q || query.cursor)} />}

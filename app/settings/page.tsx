@@ -11,6 +11,7 @@ import { operations } from "../_lib/runtime.ts";
 import { requireViewer } from "../_lib/viewer.ts";
 import { Preferences } from "./preferences.tsx";
 import { SettingsForm } from "./settings-form.tsx";
+import { WaitingFacts } from "./waiting-facts.tsx";
 
 export const metadata = { title: "Settings" };
 
@@ -27,6 +28,7 @@ export default async function SettingsPage({ searchParams }: { searchParams: Sea
   ]);
   return (
     <>
+      <WaitingFacts actor={actor} />
       <Section
         id="preferences"
         title="Preferences"

@@ -1,24 +1,14 @@
 import Form from "next/form";
 import Link from "next/link";
 import type { MemoryState } from "@/lib/domain/memory.ts";
+import { SearchBox } from "../_components/search-box.tsx";
 import { type Query, withQuery } from "../_lib/links.ts";
 
 export function PreferenceSearch({ query }: { query: Query }) {
   return (
     <Form action="/settings" scroll={false} className="flex gap-2">
       {query.state && <input type="hidden" name="state" value={query.state} />}
-      <input
-        key={query.q}
-        type="search"
-        name="q"
-        defaultValue={query.q}
-        aria-label="Search preferences"
-        placeholder="Search text, subjects and reasons"
-        className="control grow"
-      />
-      <button type="submit" className="button">
-        Search
-      </button>
+      <SearchBox value={query.q} label="Search preferences" placeholder="Search text, subjects and reasons" />
     </Form>
   );
 }

@@ -11,6 +11,7 @@ import { deleteAllFacts, deleteSelectedFacts } from "./facts/delete-facts.ts";
 import { inspectFact } from "./facts/get-fact.ts";
 import { listGroups, settleGroup } from "./facts/groups.ts";
 import { browseFacts, listFacts } from "./facts/list-facts.ts";
+import { listWaitingFacts } from "./facts/list-waiting-facts.ts";
 import { storeFact } from "./facts/store-fact.ts";
 import { importOperations } from "./imports/index.ts";
 import { loginOperations } from "./logins/index.ts";
@@ -86,6 +87,7 @@ const operations = {
   listPeople,
   listPreferences,
   listTokens,
+  listWaitingFacts,
   previewDeletion,
   previewEnterprisePolicy,
   previewOrganizationPolicy,

@@ -147,6 +147,20 @@ test("with approval on, what a person's agents store waits for them", async () =
   expect(await recall("writer", { repository: repo })).toMatchObject({ facts: [{}], preferences: [{}] });
 });
 
+test("a person's settings list their waiting facts, but only where they can still write", async () => {
+  const [kept, lost] = [await stack.repository(), await stack.repository()];
+  for (const repo of [kept, lost]) {
+    await stack.policy(repo, { requireApproval: true });
+    await stack.store(repo, TIMEOUT_FACT);
+  }
+  await stack.store(kept, { fact: "Someone else's", citations: "so" }, "repo-admin");
+  await stack.github("org-owner").request("PUT", `/repos/${lost}/collaborators/writer`, { permission: "pull" });
+  expect(await stack.as("writer").listWaitingFacts()).toMatchObject({
+    total: 1,
+    items: [{ repository: { name: kept.split("/")[1] }, mayApprove: false }],
+  });
+});
+
 test("`remember for me` needs no write access, and only its person's edits and deletes reach the preference", async () => {
   const repo = await stack.repository();
   const number = await stack.pull(repo, { "a.txt": "a\n" });

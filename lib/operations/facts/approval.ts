@@ -32,10 +32,15 @@ export async function needsApproval(context: Context, { actor, repository }: Acc
 }
 
 /** Where approval is required it takes a second writer, or an admin on the page, where no agent can click. */
-export function refuseSelfApproval({ actor, repository, role }: Access, fact: Fact): void {
+export function mayApproveOwn({ actor, repository, role }: Access): boolean {
+  return !repository.requireApproval || (role === "admin" && actor.via === "page");
+}
+
+export function refuseSelfApproval(access: Access, fact: Fact): void {
+  const { actor } = access;
   if (fact.state !== "active") requirePerson(actor, "approve or restore facts");
   const isOwnSuggestion = fact.state === "suggested" && fact.writtenBy === voterOf(actor);
-  if (!repository.requireApproval || !isOwnSuggestion || (role === "admin" && actor.via === "page")) return;
+  if (!isOwnSuggestion || mayApproveOwn(access)) return;
   throw new IbidError(
     "forbidden",
     "You wrote this fact, and the repository requires approval by another writer, or by an admin on its page.",

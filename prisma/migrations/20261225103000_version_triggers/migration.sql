@@ -28,5 +28,6 @@ END $$;
 CREATE TRIGGER stamp_enterprise AFTER UPDATE ON "Enterprise" FOR EACH ROW
   WHEN (OLD IS DISTINCT FROM NEW) EXECUTE FUNCTION stamp_enterprise();
 
--- Prisma's schema cannot express a partial index, and leaves it alone.
+-- Prisma's schema cannot express partial indexes, and leaves them alone.
 CREATE INDEX "Memory_replacements_idx" ON "Memory" ("repositoryId") WHERE "replacesIds" <> '{}';
+CREATE INDEX "Memory_waiting_idx" ON "Memory" ("writtenBy") WHERE state = 'suggested';

@@ -171,6 +171,7 @@ export const rows = [
   row("listExports", "user", "self", keyed()),
   row("listAudit", "user", "self", keyed({}), at("GET", "/audit")),
   row("getSettings", "user", "self", () => [], at("GET", "/settings")),
+  row("listWaitingFacts", "user", "self", () => []),
   row("inspectSettings", "user", "self", () => []),
   row("updateSettings", "user", "self", () => [{}], at("PATCH", "/settings"), { ...writes, ...personal }),
   ...tokenRows("user", "self"),

@@ -1,5 +1,6 @@
 import Form from "next/form";
 import Link from "next/link";
+import { SearchBox } from "@/app/_components/search-box.tsx";
 import { VerdictIcon } from "@/app/_components/verdict.tsx";
 import { stateNames } from "@/app/_lib/format.ts";
 import { type Query, withQuery } from "@/app/_lib/links.ts";
@@ -26,18 +27,7 @@ export function Filters({ query, branches, defaultBranch, countBySubject }: Filt
         {kept.map(([name, value]) => (
           <input key={name} type="hidden" name={name} value={value} />
         ))}
-        <input
-          key={query.q}
-          type="search"
-          name="q"
-          defaultValue={query.q}
-          aria-label="Search facts"
-          placeholder="Search text and paths"
-          className="control grow"
-        />
-        <button type="submit" className="button">
-          Search
-        </button>
+        <SearchBox value={query.q} label="Search facts" placeholder="Search text and paths" />
       </Form>
       <QuerySelect
         label="Subject"

@@ -24,3 +24,17 @@ test("a writer merges rewordings and settles a contradiction, each in one click"
   const recalled = (await demo.api("reader").post("/recall", { repository: repo })).body.facts;
   expect(recalled.map(({ fact }) => fact).sort()).toEqual([facts[2], facts[0]]);
 });
+
+test("a person approves in their settings the fact that their agent stored", async ({ page, demo }) => {
+  const repo = await demo.as("org-owner").createRepository("acme", "awaited");
+  const api = demo.api("repo-admin");
+  await api.patch("/user/settings", { requireApproval: true });
+  await api.post(`/repos/${repo}/facts`, { fact: "Releases are on Mondays", citations: "Said in a review" });
+  await api.patch("/user/settings", { requireApproval: false });
+  await signIn(page, "repo-admin", `${demo.url}/settings`);
+  await expectAccessible(page);
+  const row = page.getByRole("listitem").filter({ hasText: repo });
+  await button(row, "Approve").click();
+  await expect(row).toBeHidden();
+  expect((await api.post("/recall", { repository: repo })).body.facts).toHaveLength(1);
+});

@@ -1,0 +1,37 @@
+import Link from "next/link";
+import type { Actor } from "@/lib/domain/access.ts";
+import { Section } from "../_admin/settings-shell.tsx";
+import { attempt } from "../_lib/attempt.ts";
+import { factPath, repositoryPath, withQuery } from "../_lib/links.ts";
+import { operations } from "../_lib/runtime.ts";
+import { FactRow } from "../repos/[owner]/[name]/fact-row.tsx";
+import { WaitingFactControls } from "./waiting-fact-controls.tsx";
+
+export async function WaitingFacts({ actor }: { actor: Actor }) {
+  const { value } = await attempt(operations().listWaitingFacts(actor));
+  if (!value || value.total === 0) return null;
+  const { items, total } = value;
+  const more = total > items.length ? ` These are ${items.length} of ${total.toLocaleString("en-US")}.` : "";
+  return (
+    <Section
+      id="waiting"
+      title="Facts that wait for approval"
+      description={`You or your agents wrote these. No agent gets them until they are approved.${more}`}
+    >
+      <ul aria-label="Facts that wait for approval" className="box divide-y">
+        {items.map(({ memory, repository, mayApprove }) => (
+          <li key={memory.id} className="flex flex-col gap-2 px-4 py-3">
+            <Link
+              className="link wrap-anywhere self-start"
+              href={withQuery(repositoryPath(repository), { state: "suggested" })}
+            >
+              {repository.owner}/{repository.name}
+            </Link>
+            <FactRow fact={memory} href={factPath(repository, memory.id)} />
+            <WaitingFactControls id={memory.id} mayApprove={mayApprove} />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

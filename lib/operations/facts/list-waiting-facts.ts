@@ -1,0 +1,49 @@
+import { isIbidError } from "../../base/errors.ts";
+import { type Actor, requirePerson, voterOf } from "../../domain/access.ts";
+import type { MemoryView } from "../../domain/memory.ts";
+import type { Context } from "../context.ts";
+import { openRepository } from "../repositories/open-repository.ts";
+import { mayApproveOwn } from "./approval.ts";
+import { findFacts } from "./fact.ts";
+import { presentFact } from "./present-fact.ts";
+
+const SHOWN = 20;
+
+export interface WaitingFact {
+  /** With its verdict on the default branch. */
+  memory: MemoryView;
+  repository: { owner: string; name: string };
+  /** False where the repository requires another writer. */
+  mayApprove: boolean;
+}
+
+/** What the person or their agents wrote that is still `suggested`, in the repositories where they can still write. */
+export async function listWaitingFacts(
+  context: Context,
+  asker: Actor,
+): Promise<{ items: WaitingFact[]; total: number }> {
+  const writtenBy = voterOf(requirePerson(asker, "list what waits for a person's approval"));
+  const counts = await context.db.$queryRaw<{ id: bigint; count: number }[]>`
+    SELECT "repositoryId" AS id, count(*)::int AS count FROM "Memory"
+    WHERE state = 'suggested' AND "writtenBy" = ${writtenBy} AND scope = 'repository' AND "expiresAt" > ${context.clock.now()}
+    GROUP BY 1 ORDER BY max("createdAt") DESC`;
+  const waiting = { items: [] as WaitingFact[], total: 0 };
+  for (const { id, count } of counts) {
+    const access = await openRepository(context, asker, id, "browse").catch((error) => {
+      if (isIbidError(error, "not_found", "forbidden")) return null;
+      throw error;
+    });
+    if (!access) continue;
+    waiting.total += count;
+    const { owner, name } = access.repository;
+    const newest = { orderBy: { createdAt: "desc" }, take: SHOWN - waiting.items.length } as const;
+    for (const fact of await findFacts(context, access.repository, { state: "suggested", writtenBy }, newest)) {
+      const memory = await presentFact(context, access, fact, {
+        verdict: fact.verification,
+        placements: fact.placements,
+      });
+      waiting.items.push({ memory, repository: { owner, name }, mayApprove: mayApproveOwn(access) });
+    }
+  }
+  return waiting;
+}
