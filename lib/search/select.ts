@@ -47,7 +47,7 @@ const LOOKAHEAD = 200;
 /** More variants of one sentence than this are a list ("shard 7 is on host 7"), not a disagreement. */
 export const MAX_CONTRADICTORS = 3;
 
-type Placed<Item> = Choice<Item> & { score: number; doubtful: boolean; topic: unknown };
+type Placed<Item> = Choice<Item> & { score: number; verdict: Verdict; doubtful: boolean; topic: unknown };
 
 /** Verifies in rank order until there are enough, with one memory for each statement. */
 export async function selectMemories<Item extends Contender>(
@@ -72,6 +72,7 @@ export async function selectMemories<Item extends Contender>(
       place(placed, {
         ...choice,
         score,
+        verdict,
         topic: field.topicOf(choice.item),
         doubtful: verdict === "edited" || verdict === "unknown",
       });
@@ -85,15 +86,16 @@ export async function selectMemories<Item extends Contender>(
   return { chosen, read, passedOver: placed.length - chosen.length };
 }
 
-/** A rewording takes no second place, but it takes the place of one that is in doubt. */
+/** A rewording takes no second place, but it takes the place of one with weaker evidence. */
 function place<Item extends Contender>(placed: Placed<Item>[], entry: Placed<Item>): void {
   const index = placed.findIndex(
     ({ item, topic }) =>
       topic === entry.topic && (item === entry.item || compareStatements(item, entry.item) === "rewording"),
   );
   const holder = placed[index];
+  const evidenceOf = ({ verdict, doubtful }: Placed<Item>) => (verdict === "verified" ? 2 : doubtful ? 0 : 1);
   if (!holder) placed.push(entry);
-  else if (holder.doubtful && !entry.doubtful) placed[index] = { ...entry, score: holder.score };
+  else if (evidenceOf(entry) > evidenceOf(holder)) placed[index] = { ...entry, score: holder.score };
 }
 
 type Judge<Item> = (item: Item) => Promise<Judgement>;
@@ -112,6 +114,7 @@ async function whatStandsFor<Item extends Contender>(
     if ((await successorOf(field, judge, rival, new Set())) === rival) rivals.push(rival);
   }
   if (rivals.length === 0 || rivals.length > MAX_CONTRADICTORS) return { item, contested: false };
+  if (await areApart(judge, item, rivals)) return { item, contested: false };
   const sides = await Promise.all(
     [item, ...rivals].map(async (side) => ({ side, support: supportOf(side, await judge(side)) })),
   );
@@ -123,6 +126,12 @@ async function whatStandsFor<Item extends Contender>(
     ({ side, support }) => support === winner.support && compareStatements(side, winner.side) === "contradiction",
   );
   return { item: winner.side, contested };
+}
+
+/** The code holds its value, so it stands: a rival with another is either wrong or about something else. */
+async function areApart<Item extends Contender>(judge: Judge<Item>, item: Item, rivals: Item[]): Promise<boolean> {
+  const valuesOf = ({ text }: Item) => statedValues(text).join();
+  return isBorneOut(item, await judge(item)) && rivals.every((rival) => valuesOf(rival) !== valuesOf(item));
 }
 
 /** The last in its line of replacements that can be recalled here, so that there is never a commit with neither. */
@@ -140,16 +149,22 @@ async function successorOf<Item extends Contender>(
   return (await judge(item)).withheld ? null : item;
 }
 
-/** Standing evidence counts, and more so if it holds the very values that the sentence states. */
-function supportOf({ text }: Contender, { verdict, citations }: Judgement): number {
-  if (verdict !== "verified") return 0;
+function supportOf(statement: Statement, judgement: Judgement): number {
+  return Number(judgement.verdict === "verified") + Number(isBorneOut(statement, judgement));
+}
+
+/** Its cited code stands, and holds the very values that it states. */
+export function isBorneOut(
+  { text }: Pick<Statement, "text">,
+  { verdict, citations }: Omit<Judgement, "withheld">,
+): boolean {
   const terms = citations.flatMap((citation) =>
     citation.type === "file"
       ? citation.anchors.flatMap(({ codeTerms, proseTerms }) => [...codeTerms, ...proseTerms])
       : [],
   );
   const values = statedValues(text);
-  return values.length > 0 && values.every((value) => terms.includes(value)) ? 2 : 1;
+  return verdict === "verified" && values.length > 0 && values.every((value) => terms.includes(value));
 }
 
 function take<Value>(iterator: Iterator<Value>, count: number): Value[] {

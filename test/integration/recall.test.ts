@@ -125,6 +125,15 @@ describe("duplicates", () => {
     expect(recollection.text).not.toContain("contested");
   });
 
+  test("two values that the code both holds are about different things, and a cited wording beats an uncited one", async () => {
+    const repo = await stack.repository({ "a.ts": "const API_TIMEOUT = 5;\nconst WORKER_TIMEOUT = 30;\n" });
+    await stack.store(repo, { fact: "The timeout is 5 seconds", citations: "a.ts:1" });
+    await stack.store(repo, { fact: "The timeout is 30 seconds", citations: "a.ts:2" });
+    expect([(await recalled(repo)).length, (await stack.as("writer").listGroups(repo)).total]).toEqual([2, 0]);
+    const other = (await holding(TIMEOUT_FACT, "The API timeout must be 5 seconds")).repo;
+    expect(await recalled(other)).toEqual([TIMEOUT_FACT.fact]);
+  });
+
   test("of two that contradict, recall gives the one that the code supports, or else the newer as contested", async () => {
     const { repo } = await holding(TIMEOUT_FACT, RAISED_FACT, "Commit the lock file");
     expect((await post(repo, quoted("Never commit the lock file"))).similar).toMatchObject([

@@ -4,7 +4,7 @@ import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { settleRequest } from "../../domain/requests.ts";
 import { compareStatements } from "../../search/compare.ts";
-import { MAX_CONTRADICTORS } from "../../search/select.ts";
+import { isBorneOut, MAX_CONTRADICTORS } from "../../search/select.ts";
 import { audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
@@ -34,11 +34,16 @@ export async function listGroups(context: Context, actor: Actor, key: Repository
   await inSlices(compareNewcomers(desk.shelf, performance.now() + COMPARING_MS));
   const found = await inSlices(groupsOn(desk.shelf, (item) => desk.holds(item) && item.row.state === "active"));
   const groups: Group[] = [];
-  for (const { relation, items } of found.slice(0, SHOWN_GROUPS)) {
-    const examined = await Promise.all(items.map(desk.examine));
-    groups.push({ relation, facts: await Promise.all(examined.flatMap((each) => each?.view() ?? [])) });
+  let total = found.length;
+  for (const { relation, items } of found) {
+    if (groups.length === SHOWN_GROUPS) break;
+    const examined = (await Promise.all(items.map(desk.examine))).filter((each) => each !== null);
+    const allHold = examined.every(({ memory, verification }) => isBorneOut(memory, { ...memory, ...verification }));
+    // Each value stands in the code that its fact cites, so they are about different things.
+    if (relation === "contradiction" && allHold) total--;
+    else groups.push({ relation, facts: await Promise.all(examined.map((each) => each.view())) });
   }
-  return { groups, total: found.length, uncompared: desk.shelf.uncompared.size };
+  return { groups, total, uncompared: desk.shelf.uncompared.size };
 }
 
 function* compareNewcomers(shelf: Shelf, deadline: number): Work<void> {

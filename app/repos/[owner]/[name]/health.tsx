@@ -25,7 +25,7 @@ export function Health({ path, query, counts }: { path: string; query: Query; co
             {counts[verdict]} {chore}
           </Link>
         ))}
-        {open.length === 0 && <span className="text-muted">Nothing needs attention</span>}
+        {open.length === 0 && <span className="text-muted">None is stale or edited</span>}
       </div>
       <VerdictBar counts={counts} />
     </section>
