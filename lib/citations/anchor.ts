@@ -3,6 +3,7 @@ import type { Anchor, CodeCitation, Excerpt, LineRange } from "../domain/citatio
 import { maskSecrets } from "../domain/guard/secrets.ts";
 import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
 import { isDocument } from "./comments.ts";
+import type { WrittenCitation } from "./parse.ts";
 import { excerptPassage, type Passage, type Place, passageIn, readPassage } from "./passage.ts";
 import { type CodeReader, splitLines, type TextFile } from "./reader.ts";
 import { linesIn } from "./source.ts";
@@ -41,16 +42,21 @@ export async function anchorAt(reader: CodeReader, fact: string, commit: string,
 }
 
 /** An anchor for code that is on no ref yet. */
-export async function snippetAnchor(fact: string, path: string, snippet: string, firstLine: number): Promise<Anchor> {
-  const lines = splitLines(snippet);
+export async function snippetAnchor(
+  fact: string,
+  path: string,
+  { snippet = "", range, context, wholeFile }: Pick<WrittenCitation, "snippet" | "range" | "context" | "wholeFile">,
+): Promise<Anchor> {
+  const [before, lines, after] = [context?.before ?? [], splitLines(snippet), context?.after ?? []];
   const passage = await passageIn({ lines }, path, null);
+  const from = (start: number) => ({ start, end: start + lines.length - 1 });
   return {
-    kind: "lines",
+    kind: wholeFile ? "file" : "lines",
     path,
     commit: null,
     objectId: null,
-    range: { start: firstLine, end: firstLine + lines.length - 1 },
-    excerpt: { before: [], lines: maskSecrets(lines), after: [] },
+    range: wholeFile ? null : from(range?.start ?? 1),
+    excerpt: wholeFile ? null : excerptOf({ lines: [...before, ...lines, ...after] }, from(before.length + 1)),
     // A snippet may be cut from the middle of a block comment.
     prose: isProse(
       path,

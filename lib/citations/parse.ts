@@ -11,6 +11,8 @@ export interface WrittenCitation {
   range?: LineRange;
   symbol?: string;
   snippet?: string;
+  context?: { before: string[]; after: string[] };
+  wholeFile?: boolean;
   note?: string;
   /** A permalink's commit. */
   commit?: string;
@@ -47,12 +49,12 @@ export function parseCitations(
 
 function fromObject(citation: CitationObject): ParsedCitation {
   if (citation.type === "text") return citation;
-  const { path, lineStart, lineEnd, snippet, note } = citation;
+  const { path, lineStart, lineEnd, snippet, context, wholeFile, note } = citation;
   if (lineStart === undefined && lineEnd !== undefined) {
     throw new IbidError("invalid_request", `The citation of ${path} has a lineEnd but no lineStart. Add it.`);
   }
   const range = lineStart === undefined ? undefined : { start: lineStart, end: lineEnd ?? lineStart };
-  return { type: "file", path, range, note, snippet: snippet?.trim() ? snippet : undefined };
+  return { type: "file", path, range, note, context, wholeFile, snippet: snippet?.trim() ? snippet : undefined };
 }
 
 /** Never throws: whatever is no known spelling is a text citation. */

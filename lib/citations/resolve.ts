@@ -4,9 +4,9 @@ import { inSlices } from "../base/work.ts";
 import { type Anchor, type Citation, formatPlace, type LineRange } from "../domain/citation.ts";
 import { guardPath } from "../domain/guard/guard.ts";
 import { anchorAt, fileTooLarge, snippetAnchor } from "./anchor.ts";
-import { bestCopy } from "./copies.ts";
 import type { ParsedCitation, WrittenCitation } from "./parse.ts";
 import { type CodeReader, type Entry, splitLines, type TextFile } from "./reader.ts";
+import { copyOfSnippet } from "./snippets.ts";
 import { sourceOf } from "./source.ts";
 import { findSymbol } from "./symbols.ts";
 
@@ -40,13 +40,15 @@ type FoundEntry = { path: string; entry: Entry };
 async function anchorCitation(at: Resolution, citation: WrittenCitation, found: FoundEntry | null): Promise<Anchor> {
   const path = found?.path ?? repositoryPath(citation.path);
   guardPath(path, at.sensitivePaths);
+  // It is verified, and anchored anew, wherever the file has the words that it shares with the fact.
+  if (citation.wholeFile && citation.snippet && !isAbsolute(path)) return snippetAnchor(at.fact, path, citation);
   const wantsLines = Boolean(citation.range || citation.symbol || citation.snippet);
   const file = found?.entry.kind === "file" && wantsLines ? await at.reader.text(found.entry.id) : "binary";
   if (file === "too_large") throw fileTooLarge(path);
   const range = file === "binary" ? null : await rangeIn(file, path, citation);
   if (found && at.commit && (range || !wantsLines)) return anchorAt(at.reader, at.fact, at.commit, { ...found, range });
   if (citation.snippet && !isAbsolute(path)) {
-    return snippetAnchor(at.fact, path, citation.snippet, citation.range?.start ?? 1);
+    return snippetAnchor(at.fact, path, citation);
   }
   const name = citation.symbol
     ? `${path}:${citation.symbol}`
@@ -69,14 +71,15 @@ function whyNotFound(found: FoundEntry | null, file: TextFile | "binary", citati
 async function rangeIn(
   file: TextFile,
   path: string,
-  { range, symbol, snippet }: WrittenCitation,
+  { range, symbol, snippet, context }: WrittenCitation,
 ): Promise<LineRange | null> {
   const target = await inSlices(sourceOf(file, path));
   if (snippet) {
-    const source = await inSlices(sourceOf({ lines: splitLines(snippet) }, path));
-    const isCode = !(await snippetAnchor("", path, snippet, 1)).prose;
-    const origin = { source, range: { start: 1, end: source.lines.length }, isCode };
-    return inSlices(bestCopy(origin, target, (copy) => -Math.abs(copy.start - (range?.start ?? 1))));
+    const [before, lines] = [context?.before ?? [], splitLines(snippet)];
+    const source = await inSlices(sourceOf({ lines: [...before, ...lines, ...(context?.after ?? [])] }, path));
+    const isCode = !(await snippetAnchor("", path, { snippet })).prose;
+    const origin = { source, range: { start: before.length + 1, end: before.length + lines.length }, isCode };
+    return inSlices(copyOfSnippet(origin, target, range?.start ?? 1));
   }
   if (symbol) return findSymbol(target.code, symbol);
   if (!range || file.lines.slice(range.start - 1, range.end).every((line) => line.trim() === "")) return null;

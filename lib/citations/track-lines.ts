@@ -5,7 +5,7 @@ import { type Edit, editAmong, editInFile, editInOtherFile, editInPlace, SIMILAR
 import { type Home, homeLeftBehind } from "./owners.ts";
 import type { TextFile } from "./reader.ts";
 import { indexes } from "./similarity.ts";
-import { hasWord, isWithin, lineKey, linesIn, type Origin, type Source, sourceOf } from "./source.ts";
+import { hasWord, isWithin, lineKey, type Origin, type Source, sourceOf } from "./source.ts";
 
 /** The counterpart of cited lines in one file. */
 export interface Match extends Edit {
@@ -19,7 +19,7 @@ const CLEAR_LEAD = 0.15;
 /** A short line shares little more than its key with its edit, and its own block vouches for the rest. */
 const SIMILAR_AT_HOME = 0.5;
 
-const copyAt = (range: LineRange): Match => ({ range, similarity: 1, same: true });
+export const copyAt = (range: LineRange): Match => ({ range, similarity: 1, same: true });
 
 export function closer<Found extends Edit>(nearer: Found | null, further: Found | null): Found | null {
   return further && (!nearer || further.similarity > nearer.similarity + CLEAR_LEAD) ? further : nearer;
@@ -58,20 +58,6 @@ function* matchByDiff(origin: Origin, target: Source): Work<Match | null> {
   if (copy && !(convinces && (yield* isNewText(origin, target, inPlace.range)))) return copyAt(copy.range);
   const edit = convinces || !standsAlone(origin) ? inPlace : closer(inPlace, yield* editInFile(origin, target));
   return edit && { ...edit, same: false };
-}
-
-/** Looks for an unpushed snippet, which a formatter may have given other quotes and semicolons on its way to the commit. */
-export function* matchSnippet(origin: Origin, target: Source, nearLine: number): Work<Match | null> {
-  const copy = yield* bestCopy(origin, target, (copy) => -Math.abs(copy.start - nearLine));
-  if (copy) return copyAt(copy);
-  const edit = yield* editInOtherFile(origin, target, null);
-  const unformatted = (source: Source, range: LineRange) =>
-    linesIn(source.lines, range)
-      .join("")
-      .replace(/[\s;,'"`()]/g, "");
-  return edit && unformatted(origin.source, origin.range) === unformatted(target, edit.range)
-    ? copyAt(edit.range)
-    : null;
 }
 
 /** False for lines that only changed places with the cited ones. */

@@ -5,6 +5,7 @@ import { type ChangedFile, destinationsOf } from "./destinations.ts";
 import type { CodeReader, Entry } from "./reader.ts";
 import { findRenamedFile, findRenamedFolder } from "./renames.ts";
 import { best } from "./similarity.ts";
+import { matchSnippet } from "./snippets.ts";
 import { hasCode, type Origin, readSource, type Source } from "./source.ts";
 import {
   CONVINCING_EDIT,
@@ -13,7 +14,6 @@ import {
   type Match,
   matchInOtherFile,
   matchInSameFile,
-  matchSnippet,
 } from "./track-lines.ts";
 
 /** `prose` is needed only where git may no longer have the anchored file. */
@@ -167,10 +167,8 @@ async function trackWhole(
   if (entry && (entry.kind === "folder") === (anchor.kind === "folder")) {
     return { status: "intact", path: anchor.path, entry, ...found };
   }
-  const changes = await reader.changes(
-    anchor.commit && (await reader.has(anchor.commit)) ? anchor.commit : null,
-    commit,
-  );
+  if (anchor.commit === null) return { status: "gone" };
+  const changes = await reader.changes((await reader.has(anchor.commit)) ? anchor.commit : null, commit);
   const renamedFile = async () =>
     findRenamedFile(
       reader,

@@ -3,7 +3,7 @@ import { createApi } from "../client/api.ts";
 import { type HookFormat, hookClients, hookFormatOf, MAX_HOOK_CHARACTERS } from "../client/hook/formats.ts";
 import { type HookInput, readHookInput } from "../client/hook/input.ts";
 import { findPlace } from "../client/place.ts";
-import { recall } from "../client/recall.ts";
+import { masked, recall } from "../client/recall.ts";
 import type { RecallArguments } from "../client/recall-plan.ts";
 import { readConnection } from "../client/settings.ts";
 import { whyMemoryIsOff } from "../client/switch.ts";
@@ -79,9 +79,7 @@ function remarkOnly(text: string): string {
   return "";
 }
 
-/** People paste keys into prompts. */
+/** It is cut after masking, so that no half of a key is left. */
 async function asTask(prompt: string): Promise<string> {
-  const { maskSecrets } = await import("../domain/guard/secrets.ts");
-  const masked = maskSecrets([prompt.slice(0, 5 * PROMPT_CHARACTERS)]).join("\n");
-  return masked.slice(0, PROMPT_CHARACTERS).toWellFormed();
+  return (await masked(prompt.slice(0, 5 * PROMPT_CHARACTERS))).slice(0, PROMPT_CHARACTERS).toWellFormed();
 }

@@ -58,8 +58,13 @@ async function citeCode(citing: Citing, written: WrittenCitation): Promise<Cited
   if (there && anchor.range) return { sent: { ...common, ...linesOf(there.range as LineRange) }, here: anchor };
   const unpushedTerms = termsOf(anchor).filter((term) => !there || !termsOf(there).includes(term));
   if (there && unpushedTerms.length === 0) return { sent: common, here: anchor };
-  const sample = anchor.range ? anchor : await sampleOf(citing, anchor.path, unpushedTerms);
-  if (sample) return { sent: { ...common, path: sample.path, ...asSnippet(sample) }, here: sample };
+  if (anchor.range) return { sent: { ...common, ...asSnippet(anchor) }, here: anchor };
+  const sample = await sampleOf(citing, anchor.path, unpushedTerms);
+  if (sample) {
+    const { path: sampled, excerpt } = sample;
+    const sent = { ...common, path: sampled, snippet: excerpt?.lines.join("\n"), wholeFile: true };
+    return { sent, here: { path: sampled, range: null } };
+  }
   // There is no text to send, but the server may have it after all.
   return { sent: common, here: anchor };
 }
@@ -91,7 +96,13 @@ async function counterpart({ tree, fact, pushed }: Citing, anchor: Anchor): Prom
   const file = range && ((await tree.text(objectId as string)) as TextFile);
   const snippet = file?.lines.slice((range?.start ?? 1) - 1, range?.end).join("\n");
   const at = { reader: tree, fact, commit: pushed, refName: "the last push" };
-  const found = await resolveCitation(at, { type: "file", path, range: range ?? undefined, snippet });
+  const found = await resolveCitation(at, {
+    type: "file",
+    path,
+    range: range ?? undefined,
+    snippet,
+    context: contextOf(anchor),
+  });
   return found.type === "file" && found.anchors[0]?.commit ? found.anchors[0] : null;
 }
 
@@ -131,5 +142,9 @@ function linesOf({ start, end }: LineRange) {
 
 /** An excerpt is masked with its surroundings in view, which finds even the middle of a private key. */
 function asSnippet({ range, excerpt }: Sample) {
-  return { ...linesOf(range as LineRange), snippet: excerpt?.lines.join("\n") };
+  return { ...linesOf(range as LineRange), snippet: excerpt?.lines.join("\n"), context: contextOf({ excerpt }) };
+}
+
+function contextOf({ excerpt }: Pick<Anchor, "excerpt">) {
+  return excerpt ? { before: excerpt.before, after: excerpt.after } : undefined;
 }

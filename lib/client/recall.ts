@@ -6,7 +6,8 @@ import { type Place, readFirstKnown, sourcesOf } from "./place.ts";
 import { isTargeted, mainRequest, nearbyRequest, type RecallArguments, treeToVerify } from "./recall-plan.ts";
 
 /** Recalls for the code that is on disk, where there is a tree that holds the repository. */
-export async function recall(api: Api, place: Place, request: RecallArguments): Promise<Recollection> {
+export async function recall(api: Api, place: Place, asked: RecallArguments): Promise<Recollection> {
+  const request = { ...asked, query: asked.query && (await masked(asked.query)) };
   const sources = sourcesOf(place, request.repository);
   if (sources.length === 0)
     return preferencesAlone(api, place, request, "No git remote of this folder names a repository.");
@@ -17,6 +18,12 @@ export async function recall(api: Api, place: Place, request: RecallArguments): 
     const why = `Ibid does not know ${sources.join(" or ")}: its GitHub App is not installed there, or you cannot see it.`;
     return preferencesAlone(api, place, request, why);
   }
+}
+
+/** People paste keys into tasks. The rules load only when there is one. */
+export async function masked(task: string): Promise<string> {
+  const { maskSecrets } = await import("../domain/guard/secrets.ts");
+  return maskSecrets([task]).join("\n");
 }
 
 /** A person's preferences hold in any folder. */

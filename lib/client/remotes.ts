@@ -67,7 +67,12 @@ function rewrite(config: GitConfig, url: string, rule: string): string | undefin
   return longest && longest[0].slice("url.".length, -rule.length - 1) + url.slice(longest[1].length);
 }
 
+/** GitHub can have any host name, and an SSH alias any other. So only hosts that are plainly not GitHub are passed over. */
+const otherForge =
+  /^(?:[a-z+]+:\/\/)?[^/:]*(?:gitlab|bitbucket|codeberg|gitea|forgejo|gitee|azure\.com|visualstudio\.com|sr\.ht|heroku)/i;
+
 function repositoryOfUrl(url: string): string | null {
+  if (otherForge.test(url.trim().replace(/^([a-z+]+:\/\/)?[^/]*@/i, "$1"))) return null;
   const form = url.includes("://") ? /^(?!file:)[a-z+]+:\/\/[^/]+\/(.+)$/i : /^[^/\\:]{2,}:(.+)$/;
   const path = form.exec(url.trim())?.[1]?.replace(/(?:\.git)?\/*$/, "");
   return /(?:^|\/)(\w[\w-]*\/(?!\.+$)[\w.-]+)$/.exec(path ?? "")?.[1] ?? null;

@@ -1,6 +1,6 @@
 import { IbidError, isIbidError } from "../base/errors.ts";
 import { splitLines } from "../citations/reader.ts";
-import { guardPath } from "../domain/guard/guard.ts";
+import { guardMemory, guardPath } from "../domain/guard/guard.ts";
 import { maskSecrets } from "../domain/guard/secrets.ts";
 import type { CitationView, StoreAnswer } from "../domain/memory.ts";
 import type { StoreRequest } from "../domain/requests.ts";
@@ -19,9 +19,10 @@ export interface LocalStoreAnswer extends StoreAnswer {
 }
 
 const UNPUSHED_NOTE =
-  "It cites code that is not pushed yet. It is recalled in this working tree now, and elsewhere once that code arrives there. There is no need to store it again.";
+  "It cites code that is not pushed yet. It is recalled in this working tree now, and elsewhere once that code arrives there. Store it again only if you change the cited lines before you push them.";
 
 export function storePreference(api: Api, place: Place, named: string | undefined, request: StoreRequest) {
+  guardMemory(request);
   const repository = named ?? place.workspace?.repository ?? undefined;
   return api.call<StoreAnswer>("POST", "/user/preferences", { ...withSnippetsMasked(request), repository });
 }
@@ -35,6 +36,8 @@ export async function storeFact(
 ): Promise<LocalStoreAnswer> {
   const repository = named ?? place.workspace?.repository;
   if (!repository) throw noRepository();
+  // What the server would refuse, a secret above all, does not leave the machine.
+  guardMemory(request);
   try {
     return await storeIn(api, place, repository, request);
   } catch (error) {
@@ -77,7 +80,9 @@ function withSnippetsMasked(request: StoreRequest): StoreRequest {
   const citations = request.citations.map((citation) => {
     if (typeof citation === "string" || citation.type !== "file" || !citation.snippet) return citation;
     guardPath(citation.path.replaceAll("\\", "/"));
-    return { ...citation, snippet: maskSecrets(splitLines(citation.snippet)).join("\n") };
+    const { context } = citation;
+    const around = context && { before: maskSecrets(context.before), after: maskSecrets(context.after) };
+    return { ...citation, snippet: maskSecrets(splitLines(citation.snippet)).join("\n"), context: around };
   });
   return { ...request, citations };
 }

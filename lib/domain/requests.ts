@@ -7,6 +7,8 @@ import { memoryStates } from "./memory.ts";
 const memoryId = z.string().regex(/^[\w-]{1,64}$/, "must be a memory's id");
 const lineNumber = z.int().min(1);
 
+const contextLines = listOf(withoutNul(bytes(2048)).regex(/^[^\n]*$/, "must be one line"), 3);
+
 // Strict, or a misspelled `lineStart` would quietly cite the whole file.
 const fileCitation = z.strictObject({
   type: z.literal("file"),
@@ -14,6 +16,10 @@ const fileCitation = z.strictObject({
   lineStart: lineNumber.optional(),
   lineEnd: lineNumber.optional(),
   snippet: withoutNul(bytes(limits.snippetBytes)).optional(),
+  /** The lines around a snippet, which tell it from the same line elsewhere in its file. */
+  context: z.strictObject({ before: contextLines, after: contextLines }).optional(),
+  /** The snippet is only a sample, of a file that is cited as a whole. */
+  wholeFile: z.boolean().optional(),
   note: characters(limits.citationCharacters).optional(),
   // A citation may be sent back as it was received.
   status: z.string().optional(),

@@ -55,7 +55,7 @@ const anchor = z
     ({ kind, range, excerpt, commit }) =>
       kind === "lines"
         ? range && range.end >= range.start && excerpt?.lines.length === range.end - range.start + 1
-        : !range && !excerpt && commit,
+        : !range && !excerpt && (commit || kind === "file"),
     "has a kind, a range and an excerpt that do not agree",
   );
 

@@ -95,6 +95,41 @@ test("an agent's recall follows its files and branch, and its unpushed fact hold
   expect(await call("forget_memory", { id: stored.memory.id })).toEqual({ outcome: "deleted" });
 });
 
+test("a fact on unpushed code keeps to its own line, and survives added comments and edits elsewhere in a cited file", async () => {
+  const { repo, git, write, agent } = await machine();
+  const { call, facts } = await agent();
+  const store = (fact, citations) => call("store_memory", { scope: "repository", fact, citations });
+  const limits = (api) => `export const api = {\n  timeout: ${api},\n};\nexport const worker = {\n  timeout: 5,\n};\n`;
+  const helper = (comment) =>
+    `export function slug(name) {\n  const lower = name.toLowerCase();\n${comment}  return lower.trim();\n}\n`;
+  write("limits.ts", limits(5));
+  write("slug.ts", helper(""));
+  write("queue.ts", "export const queue = [];\nexport const drain = () => queue.splice(0);\n");
+  await store("The API timeout is 5", "limits.ts:2");
+  await store("A slug is lower case", "slug.ts:1-4");
+  await store("The queue drains at once", "queue.ts");
+  expect(await facts()).toHaveLength(3);
+  const secret = await store(`The key is ${fakeGitHubToken()}`, "slug.ts:1");
+  expect(secret.code).toBe("secret_detected");
+
+  write("limits.ts", limits(30));
+  write("slug.ts", helper("  // Callers pad it.\n"));
+  write("queue.ts", "export const queue = [];\nlet busy;\nexport const drain = () => queue.splice(0);\n");
+  const holding = ["A slug is lower case", "The queue drains at once"];
+  expect((await facts()).sort()).toEqual(holding);
+  await git("add", ".");
+  await git("commit", "--message=more");
+  await git("push", "origin", "main");
+  expect((await stack.recall(repo)).facts.map(({ fact }) => fact).sort()).toEqual(holding);
+
+  // The worker's line is pushed now, and must not be taken for the API's.
+  write("limits.ts", limits(5));
+  await store("The API waits for a timeout of 5", "limits.ts:2");
+  expect([(await facts()).length, (await stack.recall(repo)).facts.length]).toEqual([4, 2]);
+  await git("remote", "set-url", "origin", `git@gitlab.com:${repo}.git`);
+  expect((await store("Elsewhere", "slug.ts:1")).code).toBe("invalid_request");
+});
+
 test("changed files come first without hiding the rest; a fork reads its upstream, and stores there only by name", async () => {
   const { repo, git, write, agent } = await machine({ "src/http.ts": HTTP_FILE, "docs/style.md": "Use tabs.\n" });
   await stack.store(repo, { fact: "Indent with tabs", citations: "docs/style.md:1" });

@@ -12,8 +12,9 @@ export async function similarTo(desk: Desk, stored: MemoryRow): Promise<StoreAns
     (item.row.state === "active" || item.row.state === "suggested") &&
     item.id !== stored.id &&
     !stored.replacesIds.includes(item.id);
+  const paths = stored.placements.flatMap((placement) => placement?.path ?? []);
   const similar = await Promise.all(
-    desk.shelf.index.similarTo(stored, isOther, MAX_SIMILAR).map(async ({ item, relation }) => {
+    desk.shelf.index.similarTo({ ...stored, paths }, isOther, MAX_SIMILAR).map(async ({ item, relation }) => {
       const examined = await desk.examine(item);
       return examined && relation !== "different" ? { ...(await examined.view()), relation } : [];
     }),

@@ -19,7 +19,7 @@ export async function diagnose(
   function record(name: string, { status, detail }: Finding): void {
     // Details repeat what other programs said, and people paste them into bug reports.
     const line = detail.replace(/[\s\p{Cc}]+/gu, " ");
-    const check = { name, status, detail: connection.token ? line.replaceAll(connection.token, "[token]") : line };
+    const check = { name, status, detail: withoutToken(line, connection.token) };
     checks.push(check);
     report(check);
   }
@@ -68,4 +68,9 @@ export async function diagnose(
   await check("mcp", ["switch", "sign-in"], () => checkStdioServer(root, flags));
   await check("hook", ["switch", "recall"], () => checkHooks(root, ready.length > 0 ? ready : ["claude-code"], flags));
   return checks;
+}
+
+/** What is too short to be a token would match ordinary words. */
+function withoutToken(line: string, token = ""): string {
+  return token.length < 12 ? line : line.replaceAll(token, "[token]");
 }
