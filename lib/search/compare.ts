@@ -28,14 +28,18 @@ const unspaced = /^[\u3040-\u9fff]$/;
 
 const profiles = new WeakMap<Statement, Profile>();
 
-function keysOfSentence({ text, globs }: Statement, { mentions, values, negations, rejected }: Sentence): Keys {
-  const named = mentions.map(({ meaning, scope }) => (scope ? `${scope}:${meaning}` : meaning));
+function keysOfSentence({ text, globs }: Statement, sentence: Sentence): Keys {
+  const { mentions, values, negations, rejected, alternative } = sentence;
+  const named = mentions.map(({ meaning, scope }) => {
+    const word = meaning === alternative?.meaning ? alternative.kind : meaning;
+    return scope ? `${scope}:${word}` : word;
+  });
   // The grammar of other languages is not read, so there the order is all that says who does what.
   const words = named.length > MAX_REORDERED || otherScript.test(text) ? named : [...new Set(named)].sort();
   const about = words.length > 0 ? words.join(" ") : text.toLowerCase();
   return {
     topic: `${about}\0${values.length}\0${globs.length > 0 ? [...new Set(globs)].sort().join("\0") : ""}`,
-    claim: `${negations}\0${rejected.join(" ")}\0${values.map(({ amount }) => amount).join(" ")}`,
+    claim: `${negations}\0${rejected.join(" ")}\0${values.map(({ amount }) => amount).join(" ")}\0${alternative?.meaning ?? ""}`,
   };
 }
 
@@ -83,6 +87,10 @@ function relationOnOneTopic(one: Profile, other: Profile): Relation {
   const changed = one.values.filter(({ amount }, index) => amount !== other.values[index]?.amount);
   if (one.values.length > 1 && one.values.some(({ owner }, index) => owner !== other.values[index]?.owner))
     return "related";
+  if (one.alternative?.meaning !== other.alternative?.meaning)
+    return changed.length === 0 && chooses(one) && chooses(other) && !swapsRoles(one, other)
+      ? "contradiction"
+      : "related";
   if (!sameStance) return changed.length === 0 && areOpposed(one, other) ? "contradiction" : "related";
   if (one.lenient !== other.lenient || swapsRoles(one, other)) return "related";
   if (changed.length === 0) return "rewording";
@@ -92,6 +100,10 @@ function relationOnOneTopic(one: Profile, other: Profile): Relation {
   return excludesOthers && (changed.length === 1 || (measured(one.values) && measured(other.values)))
     ? "contradiction"
     : "related";
+}
+
+function chooses({ alternative, negations, lenient }: Profile): boolean {
+  return alternative?.isChosen === true && negations === 0 && !lenient;
 }
 
 function isLimit({ words }: Profile): boolean {

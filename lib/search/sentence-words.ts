@@ -1,3 +1,6 @@
+import { withJapaneseNegationApart } from "./japanese-negation.ts";
+import { withUsualSpelling } from "./spelling.ts";
+
 /** What a word does in a sentence. Only `content` and `number` say what the sentence is about. */
 export type Part =
   | "content"
@@ -24,7 +27,9 @@ export interface Word {
   part: Part;
   /** The same for its inflections and synonyms. */
   meaning: string;
-  ending?: "ed" | "s";
+  ending?: "ed" | "s" | "ing";
+  /** A number that says which one is meant. */
+  isName?: boolean;
   /** As written, if it was in backticks. */
   code?: string;
 }
@@ -60,12 +65,15 @@ const synonyms = `run execute, delete remove, store keep save put place live bel
   start begin, end finish, big large, fast quick, show display, change modify edit alter, write add create,
   call invoke, check verify, throw raise, contain include, prod production, dev development, app application,
   indent indentation, install installation, validate validation, deploy deployment, manual manually,
-  typescript ts, javascript js, postgres postgresql, kubernetes k8s, info information, message msg`;
+  typescript ts, javascript js, postgres postgresql, kubernetes k8s, info information, message msg,
+  lint linter, expire expiry expiration, go golang, async asynchronous, sync synchronous, money monetary,
+  encrypt encryption, authenticate authentication, compile compilation, generate autogenerate, approve approval,
+  typecheck typechecker`;
 
 const irregular = `written write, wrote write, kept keep, built build, sent send, thrown throw, made make, shown show,
   caught catch, held hold, hidden hide, given give, taken take, run run, put put, read read, set set, done do`;
 
-const units = `ms millisecond milliseconds msec, s sec secs second seconds 秒 секунд секунды, mins minute minutes минут,
+const units = `ms millisecond milliseconds msec, s sec secs second seconds 秒 секунд секунды, mins min minute minutes минут,
   h hr hrs hour hours, d day days, week weeks, month months, year years, byte bytes, kb kilobytes, mb megabytes,
   gb gigabytes, % percent, px pixels, times time, char chars character characters`;
 
@@ -110,7 +118,13 @@ const phrases = new Map(
     use: "make use of|rely on|stick to|stick with|opt for",
     to: "in order to",
     manually: "by hand",
-    beside: "next to|alongside",
+    "env variable": "env var|env vars|environment var|environment vars",
+    mock: "mock out",
+    mocked: "mocked out",
+    generated: "auto-generated",
+    typecheck: "type-check|type check|type-checks|type checks|type checker|type-checker|type checking|type-checking",
+    typechecked: "type-checked|type checked",
+    beside: "next to|alongside|adjacent to|side by side with",
     pr: "pull request|pull requests|prs",
     "": `note that|remember that|keep in mind that|keep in mind|as a rule|in general|in this repo|in this repository|in this project|in this codebase|in our codebase|in the codebase|at all`,
   }).flatMap(([meaning, list]) => list.split("|").map((phrase) => [phrase, meaning] as const)),
@@ -134,6 +148,9 @@ const token = new RegExp(
 );
 const wholeNumber = new RegExp(`^v?${NUMBER}$`);
 const plainWord = /^[A-Za-z][a-z]*$|^[A-Z]+s?$/;
+const britishEnding = /(?<=....)is(?=(?:e[ds]?|ing|ation)$)/;
+const namingStyle = /^(?:camelCase|PascalCase|[sS]nake_case|[kK]ebab-case)$/;
+const closedCompound = new RegExp(`^[fF]ilenames?$|${namingStyle.source}`);
 const hyphenated = /^[A-Za-z][a-z]*(?:-[a-z]+)+$/;
 
 /** Endings only: a full stemmer would take "general" for "generate". */
@@ -151,9 +168,11 @@ function uninflected(word: string): string {
 }
 
 export function meaningOf(word: string): string {
-  const stem = uninflected(verbOfParticiple.get(word) ?? word);
+  const stem = uninflected(verbOfParticiple.get(word) ?? word.replace(britishEnding, "iz"));
   return synonymOf.get(stem) ?? stem;
 }
+
+export const meanings = (list: string) => new Set(list.split(/\s+/).map(meaningOf));
 
 function numberOf(written: string): Word {
   const digits = written.replace(/^v|[_,]/g, "");
@@ -174,7 +193,7 @@ function wordOf(written: string, previous: Word | undefined): Word {
     const number = lower === "true" || lower === "false" ? lower : numberWords.get(lower);
     if (number !== undefined) return { part: "number", meaning: `${number}` };
     const isParticiple = lower.endsWith("ed") || verbOfParticiple.has(lower);
-    const ending = isParticiple ? "ed" : lower.endsWith("s") ? "s" : undefined;
+    const ending = isParticiple ? "ed" : lower.endsWith("s") ? "s" : lower.endsWith("ing") ? "ing" : undefined;
     return { part: "content", meaning: meaningOf(lower), ending };
   }
   if (wholeNumber.test(written)) return numberOf(written);
@@ -192,8 +211,7 @@ function quotedWord(code: string): Word {
 }
 
 export function wordsOf(text: string): Word[] {
-  const sentence = text
-    .normalize("NFC")
+  const sentence = withUsualSpelling(withJapaneseNegationApart(text.normalize("NFC").trim()))
     .replaceAll("’", "'")
     .replace(
       phrase,
@@ -203,6 +221,7 @@ export function wordsOf(text: string): Word[] {
   for (const written of sentence.match(token) ?? []) {
     if (written[0] === "`") words.push(...codeWords(written.slice(1, -1)));
     else if (written === "-" && words.at(-1)?.part === "number") continue;
+    else if (closedCompound.test(written)) words.push(...opened(written));
     else if (written.includes("-") && hyphenated.test(written)) words.push(...compound(written));
     else words.push(wordOf(written, words.at(-1)));
   }
@@ -211,12 +230,24 @@ export function wordsOf(text: string): Word[] {
 
 /** `npm test` is the same command without its backticks. */
 function codeWords(span: string): Word[] {
+  if (namingStyle.test(span)) return opened(span);
   return (/^[\w -]+$/.test(span) ? span.trim().split(/ +/) : [span]).map((code) => ({ ...quotedWord(code), code }));
 }
 
 function compound(written: string): Word[] {
   const parts = written.toLowerCase().split("-");
+  const [first, unit] = [wordOf(parts[0] as string, undefined), unitOf.get(parts[1] as string)];
+  // "A five-second timeout", but not "a one-time password".
+  if (first.part === "number" && unit && unit !== "times" && parts.length === 2)
+    return [first, { part: "unit", meaning: unit }];
   return parts.map((part) => (numberWords.has(part) ? wordOf(part, undefined) : quotedWord(part)));
+}
+
+/** So that "filenames" meets "name files", and "camelCase" "camel case". */
+function opened(written: string): Word[] {
+  return [written.slice(0, written.search(/[_-]?(?:case|name)/i)), /case$/i.test(written) ? "case" : "name"].map(
+    (part) => wordOf(part.toLowerCase(), undefined),
+  );
 }
 
 const keywords = new Set(["any", "all", "this", "a", "each", "as", "for", "with", "require", "set", "go", "on"]);

@@ -1,4 +1,7 @@
-import { meaningOf, type Word, wordsOf } from "./sentence-words.ts";
+import { type Alternative, alternativeIn } from "./alternatives.ts";
+import { isDeadlineAt, withoutLightWords } from "./light-words.ts";
+import { isLabel, withNamesMarked } from "./naming-numbers.ts";
+import { type Word, wordsOf } from "./sentence-words.ts";
 
 /** A word that says what a sentence is about, and where it stands. */
 export interface Mention {
@@ -26,16 +29,9 @@ export interface Sentence {
   rejected: string[];
   /** It allows or excuses, where others demand or forbid. */
   lenient: boolean;
+  alternative?: Alternative;
 }
 
-const meanings = (list: string) => new Set(list.split(/\s+/).map(meaningOf));
-const labelNouns = meanings(`number rule fact shard step item case issue ticket pr tenant phase stage tier
-  section chapter rfc adr partition region zone team customer id`);
-const beforeAmounts = meanings(`keep allow retry wait return run start limit indent target support pin expect send
-  leave reserve allocate spawn max min only exactly default equal`);
-/** Settings, and things that have versions. */
-const valueNouns = meanings(`port version size length depth width count timeout level status code http tls node node.js
-  python java jdk ruby php rust react vue angular typescript postgres mysql redis ubuntu django rails`);
 const millisecondsIn: Record<string, number> = { ms: 1, s: 1e3, mins: 6e4, h: 36e5, d: 864e5, week: 6048e5 };
 const startsAnew = new Set<string | undefined>(["not", "use", "prefer"]);
 const auxiliaries = new Set(["be", "modal", "duty", "leave", "not", "filler"]);
@@ -51,6 +47,7 @@ function clausesOf(words: Word[]): Word[][] {
     const word: Word = isContrast && words[index + 1]?.part !== "number" ? { part: "rather", meaning: "over" } : found;
     const turns = word.part === "and" && startsAnew.has(words[index + 1]?.part);
     if (word.part === "comma" || word.part === "stop" || turns) clauses.push([]);
+    else if (isDeadlineAt(words, index)) clauses.at(-1)?.push({ part: "link", meaning: "in" });
     else if (word.part === "rather" || word.part === "scope") clauses.push([word]);
     else clauses.at(-1)?.push(word);
   }
@@ -89,23 +86,6 @@ function inActiveVoice(clause: Word[]): Word[] {
     ...clause.slice(opening, start),
     ...rest,
   ];
-}
-
-/** Whether the number at this place says which one is meant ("shard 12 uses…", "retry on 429"), and not how much. */
-function isLabel(clause: Word[], index: number, role: string): boolean {
-  const [previous, next] = [clause[index - 1], clause[index + 1]];
-  if (next?.part === "unit") return false;
-  if (!previous) return next?.part === "content" && clause.length > 2;
-  if (previous.part === "link") return previous.meaning === "on" || previous.meaning === "for";
-  if (previous.part !== "content") return false;
-  if (labelNouns.has(previous.meaning) || previous.meaning === "#") return true;
-  if (next?.part === "be" || next?.part === "modal") return clause[index + 2]?.part !== "duty";
-  if (beforeAmounts.has(previous.meaning)) return false;
-  // "The pool holds 10 connections", but "widget 12 needs a review" and "use helper 2".
-  const opensClause = clause.slice(0, index).every(({ part }) => part === "content" || part === "filler");
-  if (valueNouns.has(previous.meaning)) return opensClause && index <= 2 && next?.ending === "s";
-  const followsVerb = opensClause ? index > 1 && previous.ending === "s" : role === "";
-  return !(followsVerb && next?.part === "content");
 }
 
 function amountOf(number: string, unit: Word | undefined): string {
@@ -196,7 +176,9 @@ function rejectedIn(clauses: Clause[]): string[] {
 export function readSentence(text: string): Sentence {
   const sentence: Sentence = { mentions: [], values: [], negations: 0, rejected: [], lenient: false };
   const parts = clausesOf(wordsOf(text));
-  const clauses = parts.map((words) => readClause(inActiveVoice(words), sentence, parts.length === 1));
+  const plain = parts.map((words, index) => withoutLightWords(inActiveVoice(withNamesMarked(words, parts[index - 1]))));
+  const clauses = plain.map((words) => readClause(words, sentence, parts.length === 1));
+  sentence.alternative = alternativeIn(plain);
   for (const { negations } of clauses) sentence.negations += negations;
   if (sentence.negations > 0) sentence.rejected = rejectedIn(clauses);
   if (sentence.values.length > 1) sentence.values.sort((a, b) => Number(a.owner > b.owner) - Number(a.owner < b.owner));

@@ -59,6 +59,17 @@ const contradictions = rows(`
   The pool holds 10 connections | The pool holds 20 connections
   Используйте табы | Не используйте табы
   超时是30秒 | 超时是60秒
+  API timeout: 5 seconds. | API requests time out after 10 seconds.
+  Node 20 is required | Node 22 is required
+  Polling interval is 5 seconds | Polling interval is 9 seconds
+  Use tabs for indentation. | Use spaces for indentation.
+  Indent with tabs | Use spaces for indentation
+  Use single quotes. | Use double quotes.
+  File names use kebab-case | Use snake_case for filenames
+  Use int, not Integer | Use Integer, not int
+  Use LF line endings | Use CRLF line endings
+  セミコロンを使う。 | セミコロンを使わない。
+  ログにIDを出力する | ログにIDを出力しない
 `);
 
 const neighbours = rows(`
@@ -114,6 +125,27 @@ const neighbours = rows(`
   Port 80 is closed on staging | Port 443 is closed on staging
   HTTP 404 means a missing record | HTTP 410 means a missing record
   Tests used Jest snapshots | Tests used Vitest snapshots
+  Retry on HTTP 429. | Retry on HTTP 503.
+  Retry on HTTP 429 and 502 | Retry on HTTP 429 and 503
+  Retry on HTTP 429, 502 | Retry on HTTP 429, 503
+  Retry 429 responses | Retry 503 responses
+  Ignore exit code 1 | Ignore exit code 2
+  Retry on MySQL error 1205 | Retry on MySQL error 1213
+  Upgrading to React 19 breaks the editor. | Upgrading to React 18 breaks the editor.
+  The upgrade to React 19 broke the editor | The upgrade to React 18 broke the editor
+  Builds on Node 20 fail | Builds on Node 22 fail
+  Builds with Node 20 are cached | Builds with Node 22 are cached
+  Setting the pool to 50 exhausts the database | Setting the pool to 80 exhausts the database
+  Never use tabs in names | Never use spaces in names
+  You may use single quotes | You may use double quotes
+  Use the \`camelCase\` helper | Use the \`snake_case\` helper
+  Escape single quotes | Escape double quotes
+  File names with spaces break the build | File names with tabs break the build
+  Files that use tabs fail lint | Files that use spaces fail lint
+  Files indented with tabs fail lint | Files indented with spaces fail lint
+  Some files use tabs | Some files use spaces
+  セミコロンしか使う。 | セミコロンしか使わない。
+  使う変数を消す。 | 使わない変数を消す。
 `);
 
 test("natural rewordings of one rule are all rewordings of each other", () => {
