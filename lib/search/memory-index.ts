@@ -2,7 +2,9 @@ import { bestFirst } from "./best-first.ts";
 import { blend, type Matches } from "./blend.ts";
 import { compareStatements, overlap, type Relation, type Statement } from "./compare.ts";
 import { PathIndex, pathsNamedIn } from "./path-index.ts";
+import { type Headed, haveSeparateSubjects } from "./subjects.ts";
 import { emptyTally } from "./tally.ts";
+import { repositoryPathsOf } from "./task-paths.ts";
 import { TextIndex } from "./text-index.ts";
 import { type Filed, hashedKeysOf, TopicIndex } from "./topic-index.ts";
 import { statementTermsOf, taskTermsOf } from "./weights.ts";
@@ -124,7 +126,11 @@ export class MemoryIndex<Item extends Indexed> {
   }
 
   /** Closest first. */
-  similarTo(statement: Statement, admit: (item: Item) => boolean, limit: number): { item: Item; relation: Relation }[] {
+  similarTo(
+    statement: Statement & Headed,
+    admit: (item: Item) => boolean,
+    limit: number,
+  ): { item: Item; relation: Relation }[] {
     const { topic, claim } = hashedKeysOf(statement);
     const wanted = limit + SPARE_CANDIDATES;
     const candidates = new Set<Item>();
@@ -141,7 +147,7 @@ export class MemoryIndex<Item extends Indexed> {
       if (++read >= wanted) break;
     }
     return [...candidates]
-      .map((item) => ({ item, relation: compareStatements(statement, item), shared: overlap(statement, item) }))
+      .map((item) => ({ item, relation: relationOf(statement, item), shared: overlap(statement, item) }))
       .filter(({ relation }) => relation !== "different")
       .sort(
         (a, b) =>
@@ -164,7 +170,7 @@ export class MemoryIndex<Item extends Indexed> {
     let compared = 0;
     for (const entry of this.#topics.get(topic)) {
       if (entry.claim === claim || entry === own) continue;
-      if (compareStatements(item, entry.item as Item) === "contradiction") found.push(entry.item as Item);
+      if (relationOf(item, entry.item as Item) === "contradiction") found.push(entry.item as Item);
       if (found.length === MAX_CONTRADICTORS || ++compared === MAX_COMPARED) break;
     }
     return found;
@@ -186,11 +192,13 @@ export class MemoryIndex<Item extends Indexed> {
     this.#topics.delete(entry);
   }
 
-  #match(query: string, paths: readonly string[]): Matches {
+  #match(query: string, written: readonly string[]): Matches {
+    const paths = written.flatMap((path) => repositoryPathsOf(path, (known) => this.#paths.knows(known)));
     const [task, tally] = [taskTermsOf(query, paths), emptyTally(this.#bySlot.length)];
     this.#text.score(task, tally);
     this.#paths.score(paths, pathsNamedIn(query), tally.nearness);
-    return blend(tally, this.#usefulness, task.wordsNeeded);
+    const isNamed = task.keywords.some((term) => this.#text.isDistinctive(term));
+    return blend(tally, this.#usefulness, isNamed ? 0 : task.wordsNeeded);
   }
 
   #matchWords(text: string): Matches {
@@ -208,6 +216,11 @@ export class MemoryIndex<Item extends Indexed> {
     }
     return matches;
   }
+}
+
+function relationOf(a: Statement & Headed, b: Statement & Headed): Relation {
+  const relation = compareStatements(a, b);
+  return relation === "contradiction" && haveSeparateSubjects(a, b) ? "related" : relation;
 }
 
 function countAbove(values: readonly number[], slots: Int32Array, least: number): number {

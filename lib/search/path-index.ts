@@ -26,6 +26,7 @@ interface GlobGroup {
 }
 
 const tidy = (path: string) => (path === "." ? "" : path.replace(/^\.?\/|\/$/g, ""));
+const withSlashes = (word: string) => (/\\[\w.-]+\.\w+$/.test(word) ? word.replaceAll("\\", "/") : word);
 const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
@@ -50,7 +51,9 @@ function keysOf(paths: readonly string[]): Set<number> {
 export function pathsNamedIn(query: string): string[] {
   if (!/\/|\.\w/.test(query)) return [];
   const words = query.split(/[\s`'"<>(),;:#!?\u3000-\u9fff\uff00-\uffef]+/).filter((word) => word.length < 300);
-  const named = words.map((word) => word.replace(/\.$/, "")).filter((word) => /\w\/|\w\.[a-z]\w*$|^\.\w/i.test(word));
+  const named = words
+    .map((word) => withSlashes(word.replace(/\.$/, "")))
+    .filter((word) => /\w\/|\w\.[a-z]\w*$|^\.\w/i.test(word));
   return [...new Set(named.filter((word) => !word.startsWith("//")).map(tidy))].slice(0, MAX_NAMED);
 }
 
@@ -87,6 +90,13 @@ export class PathIndex {
       if (slots?.size === 0) groups?.delete(key);
       if (groups?.size === 0) this.#globs.delete(root);
     }
+  }
+
+  /** Whether some fact cites this file or folder, or something in it, or has a glob that starts there. */
+  knows(path: string): boolean {
+    return (
+      this.#globs.has(path) || [Key.cites, Key.under].some((key) => this.#postings.get(hash(path, key)).length > 0)
+    );
   }
 
   /** Writes each fact's nearness to the given paths, and to those that the task names, into its slot. */

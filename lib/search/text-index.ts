@@ -1,11 +1,14 @@
 import { Postings } from "./postings.ts";
 import type { Tally } from "./tally.ts";
+import type { Term } from "./tokens.ts";
 import { type Described, type Evidence, forEachImpact, MAX_IMPACT, type TaskTerms } from "./weights.ts";
 
 /** A posting is one small integer: the slot, and below it the term's impact in that fact. */
 const IMPACT_BITS = 7;
 /** The tally holds whole numbers, so weights are scaled up before they are rounded. */
 const PRECISION = 64;
+/** A word is distinctive if no more facts have it than this many, or this share of them. */
+const FEW = { count: 3, share: 0.25 };
 
 export class TextIndex {
   readonly #postings = new Postings();
@@ -19,6 +22,11 @@ export class TextIndex {
   delete(slot: number, fact: Described): void {
     forEachImpact(fact, (term, impact) => this.#postings.delete(term, (slot << IMPACT_BITS) | impact));
     this.#size--;
+  }
+
+  isDistinctive(term: Term): boolean {
+    const holders = this.#postings.get(term).length;
+    return holders > 0 && holders <= Math.max(FEW.count, FEW.share * this.#size);
   }
 
   /** Adds each fact's BM25 score to the tally. */

@@ -16,6 +16,8 @@ export interface TaskTerms {
   terms: Map<Term, { weight: number; evidence: Evidence }>;
   /** How many words some fact must share with the task for the task to count as being about this repository. */
   wordsNeeded: number;
+  /** The words of a short task, any of which is enough by itself if few facts have it. */
+  keywords: Term[];
 }
 
 export const MAX_IMPACT = 127;
@@ -28,6 +30,10 @@ const ofTerm = { generic: 0.3, synonym: 0.7, field: 0.4 };
 const OPENING_TERMS = 4;
 const NAMES_PER_PATH = 8;
 const MAX_PATH_TEXT = 16_000;
+const MAX_KEYWORDS = 4;
+const quizQuestion =
+  /^(?:(?:what|which|who|where|when)(?:['’]s| is| are| was| were) the (?:\w+ ){1,2}(?:of|in) |who )/i;
+const openingVerb = /^(?:please |(?:can|could) you |how (?:do I|to) )*(\w+) (?:an?|the|my|me|some) /i;
 const diffLines = /^(?:@@ |[+-].*\n[ +-])/m;
 
 function groupsByMember(table: string[][], seed: number): Map<Term, Term[]> {
@@ -97,14 +103,23 @@ export function taskTermsOf(query: string, paths: readonly string[]): TaskTerms 
 
   // "Invoice rounding" asks for either word, where "what is the capital of France" is a question about both.
   const isKeywords = words.size < 2 || (words.size === 2 && query.trim().split(/\s+/).length === 2);
-  return { terms: weighted(counts, words), wordsNeeded: isWork || isKeywords ? 0 : 2 };
+  const wordsNeeded = isWork || isKeywords ? 0 : 2;
+  const keywords = wordsNeeded > 0 && words.size <= MAX_KEYWORDS ? keywordsOf(query.trim(), words) : [];
+  return { terms: weighted(counts, words), wordsNeeded, keywords };
+}
+
+/** "Bake a cake" is about cake, and not about what is baked into an image. */
+function keywordsOf(query: string, words: Set<Term>): Term[] {
+  if (quizQuestion.test(query)) return [];
+  const verb = openingVerb.exec(query)?.[1];
+  return [...words].filter((term) => verb === undefined || term !== termOf(verb));
 }
 
 /** A statement's own words and their synonyms, without the fields that they belong to. */
 export function statementTermsOf(text: string): TaskTerms {
   const { terms } = taskTermsOf(text, []);
   for (const [term, { evidence }] of terms) if (evidence === "none") terms.delete(term);
-  return { terms, wordsNeeded: 0 };
+  return { terms, wordsNeeded: 0, keywords: [] };
 }
 
 function weighted(counts: Map<Term, number>, words: Set<Term>): TaskTerms["terms"] {

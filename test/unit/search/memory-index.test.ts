@@ -102,6 +102,56 @@ test("similar statements come closest first, and contradictors are found among l
   expect(index.contradictorsOf(few[0])).toHaveLength(40);
 });
 
+test.each([
+  ["related", "Backend", "Frontend"],
+  ["related", "Back end", "Front end"],
+  ["related", "前端", "后端"],
+  ["related", "C", "R"],
+  ["contradiction", "C", "c"],
+  ["contradiction", "Formatting", "Code format"],
+  ["contradiction", "Backend", "general"],
+  ["contradiction", "Backend", "editor"],
+])("other values are %s under the subjects %s and %s", (relation, one, other) => {
+  const four = fact("four", "Use 4 spaces", { subject: one });
+  const two = fact("two", "Use 2 spaces", { subject: other, paths: ["README.md", "src/editor/index.ts"] });
+  const index = indexOf([four, two]);
+  expect(index.similarTo(two, ({ id }) => id === "four", 5)).toEqual([{ item: four, relation }]);
+  expect(index.contradictorsOf(four)).toEqual(relation === "related" ? [] : [two]);
+  expect(index.similarTo({ text: two.text, globs: [] }, ({ id }) => id === "four", 5)[0].relation).toBe(
+    "contradiction",
+  );
+});
+
+test("a short task finds the fact that shares one distinctive word with it", () => {
+  const index = indexOf([...few, ...filler(15), fact("cents", "Amounts are integer cents.")]);
+  const tasks = ["Refund amounts are off by one", "refund amount rounding", "Why is the refund amount wrong?"];
+  for (const query of [...tasks, "round a refund amount"]) expect(ids(index, { query })).toEqual(["cents"]);
+  for (const query of ["how do I bake a chocolate cake", "What's the capital of Peru?", "please fix this"])
+    expect(ids(index, { query })).toEqual([]);
+});
+
+test.each([
+  "src\\pay\\money.ts",
+  ".\\src\\pay\\money.ts",
+  "./src/pay/money.ts",
+  "src/tax/../pay//money.ts",
+  "/src/pay/money.ts",
+  "/home/a/shop/src/pay/money.ts",
+  "/home/a/src/shop/src/pay/money.ts",
+  "C:\\Users\\a\\shop\\src\\pay\\money.ts",
+])("the path %s ranks as the repository's own spelling does", (path) => {
+  const index = indexOf([
+    fact("word", "Refunds, refunds and refunds"),
+    fact("file", "Amounts are in cents", { paths: ["src/pay/money.ts"] }),
+    fact("glob", "No default exports", { globs: ["src/pay/*.ts"] }),
+    fact("namesake", "Sort the keys", { paths: ["money.ts"] }),
+    fact("checkout", "The shop has a home page"),
+  ]);
+  const expected = ids(index, { query: "refund", paths: ["src/pay/money.ts"] });
+  expect(expected.slice(0, 3)).toEqual(["file", "glob", "word"]);
+  expect(ids(index, { query: "refund", paths: [path] })).toEqual(expected);
+});
+
 test("an index that was changed step by step answers as one built afresh, in another order", () => {
   const words = fc
     .array(fc.constantFrom(..."never cache timeout worker 3 5 db database logError 超时".split(" ")), { maxLength: 4 })
