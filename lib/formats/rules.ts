@@ -1,12 +1,13 @@
 import type { Work } from "../base/work.ts";
 import { readFrontMatter } from "./front-matter.ts";
-import { type Block, blocksOf } from "./markdown-blocks.ts";
+import { type Block, BOLD_LEVEL, blocksOf } from "./markdown-blocks.ts";
+import { isBareProhibition } from "./prohibitions.ts";
 import { addEntry, asSubject, type Draft, type Entry, entryAt, type ReadFile, requestOf } from "./record.ts";
+import { type Heading, isLeadIn, type Parent, withSense } from "./rule-sense.ts";
 
-interface Rule {
+interface Rule extends Parent {
   line: number;
   indent: number;
-  text: string;
   subject?: string;
   scope: Draft["scope"];
   paths: string[];
@@ -23,6 +24,10 @@ export function* readRules(text: string): Work<ReadFile> {
   /** The rules that a deeper bullet would belong to, outermost first. */
   let open: Rule[] = [];
   let latest: Rule | undefined;
+  let headings: Heading[] = [];
+  /** An export's headings are subjects, which say nothing of its statements. It ends at the next title. */
+  let exportPart: "title" | "body" | undefined;
+  let previous: Block | undefined;
 
   function finishLatest(): void {
     const rule = latest;
@@ -35,23 +40,26 @@ export function* readRules(text: string): Work<ReadFile> {
 
   function takeRule({ kind, line, indent, text: written }: Block): void {
     const depth = kind === "bullet" ? indent : -1;
+    // A lone "Do not:" may introduce a paragraph too.
+    const introduction = latest && !latest.isBullet && isBareProhibition(latest.text) ? latest : undefined;
     open = open.filter((rule) => rule.indent < depth).slice(-8);
-    const parent = open.at(-1);
+    const parent = open.at(-1) ?? introduction;
     const [, field, list = ""] = /^(Applies to|Cites): (`.*)$/.exec(written) ?? [];
     if (parent && field) {
       parent[field === "Cites" ? "citations" : "paths"] = codeSpansOf(list);
       return;
     }
     // "Never:" above "- use eval" must not leave "use eval" as a rule.
-    const lead = parent && /:[*_]{0,2}$/.test(parent.text) ? parent : undefined;
-    if (lead) lead.isLeadIn = true;
+    if (parent && isLeadIn(parent)) parent.isLeadIn = true;
     finishLatest();
     const own = written.replace(/^\[[ xX]\] /, "").replace(/^(\d*)\\(?=[^\w\s])/, "$1");
     if (!/[\p{L}\p{N}]/u.test(own)) return;
     latest = {
       line,
       indent: depth,
-      text: lead ? `${lead.text} ${own}` : own,
+      isBullet: kind === "bullet",
+      own,
+      text: withSense(own, parent, headings),
       subject,
       scope,
       paths: globs,
@@ -60,16 +68,37 @@ export function* readRules(text: string): Work<ReadFile> {
     open.push(latest);
   }
 
+  function takeHeading({ text: words, level = 1 }: Block): void {
+    finishLatest();
+    [subject, open] = [asSubject(level === BOLD_LEVEL ? words.replace(/:$/, "") : words), []];
+    if (exportPart) exportPart = level === 1 && exportPart === "body" ? undefined : "body";
+    const isSubject = exportPart && level <= 2;
+    headings = isSubject ? [] : [...headings.filter((above) => above.level < level), { level, text: words }];
+  }
+
+  function takeCode({ text: code }: Block): void {
+    // The code below "**Test with:**" completes its sentence.
+    if (previous?.level === BOLD_LEVEL && previous.text.endsWith(":")) {
+      headings.pop();
+      takeRule({ ...previous, kind: "paragraph" });
+    }
+    if (latest?.text.endsWith(":")) latest.text += `\n${code}`;
+  }
+
   for (const block of blocksOf(text, length)) {
     if (block?.kind === "bullet" || block?.kind === "paragraph") takeRule(block);
-    else if (block?.kind === "code") {
-      if (latest?.text.endsWith(":")) latest.text += `\n${block.text}`;
-    } else if (block?.kind === "comment") scope = scopeOf(block.text) ?? scope;
-    else if (block?.kind === "heading") [subject, open] = [asSubject(block.text), []];
+    else if (block?.kind === "code") takeCode(block);
+    else if (block?.kind === "heading") takeHeading(block);
+    else if (block && scopeOf(block.text)) [scope, exportPart, headings] = [scopeOf(block.text), "title", []];
+    previous = block ?? previous;
     yield;
   }
   finishLatest();
   return { format: "rules", entries };
+}
+
+export function isOwnExport(text: string): boolean {
+  return scopeOf(text.trimStart()) !== undefined;
 }
 
 /** An export says whose it is, so that preferences never come back as a repository's facts. */
