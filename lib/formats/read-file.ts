@@ -2,8 +2,9 @@ import { inSlices } from "../base/work.ts";
 import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
 import { decodeFile } from "./decode.ts";
 import { readJson } from "./json-formats.ts";
-import { malformed, type ReadFile } from "./record.ts";
-import { readRules } from "./rules.ts";
+import { refuseOtherFormats } from "./other-formats.ts";
+import type { ReadFile } from "./record.ts";
+import { isOwnExport, readRules } from "./rules.ts";
 import { findHeader, readTable } from "./table.ts";
 
 const SAMPLE_CHARACTERS = 64 * 1024;
@@ -13,14 +14,17 @@ const SAMPLE_LINES = 30;
 export async function readImportFile(bytes: Buffer): Promise<ReadFile> {
   if (bytes.length > limits.importBytes) throw tooLarge("The file", formatBytes(limits.importBytes), "Split it.");
   const text = withoutFence(await inSlices(decodeFile(bytes)));
-  const firstLines = text.slice(0, SAMPLE_CHARACTERS).split("\n", SAMPLE_LINES);
+  const sample = text.slice(0, SAMPLE_CHARACTERS);
+  // Its subjects and statements may look like any other format.
+  if (isOwnExport(sample)) return inSlices(readRules(text));
+  const firstLines = sample.split("\n", SAMPLE_LINES);
   const offsetOf = (index: number) => firstLines.slice(0, index).reduce((sum, line) => sum + line.length + 1, 0);
 
   const jsonStart = findJson(firstLines);
   if (jsonStart !== undefined) return inSlices(readJson(text, offsetOf(jsonStart)));
   const header = findHeader(firstLines);
   if (header) return readTable(text.slice(offsetOf(header.index)), header);
-  refuseOtherFormats(firstLines);
+  refuseOtherFormats(sample);
   return inSlices(readRules(text));
 }
 
@@ -40,20 +44,4 @@ function findJson(lines: string[]): number | undefined {
   if (above.length > 2 || above.some((line) => /^\s*(?:```|~~~|[-*+] |---)/.test(line))) return undefined;
   // A damaged first record is no title, and must be reported.
   return above.some((line) => /"\s*:/.test(line)) ? 0 : first;
-}
-
-/** Any text passes for a rule file, so what is plainly something else must not get that far. */
-function refuseOtherFormats(lines: string[]): void {
-  const start = lines.findIndex((line) => line.trim() !== "");
-  if (/^\s*<(?:\?xml|!doctype|html)/i.test(lines[start] ?? "")) {
-    throw malformed("The file is HTML or XML. Import JSON, CSV or Markdown.");
-  }
-  const isRow = (line: string) =>
-    !/^\s*(?:[-*+#>|]|\d+[.)] )/.test(line) && /\S(?:[,;]\S|\t).*?(?:[,;]\S|\t)/.test(line.slice(0, 2000));
-  const filled = lines.filter((line) => line.trim() !== "");
-  const isMarkdown = filled.some((line) => /^(?:#+ |---|```|[-*] )/.test(line));
-  if (!isMarkdown && filled.filter(isRow).length > filled.length / 2) {
-    const line = lines.findIndex(isRow) + 1;
-    throw malformed(`Line ${line} starts a table that has no Learning column. Add the header row, or correct it.`);
-  }
 }

@@ -4,6 +4,7 @@ import { inTurn } from "../base/work.ts";
 import { tooLarge } from "../domain/limits.ts";
 import { type Column, columnOf, type Learning, learningOf } from "./coderabbit.ts";
 import { addEntry, type Entry, entryAt, flawAt, malformed, type ReadFile } from "./record.ts";
+import { findMergedRows } from "./stray-quotes.ts";
 
 const CHUNK_CHARACTERS = 16 * 1024;
 const MAX_ROW_BYTES = 1024 * 1024;
@@ -41,11 +42,14 @@ export async function readTable(text: string, { index, delimiter }: Header): Pro
   let linesTaken = index;
   const nextLine = (): number => linesTaken + parser.info.empty_lines + 1;
 
-  function takeRow(row: string[]): null {
+  function takeRow({ record: row, raw }: { record: string[]; raw: string }): null {
     const [start, cells] = [nextLine(), row.map(plainCell)];
     linesTaken += row.join("").split("\n").length;
     if (start > MAX_LINES) throw tooLarge("The table", "1,100,000 lines", "Remove its empty rows, or split it.");
-    if (!header) {
+    const merged = findMergedRows(raw, start, delimiter, (header ?? cells).length);
+    if (merged && !header) throw malformed(`Line ${merged.line}: ${merged.detail}`);
+    if (merged) addEntry(entries, merged);
+    else if (!header) {
       header = cells;
       columns = columnsOf(header, start);
     } else if (holdsLearning(cells, header)) {
@@ -66,7 +70,9 @@ export async function readTable(text: string, { index, delimiter }: Header): Pro
     relax_quotes: true,
     ltrim: delimiter !== "\t",
     max_record_size: MAX_ROW_BYTES,
-    on_record: takeRow,
+    raw: true,
+    // The types do not know that `raw` wraps the record.
+    on_record: (record) => takeRow(record as unknown as Parameters<typeof takeRow>[0]),
   });
   const failure = finished(parser.resume()).catch((error: unknown) => error);
   for (let from = 0; from < text.length && !parser.errored; ) {
