@@ -10,7 +10,7 @@ const allowed = {
   domain: ["base"],
   citations: ["base", "domain"],
   search: ["base", "domain", "citations"],
-  formats: ["base", "domain", "citations"],
+  formats: pure,
   mcp: pure,
   db: pure,
   git: pure,

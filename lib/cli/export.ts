@@ -27,11 +27,18 @@ export async function exportMemories({ repo, me, format }: ExportOptions): Promi
   const [path, kind] = me ? ["/user", "preferences"] : [`/repos/${repository}`, "facts"];
   const { id } = await whenReady(api, await api.call<ExportView>("POST", `${path}/exports`, { kind }));
   const response = await api.open("GET", `/exports/${id}/download`);
-  const output = format === "markdown" ? markdownOf(valuesOf<ExportedMemory>(response)) : ended(linesOf(response));
+  const sayLeftOut = (count: number) => console.error(leftOutNotice(count, me));
+  const output =
+    format === "markdown" ? markdownOf(valuesOf<ExportedMemory>(response), sayLeftOut) : ended(linesOf(response));
   await pipeline(output, process.stdout, { end: false }).catch((error) => {
     // `ibid export | head` is no failure.
     if (errorCodeOf(error) !== "EPIPE") throw error;
   });
+}
+
+function leftOutNotice(count: number, me?: boolean): string {
+  const what = count === 1 ? "1 memory that rewords or contradicts" : `${count} memories that reword or contradict`;
+  return `Left out ${what} another. Settle ${count === 1 ? "it" : "them"} ${me ? "in your personal settings" : "on the repository's page"}.`;
 }
 
 async function whenReady(api: Api, requested: ExportView): Promise<ExportView> {

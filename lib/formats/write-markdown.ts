@@ -1,5 +1,6 @@
-import { type CitationStatus, formatPlace } from "../domain/citation.ts";
+import { type CitationStatus, formatPlace, type Verdict } from "../domain/citation.ts";
 import type { MemoryState } from "../domain/memory.ts";
+import { type Candidate, onePerStatement } from "./one-per-statement.ts";
 
 /** The parts of an export's line that an instructions file needs. */
 export interface ExportedMemory {
@@ -10,6 +11,8 @@ export interface ExportedMemory {
   ibid: {
     state: MemoryState;
     withheld: boolean;
+    verification: Verdict;
+    createdAt: string;
     paths: string[];
     author: string | null;
     citationStatuses: (CitationStatus | null)[];
@@ -17,15 +20,31 @@ export interface ExportedMemory {
 }
 
 /** What recall would give, by subject. It is sorted, so that exporting again changes only what has changed. */
-export async function* markdownOf(memories: AsyncIterable<ExportedMemory>): AsyncGenerator<string> {
-  const bulletsBySubject = new Map<string, string[]>();
+export async function* markdownOf(
+  memories: AsyncIterable<ExportedMemory>,
+  onLeftOut?: (count: number) => void,
+): AsyncGenerator<string> {
+  const candidates: (Candidate & { bullet: string })[] = [];
   let title: string | undefined;
   for await (const memory of memories) {
-    if (memory.ibid.state !== "active" || memory.ibid.withheld) continue;
+    const { state, withheld, paths, verification, createdAt } = memory.ibid;
+    if (state !== "active" || withheld) continue;
     title ??= titleOf(memory);
-    const subject = oneLine(memory.subject);
+    candidates.push({
+      text: memory.fact,
+      globs: paths,
+      subject: oneLine(memory.subject),
+      verified: verification === "verified",
+      createdAt: Date.parse(createdAt),
+      bullet: bulletOf(memory),
+    });
+  }
+  const kept = onePerStatement(candidates);
+  if (kept.length < candidates.length) onLeftOut?.(candidates.length - kept.length);
+  const bulletsBySubject = new Map<string, string[]>();
+  for (const { subject, bullet } of kept) {
     const bullets = bulletsBySubject.get(subject) ?? [];
-    bullets.push(bulletOf(memory));
+    bullets.push(bullet);
     bulletsBySubject.set(subject, bullets);
   }
   if (title) yield title;

@@ -168,3 +168,13 @@ test("the commands import a file, and export Markdown that imports as the same s
     stdout: "0 created, 0 reinforced, 1 skipped, 0 failed.\n",
   });
 });
+
+test("exported Markdown has one side of a contradiction, and the command says so", async () => {
+  const repo = await stack.repository();
+  for (const fact of ["Use semicolons.", "Do not use semicolons."])
+    await importing([quoted(fact)], `repository=${repo}`);
+  const variables = { IBID_URL: stack.url, IBID_TOKEN: await tokenOf({}) };
+  const { stdout, stderr } = await startIbid(["export", "--format", "markdown", "--repo", repo], variables).ended;
+  expect(stdout.match(/^- .*/gm)).toEqual(["- Do not use semicolons."]);
+  expect(stderr).toMatch(/Left out 1 memory .* the repository's page/);
+});
