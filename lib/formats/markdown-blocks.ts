@@ -21,7 +21,7 @@ const holdsNoRule = /^(?:([-*_])(?:\s*\1){2,}$|\||<\/?\w[^>]*>$|\[?!\[.*\)$|\[[^
 
 /** Yields once for every line, with null until a block is complete, so that the caller can pause in a long one. */
 export function* blocksOf(text: string, from: number): Generator<Block | null> {
-  let block: Block | null = null;
+  let block = null as Block | null;
   /** What ends the code or the comment that is open. */
   let closer = "";
   for (let [at, line] = [from, text.slice(0, from).split("\n").length]; at < text.length; line++) {
