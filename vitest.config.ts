@@ -2,31 +2,28 @@ import { defineConfig } from "vitest/config";
 import { findPostgres } from "./test/support/programs.mjs";
 
 const timeouts = { testTimeout: 90_000, hookTimeout: 90_000 };
-const integration = { include: ["test/integration/**/*.test.ts"], ...timeouts };
-const hasPostgres = Boolean(findPostgres());
+const files = (...names) => names.map((name) => `test/integration/${name}.test.ts`);
+const embedded = { globalSetup: "test/support/embedded-template.ts", ...timeouts };
+const postgres = findPostgres() && { globalSetup: "test/support/start-postgres.ts", ...timeouts };
 
-/** Slow, and about what lies above the database or on the client, so one database will do. */
-const onceIsEnough = ["permissions", "client", "setup", "openapi", "copilot"].map((name) => `**/${name}.test.ts`);
+/** A start-up hook gives up after two seconds, so these get the machine to themselves. */
+const client = files("client", "setup");
+/** Slow, and about what lies above the database, so one database will do. */
+const onceIsEnough = files("permissions", "openapi", "copilot", "mcp", "check", "hard-cases");
+
+const projects = [
+  { name: "unit", include: ["test/unit/**/*.test.ts"], ...timeouts },
+  // The embedded database has one connection, which hides races, so the same tests run on both.
+  { name: "embedded", ...embedded, include: files("*"), exclude: [...client, ...(postgres ? onceIsEnough : [])] },
+  postgres && { name: "postgres", ...postgres, include: files("*"), exclude: client },
+  { name: "client", ...(postgres || embedded), include: client, maxWorkers: 1, sequence: { groupOrder: 1 } },
+];
 
 export default defineConfig({
   test: {
     globalSetup: "test/support/build-server.ts",
     // One more than the cores of a small machine, since the tests often wait for a job or for git.
     maxWorkers: 3,
-    projects: [
-      { test: { name: "unit", include: ["test/unit/**/*.test.ts"], ...timeouts } },
-      // The embedded database has one connection, which hides races, so the same tests run on both.
-      {
-        test: {
-          name: "embedded",
-          globalSetup: "test/support/embedded-template.ts",
-          exclude: hasPostgres ? onceIsEnough : [],
-          ...integration,
-        },
-      },
-      ...(hasPostgres
-        ? [{ test: { name: "postgres", globalSetup: "test/support/start-postgres.ts", ...integration } }]
-        : []),
-    ],
+    projects: projects.filter(Boolean).map((test) => ({ test })),
   },
 });
