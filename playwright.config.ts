@@ -3,7 +3,7 @@ import { findChromium } from "./test/support/programs.mjs";
 
 export default defineConfig({
   testDir: "test/e2e",
-  workers: 1,
+  workers: 2,
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -8,13 +8,13 @@ const postgres = findPostgres() && { globalSetup: "test/support/start-postgres.t
 
 /** A start-up hook gives up after two seconds, so these get the machine to themselves. */
 const client = files("client", "setup");
-/** Slow, and about what lies above the database, so one database will do. */
-const onceIsEnough = files("permissions", "openapi", "copilot", "mcp", "check", "hard-cases");
+/** The embedded database has one connection, which hides races. These run on both, and with BOTH_DATABASES=1 all do. */
+const onBoth =
+  process.env.BOTH_DATABASES || !postgres ? files("*") : files("main-job", "facts", "recall", "webhooks", "processes");
 
 const projects = [
-  { name: "unit", include: ["test/unit/**/*.test.ts"], ...timeouts },
-  // The embedded database has one connection, which hides races, so the same tests run on both.
-  { name: "embedded", ...embedded, include: files("*"), exclude: [...client, ...(postgres ? onceIsEnough : [])] },
+  { name: "unit", include: ["test/unit/**/*.test.ts"], isolate: false, ...timeouts },
+  { name: "embedded", ...embedded, include: onBoth, exclude: client },
   postgres && { name: "postgres", ...postgres, include: files("*"), exclude: client },
   { name: "client", ...(postgres || embedded), include: client, maxWorkers: 1, sequence: { groupOrder: 1 } },
 ];

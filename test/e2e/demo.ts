@@ -19,7 +19,7 @@ function localRepository(path) {
   return path;
 }
 
-/** One `ibid demo`, with its story and a local repository, for all the browser tests. */
+/** One `ibid demo`, with its story and a local repository, for all the browser tests of a worker. */
 export const test = base.extend({
   demo: [
     async ({ browserName: _ }, use) => {
@@ -83,7 +83,11 @@ export async function signIn(page, login, url) {
 
 export async function expectAccessible(page) {
   await expect(page).toHaveTitle(/Ibid/);
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  // The pages have no frames, which is all that the default, slower mode is for.
+  const { violations } = await new AxeBuilder({ page })
+    .options({ resultTypes: ["violations"] })
+    .setLegacyMode()
+    .analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth)).toBeLessThanOrEqual(0);

@@ -98,7 +98,7 @@ test("stored text and cited code are shown as text", async ({ demo, page }) => {
   ]);
   await signIn(page, "writer", url);
   await page.getByRole("link", { name: markup }).click();
-  await expect(page.getByText(markup)).toHaveCount(4);
+  await expect(page.getByRole("main").getByText(markup)).toHaveCount(4);
   await expect(page.locator("main img, a[href^=javascript]")).toHaveCount(0);
 });
 

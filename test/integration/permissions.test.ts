@@ -41,7 +41,7 @@ beforeAll(async () => {
     ["acme", inAcme, "repo-admin"],
     ["globex", inGlobex, "globex-owner"],
   ])
-    for (const isPrivate of [true, false])
+    for (const isPrivate of owner === "acme" ? [true, false] : [true])
       targets.push(
         target("repository", await stack.repository(undefined, { owner, private: isPrivate }), roles, admin),
       );

@@ -29,8 +29,8 @@ test("the demo ignores DATABASE_URL, prints one line, and loses nothing over a k
   };
   const first = start();
   const before = JSON.parse(await first.ready());
-  const { githubToken, ibidToken } = before.users["org-owner"];
-  await createUserClient({ ...before.github, login: "org-owner", token: githubToken }).createRepository("acme", "shop");
+  const { githubToken, ibidToken } = before.users.writer;
+  await createUserClient({ ...before.github, login: "writer", token: githubToken }).createRepository("acme", "shop");
   await apiClient(before.url, ibidToken).post("/repos/acme/shop/facts", {
     fact: "Use tabs",
     citations: "agreed in a meeting",
