@@ -13,7 +13,7 @@ const onBoth =
   process.env.BOTH_DATABASES || !postgres ? files("*") : files("main-job", "facts", "recall", "webhooks", "processes");
 
 const projects = [
-  { name: "unit", include: ["test/unit/**/*.test.ts"], isolate: false, ...timeouts },
+  { name: "unit", include: ["test/unit/**/*.test.ts"], ...timeouts },
   { name: "embedded", ...embedded, include: onBoth, exclude: client },
   postgres && { name: "postgres", ...postgres, include: files("*"), exclude: client },
   { name: "client", ...(postgres || embedded), include: client, maxWorkers: 1, sequence: { groupOrder: 1 } },
@@ -24,6 +24,7 @@ export default defineConfig({
     globalSetup: "test/support/build-server.ts",
     // One more than the cores of a small machine, since the tests often wait for a job or for git.
     maxWorkers: 3,
-    projects: projects.filter(Boolean).map((test) => ({ test })),
+    // Files share a worker: loading and warming up the server's code anew would take much of each one's time.
+    projects: projects.filter(Boolean).map((test) => ({ test: { ...test, isolate: false } })),
   },
 });

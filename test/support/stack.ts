@@ -21,7 +21,7 @@ export const HTTP_FILE =
   'import { get } from "./net.ts";\n\nexport const API_TIMEOUT = 5;\n\nexport const fetchOrder = (id) => get(id);\n';
 export const TIMEOUT_FACT = { fact: "The API timeout is 5 seconds", citations: "src/http.ts:3" };
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
+export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
 
 /** A real server in this process, on a real database and a sandbox, for the tests of one file. */
 export function useStack({ variables = {}, retry = undefined, pages = false } = {}) {
