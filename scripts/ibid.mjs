@@ -5,5 +5,5 @@ await buildAll();
 if (process.argv.length > 2) {
   // npm moves to the package's folder, but relative paths mean the folder that the user is in.
   process.chdir(process.env.INIT_CWD ?? process.cwd());
-  await import("../dist/ibid.js");
+  await import("../dist/ibid.cjs");
 }

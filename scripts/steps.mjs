@@ -5,6 +5,8 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -65,6 +67,33 @@ export function install() {
   });
 }
 
+/** The hook is one function in one file, with V8's bytecode for all of it beside it, as lib/cli/bin.ts expects. */
+async function buildBin(build) {
+  const mainStaysApart = {
+    name: "main stays apart",
+    setup: (plugin) => plugin.onResolve({ filter: /main\.ts$/ }, () => ({ path: "./main.js", external: true })),
+  };
+  const common = { ...bundling, format: "cjs" };
+  await build({ ...common, entryPoints: ["lib/cli/bin.ts"], outfile: "dist/ibid.cjs", plugins: [mainStaysApart] });
+
+  const outfile = join(root, "dist", "context.cjs");
+  await build({
+    ...common,
+    entryPoints: ["lib/cli/context.ts"],
+    outfile,
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "ownUrl" },
+    banner: {
+      js: '(require, file) => { "use strict"; const module = {}, ownUrl = require("node:url").pathToFileURL(file).href;',
+    },
+    footer: { js: "return module.exports; }" },
+  });
+  setFlagsFromString("--no-lazy");
+  const script = new Script(readFileSync(outfile, "utf8"), { filename: outfile });
+  setFlagsFromString("--lazy");
+  writeFileSync(`${outfile}.${process.version}-${process.platform}-${process.arch}`, script.createCachedData());
+}
+
 export async function buildServer() {
   await install();
   await step(
@@ -79,22 +108,14 @@ export async function buildServer() {
     await build({
       ...bundling,
       entryPoints: {
-        ibid: "lib/cli/main.ts",
+        main: "lib/cli/main.ts",
         "pglite-worker": "lib/db/pglite-worker.ts",
         "launcher-process": "lib/base/launcher-process.ts",
       },
       outdir: "dist",
       splitting: true,
     });
-    // An agent waits for its start-up hook, and Node loads one CommonJS file much faster than twenty modules.
-    await build({
-      ...bundling,
-      entryPoints: ["lib/cli/context.ts"],
-      outfile: "dist/context.cjs",
-      format: "cjs",
-      define: { "import.meta.url": "ownUrl" },
-      banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
-    });
+    await buildBin(build);
   });
 }
 

@@ -28,6 +28,8 @@ export async function context(args: string[]): Promise<void> {
   async function answer(): Promise<string> {
     // The hook's folder is nearly always this one, so git need not wait for the input.
     const here = findPlace(process.cwd());
+    // It loads while git runs.
+    void import("node:http");
     input = await readHookInput();
     const off = whyMemoryIsOff({ enableMemory });
     if (off && explain) return `Nothing would be sent. ${off}`;

@@ -39,19 +39,20 @@ async function recallFrom(api: Api, place: Place, request: RecallArguments, repo
   if (!workspace) return api.call("POST", route, body);
 
   const listing = changedFiles(workspace.root);
-  const [general, nearby, changed, { verifyInTree }] = await Promise.all([
+  const { limit = 20, maxChars = 8000 } = request;
+  const answer = Promise.all([
     api.call<Candidates>("POST", route, body),
     listing.then((files) => {
       const second = nearbyRequest(request, repository, files);
       // It only reorders, so a recall can do without it.
       return second && api.call<Candidates>("POST", second.route, second.body).catch(() => null);
     }),
-    listing,
-    loadEngine(),
-  ]);
-  const { limit = 20, maxChars = 8000 } = request;
-  const answer = nearby ? withNearbyFirst(general, nearby, Math.ceil(limit / 2)) : general;
-  return verifyInTree(workspace, changed, answer, { limit, maxChars, targeted: isTargeted(request) });
+  ]).then(([general, nearby]) => (nearby ? withNearbyFirst(general, nearby, Math.ceil(limit / 2)) : general));
+  const verified = Promise.all([listing, loadEngine()]).then(([changed, { verifyInTree }]) =>
+    verifyInTree(workspace, changed, answer, { limit, maxChars, targeted: isTargeted(request) }),
+  );
+  // A refusal may come before git has listed the changes.
+  return (await Promise.all([verified, answer]))[0];
 }
 
 /** It loads while git and the server work. Loading blocks, so the request first gets two turns to connect and leave. */

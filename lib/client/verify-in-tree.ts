@@ -7,12 +7,14 @@ import type { Workspace } from "./workspace.ts";
 export async function verifyInTree(
   workspace: Workspace,
   changed: ChangedFiles | null,
-  answer: Candidates,
+  coming: Promise<Candidates>,
   request: Parameters<typeof recallFromCandidates>[2],
 ): Promise<Recollection> {
   const reader = new WorkingTree(workspace, changed);
-  reader.learnLandings(answer.facts);
   try {
+    // Git starts while the server works.
+    const [answer] = await Promise.all([coming, reader.open()]);
+    reader.learnLandings(answer.facts);
     return await recallFromCandidates({ reader, commit: ON_DISK, label: workspace.head }, answer, request);
   } finally {
     reader.close();

@@ -41,6 +41,11 @@ export class WorkingTree implements CodeReader {
     this.#git = new GitReader(workspace.gitDir, objects);
   }
 
+  /** Optional, and it never fails: what git cannot read shows in the verdicts. */
+  async open(): Promise<void> {
+    await this.#git.open().catch(() => undefined);
+  }
+
   close(): void {
     this.#git.close();
   }

@@ -24,7 +24,7 @@ export function readCases(folder, file, pattern) {
 
 /** Runs the built `ibid track`, which is told the question only. */
 export async function ibidTrack(gitDir, cases, watch?) {
-  const child = spawn(process.execPath, [packagePath("dist", "ibid.js"), "track", "--git-dir", gitDir], {
+  const child = spawn(process.execPath, [packagePath("dist", "ibid.cjs"), "track", "--git-dir", gitDir], {
     stdio: ["pipe", "pipe", "inherit"],
   });
   const chunks = [];

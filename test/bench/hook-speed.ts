@@ -40,7 +40,7 @@ export async function hookSpeed() {
       return running;
     };
     async function hook() {
-      const { stdout } = await node(packagePath("dist", "ibid.js"), "context", "--client", "claude-code");
+      const { stdout } = await node(packagePath("dist", "ibid.cjs"), "context", "--client", "claude-code");
       if (!stdout.includes("[verified]")) throw new Error(`The hook recalled nothing: ${stdout}`);
     }
     async function measure(tree) {

@@ -52,7 +52,7 @@ async function machine(files?) {
     async agent(flags = [], variables = {}, approves = false) {
       const client = new Client({ name: "test", version: "1" }, { capabilities: approves ? { elicitation: {} } : {} });
       if (approves) client.setRequestHandler("elicitation/create", () => ({ action: "accept", content: {} }));
-      const args = [packagePath("dist", "ibid.js"), "mcp", ...flags];
+      const args = [packagePath("dist", "ibid.cjs"), "mcp", ...flags];
       onTestFinished(() => client.close());
       await client.connect(
         new StdioClientTransport({ command: process.execPath, args, cwd: root, env: { ...env, ...variables } }),

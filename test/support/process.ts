@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { packagePath } from "../../lib/base/package-path.ts";
 
-const bin = packagePath("dist", "ibid.js");
+const bin = packagePath("dist", "ibid.cjs");
 
 /** Runs the built `ibid`, with none of this process's settings. */
 export function startIbid(args, variables = {}, cwd = undefined) {

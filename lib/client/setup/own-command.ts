@@ -5,7 +5,7 @@ import { packagePath } from "../../base/package-path.ts";
 export const INSTALL_ADVICE = "In your clone of Ibid, run `npm run build && npm link`.";
 
 /** This very installation's program, for Node to run. */
-export const ownProgram = () => packagePath("dist", "ibid.js");
+export const ownProgram = () => packagePath("dist", "ibid.cjs");
 
 /** Where an agent would find `ibid`. The folders that npx and `npm run` add are gone by then. */
 export function findIbidOnPath(): string | undefined {
