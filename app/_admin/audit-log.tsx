@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { Actor } from "@/lib/domain/access.ts";
 import type { ScopeKey } from "@/lib/operations/entities/open-scope.ts";
 import { ErrorNotice } from "../_components/notices.tsx";
+import { Pager } from "../_components/pager.tsx";
 import { load } from "../_lib/attempt.ts";
 import { formatTime } from "../_lib/format.ts";
 import { readQuery, type SearchParams, withQuery } from "../_lib/links.ts";
@@ -19,7 +19,7 @@ interface AuditLogProps {
 
 export async function AuditLog({ scope, actor, path, searchParams }: AuditLogProps) {
   const query = await readQuery(searchParams, "action", "actor", "repository", "since", "until", "cursor");
-  const { cursor, ...filters } = query;
+  const { cursor: _, ...filters } = query;
   const { value: page, problem } = await load(operations().listAudit(actor, scope, query));
   const filtered = withQuery(path, filters);
   return (
@@ -47,20 +47,13 @@ export async function AuditLog({ scope, actor, path, searchParams }: AuditLogPro
           ))}
         </ol>
       )}
-      {(cursor || page?.nextCursor) && (
-        <nav aria-label="Pages of the audit log" className="flex justify-center gap-2">
-          {cursor && (
-            <Link className="button" href={filtered}>
-              Newest
-            </Link>
-          )}
-          {page?.nextCursor && (
-            <Link className="button" href={withQuery(path, { ...filters, cursor: page.nextCursor })}>
-              Older
-            </Link>
-          )}
-        </nav>
-      )}
+      <Pager
+        label="Pages of the audit log"
+        path={path}
+        query={query}
+        nextCursor={page?.nextCursor ?? null}
+        names={{ first: "Newest", next: "Older" }}
+      />
     </div>
   );
 }

@@ -9,21 +9,22 @@ interface PagerProps {
   /** The parameter that holds the cursor, for a page with several lists. */
   parameter?: string;
   anchor?: string;
+  names?: { first: string; next: string };
 }
 
-export function Pager({ label, path, query, nextCursor, parameter = "cursor", anchor = "" }: PagerProps) {
+export function Pager({ label, path, query, nextCursor, parameter = "cursor", anchor = "", names }: PagerProps) {
   if (!query[parameter] && !nextCursor) return null;
   const hrefOf = (cursor?: string) => withQuery(path, { ...query, [parameter]: cursor }) + anchor;
   return (
     <nav aria-label={label} className="flex justify-center gap-2">
       {query[parameter] && (
         <Link className="button" href={hrefOf()}>
-          First page
+          {names?.first ?? "First page"}
         </Link>
       )}
       {nextCursor && (
         <Link className="button" href={hrefOf(nextCursor)}>
-          Next page
+          {names?.next ?? "Next page"}
         </Link>
       )}
     </nav>

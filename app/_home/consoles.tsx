@@ -1,14 +1,13 @@
 import Link from "next/link";
 import type { Overview } from "@/lib/operations/people/get-overview.ts";
 import { EntityLabel } from "../_admin/entity-icon.tsx";
+import { entityPath } from "../_console/entity-path.ts";
 
 /** The enterprises and organizations that the viewer owns. */
 export function Consoles({ overview: { enterprises, accounts } }: { overview: Overview }) {
   const owned = [
-    ...enterprises.map((login) => ({ type: "enterprise", login, root: "/enterprises" }) as const),
-    ...accounts
-      .filter(({ hasConsole }) => hasConsole)
-      .map(({ login }) => ({ type: "organization", login, root: "/orgs" }) as const),
+    ...enterprises.map((login) => ({ type: "enterprise", login }) as const),
+    ...accounts.filter(({ hasConsole }) => hasConsole).map(({ login }) => ({ type: "organization", login }) as const),
   ];
   if (owned.length === 0) return null;
   return (
@@ -17,9 +16,9 @@ export function Consoles({ overview: { enterprises, accounts } }: { overview: Ov
         <h2 className="font-semibold">Your consoles</h2>
         <p className="text-muted text-xs">Policy, exports and the audit log of what you own.</p>
       </div>
-      {owned.map(({ root, ...entity }) => (
-        <Link key={`${root}/${entity.login}`} href={`${root}/${encodeURIComponent(entity.login)}`} className="button">
-          <EntityLabel entity={entity} />
+      {owned.map(({ type, login }) => (
+        <Link key={`${type} ${login}`} href={entityPath({ type, name: login })} className="button">
+          <EntityLabel entity={{ type, login }} />
         </Link>
       ))}
     </nav>

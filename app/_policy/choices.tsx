@@ -27,7 +27,6 @@ export function Choices<Value>({ choices, value, onChange }: ChoicesProps<Value>
             <input
               type="radio"
               name={group}
-              className="size-4 shrink-0 accent-(--bgColor-accent-emphasis)"
               aria-describedby={`${group}-${index}`}
               checked={choice.value === value}
               onChange={() => onChange(choice.value)}

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { formatBytes, limits, tooLarge } from "@/lib/domain/limits.ts";
+import { importTooLarge, limits } from "@/lib/domain/limits.ts";
 import type { ImportEvent, ImportSummary, RecordResult } from "@/lib/operations/imports/events.ts";
 import { type Query, withQuery } from "../_lib/links.ts";
 
@@ -40,7 +40,7 @@ export function useImport() {
     show();
     try {
       if (file.size > limits.importBytes) {
-        latest.error = tooLarge("The file", formatBytes(limits.importBytes), "Split it.").message;
+        latest.error = importTooLarge().message;
         return;
       }
       const url = withQuery("/import/upload", { ...query, dryRun: `${dryRun}` });

@@ -1,11 +1,12 @@
 import { parseArgs } from "node:util";
 import { createApi } from "../client/api.ts";
-import { type HookFormat, hookClients, hookFormatOf, MAX_HOOK_CHARACTERS } from "../client/hook/formats.ts";
+import { type HookFormat, hookFormatOf, MAX_HOOK_CHARACTERS } from "../client/hook/formats.ts";
 import { type HookInput, readHookInput } from "../client/hook/input.ts";
 import { findPlace } from "../client/place.ts";
 import { masked, recall } from "../client/recall.ts";
 import type { RecallArguments } from "../client/recall-plan.ts";
 import { readConnection } from "../client/settings.ts";
+import { agentNames } from "../client/setup/agent-names.ts";
 import { whyMemoryIsOff } from "../client/switch.ts";
 import { printable, printRemark } from "./output.ts";
 
@@ -20,7 +21,7 @@ const plain: HookFormat = (text) => text;
 export async function context(args: string[]): Promise<void> {
   const { client, explain, enableMemory } = readOptions(args);
   const format = (client && hookFormatOf(client)) || plain;
-  if (client && format === plain) printRemark(`There is no client ${client}. Choose from ${hookClients.join(", ")}.`);
+  if (client && format === plain) printRemark(`There is no client ${client}. Choose from ${agentNames.join(", ")}.`);
   let input: HookInput = {};
   const unavailable = (why: string) =>
     format(`Ibid's memory is unavailable, so go on without it. ${why.slice(0, 500)}`, input);

@@ -2,7 +2,7 @@ import { formatPlace } from "../domain/citation.ts";
 import type { CitationView, MemoryView } from "../domain/memory.ts";
 
 /** On one line, so that stored text cannot pass for further results. */
-export function oneLine(text: string): string {
+function oneLine(text: string): string {
   return text.replace(/\s+/g, " ");
 }
 

@@ -5,7 +5,7 @@ import { createApi, Unreachable } from "../client/api.ts";
 import { readConnection } from "../client/settings.ts";
 import { requireMemoryOn } from "../client/switch.ts";
 import { findWorkspace } from "../client/workspace.ts";
-import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
+import { importTooLarge, limits } from "../domain/limits.ts";
 import type { ImportEvent, ImportSummary, RecordResult } from "../operations/imports/events.ts";
 import { valuesOf } from "./json-lines.ts";
 
@@ -56,7 +56,7 @@ function withoutType<Event extends ImportEvent>({ type: _, ...rest }: Event): Om
 }
 
 async function readFile(path: string): Promise<Buffer> {
-  const refusal = tooLarge("The file", formatBytes(limits.importBytes), "Split it.");
+  const refusal = importTooLarge();
   const chunks: Buffer[] = [];
   let size = 0;
   try {

@@ -18,6 +18,9 @@ export function createApi({ url, token }: { url: string; token?: string }, patie
   const unreachable = (cause: unknown) =>
     new Unreachable(`Ibid at ${url} did not answer (${errorCodeOf(cause) ?? (cause as Error).message}).`, { cause });
 
+  const notIbid = ({ statusCode }: IncomingMessage) =>
+    new Unreachable(`${url} answered ${statusCode}, but not as Ibid does. Check the address.`);
+
   async function readJson(response: IncomingMessage): Promise<unknown> {
     const chunks: Buffer[] = [];
     try {
@@ -28,7 +31,7 @@ export function createApi({ url, token }: { url: string; token?: string }, patie
     try {
       return response.statusCode === 204 ? undefined : JSON.parse(Buffer.concat(chunks).toString());
     } catch {
-      throw new Unreachable(`${url} answered ${response.statusCode}, but not as Ibid does. Check the address.`);
+      throw notIbid(response);
     }
   }
 
@@ -47,8 +50,7 @@ export function createApi({ url, token }: { url: string; token?: string }, patie
     });
     if ((response.statusCode ?? 500) < 300) return response;
     const { code = "", detail, blockedBy } = ((await readJson(response)) ?? {}) as Record<string, string | undefined>;
-    if (!detail)
-      throw new Unreachable(`${url} answered ${response.statusCode}, but not as Ibid does. Check the address.`);
+    if (!detail) throw notIbid(response);
     const known = Object.hasOwn(httpStatusByCode, code) ? (code as ErrorCode) : "internal_error";
     throw new IbidError(known, detail, {
       blockedBy,

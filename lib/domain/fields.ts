@@ -51,7 +51,11 @@ export const repositoryName = z.string().regex(/^[^/\s\0]+\/[^/\s\0]+$/, "must b
 
 export const login = z.string().regex(/^[\w.-]{1,100}$/, "must be a login on GitHub");
 
+const idPattern = /^[\w-]{1,64}$/;
+
+export const memoryId = z.string().regex(idPattern, "must be a memory's id");
+
 /** Anything else is the id of nothing, and need not reach the database. */
 export function isId(text: string): boolean {
-  return /^[\w-]{1,64}$/.test(text);
+  return idPattern.test(text);
 }

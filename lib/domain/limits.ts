@@ -33,6 +33,10 @@ export function tooLarge(what: string, limit: string, fix: string): IbidError {
   return new IbidError("too_large", `${what} is past the limit of ${limit}. ${fix}`);
 }
 
+export const importTooLarge = () => tooLarge("The file", formatBytes(limits.importBytes), "Split it.");
+export const repositoryFull = () => tooLarge("This repository", "100,000 facts", "Delete some first.");
+export const preferencesFull = () => tooLarge("Your list", "2,000 preferences", "Delete some first.");
+
 export function checkCitationCount(count: number): void {
   if (count > limits.citations) throw tooLarge("The list of citations", `${limits.citations}`, "Cite fewer.");
 }

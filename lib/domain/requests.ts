@@ -1,10 +1,20 @@
 import { z } from "zod";
 import { verdicts } from "./citation.ts";
-import { bytes, characters, count, listOf, notEmpty, path, ref, repositoryName, withoutNul } from "./fields.ts";
+import {
+  bytes,
+  characters,
+  count,
+  listOf,
+  memoryId,
+  notEmpty,
+  path,
+  ref,
+  repositoryName,
+  withoutNul,
+} from "./fields.ts";
 import { limits } from "./limits.ts";
 import { memoryStates } from "./memory.ts";
 
-const memoryId = z.string().regex(/^[\w-]{1,64}$/, "must be a memory's id");
 const lineNumber = z.int().min(1);
 
 const contextLines = listOf(withoutNul(bytes(2048)).regex(/^[^\n]*$/, "must be one line"), 3);

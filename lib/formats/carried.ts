@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { characters, isId, listOf, notEmpty } from "../domain/fields.ts";
+import { characters, listOf, memoryId, notEmpty } from "../domain/fields.ts";
 import { limits } from "../domain/limits.ts";
 import { memoryStates } from "../domain/memory.ts";
 
@@ -95,7 +95,7 @@ export const carried = z.object({
   /** In the order of the record's own citations. Null where the exporter was not shown the anchors. */
   citations: listOf(citation.nullable(), limits.citations).default([]),
   wordings: listOf(wording, MAX_WORDINGS).default([]),
-  replacesIds: listOf(z.string().refine(isId, "must be a memory's id"), limits.citations).default([]),
+  replacesIds: listOf(memoryId, limits.citations).default([]),
 });
 
 export type Carried = z.output<typeof carried>;

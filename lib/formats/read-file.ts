@@ -1,5 +1,5 @@
 import { inSlices } from "../base/work.ts";
-import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
+import { importTooLarge, limits } from "../domain/limits.ts";
 import { decodeFile } from "./decode.ts";
 import { readJson } from "./json-formats.ts";
 import { refuseOtherFormats } from "./other-formats.ts";
@@ -12,7 +12,7 @@ const SAMPLE_LINES = 30;
 
 /** Reads a file in any of the formats, which it tells by the content. What is wrong with the file as a whole is thrown. */
 export async function readImportFile(bytes: Buffer): Promise<ReadFile> {
-  if (bytes.length > limits.importBytes) throw tooLarge("The file", formatBytes(limits.importBytes), "Split it.");
+  if (bytes.length > limits.importBytes) throw importTooLarge();
   const text = withoutFence(await inSlices(decodeFile(bytes)));
   const sample = text.slice(0, SAMPLE_CHARACTERS);
   // Its subjects and statements may look like any other format.

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { memoryId } from "../domain/fields.ts";
 import { parseRequest } from "../domain/parse-request.ts";
 import { answer, type MemoryTool, text } from "./tool.ts";
 
 // Checked here, because on stdio it becomes part of a URL.
-const target = z.object({ id: z.string().regex(/^[\w-]{1,64}$/, "must be a memory's id") });
+const target = z.object({ id: memoryId });
 
 const reports = {
   deleted: "Deleted the memory.",

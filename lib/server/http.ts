@@ -51,7 +51,7 @@ export function createRequestListener({ config, log, db, app, pages }: Served): 
       ["/mcp", "/mcp/"],
       mcpEndpoint({ operations: app.operations, admit, countRequest, publicUrl: app.context.publicUrl, log }),
     );
-    hono.route("/api/v1", apiRoutes(app.operations, countRequest));
+    hono.route("/api/v1", apiRoutes(app.operations, admit));
     hono.route(COPILOT_PATH, copilotRoutes(app.operations, admit));
   } else {
     hono.on("ALL", ["/api/*", "/agents/*", "/mcp/*"], () => {

@@ -1,7 +1,7 @@
 import { operations, runtime } from "@/app/_lib/runtime.ts";
 import { currentViewer } from "@/app/_lib/viewer.ts";
 import { httpStatusByCode, IbidError, isIbidError } from "@/lib/base/errors.ts";
-import { formatBytes, limits, tooLarge } from "@/lib/domain/limits.ts";
+import { importTooLarge, limits } from "@/lib/domain/limits.ts";
 
 export const dynamic = "force-dynamic";
 
@@ -28,7 +28,7 @@ export async function POST(request: Request): Promise<Response> {
 }
 
 async function readFile(request: Request): Promise<Buffer> {
-  const refusal = tooLarge("The file", formatBytes(limits.importBytes), "Split it.");
+  const refusal = importTooLarge();
   if (Number(request.headers.get("content-length")) > limits.importBytes) throw refusal;
   const reader = request.body?.getReader();
   const chunks: Uint8Array[] = [];

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { hookClients } from "../../client/hook/formats.ts";
+import { agentNames } from "../../client/setup/agent-names.ts";
 import { memoryStates } from "../../domain/memory.ts";
 
 const matching = (pattern: RegExp, advice: string) => (value: string) => {
@@ -72,7 +72,7 @@ export function addMemoryCommands(program: Command): void {
   program
     .command("context")
     .description("print the memories for an agent's start-up hook; always exits 0, within two seconds")
-    .option("--client <name>", `in the hook format of ${hookClients.join(", ")} (default: plain text)`)
+    .option("--client <name>", `in the hook format of ${agentNames.join(", ")} (default: plain text)`)
     .option("--explain", "show what would be sent and where, and send nothing")
     .option(...ENABLE_MEMORY);
 }

@@ -1,3 +1,4 @@
+import { type AgentName, agentNamed } from "../setup/agent-names.ts";
 import type { HookInput } from "./input.ts";
 
 /** Wraps the text as a client's hook must print it. */
@@ -8,7 +9,7 @@ const envelope: HookFormat = (additionalContext, { event = "SessionStart" }) =>
 const copilot: HookFormat = (additionalContext) => JSON.stringify({ additionalContext });
 const cursor: HookFormat = (text) => JSON.stringify({ additional_context: text });
 
-const formats: Record<string, HookFormat> = {
+const formats: Record<AgentName, HookFormat> = {
   "claude-code": envelope,
   vscode: envelope,
   "copilot-cli": copilot,
@@ -18,13 +19,9 @@ const formats: Record<string, HookFormat> = {
   gemini: envelope,
 };
 
-const aliases: Record<string, string> = { claude: "claude-code", copilot: "copilot-cli", "gemini-cli": "gemini" };
-
-export const hookClients = Object.keys(formats);
-
 export function hookFormatOf(client: string): HookFormat | undefined {
-  const name = Object.hasOwn(aliases, client) ? (aliases[client] as string) : client;
-  return Object.hasOwn(formats, name) ? formats[name] : undefined;
+  const name = agentNamed(client);
+  return name && formats[name];
 }
 
 /** Claude Code's limit, the smallest known. It is kept for all that is printed, escapes and envelope included. */

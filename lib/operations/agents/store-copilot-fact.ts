@@ -4,7 +4,7 @@ import type { MemoryView, StoreAnswer } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { storeRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
-import { saveStatement, storeFact } from "../facts/store-fact.ts";
+import { saveStatement, storeGuardedFact } from "../facts/store-fact.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 
 const copilotRequest = storeRequest.pick({ subject: true, fact: true, citations: true, reason: true, source: true });
@@ -24,7 +24,7 @@ export async function storeCopilotFact(
   const citations = [request.citations ?? []].flat().filter((citation) => citation !== "");
   const { outcome, memory } =
     citations.length > 0
-      ? await storeFact(context, actor, access.repository.id, { ...request, citations })
+      ? await storeGuardedFact(context, access, { ...request, citations })
       : await saveStatement(context, access, { ...request, suggested: true }, []);
   return { outcome, id: memory.id, state: memory.state };
 }

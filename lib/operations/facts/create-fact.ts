@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { limits, tooLarge } from "../../domain/limits.ts";
+import { limits, repositoryFull } from "../../domain/limits.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import { defaultSubject } from "../../domain/statement.ts";
 import { auditEntries, placeOfRepository } from "../audit/audit.ts";
@@ -50,7 +50,7 @@ type Draft = ReturnType<typeof draftFact>;
 export async function createFact(context: Context, { tx, factCount, holder }: Write, draft: Draft): Promise<Fact> {
   if (factCount >= limits.factsPerRepository) {
     const cleared = await removeFacts(tx, holder.id, { expiresAt: { lte: context.clock.now() } }, 100);
-    if (cleared.length === 0) throw tooLarge("This repository", "100,000 facts", "Delete some first.");
+    if (cleared.length === 0) throw repositoryFull();
   }
   await tx.memory.createMany({ data: draft.memory });
   await tx.vote.createMany({ data: draft.votes });

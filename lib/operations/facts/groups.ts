@@ -100,8 +100,8 @@ export async function settleGroup(context: Context, actor: Actor, key: Repositor
   const { repository } = access;
   const { keep, replaces } = parseRequest(settleRequest, input);
   await requireFact(context, repository, keep);
-  await writeFacts(context, repository.id, async ({ tx, recheck }) => {
-    await linkReplaced(context, tx, { scope: "repository", id: repository.id }, keep, replaces);
+  await writeFacts(context, repository.id, async ({ tx, holder, recheck }) => {
+    await linkReplaced(context, tx, holder, keep, replaces);
     const kept = await castVote(context, tx, keep, voterIn(access), true);
     const [details, place] = [{ fields: ["replaces"] }, placeOfRepository(repository)];
     await audit(context, tx, actor, { action: "memory.edited", targets: [keep], details, place });

@@ -31,6 +31,10 @@ export async function storeFact(
   const access = await openRepository(context, actor, key, "change");
   const request = parseRequest(storeRequest, input);
   guardMemory(request);
+  return storeGuardedFact(context, access, request);
+}
+
+export async function storeGuardedFact(context: Context, access: Access, request: StoreRequest): Promise<StoreAnswer> {
   const commit = await resolveRef(context, access.repository, request.ref);
   const at = { fact: request.fact, commit, refName: request.ref ?? access.repository.defaultBranch };
   const citations = await anchorRequestCitations(context, access, request.citations, at);

@@ -1,7 +1,7 @@
 import type { IbidError } from "../../base/errors.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { Actor } from "../../domain/access.ts";
-import { limits, tooLarge } from "../../domain/limits.ts";
+import { limits, preferencesFull, repositoryFull } from "../../domain/limits.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import type { ImportRecord } from "../../formats/record.ts";
 import type { Context } from "../context.ts";
@@ -54,7 +54,7 @@ export async function openFacts(context: Context, actor: Actor, name: string): P
       if (repository.factCount + added < limits.factsPerRepository) return undefined;
       live ??= await context.db.memory.count({ where: memories });
       if (live + added < limits.factsPerRepository) return undefined;
-      return tooLarge("This repository", "100,000 facts", "Delete some first.");
+      return repositoryFull();
     },
     reinforce: (request) => saveStatement(context, access, request, []),
     async prepare(record, provenance) {
@@ -77,7 +77,7 @@ export async function openPreferences(context: Context, actor: Actor): Promise<D
     async refusalWhenFull(added) {
       live ??= await context.db.memory.count({ where: own });
       if (live + added < limits.preferencesPerPerson) return undefined;
-      return tooLarge("Your list", "2,000 preferences", "Delete some first.");
+      return preferencesFull();
     },
     reinforce: (request) => savePreference(context, author, request, { quotes: [], origins: [] }),
     async prepare({ request, carried }, provenance) {

@@ -6,7 +6,7 @@ import { resumeSession } from "../people/sign-in.ts";
 import { createToken } from "../people/tokens.ts";
 import { APPROVAL_MS } from "./approve-login.ts";
 
-const redemptionRequest = z.object({
+export const redemptionRequest = z.object({
   secret: z.string().regex(/^[\w-]{32,128}$/, "must be 32 to 128 random letters, digits, - or _"),
 });
 

@@ -3,7 +3,7 @@ import type { Tx } from "../../db/database.ts";
 import type { Actor } from "../../domain/access.ts";
 import type { TextCitation } from "../../domain/citation.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
-import { limits, tooLarge } from "../../domain/limits.ts";
+import { limits, preferencesFull } from "../../domain/limits.ts";
 import type { StoreAnswer } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { preferenceRequest, type StoreRequest } from "../../domain/requests.ts";
@@ -72,7 +72,7 @@ export function savePreference(
 
   async function create(tx: Tx): Promise<MemoryRow> {
     const count = await tx.memory.count({ where: { scope: "user", authorId: actor.userId, ...unexpired(context) } });
-    if (count >= limits.preferencesPerPerson) throw tooLarge("Your list", "2,000 preferences", "Delete some first.");
+    if (count >= limits.preferencesPerPerson) throw preferencesFull();
     const created = await tx.memory.create({
       data: {
         ...identity,

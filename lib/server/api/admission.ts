@@ -1,5 +1,7 @@
+import type { MiddlewareHandler } from "hono";
 import { IbidError } from "../../base/errors.ts";
 import type { Operations } from "../../operations/index.ts";
+import type { Api } from "./call.ts";
 
 export type Admitted = Awaited<ReturnType<Operations["authenticate"]>>;
 
@@ -17,5 +19,13 @@ export function createAdmission(operations: Operations, countRequest: (tokenId: 
     const admitted = await operations.authenticate(bearerToken(authorization), repository);
     countRequest(admitted.tokenId);
     return admitted;
+  };
+}
+
+export function requireToken(admit: Admit): MiddlewareHandler<Api> {
+  return async (call, next) => {
+    call.set("actor", (await admit(call.req.header("authorization"))).actor);
+    call.header("cache-control", "no-store");
+    await next();
   };
 }

@@ -3,7 +3,7 @@ import { IbidError } from "../../base/errors.ts";
 import { formatPlace } from "../../domain/citation.ts";
 import type { CitationView, MemoryView } from "../../domain/memory.ts";
 import type { Operations } from "../../operations/index.ts";
-import type { Admit } from "./admission.ts";
+import { type Admit, requireToken } from "./admission.ts";
 import { type Api, body, query, repository } from "./call.ts";
 
 export const COPILOT_PATH = "/agents/swe/internal/memory/v0";
@@ -14,11 +14,7 @@ const LARGEST_BUDGET = 1_000_000;
 /** Copilot Memory's own wire format, as VS Code's client spoke it. */
 export function copilotRoutes(operations: Operations, admit: Admit): Hono<Api> {
   const api = new Hono<Api>();
-  api.use(async (call, next) => {
-    call.set("actor", (await admit(call.req.header("authorization"))).actor);
-    call.header("cache-control", "no-store");
-    await next();
-  });
+  api.use(requireToken(admit));
 
   api.get("/:owner/:name/enabled", async (call) => {
     const { facts } = await operations.getStatus(call.var.actor, { repository: repository(call) });

@@ -1,12 +1,16 @@
 import { httpStatusByCode, IbidError, isIbidError } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
 
-/** RFC 9457. An error that Ibid did not mean is logged, and the caller is told nothing of it. */
+/** An error that Ibid did not mean is logged under `message`, and the caller is told nothing of it. */
+export function explainFailure(thrown: unknown, log: Log, message: string): IbidError {
+  if (!isIbidError(thrown) || thrown.code === "github_unavailable") log.error({ error: thrown }, message);
+  if (isIbidError(thrown)) return thrown;
+  return new IbidError("internal_error", "Ibid failed to answer. Try again; the cause is in the server's log.");
+}
+
+/** RFC 9457. */
 export function problemResponse(thrown: unknown, log: Log): Response {
-  const error = isIbidError(thrown)
-    ? thrown
-    : new IbidError("internal_error", "Ibid failed to answer. Try again; the cause is in the server's log.");
-  if (error !== thrown || error.code === "github_unavailable") log.error({ error: thrown }, "a request failed");
+  const error = explainFailure(thrown, log, "a request failed");
   const status = httpStatusByCode[error.code];
   const headers = new Headers({ "content-type": "application/problem+json" });
   if (error.retryAfterSeconds) headers.set("retry-after", `${error.retryAfterSeconds}`);

@@ -2,25 +2,20 @@ import { Hono } from "hono";
 import { IbidError } from "../../base/errors.ts";
 import type { Operations } from "../../operations/index.ts";
 import { adminRoutes } from "./admin-routes.ts";
-import { createAdmission } from "./admission.ts";
+import { type Admit, requireToken } from "./admission.ts";
 import { agentRoutes } from "./agent-routes.ts";
 import { type Api, body, query, repository } from "./call.ts";
 import { importRoutes } from "./import-routes.ts";
 import { loginRoutes } from "./login-routes.ts";
 
 /** /api/v1. A route makes one call and formats its answer. */
-export function apiRoutes(operations: Operations, countRequest: (tokenId: string) => void): Hono<Api> {
+export function apiRoutes(operations: Operations, admit: Admit): Hono<Api> {
   const api = new Hono<Api>();
-  const admit = createAdmission(operations, countRequest);
 
   // Ahead of the check of the token, since its caller has none yet.
   api.route("/", loginRoutes(operations));
 
-  api.use(async (call, next) => {
-    call.set("actor", (await admit(call.req.header("authorization"))).actor);
-    call.header("cache-control", "no-store");
-    await next();
-  });
+  api.use(requireToken(admit));
 
   const facts = "/repos/:owner/:name/facts";
   api.post(facts, async (call) => {

@@ -2,7 +2,7 @@ import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { createMcpHandler, ProtocolErrorCode } from "@modelcontextprotocol/server";
 import type { Handler } from "hono";
-import { IbidError, isIbidError } from "../../base/errors.ts";
+import { IbidError } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
 import type { Actor } from "../../domain/access.ts";
 import { limits } from "../../domain/limits.ts";
@@ -13,6 +13,7 @@ import { callTool, type ToolOptions } from "../../mcp/tools.ts";
 import type { Operations } from "../../operations/index.ts";
 import { type Admit, type Admitted, bearerToken } from "../api/admission.ts";
 import { parseJson, readBody } from "../api/body.ts";
+import { explainFailure } from "../api/problem.ts";
 import { backendFor } from "./backend.ts";
 import { createOpenQuestions, sessionFor } from "./open-questions.ts";
 import { asPlainCall, type PlainCall, replyTo } from "./plain-call.ts";
@@ -34,7 +35,7 @@ export function mcpEndpoint(parts: EndpointParts): Handler<{ Bindings: HttpBindi
   const optionsFor = ({ readOnly }: Actor): ToolOptions => ({
     readOnly,
     local: false,
-    explain: (thrown) => explain(thrown, log),
+    explain: (thrown) => explainFailure(thrown, log, "a tool call failed"),
   });
 
   const sdk = createMcpHandler(
@@ -101,11 +102,4 @@ function parseMessage(body: Buffer): { message?: unknown; malformed?: string } {
   } catch (refusal) {
     return { malformed: (refusal as Error).message };
   }
-}
-
-/** As on the API, an error that Ibid did not mean is logged, and the caller is told nothing of it. */
-function explain(thrown: unknown, log: Log): IbidError {
-  if (!isIbidError(thrown) || thrown.code === "github_unavailable") log.error({ error: thrown }, "a tool call failed");
-  if (isIbidError(thrown)) return thrown;
-  return new IbidError("internal_error", "Ibid failed to answer. Try again; the cause is in the server's log.");
 }

@@ -18,6 +18,7 @@ import {
   voteRequest,
 } from "../../domain/requests.ts";
 import { namedVoteRequest } from "../../operations/agents/vote-by-id-or-text.ts";
+import { redemptionRequest } from "../../operations/logins/redeem-login.ts";
 import { adminSchemas } from "./admin-schemas.ts";
 import { memorySchemas } from "./memory-schemas.ts";
 
@@ -44,7 +45,7 @@ export const components = {
   RecallRequest: recallRequest,
   TokenRequest: tokenRequest,
   ExportRequest: exportRequest,
-  LoginRequest: z.object({ secret: z.string().regex(/^[\w-]{32,128}$/) }),
+  LoginRequest: redemptionRequest,
   PersonalSettingsPatch: personalSettings.partial(),
   RepositoryPolicyPatch: repositorySettings.partial(),
   OrganizationPolicyPatch: organizationSettings.partial(),
