@@ -17,6 +17,7 @@ import type { EntityVisit } from "./section.ts";
 
 export async function onePersonsPreferences({ actor, entity, path }: EntityVisit, user: string, cursor?: string) {
   const { items, nextCursor } = await operations().listOwned(actor, entity, "preferences", { user, cursor });
+  const exports = await operations().listExports(actor, entity);
   return (
     <>
       <Section title={`Preferences of ${user}`} description={`Only those that belong to this ${entity.type}.`}>
@@ -38,8 +39,7 @@ export async function onePersonsPreferences({ actor, entity, path }: EntityVisit
         <Pager label="Pages of preferences" path={path} query={{ user, cursor }} nextCursor={nextCursor} />
       </Section>
       <Section title="Export and delete" description={EXPORT_AND_DELETE}>
-        {/* Earlier exports do not say whose they were, so they are listed under Export and delete only. */}
-        <ExportPanel key={`export ${user}`} scope={entity} kind="preferences" user={user} initial={[]} />
+        <ExportPanel key={`export ${user}`} scope={entity} kind="preferences" user={user} initial={exports} />
         <BulkDelete
           key={`delete ${user}`}
           scope={entity}

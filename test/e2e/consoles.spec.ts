@@ -152,6 +152,8 @@ test("an organization owner exports and deletes one person's preferences, and al
   await button(page, "Delete preference").click();
   await expect(listed).toHaveCount(1);
   expect(JSON.parse(await exported(page, "Export enterprise-owner's preferences")).fact).toBe(texts[1]);
+  await page.reload();
+  await expect(page.getByRole("link", { name: "Download" })).toHaveCount(1);
   await deleteAll(page, "Delete all their preferences", "acme");
   await expect(listed).toHaveCount(0);
   await page.getByRole("link", { name: "All people" }).click();
