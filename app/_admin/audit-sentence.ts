@@ -11,6 +11,7 @@ const settingNames: Record<string, string> = {
   selectedOrganizations: "the selected organizations",
   retentionDays: "retention",
   sensitivePaths: "the sensitive paths",
+  model: "use of the model",
   ownsPreferences: "ownership of members' preferences",
   defaultBillingEntity: "the default billing entity",
 };
@@ -62,6 +63,8 @@ export function describeEntry({ action, target, details, repository }: AuditView
     "token.created": () => `created the ${details.readOnly ? "read-only " : ""}token “${details.name}”${place}`,
     "token.revoked": () =>
       `revoked ${details.name ? `the token “${details.name}”` : "a token"}${place}${details.cause ? ` (${details.cause})` : ""}`,
+    "model.chosen": () => `chose the model ${target} at ${details.baseUrl}${details.newKey ? ", with a new key" : ""}`,
+    "model.removed": () => `turned off the model ${target}`,
   };
   return sentences[action as AuditAction]?.() ?? `${action}${place}`;
 }

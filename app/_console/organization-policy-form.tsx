@@ -6,7 +6,7 @@ import type { Operations } from "@/lib/operations/index.ts";
 import { Field } from "../_components/field.tsx";
 import { previewOrganizationPolicyAction, updateOrganizationPolicyAction } from "../_lib/actions.ts";
 import { capitalize, plural } from "../_lib/format.ts";
-import { type Choice, Choices } from "../_policy/choices.tsx";
+import { type Choice, Choices, labelOf } from "../_policy/choices.tsx";
 import { PolicyForm } from "../_policy/policy-form.tsx";
 import { PolicyRow } from "../_policy/policy-row.tsx";
 import { ReachField } from "../_policy/reach-field.tsx";
@@ -34,9 +34,25 @@ const preferenceChoices: Choice<OrganizationSettings["preferences"]>[] = [
   },
 ];
 
+const modelChoices: Choice<boolean>[] = [
+  { value: false, label: "Not allowed", hint: "Nothing is sent. Ibid learns with its built-in rules alone." },
+  {
+    value: true,
+    label: "Allowed",
+    hint: "Sends writers' review comments, the code around them with its path, and similar facts. Secrets are masked, and sensitive files left out.",
+  },
+];
+
+function describeModel(chosen: Props["chosenModel"]): string {
+  const where = chosen
+    ? `This server's operator has chosen ${chosen.name} at ${chosen.host}, and can choose another.`
+    : "This server's operator has chosen none, so nothing is sent until they do.";
+  return `Whether a model may judge and word the rules in review comments. ${where}`;
+}
+
 const lockOf = (slug: string | null) => (slug ? { level: "enterprise", name: slug } : null);
 
-export function OrganizationPolicyForm({ login, settings, effective, enterprise, repositories }: Props) {
+export function OrganizationPolicyForm({ login, settings, effective, enterprise, chosenModel, repositories }: Props) {
   const draft = useDraft<WithTypedDays<OrganizationSettings>>(settings);
   const { values, set } = draft;
   const { setBy } = effective.retention;
@@ -108,6 +124,15 @@ export function OrganizationPolicyForm({ login, settings, effective, enterprise,
             />
           )}
         </Field>
+      </PolicyRow>
+      <PolicyRow
+        title="Model"
+        description={describeModel(chosenModel)}
+        effective={
+          settings.model && !chosenModel ? "Allowed, but none is chosen" : labelOf(modelChoices, settings.model)
+        }
+      >
+        <Choices choices={modelChoices} value={values.model} onChange={set("model")} />
       </PolicyRow>
     </PolicyForm>
   );

@@ -103,3 +103,15 @@ export async function requestExportAction(scope: ScopeKey, input: unknown) {
 export async function getExportAction(id: string) {
   return asViewer((actor) => operations().getExport(actor, String(id)));
 }
+
+export async function listModelsAction(input: unknown) {
+  return asViewer((actor) => operations().listModels(actor, input));
+}
+
+export async function chooseModelAction(input: unknown) {
+  return asViewer((actor) => operations().chooseModel(actor, input));
+}
+
+export async function removeModelAction() {
+  return asViewer((actor) => operations().removeModel(actor));
+}

@@ -27,6 +27,9 @@ export interface Config {
   allowedAccounts: string[] | undefined;
   /** Each written "slug:login", in lower case. They count where GitHub does not name an enterprise's owners. */
   enterpriseOwners: string[];
+  /** Lower-case logins of those who may change the server's own settings. */
+  operators: string[];
+  modelTimeoutSeconds: number;
   requestsPerMinute: number;
   logLevel: string;
 }
@@ -40,6 +43,8 @@ const webUrl = (example: string) =>
   z
     .url({ protocol: /^https?$/, error: `must be an http or https URL, such as ${example}` })
     .transform((url) => url.replace(/\/+$/, ""));
+
+const notSeconds = "must be a number of seconds from 1 to 600";
 
 const variablesSchema = z.object({
   PORT: wholeNumber("(or --port) must be a number from 0 to 65535", 65_535).default(3000),
@@ -70,6 +75,17 @@ const variablesSchema = z.object({
       "must list enterprise:login pairs, separated by commas, such as acme-corp:octocat",
     )
     .default([]),
+  IBID_OPERATORS: z
+    .string()
+    .transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? [])
+    .refine(
+      (logins) => logins.every((login) => /^[\w-]+$/.test(login)),
+      "must list logins on GitHub, separated by commas, such as octocat,hubot",
+    )
+    .default([]),
+  IBID_MODEL_TIMEOUT_SECONDS: wholeNumber(notSeconds, 600)
+    .refine((seconds) => seconds > 0, notSeconds)
+    .default(20),
   IBID_RATE_LIMIT: wholeNumber("must be a number of requests a minute, or 0 for no limit").default(6000),
   LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")
@@ -105,6 +121,8 @@ export function loadConfig(environment: Environment): Config {
     ],
     allowedAccounts: variables.IBID_ALLOWED_ACCOUNTS?.toLowerCase().match(/[^\s,]+/g) ?? undefined,
     enterpriseOwners: variables.IBID_ENTERPRISE_OWNERS,
+    operators: variables.IBID_OPERATORS,
+    modelTimeoutSeconds: variables.IBID_MODEL_TIMEOUT_SECONDS,
     requestsPerMinute: variables.IBID_RATE_LIMIT,
     logLevel: variables.LOG_LEVEL,
   };

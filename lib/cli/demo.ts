@@ -7,7 +7,7 @@ import type { Context } from "../operations/context.ts";
 import { rememberPerson } from "../operations/people/sign-in.ts";
 import { authenticate, createToken } from "../operations/people/tokens.ts";
 import { syncAllInstallations } from "../operations/repositories/sync-installation.ts";
-import { serverVariables } from "../sandbox/server-variables.ts";
+import { OPERATOR, serverVariables } from "../sandbox/server-variables.ts";
 import { type Sandbox, startSandbox } from "../sandbox/start-sandbox.ts";
 import { playStory } from "../sandbox/story.ts";
 import { startPages } from "../server/pages.ts";
@@ -110,6 +110,7 @@ function welcome(demo: { url: string; github: { url: string }; users: Users }, r
   return `
 Ibid is running at ${demo.url}
   Sign in as any of: ${Object.keys(demo.users).join(", ")}
+  ${OPERATOR} is the operator, and can choose a model at ${demo.url}/admin
 
 Take the two-minute tour at ${demo.github.url}/${repository ?? ""}
   This stand-in for GitHub lets you comment on a line, merge, and push an edit.

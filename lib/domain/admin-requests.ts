@@ -30,6 +30,7 @@ export const repositorySettings = z.strictObject({
   facts: z.boolean(),
   requireApproval: z.boolean(),
   checkConclusion: z.enum(["neutral", "failure"]),
+  learning: z.boolean(),
 });
 
 export const organizationSettings = z.strictObject({
@@ -38,6 +39,7 @@ export const organizationSettings = z.strictObject({
   selectedRepositories: names,
   retentionDays,
   sensitivePaths: listOf(glob, limits.sensitiveGlobs),
+  model: z.boolean(),
 });
 
 export const enterpriseSettings = z.strictObject({
@@ -77,11 +79,13 @@ export const auditActions = [
   "settings.changed",
   "token.created",
   "token.revoked",
+  "model.chosen",
+  "model.removed",
 ] as const;
 
 export type AuditAction = (typeof auditActions)[number];
 
-export const auditGroups = ["memory", "export", "policy", "settings", "token"] as const;
+export const auditGroups = ["memory", "export", "policy", "settings", "token", "model"] as const;
 
 const notADay = "must be a date, such as 2030-01-31";
 const day = z.iso.date(notADay).refine((date) => date >= "1970" && date < "9999", notADay);

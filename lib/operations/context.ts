@@ -7,6 +7,7 @@ import type { HotQueries } from "../db/hot-queries.ts";
 import type { Queue } from "../db/queue.ts";
 import type { Mirrors } from "../git/mirror.ts";
 import type { GitHub } from "../github/gateway.ts";
+import type { ModelHealth } from "../model/health.ts";
 import type { Shelves } from "./recall/shelf.ts";
 
 /** What every operation works with. It is put together in lib/server/start-server.ts. */
@@ -24,6 +25,9 @@ export interface Context {
   githubUrl: string;
   allowedAccounts: string[] | undefined;
   enterpriseOwners: string[];
+  operators: string[];
+  /** Which model, if any, is in the database. */
+  model: { timeoutMs: number; health: ModelHealth };
   /** For a minute at most. Keys carry a version from the database, so that an event ends an entry on every server. */
   recent: AsyncCache;
   /** Saves this process from racing itself. Correctness across processes rests on the database. */

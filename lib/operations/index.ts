@@ -16,6 +16,7 @@ import { storeFact } from "./facts/store-fact.ts";
 import { importOperations } from "./imports/index.ts";
 import { loginOperations } from "./logins/index.ts";
 import { confirmMemory, deleteMemory, editMemory, getMemory, voteOnMemory } from "./memories/by-id.ts";
+import { modelOperations } from "./model/index.ts";
 import { getOverview } from "./people/get-overview.ts";
 import { getStatus } from "./people/get-status.ts";
 import { getSettings, inspectSettings, updateSettings } from "./people/settings.ts";
@@ -51,6 +52,7 @@ const operations = {
   ...loginOperations,
   ...importOperations,
   ...agentOperations,
+  ...modelOperations,
   authenticate,
   browseFacts,
   browsePreferences,

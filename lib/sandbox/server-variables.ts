@@ -1,5 +1,7 @@
 import type { Sandbox } from "./start-sandbox.ts";
 
+export const OPERATOR = "enterprise-owner";
+
 /** All that a server knows of the sandbox: the same variables that would point it at GitHub. */
 export function serverVariables({ url, apiUrl, app }: Sandbox): Record<string, string> {
   return {
@@ -10,5 +12,6 @@ export function serverVariables({ url, apiUrl, app }: Sandbox): Record<string, s
     WEBHOOK_SECRET: app.webhookSecret,
     GITHUB_CLIENT_ID: app.clientId,
     GITHUB_CLIENT_SECRET: app.clientSecret,
+    IBID_OPERATORS: OPERATOR,
   };
 }

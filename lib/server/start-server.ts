@@ -16,6 +16,7 @@ import { defaultRetryPolicy, type RetryPolicy, startQueue } from "../db/queue.ts
 import { createMirrors } from "../git/mirror.ts";
 import { runGit } from "../git/run-git.ts";
 import { connectToGitHub } from "../github/gateway.ts";
+import { createModelHealth } from "../model/health.ts";
 import type { Context } from "../operations/context.ts";
 import { bindOperations } from "../operations/index.ts";
 import { createShelves } from "../operations/recall/shelf.ts";
@@ -88,7 +89,7 @@ async function assemble(config: Config, parts: ServerParts, onClose: (cleanup: C
     onClose(mirrors.close);
     const queue = await startQueue(database, log, retry);
     onClose(queue.stop);
-    const { githubUrl, allowedAccounts, enterpriseOwners } = config;
+    const { githubUrl, allowedAccounts, enterpriseOwners, operators } = config;
     const recent = createAsyncCache({ max: 50_000, expiry: { clock, afterMs: ROLE_CACHE_MS } });
     const oneAtATime = createSerializer<string>();
     const context = {
@@ -105,6 +106,8 @@ async function assemble(config: Config, parts: ServerParts, onClose: (cleanup: C
       githubUrl,
       allowedAccounts,
       enterpriseOwners,
+      operators,
+      model: { timeoutMs: config.modelTimeoutSeconds * 1000, health: createModelHealth(clock) },
       recent,
       oneAtATime,
     };

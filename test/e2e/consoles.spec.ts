@@ -173,10 +173,10 @@ test("a repository's admin sets its policy, makes a token, exports and deletes",
   const repo = await repositoryWithFact(demo, "acme", "administered");
   await signIn(page, "repo-admin", `${demo.url}/repos/${repo}/settings`);
   await expectAccessibleAtBothWidths(page);
-  for (const choice of ["Off", "Required", "Failure"]) await radio(page, choice).check();
+  for (const choice of ["Off", "Do not learn", "Required", "Failure"]) await radio(page, choice).check();
   await save(page, "1 repository, 1 person, 1 fact");
   const { body: saved } = await demo.api("repo-admin").get(`/repos/${repo}/policy`);
-  expect(saved).toEqual({ facts: false, requireApproval: true, checkConclusion: "failure" });
+  expect(saved).toEqual({ facts: false, requireApproval: true, checkConclusion: "failure", learning: false });
 
   await open(page, "Machine tokens");
   await page.getByLabel("Name").fill("Nightly");

@@ -163,6 +163,7 @@ test("a bad setting is refused by name, and changes nothing", async () => {
     selectedRepositories: [],
     retentionDays: null,
     sensitivePaths: [],
+    model: false,
   });
 });
 

@@ -1,16 +1,24 @@
+import { SECRET_MASK } from "../citation.ts";
+
 const controlTokens = [
   /<\|[\w▁ -]{1,40}\|>/,
   /\[\/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS)\]/,
   /\[\/?inst\](?![(.;=])(?<!\w\[inst\])/i,
   /<<\/?SYS>>/i,
   /<(?:start|end)_of_turn>/i,
-  /<\s*\/?\s*(?:ibid[-_]memor|system[-_]reminder|function_calls|tool_call>)/i,
+  /<\s*(?:\/\s*)?(?:ibid[-_]memor|system[-_]reminder|function_calls|tool_call>)/i,
 ];
 
 export function hasControlToken(text: string): boolean {
   // Full-width look-alikes fold to the ASCII that a tokenizer may also see.
   const folded = text.normalize("NFKC");
   return controlTokens.some((token) => token.test(folded));
+}
+
+/** For text in NFKC. A mask stays in each token's place, or the text on its two sides could join into another. */
+export function maskControlTokens(text: string): string {
+  const mask = (token: string) => token.replace(/[^\n]+/g, SECRET_MASK);
+  return controlTokens.reduce((rest, token) => rest.replace(new RegExp(token, `${token.flags}g`), mask), text);
 }
 
 const invisible = /[[\p{Cc}\p{Default_Ignorable_Code_Point}\u{FFF9}-\u{FFFB}]--[\t\n\r]]/v;
@@ -31,4 +39,8 @@ export function hasHiddenCharacter(text: string): boolean {
   if (!invisible.test(text)) return false;
   const unmarked = rightToLeft.test(text) ? text.replace(directionMarks, " ") : text;
   return invisible.test(neededInvisibles().reduce((rest, needed) => rest.replace(needed, " "), unmarked));
+}
+
+export function removeHiddenCharacters(text: string): string {
+  return hasHiddenCharacter(text) ? text.replace(new RegExp(invisible, "gv"), "") : text;
 }

@@ -1,3 +1,5 @@
+import { SECRET_MASK } from "../citation.ts";
+
 // The edges keep out digits that are part of a hash, a UUID, a decimal or a longer number.
 const cardCandidate = /(?<![\w.-])(?:\d{13,19}|\d{4}([ -])\d{4,6}\1\d{4,5}(?:\1\d{1,4})?)(?![\w-]|\.\d)/g;
 const cardIssuer = /^(?:4\d{12}(?:\d{3})?|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[068]\d{12}|(?:35|6[0245])\d{14})$/;
@@ -7,13 +9,25 @@ const residentIdCandidate = /(?<![\w.-])[1-8]\d{5}(?:19|20)\d{2}[01]\d[0-3]\d{4}
 
 /** The kind of personal number in the text, if any. */
 export function findPersonalData(text: string): string | undefined {
-  const cards = (text.match(cardCandidate) ?? []).map((card) => card.replace(/\D/g, ""));
-  if (cards.some((digits) => cardIssuer.test(digits) && passesLuhn(digits))) return "a payment card number";
+  if (text.match(cardCandidate)?.some(isCardNumber)) return "a payment card number";
   const nationalId =
     socialSecurityNumber.test(text) ||
     nationalInsuranceNumber.test(text) ||
     text.match(residentIdCandidate)?.some(passesResidentIdCheck);
   return nationalId ? "a national id number" : undefined;
+}
+
+export function maskPersonalData(text: string): string {
+  return text
+    .replace(cardCandidate, (card) => (isCardNumber(card) ? SECRET_MASK : card))
+    .replace(residentIdCandidate, (id) => (passesResidentIdCheck(id) ? SECRET_MASK : id))
+    .replace(new RegExp(socialSecurityNumber, "g"), SECRET_MASK)
+    .replace(new RegExp(nationalInsuranceNumber, "g"), SECRET_MASK);
+}
+
+function isCardNumber(candidate: string): boolean {
+  const digits = candidate.replace(/\D/g, "");
+  return cardIssuer.test(digits) && passesLuhn(digits);
 }
 
 function passesLuhn(digits: string): boolean {

@@ -5,6 +5,7 @@ import type { Context } from "../context.ts";
 import { enterprisesOwnedBy } from "../entities/enterprise-authority.ts";
 import { listOrganizations, membershipIn } from "../entities/organizations.ts";
 import { serves } from "../repositories/repository.ts";
+import { isOperator } from "./operators.ts";
 import { standingOf } from "./standing.ts";
 
 export interface RepositorySummary {
@@ -28,6 +29,7 @@ export interface Overview {
   accounts: AccountSummary[];
   /** The slugs of those that the viewer owns. */
   enterprises: string[];
+  isOperator: boolean;
   needsBillingEntity: boolean;
   suggestedPreferences: number;
 }
@@ -41,6 +43,7 @@ export async function getOverview(context: Context, actor: PersonActor, githubTo
   return {
     accounts: await accountsOf(context, githubToken, owned),
     enterprises: await enterprisesOwnedBy(context, actor, await listOrganizations(context)),
+    isOperator: isOperator(context, actor),
     needsBillingEntity: active === null,
     suggestedPreferences: await context.db.memory.count({
       where: { scope: "user", authorId: actor.userId, state: "suggested", expiresAt: { gt: context.clock.now() } },

@@ -5,11 +5,13 @@ import type { Context } from "../context.ts";
 import { enterprisesOwnedBy } from "../entities/enterprise-authority.ts";
 import { listOrganizations } from "../entities/organizations.ts";
 import { serves } from "../repositories/repository.ts";
+import { isOperator } from "./operators.ts";
 
-/** Only the served accounts, their members, their collaborators and their enterprises' owners get in. */
+/** Only operators, the served accounts, their members, their collaborators and their enterprises' owners get in. */
 export async function signIn(context: Context, person: Person, githubToken: string): Promise<boolean> {
   const installations = await context.github.installationsOfUser(githubToken);
   const belongs =
+    isOperator(context, person) ||
     installations.some(({ account }) => serves(context, account.login)) ||
     (await enterprisesOwnedBy(context, person, await listOrganizations(context))).length > 0;
   if (belongs) await rememberPerson(context, person);

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Repository as RepositoryRow, User } from "../../db/generated/client.ts";
+import type { Account, Repository as RepositoryRow, User } from "../../db/generated/client.ts";
 import { sponsorshipOf } from "../../domain/billing.ts";
 import { type AccountPolicy, anySituation, decide } from "../../domain/policy.ts";
 import { retentionOf } from "../../domain/retention.ts";
@@ -61,9 +61,14 @@ export async function impactOnRepositories(
 }
 
 /** All that policy says about one repository's facts; null while they are off. */
-export function treatment(repository: RepositoryRow, account: AccountPolicy & { sensitivePaths: string[] }) {
+export function treatment(
+  repository: RepositoryRow,
+  account: AccountPolicy & Pick<Account, "sensitivePaths" | "modelAllowed">,
+) {
   if (decide("facts", { ...anySituation, repository: { ...repository, account } }).blocker) return null;
-  return [retentionOf(account).days, account.sensitivePaths, repository.requireApproval, repository.checkConclusion];
+  const { requireApproval, checkConclusion, learningEnabled } = repository;
+  const learning = learningEnabled && { model: account.modelAllowed };
+  return [retentionOf(account).days, account.sensitivePaths, requireApproval, checkConclusion, learning];
 }
 
 async function affectedMembers(context: Context, entity: Entity, change: Change): Promise<Set<bigint>> {

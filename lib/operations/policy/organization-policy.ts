@@ -7,6 +7,7 @@ import { anySituation, decide } from "../../domain/policy.ts";
 import { retentionOf } from "../../domain/retention.ts";
 import type { Context } from "../context.ts";
 import { type AdminAbility, type Entity, openEntity } from "../entities/open-entity.ts";
+import { loadChoice } from "../model/choice.ts";
 import { findRepository } from "../repositories/open-repository.ts";
 import { changePolicy, selectByName } from "./change-policy.ts";
 import { type Impact, impactOnEntity } from "./impact.ts";
@@ -30,18 +31,21 @@ async function readSettings(db: Tx, id: bigint): Promise<OrganizationSettings> {
     selectedRepositories: (await repositoriesOf(db, id, true)).map(({ name }) => name),
     retentionDays: account.retentionDays,
     sensitivePaths: account.sensitivePaths,
+    model: account.modelAllowed,
   };
 }
 
 /** The account's columns that change, and the ids of the selected repositories if those do. */
 async function readPatch(context: Context, entity: Entity, input: unknown) {
-  const { preferences, facts, selectedRepositories, ...columns } = parseExactly(organizationSettings.partial(), input);
+  const patch = parseExactly(organizationSettings.partial(), input);
+  const { preferences, facts, selectedRepositories, model, ...columns } = patch;
   for (const glob of columns.sensitivePaths ?? []) guardText("list of sensitive paths", glob);
   return {
     columns: {
       ...columns,
       ...(preferences && { preferencesEnabled: preferences === "enabled" }),
       ...(facts && { factsPolicy: facts }),
+      ...(model !== undefined && { modelAllowed: model }),
     },
     selected: selectedRepositories && (await selectRepositories(context, entity, selectedRepositories)),
   };
@@ -74,6 +78,7 @@ export async function inspectOrganizationPolicy(context: Context, actor: Actor, 
   const enterprise = account.enterprise?.slug ?? null;
   const isOverridden = preferences.parts.some(({ effect }) => effect === "overridden");
   const isShutOut = facts.blocker?.level === "enterprise";
+  const choice = await loadChoice(context.db);
   return {
     settings,
     /** `lockedBy` is the slug of the enterprise that overrides the organization's choice. */
@@ -87,6 +92,8 @@ export async function inspectOrganizationPolicy(context: Context, actor: Actor, 
       retentionDays: account.enterprise.retentionDays,
       ownsPreferences: account.enterprise.ownsPreferences,
     },
+    /** Where the organization's comments and code would go. */
+    chosenModel: choice && { name: choice.model, host: new URL(choice.baseUrl).host },
     repositories: (await repositoriesOf(context.db, id)).map(({ name }) => name),
   };
 }

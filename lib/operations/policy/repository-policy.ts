@@ -13,11 +13,20 @@ import { fullName } from "../repositories/repository.ts";
 import { changePolicy } from "./change-policy.ts";
 import { type Impact, impactOnRepositories, treatment } from "./impact.ts";
 
-function settingsOf({ factsEnabled: facts, requireApproval, checkConclusion }: RepositoryRow): RepositorySettings {
-  return { facts, requireApproval, checkConclusion };
+function settingsOf(row: RepositoryRow): RepositorySettings {
+  const { factsEnabled: facts, requireApproval, checkConclusion, learningEnabled: learning } = row;
+  return { facts, requireApproval, checkConclusion, learning };
 }
 
-const parsePatch = (input: unknown) => parseExactly(repositorySettings.partial(), input);
+/** The columns that change. */
+function readPatch(input: unknown) {
+  const { facts, learning, ...columns } = parseExactly(repositorySettings.partial(), input);
+  return {
+    ...columns,
+    ...(facts !== undefined && { factsEnabled: facts }),
+    ...(learning !== undefined && { learningEnabled: learning }),
+  };
+}
 
 export async function getRepositoryPolicy(context: Context, actor: Actor, key: RepositoryKey) {
   return (await inspectRepositoryPolicy(context, actor, key)).settings;
@@ -44,21 +53,20 @@ export async function previewRepositoryPolicy(
 ): Promise<Impact> {
   const { repository } = await openRepository(context, actor, key, "oversee");
   const { account } = repository;
-  const { facts: factsEnabled = repository.factsEnabled, ...others } = parsePatch(input);
-  const after = { ...repository, ...others, factsEnabled };
+  const after = { ...repository, ...readPatch(input) };
   const isSame = isDeepStrictEqual(treatment(repository, account), treatment(after, account));
   return impactOnRepositories(context, isSame ? [] : [repository.id]);
 }
 
 export async function updateRepositoryPolicy(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const { repository } = await openRepository(context, actor, key, "configure");
-  const { facts: factsEnabled, ...others } = parsePatch(input);
+  const data = readPatch(input);
   const where = { id: repository.id };
   const settings = await changePolicy(
     context,
     { actor, name: fullName(repository), place: placeOfRepository(repository) },
     async (db) => settingsOf(await db.repository.findUniqueOrThrow({ where })),
-    (tx) => tx.repository.update({ where, data: { factsEnabled, ...others } }),
+    (tx) => tx.repository.update({ where, data }),
   );
   if (!isDeepStrictEqual(settings, settingsOf(repository))) await recheckRepository(context, repository.id);
   return settings;

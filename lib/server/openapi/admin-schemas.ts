@@ -5,6 +5,7 @@ import {
   personalSettings,
   repositorySettings,
 } from "../../domain/admin-requests.ts";
+import { modelProviders } from "../../domain/model-requests.ts";
 import { type AnswerOf, describes } from "./describes.ts";
 import { pageOf, time } from "./memory-schemas.ts";
 
@@ -31,6 +32,23 @@ const auditEntry = z.object({
   createdAt: time,
 });
 
+const modelStatus = z.object({
+  choice: z
+    .object({
+      provider: z.enum(modelProviders),
+      baseUrl: z.string(),
+      model: z.string(),
+      hasKey: z.boolean(),
+      chosenAt: time,
+    })
+    .nullable(),
+  lastCall: z
+    .object({ at: time, problem: z.string().nullable() })
+    .nullable()
+    .describe("Of the process that answers. `problem` is null if it worked."),
+  restsUntil: time.nullable(),
+});
+
 // Settings are strict as requests. As answers they are left open, so that a new setting breaks no client.
 export const adminSchemas = {
   PersonalSettings: describes<AnswerOf<"getSettings" | "updateSettings">>()(z.object(personalSettings.shape)),
@@ -43,6 +61,8 @@ export const adminSchemas = {
   EnterprisePolicy: describes<AnswerOf<"getEnterprisePolicy" | "updateEnterprisePolicy">>()(
     z.object(enterpriseSettings.shape),
   ),
+  ModelStatus: describes<AnswerOf<"getModel" | "chooseModel">>()(modelStatus),
+  Models: describes<AnswerOf<"listModels">>()(z.object({ models: z.array(z.string()) })),
   Approval: describes<{ requireApproval: AnswerOf<"needsApproval"> }>()(z.object({ requireApproval: z.boolean() })),
   NewToken: newToken,
   Login: newToken.extend({ login: z.string() }),

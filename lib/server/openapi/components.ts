@@ -7,6 +7,7 @@ import {
   personalSettings,
   repositorySettings,
 } from "../../domain/admin-requests.ts";
+import { modelChoiceRequest, modelListRequest } from "../../domain/model-requests.ts";
 import { levels } from "../../domain/policy.ts";
 import {
   editRequest,
@@ -46,6 +47,8 @@ export const components = {
   TokenRequest: tokenRequest,
   ExportRequest: exportRequest,
   LoginRequest: redemptionRequest,
+  ModelListRequest: modelListRequest,
+  ModelChoiceRequest: modelChoiceRequest,
   PersonalSettingsPatch: personalSettings.partial(),
   RepositoryPolicyPatch: repositorySettings.partial(),
   OrganizationPolicyPatch: organizationSettings.partial(),

@@ -180,5 +180,15 @@ export const endpoints: Record<string, Endpoint[]> = {
       200: ["One memory a line, in Copilot's import format", JSON_LINES],
     }),
   ],
+  Operator: [
+    endpoint("GET /admin/model", "getModel", "See the chosen model, and how the last call went", "ModelStatus"),
+    endpoint("PUT /admin/model", "chooseModel", "Choose a model from a provider's list", "ModelStatus", {
+      body: "ModelChoiceRequest",
+    }),
+    endpoint("DELETE /admin/model", "removeModel", "Turn the model off, and erase its key", done),
+    endpoint("POST /admin/model/list", "listModels", "List a provider's models", "Models", {
+      body: "ModelListRequest",
+    }),
+  ],
   Meta: [endpoint("GET /openapi.json", "getOpenApi", "Get this document", "application/json", { withoutToken: true })],
 };

@@ -17,6 +17,15 @@ const factChoices: Choice<boolean>[] = [
   { value: false, label: "Off", hint: "Nothing is stored or recalled. Writers can still see and delete stored facts." },
 ];
 
+const learningChoices: Choice<boolean>[] = [
+  {
+    value: true,
+    label: "Learn",
+    hint: "Rules in the repository's files become facts, and rules in reviews suggestions.",
+  },
+  { value: false, label: "Do not learn", hint: "Only what people and agents store is added. Nothing is deleted." },
+];
+
 const approvalChoices: Choice<boolean>[] = [
   { value: false, label: "Not required", hint: "Agents get a fact as soon as it is stored." },
   {
@@ -48,6 +57,13 @@ export function RepositoryPolicyForm({ repository, settings, facts, retention, s
         lockedBy={facts.parts.find(({ level, effect }) => effect === "blocks" && level !== "repository")}
       >
         <Choices choices={factChoices} value={values.facts} onChange={set("facts")} />
+      </PolicyRow>
+      <PolicyRow
+        title="Learning"
+        description="Learn from reviews and from the repository's files, without being told."
+        effective={facts.allowed ? (settings.learning ? "On" : "Off") : "Off, since facts are"}
+      >
+        <Choices choices={learningChoices} value={values.learning} onChange={set("learning")} />
       </PolicyRow>
       <PolicyRow
         title="Approval of new facts"

@@ -1,0 +1,30 @@
+import { SettingsShell } from "@/app/_admin/settings-shell.tsx";
+import { ProblemPage } from "@/app/_components/problem-page.tsx";
+import { type ConsoleSection, findSection, linksTo, openSection, type Visit } from "@/app/_console/section.ts";
+import { load } from "@/app/_lib/attempt.ts";
+import type { SearchParams } from "@/app/_lib/links.ts";
+import { model } from "../model.tsx";
+
+const BASE = "/admin";
+
+const sections: ConsoleSection<Visit>[] = [{ slug: "", label: "Model", render: model }];
+
+interface Props {
+  params: Promise<{ section?: string[] }>;
+  searchParams: SearchParams;
+}
+
+export async function generateMetadata({ params }: Props) {
+  return { title: `${findSection(sections, (await params).section)?.label ?? "Not found"} · This server` };
+}
+
+export default async function AdminPage({ params, searchParams }: Props) {
+  const { section, visit } = await openSection(sections, BASE, (await params).section, searchParams);
+  const { value: content, problem } = await load(section.render(visit));
+  if (problem) return <ProblemPage problem={problem} plainPath={visit.path} />;
+  return (
+    <SettingsShell title="This server" links={linksTo(BASE, sections)}>
+      {content}
+    </SettingsShell>
+  );
+}

@@ -1,0 +1,48 @@
+import { confinedFetch } from "./confined-fetch.ts";
+import { ModelFault, type Provider } from "./provider.ts";
+
+const MAX_BYTES = 1024 * 1024;
+const ANTHROPIC_OUTPUT_TOKENS = 4096;
+
+export interface Prompt {
+  system: string;
+  user: string;
+}
+
+/**
+ * One completion as plain text, which every server can give: many local ones refuse a request for structured output.
+ * The SDK is loaded here, so that a server with no model never loads it.
+ */
+export async function complete(provider: Provider, model: string, prompt: Prompt, timeoutMs: number): Promise<string> {
+  // The SDK's only switch for its warnings, which it would print among the results on standard output.
+  Reflect.set(globalThis, "AI_SDK_LOG_WARNINGS", false);
+  const [{ generateText }, connect] = await Promise.all([import("ai"), loadProvider(provider)]);
+  try {
+    const { text } = await generateText({
+      // An object, since the SDK takes a model's bare name to its maker's gateway.
+      model: connect(confinedFetch(provider, { timeoutMs, maxBytes: MAX_BYTES }))(model),
+      system: prompt.system,
+      prompt: prompt.user,
+      // Anthropic requires a limit, and OpenAI's reasoning models refuse one by this name.
+      maxOutputTokens: provider.provider === "anthropic" ? ANTHROPIC_OUTPUT_TOKENS : undefined,
+      maxRetries: 0,
+      experimental_telemetry: { isEnabled: false },
+    });
+    return text;
+  } catch (error) {
+    if (error instanceof ModelFault) throw error;
+    // The SDK's errors quote the request and the answer.
+    throw new ModelFault("What the provider answered is not a completion. Check the provider and the URL.");
+  }
+}
+
+async function loadProvider({ provider, baseUrl: baseURL, apiKey: key }: Provider) {
+  // Given no string at all, the SDK would look for a key in the environment.
+  const apiKey = key ?? "";
+  if (provider === "anthropic") {
+    const { createAnthropic } = await import("@ai-sdk/anthropic");
+    return (fetch: typeof globalThis.fetch) => createAnthropic({ baseURL, apiKey, fetch });
+  }
+  const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
+  return (fetch: typeof globalThis.fetch) => createOpenAICompatible({ name: provider, baseURL, apiKey, fetch });
+}

@@ -1,0 +1,60 @@
+import { SECRET_MASK } from "../domain/citation.ts";
+import { redact } from "../domain/guard/redact.ts";
+import { matchesSensitiveGlob } from "../domain/guard/sensitive-globs.ts";
+import { isSensitivePath } from "../domain/guard/sensitive-paths.ts";
+import type { Question } from "../domain/judgement.ts";
+import { limits } from "../domain/limits.ts";
+
+const COMMENT_CHARACTERS = 4000;
+const LINES = 60;
+const LINES_AROUND = 15;
+const LINE_CHARACTERS = 200;
+const NEIGHBOURS = 8;
+
+/** A line of a key whose first line lies above the given code, so that nothing else tells what it is. */
+const keyLine = /^\W{0,40}[A-Za-z0-9+/]{60,}(?:\W|\\n){0,10}$/;
+const fencedBlock = /(`{3,}|~{3,})[\s\S]*?(?:\1|$)/g;
+
+/** All that the model is shown, and so all that its answer may name. */
+export interface Disclosure {
+  comment: string;
+  code?: Question["code"];
+  /** The model knows them by their place here, counted from 1. */
+  neighbours: { id: string; text: string }[];
+}
+
+/** Cuts a question down to what may leave the server. */
+export function disclose({ comment, code, neighbours }: Question, sensitiveGlobs: string[]): Disclosure {
+  const isSensitive = (path: string) => isSensitivePath(path) || matchesSensitiveGlob(path, sensitiveGlobs);
+  const isOnSensitiveFile = code !== undefined && isSensitive(code.path);
+  return {
+    // A suggested change repeats the lines that it is on.
+    comment: prepare(isOnSensitiveFile ? comment.replace(fencedBlock, SECRET_MASK) : comment, COMMENT_CHARACTERS),
+    code: code && !isOnSensitiveFile ? discloseCode(code) : undefined,
+    neighbours: neighbours
+      .filter(({ citedPaths }) => !citedPaths.some(isSensitive))
+      .slice(0, NEIGHBOURS)
+      .map(({ id, text }) => ({ id, text: prepare(text, limits.textCharacters) })),
+  };
+}
+
+const clip = (text: string, length: number) => text.slice(0, length).toWellFormed();
+
+/** Masks first: half of a secret would no longer be recognized. */
+const prepare = (text: string, length: number) => clip(redact(text), length);
+
+function discloseCode({ path, firstLine, lines, commented }: NonNullable<Question["code"]>): Disclosure["code"] {
+  // GitHub shows a comment under the last of its lines, so of a long range it is the end that counts.
+  const last = Math.min(firstLine + lines.length - 1, commented.end + LINES_AROUND);
+  const first = Math.max(firstLine, commented.start - LINES_AROUND, last - LINES + 1);
+  if (first > last) return undefined;
+  return {
+    path: prepare(path, limits.pathCharacters),
+    firstLine: first,
+    lines: redact(lines.join("\n"))
+      .split("\n")
+      .slice(first - firstLine, last - firstLine + 1)
+      .map((line) => (keyLine.test(line) ? SECRET_MASK : clip(line, LINE_CHARACTERS))),
+    commented: { start: Math.max(first, commented.start), end: Math.min(last, commented.end) },
+  };
+}

@@ -1,0 +1,35 @@
+import type { Clock } from "../base/clock.ts";
+import { type ModelFault, RefusedAnswer } from "./provider.ts";
+
+const FAILURES_BEFORE_REST = 3;
+const REST_MS = 5 * 60_000;
+
+/** How this process's calls to the model have gone. A choice is known by when it was saved, and a new one starts afresh. */
+export interface ModelHealth {
+  record(chosenAt: Date, fault?: ModelFault): void;
+  lastCall(chosenAt: Date): { at: Date; problem: string | null } | null;
+  restsUntil(chosenAt: Date): Date | null;
+}
+
+export function createModelHealth(clock: Clock): ModelHealth {
+  let latest: { chosenAt: number; at: Date; problem: string | null; failures: number } | undefined;
+  const latestOf = (chosenAt: Date) => (latest?.chosenAt === chosenAt.getTime() ? latest : undefined);
+  return {
+    record(chosenAt, fault) {
+      // A refused answer earns no rest, or a few odd comments could switch the model off for everyone.
+      const hasFailed = fault && !(fault instanceof RefusedAnswer);
+      const failures = hasFailed ? (latestOf(chosenAt)?.failures ?? 0) + 1 : 0;
+      latest = { chosenAt: chosenAt.getTime(), at: clock.now(), problem: fault?.message ?? null, failures };
+    },
+    lastCall(chosenAt) {
+      const call = latestOf(chosenAt);
+      return call ? { at: call.at, problem: call.problem } : null;
+    },
+    restsUntil(chosenAt) {
+      const call = latestOf(chosenAt);
+      if (!call || call.failures < FAILURES_BEFORE_REST) return null;
+      const until = new Date(call.at.getTime() + REST_MS);
+      return until > clock.now() ? until : null;
+    },
+  };
+}

@@ -1,0 +1,15 @@
+import type { Actor } from "../../domain/access.ts";
+import type { Context } from "../context.ts";
+import { requireOperator } from "../people/operators.ts";
+import { describeChoice, loadChoice } from "./choice.ts";
+
+/** The operator's choice, and how this process's last call to it went. */
+export async function getModel(context: Context, actor: Actor) {
+  requireOperator(context, actor);
+  const choice = await loadChoice(context.db);
+  return {
+    choice: choice && { ...describeChoice(choice), chosenAt: choice.chosenAt },
+    lastCall: choice && context.model.health.lastCall(choice.chosenAt),
+    restsUntil: choice && context.model.health.restsUntil(choice.chosenAt),
+  };
+}

@@ -1,0 +1,19 @@
+import { IbidError } from "../../base/errors.ts";
+import { type Actor, refuseReadOnly } from "../../domain/access.ts";
+import type { Context } from "../context.ts";
+
+export function isOperator(context: Context, { userId, login }: Pick<Actor, "userId" | "login">): boolean {
+  return userId !== null && context.operators.includes(login.toLowerCase());
+}
+
+/** The one permission check for the server's own settings. To anyone else they do not exist. */
+export function requireOperator(context: Context, actor: Actor): void {
+  if (!isOperator(context, actor)) {
+    throw new IbidError("not_found", "Not found. The server's settings are for the logins in IBID_OPERATORS.");
+  }
+  refuseReadOnly(actor, "see or change the server's settings");
+  if (actor.surface) {
+    const detail = "A token that is bound to a surface cannot see or change the server's settings. Use another token.";
+    throw new IbidError("policy_blocked", detail, { blockedBy: "surface" });
+  }
+}
