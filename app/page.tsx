@@ -11,6 +11,7 @@ import { load } from "./_lib/attempt.ts";
 import { readQuery, repositoryPath, type SearchParams } from "./_lib/links.ts";
 import { operations } from "./_lib/runtime.ts";
 import { requireViewer } from "./_lib/viewer.ts";
+import { OperatorLink } from "./admin/operator-link.tsx";
 
 const SHOWN_PER_ACCOUNT = 50;
 
@@ -37,6 +38,7 @@ export default async function HomePage({ searchParams }: { searchParams: SearchP
       </div>
       <NeedsAttention overview={value} />
       <Consoles overview={value} />
+      {value.isOperator && <OperatorLink />}
       {accounts.map((account) => (
         <Account key={account.login} account={account} search={q} />
       ))}

@@ -1,16 +1,15 @@
-import { ServerIcon } from "@primer/octicons-react";
 import Link from "next/link";
 import type { Overview } from "@/lib/operations/people/get-overview.ts";
 import { EntityLabel } from "../_admin/entity-icon.tsx";
 import { entityPath } from "../_console/entity-path.ts";
 
-/** The enterprises and organizations that the viewer owns, and for an operator the server. */
-export function Consoles({ overview: { enterprises, accounts, isOperator } }: { overview: Overview }) {
+/** The enterprises and organizations that the viewer owns. */
+export function Consoles({ overview: { enterprises, accounts } }: { overview: Overview }) {
   const owned = [
     ...enterprises.map((login) => ({ type: "enterprise", login }) as const),
     ...accounts.filter(({ hasConsole }) => hasConsole).map(({ login }) => ({ type: "organization", login }) as const),
   ];
-  if (owned.length === 0 && !isOperator) return null;
+  if (owned.length === 0) return null;
   return (
     <nav aria-label="Consoles" className="box flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-3">
       <div className="mr-auto">
@@ -22,12 +21,6 @@ export function Consoles({ overview: { enterprises, accounts, isOperator } }: { 
           <EntityLabel entity={{ type, login }} />
         </Link>
       ))}
-      {isOperator && (
-        <Link href="/admin" className="button">
-          <ServerIcon />
-          This server
-        </Link>
-      )}
     </nav>
   );
 }
