@@ -63,6 +63,9 @@ test("real answers match their schemas", async () => {
   await call("patch", "/orgs/acme/policy", { preferences: "enabled", retentionDays: 30, sensitivePaths: ["keys/**"] });
   await call("patch", "/user/settings", { defaultBillingEntity: { type: "organization", login: "acme" } });
   await call("get", "/enterprises/acme-corp/policy", undefined, "enterprise-owner");
+  const { model, ...provider } = (await stack.modelServer()).choice();
+  await call("post", "/admin/model/list", provider, "enterprise-owner");
+  await call("put", "/admin/model", { ...provider, model }, "enterprise-owner");
   const repo = `/repos/${repository}`;
   const { memory } = await call("post", `${repo}/facts`, { ...TIMEOUT_FACT, source: { agent: "test" } });
   await call("post", `${repo}/facts`, { fact: "The API timeout is 9 seconds", citations: "User input: nine" });

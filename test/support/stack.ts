@@ -8,13 +8,15 @@ import { personActor } from "../../lib/domain/access.ts";
 import { bindOperations } from "../../lib/operations/index.ts";
 import { rememberPerson } from "../../lib/operations/people/sign-in.ts";
 import { createToken } from "../../lib/operations/people/tokens.ts";
-import { serverVariables } from "../../lib/sandbox/server-variables.ts";
+import { OPERATOR, serverVariables } from "../../lib/sandbox/server-variables.ts";
 import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
 import { startPages } from "../../lib/server/pages.ts";
 import { startServer } from "../../lib/server/start-server.ts";
 import { administration } from "./administration.ts";
 import { databaseVariables } from "./database.ts";
 import { apiClient } from "./http.ts";
+import { startModelServer } from "./model-server.ts";
+import { put } from "./put.ts";
 import { scratchFolder } from "./scratch.ts";
 
 export const HTTP_FILE =
@@ -27,11 +29,12 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interv
 export function useStack({ variables = {}, retry = undefined, pages = false } = {}) {
   let daysAhead = 0;
   let repositories = 0;
+  let modelServer;
   const tokens = {};
   const stack = {
     ...administration(() => stack),
     logLines: [],
-    api: (login) => apiClient(stack.url, tokens[login]),
+    api: (login) => ({ ...apiClient(stack.url, tokens[login]), put: put.bind(null, stack.url, tokens[login]) }),
     github: (login) => stack.sandbox.as(login),
     actor: (login) => personActor(BigInt(stack.sandbox.users[login].id), login, "page"),
     /** The operations, as the pages call them for someone who is signed in. */
@@ -42,6 +45,22 @@ export function useStack({ variables = {}, retry = undefined, pages = false } = 
     },
     advanceDays: (days) => {
       daysAhead += days;
+    },
+
+    /** The one stand-in for a model's provider, started when first wanted. */
+    modelServer() {
+      modelServer ??= startModelServer();
+      return modelServer;
+    },
+
+    /** Chooses that stand-in and allows it in the organization. Returns it, with no requests and answering "no rule". */
+    async allowModel(organization = "acme") {
+      const model = await stack.modelServer();
+      model.answer({ durable: false });
+      await stack.as(OPERATOR).chooseModel(model.choice());
+      await stack.policy(organization, { model: true });
+      model.requests.length = 0;
+      return model;
     },
 
     /** Waits until every job has ended. */
@@ -138,6 +157,7 @@ export function useStack({ variables = {}, retry = undefined, pages = false } = 
     stack.sandbox.webhooks.release();
   });
   afterAll(async () => {
+    await (await modelServer)?.close();
     await server?.close();
     await stack.sandbox?.close();
     folder.remove();

@@ -3,6 +3,7 @@ import { eventually } from "../stack.ts";
 import { agentRows } from "./agent-rows.ts";
 import { importRows } from "./import-rows.ts";
 import { loginRows } from "./login-rows.ts";
+import { operatorRows } from "./operator-rows.ts";
 
 // One row for each operation and kind of thing that it acts on:
 //   on        the kinds of target
@@ -88,6 +89,7 @@ export const rows = [
   ...agentRows,
   ...loginRows,
   ...importRows,
+  ...operatorRows,
   row(
     "recall",
     "repository",

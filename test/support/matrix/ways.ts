@@ -4,6 +4,7 @@ import { isIbidError } from "../../../lib/base/errors.ts";
 import { personActor } from "../../../lib/domain/access.ts";
 import { bindOperations } from "../../../lib/operations/index.ts";
 import { apiClient } from "../http.ts";
+import { put } from "../put.ts";
 
 // Each way in answers with null for a success, and with the code and words of a refusal.
 
@@ -14,13 +15,15 @@ export const serverActions = new Map(
   Object.entries(JSON.parse(readFileSync(manifest, "utf8")).node).map(([id, { exportedName, workers }]) => {
     const page = Object.keys(workers)[0]
       .replace(/^app|\/page$/g, "")
+      .replace(/\/\[\[\.{3}\w+\]\]/, "")
       .replace(/\[\w+\]/g, "x");
     return [exportedName.replace(/Action$/, ""), { id, page }];
   }),
 );
 
 export async function byRoute(stack, caller, [method, path, body]) {
-  const answer = await apiClient(stack.url, caller.token)[method.toLowerCase()](path, body);
+  const client = { ...apiClient(stack.url, caller.token), put: put.bind(null, stack.url, caller.token) };
+  const answer = await client[method.toLowerCase()](path, body);
   return answer.status < 300 ? null : { code: answer.body.code, message: answer.body.detail };
 }
 

@@ -1,0 +1,36 @@
+import { expect } from "@playwright/test";
+import { startModelServer } from "../support/model-server.ts";
+import { button, expectAccessible, signIn, test } from "./demo.ts";
+
+test("the operator picks a model and turns it off, on a page that nobody else finds", async ({ page, demo }) => {
+  const model = await startModelServer();
+  try {
+    await signIn(page, "enterprise-owner", `${demo.url}/`);
+    await page.getByRole("link", { name: "This server" }).click();
+    const [url, key] = [page.getByLabel("URL", { exact: true }), page.getByLabel("Key", { exact: true })];
+    await url.fill(model.url);
+    await key.fill("wrong");
+    await button(page, "List models").click();
+    await expect(page.getByRole("main").getByRole("alert")).toContainText("refused the key");
+    await expect(url).toHaveValue(model.url);
+
+    await key.fill(model.key);
+    await button(page, "List models").click();
+    await page.getByRole("combobox", { name: "Model" }).selectOption("medium");
+    await button(page, "Save").click();
+    await expect(page.getByText(`Ibid uses medium at ${model.url}`)).toBeVisible();
+    await expect(key).toHaveValue("");
+    expect(await page.content()).not.toContain(model.key);
+    await expectAccessible(page);
+
+    await button(page, "Turn off the model").click();
+    await button(page, "Turn off").click();
+    await expect(page.getByText("No model is chosen")).toBeVisible();
+
+    await page.context().clearCookies();
+    await signIn(page, "org-owner", `${demo.url}/admin`);
+    expect((await page.reload()).status()).toBe(404);
+  } finally {
+    await model.close();
+  }
+});
