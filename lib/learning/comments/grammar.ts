@@ -1,0 +1,38 @@
+// English only: a comment in another language states no rule that Ibid can read.
+
+/** A group that matches any of these words. */
+export const anyOf = (words: string) => `(?:${words.trim().split(/\s+/).join("|")})`;
+
+/** A pattern that ignores case, written over as many lines as it needs. */
+export function pattern(parts: TemplateStringsArray, ...values: string[]): RegExp {
+  return new RegExp(String.raw(parts, ...values).replace(/\n\s*/g, ""), "i");
+}
+
+export const everywhere = (once: RegExp) => new RegExp(once, `${once.flags}g`);
+
+export const VERB = anyOf(`
+  accept access add align allow annotate append apply assert avoid await batch build bump cache call capitalize cast
+  catch change check clean close commit compare convert copy cover create declare define delete depend deprecate describe
+  disable document drop edit emit enable end ensure escape expand explain export expose extend extract favor favour fetch
+  fix follow format generate give go group guard handle hard-?code hash hide implement import include indent initialize
+  inject inline install introduce keep leave limit link list load lock log make mark merge mock modify move name omit
+  open order parse pass pin place prefer prefix put raise read record refactor regenerate register release rely remember
+  remove rename replace require return reuse revert run sanitize send separate set skip sort specify spell split start
+  stick stop store suffix switch test throw translate treat try update use validate verify wrap write`);
+
+export const MODAL = String.raw`(?:should(?:n'?t)?|must(?:n't)?|shall|ought to|ha(?:ve|s) to|needs? to|(?:are|is) (?:supposed|required|expected|meant) to|may not|may only|cannot|can't|can only)`;
+
+/** Verbs by which a sentence says how things are done. */
+export const HABIT = anyOf(`
+  go(?:es)? lives? belongs? uses? gets? needs? requires? takes? starts? ends? follows? stays? comes? returns? carr(?:y|ies)
+  runs? ha(?:ve|s) stores? keeps? includes?`);
+
+export const negation = /\b(?:not|no|never|avoid\w*|cannot|dont|forbidden|banned|discouraged)\b|n't\b/i;
+export const imperative = pattern`^(?:(?:always|never|only|just|do not|don'?t) \w+|${VERB}\b(?! (?:is|are|was|should|must)\b))`;
+export const finiteVerb = pattern`\b(?:is|are|isn't|aren't|will|can|do|does|don'?t|doesn't|always|never|${MODAL}|${HABIT})\b|\w's\b|\bwe(?:'\w+)? \w`;
+
+/** Opens the words that limit a rule. They are never cut from it. */
+export const limiting = pattern`^(?:unless|except|only|if|when(?:ever)?|where(?:ver)?|until|as long as|provided|other than|apart from|but|however|though|although|not|the (?:only |one |sole )?exceptions?)\b`;
+
+/** A name from the code, in backticks or not. */
+export const identifier = /\bCODE\d+Z\b|\b[a-z]+[A-Z]\w*|\b[A-Z][a-z]+[A-Z]\w*|\b[A-Za-z]+_\w+|\b\w{2,}\.[a-z]\w+/;

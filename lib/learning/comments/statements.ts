@@ -1,0 +1,86 @@
+// Cuts from a sentence the parts that can be read without the pull request.
+import { finiteVerb, imperative, limiting, MODAL, pattern, VERB } from "./grammar.ts";
+import { pointsOutside } from "./referents.ts";
+
+interface Clause {
+  /** The punctuation or word that ties it to the clause before. */
+  joint: string;
+  text: string;
+}
+
+const joints = pattern`(
+  ,? (?:so(?: that)?|because|since|which|as(?= (?:it|they|this|these|we|that|you|i)\b)|and(?= (?:we|i|this|it'?s?|please)\b)|but|(?:e\.g\.|for example|like|similar to),?(?= ))[ ]
+  |, (?:and |as )?|; |: | [-–—]{1,2} |—
+)`;
+const opensWithSetting = pattern`^(?:if|when(?:ever)?|for|in|on|as|since|because|to|before|after|once|unless|while|where|with|inside|within|instead of|rather than|given|now that|until)\b`;
+const doubting = pattern`\b(?:not sure|wonder\w*|whether|not true|used to|no longer true|disagree|myth|wrong to|who says|said|says|claims?|kidding)\b`;
+const request = pattern`^(?:please |can |could |let'?s |you (?:can|could|may|might) |see\b|thanks|cc\b)`;
+const fixRequest = pattern`^${VERB} (?:it|the|to|them)\b`;
+const dangling = pattern`(?:\b(?:the|an?|of|like|as|be|is|are|use|and|or|e\.g\.|example|something|with|do|should|must|always|never|not|don't)|[,(])$`;
+const lacksSubject = pattern`^(?:should|must|needs?|is|are|would|will|does|seems?|looks?|might|may|can|could|what|why|how|which|otherwise|instead,|then|or|because|same)\b`;
+const hasSubject = pattern`^(?:we|you|all|every|each|no|the project)\b|^(?:\S+ ){1,6}(?:${MODAL}|is|are)\b`;
+
+function clausesOf(sentence: string): Clause[] {
+  const clauses: Clause[] = [];
+  const pieces = ["", ...sentence.split(joints)];
+  for (let at = 0; at < pieces.length; at += 2) {
+    const [joint, text] = [pieces[at] ?? "", pieces[at + 1] ?? ""];
+    const last = clauses.at(-1);
+    if (last && last.text.lastIndexOf("(") > last.text.lastIndexOf(")")) last.text += joint + text;
+    else clauses.push({ joint, text });
+  }
+  return clauses;
+}
+
+function withoutPointingAsides(text: string): string {
+  return text.replace(/ ?\(([^()]*)\)/g, (aside, inner) =>
+    !limiting.test(inner) && (pointsOutside(inner, text) || inner.includes("?")) ? "" : aside,
+  );
+}
+
+function isSentence(text: string): boolean {
+  const parts = text.split(/, |: /);
+  const main = opensWithSetting.test(text) && parts.length > 1 ? parts.slice(1) : [text];
+  const hasVerb = main.some((part) => imperative.test(part) || finiteVerb.test(part) || /^no \S/i.test(part));
+  const isBalanced = text.split("(").length === text.split(")").length && !text.includes("`");
+  return hasVerb && isBalanced && text.includes(" ") && !dangling.test(text) && !lacksSubject.test(text);
+}
+
+/** The clauses from `start` on, as far as they stand alone. Undefined if a limit on them would be lost. */
+function runFrom(clauses: Clause[], start: number, earlier: string): string | undefined {
+  let run = "";
+  for (const [index, { joint, text }] of clauses.slice(start).entries()) {
+    const isMain = index === 0 || (index === 1 && opensWithSetting.test(run));
+    const isRemark = !isMain && (request.test(text) || (/\bso $/.test(joint) && fixRequest.test(text)));
+    if (pointsOutside(text, `${earlier}${run}`) || text.includes("?") || isRemark) {
+      const rest = clauses.slice(start + index);
+      const losesLimit = rest.some(
+        (later) =>
+          /\bbut $/.test(later.joint) || limiting.test(later.text) || /\b(?:unless|except)\b/i.test(later.text),
+      );
+      return isMain || losesLimit ? undefined : run;
+    }
+    run += index === 0 ? text : joint + text;
+  }
+  return run;
+}
+
+export interface Statement {
+  text: string;
+  /** Whether clauses before it were left out. */
+  isTail: boolean;
+}
+
+/** The first stretch of a plain sentence that says something by itself. `earlier` is what it may refer back to. */
+export function statementIn(sentence: string, earlier = ""): Statement | undefined {
+  const clauses = clausesOf(withoutPointingAsides(sentence.replace(/:$/, "")));
+  for (const [start, clause] of clauses.entries()) {
+    const before = clauses[start - 1];
+    if (before && (opensWithSetting.test(before.text) || doubting.test(before.text))) return undefined;
+    if (before && !hasSubject.test(clause.text) && !/^(?:always|never) /i.test(clause.text)) continue;
+    if (/which|like|e\.g|example|similar|so that/.test(clause.joint)) continue;
+    const text = runFrom(clauses, start, earlier)?.trim();
+    if (text && isSentence(text) && !doubting.test(text)) return { text, isTail: start > 0 };
+  }
+  return undefined;
+}
