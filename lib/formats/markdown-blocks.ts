@@ -1,6 +1,7 @@
 export interface Block {
   kind: "heading" | "bullet" | "paragraph" | "code" | "comment";
   line: number;
+  lastLine: number;
   indent: number;
   /** Of a heading. */
   level?: number;
@@ -30,7 +31,7 @@ export function* blocksOf(text: string, from: number): Generator<Block | null> {
     const content = written.trimStart().replace(/^(?:> ?){1,9}/, "");
     const indent = written.slice(0, written.length - written.trimStart().length).replaceAll("\t", "    ").length;
     const previous: Block | null = block;
-    const start = (kind: Block["kind"], words: string): Block => ({ kind, line, indent, text: words });
+    const start = (kind: Block["kind"], words: string): Block => ({ kind, line, lastLine: line, indent, text: words });
     const fence = /^(?:`{3,}(?!.*`)|~{3,})/.exec(content)?.[0];
     const isOpen: boolean = previous?.kind === "bullet" || previous?.kind === "paragraph";
     // A wrapped line may happen to be bold or to end in a colon.
@@ -55,6 +56,7 @@ export function* blocksOf(text: string, from: number): Generator<Block | null> {
     else if (bulletMarker.test(content)) block = start("bullet", content.replace(bulletMarker, ""));
     else if (previous && isOpen && !leadsNextList) append(previous, " ", content);
     else block = start("paragraph", content);
+    if (block) block.lastLine = line;
     yield block === previous ? null : previous;
   }
   yield block;

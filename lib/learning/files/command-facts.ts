@@ -1,0 +1,110 @@
+import { inSlices, inTurn } from "../../base/work.ts";
+import { type Command, factOf, purposes, type SourceFile } from "./command.ts";
+import type { FileFact } from "./file-fact.ts";
+import { makeCommandsOf } from "./make-commands.ts";
+import { packageCommandsOf, packageManagerOf } from "./package-commands.ts";
+import { codeSpansIn, maskCode, wordCount } from "./plain-text.ts";
+import { folderOf, isManifest, isWorkflow, nameOf } from "./sources.ts";
+import { cargoCommandsOf, goCommandsOf, pythonCommandsOf } from "./toolchain-commands.ts";
+import { anyOf } from "./wording.ts";
+import { workflowCommandsOf } from "./workflow-commands.ts";
+
+export interface Files {
+  paths: ReadonlySet<string>;
+  /** Undefined for a file that is missing, binary or too large. */
+  read(path: string): Promise<SourceFile | undefined>;
+}
+
+const MAX_WORKFLOWS = 30;
+const MAX_SUBPROJECTS = 3;
+const MAX_SUBPROJECTS_READ = 12;
+const MAX_PER_SUBPROJECT = 3;
+
+const origins: Command["origin"][] = ["script", "workflow", "convention"];
+
+/** One command for each purpose and language, unless one of the `stated` facts already gives it. */
+export async function readCommandFacts(files: Files, stated: FileFact[]): Promise<FileFact[]> {
+  const paths = [...files.paths];
+  const manifests = paths.filter(isManifest);
+  const isMain = (path: string) => Number(/^(?:ci|tests?|main|build|lint|checks?)\./i.test(nameOf(path)));
+  const workflows = paths.filter(isWorkflow).sort((a, b) => isMain(b) - isMain(a));
+  const inFolder = (folder: string) => manifests.filter((path) => folderOf(path) === folder);
+
+  const top = bestOf(await commandsIn([...inFolder(""), ...workflows.slice(0, MAX_WORKFLOWS)], files));
+  const projects = [{ folder: "", commands: top }];
+  // The members of a workspace are built and tested from the top, so only a project that stands apart is named.
+  const standsApart = (path: string) =>
+    !files.paths.has(nameOf(path)) ||
+    (nameOf(path) === "package.json" && !top.some(({ toolchain }) => toolchain === "node"));
+  const apart = manifests.filter(standsApart).sort((a, b) => a.split("/").length - b.split("/").length);
+  for (const folder of [...new Set(apart.map(folderOf))].filter(Boolean).slice(0, MAX_SUBPROJECTS_READ)) {
+    if (projects.length > MAX_SUBPROJECTS || projects.some((project) => folder.startsWith(`${project.folder}/`)))
+      continue;
+    const commands = bestOf(await commandsIn(inFolder(folder), files)).slice(0, MAX_PER_SUBPROJECT);
+    if (commands.some(({ purpose }) => purpose === "test" || top.length === 0)) projects.push({ folder, commands });
+  }
+
+  return projects.flatMap(({ folder, commands }) =>
+    commands.flatMap((command) => {
+      const fact = factOf(command, folder);
+      const here = stated.filter(({ paths }) => paths.join() === fact.paths.join());
+      return here.some(({ text }) => repeats(command, text)) ? [] : [fact];
+    }),
+  );
+}
+
+async function commandsIn(paths: string[], files: Files): Promise<Command[]> {
+  const commands: Command[] = [];
+  for (const path of paths) {
+    const file = await files.read(path);
+    if (!file) continue;
+    const hasFile = (name: string) => files.paths.has(path.slice(0, -nameOf(path).length) + name);
+    const manager =
+      nameOf(path) === "package.json"
+        ? (packageManagerOf(file, hasFile) ??
+          packageManagerOf(await files.read("package.json"), (name) => files.paths.has(name)))
+        : undefined;
+    // Only parsing is inside this: a file that is malformed says nothing, but one that cannot be read is an error.
+    commands.push(...(await parse(file, hasFile, manager).catch(() => [])));
+  }
+  return commands;
+}
+
+function parse(file: SourceFile, hasFile: (name: string) => boolean, manager = "npm"): Promise<Command[]> {
+  const name = nameOf(file.path);
+  if (isWorkflow(file.path)) return inSlices(workflowCommandsOf(file));
+  if (name === "package.json") return inTurn(() => packageCommandsOf(file, manager));
+  if (name === "pyproject.toml") return inTurn(() => pythonCommandsOf(file, hasFile));
+  if (name === "Cargo.toml") return inTurn(() => cargoCommandsOf(file));
+  return name === "go.mod" ? inTurn(() => goCommandsOf(file)) : inSlices(makeCommandsOf(file));
+}
+
+function bestOf(commands: Command[]): Command[] {
+  const rank = ({ origin, toolchain }: Command) => 2 * origins.indexOf(origin) + Number(toolchain === "any");
+  const kept: Command[] = [];
+  for (const command of commands.toSorted((a, b) => rank(a) - rank(b))) {
+    if (!kept.some((other) => covers(other, command))) kept.push(command);
+  }
+  return kept.sort((a, b) => purposes.indexOf(a.purpose) - purposes.indexOf(b.purpose));
+}
+
+function covers(kept: Command, next: Command): boolean {
+  if (kept.runs?.includes(next.typed) || next.runs === kept.typed) return true;
+  if (kept.purpose !== next.purpose) return false;
+  // Beside a package.json, a Makefile may well be for another language.
+  if (next.origin === "script" && next.toolchain === "any")
+    return !next.runs || /\b(?:npm|npx|pnpm|yarn|bun|node)\b/.test(next.runs) || next.runs === kept.runs;
+  return kept.toolchain === next.toolchain || kept.toolchain === "any" || next.toolchain === "any";
+}
+
+/** A rule that says when to run a command is no repetition of what the command runs. */
+function repeats({ typed, runs, origin }: Command, text: string): boolean {
+  const plain = (command: string) => command.replace(/^(npm|pnpm|yarn) run /, "$1 ");
+  const spans = codeSpansIn(text).map(plain);
+  if (origin === "convention") {
+    const tool = typed.replace(/^\w+ run | --workspace| \.\S*/g, "");
+    return spans.some((span) => span.includes(tool) && span.includes(" "));
+  }
+  const isBare = wordCount(text) <= 10 && !anyOf("before|after|always|never|if|when|not").test(maskCode(text));
+  return spans.includes(plain(typed)) && (isBare || !runs);
+}

@@ -1,0 +1,144 @@
+import type { Work } from "../../base/work.ts";
+import type { LineRange } from "../../domain/citation.ts";
+import { type Block, BOLD_LEVEL } from "../../formats/markdown-blocks.ts";
+import { forbids, isWholeProhibition } from "../../formats/prohibitions.ts";
+import { type Heading, isLeadIn } from "../../formats/rule-sense.ts";
+import { plainMarkdown, wordCount } from "./plain-text.ts";
+import { isDirective, leansBack } from "./wording.ts";
+
+export interface Code {
+  language: string;
+  /** Without fences or the block's own indentation. */
+  lines: string[];
+  firstLine: number;
+  range: LineRange;
+}
+
+/** A paragraph or a bullet, with what belongs to it. Code that nothing introduces is a passage without text. */
+export interface Passage {
+  text: string;
+  range: LineRange;
+  indent: number;
+  marker: "bullet" | "number" | "none";
+  /** It only introduces its items. */
+  isLeadIn: boolean;
+  code?: Code;
+  items: Passage[];
+}
+
+export interface Section {
+  /** Outermost first. */
+  headings: (Heading & { line: number })[];
+  passages: Passage[];
+}
+
+export interface Document {
+  lines: readonly string[];
+  blocks: Iterable<Block | null>;
+  plain: (markup: string) => string;
+  hasIndentedCode: boolean;
+}
+
+/** Twice what a fact holds. Patterns never see more, which bounds the time that any of them takes. */
+const MAX_PASSAGE_CHARACTERS = 2000;
+const MAX_HEADING_CHARACTERS = 200;
+const MAX_DEPTH = 6;
+const MAX_CODE_LINES = 100;
+
+/** The sections of a document, each with its lists as trees. */
+export function* outlineOf({ lines, blocks, plain, hasIndentedCode }: Document): Work<Section[]> {
+  let section: Section = { headings: [], passages: [] };
+  const sections = [section];
+  /** The passages that a deeper one would belong to, outermost first. */
+  let open: Passage[] = [];
+
+  function takeHeading({ text, line, level = 1 }: Block): void {
+    const heading = { level, line, text: plain(text.slice(0, MAX_HEADING_CHARACTERS)) };
+    section = { headings: [...section.headings.filter((above) => above.level < level), heading], passages: [] };
+    sections.push(section);
+    open = [];
+  }
+
+  function takeProse(block: Block): void {
+    const isBullet = block.kind === "bullet";
+    const own = block.text.length > MAX_PASSAGE_CHARACTERS ? "" : block.text;
+    const text = plain(own);
+    const isNumbered = /^[\s>]*[\d#]/.test(lines[block.line - 1] ?? "");
+    const passage: Passage = {
+      text,
+      range: { start: block.line, end: block.lastLine },
+      indent: block.indent,
+      marker: !isBullet ? "none" : isNumbered ? "number" : "bullet",
+      isLeadIn: text.endsWith(":") || isLeadIn({ isBullet, own, text }),
+      items: [],
+    };
+    const holds = ({ marker, indent, isLeadIn: leads, text: words, items }: Passage) => {
+      if (marker !== "none") return indent < block.indent;
+      if (!isBullet) return leads && items.length === 0 && forbids(words) && wordCount(words) <= 3;
+      return indent <= block.indent && (leads || /^(?:If|When|Before|After|For|To)\b[^.,]*,?$/.test(words));
+    };
+    while (open.length > 0 && (open.length >= MAX_DEPTH || !holds(open.at(-1) as Passage))) open.pop();
+    (open.at(-1)?.items ?? section.passages).push(passage);
+    open.push(passage);
+  }
+
+  function takeCode(block: Block): void {
+    const code = codeOf(block, lines);
+    const latest = open.at(-1);
+    if (latest && !latest.code) latest.code = code;
+    else if (!latest)
+      section.passages.push({
+        text: "",
+        range: code.range,
+        indent: 0,
+        marker: "none",
+        isLeadIn: false,
+        code,
+        items: [],
+      });
+    if (latest?.marker === "none") open.pop();
+  }
+
+  for (const block of blocks) {
+    yield;
+    if (!block || block.kind === "comment") continue;
+    const isInList = open.some(({ marker }) => marker !== "none");
+    const isIndentedCode = hasIndentedCode && block.kind === "paragraph" && block.indent >= 4 && !isInList;
+    if (block.kind === "code" || isIndentedCode) takeCode(block);
+    else if (block.kind === "heading" && !isBoldRule(block)) takeHeading(block);
+    else if (block.kind === "bullet") takeProse(block);
+    else for (const part of oneRuleALine(block, lines)) takeProse(part);
+  }
+  return sections;
+}
+
+/** A bold line is a heading only if it is a label, and not a sentence that was stressed. */
+function isBoldRule({ level, text }: Block): boolean {
+  if (level !== BOLD_LEVEL) return false;
+  return /[.!]$/.test(text) || wordCount(text) > 6 || (wordCount(text) > 2 && isWholeProhibition(text));
+}
+
+/** Plain rule files put each rule on a line of its own, which Markdown reads as one paragraph. */
+function oneRuleALine(block: Block, lines: readonly string[]): Block[] {
+  if (block.lastLine === block.line || block.lastLine - block.line > MAX_CODE_LINES) return [block];
+  const written = lines.slice(block.line - 1, block.lastLine).map((line) => line.trim());
+  if (written.some((line) => line.length > MAX_PASSAGE_CHARACTERS)) return [block];
+  const plain = written.map(plainMarkdown);
+  const isWhole = (line: string) => /[.!。]$/.test(line) || (isDirective(line) && !/[,:]$/.test(line));
+  if (!plain.every((line) => /^[^\p{Ll}>]/u.test(line) && isWhole(line) && !leansBack(line))) return [block];
+  return written.map((text, index) => ({ ...block, text, line: block.line + index, lastLine: block.line + index }));
+}
+
+function codeOf({ line, lastLine }: Block, all: readonly string[]): Code {
+  const written = all.slice(line - 1, Math.min(lastLine, line + MAX_CODE_LINES));
+  const language = /^[\s>]*(?:`{3,}|~{3,}) ?(\w*)/.exec(written[0] ?? "")?.[1];
+  const margin = /^[\s>]*/.exec(written[0] ?? "")?.[0].length ?? 0;
+  const lines = (language === undefined ? written : written.slice(1, -1)).map((text) =>
+    text
+      .slice(0, MAX_PASSAGE_CHARACTERS)
+      .replace(/^[\s>]*/, (start) => start.slice(margin))
+      .trimEnd(),
+  );
+  const firstLine = language === undefined ? line : line + 1;
+  return { language: language?.toLowerCase() ?? "", lines, firstLine, range: { start: line, end: lastLine } };
+}

@@ -1,0 +1,86 @@
+import { limits } from "../../domain/limits.ts";
+import type { Code, Passage } from "./outline.ts";
+import { asCode, maskCode, sentencesOf, wordCount } from "./plain-text.ts";
+import { shellLinesOf } from "./shell-code.ts";
+import type { Statement } from "./statements.ts";
+import { isDirective, leansBack, pointsElsewhere, pointsForward, startsWith } from "./wording.ts";
+
+/** What is worth keeping differs between a file that was written for agents and one for newcomers. */
+export interface Genre {
+  /** Whether procedures, details below a rule and blocks of code are kept. */
+  keepsLists: boolean;
+  skipsSection(headings: string[]): boolean;
+  /** Whether a passage is left out with all that stands below it. */
+  skipsLabel(text: string): boolean;
+  allows(sentence: string): boolean;
+  /** Of a sentence together with those that go on from it. */
+  keepsThought(text: string): boolean;
+  keepsList(leadIn: string, items: string): boolean;
+  /** Of words that are no sentence. */
+  keepsPhrase(text: string, headings: string[]): boolean;
+}
+
+/** Leaves room for a heading or a lead-in. */
+const MAX_CHARACTERS = limits.textCharacters - 150;
+const MAX_COMMANDS = 3;
+const MAX_SAMPLE_CHARACTERS = 300;
+
+const furtherReading =
+  /^\(?(?:(?:please |also )?see|refer to|read more|learn more|for (?:more|further|details)|more (?:info|details)|check out|take a look|have a look)\b/i;
+const qualifies = startsWith("but|however|except|exceptions?|unless|otherwise|only");
+
+/** A passage without its sentences that cannot stand alone or say nothing, and with the code that completes it. */
+export function ownWordsOf({ text, range, code }: Passage, genre: Genre): Statement | undefined {
+  const sentences = sentencesOf(text.replace(/ \((?:see|as) [^()]{0,40}(?:above|below)\)/gi, ""));
+  const last = sentences.pop() ?? "";
+  const isOpen =
+    last.endsWith(":") ||
+    (code !== undefined && (/\b(?:run|running|with|using|via)$/.test(last) || /following|below/.test(last)));
+  const completion = isOpen && code ? completionOf(code, genre) : undefined;
+  const announcement = last.replace(/[.:]?$/, ":").replace(/ below\b/, "");
+  if (completion) sentences.push(announcement + completion);
+  else if (!isOpen) sentences.push(last);
+  else if (standsWithoutSequel(last)) sentences.push(last.replace(/:$/, "."));
+
+  const thoughts: string[][] = [];
+  let isInThought = false;
+  for (const sentence of sentences) {
+    const prose = sentence.split("\n")[0] ?? "";
+    const isPointer = furtherReading.test(prose) && !/^(?:see|refer to) .*`.* (?:for|when|before) /i.test(prose);
+    const isUnfinished = /\b(?:the following|as follows)\b[^:]*$/i.test(maskCode(prose));
+    if (isPointer || isUnfinished || prose.endsWith("?") || pointsElsewhere(prose) || !genre.allows(prose))
+      isInThought = false;
+    else if (!leansBack(prose)) isInThought = thoughts.push([sentence]) > 0;
+    else if (isInThought) thoughts.at(-1)?.push(sentence);
+  }
+
+  let kept = "";
+  for (const thought of thoughts.map((parts) => parts.join(" ")).filter(genre.keepsThought)) {
+    if (kept.length + thought.length > MAX_CHARACTERS) {
+      if (qualifies.test(thought)) return undefined;
+      break;
+    }
+    kept = `${kept} ${thought}`.trim();
+  }
+  if (kept === "") return undefined;
+  const usesCode = code && completion && kept.endsWith(completion);
+  return { text: kept, ranges: [{ start: range.start, end: usesCode ? code.range.end : range.end }] };
+}
+
+function completionOf(code: Code, genre: Genre): string | undefined {
+  const commands = shellLinesOf(code);
+  if (commands && commands.length <= MAX_COMMANDS) {
+    const explained = commands.map(({ command, comment }) => asCode(command) + (comment ? ` (${comment})` : ""));
+    return ` ${explained.join(", ")}`;
+  }
+  const sample = code.lines.join("\n").trim();
+  if (!genre.keepsLists || sample === "" || sample.length > MAX_SAMPLE_CHARACTERS) return undefined;
+  return sample.includes("\n") ? `\n\`\`\`\n${sample}\n\`\`\`` : ` ${asCode(sample)}`;
+}
+
+/** "Use named exports:" holds without its example, and "To run the tests, use:" does not. */
+function standsWithoutSequel(sentence: string): boolean {
+  const isCutOff =
+    /\b(?:run|running|use|using|with|via|like|as|by|to|is|are|be|of|in|for|add|execute|example|e\.g\.|include|do|pattern|format|structure|command)s?,?:$/i;
+  return isDirective(sentence) && wordCount(sentence) > 2 && !pointsForward(sentence) && !isCutOff.test(sentence);
+}

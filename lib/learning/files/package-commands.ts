@@ -1,0 +1,42 @@
+import { findNodeAtLocation, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { type Command, placeAt, purposes, type SourceFile, scriptNames } from "./command.ts";
+
+const managerByLockFile = {
+  "pnpm-lock.yaml": "pnpm",
+  "yarn.lock": "yarn",
+  "bun.lock": "bun",
+  "bun.lockb": "bun",
+  "package-lock.json": "npm",
+};
+const placeholder = /^(?:echo\b[^&|;]*(?:(?:&&|;) *exit \d)?|exit \d|true|:)?$/;
+
+function treeOf(text: string): Node | undefined {
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors);
+  return errors.length === 0 ? tree : undefined;
+}
+
+/** The package manager that a folder names, in its manifest or by a lock file. */
+export function packageManagerOf(file: SourceFile | undefined, hasFile: (name: string) => boolean): string | undefined {
+  const declared = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(file?.lines.join("\n") ?? "")?.[1];
+  return declared ?? Object.entries(managerByLockFile).find(([name]) => hasFile(name))?.[1];
+}
+
+export function packageCommandsOf({ path, lines }: SourceFile, manager: string): Command[] {
+  const text = lines.join("\n");
+  const tree = treeOf(text);
+  if (!tree) return [];
+  return purposes.flatMap((purpose): Command[] => {
+    for (const name of scriptNames[purpose]) {
+      const script = findNodeAtLocation(tree, ["scripts", name]);
+      const runs = script?.type === "string" ? script.value.trim().replace(/\s+/g, " ") : "";
+      if (!script || placeholder.test(runs)) continue;
+      // `bun test` and `bun build` are Bun's own commands, and not the scripts.
+      const needsRun = manager === "bun" || (manager === "npm" && name !== "test");
+      const typed = `${manager} ${needsRun ? "run " : ""}${name}`;
+      const places = [placeAt(path, text.slice(0, script.offset).split("\n").length)];
+      return [{ purpose, typed, runs, toolchain: "node", origin: "script", places }];
+    }
+    return [];
+  });
+}

@@ -1,0 +1,77 @@
+import { parse } from "smol-toml";
+import { type Command, type Purpose, placeAt, purposes, type SourceFile, scriptNames } from "./command.ts";
+
+// The commands of Python, Rust and Go projects, whose manifests mostly name tools and leave the rest to convention.
+
+const pythonTools: [Purpose, table: RegExp, command: string][] = [
+  ["test", /^\[tool\.pytest[.\]]/, "pytest"],
+  ["lint", /^\[tool\.ruff[.\]]/, "ruff check"],
+  ["format", /^\[tool\.ruff\.format\]/, "ruff format"],
+  ["format", /^\[tool\.black\]/, "black ."],
+  ["typecheck", /^\[tool\.pyright\]/, "pyright"],
+];
+const taskTables = {
+  "tool.poe.tasks": "poe",
+  "tool.pdm.scripts": "pdm run",
+  "tool.taskipy.tasks": "task",
+  "tool.hatch.envs.default.scripts": "hatch run",
+};
+
+function valueAt(toml: unknown, keys: string): unknown {
+  return keys.split(".").reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], toml);
+}
+
+function byConvention(
+  file: SourceFile,
+  toolchain: Command["toolchain"],
+  [purpose, line, typed]: [Purpose, RegExp, string],
+): Command[] {
+  const index = file.lines.findIndex((written) => line.test(written));
+  return index < 0
+    ? []
+    : [{ purpose, typed, toolchain, origin: "convention", places: [placeAt(file.path, index + 1)] }];
+}
+
+export function pythonCommandsOf(file: SourceFile, hasFile: (name: string) => boolean): Command[] {
+  const toml = parse(file.lines.join("\n"));
+  const manager = ["uv", "poetry", "pdm"].find((name) => hasFile(`${name}.lock`));
+  const inEnvironment = (command: string) =>
+    manager && !command.includes(" run ") ? `${manager} run ${command}` : command;
+  const tasks = Object.entries(taskTables).flatMap(([table, runner]) => {
+    const header = file.lines.findIndex((line) => line.startsWith(`[${table}]`));
+    return purposes.flatMap((purpose): Command[] => {
+      const name = scriptNames[purpose].find((candidate) => valueAt(toml, `${table}.${candidate}`) !== undefined);
+      const key = new RegExp(`^(?:"?${name}"? *=|\\[${table}\\.${name}\\])`);
+      const index = name ? file.lines.findIndex((line, at) => at > header && key.test(line)) : -1;
+      if (index < 0) return [];
+      const task = valueAt(toml, `${table}.${name}`);
+      const runs = typeof task === "string" && !task.includes("\n") ? task : undefined;
+      const places = [placeAt(file.path, index + 1)];
+      return [
+        { purpose, typed: inEnvironment(`${runner} ${name}`), runs, toolchain: "python", origin: "script", places },
+      ];
+    });
+  });
+  // Without a list of files, mypy must be told what to check, and the manifest does not say.
+  const mypy: typeof pythonTools = valueAt(toml, "tool.mypy.files") ? [["typecheck", /^\[tool\.mypy\]/, "mypy"]] : [];
+  const tools = [...pythonTools, ...mypy].flatMap(([purpose, table, command]) =>
+    byConvention(file, "python", [purpose, table, inEnvironment(command)]),
+  );
+  return [...tasks, ...tools];
+}
+
+export function cargoCommandsOf(file: SourceFile): Command[] {
+  const isWorkspace = valueAt(parse(file.lines.join("\n")), "workspace.members") !== undefined;
+  const [table, scope] = isWorkspace ? [/^\[workspace\]/, " --workspace"] : [/^\[package\]/, ""];
+  return [
+    ...byConvention(file, "rust", ["test", table, `cargo test${scope}`]),
+    ...byConvention(file, "rust", ["lint", /^\[(?:workspace\.)?lints\.clippy\]/, `cargo clippy${scope}`]),
+  ];
+}
+
+export function goCommandsOf(file: SourceFile): Command[] {
+  return [
+    ...byConvention(file, "go", ["test", /^module \S/, "go test ./..."]),
+    ...byConvention(file, "go", ["build", /^module \S/, "go build ./..."]),
+  ];
+}

@@ -1,0 +1,102 @@
+import { Composer, type CST, isMap, isScalar, isSeq, Lexer, Parser } from "yaml";
+import type { Work } from "../../base/work.ts";
+import { type Command, type Purpose, placeAt, type SourceFile } from "./command.ts";
+
+const toolchains: [Command["toolchain"], RegExp][] = [
+  ["node", /^(?:npm|npx|pnpm|yarn|bunx?|deno) /],
+  ["rust", /^cargo /],
+  ["go", /^(?:go|gofmt|golangci-lint|gotestsum|staticcheck) /],
+  ["python", /^(?:uvx?|poetry|pdm|hatch|python3?|pytest|tox|nox|ruff|mypy|pyright|black|flake8|pylint)(?: |$)/],
+  [
+    "any",
+    /^(?:make|just|task|pre-commit|mvn|gradle|dotnet|bundle|mix|swift|composer) |^(?:\.\/)?(?:scripts?\/[\w.-]+|gradlew|mvnw)(?: |$)/,
+  ],
+];
+const purposeWords: [Purpose, RegExp][] = [
+  ["format", /^(?:fmt|format|gofmt|prettier|black)$/],
+  ["typecheck", /^(?:type-?check|tsc|mypy|pyright)$/],
+  ["lint", /^(?:lint|clippy|vet|eslint|ruff|flake8|pylint|golangci-lint|staticcheck|pre-commit|rubocop)$/],
+  ["test", /^(?:tests?|pytest|nextest|jest|vitest|gotestsum|rspec)$/],
+  ["build", /^build$/],
+];
+const otherWork =
+  /\b(?:deploy|release|publish|install|upload|nightly|bench\w*|fuzz\w*|docs?|pages|docker|codeql|examples?|miri|wasm\w*|smoke)\b/i;
+/** Variables, pipes and the like need the runner; a target or a package makes it a check of one part. */
+const notTypable =
+  /[$|<>;&\\`]| (?:--target|-p|--package|--manifest-path|--filter|--prefix|-C|--dir|--cwd|--no-run|--test)[ =]/;
+const MAX_COMMAND_CHARACTERS = 120;
+const MAX_TOKENS = 30_000;
+
+/** In slices, and never turned into values, so no alias is ever expanded. */
+function* rootOf(text: string): Work<unknown> {
+  const parser = new Parser();
+  const tokens: CST.Token[] = [];
+  let count = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    if (++count > MAX_TOKENS || parser.stack.length > 50) return undefined;
+    tokens.push(...parser.next(lexeme));
+    if (count % 100 === 0) yield;
+  }
+  const [document] = new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()]);
+  return document?.errors.length === 0 ? document.contents : undefined;
+}
+
+const at = (node: unknown, ...keys: string[]) => (isMap(node) ? node.getIn(keys, true) : undefined);
+
+function namesIn(node: unknown): string[] {
+  if (isMap(node)) return node.items.map(({ key }) => String(key));
+  return isSeq(node) ? node.items.map(String) : [String(node)];
+}
+
+/** The checks that a workflow runs on changes, from the top of the repository. */
+export function* workflowCommandsOf({ path, lines }: SourceFile): Work<Command[]> {
+  if (otherWork.test(path.replaceAll("_", " "))) return [];
+  const text = lines.join("\n");
+  const root = yield* rootOf(text);
+  const triggers = namesIn(at(root, "on"));
+  const isOnPush = triggers.includes("push") && (!at(root, "on", "push", "tags") || at(root, "on", "push", "branches"));
+  const jobs = at(root, "jobs");
+  const isElsewhere = (node: unknown) =>
+    at(node, "defaults", "run", "working-directory") ?? at(node, "working-directory");
+  const isOnChanges = isOnPush || triggers.some((name) => /^(?:pull_request|merge_group|workflow_call)$/.test(name));
+  if (!isOnChanges || !isMap(jobs) || isElsewhere(root)) return [];
+
+  const commands: Command[] = [];
+  for (const { key, value: job } of jobs.items) {
+    const steps = at(job, "steps");
+    if (!isSeq(steps) || isElsewhere(job) || otherWork.test(String(key).replaceAll("_", " "))) continue;
+    for (const step of steps.items) {
+      yield;
+      // What follows the checkout of another repository builds that one.
+      if (at(step, "with", "repository")) break;
+      const run = at(step, "run");
+      if (!isScalar(run) || typeof run.value !== "string" || !run.range || isElsewhere(step)) continue;
+      if (/^[ \t]*(?:cd|pushd|if|for|case)\b/m.test(run.value)) continue;
+      const [from, to] = run.range;
+      const first = text.slice(0, from).split("\n").length;
+      const last = first + text.slice(from, to).trimEnd().split("\n").length - 1;
+      for (const line of run.value.replaceAll("\\\n", "\\").split("\n", 30)) {
+        const typed = line.trim();
+        const kind = kindOf(typed);
+        if (!kind) continue;
+        const offset = lines.slice(first - 1, last).findIndex((written) => written.includes(typed));
+        const place = offset < 0 ? placeAt(path, first, last) : placeAt(path, first + offset);
+        commands.push({ ...kind, typed, origin: "workflow", places: [place] });
+      }
+    }
+  }
+  return commands;
+}
+
+function kindOf(typed: string): Pick<Command, "purpose" | "toolchain"> | undefined {
+  if (typed.length > MAX_COMMAND_CHARACTERS || notTypable.test(typed) || otherWork.test(typed)) return undefined;
+  if (/ (?:add|sync|pip|get|i|ci|#)(?: |$)|--version/.test(typed)) return undefined;
+  const toolchain = toolchains.find(([, program]) => program.test(typed))?.[0];
+  // The value of an option, as in `--group lint`, does not say what is run.
+  const words = typed
+    .replace(/ --(?:group|extra|features|with|profile|tags) \S+/g, "")
+    .replace(/^(?:\.\/)?scripts?\/([\w-]+)\S*/, "$1")
+    .split(" ");
+  const purpose = purposeWords.find(([, word]) => words.some((candidate) => word.test(candidate)))?.[0];
+  return toolchain && purpose ? { toolchain, purpose } : undefined;
+}
