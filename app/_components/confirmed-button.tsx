@@ -1,28 +1,22 @@
 "use client";
 
-import { type ReactNode, useId, useRef } from "react";
+import { type ReactNode, type Ref, useId, useRef } from "react";
 
-interface ConfirmedButtonProps {
+interface Confirmation {
   question: string;
   consequence: string;
   /** The label of the button that goes ahead. */
   answer: string;
-  disabled?: boolean;
   onConfirm(): void;
-  children: ReactNode;
 }
 
 /** A button for what cannot be undone: it asks first. */
 export function ConfirmedButton({
-  question,
-  consequence,
-  answer,
   disabled,
-  onConfirm,
   children,
-}: ConfirmedButtonProps) {
+  ...confirmation
+}: Confirmation & { disabled?: boolean; children: ReactNode }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
   return (
     <>
       <button
@@ -33,20 +27,39 @@ export function ConfirmedButton({
       >
         {children}
       </button>
-      <dialog ref={dialog} aria-labelledby={titleId} className="dialog w-96">
-        <h2 id={titleId} className="wrap-anywhere font-semibold text-base">
-          {question}
-        </h2>
-        <p className="my-3 text-muted">{consequence}</p>
-        <form method="dialog" className="flex justify-end gap-2">
-          <button type="submit" className="button">
-            Cancel
-          </button>
-          <button type="submit" className="button button-danger" onClick={onConfirm}>
-            {answer}
-          </button>
-        </form>
-      </dialog>
+      <ConfirmDialog ref={dialog} {...confirmation} />
     </>
+  );
+}
+
+interface ConfirmDialogProps extends Confirmation {
+  ref: Ref<HTMLDialogElement>;
+  /** Enter goes ahead, for a step that is taken many times in a row. */
+  answerIsDefault?: boolean;
+}
+
+export function ConfirmDialog({ ref, question, consequence, answer, onConfirm, answerIsDefault }: ConfirmDialogProps) {
+  const titleId = useId();
+  return (
+    <dialog ref={ref} aria-labelledby={titleId} className="dialog w-96">
+      <h2 id={titleId} className="wrap-anywhere font-semibold text-base">
+        {question}
+      </h2>
+      <p className="my-3 text-muted">{consequence}</p>
+      <form method="dialog" className="flex justify-end gap-2">
+        <button type="submit" className="button">
+          Cancel
+        </button>
+        <button
+          // React's own `autoFocus` acts on mounting, and not when the dialog opens.
+          ref={(button) => void button?.toggleAttribute("autofocus", answerIsDefault === true)}
+          type="submit"
+          className="button button-danger"
+          onClick={onConfirm}
+        >
+          {answer}
+        </button>
+      </form>
+    </dialog>
   );
 }

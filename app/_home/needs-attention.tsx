@@ -2,12 +2,12 @@ import Link from "next/link";
 import type { Overview, RepositorySummary } from "@/lib/operations/people/get-overview.ts";
 import { Notice } from "../_components/notices.tsx";
 import { plural } from "../_lib/format.ts";
-import { type Query, repositoryPath, withQuery } from "../_lib/links.ts";
+import { repositoryPath } from "../_lib/links.ts";
 
 const SHOWN_PER_KIND = 5;
 
 function chores({ accounts, needsBillingEntity, suggestedPreferences }: Overview) {
-  const inRepositories = (count: (summary: RepositorySummary) => number, say: (n: number) => string, query: Query) =>
+  const inRepositories = (count: (summary: RepositorySummary) => number, say: (n: number) => string, suffix: string) =>
     accounts
       .flatMap(({ login: owner, repositories }) =>
         repositories.map((summary) => ({ owner, name: summary.name, facts: count(summary) })),
@@ -16,7 +16,7 @@ function chores({ accounts, needsBillingEntity, suggestedPreferences }: Overview
       .sort((a, b) => b.facts - a.facts)
       .slice(0, SHOWN_PER_KIND)
       .map(({ owner, name, facts }) => ({
-        href: withQuery(repositoryPath({ owner, name }), query),
+        href: repositoryPath({ owner, name }) + suffix,
         text: `${say(facts)} in ${owner}/${name}`,
       }));
   const billing = {
@@ -33,12 +33,12 @@ function chores({ accounts, needsBillingEntity, suggestedPreferences }: Overview
     ...inRepositories(
       ({ suggested }) => suggested,
       (facts) => `${plural(facts, "fact")} waiting for approval`,
-      { state: "suggested" },
+      "/suggestions",
     ),
     ...inRepositories(
       ({ countByVerdict }) => countByVerdict?.stale ?? 0,
       (facts) => plural(facts, "stale fact"),
-      { verification: "stale" },
+      "?verification=stale",
     ),
   ];
 }

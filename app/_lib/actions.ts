@@ -36,6 +36,18 @@ export async function settleGroupAction(repository: string, input: unknown) {
   return asViewer((actor) => operations().settleGroup(actor, String(repository), input));
 }
 
+export async function approveSuggestionsAction(repository: string, input: unknown) {
+  return asViewer((actor) => operations().approveSuggestions(actor, String(repository), input));
+}
+
+export async function rejectSuggestionsAction(repository: string, input: unknown) {
+  return asViewer((actor) => operations().rejectSuggestions(actor, String(repository), input));
+}
+
+export async function startBackfillAction(repository: string, input: unknown) {
+  return asViewer((actor) => operations().startBackfill(actor, String(repository), input));
+}
+
 export async function deleteAllFactsAction(repository: string) {
   return asViewer((actor) => operations().deleteAllFacts(actor, String(repository)));
 }

@@ -81,8 +81,8 @@ export async function confirmCitations(
   fact: CitedFact,
   at: { commit: string; examination: Examination; dropGone: boolean },
 ): Promise<Citation[]> {
-  return mapFindings(fact, at.examination, async ({ citation, tracked, landed }) => {
-    if (!landed) return citation;
+  return mapFindings(fact, at.examination, async ({ citation, anchor, tracked, landed }) => {
+    if (!landed || anchor.commit === at.commit) return citation;
     if (isFound(tracked)) return anchoredOn(reader, fact.text, citation, at.commit, tracked);
     return tracked.status === "gone" && at.dropGone ? null : citation;
   });

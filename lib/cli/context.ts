@@ -2,6 +2,7 @@ import { parseArgs } from "node:util";
 import { createApi } from "../client/api.ts";
 import { type HookFormat, hookFormatOf, MAX_HOOK_CHARACTERS } from "../client/hook/formats.ts";
 import { type HookInput, readHookInput } from "../client/hook/input.ts";
+import { filesLoadedBy } from "../client/loaded-files.ts";
 import { findPlace } from "../client/place.ts";
 import { masked, recall } from "../client/recall.ts";
 import type { RecallArguments } from "../client/recall-plan.ts";
@@ -41,14 +42,17 @@ export async function context(args: string[]): Promise<void> {
       input.cwd && input.cwd !== process.cwd() ? findPlace(input.cwd) : here,
       input.prompt && asTask(input.prompt),
     ]);
-    if (explain) return (await import("../client/hook/explain.ts")).explainRecall(connection.url, place, { query });
+    const asked = { query, loadedFiles: filesLoadedBy(client, place.workspace?.root) };
+    if (explain) return (await import("../client/hook/explain.ts")).explainRecall(connection.url, place, asked);
     const print = async (request: RecallArguments) => {
       const { text } = await recall(createApi(connection), place, request);
       return text && format(text, input);
     };
-    const printed = await print({ query });
+    const printed = await print(asked);
     // Only text that is mostly quotes and backslashes grows this much in JSON.
-    return printed.length < MAX_HOOK_CHARACTERS ? printed : print({ query, maxChars: MAX_HOOK_CHARACTERS / 2 - 200 });
+    return printed.length < MAX_HOOK_CHARACTERS
+      ? printed
+      : print({ ...asked, maxChars: MAX_HOOK_CHARACTERS / 2 - 200 });
   }
 
   const late = new Promise<string>((resolve) => {

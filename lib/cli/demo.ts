@@ -4,6 +4,7 @@ import { loadConfig } from "../base/config.ts";
 import { lockFolder } from "../base/data-folder.ts";
 import { errorCodeOf, SetupError } from "../base/errors.ts";
 import type { Context } from "../operations/context.ts";
+import { awaitReading } from "../operations/learning/await-reading.ts";
 import { rememberPerson } from "../operations/people/sign-in.ts";
 import { authenticate, createToken } from "../operations/people/tokens.ts";
 import { syncAllInstallations } from "../operations/repositories/sync-installation.ts";
@@ -21,6 +22,9 @@ interface DemoOptions {
   empty?: boolean;
   json?: boolean;
 }
+
+/** After this the demo is announced all the same, and its page shows that the reading goes on. */
+const READING_PATIENCE_MS = 30_000;
 
 export async function demo(options: DemoOptions): Promise<void> {
   const dataDir = resolve(options.dataDir);
@@ -46,6 +50,7 @@ export async function demo(options: DemoOptions): Promise<void> {
     if (!options.empty)
       await playStory(sandbox, (login, ...call) => callIbid(server.url, users[login]?.ibidToken, ...call));
     await syncAllInstallations(context);
+    if (imported) await awaitReading(context, imported, READING_PATIENCE_MS);
     const github = { url: sandbox.url, apiUrl: sandbox.apiUrl };
     const facts = { url: server.url, github, webhookSecret: sandbox.app.webhookSecret, users };
     const featured = imported ?? (options.empty ? undefined : "acme/shop");
@@ -111,7 +116,7 @@ function welcome(demo: { url: string; github: { url: string }; users: Users }, r
 Ibid is running at ${demo.url}
   Sign in as any of: ${Object.keys(demo.users).join(", ")}
   ${OPERATOR} is the operator, and can choose a model at ${demo.url}/admin
-
+${repository ? `\nSee what it has learned at ${demo.url}/repos/${repository}\n` : ""}
 Take the two-minute tour at ${demo.github.url}/${repository ?? ""}
   This stand-in for GitHub lets you comment on a line, merge, and push an edit.
 

@@ -13,6 +13,7 @@ export interface RecallArguments {
   ref?: string;
   query?: string;
   paths?: string[];
+  loadedFiles?: string[];
   limit?: number;
   maxChars?: number;
   surface?: string;

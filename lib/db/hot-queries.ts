@@ -95,10 +95,11 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
      */
     async insertFact(
       repository: Pick<Repository, "id" | "verifiedCommit">,
-      rows: { memory: { statementKey: string }; votes: object[]; entries: object[] },
+      rows: { memory: { statementKey: string }; votes: object[]; entries: object[]; activity: object },
       unless: { watched: number[]; factCount: number },
     ): Promise<number | null> {
       const audited = `action, "actorId", "actorLogin", target, details, "enterpriseId", "accountId", "repositoryId", "createdAt"`;
+      const told = `"repositoryId", "memoryId", cause, "actorLogin", details, "createdAt"`;
       const text = `
         WITH locked AS (
           UPDATE "Repository" SET "factsVersion" = "factsVersion" + 1, "factCount" = "factCount" + 1
@@ -109,7 +110,8 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
         memory AS (INSERT INTO "Memory" SELECT m.* FROM locked, jsonb_populate_record(NULL::"Memory", $6) m),
         votes AS (INSERT INTO "Vote" SELECT v.* FROM locked, jsonb_populate_recordset(NULL::"Vote", $7) v),
         entries AS (
-          INSERT INTO "AuditEntry" (${audited}) SELECT ${audited} FROM locked, jsonb_populate_recordset(NULL::"AuditEntry", $8))
+          INSERT INTO "AuditEntry" (${audited}) SELECT ${audited} FROM locked, jsonb_populate_recordset(NULL::"AuditEntry", $8)),
+        activity AS (INSERT INTO "Activity" (${told}) SELECT ${told} FROM locked, jsonb_populate_record(NULL::"Activity", $9))
         SELECT "factsVersion" FROM locked`;
       const conditions = [
         repository.id,
@@ -119,7 +121,7 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
         unless.watched,
       ];
       try {
-        const values = [...conditions, ...[rows.memory, rows.votes, rows.entries].map(asJson)];
+        const values = [...conditions, ...[rows.memory, rows.votes, rows.entries, rows.activity].map(asJson)];
         return (await run<{ factsVersion: number }>("insert a fact", text, values))[0]?.factsVersion ?? null;
       } catch (error) {
         // Another server stored the same statement while this one waited for the lock.

@@ -10,6 +10,10 @@ export interface JobData {
   check: { repositoryId: string; headCommit: string; rerun: boolean };
   export: { exportId: string };
   purge: Record<string, never>;
+  reading: { repositoryId: string };
+  review: { repositoryId: string; pullNumber: number };
+  backfill: { repositoryId: string; runId: string; priority?: number };
+  sweep: Record<string, never>;
 }
 
 export type JobName = keyof JobData;
@@ -30,16 +34,23 @@ export interface RetryPolicy {
 /** The delay doubles up to an hour, which makes about half a day in all. */
 export const defaultRetryPolicy: RetryPolicy = { limit: 22, firstDelaySeconds: 1 };
 
+export interface Timing {
+  /** Higher goes first; 0 by default. */
+  priority?: number;
+  /** In seconds. */
+  startAfter?: number;
+}
+
 export interface Queue {
   /** Jobs with one key run one at a time, across all servers. Call `wake` once the transaction has committed. */
-  add<Name extends JobName>(tx: Tx, name: Name, key: string, data: JobData[Name]): Promise<void>;
+  add<Name extends JobName>(tx: Tx, name: Name, key: string, data: JobData[Name], timing?: Timing): Promise<void>;
   wake(name: JobName): void;
   work<Name extends JobName>(name: Name, concurrency: number, handler: JobHandler<Name>): Promise<void>;
   schedule(name: JobName, cron: string): Promise<void>;
   stop(): Promise<void>;
 }
 
-const jobNames: JobName[] = ["delivery", "reply", "check", "export", "purge"];
+const jobNames: JobName[] = ["delivery", "reply", "check", "export", "purge", "reading", "review", "backfill", "sweep"];
 
 export async function startQueue(database: Database, log: Log, retry: RetryPolicy): Promise<Queue> {
   const boss = new PgBoss({
@@ -72,8 +83,8 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
   };
   return {
     wake,
-    async add(tx, name, key, data) {
-      await boss.send(name, data, { singletonKey: key, db: fromPrisma(tx) });
+    async add(tx, name, key, data, { priority = 0, startAfter = 0 } = {}) {
+      await boss.send(name, data, { singletonKey: key, priority, startAfter, db: fromPrisma(tx) });
     },
     async work(name, concurrency, handler) {
       const ids: string[] = [];

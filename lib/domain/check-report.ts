@@ -25,7 +25,13 @@ export interface PullReport {
   replaced: BrokenFact[];
   edited: BrokenFact[];
   partlyChanged: (ListedFact & { leftAlone: string[] })[];
+  /** Stale or edited too, but read off a file that Ibid reads again after the merge. */
+  reread: BrokenFact[];
   related: ListedFact[];
+  /** They wait for approval. `leftAlone` is for files that change together, of which it changes only some. */
+  suggested: (ListedFact & { leftAlone: string[] })[];
+  /** The page on which to approve them. */
+  queueUrl: string;
   /** Facts whose code could not be read. */
   unknown: ListedFact[];
   /** The commits themselves could not be read, so every list is empty. */
@@ -33,8 +39,17 @@ export interface PullReport {
 }
 
 export function unreadableReport(pullNumber: number): PullReport {
-  const lists = { stale: [], replaced: [], edited: [], partlyChanged: [], related: [], unknown: [] };
-  return { pullNumber, ...lists, unreadable: true };
+  const lists = {
+    stale: [],
+    replaced: [],
+    edited: [],
+    partlyChanged: [],
+    reread: [],
+    related: [],
+    suggested: [],
+    unknown: [],
+  };
+  return { pullNumber, ...lists, queueUrl: "", unreadable: true };
 }
 
 export function isComplete(report: PullReport): boolean {

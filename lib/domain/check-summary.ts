@@ -17,7 +17,7 @@ interface Section {
 const counted = (count: number, noun: string) => `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 
 export function checkTitle(reports: PullReport[]): string {
-  const count = (list: "stale" | "edited" | "partlyChanged") =>
+  const count = (list: "stale" | "edited" | "partlyChanged" | "suggested") =>
     new Set(reports.flatMap((report) => report[list].map(({ id }) => id))).size;
   const [stale, edited, partly] = [count("stale"), count("edited"), count("partlyChanged")];
   const complete = reports.every(isComplete);
@@ -26,6 +26,7 @@ export function checkTitle(reports: PullReport[]): string {
     stale > 0 ? `${counted(stale, "fact")} made stale` : complete && "No fact left stale",
     edited > 0 && `${edited} edited`,
     partly > 0 && `${partly} partly changed`,
+    count("suggested") > 0 && counted(count("suggested"), "suggestion"),
   ];
   return parts.filter(Boolean).join(", ");
 }
@@ -100,6 +101,19 @@ function sectionsOf(report: PullReport): Section[] {
       heading: "Replaced",
       advice: "These facts turn stale, and each has a replacement that is verified here.",
       entries: report.replaced.map(placed),
+    },
+    {
+      heading: "Read again after the merge",
+      advice: "These facts were read off lines that change here. Ibid follows those by itself.",
+      entries: report.reread.map(placed),
+    },
+    {
+      heading: "Suggestions",
+      advice: `Agents get these once a writer approves them, in the [review queue](${report.queueUrl}) or by comment.`,
+      entries: report.suggested.map((fact) => {
+        const missed = fact.leftAlone.length > 0 ? ` Left alone here: ${fact.leftAlone.map(codeSpan).join(", ")}.` : "";
+        return `${named(fact)}.${missed} To approve: \`/ibid confirm ${fact.id}\``;
+      }),
     },
     { heading: "Facts for the changed files", entries: report.related.map(named) },
   ];

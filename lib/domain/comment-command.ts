@@ -28,6 +28,11 @@ export function parseCommentCommand(body: string): CommentCommand | undefined {
   return { verb: verb === "list" ? "list" : "help" };
 }
 
+/** What a comment itself says, in one line. */
+export function spokenText(body: string): string {
+  return spokenLines(body).join(" ").replace(/\s+/g, " ").trim();
+}
+
 /** The comment's lines, with those that only show or hide text made blank. */
 function spokenLines(body: string): string[] {
   let closer: RegExp | undefined;

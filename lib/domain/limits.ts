@@ -23,6 +23,7 @@ export const limits = {
   citedFileBytes: 5 * MB,
   pageSize: 100,
   recalledFacts: 1000,
+  backfilledPulls: 2000,
 } as const;
 
 export function formatBytes(bytes: number): string {

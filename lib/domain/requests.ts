@@ -131,6 +131,8 @@ export const recallRequest = z.strictObject({
   ref: ref.optional(),
   query: bytes(limits.taskBytes).optional(),
   paths: listOf(path, 1000).optional(),
+  /** Paths or globs of the instruction files that the asking agent has read itself. */
+  loadedFiles: listOf(path, limits.globs).optional(),
   limit: count(limits.recalledFacts).default(20),
   maxChars: count(1_000_000).default(8000),
 });

@@ -139,6 +139,15 @@ export class GitReader implements CodeReader {
     return this.#listCommits(["--first-parent", `--max-count=${max}`], head, paths);
   }
 
+  /** The paths that each of the latest commits changed, newest first. Merges are left out. */
+  async pathsByCommit(head: string, max: number): Promise<string[][]> {
+    const options = ["--no-merges", "--no-renames", "--name-only", "-z", "--format=/", `--max-count=${max}`];
+    // It is slow, so it does not hold up the other questions. No path is "/", which therefore starts a commit.
+    const output = await runGit(this.#gitDir, ["log", ...options, "--end-of-options", head]);
+    const commits = `\0${output}`.split(/\0\/(?=\0)/).slice(1);
+    return commits.map((paths) => paths.replace(/^\0\n/, "").split("\0").filter(Boolean));
+  }
+
   async summary(commit: string): Promise<CommitSummary> {
     return decodeCommit((await this.#require(commit, "commit")).content as Buffer);
   }

@@ -120,10 +120,25 @@ function statusOf(error: unknown): unknown {
   return (error as { status?: unknown } | undefined)?.status;
 }
 
+type Refusal = { status?: number; headers?: Record<string, string> };
+
 function unavailable(cause: unknown): IbidError {
-  const response = (cause as { response?: { status?: number; headers?: Record<string, string> } }).response;
+  const response = (cause as { response?: Refusal }).response;
   const what = response?.status ? `GitHub answered ${response.status}` : "GitHub did not answer";
   const fix = response?.status === 401 ? "The operator should check APP_ID and PRIVATE_KEY." : "Try again shortly.";
-  const retryAfterSeconds = Number(response?.headers?.["retry-after"]) || undefined;
-  return new IbidError("github_unavailable", `${what}. ${fix}`, { cause, retryAfterSeconds });
+  return new IbidError("github_unavailable", `${what}. ${fix}`, { cause, retryAfterSeconds: waitAskedBy(cause) });
+}
+
+/** How long a rate limit asks to wait, in seconds. */
+function waitAskedBy(error: unknown): number | undefined {
+  const { message = "", response } = error as { message?: string; response?: Refusal };
+  const { "retry-after": after, "x-ratelimit-remaining": left, "x-ratelimit-reset": reset } = response?.headers ?? {};
+  if (Number(after) > 0) return Number(after);
+  if (left === "0" && Number(reset) > 0) return secondsUntil(Number(reset));
+  return response?.status === 429 || /rate limit/i.test(message) ? 60 : undefined;
+}
+
+/** GitHub gives the end of a limit in seconds since 1970. */
+export function secondsUntil(reset: number): number {
+  return Math.max(1, Math.ceil(reset - Date.now() / 1000));
 }

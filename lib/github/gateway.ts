@@ -6,9 +6,10 @@ import { createClient, fetchFrom, Octokit } from "./client.ts";
 import { createDirectory, type Directory } from "./directory.ts";
 import { createPeople, type People } from "./people.ts";
 import { createPulls, type Pulls } from "./pulls.ts";
+import { createReviews, type Reviews } from "./reviews.ts";
 
 /** Each method throws `github_unavailable` when GitHub gives no usable answer. */
-export type GitHub = Directory & People & Pulls & Checks;
+export type GitHub = Directory & People & Pulls & Reviews & Checks;
 
 export async function connectToGitHub(
   app: AppCredentials,
@@ -31,6 +32,7 @@ export async function connectToGitHub(
       ...createDirectory(client),
       ...createPeople(client),
       ...createPulls(client),
+      ...createReviews(client),
       ...createChecks(client, app.id),
     },
   };

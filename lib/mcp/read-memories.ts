@@ -15,6 +15,9 @@ export const readMemories: MemoryTool = {
       properties: {
         query: text("The task, in a sentence or two, with the names that it involves. Without it: the most useful."),
         paths: texts(`Files that you will read or change.${local ? " With no query, the changed ones count." : ""}`),
+        loadedFiles: texts(
+          "Instruction files that you have read already, such as AGENTS.md. Their rules are left out.",
+        ),
         repository: repositoryArgument(local, "Without it you get preferences only."),
         ref: text(
           local ? "Leave out: the working tree is used." : "Branch, tag or commit. By default, the default branch.",

@@ -1,7 +1,6 @@
 import { SECRET_MASK } from "../domain/citation.ts";
+import { isOffLimits } from "../domain/guard/off-limits.ts";
 import { redact } from "../domain/guard/redact.ts";
-import { matchesSensitiveGlob } from "../domain/guard/sensitive-globs.ts";
-import { isSensitivePath } from "../domain/guard/sensitive-paths.ts";
 import type { Question } from "../domain/judgement.ts";
 import { limits } from "../domain/limits.ts";
 
@@ -25,7 +24,7 @@ export interface Disclosure {
 
 /** Cuts a question down to what may leave the server. */
 export function disclose({ comment, code, neighbours }: Question, sensitiveGlobs: string[]): Disclosure {
-  const isSensitive = (path: string) => isSensitivePath(path) || matchesSensitiveGlob(path, sensitiveGlobs);
+  const isSensitive = (path: string) => isOffLimits(path, sensitiveGlobs);
   const isOnSensitiveFile = code !== undefined && isSensitive(code.path);
   return {
     // A suggested change repeats the lines that it is on.

@@ -14,6 +14,7 @@ import { browseFacts, listFacts } from "./facts/list-facts.ts";
 import { listWaitingFacts } from "./facts/list-waiting-facts.ts";
 import { storeFact } from "./facts/store-fact.ts";
 import { importOperations } from "./imports/index.ts";
+import { learningOperations } from "./learning/index.ts";
 import { loginOperations } from "./logins/index.ts";
 import { confirmMemory, deleteMemory, editMemory, getMemory, voteOnMemory } from "./memories/by-id.ts";
 import { modelOperations } from "./model/index.ts";
@@ -49,6 +50,7 @@ import { recall } from "./recall/recall.ts";
 
 /** What the API and the pages can do. Each takes its input unparsed, and authorizes it itself. */
 const operations = {
+  ...learningOperations,
   ...loginOperations,
   ...importOperations,
   ...agentOperations,

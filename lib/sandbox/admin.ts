@@ -6,7 +6,7 @@ import { renameAccount } from "./model/rename-account.ts";
 import { addEmptyRepositories } from "./model/repositories.ts";
 import type { Installation } from "./model/state.ts";
 import { authorizationRevokedEvent } from "./shapes/events.ts";
-import type { World } from "./world.ts";
+import type { RateLimit, World } from "./world.ts";
 
 /** What people do on GitHub only in the browser. A promise resolves once its webhooks were answered. */
 export interface Admin {
@@ -21,6 +21,8 @@ export interface Admin {
   uninstall(account: string): Promise<void>;
   suspend(account: string): Promise<void>;
   unsuspend(account: string): Promise<void>;
+  /** Limits the requests of installation tokens until it is lifted, and keeps count of them. */
+  limitRate(limit: number, windowSeconds: number): { budget: RateLimit; lift(): void };
   addEmptyRepositories(organization: string, names: string[]): Promise<void>;
 }
 
@@ -70,6 +72,16 @@ export function createAdmin(world: World): Admin {
       const { login } = named(user, "User");
       state.grants = state.grants.filter((grant) => !("login" in grant && grant.login === login));
       await publish(world, [authorizationRevokedEvent(world, login)]);
+    },
+
+    limitRate(limit, windowSeconds) {
+      world.rateLimit = { limit, windowSeconds, used: 0, reset: 0, refused: 0 };
+      return {
+        budget: world.rateLimit,
+        lift: () => {
+          world.rateLimit = undefined;
+        },
+      };
     },
 
     async addEmptyRepositories(login, names) {

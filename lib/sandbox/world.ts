@@ -2,6 +2,16 @@ import type { Store } from "./model/store.ts";
 import type { UserClient } from "./user-client.ts";
 import type { Webhooks } from "./webhooks.ts";
 
+/** One budget for all installation tokens. */
+export interface RateLimit {
+  limit: number;
+  windowSeconds: number;
+  used: number;
+  /** In seconds since 1970. */
+  reset: number;
+  refused: number;
+}
+
 /** What the parts of one running sandbox share. */
 export interface World extends Store {
   url: string;
@@ -9,5 +19,6 @@ export interface World extends Store {
   /** Where the App runs; unknown until `connect`. */
   appUrl?: string;
   webhooks: Webhooks;
+  rateLimit?: RateLimit;
   as(login: string): UserClient;
 }

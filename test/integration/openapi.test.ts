@@ -76,6 +76,16 @@ test("real answers match their schemas", async () => {
   for (const path of ["/recall", "/recall/candidates"]) await call("post", path, { repository });
   for (const path of ["facts", "facts?anchors=true", "policy", "tokens", "audit"]) await call("get", `${repo}/${path}`);
   for (const path of ["/user/preferences", "/user/approval", "/orgs/acme/facts", "/status"]) await call("get", path);
+  const pull = await stack.pull(repository, { "src/a.ts": "export default fetch(url);\n" });
+  await stack
+    .github("writer")
+    .reviewComment(repository, pull, { body: "We always use named exports.", path: "src/a.ts", line: 1 });
+  await stack.settled();
+  const ids = (await call("get", `${repo}/suggestions`)).items.map((suggestion) => suggestion.id);
+  expect(await call("post", `${repo}/suggestions/approve`, { ids: [...ids, "absent"] })).toMatchObject({ approved: 1 });
+  await call("post", `${repo}/suggestions/reject`, { ids });
+  await call("get", `${repo}/activity`);
+  await call("post", `${repo}/backfill`, { pulls: 5 });
   await call("get", `/exports/${id}/download`);
   await call("post", `/memories/${memory.id}/confirm`, {});
   await call("post", "/votes", { id: memory.id, direction: "upvote" });

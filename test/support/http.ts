@@ -20,7 +20,7 @@ export function apiClient(url, token) {
         : undefined;
     return { status: response.status, headers: response.headers, body: parsed };
   };
-  return { get: call("GET"), post: call("POST"), patch: call("PATCH"), delete: call("DELETE") };
+  return { get: call("GET"), post: call("POST"), put: call("PUT"), patch: call("PATCH"), delete: call("DELETE") };
 }
 
 export async function postWebhook(url, secret, { event, body, id = randomUUID() }) {

@@ -16,7 +16,6 @@ import { administration } from "./administration.ts";
 import { databaseVariables } from "./database.ts";
 import { apiClient } from "./http.ts";
 import { startModelServer } from "./model-server.ts";
-import { put } from "./put.ts";
 import { scratchFolder } from "./scratch.ts";
 
 export const HTTP_FILE =
@@ -34,7 +33,7 @@ export function useStack({ variables = {}, retry = undefined, pages = false } = 
   const stack = {
     ...administration(() => stack),
     logLines: [],
-    api: (login) => ({ ...apiClient(stack.url, tokens[login]), put: put.bind(null, stack.url, tokens[login]) }),
+    api: (login) => apiClient(stack.url, tokens[login]),
     github: (login) => stack.sandbox.as(login),
     actor: (login) => personActor(BigInt(stack.sandbox.users[login].id), login, "page"),
     /** The operations, as the pages call them for someone who is signed in. */

@@ -1,17 +1,19 @@
 import { IbidError } from "../../base/errors.ts";
 import { verifyFact } from "../../citations/verify.ts";
-import { pathKeysOfChanges } from "../../citations/watch-keys.ts";
+import { pathKeysOfChanges, pullKey } from "../../citations/watch-keys.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { PullReport } from "../../domain/check-report.ts";
+import { fileKinds, isAsLearned } from "../../domain/learning.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
 import { factBatches } from "../facts/fact.ts";
-import { textOnGitHub } from "../pulls/text-on-github.ts";
+import { listedFact } from "../pulls/text-on-github.ts";
 import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import { affectedBetween, refreshVerdicts } from "../verdicts/refresh-verdicts.ts";
 import { reviseCitations } from "../verdicts/revise-citations.ts";
 import { factsMatchingGlobs, keysOfOtherHomes } from "./find-facts.ts";
+import { suggestionsOn } from "./find-suggestions.ts";
 import { type Comparison, citationsFromBase, effectOnFact } from "./judge-fact.ts";
 import { watchPaths } from "./watch.ts";
 
@@ -23,16 +25,22 @@ export async function examinePull(context: Context, repository: Repository, pull
   const { reader, base, head, changes } = comparison;
   const otherHomes = await keysOfOtherHomes(comparison, await refreshVerdicts(context, repository));
   const row = { repositoryId: repository.id, pullNumber: pull.number, headCommit: pull.headCommit };
-  const watchFacts = await watchPaths(context, row, [...comparison.touched, ...otherHomes]);
+  const watchFacts = await watchPaths(context, row, [pullKey(pull.number), ...comparison.touched, ...otherHomes]);
   const byGlob = await factsMatchingGlobs(context, repository, changes);
   await watchFacts(byGlob);
 
   const candidates = [await affectedBetween(reader, base, head), { watchKeys: { hasSome: otherHomes } }];
   const where: Prisma.MemoryWhereInput = { state: "active", OR: [...candidates, { id: { in: byGlob } }] };
   const effects = await effectsOn(context, repository, comparison, where, new Set(byGlob));
-  const broken = (verdict: "stale" | "edited") =>
-    effects.filter((effect) => effect.outcome === verdict).map(({ fact, places }) => ({ ...fact, places }));
-  const [stale, edited] = [broken("stale"), broken("edited")];
+  const harmed = effects.filter(({ outcome }) => outcome === "stale" || outcome === "edited");
+  const broken = (some: typeof effects) => some.map(({ fact, places }) => ({ ...fact, places }));
+  const curated = (verdict: string) =>
+    broken(harmed.filter(({ outcome, isReadOff }) => outcome === verdict && !isReadOff));
+  const [stale, edited, reread] = [
+    curated("stale"),
+    curated("edited"),
+    broken(harmed.filter(({ isReadOff }) => isReadOff)),
+  ];
   const partlyChanged = effects
     .filter(({ leftAlone }) => leftAlone.length > 0)
     .map(({ fact, leftAlone }) => ({ ...fact, leftAlone }));
@@ -41,7 +49,8 @@ export async function examinePull(context: Context, repository: Repository, pull
     .filter(({ outcome, leftAlone }) => outcome === "related" && leftAlone.length === 0)
     .slice(0, MAX_RELATED)
     .map(({ fact }) => fact);
-  await watchFacts([stale, edited, partlyChanged, unknown, related].flat().map(({ id }) => id));
+  const suggested = await suggestionsOn(context, repository, comparison);
+  await watchFacts([stale, edited, reread, partlyChanged, unknown, related, suggested].flat().map(({ id }) => id));
 
   const replacedIds = await replacedAt(context, repository, head, stale);
   return {
@@ -50,7 +59,10 @@ export async function examinePull(context: Context, repository: Repository, pull
     replaced: stale.filter(({ id }) => replacedIds.has(id)),
     edited,
     partlyChanged,
+    reread,
     related,
+    suggested,
+    queueUrl: `${pageUrlOf(context, repository)}/suggestions`,
     unknown,
     unreadable: false,
   };
@@ -83,8 +95,8 @@ async function effectsOn(
       // Unless this is stored, the fact's page calls it pending at the head, and it cannot be corrected there.
       if (effect.landsAtBase)
         await reviseCitations(context, repository, { id }, (current) => citationsFromBase(comparison, current));
-      const listed = { id, url: pageUrlOf(context, repository, id), text: textOnGitHub(repository, fact) };
-      effects.push({ ...effect, fact: listed, usefulness });
+      const isReadOff = repository.learningEnabled && isAsLearned(fact, ...fileKinds);
+      effects.push({ ...effect, fact: listedFact(context, repository, fact), usefulness, isReadOff });
     }
   }
   return effects.sort((a, b) => b.usefulness - a.usefulness || b.fact.id.localeCompare(a.fact.id));

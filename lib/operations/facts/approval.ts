@@ -1,5 +1,6 @@
 import { IbidError } from "../../base/errors.ts";
 import { requirePerson, voterOf } from "../../domain/access.ts";
+import { LEARNER } from "../../domain/learning.ts";
 import type { EntityName } from "../../domain/memory.ts";
 import type { Context } from "../context.ts";
 import { loadPerson, requireBillingEntity, standingOf } from "../people/standing.ts";
@@ -39,7 +40,8 @@ export function mayApproveOwn({ actor, repository, role }: Access): boolean {
 export function refuseSelfApproval(access: Access, fact: Fact): void {
   const { actor } = access;
   if (fact.state !== "active") requirePerson(actor, "approve or restore facts");
-  const isOwnSuggestion = fact.state === "suggested" && fact.writtenBy === voterOf(actor);
+  const isOwn = fact.writtenBy === LEARNER ? fact.authorId === actor.userId : fact.writtenBy === voterOf(actor);
+  const isOwnSuggestion = fact.state === "suggested" && isOwn;
   if (!isOwnSuggestion || mayApproveOwn(access)) return;
   throw new IbidError(
     "forbidden",

@@ -6,6 +6,7 @@ import { guardPath } from "../../domain/guard/guard.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { refRequest } from "../../domain/requests.ts";
+import { noteActivity } from "../activity/note-activity.ts";
 import { audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
@@ -61,12 +62,15 @@ export function saveConfirmation(
       const state = current.state === "superseded" && !isRestored ? current.state : "active";
       await updateFact(write.tx, current, { ...verdict(write), state });
       const confirmed = await castVote(context, write.tx, id, voterIn(access), true);
-      if (current.state !== state)
+      if (current.state !== state) {
         await audit(context, write.tx, actor, {
           action: "memory.approved",
           targets: [id],
           place: placeOfRepository(repository),
         });
+        const cause = current.state === "suggested" ? "approved" : "restored";
+        await noteActivity(context, write.tx, current, { cause, by: actor.login });
+      }
       await write.recheck([current, confirmed]);
       await alongside?.(write.tx, confirmed);
       return confirmed;

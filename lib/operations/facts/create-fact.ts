@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { limits, repositoryFull } from "../../domain/limits.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import { defaultSubject } from "../../domain/statement.ts";
+import { activityRow } from "../activity/note-activity.ts";
 import { auditEntries, placeOfRepository } from "../audit/audit.ts";
 import { keysOfChangedFacts } from "../checks/watch.ts";
 import type { Context } from "../context.ts";
@@ -42,7 +43,18 @@ export function draftFact(context: Context, access: Access, request: StoreReques
   const place = placeOfRepository(repository);
   const entries = auditEntries(context, actor, { action: "memory.created", targets: [memory.id], place });
   const fact: Fact = { ...memory, author: actor.userId === null ? null : { login: actor.login } };
-  return { fact, memory, votes: votes.createMany.data.map((vote) => ({ ...vote, memoryId: memory.id })), entries };
+  const activity = activityRow(context, memory, {
+    cause: "stored",
+    by: actor.login,
+    suggested: memory.state === "suggested",
+  });
+  return {
+    fact,
+    activity,
+    memory,
+    votes: votes.createMany.data.map((vote) => ({ ...vote, memoryId: memory.id })),
+    entries,
+  };
 }
 
 type Draft = ReturnType<typeof draftFact>;
@@ -55,6 +67,7 @@ export async function createFact(context: Context, { tx, factCount, holder }: Wr
   await tx.memory.createMany({ data: draft.memory });
   await tx.vote.createMany({ data: draft.votes });
   await tx.auditEntry.createMany({ data: draft.entries });
+  await tx.activity.createMany({ data: draft.activity });
   await tx.repository.update({ where: { id: holder.id }, data: { factCount: { increment: 1 } }, select: { id: true } });
   return draft.fact;
 }

@@ -58,7 +58,10 @@ export async function eraseFacts(
   const { rows, live } = await writeFacts(context, repository.id, async ({ tx, recheck }) => {
     const rows = await removeFacts(tx, repository.id, where, BATCH_SIZE);
     const live = rows.filter(({ expiresAt }) => expiresAt > context.clock.now());
-    await leaveTombstones(context, tx, live);
+    const lessons = live.flatMap(
+      ({ lesson, repositoryId }) => lesson?.keys.map((statementKey) => ({ repositoryId, statementKey })) ?? [],
+    );
+    await leaveTombstones(context, tx, [...live, ...lessons]);
     const targets = live.map(({ id }) => id);
     await audit(context, tx, actor, { action: "memory.deleted", targets, place: placeOfRepository(repository) });
     await recheck(rows);

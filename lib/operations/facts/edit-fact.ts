@@ -7,6 +7,7 @@ import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { type EditRequest, editedFields, editRequest } from "../../domain/requests.ts";
 import { statementKey } from "../../domain/statement.ts";
+import { noteActivity } from "../activity/note-activity.ts";
 import { audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { type Alongside, keepWording, refuseOtherRevision } from "../memories/memory-row.ts";
@@ -86,6 +87,7 @@ export async function saveEdit(
         details,
         place: placeOfRepository(repository),
       });
+      await noteActivity(context, write.tx, edited, { cause: "edited", by: actor.login, ...details });
       await write.recheck([current, edited]);
       await alongside?.(write.tx, edited);
       return edited;

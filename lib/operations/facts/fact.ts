@@ -65,5 +65,5 @@ export function voterIn({ actor, repository }: Access): Voter {
 
 /** A machine token changes only what machine tokens wrote. */
 export function refuseMachine({ actor }: Access, fact: Fact, description: string): void {
-  if (fact.writtenBy !== MACHINE_VOTER) requirePerson(actor, `${description} a fact that a person wrote`);
+  if (fact.writtenBy !== MACHINE_VOTER) requirePerson(actor, `${description} a fact that no machine token wrote`);
 }

@@ -5,6 +5,7 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import { settleRequest } from "../../domain/requests.ts";
 import { compareStatements } from "../../search/compare.ts";
 import { isBorneOut, MAX_CONTRADICTORS } from "../../search/select.ts";
+import { noteActivity } from "../activity/note-activity.ts";
 import { audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
@@ -105,6 +106,7 @@ export async function settleGroup(context: Context, actor: Actor, key: Repositor
     const kept = await castVote(context, tx, keep, voterIn(access), true);
     const [details, place] = [{ fields: ["replaces"] }, placeOfRepository(repository)];
     await audit(context, tx, actor, { action: "memory.edited", targets: [keep], details, place });
+    await noteActivity(context, tx, kept, { cause: "replacing", by: actor.login, count: replaces.length });
     await recheck([kept]);
   });
 }

@@ -2,16 +2,15 @@ import { countFacts, type FactFilter, type RankedFact, rankFacts } from "../../d
 import type { Actor } from "../../domain/access.ts";
 import type { MemoryView, Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
-import { anySituation, decide, decisionOf } from "../../domain/policy.ts";
 import { listRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { withAnchors } from "../recall/candidates.ts";
+import { headingOf } from "../repositories/describe-repository.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
-import { githubUrlOf } from "../repositories/repository.ts";
 import { readerOf, revisionAt } from "../repositories/resolve-ref.ts";
 import { verdictsAt } from "../verdicts/verdicts-at.ts";
-import { type Fact, factsById, liveFactsOf } from "./fact.ts";
+import { type Fact, factsById } from "./fact.ts";
 import { folderCoverage } from "./folder-coverage.ts";
 import { viewFact } from "./present-fact.ts";
 
@@ -27,15 +26,11 @@ export async function listFacts(
 /** A page of the list, with what the repository's page shows around it. */
 export async function browseFacts(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const { page, access, revision, view, filter } = await findPage(context, actor, key, input);
-  const { repository, role } = access;
-  const { owner, name, defaultBranch } = repository;
+  const { repository } = access;
   return {
     ...page,
     ...revision,
-    repository: { owner, name, defaultBranch, private: repository.private, url: githubUrlOf(context, repository) },
-    isAdmin: role === "admin",
-    policy: decisionOf(decide("facts", { ...anySituation, repository })),
-    suggested: await context.db.memory.count({ where: { ...liveFactsOf(context, repository), state: "suggested" } }),
+    ...(await headingOf(context, access)),
     branches: context.mirrors.of(repository.id).branches(),
     countByVerdict: await countFacts(context.db, view, { ...filter, verdicts: undefined }, "verdict"),
     health: await countFacts(context.db, view, { state: "active" }, "verdict"),

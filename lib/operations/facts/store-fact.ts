@@ -6,6 +6,7 @@ import type { StoreAnswer } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { type StoreRequest, storeRequest } from "../../domain/requests.ts";
 import { statementKey } from "../../domain/statement.ts";
+import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
 import { type Alongside, type Stored, withAuthor } from "../memories/memory-row.ts";
@@ -73,6 +74,9 @@ export async function saveStatement(
       let stored: Stored;
       if (known) {
         await updateFact(write.tx, known, verdict(write));
+        if (merged && merged.citations.length > known.citations.length) {
+          await noteActivity(context, write.tx, known, { cause: "repeated", by: access.actor.login });
+        }
         stored = { outcome: "reinforced", memory: await castVote(context, write.tx, known.id, voterIn(access), true) };
       } else {
         stored = { outcome: "created", memory: await createFact(context, write, draft(verdict(write))) };
@@ -81,6 +85,9 @@ export async function saveStatement(
         const where = { id: stored.memory.id };
         if (known && repository.requireApproval) refuseUnapprovedLink(known, request.replaces);
         await linkReplaced(context, write.tx, write.holder, where.id, request.replaces);
+        const count = [request.replaces].flat().length;
+        if (count > 0)
+          await noteActivity(context, write.tx, stored.memory, { cause: "replacing", by: access.actor.login, count });
         stored.memory = (await write.tx.memory.findUniqueOrThrow({ where, include: withAuthor })) as Fact;
       }
       await write.recheck([stored.memory]);

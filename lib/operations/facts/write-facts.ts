@@ -86,7 +86,15 @@ export async function updateFact(tx: Tx, fact: Fact, data: Prisma.MemoryUpdateMa
 export async function removeFacts(tx: Tx, repositoryId: bigint, where: Prisma.MemoryWhereInput, take?: number) {
   const rows = await tx.memory.findMany({
     where: { AND: [{ repositoryId }, where] },
-    select: { id: true, repositoryId: true, statementKey: true, expiresAt: true, watchKeys: true, replacesIds: true },
+    select: {
+      id: true,
+      repositoryId: true,
+      statementKey: true,
+      expiresAt: true,
+      watchKeys: true,
+      replacesIds: true,
+      lesson: { select: { keys: true } },
+    },
     take,
   });
   if (rows.length === 0) return rows;

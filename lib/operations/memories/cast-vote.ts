@@ -1,6 +1,7 @@
 import { addDays } from "../../base/clock.ts";
 import type { Tx } from "../../db/database.ts";
 import { isVotedDown, usefulness, withVote } from "../../domain/votes.ts";
+import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
 import { type MemoryRow, memoryNotFound, withAuthor } from "./memory-row.ts";
 
@@ -42,5 +43,7 @@ export async function castVote(context: Context, tx: Tx, id: string, by: Voter, 
     },
     include: withAuthor,
   });
+  if (updated.repositoryId && updated.state !== memory.state)
+    await noteActivity(context, tx, updated, { cause: "hidden" });
   return updated as MemoryRow;
 }

@@ -6,6 +6,7 @@ import { writePreferences } from "../preferences/preference.ts";
 const BATCH_SIZE = 500;
 /** GitHub redelivers for three days, so an id is needed no longer than that. */
 const DELIVERY_DAYS = 7;
+const ACTIVITY_DAYS = 90;
 
 /** Short transactions, so that requests get their turn on the embedded database's one connection. */
 async function inBatches(removeBatch: (limit: number) => Promise<{ count: number }>, size = BATCH_SIZE): Promise<void> {
@@ -35,6 +36,8 @@ export async function purgeExpired(context: Context): Promise<void> {
   await inBatches((limit) => db.token.deleteMany({ where: expired, limit }));
   await inBatches((limit) => db.login.deleteMany({ where: expired, limit }));
   await inBatches((limit) => db.export.deleteMany({ where: expired, limit }), 5);
+  const past = { createdAt: { lt: addDays(now, -ACTIVITY_DAYS) } };
+  await inBatches((limit) => db.activity.deleteMany({ where: past, limit }));
   const settled = { state: { not: "waiting" }, receivedAt: { lt: addDays(now, -DELIVERY_DAYS) } } as const;
   await inBatches((limit) => db.delivery.deleteMany({ where: settled, limit }));
 }

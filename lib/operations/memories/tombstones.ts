@@ -23,6 +23,12 @@ export async function leaveTombstones(context: Context, tx: Tx, deleted: Stateme
     ON CONFLICT ("keyedHash") DO UPDATE SET "deletedAt" = excluded."deletedAt"`;
 }
 
+/** Whether one of these statements or lessons was ever deleted, in which case learning does not bring it back. */
+export async function hasTombstone(context: Context, repositoryId: bigint, keys: string[]): Promise<boolean> {
+  const hashes = keys.map((statementKey) => hashOf(context, { repositoryId, statementKey }));
+  return (await context.db.tombstone.count({ where: { keyedHash: { in: hashes } } })) > 0;
+}
+
 /** A person may store a deleted memory again, but a comment from before the delete may not. Its time has whole seconds. */
 export async function refuseIfDeletedSince(context: Context, statement: Statement, writtenAt: Date): Promise<void> {
   const where = { keyedHash: hashOf(context, statement), deletedAt: { gte: new Date(writtenAt.getTime() + 1000) } };

@@ -3,6 +3,7 @@ import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import { type AuditActor, type AuditEvent, type AuditPlace, audit, changedSettings } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
+import { queueSweep } from "../learning/request-learning.ts";
 
 /** Reads, changes and reads again under a lock, so that the audit log has the true old and new value of each setting. */
 export function changePolicy<Settings extends Prisma.InputJsonObject>(
@@ -21,6 +22,8 @@ export function changePolicy<Settings extends Prisma.InputJsonObject>(
       (details): AuditEvent => ({ action: "policy.changed", targets: [name], details, place }),
     );
     await audit(context, tx, actor, ...events);
+    // A repository that may learn only now has not been read.
+    if (events.length > 0) await queueSweep(context, tx);
     return after;
   });
 }

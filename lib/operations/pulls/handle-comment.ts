@@ -19,6 +19,11 @@ import { rememberComment, reviseRemembered } from "./remember-comment.ts";
 import { rememberForMe } from "./remember-for-me.ts";
 import { replies } from "./replies.ts";
 
+/** A comment whose command was edited out may still have a fact to take with it. */
+export function bearsOnCommand({ action, body, previousBody = "" }: CommentEvent): boolean {
+  return action === "deleted" || Boolean(parseCommentCommand(body) || parseCommentCommand(previousBody));
+}
+
 /** Acts on a comment's command once, in whatever order and however often its events arrive. */
 export async function handleComment(context: Context, repository: Repository, comment: CommentEvent): Promise<void> {
   const record = await readCommandRecord(context, repository, comment);

@@ -13,9 +13,10 @@ import { refuseIfDeletedSince } from "../memories/tombstones.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { githubUrlOf, pageUrlOf } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
+import { activate, isSeconded } from "../reviews/second.ts";
 import type { CommandRecord } from "./command-record.ts";
 import { type CommentEvent, checkedRequest, quoteOf } from "./comment.ts";
-import { followFile } from "./follow-file.ts";
+import { commentedCode } from "./commented-code.ts";
 import { citationsAfter } from "./follow-pull.ts";
 import { replies } from "./replies.ts";
 
@@ -39,16 +40,16 @@ export async function rememberComment(context: Context, scene: CommandScene, tex
     text,
     citations: [...cited, quoteOf(comment, text)],
   });
-  await saveStatement(context, access, request, citations, (tx, { outcome, memory }) =>
-    record.save(tx, {
-      reply: replies[outcome](
-        memory,
-        pageUrlOf(context, access.repository, memory.id),
-        access.repository.defaultBranch,
-      ),
+  const { repository, actor } = access;
+  await saveStatement(context, access, request, citations, async (tx, { outcome, memory: stored }) => {
+    const voice = { userId: comment.sender.userId, pullNumber: pull.number };
+    const seconds = stored.sourceModel === null && (await isSeconded(tx, repository, stored, voice));
+    const memory = seconds ? await activate(context, tx, repository, stored, actor, pull.number) : stored;
+    await record.save(tx, {
+      reply: replies[outcome](memory, pageUrlOf(context, repository, memory.id), repository.defaultBranch),
       ...(outcome === "created" && { spent: true, createdMemoryId: memory.id }),
-    }),
-  );
+    });
+  });
 }
 
 /** Carries an edit of the comment over to the fact that it created. */
@@ -71,33 +72,6 @@ export async function reviseRemembered(context: Context, scene: CommandScene, id
       reply: replies.created(edited, pageUrlOf(context, access.repository, id), access.repository.defaultBranch),
     }),
   );
-}
-
-async function commentedCode(
-  context: Context,
-  { access, comment, pull }: CommandScene,
-  fact: string,
-): Promise<Citation[]> {
-  if (!comment.place) return [];
-  const { range, inBase } = comment.place;
-  let { path } = comment.place;
-  let commit = await findCommit(context, access.repository, comment.place.commit);
-  const reader = readerOf(context, access.repository);
-  // A comment on a deleted file is, like one on a deleted line, about the code as it was.
-  if (commit && (inBase || !(await reader.entry(commit, path)))) {
-    const base = await findCommit(context, access.repository, pull.baseCommit);
-    const mergeBase = base && (await reader.mergeBase(base, commit));
-    // GitHub names a renamed file by its new path, on both sides of the diff.
-    if (mergeBase) path = (await followFile(reader, path, commit, mergeBase))?.path ?? path;
-    commit = mergeBase;
-  }
-  const citation = await anchorCitation(
-    context,
-    access,
-    { type: "file", path, range },
-    { fact, commit, refName: "the commented commit" },
-  );
-  return citation.type === "file" ? [{ ...citation, pullNumber: pull.number }] : [];
 }
 
 async function mentionedCode(

@@ -10,6 +10,7 @@ import { maySeeAnchor, presentFact } from "../facts/present-fact.ts";
 import type { MemoryRow } from "../memories/memory-row.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
+import { alreadyLoaded } from "./already-loaded.ts";
 import { opener, shelfOfFacts } from "./open-shelf.ts";
 import { beginRecall } from "./recall.ts";
 import { isInUse, type Shelved } from "./shelf.ts";
@@ -40,14 +41,16 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
   const shelf = await shelfOfFacts(context, access.repository);
   const now = context.clock.now().getTime();
   const inUse = (item: Shelved) => isInUse(item, now);
-  const { ranked, countLasting } = shelf.index.rank(request, inUse);
+  const isLoaded = alreadyLoaded(request.loadedFiles);
+  const { ranked, count, countLasting } = shelf.index.rank(request, (item) => inUse(item) && !isLoaded(item));
   const scores = new Map<Shelved, number | null>();
   const room = { likely: Math.ceil(1.5 * request.limit) + SPARE, withheld: MAX_WITHHELD };
   for (let next = ranked.next(); !next.done && room.likely > 0; next = ranked.next()) {
     const { item, score } = next.value;
     if (room[item.likely ? "likely" : "withheld"]-- > 0) scores.set(item, score);
   }
-  const omitted = countLasting(now) - [...scores.keys()].filter(({ likely }) => likely).length;
+  const available = request.loadedFiles ? count(({ likely }) => likely) : countLasting(now);
+  const omitted = available - [...scores.keys()].filter(({ likely }) => likely).length;
 
   /** A replacement that is not in use passes its part on to its own. */
   const replacementsOf = (item: Shelved, visited = new Set([item])): Shelved[] =>

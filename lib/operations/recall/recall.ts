@@ -11,6 +11,7 @@ import { policyFor } from "../people/get-status.ts";
 import { openRepository } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
 import { revisionAt } from "../repositories/resolve-ref.ts";
+import { alreadyLoaded } from "./already-loaded.ts";
 import { type Desk, deskOfFacts, deskOfPreferences, type Examined } from "./desk.ts";
 import type { Shelved } from "./shelf.ts";
 
@@ -53,9 +54,14 @@ export async function beginRecall(context: Context, actor: Actor, request: Recal
   };
 }
 
-async function find(desk: Desk, task: Pick<RecallRequest, "query" | "paths">, limit: number): Promise<Found> {
+async function find(
+  desk: Desk,
+  task: Pick<RecallRequest, "query" | "paths" | "loadedFiles">,
+  limit: number,
+): Promise<Found> {
   const { index } = desk.shelf;
-  const ranking = index.rank(task, desk.mayRecall);
+  const isLoaded = alreadyLoaded(task.loadedFiles);
+  const ranking = index.rank(task, (item) => desk.mayRecall(item) && !isLoaded(item));
   const examined = new Map<Shelved, Examined>();
   const { chosen, read, passedOver } = await selectMemories<Shelved>(
     {
@@ -73,9 +79,12 @@ async function find(desk: Desk, task: Pick<RecallRequest, "query" | "paths">, li
     },
     limit,
   );
+  // It may have come in as the replacement of another.
+  const wanted = chosen.filter(({ item }) => !isLoaded(item));
   const memories = await Promise.all(
-    chosen.map(async ({ item, contested }) => asRecalled(await (examined.get(item) as Examined).view(), contested)),
+    wanted.map(async ({ item, contested }) => asRecalled(await (examined.get(item) as Examined).view(), contested)),
   );
-  const unseen = desk.countLikely(ranking) - [...read].filter(({ likely }) => likely).length;
+  const likely = task.loadedFiles ? ranking.count((item) => item.likely) : desk.countLikely(ranking);
+  const unseen = likely - [...read].filter((item) => item.likely).length;
   return { memories, available: memories.length + passedOver + unseen };
 }

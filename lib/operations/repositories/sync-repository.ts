@@ -1,6 +1,7 @@
 import type { Prisma } from "../../db/generated/client.ts";
 import type { Installation, RepositoryInfo } from "../../github/directory.ts";
 import type { Context } from "../context.ts";
+import { beginLearning, queueReading, wakeLearning } from "../learning/request-learning.ts";
 import { loadRepository, type Repository, serves, slugOf } from "./repository.ts";
 
 // Events only say what to look at. What is stored comes from GitHub's answer, so their order does not matter.
@@ -47,7 +48,10 @@ export async function saveRepository(
     await tx.repository.updateMany({ where: transferred, data: { selectedByOwner: false } });
     // Pushes may have gone unseen while it was out of reach.
     await tx.repository.update({ where: { id }, data: { ...fields, refsVersion: { increment: 1 } } });
+    if (known?.installationId !== installation.id) await beginLearning(context, tx, { id, ownerId });
+    else if (known.defaultBranch !== defaultBranch) await queueReading(context, tx, id);
   });
+  wakeLearning(context);
   return loadRepository(context, { id });
 }
 

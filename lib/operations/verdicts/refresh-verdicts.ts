@@ -2,6 +2,7 @@ import { carryLandings } from "../../citations/landings.ts";
 import { watchKeysOfPush } from "../../citations/watch-keys.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { GitReader } from "../../git/git-reader.ts";
+import { noteVerdict } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
 import { factBatches } from "../facts/fact.ts";
 import { writeFacts } from "../facts/write-facts.ts";
@@ -74,7 +75,9 @@ async function verifyDueFacts(context: Context, repository: Repository, head: st
       for (const { fact, columns } of verdicts) {
         // A fact that was edited meanwhile got its verdict from that edit.
         const where = { id: fact.id, version: fact.version };
-        await write.tx.memory.updateMany({ where, data: { ...columns(write), version: { increment: 1 } } });
+        const judged = columns(write);
+        const { count } = await write.tx.memory.updateMany({ where, data: { ...judged, version: { increment: 1 } } });
+        if (count > 0) await noteVerdict(context, write.tx, fact, judged, head);
       }
     });
   }

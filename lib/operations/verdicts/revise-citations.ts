@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { Citation } from "../../domain/citation.ts";
+import { noteVerdict } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
 import { type Fact, factBatches, factsById } from "../facts/fact.ts";
 import { untilSettled, updateFact, writeFacts } from "../facts/write-facts.ts";
@@ -25,7 +26,9 @@ export async function reviseCitations(
         if (isDeepStrictEqual(citations, fact.citations)) return;
         const head = await findCommit(context, repository);
         const columns = await prepareVerdict(readerOf(context, repository), { ...fact, citations }, head);
-        await writeFacts(context, repository.id, (write) => updateFact(write.tx, fact, columns(write)));
+        await writeFacts(context, repository.id, async (write) => {
+          await noteVerdict(context, write.tx, fact, await updateFact(write.tx, fact, columns(write)), head);
+        });
       });
     }
   }

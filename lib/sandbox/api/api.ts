@@ -17,6 +17,7 @@ import { type ApiEnv, answerError, type RepositoryEnv } from "./context.ts";
 import { installationRoutes } from "./installations.ts";
 import { memberRoutes } from "./members.ts";
 import { pullRoutes } from "./pulls.ts";
+import { limitRate } from "./rate-limit.ts";
 import { newRepositoryRoutes, repositoryRoutes } from "./repositories.ts";
 
 const enterRepository: MiddlewareHandler<RepositoryEnv> = async (c, next) => {
@@ -58,6 +59,7 @@ export function createApi(world: World) {
         c.set("caller", identifyCaller(world.state, c.req.header("authorization")));
         await next();
       })
+      .use(limitRate)
       .route("/", installationRoutes)
       .route("/", accountRoutes)
       .route("/", memberRoutes)

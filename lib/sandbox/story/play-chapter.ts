@@ -23,8 +23,14 @@ async function changesOf(
   return files;
 }
 
-function teach(teacher: UserClient, repo: string, number: number, { text, on }: Lesson, chapter: Chapter) {
-  const body = `/ibid remember ${text}`;
+function teach(
+  teacher: UserClient,
+  repo: string,
+  number: number,
+  { text, on, withoutCommand }: Lesson,
+  chapter: Chapter,
+) {
+  const body = withoutCommand ? text : `/ibid remember ${text}`;
   if (!on) return teacher.issueComment(repo, number, body);
   const lines = chapter.write?.[on.path]?.split("\n") ?? [];
   return teacher.reviewComment(repo, number, {
@@ -60,7 +66,7 @@ export async function playChapter(sandbox: Sandbox, repo: string, chapter: Chapt
   if (pull) {
     const number = await author.openPull(repo, { head: pull.branch, title });
     for (const lesson of pull.lessons) await teach(sandbox.as(lesson.by), repo, number, lesson, chapter);
-    await awaitReplies(author, repo, number, pull.lessons.length);
+    await awaitReplies(author, repo, number, pull.lessons.filter((lesson) => !lesson.withoutCommand).length);
     if (pull.merge) {
       await author.mergePull(repo, number, pull.merge);
       await author.deleteBranch(repo, pull.branch);

@@ -5,6 +5,8 @@ export interface Lesson {
   by: string;
   text: string;
   on?: { path: string; at: string };
+  /** The text alone, as any reviewer would write it. It gets no answer. */
+  withoutCommand?: true;
 }
 
 export interface Chapter {

@@ -7,6 +7,13 @@ The order service behind the Acme store: carts, checkout and payments.
 - \`migrations/\` holds the database's history.
 - Releases are cut from \`main\` as \`release/X.Y\`.
 `,
+  "AGENTS.md": `# Working on the shop
+
+## Conventions
+
+- Import local modules with their .ts extension.
+- Never log a customer's address or card details.
+`,
   "package.json": `{
   "name": "shop",
   "private": true,

@@ -50,6 +50,19 @@ const CHECKOUT_LESSONS: Lesson[] = [
   },
   // Unanchored: it cites only this comment.
   { by: "repo-admin", text: "Ask the finance team to review any change to how customers are charged" },
+  // These two become suggestions.
+  {
+    by: "repo-admin",
+    text: "nit: we always pass values to `client.query` as parameters, never inside the SQL string.",
+    on: { path: "src/orders.ts", at: "client.query" },
+    withoutCommand: true,
+  },
+  {
+    by: "writer",
+    text: "Looks good! By convention, migrations are never edited after they are released.",
+    on: { path: "migrations/001_orders.sql", at: "CREATE TABLE orders" },
+    withoutCommand: true,
+  },
   // Refused: only people with write access teach.
   { by: "reader", text: "Stock may go below zero", on: { path: "migrations/001_orders.sql", at: "units integer" } },
 ];

@@ -6,6 +6,7 @@ import { type Admit, requireToken } from "./admission.ts";
 import { agentRoutes } from "./agent-routes.ts";
 import { type Api, body, query, repository } from "./call.ts";
 import { importRoutes } from "./import-routes.ts";
+import { learningRoutes } from "./learning-routes.ts";
 import { loginRoutes } from "./login-routes.ts";
 import { operatorRoutes } from "./operator-routes.ts";
 
@@ -58,7 +59,8 @@ export function apiRoutes(operations: Operations, admit: Admit): Hono<Api> {
   );
   api.get("/status", async (call) => call.json(await operations.getStatus(call.var.actor, query(call))));
 
-  for (const routes of [adminRoutes, agentRoutes, importRoutes, operatorRoutes]) api.route("/", routes(operations));
+  for (const routes of [adminRoutes, agentRoutes, importRoutes, learningRoutes, operatorRoutes])
+    api.route("/", routes(operations));
 
   api.all("*", () => {
     throw new IbidError("not_found", "No such route. Check the method and the path against docs/api.md.");

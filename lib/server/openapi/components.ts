@@ -7,10 +7,12 @@ import {
   personalSettings,
   repositorySettings,
 } from "../../domain/admin-requests.ts";
+import { backfillRequest } from "../../domain/learning-requests.ts";
 import { modelChoiceRequest, modelListRequest } from "../../domain/model-requests.ts";
 import { levels } from "../../domain/policy.ts";
 import {
   editRequest,
+  idsRequest,
   preferenceRequest,
   recallRequest,
   refRequest,
@@ -21,6 +23,7 @@ import {
 import { namedVoteRequest } from "../../operations/agents/vote-by-id-or-text.ts";
 import { redemptionRequest } from "../../operations/logins/redeem-login.ts";
 import { adminSchemas } from "./admin-schemas.ts";
+import { learningSchemas } from "./learning-schemas.ts";
 import { memorySchemas } from "./memory-schemas.ts";
 
 const problem = z.object({
@@ -36,6 +39,7 @@ const problem = z.object({
 export const components = {
   ...memorySchemas,
   ...adminSchemas,
+  ...learningSchemas,
   Problem: problem,
   FactRequest: storeRequest,
   PreferenceRequest: preferenceRequest,
@@ -44,6 +48,8 @@ export const components = {
   VoteRequest: voteRequest,
   NamedVoteRequest: namedVoteRequest,
   RecallRequest: recallRequest,
+  IdsRequest: idsRequest,
+  BackfillRequest: backfillRequest,
   TokenRequest: tokenRequest,
   ExportRequest: exportRequest,
   LoginRequest: redemptionRequest,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { auditRequest, bulkDeleteRequest, ownedListRequest } from "../../domain/admin-requests.ts";
 import { repositoryName } from "../../domain/fields.ts";
+import { activityRequest } from "../../domain/learning-requests.ts";
 import { formatBytes, limits } from "../../domain/limits.ts";
 import { listRequest, pageRequest, refRequest, statusRequest } from "../../domain/requests.ts";
 import type { Component } from "./components.ts";
@@ -56,6 +57,8 @@ const importQuery = z.object({
 });
 
 const facts = `${places.Repository}/facts`;
+const suggestions = `${places.Repository}/suggestions`;
+const backfill = `${places.Repository}/backfill`;
 const preferenceQuery = listRequest.omit({ ref: true, folder: true, anchors: true });
 
 /** By tag. A test holds that this names every route. */
@@ -100,6 +103,32 @@ export const endpoints: Record<string, Endpoint[]> = {
     endpoint("POST /votes", "vote", "Vote on a memory, given its id or its exact text", done, {
       body: "NamedVoteRequest",
     }),
+  ],
+  Learning: [
+    endpoint(
+      `GET ${suggestions}`,
+      "listSuggestions",
+      "List what waits for approval, with its evidence",
+      "Suggestions",
+      { query: pageRequest },
+    ),
+    endpoint(`POST ${suggestions}/approve`, "approveSuggestions", "Approve suggestions", "Approvals", {
+      body: "IdsRequest",
+    }),
+    endpoint(`POST ${suggestions}/reject`, "rejectSuggestions", "Delete suggestions for good", "Rejections", {
+      body: "IdsRequest",
+    }),
+    endpoint(`GET ${places.Repository}/activity`, "listActivity", "See what happened to facts, and why", "Activity", {
+      query: activityRequest,
+    }),
+    endpoint(`GET ${backfill}`, "getBackfill", "See how far past reviews have been read", "Backfill"),
+    endpoint(
+      `POST ${backfill}`,
+      "startBackfill",
+      "Read past reviews",
+      { 202: ["Under way", "Backfill"] },
+      { body: "BackfillRequest" },
+    ),
   ],
   Policy: [
     endpoint("GET /user/settings", "getSettings", "Get your settings", "PersonalSettings"),

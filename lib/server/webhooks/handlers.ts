@@ -2,14 +2,16 @@ import type { Probot } from "probot";
 import { recheckRepository, requestCheck, requestRerun } from "../../operations/checks/request-check.ts";
 import type { Context } from "../../operations/context.ts";
 import { linkEnterprise } from "../../operations/entities/link-enterprise.ts";
+import { requestReading } from "../../operations/learning/request-learning.ts";
 import { revokeAuthorization } from "../../operations/people/sign-in.ts";
 import type { CommentEvent } from "../../operations/pulls/comment.ts";
 import { followPull } from "../../operations/pulls/follow-pull.ts";
-import { handleComment } from "../../operations/pulls/handle-comment.ts";
+import { bearsOnCommand, handleComment } from "../../operations/pulls/handle-comment.ts";
 import { findRepository } from "../../operations/repositories/open-repository.ts";
 import type { Repository } from "../../operations/repositories/repository.ts";
 import { syncInstallation } from "../../operations/repositories/sync-installation.ts";
 import { syncRepository } from "../../operations/repositories/sync-repository.ts";
+import { requestWeighing, takeComment } from "../../operations/reviews/take-comment.ts";
 import { followPush } from "../../operations/verdicts/follow-push.ts";
 import { fromIssueComment, fromReview, fromReviewComment } from "./comment-events.ts";
 import { enterpriseOf } from "./events.ts";
@@ -30,19 +32,31 @@ export function registerHandlers(app: Probot, context: Context): void {
   }
 
   async function onComment(payload: Scoped, comment: CommentEvent | null): Promise<void> {
-    if (comment) await inRepository(payload, (repository) => handleComment(context, repository, comment));
+    if (!comment || (comment.kind === "issue_comment" && !bearsOnCommand(comment))) return;
+    await inRepository(payload, async (repository) => {
+      if (bearsOnCommand(comment)) await handleComment(context, repository, comment);
+      if (comment.kind !== "issue_comment") await takeComment(context, repository, comment);
+    });
   }
 
   /** The facts taught on a pull request move first. If its code cannot be fetched, the check must still say so. */
   const onPull = (payload: Scoped, { number, head }: { number: number; head: { sha: string } }) =>
-    inRepository(payload, (repository) =>
-      followPull(context, repository, number).finally(() => requestCheck(context, repository.id, number, head.sha)),
-    );
+    inRepository(payload, async (repository) => {
+      await followPull(context, repository, number).finally(() =>
+        requestCheck(context, repository.id, number, head.sha),
+      );
+      await requestWeighing(context, repository.id, number);
+    });
 
   const onRerun = (payload: Scoped, check: { head_sha: string }) =>
     inRepository(payload, ({ id }) => requestRerun(context, id, check.head_sha));
 
-  app.on("push", ({ payload }) => inRepository(payload, (repository) => followPush(context, repository, payload)));
+  app.on("push", ({ payload }) =>
+    inRepository(payload, async (repository) => {
+      await followPush(context, repository, payload);
+      if (payload.ref === `refs/heads/${repository.defaultBranch}`) await requestReading(context, repository.id);
+    }),
+  );
 
   app.on(
     ["pull_request.opened", "pull_request.synchronize", "pull_request.reopened", "pull_request.closed"],

@@ -52,7 +52,6 @@ CREATE TABLE "Remark" (
 -- CreateTable
 CREATE TABLE "Reading" (
     "repositoryId" BIGINT NOT NULL,
-    "requests" INTEGER NOT NULL DEFAULT 0,
     "commit" TEXT,
     "readerVersion" INTEGER NOT NULL DEFAULT 0,
     "historyDueAt" TIMESTAMPTZ(3),

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { eventually } from "../stack.ts";
 import { agentRows } from "./agent-rows.ts";
 import { importRows } from "./import-rows.ts";
+import { learningRows } from "./learning-rows.ts";
 import { loginRows } from "./login-rows.ts";
 import { operatorRows } from "./operator-rows.ts";
 
@@ -89,6 +90,7 @@ export const rows = [
   ...agentRows,
   ...loginRows,
   ...importRows,
+  ...learningRows,
   ...operatorRows,
   row(
     "recall",

@@ -4,7 +4,6 @@ import { isIbidError } from "../../../lib/base/errors.ts";
 import { personActor } from "../../../lib/domain/access.ts";
 import { bindOperations } from "../../../lib/operations/index.ts";
 import { apiClient } from "../http.ts";
-import { put } from "../put.ts";
 
 // Each way in answers with null for a success, and with the code and words of a refusal.
 
@@ -22,8 +21,7 @@ export const serverActions = new Map(
 );
 
 export async function byRoute(stack, caller, [method, path, body]) {
-  const client = { ...apiClient(stack.url, caller.token), put: put.bind(null, stack.url, caller.token) };
-  const answer = await client[method.toLowerCase()](path, body);
+  const answer = await apiClient(stack.url, caller.token)[method.toLowerCase()](path, body);
   return answer.status < 300 ? null : { code: answer.body.code, message: answer.body.detail };
 }
 

@@ -58,7 +58,7 @@ export function VerdictTabs({
           key={verdict ?? "all"}
           href={withQuery(path, { ...query, cursor: undefined, verification: verdict })}
           aria-current={verdict === query.verification ? "page" : undefined}
-          className="flex h-8 items-center gap-1 text-muted hover:text-fg aria-[current]:font-semibold aria-[current]:text-fg"
+          className="filter-tab"
         >
           {verdict && <VerdictIcon verdict={verdict} />}
           {verdict ? `${countByVerdict.get(verdict) ?? 0} ${verdict}` : `All ${total}`}

@@ -46,7 +46,7 @@ export default async function RepositoryPage({ params, searchParams }: Props) {
   const fullName = `${repository.owner}/${repository.name}`;
   return (
     <>
-      <RepositoryHeader page={page} path={path} query={query} />
+      <RepositoryHeader heading={page} tab="Facts" />
       <p className="text-muted">
         What agents remember about this repository, most useful first. Stale and pending facts are withheld from them.{" "}
         <CheckedAt commit={page.commit} unreadable={page.unreadable} repositoryUrl={repository.url} />
@@ -67,7 +67,13 @@ export default async function RepositoryPage({ params, searchParams }: Props) {
             key={withQuery(path, query)}
             of={{ type: "repository", name: fullName }}
             tabs={<VerdictTabs path={path} query={query} countByVerdict={page.countByVerdict} />}
-            blank={<NoFacts path={path} query={query} teachable={page.policy.allowed && page.suggested === 0} />}
+            blank={
+              <NoFacts
+                path={path}
+                query={query}
+                teachable={page.policy.allowed && page.suggested === 0 && !page.learning.reading}
+              />
+            }
             rows={page.items.map((fact) => ({
               id: fact.id,
               text: fact.fact,

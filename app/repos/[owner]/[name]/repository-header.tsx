@@ -2,18 +2,15 @@ import { DownloadIcon, GearIcon, MarkGithubIcon } from "@primer/octicons-react";
 import Link from "next/link";
 import { Label, Notice } from "@/app/_components/notices.tsx";
 import { plural } from "@/app/_lib/format.ts";
-import { type Query, withQuery } from "@/app/_lib/links.ts";
-import type { Operations } from "@/lib/operations/index.ts";
-
-interface RepositoryHeaderProps {
-  page: Awaited<ReturnType<Operations["browseFacts"]>>;
-  path: string;
-  query: Query;
-}
+import { repositoryPath } from "@/app/_lib/links.ts";
+import type { RepositoryHeading } from "@/lib/operations/repositories/describe-repository.ts";
+import { LearningProgress } from "./learning-progress.tsx";
+import { RepositoryTabs, type TabName } from "./repository-tabs.tsx";
 
 /** The repository's name, where to go from it, and what keeps its facts from agents. */
-export function RepositoryHeader({ page, path, query }: RepositoryHeaderProps) {
-  const { repository, isAdmin, policy, suggested } = page;
+export function RepositoryHeader({ heading, tab }: { heading: RepositoryHeading; tab: TabName }) {
+  const { repository, isAdmin, policy, suggested, learning } = heading;
+  const path = repositoryPath(repository);
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
@@ -38,14 +35,16 @@ export function RepositoryHeader({ page, path, query }: RepositoryHeaderProps) {
           )}
         </nav>
       </div>
+      <RepositoryTabs path={path} current={tab} suggested={suggested} />
+      <LearningProgress {...learning} />
       {!policy.allowed && (
         <Notice tone="attention">
           {policy.detail} Agents neither store nor get these facts. You can still see, export and delete them.
         </Notice>
       )}
-      {suggested > 0 && query.state !== "suggested" && (
+      {suggested > 0 && tab === "Facts" && (
         <Notice tone="done">
-          <Link className="link" href={withQuery(path, { ref: query.ref, state: "suggested" })}>
+          <Link className="link" href={`${path}/suggestions`}>
             {plural(suggested, "fact")} waiting for approval
           </Link>
           . Agents get a fact only once it is approved.

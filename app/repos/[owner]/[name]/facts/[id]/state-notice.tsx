@@ -3,7 +3,8 @@ import { stateNames } from "@/app/_lib/format.ts";
 import type { MemoryState } from "@/lib/domain/memory.ts";
 
 const explanations = {
-  suggested: "This fact is new or was edited. Agents do not get it until it is approved, whatever the code says.",
+  suggested:
+    "This fact is a suggestion, or is new or edited. Agents do not get it until it is approved, whatever the code says.",
   hidden: "This fact was voted down. Agents do not get it until it is restored, whatever the code says.",
   superseded: "Another fact has replaced this one on the default branch.",
 };

@@ -1,0 +1,142 @@
+"use client";
+
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { ConfirmDialog } from "@/app/_components/confirmed-button.tsx";
+import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
+import { plural } from "@/app/_lib/format.ts";
+import { useDecisions } from "./use-decisions.ts";
+import { focusRow, rowId, useQueueKeys } from "./use-queue-keys.ts";
+import { WordingForm } from "./wording-form.tsx";
+
+interface ReviewQueueProps {
+  repository: string;
+  rows: { id: string; text: string; revision: string; title: ReactNode; evidence: ReactNode }[];
+  blank: ReactNode;
+}
+
+const shortcuts = { "J K": "move", X: "select", A: "approve", E: "edit", R: "reject" };
+
+export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProps) {
+  const [ticked, setTicked] = useState<string[]>([]);
+  const [decided, setDecided] = useState<{ ids: string[]; next?: string }>({ ids: [] });
+  const [editing, setEditing] = useState<string>();
+  const [rejecting, setRejecting] = useState<string[]>([]);
+  const dialog = useRef<HTMLDialogElement>(null);
+  const rows = listed.filter(({ id }) => !decided.ids.includes(id));
+  const ids = rows.map(({ id }) => id);
+  const selected = ids.filter((id) => ticked.includes(id));
+
+  const { approve, reject, pending, error, outcome, refusals } = useDecisions(repository, (gone) => {
+    const from = ids.findIndex((id) => gone.includes(id));
+    const left = ids.filter((id) => !gone.includes(id));
+    setDecided((earlier) => ({
+      ids: [...earlier.ids, ...gone],
+      next: from < 0 ? undefined : (left[from] ?? left.at(-1)),
+    }));
+  });
+  useEffect(() => focusRow(decided.next), [decided]);
+
+  const toggle = (id: string) =>
+    setTicked(selected.includes(id) ? selected.filter((other) => other !== id) : [...selected, id]);
+  const askToReject = (some: string[]) => {
+    setRejecting(some);
+    dialog.current?.showModal();
+  };
+  const chosen = (id: string) => (selected.length > 0 ? selected : [id]);
+  useQueueKeys(ids, { x: toggle, e: setEditing, a: (id) => approve(chosen(id)), r: (id) => askToReject(chosen(id)) });
+
+  const decisionButtons = (some: string[], suffix = "") => (
+    <>
+      <button type="button" className="button button-primary" disabled={pending} onClick={() => approve(some)}>
+        Approve{suffix}
+      </button>
+      <button type="button" className="button button-danger" disabled={pending} onClick={() => askToReject(some)}>
+        Reject{suffix}
+      </button>
+    </>
+  );
+
+  return (
+    <>
+      <ErrorNotice message={error} />
+      {outcome && !error && (
+        <Notice tone={Object.keys(refusals).length > 0 ? "attention" : "success"} role="status">
+          {outcome}
+        </Notice>
+      )}
+      <section aria-label="Review queue" className="box">
+        {rows.length === 0 && blank}
+        {rows.length > 0 && (
+          <div className="box-header min-h-12 gap-x-3">
+            <input
+              type="checkbox"
+              aria-label="Select all on this page"
+              checked={selected.length === rows.length}
+              onChange={(event) => setTicked(event.target.checked ? ids : [])}
+            />
+            <span className="mr-auto font-semibold">
+              {selected.length > 0 ? `${selected.length} selected` : "Surest first"}
+            </span>
+            <span className="flex gap-3 text-muted text-xs max-md:hidden">
+              {Object.entries(shortcuts).map(([keys, action]) => (
+                <span key={keys}>
+                  <kbd className="box bg-canvas px-1 font-mono">{keys}</kbd> {action}
+                </span>
+              ))}
+            </span>
+            {selected.length > 0 && <span className="flex gap-2">{decisionButtons(selected, " selected")}</span>}
+          </div>
+        )}
+        <ul className="divide-y">
+          {rows.map((row) => (
+            <li
+              key={row.id}
+              id={rowId(row.id)}
+              tabIndex={-1}
+              className="flex gap-3 px-4 py-3 focus:outline-(--focus-outlineColor) focus:outline-2 focus:-outline-offset-2"
+            >
+              <input
+                type="checkbox"
+                className="mt-1"
+                aria-label={`Select: ${row.text}`}
+                checked={selected.includes(row.id)}
+                onChange={() => toggle(row.id)}
+              />
+              <div className="flex min-w-0 grow flex-col gap-x-6 gap-y-3 md:flex-row">
+                <div className="flex min-w-0 grow flex-col gap-2">
+                  {editing === row.id ? (
+                    <WordingForm
+                      row={row}
+                      onClose={() => {
+                        setEditing(undefined);
+                        focusRow(row.id);
+                      }}
+                    />
+                  ) : (
+                    row.title
+                  )}
+                  <ErrorNotice message={refusals[row.id]} />
+                  {row.evidence}
+                </div>
+                <div className={`flex shrink-0 gap-2 ${editing === row.id ? "invisible" : ""}`}>
+                  {decisionButtons([row.id])}
+                  <button type="button" className="button" onClick={() => setEditing(row.id)}>
+                    Edit
+                  </button>
+                </div>
+              </div>
+            </li>
+          ))}
+        </ul>
+      </section>
+      <ConfirmDialog
+        ref={dialog}
+        question={`Reject ${plural(rejecting.length, "suggestion")}?`}
+        consequence="Ibid deletes what you reject, and does not suggest it again."
+        answer={`Reject ${plural(rejecting.length, "suggestion")}`}
+        onConfirm={() => reject(rejecting)}
+        answerIsDefault
+      />
+    </>
+  );
+}

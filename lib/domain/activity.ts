@@ -1,0 +1,66 @@
+export const activityKinds = ["added", "updated", "merged", "withheld", "removed"] as const;
+
+export type ActivityKind = (typeof activityKinds)[number];
+
+/** Ids, names and places. Never a fact's text. */
+export type ActivityDetails = {
+  pullNumber?: number;
+  path?: string;
+  commit?: string;
+  count?: number;
+  fields?: string[];
+  /** It was not active from the start. */
+  suggested?: boolean;
+};
+
+type Telling = (details: ActivityDetails & { actor: string | null }) => string;
+
+const at = (commit?: string) => (commit ? ` at ${commit.slice(0, 7)}` : "");
+const some = (count = 1, one: string, many: string) => (count === 1 ? one : `${count} ${many}`);
+
+const table = {
+  stored: ["added", ({ actor, suggested }) => `${actor} stored it${suggested ? ", to wait for approval" : ""}.`],
+  review: ["added", ({ actor, pullNumber }) => `Suggested, since ${actor} stated a rule on #${pullNumber}.`],
+  file: ["added", ({ path, suggested }) => `Read off ${path}${suggested ? ", to wait for approval" : ""}.`],
+  history: ["added", () => "Suggested, since these files changed together in recent commits."],
+  edited: ["updated", ({ actor, fields = [] }) => `${actor} edited it: ${fields.join(", ")}.`],
+  reread: ["updated", ({ path, commit }) => `${path} changed${at(commit)}, and this replaces what it said before.`],
+  approved: ["updated", ({ actor }) => `${actor} approved it.`],
+  restored: ["updated", ({ actor }) => `${actor} restored it.`],
+  seconded: ["updated", ({ actor, pullNumber }) => `Now active: ${actor}, a second writer, said so on #${pullNumber}.`],
+  landed: ["updated", ({ commit }) => `Its code reached the default branch${at(commit)}, so agents get it.`],
+  upheld: ["updated", ({ commit }) => `The code supports it again${at(commit)}, so agents get it.`],
+  repeated: ["merged", ({ actor }) => `${actor} stored the same statement, and its new citations were added.`],
+  restated: ["merged", ({ actor, pullNumber }) => `${actor} said the same on #${pullNumber}; the comment was added.`],
+  replacing: ["merged", ({ actor, count }) => `${actor} chose it to replace ${some(count, "another fact", "facts")}.`],
+  stale: ["withheld", ({ path, commit }) => `The code in ${path} no longer supports it${at(commit)}.`],
+  hidden: ["withheld", () => "It was voted down, and is hidden."],
+  rejected: ["removed", ({ actor, count }) => `${actor} rejected ${some(count, "a suggestion", "suggestions")}.`],
+  dropped: [
+    "removed",
+    ({ count, commit }) =>
+      `The repository no longer bears out ${some(count, "a fact", "facts")} read off it${at(commit)}.`,
+  ],
+} satisfies Record<string, [ActivityKind, Telling]>;
+
+export type Cause = keyof typeof table;
+
+export function causesOf(kind: ActivityKind): Cause[] {
+  return (Object.keys(table) as Cause[]).filter((cause) => table[cause][0] === kind);
+}
+
+export interface ActivityView {
+  id: string;
+  kind: ActivityKind;
+  why: string;
+  /** Null for Ibid's own doing. */
+  actor: string | null;
+  /** Null where facts were removed. */
+  fact: { id: string; fact: string; url: string } | null;
+  createdAt: string;
+}
+
+export function tellActivity(cause: Cause, actor: string | null, details: ActivityDetails) {
+  const [kind, tell] = table[cause];
+  return { kind, why: tell({ ...details, actor }), actor };
+}

@@ -1,0 +1,36 @@
+import { pathKey, pullKey } from "../../citations/watch-keys.ts";
+import type { PullReport } from "../../domain/check-report.ts";
+import type { Context } from "../context.ts";
+import { findFacts } from "../facts/fact.ts";
+import { listedFact } from "../pulls/text-on-github.ts";
+import type { Repository } from "../repositories/repository.ts";
+import type { Comparison } from "./judge-fact.ts";
+
+const MAX_LISTED = 20;
+
+/** Those that came from this pull request, and files that change together of which it changes only some. */
+export async function suggestionsOn(
+  context: Context,
+  repository: Repository,
+  { pullNumber, touched }: Comparison,
+): Promise<PullReport["suggested"]> {
+  const find = (where: object) =>
+    findFacts(
+      context,
+      repository,
+      { state: "suggested", ...where },
+      { take: MAX_LISTED, orderBy: [{ createdAt: "asc" }, { id: "asc" }] },
+    );
+  const taughtHere = { some: { repositoryId: repository.id, pullNumber } };
+  const own = await find({
+    OR: [{ remarks: taughtHere }, { commands: taughtHere }, { watchKeys: { has: pullKey(pullNumber) } }],
+  });
+  const groups = (await find({ lesson: { repositoryId: repository.id, kind: "history" } })).flatMap((fact) => {
+    const paths = fact.placements.flatMap((placement) => placement?.path ?? []);
+    const leftAlone = paths.filter((path) => !touched.has(pathKey(path)));
+    return leftAlone.length > 0 && leftAlone.length < paths.length
+      ? { ...listedFact(context, repository, fact), leftAlone }
+      : [];
+  });
+  return [...own.map((fact) => ({ ...listedFact(context, repository, fact), leftAlone: [] })), ...groups];
+}

@@ -1,0 +1,151 @@
+import { withAnchor } from "../../citations/anchor.ts";
+import { verifyFact } from "../../citations/verify.ts";
+import { type Anchor, type Citation, type CodeCitation, isUnchanged, type Placement } from "../../domain/citation.ts";
+import { guardText } from "../../domain/guard/guard.ts";
+import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { fileKinds, LEARNER, lessonSources } from "../../domain/learning.ts";
+import { limits } from "../../domain/limits.ts";
+import type { StoreRequest } from "../../domain/requests.ts";
+import type { FileFact } from "../../learning/files/file-fact.ts";
+import { readFileFacts } from "../../learning/files/read-file-facts.ts";
+import { noteActivity } from "../activity/note-activity.ts";
+import type { Context } from "../context.ts";
+import { anchorCitation } from "../facts/anchor-citations.ts";
+import { type Fact, factsById, findFacts } from "../facts/fact.ts";
+import { untilSettled, updateFact, writeFacts } from "../facts/write-facts.ts";
+import { linkReplaced } from "../memories/replacements.ts";
+import { hasTombstone } from "../memories/tombstones.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { readerOf } from "../repositories/resolve-ref.ts";
+import { prepareVerdict } from "../verdicts/stored-verdict.ts";
+import { createLesson, guardedRequest, keyOf, learnerIn, unlessRefused } from "./lesson.ts";
+import { dropUnsupported, findOrphans, type Orphan, predecessorsOf } from "./orphans.ts";
+import { renewFacts } from "./renew-facts.ts";
+
+interface Said extends Pick<FileFact, "kind" | "places"> {
+  request: StoreRequest;
+  key: string;
+  priority: number;
+}
+
+interface Scene {
+  repository: Repository;
+  head: string;
+  orphans: Orphan[];
+}
+
+/** Brings the facts that were read off the repository's files in line with what those say at this commit. */
+export async function learnFromFiles(context: Context, repository: Repository, head: string): Promise<void> {
+  const said = await whatFilesSay(context, repository, head);
+  const ofFiles = { repositoryId: repository.id, kind: { in: [...fileKinds] } };
+  const lessons = await context.db.lesson.findMany({ where: ofFiles });
+  const unsaid = lessons.filter(({ keys }) => !said.has(keys[0] as string)).map(({ memoryId }) => memoryId);
+  await context.db.lesson.updateMany({ where: { memoryId: { in: unsaid } }, data: { standing: false } });
+  await renewFacts(context, repository);
+
+  const scene = { repository, head, orphans: await findOrphans(context, repository, unsaid, head) };
+  const byKey = new Map(lessons.map((lesson) => [lesson.keys[0], lesson]));
+  for (const each of said.values()) {
+    const learn = () => learnOne(context, scene, each, byKey.get(each.key));
+    await unlessRefused(() => untilSettled(context, repository, each.key, learn));
+  }
+  await dropUnsupported(context, repository, scene.orphans, head);
+  await renewFacts(context, repository);
+}
+
+async function whatFilesSay(context: Context, repository: Repository, head: string): Promise<Map<string, Said>> {
+  const { sensitivePaths } = repository.account;
+  const facts = await readFileFacts(readerOf(context, repository), head, (path) => isOffLimits(path, sensitivePaths));
+  const said = new Map<string, Said>();
+  for (const [index, { kind, text, subject, paths, places }] of facts.entries()) {
+    const request = await guardedRequest(kind, { fact: text, subject, paths });
+    if (!request || said.has(keyOf(request))) continue;
+    const [key, priority] = [keyOf(request), 1 - index / (2 * facts.length)];
+    said.set(key, { kind, places: places.slice(0, limits.citations), request, key, priority });
+  }
+  return said;
+}
+
+async function learnOne(context: Context, scene: Scene, said: Said, lesson?: { memoryId: string; standing: boolean }) {
+  const { repository, head } = scene;
+  const { kind, request, key, priority } = said;
+  const reader = readerOf(context, repository);
+  const [taught] = lesson ? await factsById(context, repository, [lesson.memoryId]) : [];
+  const [known] = taught ? [taught] : await findFacts(context, repository, { statementKey: key });
+  if (!known && (await hasTombstone(context, repository.id, [key]))) return;
+  // A person's words and citations are left alone. Their fact is only renewed.
+  const isOwn = !known || known.writtenBy === LEARNER;
+  const wasStanding = Boolean(taught && lesson?.standing);
+  if (taught && wasStanding && (!isOwn || citesJust((await verifyFact(reader, taught, head)).placements, taught, said)))
+    return;
+
+  const citations = isOwn ? await citationsFor(context, scene, said, taught, known) : known.citations;
+  const verdict = await prepareVerdict(reader, { ...known, text: known?.text ?? request.fact, citations }, head);
+  const replaces = wasStanding || !isOwn ? [] : predecessorsOf(scene.orphans, said.places);
+  const change = { path: said.places[0]?.path, commit: head };
+  const happening = { cause: replaces.length > 0 ? "reread" : "file", ...change } as const;
+  const terms = { kind, keys: [key], confidence: 1, standing: true };
+  await writeFacts(context, repository.id, async (write) => {
+    const { tx } = write;
+    const fact =
+      known ??
+      (await createLesson(context, repository, write, { ...terms, request, priority, happening }, verdict(write)));
+    if (known) {
+      const where = { memoryId: known.id };
+      await tx.lesson.upsert({ where, create: { ...where, ...terms, repositoryId: repository.id }, update: terms });
+    }
+    if (known && isOwn) {
+      const isBorneOut = known.state === "suggested" && !repository.requireApproval;
+      const source = { sourceAgent: lessonSources[kind], sourceModel: null, sourceUrl: null };
+      const updated = await updateFact(tx, known, {
+        ...verdict(write),
+        ...source,
+        state: isBorneOut ? "active" : undefined,
+      });
+      if (!wasStanding) await noteActivity(context, tx, known, happening);
+      await write.recheck([known, updated]);
+    }
+    const present = await tx.memory.findMany({ where: { id: { in: replaces } }, select: { id: true } });
+    if (present.length > 0)
+      await linkReplaced(
+        context,
+        tx,
+        write.holder,
+        fact.id,
+        present.map(({ id }) => id),
+      );
+  });
+}
+
+/** Those that Ibid gave it. A repeat by someone else brings a later batch. */
+const isRead = (citation?: Citation): citation is CodeCitation => citation?.type === "file" && citation.batch === 0;
+
+function citesJust(placements: (Placement | null)[], fact: Fact, { places }: Said): boolean {
+  const read = placements.filter((_, index) => isRead(fact.citations[index]));
+  const isAt = (placement: Placement | null | undefined, { path, range }: Said["places"][number]) =>
+    placement?.path === path &&
+    isUnchanged(placement.status) &&
+    placement.range?.start === range.start &&
+    placement.range.end === range.end;
+  return read.length === places.length && places.every((place, index) => isAt(read[index], place));
+}
+
+/** Earlier anchors stay, for the branches that still have the earlier lines. */
+async function citationsFor(context: Context, { repository, head }: Scene, said: Said, taught?: Fact, known?: Fact) {
+  const at = { fact: said.request.fact, commit: head, refName: repository.defaultBranch };
+  const earlier = taught?.citations.filter(isRead) ?? [];
+  const citations: Citation[] = [];
+  for (const { path, range } of said.places) {
+    guardText("citation", path);
+    const fresh = (await anchorCitation(
+      context,
+      learnerIn(repository),
+      { type: "file", path, range },
+      at,
+    )) as CodeCitation;
+    const index = earlier.findIndex(({ anchors }) => anchors.at(-1)?.path === path);
+    const [same] = index < 0 ? [] : earlier.splice(index, 1);
+    citations.push(same ? withAnchor(same, fresh.anchors[0] as Anchor) : fresh);
+  }
+  return [...citations, ...(known?.citations.filter((citation) => !isRead(citation)) ?? [])].slice(0, limits.citations);
+}

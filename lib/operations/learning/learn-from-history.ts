@@ -1,0 +1,75 @@
+import { sha256 } from "../../base/keyring.ts";
+import { inTurn } from "../../base/work.ts";
+import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { type CoChange, findCoChanges } from "../../learning/files/co-changes.ts";
+import type { Context } from "../context.ts";
+import { anchorCitation } from "../facts/anchor-citations.ts";
+import { findFacts, liveFactsOf } from "../facts/fact.ts";
+import { untilSettled, writeFacts } from "../facts/write-facts.ts";
+import { hasTombstone } from "../memories/tombstones.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { readerOf } from "../repositories/resolve-ref.ts";
+import { prepareVerdict } from "../verdicts/stored-verdict.ts";
+import { createLesson, dropLessons, guardedRequest, keyOf, learnerIn, unlessRefused } from "./lesson.ts";
+
+export const COMMITS_READ = 1000;
+
+const list = new Intl.ListFormat("en-GB");
+
+/** Suggests the files that nearly always change together. Returns how many commits there were to read. */
+export async function learnFromHistory(context: Context, repository: Repository, head: string): Promise<number> {
+  const reader = readerOf(context, repository);
+  const commits = await reader.pathsByCommit(head, COMMITS_READ);
+  const files = new Set((await reader.changes(null, head)).map(({ path }) => path));
+  const found = (await inTurn(() => findCoChanges(commits, files))).filter(
+    ({ paths }) => !paths.some((path) => isOffLimits(path, repository.account.sensitivePaths)),
+  );
+  const lessons = await context.db.lesson.findMany({
+    where: { repositoryId: repository.id, kind: "history", memory: liveFactsOf(context, repository) },
+    include: { memory: { select: { state: true } } },
+  });
+  const [known, current] = [new Set(lessons.flatMap(({ keys }) => keys)), new Set(found.flatMap(pairKeysOf))];
+  for (const group of found.filter((each) => !pairKeysOf(each).some((key) => known.has(key)))) {
+    await unlessRefused(() => suggest(context, repository, head, group));
+  }
+  const lapsed = lessons.filter(
+    ({ keys, memory }) => memory.state === "suggested" && !keys.some((key) => current.has(key)),
+  );
+  await dropLessons(
+    context,
+    repository,
+    lapsed.map(({ memoryId }) => memoryId),
+    head,
+  );
+  return commits.length;
+}
+
+/** By pairs, so that a rejected group does not return with one file more. */
+function pairKeysOf({ paths }: CoChange): string[] {
+  return paths.flatMap((path, index) => paths.slice(index + 1).map((other) => sha256(JSON.stringify([path, other]))));
+}
+
+async function suggest(context: Context, repository: Repository, head: string, group: CoChange): Promise<void> {
+  const { paths, together, total, confidence } = group;
+  const others = paths.length === 2 ? "the other" : "the others";
+  const request = await guardedRequest("history", {
+    fact: `${list.format(paths.map((path) => `\`${path}\``))} nearly always change together: when you change one, check ${others}.`,
+    subject: "files that change together",
+    reason: `They changed together in ${together} of the last ${total} commits that changed any of them.`,
+  });
+  const keys = pairKeysOf(group);
+  if (!request || (await hasTombstone(context, repository.id, [keyOf(request), ...keys]))) return;
+  // It says nothing of what is in the files, so it takes no key terms from them.
+  const at = { fact: "", commit: head, refName: repository.defaultBranch };
+  const citations = await Promise.all(
+    paths.map((path) => anchorCitation(context, learnerIn(repository), { type: "file", path }, at)),
+  );
+  const verdict = await prepareVerdict(readerOf(context, repository), { text: request.fact, citations }, head);
+  const lesson = { kind: "history", request, keys, confidence, happening: { cause: "history" } } as const;
+  await untilSettled(context, repository, keyOf(request), async () => {
+    if ((await findFacts(context, repository, { statementKey: keyOf(request) })).length > 0) return;
+    await writeFacts(context, repository.id, (write) =>
+      createLesson(context, repository, write, lesson, verdict(write)),
+    );
+  });
+}

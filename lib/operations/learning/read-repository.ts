@@ -1,0 +1,37 @@
+import { addDays } from "../../base/clock.ts";
+import type { JobData } from "../../db/queue.ts";
+import { isReadFor, READER_VERSION } from "../../learning/files/read-file-facts.ts";
+import type { Context } from "../context.ts";
+import { findRepository } from "../repositories/open-repository.ts";
+import { readerOf } from "../repositories/resolve-ref.ts";
+import { refreshVerdicts } from "../verdicts/refresh-verdicts.ts";
+import { learnFromFiles } from "./learn-from-files.ts";
+import { COMMITS_READ, learnFromHistory } from "./learn-from-history.ts";
+import { mayLearn } from "./lesson.ts";
+
+/** Learns from the default branch's files and history, as far as they have changed since they were last read. */
+export async function readRepository(context: Context, job: JobData["reading"]): Promise<void> {
+  const where = { repositoryId: BigInt(job.repositoryId) };
+  const repository = await findRepository(context, where.repositoryId);
+  if (!repository || !mayLearn(repository)) {
+    // It has missed something, so it is due once learning is allowed again.
+    await context.db.reading.deleteMany({ where });
+    return;
+  }
+  const reader = readerOf(context, repository);
+  const head = await refreshVerdicts(context, repository);
+  const earlier = await context.db.reading.findUnique({ where });
+  const last = earlier?.readerVersion === READER_VERSION ? earlier.commit : null;
+  let historyDueAt = earlier?.historyDueAt ?? null;
+  if (head && head !== last) {
+    const changes = last && (await reader.has(last)) ? await reader.changes(last, head) : null;
+    if (changes?.some(({ path }) => isReadFor(path)) ?? true) await learnFromFiles(context, repository, head);
+    if (!historyDueAt || historyDueAt <= context.clock.now()) {
+      // One more commit changes little in a long history, which is also the slow kind to read.
+      const isLong = (await learnFromHistory(context, repository, head)) === COMMITS_READ;
+      historyDueAt = isLong ? addDays(context.clock.now(), 1) : null;
+    }
+  }
+  const reading = { commit: head, readerVersion: READER_VERSION, historyDueAt };
+  await context.db.reading.upsert({ where, create: { ...where, ...reading }, update: reading });
+}

@@ -1,0 +1,65 @@
+import { randomUUID } from "node:crypto";
+import type { Tx } from "../../db/database.ts";
+import type { Timing } from "../../db/queue.ts";
+import { DEFAULT_BACKFILL_PULLS } from "../../domain/learning-requests.ts";
+import type { Context } from "../context.ts";
+
+/** An installation may bring thousands of repositories, which must not hold up the reading of a push. */
+export const IN_BULK = { priority: -1 };
+
+export function queueReading(context: Context, tx: Tx, repositoryId: bigint, options?: Timing): Promise<void> {
+  return context.queue.add(tx, "reading", `repository ${repositoryId}`, { repositoryId: `${repositoryId}` }, options);
+}
+
+export async function requestReading(context: Context, repositoryId: bigint): Promise<void> {
+  await context.db.$transaction((tx) => queueReading(context, tx, repositoryId));
+  context.queue.wake("reading");
+}
+
+export interface BackfillRun {
+  repositoryId: bigint;
+  ownerId: bigint;
+  runId: string;
+}
+
+/** An account's backfills take turns, since they share its rate limit. */
+export function queueBackfill(
+  context: Context,
+  tx: Tx,
+  { repositoryId, ownerId, runId }: BackfillRun,
+  options?: Timing,
+): Promise<void> {
+  const job = { repositoryId: `${repositoryId}`, runId, priority: options?.priority };
+  return context.queue.add(tx, "backfill", `account ${ownerId}`, job, options);
+}
+
+/** Takes the place of any earlier run. */
+export async function beginBackfill(
+  context: Context,
+  tx: Tx,
+  { id: repositoryId, ownerId }: { id: bigint; ownerId: bigint },
+  wanted: number,
+  options?: Timing,
+): Promise<void> {
+  const [runId, startedAt] = [randomUUID(), context.clock.now()];
+  await tx.backfill.deleteMany({ where: { repositoryId } });
+  const data = { repositoryId, runId, wanted, startedAt };
+  const { count } = await tx.backfill.createMany({ data, skipDuplicates: true });
+  if (count > 0) await queueBackfill(context, tx, { repositoryId, ownerId, runId }, options);
+}
+
+/** For a repository that has come within the App's reach. Call `wakeLearning` once the transaction has committed. */
+export async function beginLearning(context: Context, tx: Tx, repository: { id: bigint; ownerId: bigint }) {
+  await queueReading(context, tx, repository.id, IN_BULK);
+  await beginBackfill(context, tx, repository, DEFAULT_BACKFILL_PULLS, IN_BULK);
+}
+
+export function wakeLearning(context: Context): void {
+  context.queue.wake("reading");
+  context.queue.wake("backfill");
+}
+
+/** Looks for repositories that have not been read, since policy or an earlier release did not allow it. */
+export function queueSweep(context: Context, tx: Tx): Promise<void> {
+  return context.queue.add(tx, "sweep", "all", {});
+}

@@ -1,0 +1,30 @@
+import { DEFAULT_BACKFILL_PULLS } from "../../domain/learning-requests.ts";
+import { READER_VERSION } from "../../learning/files/read-file-facts.ts";
+import type { Context } from "../context.ts";
+import { serves } from "../repositories/repository.ts";
+import { mayLearn } from "./lesson.ts";
+import { beginBackfill, IN_BULK, queueReading, wakeLearning } from "./request-learning.ts";
+
+const BATCH_SIZE = 500;
+
+/** Starts the reading and the backfill of every repository that may learn and still lacks one. */
+export async function sweepRepositories(context: Context): Promise<void> {
+  const unread = { NOT: { reading: { readerVersion: READER_VERSION } } };
+  for (let after: bigint | undefined = 0n; after !== undefined; ) {
+    const rows = await context.db.repository.findMany({
+      where: { id: { gt: after }, slug: { not: null }, learningEnabled: true, OR: [unread, { backfill: null }] },
+      include: { owner: { include: { enterprise: true } }, reading: true, backfill: { select: { state: true } } },
+      orderBy: { id: "asc" },
+      take: BATCH_SIZE,
+    });
+    for (const { owner: account, ...row } of rows) {
+      if (!serves(context, account.login) || !mayLearn({ ...row, account })) continue;
+      await context.db.$transaction(async (tx) => {
+        if (row.reading?.readerVersion !== READER_VERSION) await queueReading(context, tx, row.id, IN_BULK);
+        if (!row.backfill) await beginBackfill(context, tx, row, DEFAULT_BACKFILL_PULLS, IN_BULK);
+      });
+    }
+    wakeLearning(context);
+    after = rows[BATCH_SIZE - 1]?.id as bigint | undefined;
+  }
+}

@@ -1,0 +1,32 @@
+import type { Actor } from "../../domain/access.ts";
+import { anySituation, decide, decisionOf } from "../../domain/policy.ts";
+import type { Context } from "../context.ts";
+import { liveFactsOf } from "../facts/fact.ts";
+import { mayLearn } from "../learning/lesson.ts";
+import { viewBackfill } from "../reviews/backfill.ts";
+import { type Access, openRepository, type RepositoryKey } from "./open-repository.ts";
+import { githubUrlOf } from "./repository.ts";
+
+export type RepositoryHeading = Awaited<ReturnType<typeof headingOf>>;
+
+export async function describeRepository(context: Context, actor: Actor, key: RepositoryKey) {
+  return headingOf(context, await openRepository(context, actor, key, "browse"));
+}
+
+/** What stands above each of a repository's pages. */
+export async function headingOf(context: Context, { repository, role }: Access) {
+  const { id, owner, name, defaultBranch } = repository;
+  const reading = await context.db.reading.findUnique({ where: { repositoryId: id }, select: { commit: true } });
+  return {
+    repository: { owner, name, defaultBranch, private: repository.private, url: githubUrlOf(context, repository) },
+    isAdmin: role === "admin",
+    policy: decisionOf(decide("facts", { ...anySituation, repository })),
+    suggested: await context.db.memory.count({ where: { ...liveFactsOf(context, repository), state: "suggested" } }),
+    learning: {
+      allowed: mayLearn(repository),
+      /** Its files are being read for the first time. */
+      reading: mayLearn(repository) && (!reading || (!reading.commit && repository.verifiedCommit !== null)),
+      backfill: await viewBackfill(context, id),
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { excerptOf } from "../../citations/anchor.ts";
+import type { LineRange } from "../../domain/citation.ts";
+import type { Question } from "../../domain/judgement.ts";
+import type { StoreRequest } from "../../domain/requests.ts";
+import { restates } from "../../learning/comments/restates.ts";
+import type { Triage, WordedRule } from "../../learning/comments/verdict.ts";
+import type { Context } from "../context.ts";
+import { findFacts } from "../facts/fact.ts";
+import { guardedRequest, keyOf } from "../learning/lesson.ts";
+import { consultModel, mayConsultModel } from "../model/consult-model.ts";
+import { shelfOfFacts } from "../recall/open-shelf.ts";
+import type { Shelved } from "../recall/shelf.ts";
+import { loadRepository, type Repository } from "../repositories/repository.ts";
+import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
+import { placeOf } from "./signals.ts";
+import type { Study } from "./study-comment.ts";
+
+/** What a comment would teach. */
+export interface Proposal {
+  request: StoreRequest;
+  /** The classifier's wording, where a model gave another. */
+  plain?: StoreRequest;
+  /** The fact that already says this. */
+  twinId?: string;
+  isSameStatement: boolean;
+  /** Without the model, it would not have been taken for this rule. */
+  byModel: boolean;
+  /** Other lines of the commented file, which the model chose to cite. */
+  range?: LineRange;
+  contradicts?: string;
+}
+
+const COMPARED = 30;
+const SHOWN_TO_MODEL = 5;
+const LINES_AROUND = 20;
+
+/** The classifier goes first, so that a model is not asked what is known, and its failure loses nothing. */
+export async function proposalOf(
+  context: Context,
+  study: Study,
+  verdict: Triage,
+  wasActedOn: boolean,
+): Promise<Proposal | "borderline" | "passed"> {
+  const { repository, comment } = study;
+  const requestFor = (rule: WordedRule, model?: string) => {
+    const { fact, subject, paths } = rule;
+    return guardedRequest("review", { fact, subject, paths, source: { url: comment.url, model } });
+  };
+  const plain = verdict.rule && (await requestFor(verdict.rule));
+  const neighbours = await neighboursOf(context, repository, plain?.fact ?? comment.body.slice(0, 1000));
+  const twin = plain && (await twinOf(context, study, plain, neighbours));
+  if (plain && twin) return { request: plain, ...twin, byModel: false };
+
+  const isRule = Boolean(plain) && (verdict.durable || wasActedOn);
+  const judgement =
+    (await mayConsultModel(context, repository)) &&
+    (await consultModel(context, repository, await questionOn(context, study, neighbours)));
+  if (judgement && !judgement.durable) return "passed";
+  const request = judgement && (await requestFor(judgement, judgement.model));
+  if (judgement && request) {
+    const { range, contradicts, sameAs } = judgement;
+    const same = sameAs ? { twinId: sameAs, isSameStatement: false } : await twinOf(context, study, request, []);
+    const byModel = !isRule || same !== undefined;
+    return { request, plain: plain ?? undefined, isSameStatement: false, ...same, byModel, range, contradicts };
+  }
+  if (!plain) return "passed";
+  return isRule ? { request: plain, isSameStatement: false, byModel: false } : "borderline";
+}
+
+/** A stale fact is left out: saying it again, on code that bears it out, is news. */
+async function neighboursOf(context: Context, stale: Repository, text: string): Promise<Shelved[]> {
+  const repository = (await loadRepository(context, { id: stale.id })) ?? stale;
+  const now = context.clock.now().getTime();
+  const isLive = ({ expiresAt, row }: Shelved) => expiresAt > now && row.verification !== "stale";
+  const { ranked } = (await shelfOfFacts(context, repository)).index.rank({ query: text }, isLive);
+  const neighbours: Shelved[] = [];
+  for (let next = ranked.next(); !next.done && neighbours.length < COMPARED; next = ranked.next()) {
+    neighbours.push(next.value.item);
+  }
+  return neighbours;
+}
+
+async function twinOf(context: Context, { repository, comment }: Study, request: StoreRequest, neighbours: Shelved[]) {
+  const [same] = await findFacts(context, repository, { statementKey: keyOf(request) });
+  if (same) return { twinId: same.id, isSameStatement: true };
+  // An edited comment does not restate its own earlier words: it replaces them.
+  const twin = neighbours.find(({ text, row }) => row.sourceUrl !== comment.url && restates(text, request.fact));
+  return twin && { twinId: twin.id, isSameStatement: false };
+}
+
+async function questionOn(context: Context, { repository, comment }: Study, neighbours: Shelved[]): Promise<Question> {
+  const others = neighbours.filter(({ row }) => row.sourceUrl !== comment.url).slice(0, SHOWN_TO_MODEL);
+  const question = {
+    comment: comment.body,
+    neighbours: others.map(({ id, text, paths }) => ({ id, text, citedPaths: paths })),
+  };
+  const [place, reader] = [placeOf(comment), readerOf(context, repository)];
+  const commit = place && (await findCommit(context, repository, place.commit));
+  const entry = place && commit && (await reader.entry(commit, place.path));
+  const file = entry && entry.kind === "file" && (await reader.text(entry.id));
+  if (!place || !file || typeof file === "string") return question;
+  const shown = { start: Math.max(1, place.range.start - LINES_AROUND), end: place.range.end + LINES_AROUND };
+  // An excerpt is masked with its surroundings in view, which a key that is cut in half needs.
+  const { lines } = excerptOf(file, shown);
+  return { ...question, code: { path: place.path, firstLine: shown.start, lines, commented: place.range } };
+}

@@ -1,0 +1,48 @@
+import type { Tx } from "../../db/database.ts";
+import type { Remark } from "../../db/generated/client.ts";
+import { parseCommentCommand } from "../../domain/comment-command.ts";
+import { confidenceOf } from "../../domain/learning.ts";
+import { BORDERLINE_SCORE, triage } from "../../learning/comments/triage.ts";
+import type { Triage } from "../../learning/comments/verdict.ts";
+import type { Context } from "../context.ts";
+import { mayConsultModel } from "../model/consult-model.ts";
+import type { CommentEvent } from "../pulls/comment.ts";
+import type { Repository } from "../repositories/repository.ts";
+
+export type { Remark };
+
+export type RemarkKey = Pick<Remark, "repositoryId" | "kind" | "commentId">;
+
+/** A model also sees comments that the classifier doubts, but not plain chatter. */
+const WORTH_ASKING_SCORE = BORDERLINE_SCORE / 3;
+
+export function remarkKey(repository: { id: bigint }, comment: Pick<CommentEvent, "kind" | "id">): RemarkKey {
+  return { repositoryId: repository.id, kind: comment.kind, commentId: comment.id };
+}
+
+export function findRemark(context: Context, key: RemarkKey): Promise<Remark | null> {
+  return context.db.remark.findUnique({ where: { repositoryId_kind_commentId: key } });
+}
+
+/** A comment with a command has said what it wants. */
+export function triageOf(comment: CommentEvent, body = comment.body): Triage {
+  if (parseCommentCommand(body)) return { durable: false, score: 0 };
+  const { place, diffHunk, threadId, id } = comment;
+  return triage({ body, path: place?.path, diffHunk, isReply: threadId !== null && threadId !== id });
+}
+
+/** By its words alone, which spares most comments a row, a job and a call to GitHub. */
+export async function mayStateRule(context: Context, repository: Repository, { rule, score }: Triage) {
+  return rule !== undefined || (score >= WORTH_ASKING_SCORE && (await mayConsultModel(context, repository)));
+}
+
+export function newRemark(key: RemarkKey, { pullNumber, author, revisedAt }: CommentEvent) {
+  return { ...key, pullNumber, authorId: author.userId, revisedAt, state: "waiting" as const };
+}
+
+/** Call it whenever a suggestion's comments, or what their pull requests show, have changed. */
+export async function updateConfidence(tx: Tx, memoryId: string): Promise<void> {
+  const remarks = await tx.remark.findMany({ where: { memoryId } });
+  if (remarks.length === 0) return;
+  await tx.lesson.updateMany({ where: { memoryId, kind: "review" }, data: { confidence: confidenceOf(remarks) } });
+}

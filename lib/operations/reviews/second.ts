@@ -1,0 +1,35 @@
+import type { Tx } from "../../db/database.ts";
+import { isAsLearned } from "../../domain/learning.ts";
+import { noteActivity } from "../activity/note-activity.ts";
+import { type AuditActor, audit, placeOfRepository } from "../audit/audit.ts";
+import type { Context } from "../context.ts";
+import type { Fact } from "../facts/fact.ts";
+import type { Repository } from "../repositories/repository.ts";
+
+/** Whether another writer stated this suggestion on another pull request, so that this one's word approves it. */
+export async function isSeconded(
+  db: Tx,
+  repository: Repository,
+  fact: Fact,
+  voice: { userId: bigint; pullNumber: number },
+): Promise<boolean> {
+  if (repository.requireApproval || fact.state !== "suggested" || !isAsLearned(fact, "review")) return false;
+  const others = { authorId: { not: voice.userId }, pullNumber: { not: voice.pullNumber } };
+  return (await db.remark.count({ where: { memoryId: fact.id, state: "taught", byModel: false, ...others } })) > 0;
+}
+
+/** Runs under the repository's lock. */
+export async function activate(
+  context: Context,
+  tx: Tx,
+  repository: Repository,
+  fact: Fact,
+  writer: AuditActor,
+  pullNumber: number,
+): Promise<Fact> {
+  await tx.memory.updateMany({ where: { id: fact.id }, data: { state: "active" } });
+  const [details, place] = [{ pullNumber }, placeOfRepository(repository)];
+  await audit(context, tx, writer, { action: "memory.approved", targets: [fact.id], details, place });
+  await noteActivity(context, tx, fact, { cause: "seconded", by: writer.login, pullNumber });
+  return { ...fact, state: "active" };
+}

@@ -1,0 +1,85 @@
+import { Prisma } from "../../db/generated/client.ts";
+import { personActor, roleAllows } from "../../domain/access.ts";
+import { guardText } from "../../domain/guard/guard.ts";
+import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { isAsLearned, wasActedOn } from "../../domain/learning.ts";
+import type { Pull } from "../../github/pulls.ts";
+import type { Context } from "../context.ts";
+import { factsById } from "../facts/fact.ts";
+import { untilSettled } from "../facts/write-facts.ts";
+import { unlessRefused } from "../learning/lesson.ts";
+import { rememberPerson } from "../people/sign-in.ts";
+import type { CommentEvent } from "../pulls/comment.ts";
+import { roleIn } from "../repositories/open-repository.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { type Proposal, proposalOf } from "./propose.ts";
+import { findRemark, remarkKey, triageOf } from "./remark.ts";
+import { placeOf, signalsOf } from "./signals.ts";
+import { suggestRule, supportFact, type Teaching } from "./teach.ts";
+import { withdrawRemark } from "./withdraw-remark.ts";
+
+export interface Study {
+  repository: Repository;
+  pull: Pull;
+  comment: CommentEvent;
+}
+
+/** Makes a comment that has a row a suggestion, evidence for a fact, or nothing. True if it made a suggestion. */
+export function studyComment(context: Context, study: Study): Promise<boolean> {
+  // One at a time, so that the second of two comments that say the same finds the first.
+  return untilSettled(context, study.repository, "reviews", () => studyOnce(context, study));
+}
+
+async function studyOnce(context: Context, study: Study): Promise<boolean> {
+  const { repository, pull, comment } = study;
+  const key = remarkKey(repository, comment);
+  const remark = await findRemark(context, key);
+  if (!remark || remark.state === "deleted") return false;
+  if (remark.state === "taught") {
+    // An edit reaches a suggestion only until someone has decided on it.
+    const [fact] = await factsById(context, repository, remark.memoryId ? [remark.memoryId] : []);
+    if (comment.action !== "edited" || fact?.state !== "suggested" || !isAsLearned(fact, "review")) return false;
+  }
+
+  const verdict = triageOf(comment);
+  const teaches = await mayTeach(context, study);
+  const place = teaches ? placeOf(comment) : null;
+  const signals = await signalsOf(context, repository, pull, place);
+  const proposal = teaches ? await proposalOf(context, study, verdict, wasActedOn(signals)) : "passed";
+  if (remark.memoryId && !isRewording(proposal, remark.memoryId))
+    await withdrawRemark(context, repository, remark, comment);
+
+  const noted = { ...signals, score: verdict.score, place: place ?? Prisma.DbNull };
+  if (typeof proposal !== "string") {
+    const teaching: Teaching = { ...study, ...proposal, noted, author: await rememberPerson(context, comment.author) };
+    const taught = await unlessRefused(() =>
+      proposal.twinId ? supportFact(context, teaching, proposal.twinId) : suggestRule(context, teaching),
+    );
+    if (taught) return !proposal.twinId;
+  }
+  const state = proposal === "borderline" && place && signals.outcome !== "merged" ? "borderline" : "passed";
+  await context.db.remark.updateMany({
+    where: { ...key, state: { not: "deleted" }, memoryId: null },
+    data: { ...noted, state, place: state === "borderline" ? noted.place : Prisma.DbNull },
+  });
+  return false;
+}
+
+/** The edit left the rule as it was. */
+function isRewording(proposal: Proposal | string, memoryId: string): boolean {
+  return typeof proposal !== "string" && proposal.twinId === memoryId && proposal.isSameStatement;
+}
+
+/** Only writers teach, and only by a comment that could be stored whole. */
+async function mayTeach(context: Context, { repository, comment }: Study): Promise<boolean> {
+  const { body, place, author } = comment;
+  if (place && isOffLimits(place.path, repository.account.sensitivePaths)) return false;
+  const isClean = await unlessRefused(() => {
+    for (const text of [body, place?.path]) guardText("comment", text);
+    return true;
+  });
+  return (
+    Boolean(isClean) &&
+    roleAllows(await roleIn(context, repository, personActor(author.userId, author.login)), "change")
+  );
+}

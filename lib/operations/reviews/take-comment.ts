@@ -1,0 +1,69 @@
+import type { Tx } from "../../db/database.ts";
+import type { Context } from "../context.ts";
+import { mayLearn } from "../learning/lesson.ts";
+import type { CommentEvent } from "../pulls/comment.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { findRemark, mayStateRule, newRemark, remarkKey, triageOf } from "./remark.ts";
+
+/** Leaves a review's comment for a job of its own, so that no command or push waits for a slow model. */
+export async function takeComment(context: Context, repository: Repository, comment: CommentEvent): Promise<void> {
+  const key = remarkKey(repository, comment);
+  const earlier = await findRemark(context, key);
+  if (earlier && comment.action === "created") return;
+  if (!earlier && !(await isWorthARow(context, repository, comment))) return;
+  const { revisedAt, action } = comment;
+  await context.db.$transaction(async (tx) => {
+    await tx.remark.createMany({ data: newRemark(key, comment), skipDuplicates: true });
+    const isDeleted = action === "deleted";
+    const { count } = await tx.remark.updateMany({
+      where: { ...key, ...(!isDeleted && { state: { not: "deleted" }, revisedAt: { lte: revisedAt } }) },
+      data: {
+        revisedAt,
+        version: { increment: 1 },
+        sealedComment: seal(context, comment),
+        state: isDeleted ? "deleted" : undefined,
+      },
+    });
+    if (count > 0) await queueReview(context, tx, repository.id, comment.pullNumber);
+  });
+  context.queue.wake("review");
+}
+
+/** An edit or a delete may come before the event of the words that it takes back. */
+async function isWorthARow(context: Context, repository: Repository, comment: CommentEvent): Promise<boolean> {
+  if (!mayLearn(repository)) return false;
+  for (const body of [comment.body, comment.previousBody]) {
+    if (body && (await mayStateRule(context, repository, triageOf(comment, body)))) return true;
+  }
+  return false;
+}
+
+/** After a pull request has moved, closed or merged. */
+export async function requestWeighing(context: Context, repositoryId: bigint, pullNumber: number): Promise<void> {
+  const where = {
+    repositoryId,
+    pullNumber,
+    OR: [{ state: { in: ["waiting" as const, "borderline" as const] } }, { memoryId: { not: null } }],
+  };
+  if (!(await context.db.remark.findFirst({ where, select: { state: true } }))) return;
+  await context.db.$transaction((tx) => queueReview(context, tx, repositoryId, pullNumber));
+  context.queue.wake("review");
+}
+
+function queueReview(context: Context, tx: Tx, repositoryId: bigint, pullNumber: number): Promise<void> {
+  return context.queue.add(tx, "review", `repository ${repositoryId}`, { repositoryId: `${repositoryId}`, pullNumber });
+}
+
+const bigIntFields = new Set(["id", "threadId", "userId"]);
+
+function seal(context: Context, comment: CommentEvent) {
+  const kept = { ...comment, previousBody: undefined, ...(comment.action === "deleted" && { body: "" }) };
+  return context.keyring.seal(JSON.stringify(kept, (_, value) => (typeof value === "bigint" ? `${value}` : value)));
+}
+
+export function unsealComment(context: Context, sealed: Uint8Array): CommentEvent {
+  return JSON.parse(context.keyring.open(sealed), (field, value) => {
+    if (field === "revisedAt") return new Date(value);
+    return bigIntFields.has(field) && value !== null ? BigInt(value) : value;
+  });
+}

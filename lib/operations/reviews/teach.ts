@@ -1,0 +1,143 @@
+import { sha256 } from "../../base/keyring.ts";
+import { citationsForNewText, mergeCitations } from "../../citations/reanchor.ts";
+import { pullKey } from "../../citations/watch-keys.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import type { PersonActor } from "../../domain/access.ts";
+import type { Citation, TextCitation } from "../../domain/citation.ts";
+import { spokenText } from "../../domain/comment-command.ts";
+import { isAsLearned } from "../../domain/learning.ts";
+import type { StoreRequest } from "../../domain/requests.ts";
+import { keysOf } from "../../search/compare.ts";
+import { noteActivity } from "../activity/note-activity.ts";
+import type { Context } from "../context.ts";
+import { type Fact, factsById, voterIn } from "../facts/fact.ts";
+import { claimStatement, overtaken, updateFact, type Write, writeFacts } from "../facts/write-facts.ts";
+import { createLesson, keyOf, learnerIn, unlessRefused } from "../learning/lesson.ts";
+import { castVote } from "../memories/cast-vote.ts";
+import { keepWording } from "../memories/memory-row.ts";
+import { linkReplaced } from "../memories/replacements.ts";
+import { hasTombstone } from "../memories/tombstones.ts";
+import { quoteOf } from "../pulls/comment.ts";
+import { commentedCode } from "../pulls/commented-code.ts";
+import { citationsAfter } from "../pulls/follow-pull.ts";
+import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
+import { prepareVerdict } from "../verdicts/stored-verdict.ts";
+import type { Proposal } from "./propose.ts";
+import { remarkKey, updateConfidence } from "./remark.ts";
+import { activate, isSeconded } from "./second.ts";
+import type { Study } from "./study-comment.ts";
+
+export interface Teaching extends Study, Proposal {
+  author: PersonActor;
+  /** For the comment's row. */
+  noted: Prisma.RemarkUpdateManyMutationInput;
+}
+
+const QUOTED_CHARACTERS = 1500;
+
+/** Null if it was rejected before, or if the code has left the rule behind. */
+export async function suggestRule(context: Context, teaching: Teaching): Promise<Fact | null> {
+  const { repository, pull, request, plain, author, contradicts } = teaching;
+  const keys = [...new Set([request, plain ?? request].flatMap(lessonKeysOf))];
+  if (await hasTombstone(context, repository.id, keys)) return null;
+  const citations = await citationsOf(context, teaching, request.fact);
+  const head = await findCommit(context, repository);
+  const verdict = await prepareVerdict(readerOf(context, repository), { text: request.fact, citations }, head);
+  if (verdict(repository).verification === "stale") return null;
+  const happening = { cause: "review", by: author.login, pullNumber: pull.number } as const;
+  const lesson = { kind: "review", request, keys, confidence: 0, author, happening } as const;
+  return writeFacts(context, repository.id, async (write) => {
+    const fact = await createLesson(context, repository, write, lesson, verdict(write));
+    await noteRemark(write, teaching, fact);
+    // It takes effect only if a writer approves the suggestion.
+    if (contradicts) await unlessRefused(() => linkReplaced(context, write.tx, write.holder, fact.id, contradicts));
+    return fact;
+  });
+}
+
+/** Adds the comment to the fact that says the same. It approves that only as a second writer's word. */
+export async function supportFact(context: Context, teaching: Teaching, id: string): Promise<Fact> {
+  const { repository, pull, comment, request, author, byModel } = teaching;
+  const [known] = await factsById(context, repository, [id]);
+  if (!known) throw overtaken();
+  // A model's word moves no approved fact, and nothing but a person's brings one back.
+  if (known.state !== "suggested" && (byModel || known.state !== "active")) {
+    return writeFacts(context, repository.id, (write) => noteRemark(write, teaching, known));
+  }
+  const voice = { userId: author.userId, pullNumber: pull.number };
+  const seconds = !byModel && (await isSeconded(context.db, repository, known, voice));
+  // What goes to agents unreviewed is in a writer's words, never in a model's.
+  const rewords = seconds && known.sourceModel !== null;
+  const { fact: text, paths: globs = [] } = rewords ? request : { fact: known.text, paths: known.globs };
+  const [reader, head] = [readerOf(context, repository), await findCommit(context, repository)];
+  const isOwnQuote = (citation: Citation) => citation.type === "text" && citation.url === comment.url;
+  const others = { text, citations: known.citations.filter((citation) => !isOwnQuote(citation)) };
+  if (rewords) others.citations = await citationsForNewText(reader, others, head);
+  // Code that nobody has looked at must not put an approved fact in doubt.
+  const added =
+    isAsLearned(known, "review") && known.state === "suggested"
+      ? await citationsOf(context, teaching, text)
+      : [quoted(teaching)];
+  const citations = await mergeCitations(reader, others, added);
+  const verdict = await prepareVerdict(reader, { ...known, text, citations }, head);
+  return writeFacts(context, repository.id, async (write) => {
+    const { tx } = write;
+    const statementKey = keyOf({ fact: text, paths: globs });
+    if (![null, id].includes(await claimStatement(context, tx, repository.id, statementKey))) throw overtaken();
+    const reworded = rewords && {
+      text,
+      globs,
+      statementKey,
+      subject: request.subject,
+      sourceModel: null,
+      replacesIds: [],
+    };
+    await updateFact(tx, known, { ...verdict(write), ...reworded });
+    await keepWording(context, tx, known, text, author.login);
+    const fact = await castVote(context, tx, id, voterIn({ ...learnerIn(repository), actor: author }), true);
+    if (!known.citations.some(isOwnQuote)) {
+      await noteActivity(context, tx, fact, { cause: "restated", by: author.login, pullNumber: pull.number });
+    }
+    await noteRemark(write, teaching, fact);
+    return seconds ? activate(context, tx, repository, fact, author, pull.number) : fact;
+  });
+}
+
+async function noteRemark({ tx, recheck }: Write, teaching: Teaching, fact: Fact): Promise<Fact> {
+  const { repository, comment, noted, byModel } = teaching;
+  const { count } = await tx.remark.updateMany({
+    where: {
+      ...remarkKey(repository, comment),
+      state: { not: "deleted" },
+      OR: [{ memoryId: null }, { memoryId: fact.id }],
+    },
+    data: { ...noted, state: "taught", byModel, memoryId: fact.id },
+  });
+  if (count === 0) throw overtaken();
+  await updateConfidence(tx, fact.id);
+  await recheck([{ ...fact, watchKeys: [...fact.watchKeys, pullKey(comment.pullNumber)] }]);
+  return fact;
+}
+
+/** Its words, those words for any path, and their gist: a rejected rule does not return by any of them. */
+function lessonKeysOf(request: StoreRequest): string[] {
+  const { topic, claim } = keysOf({ text: request.fact, globs: [] });
+  return [keyOf(request), keyOf({ fact: request.fact }), sha256(JSON.stringify([topic, claim]))];
+}
+
+function quoted({ comment }: Teaching): TextCitation {
+  const words = spokenText(comment.body);
+  const quote = words.length > QUOTED_CHARACTERS ? `${words.slice(0, QUOTED_CHARACTERS).toWellFormed()}…` : words;
+  return quoteOf({ ...comment, sender: comment.author }, quote);
+}
+
+/** Where the commented code can no longer be had, the comment alone is cited. */
+async function citationsOf(context: Context, teaching: Teaching, text: string): Promise<Citation[]> {
+  const { repository, pull, range } = teaching;
+  const { place } = teaching.comment;
+  const comment = place && range ? { ...teaching.comment, place: { ...place, range } } : teaching.comment;
+  const code = await unlessRefused(() =>
+    commentedCode(context, { access: learnerIn(repository), comment, pull }, text),
+  );
+  return citationsAfter(context, repository, pull, { text, citations: [...(code ?? []), quoted(teaching)] });
+}

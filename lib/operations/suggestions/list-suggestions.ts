@@ -1,0 +1,85 @@
+import { type QueuedSuggestion, rankSuggestions } from "../../db/suggestion-queries.ts";
+import type { Actor } from "../../domain/access.ts";
+import type { Suggestion } from "../../domain/learning.ts";
+import type { Page } from "../../domain/memory.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { pageRequest } from "../../domain/requests.ts";
+import type { Context } from "../context.ts";
+import { readCursor, writeCursor } from "../cursor.ts";
+import { type Fact, factsById } from "../facts/fact.ts";
+import { maySeeAnchor, viewFact } from "../facts/present-fact.ts";
+import { type Desk, deskOfFacts } from "../recall/desk.ts";
+import type { Shelved } from "../recall/shelf.ts";
+import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
+import { revisionAt } from "../repositories/resolve-ref.ts";
+
+const EXCERPTS = 2;
+const EXCERPT_LINES = 6;
+const RIVALS = 3;
+
+/** What people and agents stored comes first, and then what Ibid inferred, the surest first. */
+export async function listSuggestions(
+  context: Context,
+  actor: Actor,
+  key: RepositoryKey,
+  input: unknown,
+): Promise<Page<Suggestion>> {
+  const access = await openRepository(context, actor, key, "browse");
+  const { repository } = access;
+  const { limit, cursor } = parseRequest(pageRequest, input);
+  const list = `suggestions ${repository.id}`;
+  const after = readCursor<QueuedSuggestion>(context, list, cursor);
+  const queue = await rankSuggestions(context.db, repository.id, context.clock.now(), { after, take: limit + 1 });
+  const shown = new Map(queue.slice(0, limit).map((entry) => [entry.id, entry]));
+  const remarks = await context.db.remark.findMany({
+    where: { memoryId: { in: [...shown.keys()] } },
+    orderBy: { revisedAt: "asc" },
+  });
+  const authors = await context.db.user.findMany({
+    where: { id: { in: remarks.map(({ authorId }) => authorId) } },
+    select: { id: true, login: true },
+  });
+  const revision = await revisionAt(context, repository);
+  const desk = await deskOfFacts(context, access, revision);
+  const present = async (fact: Fact): Promise<Suggestion> => {
+    const { kind, rank } = shown.get(fact.id) as QueuedSuggestion;
+    return {
+      ...(await viewFact(context, access, fact, revision)),
+      learnedFrom: kind,
+      confidence: kind && Math.round(rank * 100) / 100,
+      comments: remarks
+        .filter(({ memoryId }) => memoryId === fact.id)
+        .map(({ authorId, pullNumber, outcome, linesChanged }) => {
+          return { author: authors.find(({ id }) => id === authorId)?.login ?? "", pullNumber, outcome, linesChanged };
+        }),
+      excerpts: excerptsOf(fact, actor),
+      rivals: rivalsOf(desk, fact),
+    };
+  };
+  return {
+    items: await Promise.all((await factsById(context, repository, [...shown.keys()])).map(present)),
+    nextCursor: queue.length > limit ? writeCursor(context, list, queue[limit - 1]) : null,
+  };
+}
+
+function excerptsOf({ citations }: Fact, viewer: Actor): Suggestion["excerpts"] {
+  const excerpts = citations.flatMap((citation) => {
+    const anchor = citation.type === "file" ? citation.anchors.at(-1) : undefined;
+    if (citation.type !== "file" || !anchor?.excerpt || !anchor.range || !maySeeAnchor(citation, anchor, viewer))
+      return [];
+    return { path: anchor.path, lineStart: anchor.range.start, lines: anchor.excerpt.lines.slice(0, EXCERPT_LINES) };
+  });
+  return excerpts.slice(0, EXCERPTS);
+}
+
+function rivalsOf({ shelf: { index }, holds }: Desk, fact: Fact): Suggestion["rivals"] {
+  const replaced = fact.replacesIds.flatMap((id) => index.get(id) ?? []).filter(holds);
+  const isOther = (item: Shelved) => holds(item) && item.row.state === "active" && !replaced.includes(item);
+  const similar = index.similarTo({ ...fact, paths: [] }, isOther, RIVALS);
+  return [
+    ...replaced.map(({ id, text }) => ({ id, fact: text, relation: "replaces" as const })),
+    ...similar.flatMap(({ item, relation }) =>
+      relation === "rewording" || relation === "contradiction" ? { id: item.id, fact: item.text, relation } : [],
+    ),
+  ];
+}
