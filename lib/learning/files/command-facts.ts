@@ -1,12 +1,12 @@
 import { inSlices, inTurn } from "../../base/work.ts";
+import { forbids } from "../../formats/prohibitions.ts";
 import { type Command, factOf, purposes, type SourceFile } from "./command.ts";
 import type { FileFact } from "./file-fact.ts";
 import { makeCommandsOf } from "./make-commands.ts";
 import { packageCommandsOf, packageManagerOf } from "./package-commands.ts";
-import { codeSpansIn, maskCode, wordCount } from "./plain-text.ts";
+import { commandsNamedIn, onlyNamesCommand } from "./repetition.ts";
 import { folderOf, isManifest, isWorkflow, nameOf } from "./sources.ts";
 import { cargoCommandsOf, goCommandsOf, pythonCommandsOf } from "./toolchain-commands.ts";
-import { anyOf } from "./wording.ts";
 import { workflowCommandsOf } from "./workflow-commands.ts";
 
 export interface Files {
@@ -22,8 +22,8 @@ const MAX_PER_SUBPROJECT = 3;
 
 const origins: Command["origin"][] = ["script", "workflow", "convention"];
 
-/** One command for each purpose and language, unless one of the `stated` facts already gives it. */
-export async function readCommandFacts(files: Files, stated: FileFact[]): Promise<FileFact[]> {
+/** One command for each purpose and language, unless the `rules` or the `guide` already give it. */
+export async function readCommandFacts(files: Files, rules: FileFact[], guide: FileFact[]): Promise<FileFact[]> {
   const paths = [...files.paths];
   const manifests = paths.filter(isManifest);
   const isMain = (path: string) => Number(/^(?:ci|tests?|main|build|lint|checks?)\./i.test(nameOf(path)));
@@ -44,13 +44,19 @@ export async function readCommandFacts(files: Files, stated: FileFact[]): Promis
     if (commands.some(({ purpose }) => purpose === "test" || top.length === 0)) projects.push({ folder, commands });
   }
 
-  return projects.flatMap(({ folder, commands }) =>
-    commands.flatMap((command) => {
+  const facts: FileFact[] = [];
+  for (const { folder, commands } of projects)
+    for (const command of commands) {
       const fact = factOf(command, folder);
-      const here = stated.filter(({ paths }) => paths.join() === fact.paths.join());
-      return here.some(({ text }) => repeats(command, text)) ? [] : [fact];
-    }),
-  );
+      // What a script runs is news, unless the agents' own instructions already give its name and purpose.
+      const rivals = () => (command.runs ? rules.filter(({ text }) => onlyNamesCommand(text)) : [...rules, ...guide]);
+      const repeats = ({ text, paths }: FileFact) =>
+        paths.join() === fact.paths.join() &&
+        !forbids(text) &&
+        commandsNamedIn(text).some((named) => isSuperseded(command, named));
+      if (!(await inTurn(() => rivals().some(repeats)))) facts.push(fact);
+    }
+  return facts;
 }
 
 async function commandsIn(paths: string[], files: Files): Promise<Command[]> {
@@ -97,14 +103,9 @@ function covers(kept: Command, next: Command): boolean {
   return kept.toolchain === next.toolchain || kept.toolchain === "any" || next.toolchain === "any";
 }
 
-/** A rule that says when to run a command is no repetition of what the command runs. */
-function repeats({ typed, runs, origin }: Command, text: string): boolean {
-  const plain = (command: string) => command.replace(/^(npm|pnpm|yarn) run /, "$1 ");
-  const spans = codeSpansIn(text).map(plain);
-  if (origin === "convention") {
-    const tool = typed.replace(/^\w+ run | --workspace| \.\S*/g, "");
-    return spans.some((span) => span.includes(tool) && span.includes(" "));
-  }
-  const isBare = wordCount(text) <= 10 && !anyOf("before|after|always|never|if|when|not").test(maskCode(text));
-  return spans.includes(plain(typed)) && (isBare || !runs);
+/** The project's own way to do it, such as `go test -race ./...` or `cargo xtask test`, makes the usual one needless. */
+function isSuperseded({ typed, origin }: Command, named: string): boolean {
+  const essence = (command: string) =>
+    command.replace(/^\w+ run | xtask| -[\w]+| --workspace| --all\S*| \.[/.]*(?= |$)/g, "");
+  return named === commandsNamedIn(`\`${typed}\``)[0] || (origin === "convention" && essence(named) === essence(typed));
 }

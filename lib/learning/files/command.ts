@@ -30,7 +30,7 @@ export const scriptNames: Record<Purpose, string[]> = {
   test: ["test", "tests", "test:unit", "test-unit", "unit-test"],
   build: ["build", "compile"],
   lint: ["lint", "lint:check", "clippy"],
-  format: ["format", "fmt", "format:fix", "format:write", "lint:fix", "lint-fix", "fix"],
+  format: ["format", "fmt", "format:fix", "format-fix", "format:write", "lint:fix", "lint-fix", "fix"],
   typecheck: [
     "typecheck",
     "type-check",

@@ -1,27 +1,29 @@
-import type { Genre } from "./own-words.ts";
+import type { Genre } from "./genre.ts";
 import { codeSpansIn, maskCode, wordCount } from "./plain-text.ts";
 import { isCommand } from "./shell-code.ts";
-import { anyOf, isDirective, isImperative, startsWith } from "./wording.ts";
+import { anyOf, isDirective, isImperative, lacksSubject, startsWith } from "./wording.ts";
 
 const otherSection = anyOf(
   "conduct|contacts?|committers|maintainers?|team|community|sponsors?|sponsoring|donat\\w+|financial|thanks|credits|licen[sc]e|security|vulnerabilit\\w+|" +
     "report\\w*|bugs?(?! ?fix)|issues?|feature requests?|suggest\\w*|questions?|help|support|triag\\w+|labels?|releas\\w+(?! notes?)|publish\\w*|deploy\\w*|versions|tags|" +
-    "fork\\w*|clon\\w+|resources|contents|governance|translat\\w+|debug\\w*|profil\\w+|performance|benchmark\\w*|docker|containers?|ide|editors?|troubleshoot\\w*|prerequisites|install\\w*",
+    "overview|fork\\w*|clon\\w+|resources|contents|governance|translat\\w+|debug\\w*|profil\\w+|performance|benchmark\\w*|docker|containers?|ide|editors?|troubleshoot\\w*|prerequisites|install\\w*",
 );
 const codeSection = anyOf("pull requests?|prs?|style|conventions?|commits?|tests?|testing|changelog");
 const topic = anyOf(
   "tests?|tested|testing|snapshots?|coverage|fixtures?|lint\\w*|format\\w*|style|indent\\w*|columns|imports?|docstrings?|doc comments?|type (?:hints|annotations|checks?)|" +
     "changelog|changesets?|news|release notes?|commits?|pull requests?|prs?|branch|rebase|squash|sign(?:ed)?[- ]off|generated|by hand|dependenc(?:y|ies)|" +
-    "documented|documentation|docs|public apis?|breaking|deprecat\\w+|backwards?|unsafe|naming|pep ?\\d+|warnings|code|modules?|functions?|errors?",
+    "documented|documentation|docs|public apis?|breaking|deprecat\\w+|backwards?|unsafe|naming|pep ?\\d+|warnings|focused|atomic",
 );
+/** Words so common that only a longer sentence says something with them. */
+const broadTopic = anyOf("code|modules?|functions?|errors?|files?|types?");
 const chatter = anyOf(
-  "thanks?|thank you|welcome[ds]?|thrilled|appreciated?|happy|glad|love|feel free|don['’]t (?:worry|hesitate)|encouraged?|good idea|probably|might|may want|" +
+  "thanks?|thank you|welcome[ds]?|thrilled|appreciated?|happy|glad|love|feel free|don['’]t (?:worry|hesitate)|encouraged?|good (?:idea|commit)|probably|might|may want|" +
     "conduct|fork|clone|discord|slack|gitter|mailing list|forum|e-?mail|ping|reach out|contact|chat|good first issues?|bug reports?|issue tracker|cla|licen[sc]ed?|" +
     "we(?: will|['’]ll)|i|wait|patien\\w+|your (?:editor|ide|machine)(?=[ ,.])|vim|emacs|vs ?code|learn|tutorial|if you (?:like|prefer|would like|wish)|can also|also (?:be )?use|" +
-    "installed|install(?:ing)?|download|python 2[.\\d]*",
+    "installed|install(?:ing)?|download|community|friendly|should (?:then|now)|terminal|localhost",
 );
 const gitBasics =
-  /^(?:git (?:clone|remote|checkout|switch|add|push|pull|fetch|branch|diff|commit(?! .*(?:-s|--signoff)))|cd|open|vim?|cp|(?:\w+ )+(?:install|sync))\b/;
+  /^(?:git (?:clone|remote|checkout|switch|add|push|pull|fetch|branch|diff|commit(?! .*(?:-s|--signoff)))|docker|cd|open|vim?|cp|(?:\w+ )+(?:install|sync))\b/;
 const obviousStep = startsWith(
   "(?:create|open|submit|send|push|commit|make) (?:a |your |the )?(?:new |feature |topic )*(?:branch|pull request|pr|changes?)(?=[:.,]| and| to your|$)",
 );
@@ -29,33 +31,47 @@ const checkingCommand = anyOf(
   "\\w*test\\w*|lint\\w*|\\w*check|fmt|format|fix|build|clippy|tox|nox|pre-commit|changeset|changelog|generate\\w*|mypy|ruff|isort|snapshots?",
 );
 
+const commitFormat = /\bcommit message (?:convention|format)|\bconventional commits?\b/i;
+
+function isOtherSection(heading: string): boolean {
+  // The title often names all that the guide covers.
+  if (/^contribut/i.test(heading) || !otherSection.test(heading)) return false;
+  return !codeSection.test(heading) || /releas|docker/i.test(heading);
+}
+
 function statesRule(text: string): boolean {
   const prose = maskCode(text);
   const spans = codeSpansIn(text);
   const commands = spans.filter(isCommand);
-  if (obviousStep.test(prose) || (commands.length > 0 && commands.every((command) => gitBasics.test(command))))
-    return false;
+  const isGitLesson =
+    commands.length > 0 && commands.every((command) => gitBasics.test(command)) && !/\bbase branch\b/.test(prose);
+  if (isGitLesson || obviousStep.test(prose) || /^(?:\w+ ){0,2}also\b/i.test(prose)) return false;
   const runsCheck = commands.some((command) => checkingCommand.test(command) && !gitBasics.test(command));
   if (runsCheck) return wordCount(text) > 3 && (isDirective(text) || anyOf("run|running|use|using|with").test(prose));
   const isMereOption =
     anyOf("can|could|may").test(prose) && !isImperative(text) && !anyOf("must|should|please").test(prose);
-  return isDirective(text) && !isMereOption && wordCount(text) > 3 && topic.test(text);
+  return (
+    isDirective(text) &&
+    !isMereOption &&
+    wordCount(text) > (topic.test(text) ? 2 : 6) &&
+    (topic.test(text) || broadTopic.test(text))
+  );
 }
 
 /** A guide for newcomers, of which only the rules for changing the code are kept. */
 export const contributing: Genre = {
-  keepsLists: false,
-  // The title often names all that the guide covers.
-  skipsSection: (headings) =>
-    headings.some(
-      (heading) =>
-        !/^contribut/i.test(heading) &&
-        otherSection.test(heading) &&
-        (!codeSection.test(heading) || /releas|merg/i.test(heading)),
-    ),
-  skipsLabel: (text) => /\bpython 2\b/i.test(text),
-  allows: (sentence) => !chatter.test(maskCode(sentence).replace(/i\.e\.|pass on your machine/g, "")),
+  keepsDetail: false,
+  passagesOf({ headings, passages }) {
+    // Where releases are made from commit messages, their format is often told in the section on releases.
+    return headings.some(({ text }) => isOtherSection(text))
+      ? passages.filter(({ text }) => commitFormat.test(text))
+      : passages;
+  },
+  skipsPassage: (text) =>
+    /\bpython (?:versions? \w+ )?2\b/i.test(text) || lacksSubject(text) || maskCode(text) === "CODE",
+  allowsSentence: (sentence) => !chatter.test(maskCode(sentence).replace(/i\.e\.|pass on your machine/g, "")),
   keepsThought: statesRule,
-  keepsList: (leadIn, items) => isDirective(leadIn) && topic.test(leadIn) && !chatter.test(maskCode(items)),
+  keepsList: (leadIn, items) =>
+    (commitFormat.test(leadIn) || (isDirective(leadIn) && topic.test(leadIn))) && !chatter.test(maskCode(items)),
   keepsPhrase: (text) => codeSpansIn(text).some(isCommand),
 };

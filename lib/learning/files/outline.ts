@@ -69,7 +69,7 @@ export function* outlineOf({ lines, blocks, plain, hasIndentedCode }: Document):
       range: { start: block.line, end: block.lastLine },
       indent: block.indent,
       marker: !isBullet ? "none" : isNumbered ? "number" : "bullet",
-      isLeadIn: text.endsWith(":") || isLeadIn({ isBullet, own, text }),
+      isLeadIn: (own ? text : block.text).endsWith(":") || isLeadIn({ isBullet, own, text }),
       items: [],
     };
     const holds = ({ marker, indent, isLeadIn: leads, text: words, items }: Passage) => {

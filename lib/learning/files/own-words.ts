@@ -1,24 +1,10 @@
 import { limits } from "../../domain/limits.ts";
+import type { Genre } from "./genre.ts";
 import type { Code, Passage } from "./outline.ts";
 import { asCode, maskCode, sentencesOf, wordCount } from "./plain-text.ts";
 import { shellLinesOf } from "./shell-code.ts";
-import type { Statement } from "./statements.ts";
+import type { Statement } from "./statement.ts";
 import { isDirective, leansBack, pointsElsewhere, pointsForward, startsWith } from "./wording.ts";
-
-/** What is worth keeping differs between a file that was written for agents and one for newcomers. */
-export interface Genre {
-  /** Whether procedures, details below a rule and blocks of code are kept. */
-  keepsLists: boolean;
-  skipsSection(headings: string[]): boolean;
-  /** Whether a passage is left out with all that stands below it. */
-  skipsLabel(text: string): boolean;
-  allows(sentence: string): boolean;
-  /** Of a sentence together with those that go on from it. */
-  keepsThought(text: string): boolean;
-  keepsList(leadIn: string, items: string): boolean;
-  /** Of words that are no sentence. */
-  keepsPhrase(text: string, headings: string[]): boolean;
-}
 
 /** Leaves room for a heading or a lead-in. */
 const MAX_CHARACTERS = limits.textCharacters - 150;
@@ -37,7 +23,7 @@ export function ownWordsOf({ text, range, code }: Passage, genre: Genre): Statem
     last.endsWith(":") ||
     (code !== undefined && (/\b(?:run|running|with|using|via)$/.test(last) || /following|below/.test(last)));
   const completion = isOpen && code ? completionOf(code, genre) : undefined;
-  const announcement = last.replace(/[.:]?$/, ":").replace(/ below\b/, "");
+  const announcement = last.replace(/[.:]{0,2}$/, ":").replace(/ below\b/, "");
   if (completion) sentences.push(announcement + completion);
   else if (!isOpen) sentences.push(last);
   else if (standsWithoutSequel(last)) sentences.push(last.replace(/:$/, "."));
@@ -48,9 +34,10 @@ export function ownWordsOf({ text, range, code }: Passage, genre: Genre): Statem
     const prose = sentence.split("\n")[0] ?? "";
     const isPointer = furtherReading.test(prose) && !/^(?:see|refer to) .*`.* (?:for|when|before) /i.test(prose);
     const isUnfinished = /\b(?:the following|as follows)\b[^:]*$/i.test(maskCode(prose));
-    if (isPointer || isUnfinished || prose.endsWith("?") || pointsElsewhere(prose) || !genre.allows(prose))
+    if (isPointer || isUnfinished || prose.endsWith("?") || pointsElsewhere(prose) || !genre.allowsSentence(prose))
       isInThought = false;
-    else if (!leansBack(prose)) isInThought = thoughts.push([sentence]) > 0;
+    else if (!leansBack(prose) && !(isInThought && /^The following\b/.test(prose)))
+      isInThought = thoughts.push([sentence]) > 0;
     else if (isInThought) thoughts.at(-1)?.push(sentence);
   }
 
@@ -68,13 +55,16 @@ export function ownWordsOf({ text, range, code }: Passage, genre: Genre): Statem
 }
 
 function completionOf(code: Code, genre: Genre): string | undefined {
-  const commands = shellLinesOf(code);
+  const all = shellLinesOf(code);
+  // A guide's reader must first install its tools; an agent needs only what is then run.
+  const withoutSetup = all?.filter(({ command }) => genre.keepsDetail || !/^\S+ install\b/.test(command));
+  const commands = withoutSetup?.length ? withoutSetup : all;
   if (commands && commands.length <= MAX_COMMANDS) {
     const explained = commands.map(({ command, comment }) => asCode(command) + (comment ? ` (${comment})` : ""));
     return ` ${explained.join(", ")}`;
   }
   const sample = code.lines.join("\n").trim();
-  if (!genre.keepsLists || sample === "" || sample.length > MAX_SAMPLE_CHARACTERS) return undefined;
+  if (!genre.keepsDetail || sample === "" || sample.length > MAX_SAMPLE_CHARACTERS) return undefined;
   return sample.includes("\n") ? `\n\`\`\`\n${sample}\n\`\`\`` : ` ${asCode(sample)}`;
 }
 

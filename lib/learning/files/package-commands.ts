@@ -9,6 +9,8 @@ const managerByLockFile = {
   "package-lock.json": "npm",
 };
 const placeholder = /^(?:echo\b[^&|;]*(?:(?:&&|;) *exit \d)?|exit \d|true|:)?$/;
+/** Without one of these options, Prettier changes and checks nothing. */
+const onlyPrints = /^prettier (?!(?:.* )?-(?:-write|-check|-list-different|[wcl])\b)/;
 
 function treeOf(text: string): Node | undefined {
   const errors: ParseError[] = [];
@@ -30,7 +32,7 @@ export function packageCommandsOf({ path, lines }: SourceFile, manager: string):
     for (const name of scriptNames[purpose]) {
       const script = findNodeAtLocation(tree, ["scripts", name]);
       const runs = script?.type === "string" ? script.value.trim().replace(/\s+/g, " ") : "";
-      if (!script || placeholder.test(runs)) continue;
+      if (!script || placeholder.test(runs) || onlyPrints.test(runs)) continue;
       // `bun test` and `bun build` are Bun's own commands, and not the scripts.
       const needsRun = manager === "bun" || (manager === "npm" && name !== "test");
       const typed = `${manager} ${needsRun ? "run " : ""}${name}`;

@@ -10,8 +10,8 @@ import type { FileFact } from "./file-fact.ts";
 import { instructions } from "./instructions.ts";
 import { outlineOf } from "./outline.ts";
 import { plainMarkdown, plainRestructured } from "./plain-text.ts";
+import { statementsOf } from "./section-statements.ts";
 import { globsUnder, type ProseSource } from "./sources.ts";
-import { statementsOf } from "./statements.ts";
 
 const genres = { instructions, contributing };
 const MAX_FACTS_PER_FILE = { instructions: 200, contributing: 40 };
@@ -38,7 +38,6 @@ export function* proseFactsOf({ kind, path, folder }: ProseSource, lines: readon
   for (const section of yield* outlineOf({ lines, blocks, plain: named, hasIndentedCode: !isRestructured })) {
     yield;
     const headings = section.headings.map((heading) => heading.text);
-    if (genres[kind].skipsSection(headings)) continue;
     const subject = subjectOf(headings) || (kind === "contributing" ? "contributing" : "general");
     for (const { text, ranges } of yield* statementsOf(section, genres[kind])) {
       if (text.length >= limits.textCharacters) continue;

@@ -1,10 +1,9 @@
 import { inSlices, type Work } from "../../base/work.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
-import { limits } from "../../domain/limits.ts";
-import { statementKey } from "../../domain/statement.ts";
 import { type Files, readCommandFacts } from "./command-facts.ts";
 import type { FileFact } from "./file-fact.ts";
 import { proseFactsOf } from "./prose-facts.ts";
+import { addEachOnce, withoutRepeatedCommands, withoutRestatedManners } from "./repetition.ts";
 import { isLockFile, isManifest, isWorkflow, proseSourceOf } from "./sources.ts";
 
 /** Raised whenever the same files would give other facts, so that every repository is read again. */
@@ -48,14 +47,16 @@ export async function readFileFacts(
   const byStatement = new Map<string, FileFact>();
   for (const source of sources.slice(0, MAX_PROSE_FILES)) {
     const file = await files.read(source.path);
-    if (file) await inSlices(addEachOnce(await inSlices(proseFactsOf(source, file.lines)), byStatement));
+    if (!file) continue;
+    const facts = await inSlices(withoutRestatedManners(await inSlices(proseFactsOf(source, file.lines))));
+    await inSlices(addEachOnce(facts, byStatement));
   }
 
   const ofKind = (kind: FileFact["kind"]) => [...byStatement.values()].filter((fact) => fact.kind === kind);
   const rules = ofKind("instructions").slice(0, MAX_INSTRUCTIONS);
   const guide = ofKind("contributing").slice(0, MAX_CONTRIBUTING);
-  const commands = await readCommandFacts(files, [...rules, ...guide]);
-  const all = [...commands, ...rules, ...guide];
+  const commands = await readCommandFacts(files, rules, guide);
+  const all = [...commands, ...rules, ...(await inSlices(withoutRepeatedCommands(guide, [...commands, ...rules])))];
   return [...all.filter(({ paths }) => paths.length === 0), ...all.filter(({ paths }) => paths.length > 0)];
 }
 
@@ -67,18 +68,4 @@ function* blobsToRead(changes: FileChange[], isOffLimits: (path: string) => bool
     if (after && isReadFor(path) && (isLockFile(path) || !isOffLimits(path))) blobs.set(path, after);
   }
   return blobs;
-}
-
-function* addEachOnce(facts: FileFact[], byStatement: Map<string, FileFact>): Work<void> {
-  for (const fact of facts) {
-    yield;
-    const key = statementKey(fact.text, fact.paths);
-    const known = byStatement.get(key) ?? byStatement.get(statementKey(fact.text, []));
-    if (!known) byStatement.set(key, fact);
-    else if (known.places.length + fact.places.length <= limits.citations) {
-      const isNew = ({ path, range }: FileFact["places"][number]) =>
-        !known.places.some((place) => place.path === path && place.range.start === range.start);
-      known.places.push(...fact.places.filter(isNew));
-    }
-  }
 }

@@ -24,8 +24,9 @@ const isOwn = (path: string) => path.length <= MAX_PATH_CHARACTERS && !notOwn.te
 
 export function proseSourceOf(path: string): ProseSource | undefined {
   if (contributingFile.test(path)) return { kind: "contributing", path, folder: "" };
-  const match = path.length <= MAX_PATH_CHARACTERS && (toolFile.exec(path) ?? agentFile.exec(path));
-  const folder = (match && match[1]) || "";
+  if (path.length > MAX_PATH_CHARACTERS) return undefined;
+  const match = toolFile.exec(path) ?? agentFile.exec(path);
+  const folder = match?.[1] ?? "";
   return match && isOwn(folder) ? { kind: "instructions", path, folder: folder.slice(0, -1) } : undefined;
 }
 

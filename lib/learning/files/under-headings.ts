@@ -1,0 +1,61 @@
+import { forbids, namesBothSides, permits } from "../../formats/prohibitions.ts";
+import { withSense } from "../../formats/rule-sense.ts";
+import type { Section } from "./outline.ts";
+import { maskCode } from "./plain-text.ts";
+import type { Statement } from "./statement.ts";
+import { anyOf, isCondition, isDirective, lacksSubject, startsWith } from "./wording.ts";
+
+// A heading is usually just a subject. It goes into a statement's words only where they would mislead without it.
+
+type Headings = Section["headings"];
+
+export const IN_REVIEW = "In code review: ";
+
+const task = startsWith(
+  "how to|\\w{2,}ing (?:an?|the|new)|contributing (?!to\\b|guid)\\w+ \\w+|" +
+    "(?:add|creat|writ|updat|modify|chang|remov|implement|fix|upgrad|migrat|deprecat|releas)ing \\w+",
+);
+const area =
+  /^(?:CODE|\S+\/|(?:front|back)[- ]?end|python|rust|go|typescript|javascript|java|ruby|swift|kotlin|css|sql|ios|android|windows|macos|linux)$/i;
+const review = /\b(?:code|pr|pull request) review(?:ers?|s|ing)?\b|^review(?:ing)? (?:guide|instructions)/i;
+const procedure = anyOf("steps|workflow|process|setup|order|flow");
+/** A longer statement tends to say for itself what it is about. */
+const MAX_VAGUE_CHARACTERS = 120;
+
+const labelOf = (heading: string) => heading.replace(/^(?:Step \d+\W+|[^\p{L}`."“]+|\d[\d.]* )|:$/gu, "");
+
+/** Whether the numbered items below a heading are steps, rather than rules that happen to be counted. */
+export function namesProcedure(headings: Headings): boolean {
+  const label = labelOf(headings.at(-1)?.text ?? "");
+  return task.test(label) || isCondition(label) || procedure.test(label);
+}
+
+/** Undefined if it needs a heading and has none. */
+export function underHeadings(statement: Statement, headings: Headings, needsTitle: boolean): Statement | undefined {
+  const own = statement.text;
+  const nearest = headings.at(-1);
+  if (needsTitle && !nearest) return undefined;
+  const sides = headings.filter(({ text }) => forbids(text) || permits(text) || namesBothSides(text));
+  let text = withSense(own, undefined, sides);
+  const used = text === own ? [] : sides.slice(-1);
+
+  const isVague = own.length <= MAX_VAGUE_CHARACTERS && !isCondition(own);
+  const titles = headings.filter((heading, index) => {
+    const label = labelOf(heading.text);
+    if (used.includes(heading) || namesBothSides(label) || forbids(label)) return false;
+    if (isCondition(label) || (area.test(maskCode(label)) && !own.includes("`"))) return true;
+    // "Likely causes:" belongs to the heading above it.
+    if (heading !== nearest) return index === headings.length - 2 && lacksSubject(nearest?.text ?? "");
+    const isLeadIn = heading.text.endsWith(":") && !isDirective(own) && !/^[^:]{1,40}(?::| [-–—]) /.test(own);
+    return needsTitle || isLeadIn || lacksSubject(heading.text) || (isVague && task.test(label));
+  });
+  for (const heading of titles.slice(-2).toReversed()) {
+    text = `${labelOf(heading.text)}: ${text}`;
+    used.push(heading);
+  }
+
+  // "Keep comments short" means something else to a reviewer.
+  const forReviewers = headings.find(({ text }) => review.test(text) && !/ and |&/.test(text.replace(/\(.*/, "")));
+  if (forReviewers && !used.includes(forReviewers) && !/\breview/i.test(own)) text = IN_REVIEW + text;
+  return { text, ranges: [...used.map(({ line }) => ({ start: line, end: line })), ...statement.ranges] };
+}

@@ -1,0 +1,121 @@
+import { expect, test } from "vitest";
+import { isReadFor, readFileFacts } from "../../../lib/learning/files/read-file-facts.ts";
+import { gitRepository } from "../../support/git-repository.ts";
+
+function factsOf(files, isOffLimits = (_path) => false) {
+  const { reader, head } = gitRepository(files);
+  return readFileFacts(reader, head, isOffLimits);
+}
+const textsOf = async (files) => (await factsOf(files)).map(({ text }) => text);
+const manifest = (scripts, rest = {}) => JSON.stringify({ ...rest, scripts }, null, 2);
+const workflow = (...steps) =>
+  `on: [pull_request]\njobs:\n  check:\n    steps:\n${steps.map((step) => `      - ${step}\n`).join("")}`;
+
+test("a rule in two files is one fact, and links, fixtures and files off limits give none", async () => {
+  const files = {
+    "AGENTS.md": "- Use pnpm, not npm.\n",
+    "CLAUDE.md": { linkTo: "AGENTS.md" },
+    ".cursorrules": "\nUse pnpm, not npm\n",
+    "test/fixtures/app/AGENTS.md": "- Use yarn.\n",
+    "private/AGENTS.md": "- Use bun.\n",
+  };
+  expect(await factsOf(files, (path) => path.startsWith("private/"))).toMatchObject([
+    { kind: "instructions", places: [{ path: ".cursorrules", range: { start: 2 } }, { path: "AGENTS.md" }] },
+  ]);
+});
+
+test.each([
+  [{}, "npm test", "npm run build"],
+  [{ "pnpm-lock.yaml": "" }, "pnpm test", "pnpm build"],
+  [{ "bun.lockb": "\0" }, "bun run test", "bun run build"],
+])("scripts are run by the project's package manager: %j", async (lock, testing, building) => {
+  const facts = await factsOf({
+    "package.json": manifest({ test: "vitest run", build: "tsc", start: "node ." }),
+    ...lock,
+  });
+  expect(facts.map(({ text, places }) => [text, places[0].range.start])).toEqual([
+    [`Run the tests with \`${testing}\` (\`vitest run\`).`, 3],
+    [`Build with \`${building}\` (\`tsc\`).`, 4],
+  ]);
+});
+
+test.each([
+  [{ "package.json": manifest({ test: 'echo "Error: no test specified" && exit 1' }) }, []],
+  [
+    { "package.json": manifest({ lint: "biome ci" }, { packageManager: "yarn@4.0.0" }), "package-lock.json": "" },
+    ["Lint with `yarn lint` (`biome ci`)."],
+  ],
+  [
+    { Makefile: "GO := go\ntest: ## all\n\t@$(GO) test ./...\nlint:\n\t$(LINTER) run\n" },
+    ["Run the tests with `make test` (`go test ./...`).", "Lint with `make lint`."],
+  ],
+  [
+    { "pyproject.toml": "[tool.pytest.ini_options]\n[tool.ruff]\n", "uv.lock": "" },
+    ["Run the tests with `uv run pytest`.", "Lint with `uv run ruff check`."],
+  ],
+  [
+    { "Cargo.toml": '[workspace]\nmembers = ["a"]\n', "a/Cargo.toml": '[package]\nname = "a"\n' },
+    ["Run the tests with `cargo test --workspace`."],
+  ],
+  [
+    {
+      "go.mod": "module shop\n",
+      ".github/workflows/ci.yml": workflow(
+        "run: go install lint",
+        "run: go test ./$DIR",
+        "run: go test -race ./...",
+        "{ run: go vet, working-directory: x }",
+      ),
+    },
+    ["CI runs tests with `go test -race ./...`.", "Build with `go build ./...`."],
+  ],
+  [
+    {
+      "package.json": manifest({ test: "jest" }),
+      ".github/workflows/ci.yml": workflow("run: npm ci", "run: npm run test"),
+    },
+    ["Run the tests with `npm test` (`jest`)."],
+  ],
+  [{ "package.json": manifest({ test: "jest" }), "AGENTS.md": "- Tests: `npm run test`\n" }, ["Tests: `npm run test`"]],
+  [
+    { "web/package.json": manifest({ test: "jest" }), "web/yarn.lock": "" },
+    ["In `web/`, run the tests with `yarn test` (`jest`)."],
+  ],
+])("commands, case %#", async (files, texts) => {
+  expect(await textsOf(files)).toEqual(texts);
+});
+
+test("a file that is malformed, binary, huge or hostile gives nothing, and the rest is read", async () => {
+  const aliases = Array.from({ length: 30 }, (_, level) => `a${level + 1}: &a${level + 1} [*a${level}, *a${level}]`);
+  const files = {
+    "AGENTS.md": "- Use tabs.\n",
+    "CLAUDE.md": "- Use spaces.\0",
+    "GEMINI.md": "- Use spaces.\n".repeat(20_000),
+    "package.json": "[".repeat(100_000),
+    "pyproject.toml": "[tool.pytest.ini_options]\n=",
+    ".github/workflows/a.yml": `a0: &a0 x\n${aliases.join("\n")}\non: *a30\n`,
+    ".github/workflows/b.yml": "[".repeat(100_000),
+  };
+  expect(await textsOf(files)).toEqual(["Use tabs."]);
+});
+
+test("a file that cannot be read is an error, and not a repository without rules", async () => {
+  for (const name of ["AGENTS.md", "package.json"]) {
+    const { reader, head } = gitRepository({ [name]: "{}" });
+    reader.text = () => Promise.reject(new Error("The mirror is gone"));
+    await expect(readFileFacts(reader, head, () => false)).rejects.toThrow("The mirror is gone");
+  }
+});
+
+test("the paths that are read", () => {
+  const read = [
+    "a/b/AGENTS.md",
+    ".clinerules/x.md",
+    "docs/CONTRIBUTING.rst",
+    "yarn.lock",
+    "web/package.json",
+    ".github/workflows/ci.yaml",
+  ];
+  const others = ["README.md", "src/a.ts", "a/CONTRIBUTING.md", "node_modules/a/package.json", "templates/CLAUDE.md"];
+  expect([...read, ...others].filter(isReadFor)).toEqual(read);
+});
