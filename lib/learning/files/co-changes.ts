@@ -19,7 +19,6 @@ const MAX_GROUPS = 10;
 
 const lockFile =
   /(?:\.lock(?:b|file)?|[.-]lock\.(?:json|ya?ml|hcl|toml)|npm-shrinkwrap\.json|go\.(?:work\.)?sum|Package\.resolved)$/;
-/(?:^|\/)(?:[^/]*[.-]lock(?:\.\w+|b|file)?|npm-shrinkwrap\.json|go\.(?:work\.)?sum|Package\.resolved|\.pnp\.\w+)$/;
 const changelog =
   /(?:^|\/)(?:(?:change-?log|release[-_]?notes|whats-?new)[^/]*\/|\.changeset\/|news(?:fragments)?\/[^/]*\.(?:md|rst|txt)$|(?:change-?log|changes|history|news|releases?|release[-_]?notes|whats-?new)(?:[-_.][^/]*)?\.(?:mdx?|rst|txt|adoc)$|(?:changelog|changes|history|news)$)/i;
 /** Tools rewrite these: snapshots with their tests, and workflows with each new version of an action. */

@@ -12,10 +12,12 @@ const codeSection = anyOf("pull requests?|prs?|style|conventions?|commits?|tests
 const topic = anyOf(
   "tests?|tested|testing|snapshots?|coverage|fixtures?|lint\\w*|format\\w*|style|indent\\w*|columns|imports?|docstrings?|doc comments?|type (?:hints|annotations|checks?)|" +
     "changelog|changesets?|news|release notes?|commits?|pull requests?|prs?|branch|rebase|squash|sign(?:ed)?[- ]off|generated|by hand|dependenc(?:y|ies)|" +
-    "documented|documentation|docs|public apis?|breaking|deprecat\\w+|backwards?|unsafe|naming|pep ?\\d+|warnings|focused|atomic",
+    "documented|documentation|docs|public apis?|breaking|deprecat\\w+|backwards?|unsafe|naming|pep ?\\d+|warnings|tabs|semicolons|line length|focused|atomic",
 );
 /** Words so common that only a longer sentence says something with them. */
-const broadTopic = anyOf("code|modules?|functions?|errors?|files?|types?");
+const broadTopic = anyOf("code|modules?|functions?|errors?");
+const firmRule =
+  /^(?:never|always|prefer)\b|^(?:do not|don['’]t|avoid) .*CODE|^use .*(?:, not| instead of| rather than) /i;
 const chatter = anyOf(
   "thanks?|thank you|welcome[ds]?|thrilled|appreciated?|happy|glad|love|feel free|don['’]t (?:worry|hesitate)|encouraged?|good (?:idea|commit)|probably|might|may want|" +
     "conduct|fork|clone|discord|slack|gitter|mailing list|forum|e-?mail|ping|reach out|contact|chat|good first issues?|bug reports?|issue tracker|cla|licen[sc]ed?|" +
@@ -50,12 +52,8 @@ function statesRule(text: string): boolean {
   if (runsCheck) return wordCount(text) > 3 && (isDirective(text) || anyOf("run|running|use|using|with").test(prose));
   const isMereOption =
     anyOf("can|could|may").test(prose) && !isImperative(text) && !anyOf("must|should|please").test(prose);
-  return (
-    isDirective(text) &&
-    !isMereOption &&
-    wordCount(text) > (topic.test(text) ? 2 : 6) &&
-    (topic.test(text) || broadTopic.test(text))
-  );
+  if (isMereOption || !isDirective(text)) return false;
+  return wordCount(text) > (topic.test(text) || firmRule.test(prose) ? 2 : broadTopic.test(text) ? 6 : Infinity);
 }
 
 /** A guide for newcomers, of which only the rules for changing the code are kept. */

@@ -36,7 +36,7 @@ export function* withoutRestatedManners(facts: FileFact[]): Work<FileFact[]> {
     yield;
     const isManner =
       fact.text.startsWith(IN_REVIEW) &&
-      /\b(?:comments?|ask|question|assert|prescri\w+|remarks)\b/i.test(fact.text) &&
+      /\b(?:assert|prescri\w+|remarks|repeat\w*|repetition|concise|per theme)\b/i.test(fact.text) &&
       !fact.text.includes("`");
     const statement = { text: fact.text.slice(IN_REVIEW.length), globs: fact.paths };
     if (!isManner || seen.every((other) => overlap(statement, other) < MIN_RESTATED_OVERLAP)) kept.push(fact);

@@ -9,6 +9,8 @@ export interface ProseSource {
 
 const notOwn =
   /(?:^|\/)(?:node_modules|vendor|vendored|third[_-]party|[\w-]*fixtures?_*|test-?data|test_data|_*snapshots_*|_*mocks_*|[\w-]*templates?|examples?|samples?|demos?|playgrounds?|starters?|boilerplates?|scaffolds?|skills|dist|\.venv|site-packages)\//i;
+/** A folder this deep among tests is the input of one. */
+const testCase = /(?:^|\/)(?:tests?|__tests__|e2e)\/[^/]+\/[^/]+\//;
 const agentFile = /^(.*\/)??(?:\.(?:claude|gemini|codex)\/)?(?:AGENTS?|CLAUDE|GEMINI|QWEN|CRUSH|WARP)\.md$/;
 const toolFile =
   /^(.*\/)??(?:\.(?:cursor|windsurf|cline|roo)rules|\.goosehints|\.github\/copilot-instructions\.md|\.junie\/guidelines\.md|\.github\/instructions\/.+\.instructions\.md|(?:\.(?:cursor|claude|windsurf|roo|continue|augment|amazonq|kilocode)\/rules|\.clinerules|\.kiro\/steering)\/(?!workflows\/|README).+\.(?:mdc?|txt))$/;
@@ -20,7 +22,7 @@ const lockFile =
 const notProject = /(?:^|\/)(?:tests?|__tests__|e2e|docs?|scripts?|tools?|bench\w*|fuzz|hack)\//;
 const MAX_PATH_CHARACTERS = 300;
 
-const isOwn = (path: string) => path.length <= MAX_PATH_CHARACTERS && !notOwn.test(path);
+const isOwn = (path: string) => path.length <= MAX_PATH_CHARACTERS && !notOwn.test(path) && !testCase.test(path);
 
 export function proseSourceOf(path: string): ProseSource | undefined {
   if (contributingFile.test(path)) return { kind: "contributing", path, folder: "" };
