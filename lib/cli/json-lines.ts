@@ -1,15 +1,29 @@
 import type { IncomingMessage } from "node:http";
+import type { Readable } from "node:stream";
 import { Unreachable } from "../client/api.ts";
 
-/** An answer's lines as they come. Not by readline, which also ends a line at a separator inside a JSON string. */
-export async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
+/** Not by readline, which also ends a line at a separator inside a JSON string. Returns what is left unended. */
+async function* endedLines(stream: Readable): AsyncGenerator<string, string> {
   let rest = "";
+  for await (const chunk of stream.setEncoding("utf8")) {
+    const lines = (chunk as string).split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    yield* lines;
+  }
+  return rest;
+}
+
+/** The lines of what someone pipes in, whether or not the last is ended. */
+export async function* splitLines(input: Readable): AsyncGenerator<string> {
+  const last = yield* endedLines(input);
+  yield last;
+}
+
+/** An answer's whole lines as they come. */
+export async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
   try {
-    for await (const chunk of response.setEncoding("utf8")) {
-      const lines = `${rest}${chunk}`.split("\n");
-      rest = lines.pop() ?? "";
-      yield* lines;
-    }
+    yield* endedLines(response);
   } catch (cause) {
     throw new Unreachable("Ibid's answer was cut short. Run the command again.", { cause });
   }

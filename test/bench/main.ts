@@ -8,14 +8,16 @@ import { recallQuality } from "./recall-quality.ts";
 import { reverification } from "./reverification.ts";
 import { trackAccuracy } from "./track-accuracy.ts";
 import { trackSpeed } from "./track-speed.ts";
+import { triageQuality } from "./triage-quality.ts";
 
 const program = new Command("npm run bench --")
-  .argument("[names...]", "accuracy, speed, reverify, export, relevance, mcp or hook; all by default")
+  .argument("[names...]", "accuracy, speed, reverify, export, relevance, triage, mcp or hook; all by default")
   .option("--citations <folder>", "holds cases.jsonl and speed.jsonl")
   .option("--repos <pattern>", "where each case's git directory is, such as clones/{owner}/{name}.git")
   .option("--recall <folder>", "holds facts.jsonl and queries.jsonl")
+  .option("--reviews <folder>", "holds comments.jsonl")
   .parse();
-const { citations, repos, recall } = program.opts();
+const { citations, repos, recall, reviews } = program.opts();
 
 const withCases = (file, bench) => () =>
   citations && repos
@@ -28,6 +30,7 @@ const benches = {
   reverify: reverification,
   export: exportMemory,
   relevance: () => (recall ? recallQuality(recall) : console.log("Skipped: it needs --recall.")),
+  triage: () => (reviews ? triageQuality(reviews) : console.log("Skipped: it needs --reviews.")),
   mcp: mcpSpeed,
   hook: hookSpeed,
 };

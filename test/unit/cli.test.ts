@@ -8,6 +8,7 @@ test.each([
   [["--help"], 0],
   [["serve", "--help"], 0],
   [["demo", "--help"], 0],
+  [["triage", "--help"], 0],
   [[], 2],
   [["dance"], 2],
   [["serve", "--port", "http"], 2],

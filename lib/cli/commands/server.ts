@@ -39,4 +39,17 @@ in   {"id":"a","fromCommit":"…","path":"src/a.ts","startLine":10,"endLine":14,
 out  {"id":"a","status":"moved","path":"lib/a.ts","startLine":31,"endLine":35}`,
     )
     .action(async (options) => (await import("../track.ts")).track(options));
+
+  program
+    .command("triage")
+    .description("tell which review comments state a lasting rule: JSON Lines in, JSON Lines out, no server")
+    .addHelpText(
+      "after",
+      `
+in   {"id":"a","body":"nit: we never log tokens here","path":"src/a.ts","diffHunk":"…","isReply":false}
+out  {"id":"a","durable":true,"score":0.98,"fact":"We never log tokens.","subject":"logging","paths":[]}
+
+Only "body" is required. "fact", "subject" and "paths" come only with a durable comment.`,
+    )
+    .action(async () => (await import("../triage.ts")).triageLines());
 }

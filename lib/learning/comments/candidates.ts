@@ -4,6 +4,7 @@ import { Masks } from "./masks.ts";
 import { plainSentence } from "./plain.ts";
 import { sentencesOf } from "./prose.ts";
 import { pointsOutside, resolve } from "./referents.ts";
+import { usablePath } from "./scope.ts";
 import { statementIn } from "./statements.ts";
 import type { ReviewText } from "./verdict.ts";
 
@@ -18,17 +19,17 @@ export interface Candidate {
 }
 
 const MAX_SENTENCE = 600;
-const MAX_PATH = 400;
 const MAX_HUNK = 8000;
 /** A reason is added only while the fact stays this short. */
 const BRIEF = 280;
 
 const exception = pattern`^(?:unless|except|other than|apart from|only (?:if|when)|(?:but|however),? (?:not|only|in|for|if|when)\b)|\b(?:exceptions? (?:is|are|being|would be|to)|(?:is|are) (?:the |an |the only )?(?:exempt|exceptions?\b(?! (?:that|thrown))))`;
-const elaboration = pattern`^(?:instead|otherwise|they(?:'re)?|it(?:'s)?|that way|because|use \S+(?: \S+){0,5} instead)\b`;
-const thisReason = pattern`^(?:this|that) (?=way\b|(?:gives|keeps|makes|helps|avoids|prevents|ensures|allows|lets|breaks)\b)`;
+const elaboration = pattern`^(?:instead|otherwise|that way|because|use \S+(?: \S+){0,5} instead
+  |(?:it|they)(?:'s|'re| is| are| can| will| gets?)? (?:\S+ ){0,2}(?:\S*generated|overwritten|deprecated|slow|expensive|unsafe|hard|harder|easier|safer|faster|(?:break|leak|hide|keep|make|handle|add|block|cause|prevent|avoid)s?))\b`;
+const thisReason = pattern`^(?:this|that) (?=way\b|(?:gives|keeps|makes|helps|avoids|prevents|ensures|allows|lets|breaks|bypasses|leaks|hides)\b)`;
 const aboutThePatch = pattern`\b(?:should|could|would|might|looks?|seems?|was|were|did|now|currently|fine)\b`;
 
-const habitOfThat = pattern`^we (?:always|usually|normally) do (?:that|this|so|it(?: that way| this way)?)$|^(?:that|this|it)(?:'s| is) (?:our|the|a) (?:\w+ )?(?:convention|standard|policy|rule|style)\b(?! (?:for|in|when))`;
+const habitOfThat = pattern`^we (?:always|usually|normally) do (?:that|this|so|it(?: that way| this way)?)(?:$|,? (?:so|because|since|to)\b)|^(?:that|this|it)(?:'s| is) (?:our|the|a) (?:\w+ )?(?:convention|standard|policy|rule|style)\b(?! (?:for|in|when))`;
 const banOfThat = pattern`^we (?:never|don't|do not) (?:do|allow) (?:that|this)$`;
 
 function finished(text: string): string {
@@ -41,14 +42,19 @@ function finished(text: string): string {
 /** What the next sentence adds to a rule: its reason, or what to do instead. */
 function sequel(statement: string, next: string): string | undefined {
   const text = next.replace(thisReason, "doing so ").replace(/^doing so way\b/, "that way");
-  if (!elaboration.test(text) && text === next && !(negation.test(statement) && /^use /i.test(text))) return undefined;
+  if (
+    !elaboration.test(text) &&
+    text === next &&
+    !(negation.test(statement) && /^(?:always use|use|prefer) /i.test(text))
+  )
+    return undefined;
   return aboutThePatch.test(text) || /[?:]$|URL\d/.test(text) || pointsOutside(text, statement) ? undefined : text;
 }
 
 /** Every sentence of a comment that can be made to stand alone. */
 export function candidatesOf(comment: ReviewText): Candidate[] {
   const masks = new Masks();
-  const path = (comment.path?.length ?? 0) > MAX_PATH ? "" : (comment.path ?? "");
+  const path = usablePath(comment.path);
   const hunk = comment.diffHunk?.slice(-MAX_HUNK) ?? "";
   const sentences = sentencesOf(comment.body, masks);
   const plain = sentences.map((sentence) =>

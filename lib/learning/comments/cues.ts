@@ -30,14 +30,15 @@ const anywhere =
   ({ whole }) =>
     words.test(whole);
 
-const PLURAL = String.raw`(?:(?!(?:this|is|was|has|as|does|its|us|yes|always|perhaps|unless|less|plus|seems|looks|needs|means|makes|status|yours)\b)[a-z-]{2,}(?<![su])s|CODE\d+Zs|code|data|logic|documentation|text|everything|anything|money|state|input)`;
-const START = String.raw`(?:^|^(?:in|for|on|when|if|inside) [^,]+, )`;
-const OPEN_WORD = String.raw`(?:(?!(?:the|we|you|it|if|that|there|both|some|other|two|and|but|so)\b)\S+ )`;
+const PLURAL = String.raw`(?:(?!(?:this|is|was|has|as|does|its|us|yes|always|perhaps|unless|less|plus|seems|looks|needs|means|makes|status|yours|things|changes|results|users|callers|others|sometimes|towards|its|cases)\b)[a-z-]{2,}(?<![su])s|CODE\d+Zs|code|data|logic|documentation|text|everything|anything|money|state|input)`;
+const START =
+  "(?:^|^(?:in|for|on|when|if|inside) [^,]+, |^(?:in|for) (?:\\S+ ){1,3}(?=we )|^(?:usually|generally|typically|normally),? )";
+const OPEN_WORD = String.raw`(?:(?!(?:the|we|you|it|if|that|there|both|some|other|two|three|and|but|so|to|an?|is|are|was|for|when|while|with|previous|current|existing)\b)\S+ )`;
 const KIND = String.raw`${START}${OPEN_WORD}{0,3}${PLURAL}(?: (?:in|of|for|to|on|from|under|that|with|and) (?:\S+ ){0,3}\S+)?`;
 const USUALLY = anyOf("usually generally typically normally conventionally consistently deliberately commonly");
 const PRACTICE = anyOf(`
   use prefer avoid keep put follow write name prefix wrap allow accept require pin store treat favou?r commit import log
-  throw raise mock edit include expose document list sort indent format declare define place mark rely squash stick`);
+  throw raise mock edit include expose document list sort indent format declare define place mark rely squash stick validate inject do(?=\\sCODE)`);
 const CONVENTION = pattern`\b(?:conventions?|conventional(?:ly)?|style ?guides?|guidelines?|(?:code|coding|house|our|project) (?:style|standards?)|(?:our|team|project|the) (?:policy|rule|practice)|(?:best|good|bad|standard|common) practice|idiomatic|rule of thumb|as a (?:general )?rule|standardi[sz]\w+|anti-?pattern)\b`;
 const habitualWe = pattern`\bwe(?:'re| are)? (?:${USUALLY}|always|never|(?:try|tend|aim|like|strive|attempt) (?:not )?to|prefer|avoid|moving (?:away|to))\b`;
 const wordCount = (text: string) => text.split(" ").length;
@@ -48,21 +49,21 @@ const cues: Record<string, [prior: number, test: Test]> = {
   practisingWe: [
     2,
     stated(
-      pattern`(?:${START}|^\S+ \S+ )(?:we|the project) (?:${USUALLY} |always |never |only |don'?t |do not )*${PRACTICE}s?\b`,
+      pattern`(?:${START}|^\S+ \S+ |, )(?:we|the project) (?:${USUALLY} |always |never |only |don'?t |do not )*${PRACTICE}s?\b(?! (?:it|that|them)\b)`,
     ),
   ],
   weDoNot: [0.7, stated(pattern`${START}we (?:don'?t|do not) (?!need|have|know|care|seem|even|currently|yet)`)],
   alwaysOrNever: [
     3,
     stated(
-      pattern`(?:${START}|[;,] )(?:we |you )?(?:should |must )?(?:always|never) (?!mind|been|seen|heard|thought|true|false|\w+ed\b)\w`,
+      pattern`(?:${START}|[;,] )(?:we |you )?(?:should |must )?(?:always|never) (?!mind|an? |the |nice|good|great|happy|been|seen|heard|thought|true|false|\w+ed\b)\w`,
     ),
   ],
   modalAlways: [1.2, stated(pattern`\b(?:should|must) (?:always|never|only)\b`)],
   prohibition: [
     1.5,
     stated(
-      pattern`${START}(?:do not|don'?t|avoid|no) (?!need|worry|think|know|forget|see|understand|mind|idea|problem|longer|strong|reason|sure|way|big|point|changes?\b)`,
+      pattern`${START}(?:do not|don'?t|avoid|no) (?!need|worr\w+|bother|yet|merge yet|tests? (?:for|show|cover|exercis)\w*|think|know|forget|see|understand|mind|idea|problem|longer|strong|reason|sure|way|big|point|changes?\b)`,
     ),
   ],
   preference: [
@@ -126,13 +127,41 @@ const cues: Record<string, [prior: number, test: Test]> = {
   generatedFile: [
     2.5,
     written(
-      pattern`\b(?:is|are|it's|they're) (?:an? )?(?:\w+[ -]?)?(?:generated|vendored)\b|\b(?:edit|modify)\w* .*(?:by hand|manually|directly)`,
+      pattern`(?:\bfiles?(?: \([^()]*\))? (?:is|are)|^(?:this is|it's|they're)|\b(?:as|since|because) (?:it's|it is|they are|they're)) (?:an? )?(?:\w+[ -]?)?(?:generated|vendored)\b|\b(?:edit|modify)\w* .*(?:by hand|manually|directly)`,
     ),
   ],
+  onlyOneMay: [1.5, stated(pattern`^only (?:\S+ ){1,4}(?:may|should|can|is allowed|are allowed)\b`)],
   backed: [4, ({ isBacked }) => isBacked],
   imperative: [0, stated(imperative)],
   negated: [0, stated(negation)],
 
+  ownTaste: [
+    -1.5,
+    written(
+      pattern`\b(?:i(?:'d| would)? (?:\w+ )?(?:prefer|rather|like)|personal(?:ly)?|feels?|up to you|feel free)\b`,
+    ),
+  ],
+  aboutOneThing: [
+    -2,
+    stated(
+      pattern`^(?:we |do not |don'?t |avoid )(?:never |always |don'?t |do not )?(?!(?:use|using|prefer|follow|run|edit|modify|commit|put|go|keep)\b)\w+ (?:the|an?) (?:\S+ ?){1,6}$`,
+    ),
+  ],
+  unusedThing: [
+    -5,
+    stated(/^we (?:never|don'?t|do not) (?:\w+ )?(?:use|read|call|set|close|reach) the \w+(?: anywhere)?$/i),
+  ],
+  diagnosis: [
+    -2,
+    written(
+      pattern`\bwe (?:never|always|don'?t|do not|only)\b.*\b(?:so (?:it|this|the|we can|you can|remove|there|no)|even though|anyway|anywhere,|after \w+ing it)\b|\btwice\b|\bagain,`,
+    ),
+  ],
+  oneInstance: [
+    -1.2,
+    stated(pattern`\bthe (?:new|old|first|second|last|current|previous|same) \w|\b(?:two|three|both)\b|\binstead$`),
+  ],
+  reference: [-1, stated(/URL\d+Z|#\d+|\b\d{3,}\b/)],
   definiteSubject: [-1, stated(/^the (?!project)/i)],
   definiteObject: [-1, stated(pattern`^(?:(?:do not|don'?t) )?${VERB} (?:the|an?|some|another|both)\b`)],
   nameAsSubject: [-0.5, ({ statement }) => identifier.test(statement.split(" ", 1)[0] ?? "")],
@@ -155,7 +184,7 @@ const cues: Record<string, [prior: number, test: Test]> = {
   observation: [
     -1,
     written(
-      pattern`\b(?:seems?|looks?|appears?|already|still|currently|now|yet|anymore|today|actually|happens?|fine|guess|assume)\b`,
+      pattern`\b(?:seems?|looks?|appears?|already|still|currently|now|recently|yet|anymore|today|actually|happens?|fine|guess|assume)\b`,
     ),
   ],
   past: [-1.2, stated(pattern`\b(?:was|were|did|didn'?t|had|been|we've|we \w{2,}(?<!e)ed|previously|originally)\b`)],
@@ -169,7 +198,7 @@ const cues: Record<string, [prior: number, test: Test]> = {
   temporary: [
     -2.5,
     written(
-      pattern`\b(?:for now|this (?:pr|case|time|one|change|release|patch|test)|follow[ -]?up|separate pr|for the moment|temporar(?:il)?y|later|before (?:we )?merg\w+)\b`,
+      pattern`\b(?:for now|this (?:pr|case|time|one|change|release|patch|test)|follow[ -]?up|separate pr|for the moment|temporar(?:il)?y|later|now(?=[.!]*$)|until (?:ci|the|we|i|this)|before (?:we )?merg\w+)\b`,
     ),
   ],
   supposing: [-1, stated(/^(?:if|since|because|as|once|given|with|without|there)\b/i)],
@@ -178,6 +207,11 @@ const cues: Record<string, [prior: number, test: Test]> = {
     written(/\b(?:this|these|those|that's|above|below)\b(?! (?:repo|project|code ?base|package|folder|directory))/i),
   ],
   here: [-0.7, written(/\bhere\b/i)],
+  askedOfHere: [
+    -1.5,
+    ({ sentence, statement }) =>
+      /\bhere\b(?! and)/i.test(sentence) && imperative.test(statement) && !/^(?:always|never)/i.test(statement),
+  ],
   firstPerson: [-0.5, written(/\b(?:i|my|me)\b(?!\.)/i)],
   question: [-1, written(/\?/)],
   questionNearby: [-0.3, anywhere(/\?/)],
@@ -198,15 +232,22 @@ const cues: Record<string, [prior: number, test: Test]> = {
 };
 
 const BIAS = "bias";
+/** For a sentence that neither asks, forbids nor tells of a habit, whatever words it has. */
+const DESCRIBES = "describes";
+const ruleForms = `habitualWe practisingWe weDoNot alwaysOrNever prohibition preference kindDoes kindAlways anyOneMust
+  generatedFile onlyOneMay backed imperative`.split(/\s+/);
+const obliging = pattern`\b${MODAL}\b|, ${VERB}\b|\b(?:better|best|practice) to\b`;
 
 export const priors: Record<string, number> = {
   [BIAS]: -2.5,
+  [DESCRIBES]: -2.5,
   ...Object.fromEntries(Object.entries(cues).map(([name, [prior]]) => [name, prior])),
 };
 
 /** The names of the cues that fire, and the statement's words, each after "w:". */
 export function cuesOf(reading: Reading): string[] {
   const fired = Object.keys(cues).filter((name) => cues[name]?.[1](reading));
+  if (!ruleForms.some((form) => fired.includes(form)) && !obliging.test(reading.statement)) fired.push(DESCRIBES);
   const words = reading.statement.toLowerCase().match(/\b[a-z]+(?:'[a-z]+)?\b/g) ?? [];
   return [BIAS, ...fired, ...new Set(words.map((word) => `w:${word}`))];
 }

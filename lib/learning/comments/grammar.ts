@@ -20,7 +20,7 @@ export const VERB = anyOf(`
   remove rename replace require return reuse revert run sanitize send separate set skip sort specify spell split start
   stick stop store suffix switch test throw translate treat try update use validate verify wrap write`);
 
-export const MODAL = String.raw`(?:should(?:n'?t)?|must(?:n't)?|shall|ought to|ha(?:ve|s) to|needs? to|(?:are|is) (?:supposed|required|expected|meant) to|may not|may only|cannot|can't|can only)`;
+export const MODAL = `(?:should(?:n'?t)?|must(?:n't)?|shall|ought to|ha(?:ve|s) to|needs? to|(?:are|is) (?:supposed|required|expected|meant) to|may not|may only|cannot|can't|can only)`;
 
 /** Verbs by which a sentence says how things are done. */
 export const HABIT = anyOf(`

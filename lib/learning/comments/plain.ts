@@ -3,22 +3,23 @@ import { anyOf, everywhere, pattern, VERB } from "./grammar.ts";
 
 const LABEL = anyOf(`
   nits? nit-?pick(?:ing|y)? minor style styling note nb suggestion optional question issue important reminder tip
-  fyi btw ps non-?blocking blocking blocker convention rule todo small tiny super quick comment thought praise`);
+  fyi btw ps non-?blocking blocking blocker convention rule todo small tiny super quick comment thought praise side enh`);
 const INTERJECTION = anyOf(`
   hi hey hello thanks thx sorry yes yeah yep yup no nope ok okay oh ah hmm+ well right again actually anyway lgtm
-  additionally finally lastly first second secondly plus honestly personally ideally basically generally remember`);
+  additionally finally lastly first second secondly plus honestly personally ideally basically generally remember
+  besides preferably obviously indeed`);
 
 const openers = [
   pattern`^[[(]${LABEL}(?:[ ,/-]+${LABEL})*[\])]:? *`,
   pattern`^(?:an? |one )?${LABEL}(?:[ /]${LABEL})*(?: ?\([^()]*\))?(?: ?[:,!]|\.+| [-–—](?= )) *`,
-  pattern`^(?:nit|fyi|btw|imo|imho|afaik|iirc|tbh|also|and|but|so|however|please|pls|plz|kindly|maybe|perhaps|just)\b(?![-.]\w)[ ,:]+`,
+  pattern`^(?:nit|fyi|btw|imo|imho|afaik|iirc|tbh|also|and|but|so|however|please|pls|plz|afaict|plus|obviously|thus|therefore|hence|definitely|kindly|maybe|perhaps|just)\b(?![-.]\w)[ ,:]+`,
   pattern`^${INTERJECTION}(?: there| all| team| folks| a lot)?(?:[,!:]|\.+| [-–—]) +`,
   pattern`^(?:good catch|nice(?: work)?|looks good|thank you|thanks for [\w ]{1,30})(?:[,!]| [-–—]) +`,
   pattern`^(?:in general|generally speaking|generally(?= we)|as a (?:general )?rule(?: of thumb)?|by convention|per convention|in addition|by the way|in my opinion|as far as i know
     |for (?:future )?reference|for the future|in (?:the )?future|going forward|from now on|(?:for )?next time|as always|as usual|that said|that being said|heads[ -]up
-    |(?:as )?an? (?:general |friendly |quick )?(?:reminder|note|heads[ -]up|fyi)(?: that)?|so you know|one more thing|here and (?:elsewhere|below|everywhere|hereafter)
+    |(?:as )?an? (?:general |friendly |quick )?(?:reminder|note|heads[ -]up|fyi)(?: that)?|so you know|one more thing|in any case|in short|in particular|to summarize|here and (?:elsewhere|below|everywhere|hereafter)
     |as (?:discussed|mentioned|agreed|noted|said)(?: (?:above|before|earlier|offline|elsewhere))?|(?:the )?same (?:comment |thing )?(?:here|as above|as before)|ditto)\b[ ,:–—-]+`,
-  pattern`^(?:i (?:think|believe|feel(?: like)?|guess|thought)|i'm (?:pretty|fairly) sure|(?:note|remember|(?:keep|bear) in mind)(?= that| we))(?: that)?,? +`,
+  pattern`^(?:(?:i )?(?:personally )?(?:think|believe|feels?(?: like)?)|i (?:guess|thought)|i'm (?:pretty|fairly) sure|(?:note|remember|(?:keep|bear) in mind)(?= that| we))(?: that)?,? +`,
   pattern`^(?:the|our) (?:general |team |project |house |usual )?(?:convention|rule|policy|practice|standard|style|guideline)(?: here| in this \w+)?(?: is (?:that|to)|(?: is)?:) +`,
   /^[,:;–—-]+ +/,
 ];
@@ -32,7 +33,7 @@ const rewrites: [RegExp, string][] = [
   ],
   [pattern`^i (?:don'?t|do not) think (?:that )?(?:we|you) should (?:ever )?`, "do not "],
   [
-    pattern`^(?:let'?s|let us|(?:you|we) should|you must|make sure(?: to)?|be sure|remember) (?:please |try to )?not (?:to )?`,
+    pattern`^(?:let'?s|let us|(?:you|we) should|you must|make sure(?: to)?|be sure|remember) (?:please |try to )?not (?!be |have (?!commented)\w+ed\b)(?:to )?`,
     "do not ",
   ],
   [pattern`^(?:you|we) shouldn'?t (?!have|need|be)`, "do not "],
@@ -45,19 +46,21 @@ const rewrites: [RegExp, string][] = [
     pattern`^(?:i(?:'d| would)? (?:generally |usually )?prefer|it(?:'s| is) (?:better|best|preferable)(?= to)) (?!if|that|we|you|it|this)`,
     "prefer ",
   ],
+  [pattern`^((?:for|in|when) [^,]+, )(?:let'?s|you should) not `, "$1do not "],
+  [pattern`^((?:for|in|when|to) [^,]+, )(?:let'?s|you should) (?=${VERB}\b)`, "$1"],
   [pattern`^not (?=${VERB}\b)`, "do not "],
   [pattern`^dont `, "don't "],
   [pattern`^(?:this|our) (?:repo(?:sitory)?|code ?base|project)\b`, "the project"],
   [
     everywhere(
-      pattern`(?:^| )(?:anywhere |everywhere )?(?:in|across|throughout|within|for|on) ${REPOSITORY}(?:(?<=^.{0,32}),)?`,
+      pattern`(?:^| )(?:anywhere |everywhere )?(?:in|across|throughout|within|for|on) ${REPOSITORY}(?:(?<=^\w+ \w+ \w+),)?`,
     ),
     "",
   ],
   [everywhere(pattern`\bthis (?=(?:repo(?:sitory)?|code ?base|project)\b)`), "the "],
   [
     everywhere(
-      pattern`,? \(?(?:please|pls|imo|imho|afaik|iirc|btw|fyi|tbh|probably|i think|i believe|by convention|going forward|from now on|in (?:the )?future(?= *[.!]*$))\b\)?(?=[ ,.!?]|$)`,
+      pattern`(?:,(?= \S+(?: think| believe)?[.,!?]*$| (?:imo|i think|please),))? \(?(?:please|pls|imo|imho|afaik|iirc|btw|fyi|tbh|probably|i think|i believe|by convention|going forward|from now on|in (?:the )?future(?= *[.!]*$))\b\)?(?=[ ,.!?]|$)`,
     ),
     "",
   ],
@@ -68,6 +71,8 @@ const rewrites: [RegExp, string][] = [
     pattern`[,:;]? (?:[-–—] )?(?:(?:see|per|as per|cf\.?|e\.g\.,?|like|as in)(?: also| here)?:? URL\d+Z.*|(?<=[,:;–—-] )URL\d+Z[.!]?)$`,
     "",
   ],
+  [pattern`,? see #\d+[.!]?$| for (?:the )?future changes\b`, ""],
+  [pattern`,? \(?(?:e\.g\.?|i\.e\.?|for example|such as|something like|like so)[:.]?$`, ""],
   // "Like this" may be all that limits a rule ("never write tests like this"), so it goes only where the kind is named.
   [pattern`((?:\bnew \w+|commented[ -]out(?: code)?)) like (?:this|that|these)\b`, "$1"],
 ];

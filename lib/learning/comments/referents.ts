@@ -1,6 +1,5 @@
 // Replaces the words that point at the pull request with what they point at, and finds those that remain.
 import { posix } from "node:path";
-import { codeSpan } from "../../domain/markdown.ts";
 import { anyOf, everywhere, identifier, pattern, VERB } from "./grammar.ts";
 import type { Masks } from "./masks.ts";
 import { escapeGlob, packageFolder } from "./scope.ts";
@@ -20,13 +19,16 @@ export interface Resolved {
 
 const GENERATED = String.raw`(?:an? )?(?:[\w]+[ -]?)?(?:generated|vendored)\b`;
 const thisFile = pattern`\bthis (?:\w+ )?file\b(?! (?:name|type|format|path|size))|^this(?= is ${GENERATED})|(?<=\b(?:edit|modify|change|touch) )(?:this|the (?:\w+ )?file)(?= (?:directly|by hand|manually))`;
+const thisList = pattern`(?<=\b(?:of|in|to|keep) )this (list|enum)\b(?! of)`;
 const thisFolder = pattern`\bthis (?:folder|directory|dir)\b`;
 const thisPackage = pattern`\bthis (?:package|module|crate|service|app|library|layer)\b(?=$|[,;:]| (?:we|is|are|must|should|may|can|has|needs?|uses?|never|always|and|because|so|go|all|does|${VERB})\b)`;
 const theseFiles = pattern`\bthese (?:\w+ ){0,2}files\b`;
 
 function withPlace(text: string, { path, masks }: Surroundings): Resolved {
-  const named = (place: string) => masks.hide(codeSpan(place));
+  const named = (place: string) => masks.hide(`\`${place}\``);
   if (path && thisFile.test(text)) return { text: text.replace(thisFile, named(path)), glob: escapeGlob(path) };
+  if (path && thisList.test(text))
+    return { text: text.replace(thisList, `the $1 in ${named(path)}`), glob: escapeGlob(path) };
   const folder = thisPackage.test(text) ? packageFolder(path) : posix.dirname(path);
   if (folder === ".") return { text };
   const pointer = [thisPackage, thisFolder].find((words) => words.test(text));
@@ -64,8 +66,8 @@ export function resolve(text: string, around: Surroundings): Resolved {
 const pointing = pattern`\b(?:this(?![.(]\w)|these|here|ditto|aforementioned|those(?! (?:that|which|who|with|are))
   |(?:above|below)(?! (?:the|a|an|each|every|its|their|all|\d+|CODE\d+Z)\b)|the (?:following|former|latter|other ones?|rest(?! of))|as follows|as such
   |that (?:one|case|part|line|file|function|method|approach|pattern|change)|lines? \d+|the same(?= *$| way$| for| thing)|your (?:change|pr|code|case|patch|branch)s?
-  |my|me|i(?![./]\w))\b
-  |^that\b(?! way)|\b(?:that|(?<!\w )there|do so)(?=$|[,?])|\b(?:do|does|did|doing|like|for|use|with|of|about|allow|avoid|want|need|support) that\b|\b(?:it|them) there\b|\bsuch (?!as)`;
+  |(?:the )?other (?:prs?|tests|cases|places|files)|previous prs?|not the case|elsewhere in|my|me|i(?![./]\w))\b
+  |^that\b(?! way)|\bthat(?:'s| is) (?:why|what|how)\b|\b(?:that|(?<!\w )there|do so)(?=$|[,?])|\b(?:do|does|did|doing|like|for|use|with|of|about|allow|avoid|want|need|support) that\b|\b(?:it|them) there\b|\bsuch (?!as)`;
 const pronoun = /\b(?:it|they|them|ones?(?=$|,))\b/i;
 const emptyIt = everywhere(
   pattern`\bit(?:'s| is| would be)(?: \w+){0,3} ${anyOf("better best good fine ok okay safer easier preferable preferred important necessary possible practice convention policy")} (?:to|that|if)\b|\bmakes? it (?:\w+ )?(?:easier|harder|easy|hard|clear|possible)\b`,

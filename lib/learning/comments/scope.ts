@@ -1,6 +1,13 @@
 import { posix } from "node:path";
 import { pattern } from "./grammar.ts";
 
+const MAX_PATH = 400;
+
+/** Empty for a path that could not stand in a sentence. */
+export function usablePath(path = ""): string {
+  return path.length > MAX_PATH || /[`\p{Cc}]/u.test(path) ? "" : path;
+}
+
 /** So that `app/[id]/(shop)` matches itself. */
 export function escapeGlob(path: string): string {
   return path.replace(/[\\*?[\]{}()!+@|]/g, "\\$&");
@@ -29,7 +36,7 @@ const kinds: Kind[] = [
   {
     words: about("tests?(?! (?:the|every|all|your))|specs?|assertions|fixtures"),
     folder: /^(?:tests?|__tests__|specs?|e2e)$/,
-    name: /[._-](?:test|spec)\.\w+$|(?<=[a-z])Tests?\.\w+$|^test_/,
+    name: /[._-](?:test|spec)\.|(?<=[a-z])Tests?\.|^test_/,
   },
   { words: about("migrations?"), folder: /^(?:migrations?|migrate)$/ },
   { words: about("docs|documentation|guides"), folder: /^(?:docs?|documentation)$/ },
@@ -37,7 +44,7 @@ const kinds: Kind[] = [
   { words: about("examples?"), folder: /^examples?$/ },
   { words: about("controllers?"), folder: /^controllers?$/ },
   { words: about("(?:react |vue )?components?"), folder: /^components$/ },
-  { words: about("changelog"), name: /^change(?:log|s)\b.*/i },
+  { words: about("changelog"), name: /^change(?:log|s)\b/i },
   { words: about("dockerfiles?"), name: /^Dockerfile/ },
 ];
 
@@ -63,25 +70,20 @@ const languages: Record<string, RegExp> = Object.fromEntries(
   ]),
 );
 
-function globOfKind({ folder, name }: Kind, path: string): string | undefined {
-  const file = posix.basename(path);
-  const named = name?.exec(file);
-  if (named)
-    return named.index > 0
-      ? `**/*${escapeGlob(named[0])}`
-      : `**/${escapeGlob(named[0])}${named[0] === file ? "" : "*"}`;
-  const found = path
-    .split("/")
-    .slice(0, -1)
-    .find((segment) => folder?.test(segment));
-  return found && (found === "workflows" ? `${escapeGlob(posix.dirname(path))}/**` : `**/${found}/**`);
+function globsOfKind({ folder, name }: Kind, path: string): string[] {
+  const folders = path.split("/").slice(0, -1);
+  const inFolder = folders.find((segment) => folder?.test(segment));
+  if (inFolder === "workflows") return [`${escapeGlob(folders.join("/"))}/**`];
+  const named = name?.exec(posix.basename(path));
+  const byName = named && `**/${named.index > 0 ? "*" : ""}${escapeGlob(named[0])}*`;
+  return [inFolder && `**/${inFolder}/**`, byName].flatMap((glob) => glob || []);
 }
 
 /** Globs for a rule that confines itself to the kind of file on which it was said. A wrong one would hide the rule. */
 export function globsOf(statement: string, path: string): string[] {
   if (/\b(?:except|outside|unless|only|but|everywhere|anywhere|fine)\b/i.test(statement)) return [];
   const ending = posix.extname(path);
-  const glob = kinds.map((kind) => kind.words.test(statement) && globOfKind(kind, path)).find(Boolean);
-  if (glob) return [glob];
+  const globs = kinds.flatMap((kind) => (kind.words.test(statement) ? globsOfKind(kind, path) : []));
+  if (globs.length > 0) return globs;
   return languages[ending]?.test(statement) ? [`**/*${ending}`] : [];
 }

@@ -1,4 +1,3 @@
-import { defaultSubject } from "../../domain/statement.ts";
 import { everywhere, pattern } from "./grammar.ts";
 
 /** Of two with as many words in a rule, the earlier wins. */
@@ -15,6 +14,7 @@ const topics = Object.entries({
   dependencies: String.raw`dependenc\w+|deps?|packages|lock ?files?|pin(?:ned)?|yarn|p?npm`,
   money: "money|amounts?|cents|prices?|currency",
   "dates and times": "dates?|timestamps?|utc|time ?zones?|datetime",
+  links: "links?|urls?",
   naming: String.raw`names?|named|naming|prefix\w*|suffix\w*|(?:camel|snake|pascal|kebab|upper|lower)[ _-]?case|casing|abbreviations?|notation|underscores|dashes`,
   changelog: "changelog|changesets?|release notes",
   documentation: String.raw`docs?|document\w*|javadocs?|jsdoc|docstrings?|comments?|readme|guides?`,
@@ -29,12 +29,11 @@ const topics = Object.entries({
   formatting: String.raw`indent\w*|braces|format\w*|spaces|tabs|quotes|semicolons`,
   "code style": "style|nested|early returns?|commented|ternar(?:y|ies)|ifs",
   "pull requests": "commits?|prs?|pull requests?|branch(?:es)?|rebase",
-  links: "links?|urls?",
 }).map(([topic, words]) => ({ topic, words: everywhere(pattern`\b(?:${words})\b`) }));
 
-/** A word or two to file a rule under: its topic, or else the file that it was said on. */
-export function subjectOf(fact: string, path: string): string {
+/** A word or two to file a rule under. */
+export function subjectOf(fact: string): string {
   const counts = topics.map(({ words }) => fact.match(words)?.length ?? 0);
   const most = Math.max(...counts);
-  return (most > 0 && topics[counts.indexOf(most)]?.topic) || (path ? defaultSubject(path) : "conventions");
+  return (most > 0 && topics[counts.indexOf(most)]?.topic) || "conventions";
 }

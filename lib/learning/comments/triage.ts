@@ -2,7 +2,7 @@ import { IbidError } from "../../base/errors.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
 import { limits } from "../../domain/limits.ts";
 import { type Candidate, candidatesOf } from "./candidates.ts";
-import { globsOf } from "./scope.ts";
+import { globsOf, usablePath } from "./scope.ts";
 import { subjectOf } from "./subject.ts";
 import type { ReviewText, Triage, WordedRule } from "./verdict.ts";
 import shippedWeights from "./weights.json";
@@ -21,7 +21,7 @@ export function logOdds(features: string[], weights: Weights): number {
 /** Undefined if it could not be stored, so that a secret never comes back as a fact. */
 function ruleOf({ fact, statement, glob }: Candidate, path: string): WordedRule | undefined {
   if (fact.length > limits.textCharacters) return undefined;
-  const rule = { fact, subject: subjectOf(fact, path), paths: glob ? [glob] : globsOf(statement, path) };
+  const rule = { fact, subject: subjectOf(fact), paths: glob ? [glob] : globsOf(statement, path) };
   try {
     guardMemory(rule);
     return rule;
@@ -39,7 +39,7 @@ export function triageWith(weights: Weights, comment: ReviewText): Triage {
   if (!best) return { durable: false, score: 0 };
   const score = Math.round(1000 / (1 + Math.exp(-best.odds))) / 1000;
   if (score < BORDERLINE_SCORE) return { durable: false, score };
-  const rule = ruleOf(best.candidate, comment.path ?? "");
+  const rule = ruleOf(best.candidate, usablePath(comment.path));
   return rule ? { durable: score >= DURABLE_SCORE, score, rule } : { durable: false, score: 0 };
 }
 
