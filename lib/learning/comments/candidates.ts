@@ -23,7 +23,9 @@ const MAX_HUNK = 8000;
 /** A reason is added only while the fact stays this short. */
 const BRIEF = 280;
 
-const exception = pattern`^(?:unless|except|other than|apart from|only (?:if|when)|(?:but|however),? (?:not|only|in|for|if|when)\b)|\b(?:exceptions? (?:is|are|being|would be|to)|(?:is|are) (?:the |an |the only )?(?:exempt|exceptions?\b(?! (?:that|thrown))))`;
+const exception = pattern`^(?:unless|except|other than|apart from|only (?:if|when)|(?:but|however),? (?:not|only|in|for|if|when)\b)
+  |^(?:in|for|inside) .* (?:is|are|it's) (?:fine|ok|okay|allowed)\b|\b(?:fine|ok|okay|allowed)\b.* though\b|\b(?:is|are|it's) (?:fine|ok|okay|allowed) (?:in|for|if|when)\b
+  |\b(?:exceptions? (?:is|are|being|would be|to)|(?:is|are) (?:the |an |the only )?(?:exempt|exceptions?\b(?! (?:that|thrown))))`;
 const elaboration = pattern`^(?:instead|otherwise|that way|because|use \S+(?: \S+){0,5} instead
   |(?:it|they)(?:'s|'re| is| are| can| will| gets?)? (?:\S+ ){0,2}(?:\S*generated|overwritten|deprecated|slow|expensive|unsafe|hard|harder|easier|safer|faster|(?:break|leak|hide|keep|make|handle|add|block|cause|prevent|avoid)s?))\b`;
 const thisReason = pattern`^(?:this|that) (?=way\b|(?:gives|keeps|makes|helps|avoids|prevents|ensures|allows|lets|breaks|bypasses|leaks|hides)\b)`;
@@ -67,7 +69,7 @@ export function candidatesOf(comment: ReviewText): Candidate[] {
     const found = exception.test(text) && index > 0 ? undefined : statementIn(text);
     if (!found) return [];
     const statement = (found.isTail && plainSentence(found.text, hunk)) || found.text;
-    const [following, next] = [sentences[index + 1] ?? "", plain[index + 1] ?? ""];
+    const [following, next] = [sentences[index + 1]?.slice(0, MAX_SENTENCE) ?? "", plain[index + 1] ?? ""];
     const parts = [finished(statement)];
     if (exception.test(following) || exception.test(next)) {
       if (!next || next.includes("?") || pointsOutside(next, statement)) return [];
@@ -81,7 +83,6 @@ export function candidatesOf(comment: ReviewText): Candidate[] {
       sentence,
       statement,
       whole,
-      next: following.slice(0, MAX_SENTENCE),
       isBacked,
       isTail: found.isTail,
       isReply: comment.isReply === true,

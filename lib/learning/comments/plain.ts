@@ -49,6 +49,7 @@ const rewrites: [RegExp, string][] = [
   [pattern`^((?:for|in|when) [^,]+, )(?:let'?s|you should) not `, "$1do not "],
   [pattern`^((?:for|in|when|to) [^,]+, )(?:let'?s|you should) (?=${VERB}\b)`, "$1"],
   [pattern`^not (?=${VERB}\b)`, "do not "],
+  [pattern`^never,? ever `, "never "],
   [pattern`^dont `, "don't "],
   [pattern`^(?:this|our) (?:repo(?:sitory)?|code ?base|project)\b`, "the project"],
   [
@@ -89,8 +90,7 @@ function withoutMentions(sentence: string, hunk: string): string | undefined {
   const bare = marked
     .replace(/^(?:(?:hi|hey|hello|thanks|cc) )?(?:\0[ ,:!]*)+(?! ?(?:should|must|is|and)\b)/i, "")
     .replace(/,? ?\(?\b(?:as|like) \0 (?:said|says|mentioned|noted|suggested|pointed out)\)?,?/i, "")
-    .replace(/(?:,| \(?\/?cc:?)(?: \0)+\)?(?=[.!?]*$)/i, "")
-    .replace(/^(\w+:) \0,?/, "$1");
+    .replace(/(?:,| \(?\/?cc:?)(?: \0)+\)?(?=[.!?]*$)/i, "");
   return bare.includes("\0") ? undefined : bare.trim();
 }
 
@@ -101,7 +101,7 @@ function withoutOpeners(sentence: string): string {
 
 /** Undefined if the sentence is about a person. */
 export function plainSentence(sentence: string, hunk: string): string | undefined {
-  const bare = withoutMentions(sentence, hunk);
+  const bare = withoutMentions(withoutOpeners(sentence), hunk);
   if (bare === undefined) return undefined;
   const rewritten = rewrites.reduce((text, [from, to]) => text.replace(from, to).trim(), withoutOpeners(bare));
   return withoutOpeners(rewritten).replace(/(?:[ ,;!…]|\.(?<!\betc\.))+$/, "");

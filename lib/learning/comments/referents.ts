@@ -66,7 +66,7 @@ export function resolve(text: string, around: Surroundings): Resolved {
 const pointing = pattern`\b(?:this(?![.(]\w)|these|here|ditto|aforementioned|those(?! (?:that|which|who|with|are))
   |(?:above|below)(?! (?:the|a|an|each|every|its|their|all|\d+|CODE\d+Z)\b)|the (?:following|former|latter|other ones?|rest(?! of))|as follows|as such
   |that (?:one|case|part|line|file|function|method|approach|pattern|change)|lines? \d+|the same(?= *$| way$| for| thing)|your (?:change|pr|code|case|patch|branch)s?
-  |(?:the )?other (?:prs?|tests|cases|places|files)|previous prs?|not the case|elsewhere in|my|me|i(?![./]\w))\b
+  |(?:the )?other (?:prs?|tests|cases|places|files)|previous prs?|not the case|elsewhere in|(?<=^we (?:never|don'?t|do not) (?:use|read|call|set|close|reach) )the \w+(?: anywhere)?$|my|me|i(?![./]\w))\b
   |^that\b(?! way)|\bthat(?:'s| is) (?:why|what|how)\b|\b(?:that|(?<!\w )there|do so)(?=$|[,?])|\b(?:do|does|did|doing|like|for|use|with|of|about|allow|avoid|want|need|support) that\b|\b(?:it|them) there\b|\bsuch (?!as)`;
 const pronoun = /\b(?:it|they|them|ones?(?=$|,))\b/i;
 const emptyIt = everywhere(

@@ -102,6 +102,8 @@ describe("wording", () => {
     ["We never use `any`, so please change this one.", "We never use `any`."],
     ["Never use `any`. The only exception is test code.", "Never use `any`. The only exception is test code."],
     ["Never use `any`\nexcept in tests", "Never use `any` except in tests."],
+    ["Never use `any`. In tests it is fine though.", "Never use `any`. In tests it is fine."],
+    ["FYI @sam: flags always go in `flags.ts`.", "Flags always go in `flags.ts`."],
     ["Never use `any` (except in tests).", "Never use `any` (except in tests)."],
     [
       "Lines must not exceed 100 characters, e.g. in `a. b` chains.",
@@ -165,9 +167,9 @@ test("a rule that holds a secret or a control token is no rule", () => {
 });
 
 test("a near miss is worded, but not durable", () => {
-  const verdicts = ["Use", "Keep", "Put"].flatMap((verb) =>
-    ["constants for limits", "constants", "limits in one module", "the constants in one module", "a constant"].map(
-      (what) => triage({ body: `${verb} ${what}.` }),
+  const verdicts = ["Use", "Keep", "Put", "Define"].flatMap((verb) =>
+    ["constants", "the constants", "a constant"].flatMap((what) =>
+      ["", " for limits", " in one module", " at the top"].map((how) => triage({ body: `${verb} ${what}${how}.` })),
     ),
   );
   expect(verdicts.some(({ durable, rule }) => !durable && rule)).toBe(true);
