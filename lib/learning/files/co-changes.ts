@@ -22,7 +22,8 @@ const lockFile =
 const changelog =
   /(?:^|\/)(?:(?:change-?log|release[-_]?notes|whats-?new)[^/]*\/|\.changeset\/|news(?:fragments)?\/[^/]*\.(?:md|rst|txt)$|(?:change-?log|changes|history|news|releases?|release[-_]?notes|whats-?new)(?:[-_.][^/]*)?\.(?:mdx?|rst|txt|adoc)$|(?:changelog|changes|history|news)$)/i;
 /** Tools rewrite these: snapshots with their tests, and workflows with each new version of an action. */
-const byProduct = /(?:^|\/)_*snapshots_*\/|\.(?:snap|ambr|golden)$|^\.github\/(?:workflows|actions)\/|^\.yarn\//;
+const byProduct =
+  /(?:^|\/)_*snapshots_*\/|\.(?:snap|ambr|golden|stderr|expected)$|^\.github\/(?:workflows|actions)\/|^\.yarn\//;
 const dependencyList =
   /(?:^|\/)(?:package\.json|Cargo\.toml|go\.mod|pyproject\.toml|pom\.xml|requirements[^/]*\.txt|\.yarnrc\.yml)$/;
 

@@ -95,7 +95,7 @@ function bestOf(commands: Command[]): Command[] {
 }
 
 function covers(kept: Command, next: Command): boolean {
-  if (kept.runs?.includes(next.typed) || next.runs === kept.typed) return true;
+  if ((next.origin !== "script" && kept.runs?.includes(next.typed)) || next.runs === kept.typed) return true;
   if (kept.purpose !== next.purpose) return false;
   // Beside a package.json, a Makefile may well be for another language.
   if (next.origin === "script" && next.toolchain === "any")
@@ -106,6 +106,9 @@ function covers(kept: Command, next: Command): boolean {
 /** The project's own way to do it, such as `go test -race ./...` or `cargo xtask test`, makes the usual one needless. */
 function isSuperseded({ typed, origin }: Command, named: string): boolean {
   const essence = (command: string) =>
-    command.replace(/^\w+ run | xtask| -[\w]+| --workspace| --all\S*| \.[/.]*(?= |$)/g, "");
+    command.replace(
+      /^\w+ run(?: --frozen)? | xtask| -[\w]+| --(?:workspace|frozen|locked)| --all\S*| \.[/.]*(?= |$)/g,
+      "",
+    );
   return named === commandsNamedIn(`\`${typed}\``)[0] || (origin === "convention" && essence(named) === essence(typed));
 }

@@ -11,8 +11,13 @@ const otherSection = anyOf(
 const codeSection = anyOf("pull requests?|prs?|style|conventions?|commits?|tests?|testing|changelog");
 const topic = anyOf(
   "tests?|tested|testing|snapshots?|coverage|fixtures?|lint\\w*|format\\w*|style|indent\\w*|columns|imports?|docstrings?|doc comments?|type (?:hints|annotations|checks?)|" +
-    "changelog|changesets?|news|release notes?|commits?|pull requests?|prs?|branch|rebase|squash|sign(?:ed)?[- ]off|generated|by hand|dependenc(?:y|ies)|" +
+    "changelog|changesets?|news|release notes?|commits?|rebase|squash|force[- ]push|sign(?:ed)?[- ]off|generated|by hand|dependenc(?:y|ies)|" +
     "documented|documentation|docs|public apis?|breaking|deprecat\\w+|backwards?|unsafe|naming|pep ?\\d+|warnings|tabs|semicolons|line length|focused|atomic",
+);
+/** Most of what guides say of pull requests is about manners, and only their form concerns the change. */
+const pullRequest = anyOf("pull requests?|prs?|branch");
+const form = anyOf(
+  "CODE|titles?|descriptions?|templates?|target|base|against|draft|link|issues?|separate|split|small|single|per|named?|accepting|disclose",
 );
 /** Words so common that only a longer sentence says something with them. */
 const broadTopic = anyOf("code|modules?|functions?|errors?");
@@ -22,12 +27,12 @@ const chatter = anyOf(
   "thanks?|thank you|welcome[ds]?|thrilled|appreciated?|happy|glad|love|feel free|don['’]t (?:worry|hesitate)|encouraged?|good (?:idea|commit)|probably|might|may want|" +
     "conduct|fork|clone|discord|slack|gitter|mailing list|forum|e-?mail|ping|reach out|contact|chat|good first issues?|bug reports?|issue tracker|cla|licen[sc]ed?|" +
     "we(?: will|['’]ll)|i|wait|patien\\w+|your (?:editor|ide|machine)(?=[ ,.])|vim|emacs|vs ?code|learn|tutorial|if you (?:like|prefer|would like|wish)|can also|also (?:be )?use|" +
-    "installed|install(?:ing)?|download|community|friendly|should (?:then|now)|terminal|localhost",
+    "installed|install(?:ing)?|download|community|friendly|should (?:then|now)|as needed|all other|terminal|localhost",
 );
 const gitBasics =
   /^(?:git (?:clone|remote|checkout|switch|add|push|pull|fetch|branch|diff|commit(?! .*(?:-s|--signoff)))|docker|cd|open|vim?|cp|(?:\w+ )+(?:install|sync))\b/;
 const obviousStep = startsWith(
-  "(?:create|open|submit|send|push|commit|make) (?:a |your |the )?(?:new |feature |topic )*(?:branch|pull request|pr|changes?)(?=[:.,]| and| to your|$)",
+  "(?:create|open|submit|send|push|commit|make) (?:a |your |the )?(?:new |feature |topic )*(?:branch|pull request|pr|changes?)(?=[:.,]| and| to your| from your|$)",
 );
 const checkingCommand = anyOf(
   "\\w*test\\w*|lint\\w*|\\w*check|fmt|format|fix|build|clippy|tox|nox|pre-commit|changeset|changelog|generate\\w*|mypy|ruff|isort|snapshots?",
@@ -37,6 +42,7 @@ const commitFormat = /\bcommit message (?:convention|format)|\bconventional comm
 
 function isOtherSection(heading: string): boolean {
   // The title often names all that the guide covers.
+  if (/^(?:code )?review(?:ing|ers?)\b|\bfor (?:reviewers|maintainers)\b/i.test(heading)) return true;
   if (/^contribut/i.test(heading) || !otherSection.test(heading)) return false;
   return !codeSection.test(heading) || /releas|docker/i.test(heading);
 }
@@ -53,7 +59,9 @@ function statesRule(text: string): boolean {
   const isMereOption =
     anyOf("can|could|may").test(prose) && !isImperative(text) && !anyOf("must|should|please").test(prose);
   if (isMereOption || !isDirective(text)) return false;
-  return wordCount(text) > (topic.test(text) || firmRule.test(prose) ? 2 : broadTopic.test(text) ? 6 : Infinity);
+  if (topic.test(text) || firmRule.test(prose) || (pullRequest.test(prose) && form.test(prose)))
+    return wordCount(text) > 2;
+  return broadTopic.test(prose.replace(/code owners?/g, "")) && wordCount(text) > 6;
 }
 
 /** A guide for newcomers, of which only the rules for changing the code are kept. */

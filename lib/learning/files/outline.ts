@@ -45,6 +45,8 @@ const MAX_HEADING_CHARACTERS = 200;
 const MAX_DEPTH = 6;
 const MAX_CODE_LINES = 100;
 
+const exception = /^(?:(?:the )?(?:only )?exceptions?(?: is|:| [-–—])|except|however|but|otherwise)(?!\w)/i;
+
 /** The sections of a document, each with its lists as trees. */
 export function* outlineOf({ lines, blocks, plain, hasIndentedCode }: Document): Work<Section[]> {
   let section: Section = { headings: [], passages: [] };
@@ -78,8 +80,14 @@ export function* outlineOf({ lines, blocks, plain, hasIndentedCode }: Document):
       return indent <= block.indent && (leads || /^(?:If|When|Before|After|For|To)\b[^.,]*,?$/.test(words));
     };
     while (open.length > 0 && (open.length >= MAX_DEPTH || !holds(open.at(-1) as Passage))) open.pop();
-    (open.at(-1)?.items ?? section.passages).push(passage);
-    open.push(passage);
+    const siblings = open.at(-1)?.items ?? section.passages;
+    const rule = siblings.at(-1);
+    // Without its exception, a rule would say too much.
+    if (rule && exception.test(text) && canGoOn(rule, passage)) {
+      rule.text = `${rule.text.replace(/[.;]$/, "")}. ${text}`;
+      [rule.range.end, rule.isLeadIn] = [passage.range.end, passage.isLeadIn];
+      open.push(rule);
+    } else for (const list of [siblings, open]) list.push(passage);
   }
 
   function takeCode(block: Block): void {
@@ -110,6 +118,11 @@ export function* outlineOf({ lines, blocks, plain, hasIndentedCode }: Document):
     else for (const part of oneRuleALine(block, lines)) takeProse(part);
   }
   return sections;
+}
+
+function canGoOn(rule: Passage, next: Passage): boolean {
+  const isPlain = rule.text !== "" && !rule.isLeadIn && !rule.code && rule.items.length === 0;
+  return isPlain && rule.marker === next.marker && rule.text.length + next.text.length < MAX_PASSAGE_CHARACTERS;
 }
 
 /** A bold line is a heading only if it is a label, and not a sentence that was stressed. */

@@ -66,7 +66,8 @@ function* statementsIn(passage: Passage, genre: Genre): Work<Found[]> {
   // "Good:" above a sample of code.
   const isCaption = code !== undefined && items.length === 0 && wordCount(text) <= 2 && !shellLinesOf(code);
   if (example.test(text) || isCaption || genre.skipsPassage(text)) return [];
-  const introduces = items.length > 0 && (passage.isLeadIn || !isSentence(text));
+  const hasItems = items.some(({ marker }) => marker !== "none" || !code);
+  const introduces = hasItems && (passage.isLeadIn || !isSentence(text));
   return yield* (introduces ? introducedBy : ruleWithDetails)(passage, genre);
 }
 
@@ -99,15 +100,15 @@ function* introducedBy(passage: Passage, genre: Genre): Work<Found[]> {
 
   const bullets = items.filter(({ marker }) => marker !== "none");
   const areRules = bullets.every((item) => item.marker === "bullet" && (isClause(item.text) || item.items.length > 0));
-  const list = areRules || !isUsable ? undefined : listOf(bullets);
+  const hasException = bullets.some((item) => /\bexceptions?:/i.test(item.text));
+  const list = (areRules && !hasException) || !isUsable ? undefined : listOf(bullets);
   if (list && genre.keepsList(lead.text, list.text)) {
     const needsTitle =
       wordCount(lead.text) < 7 &&
       !isDirective(lead.text) &&
       !isCondition(lead.text) &&
       !forbids(lead.text) &&
-      !list.text.startsWith("(1)") &&
-      !list.text.startsWith("`");
+      !list.text.startsWith("(1)");
     return [...found, { ...ledBy(lead, list), needsTitle }];
   }
 

@@ -44,6 +44,7 @@ export function underHeadings(statement: Statement, headings: Headings, needsTit
     const label = labelOf(heading.text);
     if (used.includes(heading) || namesBothSides(label) || forbids(label)) return false;
     if (isCondition(label) || (area.test(maskCode(label)) && !own.includes("`"))) return true;
+    if (/\bcommit messages?\b/i.test(label) && !/\bcommit/i.test(own)) return true;
     // "Likely causes:" belongs to the heading above it.
     if (heading !== nearest) return index === headings.length - 2 && lacksSubject(nearest?.text ?? "");
     const isLeadIn = heading.text.endsWith(":") && !isDirective(own) && !/^[^:]{1,40}(?::| [-–—]) /.test(own);

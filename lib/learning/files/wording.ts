@@ -62,7 +62,7 @@ export function isSentence(text: string): boolean {
 const subjectless = startsWith(
   "(?:located|used|defined|stored|written|based|generated|required|enabled|found|named|called|configured|managed) (?:in|by|for|on|with|at|as|to|via)|" +
     "in [^,]{1,80}, (?:can|must|should)|must be|should|can|cannot|is|are|has|(?:use|run|contain|provide|support|require|return|handle|include|exclude|live|implement|combine|create|allow|enable|define|extend|wrap|work)s(?! (?:are|is|must|should)\\b)|" +
-    "(?:run|use) (?:for|when|with)|to (?:run|update|fix)(?=:| after)|(?:fix|solution|workaround|(?:\\w+ )?causes?|symptoms?|problem|alternative|purpose|location|usage|pattern|format)(?=:)",
+    "(?:run|use) (?:for|when|with)|to (?:run|update|fix)(?=:| after)|(?:fix|solution|workaround|(?:\\w+ )?causes?|symptoms?|problem|alternative|purpose|location|usage|pattern)(?=:)",
 );
 
 /** "Located in `e2e/`" and "Fix: rebuild" speak of whatever their heading names. */

@@ -72,6 +72,7 @@ test.each([
   ["**Never:**\n- Commit to main", "Never: Commit to main", "1-2"],
   ["**Never commit to main.**", "Never commit to main.", "1-1"],
   ["## When editing SQL\n- Add a rollback.", "When editing SQL: Add a rollback.", "1-2"],
+  ["- Use tabs\n- Exception: YAML takes spaces.", "Use tabs. Exception: YAML takes spaces.", "1-2"],
   ["## Backend\n- Use 4 spaces.", "Backend: Use 4 spaces.", "1-2"],
   ["Before you push, do the following:\n- Run the linter.", "Before you push: Run the linter.", "1-2"],
   ["# Code review\n\n- Keep comments short.", "In code review: Keep comments short.", "3-3"],
