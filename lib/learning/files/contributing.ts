@@ -61,7 +61,7 @@ function statesRule(text: string): boolean {
   if (isMereOption || !isDirective(text)) return false;
   if (topic.test(text) || firmRule.test(prose) || (pullRequest.test(prose) && form.test(prose)))
     return wordCount(text) > 2;
-  return broadTopic.test(prose.replace(/code owners?/g, "")) && wordCount(text) > 6;
+  return broadTopic.test(prose.replace(/CODE|code owners?/g, "")) && wordCount(text) > 6;
 }
 
 /** A guide for newcomers, of which only the rules for changing the code are kept. */
