@@ -73,6 +73,7 @@ export function factOf(command: Command, folder: string): FileFact {
 }
 
 function orderOf({ purpose, typed, runs = "" }: Command): string {
+  if (purpose === "test" && /\bunit\b/.test(typed)) return "run the unit tests";
   if (purpose !== "format") return wording[purpose].order;
   if (/fix$/.test(typed) && !/format/.test(typed)) return "fix what the linters can";
   const onlyChecks = /--check|--list-different|--dry-run/.test(runs) && !/--write|--fix/.test(runs);

@@ -6,7 +6,7 @@ import { anyOf, isDirective, isImperative, lacksSubject, startsWith } from "./wo
 const otherSection = anyOf(
   "conduct|contacts?|committers|maintainers?|team|community|sponsors?|sponsoring|donat\\w+|financial|thanks|credits|licen[sc]e|security|vulnerabilit\\w+|" +
     "report\\w*|bugs?(?! ?fix)|issues?|feature requests?|suggest\\w*|questions?|help|support|triag\\w+|labels?|releas\\w+(?! notes?)|publish\\w*|deploy\\w*|versions|tags|" +
-    "overview|fork\\w*|clon\\w+|resources|contents|governance|translat\\w+|debug\\w*|profil\\w+|performance|benchmark\\w*|docker|containers?|ide|editors?|troubleshoot\\w*|prerequisites|install\\w*",
+    "overview|joining|merg\\w+|backport\\w*|propos\\w+|fork\\w*|clon\\w+|resources|contents|governance|translat\\w+|debug\\w*|profil\\w+|performance|benchmark\\w*|docker|containers?|ide|editors?|troubleshoot\\w*|prerequisites|install\\w*",
 );
 const codeSection = anyOf("pull requests?|prs?|style|conventions?|commits?|tests?|testing|changelog");
 const topic = anyOf(
@@ -27,12 +27,12 @@ const chatter = anyOf(
   "thanks?|thank you|welcome[ds]?|thrilled|appreciated?|happy|glad|love|feel free|don['’]t (?:worry|hesitate)|encouraged?|good (?:idea|commit)|probably|might|may want|" +
     "conduct|fork|clone|discord|slack|gitter|mailing list|forum|e-?mail|ping|reach out|contact|chat|good first issues?|bug reports?|issue tracker|cla|licen[sc]ed?|" +
     "we(?: will|['’]ll)|i|wait|patien\\w+|your (?:editor|ide|machine)(?=[ ,.])|vim|emacs|vs ?code|learn|tutorial|if you (?:like|prefer|would like|wish)|can also|also (?:be )?use|" +
-    "installed|install(?:ing)?|download|community|friendly|should (?:then|now)|as needed|all other|terminal|localhost",
+    "installed|install(?:ing)?|download|community|friendly|should (?:then|now|be (?:available|able))|propos\\w+|as needed|all other|terminal|localhost",
 );
 const gitBasics =
   /^(?:git (?:clone|remote|checkout|switch|add|push|pull|fetch|branch|diff|commit(?! .*(?:-s|--signoff)))|docker|cd|open|vim?|cp|(?:\w+ )+(?:install|sync))\b/;
 const obviousStep = startsWith(
-  "(?:create|open|submit|send|push|commit|make) (?:a |your |the )?(?:new |feature |topic )*(?:branch|pull request|pr|changes?)(?=[:.,]| and| to your| from your|$)",
+  "(?:create|open|submit|send|push|commit|make) (?:a |your |the )?(?:new |feature |topic )*(?:branch|pull request|pr|changes?)(?=[:.,]| and| to your| from your| to | for |$)",
 );
 const checkingCommand = anyOf(
   "\\w*test\\w*|lint\\w*|\\w*check|fmt|format|fix|build|clippy|tox|nox|pre-commit|changeset|changelog|generate\\w*|mypy|ruff|isort|snapshots?",
@@ -44,11 +44,24 @@ function isOtherSection(heading: string): boolean {
   // The title often names all that the guide covers.
   if (/^(?:code )?review(?:ing|ers?)\b|\bfor (?:reviewers|maintainers)\b/i.test(heading)) return true;
   if (/^contribut/i.test(heading) || !otherSection.test(heading)) return false;
-  return !codeSection.test(heading) || /releas|docker/i.test(heading);
+  return !codeSection.test(heading) || /releas|docker|merg|backport/i.test(heading);
+}
+
+/** A rule that names no file or command and is longer than this is an essay. */
+const MAX_PLAIN_CHARACTERS = 280;
+
+/** Broken off by a sample, a condition with nothing that follows from it, or the mere title of a step. */
+function isUnfinished(prose: string): boolean {
+  const isBareCondition = /^If [^,.]*: CODE$/.test(prose) && !/\b(?:can|run|use)\b/.test(prose);
+  return isBareCondition || /\b(?:and|or)$|^Run(?: [a-z]+){1,3}$/.test(prose);
 }
 
 function statesRule(text: string): boolean {
   const prose = maskCode(text);
+  if (isUnfinished(prose)) return false;
+  const isEssayOrPointer =
+    text.length > MAX_PLAIN_CHARACTERS || /\b(?:read|consult|see) (?:\S+ ){0,3}(?:doc|guide)/i.test(prose);
+  if (isEssayOrPointer && !prose.includes("CODE")) return false;
   const spans = codeSpansIn(text);
   const commands = spans.filter(isCommand);
   const isGitLesson =
@@ -74,7 +87,10 @@ export const contributing: Genre = {
       : passages;
   },
   skipsPassage: (text) =>
-    /\bpython (?:versions? \w+ )?2\b/i.test(text) || lacksSubject(text) || maskCode(text) === "CODE",
+    /\bpython (?:versions? \w+ )?2\b/i.test(text) ||
+    /\bexamples\b[^.]*:$/.test(text) ||
+    lacksSubject(text) ||
+    maskCode(text) === "CODE",
   allowsSentence: (sentence) => !chatter.test(maskCode(sentence).replace(/i\.e\.|pass on your machine/g, "")),
   keepsThought: statesRule,
   keepsList: (leadIn, items) =>

@@ -125,6 +125,7 @@ function* introducedBy(passage: Passage, genre: Genre): Work<Found[]> {
 /** What each rule below a lead-in needs of it: nothing if it only announces them, and no more than its condition. */
 function carriedWordsOf(leadIn: string): string {
   const words = maskCode(leadIn).replace(/ (?:that will|to make|to help) .*| in mind\b/, "");
+  if (/^(?:please )?do:$/i.test(leadIn)) return "";
   if (forbids(leadIn) || !(pointsForward(words) || announcing.test(words))) return leadIn;
   if (!limiting.test(words) && !words.includes("CODE")) return "";
   return isCondition(leadIn) ? leadIn.replace(/, [^,`]*\b(?:following|these|this)\b[^,`]*$/, "") : leadIn;

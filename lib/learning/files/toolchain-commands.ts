@@ -10,6 +10,7 @@ const pythonTools: [Purpose, table: RegExp, command: string][] = [
   ["format", /^\[tool\.black\]/, "black ."],
   ["typecheck", /^\[tool\.pyright\]/, "pyright"],
 ];
+const rivals: Record<string, string> = { black: "ruff", pyright: "mypy" };
 const taskTables = {
   "tool.poe.tasks": "poe",
   "tool.pdm.scripts": "pdm run",
@@ -54,9 +55,15 @@ export function pythonCommandsOf(file: SourceFile, hasFile: (name: string) => bo
   });
   // Without a list of files, mypy must be told what to check, and the manifest does not say.
   const mypy: typeof pythonTools = valueAt(toml, "tool.mypy.files") ? [["typecheck", /^\[tool\.mypy\]/, "mypy"]] : [];
-  const tools = [...pythonTools, ...mypy].flatMap(([purpose, table, command]) =>
-    byConvention(file, "python", [purpose, table, inEnvironment(command)]),
-  );
+  // Settings for a second formatter or checker are often there for editors only.
+  const isSpare = ([, , command]: (typeof pythonTools)[number]) => {
+    const [tool = ""] = command.split(" ");
+    const dependency = new RegExp(`["']${tool}["'=<>~[ ]|^${tool} *=`);
+    return tool in rivals && valueAt(toml, `tool.${rivals[tool]}`) && !file.lines.some((line) => dependency.test(line));
+  };
+  const tools = [...pythonTools, ...mypy]
+    .filter((tool) => !isSpare(tool))
+    .flatMap(([purpose, table, command]) => byConvention(file, "python", [purpose, table, inEnvironment(command)]));
   return [...tasks, ...tools];
 }
 
