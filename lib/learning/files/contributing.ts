@@ -27,7 +27,7 @@ const chatter = anyOf(
   "thanks?|thank you|welcome[ds]?|thrilled|appreciated?|happy|glad|love|feel free|don['’]t (?:worry|hesitate)|encouraged?|good (?:idea|commit)|probably|might|may want|" +
     "conduct|fork|clone|discord|slack|gitter|mailing list|forum|e-?mail|ping|reach out|contact|chat|good first issues?|bug reports?|issue tracker|cla|licen[sc]ed?|" +
     "we(?: will|['’]ll)|i|wait|patien\\w+|your (?:editor|ide|machine)(?=[ ,.])|vim|emacs|vs ?code|learn|tutorial|if you (?:like|prefer|would like|wish)|can also|also (?:be )?use|" +
-    "installed|install(?:ing)?|download|community|friendly|should (?:then|now|be (?:available|able))|propos\\w+|as needed|all other|terminal|localhost",
+    "installed|install(?:ing)?|download|community|friendly|should (?:then|now|be (?:available|able))|propos(?:e|ing|als?)|as needed|all other|terminal|localhost",
 );
 const gitBasics =
   /^(?:git (?:clone|remote|checkout|switch|add|push|pull|fetch|branch|diff|commit(?! .*(?:-s|--signoff)))|docker|cd|open|vim?|cp|(?:\w+ )+(?:install|sync))\b/;
