@@ -74,7 +74,7 @@ const THE_PROJECT = "(?:project|repo|repository|monorepo|codebase|code base|libr
 const backReference = startsWith(
   `(?:(?:note|remember)(?: that|[:,]) )?(?:this(?! ${THE_PROJECT}\\b| is an? )|that|these|those|it(?!(?:['’]s| is) (?:\\w+ ){1,3}(?:to|that)\\b)|its|they|their|such|both(?= (?:are|of|must|should|have))|here|there(?! (?:is|are)|['’]s)|` +
     "otherwise|neither(?! .* nor )|as (?:such|a result)|in (?:other words|short|particular)|of course|then|however|but|and|or|so|thus|hence|therefore|instead(?! of)|alternatively|similarly|likewise|again|next(?!\\.)|now|afterwards?|" +
-    "for (?:example|instance)|e\\.g|i\\.e|if (?:so|not|yes|no(?=[:,])|it|they|this|that)|in (?:this|that|these|those|such|which) (?:cases?|way|situations?)|" +
+    "for (?:example|instance)|e\\.g|i\\.e|if (?:so|not|yes|confirmed|no(?=[:,])|it|they|this|that)|in (?:this|that|these|those|such|which) (?:cases?|way|situations?)|" +
     "the (?:same|former|latter|rest|result|output|exception)|exceptions?(?=:| [-–—])|same|(?:all|each|any|none|one|some|most) of (?:these|them|those|which)|doing so|to do (?:so|this|that)|" +
     "(?:after|before|once|when|with|for|without) (?:this(?! (?:project|repo))|that|these|those|it|done|finished))",
 );
