@@ -11,11 +11,11 @@ const DESCRIBES = "describes";
 const ruleForms =
   `habitualWe practisingWe weDoNot alwaysOrNever prohibition preference kindDoes kindAlways alwaysDone anyOneMust
   generatedFile onlyOneMay backed imperative`.split(/\s+/);
-const obliging = pattern`\b${MODAL}\b|, ${VERB}\b|\b(?:better|best|practice) to\b`;
+const obliging = pattern`\b${MODAL}\b|^(?:for|in|when(?:ever)?|to|if) [^,]+, ${VERB}\b|\b(?:better|best|practice|convention) to\b|\b(?:guide|policy|convention) requires\b`;
 
 export const priors: Record<string, number> = {
   [BIAS]: -2.5,
-  [DESCRIBES]: -2.5,
+  [DESCRIBES]: -4,
   ...Object.fromEntries(Object.entries(cues).map(([name, [prior]]) => [name, prior])),
 };
 

@@ -3,24 +3,24 @@ import { anyOf, everywhere, pattern, VERB } from "./grammar.ts";
 
 const LABEL = anyOf(`
   nits? nit-?pick(?:ing|y)? minor style styling note nb suggestion optional question issue important reminder tip
-  fyi btw ps non-?blocking blocking blocker convention rule todo small tiny super quick comment thought praise side enh`);
+  fyi btw ps non-?blocking blocking blocker convention rule todo small tiny super quick comment thought praise side enh critical major`);
 const INTERJECTION = anyOf(`
   hi hey hello thanks thx sorry yes yeah yep yup no nope ok okay oh ah hmm+ well right again actually anyway lgtm
   additionally finally lastly first second secondly plus honestly personally ideally basically generally remember
   besides preferably obviously indeed`);
 
 const openers = [
-  pattern`^[[(]${LABEL}(?:[ ,/-]+${LABEL})*[\])]:? *`,
+  pattern`^\**[[(]${LABEL}(?:[ ,/-]+${LABEL})*[\])]\**:? *`,
   pattern`^(?:an? |one )?${LABEL}(?:[ /]${LABEL})*(?: ?\([^()]*\))?(?: ?[:,!]|\.+| [-–—](?= )) *`,
   pattern`^(?:nit|fyi|btw|imo|imho|afaik|iirc|tbh|also|and|but|so|however|please|pls|plz|afaict|plus|obviously|thus|therefore|hence|definitely|kindly|maybe|perhaps|just)\b(?![-.]\w)[ ,:]+`,
   pattern`^${INTERJECTION}(?: there| all| team| folks| a lot)?(?:[,!:]|\.+| [-–—]) +`,
-  pattern`^(?:good catch|nice(?: work)?|looks good|thank you|thanks for [\w ]{1,30})(?:[,!]| [-–—]) +`,
-  pattern`^(?:in general|generally speaking|generally(?= we)|as a (?:general )?rule(?: of thumb)?|by convention|per convention|in addition|by the way|in my opinion|as far as i know
+  pattern`^(?:(?:good|valid|fair) (?:catch|point)|nice(?: work)?|looks good|thank you|thanks for [\w ]{1,30})(?:[,!]| [-–—]) +`,
+  pattern`^(?:in general|generally speaking|generally(?= we)|as a (?:general )?rule(?: of thumb|/\w+)?|by convention|per convention|in addition|by the way|in my opinion|as far as i know
     |for (?:future )?reference|for the future|in (?:the )?future|going forward|from now on|(?:for )?next time|as always|as usual|that said|that being said|heads[ -]up
     |(?:as )?an? (?:general |friendly |quick )?(?:reminder|note|heads[ -]up|fyi)(?: that)?|so you know|one more thing|in any case|in short|in particular|to summarize|here and (?:elsewhere|below|everywhere|hereafter)
     |as (?:discussed|mentioned|agreed|noted|said)(?: (?:above|before|earlier|offline|elsewhere))?|(?:the )?same (?:comment |thing )?(?:here|as above|as before)|ditto)\b[ ,:–—-]+`,
   pattern`^(?:(?:i )?(?:personally )?(?:think|believe|feels?(?: like)?)|i (?:guess|thought)|i'm (?:pretty|fairly) sure|(?:note|remember|(?:keep|bear) in mind)(?= that| we))(?: that)?,? +`,
-  pattern`^(?:the|our) (?:general |team |project |house |usual )?(?:convention|rule|policy|practice|standard|style|guideline)(?: here| in this \w+)?(?: is (?:that|to)|(?: is)?:) +`,
+  pattern`^(?:(?:the|our) )?(?:general |team |project |house |usual )?(?:convention|rule|policy|practice|standard|style|guideline)(?: here| in this \w+)?(?: is (?:that|to)|(?: is)?:) +`,
   /^[,:;–—-]+ +/,
 ];
 
@@ -31,7 +31,7 @@ const rewrites: [RegExp, string][] = [
     pattern`^(?:can|could|would|will) (?:you|we) (?:please |pls |also |just |maybe )*(?=(?:not|always|never|${VERB})\b)(.*?)\?*$`,
     "$1",
   ],
-  [pattern`^i (?:don'?t|do not) think (?:that )?(?:we|you) should (?:ever )?`, "do not "],
+  [pattern`^i (?:don'?t|do not) think (?:that )?(?:we|you) should (?:ever )?(?!be |ever )`, "do not "],
   [
     pattern`^(?:let'?s|let us|(?:you|we) should|you must|make sure(?: to)?|be sure|remember) (?:please |try to )?not (?!be |have (?!commented)\w+ed\b)(?:to )?`,
     "do not ",

@@ -64,20 +64,23 @@ function withoutMarkup(masked: string): string {
     .trim();
 }
 
+/** Under "Things to avoid:" or "In tests:", an item alone would say something else. */
+function governsItems(leadIn: string): boolean {
+  return negation.test(leadIn) || /\b(?:bad|wrong|mistakes?|anti-?patterns?|if|when|in|for)\b/i.test(leadIn);
+}
+
 /** A comment's own sentences, with their literals masked. */
 export function sentencesOf(body: string, masks: Masks): string[] {
   const sentences: string[] = [];
-  let leadIn = "";
+  let isGoverned = false;
   for (const paragraph of paragraphsOf(body)) {
     if (sentences.length >= MAX_SENTENCES) break;
     if (paragraph.length > MAX_PARAGRAPH) continue;
     const text = withoutMarkup(masks.hideLiterals(paragraph.replace(listMarker, "")));
-    // Under "Things to avoid:" or "In tests:", an item alone would say something else.
-    const isGoverned =
-      negation.test(leadIn) || /\b(?:bad|wrong|mistakes?|anti-?patterns?|if|when|in|for)\b/i.test(leadIn);
     const own = text.split(sentenceEnd).filter((sentence) => /\p{L}/u.test(sentence));
-    if (!isGoverned || !listMarker.test(paragraph)) sentences.push(...own);
-    if (!listMarker.test(paragraph)) leadIn = text.endsWith(":") ? (own.at(-1) ?? "") : "";
+    const isItem = listMarker.test(paragraph);
+    if (!isGoverned || !isItem) sentences.push(...own);
+    if (!isItem) isGoverned = text.endsWith(":") && governsItems(own.at(-1) ?? "");
   }
   return sentences.slice(0, MAX_SENTENCES);
 }

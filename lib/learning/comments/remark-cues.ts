@@ -42,6 +42,12 @@ export const remarkCues: Cues = {
       pattern`\b(?:could|would|might|maybe|perhaps|probably|consider|suggest\w*|wonder\w*|(?:we|you) (?:can|may)|'d)\b`,
     ),
   ],
+  hypothetical: [
+    -2,
+    stated(
+      pattern`\bwe (?:would(?:n't)?|might|could)\b|\bconsider\b|\bshould(?:n't| not)? (?:have to|likely|be (?:good|fine|enough|ok))\b`,
+    ),
+  ],
   need: [
     -1,
     stated(

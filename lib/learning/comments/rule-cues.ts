@@ -26,7 +26,7 @@ export const ruleCues: Cues = {
   alwaysOrNever: [
     3,
     stated(
-      pattern`(?:${START}|[;,] )(?:we |you )?(?:should |must )?(?:always|never) (?!mind|an? |the |nice|good|great|happy|been|seen|heard|thought|true|false|\w+ed\b)\w`,
+      pattern`(?:${START}|[;,] )(?:we |you )?(?:should |must )?(?:always|never) (?!mind|know|an? |the |nice|good|great|happy|been|seen|heard|thought|true|false|\w+ed\b)\w`,
     ),
   ],
   modalAlways: [1.2, stated(pattern`\b(?:should|must) (?:always|never|only)\b`)],
@@ -39,7 +39,7 @@ export const ruleCues: Cues = {
   preference: [
     1.5,
     stated(
-      pattern`${START}(?:prefer|favou?r)\b|\b(?:is|are) (?:\w+ )?(?:preferred|discouraged|banned|forbidden|reserved|not allowed|not permitted|prohibited|mandatory)\b`,
+      pattern`${START}(?:prefer|favou?r)\b|\b(?:is|are) (?:\w+ )?(?:preferred|discouraged|banned|forbidden|reserved(?= for)|not allowed|not permitted|prohibited|mandatory)\b`,
     ),
   ],
   kindMust: [2.5, stated(pattern`${KIND} (?:${USUALLY} )?${MODAL}\b`)],

@@ -17,7 +17,7 @@ const doubting = pattern`\b(?:not sure|wonder\w*|whether|not true|used to|no lon
 const request = pattern`^(?:please |can |could |let'?s |you (?:can|could|may|might) |see\b|thanks|cc\b)`;
 const fixRequest = pattern`^${VERB} (?:it|the|to|them)\b`;
 const dangling = pattern`(?:\b(?:the|an?|of|like|as|be|is|are|use|and|or|e\.g\.|example|something|with|do|should|must|always|never|not|(?<!we |you )don't)|[,(])$`;
-const lacksSubject = pattern`^(?:should|must|needs?|is|are|would|will|does|seems?|looks?|might|may|can|could|what|why|how|which|otherwise|instead(?! of)|then|or|because|same|that way|for (?:example|instance)|in other words|i\.e|e\.g|URL\d+Z|only we|doesn't|not\b|til|lmk|no (?:need|because|value|particular|worries|idea|problem|reason|point)|don't have an?|put in|change to|you(?:'re| are)|we should (?:be able|consider))\b`;
+const lacksSubject = pattern`^(?:should|must|needs?|is|are|would|will|does|seems?|looks?|might|may|can|could|what|why|how|which|otherwise|instead(?! of)|then|or|because|same|that way|for (?:example|instance)|in other words|i\.e|e\.g|URL\d+Z|only we|doesn't|not\b|til|lmk|suggests|no (?:need|because|value|particular|worries|idea|problem|reason|point)|don't have an?|put in|change to|you(?:'re| are)|we should (?:be able|consider))\b`;
 const emptyWord = pattern`^(?:we|you|do|don'?t|not|no|never|always|should|must|be|is|are|the|an?|to|things?|stuff|little|bit|less|more|again|anymore)$`;
 const reasonJoint = /\b(?:because|since|as|so|which) $/;
 const hasSubject = pattern`^(?:we|you|all|every|each|no|the project)\b|^(?:\S+ ){1,6}(?:${MODAL}|is|are)\b`;
@@ -38,7 +38,7 @@ function withoutPointingAsides(text: string): string {
   return text.replace(/ ?\(([^()]*)\)/g, (aside, inner) =>
     !limiting.test(inner) &&
     !/\b(?:unless|except)\b/i.test(inner) &&
-    (pointsOutside(inner, "") || /\?|^(?:as )?(?:we|you) /i.test(inner))
+    (pointsOutside(inner, "") || /\?|^(?:as |which )?(?:we|you)\b/i.test(inner))
       ? ""
       : aside,
   );
