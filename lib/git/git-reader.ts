@@ -141,7 +141,7 @@ export class GitReader implements CodeReader {
 
   /** The paths that each of the latest commits changed, newest first. Merges are left out. */
   async pathsByCommit(head: string, max: number): Promise<string[][]> {
-    const options = ["--no-merges", "--no-renames", "--name-only", "-z", "--format=/", `--max-count=${max}`];
+    const options = ["--no-merges", "--no-renames", "--name-only", "-z", "--format=tformat:/", `--max-count=${max}`];
     // It is slow, so it does not hold up the other questions. No path is "/", which therefore starts a commit.
     const output = await runGit(this.#gitDir, ["log", ...options, "--end-of-options", head]);
     const commits = `\0${output}`.split(/\0\/(?=\0)/).slice(1);
