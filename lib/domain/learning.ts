@@ -36,15 +36,11 @@ export interface Signals {
   linesChanged: boolean | null;
 }
 
-export function wasActedOn({ outcome, linesChanged }: Omit<Signals, "pullNumber">): boolean {
-  return outcome === "merged" && linesChanged === true;
-}
-
 /** What each signal adds to the log-odds of the words alone. They are reasoned, not fitted: no data set has them. */
 const weights = { linesChanged: 0.8, merged: 0.4, mergedUnheeded: -0.4, abandoned: -0.8, furtherWriter: 1.5 };
 
 /** From 0 to 1, for a suggestion that these comments stand behind. */
-export function confidenceOf(remarks: (Signals & { score: number; authorId: bigint })[]): number {
+export function confidenceOf(remarks: (Omit<Signals, "pullNumber"> & { score: number; authorId: bigint })[]): number {
   const odds = remarks.map(({ score, outcome, linesChanged }) => {
     const words = Math.min(0.98, Math.max(0.02, score));
     const ending = { open: 0, abandoned: weights.abandoned, merged: weights.merged }[outcome];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { BORDERLINE_SCORE, DURABLE_SCORE, triage } from "../../lib/learning/comments/triage.ts";
+import { triage } from "../../lib/learning/comments/triage.ts";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { RULE, reviewing } from "../support/reviews.ts";
 import { eventually, useStack } from "../support/stack.ts";
@@ -120,28 +120,6 @@ test("a suggestion follows its comment's edits and deletion, in whatever order t
   await late.remove();
   for (const event of stack.sandbox.webhooks.release().toReversed()) await stack.sandbox.webhooks.send(event);
   expect(await queue(repo)).toEqual([]);
-});
-
-test("a comment that is too weak by its words is suggested once its lines were changed and merged", async () => {
-  const wordings = [
-    "Prefer httpClient over fetch.",
-    "Use httpClient instead of fetch for requests.",
-    "Requests should go through httpClient.",
-    "Avoid fetch, httpClient has retries.",
-    "I think we should use httpClient for requests.",
-  ];
-  const body = wordings.find((body) => {
-    const { score, rule } = triage({ body, path: "src/load.ts" });
-    return rule && score >= BORDERLINE_SCORE && score < DURABLE_SCORE;
-  });
-  expect(body).toBeDefined();
-  const repo = await stack.repository();
-  const [ignored, heeded] = [await reviewed(repo, body), await reviewed(repo, body)];
-  await ignored.merge();
-  await heeded.fix();
-  expect(await queue(repo)).toEqual([]);
-  await heeded.merge();
-  expect(await queue(repo)).toMatchObject([{ comments: [{ pullNumber: heeded.number }] }]);
 });
 
 test("a backfill reads merged pull requests only, waits for the rate limit, and resumes after a fault", async () => {

@@ -3,7 +3,7 @@ import type { LineRange } from "../../domain/citation.ts";
 import type { Question } from "../../domain/judgement.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import { restates } from "../../learning/comments/restates.ts";
-import type { Triage, WordedRule } from "../../learning/comments/verdict.ts";
+import type { WordedRule } from "../../learning/comments/verdict.ts";
 import type { Context } from "../context.ts";
 import { findFacts } from "../facts/fact.ts";
 import { guardedRequest, keyOf } from "../learning/lesson.ts";
@@ -38,33 +38,30 @@ const LINES_AROUND = 20;
 export async function proposalOf(
   context: Context,
   study: Study,
-  verdict: Triage,
-  wasActedOn: boolean,
-): Promise<Proposal | "borderline" | "passed"> {
+  rule: WordedRule | undefined,
+  isRule: boolean,
+): Promise<Proposal | null> {
   const { repository, comment } = study;
-  const requestFor = (rule: WordedRule, model?: string) => {
-    const { fact, subject, paths } = rule;
+  const requestFor = ({ fact, subject, paths }: WordedRule, model?: string) => {
     return guardedRequest("review", { fact, subject, paths, source: { url: comment.url, model } });
   };
-  const plain = verdict.rule && (await requestFor(verdict.rule));
+  const plain = rule && (await requestFor(rule));
   const neighbours = await neighboursOf(context, repository, plain?.fact ?? comment.body.slice(0, 1000));
   const twin = plain && (await twinOf(context, study, plain, neighbours));
   if (plain && twin) return { request: plain, ...twin, byModel: false };
 
-  const isRule = Boolean(plain) && (verdict.durable || wasActedOn);
   const judgement =
     (await mayConsultModel(context, repository)) &&
     (await consultModel(context, repository, await questionOn(context, study, neighbours)));
-  if (judgement && !judgement.durable) return "passed";
+  if (judgement && !judgement.durable) return null;
   const request = judgement && (await requestFor(judgement, judgement.model));
   if (judgement && request) {
     const { range, contradicts, sameAs } = judgement;
     const same = sameAs ? { twinId: sameAs, isSameStatement: false } : await twinOf(context, study, request, []);
-    const byModel = !isRule || same !== undefined;
+    const byModel = !(plain && isRule) || same !== undefined;
     return { request, plain: plain ?? undefined, isSameStatement: false, ...same, byModel, range, contradicts };
   }
-  if (!plain) return "passed";
-  return isRule ? { request: plain, isSameStatement: false, byModel: false } : "borderline";
+  return plain && isRule ? { request: plain, isSameStatement: false, byModel: false } : null;
 }
 
 /** A stale fact is left out: saying it again, on code that bears it out, is news. */
@@ -81,7 +78,12 @@ async function neighboursOf(context: Context, stale: Repository, text: string): 
 }
 
 async function twinOf(context: Context, { repository, comment }: Study, request: StoreRequest, neighbours: Shelved[]) {
-  const [same] = await findFacts(context, repository, { statementKey: keyOf(request) });
+  const key = keyOf(request);
+  // A lesson keeps the key of its first words, whatever a model or a person has made of them.
+  const lesson = await context.db.lesson.findFirst({
+    where: { repositoryId: repository.id, kind: "review", keys: { has: key } },
+  });
+  const [same] = await findFacts(context, repository, { OR: [{ statementKey: key }, { id: lesson?.memoryId ?? "" }] });
   if (same) return { twinId: same.id, isSameStatement: true };
   // An edited comment does not restate its own earlier words: it replaces them.
   const twin = neighbours.find(({ text, row }) => row.sourceUrl !== comment.url && restates(text, request.fact));

@@ -1,5 +1,4 @@
 import type { Attempt, JobData } from "../../db/queue.ts";
-import { wasActedOn } from "../../domain/learning.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
 import { mayLearn } from "../learning/lesson.ts";
@@ -9,7 +8,6 @@ import type { Repository } from "../repositories/repository.ts";
 import { updateConfidence } from "./remark.ts";
 import { type CommentedPlace, signalsOf } from "./signals.ts";
 import { studyComment } from "./study-comment.ts";
-import { studyPull } from "./study-pull.ts";
 import { unsealComment } from "./take-comment.ts";
 import { withdrawRemark } from "./withdraw-remark.ts";
 
@@ -43,20 +41,13 @@ export async function runReview(context: Context, job: JobData["review"], attemp
 
 async function weighRemarks(context: Context, repository: Repository, pull: Pull): Promise<void> {
   const where = { repositoryId: repository.id, pullNumber: pull.number };
-  const remarks = await context.db.remark.findMany({
-    where: { ...where, OR: [{ state: "borderline" }, { memoryId: { not: null } }] },
-  });
-  let isBorneOut = false;
-  for (const remark of remarks) {
+  for (const remark of await context.db.remark.findMany({ where: { ...where, memoryId: { not: null } } })) {
     const { kind, commentId, memoryId } = remark;
     const signals = await signalsOf(context, repository, pull, remark.place as CommentedPlace | null);
-    isBorneOut ||= remark.state === "borderline" && wasActedOn(signals);
     if (signals.outcome === remark.outcome && signals.linesChanged === remark.linesChanged) continue;
     await context.db.$transaction(async (tx) => {
       await tx.remark.updateMany({ where: { ...where, kind, commentId }, data: signals });
       if (memoryId) await updateConfidence(tx, memoryId);
     });
   }
-  // Their words were not kept, so GitHub is asked for them again.
-  if (isBorneOut && mayLearn(repository)) await studyPull(context, repository, pull);
 }

@@ -2,8 +2,9 @@ import { Prisma } from "../../db/generated/client.ts";
 import { personActor, roleAllows } from "../../domain/access.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import { isOffLimits } from "../../domain/guard/off-limits.ts";
-import { isAsLearned, wasActedOn } from "../../domain/learning.ts";
+import { confidenceOf, isAsLearned } from "../../domain/learning.ts";
 import type { Pull } from "../../github/pulls.ts";
+import { DURABLE_SCORE } from "../../learning/comments/triage.ts";
 import type { Context } from "../context.ts";
 import { factsById } from "../facts/fact.ts";
 import { untilSettled } from "../facts/write-facts.ts";
@@ -12,7 +13,7 @@ import { rememberPerson } from "../people/sign-in.ts";
 import type { CommentEvent } from "../pulls/comment.ts";
 import { roleIn } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
-import { type Proposal, proposalOf } from "./propose.ts";
+import { proposalOf } from "./propose.ts";
 import { findRemark, remarkKey, triageOf } from "./remark.ts";
 import { placeOf, signalsOf } from "./signals.ts";
 import { suggestRule, supportFact, type Teaching } from "./teach.ts";
@@ -45,29 +46,23 @@ async function studyOnce(context: Context, study: Study): Promise<boolean> {
   const teaches = await mayTeach(context, study);
   const place = teaches ? placeOf(comment) : null;
   const signals = await signalsOf(context, repository, pull, place);
-  const proposal = teaches ? await proposalOf(context, study, verdict, wasActedOn(signals)) : "passed";
-  if (remark.memoryId && !isRewording(proposal, remark.memoryId))
-    await withdrawRemark(context, repository, remark, comment);
+  // Words that only just pass are not enough where the pull request has already ended without heeding them.
+  const confidence = confidenceOf([{ ...signals, score: verdict.score, authorId: remark.authorId }]);
+  const isRule = verdict.durable && confidence >= DURABLE_SCORE;
+  const proposal = teaches ? await proposalOf(context, study, verdict.rule, isRule) : null;
+  const isUnchanged = proposal?.isSameStatement && proposal.twinId === remark.memoryId;
+  if (!isUnchanged) await withdrawRemark(context, repository, remark, comment);
 
-  const noted = { ...signals, score: verdict.score, place: place ?? Prisma.DbNull };
-  if (typeof proposal !== "string") {
+  if (proposal) {
+    const noted = { ...signals, score: verdict.score, place: place ?? Prisma.DbNull };
     const teaching: Teaching = { ...study, ...proposal, noted, author: await rememberPerson(context, comment.author) };
     const taught = await unlessRefused(() =>
       proposal.twinId ? supportFact(context, teaching, proposal.twinId) : suggestRule(context, teaching),
     );
     if (taught) return !proposal.twinId;
   }
-  const state = proposal === "borderline" && place && signals.outcome !== "merged" ? "borderline" : "passed";
-  await context.db.remark.updateMany({
-    where: { ...key, state: { not: "deleted" }, memoryId: null },
-    data: { ...noted, state, place: state === "borderline" ? noted.place : Prisma.DbNull },
-  });
+  await context.db.remark.updateMany({ where: { ...key, state: "waiting" }, data: { state: "passed" } });
   return false;
-}
-
-/** The edit left the rule as it was. */
-function isRewording(proposal: Proposal | string, memoryId: string): boolean {
-  return typeof proposal !== "string" && proposal.twinId === memoryId && proposal.isSameStatement;
 }
 
 /** Only writers teach, and only by a comment that could be stored whole. */

@@ -43,7 +43,7 @@ export async function requestWeighing(context: Context, repositoryId: bigint, pu
   const where = {
     repositoryId,
     pullNumber,
-    OR: [{ state: { in: ["waiting" as const, "borderline" as const] } }, { memoryId: { not: null } }],
+    OR: [{ state: "waiting" as const }, { memoryId: { not: null } }],
   };
   if (!(await context.db.remark.findFirst({ where, select: { state: true } }))) return;
   await context.db.$transaction((tx) => queueReview(context, tx, repositoryId, pullNumber));

@@ -10,7 +10,7 @@ import type { StoreRequest } from "../../domain/requests.ts";
 import { keysOf } from "../../search/compare.ts";
 import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
-import { type Fact, factsById, voterIn } from "../facts/fact.ts";
+import { type Fact, factsById, findFacts, voterIn } from "../facts/fact.ts";
 import { claimStatement, overtaken, updateFact, type Write, writeFacts } from "../facts/write-facts.ts";
 import { createLesson, keyOf, learnerIn, unlessRefused } from "../learning/lesson.ts";
 import { castVote } from "../memories/cast-vote.ts";
@@ -65,8 +65,11 @@ export async function supportFact(context: Context, teaching: Teaching, id: stri
     return writeFacts(context, repository.id, (write) => noteRemark(write, teaching, known));
   }
   const voice = { userId: author.userId, pullNumber: pull.number };
-  const seconds = !byModel && (await isSeconded(context.db, repository, known, voice));
-  // What goes to agents unreviewed is in a writer's words, never in a model's.
+  // What goes to agents unreviewed is in a writer's words, never in a model's, so those must be free to take.
+  const isFree =
+    known.sourceModel === null ||
+    (await findFacts(context, repository, { statementKey: keyOf(request), id: { not: id } })).length === 0;
+  const seconds = !byModel && isFree && (await isSeconded(context.db, repository, known, voice));
   const rewords = seconds && known.sourceModel !== null;
   const { fact: text, paths: globs = [] } = rewords ? request : { fact: known.text, paths: known.globs };
   const [reader, head] = [readerOf(context, repository), await findCommit(context, repository)];

@@ -2,7 +2,7 @@
 CREATE TYPE "LessonKind" AS ENUM ('review', 'instructions', 'contributing', 'commands', 'history');
 
 -- CreateEnum
-CREATE TYPE "RemarkState" AS ENUM ('waiting', 'borderline', 'passed', 'taught', 'deleted');
+CREATE TYPE "RemarkState" AS ENUM ('waiting', 'passed', 'taught', 'deleted');
 
 -- CreateEnum
 CREATE TYPE "PullOutcome" AS ENUM ('open', 'merged', 'abandoned');
