@@ -1,10 +1,8 @@
 import { inSlices, inTurn } from "../../base/work.ts";
-import { forbids } from "../../formats/prohibitions.ts";
 import { type Command, factOf, purposes, type SourceFile } from "./command.ts";
 import type { FileFact } from "./file-fact.ts";
 import { makeCommandsOf } from "./make-commands.ts";
 import { packageCommandsOf, packageManagerOf } from "./package-commands.ts";
-import { commandsNamedIn, onlyNamesCommand } from "./repetition.ts";
 import { folderOf, isManifest, isWorkflow, nameOf } from "./sources.ts";
 import { cargoCommandsOf, goCommandsOf, pythonCommandsOf } from "./toolchain-commands.ts";
 import { workflowCommandsOf } from "./workflow-commands.ts";
@@ -22,8 +20,8 @@ const MAX_PER_SUBPROJECT = 3;
 
 const origins: Command["origin"][] = ["script", "workflow", "convention"];
 
-/** One command for each purpose and language, unless the `rules` or the `guide` already give it. */
-export async function readCommandFacts(files: Files, rules: FileFact[], guide: FileFact[]): Promise<FileFact[]> {
+/** One command for each purpose and language. */
+export async function readCommandFacts(files: Files): Promise<FileFact[]> {
   const paths = [...files.paths];
   const manifests = paths.filter(isManifest);
   const isMain = (path: string) => Number(/^(?:ci|tests?|main|build|lint|checks?)\./i.test(nameOf(path)));
@@ -44,19 +42,7 @@ export async function readCommandFacts(files: Files, rules: FileFact[], guide: F
     if (commands.some(({ purpose }) => purpose === "test" || top.length === 0)) projects.push({ folder, commands });
   }
 
-  const facts: FileFact[] = [];
-  for (const { folder, commands } of projects)
-    for (const command of commands) {
-      const fact = factOf(command, folder);
-      // What a script runs is news, unless the agents' own instructions already give its name and purpose.
-      const rivals = () => (command.runs ? rules.filter(({ text }) => onlyNamesCommand(text)) : [...rules, ...guide]);
-      const repeats = ({ text, paths }: FileFact) =>
-        paths.join() === fact.paths.join() &&
-        !forbids(text) &&
-        commandsNamedIn(text).some((named) => isSuperseded(command, named));
-      if (!(await inTurn(() => rivals().some(repeats)))) facts.push(fact);
-    }
-  return facts;
+  return projects.flatMap(({ folder, commands }) => commands.map((command) => factOf(command, folder)));
 }
 
 async function commandsIn(paths: string[], files: Files): Promise<Command[]> {
@@ -101,14 +87,4 @@ function covers(kept: Command, next: Command): boolean {
   if (next.origin === "script" && next.toolchain === "any")
     return !next.runs || /\b(?:npm|npx|pnpm|yarn|bun|node)\b/.test(next.runs) || next.runs === kept.runs;
   return kept.toolchain === next.toolchain || kept.toolchain === "any" || next.toolchain === "any";
-}
-
-/** The project's own way to do it, such as `go test -race ./...` or `cargo xtask test`, makes the usual one needless. */
-function isSuperseded({ typed, origin }: Command, named: string): boolean {
-  const essence = (command: string) =>
-    command.replace(
-      /^\w+ run(?: --frozen)? | xtask| -[\w]+| --(?:workspace|frozen|locked)| --all\S*| \.[/.]*(?= |$)/g,
-      "",
-    );
-  return named === commandsNamedIn(`\`${typed}\``)[0] || (origin === "convention" && essence(named) === essence(typed));
 }

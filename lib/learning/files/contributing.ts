@@ -1,6 +1,7 @@
 import type { Genre } from "./genre.ts";
 import { codeSpansIn, maskCode, wordCount } from "./plain-text.ts";
-import { isCommand } from "./shell-code.ts";
+import { isCommand, namesCommand } from "./shell-code.ts";
+import { isFirm, isSpecific } from "./substance.ts";
 import { anyOf, isDirective, isImperative, lacksSubject, startsWith } from "./wording.ts";
 
 const otherSection = anyOf(
@@ -12,7 +13,7 @@ const codeSection = anyOf("pull requests?|prs?|style|conventions?|commits?|tests
 const topic = anyOf(
   "tests?|tested|testing|snapshots?|coverage|fixtures?|lint\\w*|format\\w*|style|indent\\w*|columns|imports?|docstrings?|doc comments?|type (?:hints|annotations|checks?)|" +
     "changelog|changesets?|news|release notes?|commits?|rebase|squash|force[- ]push|sign(?:ed)?[- ]off|generated|by hand|dependenc(?:y|ies)|" +
-    "documented|documentation|docs|public apis?|breaking|deprecat\\w+|backwards?|unsafe|naming|pep ?\\d+|warnings|tabs|semicolons|line length|focused|atomic",
+    "documented|documentation|docs|public apis?|breaking|deprecat\\w+|backwards?|unsafe|naming|pep ?\\d+|warnings|tabs|semicolons|line length|extensions?",
 );
 /** Most of what guides say of pull requests is about manners, and only their form concerns the change. */
 const pullRequest = anyOf("pull requests?|prs?|branch");
@@ -22,12 +23,14 @@ const form = anyOf(
 /** Words so common that only a longer sentence says something with them. */
 const broadTopic = anyOf("code|modules?|functions?|errors?");
 const firmRule =
-  /^(?:never|always|prefer)\b|^(?:do not|don['’]t|avoid) .*CODE|^use .*(?:, not| instead of| rather than) /i;
+  /^(?:never|always|prefer)\b|^(?:do not|don['’]t|avoid) (?:.*`|(?:us|edit|modify|import|log|commit|call|throw|mock|past|copy|add|remov)(?:e|t?ing)? )|^use (?:.*(?:, not| instead of| rather than) |(?!the |an? |our |your |this )(?:[\w-]+ ?){1,6}\.?$)/i;
+/** "Handlers must validate their input." */
+const requirement = /^(?!you|we|contrib)(?:[\w-]+ ){1,4}must\b/i;
 const chatter = anyOf(
   "thanks?|thank you|welcome[ds]?|thrilled|appreciated?|happy|glad|love|feel free|don['’]t (?:worry|hesitate)|encouraged?|good (?:idea|commit)|probably|might|may want|" +
     "conduct|fork|clone|discord|slack|gitter|mailing list|forum|e-?mail|ping|reach out|contact|chat|good first issues?|bug reports?|issue tracker|cla|licen[sc]ed?|" +
     "we(?: will|['’]ll)|i|wait|patien\\w+|your (?:editor|ide|machine)(?=[ ,.])|vim|emacs|vs ?code|learn|tutorial|if you (?:like|prefer|would like|wish)|can also|also (?:be )?use|" +
-    "installed|install(?:ing)?|download|community|friendly|should (?:then|now|be (?:available|able))|propos(?:e|ing|als?)|as needed|all other|terminal|localhost",
+    "installed|install(?:ing)?|download|community|friendly|should (?:then|now|be (?:available|able|shown))|propos(?:e|ing|als?)|as needed|all other|terminal|localhost",
 );
 const gitBasics =
   /^(?:git (?:clone|remote|checkout|switch|add|push|pull|fetch|branch|diff|commit(?! .*(?:-s|--signoff)))|docker|cd|open|vim?|cp|(?:\w+ )+(?:install|sync))\b/;
@@ -35,9 +38,15 @@ const obviousStep = startsWith(
   "(?:create|open|submit|send|push|commit|make) (?:a |your |the )?(?:new |feature |topic )*(?:branch|pull request|pr|changes?)(?=[:.,]| and| to your| from your| to | for |$)",
 );
 const checkingCommand = anyOf(
-  "\\w*test\\w*|lint\\w*|\\w*check|fmt|format|fix|build|clippy|tox|nox|pre-commit|changeset|changelog|generate\\w*|mypy|ruff|isort|snapshots?",
+  "\\w*test\\w*|lint\\w*|\\w*check|fmt|format|fix|build|clippy|tox|nox|pre-commit|changeset|changelog|generate\\w*|mypy|ruff|isort|bandit|snapshots?",
 );
 
+/** What the manifest tells better, a pointer without its target, and a command that is only spelled out in words. */
+const saysLittle =
+  /^(?:we|(?:the|this) (?:\w+ )?project) uses? .*\b(?:for (?:lint|format)\w+|to (?:\w+ )?(?:manage|maintain))\b|^follow (?:the|our) (?:\w+ )?style guide(?!.*CODE)|^run CODE with (?:the )?CODE(?: \w+){0,2}: CODE$/i;
+/** "Amounts are integer cents." */
+const convention =
+  /^(?!contrib|pull|prs|issues|releases|tests|docs|changes|reviews|thes|this|examples)\w+s (?:are|use)(?: [\w-]+){1,5}\.$/i;
 const commitFormat = /\bcommit message (?:convention|format)|\bconventional commits?\b/i;
 
 function isOtherSection(heading: string): boolean {
@@ -58,7 +67,8 @@ function isUnfinished(prose: string): boolean {
 
 function statesRule(text: string): boolean {
   const prose = maskCode(text);
-  if (isUnfinished(prose)) return false;
+  if (isUnfinished(prose) || saysLittle.test(prose)) return false;
+  if (convention.test(prose)) return true;
   const isEssayOrPointer =
     text.length > MAX_PLAIN_CHARACTERS || /\b(?:read|consult|see) (?:\S+ ){0,3}(?:doc|guide)/i.test(prose);
   if (isEssayOrPointer && !prose.includes("CODE")) return false;
@@ -68,12 +78,15 @@ function statesRule(text: string): boolean {
     commands.length > 0 && commands.every((command) => gitBasics.test(command)) && !/\bbase branch\b/.test(prose);
   if (isGitLesson || obviousStep.test(prose) || /^(?:\w+ ){0,2}also\b/i.test(prose)) return false;
   const runsCheck = commands.some((command) => checkingCommand.test(command) && !gitBasics.test(command));
-  if (runsCheck) return wordCount(text) > 3 && (isDirective(text) || anyOf("run|running|use|using|with").test(prose));
+  if (runsCheck) return wordCount(text) > 2 && (isDirective(text) || anyOf("run|running|use|using|with").test(prose));
   const isMereOption =
     anyOf("can|could|may").test(prose) && !isImperative(text) && !anyOf("must|should|please").test(prose);
-  if (isMereOption || !isDirective(text)) return false;
-  if (topic.test(text) || firmRule.test(prose) || (pullRequest.test(prose) && form.test(prose)))
-    return wordCount(text) > 2;
+  if (isMereOption || !(isDirective(text) || /^(?:every|each|all) .* (?:needs?|requires?) /i.test(text))) return false;
+  const isAboutProcess = pullRequest.test(prose) || anyOf("issues?|maintainers?|submit\\w*").test(prose);
+  const isAboutCode = topic.test(text) || (!isAboutProcess && (firmRule.test(text) || requirement.test(prose)));
+  // Advice that names nothing and binds nobody is the same in every guide.
+  if (!isSpecific(text)) return isAboutCode && (isFirm(text) || firmRule.test(text)) && wordCount(text) > 2;
+  if (isAboutCode || firmRule.test(text) || (pullRequest.test(prose) && form.test(prose))) return wordCount(text) > 2;
   return broadTopic.test(prose.replace(/CODE|code owners?/g, "")) && wordCount(text) > 6;
 }
 
@@ -95,5 +108,6 @@ export const contributing: Genre = {
   keepsThought: statesRule,
   keepsList: (leadIn, items) =>
     (commitFormat.test(leadIn) || (isDirective(leadIn) && topic.test(leadIn))) && !chatter.test(maskCode(items)),
-  keepsPhrase: (text) => codeSpansIn(text).some(isCommand),
+  keepsFact: (text) => isSpecific(text) || isFirm(text) || firmRule.test(text) || convention.test(text),
+  keepsPhrase: namesCommand,
 };

@@ -11,6 +11,8 @@ export interface Genre {
   /** Of a sentence together with those that go on from it. */
   keepsThought(text: string): boolean;
   keepsList(leadIn: string, items: string): boolean;
+  /** Of a statement as it would be stored. */
+  keepsFact(text: string, headings: string[]): boolean;
   /** Of words that are no sentence. */
   keepsPhrase(text: string, headings: string[]): boolean;
 }

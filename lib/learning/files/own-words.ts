@@ -22,9 +22,11 @@ export function ownWordsOf({ text, range, code }: Passage, genre: Genre): Statem
   const isOpen =
     last.endsWith(":") ||
     (code !== undefined && (/\b(?:run|running|with|using|via)$/.test(last) || /following|below/.test(last)));
-  const completion = isOpen && code ? completionOf(code, genre) : undefined;
-  const announcement = last.replace(/[.:]{0,2}$/, ":").replace(/ below\b/, "");
-  if (completion) sentences.push(announcement + completion);
+  const areAlike = /\b(?:equivalent|(?:one|any|either) of the(?:se| following))\b/i.test(last);
+  const completion = isOpen && code ? completionOf(code, genre, areAlike) : undefined;
+  // "The following commands are equivalent:" adds nothing to the sentence before it.
+  const announcement = (completion && /^the following commands? (?:is|are)\b/i.test(last) && sentences.pop()) || last;
+  if (completion) sentences.push(withoutFiller(announcement.replace(/[.:]{0,2}$/, ":")) + completion);
   else if (!isOpen) sentences.push(last);
   else if (standsWithoutSequel(last)) sentences.push(last.replace(/:$/, "."));
 
@@ -54,14 +56,25 @@ export function ownWordsOf({ text, range, code }: Passage, genre: Genre): Statem
   return { text: kept, ranges: [{ start: range.start, end: usesCode ? code.range.end : range.end }] };
 }
 
-function completionOf(code: Code, genre: Genre): string | undefined {
+function withoutFiller(announcement: string): string {
+  return announcement
+    .replace(/^If you want to (.*?),? you can(?: do so)?\b/, "To $1")
+    .replace(/,? (?:please |simply |just )?execute:$/, ", run:")
+    .replace(/ below\b|,? (?:like (?:this|so)|as follows|(?:with|using) the following commands?)(?=:$)/, "")
+    .replace(/(?<=\b(?:run|use)) (?:(?:one|any|either) of )?(?:the following(?: commands?)?|this)(?=:$)/i, "");
+}
+
+function completionOf(code: Code, genre: Genre, areAlike: boolean): string | undefined {
   const all = shellLinesOf(code);
   // A guide's reader must first install its tools; an agent needs only what is then run.
   const withoutSetup = all?.filter(({ command }) => genre.keepsDetail || !/^\S+ install\b/.test(command));
-  const commands = withoutSetup?.length ? withoutSetup : all;
+  const commands = (withoutSetup?.length ? withoutSetup : all)?.slice(
+    0,
+    areAlike && !genre.keepsDetail ? 1 : undefined,
+  );
   if (commands && commands.length <= MAX_COMMANDS) {
     const explained = commands.map(({ command, comment }) => asCode(command) + (comment ? ` (${comment})` : ""));
-    return ` ${explained.join(", ")}`;
+    return ` ${explained.join(areAlike ? " or " : ", ")}`;
   }
   const sample = code.lines.join("\n").trim();
   if (!genre.keepsDetail || sample === "" || sample.length > MAX_SAMPLE_CHARACTERS) return undefined;

@@ -3,11 +3,11 @@ import type { CodeReader, FileChange } from "../../citations/reader.ts";
 import { type Files, readCommandFacts } from "./command-facts.ts";
 import type { FileFact } from "./file-fact.ts";
 import { proseFactsOf } from "./prose-facts.ts";
-import { addEachOnce, withoutRepeatedCommands, withoutRestatedManners } from "./repetition.ts";
+import { addEachOnce, withoutRepeatedCommands } from "./repetition.ts";
 import { isLockFile, isManifest, isWorkflow, proseSourceOf } from "./sources.ts";
 
 /** Raised whenever the same files would give other facts, so that every repository is read again. */
-export const READER_VERSION = 1;
+export const READER_VERSION = 2;
 
 const MAX_FILE_CHARACTERS = 200_000;
 const MAX_PROSE_FILES = 100;
@@ -48,15 +48,14 @@ export async function readFileFacts(
   for (const source of sources.slice(0, MAX_PROSE_FILES)) {
     const file = await files.read(source.path);
     if (!file) continue;
-    const facts = await inSlices(withoutRestatedManners(await inSlices(proseFactsOf(source, file.lines))));
+    const facts = await inSlices(proseFactsOf(source, file.lines));
     await inSlices(addEachOnce(facts, byStatement));
   }
 
   const ofKind = (kind: FileFact["kind"]) => [...byStatement.values()].filter((fact) => fact.kind === kind);
   const rules = ofKind("instructions").slice(0, MAX_INSTRUCTIONS);
   const guide = ofKind("contributing").slice(0, MAX_CONTRIBUTING);
-  const commands = await readCommandFacts(files, rules, guide);
-  const all = [...commands, ...rules, ...(await inSlices(withoutRepeatedCommands(guide, [...commands, ...rules])))];
+  const all = await inSlices(withoutRepeatedCommands([...(await readCommandFacts(files)), ...rules, ...guide]));
   return [...all.filter(({ paths }) => paths.length === 0), ...all.filter(({ paths }) => paths.length > 0)];
 }
 

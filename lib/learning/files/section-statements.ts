@@ -8,6 +8,7 @@ import { ownWordsOf } from "./own-words.ts";
 import { maskCode, sentencesOf, wordCount } from "./plain-text.ts";
 import { shellLinesOf } from "./shell-code.ts";
 import type { Statement } from "./statement.ts";
+import { hasStackedLabels, isPlatitude } from "./substance.ts";
 import { namesProcedure, underHeadings } from "./under-headings.ts";
 import {
   anyOf,
@@ -32,7 +33,8 @@ const MAX_STATEMENTS = 300;
 const example =
   /^\P{L}*(?:(?:\w+ ){0,2}examples?\b[^:`]{0,40}(?::|$)|for example|e\.g\.|sample\b[^:]{0,40}:|case \w{1,2}:)/iu;
 const limiting = anyOf("if|when|whenever|before|after|for|unless|only|in|under|on");
-const announcing = /^we\b|\b(?:rules|guidelines|conventions|principles|notes|tips|general|important|know|remember)\b/i;
+const announcing =
+  /^we\b|\b(?:rules|guidelines|conventions|principles|notes|tips|things|general|important|know|remember)\b/i;
 
 /** What a section says, each statement with the lead-in, condition or prohibition that it stands under. */
 export function* statementsOf(section: Section, genre: Genre): Work<Statement[]> {
@@ -52,11 +54,14 @@ export function* statementsOf(section: Section, genre: Genre): Work<Statement[]>
       yield;
       const isCode = passage.text === "";
       const needsTitle = found.needsTitle || (isCode ? found.text.startsWith("`") : lacksSubject(found.text));
+      if (!isForbidden && isPlatitude(found.text)) continue;
       if (isCode || isForbidden || isSentence(found.text) || genre.keepsPhrase(found.text, titles))
         statements.push(underHeadings(found, headings, needsTitle));
     }
   }
-  return statements.filter((statement) => statement !== undefined);
+  return statements
+    .filter((statement) => statement !== undefined)
+    .filter(({ text }) => !hasStackedLabels(text) && genre.keepsFact(text, titles));
 }
 
 function* statementsIn(passage: Passage, genre: Genre): Work<Found[]> {
@@ -127,7 +132,10 @@ function carriedWordsOf(leadIn: string): string {
   const words = maskCode(leadIn).replace(/ (?:that will|to make|to help) .*| in mind\b/, "");
   if (/^(?:please )?do:$/i.test(leadIn)) return "";
   if (forbids(leadIn) || !(pointsForward(words) || announcing.test(words))) return leadIn;
-  if (!limiting.test(words) && !words.includes("CODE")) return "";
+  const isLimited = /^(?:we|some|here)\b/i.test(words)
+    ? anyOf("if|when|before|after").test(words)
+    : limiting.test(words);
+  if (!isLimited && !words.includes("CODE")) return "";
   return isCondition(leadIn) ? leadIn.replace(/, [^,`]*\b(?:following|these|this)\b[^,`]*$/, "") : leadIn;
 }
 

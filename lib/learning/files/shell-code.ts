@@ -1,9 +1,10 @@
 import type { Code } from "./outline.ts";
+import { codeSpansIn } from "./plain-text.ts";
 
 const shells = new Set(["", "sh", "bash", "zsh", "shell", "console", "fish", "text", "shellsession"]);
 const PROGRAM =
   "npm|npx|pnpm|pnpx|yarn|bunx?|deno|node|make|just|task|mise|cargo|rustup|go|gofmt|gofumpt|golangci-lint|uvx?|poetry|pdm|hatch|pip3?|python[\\d.]*|pytest|tox|nox|ruff|" +
-  "mypy|pyright|black|isort|flake8|pre-commit|prek|jest|vitest|eslint|prettier|biome|tsc|turbo|nx|git|gh|docker|mvn|gradle|dotnet|bundle|rake|mix|composer|swift|" +
+  "mypy|pyright|black|isort|flake8|bandit|pre-commit|prek|jest|vitest|eslint|prettier|biome|tsc|turbo|nx|git|gh|docker|mvn|gradle|dotnet|bundle|rake|mix|composer|swift|" +
   "cmake|ctest|bazel|cd|bash|sh|(?:\\./|scripts?/|bin/|hack/|tools/)[\\w./-]+";
 const knownCommand = new RegExp(`^(?:[A-Z_][A-Z_\\d]*=\\S* )*(?:${PROGRAM})(?: |$)`);
 
@@ -17,6 +18,10 @@ export interface ShellLine {
 
 export function isCommand(text: string): boolean {
   return knownCommand.test(text);
+}
+
+export function namesCommand(text: string): boolean {
+  return codeSpansIn(text).some(isCommand);
 }
 
 /** Undefined unless the block holds nothing but commands and comments. */

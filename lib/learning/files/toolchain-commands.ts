@@ -55,15 +55,21 @@ export function pythonCommandsOf(file: SourceFile, hasFile: (name: string) => bo
   });
   // Without a list of files, mypy must be told what to check, and the manifest does not say.
   const mypy: typeof pythonTools = valueAt(toml, "tool.mypy.files") ? [["typecheck", /^\[tool\.mypy\]/, "mypy"]] : [];
-  // Settings for a second formatter or checker are often there for editors only.
-  const isSpare = ([, , command]: (typeof pythonTools)[number]) => {
-    const [tool = ""] = command.split(" ");
-    const dependency = new RegExp(`["']${tool}["'=<>~[ ]|^${tool} *=`);
-    return tool in rivals && valueAt(toml, `tool.${rivals[tool]}`) && !file.lines.some((line) => dependency.test(line));
+  const isDeclared = (tool: string) => {
+    const dependency = new RegExp(`["']${tool}["'=<>~[ -]|^${tool} *=`);
+    return file.lines.some((line) => dependency.test(line));
   };
-  const tools = [...pythonTools, ...mypy]
-    .filter((tool) => !isSpare(tool))
-    .flatMap(([purpose, table, command]) => byConvention(file, "python", [purpose, table, inEnvironment(command)]));
+  const hasToolList = file.lines.some((line) =>
+    /^\[(?:dependency-groups|.*(?:optional-|dev[.-])dependencies)\]/.test(line),
+  );
+  const tools = [...pythonTools, ...mypy].flatMap(([purpose, table, command]) => {
+    const [tool = ""] = command.split(" ");
+    // Settings for a second formatter or checker are often there for editors only.
+    if (tool in rivals && valueAt(toml, `tool.${rivals[tool]}`) && !isDeclared(tool)) return [];
+    // A tool that only a hook installs is not in the project's environment.
+    const typed = hasToolList && !isDeclared(tool) ? command : inEnvironment(command);
+    return byConvention(file, "python", [purpose, table, typed]);
+  });
   return [...tasks, ...tools];
 }
 

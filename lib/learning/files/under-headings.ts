@@ -2,7 +2,9 @@ import { forbids, namesBothSides, permits } from "../../formats/prohibitions.ts"
 import { withSense } from "../../formats/rule-sense.ts";
 import type { Section } from "./outline.ts";
 import { maskCode } from "./plain-text.ts";
+import { namesCommand } from "./shell-code.ts";
 import type { Statement } from "./statement.ts";
+import { leadingLabelOf } from "./substance.ts";
 import { anyOf, isCondition, isDirective, lacksSubject, startsWith } from "./wording.ts";
 
 // A heading is usually just a subject. It goes into a statement's words only where they would mislead without it.
@@ -24,6 +26,8 @@ const MAX_VAGUE_CHARACTERS = 120;
 
 const labelOf = (heading: string) => heading.replace(/^(?:Step \d+\W+|[^\p{L}`."“]+|\d[\d.]* )|:$/gu, "");
 
+export const isForReviewers = (heading: string) => review.test(heading) && !/ and |&/.test(heading.replace(/\(.*/, ""));
+
 /** Whether the numbered items below a heading are steps, rather than rules that happen to be counted. */
 export function namesProcedure(headings: Headings): boolean {
   const label = labelOf(headings.at(-1)?.text ?? "");
@@ -32,7 +36,8 @@ export function namesProcedure(headings: Headings): boolean {
 
 /** Undefined if it needs a heading and has none. */
 export function underHeadings(statement: Statement, headings: Headings, needsTitle: boolean): Statement | undefined {
-  const own = statement.text;
+  // Below the heading that names a problem, its remedy needs no label.
+  const own = needsTitle ? statement.text.replace(/^(?:fix|solution): /i, "") : statement.text;
   const nearest = headings.at(-1);
   if (needsTitle && !nearest) return undefined;
   const sides = headings.filter(({ text }) => forbids(text) || permits(text) || namesBothSides(text));
@@ -47,6 +52,8 @@ export function underHeadings(statement: Statement, headings: Headings, needsTit
     if (/\bcommit messages?\b/i.test(label) && !/\bcommit/i.test(own)) return true;
     // "Likely causes:" belongs to the heading above it.
     if (heading !== nearest) return index === headings.length - 2 && lacksSubject(nearest?.text ?? "");
+    // A label of its own already says what a list of commands is.
+    if (leadingLabelOf(own) && !lacksSubject(own) && namesCommand(own)) return false;
     const isLeadIn = heading.text.endsWith(":") && !isDirective(own) && !/^[^:]{1,40}(?::| [-–—]) /.test(own);
     return needsTitle || isLeadIn || lacksSubject(heading.text) || (isVague && task.test(label));
   });
@@ -55,8 +62,9 @@ export function underHeadings(statement: Statement, headings: Headings, needsTit
     used.push(heading);
   }
 
-  // "Keep comments short" means something else to a reviewer.
-  const forReviewers = headings.find(({ text }) => review.test(text) && !/ and |&/.test(text.replace(/\(.*/, "")));
-  if (forReviewers && !used.includes(forReviewers) && !/\breview/i.test(own)) text = IN_REVIEW + text;
+  // "Flag any use of `eval`" is addressed to a reviewer, whereas a command is the same for everyone.
+  const forReviewers = headings.find(({ text }) => isForReviewers(text));
+  if (forReviewers && !used.includes(forReviewers) && !/\breview/i.test(own) && !namesCommand(own))
+    text = IN_REVIEW + text;
   return { text, ranges: [...used.map(({ line }) => ({ start: line, end: line })), ...statement.ranges] };
 }

@@ -87,7 +87,7 @@ const namedEarlier =
   /\b(?:this|these|those) (command|option|comment|file|script|pattern|approach|function|method|tool|flag|case|test|directory|folder|process|setting|limit|step|class|module|convention)(?:e?s)?\b(?!(?: \w+){0,3}:)/i;
 
 const nothingNamed =
-  /\bthis (?:means|includes|applies)\b|^(?:when|then)\b.*\bthe same \w+(?: \w+)?\.$|\bone\b.*\bthe other\b/i;
+  /\bthis (?:means|includes|applies)\b|^(?:when|then)\b.*\bthe same \w+(?: \w+)?\.$|\bone\b.*\bthe other\b|\beither\b(?!.* or )|\bthat last\b|^not to be confused/i;
 
 /** It goes on from the sentence before it. */
 export function leansBack(sentence: string): boolean {

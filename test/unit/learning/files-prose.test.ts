@@ -75,7 +75,7 @@ test.each([
   ["- Use tabs\n- Exception: YAML takes spaces.", "Use tabs. Exception: YAML takes spaces.", "1-2"],
   ["## Backend\n- Use 4 spaces.", "Backend: Use 4 spaces.", "1-2"],
   ["Before you push, do the following:\n- Run the linter.", "Before you push: Run the linter.", "1-2"],
-  ["# Code review\n\n- Keep comments short.", "In code review: Keep comments short.", "3-3"],
+  ["# Code review\n\n- Flag each `eval`.", "In code review: Flag each `eval`.", "3-3"],
   ["## Load tests\n- Located in `load/`.", "Load tests: Located in `load/`.", "1-2"],
   ["## Adding a route\n1. Write it.\n2. List it.", "Adding a route: (1) Write it; (2) List it.", "1-3"],
   ["Only import from:\n- `a`\n- `b`", "Only import from: `a`; `b`.", "1-3"],
