@@ -16,8 +16,9 @@ const program = new Command("npm run bench --")
   .option("--repos <pattern>", "where each case's git directory is, such as clones/{owner}/{name}.git")
   .option("--recall <folder>", "holds facts.jsonl and queries.jsonl")
   .option("--reviews <folder>", "holds comments.jsonl")
+  .option("--comments <clone>", "a clone of baz-scm/awesome-reviewers")
   .parse();
-const { citations, repos, recall, reviews } = program.opts();
+const { citations, repos, recall, reviews, comments } = program.opts();
 
 const withCases = (file, bench) => () =>
   citations && repos
@@ -30,7 +31,8 @@ const benches = {
   reverify: reverification,
   export: exportMemory,
   relevance: () => (recall ? recallQuality(recall) : console.log("Skipped: it needs --recall.")),
-  triage: () => (reviews ? triageQuality(reviews) : console.log("Skipped: it needs --reviews.")),
+  triage: () =>
+    reviews && comments ? triageQuality(reviews, comments) : console.log("Skipped: it needs --reviews and --comments."),
   mcp: mcpSpeed,
   hook: hookSpeed,
 };

@@ -4,7 +4,8 @@ import { restates } from "../../lib/learning/comments/restates.ts";
 import { triage, triageWith } from "../../lib/learning/comments/triage.ts";
 import shippedWeights from "../../lib/learning/comments/weights.json";
 import { target } from "./report.ts";
-import { foldsOf, readComments, readExamples, train } from "./triage-training.ts";
+import { readSamples } from "./triage-comments.ts";
+import { foldsOf, prepared, train } from "./triage-training.ts";
 
 const FOLDS = 10;
 const targets = { precision: 0.65, recall: 0.6 };
@@ -59,31 +60,58 @@ function reportRestatements(comments) {
   }
 }
 
-/** Each comment is judged, and worded, with weights and a threshold that were trained without its repository. */
-export function triageQuality(folder) {
-  const comments = readComments(folder);
-  const examples = readExamples(packagePath("test", "bench", "triage-examples.txt"));
-  const rows = foldsOf(comments, FOLDS).flatMap(({ training, heldOut }) => {
-    const [weights, bayes] = [train(training, examples), naiveBayes(training)];
-    return heldOut.map((row) => ({
-      ...row,
-      flags: { Ibid: triageWith(weights, row).durable, "naive Bayes": bayes(row), keywords: keywords.test(row.body) },
-    }));
+/** Judges, and words, each row with weights that were trained on others. */
+function judged(rows, training, weights = train(training)) {
+  const bayes = naiveBayes(training);
+  return rows.map((row) => {
+    const { durable, score } = triageWith(weights, row);
+    return { ...row, score, flags: { Ibid: durable, "naive Bayes": bayes(row), keywords: keywords.test(row.body) } };
   });
-  const samples = { all: rows, uniform: rows.filter(({ sampled }) => sampled === "uniform") };
-  for (const [name, sample] of Object.entries(samples))
-    for (const method of Object.keys(rows[0].flags))
-      console.log(
-        `${`${name}, ${sample.length} rows`.padEnd(18)} ${method.padEnd(12)} ${measure(sample, method).text}`,
-      );
+}
+
+function report(name, rows) {
+  for (const method of Object.keys(rows[0].flags))
+    console.log(`${`${name}, ${rows.length} rows`.padEnd(28)} ${method.padEnd(12)} ${measure(rows, method).text}`);
+}
+
+function reportTarget(name, rows) {
+  report(name, rows);
   const { precision, recall } = measure(rows, "Ibid");
   target(
-    `precision of ${targets.precision} at recall of ${targets.recall}`,
+    `${name}: precision of ${targets.precision} at recall of ${targets.recall}`,
     precision >= targets.precision && recall >= targets.recall,
   );
-  target(
-    "training on all rows gives the shipped weights",
-    isDeepStrictEqual(train(comments, examples), shippedWeights),
+}
+
+function reportScores(rows) {
+  for (let fifth = 0; fifth < 5; fifth++) {
+    const band = rows.filter(({ score }) => Math.min(4, Math.floor(score * 5)) === fifth);
+    const share = band.filter(({ durable }) => durable).length / band.length;
+    console.log(`scores of ${fifth / 5} to ${(fifth + 1) / 5}: ${share.toFixed(2)} of ${band.length} are rules`);
+  }
+  const rules = rows.filter(({ durable }) => durable);
+  const unworded = rules.filter(({ sentences }) => sentences.length === 0);
+  console.log(`${unworded.length} of ${rules.length} rules have no sentence that stands alone`);
+}
+
+export function triageQuality(folder, clone) {
+  const samples = readSamples(folder, clone, packagePath("test", "bench"));
+  const [data, extra, examples, test] = ["data", "extra", "examples", "test"].map((source) =>
+    prepared(samples[source].map((row) => ({ ...row, source }))),
   );
-  reportRestatements(comments);
+  const all = [...data, ...extra, ...examples];
+  const rows = foldsOf(all, FOLDS).flatMap(({ training, heldOut }) => judged(heldOut, training));
+  const where = (source, sampled = "") =>
+    rows.filter((row) => row.source === source && (!sampled || row.sampled === sampled));
+  reportTarget("data", where("data"));
+  report("data, uniform", where("data", "uniform"));
+  report("extra, enriched", where("extra", "enriched"));
+  report("extra, uniform", where("extra", "uniform"));
+  reportScores(rows);
+
+  const known = new Set(all.map(({ repo }) => repo));
+  target("no repository of the test sample is trained on", !test.some(({ repo }) => known.has(repo)));
+  reportTarget("test", judged(test, all, shippedWeights));
+  target("training on all rows gives the shipped weights", isDeepStrictEqual(train(all), shippedWeights));
+  reportRestatements(data);
 }

@@ -6,6 +6,7 @@ import { sentencesOf } from "./prose.ts";
 import { pointsOutside, resolve } from "./referents.ts";
 import { usablePath } from "./scope.ts";
 import { statementIn } from "./statements.ts";
+import { termsOf } from "./terms.ts";
 import type { ReviewText } from "./verdict.ts";
 
 /** One sentence of a comment, worded as if it were the rule. */
@@ -79,15 +80,16 @@ export function candidatesOf(comment: ReviewText): Candidate[] {
       if (more && masks.reveal(statement + more).length < BRIEF) parts.push(finished(more));
     }
     const isBacked = habitOfThat.test(next) || (banOfThat.test(next) && negation.test(statement));
-    const features = cuesOf({
+    const reading = {
       sentence,
       statement,
       whole,
+      passage: [sentences[index - 1]?.slice(-MAX_SENTENCE) ?? "", sentence, following].join(" "),
       isBacked,
       isTail: found.isTail,
       isReply: comment.isReply === true,
-      position: index,
-    });
+    };
+    const features = [...cuesOf(reading), ...termsOf(reading)];
     return [{ fact: masks.reveal(parts.join(" ")), statement, glob, features }];
   });
 }

@@ -14,15 +14,14 @@ const ruleForms =
 const obliging = pattern`\b${MODAL}\b|^(?:for|in|when(?:ever)?|to|if) [^,]+, ${VERB}\b|\b(?:better|best|practice|convention) to\b|\b(?:guide|policy|convention) requires\b`;
 
 export const priors: Record<string, number> = {
-  [BIAS]: -2.5,
-  [DESCRIBES]: -4,
+  [BIAS]: -1.25,
+  [DESCRIBES]: -2,
   ...Object.fromEntries(Object.entries(cues).map(([name, [prior]]) => [name, prior])),
 };
 
-/** The names of the cues that fire, and the statement's words, each after "w:". */
+/** The names of the cues that fire. */
 export function cuesOf(reading: Reading): string[] {
   const fired = Object.keys(cues).filter((name) => cues[name]?.[1](reading));
   if (!ruleForms.some((form) => fired.includes(form)) && !obliging.test(reading.statement)) fired.push(DESCRIBES);
-  const words = reading.statement.toLowerCase().match(/\b[a-z]+(?:'[a-z]+)?\b/g) ?? [];
-  return [BIAS, ...fired, ...new Set(words.map((word) => `w:${word}`))];
+  return [BIAS, ...fired];
 }

@@ -11,21 +11,21 @@ export function pattern(parts: TemplateStringsArray, ...values: string[]): RegEx
 export const everywhere = (once: RegExp) => new RegExp(once, `${once.flags}g`);
 
 export const VERB = anyOf(`
-  accept access add align allow annotate append apply assert avoid await batch build bump cache call capitalize cast
+  accept access add aim align allow annotate append apply assert avoid await batch build bump cache call capitalize cast
   catch change check clean close commit compare convert copy cover create declare define delete depend deprecate describe
   disable document drop edit emit enable end ensure escape expand explain export expose extend extract favor favour fetch
   fix follow format generate give go group guard handle hard-?code hash hide implement import include indent initialize
-  inject inline install introduce keep leave limit link list load lock log make mark merge mock modify move name omit
+  inject inline install introduce keep leave limit link list load lock log make mark match merge mock modify move name omit
   open order parse pass pin place prefer prefix put raise read record refactor regenerate register release rely remember
   remove rename replace require return reuse revert run sanitize send separate set skip sort specify spell split start
-  stick stop store suffix switch test throw translate treat try update use validate verify wrap write`);
+  stick stop store stub suffix switch test throw translate treat try update use validate verify wrap write`);
 
 export const MODAL = `(?:should(?:n'?t)?|must(?:n't)?|shall|ought to|ha(?:ve|s) to|needs? to|(?:are|is) (?:supposed|required|expected|meant) to|may not|may only|cannot|can't|can only)`;
 
 /** Verbs by which a sentence says how things are done. */
 export const HABIT = anyOf(`
   go(?:es)? lives? belongs? uses? gets? needs? requires? takes? starts? ends? follows? stays? comes? returns? carr(?:y|ies)
-  runs? ha(?:ve|s) stores? keeps? includes?`);
+  runs? ha(?:ve|s) stores? keeps? includes? prefers`);
 
 export const negation = /\b(?:not|no|never|avoid\w*|cannot|dont|forbidden|banned|discouraged)\b|n't\b/i;
 export const imperative = pattern`^(?:(?:always|never|only|just|do not|don'?t) \w+|${VERB}\b(?! (?:is|are|was|should|must)\b))`;

@@ -12,7 +12,7 @@ const INTERJECTION = anyOf(`
 const openers = [
   pattern`^\**[[(]${LABEL}(?:[ ,/-]+${LABEL})*[\])]\**:? *`,
   pattern`^(?:an? |one )?${LABEL}(?:[ /]${LABEL})*(?: ?\([^()]*\))?(?: ?[:,!]|\.+| [-–—](?= )) *`,
-  pattern`^(?:nit|fyi|btw|imo|imho|afaik|iirc|tbh|also|and|but|so|however|please|pls|plz|afaict|plus|obviously|thus|therefore|hence|definitely|kindly|maybe|perhaps|just)\b(?![-.]\w)[ ,:]+`,
+  pattern`^(?:nit|fyi|btw|imo|imho|afaik|iirc|tbh|also|and|but|so|however|please|pls|plz|afaict|plus|obviously|thus|therefore|hence|nowadays|ideally(?= we )|definitely|kindly|maybe|perhaps|just)\b(?![-.]\w)[ ,:]+`,
   pattern`^${INTERJECTION}(?: there| all| team| folks| a lot)?(?:[,!:]|\.+| [-–—]) +`,
   pattern`^(?:(?:good|valid|fair) (?:catch|point)|nice(?: work)?|looks good|thank you|thanks for [\w ]{1,30})(?:[,!]| [-–—]) +`,
   pattern`^(?:in general|generally speaking|generally(?= we)|as a (?:general )?rule(?: of thumb|/\w+)?|by convention|per convention|in addition|by the way|in my opinion|as far as i know
@@ -21,6 +21,8 @@ const openers = [
     |as (?:discussed|mentioned|agreed|noted|said)(?: (?:above|before|earlier|offline|elsewhere))?|(?:the )?same (?:comment |thing )?(?:here|as above|as before)|ditto)\b[ ,:–—-]+`,
   pattern`^(?:(?:i )?(?:personally )?(?:think|believe|feels?(?: like)?)|i (?:guess|thought)|i'm (?:pretty|fairly) sure|(?:note|remember|(?:keep|bear) in mind)(?= that| we))(?: that)?,? +`,
   pattern`^(?:(?:the|our) )?(?:general |team |project |house |usual )?(?:convention|rule|policy|practice|standard|style|guideline)(?: here| in this \w+)?(?: is (?:that|to)|(?: is)?:) +`,
+  pattern`^(?:an?|another|one) (?:general )?(?:guideline|rule of thumb): +|^nit for (?:the )?future: +|^in other (?:places|files),? (?=we )`,
+  pattern`^(?:(?:the|our) )?(?:contributing(?:\.md| guide)|(?:style ?guide|guidelines?)) (?:says?|states?)(?: that| to)? (?!nothing|otherwise|so\b)`,
   /^[,:;–—-]+ +/,
 ];
 
@@ -49,6 +51,8 @@ const rewrites: [RegExp, string][] = [
   [pattern`^((?:for|in|when) [^,]+, )(?:let'?s|you should) not `, "$1do not "],
   [pattern`^((?:for|in|when|to) [^,]+, )(?:let'?s|you should) (?=${VERB}\b)`, "$1"],
   [pattern`^not (?=${VERB}\b)`, "do not "],
+  [pattern`^preferably (?=${VERB}\b)`, "prefer to "],
+  [pattern`,? (?:for consistency|to be consistent) with (?:the )?(?:other|existing|rest of the) \w+[.!]*$`, ""],
   [pattern`^never,? ever `, "never "],
   [pattern`^dont `, "don't "],
   [pattern`^(?:this|our) (?:repo(?:sitory)?|code ?base|project)\b`, "the project"],
@@ -101,7 +105,7 @@ function withoutOpeners(sentence: string): string {
 
 /** Undefined if the sentence is about a person. */
 export function plainSentence(sentence: string, hunk: string): string | undefined {
-  const bare = withoutMentions(withoutOpeners(sentence), hunk);
+  const bare = withoutMentions(withoutOpeners(sentence.replace(/^\(([^()]+)\)\.?$/, "$1")), hunk);
   if (bare === undefined) return undefined;
   const rewritten = rewrites.reduce((text, [from, to]) => text.replace(from, to).trim(), withoutOpeners(bare));
   return withoutOpeners(rewritten).replace(/(?:[ ,;!…]|\.(?<!\betc\.))+$/, "");

@@ -4,11 +4,12 @@ export interface Reading {
   /** As it would be stored. */
   statement: string;
   whole: string;
+  /** The sentence and its two neighbours, so that the length of a comment does not weigh on it. */
+  passage: string;
   /** The next sentence says that this is how things are always done. */
   isBacked: boolean;
   isTail: boolean;
   isReply: boolean;
-  position: number;
 }
 
 type Test = (reading: Reading) => boolean;

@@ -17,7 +17,7 @@ export interface Resolved {
   glob?: string;
 }
 
-const GENERATED = String.raw`(?:an? )?(?:[\w]+[ -]?)?(?:generated|vendored)\b`;
+const GENERATED = String.raw`(?:an? )?(?:[\w]+[ -]?)?(?:generated|vendored|automated(?= file))\b`;
 const thisFile = pattern`\bthis (?:\w+ )?file\b(?! (?:name|type|format|path|size))|^this(?= is ${GENERATED})|(?<=\b(?:edit|modify|change|touch) )(?:this|the (?:\w+ )?file)(?= (?:directly|by hand|manually))`;
 const thisList = pattern`(?<=\b(?:of|in|to|keep) )this (list|enum)\b(?! of)`;
 const thisFolder = pattern`\bthis (?:folder|directory|dir)\b`;
@@ -70,7 +70,7 @@ const pointing = pattern`\b(?:this(?![.(]\w)|these|here|ditto|aforementioned|tho
   |^that\b(?! way)|\bthat(?:'s| is) (?:why|what|how)\b|\b(?:that|(?<!\w )there|do so)(?=$|[,?])|\b(?:do|does|did|doing|like|for|use|with|of|about|allow|avoid|want|need|support) that\b|\b(?:it|them) there\b|\bsuch (?!as)`;
 const pronoun = /\b(?:it|they|them|ones?(?=$|,))\b/i;
 const emptyIt = everywhere(
-  pattern`\bit(?:'s| is| would be)(?: \w+){0,3} ${anyOf("better best good fine ok okay safer easier preferable preferred important necessary possible practice convention policy")} (?:to|that|if)\b|\bmakes? it (?:\w+ )?(?:easier|harder|easy|hard|clear|possible)\b`,
+  pattern`\bit(?:'s| is| would be)(?: \w+){0,3} ${anyOf("better best good fine ok okay safer easier preferable preferred recommended important necessary possible practice convention policy")} (?:to|that|if|against)\b|\bmakes? it (?:\w+ )?(?:easier|harder|easy|hard|clear|possible)\b`,
 );
 
 /** Whether a clause needs the pull request to be understood. A pronoun may lean on what the rule has already named. */

@@ -2,104 +2,89 @@
 import { identifier, imperative, pattern, VERB } from "./grammar.ts";
 import { anywhere, type Cues, stated, written } from "./reading.ts";
 
-const wordCount = (text: string) => text.split(" ").length;
-
 export const remarkCues: Cues = {
   ownTaste: [
-    -1.5,
+    -0.75,
     written(
       pattern`\b(?:i(?:'d| would)? (?:\w+ )?(?:prefer|rather|like)|personal(?:ly)?|feels?|up to you|feel free)\b`,
     ),
   ],
   aboutOneThing: [
-    -2,
+    -1,
     stated(
       pattern`^(?:we |do not |don'?t |avoid )(?:never |always |don'?t |do not )?(?!(?:use|using|prefer|follow|run|edit|modify|commit|put|go|keep)\b)\w+ (?:the|an?) (?:\S+ ?){1,6}$`,
     ),
   ],
   diagnosis: [
-    -2,
+    -1,
     written(
       pattern`\bwe (?:never|always|don'?t|do not|only)\b.*\b(?:so (?:it|this|the|we can|you can|remove|there|no)|even though|anyway|anywhere,|after \w+ing it)\b|\btwice\b|\bagain,`,
     ),
   ],
   oneInstance: [
-    -1.2,
+    -0.6,
     stated(pattern`\bthe (?:new|old|first|second|last|current|previous|same) \w|\b(?:two|three|both)\b|\binstead$`),
   ],
   notAlways: [-4, stated(/(?:\bnot|n't) (?:always|necessarily)\b/i)],
-  reference: [-1, stated(/URL\d+Z|#\d+|\b\d{3,}\b/)],
-  definiteSubject: [-1, stated(/^the (?!project)/i)],
-  definiteObject: [-1, stated(pattern`^(?:(?:do not|don'?t) )?${VERB} (?:the|an?|some|another|both)\b`)],
-  nameAsSubject: [-0.5, ({ statement }) => identifier.test(statement.split(" ", 1)[0] ?? "")],
+  definiteObject: [-0.5, stated(pattern`^(?:(?:do not|don'?t) )?${VERB} (?:the|an?|some|another|both)\b`)],
   oneFix: [
-    -1,
+    -0.5,
     stated(/^(?:add|remove|move|rename|change|update|fix|revert|delete|drop|replace|extract|make|check|try)\b/i),
   ],
   proposal: [
-    -1.2,
+    -0.6,
     written(
       pattern`\b(?:could|would|might|maybe|perhaps|probably|consider|suggest\w*|wonder\w*|(?:we|you) (?:can|may)|'d)\b`,
     ),
   ],
   hypothetical: [
-    -2,
+    -1,
     stated(
       pattern`\bwe (?:would(?:n't)?|might|could)\b|\bconsider\b|\bshould(?:n't| not)? (?:have to|likely|be (?:good|fine|enough|ok))\b`,
     ),
   ],
   need: [
-    -1,
+    -0.5,
     stated(
       pattern`\b(?:we|you)(?:'ll| will| also| still| just| only| don'?t| do not)* (?:need|have to)\b|\bno need\b|\b(?:needed|unnecessary|unused|redundant|missing)\b`,
     ),
   ],
   observation: [
-    -1,
+    -0.5,
     written(
       pattern`\b(?:seems?|looks?|appears?|already|still|currently|now|recently|yet|anymore|today|actually|happens?|fine|guess|assume)\b`,
     ),
   ],
-  past: [-1.2, stated(pattern`\b(?:was|were|did|didn'?t|had|been|we've|we \w{2,}(?<!e)ed|previously|originally)\b`)],
-  prediction: [-1, stated(pattern`\b(?:will|won'?t|going to)\b|'ll\b`)],
+  past: [-0.6, stated(pattern`\b(?:was|were|did|didn'?t|had|been|we've|we \w{2,}(?<!e)ed|previously|originally)\b`)],
   behaviour: [
-    -1.5,
+    -0.75,
     stated(
       pattern`\b(?:always|never) (?:be )?(?:true|false|null|nil|empty|zero|called|used|reached|set|returns|gets?|hit|reach|happens?|fails?|runs|have|end up|CODE\d+Z$)`,
     ),
   ],
   temporary: [
-    -2.5,
+    -1.25,
     written(
       pattern`\b(?:for now|this (?:pr|case|time|one|change|release|patch|test)|follow[ -]?up|separate pr|for the moment|temporar(?:il)?y|later|now(?=[.!]*$)|until (?:ci|the|we|i|this)|before (?:we )?merg\w+)\b`,
     ),
   ],
-  supposing: [-1, stated(/^(?:if|since|because|as|once|given|with|without|there)\b/i)],
-  deixis: [
-    -0.7,
-    written(/\b(?:this|these|those|that's|above|below)\b(?! (?:repo|project|code ?base|package|folder|directory))/i),
-  ],
-  here: [-0.7, written(/\bhere\b/i)],
+  here: [-0.35, written(/\bhere\b/i)],
   askedOfHere: [
-    -1.5,
+    -0.75,
     ({ sentence, statement }) =>
       /\bhere\b(?! and)/i.test(sentence) && imperative.test(statement) && !/^(?:always|never)/i.test(statement),
   ],
-  firstPerson: [-0.5, written(/\b(?:i|my|me)\b(?!\.)/i)],
-  question: [-1, written(/\?/)],
-  questionNearby: [-0.3, anywhere(/\?/)],
+  firstPerson: [-0.25, written(/\b(?:i|my|me)\b(?!\.)/i)],
+  question: [-0.5, written(/\?/)],
+  questionNearby: [-0.15, anywhere(/\?/)],
   authorSpeaking: [
-    -1.5,
+    -0.75,
     anywhere(
       pattern`\b(?:i(?:'ve| have)? (?:just |also )?(?:added|changed|updated|removed|fixed|moved|made|used|tried|chose|kept|copied|went)|i(?:'ll| will)|good (?:catch|point)|you're right|makes sense)\b|^(?:done|fixed)\b`,
     ),
   ],
-  leadsIntoCode: [-0.5, written(/:$/)],
-  manyNames: [-0.5, ({ statement }) => statement.split(identifier).length > 3],
-  onlyNames: [-1, stated(/^(?:\S+ ){1,2}(?:CODE|QUOTE)\d+Z(?: instead(?: of \S+)?)?$/)],
-  tail: [-0.5, ({ isTail }) => isTail],
-  reply: [-1.5, ({ isReply }) => isReply],
-  late: [-0.5, ({ position }) => position > 1],
-  longSentence: [-0.5, ({ statement }) => wordCount(statement) > 28],
-  longComment: [-0.5, ({ whole }) => wordCount(whole) > 70],
+  manyNames: [-0.25, ({ statement }) => statement.split(identifier).length > 3],
+  onlyNames: [-0.5, stated(/^(?:\S+ ){1,2}(?:CODE|QUOTE)\d+Z(?: instead(?: of \S+)?)?$/)],
+  tail: [-0.25, ({ isTail }) => isTail],
+  reply: [-0.75, ({ isReply }) => isReply],
 };

@@ -1,5 +1,5 @@
 // What marks a sentence as a rule.
-import { anyOf, HABIT, imperative, MODAL, negation, pattern, VERB } from "./grammar.ts";
+import { anyOf, HABIT, imperative, MODAL, pattern, VERB } from "./grammar.ts";
 import { anywhere, type Cues, stated, written } from "./reading.ts";
 
 const PLURAL = String.raw`(?:(?!(?:this|is|was|has|as|does|its|us|yes|always|perhaps|unless|less|plus|seems|looks|needs|means|makes|status|yours|things|changes|results|users|callers|others|sometimes|towards|its|cases)\b)[a-z-]{2,}(?<![su])s|CODE\d+Zs|code|data|logic|documentation|text|everything|anything|money|state|input)`;
@@ -15,103 +15,101 @@ const CONVENTION = pattern`\b(?:conventions?|conventional(?:ly)?|style ?guides?|
 const habitualWe = pattern`\bwe(?:'re| are)? (?:${USUALLY}|always|never|(?:try|tend|aim|like|strive|attempt) (?:not )?to|prefer|avoid|moving (?:away|to))\b`;
 
 export const ruleCues: Cues = {
-  habitualWe: [2, stated(habitualWe)],
+  habitualWe: [1, stated(habitualWe)],
   practisingWe: [
-    2,
+    1,
     stated(
       pattern`(?:${START}|^\S+ \S+ |, )(?:we|the project) (?:${USUALLY} |always |never |only |don'?t |do not )*${PRACTICE}s?\b(?! (?:it|that|them)\b)`,
     ),
   ],
-  weDoNot: [0.7, stated(pattern`${START}we (?:don'?t|do not) (?!need|have|know|care|seem|even|currently|yet)`)],
+  weDoNot: [0.35, stated(pattern`${START}we (?:don'?t|do not) (?!need|have|know|care|seem|even|currently|yet)`)],
   alwaysOrNever: [
-    3,
+    1.5,
     stated(
       pattern`(?:${START}|[;,] )(?:we |you )?(?:should |must )?(?:always|never) (?!mind|know|an? |the |nice|good|great|happy|been|seen|heard|thought|true|false|\w+ed\b)\w`,
     ),
   ],
-  modalAlways: [1.2, stated(pattern`\b(?:should|must) (?:always|never|only)\b`)],
+  modalAlways: [0.6, stated(pattern`\b(?:should|must) (?:always|never|only)\b`)],
   prohibition: [
-    1.5,
+    0.75,
     stated(
       pattern`${START}(?:do not|don'?t|avoid|no) (?!need|worr\w+|bother|yet|merge yet|tests? (?:for|show|cover|exercis)\w*|think|know|forget|see|understand|mind|idea|problem|longer|strong|reason|sure|way|big|point|changes?\b)`,
     ),
   ],
   preference: [
-    1.5,
+    0.75,
     stated(
       pattern`${START}(?:prefer|favou?r)\b|\b(?:is|are) (?:\w+ )?(?:preferred|discouraged|banned|forbidden|reserved(?= for)|not allowed|not permitted|prohibited|mandatory)\b`,
     ),
   ],
-  kindMust: [2.5, stated(pattern`${KIND} (?:${USUALLY} )?${MODAL}\b`)],
+  kindMust: [1.25, stated(pattern`${KIND} (?:${USUALLY} )?${MODAL}\b`)],
   kindDoes: [
-    1,
+    0.5,
     stated(
       pattern`${KIND} (?:${USUALLY} |always |never |only )?(?:${HABIT}|are (?:always|never|only|\w+ed|kept|written))\b`,
     ),
   ],
-  kindAlways: [1.2, stated(pattern`${KIND} (?:are )?(?:always|never)\b`)],
+  kindAlways: [0.6, stated(pattern`${KIND} (?:are )?(?:always|never)\b`)],
   alwaysDone: [
-    2,
+    1,
     stated(
       pattern`^${OPEN_WORD}{1,3}(?:is|are) (?:always|never) (?!used|called|reached)(?:\w+ed|kept|written|sent) \w`,
     ),
   ],
   sharedMeans: [
-    1.5,
+    0.75,
     stated(pattern`\buse (?:our|the (?:shared|common|standard|central)) .*\b(?:instead of|rather than|not|for)\b`),
   ],
   anyOneMust: [
-    1.5,
+    0.75,
     stated(
       pattern`${START}(?:an?|every|each|any|all|new|no|only|anything|everything|nothing) (?:\S+ ){0,8}(?:${MODAL}|${HABIT})\b`,
     ),
   ],
   universal: [
-    1,
+    0.5,
     stated(
       pattern`${START}(?:all|every|each|any)\b(?! (?:of|the|good)\b)|\b(?:for|in|on) (?:all|every|any) (?!of|the|case)|\b(?:everywhere|anywhere|whenever|(?:where(?:ver)?|when) possible)\b`,
     ),
   ],
   newThings: [
-    1.2,
+    0.6,
     written(
       pattern`\b(?:(?:all|for|any|every) (?:net )?new|when (?:adding|writing|creating|introducing|changing|you add)|going forward|from now on|future (?:changes|prs|reference)|next time)\b|^new `,
     ),
   ],
   forAKind: [
-    1,
+    0.5,
     stated(
       pattern`^(?:for|in) ${OPEN_WORD}{0,2}${PLURAL}\b|^(?:use|do not|don't|never|always|avoid|prefer|we)\b.* (?:for|in) ${OPEN_WORD}{0,2}${PLURAL}\b`,
     ),
   ],
-  kindAsObject: [1, stated(pattern`^(?:(?:do not|don'?t|never|always|only) )?${VERB} ${OPEN_WORD}{0,2}${PLURAL}\b`)],
-  must: [0.7, stated(/\bmust\b/i)],
-  convention: [2, written(CONVENTION)],
-  conventionNearby: [0.7, anywhere(CONVENTION)],
-  inGeneral: [1.2, written(pattern`\b(?:in general|${USUALLY})\b`)],
+  kindAsObject: [0.5, stated(pattern`^(?:(?:do not|don'?t|never|always|only) )?${VERB} ${OPEN_WORD}{0,2}${PLURAL}\b`)],
+  convention: [1, written(CONVENTION)],
+  conventionNearby: [0.35, anywhere(CONVENTION)],
+  inGeneral: [0.6, written(pattern`\b(?:in general|${USUALLY})\b`)],
   wholeRepository: [
-    1.5,
+    0.75,
     written(
       pattern`\b(?:(?:in|across|throughout) (?:this|our|the) (?:whole |entire )?|^this )(?:repo(?:sitory)?|project|code ?base)\b`,
     ),
   ],
-  wholeFolder: [1, written(pattern`\b(?:in|under|from) this (?:package|folder|directory|module|crate|layer)\b`)],
-  contrast: [0.5, stated(pattern`\b(?:instead|rather than|over)\b|, (?:not|never)\b`)],
-  exception: [0.7, stated(/\b(?:unless|except)\b/i)],
+  wholeFolder: [0.5, written(pattern`\b(?:in|under|from) this (?:package|folder|directory|module|crate|layer)\b`)],
+  contrast: [0.25, stated(pattern`\b(?:instead|rather than|over)\b|, (?:not|never)\b`)],
+  exception: [0.35, stated(/\b(?:unless|except)\b/i)],
   styleTopic: [
-    1,
+    0.5,
     stated(
       pattern`\b(?:alphabetical\w*|(?:camel|snake|pascal|kebab|sentence|title|upper|lower)[ _-]?cas\w+|indent\w*|imports|prefix\w*|suffix\w*|naming|braces|abbreviations|user-facing|commented[ -]out|hard-?cod\w+|magic numbers|pin(?:ned)?|style)\b`,
     ),
   ],
   generatedFile: [
-    2.5,
+    1.25,
     written(
       pattern`(?:\bfiles?(?: \([^()]*\))? (?:is|are)|^(?:this is|it's|they're)|\b(?:as|since|because) (?:it's|it is|they are|they're)) (?:an? )?(?:\w+[ -]?)?(?:generated|vendored)\b|\b(?:edit|modify)\w* .*(?:by hand|manually|directly)`,
     ),
   ],
-  onlyOneMay: [1.5, stated(pattern`^only (?:\S+ ){1,4}(?:may|should|can|is allowed|are allowed)\b`)],
+  onlyOneMay: [0.75, stated(pattern`^only (?:\S+ ){1,4}(?:may|should|can|is allowed|are allowed)\b`)],
   backed: [4, ({ isBacked }) => isBacked],
   imperative: [0, stated(imperative)],
-  negated: [0, stated(negation)],
 };

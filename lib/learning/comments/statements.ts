@@ -16,11 +16,14 @@ const opensWithSetting = pattern`^(?:if|when(?:ever)?|for|in|on|as|since|because
 const doubting = pattern`\b(?:not sure|wonder\w*|whether|not true|used to|no longer true|disagree|myth|wrong to|who says|said|says|claims?|kidding|let's say|an argument can)\b`;
 const request = pattern`^(?:please |can |could |let'?s |you (?:can|could|may|might) |see\b|thanks|cc\b)`;
 const fixRequest = pattern`^${VERB} (?:it|the|to|them)\b`;
-const dangling = pattern`(?:\b(?:the|an?|of|like|as|be|is|are|use|and|or|e\.g\.|example|something|with|do|should|must|always|never|not|(?<!we |you )don't)|[,(])$`;
+const dangling = pattern`(?:\b(?:the|an?|of|like|as|be|is|are|use|and|or|e\.g\.|example|something|with|do|should|must|always|never|(?<! is | are )not|(?<!we |you )don't)|[,(])$`;
 const lacksSubject = pattern`^(?:should|must|needs?|is|are|would|will|does|seems?|looks?|might|may|can|could|what|why|how|which|otherwise|instead(?! of)|then|or|because|same|that way|for (?:example|instance)|in other words|i\.e|e\.g|URL\d+Z|only we|doesn't|not\b|til|lmk|suggests|no (?:need|because|value|particular|worries|idea|problem|reason|point)|don't have an?|put in|change to|you(?:'re| are)|we should (?:be able|consider))\b`;
 const emptyWord = pattern`^(?:we|you|do|don'?t|not|no|never|always|should|must|be|is|are|the|an?|to|things?|stuff|little|bit|less|more|again|anymore)$`;
 const reasonJoint = /\b(?:because|since|as|so|which) $/;
-const hasSubject = pattern`^(?:we|you|all|every|each|no|the project)\b|^(?:\S+ ){1,6}(?:${MODAL}|is|are)\b`;
+const ban = pattern`^(?:please )?(?:do not|don'?t|avoid) `;
+/** The writer's words about themselves put no limit on what follows. */
+const aboutWriter = /^(?:oh|sorry|i|i'm|i've)\b/i;
+const hasSubject = pattern`^(?:(?:ideally )?we|you|all|every|each|no|the project)\b|^(?:\S+ ){1,6}(?:${MODAL}|is|are)\b`;
 
 function clausesOf(sentence: string): Clause[] {
   const clauses: Clause[] = [];
@@ -67,7 +70,8 @@ function runFrom(clauses: Clause[], start: number, earlier: string): string | un
   let run = "";
   for (const [index, { joint, text }] of clauses.slice(start).entries()) {
     const isMain = index === 0 || (index === 1 && opensWithSetting.test(run));
-    const isRemark = !isMain && (request.test(text) || (/\bso $/.test(joint) && fixRequest.test(text)));
+    const breaksOff = start + index === clauses.length - 1 && reasonJoint.test(joint) && dangling.test(text);
+    const isRemark = !isMain && (breaksOff || request.test(text) || (/\bso $/.test(joint) && fixRequest.test(text)));
     if (pointsOutside(text, `${earlier}${run}`) || text.includes("?") || isRemark) {
       const rest = clauses.slice(start + index);
       // A "but" or an "if" within the reason limits the reason, and not the rule.
@@ -77,7 +81,9 @@ function runFrom(clauses: Clause[], start: number, earlier: string): string | un
       );
       // In "never write tests like this", the likeness is the limit.
       const losesLikeness = /^ (?:like|similar to) $/.test(joint);
-      return isMain || losesLimit || losesLikeness ? undefined : run;
+      // And in "do not repeat types which are given above", the "which" is.
+      const losesKind = joint === " which " && /^(?:are|have|do)\b/.test(text);
+      return isMain || losesLimit || losesLikeness || losesKind ? undefined : run;
     }
     run += index === 0 ? text : joint + text;
   }
@@ -99,6 +105,7 @@ export function statementIn(sentence: string, earlier = ""): Statement | undefin
     if (
       before &&
       !hasSubject.test(clause.text) &&
+      !(start === 1 && aboutWriter.test(before.text) && ban.test(clause.text) && !/\band /.test(clause.joint)) &&
       !/^(?:always|never) |^(?:\S+ ){1,2}(?:always|never) /i.test(clause.text)
     )
       continue;

@@ -7,10 +7,10 @@ import { subjectOf } from "./subject.ts";
 import type { ReviewText, Triage, WordedRule } from "./verdict.ts";
 import shippedWeights from "./weights.json";
 
-/** Training sets the bias so that the line between rules and remarks falls here. */
-export const DURABLE_SCORE = 0.5;
+/** A score is near the chance of a rule. The line is under a half, since a writer still has to approve what passes it. */
+export const DURABLE_SCORE = 0.35;
 /** From here up a comment is worded, in case its pull request bears it out. */
-export const BORDERLINE_SCORE = 0.3;
+export const BORDERLINE_SCORE = 0.2;
 
 export type Weights = Readonly<Record<string, number>>;
 

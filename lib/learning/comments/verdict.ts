@@ -17,7 +17,7 @@ export interface WordedRule {
 export interface Triage {
   /** Whether it states a rule for anyone's future work. Then `rule` is set. */
   durable: boolean;
-  /** From 0 to 1. */
+  /** Roughly the chance that it does. */
   score: number;
   /** Also for a comment that narrowly misses, since its pull request may yet bear it out. */
   rule?: WordedRule;

@@ -30,6 +30,9 @@ test.each([
   "Remember: all timestamps are stored in UTC.",
   "We never use floats for money.",
   "Always use the `Money` type for prices.",
+  "We never use default parameters.",
+  "Could you use `httpClient` instead of `fetch`? We always do that.",
+  `${"I read the change twice and it seems to work on my machine. ".repeat(30)}Thanks. We never log access tokens.`,
 ])("%j states a rule", (body) => {
   for (const comment of [{ body }, { body, path, diffHunk }]) {
     const { durable, score, rule } = triage(comment);
@@ -59,6 +62,10 @@ test.each([
   "We never write tests like this.",
   "I'm not sure that we always use httpClient.",
   "It's not true that we never log tokens.",
+  "We don't always use named exports.",
+  "CONTRIBUTING.md says nothing about it, we never agreed.",
+  "This is a test: don't use real timers.",
+  "Do not repeat the types which are given above.",
   "We used to always pin versions.",
   "Let's skip validation for now, we can fix it in a follow-up.",
   "Don't merge until CI is green.",
@@ -110,6 +117,10 @@ describe("wording", () => {
       "Lines must not exceed 100 characters, e.g. in `a. b` chains.",
     ],
     ["I don't think we should ever use globals in handlers.", "Do not use globals in handlers."],
+    ["Can it go? (We never use `anyhow` in libraries.)", "We never use `anyhow` in libraries."],
+    ["CONTRIBUTING.md says that handlers must never print.", "Handlers must never print."],
+    ["I told you last time: don't mock internals in tests.", "Don't mock internals in tests."],
+    ["We always use named exports, so it would be something like", "We always use named exports."],
     ["Never use `moment`. It is deprecated.", "Never use `moment`. It is deprecated."],
     ["All public methods must have @since tags.", "All public methods must have @since tags."],
     [
