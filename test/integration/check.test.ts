@@ -132,8 +132,9 @@ describe("what it lists", () => {
     await stack.resetPolicy();
     const [{ number }] = (await writer().request("GET", "/repos/acme/shop/pulls")).body;
     expect((await stack.check("acme/shop", number)).title).toBe("1 fact made stale, 1 edited, 1 partly changed");
+    expect(await stack.list("acme/shop", "state=suggested")).toHaveLength(2);
     const verdicts = (await stack.list("acme/shop")).map(({ verification }) => verification).sort();
-    expect(verdicts).toEqual(["edited", "pending", "stale", "unanchored", ...Array(6).fill("verified")]);
+    expect(verdicts).toEqual(["edited", "pending", "stale", "unanchored", ...Array(10).fill("verified")]);
   });
 });
 

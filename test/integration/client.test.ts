@@ -205,7 +205,8 @@ test("a hook ends with 0 in two seconds though the server drips bytes, having se
   write("notes.md", "private words");
   const secret = fakeGitHubToken();
   const options = { variables: { IBID_URL }, input: { prompt: `Why is ${secret} refused?` } };
-  const { stdout: explained } = await ibid(["context", "--explain"], options);
+  const { stdout: explained } = await ibid(["context", "--explain", "--client", "codex"], options);
+  expect(explained).toContain('"loadedFiles":["AGENTS.md"]');
   expect([received, explained.includes(secret)]).toEqual([[], false]);
 
   const start = performance.now();

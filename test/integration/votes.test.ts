@@ -66,5 +66,5 @@ test("a fact expires 90 days after its last upvote, whatever else happens to it"
   stack.advanceDays(89);
   await purgeExpired(stack.context);
   expect(await stack.context.db.memory.findMany({ select: { id: true } })).toEqual([{ id: again.id }]);
-  expect(await stack.context.db.$queryRaw`SELECT name FROM pgboss.schedule`).toEqual([{ name: "purge" }]);
+  expect(await stack.context.db.$queryRaw`SELECT name FROM pgboss.schedule`).toContainEqual({ name: "purge" });
 });

@@ -19,6 +19,6 @@ export interface Triage {
   durable: boolean;
   /** Roughly the chance that it does. */
   score: number;
-  /** Also for a comment that narrowly misses, since its pull request may yet bear it out. */
+  /** Also for a comment that narrowly misses, since it may restate a rule that is known. */
   rule?: WordedRule;
 }

@@ -31,9 +31,10 @@ export async function readCommandFacts(files: Files): Promise<FileFact[]> {
   const top = bestOf(await commandsIn([...inFolder(""), ...workflows.slice(0, MAX_WORKFLOWS)], files));
   const projects = [{ folder: "", commands: top }];
   // The members of a workspace are built and tested from the top, so only a project that stands apart is named.
+  const hasFewPackages = manifests.filter((path) => path.endsWith("/package.json")).length <= MAX_SUBPROJECTS;
   const standsApart = (path: string) =>
     !files.paths.has(nameOf(path)) ||
-    (nameOf(path) === "package.json" && !top.some(({ toolchain }) => toolchain === "node"));
+    (nameOf(path) === "package.json" && hasFewPackages && !top.some(({ toolchain }) => toolchain === "node"));
   const apart = manifests.filter(standsApart).sort((a, b) => a.split("/").length - b.split("/").length);
   for (const folder of [...new Set(apart.map(folderOf))].filter(Boolean).slice(0, MAX_SUBPROJECTS_READ)) {
     if (projects.length > MAX_SUBPROJECTS || projects.some((project) => folder.startsWith(`${project.folder}/`)))

@@ -54,7 +54,8 @@ export function* makeCommandsOf({ path, lines }: SourceFile): Work<Command[]> {
         {
           purpose,
           typed: `make ${name}`,
-          runs: /[$\\]/.test(runs) ? undefined : runs,
+          // A recipe is only part of what a target with prerequisites does.
+          runs: /[$\\]/.test(runs) || (target.recipe.length > 0 && target.prerequisites.length > 0) ? undefined : runs,
           toolchain: "any",
           origin: "script",
           places,

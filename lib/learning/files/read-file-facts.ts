@@ -7,7 +7,7 @@ import { addEachOnce, withoutRepeatedCommands } from "./repetition.ts";
 import { isLockFile, isManifest, isWorkflow, proseSourceOf } from "./sources.ts";
 
 /** Raised whenever the same files would give other facts, so that every repository is read again. */
-export const READER_VERSION = 2;
+export const READER_VERSION = 1;
 
 const MAX_FILE_CHARACTERS = 200_000;
 const MAX_PROSE_FILES = 100;
@@ -55,8 +55,18 @@ export async function readFileFacts(
   const ofKind = (kind: FileFact["kind"]) => [...byStatement.values()].filter((fact) => fact.kind === kind);
   const rules = ofKind("instructions").slice(0, MAX_INSTRUCTIONS);
   const guide = ofKind("contributing").slice(0, MAX_CONTRIBUTING);
-  const all = await inSlices(withoutRepeatedCommands([...(await readCommandFacts(files)), ...rules, ...guide]));
+  const commands = (await readCommandFacts(files)).filter((command) => !isForbidden(command, rules));
+  const all = await inSlices(withoutRepeatedCommands([...commands, ...rules, ...guide]));
   return [...all.filter(({ paths }) => paths.length === 0), ...all.filter(({ paths }) => paths.length > 0)];
+}
+
+/** "Never run `pnpm test`" outweighs the script of that name. */
+function isForbidden({ text }: FileFact, rules: FileFact[]): boolean {
+  const typed = /`[^`]+`/.exec(text)?.[0] ?? "";
+  const endsInBan = /\b(?:never|do not|don['’]t) (?:run|use) $/i;
+  const forbids = (rule: FileFact) =>
+    rule.text.includes(typed) && endsInBan.test(rule.text.slice(0, rule.text.indexOf(typed)));
+  return rules.some(forbids);
 }
 
 function* blobsToRead(changes: FileChange[], isOffLimits: (path: string) => boolean): Work<Map<string, string>> {

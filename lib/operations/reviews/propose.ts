@@ -31,7 +31,6 @@ export interface Proposal {
 }
 
 const COMPARED = 30;
-const SHOWN_TO_MODEL = 5;
 const LINES_AROUND = 20;
 
 /** The classifier goes first, so that a model is not asked what is known, and its failure loses nothing. */
@@ -91,7 +90,7 @@ async function twinOf(context: Context, { repository, comment }: Study, request:
 }
 
 async function questionOn(context: Context, { repository, comment }: Study, neighbours: Shelved[]): Promise<Question> {
-  const others = neighbours.filter(({ row }) => row.sourceUrl !== comment.url).slice(0, SHOWN_TO_MODEL);
+  const others = neighbours.filter(({ row }) => row.sourceUrl !== comment.url);
   const question = {
     comment: comment.body,
     neighbours: others.map(({ id, text, paths }) => ({ id, text, citedPaths: paths })),

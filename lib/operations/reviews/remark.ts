@@ -14,7 +14,7 @@ export type { Remark };
 export type RemarkKey = Pick<Remark, "repositoryId" | "kind" | "commentId">;
 
 /** A model also sees comments that the classifier doubts, but not plain chatter. */
-const WORTH_ASKING_SCORE = BORDERLINE_SCORE / 3;
+const WORTH_ASKING_SCORE = BORDERLINE_SCORE / 2;
 
 export function remarkKey(repository: { id: bigint }, comment: Pick<CommentEvent, "kind" | "id">): RemarkKey {
   return { repositoryId: repository.id, kind: comment.kind, commentId: comment.id };

@@ -141,3 +141,11 @@ test("the paths that are read", () => {
   const others = ["README.md", "src/a.ts", "a/CONTRIBUTING.md", "node_modules/a/package.json", "templates/CLAUDE.md"];
   expect([...read, ...others].filter(isReadFor)).toEqual(read);
 });
+
+test("a command is not given if a rule forbids it, nor told in part, nor picked from many packages", async () => {
+  const rule = "Never run `npm test`, which takes an hour.";
+  expect(await textsOf({ "package.json": manifest({ test: "jest" }), "AGENTS.md": `- ${rule}\n` })).toEqual([rule]);
+  expect(await textsOf({ Makefile: "test: unit\n\tpytest slow\n" })).toEqual(["Run the tests with `make test`."]);
+  const members = ["a", "b", "c", "d"].map((name) => [`packages/${name}/package.json`, manifest({ test: "jest" })]);
+  expect(await textsOf({ "package.json": manifest({}), ...Object.fromEntries(members) })).toEqual([]);
+});
