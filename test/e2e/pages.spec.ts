@@ -27,7 +27,7 @@ test("the story's facts can be filtered by verdict, branch, subject, state and w
   await page.getByRole("link", { name: "1 pending" }).click();
   await expect(rows(page)).toHaveText([/refund window/]);
   await page.getByRole("link", { name: /^All/ }).click();
-  await expect(rows(page)).toHaveCount(10);
+  await expect(rows(page)).toHaveCount(14);
   await page.getByLabel("Subject").selectOption("money");
   await expect(rows(page)).toHaveCount(2);
   await page.getByLabel("Search facts").fill("float");

@@ -159,6 +159,7 @@ test("a writer approves another's fact, exports, and is told who turned facts of
   await expect(link(page.getByRole("main"), "Settings")).toHaveCount(0);
   await link(page, "1 fact waiting for approval").click();
   await link(page, "There are 3 retries").click();
+  await page.waitForURL(/\/facts\//);
   await button(page, "Approve").click();
   await expect(page.getByRole("status")).toContainText("Approved.");
 
