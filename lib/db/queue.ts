@@ -13,7 +13,7 @@ export interface JobData {
   reading: { repositoryId: string };
   review: { repositoryId: string; pullNumber: number };
   backfill: { repositoryId: string; runId: string; priority?: number };
-  sweep: Record<string, never>;
+  sweep: { ownerId?: string };
 }
 
 export type JobName = keyof JobData;

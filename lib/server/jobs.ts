@@ -5,7 +5,6 @@ import { type EventHandler, processDelivery } from "../operations/deliveries/pro
 import { runExport } from "../operations/exports/run-export.ts";
 import { readRepository } from "../operations/learning/read-repository.ts";
 import { renewAllFacts } from "../operations/learning/renew-facts.ts";
-import { queueSweep } from "../operations/learning/request-learning.ts";
 import { sweepRepositories } from "../operations/learning/sweep.ts";
 import { purgeExpired } from "../operations/memories/purge-expired.ts";
 import { postReply } from "../operations/pulls/post-reply.ts";
@@ -21,12 +20,11 @@ export async function startJobs(context: Context, probot: Probot): Promise<void>
   await queue.work("reply", 2, (job, attempt) => postReply(context, job, attempt));
   await queue.work("check", 3, (job, attempt) => runCheck(context, job, attempt));
   await queue.work("export", 1, (job, attempt) => runExport(context, job, attempt));
-  await queue.work("reading", 2, (job) => readRepository(context, job));
+  await queue.work("reading", 2, (job, attempt) => readRepository(context, job, attempt));
   await queue.work("review", 2, (job, attempt) => runReview(context, job, attempt));
   await queue.work("backfill", 2, (job, attempt) => runBackfill(context, job, attempt));
-  await queue.work("sweep", 1, () => sweepRepositories(context));
+  await queue.work("sweep", 1, (job) => sweepRepositories(context, job));
   await queue.work("purge", 1, () => renewAllFacts(context).then(() => purgeExpired(context)));
   await queue.schedule("purge", "17 3 * * *");
   await queue.schedule("sweep", "47 3 * * *");
-  await context.db.$transaction((tx) => queueSweep(context, tx));
 }

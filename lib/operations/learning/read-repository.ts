@@ -1,8 +1,9 @@
 import { addDays } from "../../base/clock.ts";
-import type { JobData } from "../../db/queue.ts";
+import type { Attempt, JobData } from "../../db/queue.ts";
 import { isReadFor, READER_VERSION } from "../../learning/files/read-file-facts.ts";
 import type { Context } from "../context.ts";
 import { findRepository } from "../repositories/open-repository.ts";
+import type { Repository } from "../repositories/repository.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
 import { refreshVerdicts } from "../verdicts/refresh-verdicts.ts";
 import { learnFromFiles } from "./learn-from-files.ts";
@@ -10,14 +11,21 @@ import { COMMITS_READ, learnFromHistory } from "./learn-from-history.ts";
 import { mayLearn } from "./lesson.ts";
 
 /** Learns from the default branch's files and history, as far as they have changed since they were last read. */
-export async function readRepository(context: Context, job: JobData["reading"]): Promise<void> {
-  const where = { repositoryId: BigInt(job.repositoryId) };
-  const repository = await findRepository(context, where.repositoryId);
-  if (!repository || !mayLearn(repository)) {
-    // It has missed something, so it is due once learning is allowed again.
-    await context.db.reading.deleteMany({ where });
-    return;
+export async function readRepository(context: Context, job: JobData["reading"], attempt: Attempt): Promise<void> {
+  const repositoryId = BigInt(job.repositoryId);
+  // Having missed something, it is due for the next sweep that finds it allowed to learn.
+  const markAsDue = () => context.db.reading.deleteMany({ where: { repositoryId } });
+  try {
+    const repository = await findRepository(context, repositoryId);
+    await (repository && mayLearn(repository) ? readChanges(context, repository) : markAsDue());
+  } catch (error) {
+    if (attempt.last) await markAsDue();
+    throw error;
   }
+}
+
+async function readChanges(context: Context, repository: Repository): Promise<void> {
+  const where = { repositoryId: repository.id };
   const reader = readerOf(context, repository);
   const head = await refreshVerdicts(context, repository);
   const earlier = await context.db.reading.findUnique({ where });
@@ -32,6 +40,6 @@ export async function readRepository(context: Context, job: JobData["reading"]):
       historyDueAt = isLong ? addDays(context.clock.now(), 1) : null;
     }
   }
-  const reading = { commit: head, readerVersion: READER_VERSION, historyDueAt };
+  const reading = { commit: head, queued: false, readerVersion: READER_VERSION, historyDueAt };
   await context.db.reading.upsert({ where, create: { ...where, ...reading }, update: reading });
 }

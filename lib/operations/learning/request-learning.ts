@@ -4,9 +4,6 @@ import type { Timing } from "../../db/queue.ts";
 import { DEFAULT_BACKFILL_PULLS } from "../../domain/learning-requests.ts";
 import type { Context } from "../context.ts";
 
-/** An installation may bring thousands of repositories, which must not hold up the reading of a push. */
-export const IN_BULK = { priority: -1 };
-
 export function queueReading(context: Context, tx: Tx, repositoryId: bigint, options?: Timing): Promise<void> {
   return context.queue.add(tx, "reading", `repository ${repositoryId}`, { repositoryId: `${repositoryId}` }, options);
 }
@@ -50,8 +47,14 @@ export async function beginBackfill(
 
 /** For a repository that has come within the App's reach. Call `wakeLearning` once the transaction has committed. */
 export async function beginLearning(context: Context, tx: Tx, repository: { id: bigint; ownerId: bigint }) {
-  await queueReading(context, tx, repository.id, IN_BULK);
-  await beginBackfill(context, tx, repository, DEFAULT_BACKFILL_PULLS, IN_BULK);
+  await queueReading(context, tx, repository.id);
+  await beginBackfill(context, tx, repository, DEFAULT_BACKFILL_PULLS);
+}
+
+/** Makes it due for the next sweep. */
+export async function forgetReadings(tx: Tx, repositoryId: bigint): Promise<void> {
+  await tx.reading.deleteMany({ where: { repositoryId } });
+  await tx.backfill.deleteMany({ where: { repositoryId } });
 }
 
 export function wakeLearning(context: Context): void {
@@ -59,7 +62,12 @@ export function wakeLearning(context: Context): void {
   context.queue.wake("backfill");
 }
 
-/** Looks for repositories that have not been read, since policy or an earlier release did not allow it. */
-export function queueSweep(context: Context, tx: Tx): Promise<void> {
-  return context.queue.add(tx, "sweep", "all", {});
+/** Looks for repositories that have not been read: new ones, and those that policy did not allow until now. */
+export function queueSweep(context: Context, tx: Tx, ownerId: bigint | undefined): Promise<void> {
+  return context.queue.add(tx, "sweep", "all", { ownerId: ownerId?.toString() });
+}
+
+export async function requestSweep(context: Context, ownerId: bigint): Promise<void> {
+  await context.db.$transaction((tx) => queueSweep(context, tx, ownerId));
+  context.queue.wake("sweep");
 }

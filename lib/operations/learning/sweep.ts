@@ -1,18 +1,28 @@
+import type { JobData } from "../../db/queue.ts";
 import { DEFAULT_BACKFILL_PULLS } from "../../domain/learning-requests.ts";
 import { READER_VERSION } from "../../learning/files/read-file-facts.ts";
 import type { Context } from "../context.ts";
 import { serves } from "../repositories/repository.ts";
 import { mayLearn } from "./lesson.ts";
-import { beginBackfill, IN_BULK, queueReading, wakeLearning } from "./request-learning.ts";
+import { beginBackfill, queueReading, wakeLearning } from "./request-learning.ts";
 
 const BATCH_SIZE = 500;
+/** An installation may bring thousands of repositories, which must not hold up the reading of a push. */
+const IN_BULK = { priority: -1 };
 
 /** Starts the reading and the backfill of every repository that may learn and still lacks one. */
-export async function sweepRepositories(context: Context): Promise<void> {
+export async function sweepRepositories(context: Context, job: JobData["sweep"]): Promise<void> {
+  const ownerId = job.ownerId === undefined ? undefined : BigInt(job.ownerId);
   const unread = { NOT: { reading: { readerVersion: READER_VERSION } } };
   for (let after: bigint | undefined = 0n; after !== undefined; ) {
     const rows = await context.db.repository.findMany({
-      where: { id: { gt: after }, slug: { not: null }, learningEnabled: true, OR: [unread, { backfill: null }] },
+      where: {
+        id: { gt: after },
+        ownerId,
+        slug: { not: null },
+        learningEnabled: true,
+        OR: [unread, { backfill: null }],
+      },
       include: { owner: { include: { enterprise: true } }, reading: true, backfill: { select: { state: true } } },
       orderBy: { id: "asc" },
       take: BATCH_SIZE,
@@ -20,7 +30,14 @@ export async function sweepRepositories(context: Context): Promise<void> {
     for (const { owner: account, ...row } of rows) {
       if (!serves(context, account.login) || !mayLearn({ ...row, account })) continue;
       await context.db.$transaction(async (tx) => {
-        if (row.reading?.readerVersion !== READER_VERSION) await queueReading(context, tx, row.id, IN_BULK);
+        if (row.reading?.readerVersion !== READER_VERSION) {
+          const [where, queued] = [
+            { repositoryId: row.id },
+            { queued: true, commit: null, readerVersion: READER_VERSION },
+          ];
+          await tx.reading.upsert({ where, create: { ...where, ...queued }, update: queued });
+          await queueReading(context, tx, row.id, IN_BULK);
+        }
         if (!row.backfill) await beginBackfill(context, tx, row, DEFAULT_BACKFILL_PULLS, IN_BULK);
       });
     }

@@ -23,7 +23,7 @@ export function changePolicy<Settings extends Prisma.InputJsonObject>(
     );
     await audit(context, tx, actor, ...events);
     // A repository that may learn only now has not been read.
-    if (events.length > 0) await queueSweep(context, tx);
+    if (events.length > 0) await queueSweep(context, tx, place.accountId);
     return after;
   });
 }

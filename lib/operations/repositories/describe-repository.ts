@@ -16,7 +16,10 @@ export async function describeRepository(context: Context, actor: Actor, key: Re
 /** What stands above each of a repository's pages. */
 export async function headingOf(context: Context, { repository, role }: Access) {
   const { id, owner, name, defaultBranch } = repository;
-  const reading = await context.db.reading.findUnique({ where: { repositoryId: id }, select: { commit: true } });
+  const reading = await context.db.reading.findUnique({
+    where: { repositoryId: id },
+    select: { commit: true, queued: true },
+  });
   return {
     repository: { owner, name, defaultBranch, private: repository.private, url: githubUrlOf(context, repository) },
     isAdmin: role === "admin",
@@ -25,7 +28,8 @@ export async function headingOf(context: Context, { repository, role }: Access) 
     learning: {
       allowed: mayLearn(repository),
       /** Its files are being read for the first time. */
-      reading: mayLearn(repository) && (!reading || (!reading.commit && repository.verifiedCommit !== null)),
+      reading:
+        mayLearn(repository) && (!reading || reading.queued || (!reading.commit && repository.verifiedCommit !== null)),
       backfill: await viewBackfill(context, id),
     },
   };

@@ -1,4 +1,5 @@
 import type { Context } from "../context.ts";
+import { requestSweep } from "../learning/request-learning.ts";
 import { serves } from "./repository.ts";
 import { disconnectRepositories, saveAccount, saveRepository } from "./sync-repository.ts";
 
@@ -16,10 +17,11 @@ export async function syncInstallation(context: Context, installationId: bigint)
   const known = await context.db.repository.findMany({ where, select: { id: true } });
   const removed = new Set(known.map(({ id }) => id));
   for (const repository of await context.github.repositories(installationId)) {
-    await saveRepository(context, installation, repository);
+    await saveRepository(context, installation, repository, true);
     removed.delete(repository.id);
   }
   for (const id of removed) await disconnectRepositories(context, { ...where, id });
+  await requestSweep(context, installation.account.id);
 }
 
 /** Catches up with what was installed or removed while no server ran. */

@@ -1,7 +1,7 @@
 import type { Prisma } from "../../db/generated/client.ts";
 import type { Installation, RepositoryInfo } from "../../github/directory.ts";
 import type { Context } from "../context.ts";
-import { beginLearning, queueReading, wakeLearning } from "../learning/request-learning.ts";
+import { beginLearning, forgetReadings, queueReading, wakeLearning } from "../learning/request-learning.ts";
 import { loadRepository, type Repository, serves, slugOf } from "./repository.ts";
 
 // Events only say what to look at. What is stored comes from GitHub's answer, so their order does not matter.
@@ -25,10 +25,12 @@ export async function discoverRepository(context: Context, owner: string, repo: 
   return info && saveRepository(context, installation, info);
 }
 
+/** With `inBulk`, the caller queues a sweep once all are saved, so that reading the first does not hold up the last. */
 export async function saveRepository(
   context: Context,
   installation: Installation,
   info: RepositoryInfo,
+  inBulk = false,
 ): Promise<Repository | null> {
   if (info.ownerId !== installation.account.id || !serves(context, info.owner)) return null;
   const { id, ownerId, name, defaultBranch } = info;
@@ -48,10 +50,11 @@ export async function saveRepository(
     await tx.repository.updateMany({ where: transferred, data: { selectedByOwner: false } });
     // Pushes may have gone unseen while it was out of reach.
     await tx.repository.update({ where: { id }, data: { ...fields, refsVersion: { increment: 1 } } });
-    if (known?.installationId !== installation.id) await beginLearning(context, tx, { id, ownerId });
+    if (known?.installationId !== installation.id)
+      await (inBulk ? forgetReadings(tx, id) : beginLearning(context, tx, { id, ownerId }));
     else if (known.defaultBranch !== defaultBranch) await queueReading(context, tx, id);
   });
-  wakeLearning(context);
+  if (!inBulk) wakeLearning(context);
   return loadRepository(context, { id });
 }
 

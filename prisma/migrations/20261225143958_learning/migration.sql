@@ -52,6 +52,7 @@ CREATE TABLE "Remark" (
 -- CreateTable
 CREATE TABLE "Reading" (
     "repositoryId" BIGINT NOT NULL,
+    "queued" BOOLEAN NOT NULL DEFAULT false,
     "commit" TEXT,
     "readerVersion" INTEGER NOT NULL DEFAULT 0,
     "historyDueAt" TIMESTAMPTZ(3),
