@@ -115,8 +115,13 @@ test("a suggestion follows its comment's edits and deletion, in whatever order t
   await pull.remove();
   expect(await queue(repo)).toEqual([]);
 
+  const insisted = await reviewed(repo, RULE);
+  const [{ fact }] = await queue(repo);
+  await insisted.edit(`/ibid remember ${fact}`);
+  expect([await queue(repo), await stack.list(repo)]).toMatchObject([[], [{ fact, state: "active" }]]);
+
   stack.sandbox.webhooks.hold();
-  const late = await reviewed(repo, RULE);
+  const late = await reviewed(repo, "We always prefer named exports.");
   await late.remove();
   for (const event of stack.sandbox.webhooks.release().toReversed()) await stack.sandbox.webhooks.send(event);
   expect(await queue(repo)).toEqual([]);

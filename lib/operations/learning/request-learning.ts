@@ -4,6 +4,9 @@ import type { Timing } from "../../db/queue.ts";
 import { DEFAULT_BACKFILL_PULLS } from "../../domain/learning-requests.ts";
 import type { Context } from "../context.ts";
 
+/** New repositories may come by the thousand, and must not hold up the reading of a push. */
+export const IN_BULK = { priority: -1 };
+
 export function queueReading(context: Context, tx: Tx, repositoryId: bigint, options?: Timing): Promise<void> {
   return context.queue.add(tx, "reading", `repository ${repositoryId}`, { repositoryId: `${repositoryId}` }, options);
 }
@@ -47,8 +50,8 @@ export async function beginBackfill(
 
 /** For a repository that has come within the App's reach. Call `wakeLearning` once the transaction has committed. */
 export async function beginLearning(context: Context, tx: Tx, repository: { id: bigint; ownerId: bigint }) {
-  await queueReading(context, tx, repository.id);
-  await beginBackfill(context, tx, repository, DEFAULT_BACKFILL_PULLS);
+  await queueReading(context, tx, repository.id, IN_BULK);
+  await beginBackfill(context, tx, repository, DEFAULT_BACKFILL_PULLS, IN_BULK);
 }
 
 /** Makes it due for the next sweep. */

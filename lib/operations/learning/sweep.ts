@@ -4,11 +4,9 @@ import { READER_VERSION } from "../../learning/files/read-file-facts.ts";
 import type { Context } from "../context.ts";
 import { serves } from "../repositories/repository.ts";
 import { mayLearn } from "./lesson.ts";
-import { beginBackfill, queueReading, wakeLearning } from "./request-learning.ts";
+import { beginBackfill, IN_BULK, queueReading, wakeLearning } from "./request-learning.ts";
 
 const BATCH_SIZE = 500;
-/** An installation may bring thousands of repositories, which must not hold up the reading of a push. */
-const IN_BULK = { priority: -1 };
 
 /** Starts the reading and the backfill of every repository that may learn and still lacks one. */
 export async function sweepRepositories(context: Context, job: JobData["sweep"]): Promise<void> {

@@ -1,10 +1,11 @@
 import type { Tx } from "../../db/database.ts";
 import type { Remark } from "../../db/generated/client.ts";
 import { parseCommentCommand } from "../../domain/comment-command.ts";
-import { confidenceOf } from "../../domain/learning.ts";
+import { confidenceOf, isAsLearned } from "../../domain/learning.ts";
 import { BORDERLINE_SCORE, triage } from "../../learning/comments/triage.ts";
 import type { Triage } from "../../learning/comments/verdict.ts";
 import type { Context } from "../context.ts";
+import type { Fact } from "../facts/fact.ts";
 import { mayConsultModel } from "../model/consult-model.ts";
 import type { CommentEvent } from "../pulls/comment.ts";
 import type { Repository } from "../repositories/repository.ts";
@@ -38,6 +39,11 @@ export async function mayStateRule(context: Context, repository: Repository, { r
 
 export function newRemark(key: RemarkKey, { pullNumber, author, revisedAt }: CommentEvent) {
   return { ...key, pullNumber, authorId: author.userId, revisedAt, state: "waiting" as const };
+}
+
+/** Ibid's own suggestion from a review, which nobody has approved or edited yet. */
+export function isUndecided(fact: Fact): boolean {
+  return fact.state === "suggested" && isAsLearned(fact, "review");
 }
 
 /** Call it whenever a suggestion's comments, or what their pull requests show, have changed. */

@@ -1,10 +1,10 @@
 import type { Tx } from "../../db/database.ts";
-import { isAsLearned } from "../../domain/learning.ts";
 import { noteActivity } from "../activity/note-activity.ts";
 import { type AuditActor, audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import type { Fact } from "../facts/fact.ts";
 import type { Repository } from "../repositories/repository.ts";
+import { isUndecided } from "./remark.ts";
 
 /** Whether another writer stated this suggestion on another pull request, so that this one's word approves it. */
 export async function isSeconded(
@@ -13,7 +13,7 @@ export async function isSeconded(
   fact: Fact,
   voice: { userId: bigint; pullNumber: number },
 ): Promise<boolean> {
-  if (repository.requireApproval || fact.state !== "suggested" || !isAsLearned(fact, "review")) return false;
+  if (repository.requireApproval || !isUndecided(fact)) return false;
   const others = { authorId: { not: voice.userId }, pullNumber: { not: voice.pullNumber } };
   return (await db.remark.count({ where: { memoryId: fact.id, state: "taught", byModel: false, ...others } })) > 0;
 }

@@ -2,7 +2,7 @@ import { Prisma } from "../../db/generated/client.ts";
 import { personActor, roleAllows } from "../../domain/access.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import { isOffLimits } from "../../domain/guard/off-limits.ts";
-import { confidenceOf, isAsLearned } from "../../domain/learning.ts";
+import { confidenceOf } from "../../domain/learning.ts";
 import type { Pull } from "../../github/pulls.ts";
 import { DURABLE_SCORE } from "../../learning/comments/triage.ts";
 import type { Context } from "../context.ts";
@@ -14,7 +14,7 @@ import type { CommentEvent } from "../pulls/comment.ts";
 import { roleIn } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { proposalOf } from "./propose.ts";
-import { findRemark, remarkKey, triageOf } from "./remark.ts";
+import { findRemark, isUndecided, remarkKey, triageOf } from "./remark.ts";
 import { placeOf, signalsOf } from "./signals.ts";
 import { suggestRule, supportFact, type Teaching } from "./teach.ts";
 import { withdrawRemark } from "./withdraw-remark.ts";
@@ -39,7 +39,7 @@ async function studyOnce(context: Context, study: Study): Promise<boolean> {
   if (remark.state === "taught") {
     // An edit reaches a suggestion only until someone has decided on it.
     const [fact] = await factsById(context, repository, remark.memoryId ? [remark.memoryId] : []);
-    if (comment.action !== "edited" || fact?.state !== "suggested" || !isAsLearned(fact, "review")) return false;
+    if (comment.action !== "edited" || !fact || !isUndecided(fact)) return false;
   }
 
   const verdict = triageOf(comment);

@@ -1,9 +1,11 @@
 import type { Tx } from "../../db/database.ts";
+import { parseCommentCommand } from "../../domain/comment-command.ts";
 import type { Context } from "../context.ts";
 import { mayLearn } from "../learning/lesson.ts";
 import type { CommentEvent } from "../pulls/comment.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { findRemark, mayStateRule, newRemark, remarkKey, triageOf } from "./remark.ts";
+import { withdrawRemark } from "./withdraw-remark.ts";
 
 /** Leaves a review's comment for a job of its own, so that no command or push waits for a slow model. */
 export async function takeComment(context: Context, repository: Repository, comment: CommentEvent): Promise<void> {
@@ -12,6 +14,9 @@ export async function takeComment(context: Context, repository: Repository, comm
   if (earlier && comment.action === "created") return;
   if (!earlier && !(await isWorthARow(context, repository, comment))) return;
   const { revisedAt, action } = comment;
+  // At once, or the command would only repeat the suggestion, and go with it.
+  if (earlier && action === "edited" && parseCommentCommand(comment.body))
+    await withdrawRemark(context, repository, earlier, comment);
   await context.db.$transaction(async (tx) => {
     await tx.remark.createMany({ data: newRemark(key, comment), skipDuplicates: true });
     const isDeleted = action === "deleted";

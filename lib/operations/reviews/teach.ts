@@ -5,7 +5,6 @@ import type { Prisma } from "../../db/generated/client.ts";
 import type { PersonActor } from "../../domain/access.ts";
 import type { Citation, TextCitation } from "../../domain/citation.ts";
 import { spokenText } from "../../domain/comment-command.ts";
-import { isAsLearned } from "../../domain/learning.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import { keysOf } from "../../search/compare.ts";
 import { noteActivity } from "../activity/note-activity.ts";
@@ -23,7 +22,7 @@ import { citationsAfter } from "../pulls/follow-pull.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import { prepareVerdict } from "../verdicts/stored-verdict.ts";
 import type { Proposal } from "./propose.ts";
-import { remarkKey, updateConfidence } from "./remark.ts";
+import { isUndecided, remarkKey, updateConfidence } from "./remark.ts";
 import { activate, isSeconded } from "./second.ts";
 import type { Study } from "./study-comment.ts";
 
@@ -77,10 +76,7 @@ export async function supportFact(context: Context, teaching: Teaching, id: stri
   const others = { text, citations: known.citations.filter((citation) => !isOwnQuote(citation)) };
   if (rewords) others.citations = await citationsForNewText(reader, others, head);
   // Code that nobody has looked at must not put an approved fact in doubt.
-  const added =
-    isAsLearned(known, "review") && known.state === "suggested"
-      ? await citationsOf(context, teaching, text)
-      : [quoted(teaching)];
+  const added = isUndecided(known) ? await citationsOf(context, teaching, text) : [quoted(teaching)];
   const citations = await mergeCitations(reader, others, added);
   const verdict = await prepareVerdict(reader, { ...known, text, citations }, head);
   return writeFacts(context, repository.id, async (write) => {

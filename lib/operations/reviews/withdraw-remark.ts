@@ -10,7 +10,7 @@ import { roleIn } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import { prepareVerdict } from "../verdicts/stored-verdict.ts";
-import { type Remark, remarkKey, updateConfidence } from "./remark.ts";
+import { isUndecided, type Remark, remarkKey, updateConfidence } from "./remark.ts";
 
 /** Takes back what a deleted or rewritten comment taught. The fact stays if anything else stands behind it. */
 export async function withdrawRemark(context: Context, repository: Repository, remark: Remark, comment: CommentEvent) {
@@ -20,7 +20,7 @@ export async function withdrawRemark(context: Context, repository: Repository, r
   const author = voterOf(personActor(comment.author.userId, comment.author.login));
   const removed = await untilSettled(context, repository, id, async () => {
     const [fact] = await factsById(context, repository, [id]);
-    if (!fact) return [];
+    if (!fact || (comment.action !== "deleted" && !isUndecided(fact))) return [];
     const mayGo =
       isAsLearned(fact, "review") &&
       (fact.state === "suggested" || roleAllows(await roleIn(context, repository, sender), "delete"));

@@ -34,8 +34,8 @@ export function registerHandlers(app: Probot, context: Context): void {
   async function onComment(payload: Scoped, comment: CommentEvent | null): Promise<void> {
     if (!comment || (comment.kind === "issue_comment" && !bearsOnCommand(comment))) return;
     await inRepository(payload, async (repository) => {
-      if (bearsOnCommand(comment)) await handleComment(context, repository, comment);
       if (comment.kind !== "issue_comment") await takeComment(context, repository, comment);
+      if (bearsOnCommand(comment)) await handleComment(context, repository, comment);
     });
   }
 
