@@ -25,6 +25,7 @@ const table = {
   history: ["added", () => "Suggested, since these files changed together in recent commits."],
   edited: ["updated", ({ actor, fields = [] }) => `${actor} edited it: ${fields.join(", ")}.`],
   reread: ["updated", ({ path, commit }) => `${path} changed${at(commit)}, and this replaces what it said before.`],
+  renamed: ["updated", ({ commit }) => `One of its files has another name${at(commit)}.`],
   approved: ["updated", ({ actor }) => `${actor} approved it.`],
   restored: ["updated", ({ actor }) => `${actor} restored it.`],
   seconded: ["updated", ({ actor, pullNumber }) => `Now active: ${actor}, a second writer, said so on #${pullNumber}.`],

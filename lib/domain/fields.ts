@@ -42,7 +42,7 @@ export const count = (max: number) =>
     (value) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value),
     z
       .int("must be a whole number")
-      .min(1)
+      .min(1, "must be at least 1")
       .refine((value) => value <= max, pastLimit(max.toLocaleString("en-US")))
       .meta({ maximum: max }),
   );

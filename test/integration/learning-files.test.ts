@@ -75,6 +75,25 @@ test("a rule that is reworded, or no longer stands in an instruction file, is no
   expect((await activity(repo, "updated"))[0].why).toMatch(/^AGENTS.md changed at \w{7}, and this replaces/);
 });
 
+test("what a rule had replaced does not return when that rule is archived or deleted", async () => {
+  const repo = await stack.repository({
+    "AGENTS.md": rules(CENTS),
+    "CLAUDE.md": rules("Run the linter before each commit."),
+  });
+  await stack.settled();
+  await stack.push(repo, {
+    "AGENTS.md": null,
+    "web/AGENTS.md": rules(CENTS),
+    "CLAUDE.md": rules("Run the linter and `tsc` before each commit."),
+  });
+  await stack.settled();
+  await stack.push(repo, { "web/AGENTS.md": null, "docs/old-rules.md": rules(CENTS) });
+  const [left, ...others] = await listed(repo);
+  expect([left.fact, others]).toEqual([expect.stringContaining("tsc"), []]);
+  await stack.api("writer").delete(`/memories/${left.id}`);
+  expect(await listed(repo)).toEqual([]);
+});
+
 test("what a person deleted or reworded does not come back with the next reading", async () => {
   const repo = await stack.repository({ "AGENTS.md": rules(CENTS, GENERATED, indent(2)) });
   const idOf = Object.fromEntries((await listed(repo)).map(({ fact, id }) => [fact, id]));
@@ -84,6 +103,11 @@ test("what a person deleted or reworded does not come back with the next reading
   await api.patch(`/memories/${idOf[indent(2)]}`, { fact: "Indent all YAML files with 2 spaces." });
   await api.delete(`/memories/${idOf[indent(2)]}`);
   await stack.push(repo, { "AGENTS.md": rules(CENTS, GENERATED, indent(2), "Use pnpm, not npm.") });
+  expect(texts(await listed(repo))).toEqual(["Never edit files in generated/ by hand.", "Use pnpm, not npm."]);
+  await stack.push(repo, {
+    "AGENTS.md": null,
+    "web/AGENTS.md": rules(CENTS, GENERATED, indent(2), "Use pnpm, not npm."),
+  });
   expect(texts(await listed(repo))).toEqual(["Never edit files in generated/ by hand.", "Use pnpm, not npm."]);
 });
 
@@ -135,6 +159,9 @@ test("files that change together are suggested, and the check watches them", asy
   await stack.api("writer").post(`/repos/${repo}/suggestions/approve`, { ids: [suggestion.id] });
   const check = await stack.check(repo, pull);
   expect([check.title, check.conclusion]).toEqual(["No fact left stale, 1 partly changed", "success"]);
+
+  await stack.push(repo, { "client/types.ts": null, "client/api.ts": "change together 6\n" });
+  expect(await listed(repo)).toMatchObject([{ id: suggestion.id, fact: expect.stringContaining("`client/api.ts`") }]);
 
   await stack.api("writer").delete(`/memories/${suggestion.id}`);
   await stack.push(repo, { "api/schema.json": "7\n", "client/types.ts": "7\n" });

@@ -88,6 +88,15 @@ test("saying it twice, or where approval is required, approves nothing; nor may 
   expect(await decide(repo, "approve", [id], "repo-admin")).toMatchObject({ approved: 1 });
 });
 
+test("a comment is no evidence for a suggestion that a person has turned round", async () => {
+  const repo = await stack.repository();
+  await reviewed(repo, RULE);
+  const [{ id }] = await queue(repo);
+  await stack.api("writer").patch(`/memories/${id}`, { fact: "Never use the shared httpClient." });
+  await reviewed(repo, RULE, "two-orgs");
+  expect((await queue(repo)).map(({ comments }) => comments.length)).toEqual([1, 1]);
+});
+
 test("a rejected suggestion does not return: not edited, said again, nor read again", async () => {
   const [repo, other] = [await stack.repository(), await stack.repository()];
   const pull = await reviewed(repo, RULE);

@@ -4,6 +4,7 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import { idsRequest } from "../../domain/requests.ts";
 import { type AuditActor, audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
+import { queueRereading } from "../learning/request-learning.ts";
 import { type Alongside, memoryNotFound } from "../memories/memory-row.ts";
 import { leaveTombstones } from "../memories/tombstones.ts";
 import { unshelve } from "../recall/open-shelf.ts";
@@ -64,6 +65,9 @@ export async function eraseFacts(
     await leaveTombstones(context, tx, [...live, ...lessons]);
     const targets = live.map(({ id }) => id);
     await audit(context, tx, actor, { action: "memory.deleted", targets, place: placeOfRepository(repository) });
+    // What a learned fact had replaced is back now, though its file may no longer say so.
+    if (rows.some(({ lesson, replacesIds }) => lesson && replacesIds.length > 0))
+      await queueRereading(context, tx, repository.id);
     await recheck(rows);
     await alongside?.(tx, live.length);
     return { rows, live };

@@ -25,6 +25,8 @@ import { renewFacts } from "./renew-facts.ts";
 interface Said extends Pick<FileFact, "kind" | "places"> {
   request: StoreRequest;
   key: string;
+  /** The same, whatever its globs. */
+  wordsKey: string;
   priority: number;
 }
 
@@ -38,18 +40,29 @@ interface Scene {
 export async function learnFromFiles(context: Context, repository: Repository, head: string): Promise<void> {
   const said = await whatFilesSay(context, repository, head);
   const ofFiles = { repositoryId: repository.id, kind: { in: [...fileKinds] } };
-  const lessons = await context.db.lesson.findMany({ where: ofFiles });
-  const unsaid = lessons.filter(({ keys }) => !said.has(keys[0] as string)).map(({ memoryId }) => memoryId);
+  const lessons = await context.db.lesson.findMany({
+    where: ofFiles,
+    include: { memory: { select: { writtenBy: true } } },
+  });
+  const byKey = new Map(lessons.map((lesson) => [lesson.keys[0], lesson]));
+  // A rule that a person has reworded stays theirs when its file moves, and so gets other globs.
+  for (const lesson of lessons.filter(
+    ({ keys, memory }) => memory.writtenBy !== LEARNER && !said.has(keys[0] as string),
+  )) {
+    const moved = [...said.values()].find(({ key, wordsKey }) => wordsKey === lesson.keys[1] && !byKey.has(key));
+    if (moved) byKey.set(moved.key, { ...lesson, standing: false });
+  }
+  const kept = new Set([...said.keys()].map((key) => byKey.get(key)?.memoryId));
+  const unsaid = lessons.map(({ memoryId }) => memoryId).filter((id) => !kept.has(id));
   await context.db.lesson.updateMany({ where: { memoryId: { in: unsaid } }, data: { standing: false } });
   await renewFacts(context, repository);
 
   const scene = { repository, head, orphans: await findOrphans(context, repository, unsaid, head) };
-  const byKey = new Map(lessons.map((lesson) => [lesson.keys[0], lesson]));
   for (const each of said.values()) {
     const learn = () => learnOne(context, scene, each, byKey.get(each.key));
     await unlessRefused(() => untilSettled(context, repository, each.key, learn));
   }
-  await dropUnsupported(context, repository, scene.orphans, head);
+  await dropUnsupported(context, repository, unsaid, head);
   await renewFacts(context, repository);
 }
 
@@ -61,18 +74,25 @@ async function whatFilesSay(context: Context, repository: Repository, head: stri
     const request = await guardedRequest(kind, { fact: text, subject, paths });
     if (!request || said.has(keyOf(request))) continue;
     const [key, priority] = [keyOf(request), 1 - index / (2 * facts.length)];
-    said.set(key, { kind, places: places.slice(0, limits.citations), request, key, priority });
+    said.set(key, {
+      kind,
+      places: places.slice(0, limits.citations),
+      request,
+      key,
+      wordsKey: keyOf({ fact: request.fact }),
+      priority,
+    });
   }
   return said;
 }
 
 async function learnOne(context: Context, scene: Scene, said: Said, lesson?: { memoryId: string; standing: boolean }) {
   const { repository, head } = scene;
-  const { kind, request, key, priority } = said;
+  const { kind, request, key, wordsKey, priority } = said;
   const reader = readerOf(context, repository);
   const [taught] = lesson ? await factsById(context, repository, [lesson.memoryId]) : [];
   const [known] = taught ? [taught] : await findFacts(context, repository, { statementKey: key });
-  if (!known && (await hasTombstone(context, repository.id, [key]))) return;
+  if (!known && (await hasTombstone(context, repository.id, [key, wordsKey]))) return;
   // A person's words and citations are left alone. Their fact is only renewed.
   const isOwn = !known || known.writtenBy === LEARNER;
   const wasStanding = Boolean(taught && lesson?.standing);
@@ -84,7 +104,7 @@ async function learnOne(context: Context, scene: Scene, said: Said, lesson?: { m
   const replaces = wasStanding || !isOwn ? [] : predecessorsOf(scene.orphans, said.places);
   const change = { path: said.places[0]?.path, commit: head };
   const happening = { cause: replaces.length > 0 ? "reread" : "file", ...change } as const;
-  const terms = { kind, keys: [key], confidence: 1, standing: true };
+  const terms = { kind, keys: [key, wordsKey], confidence: 1, standing: true };
   await writeFacts(context, repository.id, async (write) => {
     const { tx } = write;
     const fact =
@@ -105,15 +125,10 @@ async function learnOne(context: Context, scene: Scene, said: Said, lesson?: { m
       if (!wasStanding) await noteActivity(context, tx, known, happening);
       await write.recheck([known, updated]);
     }
-    const present = await tx.memory.findMany({ where: { id: { in: replaces } }, select: { id: true } });
-    if (present.length > 0)
-      await linkReplaced(
-        context,
-        tx,
-        write.holder,
-        fact.id,
-        present.map(({ id }) => id),
-      );
+    const present = (await tx.memory.findMany({ where: { id: { in: replaces } }, select: { id: true } })).map(
+      ({ id }) => id,
+    );
+    if (present.length > 0) await linkReplaced(context, tx, write.holder, fact.id, present);
   });
 }
 

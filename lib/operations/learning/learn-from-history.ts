@@ -45,15 +45,19 @@ export async function learnFromHistory(context: Context, repository: Repository,
 }
 
 /** By pairs, so that a rejected group does not return with one file more. */
-function pairKeysOf({ paths }: CoChange): string[] {
+export function pairKeysOf({ paths }: Pick<CoChange, "paths">): string[] {
   return paths.flatMap((path, index) => paths.slice(index + 1).map((other) => sha256(JSON.stringify([path, other]))));
+}
+
+export function groupStatement(paths: string[]): string {
+  const [named, others] = [list.format(paths.map((path) => `\`${path}\``)), paths.length === 2 ? "other" : "others"];
+  return `${named} nearly always change together: when you change one, check the ${others}.`;
 }
 
 async function suggest(context: Context, repository: Repository, head: string, group: CoChange): Promise<void> {
   const { paths, together, total, confidence } = group;
-  const others = paths.length === 2 ? "the other" : "the others";
   const request = await guardedRequest("history", {
-    fact: `${list.format(paths.map((path) => `\`${path}\``))} nearly always change together: when you change one, check ${others}.`,
+    fact: groupStatement(paths),
     subject: "files that change together",
     reason: `They changed together in ${together} of the last ${total} commits that changed any of them.`,
   });

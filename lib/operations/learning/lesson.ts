@@ -105,7 +105,7 @@ export async function createLesson(
 
 /** Takes back Ibid's own lessons that no person has edited or upvoted. They leave no tombstone, so they may return. */
 export async function dropLessons(context: Context, repository: Repository, ids: string[], commit: string) {
-  if (ids.length === 0) return;
+  if (ids.length === 0) return 0;
   const where: Prisma.MemoryWhereInput = { id: { in: ids }, writtenBy: LEARNER, votes: { none: { up: true } } };
   const removed = await writeFacts(context, repository.id, async (write) => {
     const rows = await removeLessons(context, repository, write, where);
@@ -114,6 +114,7 @@ export async function dropLessons(context: Context, repository: Repository, ids:
     return rows;
   });
   unshelve(context, { scope: "repository", id: repository.id }, removed);
+  return removed.length;
 }
 
 export async function removeLessons(

@@ -40,18 +40,18 @@ export function predecessorsOf(orphans: Orphan[], places: FileFact["places"]): s
   return orphans.filter(({ placements, suggested }) => !suggested && placements.some(overlaps)).map(({ id }) => id);
 }
 
-/** A stale or replaced one stays until it expires, for the branches on which it holds. The rest would mislead. */
-export async function dropUnsupported(context: Context, repository: Repository, orphans: Orphan[], head: string) {
-  const ids = orphans
-    .filter(({ verdict, suggested }) => suggested || verdict === "verified" || verdict === "edited")
-    .map(({ id }) => id);
-  if (ids.length === 0) return;
-  const successors = await findFacts(context, repository, { replacesIds: { hasSome: ids } });
-  const replaced = new Set(successors.flatMap(({ replacesIds }) => replacesIds));
-  await dropLessons(
-    context,
-    repository,
-    ids.filter((id) => !replaced.has(id)),
-    head,
-  );
+/**
+ * A stale or replaced one stays until it expires, for the branches on which it holds, and so does one whose successor
+ * waits for approval. The rest would mislead. Dropping one may bring back what it had replaced.
+ */
+export async function dropUnsupported(context: Context, repository: Repository, unsaid: string[], head: string) {
+  for (let dropped = unsaid.length; dropped > 0; ) {
+    const ids = (await findOrphans(context, repository, unsaid, head))
+      .filter(({ verdict, suggested }) => suggested || verdict === "verified" || verdict === "edited")
+      .map(({ id }) => id);
+    const waiting = await findFacts(context, repository, { state: "suggested", replacesIds: { hasSome: ids } });
+    const awaited = new Set(waiting.flatMap(({ replacesIds }) => replacesIds));
+    const unsupported = ids.filter((id) => !awaited.has(id));
+    dropped = await dropLessons(context, repository, unsupported, head);
+  }
 }

@@ -6,6 +6,7 @@ import { findRepository } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
 import { refreshVerdicts } from "../verdicts/refresh-verdicts.ts";
+import { followRenames } from "./follow-renames.ts";
 import { learnFromFiles } from "./learn-from-files.ts";
 import { COMMITS_READ, learnFromHistory } from "./learn-from-history.ts";
 import { mayLearn } from "./lesson.ts";
@@ -34,6 +35,7 @@ async function readChanges(context: Context, repository: Repository): Promise<vo
   if (head && head !== last) {
     const changes = last && (await reader.has(last)) ? await reader.changes(last, head) : null;
     if (changes?.some(({ path }) => isReadFor(path)) ?? true) await learnFromFiles(context, repository, head);
+    await followRenames(context, repository, head);
     if (!historyDueAt || historyDueAt <= context.clock.now()) {
       // One more commit changes little in a long history, which is also the slow kind to read.
       const isLong = (await learnFromHistory(context, repository, head)) === COMMITS_READ;

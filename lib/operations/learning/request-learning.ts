@@ -11,6 +11,12 @@ export function queueReading(context: Context, tx: Tx, repositoryId: bigint, opt
   return context.queue.add(tx, "reading", `repository ${repositoryId}`, { repositoryId: `${repositoryId}` }, options);
 }
 
+/** Of all its files, though none has changed. */
+export async function queueRereading(context: Context, tx: Tx, repositoryId: bigint): Promise<void> {
+  await tx.reading.updateMany({ where: { repositoryId }, data: { commit: null } });
+  await queueReading(context, tx, repositoryId);
+}
+
 export async function requestReading(context: Context, repositoryId: bigint): Promise<void> {
   await context.db.$transaction((tx) => queueReading(context, tx, repositoryId));
   context.queue.wake("reading");

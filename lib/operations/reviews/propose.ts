@@ -1,6 +1,7 @@
 import { excerptOf } from "../../citations/anchor.ts";
 import type { LineRange } from "../../domain/citation.ts";
 import type { Question } from "../../domain/judgement.ts";
+import { LEARNER } from "../../domain/learning.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import { restates } from "../../learning/comments/restates.ts";
 import type { WordedRule } from "../../learning/comments/verdict.ts";
@@ -78,9 +79,9 @@ async function neighboursOf(context: Context, stale: Repository, text: string): 
 
 async function twinOf(context: Context, { repository, comment }: Study, request: StoreRequest, neighbours: Shelved[]) {
   const key = keyOf(request);
-  // A lesson keeps the key of its first words, whatever a model or a person has made of them.
+  // A lesson keeps the key of its first words, whatever a model has made of them. A person may have reversed them.
   const lesson = await context.db.lesson.findFirst({
-    where: { repositoryId: repository.id, kind: "review", keys: { has: key } },
+    where: { repositoryId: repository.id, kind: "review", keys: { has: key }, memory: { writtenBy: LEARNER } },
   });
   const [same] = await findFacts(context, repository, { OR: [{ statementKey: key }, { id: lesson?.memoryId ?? "" }] });
   if (same) return { twinId: same.id, isSameStatement: true };

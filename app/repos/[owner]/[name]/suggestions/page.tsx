@@ -26,7 +26,7 @@ export default async function SuggestionsPage(props: { params: Promise<Repositor
     <>
       <RepositoryHeader heading={heading} tab="Suggestions" />
       <p className="text-muted">
-        Agents get a suggestion only once a writer approves it. A rejected one does not come back.
+        Agents do not get a suggestion while it waits here. Ibid does not make a rejected one again.
       </p>
       <ReviewQueue
         key={query.cursor}
