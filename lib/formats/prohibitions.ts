@@ -33,7 +33,7 @@ const [crossMark, checkMark] = [/[❌🚫⛔✗✘]/u, /^[\s*_]*[✅✓✔]/u];
 const MAX_READ_CHARACTERS = 300;
 
 /** In lower case, without code, emphasis, numbering or signs. */
-function wordsOf(text: string): string {
+export function wordsOf(text: string): string {
   return text
     .slice(0, MAX_READ_CHARACTERS)
     .toLowerCase()

@@ -8,6 +8,7 @@ import {
   pointsToProhibitions,
   repeatsProhibition,
 } from "./prohibitions.ts";
+import { qualifiersOf } from "./restrictions.ts";
 
 // A rule is recalled alone, so it must carry what the lines above it said of it.
 
@@ -46,6 +47,12 @@ export function withSense(rule: string, parent: Parent | undefined, headings: He
       : rule;
   const deciding = headings.findLast(({ text }) => forbids(text) || permits(text) || namesBothSides(text));
   return deciding && forbids(deciding.text) ? ledBy(deciding.text, led, false) : led;
+}
+
+/** With each heading that restricts or limits it, and that it does not name yet. */
+export function withQualifiers(rule: string, headings: Heading[]): string {
+  const missing = qualifiersOf(rule, headings).filter(({ text }) => !forbids(text) && !rule.includes(text));
+  return missing.reduceRight((text, heading) => joined(heading.text, text), rule);
 }
 
 /** A lead-in is not stored, so whatever else it says must go with the rule. */

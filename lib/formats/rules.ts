@@ -3,11 +3,12 @@ import { readFrontMatter } from "./front-matter.ts";
 import { type Block, BOLD_LEVEL, blocksOf } from "./markdown-blocks.ts";
 import { isBareProhibition } from "./prohibitions.ts";
 import { addEntry, asSubject, type Draft, type Entry, entryAt, type ReadFile, requestOf } from "./record.ts";
-import { type Heading, isLeadIn, type Parent, withSense } from "./rule-sense.ts";
+import { type Heading, isLeadIn, type Parent, withQualifiers, withSense } from "./rule-sense.ts";
 
 interface Rule extends Parent {
   line: number;
   indent: number;
+  headings: Heading[];
   subject?: string;
   scope: Draft["scope"];
   paths: string[];
@@ -33,7 +34,8 @@ export function* readRules(text: string): Work<ReadFile> {
     const rule = latest;
     latest = undefined;
     if (!rule || rule.isLeadIn) return;
-    const { line, text: fact, paths, citations } = rule;
+    const { line, paths, citations } = rule;
+    const fact = withQualifiers(rule.text, rule.headings);
     const read = () => ({ scope: rule.scope, request: requestOf({ fact, subject: rule.subject, paths, citations }) });
     addEntry(entries, entryAt(line, read));
   }
@@ -60,6 +62,7 @@ export function* readRules(text: string): Work<ReadFile> {
       isBullet: kind === "bullet",
       own,
       text: withSense(own, parent, headings),
+      headings,
       subject,
       scope,
       paths: globs,

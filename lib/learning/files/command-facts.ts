@@ -1,14 +1,17 @@
 import { inSlices, inTurn } from "../../base/work.ts";
 import { type Command, factOf, purposes, type SourceFile } from "./command.ts";
 import type { FileFact } from "./file-fact.ts";
+import { isIdle } from "./idle-command.ts";
 import { makeCommandsOf } from "./make-commands.ts";
 import { packageCommandsOf, packageManagerOf } from "./package-commands.ts";
-import { folderOf, isManifest, isWorkflow, nameOf } from "./sources.ts";
+import { folderOf, isManifest, isProjectFolder, isWorkflow, nameOf } from "./sources.ts";
 import { cargoCommandsOf, goCommandsOf, pythonCommandsOf } from "./toolchain-commands.ts";
 import { workflowCommandsOf } from "./workflow-commands.ts";
 
 export interface Files {
   paths: ReadonlySet<string>;
+  /** Every folder that holds a file, read or not. */
+  folders: ReadonlySet<string>;
   /** Undefined for a file that is missing, binary or too large. */
   read(path: string): Promise<SourceFile | undefined>;
 }
@@ -28,7 +31,12 @@ export async function readCommandFacts(files: Files): Promise<FileFact[]> {
   const workflows = paths.filter(isWorkflow).sort((a, b) => isMain(b) - isMain(a));
   const inFolder = (folder: string) => manifests.filter((path) => folderOf(path) === folder);
 
-  const top = bestOf(await commandsIn([...inFolder(""), ...workflows.slice(0, MAX_WORKFLOWS)], files));
+  const found = await commandsIn([...inFolder(""), ...workflows.slice(0, MAX_WORKFLOWS)], files);
+  const top = bestOf(found.filter(({ folder }) => !folder));
+  const stepsBelow = found.filter(
+    ({ folder, purpose }) =>
+      folder && files.folders.has(folder) && isProjectFolder(folder) && !top.some((other) => other.purpose === purpose),
+  );
   const projects = [{ folder: "", commands: top }];
   // The members of a workspace are built and tested from the top, so only a project that stands apart is named.
   const hasFewPackages = manifests.filter((path) => path.endsWith("/package.json")).length <= MAX_SUBPROJECTS;
@@ -36,11 +44,16 @@ export async function readCommandFacts(files: Files): Promise<FileFact[]> {
     !files.paths.has(nameOf(path)) ||
     (nameOf(path) === "package.json" && hasFewPackages && !top.some(({ toolchain }) => toolchain === "node"));
   const apart = manifests.filter(standsApart).sort((a, b) => a.split("/").length - b.split("/").length);
-  for (const folder of [...new Set(apart.map(folderOf))].filter(Boolean).slice(0, MAX_SUBPROJECTS_READ)) {
+  const apartFolders = new Set(apart.map(folderOf));
+  const folders = new Set([...apartFolders, ...stepsBelow.map(({ folder = "" }) => folder)]);
+  for (const folder of [...folders].filter(Boolean).slice(0, MAX_SUBPROJECTS_READ)) {
     if (projects.length > MAX_SUBPROJECTS || projects.some((project) => folder.startsWith(`${project.folder}/`)))
       continue;
-    const commands = bestOf(await commandsIn(inFolder(folder), files)).slice(0, MAX_PER_SUBPROJECT);
-    if (commands.some(({ purpose }) => purpose === "test" || top.length === 0)) projects.push({ folder, commands });
+    const steps = stepsBelow.filter((step) => step.folder === folder);
+    const own = apartFolders.has(folder) ? await commandsIn(inFolder(folder), files) : [];
+    const commands = bestOf([...own, ...steps]).slice(0, MAX_PER_SUBPROJECT);
+    if (steps.length > 0 || commands.some(({ purpose }) => purpose === "test" || top.length === 0))
+      projects.push({ folder, commands });
   }
 
   return projects.flatMap(({ folder, commands }) => commands.map((command) => factOf(command, folder)));
@@ -76,6 +89,8 @@ function bestOf(commands: Command[]): Command[] {
   const rank = ({ origin, toolchain }: Command) => 2 * origins.indexOf(origin) + Number(toolchain === "any");
   const kept: Command[] = [];
   for (const command of commands.toSorted((a, b) => rank(a) - rank(b))) {
+    const { purpose, runs = "" } = command;
+    if (purpose === "test" && !/[&;|]/.test(runs) && isIdle(runs)) continue;
     if (!kept.some((other) => covers(other, command))) kept.push(command);
   }
   return kept.sort((a, b) => purposes.indexOf(a.purpose) - purposes.indexOf(b.purpose));

@@ -16,6 +16,8 @@ export interface Command {
   toolchain: "node" | "python" | "rust" | "go" | "any";
   /** The project's own script, a step of its CI, or what its tools do by convention. */
   origin: "script" | "workflow" | "convention";
+  /** Where a step of CI runs it, if not at the top. */
+  folder?: string;
   places: FileFact["places"];
 }
 

@@ -1,4 +1,5 @@
 import { forbids } from "../../formats/prohibitions.ts";
+import { asksConsent } from "../../formats/restrictions.ts";
 import type { Genre } from "./genre.ts";
 import { maskCode, sentencesOf, wordCount } from "./plain-text.ts";
 import { namesCommand } from "./shell-code.ts";
@@ -65,6 +66,7 @@ export const instructions: Genre = {
     isClause(leadIn) ||
     isCondition(leadIn) ||
     forbids(leadIn) ||
+    asksConsent(leadIn) ||
     namesCommand(items) ||
     items.split("; ").some(isClause),
   keepsFact: isWorthKeeping,

@@ -1,10 +1,12 @@
 import type { Work } from "../../base/work.ts";
 import type { LineRange } from "../../domain/citation.ts";
 import { type Block, BOLD_LEVEL } from "../../formats/markdown-blocks.ts";
-import { forbids, isWholeProhibition } from "../../formats/prohibitions.ts";
+import { forbids, isWholeProhibition, permits } from "../../formats/prohibitions.ts";
+import { asksConsent, qualifies, restricts } from "../../formats/restrictions.ts";
 import { type Heading, isLeadIn } from "../../formats/rule-sense.ts";
-import { plainMarkdown, wordCount } from "./plain-text.ts";
-import { isDirective, leansBack } from "./wording.ts";
+import { plainMarkdown, sentencesOf, wordCount } from "./plain-text.ts";
+import { isWithdrawnHeading, isWithdrawnPassage, withdrawsSection } from "./withdrawn.ts";
+import { isDirective, leansBack, pointsForward } from "./wording.ts";
 
 export interface Code {
   language: string;
@@ -22,13 +24,15 @@ export interface Passage {
   marker: "bullet" | "number" | "none";
   /** It only introduces its items. */
   isLeadIn: boolean;
+  /** It was taken back, with all that belongs to it. */
+  isWithdrawn?: boolean;
   code?: Code;
   items: Passage[];
 }
 
 export interface Section {
   /** Outermost first. */
-  headings: (Heading & { line: number })[];
+  headings: (Heading & { line: number; isWithdrawn: boolean })[];
   passages: Passage[];
 }
 
@@ -42,6 +46,9 @@ export interface Document {
 /** Twice what a fact holds. Patterns never see more, which bounds the time that any of them takes. */
 const MAX_PASSAGE_CHARACTERS = 2000;
 const MAX_HEADING_CHARACTERS = 200;
+const MAX_LABEL_WORDS = 8;
+/** Of a bold label that holds further bold labels. */
+const OUTER_BOLD_LEVEL = BOLD_LEVEL - 0.5;
 const MAX_DEPTH = 6;
 const MAX_CODE_LINES = 100;
 
@@ -53,10 +60,19 @@ export function* outlineOf({ lines, blocks, plain, hasIndentedCode }: Document):
   const sections = [section];
   /** The passages that a deeper one would belong to, outermost first. */
   let open: Passage[] = [];
+  let isFileWithdrawn = false;
 
   function takeHeading({ text, line, level = 1 }: Block): void {
-    const heading = { level, line, text: plain(text.slice(0, MAX_HEADING_CHARACTERS)) };
-    section = { headings: [...section.headings.filter((above) => above.level < level), heading], passages: [] };
+    const markup = text.slice(0, MAX_HEADING_CHARACTERS);
+    const words = plain(markup);
+    const heading = { level, line, text: words, isWithdrawn: isWithdrawnHeading(markup, words) };
+    const isTopic = level === BOLD_LEVEL && !qualifies(words) && !permits(words);
+    const above = section.headings.filter(
+      (outer) => outer.level < (isTopic ? level : Math.min(level, OUTER_BOLD_LEVEL)),
+    );
+    const label = isTopic ? emptyLabelOf(section) : undefined;
+    const outer = label ? [...above.filter((other) => other.level < OUTER_BOLD_LEVEL), label] : above;
+    section = { headings: [...outer, heading], passages: [] };
     sections.push(section);
     open = [];
   }
@@ -71,16 +87,34 @@ export function* outlineOf({ lines, blocks, plain, hasIndentedCode }: Document):
       range: { start: block.line, end: block.lastLine },
       indent: block.indent,
       marker: !isBullet ? "none" : isNumbered ? "number" : "bullet",
-      isLeadIn: (own ? text : block.text).endsWith(":") || isLeadIn({ isBullet, own, text }),
+      isLeadIn:
+        (own ? text : block.text).endsWith(":") ||
+        isLeadIn({ isBullet, own, text }) ||
+        (!isBullet && announcesLimit(text)),
+      isWithdrawn: isWithdrawnPassage(own, text),
       items: [],
     };
-    const holds = ({ marker, indent, isLeadIn: leads, text: words, items }: Passage) => {
-      if (marker !== "none") return indent < block.indent;
-      if (!isBullet) return leads && items.length === 0 && forbids(words) && wordCount(words) <= 3;
+    if (withdrawsSection(text)) {
+      const heading = section.headings.at(-1);
+      if (passage.isLeadIn) passage.isWithdrawn = true;
+      else if (heading) heading.isWithdrawn = true;
+      else isFileWithdrawn = true;
+    }
+    const holds = ({ marker, indent, isLeadIn: leads, text: words, items, code, isWithdrawn }: Passage) => {
+      if (marker !== "none" && indent !== block.indent) return indent < block.indent;
+      const isLabel = leads && !code && wordCount(words) <= MAX_LABEL_WORDS && words.endsWith(":") && restricts(words);
+      // A label that is a bullet may have its items beside it.
+      if (marker !== "none") return isLabel && isBullet && !passage.isLeadIn && (items[0]?.indent ?? indent) === indent;
+      if (!isBullet) return items.length === 0 && (isLabel || (leads && forbids(words) && wordCount(words) <= 3));
+      if (isWithdrawn && words === "") return true;
       return indent <= block.indent && (leads || /^(?:If|When|Before|After|For|To)\b[^.,]*,?$/.test(words));
     };
     while (open.length > 0 && (open.length >= MAX_DEPTH || !holds(open.at(-1) as Passage))) open.pop();
     const siblings = open.at(-1)?.items ?? section.passages;
+    if (passage.isWithdrawn) {
+      open.push(passage);
+      return;
+    }
     const rule = siblings.at(-1);
     // Without its exception, a rule would say too much.
     if (rule && exception.test(text) && canGoOn(rule, passage)) {
@@ -117,7 +151,32 @@ export function* outlineOf({ lines, blocks, plain, hasIndentedCode }: Document):
     else if (block.kind === "bullet") takeProse(block);
     else for (const part of oneRuleALine(block, lines)) takeProse(part);
   }
-  return sections;
+  return isFileWithdrawn ? [] : sections.filter(({ headings }) => !headings.some(({ isWithdrawn }) => isWithdrawn));
+}
+
+/** "Ask first" with nothing below it yet speaks of the bold labels that follow. */
+function emptyLabelOf({ headings, passages }: Section): Section["headings"][number] | undefined {
+  const [heading, last] = [headings.at(-1), passages.at(-1)];
+  if (last) {
+    const isEmpty = last.marker === "none" && last.isLeadIn && !last.code && last.items.length === 0;
+    const isLabel = isEmpty && last.text.length <= MAX_HEADING_CHARACTERS && restricts(last.text);
+    return isLabel
+      ? { level: OUTER_BOLD_LEVEL, line: last.range.start, text: last.text, isWithdrawn: false }
+      : undefined;
+  }
+  const isLabel = heading?.level === BOLD_LEVEL && (heading.isWithdrawn || qualifies(heading.text));
+  return isLabel ? { ...heading, level: OUTER_BOLD_LEVEL } : undefined;
+}
+
+/** "Needs sign-off" and "We will not accept any of these." introduce a list, though they have no colon. */
+function announcesLimit(paragraph: string): boolean {
+  const last = sentencesOf(paragraph).at(-1) ?? "";
+  if (!qualifies(last)) return false;
+  if (pointsForward(last) || /\bany of this\b/i.test(last)) return restricts(last) || /\bonly\b/i.test(last);
+  if (isWholeProhibition(last)) return false;
+  const isShort = wordCount(last) <= MAX_LABEL_WORDS;
+  if (/[.!?]$/.test(last)) return isShort && asksConsent(last) && /(?:first|approval|sign-?off)\.$/i.test(last);
+  return !last.includes(": ") && (asksConsent(last) || isShort);
 }
 
 function canGoOn(rule: Passage, next: Passage): boolean {

@@ -1,9 +1,11 @@
 import { limits } from "../../domain/limits.ts";
+import { qualifies } from "../../formats/restrictions.ts";
 import type { Genre } from "./genre.ts";
 import type { Code, Passage } from "./outline.ts";
 import { asCode, maskCode, sentencesOf, wordCount } from "./plain-text.ts";
 import { shellLinesOf } from "./shell-code.ts";
 import type { Statement } from "./statement.ts";
+import { leadingLabelOf } from "./substance.ts";
 import { isDirective, leansBack, pointsElsewhere, pointsForward, startsWith } from "./wording.ts";
 
 /** Leaves room for a heading or a lead-in. */
@@ -13,7 +15,7 @@ const MAX_SAMPLE_CHARACTERS = 300;
 
 const furtherReading =
   /^\(?(?:(?:please |also )?see|refer to|read more|learn more|for (?:more|further|details)|more (?:info|details)|check out|take a look|have a look)\b/i;
-const qualifies = startsWith("but|however|except|exceptions?|unless|otherwise|only");
+const reservation = startsWith("but|however|except|exceptions?|unless|otherwise|only");
 
 /** A passage without its sentences that cannot stand alone or say nothing, and with the code that completes it. */
 export function ownWordsOf({ text, range, code }: Passage, genre: Genre): Statement | undefined {
@@ -46,12 +48,14 @@ export function ownWordsOf({ text, range, code }: Passage, genre: Genre): Statem
   let kept = "";
   for (const thought of thoughts.map((parts) => parts.join(" ")).filter(genre.keepsThought)) {
     if (kept.length + thought.length > MAX_CHARACTERS) {
-      if (qualifies.test(thought)) return undefined;
+      if (reservation.test(thought)) return undefined;
       break;
     }
     kept = `${kept} ${thought}`.trim();
   }
-  if (kept === "") return undefined;
+  // The sentences after "Ask first:" stand under that label, even if its own is left out.
+  const label = leadingLabelOf(text);
+  if (kept === "" || (label && qualifies(label) && !kept.startsWith(label.slice(0, 10)))) return undefined;
   const usesCode = code && completion && kept.endsWith(completion);
   return { text: kept, ranges: [{ start: range.start, end: usesCode ? code.range.end : range.end }] };
 }

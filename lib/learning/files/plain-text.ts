@@ -2,7 +2,7 @@ const codeSpan = /(``[^\n]{1,300}?``|`[^`\n]{1,500}`)/g;
 const entities: Record<string, string> = { amp: "&", lt: "<", gt: ">", nbsp: " ", quot: '"' };
 
 /** Hides code spans from `change` as private-use characters, so that markup around them is still seen whole. */
-function outsideCode(text: string, change: (prose: string) => string): string {
+export function outsideCode(text: string, change: (prose: string) => string): string {
   const spans: string[] = [];
   const hidden = text.replace(/[\ue000-\uf8ff]/g, "").replace(codeSpan, (span) => {
     return String.fromCharCode(0xe000 + spans.push(span) - 1);

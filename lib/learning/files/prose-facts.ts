@@ -8,10 +8,13 @@ import { restructuredBlocksOf } from "../../formats/restructured-blocks.ts";
 import { contributing } from "./contributing.ts";
 import type { FileFact } from "./file-fact.ts";
 import { instructions } from "./instructions.ts";
+import { occasionOf } from "./occasion.ts";
 import { outlineOf } from "./outline.ts";
+import { withFolderNamed } from "./own-folder.ts";
 import { plainMarkdown, plainRestructured } from "./plain-text.ts";
 import { statementsOf } from "./section-statements.ts";
 import { globsUnder, type ProseSource } from "./sources.ts";
+import { withoutStruck } from "./withdrawn.ts";
 
 const genres = { instructions, contributing };
 const MAX_FACTS_PER_FILE = { instructions: 200, contributing: 40 };
@@ -25,21 +28,21 @@ export function* proseFactsOf({ kind, path, folder }: ProseSource, lines: readon
   const paths = globsUnder(folder, frontMatter.globs);
   // With some of its globs left out, a rule would claim other files than it does.
   if (isLink || paths.length > limits.globs || paths.some((glob) => glob.length > limits.pathCharacters)) return [];
+  const occasion = occasionOf(frontMatter);
+  if (occasion === undefined) return [];
 
   const isRestructured = /\.rst$/i.test(path) || (!/\.md[cx]?$/i.test(path) && /^\.\. [\w-]+::/m.test(text));
   const plain = isRestructured ? plainRestructured : plainMarkdown;
   const blocks = isRestructured ? restructuredBlocksOf(lines) : blocksOf(text, frontMatter.length);
-  const named = (markup: string) =>
-    folder
-      ? plain(markup).replace(/\bthis (?:directory|folder|package|crate)\b/gi, () => `\`${folder}/\``)
-      : plain(markup);
+  const named = (markup: string) => plain(withFolderNamed(withoutStruck(markup), folder));
 
   const facts: FileFact[] = [];
   for (const section of yield* outlineOf({ lines, blocks, plain: named, hasIndentedCode: !isRestructured })) {
     yield;
     const headings = section.headings.map((heading) => heading.text);
-    const subject = subjectOf(headings) || (kind === "contributing" ? "contributing" : "general");
-    for (const { text, ranges } of yield* statementsOf(section, genres[kind])) {
+    for (const { text: own, ranges } of yield* statementsOf(section, genres[kind])) {
+      const subject = subjectOf(own, headings) || (kind === "contributing" ? "contributing" : "general");
+      const text = occasion + own;
       if (text.length >= limits.textCharacters) continue;
       const places = joinRanges(ranges).map((range) => ({ path, range }));
       if (facts.push({ kind, text, subject, paths, places }) === MAX_FACTS_PER_FILE[kind]) return facts;
@@ -48,9 +51,14 @@ export function* proseFactsOf({ kind, path, folder }: ProseSource, lines: readon
   return facts;
 }
 
-function subjectOf(headings: string[]): string {
+function subjectOf(statement: string, headings: string[]): string {
+  // Nothing marks the end of the entry for a name, so a statement that opens with some path has left it.
+  const name = /^`(\w+)`$/.exec(headings.at(-1) ?? "")?.[1];
+  const hasLeft = name !== undefined && /^`[^`/]*\//.test(statement) && !statement.includes(name);
   const heading =
-    headings.findLast((text) => !/^(?:\w+\.md|do|don['’]t|good|bad|important|notes?):?$/i.test(text)) ?? "";
+    headings
+      .slice(0, hasLeft ? -1 : undefined)
+      .findLast((text) => !/^(?:\w+\.md|do|don['’]t|good|bad|important|notes?):?$/i.test(text)) ?? "";
   return asSubject(heading.replaceAll("`", "").replace(/^[^\p{L}.@]+|:$/gu, ""));
 }
 

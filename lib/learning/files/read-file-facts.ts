@@ -4,7 +4,7 @@ import { type Files, readCommandFacts } from "./command-facts.ts";
 import type { FileFact } from "./file-fact.ts";
 import { proseFactsOf } from "./prose-facts.ts";
 import { addEachOnce, withoutRepeatedCommands } from "./repetition.ts";
-import { isLockFile, isManifest, isWorkflow, proseSourceOf } from "./sources.ts";
+import { folderOf, isLockFile, isManifest, isWorkflow, proseSourceOf } from "./sources.ts";
 
 /** Raised whenever the same files would give other facts, so that every repository is read again. */
 export const READER_VERSION = 1;
@@ -25,9 +25,11 @@ export async function readFileFacts(
   commit: string,
   isOffLimits: (path: string) => boolean,
 ): Promise<FileFact[]> {
-  const blobs = await inSlices(blobsToRead(await reader.changes(null, commit), isOffLimits));
+  const changes = await reader.changes(null, commit);
+  const blobs = await inSlices(blobsToRead(changes, isOffLimits));
   const files: Files = {
     paths: new Set(blobs.keys()),
+    folders: await inSlices(foldersOf(changes)),
     async read(path) {
       const blob = blobs.get(path);
       const file = blob && (await reader.text(blob));
@@ -67,6 +69,15 @@ function isForbidden({ text }: FileFact, rules: FileFact[]): boolean {
   const forbids = (rule: FileFact) =>
     rule.text.includes(typed) && endsInBan.test(rule.text.slice(0, rule.text.indexOf(typed)));
   return rules.some(forbids);
+}
+
+function* foldersOf(changes: FileChange[]): Work<Set<string>> {
+  const folders = new Set([""]);
+  for (const [index, { path }] of changes.entries()) {
+    if (index % 200 === 0) yield;
+    for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
+  }
+  return folders;
 }
 
 function* blobsToRead(changes: FileChange[], isOffLimits: (path: string) => boolean): Work<Map<string, string>> {

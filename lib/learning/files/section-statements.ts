@@ -1,5 +1,6 @@
 import type { Work } from "../../base/work.ts";
 import { forbids } from "../../formats/prohibitions.ts";
+import { asksConsent, limits, qualifies, restricts } from "../../formats/restrictions.ts";
 import { withSense } from "../../formats/rule-sense.ts";
 import type { Genre } from "./genre.ts";
 import { commandListOf, listOf, MAX_LIST_CHARACTERS } from "./lists.ts";
@@ -9,9 +10,10 @@ import { maskCode, sentencesOf, wordCount } from "./plain-text.ts";
 import { shellLinesOf } from "./shell-code.ts";
 import type { Statement } from "./statement.ts";
 import { hasStackedLabels, isPlatitude } from "./substance.ts";
-import { namesProcedure, underHeadings } from "./under-headings.ts";
+import { isLoneStep, namesProcedure, underHeadings } from "./under-headings.ts";
 import {
   anyOf,
+  assumesTopic,
   isClause,
   isCondition,
   isDirective,
@@ -43,7 +45,7 @@ export function* statementsOf(section: Section, genre: Genre): Work<Statement[]>
   const passages = genre.passagesOf(section);
   const steps = passages.filter(({ marker }) => marker === "number");
   const procedure = genre.keepsDetail && steps.length > 1 && namesProcedure(headings) ? listOf(steps) : undefined;
-  const isForbidden = titles.some(forbids);
+  const isForbidden = titles.some((title) => forbids(title) || asksConsent(title));
 
   const statements: (Statement | undefined)[] = [];
   for (const passage of passages) {
@@ -53,7 +55,11 @@ export function* statementsOf(section: Section, genre: Genre): Work<Statement[]>
     for (const found of yield* statementsIn(passage, genre)) {
       yield;
       const isCode = passage.text === "";
-      const needsTitle = found.needsTitle || (isCode ? found.text.startsWith("`") : lacksSubject(found.text));
+      const needsTitle =
+        found.needsTitle ||
+        (isCode ? found.text.startsWith("`") : lacksSubject(found.text) || assumesTopic(found.text));
+      if (!genre.keepsDetail && steps.length > 1 && passage.marker === "number" && isLoneStep(found.text, headings))
+        continue;
       if (!isForbidden && isPlatitude(found.text)) continue;
       if (isCode || isForbidden || isSentence(found.text) || genre.keepsPhrase(found.text, titles))
         statements.push(underHeadings(found, headings, needsTitle));
@@ -97,9 +103,10 @@ function* introducedBy(passage: Passage, genre: Genre): Work<Found[]> {
   const last = sentences.at(-1) ?? "";
   const isBound = (words: string) =>
     leansBack(words.replace(/\b(?:these|here|this(?=:| (?:check)?list| order))\b/gi, "the"));
-  const lead = { text: (isBound(last) ? text : last).replace(/ below\b/, ""), ranges: [range] };
-  const before =
-    !isBound(last) && ownWordsOf({ ...passage, code: undefined, text: sentences.slice(0, -1).join(" ") }, genre);
+  // "Some changes need approval. The list:"
+  const isOne = isBound(last) || (!isDirective(last) && !qualifies(last) && asksConsent(sentences.at(-2) ?? ""));
+  const lead = { text: (isOne ? text : last).replace(/ below\b/, ""), ranges: [range] };
+  const before = !isOne && ownWordsOf({ ...passage, code: undefined, text: sentences.slice(0, -1).join(" ") }, genre);
   const found: Found[] = before ? [before] : [];
   const isUsable = genre.allowsSentence(lead.text) && !isBound(lead.text) && !pointsElsewhere(lead.text);
 
@@ -121,7 +128,10 @@ function* introducedBy(passage: Passage, genre: Genre): Work<Found[]> {
   if (carried !== "" && !isUsable) return found;
   for (const item of items.slice(0, MAX_STATEMENTS))
     for (const statement of yield* statementsIn(item, genre)) {
-      const isWhole = carried === "" ? isSentence(statement.text) : isClause(statement.text) || forbids(carried);
+      const isWhole =
+        carried === ""
+          ? isSentence(statement.text)
+          : isClause(statement.text) || forbids(carried) || asksConsent(carried);
       if (isWhole) found.push(carried === "" ? statement : ledBy({ ...lead, text: carried }, statement));
     }
   return found;
@@ -131,18 +141,22 @@ function* introducedBy(passage: Passage, genre: Genre): Work<Found[]> {
 function carriedWordsOf(leadIn: string): string {
   const words = maskCode(leadIn).replace(/ (?:that will|to make|to help) .*| in mind\b/, "");
   if (/^(?:please )?do:$/i.test(leadIn)) return "";
-  if (forbids(leadIn) || !(pointsForward(words) || announcing.test(words))) return leadIn;
+  if (restricts(leadIn) || !(pointsForward(words) || announcing.test(words))) return leadIn;
   const isLimited = /^(?:we|some|here)\b/i.test(words)
     ? anyOf("if|when|before|after").test(words)
     : limiting.test(words);
-  if (!isLimited && !words.includes("CODE")) return "";
-  return isCondition(leadIn) ? leadIn.replace(/, [^,`]*\b(?:following|these|this)\b[^,`]*$/, "") : leadIn;
+  if (!isLimited && !limits(words) && !words.includes("CODE")) return "";
+  const filler = /, [^,`]*\b(?:following|these|this)\b[^,`]*$/.exec(leadIn);
+  return filler && isCondition(leadIn) && !limits(filler[0]) ? leadIn.slice(0, filler.index) : leadIn;
 }
 
 function ledBy(lead: Statement, rest: Statement): Statement {
   const label = `${lead.text.replace(/[.:,]$/, "")}:`;
   const isWholeRule = /[.!]$/.test(lead.text) && !pointsForward(lead.text) && wordCount(lead.text) > 3;
   const parent = { isBullet: false, own: label, text: label };
-  const text = isWholeRule && !forbids(lead.text) ? `${lead.text} ${rest.text}` : withSense(rest.text, parent, []);
+  const text =
+    isWholeRule && !forbids(lead.text) && !asksConsent(sentencesOf(lead.text).at(-1) ?? "")
+      ? `${lead.text} ${rest.text}`
+      : withSense(rest.text, parent, []);
   return { text, ranges: text === rest.text ? rest.ranges : [...lead.ranges, ...rest.ranges] };
 }

@@ -12,6 +12,8 @@ export interface ShellLine {
   command: string;
   /** The comment beside it or right above it. */
   comment?: string;
+  /** Comments further up that may speak of it too. */
+  above: string[];
   start: number;
   end: number;
 }
@@ -31,17 +33,21 @@ export function shellLinesOf({ language, lines, firstLine }: Code): ShellLine[] 
   const isDeclared = language !== "" && language !== "text";
   const found: ShellLine[] = [];
   let comments: string[] = [];
+  /** The latest comment that stood apart from any command, and the one that opened the latest group. */
+  let [banner, opener] = ["", ""];
   for (const [index, written] of lines.entries()) {
     const line = written.trim();
     const isOutput = hasPrompts && !line.startsWith("$ ");
     if (line.startsWith("#")) comments.push(line.replace(/^#+ */, ""));
-    else if (line === "" || isOutput) comments = [];
+    else if (line === "" || isOutput) [banner, comments] = [comments.join(" ") || banner, []];
     else {
-      const [command = "", beside] = line.replace(/^\$ +/, "").split(/ # /);
+      const [command = "", beside] = line.replace(/^\$ +/, "").split(/[ \t]# /);
       if (/\\$|[{(]$|<<|^[│├└]/.test(command) || !(isDeclared || hasPrompts || isCommand(command))) return undefined;
       const end = firstLine + index;
       const comment = beside?.trim() ?? (comments.join(" ") || undefined);
-      found.push({ command: command.trim(), comment, start: beside ? end : end - comments.length, end });
+      opener = comments.join(" ") || opener;
+      const above = [banner, opener].filter((words) => words !== "" && words !== comment);
+      found.push({ command: command.trim(), comment, above, start: beside ? end : end - comments.length, end });
       comments = [];
     }
   }

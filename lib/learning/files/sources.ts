@@ -34,6 +34,7 @@ export function proseSourceOf(path: string): ProseSource | undefined {
 
 export const isManifest = (path: string) => manifest.test(path) && isOwn(path) && !notProject.test(path);
 export const isLockFile = (path: string) => lockFile.test(path) && isOwn(path) && !notProject.test(path);
+export const isProjectFolder = (folder: string) => isOwn(`${folder}/`) && !notProject.test(`${folder}/`);
 export const isWorkflow = (path: string) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path);
 
 export const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
@@ -47,6 +48,6 @@ export function globsUnder(folder: string, globs: string[]): string[] {
   if (globs.length === 0) return [`${root}/**`];
   return globs.map((written) => {
     const [sign, glob] = written.startsWith("!") ? ["!", written.slice(1)] : ["", written.replace(/^\.?\//, "")];
-    return glob.startsWith(`${folder}/`) ? written : `${sign}${root}/${glob.includes("/") ? "" : "**/"}${glob}`;
+    return glob.startsWith(`${folder}/`) ? written : `${sign}${root}/${glob}`;
   });
 }

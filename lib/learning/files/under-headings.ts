@@ -1,4 +1,5 @@
 import { forbids, namesBothSides, permits } from "../../formats/prohibitions.ts";
+import { qualifiersOf } from "../../formats/restrictions.ts";
 import { withSense } from "../../formats/rule-sense.ts";
 import type { Section } from "./outline.ts";
 import { maskCode } from "./plain-text.ts";
@@ -15,15 +16,20 @@ export const IN_REVIEW = "In code review: ";
 
 const task = startsWith(
   "how to|\\w{2,}ing (?:an?|the|new)|contributing (?!to\\b|guid)\\w+ \\w+|" +
-    "(?:add|creat|writ|updat|modify|chang|remov|implement|fix|upgrad|migrat|deprecat|releas)ing \\w+",
+    "(?:add|creat|writ|updat|modify|chang|remov|implement|fix|upgrad|migrat|deprecat|releas)ing (?!code$)\\w+",
 );
 const area =
-  /^(?:CODE|\S+\/|(?:front|back)[- ]?end|python|rust|go|typescript|javascript|java|ruby|swift|kotlin|css|sql|ios|android|windows|macos|linux)$/i;
+  /^(?:\S+\/|(?:front|back)[- ]?end|python|rust|go|typescript|javascript|java|ruby|swift|kotlin|css|sql|ios|android|windows|macos|linux)$/i;
 const review = /\b(?:code|pr|pull request) review(?:ers?|s|ing)?\b|^review(?:ing)? (?:guide|instructions)/i;
+const sendingIn = anyOf("pull requests?|prs?|commits?|patch(?:es)?|changes?|contribute|contributions?");
 const procedure = anyOf("steps|workflow|process|setup|order|flow");
 /** A longer statement tends to say for itself what it is about. */
 const MAX_VAGUE_CHARACTERS = 120;
 
+/** It says no more than that commands follow. */
+const idleLabel = /^(?:(?:suggested|useful|common|recommended|available|handy|other|key|main) )?commands: /i;
+
+const isArea = (label: string) => maskCode(label) === "CODE" || area.test(label);
 const labelOf = (heading: string) => heading.replace(/^(?:Step \d+\W+|[^\p{L}`."“]+|\d[\d.]* )|:$/gu, "");
 
 export const isForReviewers = (heading: string) => review.test(heading) && !/ and |&/.test(heading.replace(/\(.*/, ""));
@@ -34,21 +40,29 @@ export function namesProcedure(headings: Headings): boolean {
   return task.test(label) || isCondition(label) || procedure.test(label);
 }
 
+/** One step of a task would pass for all of it. Those of sending a change in are rules, each by itself. */
+export function isLoneStep(text: string, headings: Headings): boolean {
+  const label = labelOf(headings.at(-1)?.text ?? "");
+  return text.length <= MAX_VAGUE_CHARACTERS && task.test(label) && !sendingIn.test(label);
+}
+
 /** Undefined if it needs a heading and has none. */
 export function underHeadings(statement: Statement, headings: Headings, needsTitle: boolean): Statement | undefined {
   // Below the heading that names a problem, its remedy needs no label.
-  const own = needsTitle ? statement.text.replace(/^(?:fix|solution): /i, "") : statement.text;
+  const own = needsTitle ? statement.text.replace(/^(?:fix|solution): /i, "").replace(idleLabel, "") : statement.text;
   const nearest = headings.at(-1);
   if (needsTitle && !nearest) return undefined;
   const sides = headings.filter(({ text }) => forbids(text) || permits(text) || namesBothSides(text));
-  let text = withSense(own, undefined, sides);
+  const qualifiers = qualifiersOf(own, headings);
+  // Where a prohibition is not repeated, its condition is still needed.
+  let text = qualifiers.some((heading) => sides.includes(heading)) ? own : withSense(own, undefined, sides);
   const used = text === own ? [] : sides.slice(-1);
 
   const isVague = own.length <= MAX_VAGUE_CHARACTERS && !isCondition(own);
   const titles = headings.filter((heading, index) => {
     const label = labelOf(heading.text);
-    if (used.includes(heading) || namesBothSides(label) || forbids(label)) return false;
-    if (isCondition(label) || (area.test(maskCode(label)) && !own.includes("`"))) return true;
+    if (qualifiers.includes(heading) || used.includes(heading) || namesBothSides(label) || forbids(label)) return false;
+    if (isCondition(label) || (isArea(label) && !own.includes("`"))) return true;
     if (/\bcommit messages?\b/i.test(label) && !/\bcommit/i.test(own)) return true;
     // "Likely causes:" belongs to the heading above it.
     if (heading !== nearest) return index === headings.length - 2 && lacksSubject(nearest?.text ?? "");
@@ -57,8 +71,13 @@ export function underHeadings(statement: Statement, headings: Headings, needsTit
     const isLeadIn = heading.text.endsWith(":") && !isDirective(own) && !/^[^:]{1,40}(?::| [-–—]) /.test(own);
     return needsTitle || isLeadIn || lacksSubject(heading.text) || (isVague && task.test(label));
   });
-  for (const heading of titles.slice(-2).toReversed()) {
-    text = `${labelOf(heading.text)}: ${text}`;
+  const carried = [...qualifiers, ...titles.slice(-2)];
+  for (const heading of headings.filter((above) => carried.includes(above)).toReversed()) {
+    // A sign may be all that marks a heading as a warning.
+    const label = qualifiers.includes(heading)
+      ? heading.text.replace(/^\d[\d.)]* |[:.!]$/g, "")
+      : labelOf(heading.text);
+    text = `${label}: ${text}`;
     used.push(heading);
   }
 

@@ -70,6 +70,11 @@ export function lacksSubject(text: string): boolean {
   return subjectless.test(maskCode(text));
 }
 
+/** "If the module is internal" speaks of some module, for a purpose that only its heading names. */
+export function assumesTopic(text: string): boolean {
+  return /^(?:if|when) the (?:module|file|function|class|method|package|value|item|entry) (?:is|has)\b/i.test(text);
+}
+
 const THE_PROJECT = "(?:project|repo|repository|monorepo|codebase|code base|library|workspace|app|application)";
 const backReference = startsWith(
   `(?:(?:note|remember)(?: that|[:,]) )?(?:this(?! ${THE_PROJECT}\\b| is an? )|that|these|those|it(?!(?:['’]s| is) (?:\\w+ ){1,3}(?:to|that)\\b)|its|they|their|such|both(?= (?:are|of|must|should|have))|here|there(?! (?:is|are)|['’]s)|` +

@@ -1,6 +1,8 @@
 import { Composer, type CST, isMap, isScalar, isSeq, Lexer, Parser } from "yaml";
 import type { Work } from "../../base/work.ts";
 import { type Command, type Purpose, placeAt, type SourceFile } from "./command.ts";
+import { isIdle } from "./idle-command.ts";
+import { folderAfter, placedLinesOf } from "./step-folders.ts";
 
 const toolchains: [Command["toolchain"], RegExp][] = [
   ["node", /^(?:npm|npx|pnpm|yarn|bunx?|deno) /],
@@ -22,8 +24,7 @@ const purposeWords: [Purpose, RegExp][] = [
 const otherWork =
   /\b(?:deploy|release|publish|install|upload|nightly|bench\w*|fuzz\w*|docs?|pages|docker|codeql|examples?|miri|wasm\w*|smoke)\b/i;
 /** Variables, pipes and the like need the runner; a target or a package makes it a check of one part. */
-const notTypable =
-  /[$|<>;&\\`]| (?:--target|-p|--package|--manifest-path|--filter|--prefix|-C|--dir|--cwd|--no-run|--test)[ =]/;
+const notTypable = /[$|<>;&\\`]| (?:--target|-p|--package|--manifest-path|--filter|--prefix|-C|--dir|--cwd|--test)[ =]/;
 const MAX_COMMAND_CHARACTERS = 120;
 const MAX_TOKENS = 30_000;
 
@@ -43,12 +44,15 @@ function* rootOf(text: string): Work<unknown> {
 
 const at = (node: unknown, ...keys: string[]) => (isMap(node) ? node.getIn(keys, true) : undefined);
 
+const directoryOf = (node: unknown) =>
+  at(node, "working-directory") ?? at(node, "defaults", "run", "working-directory");
+
 function namesIn(node: unknown): string[] {
   if (isMap(node)) return node.items.map(({ key }) => String(key));
   return isSeq(node) ? node.items.map(String) : [String(node)];
 }
 
-/** The checks that a workflow runs on changes, from the top of the repository. */
+/** The checks that a workflow runs on changes. */
 export function* workflowCommandsOf({ path, lines }: SourceFile): Work<Command[]> {
   if (otherWork.test(path.replaceAll("_", " "))) return [];
   const text = lines.join("\n");
@@ -56,32 +60,32 @@ export function* workflowCommandsOf({ path, lines }: SourceFile): Work<Command[]
   const triggers = namesIn(at(root, "on"));
   const isOnPush = triggers.includes("push") && (!at(root, "on", "push", "tags") || at(root, "on", "push", "branches"));
   const jobs = at(root, "jobs");
-  const isElsewhere = (node: unknown) =>
-    at(node, "defaults", "run", "working-directory") ?? at(node, "working-directory");
   const isOnChanges = isOnPush || triggers.some((name) => /^(?:pull_request|merge_group|workflow_call)$/.test(name));
-  if (!isOnChanges || !isMap(jobs) || isElsewhere(root)) return [];
+  if (!isOnChanges || !isMap(jobs)) return [];
 
   const commands: Command[] = [];
   for (const { key, value: job } of jobs.items) {
     const steps = at(job, "steps");
-    if (!isSeq(steps) || isElsewhere(job) || otherWork.test(String(key).replaceAll("_", " "))) continue;
+    if (!isSeq(steps) || otherWork.test(String(key).replaceAll("_", " "))) continue;
+    // After a checkout into a folder, the runner's paths are not the repository's.
+    const isMoved = steps.items.some((step) => /checkout/.test(String(at(step, "uses"))) && at(step, "with", "path"));
     for (const step of steps.items) {
       yield;
       // What follows the checkout of another repository builds that one.
       if (at(step, "with", "repository")) break;
       const run = at(step, "run");
-      if (!isScalar(run) || typeof run.value !== "string" || !run.range || isElsewhere(step)) continue;
-      if (/^[ \t]*(?:cd|pushd|if|for|case)\b/m.test(run.value)) continue;
+      if (!isScalar(run) || typeof run.value !== "string" || !run.range) continue;
+      const directory = directoryOf(step) ?? directoryOf(job) ?? directoryOf(root);
+      const start = directory === undefined ? "" : folderAfter("", String(directory));
       const [from, to] = run.range;
       const first = text.slice(0, from).split("\n").length;
       const last = first + text.slice(from, to).trimEnd().split("\n").length - 1;
-      for (const line of run.value.replaceAll("\\\n", "\\").split("\n", 30)) {
-        const typed = line.trim();
+      for (const { typed, folder } of placedLinesOf(run.value, start)) {
         const kind = kindOf(typed);
-        if (!kind) continue;
+        if (!kind || (folder !== "" && isMoved)) continue;
         const offset = lines.slice(first - 1, last).findIndex((written) => written.includes(typed));
         const place = offset < 0 ? placeAt(path, first, last) : placeAt(path, first + offset);
-        commands.push({ ...kind, typed, origin: "workflow", places: [place] });
+        commands.push({ ...kind, typed, folder, origin: "workflow", places: [place] });
       }
     }
   }
@@ -90,7 +94,7 @@ export function* workflowCommandsOf({ path, lines }: SourceFile): Work<Command[]
 
 function kindOf(typed: string): Pick<Command, "purpose" | "toolchain"> | undefined {
   if (typed.length > MAX_COMMAND_CHARACTERS || notTypable.test(typed) || otherWork.test(typed)) return undefined;
-  if (/ (?:add|sync|pip|get|i|ci|#)(?: |$)|--version/.test(typed)) return undefined;
+  if (/ (?:add|sync|pip|get|i|ci|#)(?: |$)/.test(typed) || isIdle(typed)) return undefined;
   const toolchain = toolchains.find(([, program]) => program.test(typed))?.[0];
   // The value of an option, as in `--group lint`, does not say what is run.
   const words = typed

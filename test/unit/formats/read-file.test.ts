@@ -81,7 +81,7 @@ test("a rule keeps its lead-in, its code and its file's globs", async () => {
   const body = "Never:\n\n- use eval\n- push\n  to main\n\n```\n- no rule\n```\n\nTest with:\n```sh\nnpm test\n```\n";
   expect(await factsOf(body)).toEqual(["Never: use eval", "Never: push to main", "Test with:\nnpm test"]);
   for (const globs of ['applyTo: "a/**,*.{b,c}"', 'paths:\n  - "a/**"\n  - "*.{b,c}"', 'globs: ["a/**", "*.{b,c}"]'])
-    expect((await recordsOf(`---\n${globs}\n---\nUse tabs\n`))[0].request.paths).toEqual(["a/**", "*.{b,c}"]);
+    expect((await recordsOf(`---\n${globs}\n---\nUse tabs\n`))[0].request.paths).toEqual(["a/**", "**/*.{b,c}"]);
 });
 
 test("exported Markdown reads back as the same statements", async () => {

@@ -53,3 +53,17 @@ test.each([
 test("a line that is only bold text is a subject", async () => {
   expect(await requestsOf("**Style**\n\n- Use tabs\n")).toMatchObject([{ subject: "Style", fact: "Use tabs" }]);
 });
+
+test.each(["Ask first", "What we will not accept", "Only when offline"])(
+  "%s stays with its rules too",
+  async (label) => {
+    for (const above of [`## ${label}\n`, `## ${label}\n### Git\n`, `**${label}:**\n`, `${label}:\n`])
+      expect(await factsOf(`${above}- Commit to main\n`), above).toEqual([`${label}: Commit to main`]);
+  },
+);
+
+test("a glob with no slash holds in any folder", async () => {
+  expect(await requestsOf("---\nglobs: *.ts, !*.d.ts, Makefile, src/*.js\n---\n- Use tabs\n")).toMatchObject([
+    { paths: ["**/*.ts", "!**/*.d.ts", "**/Makefile", "src/*.js"] },
+  ]);
+});

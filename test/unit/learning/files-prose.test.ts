@@ -94,7 +94,7 @@ test.each([
   ["api/AGENTS.md", "", ["api/**"]],
   ["app/[id]/CLAUDE.md", "", ["app/?id?/**"]],
   [".claude/CLAUDE.md", "", []],
-  [".cursor/rules/ts.mdc", "---\nglobs: *.ts,*.tsx\n---\n", ["*.ts", "*.tsx"]],
+  [".cursor/rules/ts.mdc", "---\nglobs: *.ts,*.tsx\n---\n", ["**/*.ts", "**/*.tsx"]],
   ["web/.cursor/rules/ts.mdc", "---\nglobs: *.ts\n---\n", ["web/**/*.ts"]],
   [".github/instructions/go.instructions.md", '---\napplyTo: "**/*.go"\n---\n', ["**/*.go"]],
 ])("the globs of %s", async (path, frontMatter, paths) => {

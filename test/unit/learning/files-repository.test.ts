@@ -149,3 +149,40 @@ test("a command is not given if a rule forbids it, nor told in part, nor picked 
   const members = ["a", "b", "c", "d"].map((name) => [`packages/${name}/package.json`, manifest({ test: "jest" })]);
   expect(await textsOf({ "package.json": manifest({}), ...Object.fromEntries(members) })).toEqual([]);
 });
+
+test.each([
+  "cargo test --no-run",
+  "cargo nextest list",
+  "pytest --collect-only -q",
+  "npx jest --listTests",
+  "npx vitest --help",
+  "go test -c ./cart",
+  "make -n test",
+  "npm test --dry-run",
+])("%s runs no tests", async (idle) => {
+  const steps = workflow(`run: ${idle}`, "run: pytest -n 4");
+  expect(await textsOf({ ".github/workflows/ci.yml": steps })).toEqual(["CI runs tests with `pytest -n 4`."]);
+});
+
+test("a step in a folder is told with it, unless the top has a command for that", async () => {
+  const steps = workflow(
+    "run: make lint",
+    "{ run: pytest, working-directory: ./api/ }",
+    "{ run: ruff check, working-directory: api }",
+    "run: |\n          cd ui\n          npm run build\n          cd $OUT\n          npm test",
+    "run: cd cloned && npm test",
+    "run: cd ../ui && npm test",
+  );
+  expect(await factsOf({ ".github/workflows/ci.yml": steps, "api/a.py": "", "ui/src/a.ts": "" })).toMatchObject([
+    { text: "CI lints with `make lint`.", paths: [] },
+    { text: "In `api/`, CI runs tests with `pytest`.", paths: ["api/**"] },
+    { text: "In `ui/`, CI builds with `npm run build`.", paths: ["ui/**"] },
+  ]);
+});
+
+test("steps name three folders at most", async () => {
+  const names = ["a", "b", "c", "d"];
+  const steps = workflow(...names.map((name) => `run: cd ${name} && pytest`));
+  const sources = Object.fromEntries(names.map((name) => [`${name}/a.py`, ""]));
+  expect(await textsOf({ ".github/workflows/ci.yml": steps, ...sources })).toHaveLength(3);
+});

@@ -1,0 +1,26 @@
+import { posix } from "node:path";
+
+const MAX_LINES = 30;
+
+/** Where a change of folder leads: "" for the top, and undefined if only the runner knows, or it is outside. */
+export function folderAfter(folder: string, target: string): string | undefined {
+  const path = target.replace(/^(["'])(.*)\1$/, "$2");
+  if (!/^[\w.@][\w.@/-]{0,200}$/.test(path)) return undefined;
+  const reached = posix.join(folder, path, ".").replace(/^\.$/, "");
+  return reached.startsWith("..") ? undefined : reached;
+}
+
+/** The lines of a step's script, each with the folder that it runs in, for as long as that is known. */
+export function placedLinesOf(script: string, start: string | undefined): { typed: string; folder: string }[] {
+  if (/^[ \t]*(?:if|for|case|while)\b/m.test(script)) return [];
+  const placed: { typed: string; folder: string }[] = [];
+  let folder = start;
+  for (const line of script.replaceAll("\\\n", "\\").split("\n", MAX_LINES)) {
+    const [, target, rest = ""] = /^(?:cd|pushd) (\S+)(?: && (.*))?$/.exec(line.trim()) ?? [];
+    if (target && folder !== undefined) folder = folderAfter(folder, target);
+    const typed = target ? rest : line.trim();
+    if (folder === undefined || /(?:^|[&;(|] ?)(?:cd|pushd|popd)\b/.test(typed)) break;
+    placed.push({ typed, folder });
+  }
+  return placed;
+}
