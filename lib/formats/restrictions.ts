@@ -3,32 +3,32 @@ import { forbids, namesBothSides, permits, repeatsProhibition, wordsOf } from ".
 // Tells the headings and lead-ins without which an item would read as a plain order. One word is enough, since a
 // label that is carried needlessly costs a few words, and one that is lost turns a rule into its opposite.
 
-const anyOf = (words: string) => new RegExp(`(?<![\\w-])(?:${words})(?![\\w])`);
+const anyOf = (words: string) => new RegExp(`\\b(?:${words})\\b`);
 
 const consent = anyOf(
-  "ask(?:s|ed|ing)?|approv\\w+|sign(?:ed)?[- ]?offs?|permissions?|consent|confirm(?:ation|ed)?|consult\\w*|escalat\\w+|authori[sz]ed|go-ahead|clearance|" +
-    "(?:check(?: in)?|talk|speak|discuss\\w*|coordinate|agree|clear) (?:\\w+ )?(?:with|to|first)|(?<!-)(?<=\\w )first$|" +
+  "(?<!we )ask(?:s|ed|ing)?|approv\\w+|sign(?:ed)?[- ]?offs?|permissions?|consent|confirm(?:ation|ed)?|consult\\w*|escalat\\w+|authori[sz]ed|go-ahead|clearance|" +
+    "(?:check(?: in)?|talk|speak|discuss\\w*|coordinate|agree|clear) (?:\\w+ )?(?:with|to|first)|(?<=\\w )first$|" +
     "(?:needs?|requires?|requiring|needing|get|gets|wait for) (?:\\S+ ){0,3}(?:review\\w*|discussion|rfc|issue|ok|okay|agreement|human|maintainer|owner|lead)s?|" +
-    "(?:review|discussion|rfc) (?:is )?(?:required|needed)|restrict\\w*|protected|reserved|gated|frozen|hands[- ]off|leave (?:\\w+ )?alone",
+    "(?:review|discussion|rfc) (?:is )?(?:required|needed)|human.in.the.loop|restrict\\w*|protected|reserved|gated|frozen|hands[- ]off|leave (?:\\w+ )?alone",
 );
 const negation = anyOf(
-  "no|not|never|none|nothing|nobody|neither|nor|cannot|\\w+n't|wont(?:fix)?|dont|refrain|resist|stay away|steer clear|stop|" +
+  "no|not|never|none|nothing|nobody|neither|nor|cannot|\\w+n't|wont(?:fix)?|dont|refrain|resist|stay away|steer clear|off the table|out of bounds|frown\\w*|stop|" +
     "refus\\w+|declin\\w+|den(?:y|ied)|den[yi]list\\w*|bl[oa]cklist\\w*|blocked|blockers?|ban|bans|exclu(?:ded|sions?)|outside|beyond|" +
     "un(?:supported|wanted|welcome|desir\\w+|safe|acceptable)|illegal|invalid|taboos?|avoid\\w+|forbid\\w*|prohibit\\w*|disallow\\w*|(?:be|get|gets|we) closed?",
 );
 const badness = anyOf(
   "anti[- ]?patterns?|mistakes?|pitfalls?|smells?|(?:red|yellow) (?:flag|line)s?|bad(?:ly)?|worse|worst|poor|wrong|harmful|evil|ugly|sins?|offen[cs]es?|violations?|" +
     "gotchas?|traps?|foot-?guns?|hazard\\w*|danger\\w*|risk[sy]?|destructive|irreversible|caution|careful|beware|warnings?|watch out|misuses?|abuses?|blunders?|" +
-    "(?:common|frequent|typical|known) (?:errors|problems|failures)|failure modes|ways to (?:break|fail)|(?:what|that) breaks?|problematic|questionable|last resort|sparingly",
+    "(?:common|frequent|typical|known) (?:errors|problems|failures)(?!.* (?:solutions|fixes))|failure modes|ways to (?:break|fail)|(?:what|that) breaks?|problematic|questionable|last resort|sparingly",
 );
 const condition = anyOf(
-  "if|when|whenever|unless|until|before|after|while|during|without|except|exceptions|in case|provided that|as long as|prior to|upon|^once|" +
-    "optional(?:ly)?|allowed|permitted|may|(?:you|agents?) can|ok to|okay to|safe to|emergenc\\w+",
+  "if|when|whenever|unless|until|before|after|while|during|^without|except|exceptions|in case|provided that|as long as|prior to|upon|^once|" +
+    "optional(?:ly)?|allowed|permitted|^may|(?:you|agents?) (?:can|may)|ok to|okay to|safe to|emergenc\\w+",
 );
 const only = /\bonly\b/;
 /** What stands below is not in force, so that even "Never" there is no rule. */
 const standing = anyOf(
-  "reject\\w+|deprecated|legacy|abandoned|discarded|dropped|proposed|proposals?|planned|future|roadmap|ideas|wish ?list|to-?dos?|considered|myths?|misconceptions?",
+  "reject\\w+|deprecated|^legacy(?: \\w+)?$|abandoned|discarded|dropped|proposed|proposals?|planned|future|roadmap|ideas|wish ?list|to-?dos?|considered|myths?|misconceptions?",
 );
 const warningSign = /[⚠🚫❌⛔✗✘✖❎🛑🚷🙅👎☠💀🔴🟡🟠🚧✋❓🔒]|:(?:warning|x|no_entry\w{0,5}|stop_sign|-1|thumbsdown):/u;
 const reminder = /\b(?:never|not|don'?t) forget\b/;

@@ -2,11 +2,12 @@ import type { Work } from "../../base/work.ts";
 import type { LineRange } from "../../domain/citation.ts";
 import { type Block, BOLD_LEVEL } from "../../formats/markdown-blocks.ts";
 import { forbids, isWholeProhibition, permits } from "../../formats/prohibitions.ts";
-import { asksConsent, qualifies, restricts } from "../../formats/restrictions.ts";
+import { qualifies, restricts } from "../../formats/restrictions.ts";
 import { type Heading, isLeadIn } from "../../formats/rule-sense.ts";
-import { plainMarkdown, sentencesOf, wordCount } from "./plain-text.ts";
+import { announcesLimit, MAX_LABEL_WORDS } from "./limiting-lead-in.ts";
+import { plainMarkdown, wordCount } from "./plain-text.ts";
 import { isWithdrawnHeading, isWithdrawnPassage, withdrawsSection } from "./withdrawn.ts";
-import { isDirective, leansBack, pointsForward } from "./wording.ts";
+import { isDirective, leansBack } from "./wording.ts";
 
 export interface Code {
   language: string;
@@ -46,7 +47,6 @@ export interface Document {
 /** Twice what a fact holds. Patterns never see more, which bounds the time that any of them takes. */
 const MAX_PASSAGE_CHARACTERS = 2000;
 const MAX_HEADING_CHARACTERS = 200;
-const MAX_LABEL_WORDS = 8;
 /** Of a bold label that holds further bold labels. */
 const OUTER_BOLD_LEVEL = BOLD_LEVEL - 0.5;
 const MAX_DEPTH = 6;
@@ -102,7 +102,13 @@ export function* outlineOf({ lines, blocks, plain, hasIndentedCode }: Document):
     }
     const holds = ({ marker, indent, isLeadIn: leads, text: words, items, code, isWithdrawn }: Passage) => {
       if (marker !== "none" && indent !== block.indent) return indent < block.indent;
-      const isLabel = leads && !code && wordCount(words) <= MAX_LABEL_WORDS && words.endsWith(":") && restricts(words);
+      const isLabel =
+        leads &&
+        !code &&
+        wordCount(words) <= MAX_LABEL_WORDS &&
+        words.endsWith(":") &&
+        restricts(words) &&
+        !isWholeProhibition(words);
       // A label that is a bullet may have its items beside it.
       if (marker !== "none") return isLabel && isBullet && !passage.isLeadIn && (items[0]?.indent ?? indent) === indent;
       if (!isBullet) return items.length === 0 && (isLabel || (leads && forbids(words) && wordCount(words) <= 3));
@@ -166,17 +172,6 @@ function emptyLabelOf({ headings, passages }: Section): Section["headings"][numb
   }
   const isLabel = heading?.level === BOLD_LEVEL && (heading.isWithdrawn || qualifies(heading.text));
   return isLabel ? { ...heading, level: OUTER_BOLD_LEVEL } : undefined;
-}
-
-/** "Needs sign-off" and "We will not accept any of these." introduce a list, though they have no colon. */
-function announcesLimit(paragraph: string): boolean {
-  const last = sentencesOf(paragraph).at(-1) ?? "";
-  if (!qualifies(last)) return false;
-  if (pointsForward(last) || /\bany of this\b/i.test(last)) return restricts(last) || /\bonly\b/i.test(last);
-  if (isWholeProhibition(last)) return false;
-  const isShort = wordCount(last) <= MAX_LABEL_WORDS;
-  if (/[.!?]$/.test(last)) return isShort && asksConsent(last) && /(?:first|approval|sign-?off)\.$/i.test(last);
-  return !last.includes(": ") && (asksConsent(last) || isShort);
 }
 
 function canGoOn(rule: Passage, next: Passage): boolean {

@@ -4,7 +4,9 @@ const thisFolder = /\bthis (?:(?:sub-?)?(?:directory|folder)|dir|subtree|package
 /** Only after these words is "here" a place among the files, and not one in the document or a link. */
 const here = new RegExp(
   "\\b(?:(in|from|under|inside|outside)|(files?|code|modules?|components?|tests?|scripts?|packages?|functions?|classes|types|handlers?|" +
-    "migrations?|dependencies|imports|changes|logic|(?:every|any|no)thing|lives?|belongs?|go(?:es)?|work(?:ing)?)) here\\b(?!['’:\\]])",
+    "migrations?|dependencies|imports|changes|logic|(?:every|any|no)thing|work(?:ing)?|" +
+    // After a name, as in "`a.md` (the rule lives here)", it is that name.
+    "(?<![\\ue000-\\uf8ff][^.]{0,200})(?:lives?|belongs?|go(?:es)?))) here\\b(?!['’:\\]])",
   "gi",
 );
 

@@ -9,7 +9,7 @@ import { ownWordsOf } from "./own-words.ts";
 import { maskCode, sentencesOf, wordCount } from "./plain-text.ts";
 import { shellLinesOf } from "./shell-code.ts";
 import type { Statement } from "./statement.ts";
-import { hasStackedLabels, isPlatitude } from "./substance.ts";
+import { isPlatitude } from "./substance.ts";
 import { isLoneStep, namesProcedure, underHeadings } from "./under-headings.ts";
 import {
   anyOf,
@@ -37,6 +37,10 @@ const example =
 const limiting = anyOf("if|when|whenever|before|after|for|unless|only|in|under|on");
 const announcing =
   /^we\b|\b(?:rules|guidelines|conventions|principles|notes|tips|things|general|important|know|remember)\b/i;
+const neutral = anyOf(
+  "rules?|guidelines?|conventions?|principles?|notes?|tips|general|important|know|remember|consider|keep|follows?|do the following|" +
+    "ensure|make sure|use[sd]?|prefer|expect\\w*|steps|practices|standards|requirements|checklist|style|overview|summary|prioriti[sz]e",
+);
 
 /** What a section says, each statement with the lead-in, condition or prohibition that it stands under. */
 export function* statementsOf(section: Section, genre: Genre): Work<Statement[]> {
@@ -65,9 +69,7 @@ export function* statementsOf(section: Section, genre: Genre): Work<Statement[]>
         statements.push(underHeadings(found, headings, needsTitle));
     }
   }
-  return statements
-    .filter((statement) => statement !== undefined)
-    .filter(({ text }) => !hasStackedLabels(text) && genre.keepsFact(text, titles));
+  return statements.filter((statement) => statement !== undefined).filter(({ text }) => genre.keepsFact(text, titles));
 }
 
 function* statementsIn(passage: Passage, genre: Genre): Work<Found[]> {
@@ -145,9 +147,14 @@ function carriedWordsOf(leadIn: string): string {
   const isLimited = /^(?:we|some|here)\b/i.test(words)
     ? anyOf("if|when|before|after").test(words)
     : limiting.test(words);
-  if (!isLimited && !limits(words) && !words.includes("CODE")) return "";
+  // A lead-in is left off only if it is known to be neutral, since there is no end of ways to disapprove.
+  if (!neutral.test(words) && !isCondition(leadIn)) return leadIn;
+  const isOnlyAdvice = /\bto (?:consider|keep|know|remember)\b/i.test(words);
+  if (!isLimited && (isOnlyAdvice || !limits(words)) && !words.includes("CODE")) return "";
   const filler = /, [^,`]*\b(?:following|these|this)\b[^,`]*$/.exec(leadIn);
-  return filler && isCondition(leadIn) && !limits(filler[0]) ? leadIn.slice(0, filler.index) : leadIn;
+  return filler && isCondition(leadIn) && !/\b(?:only|unless|except|if)\b/i.test(filler[0])
+    ? leadIn.slice(0, filler.index)
+    : leadIn;
 }
 
 function ledBy(lead: Statement, rest: Statement): Statement {

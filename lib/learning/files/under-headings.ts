@@ -5,7 +5,7 @@ import type { Section } from "./outline.ts";
 import { maskCode } from "./plain-text.ts";
 import { namesCommand } from "./shell-code.ts";
 import type { Statement } from "./statement.ts";
-import { leadingLabelOf } from "./substance.ts";
+import { hasStackedLabels, leadingLabelOf } from "./substance.ts";
 import { anyOf, isCondition, isDirective, lacksSubject, startsWith } from "./wording.ts";
 
 // A heading is usually just a subject. It goes into a statement's words only where they would mislead without it.
@@ -46,7 +46,7 @@ export function isLoneStep(text: string, headings: Headings): boolean {
   return text.length <= MAX_VAGUE_CHARACTERS && task.test(label) && !sendingIn.test(label);
 }
 
-/** Undefined if it needs a heading and has none. */
+/** Undefined if it needs a heading and has none, or is only a row of labels with them. */
 export function underHeadings(statement: Statement, headings: Headings, needsTitle: boolean): Statement | undefined {
   // Below the heading that names a problem, its remedy needs no label.
   const own = needsTitle ? statement.text.replace(/^(?:fix|solution): /i, "").replace(idleLabel, "") : statement.text;
@@ -71,6 +71,8 @@ export function underHeadings(statement: Statement, headings: Headings, needsTit
     const isLeadIn = heading.text.endsWith(":") && !isDirective(own) && !/^[^:]{1,40}(?::| [-–—]) /.test(own);
     return needsTitle || isLeadIn || lacksSubject(heading.text) || (isVague && task.test(label));
   });
+  const topics = titles.slice(-2).map((heading) => `${labelOf(heading.text)}: `);
+  if (hasStackedLabels(topics.join("") + text)) return undefined;
   const carried = [...qualifiers, ...titles.slice(-2)];
   for (const heading of headings.filter((above) => carried.includes(above)).toReversed()) {
     // A sign may be all that marks a heading as a warning.
@@ -85,5 +87,6 @@ export function underHeadings(statement: Statement, headings: Headings, needsTit
   const forReviewers = headings.find(({ text }) => isForReviewers(text));
   if (forReviewers && !used.includes(forReviewers) && !/\breview/i.test(own) && !namesCommand(own))
     text = IN_REVIEW + text;
+  if (text.startsWith(IN_REVIEW) && hasStackedLabels(text)) return undefined;
   return { text, ranges: [...used.map(({ line }) => ({ start: line, end: line })), ...statement.ranges] };
 }
