@@ -12,7 +12,7 @@ export interface Stances {
   isUnclear: boolean;
 }
 
-const reason = pattern`,? (?:because|since|so that|as (?=it|they)|otherwise)\b.*|[,;.] (?:it(?:'s)?|they(?:'re)?|that way|doing so)\b.*`;
+const reason = pattern`,? (?:because|since|so that|so (?=(?:they|it|we|you) (?:can|stay|stays|remain|remains)\b)|as (?=it|they)|otherwise)\b.*|[,;.] (?:it(?:'s)?|they(?:'re)?|that way|doing so)\b.*`;
 const limit = /\b(?:unless|except|only|but|if|when|until|exempt|exceptions?|fine|ok|okay|allowed)\b/i;
 const softener = everywhere(
   pattern`\b(?:usually|generally|typically|normally|(?:try|tend|aim|want) to|by convention|wher(?:ever|e) possible)\b,? ?`,
@@ -22,6 +22,7 @@ const contrast = /\b(?:instead of|rather than|in place of)\b/i;
 const preferring = /\b(?:prefer\w*|favou?r\w*)\b/i;
 
 const usualForms: [RegExp, string][] = [
+  [/^in (\S+(?: \S+)?),? (?:we |you |(?=always |never |not |use ))/i, "in $1 we "],
   [/^instead of ([^,]+), (.*?)\.?$/i, "$2 instead of $1"],
   [/\balphabetically\b/gi, "in alphabetical order"],
   [/\b(?:go(?:es)? through|(?:based|rely|relies) on)\b/gi, "use"],

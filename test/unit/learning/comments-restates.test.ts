@@ -20,6 +20,20 @@ test.each([
   ["Don't leave commented out code.", "Do not have commented out code."],
   ["Use `pino` for logging, not `console.log`.", "Never use `console.log` for logging; use `pino`."],
   ["Lines must be at most 100 characters.", "Keep lines at most 100 characters."],
+  [
+    "In tests we always use fake timers rather than real sleeps.",
+    "Tests should always use fake timers instead of real sleeps.",
+  ],
+  ["Never use the network in unit tests.", "Unit tests must not use the network."],
+  [
+    "User-facing strings must go through `t()` so they can be translated.",
+    "All user-facing strings need to go through `t()`.",
+  ],
+  ["We don't use lodash.", "We don't use lodash, use native methods."],
+  ["We don't use lodash in this repo.", "We don't use lodash here, please use native methods."],
+  ["We never use `eval`.", "Please don't use `eval`, we never allow it."],
+  ["We never use `eval`.", "Don't use `eval`, we never allow it."],
+  ["Always sort imports.", "Sort imports, we always do that."],
 ])("%s restates %s", (a, b) => {
   expect([restates(a, b), restates(b, a)]).toEqual([true, true]);
 });
@@ -58,6 +72,22 @@ test.each([
   ["Never edit new migrations.", "Never edit existing migrations."],
   ["Always sort imports.", "Always declare imports."],
   ["", ""],
+  [
+    "In tests we always use fake timers rather than real sleeps.",
+    "Tests should always use real sleeps instead of fake timers.",
+  ],
+  ["In tests we always use fake timers.", "Benchmarks should always use fake timers."],
+  ["In tests we always use fake timers.", "Tests should never use fake timers."],
+  ["In tests we always use fake timers.", "Unit tests should always use fake timers."],
+  ["In tests we always use fake timers.", "Always use fake timers."],
+  ["Strings must go through `t()` so they can be translated.", "Strings must go through `tr()`."],
+  ["Strings must go through `t()` so they can be translated, except in logs.", "Strings must go through `t()`."],
+  ["We don't use lodash.", "We don't use lodash, use ramda."],
+  ["We don't use lodash.", "We don't use lodash in workers, use native methods."],
+  ["We don't use lodash.", "We don't use moment, use native methods."],
+  ["We use `eval`.", "Use `eval`, we never allow it."],
+  ["We never use `eval`.", "Don't use `eval`, we sometimes allow it."],
+  ["We never use `eval`.", "Don't use `eval`, we never allow it in workers."],
 ])("%s does not restate %s", (a, b) => {
   expect([restates(a, b), restates(b, a)]).toEqual([false, false]);
 });
