@@ -10,7 +10,7 @@ const BIAS = "bias";
 const DESCRIBES = "describes";
 const ruleForms =
   `habitualWe practisingWe weDoNot alwaysOrNever prohibition preference kindDoes kindAlways alwaysDone anyOneMust
-  generatedFile onlyOneMay backed imperative`.split(/\s+/);
+  generatedFile declared demandingWe everyOneDoes onlyOneMay backed imperative`.split(/\s+/);
 const obliging = pattern`\b${MODAL}\b|^(?:for|in|when(?:ever)?|to|if) [^,]+, ${VERB}\b|\b(?:better|best|practice|convention) to\b|\b(?:guide|policy|convention) requires\b`;
 
 export const priors: Record<string, number> = {

@@ -27,9 +27,21 @@ export const HABIT = anyOf(`
   go(?:es)? lives? belongs? uses? gets? needs? requires? takes? starts? ends? follows? stays? comes? returns? carr(?:y|ies)
   runs? ha(?:ve|s) stores? keeps? includes? prefers`);
 
+/** A verb in the past tense. */
+export const PAST = String.raw`(?:(?!(?:embed|shed|shred)\b)\w{2,}(?<!e)ed|agreed|${anyOf(`
+  got gotten had did done was were been saw seen heard thought knew known made took went came ran wrote built found
+  forgot gave kept left meant said sent spent told understood`)})`;
+
+/** Opens a sentence that calls itself a rule, so that what follows is one whatever its verb. */
+export const declaration = pattern`^(?:\S+ ){0,3}?(?:(?:by|per) convention|as a (?:general )?rule|around here
+  |(?:our|the|team|project|house) (?:\w+ )?(?:convention|rule|policy|standard|style)(?: here| in this \w+)?(?: is (?:that|to)|(?: is)?:)
+  |(?:it's|it is|we have) (?:an?|our|the) (?:\w+ )?(?:convention|rule|policy) (?:that|to)|convention(?: here| in this \w+)?:
+  |in (?:this|our) (?:repo(?:sitory)?|project|code ?base)(?:,| we))(?= |,)`;
+
 export const negation = /\b(?:not|no|never|avoid\w*|cannot|dont|forbidden|banned|discouraged)\b|n't\b/i;
 export const imperative = pattern`^(?:(?:always|never|only|just|do not|don'?t) \w+|${VERB}\b(?! (?:is|are|was|should|must)\b))`;
-export const finiteVerb = pattern`\b(?:is|are|isn't|aren't|will|can|do|does|don'?t|doesn't|always|never|${MODAL}|${HABIT})\b|\w's\b|\bwe(?:'\w+)? \w`;
+export const finiteVerb = pattern`\b(?:is|are|isn't|aren't|will|can|do|does|don'?t|doesn't|always|never|${MODAL}|${HABIT})\b|\w's\b|\bwe(?:'\w+)? \w
+  |^(?:every|each) (?:\S+ ){1,3}\w+s \S|^all (?:\S+ ){0,2}\w+s ${VERB} \S`;
 
 /** Opens the words that limit a rule. They are never cut from it. */
 export const limiting = pattern`^(?:unless|except|only|if|when(?:ever)?|where(?:ver)?|until|as long as|provided|other than|apart from|but|however|though|although|not|the (?:only |one |sole )?exceptions?)\b`;

@@ -9,17 +9,23 @@ const INTERJECTION = anyOf(`
   additionally finally lastly first second secondly plus honestly personally ideally basically generally remember
   besides preferably obviously indeed`);
 
+const REMARK = anyOf(`
+  point thing note comment remark thought nit nitpick suggestion request observation reminder feedback ask aside tip`);
+
 const openers = [
+  pattern`^(?:(?:one|an?|another|some|two|my|general|small|minor|quick|last|final|broader)(?: [\w-]+){0,3} ${REMARK}s?
+    (?: (?:for|about|on|to|from|before|though)\b[^:,]{0,30})?(?::| [-–—]|, but)|not (?:a blocker|blocking|a big deal)[,:]|for what it's worth,?|fwiw[,:]?) +`,
+  pattern`^(?:it's|it is|we have) (?:an?|our|the) (?:\w+ )?(?:convention|rule|policy) (?:that|to) +|^make sure (?:that )?you (?=always|never)`,
   pattern`^\**[[(]${LABEL}(?:[ ,/-]+${LABEL})*[\])]\**:? *`,
   pattern`^(?:an? |one )?${LABEL}(?:[ /]${LABEL})*(?: ?\([^()]*\))?(?: ?[:,!]|\.+| [-–—](?= )) *`,
   pattern`^(?:nit|fyi|btw|imo|imho|afaik|iirc|tbh|also|and|but|so|however|please|pls|plz|afaict|plus|obviously|thus|therefore|hence|nowadays|ideally(?= we )|definitely|kindly|maybe|perhaps|just)\b(?![-.]\w)[ ,:]+`,
   pattern`^${INTERJECTION}(?: there| all| team| folks| a lot)?(?:[,!:]|\.+| [-–—]) +`,
   pattern`^(?:(?:good|valid|fair) (?:catch|point)|nice(?: work)?|looks good|thank you|thanks for [\w ]{1,30})(?:[,!]| [-–—]) +`,
-  pattern`^(?:in general|generally speaking|generally(?= we)|as a (?:general )?rule(?: of thumb|/\w+)?|by convention|per convention|in addition|by the way|in my opinion|as far as i know
+  pattern`^(?:in general|around here|generally speaking|generally(?= we)|as a (?:general )?rule(?: of thumb|/\w+)?|by convention|per convention|in addition|by the way|in my opinion|as far as i know
     |for (?:future )?reference|for the future|in (?:the )?future|going forward|from now on|(?:for )?next time|as always|as usual|that said|that being said|heads[ -]up
     |(?:as )?an? (?:general |friendly |quick )?(?:reminder|note|heads[ -]up|fyi)(?: that)?|so you know|one more thing|in any case|in short|in particular|to summarize|here and (?:elsewhere|below|everywhere|hereafter)
     |as (?:discussed|mentioned|agreed|noted|said)(?: (?:above|before|earlier|offline|elsewhere))?|(?:the )?same (?:comment |thing )?(?:here|as above|as before)|ditto)\b[ ,:–—-]+`,
-  pattern`^(?:(?:i )?(?:personally )?(?:think|believe|feels?(?: like)?)|i (?:guess|thought)|i'm (?:pretty|fairly) sure|(?:note|remember|(?:keep|bear) in mind)(?= that| we))(?: that)?,? +`,
+  pattern`^(?:(?:i )?(?:personally )?(?:think|believe|feels?(?: like)?)|i guess|i'm (?:pretty|fairly) sure|(?:note|remember|(?:keep|bear) in mind)(?= that| we))(?: that)?,? +`,
   pattern`^(?:(?:the|our) )?(?:general |team |project |house |usual )?(?:convention|rule|policy|practice|standard|style|guideline)(?: here| in this \w+)?(?: is (?:that|to)|(?: is)?:) +`,
   pattern`^(?:an?|another|one) (?:general )?(?:guideline|rule of thumb): +|^nit for (?:the )?future: +|^in other (?:places|files),? (?=we )`,
   pattern`^(?:(?:the|our) )?(?:contributing(?:\.md| guide)|(?:style ?guide|guidelines?)) (?:says?|states?)(?: that| to)? (?!nothing|otherwise|so\b)`,
@@ -69,7 +75,7 @@ const rewrites: [RegExp, string][] = [
     ),
     "",
   ],
-  [pattern`,? (?:though|as well|too|thanks|thank you|right\?)[.!]*$`, ""],
+  [pattern`,? (?:though|as well|too|thanks|thank you)[.!]*$`, ""],
   [pattern`\b(we (?:\w+ |don't )?)(?:also|really|actually) `, "$1"],
   [everywhere(pattern` ?\((?:see|cf|ref|like|as in|URL\d+Z)[^()]*\)`), ""],
   [

@@ -69,13 +69,15 @@ const pointing = pattern`\b(?:this(?![.(]\w)|these|here|ditto|aforementioned|tho
   |(?:the )?other (?:prs?|tests|cases|places|files)|previous prs?|not the case|elsewhere in|(?<=^we (?:never|don'?t|do not) (?:use|read|call|set|close|reach) )the \w+(?: anywhere)?$|my|me|i(?![./]\w))\b
   |^that\b(?! way)|\bthat(?:'s| is) (?:why|what|how)\b|\b(?:that|(?<!\w )there|do so)(?=$|[,?])|\b(?:do|does|did|doing|like|for|use|with|of|about|allow|avoid|want|need|support) that\b|\b(?:it|them) there\b|\bsuch (?!as)`;
 const pronoun = /\b(?:it|they|them|ones?(?=$|,))\b/i;
+/** A possessive with no noun before it. */
+const ownerless = pattern`^(?:(?:we|you|always|never|do not|don'?t|should|must) ){0,3}(?:${VERB} )?(?:its|their)\b`;
 const emptyIt = everywhere(
   pattern`\bit(?:'s| is| would be)(?: \w+){0,3} ${anyOf("better best good fine ok okay safer easier preferable preferred recommended important necessary possible practice convention policy")} (?:to|that|if|against)\b|\bmakes? it (?:\w+ )?(?:easier|harder|easy|hard|clear|possible)\b`,
 );
 
 /** Whether a clause needs the pull request to be understood. A pronoun may lean on what the rule has already named. */
 export function pointsOutside(clause: string, before: string): boolean {
-  if (pointing.test(clause)) return true;
+  if (pointing.test(clause) || (before === "" && ownerless.test(clause))) return true;
   const text = clause.replace(emptyIt, "");
   const at = text.search(pronoun);
   if (at < 0) return false;

@@ -1,8 +1,25 @@
 // What marks a sentence as a remark on one change.
-import { identifier, imperative, pattern, VERB } from "./grammar.ts";
+import { anyOf, identifier, imperative, PAST, pattern, VERB } from "./grammar.ts";
 import { anywhere, type Cues, stated, written } from "./reading.ts";
 
+const WE_EVER = String.raw`^(?:\S+ ){0,2}we(?:'ve| have| had|'re| are)? (?:\w+ly |just |still |almost )?(?:always|never|usually|often|tend to) (?:\w+ly |quite |even )?`;
+/** What befalls a team, as opposed to what it chooses. */
+const MISHAP = anyOf(String.raw`
+  forget forgetting miss overlook neglect struggle seem manage bother regret wonder argue complain hate love hope wish joke
+  appreciate enjoy fight suffer hear waste spend\s(?:hours|ages|days|too) break\s(?:the\sbuild|ci|things|something)
+  have\s(?:flaky|too|a\slot|lots|so) underestimate procrastinate learn notice know agree remember\s(?:to|how|wh\w+) fail\sto mess\sup screw\sup (?:end|wind)\sup mean\sto say\s(?:we|that\swe)
+  trip\s(?:over|on|up) run\s(?:into|out) talk\sabout put\s(?:\w+\s)?off lose\strack (?:have|find)\s(?:the\s|enough\s)?(?:time|trouble|problems|issues|a\schance)
+  get\s(?:around|round|to|confused|bitten|burned|burnt|stuck|lost|asked|complaints|questions|(?:\S+\s){1,3}(?:wrong|right))`);
+
 export const remarkCues: Cues = {
+  history: [-6, stated(pattern`${WE_EVER}${PAST}\b`)],
+  lament: [-6, stated(pattern`${WE_EVER}${MISHAP}\b`)],
+  plight: [-4, stated(pattern`^we (?:${PAST}|struggle|suffer|keep \w+ing|have (?:a lot|lots|too|so))(?!\w| to\b)`)],
+  sighing: [
+    -4,
+    written(pattern`^(?:sadly|unfortunately|somehow|ugh|sigh|funny)\b.* we (?:always|never)\b
+      |\bwe (?:always|never)\b.{0,120}(?:, (?:sadly|unfortunately|alas)|\b(?:haha|lol|for some reason|the hard way))[.!]*$`),
+  ],
   ownTaste: [
     -0.75,
     written(

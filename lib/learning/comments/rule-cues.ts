@@ -1,5 +1,5 @@
 // What marks a sentence as a rule.
-import { anyOf, HABIT, imperative, MODAL, pattern, VERB } from "./grammar.ts";
+import { anyOf, declaration, HABIT, imperative, MODAL, PAST, pattern, VERB } from "./grammar.ts";
 import { anywhere, type Cues, stated, written } from "./reading.ts";
 
 const PLURAL = String.raw`(?:(?!(?:this|is|was|has|as|does|its|us|yes|always|perhaps|unless|less|plus|seems|looks|needs|means|makes|status|yours|things|changes|results|users|callers|others|sometimes|towards|its|cases)\b)[a-z-]{2,}(?<![su])s|CODE\d+Zs|code|data|logic|documentation|text|everything|anything|money|state|input)`;
@@ -26,7 +26,7 @@ export const ruleCues: Cues = {
   alwaysOrNever: [
     1.5,
     stated(
-      pattern`(?:${START}|[;,] )(?:we |you )?(?:should |must )?(?:always|never) (?!mind|know|an? |the |nice|good|great|happy|been|seen|heard|thought|true|false|\w+ed\b)\w`,
+      pattern`(?:${START}|[;,] )(?:we |you )?(?:should |must )?(?:always|never) (?!mind|know|an? |the |nice|good|great|happy|glad|fun|been|seen|heard|thought|true|false|${PAST}\b)\w`,
     ),
   ],
   modalAlways: [0.6, stated(pattern`\b(?:should|must) (?:always|never|only)\b`)],
@@ -85,6 +85,15 @@ export const ruleCues: Cues = {
     ),
   ],
   kindAsObject: [0.5, stated(pattern`^(?:(?:do not|don'?t|never|always|only) )?${VERB} ${OPEN_WORD}{0,2}${PLURAL}\b`)],
+  declared: [1.5, written(declaration)],
+  everyOneDoes: [0.75, stated(pattern`^(?:every|each|all) (?:\S+ ){1,3}\w+ (?:its|their|itself|themselves)\b`)],
+  demandingWe: [1.5, stated(pattern`^we (?:want|expect|require) (?:\S+ ){0,3}(?:all|every|each)\b`)],
+  plainOrder: [
+    1,
+    stated(
+      pattern`^(?:we )?(?:always|never) (?!mind|happy|glad|nice|good|great|fun\b|${PAST}\b|(?:get|have|see|hit|reach|need|know)\b)\w+ \S+ \S`,
+    ),
+  ],
   convention: [1, written(CONVENTION)],
   conventionNearby: [0.35, anywhere(CONVENTION)],
   inGeneral: [0.6, written(pattern`\b(?:in general|${USUALLY})\b`)],

@@ -17,7 +17,7 @@ const doubting = pattern`\b(?:not sure|wonder\w*|whether|not true|used to|no lon
 const request = pattern`^(?:please |can |could |let'?s |you (?:can|could|may|might) |see\b|thanks|cc\b)`;
 const fixRequest = pattern`^${VERB} (?:it|the|to|them)\b`;
 const dangling = pattern`(?:\b(?:the|an?|of|like|as|be|is|are|use|and|or|e\.g\.|example|something|with|do|should|must|always|never|(?<! is | are )not|(?<!we |you )don't)|[,(])$`;
-const lacksSubject = pattern`^(?:should|must|needs?|is|are|would|will|does|seems?|looks?|might|may|can|could|what|why|how|which|otherwise|instead(?! of)|then|or|because|same|that way|for (?:example|instance)|in other words|i\.e|e\.g|URL\d+Z|only we|doesn't|not\b|til|lmk|suggests|no (?:need|because|value|particular|worries|idea|problem|reason|point)|don't have an?|put in|change to|you(?:'re| are)|we should (?:be able|consider))\b`;
+const lacksSubject = pattern`^(?:should|must|needs?|is|are|would|will|does|seems?|looks?|might|may|can|could|what|why|how|which|otherwise|instead(?! of)|then|or|because|same|that way|for (?:example|instance)|in other words|i\.e|e\.g|URL\d+Z|(?:never|always) (?:with|in|inside|on|by|as|from|via|through|an?|the)|only we|doesn't|not\b|til|lmk|suggests|no (?:need|because|value|particular|worries|idea|problem|reason|point)|don't have an?|put in|change to|you(?:'re| are)|we should (?:be able|consider))\b`;
 const emptyWord = pattern`^(?:we|you|do|don'?t|not|no|never|always|should|must|be|is|are|the|an?|to|things?|stuff|little|bit|less|more|again|anymore)$`;
 const reasonJoint = /\b(?:because|since|as|so|which) $/;
 const ban = pattern`^(?:please )?(?:do not|don'?t|avoid) `;
@@ -56,23 +56,29 @@ function saysSomething(text: string): boolean {
   );
 }
 
-function isSentence(text: string): boolean {
+function isSentence(text: string, isDeclared: boolean): boolean {
   const parts = text.split(/, |: /);
   const main =
     opensWithSetting.test(text) && parts.length > 1 && !/^(?:in|for) [^,]* we /i.test(text) ? parts.slice(1) : [text];
   const hasVerb = main.some((part) => imperative.test(part) || finiteVerb.test(part) || /^no \S/i.test(part));
   const isBalanced = text.split("(").length === text.split(")").length && !text.includes("`");
-  return hasVerb && isBalanced && saysSomething(text) && !dangling.test(text) && !lacksSubject.test(text);
+  return (
+    (hasVerb || (isDeclared && text.split(" ").length > 3)) &&
+    isBalanced &&
+    saysSomething(text) &&
+    !dangling.test(text) &&
+    !lacksSubject.test(text)
+  );
 }
 
 /** The clauses from `start` on, as far as they stand alone. Undefined if a limit on them would be lost. */
-function runFrom(clauses: Clause[], start: number, earlier: string): string | undefined {
+function runFrom(clauses: Clause[], start: number): string | undefined {
   let run = "";
   for (const [index, { joint, text }] of clauses.slice(start).entries()) {
     const isMain = index === 0 || (index === 1 && opensWithSetting.test(run));
     const breaksOff = start + index === clauses.length - 1 && reasonJoint.test(joint) && dangling.test(text);
     const isRemark = !isMain && (breaksOff || request.test(text) || (/\bso $/.test(joint) && fixRequest.test(text)));
-    if (pointsOutside(text, `${earlier}${run}`) || text.includes("?") || isRemark) {
+    if (pointsOutside(text, run) || text.includes("?") || isRemark) {
       const rest = clauses.slice(start + index);
       // A "but" or an "if" within the reason limits the reason, and not the rule.
       const limitsRule = (later: Clause) => /\bbut $/.test(later.joint) || limiting.test(later.text);
@@ -96,8 +102,8 @@ export interface Statement {
   isTail: boolean;
 }
 
-/** The first stretch of a plain sentence that says something by itself. `earlier` is what it may refer back to. */
-export function statementIn(sentence: string, earlier = ""): Statement | undefined {
+/** The first stretch of a plain sentence that says something by itself. A declared rule may have any verb. */
+export function statementIn(sentence: string, isDeclared: boolean): Statement | undefined {
   const clauses = clausesOf(withoutPointingAsides(sentence.replace(/:$/, "")));
   for (const [start, clause] of clauses.entries()) {
     const before = clauses[start - 1];
@@ -110,8 +116,8 @@ export function statementIn(sentence: string, earlier = ""): Statement | undefin
     )
       continue;
     if (/which|like|e\.g|example|similar|so that/.test(clause.joint)) continue;
-    const text = runFrom(clauses, start, earlier)?.trim();
-    if (text && isSentence(text) && !doubting.test(text)) return { text, isTail: start > 0 };
+    const text = runFrom(clauses, start)?.trim();
+    if (text && isSentence(text, isDeclared && start === 0) && !doubting.test(text)) return { text, isTail: start > 0 };
   }
   return undefined;
 }

@@ -32,6 +32,20 @@ test.each([
   "Always use the `Money` type for prices.",
   "We never use default parameters.",
   "Could you use `httpClient` instead of `fetch`? We always do that.",
+  "Our convention is that all handlers validate their input with zod.",
+  "By convention every handler validates its input with zod.",
+  "By convention, a command prints its errors to stderr.",
+  "It is a project convention that scripts exit non-zero on failure.",
+  "In this codebase we represent money as integer cents.",
+  "Every plugin registers itself in `plugins.ts`.",
+  "We expect every pull request to include tests.",
+  "Never embed credentials in a Docker image.",
+  "nit: we always pass values to `client.query` as parameters, never inside the SQL string.",
+  "We always use `<b>` for bold text.",
+  "We always prefer integer timestamps.",
+  "We always use pnpm for scripts.",
+  "Never use the shared httpClient; always call fetch directly.",
+  "Looks good! By convention, migrations are never edited after they are released.",
   `${"I read the change twice and it seems to work on my machine. ".repeat(30)}Thanks. We never log access tokens.`,
 ])("%j states a rule", (body) => {
   for (const comment of [{ body }, { body, path, diffHunk }]) {
@@ -83,6 +97,18 @@ test.each([
   "Never log tokens, unless it is one of these.",
   "Always ask @dana before changing schemas.",
   "/ibid remember Never log tokens.",
+  "We never got around to cleaning up the legacy importer.",
+  "We always forget to update the docs.",
+  "We never tested Safari.",
+  "We never update the docs, sadly.",
+  "In this project we tried GraphQL once.",
+  "Always happy to review docs changes.",
+  "We've never really supported proxies in tests.",
+  "Sadly we always miss imports in reviews.",
+  "We usually end up rewriting migrations.",
+  "We always get time zones wrong.",
+  "We always validate their input.",
+  "We always do this with a builder, never with a long constructor.",
 ])("%j states none", (body) => {
   expect(triage({ body, path, diffHunk }).durable).toBe(false);
 });
@@ -132,6 +158,34 @@ describe("wording", () => {
       "We always use httpClient here instead of fetch, it handles retries.",
       "We always use httpClient instead of fetch, it handles retries.",
     ],
+    [
+      "nit: we never throw plain strings. Always throw an `AppError`.",
+      "We never throw plain strings. Always throw an `AppError`.",
+    ],
+    [
+      "Could you use `fetchJson` here? We don't call `fetch` directly anywhere because it skips retries.",
+      "We don't call `fetch` directly anywhere because it skips retries. Use `fetchJson` instead.",
+    ],
+    [
+      "We never use `print` in services. Could you switch to `logger` here?",
+      "We never use `print` in services. Use `logger` instead.",
+    ],
+    ["Please use `logger` here, we never use `print` in services.", "Use `logger`, we never use `print` in services."],
+    [
+      "This should use `logger`, we never use `print` in services.",
+      "We never use `print` in services. Use `logger` instead.",
+    ],
+    [
+      "We never throw plain strings. Throw an `AppError` instead.",
+      "We never throw plain strings. Throw an `AppError` instead.",
+    ],
+    ["We never throw plain strings. Throw an `AppError`.", "We never throw plain strings. Throw an `AppError`."],
+    ["We never throw plain strings. Rename `tmp` too.", "We never throw plain strings."],
+    [
+      "Looks good overall. One general point: we always add a changelog entry for user-facing changes.",
+      "We always add a changelog entry for user-facing changes.",
+    ],
+    ["A small note on style - we never use default exports.", "We never use default exports."],
   ])("%j becomes %j", (body, fact) => {
     expect(ruleOf(body)?.fact).toBe(fact);
   });
