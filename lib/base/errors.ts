@@ -53,6 +53,9 @@ export function isRefusal(error: unknown): error is IbidError {
   return isIbidError(error) && httpStatusByCode[error.code] < 500 && error.code !== "conflict";
 }
 
+/** The cause of a refusal that is no fault: the work goes on, and a later try will find it done. */
+export class StillUnderWay extends Error {}
+
 /** Something that the operator must fix before Ibid can start. Its message names the fix. */
 export class SetupError extends Error {
   override readonly name = "SetupError";

@@ -1,4 +1,5 @@
 import { fromPrisma, PgBoss } from "pg-boss";
+import { StillUnderWay } from "../base/errors.ts";
 import { describeError, type Log } from "../base/log.ts";
 import type { Database, Tx } from "./database.ts";
 import type { CommentKind } from "./generated/enums.ts";
@@ -50,6 +51,9 @@ export interface Queue {
   stop(): Promise<void>;
 }
 
+/** A large repository's first fetch outlasts a few attempts. */
+const QUIET_RETRIES = 5;
+
 const jobNames: JobName[] = ["delivery", "reply", "check", "export", "purge", "reading", "review", "backfill", "sweep"];
 
 export async function startQueue(database: Database, log: Log, retry: RetryPolicy): Promise<Queue> {
@@ -95,7 +99,9 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
           try {
             await handler(job.data, { count: job.retryCount + 1, last: job.retryCount >= retry.limit });
           } catch (error) {
-            log.warn({ error, job: `${name}`, ids: job.data as object, attempt: job.retryCount + 1 }, "a job failed");
+            const level =
+              (error as Error).cause instanceof StillUnderWay && job.retryCount < QUIET_RETRIES ? "info" : "warn";
+            log[level]({ error, job: `${name}`, ids: job.data as object, attempt: job.retryCount + 1 }, "a job failed");
             // pg-boss stores what is thrown, and the original may quote users' text.
             throw new Error(String(describeError(error).name));
           } finally {

@@ -66,6 +66,7 @@ test("it takes a different writer on a different pull request to make a suggesti
   await reviewed(repo, "Never use the shared httpClient; always call fetch directly.", "writer");
   const suggestions = await queue(repo);
   expect(suggestions.map(({ comments }) => comments.length)).toEqual([2, 1]);
+  expect(suggestions[1].rivals).toMatchObject([{ id: suggestions[0].id, relation: "contradiction" }]);
   expect(await recalled(repo)).toEqual([]);
 
   await reviewed(repo, RESTATED, "writer");

@@ -1,4 +1,4 @@
-import { IbidError, isIbidError } from "../../base/errors.ts";
+import { IbidError, isIbidError, StillUnderWay } from "../../base/errors.ts";
 import type { GitReader } from "../../git/git-reader.ts";
 import type { Context } from "../context.ts";
 import { githubUrlOf, type Repository } from "./repository.ts";
@@ -26,7 +26,7 @@ export async function findCommit(context: Context, repository: Repository, ref?:
   const name = ref === undefined || ref === "HEAD" ? `refs/heads/${repository.defaultBranch}` : ref;
   let timer: NodeJS.Timeout | undefined;
   const patience = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error("still fetching")), FETCH_PATIENCE_MS);
+    timer = setTimeout(() => reject(new StillUnderWay("still fetching")), FETCH_PATIENCE_MS);
   });
   try {
     return await Promise.race([context.mirrors.of(repository.id).resolve(remote, name), patience]);

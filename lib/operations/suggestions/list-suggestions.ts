@@ -4,6 +4,7 @@ import type { Suggestion } from "../../domain/learning.ts";
 import type { Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { pageRequest } from "../../domain/requests.ts";
+import { opposes } from "../../learning/comments/opposes.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { type Fact, factsById } from "../facts/fact.ts";
@@ -15,6 +16,7 @@ import { revisionAt } from "../repositories/resolve-ref.ts";
 
 const EXCERPTS = 2;
 const EXCERPT_LINES = 6;
+const COMPARED = 10;
 const RIVALS = 3;
 
 /** What people and agents stored comes first, and then what Ibid inferred, the surest first. */
@@ -74,12 +76,14 @@ function excerptsOf({ citations }: Fact, viewer: Actor): Suggestion["excerpts"] 
 
 function rivalsOf({ shelf: { index }, holds }: Desk, fact: Fact): Suggestion["rivals"] {
   const replaced = fact.replacesIds.flatMap((id) => index.get(id) ?? []).filter(holds);
-  const isOther = (item: Shelved) => holds(item) && item.row.state === "active" && !replaced.includes(item);
-  const similar = index.similarTo({ ...fact, paths: [] }, isOther, RIVALS);
+  const isOther = (item: Shelved) =>
+    holds(item) && ["active", "suggested"].includes(item.row.state) && item.id !== fact.id && !replaced.includes(item);
+  const similar = index.similarTo({ ...fact, paths: [] }, isOther, COMPARED).flatMap(({ item, relation: found }) => {
+    const relation = found === "related" && opposes(fact.text, item.text) ? "contradiction" : found;
+    return relation === "rewording" || relation === "contradiction" ? { id: item.id, fact: item.text, relation } : [];
+  });
   return [
     ...replaced.map(({ id, text }) => ({ id, fact: text, relation: "replaces" as const })),
-    ...similar.flatMap(({ item, relation }) =>
-      relation === "rewording" || relation === "contradiction" ? { id: item.id, fact: item.text, relation } : [],
-    ),
+    ...similar.slice(0, RIVALS),
   ];
 }
