@@ -7,6 +7,7 @@ import { capitalize, plural } from "../_lib/format.ts";
 import { ConfirmedButton } from "./confirmed-button.tsx";
 import { ErrorNotice, Notice } from "./notices.tsx";
 import { useAction } from "./use-action.ts";
+import { useSelection } from "./use-selection.ts";
 
 interface MemoryListProps {
   /** A repository for its facts, or the viewer for their preferences. */
@@ -18,13 +19,12 @@ interface MemoryListProps {
 
 /** The rows, with the check boxes for deleting several at once. */
 export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
-  const [ticked, setTicked] = useState<string[]>([]);
   const [deleted, setDeleted] = useState<number>();
   const { run, pending, error } = useAction();
   const router = useRouter();
   const noun = of.type === "user" ? "preference" : "fact";
   const ids = rows.map(({ id }) => id);
-  const selected = ids.filter((id) => ticked.includes(id));
+  const { selected, select, toggle } = useSelection(ids);
 
   const deleteSelected = () =>
     run(
@@ -34,7 +34,7 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
           : deleteSelectedFactsAction(of.name, { ids: selected }),
       (result) => {
         setDeleted(result.deleted);
-        setTicked([]);
+        select([]);
         router.refresh();
       },
     );
@@ -54,7 +54,7 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
             aria-label="Select all on this page"
             disabled={rows.length === 0}
             checked={rows.length > 0 && selected.length === rows.length}
-            onChange={(event) => setTicked(event.target.checked ? ids : [])}
+            onChange={(event) => select(event.target.checked ? ids : [])}
           />
           {selected.length === 0 ? (
             tabs
@@ -82,9 +82,7 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
                 className="mt-1"
                 aria-label={`Select: ${text}`}
                 checked={selected.includes(id)}
-                onChange={(event) =>
-                  setTicked(event.target.checked ? [...selected, id] : selected.filter((other) => other !== id))
-                }
+                onChange={() => toggle(id)}
               />
               {content}
             </li>

@@ -44,6 +44,8 @@ const webUrl = (example: string) =>
     .url({ protocol: /^https?$/, error: `must be an http or https URL, such as ${example}` })
     .transform((url) => url.replace(/\/+$/, ""));
 
+const lowerCaseList = z.string().transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? []);
+
 const notSeconds = "must be a number of seconds from 1 to 600";
 
 const variablesSchema = z.object({
@@ -67,17 +69,13 @@ const variablesSchema = z.object({
   GITHUB_CLIENT_ID: z.string().optional(),
   GITHUB_CLIENT_SECRET: z.string().optional(),
   IBID_ALLOWED_ACCOUNTS: z.string().optional(),
-  IBID_ENTERPRISE_OWNERS: z
-    .string()
-    .transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? [])
+  IBID_ENTERPRISE_OWNERS: lowerCaseList
     .refine(
       (entries) => entries.every((entry) => /^[\w.-]+:[\w-]+$/.test(entry)),
       "must list enterprise:login pairs, separated by commas, such as acme-corp:octocat",
     )
     .default([]),
-  IBID_OPERATORS: z
-    .string()
-    .transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? [])
+  IBID_OPERATORS: lowerCaseList
     .refine(
       (logins) => logins.every((login) => /^[\w-]+$/.test(login)),
       "must list logins on GitHub, separated by commas, such as octocat,hubot",

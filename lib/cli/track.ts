@@ -6,6 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import { SetupError } from "../base/errors.ts";
 import { isFound, trackAnchor } from "../citations/track.ts";
 import { createObjectCache, GitReader } from "../git/git-reader.ts";
+import { BadLine, parseObject } from "./input-line.ts";
 
 interface Question {
   fromCommit: string;
@@ -26,9 +27,6 @@ const SHORT_RUN_FLAGS = [
   // Less inlining makes the optimizer quicker, so hot loops are optimized while there is still work for them.
   "--max-inlined-bytecode-size-cumulative=200",
 ];
-
-/** A mistake in one line of input. The other lines are still answered. */
-class BadQuestion extends Error {}
 
 export async function track(options: { gitDir: string }): Promise<void> {
   const gitDir = existsSync(join(options.gitDir, ".git")) ? join(options.gitDir, ".git") : options.gitDir;
@@ -85,33 +83,22 @@ async function answerLine(reader: GitReader, line: string, lineNumber: number): 
   } catch (error) {
     const { message } = error as Error;
     console.error(`Line ${lineNumber}: ${message}`);
-    if (error instanceof BadQuestion) process.exitCode = 1;
+    if (error instanceof BadLine) process.exitCode = 1;
     return { id, status: "unknown" };
   }
-}
-
-function parseObject(line: string): Record<string, unknown> {
-  try {
-    const value = JSON.parse(line.trim());
-    if (value?.constructor === Object) return value;
-  } catch {
-    // Reported below, like JSON of another shape.
-  }
-  throw new BadQuestion("this is not a JSON object. Write one object a line.");
 }
 
 /** Checked by hand, because loading zod would take a good part of a whole run. */
 function toQuestion(fields: Record<string, unknown>): Question {
   const text = (name: string) => {
     const value = fields[name];
-    if (typeof value !== "string" || value === "")
-      throw new BadQuestion(`"${name}" must be a string that is not empty.`);
+    if (typeof value !== "string" || value === "") throw new BadLine(`"${name}" must be a string that is not empty.`);
     return value;
   };
   const lineAtLeast = (name: string, least: number) => {
     const value = fields[name] as number;
     if (!Number.isInteger(value) || value < least)
-      throw new BadQuestion(`"${name}" must be a whole number, ${least} or more.`);
+      throw new BadLine(`"${name}" must be a whole number, ${least} or more.`);
     return value;
   };
   const [fromCommit, path, toCommit] = [text("fromCommit"), posix.normalize(text("path")), text("toCommit")];

@@ -1,7 +1,7 @@
 import type { components } from "@octokit/openapi-types";
 import type { Annotation, PostedAnnotation } from "../domain/check-annotations.ts";
 import type { Client } from "./client.ts";
-import type { RepositoryAddress } from "./directory.ts";
+import { address, type RepositoryAddress } from "./directory.ts";
 
 type Schemas = components["schemas"];
 
@@ -33,7 +33,6 @@ export type Checks = ReturnType<typeof createChecks>;
 
 export function createChecks(client: Client, appId: number) {
   const runs = "/repos/{owner}/{repo}/check-runs";
-  const address = ({ owner, name }: RepositoryAddress) => ({ owner, repo: name });
 
   return {
     /** This App's run on a commit. A workflow or another App may have one of the same name. */

@@ -26,6 +26,8 @@ export interface RepositoryAddress {
   name: string;
 }
 
+export const address = ({ owner, name }: RepositoryAddress) => ({ owner, repo: name });
+
 export type Directory = ReturnType<typeof createDirectory>;
 
 /** What GitHub says of installations, repositories and who may do what. A suspended installation counts as none. */

@@ -1,6 +1,6 @@
 import type { components } from "@octokit/openapi-types";
 import type { Client } from "./client.ts";
-import type { RepositoryAddress } from "./directory.ts";
+import { address, type RepositoryAddress } from "./directory.ts";
 
 type Schemas = components["schemas"];
 
@@ -23,7 +23,6 @@ export interface Thread {
 export type Pulls = ReturnType<typeof createPulls>;
 
 export function createPulls(client: Client) {
-  const address = ({ owner, name }: RepositoryAddress) => ({ owner, repo: name });
   const area = (thread: Thread) => `/repos/{owner}/{repo}/${thread.reviewCommentId ? "pulls" : "issues"}`;
 
   return {

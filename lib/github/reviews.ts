@@ -1,6 +1,6 @@
 import type { components } from "@octokit/openapi-types";
 import { type Client, secondsUntil } from "./client.ts";
-import type { RepositoryAddress } from "./directory.ts";
+import { address, type RepositoryAddress } from "./directory.ts";
 import { readReview, readReviewComment, type WrittenComment } from "./written-comments.ts";
 
 type Schemas = components["schemas"];
@@ -12,7 +12,6 @@ export type Reviews = ReturnType<typeof createReviews>;
 
 /** What a backfill reads. */
 export function createReviews(client: Client) {
-  const address = ({ owner, name }: RepositoryAddress) => ({ owner, repo: name });
   return {
     /** One page, from 1, the most recently updated first. `listed` counts the earlier pages too. */
     async closedPulls(repository: RepositoryAddress, page: number) {

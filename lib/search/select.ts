@@ -1,3 +1,4 @@
+import { take } from "../base/take.ts";
 import type { Citation, Verdict } from "../domain/citation.ts";
 import { compareStatements, type Statement, statedValues } from "./compare.ts";
 
@@ -165,16 +166,6 @@ export function isBorneOut(
   );
   const values = statedValues(text);
   return verdict === "verified" && values.length > 0 && values.every((value) => terms.includes(value));
-}
-
-function take<Value>(iterator: Iterator<Value>, count: number): Value[] {
-  const values: Value[] = [];
-  while (values.length < count) {
-    const next = iterator.next();
-    if (next.done) break;
-    values.push(next.value);
-  }
-  return values;
 }
 
 function once<Item>(judge: Judge<Item>): Judge<Item> {

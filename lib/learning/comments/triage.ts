@@ -9,7 +9,7 @@ import shippedWeights from "./weights.json";
 
 /** A score is near the chance of a rule. The line is under a half, since a writer still has to approve what passes it. */
 export const DURABLE_SCORE = 0.35;
-/** From here up a comment is worded, in case its pull request bears it out. */
+/** From here up a comment is worded, since it may restate a known rule. */
 export const BORDERLINE_SCORE = 0.2;
 
 export type Weights = Readonly<Record<string, number>>;

@@ -33,6 +33,10 @@ export async function factsById(context: Context, repository: Repository, ids: s
   return ids.flatMap((id) => facts.get(id) ?? []);
 }
 
+export async function factById(context: Context, repository: Repository, id: string): Promise<Fact | undefined> {
+  return (await findFacts(context, repository, { id }))[0];
+}
+
 export async function* factBatches(
   context: Context,
   repository: Repository,
@@ -46,7 +50,7 @@ export async function* factBatches(
 }
 
 export async function requireFact(context: Context, repository: Repository, id: string): Promise<Fact> {
-  const [fact] = isId(id) ? await factsById(context, repository, [id]) : [];
+  const fact = isId(id) && (await factById(context, repository, id));
   if (!fact) throw memoryNotFound();
   return fact;
 }

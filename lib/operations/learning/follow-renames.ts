@@ -2,19 +2,19 @@ import { isUnchanged } from "../../domain/citation.ts";
 import { LEARNER } from "../../domain/learning.ts";
 import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
-import { type Fact, factsById, findFacts } from "../facts/fact.ts";
+import { type Fact, factById, findFacts } from "../facts/fact.ts";
 import { claimStatement, untilSettled, updateFact, writeFacts } from "../facts/write-facts.ts";
 import { keepWording } from "../memories/memory-row.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { groupStatement, pairKeysOf } from "./learn-from-history.ts";
-import { guardedRequest, keyOf } from "./lesson.ts";
+import { guardedRequest, isRead, keyOf } from "./lesson.ts";
 
 /** A fact about files that change together names them, so it is reworded when one moves on the default branch. */
 export async function followRenames(context: Context, repository: Repository, head: string): Promise<void> {
   const lesson = { repositoryId: repository.id, kind: "history" } as const;
   for (const { id } of (await findFacts(context, repository, { lesson })).filter(renamedPaths)) {
     await untilSettled(context, repository, id, async () => {
-      const [fact] = await factsById(context, repository, [id]);
+      const fact = await factById(context, repository, id);
       const paths = fact && renamedPaths(fact);
       const request = paths && (await guardedRequest("history", { fact: groupStatement(paths) }));
       if (!fact || !paths || !request) return;
@@ -32,7 +32,7 @@ export async function followRenames(context: Context, repository: Repository, he
 
 /** Where its files are now, if Ibid's wording names others. */
 function renamedPaths({ writtenBy, text, citations, placements }: Fact): string[] | null {
-  const own = placements.filter((_, index) => citations[index]?.type === "file" && citations[index].batch === 0);
+  const own = placements.filter((_, index) => isRead(citations[index]));
   const paths = own.flatMap((placement) => (placement && isUnchanged(placement.status) ? placement.path : [])).sort();
   const isWhole = writtenBy === LEARNER && paths.length === own.length && paths.length > 1;
   return isWhole && groupStatement(paths) !== text ? paths : null;

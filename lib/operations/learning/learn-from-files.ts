@@ -11,14 +11,14 @@ import { readFileFacts } from "../../learning/files/read-file-facts.ts";
 import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
 import { anchorCitation } from "../facts/anchor-citations.ts";
-import { type Fact, factsById, findFacts } from "../facts/fact.ts";
+import { type Fact, factById, findFacts } from "../facts/fact.ts";
 import { untilSettled, updateFact, writeFacts } from "../facts/write-facts.ts";
 import { linkReplaced } from "../memories/replacements.ts";
 import { hasTombstone } from "../memories/tombstones.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
 import { prepareVerdict } from "../verdicts/stored-verdict.ts";
-import { createLesson, guardedRequest, keyOf, learnerIn, unlessRefused } from "./lesson.ts";
+import { createLesson, guardedRequest, isRead, keyOf, learnerIn, unlessRefused } from "./lesson.ts";
 import { dropUnsupported, findOrphans, type Orphan, predecessorsOf } from "./orphans.ts";
 import { renewFacts } from "./renew-facts.ts";
 
@@ -90,7 +90,7 @@ async function learnOne(context: Context, scene: Scene, said: Said, lesson?: { m
   const { repository, head } = scene;
   const { kind, request, key, wordsKey, priority } = said;
   const reader = readerOf(context, repository);
-  const [taught] = lesson ? await factsById(context, repository, [lesson.memoryId]) : [];
+  const taught = lesson && (await factById(context, repository, lesson.memoryId));
   const [known] = taught ? [taught] : await findFacts(context, repository, { statementKey: key });
   if (!known && (await hasTombstone(context, repository.id, [key, wordsKey]))) return;
   // A person's words and citations are left alone. Their fact is only renewed.
@@ -125,15 +125,13 @@ async function learnOne(context: Context, scene: Scene, said: Said, lesson?: { m
       if (!wasStanding) await noteActivity(context, tx, known, happening);
       await write.recheck([known, updated]);
     }
+    if (replaces.length === 0) return;
     const present = (await tx.memory.findMany({ where: { id: { in: replaces } }, select: { id: true } })).map(
       ({ id }) => id,
     );
     if (present.length > 0) await linkReplaced(context, tx, write.holder, fact.id, present);
   });
 }
-
-/** Those that Ibid gave it. A repeat by someone else brings a later batch. */
-const isRead = (citation?: Citation): citation is CodeCitation => citation?.type === "file" && citation.batch === 0;
 
 function citesJust(placements: (Placement | null)[], fact: Fact, { places }: Said): boolean {
   const read = placements.filter((_, index) => isRead(fact.citations[index]));

@@ -1,6 +1,7 @@
 import { isRefusal } from "../../base/errors.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { MachineActor, PersonActor } from "../../domain/access.ts";
+import type { Citation, CodeCitation } from "../../domain/citation.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
 import { LEARNER, type LessonKind, lessonSources } from "../../domain/learning.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
@@ -49,6 +50,10 @@ export function guardedRequest(kind: LessonKind, wanted: StoreRequest): Promise<
 }
 
 export const keyOf = ({ fact, paths = [] }: Pick<StoreRequest, "fact" | "paths">) => statementKey(fact, paths);
+
+/** A citation that Ibid gave a lesson. A repeat by someone else brings a later batch. */
+export const isRead = (citation?: Citation): citation is CodeCitation =>
+  citation?.type === "file" && citation.batch === 0;
 
 export interface NewLesson {
   kind: LessonKind;

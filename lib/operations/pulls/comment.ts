@@ -1,5 +1,5 @@
 import { IbidError } from "../../base/errors.ts";
-import type { TextCitation } from "../../domain/citation.ts";
+import type { Citation, TextCitation } from "../../domain/citation.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { type StoreRequest, storeRequest } from "../../domain/requests.ts";
@@ -31,4 +31,8 @@ export function checkedRequest(comment: CommentEvent, text: string): StoreReques
 
 export function quoteOf(comment: CommentEvent, text: string): TextCitation {
   return { type: "text", text: `${comment.sender.login} on #${comment.pullNumber}: "${text}"`, url: comment.url };
+}
+
+export function isQuoteOf(comment: CommentEvent, citation: Citation): boolean {
+  return citation.type === "text" && citation.url === comment.url;
 }

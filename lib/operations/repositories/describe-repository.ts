@@ -20,16 +20,16 @@ export async function headingOf(context: Context, { repository, role }: Access) 
     where: { repositoryId: id },
     select: { commit: true, queued: true },
   });
+  const allowed = mayLearn(repository);
   return {
     repository: { owner, name, defaultBranch, private: repository.private, url: githubUrlOf(context, repository) },
     isAdmin: role === "admin",
     policy: decisionOf(decide("facts", { ...anySituation, repository })),
     suggested: await context.db.memory.count({ where: { ...liveFactsOf(context, repository), state: "suggested" } }),
     learning: {
-      allowed: mayLearn(repository),
+      allowed,
       /** Its files are being read for the first time. */
-      reading:
-        mayLearn(repository) && (!reading || reading.queued || (!reading.commit && repository.verifiedCommit !== null)),
+      reading: allowed && (!reading || reading.queued || (!reading.commit && repository.verifiedCommit !== null)),
       backfill: await viewBackfill(context, id),
     },
   };

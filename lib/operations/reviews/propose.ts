@@ -1,3 +1,4 @@
+import { take } from "../../base/take.ts";
 import { excerptOf } from "../../citations/anchor.ts";
 import type { LineRange } from "../../domain/citation.ts";
 import type { Question } from "../../domain/judgement.ts";
@@ -42,9 +43,8 @@ export async function proposalOf(
   isRule: boolean,
 ): Promise<Proposal | null> {
   const { repository, comment } = study;
-  const requestFor = ({ fact, subject, paths }: WordedRule, model?: string) => {
-    return guardedRequest("review", { fact, subject, paths, source: { url: comment.url, model } });
-  };
+  const requestFor = ({ fact, subject, paths }: WordedRule, model?: string) =>
+    guardedRequest("review", { fact, subject, paths, source: { url: comment.url, model } });
   const plain = rule && (await requestFor(rule));
   const neighbours = await neighboursOf(context, repository, plain?.fact ?? comment.body.slice(0, 1000));
   const twin = plain && (await twinOf(context, study, plain, neighbours));
@@ -70,11 +70,7 @@ async function neighboursOf(context: Context, stale: Repository, text: string): 
   const now = context.clock.now().getTime();
   const isLive = ({ expiresAt, row }: Shelved) => expiresAt > now && row.verification !== "stale";
   const { ranked } = (await shelfOfFacts(context, repository)).index.rank({ query: text }, isLive);
-  const neighbours: Shelved[] = [];
-  for (let next = ranked.next(); !next.done && neighbours.length < COMPARED; next = ranked.next()) {
-    neighbours.push(next.value.item);
-  }
-  return neighbours;
+  return take(ranked, COMPARED).map(({ item }) => item);
 }
 
 async function twinOf(context: Context, { repository, comment }: Study, request: StoreRequest, neighbours: Shelved[]) {

@@ -6,7 +6,7 @@ import { confidenceOf } from "../../domain/learning.ts";
 import type { Pull } from "../../github/pulls.ts";
 import { DURABLE_SCORE } from "../../learning/comments/triage.ts";
 import type { Context } from "../context.ts";
-import { factsById } from "../facts/fact.ts";
+import { factById } from "../facts/fact.ts";
 import { untilSettled } from "../facts/write-facts.ts";
 import { unlessRefused } from "../learning/lesson.ts";
 import { rememberPerson } from "../people/sign-in.ts";
@@ -38,7 +38,7 @@ async function studyOnce(context: Context, study: Study): Promise<boolean> {
   if (!remark || remark.state === "deleted") return false;
   if (remark.state === "taught") {
     // An edit reaches a suggestion only until someone has decided on it.
-    const [fact] = await factsById(context, repository, remark.memoryId ? [remark.memoryId] : []);
+    const fact = remark.memoryId && (await factById(context, repository, remark.memoryId));
     if (comment.action !== "edited" || !fact || !isUndecided(fact)) return false;
   }
 

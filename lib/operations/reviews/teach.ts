@@ -9,14 +9,14 @@ import type { StoreRequest } from "../../domain/requests.ts";
 import { keysOf } from "../../search/compare.ts";
 import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
-import { type Fact, factsById, findFacts, voterIn } from "../facts/fact.ts";
+import { type Fact, factById, findFacts, voterIn } from "../facts/fact.ts";
 import { claimStatement, overtaken, updateFact, type Write, writeFacts } from "../facts/write-facts.ts";
 import { createLesson, keyOf, learnerIn, unlessRefused } from "../learning/lesson.ts";
 import { castVote } from "../memories/cast-vote.ts";
 import { keepWording } from "../memories/memory-row.ts";
 import { linkReplaced } from "../memories/replacements.ts";
 import { hasTombstone } from "../memories/tombstones.ts";
-import { quoteOf } from "../pulls/comment.ts";
+import { isQuoteOf, quoteOf } from "../pulls/comment.ts";
 import { commentedCode } from "../pulls/commented-code.ts";
 import { citationsAfter } from "../pulls/follow-pull.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
@@ -57,7 +57,7 @@ export async function suggestRule(context: Context, teaching: Teaching): Promise
 /** Adds the comment to the fact that says the same. It approves that only as a second writer's word. */
 export async function supportFact(context: Context, teaching: Teaching, id: string): Promise<Fact> {
   const { repository, pull, comment, request, author, byModel } = teaching;
-  const [known] = await factsById(context, repository, [id]);
+  const known = await factById(context, repository, id);
   if (!known) throw overtaken();
   // A model's word moves no approved fact, and nothing but a person's brings one back.
   if (known.state !== "suggested" && (byModel || known.state !== "active")) {
@@ -72,7 +72,7 @@ export async function supportFact(context: Context, teaching: Teaching, id: stri
   const rewords = seconds && known.sourceModel !== null;
   const { fact: text, paths: globs = [] } = rewords ? request : { fact: known.text, paths: known.globs };
   const [reader, head] = [readerOf(context, repository), await findCommit(context, repository)];
-  const isOwnQuote = (citation: Citation) => citation.type === "text" && citation.url === comment.url;
+  const isOwnQuote = (citation: Citation) => isQuoteOf(comment, citation);
   const others = { text, citations: known.citations.filter((citation) => !isOwnQuote(citation)) };
   if (rewords) others.citations = await citationsForNewText(reader, others, head);
   // Code that nobody has looked at must not put an approved fact in doubt.

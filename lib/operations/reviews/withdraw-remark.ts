@@ -1,10 +1,10 @@
 import { personActor, roleAllows, voterOf } from "../../domain/access.ts";
 import { isAsLearned } from "../../domain/learning.ts";
 import type { Context } from "../context.ts";
-import { factsById } from "../facts/fact.ts";
+import { factById } from "../facts/fact.ts";
 import { untilSettled, updateFact, writeFacts } from "../facts/write-facts.ts";
 import { removeLessons } from "../learning/lesson.ts";
-import type { CommentEvent } from "../pulls/comment.ts";
+import { type CommentEvent, isQuoteOf } from "../pulls/comment.ts";
 import { unshelve } from "../recall/open-shelf.ts";
 import { roleIn } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
@@ -19,12 +19,12 @@ export async function withdrawRemark(context: Context, repository: Repository, r
   const sender = personActor(comment.sender.userId, comment.sender.login);
   const author = voterOf(personActor(comment.author.userId, comment.author.login));
   const removed = await untilSettled(context, repository, id, async () => {
-    const [fact] = await factsById(context, repository, [id]);
+    const fact = await factById(context, repository, id);
     if (!fact || (comment.action !== "deleted" && !isUndecided(fact))) return [];
     const mayGo =
       isAsLearned(fact, "review") &&
       (fact.state === "suggested" || roleAllows(await roleIn(context, repository, sender), "delete"));
-    const unquoted = fact.citations.filter((citation) => citation.type !== "text" || citation.url !== comment.url);
+    const unquoted = fact.citations.filter((citation) => !isQuoteOf(comment, citation));
     const citations = unquoted.length > 0 ? unquoted : fact.citations;
     const verdict = await prepareVerdict(
       readerOf(context, repository),

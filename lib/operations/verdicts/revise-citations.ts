@@ -3,7 +3,7 @@ import type { Prisma } from "../../db/generated/client.ts";
 import type { Citation } from "../../domain/citation.ts";
 import { noteVerdict } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
-import { type Fact, factBatches, factsById } from "../facts/fact.ts";
+import { type Fact, factBatches, factById } from "../facts/fact.ts";
 import { untilSettled, updateFact, writeFacts } from "../facts/write-facts.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
@@ -20,7 +20,7 @@ export async function reviseCitations(
     for (const listed of batch) {
       let attempts = 0;
       await untilSettled(context, repository, listed.id, async () => {
-        const [fact] = attempts++ === 0 ? [listed] : await factsById(context, repository, [listed.id]);
+        const fact = attempts++ === 0 ? listed : await factById(context, repository, listed.id);
         if (!fact) return;
         const citations = await revise(fact);
         if (isDeepStrictEqual(citations, fact.citations)) return;

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { httpStatusByCode } from "../../base/errors.ts";
 import {
   enterpriseSettings,
   exportRequest,
@@ -23,14 +22,14 @@ import {
 import { namedVoteRequest } from "../../operations/agents/vote-by-id-or-text.ts";
 import { redemptionRequest } from "../../operations/logins/redeem-login.ts";
 import { adminSchemas } from "./admin-schemas.ts";
-import { learningSchemas } from "./learning-schemas.ts";
+import { errorCode, learningSchemas } from "./learning-schemas.ts";
 import { memorySchemas } from "./memory-schemas.ts";
 
 const problem = z.object({
   type: z.string(),
   title: z.string(),
   status: z.int(),
-  code: z.enum(Object.keys(httpStatusByCode)),
+  code: errorCode,
   detail: z.string().describe("What is wrong, and what to do about it."),
   blockedBy: z.enum(levels).optional().describe("With `policy_blocked`: the highest level that blocks."),
 });

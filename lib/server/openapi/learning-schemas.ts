@@ -34,7 +34,7 @@ const activity = z.object({
   createdAt: time,
 });
 
-const errorCode = z.enum(Object.keys(httpStatusByCode) as (keyof typeof httpStatusByCode)[]);
+export const errorCode = z.enum(Object.keys(httpStatusByCode) as (keyof typeof httpStatusByCode)[]);
 
 export const learningSchemas = {
   Suggestions: describes<AnswerOf<"listSuggestions">>()(pageOf(suggestion)),

@@ -1,7 +1,7 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import type { FormEvent } from "react";
+import { ActionForm } from "@/app/_components/action-form.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { startBackfillAction } from "@/app/_lib/actions.ts";
@@ -21,11 +21,8 @@ export function BackfillPanel({ repository, backfill }: { repository: string; ba
     done: `Last read on ${formatDate(startedAt ?? "")}: ${plural(done, "merged pull request")}, ${plural(suggested, "new suggestion")}.`,
     failed: `GitHub kept failing after ${done} of ${total ?? wanted}. It goes on from there when you resume it.`,
   }[state];
-  const start = (event: FormEvent<HTMLFormElement>) => {
-    event.preventDefault();
-    const pulls = Number(new FormData(event.currentTarget).get("pulls"));
-    run(() => startBackfillAction(repository, { pulls }), router.refresh);
-  };
+  const start = (fields: FormData) =>
+    run(() => startBackfillAction(repository, { pulls: Number(fields.get("pulls")) }), router.refresh);
   return (
     <section aria-labelledby="past-reviews" className="box flex flex-col gap-3 px-4 py-3">
       <div>
@@ -34,7 +31,7 @@ export function BackfillPanel({ repository, backfill }: { repository: string; ba
         </h2>
         <p className="text-muted">{summary}</p>
       </div>
-      <form onSubmit={start} className="flex flex-wrap items-center gap-2">
+      <ActionForm onSubmit={start} className="flex flex-wrap items-center gap-2">
         <label className="flex items-center gap-2">
           Merged pull requests
           <input
@@ -50,7 +47,7 @@ export function BackfillPanel({ repository, backfill }: { repository: string; ba
         <button type="submit" className="button" disabled={pending || state === "running" || state === "paused"}>
           {state === "failed" ? "Resume" : "Read past reviews"}
         </button>
-      </form>
+      </ActionForm>
       <ErrorNotice message={error} />
     </section>
   );

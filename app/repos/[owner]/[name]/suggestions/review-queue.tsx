@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { ConfirmDialog } from "@/app/_components/confirmed-button.tsx";
 import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
+import { useSelection } from "@/app/_components/use-selection.ts";
 import { plural } from "@/app/_lib/format.ts";
 import { useDecisions } from "./use-decisions.ts";
 import { focusRow, rowId, useQueueKeys } from "./use-queue-keys.ts";
@@ -17,14 +18,13 @@ interface ReviewQueueProps {
 const shortcuts = { "J K": "move", X: "select", A: "approve", E: "edit", R: "reject" };
 
 export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProps) {
-  const [ticked, setTicked] = useState<string[]>([]);
   const [decided, setDecided] = useState<{ ids: string[]; next?: string }>({ ids: [] });
   const [editing, setEditing] = useState<string>();
   const [rejecting, setRejecting] = useState<string[]>([]);
   const dialog = useRef<HTMLDialogElement>(null);
   const rows = listed.filter(({ id }) => !decided.ids.includes(id));
   const ids = rows.map(({ id }) => id);
-  const selected = ids.filter((id) => ticked.includes(id));
+  const { selected, select, toggle } = useSelection(ids);
 
   const { approve, reject, pending, error, outcome, refusals } = useDecisions(repository, (gone) => {
     const from = ids.findIndex((id) => gone.includes(id));
@@ -36,8 +36,6 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
   });
   useEffect(() => focusRow(decided.next), [decided]);
 
-  const toggle = (id: string) =>
-    setTicked(selected.includes(id) ? selected.filter((other) => other !== id) : [...selected, id]);
   const askToReject = (some: string[]) => {
     setRejecting(some);
     dialog.current?.showModal();
@@ -72,7 +70,7 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
               type="checkbox"
               aria-label="Select all on this page"
               checked={selected.length === rows.length}
-              onChange={(event) => setTicked(event.target.checked ? ids : [])}
+              onChange={(event) => select(event.target.checked ? ids : [])}
             />
             <span className="mr-auto font-semibold">
               {selected.length > 0 ? `${selected.length} selected` : "Surest first"}

@@ -1,0 +1,10 @@
+import { useState } from "react";
+
+/** Which of the listed rows are ticked. A row that has left the list is no longer selected. */
+export function useSelection(ids: string[]) {
+  const [ticked, select] = useState<string[]>([]);
+  const selected = ids.filter((id) => ticked.includes(id));
+  const toggle = (id: string) =>
+    select(selected.includes(id) ? selected.filter((other) => other !== id) : [...selected, id]);
+  return { selected, select, toggle };
+}
