@@ -31,6 +31,9 @@ export interface Config {
   operators: string[];
   modelTimeoutSeconds: number;
   requestsPerMinute: number;
+  gitCacheBytes: number;
+  databaseConnections: number;
+  metricsToken: string | undefined;
   logLevel: string;
 }
 
@@ -47,6 +50,8 @@ const webUrl = (example: string) =>
 const lowerCaseList = z.string().transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? []);
 
 const notSeconds = "must be a number of seconds from 1 to 600";
+const notMegabytes = "must be a number of megabytes, such as 10240";
+const notConnections = "must be a number from 4 to 1000";
 
 const variablesSchema = z.object({
   PORT: wholeNumber("(or --port) must be a number from 0 to 65535", 65_535).default(3000),
@@ -85,6 +90,13 @@ const variablesSchema = z.object({
     .refine((seconds) => seconds > 0, notSeconds)
     .default(20),
   IBID_RATE_LIMIT: wholeNumber("must be a number of requests a minute, or 0 for no limit").default(6000),
+  IBID_GIT_CACHE_MB: wholeNumber(notMegabytes)
+    .refine((megabytes) => megabytes > 0, notMegabytes)
+    .default(10_240),
+  IBID_DATABASE_CONNECTIONS: wholeNumber(notConnections, 1000)
+    .refine((connections) => connections >= 4, notConnections)
+    .default(16),
+  IBID_METRICS_TOKEN: z.string().trim().regex(/^\S+$/, "must have no spaces").optional(),
   LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")
     .default("info"),
@@ -122,6 +134,9 @@ export function loadConfig(environment: Environment): Config {
     operators: variables.IBID_OPERATORS,
     modelTimeoutSeconds: variables.IBID_MODEL_TIMEOUT_SECONDS,
     requestsPerMinute: variables.IBID_RATE_LIMIT,
+    gitCacheBytes: variables.IBID_GIT_CACHE_MB * 2 ** 20,
+    databaseConnections: variables.IBID_DATABASE_CONNECTIONS,
+    metricsToken: variables.IBID_METRICS_TOKEN,
     logLevel: variables.LOG_LEVEL,
   };
 }

@@ -15,11 +15,15 @@ export interface JobData {
   review: { repositoryId: string; pullNumber: number };
   backfill: { repositoryId: string; runId: string; priority?: number };
   sweep: { ownerId?: string };
+  redeliver: Record<string, never>;
+  reconcile: { installationId?: string; repositoryId?: string };
 }
 
 export type JobName = keyof JobData;
 
 export interface Attempt {
+  /** The same at each attempt. */
+  jobId: string;
   /** From 1. */
   count: number;
   last: boolean;
@@ -54,7 +58,19 @@ export interface Queue {
 /** A large repository's first fetch outlasts a few attempts. */
 const QUIET_RETRIES = 5;
 
-const jobNames: JobName[] = ["delivery", "reply", "check", "export", "purge", "reading", "review", "backfill", "sweep"];
+const jobNames: JobName[] = [
+  "delivery",
+  "reply",
+  "check",
+  "export",
+  "purge",
+  "reading",
+  "review",
+  "backfill",
+  "sweep",
+  "redeliver",
+  "reconcile",
+];
 
 export async function startQueue(database: Database, log: Log, retry: RetryPolicy): Promise<Queue> {
   const boss = new PgBoss({
@@ -97,7 +113,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
         const id = await boss.work<JobData[typeof name]>(name, { pollingIntervalSeconds: 1 }, async ([job]) => {
           if (!job) return;
           try {
-            await handler(job.data, { count: job.retryCount + 1, last: job.retryCount >= retry.limit });
+            await handler(job.data, { jobId: job.id, count: job.retryCount + 1, last: job.retryCount >= retry.limit });
           } catch (error) {
             const level =
               (error as Error).cause instanceof StillUnderWay && job.retryCount < QUIET_RETRIES ? "info" : "warn";

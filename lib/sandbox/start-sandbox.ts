@@ -69,7 +69,11 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
     ...store,
     url,
     apiUrl,
-    webhooks: createWebhooks({ secret: secrets.webhookSecret, appUrl: () => world.appUrl, closing: closing.signal }),
+    webhooks: createWebhooks({
+      secret: () => secrets.webhookSecret,
+      url: () => world.webhookUrl ?? (world.appUrl && `${world.appUrl}/api/github/webhooks`),
+      closing: closing.signal,
+    }),
     as(login) {
       const token = users()[login]?.token;
       if (!token) throw new Error(`The sandbox has no user ${login}. It has ${Object.keys(users()).join(", ")}.`);

@@ -21,18 +21,18 @@ export type Webhooks = ReturnType<typeof createWebhooks>;
 const ANSWER_WITHIN_MS = 10_000;
 const LOG_LENGTH = 1000;
 
-export function createWebhooks(options: { secret: string; appUrl: () => string | undefined; closing: AbortSignal }) {
+export function createWebhooks(options: { secret: () => string; url: () => string | undefined; closing: AbortSignal }) {
   const log: Delivery[] = [];
   const listeners = new WeakMap<Delivery, WebhookEvent["onAcknowledged"]>();
   let held: Delivery[] | undefined;
 
-  async function post(appUrl: string, { id, event, body }: Delivery): Promise<number | null> {
+  async function post(url: string, { id, event, body }: Delivery): Promise<number | null> {
     const attempt = new AbortController();
     const giveUp = () => attempt.abort();
     const timer = setTimeout(giveUp, ANSWER_WITHIN_MS);
     options.closing.addEventListener("abort", giveUp);
     try {
-      const response = await fetch(`${appUrl}/api/github/webhooks`, {
+      const response = await fetch(url, {
         method: "POST",
         body,
         redirect: "manual",
@@ -44,7 +44,7 @@ export function createWebhooks(options: { secret: string; appUrl: () => string |
           "x-github-event": event,
           "x-github-hook-installation-target-id": String(APP.id),
           "x-github-hook-installation-target-type": "integration",
-          "x-hub-signature-256": `sha256=${createHmac("sha256", options.secret).update(body).digest("hex")}`,
+          "x-hub-signature-256": `sha256=${createHmac("sha256", options.secret()).update(body).digest("hex")}`,
         },
       });
       await response.arrayBuffer();
@@ -59,8 +59,8 @@ export function createWebhooks(options: { secret: string; appUrl: () => string |
   }
 
   async function send(delivery: Delivery): Promise<number | null> {
-    const appUrl = options.appUrl();
-    delivery.status = appUrl && !options.closing.aborted ? await post(appUrl, delivery) : null;
+    const url = options.url();
+    delivery.status = url && !options.closing.aborted ? await post(url, delivery) : null;
     const succeeded = delivery.status !== null && delivery.status < 300;
     if (succeeded && !options.closing.aborted) listeners.get(delivery)?.();
     return delivery.status;

@@ -18,6 +18,8 @@ export interface World extends Store {
   apiUrl: string;
   /** Where the App runs; unknown until `connect`. */
   appUrl?: string;
+  /** Where webhooks go, if not to their usual path under `appUrl`. */
+  webhookUrl?: string;
   webhooks: Webhooks;
   rateLimit?: RateLimit;
   as(login: string): UserClient;

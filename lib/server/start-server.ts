@@ -1,29 +1,20 @@
 import { once } from "node:events";
 import { createServer, type Server as HttpServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { createAsyncCache } from "../base/async-cache.ts";
 import { type Clock, systemClock } from "../base/clock.ts";
 import type { Config } from "../base/config.ts";
 import { folderSecret, lockFolder } from "../base/data-folder.ts";
 import { errorCodeOf, SetupError } from "../base/errors.ts";
 import { createKeyring } from "../base/keyring.ts";
 import { createLog, type Log } from "../base/log.ts";
-import { createSerializer } from "../base/serial.ts";
 import { openDatabase } from "../db/database.ts";
-import { defaultRetryPolicy, type RetryPolicy, startQueue } from "../db/queue.ts";
-import { createMirrors } from "../git/mirror.ts";
+import { defaultRetryPolicy, type RetryPolicy } from "../db/queue.ts";
 import { runGit } from "../git/run-git.ts";
-import { connectToGitHub } from "../github/gateway.ts";
-import { createModelHealth } from "../model/health.ts";
 import type { Context } from "../operations/context.ts";
-import { bindOperations } from "../operations/index.ts";
-import { createShelves } from "../operations/recall/shelf.ts";
-import { syncAllInstallations } from "../operations/repositories/sync-installation.ts";
-import { createRequestListener, type Served } from "./http.ts";
-import { startJobs } from "./jobs.ts";
+import { createRequestListener } from "./http.ts";
 import type { startPages } from "./pages.ts";
+import { type Cleanup, startApp } from "./start-app.ts";
 
 export interface ServerParts {
   startPages?: typeof startPages;
@@ -41,9 +32,6 @@ export interface Server {
   close(): Promise<void>;
 }
 
-type Cleanup = () => unknown;
-
-const ROLE_CACHE_MS = 60_000;
 const DRAIN_MS = 5000;
 
 /** The one place where Ibid's parts are put together. */
@@ -81,43 +69,8 @@ async function assemble(config: Config, parts: ServerParts, onClose: (cleanup: C
   const database = await openDatabase(config, log);
   onClose(database.close);
 
-  let app: Served["app"];
-  let caughtUp = Promise.resolve();
-  if (config.app) {
-    const { probot, github } = await connectToGitHub(config.app, config.githubApiUrl);
-    const mirrors = createMirrors(join(config.dataDir, "mirrors"));
-    onClose(mirrors.close);
-    const queue = await startQueue(database, log, retry);
-    onClose(queue.stop);
-    const { githubUrl, allowedAccounts, enterpriseOwners, operators } = config;
-    const recent = createAsyncCache({ max: 50_000, expiry: { clock, afterMs: ROLE_CACHE_MS } });
-    const oneAtATime = createSerializer<string>();
-    const context = {
-      db: database.db,
-      hot: database.hot,
-      shelves: createShelves(),
-      queue,
-      github,
-      mirrors,
-      keyring,
-      clock,
-      log,
-      publicUrl,
-      githubUrl,
-      allowedAccounts,
-      enterpriseOwners,
-      operators,
-      model: { timeoutMs: config.modelTimeoutSeconds * 1000, health: createModelHealth(clock) },
-      recent,
-      oneAtATime,
-    };
-    await startJobs(context, probot);
-    caughtUp = syncAllInstallations(context).catch((error) =>
-      log.error({ error }, "installations could not be read from GitHub"),
-    );
-    onClose(() => caughtUp);
-    app = { context, operations: bindOperations(context), webhookSecret: config.app.webhookSecret };
-  }
+  const app =
+    config.app && (await startApp(config, config.app, { database, keyring, clock, log, retry, publicUrl }, onClose));
 
   const { missing, githubUrl, githubApiUrl, oauth } = config;
   const { sessionSecret } = keyring;
@@ -137,7 +90,7 @@ async function assemble(config: Config, parts: ServerParts, onClose: (cleanup: C
   answer = createRequestListener({ config, log, db: database.db, app, pages });
   // Registered again so that it runs first: requests end before what they use is closed.
   onClose(() => stopListening(http));
-  return { url: publicUrl, context: app?.context, caughtUp };
+  return { url: publicUrl, context: app?.context, caughtUp: app?.caughtUp ?? Promise.resolve() };
 }
 
 async function listen(http: HttpServer, { port, host }: Config): Promise<string> {

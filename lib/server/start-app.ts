@@ -1,0 +1,79 @@
+import { join } from "node:path";
+import { createAsyncCache } from "../base/async-cache.ts";
+import type { Clock } from "../base/clock.ts";
+import type { AppCredentials, Config } from "../base/config.ts";
+import type { Keyring } from "../base/keyring.ts";
+import type { Log } from "../base/log.ts";
+import { createSerializer } from "../base/serial.ts";
+import type { Database } from "../db/database.ts";
+import { type RetryPolicy, startQueue } from "../db/queue.ts";
+import { createMirrors } from "../git/mirror.ts";
+import { connectToGitHub } from "../github/gateway.ts";
+import { createModelHealth } from "../model/health.ts";
+import type { Context } from "../operations/context.ts";
+import { bindOperations, type Operations } from "../operations/index.ts";
+import { createShelves } from "../operations/recall/shelf.ts";
+import { syncAllInstallations } from "../operations/repositories/sync-installation.ts";
+import { startJobs } from "./jobs.ts";
+
+export type Cleanup = () => unknown;
+
+/** What a server has even before it has an App. */
+export interface Foundation {
+  database: Database;
+  keyring: Keyring;
+  clock: Clock;
+  log: Log;
+  retry: RetryPolicy;
+  publicUrl: string;
+}
+
+export interface App {
+  context: Context;
+  operations: Operations;
+  webhookSecret: string;
+  /** Settles once installations have been compared with GitHub's. */
+  caughtUp: Promise<void>;
+}
+
+const ROLE_CACHE_MS = 60_000;
+
+/** Puts together all that needs a GitHub App, and starts the jobs. */
+export async function startApp(
+  config: Config,
+  credentials: AppCredentials,
+  { database, keyring, clock, log, retry, publicUrl }: Foundation,
+  onClose: (cleanup: Cleanup) => void,
+): Promise<App> {
+  const { probot, github } = await connectToGitHub(credentials, config.githubApiUrl);
+  const mirrors = createMirrors(join(config.dataDir, "mirrors"));
+  onClose(mirrors.close);
+  const queue = await startQueue(database, log, retry);
+  onClose(queue.stop);
+  const { githubUrl, allowedAccounts, enterpriseOwners, operators } = config;
+  const context: Context = {
+    db: database.db,
+    hot: database.hot,
+    shelves: createShelves(),
+    queue,
+    github,
+    mirrors,
+    keyring,
+    clock,
+    log,
+    publicUrl,
+    githubUrl,
+    allowedAccounts,
+    enterpriseOwners,
+    operators,
+    model: { timeoutMs: config.modelTimeoutSeconds * 1000, health: createModelHealth(clock) },
+    recent: createAsyncCache({ max: 50_000, expiry: { clock, afterMs: ROLE_CACHE_MS } }),
+    oneAtATime: createSerializer<string>(),
+  };
+  await startJobs(context, probot);
+  const caughtUp = syncAllInstallations(context).catch((error) =>
+    log.error({ error }, "installations could not be read from GitHub"),
+  );
+  onClose(() => caughtUp);
+  return { context, operations: bindOperations(context), webhookSecret: credentials.webhookSecret, caughtUp };
+}
