@@ -5,6 +5,6 @@ export function useSelection(ids: string[]) {
   const [ticked, select] = useState<string[]>([]);
   const selected = ids.filter((id) => ticked.includes(id));
   const toggle = (id: string) =>
-    select(selected.includes(id) ? selected.filter((other) => other !== id) : [...selected, id]);
+    select((earlier) => (earlier.includes(id) ? earlier.filter((other) => other !== id) : [...earlier, id]));
   return { selected, select, toggle };
 }

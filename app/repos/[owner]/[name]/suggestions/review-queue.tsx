@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { ConfirmDialog } from "@/app/_components/confirmed-button.tsx";
 import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
 import { useSelection } from "@/app/_components/use-selection.ts";
@@ -34,7 +34,8 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
       next: from < 0 ? undefined : (left[from] ?? left.at(-1)),
     }));
   });
-  useEffect(() => focusRow(decided.next), [decided]);
+  // In the same paint as the decided row leaves, or a quick next key would find no row in focus.
+  useLayoutEffect(() => focusRow(decided.next), [decided]);
 
   const askToReject = (some: string[]) => {
     setRejecting(some);

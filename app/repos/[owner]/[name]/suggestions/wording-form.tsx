@@ -1,5 +1,5 @@
 import { useRouter } from "next/navigation";
-import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, useLayoutEffect, useRef, useState } from "react";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { editMemoryAction } from "@/app/_lib/actions.ts";
@@ -15,7 +15,7 @@ export function WordingForm({ row, onClose }: WordingFormProps) {
   const [draft, setDraft] = useState({ fact: row.text, revision: row.revision });
   const field = useRef<HTMLTextAreaElement>(null);
   const router = useRouter();
-  useEffect(() => {
+  useLayoutEffect(() => {
     field.current?.focus();
     field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
   }, []);
