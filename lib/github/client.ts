@@ -33,6 +33,8 @@ export interface Client {
   get<Data>(caller: Caller, path: string, parameters?: Parameters): Promise<Data | null>;
   /** Every page of a list; empty for 404. */
   list<Item>(caller: Caller, path: string, parameters?: Parameters): Promise<Item[]>;
+  /** One page of a list that is paged by cursor; empty for 404. */
+  page<Item>(caller: Caller, path: string, cursor?: string | null): Promise<{ items: Item[]; next: string | null }>;
   /** Null for 404. */
   send<Data>(caller: Caller, route: string, parameters: Parameters): Promise<Data | null>;
   /** Null if GitHub will not tell this caller, or does not know the field. */
@@ -86,6 +88,12 @@ export function createClient(probot: Probot, apiUrl: string): Client {
       (await call(caller, (octokit) =>
         octokit.paginate<Item>(`GET ${path}`, { ...plain(parameters), per_page: 100 }),
       )) ?? [],
+    async page(caller, path, cursor) {
+      const query = { per_page: 100, ...(cursor && { cursor }) };
+      const response = await call(caller, (octokit) => octokit.request(`GET ${path}`, query));
+      const next = response?.headers.link?.match(/<([^<>]+)>;\s*rel="next"/)?.[1];
+      return { items: response?.data ?? [], next: next ? new URL(next).searchParams.get("cursor") : null };
+    },
     send: (caller, route, parameters) =>
       call(caller, async (octokit) => (await octokit.request(route, plain(parameters))).data),
     query: <Data>(caller: Caller, query: string, variables: Record<string, string | null>) =>

@@ -3,13 +3,14 @@ import { Probot } from "probot";
 import type { AppCredentials } from "../base/config.ts";
 import { type Checks, createChecks } from "./checks.ts";
 import { createClient, fetchFrom, Octokit } from "./client.ts";
+import { createDeliveries, type Deliveries } from "./deliveries.ts";
 import { createDirectory, type Directory } from "./directory.ts";
 import { createPeople, type People } from "./people.ts";
 import { createPulls, type Pulls } from "./pulls.ts";
 import { createReviews, type Reviews } from "./reviews.ts";
 
 /** Each method throws `github_unavailable` when GitHub gives no usable answer. */
-export type GitHub = Directory & People & Pulls & Reviews & Checks;
+export type GitHub = Directory & People & Pulls & Reviews & Checks & Deliveries;
 
 export async function connectToGitHub(
   app: AppCredentials,
@@ -34,6 +35,7 @@ export async function connectToGitHub(
       ...createPulls(client),
       ...createReviews(client),
       ...createChecks(client, app.id),
+      ...createDeliveries(client),
     },
   };
 }

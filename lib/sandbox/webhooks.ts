@@ -16,6 +16,8 @@ export interface WebhookEvent {
   onAcknowledged?: () => void;
 }
 
+type Watcher = (delivery: Delivery, durationMs: number) => void;
+
 export type Webhooks = ReturnType<typeof createWebhooks>;
 
 const ANSWER_WITHIN_MS = 10_000;
@@ -24,6 +26,7 @@ const LOG_LENGTH = 1000;
 export function createWebhooks(options: { secret: () => string; url: () => string | undefined; closing: AbortSignal }) {
   const log: Delivery[] = [];
   const listeners = new WeakMap<Delivery, WebhookEvent["onAcknowledged"]>();
+  const watchers: Watcher[] = [];
   let held: Delivery[] | undefined;
 
   async function post(url: string, { id, event, body }: Delivery): Promise<number | null> {
@@ -60,15 +63,22 @@ export function createWebhooks(options: { secret: () => string; url: () => strin
 
   async function send(delivery: Delivery): Promise<number | null> {
     const url = options.url();
+    const start = performance.now();
     delivery.status = url && !options.closing.aborted ? await post(url, delivery) : null;
-    const succeeded = delivery.status !== null && delivery.status < 300;
-    if (succeeded && !options.closing.aborted) listeners.get(delivery)?.();
+    if (options.closing.aborted) return delivery.status;
+    for (const watcher of watchers) watcher(delivery, performance.now() - start);
+    if (delivery.status !== null && delivery.status < 300) listeners.get(delivery)?.();
     return delivery.status;
   }
 
   return {
     log,
     send,
+
+    /** Tells of every attempt, once it has ended. */
+    watch(watcher: Watcher): void {
+      watchers.push(watcher);
+    },
 
     hold(): void {
       held ??= [];

@@ -14,6 +14,7 @@ import { collaboratorRoutes } from "./collaborators.ts";
 import { commentRoutes } from "./comments.ts";
 import { contentRoutes } from "./contents.ts";
 import { type ApiEnv, answerError, type RepositoryEnv } from "./context.ts";
+import { createDeliveryRoutes } from "./deliveries.ts";
 import { installationRoutes } from "./installations.ts";
 import { memberRoutes } from "./members.ts";
 import { pullRoutes } from "./pulls.ts";
@@ -60,6 +61,7 @@ export function createApi(world: World) {
         await next();
       })
       .use(limitRate)
+      .route("/app/hook/deliveries", createDeliveryRoutes(world))
       .route("/", installationRoutes)
       .route("/", accountRoutes)
       .route("/", memberRoutes)

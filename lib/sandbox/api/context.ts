@@ -37,9 +37,13 @@ function positiveQuery(c: Context, name: string): number | undefined {
   return value > 0 ? value : undefined;
 }
 
+export function pageSize(c: Context): number {
+  return Math.min(positiveQuery(c, "per_page") ?? 30, 100);
+}
+
 /** The page of `items` that the request asks for; sets the Link header to the others. */
 export function pageOf<Item>(c: Context, items: Item[]): Item[] {
-  const size = Math.min(positiveQuery(c, "per_page") ?? 30, 100);
+  const size = pageSize(c);
   const page = positiveQuery(c, "page") ?? 1;
   const last = Math.ceil(items.length / size);
   const others = { ...(page < last && { next: page + 1, last }), ...(page > 1 && { prev: page - 1, first: 1 }) };

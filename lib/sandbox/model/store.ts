@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { writeEmptyRepository } from "../git/empty-repository.ts";
 import { readJson, writeJson } from "../json-file.ts";
+import { openDeliveryHistory } from "./delivery-history.ts";
 import { FIRST_INSTALLED_ON, firstAccounts } from "./first-accounts.ts";
 import { type Repository, type State, timestamp } from "./state.ts";
 
@@ -48,7 +49,7 @@ function upgrade(saved: State): State {
   return { ...firstAccounts(), ...saved };
 }
 
-/** The data folder: one JSON file, and a bare git repository for each repository id. */
+/** The data folder: one JSON file, the history of webhooks, and a bare git repository for each repository id. */
 export async function openStore(dataDir: string) {
   const stateFile = resolve(dataDir, "sandbox.json");
   const gitRoot = resolve(dataDir, "sandbox-git");
@@ -64,6 +65,7 @@ export async function openStore(dataDir: string) {
   return {
     state,
     save,
+    deliveryHistory: openDeliveryHistory(resolve(dataDir, "sandbox-deliveries.jsonl")),
     nextId: () => ++state.lastId,
 
     /** Makes the directory first, if that was put off. */

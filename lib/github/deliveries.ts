@@ -1,0 +1,55 @@
+import type { components } from "@octokit/openapi-types";
+import type { Client } from "./client.ts";
+
+type Schemas = components["schemas"];
+
+/** One try by GitHub to deliver a webhook. */
+export interface DeliveryAttempt {
+  /** Beyond what a number holds exactly. */
+  id: bigint;
+  /** The `X-GitHub-Delivery` that all attempts at one delivery share. */
+  guid: string;
+  event: string;
+  action: string | null;
+  deliveredAt: Date;
+  /** 0 if no answer came. */
+  statusCode: number;
+  /** In GitHub's words, such as "OK" or "timed out". */
+  status: string;
+  succeeded: boolean;
+  installationId: bigint | null;
+  repositoryId: bigint | null;
+}
+
+export type Deliveries = ReturnType<typeof createDeliveries>;
+
+/** GitHub's log of the App's webhooks, which goes back three days. */
+export function createDeliveries(client: Client) {
+  return {
+    /** One page, newest first. `next` is the cursor of the following one. */
+    async deliveries(cursor?: string | null): Promise<{ attempts: DeliveryAttempt[]; next: string | null }> {
+      const { items, next } = await client.page<Schemas["hook-delivery-item"]>("app", "/app/hook/deliveries", cursor);
+      return { attempts: items.map(toAttempt), next };
+    },
+
+    /** False if GitHub no longer has it. The delivery itself comes later. */
+    async redeliver(id: bigint): Promise<boolean> {
+      return (await client.send("app", "POST /app/hook/deliveries/{id}/attempts", { id })) !== null;
+    },
+  };
+}
+
+function toAttempt(item: Schemas["hook-delivery-item"]): DeliveryAttempt {
+  return {
+    id: BigInt(item.id),
+    guid: item.guid,
+    event: item.event,
+    action: item.action,
+    deliveredAt: new Date(item.delivered_at),
+    statusCode: item.status_code,
+    status: item.status,
+    succeeded: item.status_code >= 200 && item.status_code < 300,
+    installationId: item.installation_id ? BigInt(item.installation_id) : null,
+    repositoryId: item.repository_id ? BigInt(item.repository_id) : null,
+  };
+}
