@@ -2,14 +2,10 @@
 
 import { MarkGithubIcon } from "@primer/octicons-react";
 import { signIn, signOut } from "next-auth/react";
-import { useEffect } from "react";
+import { usePublicAddress } from "./use-public-address.ts";
 
 export function SignInButton({ callbackUrl, publicUrl }: { callbackUrl: string; publicUrl: string }) {
-  // GitHub returns to the public address, where a cookie that was set under another name for this server is missing.
-  useEffect(() => {
-    const { origin, pathname, search } = window.location;
-    if (origin !== new URL(publicUrl).origin) window.location.replace(publicUrl + pathname + search);
-  }, [publicUrl]);
+  usePublicAddress(publicUrl);
   // The server never saw the anchor of the address that was asked for, but its redirect kept it.
   const start = () => signIn("github", { callbackUrl: callbackUrl + window.location.hash });
   return (

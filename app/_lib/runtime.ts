@@ -1,14 +1,15 @@
 import { redirect } from "next/navigation";
 import { RUNTIME_KEY, type Runtime } from "@/lib/base/runtime.ts";
 import type { Operations } from "@/lib/operations/index.ts";
+import type { Setup } from "@/lib/operations/setup/index.ts";
 
-export function runtime(): Runtime<Operations> {
+export function runtime(): Runtime<Operations, Setup> {
   const provided = Reflect.get(globalThis, RUNTIME_KEY);
   if (!provided) throw new Error("The pages run inside `ibid serve`. Start it with `npm start`.");
   return provided;
 }
 
-/** Until an App is configured, every page leads to the one that says what is missing. */
+/** Until an App is configured, every page leads to the set-up. */
 export function operations(): Operations {
   return runtime().operations ?? redirect("/setup");
 }

@@ -1,40 +1,44 @@
 import { redirect } from "next/navigation";
-import { Notice } from "../_components/notices.tsx";
+import { ErrorNotice } from "../_components/notices.tsx";
+import { attempt } from "../_lib/attempt.ts";
+import { readQuery, type SearchParams } from "../_lib/links.ts";
 import { runtime } from "../_lib/runtime.ts";
+import { AppForm } from "./app-form.tsx";
+import { MissingVariables } from "./missing-variables.tsx";
+import { keptPass } from "./pass.ts";
+import { Progress } from "./progress.tsx";
 
 export const metadata = { title: "Set up" };
 
-const sources: Record<string, string> = {
-  APP_ID: "the App ID, at the top of the App's settings",
-  PRIVATE_KEY: "a private key generated there (or PRIVATE_KEY_PATH, naming its file)",
-  WEBHOOK_SECRET: "the webhook secret that you gave the App",
-  GITHUB_CLIENT_ID: "the App's Client ID, for signing in",
-  GITHUB_CLIENT_SECRET: "a client secret generated there",
-};
+export default async function SetupPage({ searchParams }: { searchParams: SearchParams }) {
+  const { token } = await readQuery(searchParams, "token");
+  const { setup, publicUrl } = runtime();
+  const { value: progress, problem } = await attempt(setup.check(await keptPass()));
+  if (progress) return <Progress {...progress} />;
+  if (problem.code !== "forbidden") return <ErrorNotice message={problem.message} />;
 
-export default function SetupPage() {
-  const { missing, publicUrl } = runtime();
+  const { missing, operations } = runtime();
   if (missing.length === 0) redirect("/");
+  if (operations) {
+    return (
+      <>
+        <h1 className="font-semibold text-2xl">Nobody can sign in yet</h1>
+        <MissingVariables />
+      </>
+    );
+  }
+  const link = token === undefined ? undefined : await attempt(setup.open(token));
+  if (token && link?.value) return <AppForm token={token} publicUrl={publicUrl} {...link.value} />;
   return (
-    <div className="mx-auto flex w-full max-w-2xl flex-col gap-4">
+    <>
       <h1 className="font-semibold text-2xl">Ibid needs a GitHub App</h1>
+      <ErrorNotice message={link?.problem?.message} />
       <p>
-        Create an App on GitHub as <code>docs/setup.md</code> describes, with the webhook URL{" "}
-        <code className="wrap-anywhere">{publicUrl}/api/github/webhooks</code> and the callback URL{" "}
-        <code className="wrap-anywhere">{publicUrl}/api/auth/callback/github</code>. Then set these variables and start
-        Ibid again:
+        If you run this server, open the one-time link that it printed when it started. That creates the App for you.
+        Nobody can set it up without the link.
       </p>
-      <dl className="box divide-y">
-        {missing.map((name) => (
-          <div key={name} className="px-4 py-2">
-            <dt className="font-mono font-semibold">{name}</dt>
-            <dd className="text-muted">{sources[name]}</dd>
-          </div>
-        ))}
-      </dl>
-      <Notice tone="neutral">
-        To try Ibid without GitHub, run <code>npm run demo</code>.
-      </Notice>
-    </div>
+      <h2 className="font-semibold text-xl">If you already have an App</h2>
+      <MissingVariables />
+    </>
   );
 }

@@ -19,6 +19,8 @@ export interface Config {
   secret: string | undefined;
   githubUrl: string;
   githubApiUrl: string;
+  /** False leaves the choice of host to the set-up. */
+  githubUrlIsSet: boolean;
   app: AppCredentials | undefined;
   oauth: { clientId: string; clientSecret: string } | undefined;
   /** The variables that the App and sign-in still need. */
@@ -65,7 +67,7 @@ const variablesSchema = z.object({
     .regex(/^postgres(ql)?:\/\//, "must start with postgres://; unset it to use the embedded database")
     .optional(),
   IBID_SECRET: z.string().min(32, "must have at least 32 characters; make one with `openssl rand -hex 32`").optional(),
-  GITHUB_URL: webUrl("https://github.example.com").default("https://github.com"),
+  GITHUB_URL: webUrl("https://github.example.com").optional(),
   GITHUB_API_URL: webUrl("https://github.example.com/api/v3").optional(),
   APP_ID: wholeNumber("must be the number shown as App ID in the App's settings on GitHub").optional(),
   PRIVATE_KEY: z.string().optional(),
@@ -113,6 +115,7 @@ export function loadConfig(environment: Environment): Config {
   }
   const app = appCredentials(variables);
   const { GITHUB_CLIENT_ID: clientId, GITHUB_CLIENT_SECRET: clientSecret } = variables;
+  const githubUrl = variables.GITHUB_URL ?? "https://github.com";
   return {
     port: variables.PORT,
     host: variables.HOST,
@@ -120,8 +123,9 @@ export function loadConfig(environment: Environment): Config {
     publicUrl: variables.IBID_PUBLIC_URL,
     databaseUrl: variables.DATABASE_URL,
     secret: variables.IBID_SECRET,
-    githubUrl: variables.GITHUB_URL,
-    githubApiUrl: variables.GITHUB_API_URL ?? apiUrlOf(variables.GITHUB_URL),
+    githubUrl,
+    githubApiUrl: variables.GITHUB_API_URL ?? apiUrlOf(githubUrl),
+    githubUrlIsSet: variables.GITHUB_URL !== undefined,
     app,
     oauth: clientId && clientSecret ? { clientId, clientSecret } : undefined,
     missing: [
@@ -185,7 +189,7 @@ function parsePrivateKey(text: string): string {
   }
 }
 
-function apiUrlOf(githubUrl: string): string {
+export function apiUrlOf(githubUrl: string): string {
   const { protocol, host } = new URL(githubUrl);
   return host === "github.com" || host.endsWith(".ghe.com") ? `${protocol}//api.${host}` : `${githubUrl}/api/v3`;
 }

@@ -1,11 +1,24 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { type DestinationStream, type Logger, pino } from "pino";
 import { errorCodeOf, isIbidError } from "./errors.ts";
 
 export type Log = Logger;
 
-/** Logs go to standard error, which leaves standard output to results. */
-export function createLog(level: string, destination: DestinationStream = pino.destination(2)): Log {
-  return pino({ level, base: null, serializers: { error: describeError } }, destination);
+const ambientFields = new AsyncLocalStorage<object>();
+
+/** Adds the fields to every line that is logged on behalf of `work`, however deep. */
+export function withLogFields<Result>(fields: object, work: () => Result): Result {
+  return ambientFields.run(fields, work);
+}
+
+/** Logs go to standard error, which leaves standard output to results. A full disk there must not stop the server. */
+function standardError(): DestinationStream {
+  return pino.destination({ fd: 2, maxLength: 2 ** 20 }).on("error", () => {});
+}
+
+export function createLog(level: string, destination: DestinationStream = standardError()): Log {
+  const mixin = () => ({ ...ambientFields.getStore() });
+  return pino({ level, base: null, mixin, serializers: { error: describeError } }, destination);
 }
 
 /** Messages of other libraries' errors can quote a query or a payload, so only the kind and place are kept. */

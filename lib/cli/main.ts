@@ -12,6 +12,6 @@ try {
   const isExplained = error instanceof Error && (error.name === "SetupError" || error.name === "Unreachable");
   if (isIbidError(error)) printRemark(`${error.message} (${error.code})`);
   else if (isExplained) printRemark(error.message);
-  else console.error(error);
+  else printRemark((await import("node:util")).inspect(error));
   process.exit(1);
 }

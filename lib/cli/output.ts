@@ -19,7 +19,7 @@ export function printResult({ output }: MemoryOptions, result: unknown, lines: s
   if (text) process.stdout.write(`${printable(text)}\n`);
 }
 
-/** For what is no result. */
+/** For what is no result. It goes past the console, which a server turns into its log. */
 export function printRemark(text: string): void {
-  console.error(printable(text));
+  process.stderr.write(`${printable(text)}\n`);
 }

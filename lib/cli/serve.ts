@@ -1,6 +1,7 @@
 import { loadConfig } from "../base/config.ts";
 import { startPages } from "../server/pages.ts";
 import { startServer } from "../server/start-server.ts";
+import { printRemark } from "./output.ts";
 import { closeOnSignal } from "./shutdown.ts";
 
 export async function serve(options: { port?: number; host?: string; dataDir?: string }): Promise<void> {
@@ -13,9 +14,12 @@ export async function serve(options: { port?: number; host?: string; dataDir?: s
   });
   const server = await startServer(config, { startPages });
   closeOnSignal(server.close);
-  if (config.missing.length > 0) {
-    const what = config.app ? "Nobody can sign in yet" : "No GitHub App is configured yet";
-    console.error(`${what}. Missing: ${config.missing.join(", ")}. See docs/setup.md, or try \`npm run demo\`.`);
-  }
-  process.stdout.write(`Ibid is running at ${server.url}\n`);
+  const { url, setupUrl, missing } = server;
+  const names = missing.join(", ");
+  if (setupUrl) printRemark(`No GitHub App is configured yet. Open the link below, or set ${names}.`);
+  else if (names) printRemark(`Nobody can sign in yet. Missing: ${names}. See docs/setup.md.`);
+  const offer = setupUrl
+    ? `Create its GitHub App with this one-time link, and share it with nobody:\n\n  ${setupUrl}\n\n`
+    : "";
+  process.stdout.write(`Ibid is running at ${url}\n${offer}`);
 }

@@ -12,8 +12,10 @@ import { APP, usersOf } from "./model/accounts.ts";
 import { importRepository } from "./model/import-repository.ts";
 import { announceInstallations } from "./model/installations.ts";
 import { openStore } from "./model/store.ts";
+import { createAppPages } from "./pages/app-pages.ts";
 import { createOAuthRoutes } from "./pages/oauth.ts";
 import { createPlayground } from "./pages/playground.ts";
+import { createRegistrationRoutes } from "./registration-routes.ts";
 import { createUserClient, type UserClient } from "./user-client.ts";
 import { createWebhooks, type Delivery, type Webhooks } from "./webhooks.ts";
 import type { World } from "./world.ts";
@@ -85,8 +87,10 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
     .onError((error, c) => c.text(error.message, 500))
     .use(faults.middleware)
     .route("/", createGraphqlRoutes(world))
+    .route(API_PREFIX, createRegistrationRoutes(world))
     .route(API_PREFIX, createApi(world))
     .route("/login/oauth", createOAuthRoutes(world))
+    .route("/", createAppPages(world))
     .route("/", createGitRoutes(world))
     .route("/", createPlayground(world));
   const underWay = new Set<Promise<Response>>();

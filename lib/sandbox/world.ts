@@ -1,3 +1,4 @@
+import type { Registration } from "./model/registration.ts";
 import type { Store } from "./model/store.ts";
 import type { UserClient } from "./user-client.ts";
 import type { Webhooks } from "./webhooks.ts";
@@ -20,6 +21,7 @@ export interface World extends Store {
   appUrl?: string;
   /** Where webhooks go, if not to their usual path under `appUrl`. */
   webhookUrl?: string;
+  registration?: Registration;
   webhooks: Webhooks;
   rateLimit?: RateLimit;
   as(login: string): UserClient;

@@ -1,10 +1,13 @@
 import type { RequestListener } from "node:http";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
+import { routePath } from "hono/route";
 import type { Config } from "../base/config.ts";
 import { IbidError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import type { Db } from "../db/database.ts";
+import { addRequests } from "../db/request-counts.ts";
+import { WEBHOOK_PATH } from "../domain/setup.ts";
 import type { Context } from "../operations/context.ts";
 import type { Operations } from "../operations/index.ts";
 import { createAdmission } from "./api/admission.ts";
@@ -13,6 +16,9 @@ import { problemResponse } from "./api/problem.ts";
 import { createRateLimit } from "./api/rate-limit.ts";
 import { apiRoutes } from "./api/routes.ts";
 import { mcpEndpoint } from "./mcp/endpoint.ts";
+import type { Metrics } from "./observe/metrics.ts";
+import { nameRoute, observeRequests } from "./observe/requests.ts";
+import { probeRoutes } from "./observe/routes.ts";
 import { openApiDocument } from "./openapi/document.ts";
 import type { Pages } from "./pages.ts";
 import { receiveWebhook } from "./webhooks/receive.ts";
@@ -23,28 +29,30 @@ export interface Served {
   db: Db;
   app: { context: Context; operations: Operations; webhookSecret: string } | undefined;
   pages: Pages | undefined;
+  metrics: Metrics | undefined;
 }
 
-const notPages = /^\/(?:api\/(?!auth\/)|agents\/|(?:healthz|readyz|mcp\/?)(?:$|\?))/;
+const notPages = /^\/(?:api\/(?!auth\/)|agents\/|(?:healthz|readyz|metrics|mcp\/?)(?:$|\?))/;
 
 /** Hono answers programs, being several times faster at it than Next, which gets everything else. */
-export function createRequestListener({ config, log, db, app, pages }: Served): RequestListener {
+export function createRequestListener({ config, log, db, app, pages, metrics }: Served): RequestListener {
   const hono = new Hono<{ Bindings: HttpBindings }>();
   hono.onError((error) => problemResponse(error, log));
   hono.notFound(() => problemResponse(new IbidError("not_found", "No such route. The API is under /api/v1."), log));
-  hono.get("/healthz", (call) => call.json({ status: "ok" }));
-  hono.get("/readyz", async (call) => {
-    const ready = await db.$queryRaw`SELECT 1`.then(Boolean, () => false);
-    return call.json({ status: ready ? "ok" : "database unreachable", missing: config.missing }, ready ? 200 : 503);
+  hono.use(async (call, next) => {
+    await next();
+    nameRoute(call.env.outgoing, routePath(call));
   });
+  hono.route("/", probeRoutes({ config, db, app, metrics }));
   hono.get("/api/v1/openapi.json", (call) => call.json(openApiDocument()));
   if (app) {
-    hono.post("/api/github/webhooks", async (call) => {
+    hono.post(WEBHOOK_PATH, async (call) => {
       await receiveWebhook(app.context, app.webhookSecret, call.env.incoming);
       return call.body(null, 202);
     });
+    const share = config.databaseUrl ? addRequests.bind(null, db) : undefined;
     // One count for a token, whichever way it comes in.
-    const countRequest = createRateLimit(config.requestsPerMinute, app.context.clock);
+    const countRequest = createRateLimit(config.requestsPerMinute, app.context.clock, share);
     const admit = createAdmission(app.operations, countRequest);
     hono.on(
       "ALL",
@@ -57,17 +65,18 @@ export function createRequestListener({ config, log, db, app, pages }: Served): 
     hono.on("ALL", ["/api/*", "/agents/*", "/mcp/*"], () => {
       throw new IbidError(
         "not_configured",
-        `No GitHub App is configured. The operator must set ${config.missing.join(", ")}.`,
+        `No GitHub App is configured. The operator must open the set-up link that Ibid printed, or set ${config.missing.join(", ")}.`,
       );
     });
   }
 
   const answerProgram = getRequestListener(hono.fetch, { overrideGlobalObjects: false });
-  return (request, response) => {
-    const answer = pages && !notPages.test(request.url ?? "") ? pages.handle : answerProgram;
-    answer(request, response).catch((error) => {
+  const answer: RequestListener = (request, response) => {
+    const handle = pages && !notPages.test(request.url ?? "") ? pages.handle : answerProgram;
+    handle(request, response).catch((error) => {
       log.error({ error }, "a request failed");
       response.destroy();
     });
   };
+  return observeRequests(answer, log, metrics);
 }

@@ -1,31 +1,54 @@
-import { Console } from "node:console";
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
+import type { Log } from "../base/log.ts";
 import { packagePath } from "../base/package-path.ts";
 import { RUNTIME_KEY, type Runtime } from "../base/runtime.ts";
 import type { Operations } from "../operations/index.ts";
+import type { Setup } from "../operations/setup/index.ts";
+import { consoleInto } from "./observe/console.ts";
+import { nameRoute } from "./observe/requests.ts";
 
 export interface Pages {
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
   close(): Promise<void>;
 }
 
+/** The first segments of the pages' paths, by which logs and metrics tell them apart. */
+const sections = [
+  "",
+  "_next",
+  "admin",
+  "api",
+  "enterprises",
+  "exports",
+  "import",
+  "login",
+  "orgs",
+  "repos",
+  "settings",
+  "setup",
+  "sign-in",
+];
+
 /** Serves the prebuilt Next.js app. Next and next-auth keep global state, so a process has one of these. */
-export async function startPages(runtime: Runtime<Operations>, ownUrl: string): Promise<Pages> {
+export async function startPages(runtime: Runtime<Operations, Setup>, ownUrl: string, log: Log): Promise<Pages> {
   Object.assign(globalThis, { [RUNTIME_KEY]: runtime });
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1", NEXTAUTH_URL: runtime.publicUrl });
   // Next follows a server action's redirect itself, with the viewer's cookies, and would otherwise send them to port 3000.
   process.env.__NEXT_PRIVATE_ORIGIN = ownUrl;
-  // Next reports its progress through the console, and standard output is for results.
-  globalThis.console = new Console(process.stderr);
+  globalThis.console = consoleInto(log);
   const next: typeof import("next").default = createRequire(import.meta.url)("next");
   const app = next({ dev: false, dir: packagePath(), quiet: true });
   await app.prepare();
   const answer = app.getRequestHandler();
   return {
     handle(request, response) {
-      const policy = contentSecurityPolicy(randomBytes(16).toString("base64"), runtime.githubUrl);
+      const section = /^\/([^/?]*)/.exec(request.url ?? "")?.[1] ?? "";
+      nameRoute(response, sections.includes(section) ? `/${section}` : "unknown");
+      // Until the set-up has ended, its form may be for any host.
+      const formTarget = runtime.operations ? new URL(runtime.githubUrl).origin : "https: http:";
+      const policy = contentSecurityPolicy(randomBytes(16).toString("base64"), formTarget);
       // Next takes the nonce for its scripts from the request's header.
       request.headers["content-security-policy"] = policy;
       response.setHeader("content-security-policy", policy);
@@ -36,7 +59,7 @@ export async function startPages(runtime: Runtime<Operations>, ownUrl: string): 
 }
 
 /** Nothing loads from another host. Style attributes are allowed, for the widths of bars and the colours of code. */
-function contentSecurityPolicy(nonce: string, githubUrl: string): string {
+function contentSecurityPolicy(nonce: string, formTarget: string): string {
   return [
     "default-src 'self'",
     `script-src 'self' 'nonce-${nonce}'`,
@@ -45,6 +68,6 @@ function contentSecurityPolicy(nonce: string, githubUrl: string): string {
     "object-src 'none'",
     "base-uri 'none'",
     "frame-ancestors 'none'",
-    `form-action 'self' ${new URL(githubUrl).origin}`,
+    `form-action 'self' ${formTarget}`,
   ].join("; ");
 }

@@ -1,20 +1,21 @@
-import { once } from "node:events";
-import { createServer, type Server as HttpServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
 import { setFlagsFromString } from "node:v8";
 import { type Clock, systemClock } from "../base/clock.ts";
 import type { Config } from "../base/config.ts";
 import { folderSecret, lockFolder } from "../base/data-folder.ts";
-import { errorCodeOf, SetupError } from "../base/errors.ts";
+import { SetupError } from "../base/errors.ts";
 import { createKeyring } from "../base/keyring.ts";
-import { createLog, type Log } from "../base/log.ts";
+import { createLog, type Log, withLogFields } from "../base/log.ts";
 import { openDatabase } from "../db/database.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../db/queue.ts";
 import { runGit } from "../git/run-git.ts";
 import type { Context } from "../operations/context.ts";
+import { bindSetup } from "../operations/setup/index.ts";
+import { withStoredApp } from "../operations/setup/stored-app.ts";
+import { awaitApp } from "./await-app.ts";
 import { createRequestListener } from "./http.ts";
+import { listen } from "./listener.ts";
 import type { startPages } from "./pages.ts";
-import { type Cleanup, startApp } from "./start-app.ts";
+import { type App, type Cleanup, startApp } from "./start-app.ts";
 
 export interface ServerParts {
   startPages?: typeof startPages;
@@ -25,88 +26,85 @@ export interface ServerParts {
 
 export interface Server {
   url: string;
-  /** Undefined while no App is configured. */
+  /** The one-time link of a server that started without an App. */
+  setupUrl: string | undefined;
+  /** The variables that the App and sign-in still need. */
+  missing: string[];
+  /** Undefined if it started without an App. */
   context: Context | undefined;
   /** Settles once installations have been compared with GitHub's. */
   caughtUp: Promise<void>;
   close(): Promise<void>;
 }
 
-const DRAIN_MS = 5000;
-
 /** The one place where Ibid's parts are put together. */
 export async function startServer(config: Config, parts: ServerParts = {}): Promise<Server> {
   // V8 would let garbage grow the heap fourfold, which a long export turns into hundreds of megabytes.
   setFlagsFromString("--heap-growing-percent=50");
+  const { log = createLog(config.logLevel) } = parts;
   const cleanups: Cleanup[] = [];
   const close = async () => {
-    for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+    for (let cleanup = cleanups.pop(); cleanup; cleanup = cleanups.pop())
+      await Promise.resolve()
+        .then(cleanup)
+        .catch((error) => log.warn({ error }, "a part did not close cleanly"));
   };
   try {
-    return { ...(await assemble(config, parts, (cleanup) => cleanups.push(cleanup))), close };
+    return { ...(await assemble(config, { ...parts, log }, (cleanup) => cleanups.push(cleanup))), close };
   } catch (error) {
     await close();
     throw error;
   }
 }
 
-async function assemble(config: Config, parts: ServerParts, onClose: (cleanup: Cleanup) => void) {
-  const { clock = systemClock, log = createLog(config.logLevel), retry = defaultRetryPolicy } = parts;
-  await runGit(config.dataDir, ["version"]).catch(() => {
+async function assemble(given: Config, parts: ServerParts & { log: Log }, onClose: (cleanup: Cleanup) => void) {
+  const { clock = systemClock, log, retry = defaultRetryPolicy } = parts;
+  await runGit(given.dataDir, ["version"]).catch(() => {
     throw new SetupError("git was not found. Install git 2.32 or later, and put it on the PATH.");
   });
-  onClose(await lockFolder(config.dataDir));
-  const keyring = createKeyring(config.secret ?? (await folderSecret(config.dataDir)));
+  onClose(await lockFolder(given.dataDir));
+  const keyring = createKeyring(given.secret ?? (await folderSecret(given.dataDir)));
 
   // The port comes first: the public URL may depend on it, and a taken one should not wait for the database.
-  let answer: RequestListener = (_, response) =>
-    response.writeHead(503, { "retry-after": "5" }).end("Ibid is starting.\n");
-  const http = createServer((request, response) => answer(request, response));
-  const url = await listen(http, config);
-  onClose(() => stopListening(http));
-  const publicUrl = config.publicUrl ?? url;
+  const listener = await listen(given);
+  onClose(listener.stop);
+  const publicUrl = given.publicUrl ?? listener.url;
 
-  const database = await openDatabase(config, log);
+  const database = await openDatabase(given, log);
   onClose(database.close);
+  const { db } = database;
+  const setupContext = { config: given, db, keyring, clock, log, publicUrl };
+  const metrics = given.metricsToken ? (await import("./observe/metrics.ts")).createMetrics(database) : undefined;
 
-  const app =
-    config.app && (await startApp(config, config.app, { database, keyring, clock, log, retry, publicUrl }, onClose));
-
-  const { missing, githubUrl, githubApiUrl, oauth } = config;
-  const { sessionSecret } = keyring;
-  const pages = await parts.startPages?.(
-    {
-      operations: app?.operations,
-      missing,
-      publicUrl,
-      githubUrl,
-      githubApiUrl,
-      oauth,
-      sessionSecret,
-    },
-    url,
-  );
+  let config = await withStoredApp(setupContext);
+  let app: App | undefined;
+  const forPages = () => {
+    const { missing, githubUrl, githubApiUrl, oauth } = config;
+    return { operations: app?.operations, missing, githubUrl, githubApiUrl, oauth };
+  };
+  const setup = bindSetup(setupContext, async () => {
+    await waiting?.look();
+    return app && config.app && { context: app.context, credentials: config.app, apiUrl: config.githubApiUrl };
+  });
+  const runtime = { ...forPages(), setup, publicUrl, sessionSecret: keyring.sessionSecret };
+  const pages = await parts.startPages?.(runtime, listener.url, log);
   onClose(() => pages?.close());
-  answer = createRequestListener({ config, log, db: database.db, app, pages });
-  // Registered again so that it runs first: requests end before what they use is closed.
-  onClose(() => stopListening(http));
-  return { url: publicUrl, context: app?.context, caughtUp: app?.caughtUp ?? Promise.resolve() };
-}
 
-async function listen(http: HttpServer, { port, host }: Config): Promise<string> {
-  try {
-    await once(http.listen(port, host), "listening");
-  } catch (error) {
-    const cause = errorCodeOf(error) === "EADDRINUSE" ? "it is in use" : errorCodeOf(error);
-    throw new SetupError(`Cannot listen on port ${port} of ${host}: ${cause}. Choose another with --port or --host.`);
+  async function serve(settings: Config): Promise<void> {
+    const foundation = { database, keyring, clock, log, retry, publicUrl };
+    const { app: credentials } = settings;
+    // The jobs must not inherit the id of the request that ended the set-up.
+    app = credentials && (await withLogFields({}, () => startApp(settings, credentials, foundation, onClose)));
+    config = settings;
+    Object.assign(runtime, forPages());
+    listener.answerWith(createRequestListener({ config, log, db, app, pages, metrics }));
+    // Registered again so that it runs first: requests end before what they use is closed.
+    onClose(listener.stop);
   }
-  const name = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
-  return `http://${name}:${(http.address() as AddressInfo).port}`;
-}
 
-async function stopListening(http: HttpServer): Promise<void> {
-  if (!http.listening) return;
-  const impatience = setTimeout(() => http.closeAllConnections(), DRAIN_MS);
-  await once(http.close(), "close");
-  clearTimeout(impatience);
+  const waiting = config.app ? undefined : await awaitApp(setupContext, serve);
+  onClose(() => waiting?.stop());
+  await serve(config);
+  const caughtUp = app?.caughtUp ?? Promise.resolve();
+  return { url: publicUrl, setupUrl: waiting?.setupUrl, missing: config.missing, context: app?.context, caughtUp };
 }

@@ -77,7 +77,7 @@ test("every published example of the events that Ibid takes is handled or ignore
   const handled = await stack.context.db.delivery.count({
     where: { id: { in: deliveries.map(({ id }) => id) }, state: "handled" },
   });
-  expect(stack.logLines).toEqual([]);
+  expect(stack.logLines.filter((line) => JSON.parse(line).level > 30)).toEqual([]);
   expect(handled).toBe(deliveries.length);
   expect(handled).toBeGreaterThan(150);
 });

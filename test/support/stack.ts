@@ -142,7 +142,14 @@ export function useStack({ variables = {}, retry = undefined, pages = false } = 
       retry,
       startPages: pages ? startPages : undefined,
     });
-    Object.assign(stack, { sandbox, config, dataDir, url: server.url, context: server.context });
+    Object.assign(stack, {
+      sandbox,
+      config,
+      dataDir,
+      url: server.url,
+      context: server.context,
+      stopServer: server.close,
+    });
     sandbox.connect({ appUrl: server.url });
     await server.caughtUp;
     await sandbox.announceInstallations();

@@ -1,24 +1,62 @@
+import { LRUCache } from "lru-cache";
 import type { Clock } from "../../base/clock.ts";
 import { IbidError } from "../../base/errors.ts";
 
 const MINUTE_MS = 60_000;
+/** A server tells the others of a token's requests in this many steps, which saves a query on the rest. */
+const REPORTS_PER_LIMIT = 100;
 
-/** Counts each token's requests to this process, minute by minute. A limit of 0 is none. */
-export function createRateLimit(requestsPerMinute: number, clock: Clock): (tokenId: string) => void {
-  const counts = new Map<string, number>();
-  let windowEnd = 0;
+/** Adds to a token's count for a minute since 1970, and answers with the count over all servers. */
+export type SharedCount = (tokenId: string, minute: number, count: number) => Promise<number>;
+
+interface Usage {
+  /** This server's own count, in a minute that starts with the token's request. */
+  own: { count: number; until: number };
+  /** Servers agree on the minutes of the clock. */
+  shared: { minute: number; reported: number; unreported: number };
+}
+
+/** Counts each token's requests, and refuses those past the limit. A limit of 0 is none. */
+export function createRateLimit(limit: number, clock: Clock, share?: SharedCount): (tokenId: string) => void {
+  const usages = new LRUCache<string, Usage>({ max: 100_000 });
+
+  function usageOf(tokenId: string, now: number): Usage {
+    const known = usages.get(tokenId);
+    const minute = Math.floor(now / MINUTE_MS);
+    const usage = {
+      own: known && now < known.own.until ? known.own : { count: 0, until: now + MINUTE_MS },
+      shared: known?.shared.minute === minute ? known.shared : { minute, reported: 0, unreported: 0 },
+    };
+    usages.set(tokenId, usage);
+    return usage;
+  }
+
+  function report(tokenId: string, shared: Usage["shared"]): void {
+    if (!share || ++shared.unreported < limit / REPORTS_PER_LIMIT) return;
+    share(tokenId, shared.minute, shared.unreported).then(
+      (total) => {
+        shared.reported = Math.max(shared.reported, total);
+      },
+      // The request fails by itself if the database is away, and this server's own count still holds.
+      () => {},
+    );
+    shared.unreported = 0;
+  }
+
   return (tokenId) => {
-    if (requestsPerMinute === 0) return;
+    if (limit === 0) return;
     const now = clock.now().getTime();
-    if (now >= windowEnd) {
-      counts.clear();
-      windowEnd = now + MINUTE_MS;
+    const { own, shared } = usageOf(tokenId, now);
+    const blockedUntil = Math.max(
+      own.count >= limit ? own.until : 0,
+      shared.reported + shared.unreported >= limit ? (shared.minute + 1) * MINUTE_MS : 0,
+    );
+    if (blockedUntil > 0) {
+      const retryAfterSeconds = Math.ceil((blockedUntil - now) / 1000);
+      const detail = `This token is past the limit of ${limit} requests a minute. Wait ${retryAfterSeconds} s.`;
+      throw new IbidError("rate_limited", detail, { retryAfterSeconds });
     }
-    const count = (counts.get(tokenId) ?? 0) + 1;
-    counts.set(tokenId, count);
-    if (count <= requestsPerMinute) return;
-    const retryAfterSeconds = Math.ceil((windowEnd - now) / 1000);
-    const detail = `This token is past the limit of ${requestsPerMinute} requests a minute. Wait ${retryAfterSeconds} s.`;
-    throw new IbidError("rate_limited", detail, { retryAfterSeconds });
+    own.count++;
+    report(tokenId, shared);
   };
 }

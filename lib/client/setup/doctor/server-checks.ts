@@ -18,7 +18,10 @@ export async function checkServer(url: string): Promise<Finding> {
   if (!Array.isArray(missing))
     return failed(`${url} answered ${response.status}, but not as Ibid does. Check the address, and http or https.`);
   if (!response.ok) return failed(`${url} is not ready: ${status}. Tell its operator.`);
-  if (missing.length > 0) return failed(`${url} has no GitHub App. Its operator must set ${missing.join(", ")}.`);
+  if (missing.length > 0)
+    return failed(
+      `${url} has no GitHub App. Its operator must open the set-up link that it printed, or set ${missing.join(", ")}.`,
+    );
   return ok(`${url} is ready.`);
 }
 

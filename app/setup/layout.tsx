@@ -1,0 +1,8 @@
+import type { ReactNode } from "react";
+
+/** The address holds the link's token, which must not reach GitHub as a referrer. */
+export const metadata = { referrer: "strict-origin" };
+
+export default function SetupLayout({ children }: { children: ReactNode }) {
+  return <div className="mx-auto flex w-full max-w-2xl flex-col gap-4">{children}</div>;
+}

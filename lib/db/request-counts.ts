@@ -1,0 +1,11 @@
+import type { Db } from "./database.ts";
+
+/** Adds to a token's requests in a minute, and answers with those of all servers. */
+export async function addRequests(db: Db, tokenId: string, minute: number, count: number): Promise<number> {
+  const [row] = await db.$queryRaw<{ count: number }[]>`
+    WITH past AS (DELETE FROM "RequestCount" WHERE (minute, "tokenId") IN (
+      SELECT minute, "tokenId" FROM "RequestCount" WHERE minute < ${minute - 1} LIMIT 10 FOR UPDATE SKIP LOCKED))
+    INSERT INTO "RequestCount" ("tokenId", minute, count) VALUES (${tokenId}, ${minute}, ${count})
+    ON CONFLICT (minute, "tokenId") DO UPDATE SET count = "RequestCount".count + excluded.count RETURNING count`;
+  return row?.count ?? count;
+}

@@ -1,0 +1,21 @@
+import { Console } from "node:console";
+import type { Log } from "../../base/log.ts";
+
+const LONGEST_MESSAGE = 200;
+
+/** For Next, which prints errors whole. Their messages can quote a query, and so a memory's text. */
+export function consoleInto(log: Log): Console {
+  const write =
+    (level: "debug" | "warn" | "error") =>
+    (...parts: unknown[]) => {
+      const error = parts.find((part) => part instanceof Error);
+      if (error) return log[level]({ error }, "a page failed");
+      const [firstLine = ""] = parts
+        .filter((part) => typeof part === "string")
+        .join(" ")
+        .split("\n");
+      log[level](firstLine.slice(0, LONGEST_MESSAGE));
+    };
+  const [debug, warn, error] = [write("debug"), write("warn"), write("error")];
+  return Object.assign(new Console(process.stderr), { debug, log: debug, info: debug, warn, error });
+}
