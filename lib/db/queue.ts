@@ -1,8 +1,10 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { fromPrisma, PgBoss } from "pg-boss";
 import { StillUnderWay } from "../base/errors.ts";
 import { describeError, type Log } from "../base/log.ts";
 import type { Database, Tx } from "./database.ts";
 import type { CommentKind } from "./generated/enums.ts";
+import { type Claim, HEARTBEAT_SECONDS, watchJobs } from "./job-watch.ts";
 
 /** Jobs hold ids only: their rows outlive a deleted memory. */
 export interface JobData {
@@ -58,6 +60,12 @@ export interface Queue {
 /** A large repository's first fetch outlasts a few attempts. */
 const QUIET_RETRIES = 5;
 
+/** How long a server that is told to stop lets its jobs go on. */
+const GRACE_MS = 10_000;
+
+/** `watchJobs` wakes the workers and notices lost jobs, so pg-boss's own timers for both are only a backstop. */
+const BACKSTOP_SECONDS = 600;
+
 const jobNames: JobName[] = [
   "delivery",
   "reply",
@@ -76,31 +84,49 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
   const boss = new PgBoss({
     db: { executeSql: (text, values) => database.pool.query(text, values) },
     backend: database.embedded ? "pglite" : "postgres",
-    superviseIntervalSeconds: 5,
-    monitorIntervalSeconds: 5,
+    // By default, finished jobs are deleted only once a day.
+    maintenanceIntervalSeconds: 600,
+    // Ibid has no jobs that wait for others, and no use for a list of servers.
+    flowIntervalSeconds: 3600,
+    registerInstance: false,
   });
   boss.on("error", (error) => log.error({ error }, "the job queue failed"));
-  await boss.start();
+  // Of servers that start together on an empty database, one creates pg-boss's schema and the others may fail to.
+  await boss.start({ attempts: 3 });
   const options = {
     retryLimit: retry.limit,
     retryDelay: retry.firstDelaySeconds,
     retryBackoff: true,
     retryDelayMax: 3600,
-    // The job of a server that was killed goes to another after this long.
-    heartbeatSeconds: 15,
+    heartbeatSeconds: BACKSTOP_SECONDS,
     expireInSeconds: 3600,
     deleteAfterSeconds: 3600,
   };
+  const existing = new Set((await boss.getQueues()).map(({ name }) => name));
   for (const name of jobNames) {
-    await boss.createQueue(name, { ...options, policy: "singleton" });
-    await boss.updateQueue(name, options);
+    if (existing.has(name)) await boss.updateQueue(name, options);
+    else await boss.createQueue(name, { ...options, policy: "singleton" });
   }
   if (database.embedded) await releaseInterruptedJobs(database, boss);
 
-  const workers = new Map<JobName, string[]>();
-  const wake = (name: JobName) => {
-    for (const id of workers.get(name) ?? []) boss.notifyWorker(id);
+  const workers = new Map<string, string[]>();
+  /** By the worker's id. */
+  const running = new Map<string, Claim>();
+  // One is enough, since a worker that finds a job wakes the next.
+  const wake = (name: string) => {
+    const idle = workers.get(name)?.find((id) => !running.has(id));
+    if (idle) boss.notifyWorker(idle);
   };
+  const stopWatching = watchJobs(database, log, {
+    names: () => [...workers.keys()],
+    onDue: wake,
+    async onSilent(claim) {
+      if ([...running.values()].some(({ id }) => id === claim.id)) return;
+      log.warn({ job: claim.name, jobId: claim.id }, "a job's server fell silent, so the job will run again");
+      await boss.fail(claim.name, claim);
+    },
+  });
+  const workOptions = { pollingIntervalSeconds: BACKSTOP_SECONDS, heartbeatRefreshSeconds: HEARTBEAT_SECONDS };
   return {
     wake,
     async add(tx, name, key, data, { priority = 0, startAfter = 0 } = {}) {
@@ -110,8 +136,10 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
       const ids: string[] = [];
       workers.set(name, ids);
       for (let index = 0; index < concurrency; index++) {
-        const id = await boss.work<JobData[typeof name]>(name, { pollingIntervalSeconds: 1 }, async ([job]) => {
+        const id: string = await boss.work<JobData[typeof name]>(name, workOptions, async ([job]) => {
           if (!job) return;
+          running.set(id, job);
+          wake(name);
           try {
             await handler(job.data, { jobId: job.id, count: job.retryCount + 1, last: job.retryCount >= retry.limit });
           } catch (error) {
@@ -121,16 +149,35 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
             // pg-boss stores what is thrown, and the original may quote users' text.
             throw new Error(String(describeError(error).name));
           } finally {
+            running.delete(id);
             // Without this a worker rests for the polling interval after every job.
-            if (ids[index]) boss.notifyWorker(ids[index] as string);
+            boss.notifyWorker(id);
           }
         });
         ids.push(id);
       }
     },
     schedule: (name, cron) => boss.schedule(name, cron, {}, { missed: "once" }),
-    stop: () => boss.stop({ graceful: true, timeout: 10_000 }),
+    async stop() {
+      const finished = Promise.all([stopWatching(), ...[...workers.keys()].map((name) => boss.offWork(name))]);
+      await Promise.race([finished, delay(GRACE_MS, undefined, { ref: false })]);
+      await handOver(database, [...running.values()]).catch((error) =>
+        log.warn({ error }, "unfinished jobs could not be handed over"),
+      );
+      // Even so, pg-boss waits for handlers that are still running.
+      await Promise.race([boss.stop({ graceful: false }), delay(1000, undefined, { ref: false })]);
+    },
   };
+}
+
+/** pg-boss would count these as failed, which delays them by up to an hour, or gives them up on their last attempt. */
+async function handOver({ pool }: Database, claims: Claim[]): Promise<void> {
+  for (const { name, id, retryCount } of claims) {
+    await pool.query(
+      "UPDATE pgboss.job SET state = 'retry' WHERE name = $1 AND id = $2 AND retry_count = $3 AND state = 'active'",
+      [name, id, retryCount],
+    );
+  }
 }
 
 /** Only one process has the embedded database, so a job that is active at start was interrupted. */

@@ -1,0 +1,64 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Log } from "../base/log.ts";
+import type { Database } from "./database.ts";
+
+export const HEARTBEAT_SECONDS = 4;
+/** The job of a server that was killed goes to another after this long. GitHub ends that server's last call sooner. */
+const SILENCE_SECONDS = 15;
+const POLL_MS = 1000;
+
+export interface Claim {
+  id: string;
+  name: string;
+  retryCount: number;
+}
+
+export interface Watcher {
+  names(): string[];
+  onDue(name: string): void;
+  onSilent(claim: Claim): Promise<unknown>;
+}
+
+const news = `
+  SELECT name, NULL AS id, NULL AS "retryCount" FROM unnest($1::text[]) queue(name)
+  WHERE EXISTS (SELECT FROM pgboss.job_common WHERE name = queue.name AND state < 'active' AND NOT blocked AND start_after <= now())
+  UNION ALL
+  SELECT name, id, retry_count FROM pgboss.job_common
+  WHERE $2 AND name = ANY($1) AND state = 'active'
+    AND greatest(heartbeat_on, pg_postmaster_start_time()) < now() - interval '${SILENCE_SECONDS} seconds'`;
+
+/** One query a second, in place of one for each worker, finds the jobs that are due and those whose server is gone. */
+export function watchJobs({ pool, embedded }: Database, log: Log, watcher: Watcher): () => Promise<void> {
+  const stopping = new AbortController();
+  let failedAt = Number.NEGATIVE_INFINITY;
+  let isFailing = false;
+
+  async function poll(): Promise<void> {
+    // No server can beat while the database is away, so silence counts only from its return.
+    const judgesSilence = performance.now() - failedAt > SILENCE_SECONDS * 1000;
+    const query = { name: embedded ? "job news" : undefined, text: news, values: [watcher.names(), judgesSilence] };
+    for (const row of (await pool.query<Claim | { id: null; name: string }>(query)).rows) {
+      if (row.id === null) watcher.onDue(row.name);
+      else await watcher.onSilent(row);
+    }
+  }
+
+  async function watch(): Promise<void> {
+    while (await delay(POLL_MS, true, { signal: stopping.signal }).catch(() => false)) {
+      try {
+        await poll();
+        if (isFailing) log.info("the job queue can be read again");
+        isFailing = false;
+      } catch (error) {
+        if (!isFailing) log.error({ error }, "the job queue cannot be read");
+        [isFailing, failedAt] = [true, performance.now()];
+      }
+    }
+  }
+
+  const watching = watch();
+  return () => {
+    stopping.abort();
+    return watching;
+  };
+}
