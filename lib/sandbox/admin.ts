@@ -1,11 +1,15 @@
+import { requireRole } from "./model/access.ts";
 import { type Account, accountOf, firstOwner } from "./model/accounts.ts";
+import { commitInPlace } from "./model/commit-in-place.ts";
 import { installationOf } from "./model/coverage.ts";
 import { install, setSuspended, uninstall } from "./model/installations.ts";
 import { publish } from "./model/publish.ts";
 import { renameAccount } from "./model/rename-account.ts";
-import { addEmptyRepositories } from "./model/repositories.ts";
+import { addEmptyRepositories, findRepository } from "./model/repositories.ts";
 import type { Installation } from "./model/state.ts";
+import { found } from "./refusal.ts";
 import { authorizationRevokedEvent } from "./shapes/events.ts";
+import type { PushOptions } from "./user-client.ts";
 import type { RateLimit, World } from "./world.ts";
 
 /** What people do on GitHub only in the browser. A promise resolves once its webhooks were answered. */
@@ -24,6 +28,8 @@ export interface Admin {
   /** Limits the requests of installation tokens until it is lifted, and keeps count of them. */
   limitRate(limit: number, windowSeconds: number): { budget: RateLimit; lift(): void };
   addEmptyRepositories(organization: string, names: string[]): Promise<void>;
+  /** As GitHub's editor does: the events of a push, for a fifth of the processes. */
+  commit(login: string, repo: string, options: PushOptions): Promise<string>;
 }
 
 export function createAdmin(world: World): Admin {
@@ -50,6 +56,12 @@ export function createAdmin(world: World): Admin {
     uninstall: async (account) => uninstall(world, installedOn(account)),
     suspend: async (account) => setSuspended(world, installedOn(account), true),
     unsuspend: async (account) => setSuspended(world, installedOn(account), false),
+
+    commit(sender, repo, options) {
+      const repository = found(findRepository(state, ...(repo.split("/") as [string, string])));
+      requireRole(state, { kind: "user", login: sender }, repository, "write");
+      return commitInPlace({ world, repository, sender }, options);
+    },
 
     setEnterprise(login, enterprise) {
       const organization = named(login, "Organization");

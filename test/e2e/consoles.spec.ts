@@ -1,17 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
-import { button, expectAccessible, signIn, test } from "./demo.ts";
+import { button, expectAccessibleAtBothWidths, signIn, test } from "./demo.ts";
 
 const row = (page, name) => page.getByRole("group", { name, exact: true });
 const radio = (within, name) => within.getByRole("radio", { name, exact: true });
 const heading = (page, name) => page.getByRole("heading", { name, exact: true });
-
-async function expectAccessibleAtBothWidths(page) {
-  for (const width of [375, 1280]) {
-    await page.setViewportSize({ width, height: 800 });
-    await expectAccessible(page);
-  }
-}
 
 async function open(page, label) {
   await page.getByRole("navigation").getByRole("link", { name: label, exact: true }).click();

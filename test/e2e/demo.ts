@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import axe from "axe-core";
 import { createUserClient } from "../../lib/sandbox/user-client.ts";
 import { apiClient } from "../support/http.ts";
 import { startIbid } from "../support/process.ts";
@@ -73,22 +73,39 @@ export const test = base.extend({
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 
-/** Opens a page as a visitor, and signs in through the GitHub provider to get there. */
-export async function signIn(page, login, url) {
+/** Opens a page as a visitor, and signs in through the GitHub provider's pages to get there. */
+export async function signInByHand(page, login, url) {
   await page.goto(url);
   await button(page, "Sign in with GitHub").click();
   await page.getByRole("button", { name: new RegExp(`^${login}\\b`) }).click();
   await page.waitForURL(url);
 }
 
+/** The same requests, without drawing the pages on the way. */
+export async function signIn(page, login, url) {
+  const auth = new URL("/api/auth", url);
+  const { csrfToken } = await (await page.request.get(`${auth}/csrf`)).json();
+  const begun = await page.request.post(`${auth}/signin/github`, { form: { csrfToken, json: "true" } });
+  const back = await page.request.post((await begun.json()).url, { form: { login }, maxRedirects: 0 });
+  await page.request.get(back.headers().location, { maxRedirects: 0 });
+  await page.goto(url);
+}
+
 export async function expectAccessible(page) {
   await expect(page).toHaveTitle(/Ibid/);
-  // The pages have no frames, which is all that the default, slower mode is for.
-  const { violations } = await new AxeBuilder({ page })
-    .options({ resultTypes: ["violations"] })
-    .setLegacyMode()
-    .analyze();
+  // Loading axe takes longer than running it, so a document gets it once.
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const violations = await page.evaluate(
+    async () => (await Reflect.get(window, "axe").run({ resultTypes: ["violations"] })).violations,
+  );
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth)).toBeLessThanOrEqual(0);
+}
+
+export async function expectAccessibleAtBothWidths(page) {
+  for (const width of [375, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    await expectAccessible(page);
+  }
 }

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { startIbid } from "../support/process.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { button, expectAccessible, signIn, test } from "./demo.ts";
+import { button, expectAccessible, signInByHand, test } from "./demo.ts";
 
 test("a person approves the code that `ibid login` shows, and finds its token in their settings", async ({
   page,
@@ -12,7 +12,7 @@ test("a person approves the code that `ibid login` shows, and finds its token in
   try {
     await expect.poll(() => login.output.stderr).toContain("Waiting");
     const [, link, code] = /(http\S+).* code ([\w-]+)/s.exec(login.output.stderr);
-    await signIn(page, "solo", link);
+    await signInByHand(page, "solo", link);
     await expect(page.getByText(code)).toBeVisible();
     await expectAccessible(page);
     await button(page, "Approve").click();

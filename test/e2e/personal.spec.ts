@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { fakeGitHubToken } from "../support/fakes.ts";
-import { button, expectAccessible, signIn, test } from "./demo.ts";
+import { button, expectAccessibleAtBothWidths, signIn, test } from "./demo.ts";
 
 const rows = (page) => page.getByRole("region", { name: "Preferences listed" }).getByRole("listitem");
 const link = (page, name) => page.getByRole("link", { name, exact: true });
@@ -10,13 +10,6 @@ async function prefer(api, fact, more = {}) {
   const { status, body } = await api.post("/user/preferences", { fact, citations: 'User input: "please"', ...more });
   expect(status).toBe(201);
   return body.memory;
-}
-
-async function expectAccessibleAtBothWidths(page) {
-  for (const width of [375, 1280]) {
-    await page.setViewportSize({ width, height: 800 });
-    await expectAccessible(page);
-  }
 }
 
 async function saveSettings(page) {

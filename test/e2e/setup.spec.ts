@@ -3,7 +3,7 @@ import { expect, test } from "@playwright/test";
 import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
 import { startIbid } from "../support/process.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { button, expectAccessible, signIn } from "./demo.ts";
+import { button, expectAccessible, signInByHand } from "./demo.ts";
 
 const cleanups = [];
 test.afterEach(async () => {
@@ -55,7 +55,7 @@ test("the printed link creates the App, leads to installing it, and helps until 
     await expect(page.getByRole("heading", { name: "Ibid is ready" })).toBeVisible({ timeout: 4000 });
   }).toPass();
 
-  await signIn(page, "org-owner", `${url}/admin`);
+  await signInByHand(page, "org-owner", `${url}/admin`);
   await expect(page.getByRole("heading", { name: "This server" })).toBeVisible();
   await page.context().clearCookies();
   await page.goto(link);

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { button, signIn, test } from "./demo.ts";
+import { button, signInByHand, test } from "./demo.ts";
 
 test("a newcomer sees a comment become a fact that follows the code", async ({ demo, page: github, context }) => {
   await github.goto(`${demo.github.url}/acme/local`);
@@ -8,7 +8,7 @@ test("a newcomer sees a comment become a fact that follows the code", async ({ d
   await expect(github.getByRole("article").filter({ hasText: "ibid[bot]" })).toContainText("Remembered as");
 
   const ibid = await context.newPage();
-  await signIn(ibid, "writer", `${demo.url}/repos/acme/local`);
+  await signInByHand(ibid, "writer", `${demo.url}/repos/acme/local`);
   const row = ibid.getByRole("listitem").filter({ hasText: "The API timeout is 5 seconds" });
   await expect(row).toContainText("Pending");
 

@@ -15,8 +15,9 @@ export function findPostgres() {
   return initdb && dirname(realpathSync(initdb));
 }
 
+/** The headless shell comes first, being the lighter. */
 export async function findChromium() {
   const { chromium } = await import("@playwright/test");
-  const onPath = findIn(pathFolders, ["chromium", "chromium-browser", "google-chrome"]);
+  const onPath = findIn(pathFolders, ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]);
   return [process.env.CHROMIUM_PATH, onPath, chromium.executablePath()].find((path) => path && existsSync(path));
 }

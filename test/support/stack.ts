@@ -72,11 +72,11 @@ export function useStack({ variables = {}, retry = undefined, pages = false } = 
     async repository(files = { "src/http.ts": HTTP_FILE }, { owner = "acme", ...options } = {}) {
       const admin = stack.github(owner === "acme" ? "org-owner" : `${owner}-owner`);
       const repo = await admin.createRepository(owner, `project-${++repositories}`, options);
-      if (files) await admin.push(repo, { files });
+      if (files) await stack.sandbox.admin.commit(admin.login, repo, { files });
       return repo;
     },
 
-    push: (repo, files, options = {}) => stack.github("writer").push(repo, { files, ...options }),
+    push: (repo, files, options = {}) => stack.sandbox.admin.commit("writer", repo, { files, ...options }),
 
     async store(repo, request, login = "writer") {
       const { status, body } = await stack.api(login).post(`/repos/${repo}/facts`, request);

@@ -19,9 +19,12 @@ const BASE_CONFIG = {
 
 export class GitError extends Error {}
 
-function environment({ env, config }: GitOptions): NodeJS.ProcessEnv {
-  const isolated = { ...process.env };
-  for (const name of Object.keys(isolated)) if (name.startsWith("GIT_")) delete isolated[name];
+const inherited = Object.entries(process.env).filter(([name]) =>
+  /^(?:PATH|HOME|TMPDIR|SYSTEMROOT|LD_\w+)$/i.test(name),
+);
+
+function environment({ env, config }: GitOptions): Program["env"] {
+  const isolated = Object.fromEntries(inherited);
   const settings = Object.entries({ ...BASE_CONFIG, ...config });
   for (const [index, [key, value]] of settings.entries()) {
     isolated[`GIT_CONFIG_KEY_${index}`] = key;

@@ -37,5 +37,5 @@ export function writeCommit(gitDir: string, { ref, parent, author, message, file
     ),
     Buffer.from("\nget-mark :1\n"),
   ]);
-  return git(gitDir, ["fast-import", "--quiet"], { input });
+  return git(gitDir, ["fast-import", "--quiet", "--force"], { input });
 }
