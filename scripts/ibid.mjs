@@ -1,7 +1,7 @@
 // Builds what is missing, then runs `ibid` with the given arguments, if there are any.
 import { buildAll } from "./steps.mjs";
 
-await buildAll();
+await buildAll({ tools: "if needed" });
 if (process.argv.length > 2) {
   // npm moves to the package's folder, but relative paths mean the folder that the user is in.
   process.chdir(process.env.INIT_CWD ?? process.cwd());

@@ -7,6 +7,7 @@ import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
+import { ACTION_SALT, sealPages } from "./seal-pages.mjs";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -53,17 +54,41 @@ async function step(title, stamp, inputs, work) {
   const [file, current] = [join(root, stamp), fingerprint(inputs)];
   if (existsSync(file) && readFileSync(file, "utf8") === current) return;
   console.error(`${title}…`);
-  await work();
+  await work(current);
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, current);
 }
 
-export function install() {
-  return step("Installing dependencies", "node_modules/.ibid-stamp", ["package-lock.json"], () => {
+/** Under `npm pack --dry-run` or `npm install -g`, those flags would reach this install through the environment. */
+function installFromLockfile() {
+  const here = ["--global=false", "--location=project", "--dry-run=false", "--package-lock", "--prefix", root];
+  const everything = ["--include=dev", "--include=optional", "--include=peer"];
+  run("npm", ["ci", ...here, ...everything, "--bin-links", "--ignore-scripts", "--no-audit", "--loglevel=error"]);
+}
+
+function installIfMissing(kind) {
+  const names = Object.keys(JSON.parse(readFileSync(join(root, "package.json"), "utf8"))[kind]);
+  if (names.every((name) => existsSync(join(root, "node_modules", name)))) return;
+  console.error("Installing the missing packages…");
+  installFromLockfile();
+}
+
+/** With `tools: "if needed"`, a built tree that has no development dependencies stays without them. */
+export async function install({ tools } = {}) {
+  await step("Installing dependencies", "node_modules/.ibid-stamp", ["package-lock.json"], () => {
     const record = join(root, "node_modules", ".package-lock.json");
     const installedByHand =
       existsSync(record) && statSync(record).mtimeMs >= statSync(join(root, "package-lock.json")).mtimeMs;
-    if (!installedByHand) run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--loglevel=error"]);
+    if (!installedByHand) installFromLockfile();
+  });
+  installIfMissing("dependencies");
+  if (tools !== "if needed") installIfMissing("devDependencies");
+}
+
+function buildStep(title, stamp, inputs, work) {
+  return step(title, stamp, inputs, (current) => {
+    installIfMissing("devDependencies");
+    return work(current);
   });
 }
 
@@ -89,20 +114,21 @@ async function buildBin(build) {
     footer: { js: "return module.exports; }" },
   });
   setFlagsFromString("--no-lazy");
-  const script = new Script(readFileSync(outfile, "utf8"), { filename: outfile });
+  // The bytecode records this name, so it is not the path on the machine that builds.
+  const script = new Script(readFileSync(outfile, "utf8"), { filename: "context.cjs" });
   setFlagsFromString("--lazy");
   writeFileSync(`${outfile}.${process.version}-${process.platform}-${process.arch}`, script.createCachedData());
 }
 
-export async function buildServer() {
-  await install();
-  await step(
+export async function buildServer(options) {
+  await install(options);
+  await buildStep(
     "Generating the database client",
     "lib/db/generated/.stamp",
     ["prisma/schema.prisma", "package-lock.json"],
     () => run("prisma", ["generate", "--no-hints"]),
   );
-  await step("Building the server", "dist/.stamp", ["lib", "package-lock.json", "scripts/steps.mjs"], async () => {
+  await buildStep("Building the server", "dist/.stamp", ["lib", "package-lock.json", "scripts/steps.mjs"], async () => {
     rmSync(join(root, "dist"), { recursive: true, force: true });
     const { build } = await import("esbuild");
     await build({
@@ -119,10 +145,12 @@ export async function buildServer() {
   });
 }
 
-export async function buildAll() {
-  await buildServer();
-  const inputs = ["app", "lib/base", "lib/domain", "next.config.ts", "postcss.config.mjs", "package-lock.json"];
-  await step("Building the pages", ".next/.stamp", inputs, () =>
-    run("next", ["build"], { env: { NODE_ENV: "production" } }),
-  );
+export async function buildAll(options) {
+  await buildServer(options);
+  const settings = ["next.config.ts", "postcss.config.mjs", "package-lock.json", "scripts/seal-pages.mjs"];
+  await buildStep("Building the pages", ".next/.stamp", ["app", "lib/base", "lib/domain", ...settings], (sources) => {
+    const env = { NODE_ENV: "production", NEXT_SERVER_ACTIONS_ENCRYPTION_KEY: ACTION_SALT, IBID_BUILD_ID: sources };
+    run("next", ["build"], { env });
+    sealPages(root);
+  });
 }

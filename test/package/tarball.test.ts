@@ -1,0 +1,87 @@
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { packagePath } from "../../lib/base/package-path.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { execute, expectWorkingDemo, expectWorkingServer, newFolder, npm, writeTimes } from "./installed.ts";
+
+const scratch = scratchFolder();
+const project = newFolder(scratch.path, "a project");
+const installed = join(project, "node_modules", "ibid-memory");
+const bin = join(project, "node_modules", ".bin", "ibid");
+const readJson = (...segments) => JSON.parse(readFileSync(join(...segments), "utf8"));
+const buildTimes = () => [writeTimes(packagePath("dist")), writeTimes(packagePath(".next"))];
+
+let built;
+let tarball;
+let unpacked;
+
+beforeAll(async () => {
+  built = buildTimes();
+  [tarball] = JSON.parse(await npm(packagePath(), "pack", "--json", "--pack-destination", scratch.path));
+  // With no install scripts and no optional packages, there is no native compiler to lean on.
+  const bare = ["--ignore-scripts", "--omit=optional"];
+  await npm(project, "install", "--prefix", project, ...bare, join(scratch.path, tarball.filename));
+  unpacked = writeTimes(installed);
+}, 600_000);
+
+afterAll(scratch.remove);
+
+test("packing a tree that is up to date leaves its build alone", () => {
+  expect(buildTimes()).toEqual(built);
+});
+
+test("the tarball holds no cache, source, key or path of the machine that built it", () => {
+  const paths = tarball.files.map(({ path }) => path);
+  const wanted = /^(dist|\.next\/(server|static)|prisma\/migrations|docs|node_modules\/stemmer)\/|^(\.next\/)?[^/]+$/;
+  expect(paths.filter((path) => !wanted.test(path) || /\.(map|nft\.json|stamp|env|tgz)$/.test(path))).toEqual([]);
+  expect(tarball.size).toBeLessThan(5 * 2 ** 20);
+
+  const holding = (check) => paths.filter((path) => check(readFileSync(join(installed, path), "utf8")));
+  // A checkout at /app shares its name with a folder that the build rightly mentions.
+  const checkout = dirname(packagePath()) === "/" ? `"${packagePath()}"` : packagePath();
+  expect(holding((text) => text.includes(checkout))).toEqual([]);
+  expect(holding((text) => /(previewMode(Id|\w+Key)|encryptionKey)\\?":\s*\\?"[\w+/]/.test(text))).toEqual([]);
+});
+
+test("an install gets the versions that Ibid was built and tested with, and none that runs a script", () => {
+  const versionIn = (folder, name) => readJson(folder, "node_modules", name, "package.json").version;
+  for (const [name, wanted] of Object.entries(readJson(installed, "package.json").dependencies)) {
+    expect(wanted, `${name} must be pinned`).toBe(versionIn(packagePath(), name));
+  }
+  expect(versionIn(project, "@prisma/client")).toBe(versionIn(packagePath(), "prisma"));
+  const { packages } = readJson(project, "package-lock.json");
+  expect(Object.keys(packages).filter((name) => packages[name].hasInstallScript)).toEqual([]);
+});
+
+test("the installed demo serves its pages, and the installed hook and MCP server recall from it", async () => {
+  const { url, github, users, fact, stop } = await expectWorkingDemo(bin, newFolder(scratch.path, "demo"));
+
+  const cwd = join(scratch.path, "shop");
+  const remote = Object.assign(new URL(`${github.url}/acme/shop.git`), {
+    username: "x-access-token",
+    password: users.writer.githubToken,
+  });
+  await execute("git", ["clone", "--quiet", remote.href, cwd], { env: { PATH: process.env.PATH } });
+  const env = { PATH: process.env.PATH, IBID_URL: url, IBID_TOKEN: users.writer.ibidToken, IBID_HOME: scratch.path };
+
+  const agent = new Client({ name: "test", version: "1" });
+  onTestFinished(() => agent.close());
+  await agent.connect(new StdioClientTransport({ command: bin, args: ["mcp"], cwd, env }));
+  const { content } = await agent.callTool({ name: "read_memories", arguments: { query: fact.fact } });
+  expect(content[0].text).toContain(fact.fact);
+
+  // The hook gives up after two seconds, as it may on a busy machine.
+  const hook = async () => (await execute(bin, ["context"], { cwd, env })).stdout;
+  await expect.poll(hook, { timeout: 60_000 }).toContain(fact.fact);
+
+  expect(await stop()).toBe(0);
+  expect(writeTimes(installed)).toEqual(unpacked);
+});
+
+test("the installed server starts with no App, and writes nothing where it is installed", async () => {
+  await expectWorkingServer(bin, newFolder(scratch.path, "serve"));
+  expect(writeTimes(installed)).toEqual(unpacked);
+});
