@@ -1,10 +1,11 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { expect, onTestFinished } from "vitest";
+import { gitRepository } from "../support/git-repository.ts";
 import { apiClient } from "../support/http.ts";
 
 export const execute = promisify(execFile);
@@ -26,8 +27,8 @@ export function writeTimes(folder) {
   return Object.fromEntries(names.map((name) => [name, statSync(join(folder, name)).mtimeMs]));
 }
 
-/** Runs an installed `ibid` as a shell would, until the test ends, and returns the first line that it prints. */
-export async function startInstalled(bin, args, cwd) {
+/** Runs an installed `ibid` as a shell would, until the test ends, and returns its first line with a URL. */
+async function startInstalled(bin, args, cwd) {
   const child = spawn(bin, args, { cwd, env: { PATH: process.env.PATH } });
   const exitCode = once(child, "close").then(([code]) => code);
   const stop = () => {
@@ -39,8 +40,10 @@ export async function startInstalled(bin, args, cwd) {
   child.stderr.on("data", (chunk) => {
     errors += chunk;
   });
-  const [line] = await Promise.race([once(createInterface(child.stdout), "line"), exitCode.then(() => [])]);
-  if (line === undefined) throw new Error(`ibid ended early: ${errors}`);
+  const line = await new Promise<string>((resolve, reject) => {
+    createInterface(child.stdout).on("line", (text) => text.includes("http://") && resolve(text));
+    exitCode.then(() => reject(new Error(`ibid ended early: ${errors}`)), reject);
+  });
   return { line, stop };
 }
 
@@ -75,23 +78,28 @@ async function expectWholePage(visit, url) {
   return page.text;
 }
 
-/** Starts the demo, signs in through its GitHub, and reads a fact's page. */
+/** Starts the demo, signs in through its GitHub, and reads a fact's page. The story is left out, for speed. */
 export async function expectWorkingDemo(bin, cwd) {
-  const { line, stop } = await startInstalled(bin, ["demo", "--port", "0", "--json"], cwd);
+  const tree = dirname(gitRepository({ "http.ts": "export const timeoutSeconds = 5;\n" }).gitDir);
+  const repository = `acme/${basename(tree)}`;
+  const { line, stop } = await startInstalled(bin, ["demo", "--port", "0", "--json", "--empty", "--repo", tree], cwd);
   const demo = JSON.parse(line);
   const visit = visitor();
   const { csrfToken } = JSON.parse((await visit(`${demo.url}/api/auth/csrf`)).text);
   const atGitHub = await visit(`${demo.url}/api/auth/signin/github`, { csrfToken });
   await visit(atGitHub.url, { login: "writer" });
 
-  const { items } = (await apiClient(demo.url, demo.users.writer.ibidToken).get("/repos/acme/shop/facts")).body;
-  const fact = items.find((item) => item.verification === "verified" && item.citations[0].path?.endsWith(".ts"));
+  const stored = { fact: "The API timeout is 5 seconds.", citations: "http.ts:1" };
+  const answer = await apiClient(demo.url, demo.users.writer.ibidToken).post(`/repos/${repository}/facts`, stored);
+  expect(answer.status).toBe(201);
+  const fact = answer.body.memory;
   expect(await expectWholePage(visit, fact.url)).toMatch(/<span class="token" style="--shiki-light:#\w+/);
-  return { ...demo, fact, stop };
+  return { ...demo, repository, tree, fact, stop };
 }
 
+/** It takes the database that a demo left in the folder, if there is one, since creating one is slow. */
 export async function expectWorkingServer(bin, cwd) {
-  const { line, stop } = await startInstalled(bin, ["serve", "--port", "0"], cwd);
+  const { line, stop } = await startInstalled(bin, ["serve", "--port", "0", "--data-dir", ".ibid/demo/server"], cwd);
   const { origin } = new URL(/http\S+/.exec(line)[0]);
   expect((await fetch(`${origin}/readyz`)).status).toBe(200);
   expect(await expectWholePage(visitor(), origin)).toContain("GitHub App");

@@ -9,6 +9,7 @@ import { execute, expectWorkingDemo, expectWorkingServer, newFolder, npm, writeT
 
 const scratch = scratchFolder();
 const project = newFolder(scratch.path, "a project");
+const workingFolder = newFolder(scratch.path, "elsewhere");
 const installed = join(project, "node_modules", "ibid-memory");
 const bin = join(project, "node_modules", ".bin", "ibid");
 const readJson = (...segments) => JSON.parse(readFileSync(join(...segments), "utf8"));
@@ -57,14 +58,9 @@ test("an install gets the versions that Ibid was built and tested with, and none
 });
 
 test("the installed demo serves its pages, and the installed hook and MCP server recall from it", async () => {
-  const { url, github, users, fact, stop } = await expectWorkingDemo(bin, newFolder(scratch.path, "demo"));
+  const { url, github, users, repository, tree: cwd, fact, stop } = await expectWorkingDemo(bin, workingFolder);
 
-  const cwd = join(scratch.path, "shop");
-  const remote = Object.assign(new URL(`${github.url}/acme/shop.git`), {
-    username: "x-access-token",
-    password: users.writer.githubToken,
-  });
-  await execute("git", ["clone", "--quiet", remote.href, cwd], { env: { PATH: process.env.PATH } });
+  await execute("git", ["remote", "add", "origin", `${github.url}/${repository}.git`], { cwd });
   const env = { PATH: process.env.PATH, IBID_URL: url, IBID_TOKEN: users.writer.ibidToken, IBID_HOME: scratch.path };
 
   const agent = new Client({ name: "test", version: "1" });
@@ -82,6 +78,6 @@ test("the installed demo serves its pages, and the installed hook and MCP server
 });
 
 test("the installed server starts with no App, and writes nothing where it is installed", async () => {
-  await expectWorkingServer(bin, newFolder(scratch.path, "serve"));
+  await expectWorkingServer(bin, workingFolder);
   expect(writeTimes(installed)).toEqual(unpacked);
 });
