@@ -16,6 +16,7 @@ const projects = [
   { name: "unit", include: ["test/unit/**/*.test.ts"], ...timeouts },
   { name: "embedded", ...embedded, include: onBoth, exclude: client },
   postgres && { name: "postgres", ...postgres, include: files("*"), exclude: client },
+  { name: "package", include: ["test/package/*.test.ts"], ...timeouts, testTimeout: 600_000 },
   { name: "client", ...(postgres || embedded), include: client, maxWorkers: 1, sequence: { groupOrder: 1 } },
 ];
 

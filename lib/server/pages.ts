@@ -6,6 +6,7 @@ import { packagePath } from "../base/package-path.ts";
 import { RUNTIME_KEY, type Runtime } from "../base/runtime.ts";
 import type { Operations } from "../operations/index.ts";
 import type { Setup } from "../operations/setup/index.ts";
+import { builtNextConfig } from "./built-next-config.ts";
 import { consoleInto } from "./observe/console.ts";
 import { nameRoute } from "./observe/requests.ts";
 
@@ -37,6 +38,7 @@ export async function startPages(runtime: Runtime<Operations, Setup>, ownUrl: st
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1", NEXTAUTH_URL: runtime.publicUrl });
   // Next follows a server action's redirect itself, with the viewer's cookies, and would otherwise send them to port 3000.
   process.env.__NEXT_PRIVATE_ORIGIN = ownUrl;
+  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = builtNextConfig();
   globalThis.console = consoleInto(log);
   const next: typeof import("next").default = createRequire(import.meta.url)("next");
   const app = next({ dev: false, dir: packagePath(), quiet: true });
