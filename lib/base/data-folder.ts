@@ -6,6 +6,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { errorCodeOf, SetupError } from "./errors.ts";
 
+export class FolderInUse extends SetupError {
+  constructor(folder: string) {
+    super(`Another Ibid process is using ${folder}. Stop it, or choose a folder with --data-dir.`);
+  }
+}
+
 /**
  * Holds a folder for this process, and returns the function that lets it go. Each claimant listens on a socket of its
  * own in the folder and then calls the others: a socket dies with its process, so `kill -9` leaves no lock behind.
@@ -15,9 +21,6 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   await mkdir(locks, { recursive: true, mode: 0o700 }).catch((error) => {
     throw new SetupError(`Cannot write to ${folder} (${errorCodeOf(error)}). Choose another folder with --data-dir.`);
   });
-  // A socket's path is limited to about 100 bytes, so the folder is reached through a short link.
-  const scratch = await mkdtemp(join(tmpdir(), "ibid-"));
-  const shortcut = join(scratch, "l");
   const own = randomBytes(6).toString("hex");
   const server = createServer((socket) => socket.destroy()).unref();
   const release = async () => {
@@ -25,19 +28,28 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
     await rm(join(locks, own), { force: true });
   };
   try {
-    await symlink(await realpath(locks), shortcut);
-    await once(server.listen(join(shortcut, own)), "listening");
-    for (const other of await readdir(locks)) {
-      if (other === own) continue;
-      if (await answers(join(shortcut, other))) {
-        throw new SetupError(`Another Ibid process is using ${folder}. Stop it, or choose a folder with --data-dir.`);
+    await throughShortcut(locks, async (shortcut) => {
+      await once(server.listen(join(shortcut, own)), "listening");
+      for (const other of await readdir(locks)) {
+        if (other === own) continue;
+        if (await answers(join(shortcut, other))) throw new FolderInUse(folder);
+        await rm(join(locks, other), { force: true });
       }
-      await rm(join(locks, other), { force: true });
-    }
+    });
     return release;
   } catch (error) {
     await release();
     throw error;
+  }
+}
+
+/** A socket's path is limited to about 100 bytes, so its folder is reached through a short link. */
+export async function throughShortcut<T>(folder: string, use: (shortcut: string) => Promise<T>): Promise<T> {
+  const scratch = await mkdtemp(join(tmpdir(), "ibid-"));
+  try {
+    const shortcut = join(scratch, "l");
+    await symlink(await realpath(folder), shortcut);
+    return await use(shortcut);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
@@ -53,14 +65,20 @@ function answers(socketPath: string): Promise<boolean> {
   });
 }
 
-/** The generated stand-in for IBID_SECRET. Call it while holding the folder. */
-export async function folderSecret(folder: string): Promise<string> {
-  const file = join(folder, "secret");
+export async function existingFolderSecret(folder: string): Promise<string | undefined> {
   try {
-    return (await readFile(file, "utf8")).trim();
+    return (await readFile(join(folder, "secret"), "utf8")).trim();
   } catch (error) {
     if (errorCodeOf(error) !== "ENOENT") throw error;
+    return undefined;
   }
+}
+
+/** The generated stand-in for IBID_SECRET. Call it while holding the folder. */
+export async function folderSecret(folder: string): Promise<string> {
+  const existing = await existingFolderSecret(folder);
+  if (existing !== undefined) return existing;
+  const file = join(folder, "secret");
   const secret = randomBytes(32).toString("hex");
   await writeFile(`${file}.new`, secret, { mode: 0o600, flush: true });
   await rename(`${file}.new`, file);

@@ -12,25 +12,40 @@ export interface Keyring {
   sessionSecret: string;
 }
 
-export function createKeyring(secret: string): Keyring {
-  const derive = (use: string) => Buffer.from(hkdfSync("sha256", secret, "ibid", use, 32));
-  const sealKey = derive("seal");
-  const hashKey = derive("hash");
+export function deriveKey(secret: string, use: "seal" | "hash" | "session"): Buffer {
+  return Buffer.from(hkdfSync("sha256", secret, "ibid", use, 32));
+}
+
+/** A database that was restored under another secret has kept its `hashKey`, since hashes cannot be made anew. */
+export function createKeyring(secret: string, hashKey = deriveKey(secret, "hash")): Keyring {
+  const sealKey = deriveKey(secret, "seal");
   return {
-    seal(plain) {
-      const nonce = randomBytes(NONCE_BYTES);
-      const cipher = createCipheriv("aes-256-gcm", sealKey, nonce);
-      return Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
-    },
-    open(sealed) {
-      const nonce = sealed.subarray(0, NONCE_BYTES);
-      const decipher = createDecipheriv("aes-256-gcm", sealKey, nonce, { authTagLength: TAG_BYTES });
-      decipher.setAuthTag(sealed.subarray(-TAG_BYTES));
-      return Buffer.concat([decipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
-    },
+    seal: (plain) => seal(sealKey, plain),
+    open: (sealed) => unseal(sealKey, sealed).toString(),
     keyedHash: (text) => createHmac("sha256", hashKey).update(text).digest("hex"),
-    sessionSecret: derive("session").toString("hex"),
+    sessionSecret: deriveKey(secret, "session").toString("hex"),
   };
+}
+
+export function seal(key: Buffer, plain: string | Uint8Array): Buffer<ArrayBuffer> {
+  const nonce = randomBytes(NONCE_BYTES);
+  const cipher = createCipheriv("aes-256-gcm", key, nonce);
+  return Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
+}
+
+function unseal(key: Buffer, sealed: Uint8Array): Buffer {
+  const decipher = createDecipheriv("aes-256-gcm", key, sealed.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
+  decipher.setAuthTag(sealed.subarray(-TAG_BYTES));
+  return Buffer.concat([decipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]);
+}
+
+/** Undefined if the bytes were altered or sealed under another key. */
+export function tryUnseal(key: Buffer, sealed: Uint8Array): Buffer | undefined {
+  try {
+    return unseal(key, sealed);
+  } catch {
+    return undefined;
+  }
 }
 
 export function sha256(text: string): string {

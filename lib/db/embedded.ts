@@ -24,7 +24,7 @@ export async function startEmbeddedServer(folder: string): Promise<EmbeddedServe
   } catch (cause) {
     await removeSocket();
     throw new SetupError(
-      `The embedded database in ${folder} cannot be opened (${cause instanceof Error ? cause.message : cause}). Restore the folder from a copy, or choose another with --data-dir.`,
+      `The embedded database in ${folder} cannot be opened (${cause instanceof Error ? cause.message : cause}). Move that folder away and run \`ibid restore\`, or choose another with --data-dir.`,
     );
   }
   return {

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Pool, PoolClient } from "pg";
+import type { ClientBase, Pool } from "pg";
 import { SetupError } from "../base/errors.ts";
 import { sha256 } from "../base/keyring.ts";
+import { hasTable, inTransaction } from "./sql.ts";
 
 /** The number that Prisma's own migration tool locks on. */
 const MIGRATION_LOCK = 72_707_369;
@@ -20,8 +21,12 @@ const createHistoryTable = `
     applied_steps_count integer NOT NULL DEFAULT 0
   )`;
 
-interface Migration {
+export interface AppliedMigration {
   name: string;
+  checksum: string;
+}
+
+export interface Migration extends AppliedMigration {
   sql: string;
 }
 
@@ -30,46 +35,69 @@ export async function migrate(pool: Pool, folder: string): Promise<void> {
   const migrations = await readMigrations(folder);
   const client = await pool.connect();
   try {
-    await client.query("BEGIN");
-    await client.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
-    await client.query(createHistoryTable);
-    for (const { name, sql } of await missingMigrations(client, migrations)) {
-      await client.query(sql);
-      await client.query(
-        `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
-         VALUES ($1, $2, $3, now(), 1)`,
-        [randomUUID(), sha256(sql), name],
+    await inTransaction(client, async () => {
+      await lockMigrations(client);
+      const applied = knownMigrations(await appliedMigrations(client), migrations, "database");
+      await applyMigrations(
+        client,
+        migrations.filter((migration) => !applied.includes(migration)),
       );
-    }
-    await client.query("COMMIT");
-  } catch (error) {
-    await client.query("ROLLBACK");
-    throw error;
+    });
   } finally {
     client.release();
   }
 }
 
-async function readMigrations(folder: string): Promise<Migration[]> {
+/** Until the transaction ends, other servers wait to start. */
+export async function lockMigrations(client: ClientBase): Promise<void> {
+  await client.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
+}
+
+export async function applyMigrations(client: ClientBase, migrations: Migration[]): Promise<void> {
+  await client.query(createHistoryTable);
+  for (const { name, checksum, sql } of migrations) {
+    await client.query(sql);
+    await client.query(
+      `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+       VALUES ($1, $2, $3, now(), 1)`,
+      [randomUUID(), checksum, name],
+    );
+  }
+}
+
+export async function readMigrations(folder: string): Promise<Migration[]> {
   const entries = await readdir(folder, { withFileTypes: true });
   const names = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
   return Promise.all(
-    names.sort().map(async (name) => ({ name, sql: await readFile(join(folder, name, "migration.sql"), "utf8") })),
+    names.sort().map(async (name) => {
+      const sql = await readFile(join(folder, name, "migration.sql"), "utf8");
+      return { name, checksum: sha256(sql), sql };
+    }),
   );
 }
 
-async function missingMigrations(client: PoolClient, migrations: Migration[]): Promise<Migration[]> {
-  const { rows } = await client.query<{ name: string; checksum: string }>(
-    "SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE finished_at IS NOT NULL",
+export async function appliedMigrations(client: ClientBase): Promise<AppliedMigration[]> {
+  if (!(await hasTable(client, "_prisma_migrations"))) return [];
+  const { rows } = await client.query<AppliedMigration>(
+    "SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE finished_at IS NOT NULL ORDER BY 1",
   );
-  for (const row of rows) {
-    const known = migrations.find(({ name }) => name === row.name);
+  return rows;
+}
+
+/** Those of this release's migrations that a database or a backup has. It is refused if it has any other. */
+export function knownMigrations(
+  applied: AppliedMigration[],
+  migrations: Migration[],
+  holder: "database" | "backup",
+): Migration[] {
+  for (const { name, checksum } of applied) {
+    const known = migrations.find((migration) => migration.name === name);
     if (!known) {
-      throw new SetupError(`The database is from a newer release of Ibid (it has ${row.name}). Run that release.`);
+      throw new SetupError(`The ${holder} is from a newer release of Ibid (it has ${name}). Run that release.`);
     }
-    if (sha256(known.sql) !== row.checksum) {
-      throw new SetupError(`The migration ${row.name} differs from the one in the database. Install Ibid afresh.`);
+    if (known.checksum !== checksum) {
+      throw new SetupError(`The migration ${name} differs from the one in the ${holder}. Install Ibid afresh.`);
     }
   }
-  return migrations.filter(({ name }) => !rows.some((row) => row.name === name));
+  return migrations.filter(({ name }) => applied.some((migration) => migration.name === name));
 }

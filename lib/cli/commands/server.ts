@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 
+const EMBEDDED_FOLDER = "the server's or the demo's, without DATABASE_URL (default: IBID_DATA_DIR, or .ibid/data)";
+
 function port(value: string): number {
   if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
     throw new InvalidArgumentError("Give a number from 0 to 65535.");
@@ -27,6 +29,29 @@ export function addServerCommands(program: Command): void {
     .option("--empty", "start with accounts but without the story's repositories")
     .option("--json", "print one line of JSON with the URLs and tokens")
     .action(async (options) => (await import("../demo.ts")).demo(options));
+
+  program
+    .command("backup")
+    .description("write everything stored to one file, also while the server runs")
+    .argument("<file>", "the file to write; an earlier one is replaced once the new one is whole")
+    .option("--data-dir <folder>", EMBEDDED_FOLDER)
+    .addHelpText("after", "\nIt reads DATABASE_URL and IBID_SECRET as the server does.")
+    .action(async (file, options) => (await import("../backup.ts")).backup(file, options));
+
+  program
+    .command("restore")
+    .description("load a backup into the embedded database or PostgreSQL, all or nothing")
+    .argument("<file>", "a file that `ibid backup` wrote")
+    .option("--data-dir <folder>", EMBEDDED_FOLDER)
+    .option("--replace", "discard what the database holds")
+    .option("--without-encrypted", "if the backup's IBID_SECRET is lost, go on without what it encrypted")
+    .addHelpText(
+      "after",
+      `
+It reads DATABASE_URL and IBID_SECRET as the server does. Stop the servers first.
+If the backup was made under another IBID_SECRET, give that one as IBID_FORMER_SECRET.`,
+    )
+    .action(async (file, options) => (await import("../backup.ts")).restore(file, options));
 
   program
     .command("track")

@@ -1,0 +1,12 @@
+import type { ClientBase } from "pg";
+
+/** The one column of a query, in batches. Call it inside a transaction, and for one query at a time. */
+export async function* fetchBatches(client: ClientBase, query: string, size: number): AsyncGenerator<string[]> {
+  await client.query(`DECLARE batches NO SCROLL CURSOR FOR ${query}`);
+  for (;;) {
+    const { rows } = await client.query<[string]>({ text: `FETCH ${size} FROM batches`, rowMode: "array" });
+    if (rows.length > 0) yield rows.map(([value]) => value);
+    if (rows.length < size) break;
+  }
+  await client.query("CLOSE batches");
+}

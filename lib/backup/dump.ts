@@ -1,0 +1,101 @@
+import { randomBytes } from "node:crypto";
+import type { ClientBase } from "pg";
+import { SetupError } from "../base/errors.ts";
+import { deriveKey, seal } from "../base/keyring.ts";
+import { packagePath, packageVersion } from "../base/package-path.ts";
+import { appliedMigrations, knownMigrations, type Migration, readMigrations } from "../db/migrate.ts";
+import { inTransaction, quoteName } from "../db/sql.ts";
+import { hashKeyOf, isOtherSecret } from "../db/stored-keys.ts";
+import { isSealed, listSequences, listTables, type Table, tableList } from "./catalog.ts";
+import { fetchBatches } from "./cursor.ts";
+import { FORMAT, type Header, SESSION_SETTINGS, type Totals, VERSION } from "./format.ts";
+import { unfinishedJobs } from "./jobs.ts";
+import { describePlace, type Place } from "./place.ts";
+import { reseal } from "./sealed-rows.ts";
+import type { WriteLines } from "./write-file.ts";
+
+const ROWS_AT_ONCE = 500;
+/** A webhook's body can have megabytes, so rows with more sealed bytes than this are fetched one by one. */
+const LARGE_BYTES = 32_768;
+
+export function noData(place: Place): SetupError {
+  const fix = place.databaseUrl
+    ? "Check DATABASE_URL, or unset it for the embedded database"
+    : "Give the server's folder with --data-dir, or set DATABASE_URL";
+  return new SetupError(`There is no data of Ibid's in ${describePlace(place)}. ${fix}.`);
+}
+
+/** Writes one snapshot of the database, and changes nothing in it. `secret` is IBID_SECRET, or else the folder's. */
+export async function dump(client: ClientBase, place: Place, secret: string, write: WriteLines): Promise<Totals> {
+  const release = await readMigrations(packagePath("prisma", "migrations"));
+  const readSchema = async () => {
+    const applied = await appliedMigrations(client);
+    if (!applied.some(({ name }) => name === release[0]?.name)) throw noData(place);
+    const migrations = knownMigrations(applied, release, "database");
+    return { migrations, tables: await listTables(client, migrations) };
+  };
+  const before = await readSchema();
+  const snapshot = async () => {
+    // The lock comes before the snapshot, in which a table that a migration or a restore rewrote later would look empty.
+    await client.query(`${SESSION_SETTINGS}; LOCK TABLE ${tableList(before.tables)} IN ACCESS SHARE MODE`);
+    const { migrations, tables } = await readSchema();
+    if (await isOtherSecret(client, secret)) {
+      throw new SetupError("The server runs under another secret. Set IBID_SECRET exactly as the server has it.");
+    }
+    const [sealKey, fileKey] = [deriveKey(secret, "seal"), randomBytes(32)];
+    const header: Header = {
+      format: FORMAT,
+      version: VERSION,
+      release: packageVersion(),
+      createdAt: new Date().toISOString(),
+      migrations: migrations.map(({ name, checksum }) => ({ name, checksum })),
+      hashKey: (await hashKeyOf(client, secret)).toString("hex"),
+      // A generated secret lies beside the data and is lost with it, so such a backup must open by itself.
+      fileKey: place.secret ? { sealed: seal(sealKey, fileKey).toString("hex") } : { plain: fileKey.toString("hex") },
+    };
+    const totals: Totals = { rows: {}, sealed: {}, jobs: 0 };
+    await write(linesOf(client, { header, migrations, tables, sealKey, fileKey }, totals));
+    if (Object.keys(totals.rows).length === 0) throw noData(place);
+    return totals;
+  };
+  return inTransaction(client, snapshot, "ISOLATION LEVEL REPEATABLE READ READ ONLY");
+}
+
+interface Contents {
+  header: Header;
+  migrations: Migration[];
+  tables: Table[];
+  sealKey: Buffer;
+  fileKey: Buffer;
+}
+
+async function* linesOf(client: ClientBase, contents: Contents, totals: Totals): AsyncGenerator<string[]> {
+  const { header, migrations, tables, sealKey, fileKey } = contents;
+  yield [JSON.stringify(header)];
+  for (const table of tables) {
+    const { name, columns } = table;
+    yield [JSON.stringify({ table: name, columns: columns.map((column) => column.name) })];
+    for await (const batch of rowsOf(client, table)) {
+      totals.rows[name] = (totals.rows[name] ?? 0) + batch.length;
+      yield batch.map((original) => {
+        const { row, moved } = reseal(original, columns, sealKey, fileKey);
+        if (moved > 0) totals.sealed[name] = (totals.sealed[name] ?? 0) + moved;
+        return row;
+      });
+    }
+  }
+  for await (const jobs of unfinishedJobs(client)) {
+    totals.jobs += jobs.length;
+    yield jobs.map((job) => `{"job":${job}}`);
+  }
+  yield [...(await listSequences(client, migrations)), { end: totals }].map((record) => JSON.stringify(record));
+}
+
+async function* rowsOf(client: ClientBase, { name, columns }: Table): AsyncGenerator<string[]> {
+  const values = columns.map((column) => `${quoteName(column.name)}::text`);
+  const query = `SELECT to_json(ARRAY[${values.join(", ")}])::text FROM ${quoteName(name)}`;
+  const sizes = columns.filter(isSealed).map((column) => `coalesce(octet_length(${quoteName(column.name)}), 0)`);
+  const isLarge = `${sizes.join(" + ") || 0} > ${LARGE_BYTES}`;
+  yield* fetchBatches(client, `${query} WHERE NOT ${isLarge}`, ROWS_AT_ONCE);
+  yield* fetchBatches(client, `${query} WHERE ${isLarge}`, 1);
+}

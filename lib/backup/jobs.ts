@@ -1,0 +1,66 @@
+import type { ClientBase } from "pg";
+import type { Database, Tx } from "../db/database.ts";
+import type { JobData, JobName, Queue } from "../db/queue.ts";
+import { hasTable } from "../db/sql.ts";
+import { fetchBatches } from "./cursor.ts";
+import type { Job } from "./format.ts";
+
+// pg-boss has migrations of its own, which commit by themselves and so cannot be part of a restore. Jobs therefore travel
+// as what `Queue.add` takes, and wait in a table of their own until a server starts.
+
+const WAITING = "_ibid_restored_jobs";
+const BATCH = 200;
+
+/** Each job that has not ended, as JSON, oldest first. One that is running now will run again, as after a crash. */
+export async function* unfinishedJobs(client: ClientBase): AsyncGenerator<string[]> {
+  if (await hasTable(client, WAITING)) {
+    yield* fetchBatches(client, `SELECT job::text FROM ${WAITING} ORDER BY position`, BATCH);
+  }
+  if (await hasTable(client, "pgboss.job")) {
+    const query = `
+      SELECT jsonb_build_object('id', id, 'name', name, 'key', coalesce(singleton_key, ''), 'data', data,
+                                'priority', priority, 'startAfter', start_after)::text
+      FROM pgboss.job WHERE state <= 'active' AND NOT starts_with(name, '__pgboss__') ORDER BY created_on, id`;
+    yield* fetchBatches(client, query, BATCH);
+  }
+}
+
+export async function discardJobs(client: ClientBase): Promise<void> {
+  if (await hasTable(client, "pgboss.job")) await client.query("DELETE FROM pgboss.job");
+  await client.query(`DROP TABLE IF EXISTS ${WAITING}`);
+}
+
+/** Returns the statement that keeps a JSON array of jobs. */
+export async function prepareForJobs(client: ClientBase): Promise<string> {
+  await client.query(`CREATE TABLE ${WAITING} (position serial PRIMARY KEY, job jsonb NOT NULL)`);
+  return `INSERT INTO ${WAITING} (job) SELECT jsonb_array_elements($1::jsonb)`;
+}
+
+/** Hands a restore's jobs to the queue, each exactly once however many servers start. */
+export async function resumeRestoredJobs({ db, pool }: Database, queue: Queue): Promise<void> {
+  if (!(await hasTable(pool, WAITING))) return;
+  while (await db.$transaction((tx) => resumeSome(tx, queue)));
+}
+
+async function resumeSome(tx: Tx, queue: Queue): Promise<boolean> {
+  const rows = await tx.$queryRawUnsafe<{ position: number; job: Job }[]>(
+    `SELECT position, job FROM ${WAITING} ORDER BY position LIMIT ${BATCH} FOR UPDATE`,
+  );
+  const taken = new Map<string, (typeof rows)[number]>();
+  for (const row of rows) {
+    const { name, key, data, priority, startAfter } = row.job;
+    // The jobs of one transaction have the same age, so those that share a key would lose their order.
+    if (taken.has(`${name} ${key}`)) break;
+    taken.set(`${name} ${key}`, row);
+    const seconds = Math.max(0, Math.ceil((Date.parse(startAfter) - Date.now()) / 1000));
+    await queue.add(tx, name as JobName, key, data as JobData[JobName], { priority, startAfter: seconds });
+  }
+  const resumed = [...taken.values()];
+  // Each starts afresh under a new id, so nothing else would clear the record of its earlier attempts.
+  await tx.failedJob.deleteMany({ where: { id: { in: resumed.map(({ job }) => job.id) } } });
+  await tx.$executeRawUnsafe(
+    `DELETE FROM ${WAITING} WHERE position = ANY($1)`,
+    resumed.map(({ position }) => position),
+  );
+  return resumed.length > 0;
+}

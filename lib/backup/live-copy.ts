@@ -1,0 +1,128 @@
+import { once } from "node:events";
+import { constants } from "node:fs";
+import { cp, mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
+import { connect, createServer, type Socket } from "node:net";
+import { basename, join } from "node:path";
+import type { Pool } from "pg";
+import { FolderInUse, lockFolder, throughShortcut } from "../base/data-folder.ts";
+import { errorCodeOf, SetupError } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
+import { createSerializer } from "../base/serial.ts";
+import { databaseIn } from "./place.ts";
+
+// The embedded database has one connection, in the server. For a backup the server copies its files, which is much
+// quicker than reading its rows, and the command reads the copy. So the server never waits for the command.
+
+const SOCKET = "socket";
+const PATIENCE_MS = 600_000;
+
+const copiesIn = (dataDir: string) => join(dataDir, "copies");
+
+type Answer = { copy: string } | { failure: string };
+
+/** Makes a copy for each caller of a socket that only this user can reach. Returns the function that ends this. */
+export async function serveCopies(dataDir: string, pool: Pool, log: Log): Promise<() => Promise<void>> {
+  const copies = copiesIn(dataDir);
+  await mkdir(copies, { recursive: true, mode: 0o700 });
+  await rm(join(copies, SOCKET), { force: true });
+  await removeAbandonedCopies(dataDir);
+  const callers = new Set<Socket>();
+  const inTurn = createSerializer<"copy">();
+
+  async function serve(socket: Socket): Promise<void> {
+    const gone = new Promise((resolve) => socket.once("close", resolve));
+    const copy = await mkdtemp(join(copies, "copy-"));
+    await inTurn("copy", async () => socket.destroyed || (await copyAtRest(pool, dataDir, copy))).then(
+      () => answer(socket, { copy: basename(copy) }),
+      (error) => refuse(socket, error),
+    );
+    await gone;
+    // A command that outlives this server goes on reading, and removes its copy itself.
+    if (server.listening) await rm(copy, { recursive: true, force: true });
+  }
+  function refuse(socket: Socket, error: unknown): void {
+    log.error({ error }, "the copy for a backup failed");
+    answer(socket, { failure: `${errorCodeOf(error) ?? "see its log"}` });
+    socket.destroySoon();
+  }
+
+  const server = createServer((socket) => {
+    callers.add(socket);
+    socket.on("close", () => callers.delete(socket)).on("error", () => socket.destroy());
+    serve(socket.resume()).catch((error) => refuse(socket, error));
+  });
+  await throughShortcut(copies, (shortcut) => once(server.listen(join(shortcut, SOCKET)), "listening"));
+  return async () => {
+    server.close();
+    await inTurn("copy", async () => undefined);
+    for (const socket of callers) socket.destroySoon();
+    await rm(join(copies, SOCKET), { force: true });
+  };
+}
+
+function answer(socket: Socket, message: Answer): void {
+  if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+}
+
+/** PGlite writes nothing in the background, so its files stand still while its one connection is held. */
+async function copyAtRest(pool: Pool, dataDir: string, copy: string): Promise<void> {
+  const client = await pool.connect();
+  try {
+    await client.query("CHECKPOINT");
+    await cp(databaseIn(dataDir), databaseIn(copy), { recursive: true, mode: constants.COPYFILE_FICLONE });
+  } finally {
+    client.release();
+  }
+}
+
+/** Those that were left when both the server and the command were killed. Call it while holding the data folder. */
+export async function removeAbandonedCopies(dataDir: string): Promise<void> {
+  const copies = copiesIn(dataDir);
+  for (const name of await readdir(copies).catch(() => [])) {
+    if (name === SOCKET) continue;
+    try {
+      const release = await lockFolder(join(copies, name));
+      await rm(join(copies, name), { recursive: true, force: true }).finally(release);
+    } catch (error) {
+      if (!(error instanceof FolderInUse)) throw error;
+    }
+  }
+}
+
+/** Asks the server that holds this data folder for a copy of its database, which lasts until `use` ends. */
+export async function withLiveCopy<T>(dataDir: string, use: (folder: string) => Promise<T>): Promise<T> {
+  const socket = await throughShortcut(copiesIn(dataDir), async (shortcut) => {
+    const calling = connect(join(shortcut, SOCKET));
+    await once(calling, "connect");
+    return calling;
+  }).catch(() => {
+    throw new SetupError(
+      `Another Ibid process is using ${dataDir} and takes no backups: it is starting, stopping or of an older release, or is a backup or restore itself. Try again in a moment, or stop it.`,
+    );
+  });
+  try {
+    const message = await hear(socket);
+    if ("failure" in message) {
+      throw new SetupError(
+        `The server could not copy its database (${message.failure}). It needs room for one copy in ${dataDir}.`,
+      );
+    }
+    const copy = join(copiesIn(dataDir), message.copy);
+    const release = await lockFolder(copy);
+    return await use(databaseIn(copy)).finally(() => rm(copy, { recursive: true, force: true }).finally(release));
+  } finally {
+    socket.destroy();
+  }
+}
+
+function hear(socket: Socket): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => reject(new SetupError("The server stopped answering during the backup. Run it again."));
+    let text = "";
+    socket.setTimeout(PATIENCE_MS, giveUp).on("error", giveUp).on("close", giveUp);
+    socket.on("data", (chunk) => {
+      text += chunk;
+      if (text.endsWith("\n")) resolve(JSON.parse(text));
+    });
+  });
+}

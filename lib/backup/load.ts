@@ -1,0 +1,87 @@
+import type { ClientBase } from "pg";
+import { SetupError } from "../base/errors.ts";
+import type { Migration } from "../db/migrate.ts";
+import { quoteName } from "../db/sql.ts";
+import { bareTables, type Column, listTables, type Table, tableList } from "./catalog.ts";
+import type { Entry } from "./format.ts";
+import { prepareForJobs } from "./jobs.ts";
+
+const BATCH_CHARACTERS = 2 ** 19;
+
+/** Gives the row to store in place of the backup's, or undefined for none. */
+export type ConvertRow = (row: string, columns: Column[]) => string | undefined;
+
+/** Fills the schema that the backup's own migrations have just built. */
+export async function load(
+  client: ClientBase,
+  entries: AsyncIterable<Entry>,
+  migrations: Migration[],
+  convert: ConvertRow,
+): Promise<void> {
+  const tables = await listTables(client, migrations);
+  const completeTables = await bareTables(client, migrations);
+  // A migration may have put rows in, which the backup has too.
+  await client.query(`TRUNCATE ${tableList(tables)}`);
+  const jobs = batchFor(client, await prepareForJobs(client));
+  let current: { columns: Column[]; rows: Batch } | undefined;
+  for await (const entry of entries) {
+    if (typeof entry === "string") {
+      if (!current) throw misfit("a row outside any table");
+      const row = convert(entry, current.columns);
+      if (row) await current.rows.add(row);
+    } else if ("table" in entry) {
+      await current?.rows.flush();
+      const table = findTable(tables, entry.table, entry.columns);
+      current = { columns: table.columns, rows: batchFor(client, insertInto(table)) };
+    } else if ("job" in entry) await jobs.add(JSON.stringify(entry.job));
+    else if ("sequence" in entry) await client.query("SELECT setval($1, $2)", [quoteName(entry.sequence), entry.value]);
+  }
+  await current?.rows.flush();
+  await jobs.flush();
+  await completeTables();
+  await client.query(`ANALYZE ${tableList(tables)}`);
+}
+
+const misfit = (what: string) => new SetupError(`The backup has ${what}, which its own migrations do not explain.`);
+
+/** Names and types come from the catalog, so nothing in a file becomes SQL. */
+function findTable(tables: Table[], name: string, columnNames: string[]): Table {
+  const table = tables.find((candidate) => candidate.name === name);
+  if (!table) throw misfit(`the table ${name}`);
+  const columns = columnNames.map((columnName) => {
+    const column = table.columns.find((candidate) => candidate.name === columnName);
+    if (!column) throw misfit(`the column ${name}.${columnName}`);
+    return column;
+  });
+  return { name, columns };
+}
+
+function insertInto({ name, columns }: Table): string {
+  const names = columns.map((column) => quoteName(column.name));
+  const values = columns.map(({ type }, index) => `(value ->> ${index})::${type}`);
+  return `INSERT INTO ${quoteName(name)} (${names.join(", ")}) OVERRIDING SYSTEM VALUE
+          SELECT ${values.join(", ")} FROM jsonb_array_elements($1::jsonb)`;
+}
+
+interface Batch {
+  add(json: string): Promise<void>;
+  flush(): Promise<void>;
+}
+
+/** Gathers values for a statement that takes them as one JSON array. */
+function batchFor(client: ClientBase, statement: string): Batch {
+  const values: string[] = [];
+  let characters = 0;
+  const flush = async () => {
+    characters = 0;
+    if (values.length > 0) await client.query(statement, [`[${values.splice(0).join(",")}]`]);
+  };
+  return {
+    flush,
+    async add(json) {
+      values.push(json);
+      characters += json.length;
+      if (characters >= BATCH_CHARACTERS) await flush();
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import { seal, tryUnseal } from "../base/keyring.ts";
+import { type Column, isSealed } from "./catalog.ts";
+
+type Values = (string | null)[];
+
+/** PostgreSQL writes bytes as \x and then hexadecimal. */
+const PREFIX = "\\x";
+
+/** Moves a row's sealed values to another key. One that was unreadable already stays as it is. */
+export function reseal(row: string, columns: Column[], from: Buffer, to: Buffer): { row: string; moved: number } {
+  if (!columns.some(isSealed)) return { row, moved: 0 };
+  const values: Values = JSON.parse(row);
+  let moved = 0;
+  for (const [index, column] of columns.entries()) {
+    const value = isSealed(column) && values[index];
+    const plain = value && tryUnseal(from, Buffer.from(value.slice(PREFIX.length), "hex"));
+    if (!plain) continue;
+    values[index] = PREFIX + seal(to, plain).toString("hex");
+    moved++;
+  }
+  return { row: JSON.stringify(values), moved };
+}
+
+/** Undefined for a row that cannot be without its sealed value. */
+export function withoutSealed(row: string, columns: Column[]): string | undefined {
+  const sealed = columns.map(isSealed);
+  if (!sealed.includes(true)) return row;
+  if (columns.some(({ nullable }, index) => sealed[index] && !nullable)) return undefined;
+  return JSON.stringify((JSON.parse(row) as Values).map((value, index) => (sealed[index] ? null : value)));
+}

@@ -1,0 +1,53 @@
+import type pg from "pg";
+import { repeat } from "../base/repeat.ts";
+import { connect } from "./session.ts";
+
+/** Servers share it while they run, and a restore takes it alone. */
+const PRESENCE_LOCK = 72_707_401;
+const CHECK_EVERY_MS = 2000;
+
+/** A restore writes the history of migrations anew, under new ids. */
+async function identityOf(client: pg.Client): Promise<string> {
+  const { rows } = await client.query("SELECT id FROM _prisma_migrations ORDER BY migration_name LIMIT 1");
+  return rows[0].id;
+}
+
+/**
+ * Keeps restores away from PostgreSQL while this server runs. One can still pass while the connection is down. It would
+ * set back the versions that the server's caches are stamped with, so `onReplaced` must end the server.
+ */
+export async function announcePresence(databaseUrl: string, onReplaced: () => void): Promise<() => Promise<void>> {
+  let client: pg.Client | undefined;
+  const leave = async () => {
+    await client?.end();
+    client = undefined;
+  };
+  const attend = async () => {
+    try {
+      if (!client) {
+        client = await connect({ connectionString: databaseUrl, query_timeout: 15_000 });
+        await client.query("SELECT pg_advisory_lock_shared($1)", [PRESENCE_LOCK]);
+      }
+      return await identityOf(client);
+    } catch (error) {
+      await leave();
+      throw error;
+    }
+  };
+  const identity = await attend();
+  const stop = repeat(CHECK_EVERY_MS, async () => {
+    if ((await attend().catch(() => identity)) !== identity) onReplaced();
+  });
+  return async () => {
+    await stop();
+    // Behind a pooler the session outlives this connection.
+    await client?.query("SELECT pg_advisory_unlock_shared($1)", [PRESENCE_LOCK]).catch(() => undefined);
+    await leave();
+  };
+}
+
+/** False if a server is running. Otherwise none can start until the transaction ends. */
+export async function excludeServers(client: pg.ClientBase): Promise<boolean> {
+  const { rows } = await client.query("SELECT pg_try_advisory_xact_lock($1) AS alone", [PRESENCE_LOCK]);
+  return rows[0].alone;
+}

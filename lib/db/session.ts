@@ -1,0 +1,36 @@
+import pg from "pg";
+import { errorCodeOf, SetupError } from "../base/errors.ts";
+import { startEmbeddedServer } from "./embedded.ts";
+
+/** PostgreSQL, or the folder of an embedded database. */
+export type DatabasePlace = { databaseUrl: string } | { folder: string };
+
+/** One connection of its own, outside any pool. Unlike `openDatabase`, it migrates nothing. */
+export async function connect(config: pg.ClientConfig): Promise<pg.Client> {
+  try {
+    const client = new pg.Client({ connectionTimeoutMillis: 15_000, keepAlive: true, ...config });
+    // The next query reports it.
+    client.on("error", () => undefined);
+    await client.connect();
+    return client;
+  } catch (error) {
+    const cause = (error instanceof Error && error.message) || errorCodeOf(error);
+    throw new SetupError(
+      `Cannot connect to PostgreSQL (${cause}). Check DATABASE_URL, and that the server is running.`,
+    );
+  }
+}
+
+export async function withSession<T>(place: DatabasePlace, use: (client: pg.Client) => Promise<T>): Promise<T> {
+  const embedded = "folder" in place ? await startEmbeddedServer(place.folder) : undefined;
+  let client: pg.Client | undefined;
+  try {
+    client = await connect(
+      "databaseUrl" in place ? { connectionString: place.databaseUrl } : { ...embedded?.poolConfig },
+    );
+    return await use(client);
+  } finally {
+    await client?.end();
+    await embedded?.stop();
+  }
+}
