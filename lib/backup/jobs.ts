@@ -36,6 +36,12 @@ export async function prepareForJobs(client: ClientBase): Promise<string> {
   return `INSERT INTO ${WAITING} (job) SELECT jsonb_array_elements($1::jsonb)`;
 }
 
+/** A job that was due at the backup is due now, even if this machine's clock is behind that one's. */
+export function keepDue(job: Job, backedUpAt: string): Job {
+  const start = Date.parse(job.startAfter);
+  return start > Date.now() && start <= Date.parse(backedUpAt) ? { ...job, startAfter: new Date().toISOString() } : job;
+}
+
 /** Hands a restore's jobs to the queue, each exactly once however many servers start. */
 export async function resumeRestoredJobs({ db, pool }: Database, queue: Queue): Promise<void> {
   if (!(await hasTable(pool, WAITING))) return;

@@ -3,8 +3,8 @@ import { SetupError } from "../base/errors.ts";
 import type { Migration } from "../db/migrate.ts";
 import { quoteName } from "../db/sql.ts";
 import { bareTables, type Column, listTables, type Table, tableList } from "./catalog.ts";
-import type { Entry } from "./format.ts";
-import { prepareForJobs } from "./jobs.ts";
+import { keepDue, prepareForJobs } from "./jobs.ts";
+import type { Backup } from "./read-file.ts";
 
 const BATCH_CHARACTERS = 2 ** 19;
 
@@ -14,7 +14,7 @@ export type ConvertRow = (row: string, columns: Column[]) => string | undefined;
 /** Fills the schema that the backup's own migrations have just built. */
 export async function load(
   client: ClientBase,
-  entries: AsyncIterable<Entry>,
+  backup: Backup,
   migrations: Migration[],
   convert: ConvertRow,
 ): Promise<void> {
@@ -24,7 +24,7 @@ export async function load(
   await client.query(`TRUNCATE ${tableList(tables)}`);
   const jobs = batchFor(client, await prepareForJobs(client));
   let current: { columns: Column[]; rows: Batch } | undefined;
-  for await (const entry of entries) {
+  for await (const entry of backup.entries()) {
     if (typeof entry === "string") {
       if (!current) throw misfit("a row outside any table");
       const row = convert(entry, current.columns);
@@ -33,7 +33,7 @@ export async function load(
       await current?.rows.flush();
       const table = findTable(tables, entry.table, entry.columns);
       current = { columns: table.columns, rows: batchFor(client, insertInto(table)) };
-    } else if ("job" in entry) await jobs.add(JSON.stringify(entry.job));
+    } else if ("job" in entry) await jobs.add(JSON.stringify(keepDue(entry.job, backup.header.createdAt)));
     else if ("sequence" in entry) await client.query("SELECT setval($1, $2)", [quoteName(entry.sequence), entry.value]);
   }
   await current?.rows.flush();

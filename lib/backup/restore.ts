@@ -106,7 +106,7 @@ function fill(client: ClientBase, plan: Plan): Promise<void> {
     const sealKey = deriveKey(secret, "seal");
     const convert: ConvertRow = fileKey ? (row, columns) => reseal(row, columns, fileKey, sealKey).row : withoutSealed;
     await applyMigrations(client, migrations);
-    await load(client, backup.entries(), migrations, convert);
+    await load(client, backup, migrations, convert);
     await applyMigrations(
       client,
       release.filter((migration) => !migrations.includes(migration)),
