@@ -162,11 +162,10 @@ test("its server serves it, is backed up past a stalled command, and refuses a r
   expect(statSync(copies).mode & 0o077).toBe(0);
   const stalled = connect(join(copies, "socket"));
   await eventually(() => expect(stalled.readableLength).toBeGreaterThan(0));
-  const said = { fact: "Deploys happen on Tuesdays", citations: 'User input: "we deploy on Tuesdays"' };
-  expect((await server.api.post("/repos/acme/project-1/facts", said)).status).toBe(201);
+  expect((await server.api.post("/user/tokens", { name: "Made meanwhile" })).status).toBe(201);
 
   await backUp(findPlace({ IBID_DATA_DIR: demo }), path("live"));
-  expect(readBackup(path("live")).tables.Memory.rows.flat()).toContain(said.fact);
+  expect(readBackup(path("live")).tables.Token.rows.flat()).toContain("Made meanwhile");
   stalled.destroy();
   await eventually(() => expect(readdirSync(copies)).toEqual(["socket"]));
   await expect(restoreBackup(embedded, FIXTURE, { replace: true })).rejects.toThrow(/Another Ibid process is using/);
