@@ -1,9 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import { type Clock, systemClock } from "../base/clock.ts";
 import type { Config } from "../base/config.ts";
-import { folderSecret, lockFolder } from "../base/data-folder.ts";
+import { lockFolder } from "../base/data-folder.ts";
 import { SetupError } from "../base/errors.ts";
-import { createKeyring } from "../base/keyring.ts";
 import { createLog, type Log, withLogFields } from "../base/log.ts";
 import { openDatabase } from "../db/database.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../db/queue.ts";
@@ -11,6 +10,7 @@ import { runGit } from "../git/run-git.ts";
 import type { Context } from "../operations/context.ts";
 import { bindSetup } from "../operations/setup/index.ts";
 import { withStoredApp } from "../operations/setup/stored-app.ts";
+import { attendDatabase } from "./attend-database.ts";
 import { awaitApp } from "./await-app.ts";
 import { createRequestListener } from "./http.ts";
 import { listen } from "./listener.ts";
@@ -63,7 +63,6 @@ async function assemble(given: Config, parts: ServerParts & { log: Log }, onClos
     throw new SetupError("git was not found. Install git 2.32 or later, and put it on the PATH.");
   });
   onClose(await lockFolder(given.dataDir));
-  const keyring = createKeyring(given.secret ?? (await folderSecret(given.dataDir)));
 
   // The port comes first: the public URL may depend on it, and a taken one should not wait for the database.
   const listener = await listen(given);
@@ -72,6 +71,7 @@ async function assemble(given: Config, parts: ServerParts & { log: Log }, onClos
 
   const database = await openDatabase(given, log);
   onClose(database.close);
+  const keyring = await attendDatabase(given, database, log, onClose);
   const { db } = database;
   const setupContext = { config: given, db, keyring, clock, log, publicUrl };
   const metrics = given.metricsToken ? (await import("./observe/metrics.ts")).createMetrics(database) : undefined;

@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { Command } from "commander";
+import { backupMemory } from "./backup-memory.ts";
 import { readCases } from "./cases.ts";
 import { exportMemory } from "./export-memory.ts";
 import { hookSpeed } from "./hook-speed.ts";
@@ -11,7 +12,7 @@ import { trackSpeed } from "./track-speed.ts";
 import { triageQuality } from "./triage-quality.ts";
 
 const program = new Command("npm run bench --")
-  .argument("[names...]", "accuracy, speed, reverify, export, relevance, triage, mcp or hook; all by default")
+  .argument("[names...]", "accuracy, speed, reverify, export, backup, relevance, triage, mcp or hook; all by default")
   .option("--citations <folder>", "holds cases.jsonl and speed.jsonl")
   .option("--repos <pattern>", "where each case's git directory is, such as clones/{owner}/{name}.git")
   .option("--recall <folder>", "holds facts.jsonl and queries.jsonl")
@@ -30,6 +31,7 @@ const benches = {
   speed: withCases("speed.jsonl", trackSpeed),
   reverify: reverification,
   export: exportMemory,
+  backup: backupMemory,
   relevance: () => (recall ? recallQuality(recall) : console.log("Skipped: it needs --recall.")),
   triage: () =>
     reviews && comments ? triageQuality(reviews, comments) : console.log("Skipped: it needs --reviews and --comments."),
