@@ -1,33 +1,92 @@
-import type { Verdict } from "../domain/citation.ts";
-import type { MemoryState } from "../domain/memory.ts";
+import { DAY_MS } from "../base/clock.ts";
+import { type Verdict, verdicts } from "../domain/citation.ts";
 import type { Db } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
+import { chosen, factsExpiring, type Repositories } from "./tally-queries.ts";
 
-function liveFacts(accountIds: bigint[], now: Date): Prisma.Sql {
-  return Prisma.sql`"Memory" m JOIN "Repository" r ON r.id = m."repositoryId"
-    WHERE r."ownerId" = ANY(${accountIds}::bigint[]) AND r.slug IS NOT NULL AND m."expiresAt" > ${now}`;
+const { sql, join, raw } = Prisma;
+
+const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
+
+/** In UTC, since 1970. */
+export function dayOf(moment: Date): number {
+  return Math.floor(moment.getTime() / DAY_MS);
 }
 
-export interface RepositoryCount {
-  accountId: bigint;
-  name: string;
-  state: MemoryState;
-  verdict: Verdict;
+export interface FactCounts {
+  /** Of the active facts. */
+  countByVerdict: Partial<Record<Verdict, number>>;
+  suggested: number;
+}
+
+/** One row for each repository, with its active facts in the order of `verdicts`. It reads the expired facts from `expired`. */
+function countsOf(repositories: Repositories): Prisma.Sql {
+  const sumOf = (test: string) => raw(`coalesce(sum(count) FILTER (WHERE ${test}), 0)::int`);
+  return sql`(
+    SELECT "repositoryId" AS id, ${sumOf("state = 'suggested'")} AS suggested,
+           ARRAY[${join(verdicts.map((verdict) => sumOf(`state = 'active' AND verification = '${verdict}'`)))}] AS active
+    FROM (SELECT "repositoryId", state, verification, count FROM "VerdictTally" WHERE "repositoryId" IN ${chosen(repositories)}
+          UNION ALL SELECT "repositoryId", state, verification, -1 FROM expired) entries
+    GROUP BY 1)`;
+}
+
+type CountsRow = { active: number[]; suggested: number };
+
+function readCounts({ active, suggested }: CountsRow): FactCounts {
+  const counts = verdicts.map((verdict, index) => [verdict, active[index]] as const);
+  return { countByVerdict: Object.fromEntries(counts.filter(([, count]) => count)), suggested };
+}
+
+export async function countFactsByRepository(db: Db, repositories: Repositories, now: Date) {
+  const rows = await db.$queryRaw<(CountsRow & { id: bigint })[]>`
+    WITH expired AS ${factsExpiring(repositories, now)} SELECT * FROM ${countsOf(repositories)} counts`;
+  return new Map(rows.map((row) => [row.id, readCounts(row)]));
+}
+
+export interface DayCount {
+  milestone: "creation" | "expiry";
+  day: number;
   count: number;
-  expiring: number;
 }
 
-export function countFactsByRepository(db: Db, accountIds: bigint[], now: Date, soon: Date) {
-  return db.$queryRaw<RepositoryCount[]>`
-    SELECT r."ownerId" AS "accountId", r.name, m.state::text, m.verification::text AS verdict, count(*)::int AS count,
-           (count(*) FILTER (WHERE m."expiresAt" <= ${soon}))::int AS expiring
-    FROM ${liveFacts(accountIds, now)} GROUP BY r.id, m.state, m.verification`;
-}
-
-/** Active facts by how many whole weeks ago they were created, and in how many they expire. */
-export function countFactsByWeek(db: Db, accountIds: bigint[], now: Date) {
-  return db.$queryRaw<{ age: number; left: number; count: number }[]>`
-    SELECT greatest(0, floor(extract(epoch FROM ${now}::timestamptz - m."createdAt") / 604800))::int AS age,
-           floor(extract(epoch FROM m."expiresAt" - ${now}::timestamptz) / 604800)::int AS left, count(*)::int AS count
-    FROM ${liveFacts(accountIds, now)} AND m.state = 'active' GROUP BY 1, 2`;
+/**
+ * Each repository's facts, with the active ones that expire by `soon`; and all active facts by the days of their creation and
+ * expiry, from `firstDay` on. A day can come more than once, and its counts add up.
+ */
+export async function surveyFacts(db: Db, accountIds: bigint[], at: { now: Date; soon: Date; firstDay: number }) {
+  const repositories = { accountIds };
+  const lastDay = dayOf(at.soon);
+  const weeks = sql`"WeekTally" WHERE "repositoryId" IN ${chosen(repositories)}`;
+  const beforeLastDay = WEEKDAYS.map((name, index) => sql`${raw(name)} * (week < ${lastDay - index})::int`);
+  const [survey] = await db.$queryRaw<
+    [{ repositories: (CountsRow & { accountId: string; name: string; expiring: number })[]; days: DayCount[] }]
+  >`
+    WITH expired AS ${factsExpiring(repositories, at.now)},
+    expiring AS (
+      SELECT "repositoryId" AS id, sum(count)::int AS count FROM (
+        SELECT "repositoryId", ${join(beforeLastDay, " + ")} AS count FROM ${weeks} AND milestone = 'expiry' AND week < ${lastDay}
+        UNION ALL SELECT "repositoryId", 1 FROM ${factsExpiring(repositories, at.soon, new Date(lastDay * DAY_MS))} m WHERE state = 'active'
+        UNION ALL SELECT "repositoryId", -1 FROM expired WHERE state = 'active') entries
+      GROUP BY 1),
+    repositories AS (
+      SELECT r."ownerId"::text AS "accountId", r.name, active, suggested, coalesce(expiring.count, 0) AS expiring
+      FROM ${countsOf(repositories)} counts JOIN "Repository" r USING (id) LEFT JOIN expiring USING (id)),
+    weeks AS (
+      SELECT milestone, week, ARRAY[${join(WEEKDAYS.map((name) => raw(`sum(${name})`)))}] AS counts
+      FROM ${weeks} AND week > ${at.firstDay - 7} GROUP BY 1, 2),
+    days AS (
+      SELECT milestone, week + n - 1 AS day, count FROM weeks, unnest(counts) WITH ORDINALITY weekdays (count, n)
+      UNION ALL SELECT 'creation', day_of("createdAt"), -count(*) FROM expired WHERE state = 'active' GROUP BY 2
+      UNION ALL SELECT 'expiry', day_of("expiresAt"), -count(*) FROM expired WHERE state = 'active' GROUP BY 2)
+    SELECT (SELECT coalesce(json_agg(repositories), '[]') FROM repositories) AS repositories,
+           (SELECT coalesce(json_agg(days), '[]') FROM days WHERE day >= ${at.firstDay}) AS days`;
+  return {
+    days: survey.days,
+    repositories: survey.repositories.map((row) => ({
+      accountId: BigInt(row.accountId),
+      name: row.name,
+      expiring: row.expiring,
+      ...readCounts(row),
+    })),
+  };
 }

@@ -1,7 +1,7 @@
 import { addDays } from "../../base/clock.ts";
-import type { Prisma } from "../../db/generated/client.ts";
+import { type AuditFilter, type AuditLog, findAuditEntries } from "../../db/audit-queries.ts";
 import type { Actor } from "../../domain/access.ts";
-import { auditRequest } from "../../domain/admin-requests.ts";
+import { auditActions, auditRequest } from "../../domain/admin-requests.ts";
 import type { Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import type { Context } from "../context.ts";
@@ -30,20 +30,19 @@ export async function listAudit(
   const scope = await openScope(context, actor, key, "oversee");
   const { limit, cursor, action, since, until, ...named } = parseRequest(auditRequest, input);
   const list = `audit ${scope.type} ${scope.id}`;
-  const before = readCursor<string>(context, list, cursor);
+  const last = readCursor<string>(context, list, cursor);
   const slug = named.repository?.toLowerCase();
   const repository = slug && (await context.db.repository.findUnique({ where: { slug } }));
   if (slug && !repository) return { items: [], nextCursor: null };
-  const filter: Prisma.AuditEntryWhereInput = {
-    id: { lt: before ? BigInt(before) : undefined },
-    action: { startsWith: action },
-    // Prisma compares these as patterns, in which _ and % would match anything.
-    actorLogin: { equals: named.actor?.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" },
-    createdAt: { gte: since ? new Date(since) : undefined, lt: until ? addDays(new Date(until), 1) : undefined },
-    ...(repository && { repositoryId: repository.id, accountId: repository.ownerId }),
+  const filter: AuditFilter = {
+    actions: action && auditActions.filter((known) => known.startsWith(action)),
+    actor: named.actor,
+    repository: repository || undefined,
+    from: since ? new Date(since) : undefined,
+    before: until ? addDays(new Date(until), 1) : undefined,
+    after: last ? BigInt(last) : undefined,
   };
-  const where = { AND: [entriesOf(scope), filter] };
-  const rows = await context.db.auditEntry.findMany({ where, orderBy: { id: "desc" }, take: limit + 1 });
+  const rows = await findAuditEntries(context.db, logOf(scope), filter, limit + 1);
   const repositories = await context.db.repository.findMany({
     where: { id: { in: rows.flatMap(({ repositoryId }) => repositoryId ?? []) } },
     select: { id: true, name: true, owner: { select: { id: true, login: true } } },
@@ -63,11 +62,10 @@ export async function listAudit(
   return { items, nextCursor: rows.length > limit ? writeCursor(context, list, items.at(-1)?.id) : null };
 }
 
-function entriesOf(scope: Scope): Prisma.AuditEntryWhereInput {
-  if (scope.type === "user") return { OR: [{ actorId: scope.id }, { userId: scope.id }] };
+function logOf(scope: Scope): AuditLog {
+  if (scope.type === "user") return { userId: scope.id };
   // What happened before a transfer stays in the former owner's log.
-  if (scope.type === "repository") return { repositoryId: scope.id, accountId: scope.place.accountId };
+  if (scope.type === "repository") return { repositoryId: scope.id, accountId: scope.place.accountId as bigint };
   if (scope.type === "organization") return { accountId: scope.id };
-  const accountId = { in: scope.organizations.map(({ id }) => id) };
-  return { enterpriseId: scope.id, OR: [{ accountId: null }, { accountId }] };
+  return { enterpriseId: scope.id, accountIds: scope.organizations.map(({ id }) => id) };
 }

@@ -1,4 +1,5 @@
 import type { Prisma } from "../../db/generated/client.ts";
+import { rankHolders } from "../../db/tally-queries.ts";
 import type { Actor } from "../../domain/access.ts";
 import { bulkDeleteRequest } from "../../domain/admin-requests.ts";
 import { parseExactly } from "../../domain/parse-request.ts";
@@ -7,15 +8,14 @@ import type { Context } from "../context.ts";
 import { eraseEveryFact } from "../facts/delete-facts.ts";
 import { eraseEveryPreference } from "../preferences/delete-preferences.ts";
 import { type EntityKey, openEntity } from "./open-entity.ts";
-import { authorIdOf, memoriesOf, openScope, type Scope, type ScopeKey, unexpired } from "./open-scope.ts";
+import { authorIdOf, holdingsOf, memoriesOf, openScope, type Scope, type ScopeKey } from "./open-scope.ts";
+
+export type { Tally } from "../../db/tally-queries.ts";
 
 const NAMED = 20;
 
-export interface Tally {
-  /** How many there are in all. */
-  count: number;
-  /** Those with the most memories. */
-  largest: { name: string; memories: number }[];
+function authorAsked(context: Context, input: unknown): Promise<bigint | undefined> {
+  return authorIdOf(context, parseExactly(bulkDeleteRequest, input).user);
 }
 
 /** Facts of repositories that have left the App's reach go too, or a reinstall would bring them back. */
@@ -24,38 +24,17 @@ async function doomed(context: Context, scope: Scope, kind: Kind, input: unknown
     kind === "facts" && "organizations" in scope
       ? { repository: { ownerId: { in: scope.organizations.map(({ id }) => id) } } }
       : memoriesOf(scope, kind);
-  return { AND: [owned, { authorId: await authorIdOf(context, parseExactly(bulkDeleteRequest, input).user) }] };
+  return { AND: [owned, { authorId: await authorAsked(context, input) }] };
 }
 
 /** Who and how many a bulk delete would affect. */
 export async function previewDeletion(context: Context, actor: Actor, key: ScopeKey, kind: Kind, input: unknown) {
   const scope = await openScope(context, actor, key, "oversee");
-  const where = { AND: [await doomed(context, scope, kind, input), unexpired(context)] };
-  const tally = async (
-    by: "authorId" | "repositoryId",
-    name: (ids: bigint[]) => Promise<{ id: bigint; name: string }[]>,
-  ) => {
-    const groups = await context.db.memory.groupBy({
-      by: [by],
-      where: { ...where, [by]: { not: null } },
-      _count: true,
-    });
-    const largest = groups.sort((a, b) => b._count - a._count).slice(0, NAMED);
-    const names = new Map((await name(largest.map((group) => group[by] as bigint))).map((row) => [row.id, row.name]));
-    const named = largest.map((group) => ({ name: names.get(group[by] as bigint) ?? "", memories: group._count }));
-    return { count: groups.length, largest: named } satisfies Tally;
-  };
+  const holdings = { ...holdingsOf(scope, kind, { gone: true }), authorId: await authorAsked(context, input) };
   return {
     /** What the person must type to go ahead. */
     name: scope.name,
-    memories: await context.db.memory.count({ where }),
-    people: await tally("authorId", async (ids) =>
-      (await context.db.user.findMany({ where: { id: { in: ids } } })).map(({ id, login }) => ({ id, name: login })),
-    ),
-    repositories: await tally("repositoryId", async (ids) => {
-      const rows = await context.db.repository.findMany({ where: { id: { in: ids } }, include: { owner: true } });
-      return rows.map(({ id, name, owner }) => ({ id, name: `${owner.login}/${name}` }));
-    }),
+    ...(await rankHolders(context.db, holdings, context.clock.now(), NAMED)),
   };
 }
 

@@ -1,3 +1,4 @@
+import { listAuthors } from "../../db/tally-queries.ts";
 import type { Actor } from "../../domain/access.ts";
 import { ownedListRequest, peopleRequest } from "../../domain/admin-requests.ts";
 import type { Page } from "../../domain/memory.ts";
@@ -7,7 +8,7 @@ import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { type OwnedView, presentOwned, withOwners } from "../memories/present-owned.ts";
 import { type EntityKey, openEntity } from "./open-entity.ts";
-import { authorIdOf, memoriesOf, unexpired } from "./open-scope.ts";
+import { authorIdOf, holdingsOf, memoriesOf, unexpired } from "./open-scope.ts";
 
 /** The preferences that an entity owns, or the facts of its repositories, in every state unless one is asked for. */
 export async function listOwned(
@@ -44,27 +45,11 @@ export async function listPeople(
   input: unknown,
 ): Promise<Page<{ login: string; preferences: number }>> {
   const entity = await openEntity(context, actor, key, "oversee");
-  const where = { AND: [memoriesOf(entity, "preferences"), unexpired(context)] };
+  const owned = holdingsOf(entity, "preferences");
   const { limit, cursor, q } = parseRequest(peopleRequest, input);
   const list = `people ${entity.type} ${entity.id}`;
   const after = readCursor<string>(context, list, cursor);
-  const people = await context.db.user.findMany({
-    where: {
-      memories: { some: where },
-      login: { gt: after, contains: q?.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" },
-    },
-    select: { id: true, login: true },
-    orderBy: { login: "asc" },
-    take: limit + 1,
-  });
-  const counts = await context.db.memory.groupBy({
-    by: ["authorId"],
-    where: { ...where, authorId: { in: people.map(({ id }) => id) } },
-    _count: true,
-  });
-  const items = people.slice(0, limit).map(({ id, login }) => ({
-    login,
-    preferences: counts.find(({ authorId }) => authorId === id)?._count ?? 0,
-  }));
+  const people = await listAuthors(context.db, owned, context.clock.now(), { search: q, after, take: limit + 1 });
+  const items = people.slice(0, limit).map(({ login, count }) => ({ login, preferences: count }));
   return { items, nextCursor: people.length > limit ? writeCursor(context, list, items.at(-1)?.login) : null };
 }

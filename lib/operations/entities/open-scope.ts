@@ -1,4 +1,5 @@
 import type { Prisma } from "../../db/generated/client.ts";
+import type { Holdings } from "../../db/tally-queries.ts";
 import { type Actor, type PersonActor, requirePerson } from "../../domain/access.ts";
 import { anySituation, decide, enforce, type Kind } from "../../domain/policy.ts";
 import { type AuditPlace, placeOfRepository } from "../audit/audit.ts";
@@ -47,6 +48,16 @@ export function memoriesOf(scope: Scope, kind: Kind): Prisma.MemoryWhereInput {
   if (kind === "facts") return { ...ofKind, repository: { ownerId: ids, slug: { not: null } } };
   const own = scope.type === "enterprise" ? [{ billingType: scope.type, billingId: scope.id }] : [];
   return { ...ofKind, OR: [{ billingType: "organization", billingId: ids }, ...own] };
+}
+
+/** The same memories as `memoriesOf`, for the tallies. With `gone`, also the facts of repositories out of the App's reach. */
+export function holdingsOf(scope: Scope, kind: Kind, { gone = false } = {}): Holdings {
+  if (kind === "preferences") refuseSurface(scope.actor);
+  if (scope.type === "user") return { personId: scope.id };
+  if (scope.type === "repository") return { repositories: { ids: [scope.id] } };
+  const ids = scope.organizations.map(({ id }) => id);
+  if (kind === "facts") return { repositories: { accountIds: ids, gone } };
+  return { organizationIds: ids, enterpriseId: scope.type === "enterprise" ? scope.id : undefined };
 }
 
 export function unexpired(context: Context): Prisma.MemoryWhereInput {

@@ -1,10 +1,11 @@
-import { addDays } from "../../base/clock.ts";
-import { countFactsByRepository, countFactsByWeek } from "../../db/overview-queries.ts";
+import { addDays, DAY_MS } from "../../base/clock.ts";
+import { type DayCount, dayOf, surveyFacts } from "../../db/overview-queries.ts";
+import { countMemories } from "../../db/tally-queries.ts";
 import type { Actor } from "../../domain/access.ts";
-import type { Verdict } from "../../domain/citation.ts";
+import { type Verdict, verdicts } from "../../domain/citation.ts";
 import type { Context } from "../context.ts";
 import { type EntityKey, openEntity } from "./open-entity.ts";
-import { memoriesOf, unexpired } from "./open-scope.ts";
+import { holdingsOf } from "./open-scope.ts";
 
 const WEEKS = 13;
 const SOON_DAYS = 14;
@@ -31,62 +32,53 @@ export async function summarizeEntity(context: Context, actor: Actor, key: Entit
   const entity = await openEntity(context, actor, key, "oversee");
   const logins = new Map(entity.organizations.map(({ id, login }) => [id, login]));
   const [ids, now] = [[...logins.keys()], context.clock.now()];
+  const preferences = await countMemories(context.db, holdingsOf(entity, "preferences"), now);
+  const firstDay = dayOf(now) + 1 - 7 * WEEKS;
+  const survey = await surveyFacts(context.db, ids, { now, soon: addDays(now, SOON_DAYS), firstDay });
 
-  const counts = await countFactsByRepository(context.db, ids, now, addDays(now, SOON_DAYS));
+  const withFacts = survey.repositories
+    .map(({ accountId, name, countByVerdict, expiring }): RepositoryFigures => {
+      const facts = sum(Object.values(countByVerdict));
+      return { owner: logins.get(accountId) ?? "", name, facts, countByVerdict, expiringSoon: expiring };
+    })
+    .filter(({ facts }) => facts > 0);
   const countByVerdict: VerdictCounts = {};
-  const byName = new Map<string, RepositoryFigures>();
-  for (const { accountId, name, verdict, count, expiring } of counts.filter(({ state }) => state === "active")) {
-    const owner = logins.get(accountId) ?? "";
-    const figures = byName.get(`${owner}/${name}`) ?? { owner, name, facts: 0, countByVerdict: {}, expiringSoon: 0 };
-    byName.set(`${owner}/${name}`, figures);
-    figures.countByVerdict[verdict] = count;
-    figures.facts += count;
-    figures.expiringSoon += expiring;
-    countByVerdict[verdict] = (countByVerdict[verdict] ?? 0) + count;
+  for (const verdict of verdicts) {
+    const count = sum(withFacts.map((figures) => figures.countByVerdict[verdict] ?? 0));
+    if (count > 0) countByVerdict[verdict] = count;
   }
   const largest = (figure: "facts" | "expiringSoon") =>
-    [...byName.values()]
+    withFacts
       .filter((figures) => figures[figure] > 0)
       .sort((a, b) => b[figure] - a[figure] || a.name.localeCompare(b.name))
       .slice(0, SHOWN_REPOSITORIES);
 
-  const weekly = await countFactsByWeek(context.db, ids, now);
-  const weeks = Array.from({ length: WEEKS }, (_, index) => index);
-  const week = (offset: number, rows: { count: number }[]) => ({
-    start: addDays(now, 7 * offset).toISOString(),
-    count: sum(rows.map(({ count }) => count)),
-  });
-  const people = await context.db.memory.groupBy({
-    by: ["authorId"],
-    where: { AND: [memoriesOf(entity, "preferences"), unexpired(context)] },
-    _count: true,
-  });
   return {
     countByVerdict,
-    suggested: sum(counts.filter(({ state }) => state === "suggested").map(({ count }) => count)),
+    suggested: sum(survey.repositories.map(({ suggested }) => suggested)),
     repositories: await context.db.repository.count({ where: { ownerId: { in: ids }, slug: { not: null } } }),
-    repositoriesWithFacts: byName.size,
+    repositoriesWithFacts: withFacts.length,
     largestRepositories: largest("facts"),
-    /** Oldest first, of the facts that are still stored. */
-    createdByWeek: weeks.toReversed().map((age) =>
-      week(
-        -age - 1,
-        weekly.filter((row) => row.age === age),
-      ),
-    ),
-    expiringByWeek: weeks.map((left) =>
-      week(
-        left,
-        weekly.filter((row) => row.left === left),
-      ),
-    ),
+    /** Oldest first, of the facts that are still stored. The last week ends with today. */
+    createdByWeek: byWeek(survey.days, "creation", firstDay),
+    /** The first week begins with today. */
+    expiringByWeek: byWeek(survey.days, "expiry", dayOf(now)),
     expiringSoon: {
       days: SOON_DAYS,
-      count: sum([...byName.values()].map(({ expiringSoon }) => expiringSoon)),
+      count: sum(withFacts.map(({ expiringSoon }) => expiringSoon)),
       repositories: largest("expiringSoon"),
     },
-    preferences: { count: sum(people.map(({ _count }) => _count)), people: people.length },
+    preferences: { count: preferences.memories, people: preferences.authors },
   };
+}
+
+/** A week is seven whole days in UTC. */
+function byWeek(days: DayCount[], milestone: DayCount["milestone"], firstDay: number) {
+  return Array.from({ length: WEEKS }, (_, index) => {
+    const start = firstDay + 7 * index;
+    const within = days.filter((row) => row.milestone === milestone && row.day >= start && row.day < start + 7);
+    return { start: new Date(start * DAY_MS).toISOString(), count: sum(within.map(({ count }) => count)) };
+  });
 }
 
 function sum(numbers: number[]): number {

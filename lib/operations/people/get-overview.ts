@@ -1,4 +1,5 @@
 import { sha256 } from "../../base/keyring.ts";
+import { countFactsByRepository } from "../../db/overview-queries.ts";
 import type { PersonActor } from "../../domain/access.ts";
 import type { Verdict } from "../../domain/citation.ts";
 import type { Context } from "../context.ts";
@@ -59,21 +60,11 @@ async function accountsOf(context: Context, githubToken: string, owned: Set<bigi
     const known = await context.db.account.findUnique({ where: { id: account.id }, select: { accessVersion: true } });
     const key = `repositories ${id} ${known?.accessVersion} ${sha256(githubToken)}`;
     const repositories = await context.recent(key, () => context.github.repositoriesOfUser(githubToken, id));
-    const counts = await context.db.memory.groupBy({
-      by: ["repositoryId", "verification", "state"],
-      where: {
-        repository: { ownerId: account.id },
-        state: { in: ["active", "suggested"] },
-        expiresAt: { gt: context.clock.now() },
-      },
-      _count: true,
-    });
-    const countsById = new Map<bigint | null, RepositorySummary["countByVerdict"]>();
-    const suggested = new Map<bigint | null, number>();
-    for (const { repositoryId, verification, state, _count } of counts) {
-      if (state === "suggested") suggested.set(repositoryId, (suggested.get(repositoryId) ?? 0) + _count);
-      else countsById.set(repositoryId, { ...countsById.get(repositoryId), [verification]: _count });
-    }
+    const counts = await countFactsByRepository(
+      context.db,
+      { accountIds: [account.id], gone: true },
+      context.clock.now(),
+    );
     summaries.push({
       login: account.login,
       type: account.type,
@@ -82,8 +73,8 @@ async function accountsOf(context: Context, githubToken: string, owned: Set<bigi
         .map(({ id, name, canWrite, ...rest }) => ({
           name,
           private: rest.private,
-          countByVerdict: canWrite ? (countsById.get(id) ?? {}) : null,
-          suggested: canWrite ? (suggested.get(id) ?? 0) : 0,
+          countByVerdict: canWrite ? (counts.get(id)?.countByVerdict ?? {}) : null,
+          suggested: canWrite ? (counts.get(id)?.suggested ?? 0) : 0,
         }))
         .sort((a, b) => a.name.localeCompare(b.name)),
     });

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Account, Repository as RepositoryRow, User } from "../../db/generated/client.ts";
+import { countMemories } from "../../db/tally-queries.ts";
 import { sponsorshipOf } from "../../domain/billing.ts";
 import { type AccountPolicy, anySituation, decide } from "../../domain/policy.ts";
 import { retentionOf } from "../../domain/retention.ts";
 import type { Context } from "../context.ts";
 import type { Entity } from "../entities/open-entity.ts";
-import { memoriesOf, unexpired } from "../entities/open-scope.ts";
+import { holdingsOf } from "../entities/open-scope.ts";
 import { listOrganizations, memberIdsOf, type Organization } from "../entities/organizations.ts";
 
 /** What a change of policy would treat differently. Nothing is ever deleted by one. */
@@ -20,28 +21,40 @@ export interface Impact {
 /** The rows as they would be after the change. */
 export interface Change {
   organization(organization: Organization): Organization;
-  repository?(repository: RepositoryRow): RepositoryRow;
+  /** The ids of the repositories that their owner selects. */
+  selected?: Set<bigint>;
 }
 
 /** Asks the policy function before and after, so a setting that a higher level overrides counts for nothing. */
 export async function impactOnEntity(context: Context, entity: Entity, change: Change): Promise<Impact> {
-  const repositoryIds: bigint[] = [];
-  for (const before of entity.organizations) {
-    const after = change.organization(before);
-    for (const row of await context.db.repository.findMany({ where: { ownerId: before.id, slug: { not: null } } })) {
-      const [was, willBe] = [treatment(row, before), treatment(change.repository?.(row) ?? row, after)];
-      if (!isDeepStrictEqual(was, willBe)) repositoryIds.push(row.id);
-    }
-  }
+  const owned = holdingsOf(entity, "preferences");
+  const repositoryIds = await affectedRepositories(context, entity, change);
   const members = await affectedMembers(context, entity, change);
-  const owned = await context.db.memory.groupBy({
-    by: ["authorId"],
-    where: { AND: [memoriesOf(entity, "preferences"), unexpired(context)] },
-    _count: true,
-  });
-  const affected = owned.filter(({ authorId }) => members.has(authorId as bigint));
-  const preferences = affected.reduce((sum, { _count }) => sum + _count, 0);
+  const { namedMemories: preferences } = await countMemories(context.db, owned, context.clock.now(), [...members]);
   return { ...(await impactOnRepositories(context, repositoryIds, members)), preferences };
+}
+
+type RepositoryPolicy = Pick<
+  RepositoryRow,
+  "name" | "selectedByOwner" | "factsEnabled" | "requireApproval" | "checkConclusion" | "learningEnabled"
+>;
+
+/** Repositories with the same settings fare the same, so each such group is judged once. */
+async function affectedRepositories(context: Context, entity: Entity, change: Change): Promise<bigint[]> {
+  const organizations = new Map(entity.organizations.map((organization) => [organization.id, organization]));
+  const groups = await context.db.$queryRaw<(RepositoryPolicy & { ownerId: bigint; ids: bigint[] })[]>`
+    SELECT "ownerId", "selectedByOwner", "factsEnabled", "requireApproval", "checkConclusion"::text, "learningEnabled",
+           '' AS name, array_agg(id) AS ids
+    FROM "Repository" WHERE "ownerId" = ANY(${[...organizations.keys()]}::bigint[]) AND slug IS NOT NULL
+    GROUP BY 1, 2, 3, 4, 5, 6`;
+  return groups.flatMap(({ ownerId, ids, ...settings }) => {
+    const before = organizations.get(ownerId) as Organization;
+    const [was, after] = [treatment(settings, before), change.organization(before)];
+    const [ifSelected, ifNot] = [true, false].map(
+      (selectedByOwner) => !isDeepStrictEqual(was, treatment({ ...settings, selectedByOwner }, after)),
+    );
+    return ids.filter((id) => ((change.selected?.has(id) ?? settings.selectedByOwner) ? ifSelected : ifNot));
+  });
 }
 
 export async function impactOnRepositories(
@@ -49,20 +62,18 @@ export async function impactOnRepositories(
   ids: bigint[],
   members = new Set<bigint>(),
 ): Promise<Impact> {
-  const authors = await context.db.$queryRaw<{ id: bigint | null; count: number }[]>`
-    SELECT "authorId" AS id, count(*)::int AS count FROM "Memory"
-    WHERE "repositoryId" = ANY(${ids}::bigint[]) AND "expiresAt" > ${context.clock.now()} GROUP BY 1`;
+  const counts = await countMemories(context.db, { repositories: { ids } }, context.clock.now(), [...members]);
   return {
     repositories: ids.length,
-    people: new Set([...members, ...authors.flatMap(({ id }) => id ?? [])]).size,
-    facts: authors.reduce((sum, { count }) => sum + count, 0),
+    people: members.size + counts.authors - counts.namedAuthors,
+    facts: counts.memories,
     preferences: 0,
   };
 }
 
 /** All that policy says about one repository's facts; null while they are off. */
 export function treatment(
-  repository: RepositoryRow,
+  repository: RepositoryPolicy,
   account: AccountPolicy & Pick<Account, "sensitivePaths" | "modelAllowed">,
 ) {
   if (decide("facts", { ...anySituation, repository: { ...repository, account } }).blocker) return null;
@@ -83,7 +94,9 @@ async function affectedMembers(context: Context, entity: Entity, change: Change)
       organizationsById.set(id, [...(organizationsById.get(id) ?? []), organization]);
     }
   }
-  const known = new Map((await context.db.user.findMany()).map((user) => [user.id, user]));
+  // Everyone else fares as a newcomer does.
+  const where = { OR: [{ preferencesEnabled: false }, { defaultBillingId: { not: null } }] };
+  const known = new Map((await context.db.user.findMany({ where })).map((user) => [user.id, user]));
   const affected = [...organizationsById].filter(([id, before]) => {
     const person = known.get(id) ?? newcomer;
     return (

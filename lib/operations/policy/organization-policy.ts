@@ -108,7 +108,7 @@ export async function previewOrganizationPolicy(
   const { columns, selected } = await readPatch(context, entity, input);
   return impactOnEntity(context, entity, {
     organization: (organization) => ({ ...organization, ...columns }),
-    repository: (row) => (selected ? { ...row, selectedByOwner: selected.has(row.id) } : row),
+    selected,
   });
 }
 

@@ -1,0 +1,49 @@
+import type { Db } from "./database.ts";
+import { type AuditEntry, Prisma } from "./generated/client.ts";
+
+const { sql, join } = Prisma;
+
+export type AuditLog =
+  | { userId: bigint }
+  | { accountId: bigint; repositoryId?: bigint }
+  /** Its own entries, and those of these organizations. */
+  | { enterpriseId: bigint; accountIds: bigint[] };
+
+export interface AuditFilter {
+  actions?: string[];
+  actor?: string;
+  repository?: { id: bigint; ownerId: bigint };
+  from?: Date;
+  before?: Date;
+  /** The id of the last entry of the page before. */
+  after?: bigint;
+}
+
+/** Newest first. Each log and each filter has an index in this order, so a page reads little more than it shows. */
+export function findAuditEntries(db: Db, log: AuditLog, filter: AuditFilter, take: number) {
+  const { actions, actor, repository, from, before, after } = filter;
+  const conditions = [
+    actions && sql`action IN (${join(actions)})`,
+    actor !== undefined && sql`lower("actorLogin") = lower(${actor})`,
+    repository && sql`"repositoryId" = ${repository.id} AND "accountId" = ${repository.ownerId}`,
+    from && sql`"createdAt" >= ${from}`,
+    before && sql`"createdAt" < ${before}`,
+    after && sql`("createdAt", id) < ((SELECT "createdAt" FROM "AuditEntry" WHERE id = ${after}), ${after}::bigint)`,
+  ].filter(Boolean);
+  const newest = sql`ORDER BY "createdAt" DESC, id DESC LIMIT ${take}`;
+  const parts = partsOf(log).map(
+    (part) => sql`(SELECT * FROM "AuditEntry" WHERE ${join([part, ...conditions], " AND ")} ${newest})`,
+  );
+  return db.$queryRaw<AuditEntry[]>`SELECT * FROM (${join(parts, " UNION ")}) entries ${newest}`;
+}
+
+function partsOf(log: AuditLog): Prisma.Sql[] {
+  if ("userId" in log) return [sql`"actorId" = ${log.userId}`, sql`"userId" = ${log.userId}`];
+  if ("enterpriseId" in log) {
+    return [
+      sql`"enterpriseId" = ${log.enterpriseId} AND ("accountId" IS NULL OR "accountId" = ANY(${log.accountIds}::bigint[]))`,
+    ];
+  }
+  const ofAccount = sql`"accountId" = ${log.accountId}`;
+  return [log.repositoryId ? sql`${ofAccount} AND "repositoryId" = ${log.repositoryId}` : ofAccount];
+}
