@@ -27,7 +27,7 @@ function countsOf(repositories: Repositories): Prisma.Sql {
            ARRAY[${join(verdicts.map((verdict) => sumOf(`state = 'active' AND verification = '${verdict}'`)))}] AS active
     FROM (SELECT "repositoryId", state, verification, count FROM "VerdictTally" WHERE "repositoryId" IN ${chosen(repositories)}
           UNION ALL SELECT "repositoryId", state, verification, -1 FROM expired) entries
-    GROUP BY 1)`;
+    WHERE state IN ('active', 'suggested') GROUP BY 1)`;
 }
 
 type CountsRow = { active: number[]; suggested: number };
@@ -49,18 +49,22 @@ export interface DayCount {
   count: number;
 }
 
+interface Survey {
+  repositories: (CountsRow & { id: string; accountId: string; name: string })[];
+  expiring: Record<string, number>;
+  days: DayCount[];
+}
+
 /**
- * Each repository's facts, with the active ones that expire by `soon`; and all active facts by the days of their creation and
- * expiry, from `firstDay` on. A day can come more than once, and its counts add up.
+ * Each repository's facts, with the active ones that expire by `soon`; and all active facts by the day of their creation, from
+ * `firstDay` on, and of their expiry. A day can come more than once, and its counts add up.
  */
 export async function surveyFacts(db: Db, accountIds: bigint[], at: { now: Date; soon: Date; firstDay: number }) {
   const repositories = { accountIds };
-  const lastDay = dayOf(at.soon);
+  const [today, lastDay] = [dayOf(at.now), dayOf(at.soon)];
   const weeks = sql`"WeekTally" WHERE "repositoryId" IN ${chosen(repositories)}`;
   const beforeLastDay = WEEKDAYS.map((name, index) => sql`${raw(name)} * (week < ${lastDay - index})::int`);
-  const [survey] = await db.$queryRaw<
-    [{ repositories: (CountsRow & { accountId: string; name: string; expiring: number })[]; days: DayCount[] }]
-  >`
+  const [survey] = await db.$queryRaw<[Survey]>`
     WITH expired AS ${factsExpiring(repositories, at.now)},
     expiring AS (
       SELECT "repositoryId" AS id, sum(count)::int AS count FROM (
@@ -69,23 +73,26 @@ export async function surveyFacts(db: Db, accountIds: bigint[], at: { now: Date;
         UNION ALL SELECT "repositoryId", -1 FROM expired WHERE state = 'active') entries
       GROUP BY 1),
     repositories AS (
-      SELECT r."ownerId"::text AS "accountId", r.name, active, suggested, coalesce(expiring.count, 0) AS expiring
-      FROM ${countsOf(repositories)} counts JOIN "Repository" r USING (id) LEFT JOIN expiring USING (id)),
+      SELECT id::text, r."ownerId"::text AS "accountId", r.name, active, suggested
+      FROM ${countsOf(repositories)} counts JOIN "Repository" r USING (id)),
     weeks AS (
       SELECT milestone, week, ARRAY[${join(WEEKDAYS.map((name) => raw(`sum(${name})`)))}] AS counts
       FROM ${weeks} AND week > ${at.firstDay - 7} GROUP BY 1, 2),
     days AS (
       SELECT milestone, week + n - 1 AS day, count FROM weeks, unnest(counts) WITH ORDINALITY weekdays (count, n)
       UNION ALL SELECT 'creation', day_of("createdAt"), -count(*) FROM expired WHERE state = 'active' GROUP BY 2
-      UNION ALL SELECT 'expiry', day_of("expiresAt"), -count(*) FROM expired WHERE state = 'active' GROUP BY 2)
+      UNION ALL SELECT 'expiry', ${today}::int, -count(*) FROM expired
+        WHERE state = 'active' AND "expiresAt" >= ${new Date(today * DAY_MS)})
     SELECT (SELECT coalesce(json_agg(repositories), '[]') FROM repositories) AS repositories,
-           (SELECT coalesce(json_agg(days), '[]') FROM days WHERE day >= ${at.firstDay}) AS days`;
+           (SELECT coalesce(json_object_agg(id, count), '{}') FROM expiring) AS expiring,
+           (SELECT coalesce(json_agg(days), '[]') FROM days
+            WHERE day >= CASE milestone WHEN 'creation' THEN ${at.firstDay}::int ELSE ${today}::int END) AS days`;
   return {
     days: survey.days,
     repositories: survey.repositories.map((row) => ({
       accountId: BigInt(row.accountId),
       name: row.name,
-      expiring: row.expiring,
+      expiring: survey.expiring[row.id] ?? 0,
       ...readCounts(row),
     })),
   };

@@ -32,12 +32,12 @@ export function factsExpiring(repositories: Repositories, until: Date, from?: Da
 
 /** Rows of (repositoryId, authorId, count), some negative, that add up to what is live. 0 stands for no repository or author. */
 function ledger(holdings: Holdings, now: Date): Prisma.Sql {
-  const byAuthor = holdings.authorId === undefined ? Prisma.empty : sql`WHERE "authorId" = ${holdings.authorId}`;
+  const ofAuthor = holdings.authorId === undefined ? Prisma.empty : sql`WHERE "authorId" = ${holdings.authorId}`;
   if ("repositories" in holdings) {
     return sql`(SELECT * FROM (
       SELECT "repositoryId", "authorId", count FROM "AuthorTally" WHERE "repositoryId" IN ${chosen(holdings.repositories)}
       UNION ALL SELECT "repositoryId", coalesce("authorId", 0), -1 FROM ${factsExpiring(holdings.repositories, now)} expired
-    ) entries ${byAuthor})`;
+    ) entries ${ofAuthor})`;
   }
   const owned =
     "personId" in holdings
@@ -47,11 +47,11 @@ function ledger(holdings: Holdings, now: Date): Prisma.Sql {
   return sql`(SELECT 0::bigint AS "repositoryId", * FROM (
     SELECT "authorId", count FROM "PreferenceTally" WHERE ${owned}
     UNION ALL SELECT "authorId", -1 FROM "Memory" WHERE scope = 'user' AND "expiresAt" <= ${now} AND ${owned}
-  ) entries ${byAuthor})`;
+  ) entries ${ofAuthor})`;
 }
 
-function sumsBy(column: "authorId" | "repositoryId", entries: Prisma.Sql): Prisma.Sql {
-  return sql`(SELECT ${Prisma.raw(`"${column}"`)} AS id, sum(count)::int AS count FROM ${entries} e GROUP BY 1 HAVING sum(count) > 0)`;
+function byAuthor(holdings: Holdings, now: Date): Prisma.Sql {
+  return sql`(SELECT "authorId" AS id, sum(count)::int AS count FROM ${ledger(holdings, now)} e GROUP BY 1 HAVING sum(count) > 0)`;
 }
 
 interface Counts {
@@ -66,7 +66,7 @@ export async function countMemories(db: Db, holdings: Holdings, now: Date, named
   const [counts] = await db.$queryRaw<[Counts]>`
     SELECT coalesce(sum(count), 0)::int AS memories, (count(*) FILTER (WHERE id <> 0))::int AS authors,
            count(named.id)::int AS "namedAuthors", coalesce(sum(count) FILTER (WHERE named.id IS NOT NULL), 0)::int AS "namedMemories"
-    FROM ${sumsBy("authorId", ledger(holdings, now))} authors LEFT JOIN unnest(${named}::bigint[]) named (id) USING (id)`;
+    FROM ${byAuthor(holdings, now)} authors LEFT JOIN unnest(${named}::bigint[]) named (id) USING (id)`;
   return counts;
 }
 
@@ -85,8 +85,11 @@ export async function rankHolders(db: Db, holdings: Holdings, now: Date, take: n
   const login = sql`SELECT login FROM "User" WHERE id = top.id`;
   const fullName = sql`SELECT a.login || '/' || r.name FROM "Repository" r JOIN "Account" a ON a.id = r."ownerId" WHERE r.id = top.id`;
   const [ranking] = await db.$queryRaw<[{ memories: number; people: Tally; repositories: Tally }]>`
-    WITH entries AS ${ledger(holdings, now)},
-         people AS ${sumsBy("authorId", sql`entries`)}, repositories AS ${sumsBy("repositoryId", sql`entries`)}
+    WITH sums AS (
+      SELECT "authorId", "repositoryId", sum(count)::int AS count FROM ${ledger(holdings, now)} e
+      GROUP BY GROUPING SETS ("authorId", "repositoryId") HAVING sum(count) > 0),
+    people AS (SELECT "authorId" AS id, count FROM sums WHERE "authorId" IS NOT NULL),
+    repositories AS (SELECT "repositoryId" AS id, count FROM sums WHERE "repositoryId" IS NOT NULL)
     SELECT (SELECT coalesce(sum(count), 0)::int FROM people) AS memories,
            ${tally(sql`people`, login)} AS people, ${tally(sql`repositories`, fullName)} AS repositories`;
   return ranking;
@@ -100,7 +103,7 @@ export function listAuthors(
   page: { search?: string; after?: string; take: number },
 ) {
   return db.$queryRaw<{ login: string; count: number }[]>`
-    SELECT login, count FROM ${sumsBy("authorId", ledger(holdings, now))} authors JOIN "User" USING (id)
+    SELECT login, count FROM ${byAuthor(holdings, now)} authors JOIN "User" USING (id)
     WHERE lower(login) > lower(${page.after ?? ""}) AND strpos(lower(login), lower(${page.search ?? ""})) > 0
     ORDER BY lower(login) LIMIT ${page.take}`;
 }

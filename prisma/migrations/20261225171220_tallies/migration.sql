@@ -105,6 +105,11 @@ CREATE FUNCTION day_of(moment timestamptz) RETURNS int LANGUAGE sql IMMUTABLE PA
   SELECT (moment AT TIME ZONE 'UTC')::date - DATE '1970-01-01'
 $$;
 
+-- From 0 for Monday. Day 0 was a Thursday.
+CREATE FUNCTION weekday_of(day int) RETURNS int LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+  SELECT (day % 7 + 10) % 7
+$$;
+
 -- Memories that the tallies cannot tell apart, and how many more of them there are now.
 CREATE TYPE tally_change AS (
   "repositoryId" bigint, "authorId" bigint, state "MemoryState", verification "Verdict",
@@ -129,11 +134,17 @@ BEGIN
     SELECT "repositoryId", state, verification, sum(change) FROM unnest(changes) WHERE "repositoryId" IS NOT NULL
     GROUP BY 1, 2, 3 HAVING sum(change) <> 0
     ON CONFLICT ("repositoryId", state, verification) DO UPDATE SET count = t.count + excluded.count;
+    IF FOUND AND repositories IS NOT NULL THEN
+      DELETE FROM "VerdictTally" WHERE "repositoryId" = ANY(repositories) AND count = 0;
+    END IF;
 
     INSERT INTO "AuthorTally" AS t
     SELECT "repositoryId", "authorId", sum(change) FROM unnest(changes) WHERE "repositoryId" IS NOT NULL
     GROUP BY 1, 2 HAVING sum(change) <> 0
     ON CONFLICT ("repositoryId", "authorId") DO UPDATE SET count = t.count + excluded.count;
+    IF FOUND AND repositories IS NOT NULL THEN
+      DELETE FROM "AuthorTally" WHERE "repositoryId" = ANY(repositories) AND count = 0;
+    END IF;
 
     INSERT INTO "WeekTally" AS t
     SELECT "repositoryId", milestone, day - weekday,
@@ -141,14 +152,16 @@ BEGIN
            sum(change * (weekday = 3)::int), sum(change * (weekday = 4)::int), sum(change * (weekday = 5)::int),
            sum(change * (weekday = 6)::int)
     FROM (
-      -- Day 0 was a Thursday.
-      SELECT "repositoryId", milestone, day, (day % 7 + 10) % 7 AS weekday, sum(change)::int AS change
+      SELECT "repositoryId", milestone, day, weekday_of(day) AS weekday, sum(change)::int AS change
       FROM unnest(changes), LATERAL (VALUES ('creation'::"Milestone", created), ('expiry', expires)) dates (milestone, day)
       WHERE "repositoryId" IS NOT NULL AND state = 'active' GROUP BY 1, 2, 3 HAVING sum(change) <> 0) days
     GROUP BY 1, 2, 3
     ON CONFLICT ("repositoryId", milestone, week) DO UPDATE SET
       mon = t.mon + excluded.mon, tue = t.tue + excluded.tue, wed = t.wed + excluded.wed, thu = t.thu + excluded.thu,
       fri = t.fri + excluded.fri, sat = t.sat + excluded.sat, sun = t.sun + excluded.sun;
+    IF FOUND AND repositories IS NOT NULL THEN
+      DELETE FROM "WeekTally" WHERE "repositoryId" = ANY(repositories) AND mon + tue + wed + thu + fri + sat + sun = 0;
+    END IF;
   END IF;
 
   IF has_preferences THEN
@@ -156,16 +169,36 @@ BEGIN
     SELECT "authorId", "billingType", "billingId", sum(change) FROM unnest(changes) WHERE "repositoryId" IS NULL
     GROUP BY 1, 2, 3 HAVING sum(change) <> 0
     ON CONFLICT ("authorId", "billingType", "billingId") DO UPDATE SET count = t.count + excluded.count;
+    IF FOUND AND people IS NOT NULL THEN
+      DELETE FROM "PreferenceTally" WHERE "authorId" = ANY(people) AND count = 0;
+    END IF;
   END IF;
+END $$;
 
-  IF repositories IS NOT NULL THEN
-    DELETE FROM "VerdictTally" WHERE "repositoryId" = ANY(repositories) AND count = 0;
-    DELETE FROM "AuthorTally" WHERE "repositoryId" = ANY(repositories) AND count = 0;
-    DELETE FROM "WeekTally" WHERE "repositoryId" = ANY(repositories) AND mon + tue + wed + thu + fri + sat + sun = 0;
+-- The usual store adds one fact. With nothing to group, that costs a fraction of the general way.
+CREATE FUNCTION tally_new_fact(fact tally_change) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+  kind "Milestone";
+  day int;
+  weekday int;
+BEGIN
+  INSERT INTO "VerdictTally" AS t VALUES (fact."repositoryId", fact.state, fact.verification, 1)
+  ON CONFLICT ("repositoryId", state, verification) DO UPDATE SET count = t.count + 1;
+  INSERT INTO "AuthorTally" AS t VALUES (fact."repositoryId", fact."authorId", 1)
+  ON CONFLICT ("repositoryId", "authorId") DO UPDATE SET count = t.count + 1;
+  IF fact.state <> 'active' THEN
+    RETURN;
   END IF;
-  IF people IS NOT NULL THEN
-    DELETE FROM "PreferenceTally" WHERE "authorId" = ANY(people) AND count = 0;
-  END IF;
+  FOREACH kind IN ARRAY '{creation, expiry}'::"Milestone"[] LOOP
+    day := CASE kind WHEN 'creation' THEN fact.created ELSE fact.expires END;
+    weekday := weekday_of(day);
+    INSERT INTO "WeekTally" AS t
+    VALUES (fact."repositoryId", kind, day - weekday, (weekday = 0)::int, (weekday = 1)::int, (weekday = 2)::int,
+            (weekday = 3)::int, (weekday = 4)::int, (weekday = 5)::int, (weekday = 6)::int)
+    ON CONFLICT ("repositoryId", milestone, week) DO UPDATE SET
+      mon = t.mon + excluded.mon, tue = t.tue + excluded.tue, wed = t.wed + excluded.wed, thu = t.thu + excluded.thu,
+      fri = t.fri + excluded.fri, sat = t.sat + excluded.sat, sun = t.sun + excluded.sun;
+  END LOOP;
 END $$;
 
 -- Once for each statement, so that one over many memories writes each tally once.
@@ -189,7 +222,9 @@ BEGIN
       GROUP BY "repositoryId", "authorId", state, verification, "billingType", "billingId", day_of("createdAt"), day_of("expiresAt")
       HAVING sum(change) <> 0);
   END IF;
-  IF cardinality(changes) > 0 THEN
+  IF TG_OP = 'INSERT' AND cardinality(changes) = 1 AND (changes[1])."repositoryId" IS NOT NULL THEN
+    PERFORM tally_new_fact(changes[1]);
+  ELSIF cardinality(changes) > 0 THEN
     PERFORM apply_to_tallies(changes);
   END IF;
   RETURN NULL;
