@@ -10,7 +10,7 @@ import { PEOPLE, wear } from "./console-seed.ts";
 import { median, target, timed } from "./report.ts";
 
 const SIZES = [100_000, 1_000_000];
-const WARM_UPS = 2;
+const WARM_UPS = 3;
 const ROUNDS = 11;
 
 /** The same pages with ten times the memories in the same repositories, on two servers that take turns. */

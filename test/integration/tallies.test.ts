@@ -168,7 +168,15 @@ test("every figure equals a plain count through a random mix of writes, and the 
 
   keep(await apiClient(stack.url, token).post(`/repos/${repos[0]}/facts`, quoted("A machine wrote this")));
   // Whatever the seed, the mix starts from every state, and from verdicts that have changed.
-  const opening = [["hide", 0], ["prefer", 0], ["quote", 1], ["replace", 0], ["cite", 0], ["cite", 1], ["push", 0]] as const;
+  const opening = [
+    ["hide", 0],
+    ["prefer", 0],
+    ["quote", 1],
+    ["replace", 0],
+    ["cite", 0],
+    ["cite", 1],
+    ["push", 0],
+  ] as const;
   for (const [name, n] of opening) await steps[name](n);
   await stack.settled();
   expect((await expectPlainCounts()).flatMap(({ state, verification }) => [state, verification])).toEqual(

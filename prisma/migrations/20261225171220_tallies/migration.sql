@@ -1,3 +1,6 @@
+-- Writers take this table before the audit log. So does this, or it could deadlock with a server that is still running.
+LOCK TABLE "Memory" IN ACCESS EXCLUSIVE MODE;
+
 -- CreateEnum
 CREATE TYPE "Milestone" AS ENUM ('creation', 'expiry');
 
