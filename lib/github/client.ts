@@ -1,14 +1,18 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { type Probot, ProbotOctokit } from "probot";
 import { createAsyncCache } from "../base/async-cache.ts";
 import { systemClock } from "../base/clock.ts";
-import { IbidError } from "../base/errors.ts";
+import { IbidError, isIbidError } from "../base/errors.ts";
+import { isRefusedQuery, mayPassAtOnce, statusOf, unavailable } from "./failures.ts";
+import { createThrottle, type Pace, type RequestKind } from "./throttle.ts";
 
 const TIMEOUT_MS = 10_000;
+const READ_RETRY_PAUSES_MS = [100, 300];
 /** An installation token lasts an hour, and a long fetch must fit in what is left. */
 const TOKEN_REUSE_MS = 30 * 60_000;
 
-/** Octokit's own retries would post a comment twice and keep callers waiting; jobs are retried instead. */
+/** Octokit's own retries would post a comment twice, and its throttle would keep callers waiting for an hour. */
 export const Octokit = ProbotOctokit.defaults((options: object) => ({
   ...options,
   retry: { enabled: false },
@@ -31,45 +35,63 @@ type Parameters = Record<string, string | number | bigint | object>;
 export interface Client {
   /** Null for 404. */
   get<Data>(caller: Caller, path: string, parameters?: Parameters): Promise<Data | null>;
-  /** Every page of a list; empty for 404. */
-  list<Item>(caller: Caller, path: string, parameters?: Parameters): Promise<Item[]>;
-  /** One page of a list that is paged by cursor; empty for 404. */
-  page<Item>(caller: Caller, path: string, cursor?: string | null): Promise<{ items: Item[]; next: string | null }>;
+  /** Every page of a list; empty for 404. `keep` cuts each item down as it comes. */
+  list<Item, Kept = Item>(
+    caller: Caller,
+    path: string,
+    parameters?: Parameters,
+    keep?: (item: Item) => Kept,
+  ): Promise<Kept[]>;
+  /** One page of a list, and the query of the next; empty for 404. */
+  page<Item>(
+    caller: Caller,
+    path: string,
+    parameters: Parameters,
+  ): Promise<{ items: Item[]; next: URLSearchParams | null }>;
   /** Null for 404. */
   send<Data>(caller: Caller, route: string, parameters: Parameters): Promise<Data | null>;
   /** Null if GitHub will not tell this caller, or does not know the field. */
   query<Data>(caller: Caller, query: string, variables: Record<string, string | null>): Promise<Data | null>;
+  /** 0 if the installation may write now. */
+  secondsUntilWrite(installationId: bigint): number;
   /** A token that reaches one repository only, whichever repository its name has come to mean. */
   repositoryToken(installationId: bigint, repositoryId: bigint): Promise<string>;
 }
 
-export function createClient(probot: Probot, apiUrl: string): Client {
+export function createClient(probot: Probot, apiUrl: string, pace: Pace): Client {
   const answers = new LRUCache<string, { etag: string; data: unknown }>({ max: 5000 });
   const tokens = createAsyncCache({ max: 5000, expiry: { clock: systemClock, afterMs: TOKEN_REUSE_MS } });
+  const throttle = createThrottle(pace);
 
-  async function call<Data>(caller: Caller, request: (octokit: ProbotOctokit) => Promise<Data>): Promise<Data | null> {
-    const asUser = caller !== "app" && "userToken" in caller;
-    try {
-      return await request(
-        asUser
-          ? new Octokit({
-              baseUrl: apiUrl,
-              auth: { token: caller.userToken },
-              log: probot.log,
-              request: { fetch: fetchFrom(apiUrl) },
-            })
-          : await probot.auth(caller === "app" ? undefined : Number(caller.installationId)),
-      );
-    } catch (error) {
-      if (statusOf(error) === 404) return null;
-      if (asUser && statusOf(error) === 401) throw new IbidError("unauthenticated", "Sign in again.");
-      throw unavailable(error);
+  async function octokitOf(caller: Caller): Promise<ProbotOctokit> {
+    if (!isPerson(caller)) return probot.auth(caller === "app" ? undefined : Number(caller.installationId));
+    const request = { fetch: fetchFrom(apiUrl) };
+    return new Octokit({ baseUrl: apiUrl, auth: { token: caller.userToken }, log: probot.log, request });
+  }
+
+  async function call<Data>(
+    caller: Caller,
+    kind: RequestKind,
+    request: (octokit: ProbotOctokit) => Promise<Data>,
+  ): Promise<Data | null> {
+    // A write whose answer was lost may have been done, so only its job, which looks first, tries it again.
+    const pauses = kind === "read" || kind === "query" ? [...READ_RETRY_PAUSES_MS] : [];
+    for (;;) {
+      try {
+        return await throttle.run(nameOf(caller), kind, async () => request(await octokitOf(caller)));
+      } catch (error) {
+        if (isIbidError(error)) throw error;
+        if (statusOf(error) === 404) return null;
+        if (isPerson(caller) && statusOf(error) === 401) throw new IbidError("unauthenticated", "Sign in again.");
+        if (pauses.length === 0 || !mayPassAtOnce(error)) throw unavailable(error);
+        await delay(pauses.shift());
+      }
     }
   }
 
   return {
     get: <Data>(caller: Caller, path: string, parameters: Parameters = {}) =>
-      call(caller, async (octokit) => {
+      call(caller, "read", async (octokit) => {
         // An answer that is confirmed by its ETag does not count against the rate limit.
         const key = [path, ...Object.values(parameters), ...Object.values(caller)].join(" ");
         const known = answers.get(key);
@@ -84,69 +106,60 @@ export function createClient(probot: Probot, apiUrl: string): Client {
           throw error;
         }
       }),
-    list: async <Item>(caller: Caller, path: string, parameters: Parameters = {}) =>
-      (await call(caller, (octokit) =>
-        octokit.paginate<Item>(`GET ${path}`, { ...plain(parameters), per_page: 100 }),
-      )) ?? [],
-    async page(caller, path, cursor) {
-      const query = { per_page: 100, ...(cursor && { cursor }) };
-      const response = await call(caller, (octokit) => octokit.request(`GET ${path}`, query));
-      const next = response?.headers.link?.match(/<([^<>]+)>;\s*rel="next"/)?.[1];
-      return { items: response?.data ?? [], next: next ? new URL(next).searchParams.get("cursor") : null };
+    async list<Item, Kept>(caller: Caller, path: string, parameters: Parameters = {}, keep?: (item: Item) => Kept) {
+      const kept: Kept[] = [];
+      const query = { ...plain(parameters), per_page: 100 };
+      let pages: AsyncIterator<{ data: unknown }> | undefined;
+      for (;;) {
+        // Each page takes its own turn, and a failed one is asked for again without those before it.
+        const page = await call(caller, "read", (octokit) => {
+          pages ??= octokit.paginate.iterator(`GET ${path}`, query)[Symbol.asyncIterator]();
+          return pages.next();
+        });
+        if (!page) return [];
+        if (page.done) return kept;
+        kept.push(...(keep ? (page.value.data as Item[]).map(keep) : (page.value.data as Kept[])));
+      }
     },
-    send: (caller, route, parameters) =>
-      call(caller, async (octokit) => (await octokit.request(route, plain(parameters))).data),
+    async page(caller, path, parameters) {
+      const query = { per_page: 100, ...plain(parameters) };
+      const response = await call(caller, "read", (octokit) => octokit.request(`GET ${path}`, query));
+      const next = response?.headers.link?.match(/<([^<>]+)>;\s*rel="next"/)?.[1];
+      return { items: response?.data ?? [], next: next ? new URL(next).searchParams : null };
+    },
+    send(caller, route, parameters) {
+      // What the App itself posts is no content.
+      const kind = route.startsWith("GET ") ? "read" : caller === "app" ? "other" : "write";
+      return call(caller, kind, async (octokit) => (await octokit.request(route, plain(parameters))).data);
+    },
     query: <Data>(caller: Caller, query: string, variables: Record<string, string | null>) =>
-      call(caller, (octokit) =>
+      call(caller, "query", (octokit) =>
         octokit.graphql<Data>(query, variables).catch((error) => {
           if (isRefusedQuery(error)) return null;
           throw error;
         }),
       ),
+    secondsUntilWrite: (installationId) => throttle.secondsToWait(nameOf({ installationId }), "write"),
     repositoryToken: (installationId, repositoryId) =>
       tokens(`${installationId} ${repositoryId}`, async () => {
         const scope = { installation_id: Number(installationId), repository_ids: [Number(repositoryId)] };
-        const grant = await call("app", (octokit) => octokit.rest.apps.createInstallationAccessToken(scope));
+        const grant = await call("app", "other", (octokit) => octokit.rest.apps.createInstallationAccessToken(scope));
         if (!grant) throw unavailable({ response: { status: 404, headers: {} } });
         return grant.data.token;
       }),
   };
 }
 
+function isPerson(caller: Caller): caller is { userToken: string } {
+  return caller !== "app" && "userToken" in caller;
+}
+
+function nameOf(caller: Caller): string {
+  if (caller === "app") return caller;
+  return isPerson(caller) ? `person ${caller.userToken}` : `installation ${caller.installationId}`;
+}
+
 function plain(parameters: Parameters): Record<string, unknown> {
   const entries = Object.entries(parameters);
   return Object.fromEntries(entries.map(([name, value]) => [name, typeof value === "bigint" ? `${value}` : value]));
-}
-
-/** GraphQL answers 200 to a rate limit and to its own faults too, and those must not pass for an answer. */
-function isRefusedQuery(error: { errors?: { type?: string; extensions?: { code?: string } }[] }): boolean {
-  const refusals = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND", "undefinedField"];
-  return error.errors?.every(({ type, extensions }) => refusals.includes(type ?? extensions?.code ?? "")) ?? false;
-}
-
-function statusOf(error: unknown): unknown {
-  return (error as { status?: unknown } | undefined)?.status;
-}
-
-type Refusal = { status?: number; headers?: Record<string, string> };
-
-function unavailable(cause: unknown): IbidError {
-  const response = (cause as { response?: Refusal }).response;
-  const what = response?.status ? `GitHub answered ${response.status}` : "GitHub did not answer";
-  const fix = response?.status === 401 ? "The operator should check APP_ID and PRIVATE_KEY." : "Try again shortly.";
-  return new IbidError("github_unavailable", `${what}. ${fix}`, { cause, retryAfterSeconds: waitAskedBy(cause) });
-}
-
-/** How long a rate limit asks to wait, in seconds. */
-function waitAskedBy(error: unknown): number | undefined {
-  const { message = "", response } = error as { message?: string; response?: Refusal };
-  const { "retry-after": after, "x-ratelimit-remaining": left, "x-ratelimit-reset": reset } = response?.headers ?? {};
-  if (Number(after) > 0) return Number(after);
-  if (left === "0" && Number(reset) > 0) return secondsUntil(Number(reset));
-  return response?.status === 429 || /rate limit/i.test(message) ? 60 : undefined;
-}
-
-/** GitHub gives the end of a limit in seconds since 1970. */
-export function secondsUntil(reset: number): number {
-  return Math.max(1, Math.ceil(reset - Date.now() / 1000));
 }

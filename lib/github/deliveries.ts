@@ -1,5 +1,6 @@
 import type { components } from "@octokit/openapi-types";
 import type { Client } from "./client.ts";
+import { statusOf } from "./failures.ts";
 
 type Schemas = components["schemas"];
 
@@ -28,13 +29,22 @@ export function createDeliveries(client: Client) {
   return {
     /** One page, newest first. `next` is the cursor of the following one. */
     async deliveries(cursor?: string | null): Promise<{ attempts: DeliveryAttempt[]; next: string | null }> {
-      const { items, next } = await client.page<Schemas["hook-delivery-item"]>("app", "/app/hook/deliveries", cursor);
-      return { attempts: items.map(toAttempt), next };
+      const { items, next } = await client.page<Schemas["hook-delivery-item"]>(
+        "app",
+        "/app/hook/deliveries",
+        cursor ? { cursor } : {},
+      );
+      return { attempts: items.map(toAttempt), next: next?.get("cursor") ?? null };
     },
 
     /** False if GitHub no longer has it. The delivery itself comes later. */
     async redeliver(id: bigint): Promise<boolean> {
-      return (await client.send("app", "POST /app/hook/deliveries/{id}/attempts", { id })) !== null;
+      try {
+        return (await client.send("app", "POST /app/hook/deliveries/{id}/attempts", { id })) !== null;
+      } catch (error) {
+        if ([400, 410, 422].includes(statusOf(error) ?? 0)) return false;
+        throw error;
+      }
     },
   };
 }

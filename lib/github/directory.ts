@@ -1,6 +1,7 @@
 import type { components } from "@octokit/openapi-types";
 import { type Role, roleAllows } from "../domain/access.ts";
 import type { Client } from "./client.ts";
+import { statusOf } from "./failures.ts";
 import { aboutPerson, membership, type Person } from "./people.ts";
 
 type Schemas = components["schemas"];
@@ -17,6 +18,8 @@ export interface RepositoryInfo {
   name: string;
   private: boolean;
   defaultBranch: string;
+  /** To any ref, in whole seconds. Null if GitHub does not tell. */
+  pushedAt: Date | null;
 }
 
 /** A repository as GitHub's routes address it. */
@@ -39,6 +42,19 @@ export function createDirectory(client: Client) {
       );
     },
 
+    /** One page, from 1, with those too that count as none. */
+    async installationsPage(page: number, size: number) {
+      const query = { page, per_page: size };
+      const { items, next } = await client.page<Schemas["installation"]>("app", "/app/installations", query);
+      const installations = items.map(({ id, account, suspended_at }) => ({
+        id: BigInt(id),
+        name: account?.login ?? account?.slug ?? "",
+        onEnterprise: !account?.login,
+        suspended: Boolean(suspended_at),
+      }));
+      return { installations, isLast: !next };
+    },
+
     async installation(id: bigint): Promise<Installation | null> {
       return toInstallation(await client.get("app", "/app/installations/{id}", { id }));
     },
@@ -47,10 +63,21 @@ export function createDirectory(client: Client) {
       return toInstallation(await client.get("app", "/repos/{owner}/{repo}/installation", { owner, repo }));
     },
 
-    async repositories(installationId: bigint): Promise<RepositoryInfo[]> {
-      return (await client.list<Schemas["repository"]>({ installationId }, "/installation/repositories")).map(
-        toRepository,
-      );
+    repositories(installationId: bigint): Promise<RepositoryInfo[]> {
+      return client.list({ installationId }, "/installation/repositories", {}, toRepository);
+    },
+
+    /** Null if there is no such branch. */
+    async branchHead(repository: RepositoryAddress, branch: string): Promise<string | null> {
+      const route = "GET /repos/{owner}/{repo}/git/ref/heads/{branch}";
+      try {
+        const ref = await client.send<Schemas["git-ref"]>(repository, route, { ...address(repository), branch });
+        return ref?.object.sha ?? null;
+      } catch (error) {
+        // That is GitHub's answer for a repository with no commit.
+        if (statusOf(error) === 409) return null;
+        throw error;
+      }
     },
 
     async repository(installationId: bigint, which: { id: bigint } | { owner: string; repo: string }) {
@@ -119,5 +146,6 @@ function toRepository(repository: Schemas["repository"]): RepositoryInfo {
     name: repository.name,
     private: repository.private,
     defaultBranch: repository.default_branch,
+    pushedAt: repository.pushed_at ? new Date(repository.pushed_at) : null,
   };
 }

@@ -8,6 +8,7 @@ import { createDirectory, type Directory } from "./directory.ts";
 import { createPeople, type People } from "./people.ts";
 import { createPulls, type Pulls } from "./pulls.ts";
 import { createReviews, type Reviews } from "./reviews.ts";
+import { defaultPace } from "./throttle.ts";
 
 /** Each method throws `github_unavailable` when GitHub gives no usable answer. */
 export type GitHub = Directory & People & Pulls & Reviews & Checks & Deliveries;
@@ -15,6 +16,7 @@ export type GitHub = Directory & People & Pulls & Reviews & Checks & Deliveries;
 export async function connectToGitHub(
   app: AppCredentials,
   apiUrl: string,
+  pace = defaultPace,
 ): Promise<{ probot: Probot; github: GitHub }> {
   const probot = await new Probot({
     appId: app.id,
@@ -26,7 +28,7 @@ export async function connectToGitHub(
     // Probot logs whole payloads. Its errors reach the job that called it, and are logged there.
     log: pino({ level: "silent" }),
   }).ready();
-  const client = createClient(probot, apiUrl);
+  const client = createClient(probot, apiUrl, pace);
   return {
     probot,
     github: {

@@ -53,6 +53,14 @@ export function createPulls(client: Client) {
       await client.send(repository, `PATCH ${area(thread)}/comments/${id}`, { ...address(repository), body });
     },
 
+    async hasComment(repository: RepositoryAddress, kind: "review_comment" | "issue_comment", id: bigint) {
+      const route = `GET /repos/{owner}/{repo}/${kind === "review_comment" ? "pulls" : "issues"}/comments/${id}`;
+      // Not through `get`, whose cache would keep its text.
+      return (await client.send(repository, route, address(repository))) !== null;
+    },
+
+    secondsUntilWrite: client.secondsUntilWrite,
+
     async findBotComment(repository: RepositoryAddress, thread: Thread, marker: string): Promise<bigint | null> {
       const path = `${area(thread)}/${thread.pullNumber}/comments`;
       const comments = await client.list<Schemas["issue-comment"]>(repository, path, address(repository));

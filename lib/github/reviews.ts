@@ -1,6 +1,7 @@
 import type { components } from "@octokit/openapi-types";
-import { type Client, secondsUntil } from "./client.ts";
+import type { Client } from "./client.ts";
 import { address, type RepositoryAddress } from "./directory.ts";
+import { secondsUntil } from "./failures.ts";
 import { readReview, readReviewComment, type WrittenComment } from "./written-comments.ts";
 
 type Schemas = components["schemas"];

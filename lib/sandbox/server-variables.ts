@@ -12,6 +12,9 @@ export function serverVariables({ url, apiUrl, app }: Sandbox): Record<string, s
     WEBHOOK_SECRET: app.webhookSecret,
     GITHUB_CLIENT_ID: app.clientId,
     GITHUB_CLIENT_SECRET: app.clientSecret,
+    // Like an Enterprise Server out of the box, it takes any number of writes.
+    IBID_GITHUB_WRITES_PER_MINUTE: "0",
+    IBID_GITHUB_WRITES_PER_HOUR: "0",
     IBID_OPERATORS: OPERATOR,
   };
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Context, Hono } from "hono";
-import { findEntry, listFolder, readBlob, readCommits, resolveCommit, type TreeEntry } from "../git/read.ts";
+import { findEntry, listFolder, listRefs, readBlob, readCommits, resolveCommit, type TreeEntry } from "../git/read.ts";
 import { found, Refusal } from "../refusal.ts";
 import { repositoryUrls } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/sketch.ts";
@@ -41,6 +41,12 @@ async function getContents(c: Context<RepositoryEnv>): Promise<Response> {
 
 export const contentRoutes = new Hono<RepositoryEnv>()
   .on("GET", ["/contents", "/contents/", "/contents/:path{.+}"], getContents)
+  .get("/git/ref/:ref{.+}", async (c) => {
+    const refs = await listRefs(c.var.world.gitDir(c.var.repository));
+    if (refs.size === 0) throw new Refusal(409, "Git Repository is empty.");
+    const ref = `refs/${c.req.param("ref")}`;
+    return c.json({ ref, object: { type: "commit", sha: found(refs.get(ref)) } } satisfies Rest<"git-ref">);
+  })
   .get("/commits/:ref{.+}", async (c) => {
     const { world, repository } = c.var;
     const sha = await commitNamed(c, c.req.param("ref"));

@@ -1,0 +1,59 @@
+import { IbidError } from "../base/errors.ts";
+
+type Headers = Record<string, string | undefined>;
+
+/** As Octokit throws it. A GraphQL error has its headers beside the response. */
+interface Failure {
+  message?: string;
+  headers?: Headers;
+  response?: { status?: number; headers?: Headers };
+  cause?: { name?: string };
+}
+
+const DEFAULT_WAIT_SECONDS = 60;
+/** No limit of GitHub's lasts longer, so a longer wait comes from a wrong clock. */
+const LONGEST_WAIT_SECONDS = 3600;
+
+/** What GitHub answered, in Octokit's error or in the one that `unavailable` made of it. */
+export function statusOf(error: unknown): number | undefined {
+  return (error as Failure | undefined)?.response?.status ?? (error as { cause?: Failure })?.cause?.response?.status;
+}
+
+export function unavailable(cause: unknown): IbidError {
+  const [status, retryAfterSeconds] = [statusOf(cause), waitAskedBy(cause)];
+  if (retryAfterSeconds) return mustWait(retryAfterSeconds, cause);
+  const what = status ? `GitHub answered ${status}` : "GitHub did not answer";
+  const fix = status === 401 ? "The operator should check APP_ID and PRIVATE_KEY." : "Try again shortly.";
+  return new IbidError("github_unavailable", `${what}. ${fix}`, { cause });
+}
+
+export function mustWait(retryAfterSeconds: number, cause?: unknown): IbidError {
+  const detail = `GitHub's rate limit is reached. Try again in ${retryAfterSeconds} s.`;
+  return new IbidError("github_unavailable", detail, { cause, retryAfterSeconds });
+}
+
+/** How long a rate limit asks to wait, in seconds. */
+export function waitAskedBy(error: unknown): number | undefined {
+  const { message = "", response, headers = response?.headers ?? {} } = error as Failure;
+  const { "retry-after": after, "x-ratelimit-remaining": left, "x-ratelimit-reset": reset } = headers;
+  if (Number(after) > 0) return Math.min(Math.ceil(Number(after)), LONGEST_WAIT_SECONDS);
+  if (left === "0" && Number(reset) > 0) return secondsUntil(Number(reset));
+  return response?.status === 429 || /rate limit/i.test(message) ? DEFAULT_WAIT_SECONDS : undefined;
+}
+
+/** GitHub gives the end of a limit in seconds since 1970. */
+export function secondsUntil(reset: number): number {
+  return Math.min(Math.max(1, Math.ceil(reset - Date.now() / 1000)), LONGEST_WAIT_SECONDS);
+}
+
+/** A 5xx or a lost connection, which Octokit calls 500 too. After a timeout the caller has waited long enough. */
+export function mayPassAtOnce(error: unknown): boolean {
+  const { status = 0, cause } = error as Failure & { status?: number };
+  return status >= 500 && cause?.name !== "TimeoutError" && !waitAskedBy(error);
+}
+
+/** GraphQL answers 200 to a rate limit and to its own faults too, and those must not pass for an answer. */
+export function isRefusedQuery(error: { errors?: { type?: string; extensions?: { code?: string } }[] }): boolean {
+  const refusals = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND", "undefinedField"];
+  return error.errors?.every(({ type, extensions }) => refusals.includes(type ?? extensions?.code ?? "")) ?? false;
+}
