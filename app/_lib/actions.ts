@@ -127,3 +127,15 @@ export async function chooseModelAction(input: unknown) {
 export async function removeModelAction() {
   return asViewer((actor) => operations().removeModel(actor));
 }
+
+export async function startCatchUpAction() {
+  return asViewer((actor) => operations().startCatchUp(actor));
+}
+
+export async function retryJobAction(id: string) {
+  return asViewer((actor) => operations().retryJob(actor, String(id)));
+}
+
+export async function dismissJobAction(id: string) {
+  return asViewer((actor) => operations().dismissJob(actor, String(id)));
+}

@@ -3,11 +3,11 @@ import { join, resolve } from "node:path";
 import { loadConfig } from "../base/config.ts";
 import { lockFolder } from "../base/data-folder.ts";
 import { errorCodeOf, SetupError } from "../base/errors.ts";
+import { catchUpAndWait } from "../operations/catch-up/request-catch-up.ts";
 import type { Context } from "../operations/context.ts";
 import { awaitReading } from "../operations/learning/await-reading.ts";
 import { rememberPerson } from "../operations/people/sign-in.ts";
 import { authenticate, createToken } from "../operations/people/tokens.ts";
-import { syncAllInstallations } from "../operations/repositories/sync-installation.ts";
 import { OPERATOR, serverVariables } from "../sandbox/server-variables.ts";
 import { type Sandbox, startSandbox } from "../sandbox/start-sandbox.ts";
 import { playStory } from "../sandbox/story.ts";
@@ -49,7 +49,7 @@ export async function demo(options: DemoOptions): Promise<void> {
     const users = await tokensOfUsers(context, sandbox, join(dataDir, "tokens.json"));
     if (!options.empty)
       await playStory(sandbox, (login, ...call) => callIbid(server.url, users[login]?.ibidToken, ...call));
-    await syncAllInstallations(context);
+    await catchUpAndWait(context, { force: true });
     if (imported) await awaitReading(context, imported, READING_PATIENCE_MS);
     const github = { url: sandbox.url, apiUrl: sandbox.apiUrl };
     const facts = { url: server.url, github, webhookSecret: sandbox.app.webhookSecret, users };
@@ -115,7 +115,7 @@ function welcome(demo: { url: string; github: { url: string }; users: Users }, r
   return `
 Ibid is running at ${demo.url}
   Sign in as any of: ${Object.keys(demo.users).join(", ")}
-  ${OPERATOR} is the operator, and can choose a model at ${demo.url}/admin
+  ${OPERATOR} is the operator, and sees jobs, installations and the model at ${demo.url}/admin
 ${repository ? `\nSee what it has learned at ${demo.url}/repos/${repository}\n` : ""}
 Take the two-minute tour at ${demo.github.url}/${repository ?? ""}
   This stand-in for GitHub lets you comment on a line, merge, and push an edit.

@@ -49,9 +49,11 @@ export function createThrottle({ clock, writes }: Pace) {
     /** Refuses, and sends nothing, for as long as GitHub has asked this caller to wait. */
     async run<Answer>(caller: string, kind: RequestKind, request: () => Promise<Answer>): Promise<Answer> {
       const lane = lanes.memo(caller);
+      // A write goes now or not at all: if it lingered, its job might meanwhile be handed to another server.
+      if (kind === "write" && lane.underWay >= AT_ONCE) throw mustWait(1);
       await takeTurn(lane);
       try {
-        const patientUntil = now() + SAT_OUT_MS;
+        const patientUntil = now() + (kind === "write" ? 0 : SAT_OUT_MS);
         for (let ms = waitMs(lane, kind); ms > 0; ms = waitMs(lane, kind)) {
           if (now() + ms > patientUntil) throw mustWait(Math.ceil(ms / 1000));
           await delay(ms);

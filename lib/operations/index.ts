@@ -1,5 +1,6 @@
 import { agentOperations } from "./agents/index.ts";
 import { listAudit } from "./audit/list-audit.ts";
+import { catchUpOperations } from "./catch-up/index.ts";
 import type { Context } from "./context.ts";
 import { deleteOwned, previewDeletion } from "./entities/delete-owned.ts";
 import { listOwned, listPeople } from "./entities/list-owned.ts";
@@ -14,6 +15,7 @@ import { browseFacts, listFacts } from "./facts/list-facts.ts";
 import { listWaitingFacts } from "./facts/list-waiting-facts.ts";
 import { storeFact } from "./facts/store-fact.ts";
 import { importOperations } from "./imports/index.ts";
+import { jobOperations } from "./jobs/index.ts";
 import { learningOperations } from "./learning/index.ts";
 import { loginOperations } from "./logins/index.ts";
 import { confirmMemory, deleteMemory, editMemory, getMemory, voteOnMemory } from "./memories/by-id.ts";
@@ -55,6 +57,8 @@ const operations = {
   ...importOperations,
   ...agentOperations,
   ...modelOperations,
+  ...catchUpOperations,
+  ...jobOperations,
   authenticate,
   browseFacts,
   browsePreferences,

@@ -10,10 +10,10 @@ import { type RetryPolicy, startQueue } from "../db/queue.ts";
 import { createMirrors } from "../git/mirror.ts";
 import { connectToGitHub } from "../github/gateway.ts";
 import { createModelHealth } from "../model/health.ts";
+import { catchUpAndWait, requestRedelivery } from "../operations/catch-up/request-catch-up.ts";
 import type { Context } from "../operations/context.ts";
 import { bindOperations, type Operations } from "../operations/index.ts";
 import { createShelves } from "../operations/recall/shelf.ts";
-import { syncAllInstallations } from "../operations/repositories/sync-installation.ts";
 import { startJobs } from "./jobs.ts";
 
 export type Cleanup = () => unknown;
@@ -26,13 +26,15 @@ export interface Foundation {
   log: Log;
   retry: RetryPolicy;
   publicUrl: string;
+  /** Settles once webhooks are answered, before which it is no use to ask for any. */
+  answering?: Promise<void>;
 }
 
 export interface App {
   context: Context;
   operations: Operations;
   webhookSecret: string;
-  /** Settles once installations have been compared with GitHub's. */
+  /** Settles once installations and their repositories have been compared with GitHub's, or that has failed or must wait. */
   caughtUp: Promise<void>;
 }
 
@@ -42,10 +44,13 @@ const ROLE_CACHE_MS = 60_000;
 export async function startApp(
   config: Config,
   credentials: AppCredentials,
-  { database, keyring, clock, log, retry, publicUrl }: Foundation,
+  { database, keyring, clock, log, retry, publicUrl, answering }: Foundation,
   onClose: (cleanup: Cleanup) => void,
 ): Promise<App> {
-  const { probot, github } = await connectToGitHub(credentials, config.githubApiUrl);
+  const { probot, github } = await connectToGitHub(credentials, config.githubApiUrl, {
+    clock,
+    writes: config.githubWrites,
+  });
   const mirrors = createMirrors(join(config.dataDir, "mirrors"));
   onClose(mirrors.close);
   const queue = await startQueue(database, log, retry);
@@ -71,9 +76,16 @@ export async function startApp(
     oneAtATime: createSerializer<string>(),
   };
   await startJobs(context, probot);
-  const caughtUp = syncAllInstallations(context).catch((error) =>
-    log.error({ error }, "installations could not be read from GitHub"),
-  );
-  onClose(() => caughtUp);
+  const closing = new AbortController();
+  const report = (error: unknown) => log.error({ error }, "catching up could not begin");
+  // With the embedded database there is no other server, so every start follows downtime.
+  const caughtUp = catchUpAndWait(context, { force: database.embedded }, closing.signal).catch(report);
+  Promise.resolve(answering)
+    .then(() => (closing.signal.aborted ? undefined : requestRedelivery(context)))
+    .catch(report);
+  onClose(() => {
+    closing.abort();
+    return caughtUp;
+  });
   return { context, operations: bindOperations(context), webhookSecret: credentials.webhookSecret, caughtUp };
 }

@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { startModelServer } from "../support/model-server.ts";
 import { button, expectAccessible, signIn, test } from "./demo.ts";
 
-test("the operator picks a model and turns it off, on a page that nobody else finds", async ({ page, demo }) => {
+test("the operator picks a model, turns it off and catches up, on pages that nobody else finds", async ({ page, demo }) => {
   const model = await startModelServer();
   try {
     await signIn(page, "enterprise-owner", `${demo.url}/`);
@@ -26,6 +26,14 @@ test("the operator picks a model and turns it off, on a page that nobody else fi
     await button(page, "Turn off the model").click();
     await button(page, "Turn off").click();
     await expect(page.getByText("No model is chosen")).toBeVisible();
+
+    await page.getByRole("link", { name: "Installations" }).click();
+    await button(page, "Catch up now").click();
+    await expect(page.getByRole("status").filter({ hasText: "Asked." })).toBeVisible();
+    await expect(page.getByRole("listitem").filter({ hasText: "globex" })).toContainText("caught up");
+    await expectAccessible(page);
+    await page.getByRole("link", { name: "Failing jobs" }).click();
+    await expect(page.getByText("No job keeps failing")).toBeVisible();
 
     await page.context().clearCookies();
     await signIn(page, "org-owner", `${demo.url}/admin`);

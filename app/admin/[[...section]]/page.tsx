@@ -3,11 +3,17 @@ import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { type ConsoleSection, findSection, linksTo, openSection, type Visit } from "@/app/_console/section.ts";
 import { load } from "@/app/_lib/attempt.ts";
 import type { SearchParams } from "@/app/_lib/links.ts";
+import { installations } from "../installations.tsx";
+import { jobs } from "../jobs.tsx";
 import { model } from "../model.tsx";
 
 const BASE = "/admin";
 
-const sections: ConsoleSection<Visit>[] = [{ slug: "", label: "Model", render: model }];
+const sections: ConsoleSection<Visit>[] = [
+  { slug: "", label: "Model", render: model },
+  { slug: "installations", label: "Installations", render: installations },
+  { slug: "jobs", label: "Failing jobs", render: jobs },
+];
 
 interface Props {
   params: Promise<{ section?: string[] }>;

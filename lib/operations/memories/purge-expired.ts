@@ -7,6 +7,7 @@ const BATCH_SIZE = 500;
 /** GitHub redelivers for three days, so an id is needed no longer than that. */
 const DELIVERY_DAYS = 7;
 const ACTIVITY_DAYS = 90;
+const FAILED_JOB_DAYS = 30;
 
 /** Short transactions, so that requests get their turn on the embedded database's one connection. */
 async function inBatches(removeBatch: (limit: number) => Promise<{ count: number }>, size = BATCH_SIZE): Promise<void> {
@@ -40,4 +41,6 @@ export async function purgeExpired(context: Context): Promise<void> {
   await inBatches((limit) => db.activity.deleteMany({ where: past, limit }));
   const settled = { state: { not: "waiting" }, receivedAt: { lt: addDays(now, -DELIVERY_DAYS) } } as const;
   await inBatches((limit) => db.delivery.deleteMany({ where: settled, limit }));
+  const longFailed = { failedAt: { lt: addDays(now, -FAILED_JOB_DAYS) } };
+  await inBatches((limit) => db.failedJob.deleteMany({ where: longFailed, limit }));
 }

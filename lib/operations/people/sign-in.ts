@@ -38,7 +38,9 @@ export async function resumeSession(context: Context, userId: bigint, signedInAt
 export async function revokeAuthorization(context: Context, person: Person, revokedAt: Date): Promise<void> {
   const { userId } = person;
   await context.db.$transaction(async (tx) => {
-    await tx.user.updateMany({ where: { id: userId }, data: { signedOutAt: revokedAt } });
+    // An old event that comes late must not undo a later revocation.
+    const notSince = [{ signedOutAt: null }, { signedOutAt: { lt: revokedAt } }];
+    await tx.user.updateMany({ where: { id: userId, OR: notSince }, data: { signedOutAt: revokedAt } });
     const where = { userId, createdAt: { lte: revokedAt } };
     const targets = (await tx.token.findMany({ where })).map(({ id }) => id);
     await tx.token.deleteMany({ where });

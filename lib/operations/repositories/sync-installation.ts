@@ -1,33 +1,34 @@
+import type { RepositoryInfo } from "../../github/directory.ts";
 import type { Context } from "../context.ts";
 import { requestSweep } from "../learning/request-learning.ts";
 import { serves } from "./repository.ts";
-import { disconnectRepositories, saveAccount, saveRepository } from "./sync-repository.ts";
+import { disconnectRepositories, isCurrent, saveAccount, saveRepository, syncRepository } from "./sync-repository.ts";
 
-/** Brings an account and its repositories in line with GitHub. */
-export async function syncInstallation(context: Context, installationId: bigint): Promise<void> {
+/** A list that changes while it is paged can skip a few. So many more are missing because they were removed. */
+const DOUBTED_REMOVALS = 50;
+
+/** Brings an account and its repositories in line with GitHub, and returns those. Null if it is not served. */
+export async function syncInstallation(context: Context, installationId: bigint): Promise<RepositoryInfo[] | null> {
   const installation = await context.github.installation(installationId);
   if (!installation || !serves(context, installation.account.login)) {
     await disconnectRepositories(context, { owner: { installationId } });
     await context.db.account.updateMany({ where: { installationId }, data: { installationId: null } });
-    return;
+    return null;
   }
   await saveAccount(context, installation);
   // Read first, so that a repository which is created meanwhile is not taken for a removed one.
   const where = { ownerId: installation.account.id, slug: { not: null } };
-  const known = await context.db.repository.findMany({ where, select: { id: true } });
-  const removed = new Set(known.map(({ id }) => id));
-  for (const repository of await context.github.repositories(installationId)) {
-    await saveRepository(context, installation, repository, true);
-    removed.delete(repository.id);
+  const select = { id: true, ownerId: true, name: true, slug: true, private: true, defaultBranch: true } as const;
+  const unlisted = new Map((await context.db.repository.findMany({ where, select })).map((row) => [row.id, row]));
+  const repositories = await context.github.repositories(installationId);
+  for (const repository of repositories) {
+    const row = unlisted.get(repository.id);
+    if (!row || !isCurrent(row, repository)) await saveRepository(context, installation, repository, true);
+    unlisted.delete(repository.id);
   }
-  for (const id of removed) await disconnectRepositories(context, { ...where, id });
+  const inDoubt = repositories.length >= 100 && unlisted.size <= DOUBTED_REMOVALS;
+  for (const id of unlisted.keys())
+    await (inDoubt ? syncRepository(context, installationId, id) : disconnectRepositories(context, { ...where, id }));
   await requestSweep(context, installation.account.id);
-}
-
-/** Catches up with what was installed or removed while no server ran. */
-export async function syncAllInstallations(context: Context): Promise<void> {
-  const known = await context.db.account.findMany({ select: { installationId: true } });
-  const current = await context.github.installations();
-  const ids = new Set([...known.map((account) => account.installationId), ...current.map(({ id }) => id)]);
-  for (const id of ids) if (id) await syncInstallation(context, id);
+  return repositories;
 }

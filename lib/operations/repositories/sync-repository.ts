@@ -25,6 +25,15 @@ export async function discoverRepository(context: Context, owner: string, repo: 
   return info && saveRepository(context, installation, info);
 }
 
+function columnsOf(info: RepositoryInfo) {
+  const { ownerId, name, defaultBranch } = info;
+  return { ownerId, name, slug: slugOf(info) as string | null, private: info.private, defaultBranch };
+}
+
+export function isCurrent(row: ReturnType<typeof columnsOf>, info: RepositoryInfo): boolean {
+  return Object.entries(columnsOf(info)).every(([column, value]) => row[column as keyof typeof row] === value);
+}
+
 /** With `inBulk`, the caller queues a sweep once all are saved, so that reading the first does not hold up the last. */
 export async function saveRepository(
   context: Context,
@@ -33,11 +42,10 @@ export async function saveRepository(
   inBulk = false,
 ): Promise<Repository | null> {
   if (info.ownerId !== installation.account.id || !serves(context, info.owner)) return null;
-  const { id, ownerId, name, defaultBranch } = info;
-  const fields = { ownerId, name, slug: slugOf(info), private: info.private, defaultBranch };
+  const { id, ownerId, defaultBranch } = info;
+  const fields = columnsOf(info);
   const known = await loadRepository(context, { id });
-  const isCurrent = Object.entries(fields).every(([field, value]) => known?.[field as keyof typeof fields] === value);
-  if (isCurrent && known?.installationId === installation.id) return known;
+  if (known && isCurrent(known, info) && known.installationId === installation.id) return known;
 
   await saveAccount(context, installation);
   await context.db.$transaction(async (tx) => {

@@ -24,6 +24,7 @@ import { redemptionRequest } from "../../operations/logins/redeem-login.ts";
 import { adminSchemas } from "./admin-schemas.ts";
 import { errorCode, learningSchemas } from "./learning-schemas.ts";
 import { memorySchemas } from "./memory-schemas.ts";
+import { operatorSchemas } from "./operator-schemas.ts";
 
 const problem = z.object({
   type: z.string(),
@@ -39,6 +40,7 @@ export const components = {
   ...memorySchemas,
   ...adminSchemas,
   ...learningSchemas,
+  ...operatorSchemas,
   Problem: problem,
   FactRequest: storeRequest,
   PreferenceRequest: preferenceRequest,

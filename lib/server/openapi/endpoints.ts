@@ -218,6 +218,17 @@ export const endpoints: Record<string, Endpoint[]> = {
     endpoint("POST /admin/model/list", "listModels", "List a provider's models", "Models", {
       body: "ModelListRequest",
     }),
+    endpoint("GET /admin/installations", "listInstallations", "List the App's installations", "Installations", {
+      query: pageRequest,
+    }),
+    endpoint("POST /admin/catch-up", "startCatchUp", "Catch up with GitHub now", { 202: ["Started"] }),
+    endpoint("GET /admin/jobs", "listFailedJobs", "List the jobs that keep failing", "FailedJobs", {
+      query: pageRequest,
+    }),
+    endpoint("POST /admin/jobs/{id}/retry", "retryJob", "Queue a job again, or ask GitHub for its delivery", {
+      202: ["Started"],
+    }),
+    endpoint("DELETE /admin/jobs/{id}", "dismissJob", "Take a job off the list", done),
   ],
   Meta: [endpoint("GET /openapi.json", "getOpenApi", "Get this document", "application/json", { withoutToken: true })],
 };

@@ -1,6 +1,7 @@
 import type { Probot } from "probot";
 import { recheckRepository, requestCheck, requestRerun } from "../../operations/checks/request-check.ts";
 import type { Context } from "../../operations/context.ts";
+import { firstSentAt, happenedBy } from "../../operations/deliveries/first-sent-at.ts";
 import { linkEnterprise } from "../../operations/entities/link-enterprise.ts";
 import { requestReading } from "../../operations/learning/request-learning.ts";
 import { revokeAuthorization } from "../../operations/people/sign-in.ts";
@@ -31,9 +32,16 @@ export function registerHandlers(app: Probot, context: Context): void {
     if (repository) await work(repository);
   }
 
-  async function onComment(payload: Scoped, comment: CommentEvent | null): Promise<void> {
+  /** Asked only of a webhook that comes late, when the deletion's own event may be lost or still to come. */
+  async function wasDeletedSince(deliveryId: string, repository: Repository, { action, kind, id }: CommentEvent) {
+    if (action === "deleted" || kind === "review" || !(await firstSentAt(context, deliveryId))) return false;
+    return !(await context.github.hasComment(repository, kind, id));
+  }
+
+  async function onComment(deliveryId: string, payload: Scoped, comment: CommentEvent | null): Promise<void> {
     if (!comment || (comment.kind === "issue_comment" && !bearsOnCommand(comment))) return;
     await inRepository(payload, async (repository) => {
+      if (await wasDeletedSince(deliveryId, repository, comment)) return;
       if (comment.kind !== "issue_comment") await takeComment(context, repository, comment);
       if (bearsOnCommand(comment)) await handleComment(context, repository, comment);
     });
@@ -68,9 +76,9 @@ export function registerHandlers(app: Probot, context: Context): void {
   app.on("check_run.rerequested", ({ payload }) => onRerun(payload, payload.check_run));
   app.on("check_suite.rerequested", ({ payload }) => onRerun(payload, payload.check_suite));
 
-  app.on("pull_request_review_comment", ({ payload }) => onComment(payload, fromReviewComment(payload)));
-  app.on("pull_request_review", ({ payload }) => onComment(payload, fromReview(payload)));
-  app.on("issue_comment", ({ payload }) => onComment(payload, fromIssueComment(payload)));
+  app.on("pull_request_review_comment", ({ id, payload }) => onComment(id, payload, fromReviewComment(payload)));
+  app.on("pull_request_review", ({ id, payload }) => onComment(id, payload, fromReview(payload)));
+  app.on("issue_comment", ({ id, payload }) => onComment(id, payload, fromIssueComment(payload)));
 
   app.on("repository", async ({ payload }) => {
     const repository = await sync(payload);
@@ -86,20 +94,21 @@ export function registerHandlers(app: Probot, context: Context): void {
       "organization.renamed",
       "organization.deleted",
     ],
-    async ({ payload }) => {
+    async ({ id, payload }) => {
       if (!payload.installation) return;
       const [installationId, enterprise] = [BigInt(payload.installation.id), enterpriseOf(payload)];
       await syncInstallation(context, installationId);
-      // A new organization had no row yet when its event was acknowledged.
-      if (enterprise) await linkEnterprise(context, installationId, enterprise, true);
+      // A new organization had no row yet when its event was acknowledged. Of late events, only its first counts.
+      if (enterprise && (payload.action === "created" || !(await firstSentAt(context, id))))
+        await linkEnterprise(context, installationId, enterprise, true);
     },
   );
 
-  app.on("github_app_authorization.revoked", ({ payload }) =>
+  app.on("github_app_authorization.revoked", async ({ id, payload }) =>
     revokeAuthorization(
       context,
       { userId: BigInt(payload.sender.id), login: payload.sender.login },
-      context.clock.now(),
+      await happenedBy(context, id),
     ),
   );
 }

@@ -1,0 +1,64 @@
+import type { Tx } from "./database.ts";
+import type { FailedJob } from "./generated/client.ts";
+
+// A webhook that GitHub could not deliver is a row of FailedJob. `failedAt` is when it was first sent, `key` the id of
+// that attempt, and `attempts` and `retriedAt` tell how often and when Ibid asked for it.
+
+export const MISSED = "webhook";
+/** It has come, or nobody wants it. The row stays for its date, and so that it is not found missing again. */
+export const SETTLED = "settled webhook";
+
+export const missedId = (guid: string) => `webhook-${guid}`;
+
+/** Padded, so that text sorts as the numbers do. */
+export const attemptKey = (id: bigint) => `${id}`.padStart(20, "0");
+
+export interface MissedData {
+  deliveryId: string;
+  event: string;
+  repositoryId?: string;
+  /** The key of its latest attempt. */
+  latest: string;
+  /** GitHub was asked, and its log shows no outcome yet. */
+  awaited?: true;
+}
+
+export type Miss = Pick<FailedJob, "id" | "key" | "cause" | "givenUp" | "failedAt"> & { data: MissedData };
+
+/**
+ * Of several attempts at one delivery, in whatever order they are noted, the first dates it and the last gives the
+ * cause. Returns the ids of those that were not known.
+ */
+export async function noteMisses(db: Tx, misses: Miss[]): Promise<Set<string>> {
+  const rows = await db.$queryRaw<{ id: string; inserted: boolean }[]>`
+    INSERT INTO "FailedJob" AS known (id, name, key, data, attempts, cause, "givenUp", "failedAt")
+    SELECT DISTINCT ON (id) id, ${MISSED}, min(key) OVER same, data, 0, cause, "givenUp", min("failedAt") OVER same
+    FROM jsonb_to_recordset(${JSON.stringify(misses)}::jsonb)
+      AS miss(id text, key text, data jsonb, cause text, "givenUp" boolean, "failedAt" timestamptz)
+    WINDOW same AS (PARTITION BY id) ORDER BY id, miss.key DESC
+    ON CONFLICT (id) DO UPDATE SET
+      key = least(known.key, excluded.key),
+      "failedAt" = least(known."failedAt", excluded."failedAt"),
+      (data, cause, "givenUp") = (
+        SELECT * FROM (VALUES
+          (known.data, known.cause, known."givenUp"),
+          (excluded.data, excluded.cause, excluded."givenUp" OR known."givenUp")) AS version(data, cause, ended)
+        ORDER BY version.data->>'latest' DESC, version.data = known.data DESC LIMIT 1)
+    RETURNING id, xmax = 0 AS inserted`;
+  return new Set(rows.filter(({ inserted }) => inserted).map(({ id }) => id));
+}
+
+export async function settleArrivals(db: Tx): Promise<void> {
+  await db.$executeRaw`
+    UPDATE "FailedJob" SET name = ${SETTLED}
+    WHERE name = ${MISSED} AND EXISTS (SELECT FROM "Delivery" WHERE "Delivery".id = data->>'deliveryId')`;
+}
+
+/** Oldest first. `pauses` has the seconds to wait after each request, and `patience` those to wait for its outcome. */
+export function dueMisses(db: Tx, now: Date, pauses: number[], patience: number, limit: number) {
+  return db.$queryRaw<FailedJob[]>`
+    SELECT * FROM "FailedJob" WHERE name = ${MISSED} AND NOT "givenUp" AND ("retriedAt" IS NULL OR
+      "retriedAt" + interval '1 second' * greatest(
+        (${pauses}::int[])[attempts], CASE WHEN data->>'awaited' IS NULL THEN 0 ELSE ${patience}::int END) <= ${now})
+    ORDER BY "failedAt", key LIMIT ${limit}`;
+}

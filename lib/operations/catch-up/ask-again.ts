@@ -1,0 +1,74 @@
+import { addDays } from "../../base/clock.ts";
+import type { FailedJob } from "../../db/generated/client.ts";
+import { attemptKey, missedId, SETTLED } from "../../db/missed-queries.ts";
+import type { DeliveryAttempt } from "../../github/deliveries.ts";
+import type { Context } from "../context.ts";
+import { LOG_LAG_MS } from "./find-missed.ts";
+import { requestRedelivery } from "./request-catch-up.ts";
+
+export const GONE = "GitHub no longer has this delivery. It keeps them for three days.";
+
+const KEPT_DAYS = 3;
+/** As many as an operator can wait for. A job reads on from there. */
+const PAGES_AT_ONCE = 10;
+
+/** For a webhook that never arrived. False if GitHub no longer has it. */
+export async function askForMissed(context: Context, { id, key, data }: FailedJob): Promise<boolean> {
+  const retriedAt = context.clock.now();
+  if (!(await context.github.redeliver(BigInt(key)))) return markAsGone(context, id);
+  const asked = { attempts: { increment: 1 }, retriedAt, data: { ...(data as object), awaited: true } };
+  await context.db.failedJob.updateMany({ where: { id }, data: asked });
+  return true;
+}
+
+/** For one that arrived, but whose job was given up and whose body is erased. False if GitHub no longer has it. */
+export async function askForDelivery(context: Context, failed: FailedJob, from?: string): Promise<boolean> {
+  const { db, clock } = context;
+  const { deliveryId } = failed.data as { deliveryId: string };
+  const delivery = await db.delivery.findUnique({ where: { id: deliveryId }, select: { receivedAt: true } });
+  if (!delivery || delivery.receivedAt < addDays(clock.now(), -KEPT_DAYS)) return markAsGone(context, failed.id);
+  const retriedAt = clock.now();
+  // GitHub's log cannot be searched, only read from its newest entry on.
+  const sentAfter = Date.now() - (+retriedAt - +delivery.receivedAt) - LOG_LAG_MS;
+  const { attempt, cursor } = await searchLog(context, deliveryId, sentAfter, from);
+  if (cursor) await requestRedelivery(context, { failedJobId: failed.id, cursor });
+  else {
+    if (attempt) await noteAsLate(context, attempt, delivery.receivedAt);
+    if (!attempt || !(await context.github.redeliver(attempt.id))) return markAsGone(context, failed.id);
+  }
+  await db.failedJob.updateMany({ where: { id: failed.id }, data: { retriedAt } });
+  return true;
+}
+
+async function searchLog(context: Context, guid: string, sentAfter: number, from: string | undefined) {
+  let cursor = from;
+  for (let page = 0; page < PAGES_AT_ONCE; page++) {
+    const { attempts, next } = await context.github.deliveries(cursor);
+    const attempt = attempts.find((candidate) => candidate.guid === guid);
+    if (attempt || !next || attempts.every(({ deliveredAt }) => +deliveredAt < sentAfter)) return { attempt };
+    cursor = next;
+  }
+  return { cursor };
+}
+
+function noteAsLate(context: Context, { id, guid }: DeliveryAttempt, failedAt: Date) {
+  const data = { deliveryId: guid, latest: attemptKey(id) };
+  return context.db.failedJob.createMany({
+    data: {
+      id: missedId(guid),
+      name: SETTLED,
+      key: data.latest,
+      data,
+      attempts: 1,
+      cause: "",
+      givenUp: true,
+      failedAt,
+    },
+    skipDuplicates: true,
+  });
+}
+
+async function markAsGone(context: Context, id: string): Promise<false> {
+  await context.db.failedJob.updateMany({ where: { id }, data: { givenUp: true, cause: GONE, retriedAt: null } });
+  return false;
+}

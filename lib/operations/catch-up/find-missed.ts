@@ -1,0 +1,70 @@
+import { readCatchUp, saveCatchUp } from "../../db/catch-up-queries.ts";
+import { attemptKey, MISSED, type Miss, missedId, noteMisses, SETTLED } from "../../db/missed-queries.ts";
+import type { DeliveryAttempt } from "../../github/deliveries.ts";
+import type { Context } from "../context.ts";
+
+/** What an event makes out of date; null for one that Ibid does not take. */
+export type EffectsOf = (event: string, action: string | null) => { movesRefs: boolean; changesAccess: boolean } | null;
+
+/** An attempt is listed only once it has ended, and may take a while to show. */
+export const LOG_LAG_MS = 5 * 60_000;
+const PAGES_PER_JOB = 200;
+/** These fault the delivery itself, and would be the answer every time. */
+const HOPELESS_STATUSES = [400, 413, 415, 422];
+
+/** Reads GitHub's log back to where the last reading began, and notes what never arrived. False if it has more to read. */
+export async function findMissed(context: Context, effectsOf: EffectsOf, afresh: boolean): Promise<boolean> {
+  const { deliveriesSeenUntil, progress } = await readCatchUp(context.db);
+  const since = (deliveriesSeenUntil?.getTime() ?? 0) - LOG_LAG_MS;
+  let scan = afresh ? null : progress.scan;
+  const acknowledged = new Set<string>();
+  for (let page = 0; page < PAGES_PER_JOB; page++) {
+    const { attempts, next } = await context.github.deliveries(scan?.cursor);
+    const taken = attempts.filter(
+      ({ event, action, deliveredAt }) => +deliveredAt >= since && effectsOf(event, action),
+    );
+    const successes = taken.filter(({ succeeded }) => succeeded).map(({ guid }) => guid);
+    for (const guid of successes) acknowledged.add(guid);
+    const where = { id: { in: successes.map(missedId) }, name: MISSED };
+    await context.db.failedJob.updateMany({ where, data: { name: SETTLED } });
+    const failures = taken.filter(({ guid }) => !acknowledged.has(guid));
+    if (failures.length > 0) await noteFailures(context, failures, effectsOf);
+
+    const newest = scan?.newest ?? attempts[0]?.deliveredAt.toISOString();
+    scan =
+      next && newest && attempts.some(({ deliveredAt }) => +deliveredAt >= since) ? { cursor: next, newest } : null;
+    await saveCatchUp(context.db, { scan }, { deliveriesSeenUntil: !scan && newest ? new Date(newest) : undefined });
+    if (!scan) return true;
+  }
+  return false;
+}
+
+async function noteFailures(context: Context, failures: DeliveryAttempt[], effectsOf: EffectsOf): Promise<void> {
+  const { db } = context;
+  // Ibid may have stored one and then died before it answered.
+  const held = await db.delivery.findMany({
+    where: { id: { in: failures.map(({ guid }) => guid) } },
+    select: { id: true },
+  });
+  const unheld = failures.filter(({ guid }) => !held.some(({ id }) => id === guid));
+  const news = await noteMisses(db, unheld.map(toMiss));
+  const missed = unheld.filter(({ guid }) => news.has(missedId(guid)));
+  // What they outdate ends now, though they may take long to come or never do.
+  const idsOf = (effect: "movesRefs" | "changesAccess", field: "repositoryId" | "installationId") =>
+    new Set(missed.flatMap((miss) => (effectsOf(miss.event, miss.action)?.[effect] && miss[field]) || []));
+  for (const id of idsOf("movesRefs", "repositoryId"))
+    await db.repository.updateMany({ where: { id }, data: { refsVersion: { increment: 1 } } });
+  for (const installationId of idsOf("changesAccess", "installationId"))
+    await db.account.updateMany({ where: { installationId }, data: { accessVersion: { increment: 1 } } });
+}
+
+function toMiss({ id, guid, event, repositoryId, status, statusCode, deliveredAt }: DeliveryAttempt): Miss {
+  return {
+    id: missedId(guid),
+    key: attemptKey(id),
+    data: { deliveryId: guid, event, repositoryId: repositoryId?.toString(), latest: attemptKey(id) },
+    cause: `GitHub could not deliver it: ${status.slice(0, 100)}.`,
+    givenUp: HOPELESS_STATUSES.includes(statusCode),
+    failedAt: deliveredAt,
+  };
+}
