@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { startModelServer } from "../support/model-server.ts";
 import { button, expectAccessible, signIn, test } from "./demo.ts";
 
-test("the operator picks a model, turns it off and catches up, on pages that nobody else finds", async ({ page, demo }) => {
+test("the operator picks a model and catches up, on pages that nobody else finds", async ({ page, demo }) => {
   const model = await startModelServer();
   try {
     await signIn(page, "enterprise-owner", `${demo.url}/`);
