@@ -33,6 +33,7 @@ export interface Config {
   operators: string[];
   modelTimeoutSeconds: number;
   requestsPerMinute: number;
+  githubWrites: { perMinute: number; perHour: number };
   gitCacheBytes: number;
   databaseConnections: number;
   metricsToken: string | undefined;
@@ -92,6 +93,8 @@ const variablesSchema = z.object({
     .refine((seconds) => seconds > 0, notSeconds)
     .default(20),
   IBID_RATE_LIMIT: wholeNumber("must be a number of requests a minute, or 0 for no limit").default(6000),
+  IBID_GITHUB_WRITES_PER_MINUTE: wholeNumber("must be a number of writes, or 0 for no limit").default(80),
+  IBID_GITHUB_WRITES_PER_HOUR: wholeNumber("must be a number of writes, or 0 for no limit").default(500),
   IBID_GIT_CACHE_MB: wholeNumber(notMegabytes)
     .refine((megabytes) => megabytes > 0, notMegabytes)
     .default(10_240),
@@ -138,6 +141,10 @@ export function loadConfig(environment: Environment): Config {
     operators: variables.IBID_OPERATORS,
     modelTimeoutSeconds: variables.IBID_MODEL_TIMEOUT_SECONDS,
     requestsPerMinute: variables.IBID_RATE_LIMIT,
+    githubWrites: {
+      perMinute: variables.IBID_GITHUB_WRITES_PER_MINUTE,
+      perHour: variables.IBID_GITHUB_WRITES_PER_HOUR,
+    },
     gitCacheBytes: variables.IBID_GIT_CACHE_MB * 2 ** 20,
     databaseConnections: variables.IBID_DATABASE_CONNECTIONS,
     metricsToken: variables.IBID_METRICS_TOKEN,

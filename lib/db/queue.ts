@@ -17,8 +17,8 @@ export interface JobData {
   review: { repositoryId: string; pullNumber: number };
   backfill: { repositoryId: string; runId: string; priority?: number };
   sweep: { ownerId?: string };
-  redeliver: Record<string, never>;
-  reconcile: { installationId?: string; repositoryId?: string };
+  redeliver: { failedJobId?: string; cursor?: string };
+  reconcile: { installationId?: string; repositoryId?: string; force?: boolean };
 }
 
 export type JobName = keyof JobData;

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { resumeRestoredJobs } from "../backup/jobs.ts";
 import { createAsyncCache } from "../base/async-cache.ts";
 import type { Clock } from "../base/clock.ts";
 import type { AppCredentials, Config } from "../base/config.ts";
@@ -26,8 +27,6 @@ export interface Foundation {
   log: Log;
   retry: RetryPolicy;
   publicUrl: string;
-  /** Settles once webhooks are answered, before which it is no use to ask for any. */
-  answering?: Promise<void>;
 }
 
 export interface App {
@@ -36,6 +35,8 @@ export interface App {
   webhookSecret: string;
   /** Settles once installations and their repositories have been compared with GitHub's, or that has failed or must wait. */
   caughtUp: Promise<void>;
+  /** Call it once webhooks are answered, before which it is no use to ask for any. */
+  askForMissed(): void;
 }
 
 const ROLE_CACHE_MS = 60_000;
@@ -44,7 +45,7 @@ const ROLE_CACHE_MS = 60_000;
 export async function startApp(
   config: Config,
   credentials: AppCredentials,
-  { database, keyring, clock, log, retry, publicUrl, answering }: Foundation,
+  { database, keyring, clock, log, retry, publicUrl }: Foundation,
   onClose: (cleanup: Cleanup) => void,
 ): Promise<App> {
   const { probot, github } = await connectToGitHub(credentials, config.githubApiUrl, {
@@ -55,6 +56,7 @@ export async function startApp(
   onClose(mirrors.close);
   const queue = await startQueue(database, log, retry);
   onClose(queue.stop);
+  await resumeRestoredJobs(database, queue);
   const { githubUrl, allowedAccounts, enterpriseOwners, operators } = config;
   const context: Context = {
     db: database.db,
@@ -80,12 +82,10 @@ export async function startApp(
   const report = (error: unknown) => log.error({ error }, "catching up could not begin");
   // With the embedded database there is no other server, so every start follows downtime.
   const caughtUp = catchUpAndWait(context, { force: database.embedded }, closing.signal).catch(report);
-  Promise.resolve(answering)
-    .then(() => (closing.signal.aborted ? undefined : requestRedelivery(context)))
-    .catch(report);
   onClose(() => {
     closing.abort();
     return caughtUp;
   });
-  return { context, operations: bindOperations(context), webhookSecret: credentials.webhookSecret, caughtUp };
+  const askForMissed = () => void requestRedelivery(context).catch(report);
+  return { context, operations: bindOperations(context), webhookSecret: credentials.webhookSecret, caughtUp, askForMissed };
 }

@@ -98,6 +98,7 @@ async function assemble(given: Config, parts: ServerParts & { log: Log }, onClos
     config = settings;
     Object.assign(runtime, forPages());
     listener.answerWith(createRequestListener({ config, log, db, app, pages, metrics }));
+    app?.askForMissed();
     // Registered again so that it runs first: requests end before what they use is closed.
     onClose(listener.stop);
   }

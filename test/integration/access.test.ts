@@ -121,6 +121,7 @@ test("while GitHub's API fails, nobody gets in by default", async () => {
   const { status, body, headers } = await stack.api("writer").get(`/repos/${repo}/facts`);
   expect([status, body.code, headers.get("retry-after")]).toEqual([503, "github_unavailable", "30"]);
   stack.sandbox.faults.clear();
+  stack.advanceDays(1 / 1440);
   expect(await stack.list(repo)).toEqual([]);
 });
 

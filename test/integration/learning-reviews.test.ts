@@ -149,7 +149,7 @@ test("a backfill reads merged pull requests only, waits for the rate limit, and 
 
   const { budget, lift } = stack.sandbox.admin.limitRate(100, 2);
   Object.assign(budget, { used: 60, reset: Math.ceil(Date.now() / 1000) + 2 });
-  stack.sandbox.faults.set({ kind: "failing", match: /pulls\/2\/comments/, times: 1 });
+  stack.sandbox.faults.set({ kind: "failing", match: /pulls\/2\/comments/, times: 3 });
   stack.sandbox.faults.set({ kind: "rate-limited", match: /pulls\/3\/reviews/, times: 1 });
   const started = await stack.api("writer").post(`/repos/${repo}/backfill`, { pulls: 2 });
   expect(started.status).toBe(202);

@@ -139,7 +139,7 @@ test("a job that meets a failing GitHub is tried again, and a reply whose answer
     number,
     deliveries: [delivery],
   } = await withheld();
-  stack.sandbox.faults.set({ kind: "failing", match: /GET .*\/pulls\/\d+$/, times: 1 });
+  stack.sandbox.faults.set({ kind: "failing", match: /GET .*\/pulls\/\d+$/, times: 3 });
   stack.sandbox.faults.set({ kind: "lost-response", match: /POST .*\/replies$/, times: 1 });
   await post(delivery);
   expect(await stack.replies(repo, number)).toHaveLength(1);
