@@ -15,6 +15,18 @@ export function createObjectCache(maxBytes = 128 * 1024 * 1024): ObjectCache {
   return new LRUCache({ maxSize: maxBytes });
 }
 
+/** The two ways in which git is asked. */
+export interface GitSource {
+  read(id: string): Promise<GitObject | null>;
+  run(args: string[]): Promise<string>;
+  close(): void;
+}
+
+function plainSource(gitDir: string): GitSource {
+  const objects = new ObjectStream(gitDir, limits.citedFileBytes);
+  return { read: (id) => objects.read(id), run: (args) => runGit(gitDir, args), close: () => objects.close() };
+}
+
 const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const SMALL = 300;
 /** Lines, their keys and their code without comments take several times the file's own size. */
@@ -24,19 +36,19 @@ const TEXT_OVERHEAD = 5;
 export class GitReader implements CodeReader {
   readonly #gitDir: string;
   #scope: string;
-  readonly #objects: ObjectStream;
+  readonly #source: GitSource;
   readonly #cache: ObjectCache;
   readonly #oneAtATime = createSerializer<null>();
 
-  constructor(gitDir: string, cache: ObjectCache = createObjectCache()) {
+  constructor(gitDir: string, cache: ObjectCache = createObjectCache(), source = plainSource(gitDir)) {
     this.#gitDir = gitDir;
     this.#scope = gitDir;
-    this.#objects = new ObjectStream(gitDir, limits.citedFileBytes);
+    this.#source = source;
     this.#cache = cache;
   }
 
   close(): void {
-    this.#objects.close();
+    this.#source.close();
   }
 
   /** For when the repository has been replaced by a fresh copy, which may lack what the old one had. */
@@ -47,12 +59,12 @@ export class GitReader implements CodeReader {
 
   /** Rejects unless git can open the repository. It starts no process but the one that reads the objects. */
   async open(): Promise<void> {
-    await this.#objects.read(EMPTY_TREE);
+    await this.#source.read(EMPTY_TREE);
   }
 
   /** The full id of the commit with this full or abbreviated id. */
   async findCommit(id: string): Promise<string | null> {
-    const object = await this.#objects.read(id.toLowerCase());
+    const object = await this.#source.read(id.toLowerCase());
     return object?.type === "commit" ? object.id : null;
   }
 
@@ -67,7 +79,7 @@ export class GitReader implements CodeReader {
 
   async has(objectId: string): Promise<boolean> {
     const key = `has ${objectId}`;
-    const present = await this.#cached(key, async () => [(await this.#objects.read(objectId)) !== null, SMALL]);
+    const present = await this.#cached(key, async () => [(await this.#source.read(objectId)) !== null, SMALL]);
     // The next fetch may bring it.
     if (!present) this.#cache.delete(`${this.#scope} ${key}`);
     return present;
@@ -123,7 +135,8 @@ export class GitReader implements CodeReader {
       try {
         return [(await this.#run(["merge-base", "--end-of-options", one, other])).trim(), SMALL];
       } catch (error) {
-        if (error instanceof GitError && error.exitCode === 1) return [null, SMALL];
+        // It exits with 1 too when it could not read a commit on the way.
+        if (error instanceof GitError && error.exitCode === 1 && !/error:/.test(error.message)) return [null, SMALL];
         throw error;
       }
     });
@@ -143,7 +156,7 @@ export class GitReader implements CodeReader {
   async pathsByCommit(head: string, max: number): Promise<string[][]> {
     const options = ["--no-merges", "--no-renames", "--name-only", "-z", "--format=tformat:/", `--max-count=${max}`];
     // It is slow, so it does not hold up the other questions. No path is "/", which therefore starts a commit.
-    const output = await runGit(this.#gitDir, ["log", ...options, "--end-of-options", head]);
+    const output = await this.#source.run(["log", ...options, "--end-of-options", head]);
     const commits = `\0${output}`.split(/\0\/(?=\0)/).slice(1);
     return commits.map((paths) => paths.replace(/^\0\n/, "").split("\0").filter(Boolean));
   }
@@ -192,11 +205,11 @@ export class GitReader implements CodeReader {
 
   /** One at a time, or a batch of facts could start hundreds of processes at once. */
   #run(args: string[]): Promise<string> {
-    return this.#oneAtATime(null, () => runGit(this.#gitDir, args));
+    return this.#oneAtATime(null, () => this.#source.run(args));
   }
 
   async #require(id: string, type: string): Promise<GitObject> {
-    const object = await this.#objects.read(id);
+    const object = await this.#source.read(id);
     if (object?.type !== type) throw new GitError(`The ${type} ${id} is not in the repository`);
     return object;
   }

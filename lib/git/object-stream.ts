@@ -1,8 +1,11 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { GitError, gitEnvironment } from "./run-git.ts";
+import { createHash, type Hash } from "node:crypto";
+import type { PlaceHolder, ProcessPlaces } from "./process-places.ts";
+import { Damage, GitError, gitEnvironment } from "./run-git.ts";
 
 export interface GitObject {
   id: string;
+  /** `ambiguous` for an abbreviated id that several objects have. */
   type: string;
   /** Null for a blob past the size limit. */
   content: Buffer | null;
@@ -19,14 +22,24 @@ interface Incoming {
   /** Bytes still to come, the closing line feed among them. */
   remaining: number;
   chunks: Buffer[] | null;
+  hash: Hash | undefined;
+}
+
+export interface StreamOptions {
+  places?: ProcessPlaces;
+  /** Checks each object against its id, which git does not do when it only prints one. */
+  verify?: boolean;
 }
 
 const IDLE_MS = 10_000;
+/** While others wait for a place: long enough for the next read of the same request. */
+const BRIEF_IDLE_MS = 20;
 
 /** Reads objects through one `git cat-file --batch`, which starts when needed and ends when idle. */
-export class ObjectStream {
+export class ObjectStream implements PlaceHolder {
   readonly #gitDir: string;
   readonly #maxBlobBytes: number;
+  readonly #options: StreamOptions;
   #child: ChildProcessWithoutNullStreams | undefined;
   #requests: Request[] = [];
   #unsent = "";
@@ -34,7 +47,8 @@ export class ObjectStream {
   #incoming: Incoming | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(gitDir: string, maxBlobBytes: number) {
+  constructor(gitDir: string, maxBlobBytes: number, options: StreamOptions = {}) {
+    this.#options = options;
     this.#gitDir = gitDir;
     this.#maxBlobBytes = maxBlobBytes;
   }
@@ -43,40 +57,59 @@ export class ObjectStream {
   read(id: string): Promise<GitObject | null> {
     if (!/^[0-9a-f]{4,64}$/.test(id)) return Promise.resolve(null);
     clearTimeout(this.#idleTimer);
-    this.#child ??= this.#start();
     // Requests of one turn go in one write, which saves a system call and a switch of process for each.
     if (this.#unsent === "") setImmediate(() => this.#send());
     this.#unsent += `${id}\n`;
-    return new Promise((resolve, reject) => this.#requests.push({ resolve, reject }));
+    return new Promise((resolve, reject) => {
+      this.#requests.push({ resolve, reject });
+      if (this.#child) return;
+      if (this.#options.places) this.#options.places.ask(this);
+      else this.start();
+    });
   }
 
-  close(): void {
+  isIdle(): boolean {
+    return this.#requests.length === 0;
+  }
+
+  close(failure: Error = new GitError("git cat-file ended early")): void {
     clearTimeout(this.#idleTimer);
     this.#child?.kill();
     this.#child = undefined;
     this.#unsent = "";
     this.#header = "";
     this.#incoming = undefined;
-    for (const request of this.#requests.splice(0)) request.reject(new GitError("git cat-file ended early"));
+    for (const request of this.#requests.splice(0)) request.reject(failure);
+    this.#options.places?.leave(this);
   }
 
   #send(): void {
-    this.#child?.stdin.write(this.#unsent);
+    if (!this.#child || this.#unsent === "") return;
+    this.#child.stdin.write(this.#unsent);
     this.#unsent = "";
   }
 
-  #start(): ChildProcessWithoutNullStreams {
-    const child = spawn("git", ["cat-file", "--batch"], { env: gitEnvironment(this.#gitDir) });
-    const ended = () => this.#child === child && this.close();
-    child.on("error", ended).on("close", ended);
-    child.stdin.on("error", ended);
-    child.stderr.resume();
-    child.stdout.on("data", (chunk: Buffer) => this.#child === child && this.#consume(chunk));
-    return child;
+  start(): void {
+    try {
+      const child = spawn("git", ["cat-file", "--batch"], { env: gitEnvironment(this.#gitDir) });
+      this.#child = child;
+      const ended = (code: number | null) =>
+        this.#child === child && this.close(new GitError("git cat-file ended early", code));
+      child.on("error", () => ended(null));
+      // A pack that is cut short under a running git kills it with SIGBUS.
+      child.on("close", (code, signal) => ended(signal === "SIGBUS" || signal === "SIGSEGV" ? 128 : code));
+      // Its exit code follows, and tells more.
+      child.stdin.on("error", () => undefined);
+      child.stderr.resume();
+      child.stdout.on("data", (chunk: Buffer) => this.#consume(child, chunk));
+      this.#send();
+    } catch {
+      this.close(new GitError("git cat-file could not be started"));
+    }
   }
 
-  #consume(chunk: Buffer): void {
-    for (let offset = 0; offset < chunk.length; ) {
+  #consume(child: ChildProcessWithoutNullStreams, chunk: Buffer): void {
+    for (let offset = 0; offset < chunk.length && this.#child === child; ) {
       offset = this.#incoming
         ? this.#consumeContent(this.#incoming, chunk, offset)
         : this.#consumeHeader(chunk, offset);
@@ -89,10 +122,12 @@ export class ObjectStream {
     if (lineEnd < 0) return chunk.length;
     const [id = "", type = "", size] = this.#header.split(" ");
     this.#header = "";
-    if (size === undefined) this.#answer(null);
+    if (size === undefined) this.#answer(type === "ambiguous" ? { id, type, content: null } : null);
+    else if (!/^\d+$/.test(size)) this.close(new Damage("git cat-file gave an answer that makes no sense"));
     else {
+      const hash = this.#options.verify ? createHash("sha1").update(`${type} ${size}\0`) : undefined;
       const skip = type === "blob" && Number(size) > this.#maxBlobBytes;
-      this.#incoming = { id, type, remaining: Number(size) + 1, chunks: skip ? null : [] };
+      this.#incoming = { id, type, remaining: Number(size) + 1, chunks: skip ? null : [], hash };
     }
     return lineEnd + 1;
   }
@@ -101,7 +136,10 @@ export class ObjectStream {
     const part = chunk.subarray(offset, offset + incoming.remaining);
     incoming.chunks?.push(part);
     incoming.remaining -= part.length;
-    if (incoming.remaining === 0) {
+    incoming.hash?.update(incoming.remaining === 0 ? part.subarray(0, -1) : part);
+    if (incoming.remaining === 0 && incoming.hash && incoming.hash.digest("hex") !== incoming.id) {
+      this.close(new Damage(`The object ${incoming.id} does not match its id`));
+    } else if (incoming.remaining === 0) {
       this.#incoming = undefined;
       const { chunks } = incoming;
       const content = chunks && (chunks.length === 1 ? part : Buffer.concat(chunks)).subarray(0, -1);
@@ -112,6 +150,7 @@ export class ObjectStream {
 
   #answer(object: GitObject | null): void {
     this.#requests.shift()?.resolve(object);
-    if (this.#requests.length === 0) this.#idleTimer = setTimeout(() => this.close(), IDLE_MS).unref();
+    if (!this.isIdle()) return;
+    this.#idleTimer = setTimeout(() => this.close(), this.#options.places?.areWanted ? BRIEF_IDLE_MS : IDLE_MS).unref();
   }
 }

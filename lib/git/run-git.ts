@@ -11,6 +11,9 @@ export class GitError extends Error {
   }
 }
 
+/** A repository's files are no longer what git wrote. */
+export class Damage extends GitError {}
+
 const passedOn = /^(?:PATH|HOME|TMPDIR|SYSTEMROOT|GIT_EXEC_PATH|GIT_SSL_\w+|SSL_CERT_\w+|(?:HTTPS?|NO|ALL)_PROXY)$/i;
 
 /** Settings travel in the environment, where a token is in no process's arguments and on no disk. */
@@ -35,8 +38,14 @@ export function gitEnvironment(gitDir: string, settings: Record<string, string> 
   return env as unknown as NodeJS.ProcessEnv;
 }
 
-export async function runGit(gitDir: string, args: string[], settings?: Record<string, string>): Promise<string> {
+/** With `distrust`, a complaint that matches it is a failure too: git often goes on past what it cannot read. */
+export async function runGit(
+  gitDir: string,
+  args: string[],
+  settings?: Record<string, string>,
+  distrust?: RegExp,
+): Promise<string> {
   const { code, stdout, stderr } = await runToEnd({ command: "git", args, env: gitEnvironment(gitDir, settings) });
-  if (code === 0) return stdout.toString();
+  if (code === 0 && !distrust?.test(stderr)) return stdout.toString();
   throw new GitError(`git ${args[0]} failed: ${stderr.slice(-1000)}`, code);
 }

@@ -1,10 +1,7 @@
-import { IbidError, isIbidError, StillUnderWay } from "../../base/errors.ts";
+import { IbidError, isIbidError } from "../../base/errors.ts";
 import type { GitReader } from "../../git/git-reader.ts";
 import type { Context } from "../context.ts";
 import { githubUrlOf, type Repository } from "./repository.ts";
-
-/** A first fetch can take minutes. It goes on after the caller has been told to come back. */
-const FETCH_PATIENCE_MS = 20_000;
 
 export interface Revision {
   /** Null if it could not be read, and in a repository that has no commit yet. */
@@ -24,21 +21,7 @@ export async function findCommit(context: Context, repository: Repository, ref?:
     refsVersion: repository.refsVersion,
   };
   const name = ref === undefined || ref === "HEAD" ? `refs/heads/${repository.defaultBranch}` : ref;
-  let timer: NodeJS.Timeout | undefined;
-  const patience = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new StillUnderWay("still fetching")), FETCH_PATIENCE_MS);
-  });
-  try {
-    return await Promise.race([context.mirrors.of(repository.id).resolve(remote, name), patience]);
-  } catch (cause) {
-    throw new IbidError(
-      "github_unavailable",
-      "The repository's code could not be fetched from GitHub. Try again shortly.",
-      { cause },
-    );
-  } finally {
-    clearTimeout(timer);
-  }
+  return context.mirrors.of(repository.id).resolve(remote, name);
 }
 
 /** Null only for the default branch of a repository that has no commit yet. */

@@ -1,0 +1,70 @@
+import type { Limiter } from "../base/limiter.ts";
+import { limits } from "../domain/limits.ts";
+import { isUnreadable } from "./failures.ts";
+import type { GitSource } from "./git-reader.ts";
+import type { MirrorFolder } from "./mirror-folder.ts";
+import { type GitObject, ObjectStream } from "./object-stream.ts";
+import type { ProcessPlaces } from "./process-places.ts";
+import { Damage, GitError, runGit } from "./run-git.ts";
+
+const MAX_REMEMBERED = 1000;
+
+/** Reads a mirror, and throws `Damage` rather than give an answer that lost or altered files have shaped. */
+export class CheckedSource implements GitSource {
+  readonly #folder: MirrorFolder;
+  readonly #objects: ObjectStream;
+  readonly #commands: Limiter;
+  #neverFetched = new Set<string>();
+
+  constructor(folder: MirrorFolder, { places, commands }: { places: ProcessPlaces; commands: Limiter }) {
+    this.#folder = folder;
+    this.#objects = new ObjectStream(folder.path, limits.citedFileBytes, { places, verify: true });
+    this.#commands = commands;
+  }
+
+  async read(id: string): Promise<GitObject | null> {
+    try {
+      const object = await this.#objects.read(id);
+      if (object || !(await this.#shouldHold(id))) return object;
+      // A fetch may have brought it this moment.
+      const arrived = await this.#objects.read(id);
+      if (!arrived) throw new Damage(`The mirror has lost the object ${id}`);
+      return arrived;
+    } catch (error) {
+      const gaveUp = error instanceof GitError && error.exitCode !== null;
+      throw gaveUp || isUnreadable(error) ? new Damage((error as Error).message) : error;
+    }
+  }
+
+  async run(args: string[]): Promise<string> {
+    try {
+      return await this.#commands(() => runGit(this.#folder.path, args, {}, /^error:/m));
+    } catch (error) {
+      if (!isUnreadable(error)) throw error;
+      // Git complains in the same words of a commit that was never here.
+      const revisions = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+      for (const id of revisions.join(" ").match(/\b[0-9a-f]{40}\b/g) ?? []) {
+        if (!(await this.read(id))) throw error;
+      }
+      throw new Damage((error as Error).message);
+    }
+  }
+
+  /** For after a fetch. */
+  forgetAbsences(): void {
+    this.#neverFetched = new Set();
+  }
+
+  close(): void {
+    this.#objects.close();
+  }
+
+  async #shouldHold(id: string): Promise<boolean> {
+    const known = this.#neverFetched;
+    if (known.has(id) || !/^[0-9a-f]{4,40}$/.test(id)) return false;
+    if (await this.#folder.shouldHold(id)) return true;
+    if (known.size >= MAX_REMEMBERED) known.clear();
+    known.add(id);
+    return false;
+  }
+}

@@ -1,0 +1,62 @@
+import { statfs } from "node:fs/promises";
+import { dirname } from "node:path";
+import { errorCodeOf, IbidError, isIbidError, StillUnderWay } from "../base/errors.ts";
+import { isGone } from "./inventory.ts";
+import { Damage, GitError } from "./run-git.ts";
+
+export class DiskFull extends GitError {}
+
+const NEARLY_FULL_BYTES = 64 * 1024;
+
+const noRoom = /no space left|out of diskspace|quota exceeded|file too large/i;
+const unreadable =
+  /corrupt|inflate|could not (?:read|parse) (?!username)|unable to (?:read|unpack|parse)|failed to (?:read|traverse)|bad (?:object|tree|config)|not a valid|not a git repository|packfile .* (?:does not|cannot|claims)|index file|invalid revision range|is empty|repo version/i;
+const ofRemote =
+  /^remote: |unable to access|RPC failed|authentication failed|could not read username|repository .*not found|remote error|not our ref|early EOF|hung up|unexpected disconnect|is this a git repository|protocol error|bad line length|expected (?:flush|'|response)/im;
+
+/** What git itself said. A repository's name or the other side's words must not pass for that. */
+const ownWords = ({ message }: Error) => message.replace(/\bhttps?:\S+|remote: .*/g, "");
+
+export function isUnreadable(error: unknown): boolean {
+  return error instanceof Damage || isGone(error) || (error instanceof GitError && unreadable.test(ownWords(error)));
+}
+
+export function isRateLimit(error: unknown): boolean {
+  return error instanceof GitError && /(?:error:|HTTP) 429/.test(error.message);
+}
+
+/** Sorts a failed fetch. Git has many more ways to complain of its own files than of the network, so they are the rest. */
+export async function diagnose(error: unknown, gitDir: string): Promise<unknown> {
+  if (isIbidError(error) || !(error instanceof Error)) return error;
+  if (error instanceof GitError && ofRemote.test(error.message.replace(/^git \w+ failed: /, ""))) {
+    if (!unreadable.test(ownWords(error)) && !noRoom.test(ownWords(error))) return error;
+  }
+  const isNoRoom = ["ENOSPC", "EDQUOT"].includes(`${errorCodeOf(error)}`) || noRoom.test(ownWords(error));
+  if (isNoRoom || (await isFull(dirname(gitDir)))) return new DiskFull(`The disk is full: ${error.message}`);
+  const wasKilled = error instanceof GitError && !(error instanceof Damage) && error.exitCode === null;
+  return isGone(error) || (error instanceof GitError && !wasKilled) ? new Damage(error.message) : error;
+}
+
+/** Git does not always say why it could not write. */
+async function isFull(folder: string): Promise<boolean> {
+  const room = await statfs(folder).catch(() => null);
+  return room !== null && room.blocks > 0 && room.bavail * room.bsize < NEARLY_FULL_BYTES;
+}
+
+/** All have one code, which makes a read answer `unknown`, a write fail, and a job try again. */
+export function codeUnavailable(cause: unknown): IbidError {
+  const retryAfterSeconds = isIbidError(cause) ? cause.retryAfterSeconds : undefined;
+  return new IbidError("github_unavailable", explanationOf(cause), { cause, retryAfterSeconds });
+}
+
+function explanationOf(cause: unknown): string {
+  if (cause instanceof DiskFull) {
+    return "The server's disk is full, so the repository's code could not be fetched. The operator must make room.";
+  }
+  if (cause instanceof Damage) return "The server's copy of the repository's code is damaged. Try again shortly.";
+  if (cause instanceof StillUnderWay) {
+    return "The repository's code is still being fetched from GitHub. Try again shortly.";
+  }
+  const reason = isRateLimit(cause) ? ", which is limiting requests" : "";
+  return `The repository's code could not be fetched from GitHub${reason}. Try again shortly.`;
+}

@@ -1,0 +1,141 @@
+import type { Limiter } from "../base/limiter.ts";
+import { createSerializer } from "../base/serial.ts";
+import { DiskFull, diagnose, isRateLimit } from "./failures.ts";
+import { BRANCHES_AND_TAGS, type MirrorFolder } from "./mirror-folder.ts";
+import { Damage } from "./run-git.ts";
+
+export interface Remote {
+  url: string;
+  token(): Promise<string>;
+  /** Refs that were fetched at an earlier version may have moved since. */
+  refsVersion: number;
+}
+
+export interface FetcherParts {
+  /** Two lanes, so that first fetches, which can take minutes, never hold up the quick ones after a push. */
+  firstFetches: Limiter;
+  updates: Limiter;
+  /** Null once the mirror is deleted. */
+  resized(bytes: number | null): void;
+  /** Evicts other mirrors. False if none could go. */
+  makeRoom(): Promise<boolean>;
+  damaged(error: Damage): void;
+  /** What was read from this copy may not be in the next. */
+  replaced(): void;
+}
+
+const MAX_TARGETS = 200;
+/** Git does not pass on how long GitHub asks to wait, so the pause doubles from the first to the longest. */
+const PAUSE_MS = { first: 1000, longest: 60_000 };
+
+/** Makes every change to one mirror's folder, one at a time. */
+export class Fetcher {
+  /** As of the last fetch. It outlasts a deleted copy, or a branch could seem not to exist. */
+  commitByRef = new Map<string, string>();
+  /** Rises whenever the copy is given up. */
+  generation = 0;
+  readonly #folder: MirrorFolder;
+  readonly #parts: FetcherParts;
+  readonly #oneAtATime = createSerializer<null>();
+  readonly #fetched = new Map<string, { refsVersion: number; startedAt: number }>();
+  #isCondemned = false;
+  #failure: { target: string; error: unknown; holdsUntil: number; pauseMs: number } | undefined;
+
+  constructor(folder: MirrorFolder, parts: FetcherParts) {
+    this.#folder = folder;
+    this.#parts = parts;
+  }
+
+  /** Whether this process has fetched into the copy that is there now. */
+  isWarm(): boolean {
+    if (!this.#folder.exists()) this.#fetched.clear();
+    return this.#fetched.size > 0;
+  }
+
+  /** Skipped if a fetch that began after `notBefore` already covered this version. */
+  async fetch(remote: Remote, target: string, notBefore: number): Promise<void> {
+    const askedAt = performance.now();
+    const isFresh = () => {
+      const last = this.#fetched.get(target);
+      return last !== undefined && last.refsVersion >= remote.refsVersion && last.startedAt >= notBefore;
+    };
+    if (isFresh()) return;
+    await this.#oneAtATime(null, async () => {
+      if (isFresh()) return;
+      const last = this.#failure;
+      // Those who waited behind a fetch share its failure, or an outage would grow a queue without end.
+      if (last && askedAt < last.holdsUntil && (last.target === target || last.pauseMs > 0)) throw last.error;
+      const startedAt = performance.now();
+      try {
+        await this.#downloadOrMend(remote, target);
+        this.#failure = undefined;
+      } catch (error) {
+        const doubled = Math.min(2 * (last?.pauseMs ?? 0) || PAUSE_MS.first, PAUSE_MS.longest);
+        const pauseMs = isRateLimit(error) ? doubled : 0;
+        this.#failure = { target, error, pauseMs, holdsUntil: pauseMs ? performance.now() + pauseMs : startedAt };
+        throw error;
+      }
+    });
+  }
+
+  /** The next fetch starts from nothing. */
+  condemn(): void {
+    this.#isCondemned = true;
+    this.generation++;
+    this.#fetched.clear();
+    this.#parts.replaced();
+  }
+
+  /** `unless` is asked when its turn has come. */
+  delete(unless = () => false): Promise<boolean> {
+    return this.#oneAtATime(null, async () => {
+      if (unless()) return false;
+      await this.#delete();
+      return true;
+    });
+  }
+
+  async #downloadOrMend(remote: Remote, target: string): Promise<void> {
+    try {
+      return await this.#download(remote, target);
+    } catch (error) {
+      if (error instanceof Damage) {
+        this.#parts.damaged(error);
+        this.condemn();
+      } else if (!(error instanceof DiskFull && (await this.#parts.makeRoom()))) throw error;
+    }
+    await this.#download(remote, target);
+  }
+
+  async #download(remote: Remote, target: string): Promise<void> {
+    const isFirst = this.#isCondemned || !this.#folder.exists();
+    const targets = new Set(isFirst ? [BRANCHES_AND_TAGS, target] : [target]);
+    const startedAt = performance.now();
+    try {
+      if (isFirst) await this.#delete();
+      await (isFirst ? this.#parts.firstFetches : this.#parts.updates)(async () => {
+        const token = await remote.token();
+        if (isFirst) await this.#folder.create();
+        for (const each of targets) await this.#folder.fetch(remote.url, token, each);
+        this.#parts.resized(await this.#folder.record(isFirst));
+        this.commitByRef = await this.#folder.commitByRef();
+      });
+    } catch (error) {
+      const diagnosis = await diagnose(error, this.#folder.path);
+      // Half a download must not go on taking room.
+      if (isFirst) await this.#delete();
+      else await this.#folder.record(false).then(this.#parts.resized, () => undefined);
+      throw diagnosis;
+    }
+    if (this.#isCondemned) return;
+    if (this.#fetched.size >= MAX_TARGETS) this.#fetched.clear();
+    for (const each of targets) this.#fetched.set(each, { refsVersion: remote.refsVersion, startedAt });
+  }
+
+  async #delete(): Promise<void> {
+    this.condemn();
+    await this.#folder.delete();
+    this.#isCondemned = false;
+    this.#parts.resized(null);
+  }
+}

@@ -1,0 +1,54 @@
+import { lstat, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { errorCodeOf } from "../base/errors.ts";
+import { Damage } from "./run-git.ts";
+
+// Git says "missing" both of an object that it never had and of one that it has lost, and a verdict may rest on the
+// first only. So each fetch ends by listing the files that hold objects. A mirror with no list is not to be trusted.
+
+export interface Inventory {
+  /** What the whole mirror takes on disk. */
+  bytes: number;
+  /** Such as `objects/pack/pack-….idx` and `objects/ab/cdef…`. */
+  files: string[];
+}
+
+const holdsObjects = /^objects\/(?:[0-9a-f]{2}\/[0-9a-f]{38}|pack\/pack-\w+\.(?:pack|idx))$/;
+const leftOver = /^objects\/\w+\/\.?tmp[_-]/;
+const END = "end";
+
+export const inventoryPath = (gitDir: string) => join(gitDir, "inventory");
+
+export function isGone(error: unknown): boolean {
+  return ["ENOENT", "ENOTDIR", "EISDIR"].includes(`${errorCodeOf(error)}`);
+}
+
+/** Also deletes what a broken fetch left behind, so no fetch may be running. */
+export async function takeInventory(gitDir: string): Promise<Inventory> {
+  const inventory: Inventory = { bytes: 0, files: [] };
+  async function visit(name: string): Promise<void> {
+    const path = join(gitDir, name);
+    if (leftOver.test(name)) return rm(path, { recursive: true, force: true });
+    const stats = await lstat(path);
+    inventory.bytes += Math.max(stats.size, stats.blocks * 512);
+    if (holdsObjects.test(name)) inventory.files.push(name);
+    if (!stats.isDirectory()) return;
+    await Promise.all((await readdir(path)).map((inner) => visit(name ? `${name}/${inner}` : inner)));
+  }
+  await visit("");
+  return inventory;
+}
+
+export async function writeInventory(gitDir: string, { bytes, files }: Inventory): Promise<void> {
+  const path = inventoryPath(gitDir);
+  await writeFile(`${path}.new`, [bytes, ...files, END].join("\n"));
+  await rename(`${path}.new`, path);
+}
+
+export async function readInventory(gitDir: string): Promise<Inventory> {
+  const [bytes = "", ...files] = (await readFile(inventoryPath(gitDir), "latin1")).split("\n");
+  if (!/^\d+$/.test(bytes) || files.pop() !== END || !files.every((file) => holdsObjects.test(file))) {
+    throw new Damage("The mirror's inventory cannot be read");
+  }
+  return { bytes: Number(bytes), files };
+}

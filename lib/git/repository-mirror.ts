@@ -1,0 +1,201 @@
+import { isIbidError } from "../base/errors.ts";
+import type { Limiter } from "../base/limiter.ts";
+import { withPatience } from "../base/patience.ts";
+import { CheckedSource } from "./checked-source.ts";
+import { codeUnavailable } from "./failures.ts";
+import { Fetcher, type FetcherParts, type Remote } from "./fetcher.ts";
+import { GitReader, type ObjectCache } from "./git-reader.ts";
+import { BRANCHES_AND_TAGS, MirrorFolder } from "./mirror-folder.ts";
+import type { ProcessPlaces } from "./process-places.ts";
+import { Damage, GitError } from "./run-git.ts";
+
+export interface MirrorParts extends Omit<FetcherParts, "replaced"> {
+  cache: ObjectCache;
+  places: ProcessPlaces;
+  commands: Limiter;
+  used(): void;
+}
+
+/** A first fetch can take minutes. It goes on after the caller has been told to come back. */
+const FETCH_PATIENCE_MS = 20_000;
+/** After a failed rebuild, the many reads of one request do not each try again. */
+const REBUILD_PAUSE_MS = 5000;
+const COMMITS_IN_USE = { max: 16, forMs: 10 * 60_000 };
+const READ_ATTEMPTS = 3;
+
+/** A disposable bare copy of one repository. A read that finds it damaged or evicted has it fetched again. */
+export class Mirror {
+  readonly reader: GitReader;
+  readonly #parts: MirrorParts;
+  readonly #fetcher: Fetcher;
+  readonly #source: CheckedSource;
+  /** What a rebuilt copy must hold too, for the work under way: no branch may lead to them. */
+  readonly #resolvedAt = new Map<string, number>();
+  /** Unset while nothing may be fetched on a reader's behalf. */
+  #remote: Remote | undefined;
+  #readableGeneration = -1;
+  #rebuilding: Promise<void> | undefined;
+  #underWay = 0;
+  #usedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(gitDir: string, parts: MirrorParts) {
+    const folder = new MirrorFolder(gitDir);
+    this.#parts = parts;
+    this.#source = new CheckedSource(folder, parts);
+    this.#fetcher = new Fetcher(folder, {
+      ...parts,
+      replaced: () => this.reader.forget(),
+      resized: (bytes) => {
+        this.#source.forgetAbsences();
+        parts.resized(bytes);
+      },
+    });
+    this.reader = new GitReader(gitDir, parts.cache, {
+      read: (id) => this.#reading(() => this.#source.read(id)),
+      run: (args) => this.#reading(() => this.#source.run(args)),
+      close: () => this.#source.close(),
+    });
+    // The shared cache may hold what an earlier object read from an earlier copy.
+    this.reader.forget();
+  }
+
+  /** The commit of a branch, tag, commit id or `refs/pull/N/head`. It is fetched before it is called unknown. */
+  async resolve(remote: Remote, ref: string): Promise<string | null> {
+    this.#remote = remote;
+    this.#parts.used();
+    const finding = this.#inUse(() => this.#find(remote, ref));
+    const commit = await withPatience(finding, FETCH_PATIENCE_MS).catch((error) => {
+      throw codeUnavailable(error);
+    });
+    if (!commit) return null;
+    this.#resolvedAt.delete(commit);
+    this.#resolvedAt.set(commit, performance.now());
+    for (const oldest of this.#resolvedAt.keys()) {
+      if (this.#resolvedAt.size <= COMMITS_IN_USE.max) break;
+      this.#resolvedAt.delete(oldest);
+    }
+    return commit;
+  }
+
+  /** As of the last fetch. */
+  branches(): string[] {
+    return [...this.#fetcher.commitByRef.keys()].flatMap((ref) => /^refs\/heads\/(.*)/s.exec(ref)?.[1] ?? []);
+  }
+
+  /** For a repository that is no longer served: no read brings it back. */
+  async remove(): Promise<void> {
+    this.#remote = undefined;
+    this.#resolvedAt.clear();
+    await this.#fetcher.delete();
+  }
+
+  get isBusy(): boolean {
+    return this.#underWay > 0;
+  }
+
+  /** False, with nothing done, if it is in use or was within this time. */
+  async evict(idleMs: number): Promise<boolean> {
+    const isInUse = () => this.isBusy || performance.now() - this.#usedAt < idleMs;
+    return !isInUse() && this.#fetcher.delete(isInUse);
+  }
+
+  close(): void {
+    this.#remote = undefined;
+    this.reader.close();
+  }
+
+  async #find(remote: Remote, ref: string): Promise<string | null> {
+    const askedAt = performance.now();
+    const isFullId = /^[0-9a-f]{40}$/i.test(ref);
+    const pullRef = /^(?:refs\/)?(pull\/\d{1,9}\/head)$/.exec(ref)?.[1];
+    const target = pullRef ? `refs/${pullRef}` : BRANCHES_AND_TAGS;
+    const lookUp = async () => (isFullId ? undefined : this.#named(ref)) ?? (await this.#commitById(ref));
+
+    // A commit id cannot move, so a copy of any age will do for it.
+    if (!this.#fetcher.isWarm() || !isFullId) await this.#fetcher.fetch(remote, target, 0);
+    // There is a copy now, whatever became of the last rebuild.
+    this.#rebuilding = undefined;
+    const known = await lookUp();
+    if (known) return known;
+    await this.#fetcher.fetch(remote, target, askedAt);
+    const fetched = await lookUp();
+    if (fetched || !isFullId) return fetched;
+    await this.#fetcher.fetch(remote, ref.toLowerCase(), askedAt);
+    return lookUp();
+  }
+
+  #named(ref: string): string | undefined {
+    const candidates = [ref, `refs/heads/${ref}`, `refs/tags/${ref}`, `refs/${ref}`];
+    return candidates.map((name) => this.#fetcher.commitByRef.get(name)).find(Boolean);
+  }
+
+  async #commitById(ref: string): Promise<string | null> {
+    return /^[0-9a-f]{7,40}$/i.test(ref) ? this.reader.findCommit(ref) : null;
+  }
+
+  async #inUse<T>(work: () => Promise<T>): Promise<T> {
+    this.#underWay++;
+    try {
+      return await work();
+    } finally {
+      this.#underWay--;
+      this.#usedAt = performance.now();
+    }
+  }
+
+  /** An answer counts only if one whole copy was there from its start to its end. */
+  #reading<T>(read: () => Promise<T>): Promise<T> {
+    return this.#inUse(async () => {
+      let failure: unknown = new Damage("The mirror was replaced during a read");
+      for (let attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
+        if (this.#readableGeneration !== this.#fetcher.generation) await this.#rebuilt();
+        const generation = this.#readableGeneration;
+        const isSameCopy = () => generation === this.#fetcher.generation;
+        if (!isSameCopy()) continue;
+        try {
+          const answer = await read();
+          if (isSameCopy()) return answer;
+        } catch (error) {
+          if (!isSameCopy()) continue;
+          if (!(error instanceof Damage)) throw error;
+          this.#condemn(error);
+          failure = error;
+        }
+      }
+      throw codeUnavailable(failure);
+    });
+  }
+
+  #condemn(damage: Damage): void {
+    this.#parts.damaged(damage);
+    this.#fetcher.condemn();
+  }
+
+  #rebuilt(): Promise<void> {
+    if (this.#rebuilding) return this.#rebuilding;
+    const work = this.#inUse(() => this.#rebuild());
+    const end = () => {
+      if (this.#rebuilding === rebuilding) this.#rebuilding = undefined;
+    };
+    work.then(end, () => setTimeout(end, REBUILD_PAUSE_MS).unref());
+    const rebuilding = withPatience(work, FETCH_PATIENCE_MS).catch((error) => {
+      throw isIbidError(error) ? error : codeUnavailable(error);
+    });
+    this.#rebuilding = rebuilding;
+    return rebuilding;
+  }
+
+  async #rebuild(): Promise<void> {
+    const remote = this.#remote;
+    if (!remote) throw new GitError("The repository has not been fetched");
+    if (!this.#fetcher.isWarm()) await this.#fetcher.fetch(remote, BRANCHES_AND_TAGS, 0);
+    if (!this.#fetcher.isWarm()) return;
+    const { generation, commitByRef } = this.#fetcher;
+    const heads = new Set(commitByRef.values());
+    for (const [commit, at] of [...this.#resolvedAt]) {
+      if (heads.has(commit) || performance.now() - at > COMMITS_IN_USE.forMs) continue;
+      if (!(await this.#source.read(commit).catch(() => null))) await this.#fetcher.fetch(remote, commit, 0);
+    }
+    this.#readableGeneration = generation;
+  }
+}

@@ -1,0 +1,33 @@
+import type { Context } from "../operations/context.ts";
+import { serves } from "../operations/repositories/repository.ts";
+
+const EVERY_MS = 60_000;
+
+/** Only the server that handles a disconnection deletes the code at once. The others learn of it here. */
+export function sweepMirrors(context: Context): Promise<void> {
+  return context.mirrors.sweep(async (ids) => {
+    const rows = await context.db.repository.findMany({
+      where: { id: { in: ids }, slug: { not: null }, owner: { installationId: { not: null } } },
+      select: { id: true, owner: { select: { login: true } } },
+    });
+    return rows.filter(({ owner }) => serves(context, owner.login)).map(({ id }) => id);
+  });
+}
+
+/** A timer and not a job, since every server has a cache of its own. Returns the function that stops it. */
+export function keepSweepingMirrors(context: Context): () => Promise<void> {
+  let sweeping: Promise<void> | undefined;
+  const sweep = () => {
+    sweeping ??= sweepMirrors(context)
+      .catch((error) => context.log.warn({ error }, "the git cache could not be swept"))
+      .finally(() => {
+        sweeping = undefined;
+      });
+  };
+  const timer = setInterval(sweep, EVERY_MS).unref();
+  sweep();
+  return async () => {
+    clearInterval(timer);
+    await sweeping;
+  };
+}
