@@ -1,5 +1,6 @@
 import { inSlices } from "../base/work.ts";
 import { importTooLarge, limits } from "../domain/limits.ts";
+import { refuseFarTooMany } from "./count-records.ts";
 import { decodeFile } from "./decode.ts";
 import { readJson } from "./json-formats.ts";
 import { refuseOtherFormats } from "./other-formats.ts";
@@ -16,15 +17,26 @@ export async function readImportFile(bytes: Buffer): Promise<ReadFile> {
   const text = withoutFence(await inSlices(decodeFile(bytes)));
   const sample = text.slice(0, SAMPLE_CHARACTERS);
   // Its subjects and statements may look like any other format.
-  if (isOwnExport(sample)) return inSlices(readRules(text));
+  if (isOwnExport(sample)) return readRuleFile(text);
   const firstLines = sample.split("\n", SAMPLE_LINES);
   const offsetOf = (index: number) => firstLines.slice(0, index).reduce((sum, line) => sum + line.length + 1, 0);
 
   const jsonStart = findJson(firstLines);
-  if (jsonStart !== undefined) return inSlices(readJson(text, offsetOf(jsonStart)));
+  if (jsonStart !== undefined) {
+    await inSlices(refuseFarTooMany(text, "json"));
+    return inSlices(readJson(text, offsetOf(jsonStart)));
+  }
   const header = findHeader(firstLines);
-  if (header) return readTable(text.slice(offsetOf(header.index)), header);
+  if (header) {
+    await inSlices(refuseFarTooMany(text, "table"));
+    return readTable(text.slice(offsetOf(header.index)), header);
+  }
   refuseOtherFormats(sample);
+  return readRuleFile(text);
+}
+
+async function readRuleFile(text: string): Promise<ReadFile> {
+  await inSlices(refuseFarTooMany(text, "rules"));
   return inSlices(readRules(text));
 }
 

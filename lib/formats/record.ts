@@ -81,10 +81,13 @@ export function entryAt(line: number, read: () => Draft): Entry {
 }
 
 /** Twice what a repository holds. A file of tiny records would otherwise fill the server's memory. */
-const MAX_ENTRIES = 2 * limits.factsPerRepository;
+export const MAX_ENTRIES = 2 * limits.factsPerRepository;
+
+export const tooManyRecords = () =>
+  tooLarge("The file", "200,000 records", "Split it. A repository holds 100,000 facts.");
 
 export function addEntry(entries: Entry[], entry: Entry): void {
-  if (entries.push(entry) > MAX_ENTRIES) throw tooLarge("The file", "200,000 records", "Split it.");
+  if (entries.push(entry) > MAX_ENTRIES) throw tooManyRecords();
 }
 
 /** A record's fields are held to the schema of any store. */

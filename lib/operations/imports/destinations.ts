@@ -1,6 +1,6 @@
 import { IbidError, isRefusal } from "../../base/errors.ts";
 import type { Actor } from "../../domain/access.ts";
-import { tooLarge } from "../../domain/limits.ts";
+import { limits, tooLarge } from "../../domain/limits.ts";
 import type { ImportRecord, NamedPerson, NamedRepository } from "../../formats/record.ts";
 import type { Context } from "../context.ts";
 import { type Destination, openFacts, openPreferences } from "./destination.ts";
@@ -25,6 +25,10 @@ export function destinationsOf(
 ): Destinations {
   const opened = new Map<string | null, { at: number; destination: Promise<Destination> }>();
   const hasSeveralPeople = new Set(records.flatMap(({ person }) => person ?? [])).size > 1;
+  const unscoped = (person?: string): NamedPerson | undefined =>
+    chosen.me ? { type: "user", login: hasSeveralPeople ? person : undefined } : undefined;
+  const scopes = records.map(({ scope, person }) => scope ?? unscoped(person));
+  refuseTooManyPreferences(actor, scopes);
 
   function open(repository: string | null): Promise<Destination> {
     const known = opened.get(repository);
@@ -83,9 +87,21 @@ function repositoryOf(context: Context, named: NamedRepository, chosen: string |
   return slug;
 }
 
+/** Up to twice what a person may hold is left to the single stores, since records may repeat each other. */
+function refuseTooManyPreferences(actor: Actor, scopes: ImportRecord["scope"][]): void {
+  const own = scopes.filter((scope) => scope?.type === "user" && isOwn(actor, scope));
+  if (own.length > 2 * limits.preferencesPerPerson) {
+    throw tooLarge("The file", "2,000 preferences a person", "Import fewer.");
+  }
+}
+
 /** The id outlasts a rename, and the login a move to another GitHub. */
-function refuseAnother(actor: Actor, { id, login }: NamedPerson): void {
-  if (id === undefined && login === undefined) return;
-  if (`${id}` === `${actor.userId}` || login?.toLowerCase() === actor.login.toLowerCase()) return;
+function isOwn(actor: Actor, { id, login }: NamedPerson): boolean {
+  if (id === undefined && login === undefined) return true;
+  return `${id}` === `${actor.userId}` || login?.toLowerCase() === actor.login.toLowerCase();
+}
+
+function refuseAnother(actor: Actor, person: NamedPerson): void {
+  if (isOwn(actor, person)) return;
   throw new IbidError("forbidden", "This is another person's preference. Only they can import it.");
 }

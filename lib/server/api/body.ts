@@ -13,7 +13,11 @@ export function readBody(request: IncomingMessage, maxBytes: number): Promise<Bu
     request.on("data", (chunk: Buffer) => {
       size += chunk.length;
       if (size <= maxBytes) chunks.push(chunk);
-      else refuse();
+      else if (size - chunk.length <= maxBytes) {
+        // The rest may take long to arrive, and what came so far need not be kept until then.
+        chunks.length = 0;
+        refuse();
+      }
     });
     request.on("end", () => resolve(Buffer.concat(chunks)));
     const cutShort = () => reject(new IbidError("invalid_request", "The request's body was cut short. Send it again."));
