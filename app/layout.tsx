@@ -1,7 +1,7 @@
 import { BookmarkFilledIcon } from "@primer/octicons-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/app/_components/link.tsx";
 import { SignOutButton } from "./_components/session-buttons.tsx";
 import { currentViewer } from "./_lib/viewer.ts";
 import "./globals.css";

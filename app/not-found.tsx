@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { Blank } from "./_components/notices.tsx";
 
 export default function NotFound() {

@@ -1,5 +1,5 @@
 import { LockIcon, OrganizationIcon, PersonIcon, RepoIcon } from "@primer/octicons-react";
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { verdicts } from "@/lib/domain/citation.ts";
 import type { AccountSummary, RepositorySummary } from "@/lib/operations/people/get-overview.ts";
 import { Blank } from "./_components/notices.tsx";

@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { auditActions, auditGroups } from "@/lib/domain/admin-requests.ts";
 import { Field } from "../_components/field.tsx";
 import { capitalize } from "../_lib/format.ts";

@@ -1,8 +1,8 @@
 "use client";
 
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { useEffect, useState } from "react";
+import { Link } from "@/app/_components/link.tsx";
 
 export interface SettingsLink {
   href: string;
@@ -34,7 +34,6 @@ export function SettingsNavigation({ links }: { links: SettingsLink[] }) {
           <li key={link.href}>
             <Link
               href={link.href}
-              prefetch={false}
               aria-current={link === current ? "page" : undefined}
               // Next's own navigation fires no hashchange.
               onNavigate={() => setHash(link.href.replace(/^[^#]*/, ""))}

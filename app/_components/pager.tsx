@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { type Query, withQuery } from "../_lib/links.ts";
+import { Link } from "./link.tsx";
 
 interface PagerProps {
   label: string;

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { Problem } from "../_lib/attempt.ts";
+import { Link } from "./link.tsx";
 import { Blank } from "./notices.tsx";
 
 const titles: Partial<Record<Problem["code"], string>> = {

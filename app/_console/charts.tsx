@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { type ReactNode, useId } from "react";
+import { Link } from "@/app/_components/link.tsx";
 import { type Verdict, verdicts } from "@/lib/domain/citation.ts";
 import type { RepositoryFigures } from "@/lib/operations/entities/summarize-entity.ts";
 import { totalOf, VerdictBar, type VerdictCounts, VerdictIcon } from "../_components/verdict.tsx";

@@ -1,5 +1,5 @@
 import Form from "next/form";
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { Section } from "../_admin/settings-shell.tsx";
 import { Blank, ErrorNotice } from "../_components/notices.tsx";
 import { Pager } from "../_components/pager.tsx";

@@ -1,5 +1,5 @@
 import { ArrowLeftIcon } from "@primer/octicons-react";
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 import { BulkDelete } from "../_admin/bulk-delete.tsx";
 import { EntityLabel } from "../_admin/entity-icon.tsx";

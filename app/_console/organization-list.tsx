@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import type { PersonActor } from "@/lib/domain/access.ts";
 import { EntityLabel } from "../_admin/entity-icon.tsx";
 import { Section } from "../_admin/settings-shell.tsx";

@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import type { Operations } from "@/lib/operations/index.ts";
 import { Section } from "../_admin/settings-shell.tsx";
 import { Blank } from "../_components/notices.tsx";

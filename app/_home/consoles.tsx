@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import type { Overview } from "@/lib/operations/people/get-overview.ts";
 import { EntityLabel } from "../_admin/entity-icon.tsx";
 import { entityPath } from "../_console/entity-path.ts";

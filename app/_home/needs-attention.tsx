@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import type { Overview, RepositorySummary } from "@/lib/operations/people/get-overview.ts";
 import { Notice } from "../_components/notices.tsx";
 import { plural } from "../_lib/format.ts";

@@ -11,7 +11,8 @@ import { CatchUpButton } from "./catch-up-button.tsx";
 type Installations = Awaited<ReturnType<Operations["listInstallations"]>>;
 
 const whyNotServed = {
-  not_allowed: "It is not among the accounts that this server allows. To serve it, list it with all the others in IBID_ALLOWED_ACCOUNTS.",
+  not_allowed:
+    "It is not among the accounts that this server allows. To serve it, list it with all the others in IBID_ALLOWED_ACCOUNTS.",
   suspended: "The App is suspended there, on GitHub.",
   on_enterprise: "An enterprise has no repositories. Install the App on its organizations.",
 };

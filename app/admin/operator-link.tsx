@@ -1,5 +1,5 @@
 import { ServerIcon } from "@primer/octicons-react";
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 
 export function OperatorLink() {
   return (

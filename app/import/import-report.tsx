@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { Fragment, useRef } from "react";
+import { Link } from "@/app/_components/link.tsx";
 import type { ImportSummary, RecordResult } from "@/lib/operations/imports/events.ts";
 import { ErrorNotice, Label, Notice } from "../_components/notices.tsx";
 import { StoredText } from "../_components/stored-text.tsx";

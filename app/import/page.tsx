@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { readQuery, repositoryPath, type SearchParams, withQuery } from "../_lib/links.ts";
 import { requireViewer } from "../_lib/viewer.ts";
 import { ImportForm } from "./import-form.tsx";

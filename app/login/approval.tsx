@@ -1,7 +1,7 @@
 "use client";
 
-import Link from "next/link";
 import { useState } from "react";
+import { Link } from "@/app/_components/link.tsx";
 import { Blank, ErrorNotice, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { approveLoginAction } from "../_lib/actions.ts";

@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { BulkDelete } from "../_admin/bulk-delete.tsx";
 import { ExportPanel } from "../_admin/export-panel.tsx";
 import { Section } from "../_admin/settings-shell.tsx";

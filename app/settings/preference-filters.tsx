@@ -1,5 +1,5 @@
 import Form from "next/form";
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import type { MemoryState } from "@/lib/domain/memory.ts";
 import { SearchBox } from "../_components/search-box.tsx";
 import { type Query, withQuery } from "../_lib/links.ts";

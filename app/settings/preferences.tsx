@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import type { PersonActor } from "@/lib/domain/access.ts";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 import { MemoryList } from "../_components/memory-list.tsx";

@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import type { Actor } from "@/lib/domain/access.ts";
 import { Section } from "../_admin/settings-shell.tsx";
 import { attempt } from "../_lib/attempt.ts";

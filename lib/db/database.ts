@@ -26,7 +26,7 @@ export async function openDatabase(
   { databaseUrl, dataDir }: { databaseUrl: string | undefined; dataDir: string },
   log: Log,
 ): Promise<Database> {
-  const embedded = databaseUrl ? undefined : await startEmbeddedServer(join(dataDir, "database"));
+  const embedded = databaseUrl ? undefined : await startEmbeddedServer(join(dataDir, "database"), log);
   const pool = new pg.Pool({
     ...(embedded
       ? { ...embedded.poolConfig, idleTimeoutMillis: 0 }

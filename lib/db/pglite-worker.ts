@@ -3,6 +3,7 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
+import { exitOnCrash } from "./exit-on-crash.ts";
 import { answerInOnePiece } from "./one-piece.ts";
 
 const { folder, socketPath } = workerData as { folder: string; socketPath: string };
@@ -20,6 +21,7 @@ const db = await PGlite.create(folder, {
   // Without a cap the write-ahead log only ever grows.
   startParams: [...PGlite.defaultStartParams, "-c", "max_wal_size=64MB", "-c", "min_wal_size=32MB"],
 });
+exitOnCrash(db);
 answerInOnePiece(db);
 // The pool has one connection, but its replacement may arrive before the old one is gone.
 const server = new PGLiteSocketServer({ db, path: socketPath, maxConnections: 2 });

@@ -16,6 +16,7 @@ import type { Context } from "../operations/context.ts";
 import { bindOperations, type Operations } from "../operations/index.ts";
 import { createShelves } from "../operations/recall/shelf.ts";
 import { startJobs } from "./jobs.ts";
+import { keepSweepingMirrors } from "./sweep-mirrors.ts";
 
 export type Cleanup = () => unknown;
 
@@ -52,7 +53,7 @@ export async function startApp(
     clock,
     writes: config.githubWrites,
   });
-  const mirrors = createMirrors(join(config.dataDir, "mirrors"));
+  const mirrors = createMirrors(join(config.dataDir, "mirrors"), { maxBytes: config.gitCacheBytes, log });
   onClose(mirrors.close);
   const queue = await startQueue(database, log, retry);
   onClose(queue.stop);
@@ -77,6 +78,7 @@ export async function startApp(
     recent: createAsyncCache({ max: 50_000, expiry: { clock, afterMs: ROLE_CACHE_MS } }),
     oneAtATime: createSerializer<string>(),
   };
+  onClose(keepSweepingMirrors(context));
   await startJobs(context, probot);
   const closing = new AbortController();
   const report = (error: unknown) => log.error({ error }, "catching up could not begin");
@@ -87,5 +89,11 @@ export async function startApp(
     return caughtUp;
   });
   const askForMissed = () => void requestRedelivery(context).catch(report);
-  return { context, operations: bindOperations(context), webhookSecret: credentials.webhookSecret, caughtUp, askForMissed };
+  return {
+    context,
+    operations: bindOperations(context),
+    webhookSecret: credentials.webhookSecret,
+    caughtUp,
+    askForMissed,
+  };
 }

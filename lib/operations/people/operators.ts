@@ -9,7 +9,10 @@ export function isOperator(context: Context, { userId, login }: Pick<Actor, "use
 /** The one permission check for the server's own settings. To anyone else they do not exist. */
 export function requireOperator(context: Context, actor: Actor): void {
   if (!isOperator(context, actor)) {
-    throw new IbidError("not_found", "Not found. The server's settings are for its operators, named at set-up or in IBID_OPERATORS.");
+    throw new IbidError(
+      "not_found",
+      "Not found. The server's settings are for its operators, named at set-up or in IBID_OPERATORS.",
+    );
   }
   refuseReadOnly(actor, "see or change the server's settings");
   if (actor.surface) {

@@ -1,10 +1,13 @@
 import { httpStatusByCode, IbidError, isIbidError } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
+import { isDiskFull } from "../../db/disk-full.ts";
 
 /** An error that Ibid did not mean is logged under `message`, and the caller is told nothing of it. */
 export function explainFailure(thrown: unknown, log: Log, message: string): IbidError {
   if (!isIbidError(thrown) || thrown.code === "github_unavailable") log.error({ error: thrown }, message);
   if (isIbidError(thrown)) return thrown;
+  if (isDiskFull(thrown))
+    return new IbidError("internal_error", "The database's disk is full. The operator must make room.");
   return new IbidError("internal_error", "Ibid failed to answer. Try again; the cause is in the server's log.");
 }
 

@@ -2,6 +2,7 @@ import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Database } from "../../db/database.ts";
 import { countJobs } from "../../db/job-counts.ts";
 import type { Context } from "../../operations/context.ts";
+import { keepsFailing } from "../../operations/jobs/list-failed-jobs.ts";
 import { isDatabaseUp } from "./database-up.ts";
 
 export interface Metrics {
@@ -27,9 +28,11 @@ export function createMetrics({ db, pool }: Database): Metrics {
   const jobs = gauge("jobs", "Jobs that have not ended, on all servers.", "queue", "state");
   const delay = gauge("job_delay_seconds", "How long the oldest job has waited for its first attempt.", "queue");
   const failing = gauge("failing_jobs", "Jobs that keep failing or were given up, as /admin lists them.");
+  const cacheBytes = gauge("git_cache_bytes", "The size of this server's git cache.");
+  const mirrors = gauge("git_cache_repositories", "Repositories in this server's git cache.");
 
   async function readJobs(): Promise<void> {
-    const [counts, failed] = [await countJobs(db), await db.failedJob.count()];
+    const [counts, failed] = [await countJobs(db), await db.failedJob.count({ where: keepsFailing })];
     jobs.reset();
     delay.reset();
     for (const { name: queue, state, count, overdueSeconds } of counts) {
@@ -45,6 +48,9 @@ export function createMetrics({ db, pool }: Database): Metrics {
       connections.set({ state: "idle" }, pool.idleCount);
       connections.set({ state: "busy" }, pool.totalCount - pool.idleCount);
       connections.set({ state: "awaited" }, pool.waitingCount);
+      const { bytes = 0, repositories = 0 } = context?.mirrors.usage() ?? {};
+      cacheBytes.set(bytes);
+      mirrors.set(repositories);
       const isUp = await isDatabaseUp(db);
       databaseUp.set(Number(isUp));
       if (isUp && context) await readJobs();

@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { Label } from "@/app/_components/notices.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
 import { VerdictBadge } from "@/app/_components/verdict.tsx";
@@ -16,7 +16,7 @@ export function FactRow({ fact, href }: { fact: MemoryView; href: string }) {
   return (
     <div className="flex min-w-0 grow flex-col items-start gap-x-4 gap-y-1 sm:flex-row">
       <div className="min-w-0 grow">
-        <Link href={href} prefetch={false} className="font-semibold text-base hover:text-accent">
+        <Link href={href} className="font-semibold text-base hover:text-accent">
           <StoredText text={fact.fact} />
         </Link>
         <div className="mt-1 flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">

@@ -1,5 +1,5 @@
 import Form from "next/form";
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { SearchBox } from "@/app/_components/search-box.tsx";
 import { VerdictIcon } from "@/app/_components/verdict.tsx";
 import { stateNames } from "@/app/_lib/format.ts";

@@ -1,5 +1,5 @@
 import { ArrowUpIcon, FileDirectoryFillIcon, FileIcon } from "@primer/octicons-react";
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { totalOf, VerdictBar } from "@/app/_components/verdict.tsx";
 import { type Query, withQuery } from "@/app/_lib/links.ts";
 import type { FolderCoverage } from "@/lib/operations/facts/folder-coverage.ts";
@@ -36,7 +36,6 @@ export function Folders({ path, query, folders }: { path: string; query: Query; 
               {name ? (
                 <Link
                   href={linkTo(folder ? `${folder}/${name}` : name)}
-                  prefetch={false}
                   className="wrap-anywhere text-accent hover:underline"
                 >
                   {name}

@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { totalOf, VerdictBar, type VerdictCounts } from "@/app/_components/verdict.tsx";
 import { plural } from "@/app/_lib/format.ts";
 import { type Query, withQuery } from "@/app/_lib/links.ts";

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { Suspense } from "react";
+import { Link } from "@/app/_components/link.tsx";
 import { MemoryList } from "@/app/_components/memory-list.tsx";
 import { Blank } from "@/app/_components/notices.tsx";
 import { Pager } from "@/app/_components/pager.tsx";

@@ -1,5 +1,5 @@
 import { DownloadIcon, GearIcon, MarkGithubIcon } from "@primer/octicons-react";
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { Label, Notice } from "@/app/_components/notices.tsx";
 import { plural } from "@/app/_lib/format.ts";
 import { repositoryPath } from "@/app/_lib/links.ts";
@@ -23,12 +23,12 @@ export function RepositoryHeader({ heading, tab }: { heading: RepositoryHeading;
             <MarkGithubIcon />
             View on GitHub
           </a>
-          <Link href={`${path}/export`} prefetch={false} className="button">
+          <Link href={`${path}/export`} className="button">
             <DownloadIcon />
             Export
           </Link>
           {isAdmin && (
-            <Link href={`${path}/settings`} prefetch={false} className="button">
+            <Link href={`${path}/settings`} className="button">
               <GearIcon />
               Settings
             </Link>

@@ -1,5 +1,5 @@
 import { BookIcon, HistoryIcon, LightBulbIcon } from "@primer/octicons-react";
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 
 const tabs = [
   { name: "Facts", suffix: "", Icon: BookIcon },
@@ -16,7 +16,6 @@ export function RepositoryTabs({ path, current, suggested }: { path: string; cur
         <Link
           key={name}
           href={path + suffix}
-          prefetch={false}
           aria-current={name === current ? "page" : undefined}
           className="-mb-px flex items-center gap-2 border-transparent border-b-2 px-2 py-2 hover:border-line aria-[current]:border-(--underlineNav-borderColor-active) aria-[current]:font-semibold"
         >

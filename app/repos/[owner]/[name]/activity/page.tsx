@@ -1,5 +1,5 @@
 import { DiffAddedIcon, EyeClosedIcon, GitMergeIcon, PencilIcon, TrashIcon } from "@primer/octicons-react";
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { Blank } from "@/app/_components/notices.tsx";
 import { Pager } from "@/app/_components/pager.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
@@ -85,7 +85,7 @@ function Entry({
       </span>
       <div className="min-w-0 grow">
         {fact && (
-          <Link href={factPath(repository, fact.id)} prefetch={false} className="font-semibold hover:text-accent">
+          <Link href={factPath(repository, fact.id)} className="font-semibold hover:text-accent">
             <StoredText text={fact.fact} />
           </Link>
         )}

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { ExportPanel } from "@/app/_admin/export-panel.tsx";
+import { Link } from "@/app/_components/link.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { load } from "@/app/_lib/attempt.ts";
 import { type RepositoryName, repositoryPath, withQuery } from "@/app/_lib/links.ts";

@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { MemorySource } from "@/app/_components/memory-source.tsx";
 import { Label } from "@/app/_components/notices.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
@@ -17,11 +17,7 @@ const SHOWN_QUOTES = 3;
 
 export function SuggestionTitle({ suggestion, repository }: Props) {
   return (
-    <Link
-      href={factPath(repository, suggestion.id)}
-      prefetch={false}
-      className="font-semibold text-base hover:text-accent"
-    >
+    <Link href={factPath(repository, suggestion.id)} className="font-semibold text-base hover:text-accent">
       <StoredText text={suggestion.fact} />
     </Link>
   );
@@ -64,7 +60,7 @@ export function Evidence({ suggestion, repository }: Props) {
       {rivals.map(({ id, fact, relation }) => (
         <p key={id} className="text-xs">
           <strong className="text-attention">{relations[relation]}:</strong>{" "}
-          <Link href={factPath(repository, id)} prefetch={false} className="link">
+          <Link href={factPath(repository, id)} className="link">
             <StoredText text={fact} />
           </Link>
         </p>

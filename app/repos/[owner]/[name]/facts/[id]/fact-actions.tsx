@@ -1,10 +1,10 @@
 "use client";
 
 import { CheckIcon, PencilIcon, TrashIcon } from "@primer/octicons-react";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { ConfirmedButton } from "@/app/_components/confirmed-button.tsx";
+import { Link } from "@/app/_components/link.tsx";
 import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { confirmMemoryAction, deleteSelectedFactsAction } from "@/app/_lib/actions.ts";

@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/app/_components/link.tsx";
 import { Notice } from "@/app/_components/notices.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";

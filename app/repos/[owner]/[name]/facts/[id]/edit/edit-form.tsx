@@ -1,9 +1,9 @@
 "use client";
 
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { ActionForm } from "@/app/_components/action-form.tsx";
 import { Field } from "@/app/_components/field.tsx";
+import { Link } from "@/app/_components/link.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { editMemoryAction } from "@/app/_lib/actions.ts";
