@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { PrismaPg } from "@prisma/adapter-pg";
-import pg from "pg";
+import type pg from "pg";
 import { errorCodeOf, SetupError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import { packagePath } from "../base/package-path.ts";
@@ -8,6 +8,8 @@ import { startEmbeddedServer } from "./embedded.ts";
 import { type Prisma, PrismaClient } from "./generated/client.ts";
 import { createHotQueries, type HotQueries } from "./hot-queries.ts";
 import { migrate } from "./migrate.ts";
+import { createPool } from "./pool.ts";
+import { createRelay, noRelay, type Relay } from "./relay.ts";
 
 export type Db = PrismaClient;
 
@@ -18,24 +20,36 @@ export interface Database {
   db: Db;
   hot: HotQueries;
   pool: pg.Pool;
+  relay: Relay;
   embedded: boolean;
   close(): Promise<void>;
 }
 
+export interface DatabaseSettings {
+  databaseUrl: string | undefined;
+  dataDir: string;
+  databaseConnections?: number;
+}
+
 export async function openDatabase(
-  { databaseUrl, dataDir }: { databaseUrl: string | undefined; dataDir: string },
+  { databaseUrl, dataDir, databaseConnections }: DatabaseSettings,
   log: Log,
 ): Promise<Database> {
   const embedded = databaseUrl ? undefined : await startEmbeddedServer(join(dataDir, "database"));
-  const pool = new pg.Pool({
-    ...(embedded
-      ? { ...embedded.poolConfig, idleTimeoutMillis: 0 }
-      : { connectionString: databaseUrl, max: 16, connectionTimeoutMillis: 15_000 }),
-    // Prisma sends times without a zone, which the server would otherwise read in its own.
-    // The embedded database has one session, which keeps what an earlier connection prepared.
-    onConnect: (client) => client.query(`SET TIME ZONE 'UTC'${embedded ? "; DEALLOCATE ALL" : ""}`),
-  });
-  pool.on("error", (error) => log.warn({ error }, "an idle database connection broke"));
+  const connections = embedded
+    ? { ...embedded.poolConfig, idleTimeoutMillis: 0 }
+    : {
+        connectionString: databaseUrl,
+        max: databaseConnections,
+        connectionTimeoutMillis: 15_000,
+        // After a failover the old host may never answer, not even to close the connection.
+        keepAlive: true,
+        keepAliveInitialDelayMillis: 10_000,
+      };
+  // Prisma sends times without a zone, which the server would otherwise read in its own.
+  // The embedded database has one session, which keeps what an earlier connection prepared.
+  const greeting = `SET TIME ZONE 'UTC'${embedded ? "; DEALLOCATE ALL" : ""}`;
+  const pool = createPool({ ...connections, onConnect: (client) => client.query(greeting) }, log);
   const db = new PrismaClient({
     adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: 30_000, timeout: 60_000 },
@@ -52,7 +66,8 @@ export async function openDatabase(
     await close();
     throw error;
   }
-  return { db, hot: createHotQueries(pool, embedded !== undefined), pool, embedded: embedded !== undefined, close };
+  const [hot, relay] = [createHotQueries(pool, embedded !== undefined), embedded ? noRelay : createRelay(pool)];
+  return { db, hot, pool, relay, embedded: embedded !== undefined, close };
 }
 
 async function checkConnection(pool: pg.Pool): Promise<void> {

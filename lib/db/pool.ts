@@ -1,0 +1,30 @@
+import pg from "pg";
+import type { Log } from "../base/log.ts";
+import { markAsConnectionFault } from "./unreachable.ts";
+
+type Connected = Parameters<pg.Pool["connect"]>[0];
+
+/** Without a listener, a connection that breaks while it is checked out would end the process. Its query fails anyway. */
+class Client extends pg.Client {
+  constructor(config?: string | pg.ClientConfig) {
+    super(config);
+    this.on("error", markAsConnectionFault);
+  }
+}
+
+class Pool extends pg.Pool {
+  override connect(): Promise<pg.PoolClient>;
+  override connect(callback: Connected): void;
+  override connect(callback?: Connected): Promise<pg.PoolClient> | undefined {
+    if (!callback) return super.connect().catch((error) => Promise.reject(markAsConnectionFault(error)));
+    super.connect((error, client, release) => callback(markAsConnectionFault(error), client, release));
+    return undefined;
+  }
+}
+
+/** A pool that outlives a restart of the database, and whose failures `isDatabaseUnreachable` knows. */
+export function createPool(config: pg.PoolConfig, log: Log): pg.Pool {
+  const pool = new Pool({ ...config, Client });
+  pool.on("error", (error) => log.warn({ error }, "an idle database connection broke"));
+  return pool;
+}
