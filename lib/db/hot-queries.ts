@@ -2,8 +2,9 @@ import pg from "pg";
 import { errorCodeOf } from "../base/errors.ts";
 import type { Citation, Placement } from "../domain/citation.ts";
 import type { Memory, Repository, Token, User } from "./generated/client.ts";
+import { createDeliveryStore } from "./store-delivery.ts";
 
-// The queries of every recall and store. Through Prisma, each would cost more than all the rest of it.
+// The queries of every recall, store and webhook. Through Prisma, each would cost more than all the rest of it.
 
 /** One repository's facts, or one person's preferences. */
 export interface Holder {
@@ -48,6 +49,8 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
   }
 
   return {
+    storeDelivery: createDeliveryStore(pool),
+
     async credentials(hash: string, now: Date, slug: string | null): Promise<Credentials | undefined> {
       const text = `
         SELECT t.id AS "tokenId", t.name, t."repositoryId", t."readOnly", t.surface, t."expiresAt", u.*,

@@ -17,34 +17,20 @@ export interface IncomingDelivery {
  * marked in the same transaction, so that the very next request sees it, however long the job waits.
  */
 export async function acceptDelivery(context: Context, delivery: IncomingDelivery): Promise<void> {
-  const { id, event, installationId, repositoryId } = delivery;
-  const fields = {
+  const { id, event, installationId, repositoryId, changesAccess, enterprise } = delivery;
+  const stored = await context.hot.storeDelivery({
+    id,
     event,
-    state: "waiting",
     sealedBody: context.keyring.seal(delivery.body),
     receivedAt: context.clock.now(),
-  } as const;
-  const isNews = await context.db.$transaction(async (tx) => {
-    const isNew = (await tx.delivery.createMany({ data: { id, ...fields }, skipDuplicates: true })).count > 0;
-    // One that was given up gets another chance when GitHub delivers it again.
-    if (!isNew && (await tx.delivery.updateMany({ where: { id, state: "failed" }, data: fields })).count === 0)
-      return false;
-    await context.queue.add(
-      tx,
-      "delivery",
-      repositoryId ? `repository ${repositoryId}` : `installation ${installationId}`,
-      { deliveryId: id },
-    );
-    if (delivery.changesAccess && installationId) {
-      await tx.account.updateMany({ where: { installationId }, data: { accessVersion: { increment: 1 } } });
-    }
-    if (delivery.movesRefs && repositoryId) {
-      await tx.repository.updateMany({ where: { id: repositoryId }, data: { refsVersion: { increment: 1 } } });
-    }
-    return true;
+    jobKey: repositoryId ? `repository ${repositoryId}` : `installation ${installationId}`,
+    installationId,
+    changesAccess,
+    movesRefsOf: delivery.movesRefs ? repositoryId : undefined,
+    enterprise,
   });
   context.queue.wake("delivery");
-  // A repeat may be days old, and name an enterprise that the organization has since left.
-  if (isNews && installationId && delivery.enterprise)
-    await linkEnterprise(context, installationId, delivery.enterprise);
+  // Not for a repeat, which may be days old, and name an enterprise that the organization has since left.
+  if (stored === "other enterprise" && installationId && enterprise)
+    await linkEnterprise(context, installationId, enterprise);
 }

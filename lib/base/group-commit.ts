@@ -1,0 +1,54 @@
+interface Waiting<Item, Result> {
+  item: Item;
+  resolve(result: Result): void;
+  reject(error: unknown): void;
+}
+
+export interface GroupCommit<Item, Result> {
+  /** Answers in the order of the items. */
+  write(items: Item[], lane: string): Promise<Result[]>;
+  weightOf(item: Item): number;
+  /** An item that is heavier goes alone. */
+  maxWeight: number;
+  /** Whether this failure would meet any write, and so is no item's fault. */
+  isGeneral(error: unknown): boolean;
+}
+
+/** Each lane has one write under way, and what arrives meanwhile goes together in the next. A lone item does not wait. */
+export function groupCommit<Item, Result>(options: GroupCommit<Item, Result>) {
+  const lanes = new Map<string, Waiting<Item, Result>[]>();
+
+  async function write(group: Waiting<Item, Result>[], lane: string, behind: Waiting<Item, Result>[]): Promise<void> {
+    try {
+      const items = group.map(({ item }) => item);
+      const results = await options.write(items, lane);
+      for (const [index, { resolve }] of group.entries()) resolve(results[index] as Result);
+    } catch (error) {
+      if (options.isGeneral(error)) for (const { reject } of [...group, ...behind.splice(0)]) reject(error);
+      else if (group.length === 1) group[0]?.reject(error);
+      // One bad item must not take the others with it.
+      else for (const waiting of group) await write([waiting], lane, behind);
+    }
+  }
+
+  async function drain(lane: string, waiting: Waiting<Item, Result>[]): Promise<void> {
+    while (waiting.length > 0) {
+      let weight = 0;
+      const overflow = waiting.findIndex(({ item }) => {
+        weight += options.weightOf(item);
+        return weight > options.maxWeight;
+      });
+      await write(waiting.splice(0, overflow === -1 ? waiting.length : Math.max(overflow, 1)), lane, waiting);
+    }
+    lanes.delete(lane);
+  }
+
+  return (lane: string, item: Item) =>
+    new Promise<Result>((resolve, reject) => {
+      const waiting = lanes.get(lane) ?? [];
+      waiting.push({ item, resolve, reject });
+      if (lanes.has(lane)) return;
+      lanes.set(lane, waiting);
+      void drain(lane, waiting);
+    });
+}
