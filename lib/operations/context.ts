@@ -5,6 +5,7 @@ import type { Log } from "../base/log.ts";
 import type { Db } from "../db/database.ts";
 import type { HotQueries } from "../db/hot-queries.ts";
 import type { Queue } from "../db/queue.ts";
+import type { Relay } from "../db/relay.ts";
 import type { Mirrors } from "../git/mirror.ts";
 import type { GitHub } from "../github/gateway.ts";
 import type { ModelHealth } from "../model/health.ts";
@@ -14,6 +15,7 @@ import type { Shelves } from "./recall/shelf.ts";
 export interface Context {
   db: Db;
   hot: HotQueries;
+  relay: Relay;
   shelves: Shelves;
   queue: Queue;
   github: GitHub;

@@ -4,6 +4,7 @@ import { createMcpHandler, ProtocolErrorCode } from "@modelcontextprotocol/serve
 import type { Handler } from "hono";
 import { IbidError } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
+import type { Relay } from "../../db/relay.ts";
 import type { Actor } from "../../domain/access.ts";
 import { limits } from "../../domain/limits.ts";
 import { askByRetry } from "../../mcp/approval.ts";
@@ -24,6 +25,7 @@ export interface EndpointParts {
   admit: Admit;
   countRequest(tokenId: string): void;
   publicUrl: string;
+  relay: Relay;
   log: Log;
 }
 
@@ -31,7 +33,7 @@ export interface EndpointParts {
 export function mcpEndpoint(parts: EndpointParts): Handler<{ Bindings: HttpBindings }> {
   const { operations, admit, countRequest, log } = parts;
   const ownOrigin = new URL(parts.publicUrl).origin;
-  const questions = createOpenQuestions();
+  const questions = createOpenQuestions(parts.relay);
   const optionsFor = ({ readOnly }: Actor): ToolOptions => ({
     readOnly,
     local: false,
@@ -86,7 +88,7 @@ export function mcpEndpoint(parts: EndpointParts): Handler<{ Bindings: HttpBindi
 
     // A batch, which the oldest protocols allow, is no way around the limit.
     if (Array.isArray(message)) for (const _ of message.slice(1)) countRequest(tokenId);
-    questions.hear({ tokenId, session: headers["mcp-session-id"]?.toString() ?? "" }, message);
+    await questions.hear({ tokenId, session: headers["mcp-session-id"]?.toString() ?? "" }, message);
     const authInfo = { token: "", clientId: tokenId, scopes: [], extra: { actor } };
     const request = new Request(ownOrigin, { method, headers: req.raw.headers });
     const response = await sdk.fetch(request, { authInfo, parsedBody: message });
