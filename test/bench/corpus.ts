@@ -1,15 +1,8 @@
+import { randomNumbers } from "../support/random.ts";
+
 const FACTS_PER_FILE = 25;
 const VOCABULARY = 4000;
 const SYLLABLES = "ba ce di fo gu ka le mi no pu ra se ti vo zu".split(" ");
-
-/** Seeded, so that every run measures the same. */
-function randomNumbers() {
-  let state = 1;
-  return () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
-}
 
 const wordAt = (rank) =>
   `${[...(rank + 225).toString(15)].map((digit) => SYLLABLES[Number.parseInt(digit, 15)]).join("")}x`;
