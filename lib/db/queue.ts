@@ -29,6 +29,8 @@ export interface Attempt {
   /** From 1. */
   count: number;
   last: boolean;
+  /** Aborted once this server is told to stop, after which another may soon run the same job. */
+  stopping: AbortSignal;
 }
 
 export type JobHandler<Name extends JobName> = (data: JobData[Name], attempt: Attempt) => Promise<void>;
@@ -109,6 +111,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
   }
   if (database.embedded) await releaseInterruptedJobs(database, boss);
 
+  const stopping = new AbortController();
   const workers = new Map<string, string[]>();
   /** By the worker's id. */
   const running = new Map<string, Claim>();
@@ -141,7 +144,8 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
           running.set(id, job);
           wake(name);
           try {
-            await handler(job.data, { jobId: job.id, count: job.retryCount + 1, last: job.retryCount >= retry.limit });
+            const last = job.retryCount >= retry.limit;
+            await handler(job.data, { jobId: job.id, count: job.retryCount + 1, last, stopping: stopping.signal });
           } catch (error) {
             const level =
               (error as Error).cause instanceof StillUnderWay && job.retryCount < QUIET_RETRIES ? "info" : "warn";
@@ -159,6 +163,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
     },
     schedule: (name, cron) => boss.schedule(name, cron, {}, { missed: "once" }),
     async stop() {
+      stopping.abort();
       const finished = Promise.all([stopWatching(), ...[...workers.keys()].map((name) => boss.offWork(name))]);
       await Promise.race([finished, delay(GRACE_MS, undefined, { ref: false })]);
       await handOver(database, [...running.values()]).catch((error) =>

@@ -1,9 +1,9 @@
-import type { JobData } from "../../db/queue.ts";
+import type { Attempt, JobData } from "../../db/queue.ts";
 import type { Context } from "../context.ts";
 import { findRepository } from "../repositories/open-repository.ts";
 
 /** Posts a command's one answer, or rewrites it after the comment was edited. */
-export async function postReply(context: Context, job: JobData["reply"], attempt: { last: boolean }): Promise<void> {
+export async function postReply(context: Context, job: JobData["reply"], attempt: Attempt): Promise<void> {
   const key = { repositoryId: BigInt(job.repositoryId), kind: job.kind, commentId: BigInt(job.commentId) };
   const command = await context.db.command.findFirst({ where: key });
   const sealedReply = command?.sealedReply;
@@ -20,7 +20,11 @@ export async function postReply(context: Context, job: JobData["reply"], attempt
       let replyId =
         command.replyId ??
         (command.replyAttempted ? await context.github.findBotComment(repository, thread, marker) : null);
-      await context.db.command.updateMany({ where: key, data: { replyAttempted: true } });
+      const where = { ...key, replyId: command.replyId };
+      // While this server stood still, another took the job over and replied.
+      if ((await context.db.command.updateMany({ where, data: { replyAttempted: true } })).count === 0) return;
+      // A post that began now could still be on its way when another server looks for it.
+      attempt.stopping.throwIfAborted();
       if (replyId) await context.github.updateComment(repository, thread, replyId, body);
       else replyId = await context.github.postComment(repository, thread, body);
       await context.db.command.updateMany({ where: key, data: { replyId } });
