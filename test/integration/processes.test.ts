@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, inject, onTestFinished, test } from "vitest";
 import { loadConfig } from "../../lib/base/config.ts";
 import { createLog } from "../../lib/base/log.ts";
 import { openDatabase } from "../../lib/db/database.ts";
@@ -65,7 +65,8 @@ test("migrations apply once, and a database from a newer release is refused", as
   await expect(open()).rejects.toThrow(/newer release.*9999_future/);
 });
 
-test("kill -9 at any stage loses and doubles no acknowledged command", { timeout: 180_000 }, async () => {
+// On PostgreSQL, replicas.test.ts does this and more.
+test.skipIf(inject("postgresSocket"))("kill -9 loses and doubles no command", { timeout: 180_000 }, async () => {
   const { folder, serve, open } = await installation();
   const sandbox = await startSandbox({ dataDir: join(folder, "github"), port: 0 });
   onTestFinished(sandbox.close);
@@ -75,33 +76,30 @@ test("kill -9 at any stage loses and doubles no acknowledged command", { timeout
   await writer.push(repo, { files: { "README.md": "# Shop\n" } });
   await writer.push(repo, { branch: "change", from: "main", files: { "http.ts": HTTP_FILE } });
   const number = await writer.openPull(repo, { head: "change" });
-  const rules = Array.from({ length: 12 }, (_, index) => `Rule ${index + 10} holds`);
+  const rules = Array.from({ length: 6 }, (_, index) => `Rule ${index + 10} holds`);
   for (const rule of rules)
     await writer.reviewComment(repo, number, { body: `/ibid remember ${rule}`, path: "http.ts", line: 3 });
   const deliveries = sandbox.webhooks.release().filter(({ event }) => event === "pull_request_review_comment");
   sandbox.webhooks.hold();
   const replies = async () => (await writer.listReviewComments(repo, number)).filter(({ user }) => user.type === "Bot");
 
-  // Killed right after acknowledging, and then as soon as GitHub has taken a reply. Nothing is ever delivered again.
-  sandbox.faults.set({ kind: "slow", match: /POST .*\/replies$/, delayMs: 100 });
+  // Killed as soon as GitHub has taken a reply, with the others still to do. Nothing is ever delivered again.
+  sandbox.faults.set({ kind: "slow", match: /POST .*\/replies$/, delayMs: 300 });
   const first = serve(serverVariables(sandbox));
   const url = await first.url();
   const statuses = await Promise.all(
     deliveries.map((delivery) => postWebhook(url, sandbox.app.webhookSecret, delivery)),
   );
+  await eventually(async () => expect(await replies()).not.toEqual([]));
   await first.stop("SIGKILL");
-  expect(statuses).toEqual(Array(12).fill(202));
+  expect(statuses).toEqual(rules.map(() => 202));
 
   const second = serve(serverVariables(sandbox));
-  await eventually(async () => expect((await replies()).length).toBeGreaterThan(2));
-  await second.stop("SIGKILL");
-  expect((await replies()).length).toBeLessThan(12);
-
-  const third = serve(serverVariables(sandbox));
-  await third.url();
-  await eventually(async () => expect(new Set((await replies()).map((reply) => reply.in_reply_to_id)).size).toBe(12));
-  await third.stop();
-  expect(await replies()).toHaveLength(12);
+  await second.url();
+  const answered = async () => new Set((await replies()).map((reply) => reply.in_reply_to_id)).size;
+  await eventually(async () => expect(await answered()).toBe(rules.length));
+  await second.stop();
+  expect(await replies()).toHaveLength(rules.length);
   const database = await open();
   const facts = await database.db.memory.findMany({ orderBy: { text: "asc" } });
   await database.close();

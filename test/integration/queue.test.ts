@@ -3,6 +3,7 @@ import { loadConfig } from "../../lib/base/config.ts";
 import { createLog } from "../../lib/base/log.ts";
 import { openDatabase } from "../../lib/db/database.ts";
 import { startQueue } from "../../lib/db/queue.ts";
+import { isDatabaseUnreachable } from "../../lib/db/unreachable.ts";
 import { databaseVariables } from "../support/database.ts";
 import { eventually } from "../support/stack.ts";
 
@@ -66,5 +67,71 @@ describe.runIf(inject("postgresSocket"))("on one PostgreSQL", () => {
     await staying.queue.work("export", 2, async ({ exportId }, { count }) => void taken.push(`${exportId} ${count}`));
     await leaving.queue.stop();
     await eventually(() => expect(taken).toEqual(["endless 2", ...Array(20).fill("behind 1")]));
+  });
+
+  test("deliveries commit together, and neither a locked repository nor a bad one holds up the rest", async () => {
+    const { db, hot, pool, rows, queue } = await (await emptyDatabase())();
+    await db.account.create({ data: { id: 1, login: "acme", type: "organization", installationId: 7 } });
+    const repository = (id) => ({ id, ownerId: 1, name: `r${id}`, private: true, defaultBranch: "main" });
+    await db.repository.createMany({ data: [repository(1), repository(2)] });
+    const store = (id, movesRefsOf, changesAccess = false) =>
+      hot.storeDelivery({
+        ...{ id, event: "push", sealedBody: Buffer.from(`body of ${id}`), receivedAt: new Date() },
+        ...{ jobKey: `repository ${movesRefsOf}`, installationId: 7n, movesRefsOf, changesAccess },
+      });
+    const versions = async () => {
+      const all = await db.repository.findMany({ orderBy: { id: "asc" }, include: { owner: true } });
+      return [...all.map(({ refsVersion }) => refsVersion), all[0].owner.accessVersion];
+    };
+    const [first, second, access] = await versions();
+
+    const locker = await pool.connect();
+    await locker.query(`BEGIN; UPDATE "Repository" SET "factsVersion" = 1 WHERE id = 1`);
+    const held = store("held", 1n);
+    const others = [store("a", 2n), store("a", 2n), store("\0", 2n), store("b", 99n, true)];
+    const outcomes = (await Promise.allSettled(others)).map(({ status }) => status);
+    const meanwhile = await versions();
+    await locker.query("COMMIT");
+    locker.release();
+    expect(outcomes).toEqual(["fulfilled", "fulfilled", "rejected", "fulfilled"]);
+    expect(meanwhile).toEqual([first, second + 1, access + 1]);
+    expect([await held, await store("held", 1n, true)]).toEqual(["stored", "repeat"]);
+    expect(await versions()).toEqual([first + 1, second + 1, access + 1]);
+    expect(await rows(`SELECT convert_from("sealedBody", 'UTF8') AS body FROM "Delivery" ORDER BY id`)).toEqual(
+      ["a", "b", "held"].map((id) => ({ body: `body of ${id}` })),
+    );
+
+    // These jobs are written without pg-boss, and must be just like its own.
+    await queue.add(db, "delivery", "repository 2", { deliveryId: "by pg-boss" });
+    const shapes = await rows(`
+      SELECT count(*)::int FROM pgboss.job j WHERE name = 'delivery' GROUP BY keep_until - start_after,
+        to_jsonb(j) - '{id,data,singleton_key,created_on,start_after,keep_until}'::text[]`);
+    expect(shapes).toEqual([{ count: 4 }]);
+  });
+
+  test("a connection that breaks in use is told from other faults, and the next one works", async () => {
+    const { db, pool, rows } = await (await emptyDatabase())();
+    const failureOf = (call) => call.then(expect.unreachable, (error) => error);
+    const hangUp = "SELECT pg_terminate_backend(pg_backend_pid())";
+    const checkedOut = await pool.connect();
+    const ended = new Promise((resolve) => checkedOut.once("end", resolve));
+    await rows(`SELECT pg_terminate_backend(${checkedOut.processID})`);
+    await ended;
+    const faults = [
+      await failureOf(checkedOut.query("SELECT 1").finally(checkedOut.release)),
+      await failureOf(rows(hangUp)),
+      await failureOf(db.$queryRawUnsafe(hangUp)),
+      await failureOf(db.$transaction((tx) => tx.$queryRawUnsafe(hangUp))),
+      await failureOf(db.$transaction((tx) => tx.$queryRawUnsafe(hangUp).catch(() => tx.user.count()))),
+      await failureOf(db.$transaction((tx) => tx.$queryRawUnsafe(hangUp).catch(() => undefined))),
+    ];
+    expect(faults.filter((fault) => !isDatabaseUnreachable(fault))).toEqual([]);
+    const others = [
+      await failureOf(rows("SELECT 1 / 0")),
+      await failureOf(db.user.findFirstOrThrow()),
+      Object.assign(new Error("connect ECONNREFUSED"), { code: "ECONNREFUSED" }),
+    ];
+    expect(others.filter(isDatabaseUnreachable)).toEqual([]);
+    expect(await db.user.count()).toBe(0);
   });
 });

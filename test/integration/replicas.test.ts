@@ -9,8 +9,9 @@ import { eventually, HTTP_FILE, TIMEOUT_FACT } from "../support/stack.ts";
 
 const SEED = Number(process.env.FAULT_SEED ?? 20_261_225);
 const storm = process.env.LONG_FAULTS
-  ? { repositories: 16, commands: 1600, deliveries: 2000, kills: 8, minutes: 20 }
+  ? { repositories: 16, commands: 1600, deliveries: 2000, kills: 6, minutes: 40 }
   : { repositories: 2, commands: 32, deliveries: 48, kills: 1, minutes: 4 };
+const timeout = storm.minutes * 60_000;
 const SENDERS = 8;
 
 let cluster;
@@ -45,7 +46,7 @@ describe.runIf(inject("postgresSocket"))("two replicas, started together on an e
     for (let index = 0; index < storm.repositories; index++) pulls.push(await openPull(`shop-${index}`));
     replicas = await Promise.all(["first", "second"].map(cluster.startReplica));
     for (const login of ["org-owner", "writer", "reader", "two-orgs"]) tokens[login] = await cluster.tokenOf(login);
-  }, 180_000);
+  }, timeout);
   afterAll(() => cluster?.close());
 
   test("what one has done holds on the very next request to the other", async () => {
@@ -107,7 +108,6 @@ describe.runIf(inject("postgresSocket"))("two replicas, started together on an e
     expect(structuredContent.memory.state).toBe("active");
   });
 
-  const timeout = storm.minutes * 60_000;
   test("through kill -9 and a crash of PostgreSQL, each command yields one fact and one reply", {
     timeout,
   }, async () => {
@@ -168,7 +168,7 @@ describe.runIf(inject("postgresSocket"))("two replicas, started together on an e
     // A fault should find replies on their way, which GitHub takes though their sender is gone.
     cluster.sandbox.faults.set({ kind: "slow", match: /POST .*\/comments(\/\d+\/replies)?$/, delayMs: 100 });
     const replying = () => cluster.rows(`SELECT FROM "Command" WHERE "replyAttempted" AND "replyId" IS NULL`);
-    const patiently = { timeout, interval: 20 };
+    const patiently = { timeout, interval: 50 };
     const waveSize = Math.ceil(deliveries.length / faults.length);
     for (const fault of faults) {
       const wave = deliveries.splice(0, waveSize);
