@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { fromPrisma, PgBoss } from "pg-boss";
 import { StillUnderWay } from "../base/errors.ts";
+import { createRush } from "../base/rush.ts";
 import { describeError, type Log } from "../base/log.ts";
 import type { Database, Tx } from "./database.ts";
 import type { CommentKind } from "./generated/enums.ts";
@@ -54,6 +55,8 @@ export interface Queue {
   /** Jobs with one key run one at a time, across all servers. Call `wake` once the transaction has committed. */
   add<Name extends JobName>(tx: Tx, name: Name, key: string, data: JobData[Name], timing?: Timing): Promise<void>;
   wake(name: JobName): void;
+  /** For work that cannot wait as jobs can. While much of it is under way, this server starts one job of each kind a second. */
+  aheadOfJobs<T>(work: () => Promise<T>): Promise<T>;
   work<Name extends JobName>(name: Name, concurrency: number, handler: JobHandler<Name>): Promise<void>;
   schedule(name: JobName, cron: string): Promise<void>;
   stop(): Promise<void>;
@@ -116,13 +119,17 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
   /** By the worker's id. */
   const running = new Map<string, Claim>();
   // One is enough, since a worker that finds a job wakes the next.
-  const wake = (name: string) => {
+  const wakeOne = (name: string) => {
     const idle = workers.get(name)?.find((id) => !running.has(id));
     if (idle) boss.notifyWorker(idle);
   };
+  const rush = createRush();
+  const wake = (name: string) => {
+    if (!rush.isOn()) wakeOne(name);
+  };
   const stopWatching = watchJobs(database, log, {
     names: () => [...workers.keys()],
-    onDue: wake,
+    onDue: wakeOne,
     async onSilent(claim) {
       if ([...running.values()].some(({ id }) => id === claim.id)) return;
       log.warn({ job: claim.name, jobId: claim.id }, "a job's server fell silent, so the job will run again");
@@ -132,6 +139,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
   const workOptions = { pollingIntervalSeconds: BACKSTOP_SECONDS, heartbeatRefreshSeconds: HEARTBEAT_SECONDS };
   return {
     wake,
+    aheadOfJobs: rush.count,
     async add(tx, name, key, data, { priority = 0, startAfter = 0 } = {}) {
       await boss.send(name, data, { singletonKey: key, priority, startAfter, db: fromPrisma(tx) });
     },
@@ -155,7 +163,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
           } finally {
             running.delete(id);
             // Without this a worker rests for the polling interval after every job.
-            boss.notifyWorker(id);
+            if (!rush.isOn()) boss.notifyWorker(id);
           }
         });
         ids.push(id);

@@ -18,7 +18,7 @@ export interface IncomingDelivery {
  */
 export async function acceptDelivery(context: Context, delivery: IncomingDelivery): Promise<void> {
   const { id, event, installationId, repositoryId, changesAccess, enterprise } = delivery;
-  const stored = await context.hot.storeDelivery({
+  const row = {
     id,
     event,
     sealedBody: context.keyring.seal(delivery.body),
@@ -28,7 +28,9 @@ export async function acceptDelivery(context: Context, delivery: IncomingDeliver
     changesAccess,
     movesRefsOf: delivery.movesRefs ? repositoryId : undefined,
     enterprise,
-  });
+  };
+  // GitHub waits ten seconds and never tries again.
+  const stored = await context.queue.aheadOfJobs(() => context.hot.storeDelivery(row));
   context.queue.wake("delivery");
   // Not for a repeat, which may be days old, and name an enterprise that the organization has since left.
   if (stored === "other enterprise" && installationId && enterprise)
