@@ -8,14 +8,15 @@ const postgres = findPostgres() && { globalSetup: "test/support/start-postgres.t
 
 /** A start-up hook gives up after two seconds, so these get the machine to themselves. */
 const client = files("client", "setup");
+/** Whatever database the rest are on, these are about the embedded one. */
+const embeddedOnly = files("faults-disk");
 /** The embedded database has one connection, which hides races. These run on both, and with BOTH_DATABASES=1 all do. */
-const onBoth =
-  process.env.BOTH_DATABASES || !postgres ? files("*") : files("main-job", "facts", "recall", "webhooks", "processes");
+const onBoth = process.env.BOTH_DATABASES || !postgres ? files("*") : files("facts", "processes");
 
 const projects = [
   { name: "unit", include: ["test/unit/**/*.test.ts"], ...timeouts },
-  { name: "embedded", ...embedded, include: onBoth, exclude: client },
-  postgres && { name: "postgres", ...postgres, include: files("*"), exclude: client },
+  { name: "embedded", ...embedded, include: [...onBoth, ...embeddedOnly], exclude: client },
+  postgres && { name: "postgres", ...postgres, include: files("*"), exclude: [...client, ...embeddedOnly] },
   { name: "package", include: ["test/package/*.test.ts"], ...timeouts, testTimeout: 600_000 },
   { name: "client", ...(postgres || embedded), include: client, maxWorkers: 1, sequence: { groupOrder: 1 } },
 ];

@@ -19,6 +19,7 @@ export const httpStatusByCode = {
   rate_limited: 429,
   internal_error: 500,
   github_unavailable: 503,
+  database_unavailable: 503,
   not_configured: 503,
 } as const;
 

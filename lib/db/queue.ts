@@ -1,7 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { fromPrisma, PgBoss } from "pg-boss";
 import { StillUnderWay } from "../base/errors.ts";
-import { describeError, type Log } from "../base/log.ts";
+import { describeError, type Log, withLogFields } from "../base/log.ts";
+import { createRush } from "../base/rush.ts";
 import type { Database, Tx } from "./database.ts";
 import type { CommentKind } from "./generated/enums.ts";
 import { type Claim, HEARTBEAT_SECONDS, watchJobs } from "./job-watch.ts";
@@ -29,6 +30,8 @@ export interface Attempt {
   /** From 1. */
   count: number;
   last: boolean;
+  /** Aborted once this server is told to stop, after which another may soon run the same job. */
+  stopping: AbortSignal;
 }
 
 export type JobHandler<Name extends JobName> = (data: JobData[Name], attempt: Attempt) => Promise<void>;
@@ -52,6 +55,8 @@ export interface Queue {
   /** Jobs with one key run one at a time, across all servers. Call `wake` once the transaction has committed. */
   add<Name extends JobName>(tx: Tx, name: Name, key: string, data: JobData[Name], timing?: Timing): Promise<void>;
   wake(name: JobName): void;
+  /** For work that cannot wait as jobs can. While much of it is under way, this server starts one job of each kind a second. */
+  aheadOfJobs<T>(work: () => Promise<T>): Promise<T>;
   work<Name extends JobName>(name: Name, concurrency: number, handler: JobHandler<Name>): Promise<void>;
   schedule(name: JobName, cron: string): Promise<void>;
   stop(): Promise<void>;
@@ -109,17 +114,22 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
   }
   if (database.embedded) await releaseInterruptedJobs(database, boss);
 
+  const stopping = new AbortController();
   const workers = new Map<string, string[]>();
   /** By the worker's id. */
   const running = new Map<string, Claim>();
   // One is enough, since a worker that finds a job wakes the next.
-  const wake = (name: string) => {
+  const wakeOne = (name: string) => {
     const idle = workers.get(name)?.find((id) => !running.has(id));
     if (idle) boss.notifyWorker(idle);
   };
+  const rush = createRush();
+  const wake = (name: string) => {
+    if (!rush.isOn()) wakeOne(name);
+  };
   const stopWatching = watchJobs(database, log, {
     names: () => [...workers.keys()],
-    onDue: wake,
+    onDue: wakeOne,
     async onSilent(claim) {
       if ([...running.values()].some(({ id }) => id === claim.id)) return;
       log.warn({ job: claim.name, jobId: claim.id }, "a job's server fell silent, so the job will run again");
@@ -129,6 +139,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
   const workOptions = { pollingIntervalSeconds: BACKSTOP_SECONDS, heartbeatRefreshSeconds: HEARTBEAT_SECONDS };
   return {
     wake,
+    aheadOfJobs: rush.count,
     async add(tx, name, key, data, { priority = 0, startAfter = 0 } = {}) {
       await boss.send(name, data, { singletonKey: key, priority, startAfter, db: fromPrisma(tx) });
     },
@@ -141,17 +152,22 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
           running.set(id, job);
           wake(name);
           try {
-            await handler(job.data, { jobId: job.id, count: job.retryCount + 1, last: job.retryCount >= retry.limit });
+            const last = job.retryCount >= retry.limit;
+            const attempt = { jobId: job.id, count: job.retryCount + 1, last, stopping: stopping.signal };
+            await withLogFields({ jobId: job.id }, () => handler(job.data, attempt));
           } catch (error) {
             const level =
               (error as Error).cause instanceof StillUnderWay && job.retryCount < QUIET_RETRIES ? "info" : "warn";
-            log[level]({ error, job: `${name}`, ids: job.data as object, attempt: job.retryCount + 1 }, "a job failed");
+            log[level](
+              { error, job: `${name}`, jobId: job.id, ids: job.data as object, attempt: job.retryCount + 1 },
+              "a job failed",
+            );
             // pg-boss stores what is thrown, and the original may quote users' text.
             throw new Error(String(describeError(error).name));
           } finally {
             running.delete(id);
             // Without this a worker rests for the polling interval after every job.
-            boss.notifyWorker(id);
+            if (!rush.isOn()) boss.notifyWorker(id);
           }
         });
         ids.push(id);
@@ -159,6 +175,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
     },
     schedule: (name, cron) => boss.schedule(name, cron, {}, { missed: "once" }),
     async stop() {
+      stopping.abort();
       const finished = Promise.all([stopWatching(), ...[...workers.keys()].map((name) => boss.offWork(name))]);
       await Promise.race([finished, delay(GRACE_MS, undefined, { ref: false })]);
       await handOver(database, [...running.values()]).catch((error) =>

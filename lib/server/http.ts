@@ -57,7 +57,14 @@ export function createRequestListener({ config, log, db, app, pages, metrics }: 
     hono.on(
       "ALL",
       ["/mcp", "/mcp/"],
-      mcpEndpoint({ operations: app.operations, admit, countRequest, publicUrl: app.context.publicUrl, log }),
+      mcpEndpoint({
+        operations: app.operations,
+        admit,
+        countRequest,
+        publicUrl: app.context.publicUrl,
+        relay: app.context.relay,
+        log,
+      }),
     );
     hono.route("/api/v1", apiRoutes(app.operations, admit));
     hono.route(COPILOT_PATH, copilotRoutes(app.operations, admit));

@@ -62,6 +62,7 @@ export async function startApp(
   const context: Context = {
     db: database.db,
     hot: database.hot,
+    relay: database.relay,
     shelves: createShelves(),
     queue,
     github,

@@ -2,17 +2,20 @@ import { cpus } from "node:os";
 import { Command } from "commander";
 import { backupMemory } from "./backup-memory.ts";
 import { readCases } from "./cases.ts";
+import { consoleScale } from "./console-scale.ts";
 import { exportMemory } from "./export-memory.ts";
 import { hookSpeed } from "./hook-speed.ts";
+import { limits } from "./limits.ts";
 import { mcpSpeed } from "./mcp-speed.ts";
 import { recallQuality } from "./recall-quality.ts";
 import { reverification } from "./reverification.ts";
 import { trackAccuracy } from "./track-accuracy.ts";
 import { trackSpeed } from "./track-speed.ts";
 import { triageQuality } from "./triage-quality.ts";
+import { webhookLoad } from "./webhook-load.ts";
 
 const program = new Command("npm run bench --")
-  .argument("[names...]", "accuracy, speed, reverify, export, backup, relevance, triage, mcp or hook; all by default")
+  .argument("[names...]", "as in docs/figures.md; all by default")
   .option("--citations <folder>", "holds cases.jsonl and speed.jsonl")
   .option("--repos <pattern>", "where each case's git directory is, such as clones/{owner}/{name}.git")
   .option("--recall <folder>", "holds facts.jsonl and queries.jsonl")
@@ -37,6 +40,9 @@ const benches = {
     reviews && comments ? triageQuality(reviews, comments) : console.log("Skipped: it needs --reviews and --comments."),
   mcp: mcpSpeed,
   hook: hookSpeed,
+  webhooks: webhookLoad,
+  console: consoleScale,
+  limits,
 };
 const names = program.args.length > 0 ? program.args : Object.keys(benches);
 for (const name of names)

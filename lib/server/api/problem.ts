@@ -1,6 +1,7 @@
 import { httpStatusByCode, IbidError, isIbidError } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
 import { isDiskFull } from "../../db/disk-full.ts";
+import { isDatabaseUnreachable } from "../../db/unreachable.ts";
 
 /** An error that Ibid did not mean is logged under `message`, and the caller is told nothing of it. */
 export function explainFailure(thrown: unknown, log: Log, message: string): IbidError {
@@ -8,6 +9,10 @@ export function explainFailure(thrown: unknown, log: Log, message: string): Ibid
   if (isIbidError(thrown)) return thrown;
   if (isDiskFull(thrown))
     return new IbidError("internal_error", "The database's disk is full. The operator must make room.");
+  if (isDatabaseUnreachable(thrown)) {
+    const detail = "Ibid cannot reach its database. Try again shortly, or tell its operator.";
+    return new IbidError("database_unavailable", detail, { retryAfterSeconds: 5 });
+  }
   return new IbidError("internal_error", "Ibid failed to answer. Try again; the cause is in the server's log.");
 }
 
