@@ -15,6 +15,9 @@ export interface Pages {
   close(): Promise<void>;
 }
 
+/** Time for the sender to read the answer before its connection is cut. */
+const UNREAD_BODY_MS = 500;
+
 /** The first segments of the pages' paths, by which logs and metrics tell them apart. */
 const sections = [
   "",
@@ -54,6 +57,10 @@ export async function startPages(runtime: Runtime<Operations, Setup>, ownUrl: st
       // Next takes the nonce for its scripts from the request's header.
       request.headers["content-security-policy"] = policy;
       response.setHeader("content-security-policy", policy);
+      // Next leaves a refused upload unread, and its sender would wait until the connection times out.
+      response.once("finish", () => {
+        if (!request.complete) setTimeout(() => request.complete || request.destroy(), UNREAD_BODY_MS).unref();
+      });
       return answer(request, response);
     },
     close: () => app.close(),

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { renewAllFacts } from "../../lib/operations/learning/renew-facts.ts";
+import { requestReading } from "../../lib/operations/learning/request-learning.ts";
 import { purgeExpired } from "../../lib/operations/memories/purge-expired.ts";
 import { fakeGitHubToken } from "../support/fakes.ts";
-import { useStack } from "../support/stack.ts";
+import { eventually, useStack } from "../support/stack.ts";
 
 const stack = useStack();
 
@@ -134,6 +135,23 @@ test("policy holds: nothing is read while it is off, all is caught up after, and
   await stack.policy(repo, { facts: true });
   expect(texts(await listed(repo, "state=suggested"))).toEqual([CENTS]);
   expect(await recalled(repo)).toEqual([]);
+});
+
+test("a policy that is set during the first fetch holds for what is then read", async () => {
+  const repo = await stack.repository(null);
+  await stack.settled();
+  stack.sandbox.webhooks.hold();
+  await stack.push(repo, { "AGENTS.md": rules(CENTS) });
+  stack.sandbox.webhooks.release();
+  const { id } = await stack.context.db.repository.findFirst({ where: { slug: repo } });
+  await stack.context.db.repository.update({ where: { id }, data: { refsVersion: { increment: 1 } } });
+  stack.sandbox.faults.set({ kind: "slow", match: /info\/refs/, delayMs: 3000, times: 1 });
+  await requestReading(stack.context, id);
+  const reading = () =>
+    stack.context.db.$queryRaw`SELECT 1 FROM pgboss.job WHERE name = 'reading' AND state = 'active'`;
+  await eventually(async () => expect(await reading()).toHaveLength(1));
+  await stack.policy(repo, { requireApproval: true });
+  expect(texts(await listed(repo, "state=suggested"))).toEqual([CENTS]);
 });
 
 test("a pull request that changes a rule does not fail its check, which quotes it even in public", async () => {

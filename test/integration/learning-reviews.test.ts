@@ -144,6 +144,7 @@ test("a backfill reads merged pull requests only, waits for the rate limit, and 
   for (const rule of rules) await (await reviewed(repo, rule)).merge();
   await stack.github("writer").closePull(repo, (await reviewed(repo, "We never use default parameters.")).number);
   expect((await stack.api("writer").post(`/repos/${repo}/backfill`, {})).body.code).toBe("policy_blocked");
+  await stack.settled();
   await stack.policy(repo, { learning: true });
   expect(await queue(repo)).toEqual([]);
 

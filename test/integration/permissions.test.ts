@@ -143,7 +143,9 @@ test("every operation, server action and route has a row", () => {
   const operations = bindOperations(stack.context);
   const covered = new Set(rows.map(({ operation }) => operation));
   expect([...covered, ...withoutTarget].sort()).toEqual(Object.keys(operations).sort());
-  expect([...serverActions.keys()].filter((name) => !covered.has(name))).toEqual([]);
+  // Those of the set-up come before anyone can sign in, and ask for its link instead.
+  const unlisted = [...serverActions.keys()].filter((name) => !covered.has(name));
+  expect(unlisted.sort()).toEqual(["beginSetup", "resendWebhooks"]);
 
   const requests = rows.flatMap(({ on, route }) =>
     targets.filter(({ kind }) => route && on.includes(kind)).map((target) => route(target, ["id", "id"])),

@@ -16,19 +16,25 @@ export async function readRepository(context: Context, job: JobData["reading"], 
   const repositoryId = BigInt(job.repositoryId);
   // Having missed something, it is due for the next sweep that finds it allowed to learn.
   const markAsDue = () => context.db.reading.deleteMany({ where: { repositoryId } });
-  try {
+  const findAllowed = async () => {
     const repository = await findRepository(context, repositoryId);
-    await (repository && mayLearn(repository) ? readChanges(context, repository) : markAsDue());
+    return repository && mayLearn(repository) ? repository : undefined;
+  };
+  try {
+    const beforeFetch = await findAllowed();
+    const head = beforeFetch ? await refreshVerdicts(context, beforeFetch) : null;
+    // A first fetch can take minutes, just when an admin sets the policy.
+    const repository = beforeFetch && (await findAllowed());
+    await (repository ? readChanges(context, repository, head) : markAsDue());
   } catch (error) {
     if (attempt.last) await markAsDue();
     throw error;
   }
 }
 
-async function readChanges(context: Context, repository: Repository): Promise<void> {
+async function readChanges(context: Context, repository: Repository, head: string | null): Promise<void> {
   const where = { repositoryId: repository.id };
   const reader = readerOf(context, repository);
-  const head = await refreshVerdicts(context, repository);
   const earlier = await context.db.reading.findUnique({ where });
   const last = earlier?.readerVersion === READER_VERSION ? earlier.commit : null;
   let historyDueAt = earlier?.historyDueAt ?? null;
