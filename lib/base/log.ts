@@ -13,7 +13,23 @@ export function withLogFields<Result>(fields: object, work: () => Result): Resul
 
 /** Logs go to standard error, which leaves standard output to results. A full disk there must not stop the server. */
 function standardError(): DestinationStream {
-  return pino.destination({ fd: 2, maxLength: 2 ** 20 }).on("error", () => {});
+  const destination = pino.destination({ fd: 2, maxLength: 2 ** 20 }).on("error", () => {});
+  let waiting = "";
+  const flush = () => {
+    process.off("exit", flush);
+    destination.write(waiting);
+    waiting = "";
+  };
+  // The lines of one turn of the event loop go in one write.
+  return {
+    write(line) {
+      if (waiting === "") {
+        setImmediate(flush);
+        process.on("exit", flush);
+      }
+      waiting += line;
+    },
+  };
 }
 
 export function createLog(level: string, destination: DestinationStream = standardError()): Log {

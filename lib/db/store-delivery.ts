@@ -1,5 +1,6 @@
 import type pg from "pg";
 import { groupCommit } from "../base/group-commit.ts";
+import { preparedIfAllowed } from "./prepared.ts";
 import { isDatabaseUnreachable } from "./unreachable.ts";
 
 export interface NewDelivery {
@@ -20,6 +21,7 @@ export interface NewDelivery {
 /** With `other enterprise`, it is stored and names an enterprise that its organization is not linked to. */
 export type Stored = "stored" | "other enterprise" | "repeat";
 
+type Row = { position: number; outcome: Stored };
 type Outcome = Stored | "row in use";
 
 const EVERYONE = "everyone";
@@ -73,12 +75,13 @@ const waiting = statement("FOR NO KEY UPDATE");
  * was given up gets another chance. One whose counter another transaction holds waits apart, and so delays nobody else.
  */
 export function createDeliveryStore(pool: pg.Pool): (delivery: NewDelivery) => Promise<Stored> {
+  const storePassingOver = preparedIfAllowed<Row>(pool, "store deliveries", passingOver);
   const store = groupCommit<NewDelivery, Outcome>({
     async write(deliveries, lane) {
       const ids = deliveries.map(({ id }) => id);
       const firsts = deliveries.filter(({ id }, index) => ids.indexOf(id) === index);
-      const text = lane === EVERYONE ? passingOver : waiting;
-      const { rows } = await pool.query<{ position: number; outcome: Stored }>(text, parametersOf(firsts));
+      const values = parametersOf(firsts);
+      const { rows } = await (lane === EVERYONE ? storePassingOver(values) : pool.query<Row>(waiting, values));
       const outcomes = new Map(rows.map(({ position, outcome }) => [firsts[position]?.id, outcome]));
       return ids.map((id) => outcomes.get(id) ?? "row in use");
     },

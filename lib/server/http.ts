@@ -1,4 +1,4 @@
-import type { RequestListener } from "node:http";
+import type { IncomingMessage, RequestListener } from "node:http";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { routePath } from "hono/route";
@@ -21,7 +21,7 @@ import { nameRoute, observeRequests } from "./observe/requests.ts";
 import { probeRoutes } from "./observe/routes.ts";
 import { openApiDocument } from "./openapi/document.ts";
 import type { Pages } from "./pages.ts";
-import { receiveWebhook } from "./webhooks/receive.ts";
+import { webhookListener } from "./webhooks/receive.ts";
 
 export interface Served {
   config: Config;
@@ -46,10 +46,6 @@ export function createRequestListener({ config, log, db, app, pages, metrics }: 
   hono.route("/", probeRoutes({ config, db, app, metrics }));
   hono.get("/api/v1/openapi.json", (call) => call.json(openApiDocument()));
   if (app) {
-    hono.post(WEBHOOK_PATH, async (call) => {
-      await receiveWebhook(app.context, app.webhookSecret, call.env.incoming);
-      return call.body(null, 202);
-    });
     const share = config.databaseUrl ? addRequests.bind(null, db) : undefined;
     // One count for a token, whichever way it comes in.
     const countRequest = createRateLimit(config.requestsPerMinute, app.context.clock, share);
@@ -78,9 +74,13 @@ export function createRequestListener({ config, log, db, app, pages, metrics }: 
   }
 
   const answerProgram = getRequestListener(hono.fetch, { overrideGlobalObjects: false });
+  const answerGitHub = app && webhookListener(app.context, app.webhookSecret, log);
+  const handlerOf = ({ method, url = "" }: IncomingMessage) => {
+    if (answerGitHub && method === "POST" && url.split("?")[0] === WEBHOOK_PATH) return answerGitHub;
+    return pages && !notPages.test(url) ? pages.handle : answerProgram;
+  };
   const answer: RequestListener = (request, response) => {
-    const handle = pages && !notPages.test(request.url ?? "") ? pages.handle : answerProgram;
-    handle(request, response).catch((error) => {
+    handlerOf(request)(request, response).catch((error) => {
       log.error({ error }, "a request failed");
       response.destroy();
     });

@@ -19,7 +19,7 @@ export function readBody(request: IncomingMessage, maxBytes: number): Promise<Bu
         refuse();
       }
     });
-    request.on("end", () => resolve(Buffer.concat(chunks)));
+    request.on("end", () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
     const cutShort = () => reject(new IbidError("invalid_request", "The request's body was cut short. Send it again."));
     if (request.destroyed) cutShort();
     request.on("error", cutShort);

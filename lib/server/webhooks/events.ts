@@ -27,7 +27,7 @@ export function isTaken(event: string, action: unknown): event is keyof typeof t
 }
 
 const inEnterprise = z.object({
-  enterprise: z.object({ id: z.int().transform(BigInt), slug: z.string().regex(/^[\w.-]+$/) }),
+  enterprise: z.object({ id: z.int().transform(BigInt), slug: z.string().regex(/^[\w.-]+$/) }).optional(),
 });
 
 /** The field is optional, so its absence says nothing. */

@@ -1,12 +1,17 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import type { IncomingMessage } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { getRequestListener } from "@hono/node-server";
 import { z } from "zod";
 import { IbidError } from "../../base/errors.ts";
+import type { Log } from "../../base/log.ts";
 import { limits } from "../../domain/limits.ts";
-import { parseRequest } from "../../domain/parse-request.ts";
+import { parseExactly } from "../../domain/parse-request.ts";
+import { WEBHOOK_PATH } from "../../domain/setup.ts";
 import type { Context } from "../../operations/context.ts";
 import { acceptDelivery } from "../../operations/deliveries/accept-delivery.ts";
 import { parseJson, readBody } from "../api/body.ts";
+import { problemResponse } from "../api/problem.ts";
+import { nameRoute } from "../observe/requests.ts";
 import { enterpriseOf, isTaken, takenEvents } from "./events.ts";
 
 const withId = z.object({ id: z.int().transform(BigInt) }).nullish();
@@ -17,8 +22,22 @@ const deliveryHeaders = z.object({
   "x-github-event": z.string(),
 });
 
+/** Without Hono, whose requests and responses would cost a good part of each acknowledgement. */
+export function webhookListener(context: Context, secret: string, log: Log) {
+  return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    nameRoute(response, WEBHOOK_PATH);
+    try {
+      await receiveWebhook(context, secret, request);
+      response.writeHead(202, { "content-length": 0 }).end();
+    } catch (error) {
+      // Hono's listener also sees to a body that was left unread.
+      await getRequestListener(() => problemResponse(error, log), { overrideGlobalObjects: false })(request, response);
+    }
+  };
+}
+
 /** Returns once the delivery is safely stored. Probot's own receiver would acknowledge it with nothing stored. */
-export async function receiveWebhook(context: Context, secret: string, request: IncomingMessage): Promise<void> {
+async function receiveWebhook(context: Context, secret: string, request: IncomingMessage): Promise<void> {
   const body = await readBody(request, limits.webhookBytes);
   const expected = Buffer.from(`sha256=${createHmac("sha256", secret).update(body).digest("hex")}`);
   const given = Buffer.from(`${request.headers["x-hub-signature-256"]}`);
@@ -28,9 +47,9 @@ export async function receiveWebhook(context: Context, secret: string, request: 
       "The signature does not match. WEBHOOK_SECRET must be the App's webhook secret.",
     );
   }
-  const { "x-github-delivery": id, "x-github-event": event } = parseRequest(deliveryHeaders, request.headers);
+  const { "x-github-delivery": id, "x-github-event": event } = parseExactly(deliveryHeaders, request.headers);
   const payload = parseJson(body);
-  const { action, installation, repository } = parseRequest(envelope, payload);
+  const { action, installation, repository } = parseExactly(envelope, payload);
   if (!isTaken(event, action)) return;
   await acceptDelivery(context, {
     id,
