@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { addDays } from "../../lib/base/clock.ts";
 import { loadConfig } from "../../lib/base/config.ts";
+import { createLog } from "../../lib/base/log.ts";
 import { resolveCitation } from "../../lib/citations/resolve.ts";
 import { statementKey } from "../../lib/domain/statement.ts";
 import { writeFacts } from "../../lib/operations/facts/write-facts.ts";
@@ -26,7 +28,9 @@ export async function benchServer(files) {
     IBID_DATA_DIR: join(folder.path, "server"),
     IBID_RATE_LIMIT: "0",
   };
-  const server = await startServer(loadConfig(variables));
+  // The log is written as usual, but not between the results.
+  const log = createLog("info", createWriteStream(join(folder.path, "log")));
+  const server = await startServer(loadConfig(variables), { log });
   const { context } = server;
   sandbox.connect({ appUrl: server.url });
   const owner = sandbox.as("org-owner");
