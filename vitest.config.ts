@@ -7,7 +7,7 @@ const embedded = { globalSetup: "test/support/embedded-template.ts", ...timeouts
 const postgres = findPostgres() && { globalSetup: "test/support/start-postgres.ts", ...timeouts };
 
 /** A start-up hook gives up after two seconds, so these get the machine to themselves. */
-const client = files("client", "setup");
+const client = files("client", "client-notes", "setup");
 /** Whatever database the rest are on, these are about the embedded one. */
 const embeddedOnly = files("faults-disk");
 /** The embedded database has one connection, which hides races. These run on both, and with BOTH_DATABASES=1 all do. */

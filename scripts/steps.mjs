@@ -136,6 +136,7 @@ export async function buildServer(options) {
       entryPoints: {
         main: "lib/cli/main.ts",
         "pglite-worker": "lib/db/pglite-worker.ts",
+        "history-query": "lib/client/history/query-process.ts",
         "launcher-process": "lib/base/launcher-process.ts",
       },
       outdir: "dist",

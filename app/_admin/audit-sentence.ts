@@ -52,6 +52,10 @@ export function describeEntry({ action, target, details, repository }: AuditView
     "memory.edited": () => `edited ${memory}${place}${fields.length > 0 ? ` (${fields.join(", ")})` : ""}`,
     "memory.approved": () => `approved ${memory}${place}`,
     "memory.deleted": () => `deleted ${memory}${place}`,
+    "note.created": () => "created a note",
+    "note.edited": () => "edited a note",
+    "note.approved": () => "approved a note",
+    "note.deleted": () => "deleted a note",
     "export.requested": () => `requested ${exported}`,
     "export.completed": () =>
       `completed an export of ${plural(Number(details.memories), details.kind === "facts" ? "fact" : "preference")}${place}`,

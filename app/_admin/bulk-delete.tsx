@@ -20,6 +20,8 @@ import { plural } from "../_lib/format.ts";
 
 type Preview = Awaited<ReturnType<Operations["previewDeletion"]>>;
 
+type Deleted = Awaited<ReturnType<Operations["deleteOwned"]>>;
+
 interface BulkDeleteProps {
   scope: ScopeKey;
   kind: Kind;
@@ -38,10 +40,13 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
   const [counting, deleting] = [useAction(), useAction()];
   const [preview, setPreview] = useState<Preview>();
   const [typed, setTyped] = useState("");
-  const [deleted, setDeleted] = useState<number>();
+  const [deleted, setDeleted] = useState<Deleted>();
   const dialog = useRef<HTMLDialogElement>(null);
   const [titleId, router] = [useId(), useRouter()];
   const noun = kind === "facts" ? "fact" : "preference";
+  const amount = (memories: number, notes = 0) =>
+    plural(memories, noun) + (notes > 0 ? ` and ${plural(notes, "note")}` : "");
+  const doomed = preview && preview.memories + preview.notes > 0 && amount(preview.memories, preview.notes);
   const confirmed = typed.trim().toLowerCase() === preview?.name.toLowerCase();
 
   function open() {
@@ -52,9 +57,9 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
     counting.run(() => previewDeletionAction(scope, kind, { user }), setPreview);
   }
 
-  function finish(answer: { deleted: number }) {
+  function finish(answer: Deleted) {
     dialog.current?.close();
-    setDeleted(answer.deleted);
+    setDeleted(answer);
     router.refresh();
   }
 
@@ -65,7 +70,7 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
       </button>
       {deleted !== undefined && (
         <Notice tone="success" role="status">
-          Deleted {plural(deleted, noun)}.
+          Deleted {amount(deleted.deleted, deleted.deletedNotes)}.
         </Notice>
       )}
       <dialog ref={dialog} aria-labelledby={titleId} className="dialog w-md">
@@ -78,10 +83,10 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
           </h2>
           <p role="status">
             {counting.pending && "Counting…"}
-            {preview?.memories === 0 && `There are no ${kind} to delete.`}
-            {!!preview?.memories && `This deletes ${plural(preview.memories, noun)} for good. It cannot be undone.`}
+            {doomed === false && `There are no ${kind} to delete.`}
+            {doomed && `This deletes ${doomed} for good. It cannot be undone.`}
           </p>
-          {!!preview?.memories && (
+          {doomed && (
             <>
               {scope.type !== "user" && <Affected title="People" tally={preview.people} />}
               {scope.type !== "repository" && <Affected title="Repositories" tally={preview.repositories} />}
@@ -97,9 +102,9 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
             <button type="button" className="button" onClick={() => dialog.current?.close()}>
               Cancel
             </button>
-            {!!preview?.memories && (
+            {doomed && (
               <button type="submit" className="button button-danger" disabled={!confirmed || deleting.pending}>
-                Delete {plural(preview.memories, noun)}
+                Delete {doomed}
               </button>
             )}
           </div>

@@ -13,7 +13,11 @@ export async function exportAndDelete({ actor, entity }: EntityVisit) {
   const owners = entity.type === "enterprise" ? "this enterprise and its organizations own" : "this organization owns";
   const kinds = [
     ["facts", "Facts", `Those of every repository in this ${entity.type}.`],
-    ["preferences", "Preferences", `All that ${owners}. For one person's, go to Members' preferences.`],
+    [
+      "preferences",
+      "Preferences",
+      `All that ${owners}. A delete takes members' notes too, which only they can read or export. For one person's, go to Members' preferences.`,
+    ],
   ] as const;
   const panels = kinds.map(([kind, title, description]) => (
     <Section key={kind} id={kind} title={title} description={description}>

@@ -60,6 +60,18 @@ export async function deleteAllPreferencesAction() {
   return asViewer((actor) => operations().deleteAllPreferences(actor));
 }
 
+export async function approveNoteAction(id: string, input: unknown) {
+  return asViewer((actor) => operations().approveNote(actor, String(id), input));
+}
+
+export async function deleteNoteAction(id: string) {
+  return asViewer((actor) => operations().deleteNote(actor, String(id)));
+}
+
+export async function deleteAllNotesAction() {
+  return asViewer((actor) => operations().deleteAllNotes(actor));
+}
+
 export async function updateSettingsAction(input: unknown) {
   return asViewer((actor) => operations().updateSettings(actor, input));
 }

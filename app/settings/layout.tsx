@@ -3,6 +3,7 @@ import { SettingsShell } from "../_admin/settings-shell.tsx";
 
 const links = [
   { href: "/settings#preferences", label: "Preferences" },
+  { href: "/settings#notes", label: "Notes" },
   { href: "/settings#memory", label: "Memory settings" },
   { href: "/settings#data", label: "Export and delete" },
   { href: "/settings#tokens", label: "Tokens" },

@@ -9,6 +9,7 @@ import { attempt } from "../_lib/attempt.ts";
 import { readQuery, type SearchParams, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { requireViewer } from "../_lib/viewer.ts";
+import { Notes } from "./notes/notes.tsx";
 import { Preferences } from "./preferences.tsx";
 import { SettingsForm } from "./settings-form.tsx";
 import { WaitingFacts } from "./waiting-facts.tsx";
@@ -19,7 +20,7 @@ const own = { type: "user" } as const;
 
 /** Each section stands alone, so that preferences can be deleted and tokens revoked while GitHub is down. */
 export default async function SettingsPage({ searchParams }: { searchParams: SearchParams }) {
-  const query = await readQuery(searchParams, "q", "state", "cursor", "id", "tokens");
+  const query = await readQuery(searchParams, "q", "state", "cursor", "id", "tokens", "notes");
   const { actor } = await requireViewer(withQuery("/settings", query));
   const [inspected, exports, tokens] = await Promise.all([
     attempt(operations().inspectSettings(actor)),
@@ -35,6 +36,13 @@ export default async function SettingsPage({ searchParams }: { searchParams: Sea
         description="How you like to work, most useful first. Your agents get these in every repository, so they show in any agent session that you share."
       >
         <Preferences actor={actor} query={query} inspected={inspected.value} />
+      </Section>
+      <Section
+        id="notes"
+        title="Notes"
+        description="Your agents' working notes, which nobody else can read. Each session starts with the first 200 lines of the personal ones, in this order, and the names of the rest."
+      >
+        <Notes actor={actor} query={query} inspected={inspected.value} />
       </Section>
       <Section
         id="memory"

@@ -33,7 +33,7 @@ export interface RestoreOptions {
 }
 
 /** What people made. The rest comes back from GitHub, and every change of policy has an audit entry. */
-const PRECIOUS = ["Memory", "Tombstone", "Token", "AuditEntry", "ModelChoice", "GitHubApp"];
+const PRECIOUS = ["Memory", "Note", "Tombstone", "Token", "AuditEntry", "ModelChoice", "GitHubApp"];
 
 interface Plan {
   place: Place;

@@ -2,25 +2,27 @@ import { parseArgs } from "node:util";
 import { createApi } from "../client/api.ts";
 import { type HookFormat, hookFormatOf, MAX_HOOK_CHARACTERS } from "../client/hook/formats.ts";
 import { type HookInput, readHookInput } from "../client/hook/input.ts";
+import { announceSession } from "../client/hook/session-link.ts";
 import { filesLoadedBy } from "../client/loaded-files.ts";
 import { findPlace } from "../client/place.ts";
 import { masked, recall } from "../client/recall.ts";
-import type { RecallArguments } from "../client/recall-plan.ts";
 import { readConnection } from "../client/settings.ts";
 import { agentNames } from "../client/setup/agent-names.ts";
 import { whyMemoryIsOff } from "../client/switch.ts";
+import { withBriefing } from "../domain/notes/briefing.ts";
 import { printable, printRemark } from "./output.ts";
 
 /** Counted from the start of the process, which must be over in two seconds. */
 const DEADLINE_MS = 1650;
 /** Even at four bytes a character, this is within the limit for a task. */
 const PROMPT_CHARACTERS = 4000;
+const ENVELOPE = 200;
 
 const plain: HookFormat = (text) => text;
 
 /** An agent waits for this, so it always ends soon and with 0: some agents take any other code as a reason to stop. */
 export async function context(args: string[]): Promise<void> {
-  const { client, explain, enableMemory } = readOptions(args);
+  const { client, explain, enableMemory, task } = readOptions(args);
   const format = (client && hookFormatOf(client)) || plain;
   if (client && format === plain) printRemark(`There is no client ${client}. Choose from ${agentNames.join(", ")}.`);
   let input: HookInput = {};
@@ -38,21 +40,26 @@ export async function context(args: string[]): Promise<void> {
     if (off) return remarkOnly(off);
     if (!explain && input.session && !(await import("../client/hook/inject-once.ts")).claimInjection(input)) return "";
     const connection = readConnection();
+    const prompt = task ?? input.prompt;
     const [place, query] = await Promise.all([
       input.cwd && input.cwd !== process.cwd() ? findPlace(input.cwd) : here,
-      input.prompt && asTask(input.prompt),
+      prompt && asTask(prompt),
     ]);
-    const asked = { query, loadedFiles: filesLoadedBy(client, place.workspace?.root) };
+    // A session with an odd id goes without its notes, and not without all memory.
+    const session = /^[\x21-\x7e]{1,200}$/.test(input.session ?? "") ? input.session : undefined;
+    const asked = { query, loadedFiles: filesLoadedBy(client, place.workspace?.root), notes: true, session };
     if (explain) return (await import("../client/hook/explain.ts")).explainRecall(connection.url, place, asked);
-    const print = async (request: RecallArguments) => {
-      const { text } = await recall(createApi(connection), place, request);
-      return text && format(text, input);
-    };
-    const printed = await print(asked);
-    // Only text that is mostly quotes and backslashes grows this much in JSON.
-    return printed.length < MAX_HOOK_CHARACTERS
-      ? printed
-      : print({ ...asked, maxChars: MAX_HOOK_CHARACTERS / 2 - 200 });
+    if (session && !input.prompt) announceSession(place.workspace?.root ?? place.folder, session);
+    const api = createApi(connection);
+    const recallWithin = (maxChars?: number) => recall(api, place, { ...asked, maxChars });
+    const first = recallWithin();
+    // JSON's escapes take room too, and how much shows only afterwards.
+    for (let room = format === plain ? Number.POSITIVE_INFINITY : MAX_HOOK_CHARACTERS - ENVELOPE; ; ) {
+      const { text } = await withBriefing((maxChars) => (maxChars ? recallWithin(maxChars) : first), room);
+      const printed = text && printable(format(text, input));
+      if (format === plain || printed.length < MAX_HOOK_CHARACTERS) return printed;
+      room = Math.floor((text.length * (MAX_HOOK_CHARACTERS - ENVELOPE)) / printed.length);
+    }
   }
 
   const late = new Promise<string>((resolve) => {
@@ -68,6 +75,7 @@ export async function context(args: string[]): Promise<void> {
 function readOptions(args: string[]) {
   const options = {
     client: { type: "string" },
+    task: { type: "string" },
     explain: { type: "boolean" },
     "enable-memory": { type: "boolean" },
   } as const;
@@ -76,6 +84,7 @@ function readOptions(args: string[]) {
   if (unknown.length > 0) printRemark(`Ignored: ${unknown.join(", ")}. Add --help for usage.`);
   return {
     client: typeof values.client === "string" ? values.client : undefined,
+    task: typeof values.task === "string" ? values.task : undefined,
     explain: values.explain === true,
     enableMemory: values["enable-memory"] === true,
   };

@@ -7,7 +7,9 @@ import { requireMemoryOn } from "../client/switch.ts";
 import { findWorkspace } from "../client/workspace.ts";
 import { importTooLarge, limits } from "../domain/limits.ts";
 import type { ImportEvent, ImportSummary, RecordResult } from "../operations/imports/events.ts";
+import { importNotes } from "./import-notes.ts";
 import { valuesOf } from "./json-lines.ts";
+import { notesInExport, notesInFolder } from "./read-notes.ts";
 
 interface ImportOptions {
   repo?: string;
@@ -24,7 +26,13 @@ export async function importMemories(path: string, options: ImportOptions): Prom
   const { me = false, dryRun = false, onConflict } = options;
   if (!dryRun) requireMemoryOn();
   const api = createApi(readConnection());
+  if (path !== "-" && (await stat(path).catch(() => undefined))?.isDirectory()) {
+    const workspace = await findWorkspace(process.cwd());
+    return importNotes(api, notesInFolder(path, { ...options, workspace }), options);
+  }
   const file = await readFile(path);
+  const notes = await notesInExport(file);
+  if (notes) return importNotes(api, notes, options);
   const repository = me ? "" : (options.repo ?? (await findWorkspace(process.cwd()))?.repository ?? "");
   const query = new URLSearchParams({ repository, me: `${me}`, dryRun: `${dryRun}`, onConflict });
   const response = await api.open("POST", `/imports?${query}`, file).catch((error) => {
@@ -68,8 +76,8 @@ async function readFile(path: string): Promise<Buffer> {
     }
   } catch (error) {
     if (error === refusal) throw error;
-    const causes: Record<string, string> = { ENOENT: "there is no such file", EISDIR: "it is a folder" };
-    throw new SetupError(`${path} cannot be read: ${causes[`${errorCodeOf(error)}`] ?? errorCodeOf(error)}.`);
+    const code = errorCodeOf(error);
+    throw new SetupError(`${path} cannot be read: ${code === "ENOENT" ? "there is no such file" : code}.`);
   }
   return Buffer.concat(chunks);
 }

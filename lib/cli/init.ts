@@ -11,7 +11,7 @@ const openings = {
   found: "Setting up the agents that have files here",
   all: "No agent has files here, so setting up all",
 };
-const parts = { server: "MCP server", hook: "start-up hook" };
+const parts = { server: "MCP server", hook: "start-up hook", history: "history hooks (idle until `ibid history on`)" };
 const states = { added: "added to", present: "already in", customized: "kept as you changed it in" };
 
 export async function init({ client = [] }: { client?: AgentName[] }): Promise<void> {

@@ -6,7 +6,10 @@ try {
   const [option, gitDir, ...rest] = args;
   // `track` is over in a moment, so its usual form does not wait for the parser to load.
   const isPlainTrack = command === "track" && option === "--git-dir" && gitDir && rest.length === 0;
+  // Nor does a hook, which runs at every prompt.
+  const isRecord = command === "history" && option === "record" && !args.includes("--help") && !args.includes("-h");
   if (isPlainTrack) await (await import("./track.ts")).track({ gitDir });
+  else if (isRecord) await (await import("./record.ts")).record(args.slice(1));
   else await (await import("./program.ts")).parseAndRun();
 } catch (error) {
   const isExplained = error instanceof Error && (error.name === "SetupError" || error.name === "Unreachable");

@@ -1,11 +1,14 @@
+import { IbidError } from "../base/errors.ts";
 import type { MemoryView } from "../domain/memory.ts";
 import { parseRequest } from "../domain/parse-request.ts";
 import { recallRequest, storeRequest } from "../domain/requests.ts";
 import type { MemoryBackend } from "../mcp/backend.ts";
 import { createApi } from "./api.ts";
-import { findPlace, readFirstKnown, sourcesOf } from "./place.ts";
+import { adoptSession } from "./hook/session-link.ts";
+import { runNoteCommand } from "./notes.ts";
+import { findPlace, type Place, readFirstKnown, sourcesOf } from "./place.ts";
 import { recall } from "./recall.ts";
-import { readConnection } from "./settings.ts";
+import { readConnection, readSettings } from "./settings.ts";
 import { type LocalStoreAnswer, storeFact, storePreference } from "./store.ts";
 import { requireMemoryOn, type Unattended } from "./switch.ts";
 
@@ -20,10 +23,16 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
   };
   /** Stores that wait for their approval, which must be given at the commit that they were stored at. */
   const suggested = new Map<string, LocalStoreAnswer>();
+  let ownSession: string | undefined;
+  function withSession({ workspace }: Place, args: Record<string, unknown>) {
+    ownSession ??= adoptSession(workspace?.root ?? folder);
+    return { ...args, session: args.session || ownSession };
+  }
 
   return {
     async recall(args) {
-      const recalled = await recall(connect(), await findPlace(folder), parseRequest(recallRequest, args));
+      const [api, place] = [connect(), await findPlace(folder)];
+      const recalled = await recall(api, place, parseRequest(recallRequest, withSession(place, args)));
       // Without this, a repository that Ibid does not know would look like one with nothing to remember.
       const { blockedBy, detail = "" } = recalled.status.facts;
       return recalled.text || blockedBy ? recalled : { ...recalled, text: detail };
@@ -41,6 +50,20 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
       const send = (repository?: unknown) => api.call("POST", "/votes", { ...request, repository });
       const sources = request.id || request.repository ? [] : sourcesOf(await findPlace(folder));
       return sources.length > 0 ? readFirstKnown(sources, send) : send(request.repository);
+    },
+
+    async note(args) {
+      const [api, place] = [connect(), await findPlace(folder)];
+      return runNoteCommand(api, place, withSession(place, args));
+    },
+
+    async queryHistory(query) {
+      requireMemoryOn(options);
+      if (readSettings().history === false) {
+        const detail = "History is turned off on this machine. Its user can change that with `ibid history on`.";
+        throw new IbidError("policy_blocked", detail, { blockedBy: "client" });
+      }
+      return (await import("./history/query.ts")).queryHistory(query);
     },
 
     forget: async (id) => connect().call("POST", `/memories/${encodeURIComponent(id)}/forget`),

@@ -1,9 +1,13 @@
 import { isIbidError } from "../base/errors.ts";
-import type { Candidate, Candidates, Recollection } from "../domain/recall.ts";
+import type { Candidates, Recollection } from "../domain/recall.ts";
 import type { Api } from "./api.ts";
-import { changedFiles } from "./changed-files.ts";
+import { type ChangedFiles, changedFiles } from "./changed-files.ts";
+import { nearbyRequest } from "./edits/nearby.ts";
+import { keepGlobs, keptGlobs } from "./edits/sensitive-globs.ts";
+import { steer } from "./edits/steer.ts";
 import { type Place, readFirstKnown, sourcesOf } from "./place.ts";
-import { isTargeted, mainRequest, nearbyRequest, type RecallArguments, treeToVerify } from "./recall-plan.ts";
+import { isTargeted, mainRequest, type RecallArguments, treeToVerify } from "./recall-plan.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** Recalls for the code that is on disk, where there is a tree that holds the repository. */
 export async function recall(api: Api, place: Place, asked: RecallArguments): Promise<Recollection> {
@@ -40,14 +44,14 @@ async function recallFrom(api: Api, place: Place, request: RecallArguments, repo
 
   const listing = changedFiles(workspace.root);
   const { limit = 20, maxChars = 8000 } = request;
-  const answer = Promise.all([
-    api.call<Candidates>("POST", route, body),
-    listing.then((files) => {
-      const second = nearbyRequest(request, repository, files);
-      // It only reorders, so a recall can do without it.
-      return second && api.call<Candidates>("POST", second.route, second.body).catch(() => null);
-    }),
-  ]).then(([general, nearby]) => (nearby ? withNearbyFirst(general, nearby, Math.ceil(limit / 2)) : general));
+  const general = api.call<Candidates>("POST", route, body);
+  // The edits only reorder, so a recall can do without them.
+  const nearby = listing
+    .then((changed) => askNearby(api, workspace, changed, { ...request, repository }, general))
+    .catch(() => null);
+  const answer = Promise.all([general, nearby]).then(([all, near]) =>
+    near ? steer(all, near, request.query, limit) : all,
+  );
   const verified = Promise.all([listing, loadEngine()]).then(([changed, { verifyInTree }]) =>
     verifyInTree(workspace, changed, answer, { limit, maxChars, targeted: isTargeted(request) }),
   );
@@ -61,15 +65,21 @@ async function loadEngine() {
   return import("./verify-in-tree.ts");
 }
 
-/** Facts near the changed files get the first places, but only some, so that the generally useful ones keep theirs. */
-function withNearbyFirst(general: Candidates, nearby: Candidates, places: number): Candidates {
-  const ranked = ({ facts }: Candidates) => facts.filter(({ score }) => score !== null);
-  const order = [...new Set([...ranked(nearby).slice(0, places), ...ranked(general)].map(({ id }) => id))];
-  const scores = new Map(order.map((id, index) => [id, order.length - index]));
-  const byId = new Map([...nearby.facts, ...general.facts].map((fact) => [fact.id, fact]));
-  const facts = [...byId.values()]
-    .map((fact): Candidate => ({ ...fact, score: scores.get(fact.id) ?? null }))
-    .sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
-  const gained = order.length - ranked(general).length;
-  return { ...general, facts, omitted: Math.max(0, general.omitted - gained) };
+/** The tree is read while the first request is under way, but nothing of it is sent before that has named the sensitive paths. */
+async function askNearby(
+  api: Api,
+  workspace: Workspace,
+  changed: ChangedFiles | null,
+  request: RecallArguments & { repository: string },
+  general: Promise<Candidates>,
+): Promise<Candidates | null> {
+  const { repository } = request;
+  const prepare = (globs: string[]) => nearbyRequest(workspace, changed, request, { repository, globs });
+  const kept = keptGlobs(repository);
+  const [prepared, { status, sensitivePaths }] = await Promise.all([prepare(kept), general]);
+  if (!status.facts.allowed) return null;
+  const isCurrent = kept.join("\0") === sensitivePaths.join("\0");
+  if (!isCurrent) keepGlobs(repository, sensitivePaths);
+  const second = isCurrent ? prepared : await prepare(sensitivePaths);
+  return second && api.call<Candidates>("POST", second.route, second.body);
 }

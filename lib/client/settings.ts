@@ -11,6 +11,10 @@ export interface ClientSettings {
   tokenId?: string;
   /** `ibid off` has turned memory off on this machine. */
   off?: boolean;
+  /** Unset until `ibid history on` or `off` is first run. */
+  history?: boolean;
+  historyDays?: number;
+  historyClearedAt?: string;
 }
 
 export interface Connection {

@@ -19,6 +19,7 @@ interface Reach {
 export interface PersonSettings extends PersonPolicy, Sponsored {
   requireApproval: boolean;
   preferencesVersion: number;
+  notesVersion: number;
 }
 
 export interface PersonActor extends Reach {

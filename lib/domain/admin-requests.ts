@@ -70,6 +70,10 @@ export const auditActions = [
   "memory.edited",
   "memory.approved",
   "memory.deleted",
+  "note.created",
+  "note.edited",
+  "note.approved",
+  "note.deleted",
   "export.requested",
   "export.completed",
   "export.downloaded",
@@ -85,7 +89,7 @@ export const auditActions = [
 
 export type AuditAction = (typeof auditActions)[number];
 
-export const auditGroups = ["memory", "export", "policy", "settings", "token", "model"] as const;
+export const auditGroups = ["memory", "note", "export", "policy", "settings", "token", "model"] as const;
 
 const notADay = "must be a date, such as 2030-01-31";
 const day = z.iso.date(notADay).refine((date) => date >= "1970" && date < "9999", notADay);

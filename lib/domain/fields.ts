@@ -49,6 +49,8 @@ export const count = (max: number) =>
 
 export const repositoryName = z.string().regex(/^[^/\s\0]+\/[^/\s\0]+$/, "must be written owner/name");
 
+export const sessionId = withoutNul(characters(200).min(1, notEmpty));
+
 export const login = z.string().regex(/^[\w.-]{1,100}$/, "must be a login on GitHub");
 
 const idPattern = /^[\w-]{1,64}$/;

@@ -1,5 +1,6 @@
 import type { Citation } from "./citation.ts";
 import type { MemoryView } from "./memory.ts";
+import type { Briefing } from "./notes/briefing.ts";
 import type { PolicyStatus } from "./policy.ts";
 
 export interface Recollection {
@@ -10,6 +11,8 @@ export interface Recollection {
   omitted: number;
   text: string;
   status: PolicyStatus;
+  /** If they were asked for, and there are any. They are not in `text`. */
+  notes?: Briefing;
 }
 
 /** A fact for a client to verify. Its `verification` and `citations` are as they stand on the default branch. */
@@ -28,4 +31,6 @@ export interface Candidates extends Omit<Recollection, "facts"> {
   repository: string | null;
   /** Best first. */
   facts: Candidate[];
+  /** The organization's globs, of files that a client must send nothing about. */
+  sensitivePaths: string[];
 }

@@ -10,6 +10,7 @@ import {
   path,
   ref,
   repositoryName,
+  sessionId,
   withoutNul,
 } from "./fields.ts";
 import { limits } from "./limits.ts";
@@ -133,6 +134,11 @@ export const recallRequest = z.strictObject({
   paths: listOf(path, 1000).optional(),
   /** Paths or globs of the instruction files that the asking agent has read itself. */
   loadedFiles: listOf(path, limits.globs).optional(),
+  /** Words from the code being edited. They count like the task's, but say nothing of its intent. */
+  terms: listOf(characters(limits.subjectCharacters), limits.pageSize).optional(),
+  /** Answers with the person's notes too, and names those of the `session`. */
+  notes: z.boolean().optional(),
+  session: sessionId.optional(),
   limit: count(limits.recalledFacts).default(20),
   maxChars: count(1_000_000).default(8000),
 });

@@ -1,3 +1,4 @@
+import type { QueryResult } from "../domain/history.ts";
 import type { MemoryView, StoreAnswer } from "../domain/memory.ts";
 import type { Recollection } from "../domain/recall.ts";
 
@@ -8,7 +9,7 @@ export type Scope = MemoryView["scope"];
  * Arguments come as the model wrote them, and a refusal is thrown as an `IbidError`.
  */
 export interface MemoryBackend {
-  recall(args: unknown): Promise<Recollection>;
+  recall(args: Record<string, unknown>): Promise<Recollection>;
   /** `request` has neither `scope` nor `repository`. For a preference, `repository` is where the person said it. */
   store(scope: Scope, repository: string | undefined, request: Record<string, unknown>): Promise<StoreAnswer>;
   vote(args: unknown): Promise<unknown>;
@@ -17,4 +18,7 @@ export interface MemoryBackend {
   needsApproval(): Promise<boolean>;
   /** `ref` is the one that the store named, if it named one. */
   confirm(id: string, ref?: string): Promise<MemoryView>;
+  note(args: Record<string, unknown>): Promise<{ text: string }>;
+  /** Only on the person's own machine. */
+  queryHistory?(query: string): Promise<QueryResult>;
 }

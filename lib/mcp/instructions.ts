@@ -5,7 +5,7 @@ const openings = {
     "Call read_memories with your task before you start. When you learn a lasting convention that the code does not " +
     "make obvious, or the user states a preference, call store_memory with a citation. Call vote_memory on a memory " +
     "that you checked: up if it helped, down if it is wrong. Never store secrets, personal or confidential data, or " +
-    "notes about the current task.",
+    "notes about the current task: those belong in the memory tool.",
   readOnly:
     "Ibid remembers facts about this repository and the user's preferences across sessions and agents. " +
     "Call read_memories with your task before you start. This connection is read-only: report what is worth " +

@@ -1,3 +1,4 @@
+import { withBriefing } from "../domain/notes/briefing.ts";
 import type { Recollection } from "../domain/recall.ts";
 import { answer, type MemoryTool, repositoryArgument, text, texts } from "./tool.ts";
 
@@ -8,13 +9,13 @@ export const readMemories: MemoryTool = {
     title: "Read memories",
     description:
       "Get what earlier sessions learned about this repository (conventions, commands, pitfalls) and the user's " +
-      "preferences. Call it at the start of a task, and again when you turn to another part of the code. " +
+      "preferences and notes. Call it at the start of a task, and again when you turn to another part of the code. " +
       `Each fact's citations are checked against ${local ? "the working tree" : "the code at ref"}, and stale ones are left out.`,
     inputSchema: {
       type: "object",
       properties: {
         query: text("The task, in a sentence or two, with the names that it involves. Without it: the most useful."),
-        paths: texts(`Files that you will read or change.${local ? " With no query, the changed ones count." : ""}`),
+        paths: texts(`Files that you will read or change.${local ? " By default, the changed ones." : ""}`),
         loadedFiles: texts(
           "Instruction files that you have read already, such as AGENTS.md. Their rules are left out.",
         ),
@@ -23,14 +24,20 @@ export const readMemories: MemoryTool = {
           local ? "Leave out: the working tree is used." : "Branch, tag or commit. By default, the default branch.",
         ),
         limit: { type: "integer", minimum: 1, description: "At most this many facts (20)." },
-        maxChars: { type: "integer", minimum: 1, description: "At most this much text (8000)." },
+        maxChars: { type: "integer", minimum: 1, description: "At most this much text (8000, and the notes)." },
+        ...(!local && { session: text("The id that you give the memory tool, to have its session notes named.") }),
         surface: text("code-review or autofix, if that is your job. These get no preferences."),
       },
     },
     annotations: { readOnlyHint: true, openWorldHint: false },
   }),
   async call(args, { backend }) {
-    const recalled = await backend.recall(args);
+    // A bad one is refused by the recall itself, before it is used here.
+    const limit = args.maxChars == null ? undefined : Number(args.maxChars);
+    const recalled = await withBriefing(
+      (maxChars) => backend.recall({ notes: true, ...args, ...(maxChars && { maxChars }) }),
+      limit,
+    );
     return answer(recalled.text || whyNothing(recalled), recalled);
   },
 };

@@ -15,10 +15,12 @@ export type ToolResult = CallToolResult | InputRequiredResult;
 
 export interface MemoryTool {
   name: string;
-  /** Not offered where the caller is read-only. */
-  writes: boolean;
+  /** Not offered where the caller is read-only. A function tells which calls write, and only those are refused there. */
+  writes: boolean | ((args: Record<string, unknown>) => boolean);
+  /** Offered on stdio only. */
+  localOnly?: true;
   /** Its schema only guides the model. The operations validate, so that limits and the guard answer as on the API. */
-  describe(local: boolean): Omit<Tool, "name">;
+  describe(local: boolean, readOnly: boolean): Omit<Tool, "name">;
   call(args: Record<string, unknown>, caller: Caller): Promise<ToolResult>;
 }
 

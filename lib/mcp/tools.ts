@@ -1,7 +1,9 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import { IbidError, isIbidError } from "../base/errors.ts";
 import { forgetMemory } from "./forget-memory.ts";
+import { notes } from "./notes.ts";
 import { readMemories } from "./read-memories.ts";
+import { sessionStoreSql } from "./session-store-sql.ts";
 import { storeMemory } from "./store-memory.ts";
 import type { Caller, MemoryTool, ToolResult } from "./tool.ts";
 import { voteMemory } from "./vote-memory.ts";
@@ -14,12 +16,12 @@ export interface ToolOptions {
   explain?: (thrown: unknown) => IbidError;
 }
 
-const tools: MemoryTool[] = [readMemories, storeMemory, voteMemory, forgetMemory];
+const tools: MemoryTool[] = [readMemories, storeMemory, voteMemory, forgetMemory, notes, sessionStoreSql];
 
 export function listTools({ readOnly, local }: ToolOptions): Tool[] {
   return tools
-    .filter((tool) => !(readOnly && tool.writes))
-    .map((tool) => ({ name: tool.name, ...tool.describe(local) }));
+    .filter((tool) => !(readOnly && tool.writes === true) && (local || !tool.localOnly))
+    .map((tool) => ({ name: tool.name, ...tool.describe(local, readOnly) }));
 }
 
 export function findTool(name: unknown): MemoryTool | undefined {
@@ -34,7 +36,8 @@ export async function callTool(
   { readOnly, explain = plainly }: ToolOptions,
 ): Promise<ToolResult> {
   try {
-    if (readOnly && tool.writes) throw new IbidError("forbidden", "This connection is read-only. Use read_memories.");
+    const writes = typeof tool.writes === "function" ? tool.writes(args) : tool.writes;
+    if (readOnly && writes) throw new IbidError("forbidden", "This connection is read-only. Use read_memories.");
     return await tool.call(args, caller);
   } catch (thrown) {
     return refusal(explain(thrown));

@@ -20,6 +20,7 @@ import { learningOperations } from "./learning/index.ts";
 import { loginOperations } from "./logins/index.ts";
 import { confirmMemory, deleteMemory, editMemory, getMemory, voteOnMemory } from "./memories/by-id.ts";
 import { modelOperations } from "./model/index.ts";
+import { noteOperations } from "./notes/index.ts";
 import { getOverview } from "./people/get-overview.ts";
 import { getStatus } from "./people/get-status.ts";
 import { getSettings, inspectSettings, updateSettings } from "./people/settings.ts";
@@ -59,6 +60,7 @@ const operations = {
   ...modelOperations,
   ...catchUpOperations,
   ...jobOperations,
+  ...noteOperations,
   authenticate,
   browseFacts,
   browsePreferences,

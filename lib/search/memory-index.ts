@@ -1,3 +1,4 @@
+import { type Intent, intentsOf } from "../domain/intent.ts";
 import { bestFirst } from "./best-first.ts";
 import { blend, type Matches } from "./blend.ts";
 import { compareStatements, overlap, type Relation, type Statement } from "./compare.ts";
@@ -23,6 +24,8 @@ export interface Indexed extends Statement {
 
 export interface Task {
   query?: string;
+  /** Further words, which say nothing of the intent. */
+  terms?: readonly string[];
   paths?: readonly string[];
 }
 
@@ -105,9 +108,10 @@ export class MemoryIndex<Item extends Indexed> {
     this.#freeSlots.push(entry.slot);
   }
 
-  rank({ query = "", paths = [] }: Task, admit: (item: Item) => boolean): Ranking<Item> {
+  rank({ query: task = "", terms = [], paths = [] }: Task, admit: (item: Item) => boolean): Ranking<Item> {
+    const query = [task, ...terms].join(" ");
     const targeted = query.trim() !== "" || paths.length > 0;
-    const { slots, scores } = targeted ? this.#match(query, paths) : this.#everything();
+    const { slots, scores } = targeted ? this.#match(query, paths, intentsOf(task)) : this.#everything();
     const entries = this.#bySlot;
     this.#isLent = true;
     return {
@@ -192,9 +196,9 @@ export class MemoryIndex<Item extends Indexed> {
     this.#topics.delete(entry);
   }
 
-  #match(query: string, written: readonly string[]): Matches {
+  #match(query: string, written: readonly string[], intents: Intent[]): Matches {
     const paths = written.flatMap((path) => repositoryPathsOf(path, (known) => this.#paths.knows(known)));
-    const [task, tally] = [taskTermsOf(query, paths), emptyTally(this.#bySlot.length)];
+    const [task, tally] = [taskTermsOf(query, paths, intents), emptyTally(this.#bySlot.length)];
     this.#text.score(task, tally);
     this.#paths.score(paths, pathsNamedIn(query), tally.nearness);
     const isNamed = task.keywords.some((term) => this.#text.isDistinctive(term));

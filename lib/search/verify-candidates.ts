@@ -70,6 +70,7 @@ export async function recallFromCandidates(
     commit: code.label,
     ...composeRecallText(scene, { facts, preferences: answer.preferences }),
     status: answer.status,
+    ...(answer.notes && { notes: answer.notes }),
   };
 }
 

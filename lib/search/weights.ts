@@ -1,4 +1,6 @@
+import type { Intent } from "../domain/intent.ts";
 import { hash } from "./hash.ts";
+import { forEachFit, intentTerms } from "./intent-terms.ts";
 import { forEachTerm, type Term, termOf } from "./tokens.ts";
 import { fields, genericInPaths, genericWords, synonyms, tradeWords } from "./vocabulary.ts";
 
@@ -79,13 +81,14 @@ export function forEachImpact(fact: Described, visit: (term: Term, impact: numbe
   });
   for (const path of fact.paths)
     forEachTerm(path, (term) => pathFiller.has(term) || add(counts, term, inFact.paths / fact.paths.length));
+  forEachFit(fact.text, (term) => add(counts, term, inFact.text));
   const damping = bm25.k1 * (1 - bm25.b + (bm25.b * length) / bm25.usualLength);
   counts.forEach((total, term) => {
     visit(term, Math.ceil((MAX_IMPACT * total) / (total + damping)));
   });
 }
 
-export function taskTermsOf(query: string, paths: readonly string[]): TaskTerms {
+export function taskTermsOf(query: string, paths: readonly string[], intents: Intent[] = []): TaskTerms {
   const [counts, words] = [new Map<Term, number>(), new Set<Term>()];
   let isWork = paths.length > 0;
   const read = (text: string, weight: number, filler = generic) =>
@@ -105,7 +108,9 @@ export function taskTermsOf(query: string, paths: readonly string[]): TaskTerms 
   const isKeywords = words.size < 2 || (words.size === 2 && query.trim().split(/\s+/).length === 2);
   const wordsNeeded = isWork || isKeywords ? 0 : 2;
   const keywords = wordsNeeded > 0 && words.size <= MAX_KEYWORDS ? keywordsOf(query.trim(), words) : [];
-  return { terms: weighted(counts, words), wordsNeeded, keywords };
+  const terms = weighted(counts, words);
+  for (const { term, ...weighing } of intentTerms(intents)) terms.set(term, weighing);
+  return { terms, wordsNeeded, keywords };
 }
 
 /** "Bake a cake" is about cake, and not about what is baked into an image. */

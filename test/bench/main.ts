@@ -4,6 +4,7 @@ import { backupMemory } from "./backup-memory.ts";
 import { readCases } from "./cases.ts";
 import { consoleScale } from "./console-scale.ts";
 import { exportMemory } from "./export-memory.ts";
+import { historySpeed } from "./history-speed.ts";
 import { hookSpeed } from "./hook-speed.ts";
 import { limits } from "./limits.ts";
 import { mcpSpeed } from "./mcp-speed.ts";
@@ -40,6 +41,7 @@ const benches = {
     reviews && comments ? triageQuality(reviews, comments) : console.log("Skipped: it needs --reviews and --comments."),
   mcp: mcpSpeed,
   hook: hookSpeed,
+  history: historySpeed,
   webhooks: webhookLoad,
   console: consoleScale,
   limits,

@@ -65,7 +65,7 @@ async function ibidServer({ files, facts }) {
       client.call("store_memory", { scope: "repository", repository, fact: text, citations: `${path}:${range.start}` }),
     async close() {
       await client.close();
-      process.stderr.write((await server.stop()).stderr);
+      await server.stop();
       await bench.close();
     },
   };

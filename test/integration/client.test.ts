@@ -1,71 +1,11 @@
-import { execFile } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { devNull } from "node:os";
-import { dirname, join } from "node:path";
-import { promisify } from "node:util";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { packagePath } from "../../lib/base/package-path.ts";
 import { fakeGitHubToken } from "../support/fakes.ts";
-import { startIbid } from "../support/process.ts";
-import { scratchFolder } from "../support/scratch.ts";
+import { fakeServer, machineOf } from "../support/machine.ts";
 import { HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
 
 const stack = useStack();
-
-/** A writer's clone of a new repository, on a machine of its own. */
-async function machine(files?) {
-  const repo = await stack.repository(files);
-  const folder = scratchFolder();
-  onTestFinished(folder.remove);
-  const root = join(folder.path, "clone");
-  const { token } = (await stack.api("writer").post("/user/tokens", { name: "client" })).body;
-  const env = { PATH: process.env.PATH, IBID_HOME: join(folder.path, "home"), IBID_URL: stack.url, IBID_TOKEN: token };
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-  const git = (...args) =>
-    promisify(execFile)("git", [...identity, ...args], { cwd: root, env: { ...env, GIT_CONFIG_GLOBAL: devNull } });
-  const url = new URL(`${stack.sandbox.url}/${repo}.git`);
-  Object.assign(url, { username: "x-access-token", password: stack.sandbox.users.writer.token });
-  mkdirSync(root);
-  await git("clone", url.href, ".");
-
-  /** Its standard input stays open. */
-  function ibid(args, { variables = {}, input = undefined, cwd = root } = {}) {
-    const { child, ended } = startIbid(args, { ...env, ...variables }, cwd);
-    if (input) child.stdin.write(JSON.stringify(input));
-    return ended;
-  }
-  return {
-    repo,
-    root,
-    git,
-    ibid,
-    outside: folder.path,
-    json: async (...args) => JSON.parse((await ibid([...args, "--output", "json"])).stdout),
-    write(path, content) {
-      mkdirSync(dirname(join(root, path)), { recursive: true });
-      writeFileSync(join(root, path), content);
-    },
-    async agent(flags = [], variables = {}, approves = false) {
-      const client = new Client({ name: "test", version: "1" }, { capabilities: approves ? { elicitation: {} } : {} });
-      if (approves) client.setRequestHandler("elicitation/create", () => ({ action: "accept", content: {} }));
-      const args = [packagePath("dist", "ibid.cjs"), "mcp", ...flags];
-      onTestFinished(() => client.close());
-      await client.connect(
-        new StdioClientTransport({ command: process.execPath, args, cwd: root, env: { ...env, ...variables } }),
-      );
-      const call = async (name, args = {}) => (await client.callTool({ name, arguments: args })).structuredContent;
-      return {
-        client,
-        call,
-        facts: async (args?) => (await call("read_memories", args)).facts.map(({ fact }) => fact),
-      };
-    },
-  };
-}
+const machine = (files?) => machineOf(stack, files);
 
 test("an agent's recall follows its files and branch, and its unpushed fact holds here at once and elsewhere when pushed", async () => {
   const { repo, git, write, agent } = await machine();
@@ -170,7 +110,11 @@ test("the MCP server starts signed out, without a server and in CI, and its tool
     agent([], { CI: "true" }),
     agent(["--enable-memory"], { CI: "true", IBID_URL: await fakeServer((request) => request.destroy()) }),
   ]);
-  expect((await signedOut.client.listTools()).tools.map(({ name }) => name)).toEqual(["read_memories"]);
+  expect((await signedOut.client.listTools()).tools.map(({ name }) => name)).toEqual([
+    "read_memories",
+    "memory",
+    "session_store_sql",
+  ]);
   expect((await signedOut.call("read_memories")).detail).toContain("ibid login");
   expect((await inCi.call("read_memories")).detail).toContain("--enable-memory");
   expect((await down.call("read_memories")).detail).toContain("did not answer");
@@ -256,10 +200,3 @@ test("off stops every store and recall on the machine, and status names the high
   await ibid(["on"]);
   expect((await json("recall", "API timeout")).facts).toMatchObject([{ fact: TIMEOUT_FACT.fact }]);
 });
-
-async function fakeServer(handle) {
-  const server = createServer(handle).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
-}

@@ -67,6 +67,10 @@ export async function startWithLimitsInReach(served, wrapper = underMemoryCap) {
     const row = await db.memory.findUnique({ where: { id: body.memory.id } });
     const copy = () => ({ ...row, id: randomUUID(), statementKey: randomUUID() });
     await db.memory.createMany({ data: Array.from({ length: limits.preferencesPerPerson - 1 }, copy) });
+    const owned = { userId: row.authorId, billingType: row.billingType, billingId: row.billingId };
+    const blank = { ...owned, repositoryId: 0, session: "", text: "", lines: 0, updatedAt: new Date() };
+    const data = Array.from({ length: limits.notesPerPerson }, (_, n) => ({ ...blank, path: `/memories/${n}.md` }));
+    await db.note.createMany({ data });
   });
   const token = { githubId: `${served.sandbox.users.writer.id}`, githubToken: "", signedInAt: Date.now() };
   const session = await encode({ token, secret: createKeyring(served.settings.IBID_SECRET).sessionSecret });
@@ -116,6 +120,7 @@ const manyFacts = 10 * limits.factsPerRepository;
 const task = x(10 * limits.taskBytes);
 const preference = { fact: "One more", citations: ["One more"] };
 const snippet = { type: "file", path: "a.ts", snippet: x(10 * limits.snippetBytes) };
+const note = (size) => ({ command: "create", path: "/memories/more.md", file_text: x(size) });
 const solo = { login: "solo" };
 
 /** `named` is what the refusal must say. */
@@ -153,6 +158,14 @@ export const oversized = [
       ),
     "import of CSV": (scene) =>
       importFacts(scene, `Learning,Repository\n${lines(manyFacts, (n) => `"Rule ${n} holds",shop`)}`),
+  }),
+  ...cases("note", /limit of (?:256 KB|1 MB)/, {
+    REST: (scene) => call(scene, "/api/v1/user/notes", note(10 * limits.noteBytes), solo),
+    MCP: (scene) => tool(scene, "memory", note(10 * limits.noteBytes), solo),
+  }),
+  ...cases("notes a person", /500 notes/, {
+    REST: (scene) => call(scene, "/api/v1/user/notes", note(1), solo),
+    MCP: (scene) => tool(scene, "memory", note(1), solo),
   }),
   ...cases("preferences a person", /2,000 preferences/, {
     REST: (scene) => call(scene, "/api/v1/user/preferences", preference, solo),

@@ -1,14 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { agentNames } from "../../client/setup/agent-names.ts";
 import { memoryStates } from "../../domain/memory.ts";
+import { count, matching, outputOption, repository } from "./arguments.ts";
 
-const matching = (pattern: RegExp, advice: string) => (value: string) => {
-  if (!pattern.test(value)) throw new InvalidArgumentError(advice);
-  return value;
-};
-const repository = matching(/^\w[\w.-]*\/(?!\.+$)[\w.-]+$/, "Write it owner/name.");
 const memoryId = matching(/^[\w-]{1,64}$/, "Give a memory's id, as `ibid list` shows it.");
-const count = (value: string) => Number(matching(/^[1-9]\d{0,8}$/, "Give a whole number, 1 or more.")(value));
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
 const ENABLE_MEMORY = ["--enable-memory", "use memory even where CI is set"] as const;
@@ -19,7 +14,7 @@ export function addMemoryCommands(program: Command): void {
       .command(name)
       .description(description)
       .option("--repo <owner/name>", "the repository (default: from this folder's git remotes)", repository)
-      .addOption(new Option("--output <format>", "how to print the result").choices(["text", "json"]).default("text"));
+      .addOption(outputOption());
 
   command("status", "show whether facts and preferences are allowed, and who blocks them").action(async (options) =>
     (await import("../status.ts")).status(options),
@@ -71,8 +66,9 @@ export function addMemoryCommands(program: Command): void {
   // Only for its help: main.ts runs it, without loading this parser.
   program
     .command("context")
-    .description("print the memories for an agent's start-up hook; always exits 0, within two seconds")
+    .description("print the memories and notes for an agent's start-up hook; always exits 0, within two seconds")
     .option("--client <name>", `in the hook format of ${agentNames.join(", ")} (default: plain text)`)
+    .option("--task <text>", "what the agent is about to do (default: the hook's prompt)")
     .option("--explain", "show what would be sent and where, and send nothing")
     .option(...ENABLE_MEMORY);
 }

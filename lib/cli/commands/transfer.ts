@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { outputOption } from "./arguments.ts";
 
 function repository(value: string): string {
   if (!/^[\w.-]+\/[\w.-]+$/.test(value)) throw new InvalidArgumentError("Write it as owner/name.");
@@ -11,15 +12,17 @@ const repoOption = (description: string) =>
 export function addTransferCommands(program: Command): void {
   program
     .command("import")
-    .description("import memories from Ibid, Copilot, CodeRabbit, mem0, the MCP memory server or a rule file")
-    .argument("<file>", "the format is told from the content; - reads standard input")
+    .description(
+      "import memories from Ibid, Copilot, CodeRabbit, mem0, the MCP memory server or a rule file; or a folder of notes",
+    )
+    .argument("<file>", "or folder. The format is told from the content; - reads standard input")
     .addOption(repoOption("the repository for records that name none"))
-    .option("--me", "import records that name no repository as your preferences")
+    .option("--me", "import records that name no repository as your preferences, or a folder as personal notes")
     .option("--dry-run", "say what would happen, and store nothing")
     .addOption(
       new Option("--on-conflict <action>", "for what is already stored").choices(["skip", "error"]).default("skip"),
     )
-    .addOption(new Option("--output <format>", "how to print the result").choices(["text", "json"]).default("text"))
+    .addOption(outputOption())
     .action(async (file, options) => (await import("../import.ts")).importMemories(file, options));
 
   program

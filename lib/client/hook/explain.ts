@@ -1,15 +1,26 @@
+import { intentNames, intentsOf } from "../../domain/intent.ts";
 import { changedFiles } from "../changed-files.ts";
+import { nearbyRequest } from "../edits/nearby.ts";
+import { keptGlobs } from "../edits/sensitive-globs.ts";
 import { type Place, sourcesOf } from "../place.ts";
-import { mainRequest, nearbyRequest, type RecallArguments } from "../recall-plan.ts";
+import { mainRequest, type RecallArguments } from "../recall-plan.ts";
+
+const CLOSING = [
+  "Of your files, only those paths and words would be sent: facts are verified on this machine.",
+  "If memories and notes do not fit together, the first request is repeated with a smaller maxChars. Nothing was sent now.",
+].join("\n");
 
 /** Every request that a recall may make, word for word. It makes none. */
 export async function explainRecall(url: string, place: Place, request: RecallArguments): Promise<string> {
-  const changed = place.workspace && (await changedFiles(place.workspace.root));
+  const { workspace } = place;
+  const changed = workspace && (await changedFiles(workspace.root));
   const sources = sourcesOf(place);
-  const steps = [...sources, undefined].map((repository, index) => {
+  const steps = [...sources, undefined].map(async (repository, index) => {
     const requests = [
       mainRequest(place, request, repository),
-      repository && nearbyRequest(request, repository, changed),
+      workspace &&
+        repository &&
+        (await nearbyRequest(workspace, changed, request, { repository, globs: keptGlobs(repository) })),
     ];
     return [
       index === 0
@@ -20,7 +31,14 @@ export async function explainRecall(url: string, place: Place, request: RecallAr
       ),
     ].join("\n");
   });
-  return [...steps, "No file's content is sent: facts are verified on this machine. Nothing was sent now."].join(
-    "\n\n",
+  return [`Intent: ${describeIntent(request.query)}`, ...(await Promise.all(steps)), CLOSING].join("\n\n");
+}
+
+function describeIntent(task: string | undefined): string {
+  if (!task) return "none, as there is no task. Give one with --task.";
+  return (
+    intentsOf(task)
+      .map((intent) => intentNames[intent])
+      .join(", ") || "none that Ibid recognizes"
   );
 }

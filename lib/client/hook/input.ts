@@ -15,8 +15,14 @@ export interface HookInput {
 const SILENCE_MS = 60;
 const REST_MS = 300;
 
+type Fields = Record<string, unknown>;
+
+export async function readHookInput(): Promise<HookInput> {
+  return hookInputOf(await readHookFields(REST_MS, SILENCE_MS));
+}
+
 /** Takes the JSON as soon as it is whole, without waiting for the input to be closed. */
-export function readHookInput(): Promise<HookInput> {
+export function readHookFields(restMs: number, silenceMs = restMs): Promise<Fields> {
   if (isatty(0)) return Promise.resolve({});
   return new Promise((resolve) => {
     let text = "";
@@ -27,32 +33,35 @@ export function readHookInput(): Promise<HookInput> {
       // On a busy machine the timer can come due before the input has been looked at.
       timer = setTimeout(() => setImmediate(() => text.length === heard && resolve({})), ms);
     };
-    giveUpAfter(SILENCE_MS);
-    setTimeout(() => resolve({}), 2 * REST_MS);
+    giveUpAfter(silenceMs);
+    setTimeout(() => resolve({}), 2 * restMs);
     process.stdin.setEncoding("utf8").on("data", (chunk) => {
       text += chunk;
-      const input = parse(text);
-      return input ? resolve(input) : giveUpAfter(REST_MS);
+      const input = /\}\s*$/.test(`${chunk}`) && parse(text);
+      return input ? resolve(input) : giveUpAfter(restMs);
     });
     process.stdin.on("end", () => resolve({})).on("error", () => resolve({}));
   });
 }
 
-function parse(text: string): HookInput | undefined {
+function parse(text: string): Fields | undefined {
   try {
-    const fields = { ...JSON.parse(text.trim()) };
-    const first = (...values: unknown[]) =>
-      values.find((value) => typeof value === "string" && value) as string | undefined;
-    const event = first(fields.hook_event_name, fields.hookEventName);
-    return {
-      // Cursor names its folders, and may run a hook from elsewhere.
-      cwd: first(fields.cwd, fields.workspace_roots?.[0]),
-      session: first(fields.session_id, fields.sessionId),
-      prompt: first(fields.prompt),
-      event: /^[A-Z]\w{1,40}$/.test(event ?? "") ? event : undefined,
-      source: first(fields.source),
-    };
+    return { ...JSON.parse(text.trim()) };
   } catch {
     return undefined;
   }
+}
+
+export function hookInputOf(fields: Fields): HookInput {
+  const first = (...values: unknown[]) =>
+    values.find((value) => typeof value === "string" && value) as string | undefined;
+  const event = first(fields.hook_event_name, fields.hookEventName);
+  return {
+    // Cursor names its folders, and may run a hook from elsewhere.
+    cwd: first(fields.cwd, (fields.workspace_roots as unknown[] | undefined)?.[0]),
+    session: first(fields.session_id, fields.sessionId),
+    prompt: first(fields.prompt),
+    event: /^[A-Z]\w{1,40}$/.test(event ?? "") ? event : undefined,
+    source: first(fields.source),
+  };
 }

@@ -1,9 +1,11 @@
 import type { AgentName } from "./agent-names.ts";
 import {
   COPILOT_HOOKS_FILE,
+  copilotEntry,
   copilotHook,
   type Entry,
   hook,
+  hooks,
   jsonServer,
   SHARED_SERVERS_FILE,
   sharedServer,
@@ -19,11 +21,19 @@ export interface Agent {
   /** The cloud agent's is not kept in a file. */
   server?: Entry;
   hook: Entry;
+  /** The cloud agent's machine does not last. */
+  history?: Entry;
 }
 
 const commandFor = (name: AgentName) => ({ command: `ibid context --client ${name}` });
 const typed = (name: AgentName) => ({ type: "command", ...commandFor(name) });
 const groupedHook = (path: string, name: AgentName) => hook(path, "SessionStart", { hooks: [typed(name)] });
+
+/** The files are shared with teammates. An `ibid` that is missing or older must not block their prompts. */
+const recordFor = (name: AgentName) => `ibid history record --client ${name} || exit 0`;
+const recorder = (name: AgentName) => ({ type: "command", command: recordFor(name) });
+const groupedRecorder = (name: AgentName) => ({ hooks: [recorder(name)] });
+const onEach = (events: string[], entry: object) => Object.fromEntries(events.map((event) => [event, entry]));
 
 const VSCODE_HOOKS_FILE = ".github/hooks/ibid-vscode.json";
 
@@ -34,12 +44,18 @@ export const agents: Agent[] = [
     signs: [".claude", "CLAUDE.md"],
     server: sharedServer,
     hook: groupedHook(".claude/settings.json", "claude-code"),
+    history: hooks(".claude/settings.json", onEach(["UserPromptSubmit", "Stop"], groupedRecorder("claude-code"))),
   },
   {
     name: "copilot-cli",
     signs: [".github/copilot-instructions.md", ".github/instructions", ".github/agents"],
     server: sharedServer,
     hook: copilotHook("cli"),
+    history: hooks(
+      COPILOT_HOOKS_FILE,
+      onEach(["userPromptSubmitted", "postToolUse"], copilotEntry(recordFor("copilot-cli"))),
+      1,
+    ),
   },
   { name: "copilot-cloud", signs: [".github/workflows/copilot-setup-steps.yml"], hook: copilotHook("cloud") },
   {
@@ -47,24 +63,35 @@ export const agents: Agent[] = [
     signs: [".vscode", VSCODE_HOOKS_FILE],
     server: vscodeServer,
     hook: hook(VSCODE_HOOKS_FILE, "SessionStart", typed("vscode")),
+    history: hooks(VSCODE_HOOKS_FILE, onEach(["UserPromptSubmit", "PostToolUse"], recorder("vscode"))),
   },
   {
     name: "cursor",
     signs: [".cursor", ".cursorrules"],
     server: jsonServer(".cursor/mcp.json"),
     hook: hook(".cursor/hooks.json", "sessionStart", commandFor("cursor"), 1),
+    history: hooks(
+      ".cursor/hooks.json",
+      onEach(["beforeSubmitPrompt", "afterFileEdit", "afterAgentResponse"], { command: recordFor("cursor") }),
+      1,
+    ),
   },
   {
     name: "codex",
     signs: [".codex"],
     server: tomlServer(".codex/config.toml"),
     hook: groupedHook(".codex/hooks.json", "codex"),
+    history: hooks(".codex/hooks.json", onEach(["UserPromptSubmit", "Stop"], groupedRecorder("codex"))),
   },
   {
     name: "gemini",
     signs: [".gemini", "GEMINI.md"],
     server: jsonServer(".gemini/settings.json"),
     hook: groupedHook(".gemini/settings.json", "gemini"),
+    history: hooks(".gemini/settings.json", {
+      ...onEach(["BeforeAgent", "AfterAgent"], groupedRecorder("gemini")),
+      AfterTool: { matcher: "write_file|replace", ...groupedRecorder("gemini") },
+    }),
   },
 ];
 

@@ -71,14 +71,14 @@ export function tomlServer(path: string): Entry {
   };
 }
 
-function findHook(file: SettingsFile, event: string): unknown {
-  return readArray(file, ["hooks", event]).find((hook) => runs("context", hook));
+function findHook(file: SettingsFile, event: string, subcommand = "context"): unknown {
+  return readArray(file, ["hooks", event]).find((hook) => runs(subcommand, hook));
 }
 
 export function hook(path: string, event: string, wanted: object, version?: number): Entry {
   return (files) => {
     const file = files.open(path);
-    const found = findHook(file, event);
+    const found = findHook(file, event, runs("history", wanted) ? "history" : "context");
     if (found) return { path, state: isDeepStrictEqual(found, wanted) ? "present" : "customized" };
     if (version && !("version" in readObject(file, []))) addProperty(file, [], "version", version);
     addItem(file, ["hooks", event], wanted);
@@ -86,11 +86,22 @@ export function hook(path: string, event: string, wanted: object, version?: numb
   };
 }
 
+/** The hooks for several events, by event, counted as one entry. */
+export function hooks(path: string, wanted: Record<string, object>, version?: number): Entry {
+  return (files) => {
+    const states = Object.entries(wanted).map(([event, entry]) => hook(path, event, entry, version)(files).state);
+    return {
+      path,
+      state: states.find((state) => state === "added") ?? states.find((state) => state !== "present") ?? "present",
+    };
+  };
+}
+
 // Copilot CLI and the cloud agent run every hook in .github/hooks, so they share one. The cloud agent needs
 // --enable-memory, because CI is set there. The CLI works with or without it, and should not get it unasked.
 const CLI_COMMAND = "ibid context --client copilot-cli";
 const CLOUD_COMMAND = "ibid context --client copilot-cloud --enable-memory";
-const copilotEntry = (bash: string) => ({ type: "command", bash, timeoutSec: 5 });
+export const copilotEntry = (bash: string) => ({ type: "command", bash, timeoutSec: 5 });
 
 export function copilotHook(where: "cli" | "cloud"): Entry {
   const path = COPILOT_HOOKS_FILE;

@@ -6,7 +6,7 @@ import { SettingsFiles, UnusableFile } from "./settings-files.ts";
 
 export interface Written {
   chosen: "named" | "found" | "all";
-  entries: (Placed & { agent: AgentName; part: "server" | "hook" })[];
+  entries: (Placed & { agent: AgentName; part: "server" | "hook" | "history" })[];
 }
 
 /** Without names: for the agents that the repository shows signs of, or else for all. */
@@ -16,7 +16,7 @@ export function writeSettings(root: string, names: AgentName[]): Written {
   const entries: Written["entries"] = [];
   const problems = new Set<string>();
   for (const agent of wanted.length > 0 ? wanted : agents) {
-    for (const part of ["server", "hook"] as const) {
+    for (const part of ["server", "hook", "history"] as const) {
       try {
         const placed = agent[part]?.(files);
         if (placed) entries.push({ agent: agent.name, part, ...placed });

@@ -6,9 +6,11 @@ import { parseExactly } from "../../domain/parse-request.ts";
 import type { Kind } from "../../domain/policy.ts";
 import type { Context } from "../context.ts";
 import { eraseEveryFact } from "../facts/delete-facts.ts";
+import { eraseEveryNote } from "../notes/delete-notes.ts";
+import { unexpiredNotes } from "../notes/notebook.ts";
 import { eraseEveryPreference } from "../preferences/delete-preferences.ts";
-import { type EntityKey, openEntity } from "./open-entity.ts";
-import { authorIdOf, holdingsOf, memoriesOf, openScope, type Scope, type ScopeKey } from "./open-scope.ts";
+import { type Entity, type EntityKey, openEntity } from "./open-entity.ts";
+import { authorIdOf, billedTo, holdingsOf, memoriesOf, openScope, type Scope, type ScopeKey } from "./open-scope.ts";
 
 export type { Tally } from "../../db/tally-queries.ts";
 
@@ -27,22 +29,38 @@ async function doomed(context: Context, scope: Scope, kind: Kind, input: unknown
   return { AND: [owned, { authorId: await authorAsked(context, input) }] };
 }
 
+async function doomedNotes(context: Context, entity: Entity, input: unknown): Promise<Prisma.NoteWhereInput> {
+  return { AND: [billedTo(entity), unexpiredNotes(context), { userId: await authorAsked(context, input) }] };
+}
+
 /** Who and how many a bulk delete would affect. */
 export async function previewDeletion(context: Context, actor: Actor, key: ScopeKey, kind: Kind, input: unknown) {
   const scope = await openScope(context, actor, key, "oversee");
   const holdings = { ...holdingsOf(scope, kind, { gone: true }), authorId: await authorAsked(context, input) };
+  const hasNotes = kind === "preferences" && "organizations" in scope;
   return {
+    notes: hasNotes ? await context.db.note.count({ where: await doomedNotes(context, scope, input) }) : 0,
     /** What the person must type to go ahead. */
     name: scope.name,
     ...(await rankHolders(context.db, holdings, context.clock.now(), NAMED)),
   };
 }
 
-/** Deletes the preferences that an entity owns, or the facts of its repositories: everyone's, or one person's. */
-export async function deleteOwned(context: Context, actor: Actor, key: EntityKey, kind: Kind, input: unknown) {
+/** Deletes the preferences and notes that an entity owns, or the facts of its repositories: everyone's, or one person's. */
+export async function deleteOwned(
+  context: Context,
+  actor: Actor,
+  key: EntityKey,
+  kind: Kind,
+  input: unknown,
+): Promise<{ deleted: number; deletedNotes?: number }> {
   const entity = await openEntity(context, actor, key, "deleteAll");
   const where = await doomed(context, entity, kind, input);
-  if (kind === "preferences") return { deleted: await eraseEveryPreference(context, actor, where) };
+  if (kind === "preferences") {
+    const deleted = await eraseEveryPreference(context, actor, where);
+    const deletedNotes = await eraseEveryNote(context, actor, await doomedNotes(context, entity, input), entity.place);
+    return { deleted, ...(deletedNotes > 0 && { deletedNotes }) };
+  }
   let deleted = 0;
   for (const account of entity.organizations) {
     const repositories = await context.db.repository.findMany({

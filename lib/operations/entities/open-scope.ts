@@ -46,8 +46,16 @@ export function memoriesOf(scope: Scope, kind: Kind): Prisma.MemoryWhereInput {
   if (scope.type === "repository") return { repositoryId: scope.id };
   const ids = { in: scope.organizations.map(({ id }) => id) };
   if (kind === "facts") return { ...ofKind, repository: { ownerId: ids, slug: { not: null } } };
-  const own = scope.type === "enterprise" ? [{ billingType: scope.type, billingId: scope.id }] : [];
-  return { ...ofKind, OR: [{ billingType: "organization", billingId: ids }, ...own] };
+  return { ...ofKind, ...billedTo(scope) };
+}
+
+/** For preferences and notes: owned by the entity, or by one of an enterprise's organizations. */
+export function billedTo({ type, id, organizations }: Entity) {
+  const ofOrganizations = {
+    billingType: "organization" as const,
+    billingId: { in: organizations.map(({ id }) => id) },
+  };
+  return { OR: [ofOrganizations, ...(type === "enterprise" ? [{ billingType: type, billingId: id }] : [])] };
 }
 
 /** The same memories as `memoriesOf`, for the tallies. With `gone`, also the facts of repositories out of the App's reach. */

@@ -26,6 +26,10 @@ export async function downloadExport(context: Context, actor: Actor, id: string)
   const fileName = [scope.name.replace(/[^\w.-]/g, "-"), kindOf(row), row.createdAt.toISOString().slice(0, 10)].join(
     "-",
   );
+  return downloadOf(fileName, chunks);
+}
+
+export function downloadOf(fileName: string, chunks: AsyncGenerator<string>): Download {
   return {
     headers: {
       "content-type": "application/x-ndjson; charset=utf-8",

@@ -58,7 +58,10 @@ export function describeMemory(
   };
 }
 
-export async function billingEntityOf(context: Context, memory: MemoryRow): Promise<EntityName> {
+export async function billingEntityOf(
+  context: Context,
+  memory: Pick<MemoryRow, "billingType" | "billingId" | "authorId" | "author">,
+): Promise<EntityName> {
   const { billingType: type, billingId: id, author } = memory;
   if (type === "user" && id === memory.authorId && author) return { type, login: author.login };
   if (type === "enterprise")

@@ -34,6 +34,7 @@ export async function purgeExpired(context: Context): Promise<void> {
     const where = { scope: "user", authorId, ...expired } as const;
     await inBatches((limit) => writePreferences(context, authorId, (tx) => tx.memory.deleteMany({ where, limit })));
   }
+  await inBatches((limit) => db.note.deleteMany({ where: expired, limit }));
   await inBatches((limit) => db.token.deleteMany({ where: expired, limit }));
   await inBatches((limit) => db.login.deleteMany({ where: expired, limit }));
   await inBatches((limit) => db.export.deleteMany({ where: expired, limit }), 5);

@@ -23,7 +23,7 @@ const MAX_CONTRADICTORS = 10;
 /** The best facts for a task whatever their verdict, for a client that verifies them against its own working tree. */
 export async function recallCandidates(context: Context, actor: Actor, input: unknown): Promise<Candidates> {
   const request = parseRequest(recallRequest, input);
-  const { access, status, preferences } = await beginRecall(context, actor, request);
+  const { access, status, preferences, notes } = await beginRecall(context, actor, request);
   const { facts, omitted } = access ? await gather(context, access, request) : { facts: [], omitted: 0 };
   const scene = { repository: null, commit: null, available: preferences.available, maxChars: request.maxChars };
   return {
@@ -34,6 +34,8 @@ export async function recallCandidates(context: Context, actor: Actor, input: un
     omitted: omitted + preferences.available - preferences.memories.length,
     text: composeRecallText(scene, { facts: [], preferences: preferences.memories }).text,
     status,
+    ...(notes && { notes }),
+    sensitivePaths: access?.repository.account.sensitivePaths ?? [],
   };
 }
 

@@ -7,6 +7,7 @@ import { type RecallRequest, recallRequest } from "../../domain/requests.ts";
 import { selectMemories } from "../../search/select.ts";
 import { asRecalled } from "../../search/verify-candidates.ts";
 import type { Context } from "../context.ts";
+import { briefNotes } from "../notes/brief-notes.ts";
 import { policyFor } from "../people/get-status.ts";
 import { openRepository } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
@@ -28,7 +29,7 @@ const nothing: Found = { memories: [], available: 0 };
 
 export async function recall(context: Context, actor: Actor, input: unknown): Promise<Recollection> {
   const request = parseRequest(recallRequest, input);
-  const { access, status, preferences } = await beginRecall(context, actor, request);
+  const { access, status, preferences, notes } = await beginRecall(context, actor, request);
   const revision = access && (await revisionAt(context, access.repository, request.ref));
   const facts =
     access && revision ? await find(await deskOfFacts(context, access, revision), request, request.limit) : nothing;
@@ -39,7 +40,7 @@ export async function recall(context: Context, actor: Actor, input: unknown): Pr
     maxChars: request.maxChars,
   };
   const recalled = composeRecallText(scene, { facts: facts.memories, preferences: preferences.memories });
-  return { commit: scene.commit, ...recalled, status };
+  return { commit: scene.commit, ...recalled, status, ...(notes && { notes }) };
 }
 
 /** Authorizes, and finds the preferences, which come whatever the task. `access` is null unless facts may be recalled. */
@@ -47,7 +48,16 @@ export async function beginRecall(context: Context, actor: Actor, request: Recal
   const access = request.repository ? await openRepository(context, actor, request.repository, "recall") : null;
   const { status, sponsored } = await policyFor(context, actor, access?.repository ?? null, request.surface);
   const desk = sponsored && (await deskOfPreferences(context, sponsored.person, sponsored.owner));
+  const whereabouts = { repositoryId: access?.repository.id, session: request.session };
   return {
+    notes:
+      request.notes && sponsored
+        ? await briefNotes(
+            context,
+            { ...whereabouts, userId: sponsored.person.id, owner: sponsored.owner },
+            sponsored.person.notesVersion,
+          )
+        : undefined,
     access: status.facts.allowed ? access : null,
     status,
     preferences: desk ? await find(desk, {}, MAX_PREFERENCES) : nothing,
@@ -56,7 +66,7 @@ export async function beginRecall(context: Context, actor: Actor, request: Recal
 
 async function find(
   desk: Desk,
-  task: Pick<RecallRequest, "query" | "paths" | "loadedFiles">,
+  task: Pick<RecallRequest, "query" | "terms" | "paths" | "loadedFiles">,
   limit: number,
 ): Promise<Found> {
   const { index } = desk.shelf;

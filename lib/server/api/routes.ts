@@ -8,6 +8,7 @@ import { type Api, body, query, repository } from "./call.ts";
 import { importRoutes } from "./import-routes.ts";
 import { learningRoutes } from "./learning-routes.ts";
 import { loginRoutes } from "./login-routes.ts";
+import { noteRoutes } from "./note-routes.ts";
 import { operatorRoutes } from "./operator-routes.ts";
 
 /** /api/v1. A route makes one call and formats its answer. */
@@ -59,7 +60,7 @@ export function apiRoutes(operations: Operations, admit: Admit): Hono<Api> {
   );
   api.get("/status", async (call) => call.json(await operations.getStatus(call.var.actor, query(call))));
 
-  for (const routes of [adminRoutes, agentRoutes, importRoutes, learningRoutes, operatorRoutes])
+  for (const routes of [adminRoutes, agentRoutes, importRoutes, learningRoutes, noteRoutes, operatorRoutes])
     api.route("/", routes(operations));
 
   api.all("*", () => {

@@ -12,6 +12,7 @@ export function backendFor(operations: Operations, caller: { actor: Actor }): Me
       if (!repository) throw new IbidError("invalid_request", 'Name the fact\'s "repository", written owner/name.');
       return operations.storeFact(caller.actor, repository, request);
     },
+    note: (args) => operations.runNoteCommand(caller.actor, args),
     vote: (args) => operations.voteByIdOrText(caller.actor, args),
     forget: (id) => operations.forgetMemory(caller.actor, id),
     needsApproval: () => operations.needsApproval(caller.actor),

@@ -24,6 +24,7 @@ import { redemptionRequest } from "../../operations/logins/redeem-login.ts";
 import { adminSchemas } from "./admin-schemas.ts";
 import { errorCode, learningSchemas } from "./learning-schemas.ts";
 import { memorySchemas } from "./memory-schemas.ts";
+import { noteSchemas } from "./note-schemas.ts";
 import { operatorSchemas } from "./operator-schemas.ts";
 
 const problem = z.object({
@@ -40,6 +41,7 @@ export const components = {
   ...memorySchemas,
   ...adminSchemas,
   ...learningSchemas,
+  ...noteSchemas,
   ...operatorSchemas,
   Problem: problem,
   FactRequest: storeRequest,

@@ -104,6 +104,18 @@ export const endpoints: Record<string, Endpoint[]> = {
       body: "NamedVoteRequest",
     }),
   ],
+  Notes: [
+    endpoint("POST /user/notes", "runNoteCommand", "Run a command of the memory tool", "NoteAnswer", {
+      body: "NoteCommand",
+    }),
+    endpoint("GET /user/notes", "listNotes", "List all your notes", "Notes", { query: pageRequest }),
+    endpoint("DELETE /user/notes", "deleteAllNotes", "Delete all your notes", "Deleted"),
+    endpoint("DELETE /user/notes/{id}", "deleteNote", "Delete a note", done),
+    endpoint("POST /user/notes/import", "importNote", "Create a note unless its path is taken", "ImportedNote", {
+      body: "NoteImport",
+    }),
+    endpoint("GET /user/notes/export", "exportNotes", "Download your notes", JSON_LINES),
+  ],
   Learning: [
     endpoint(
       `GET ${suggestions}`,
@@ -175,7 +187,7 @@ export const endpoints: Record<string, Endpoint[]> = {
             `DELETE ${path}/${kind}`,
             `delete${name}${title}`,
             `Delete the ${kind} that it owns, or one person's`,
-            "Deleted",
+            "DeletedOwned",
             { query: bulkDeleteRequest },
           ),
         ];

@@ -4,6 +4,8 @@ import { entityTypes, type MemoryView, memoryStates } from "../../domain/memory.
 import { levels } from "../../domain/policy.ts";
 import { type AnswerOf, describes } from "./describes.ts";
 
+export const entity = z.object({ type: z.enum(entityTypes), login: z.string() });
+
 export const time = z.string().meta({ format: "date-time" });
 
 export const pageOf = <Item extends z.ZodType>(item: Item) =>
@@ -42,7 +44,7 @@ const memory = describes<MemoryView>()(
     citations: z.array(citation),
     author: z.string().nullable(),
     source: z.object({ agent: z.string().optional(), model: z.string().optional(), url: z.string().optional() }),
-    billingEntity: z.object({ type: z.enum(entityTypes), login: z.string() }),
+    billingEntity: entity,
     createdAt: time,
     expiresAt: time,
     url: z.string(),
@@ -90,6 +92,11 @@ const decision = z.object({
 
 const status = describes<AnswerOf<"getStatus">>()(z.object({ facts: decision, preferences: decision }));
 
+const briefing = z.object({
+  files: z.array(z.object({ path: z.string(), lines: z.int(), shown: z.array(z.string()) })),
+  waiting: z.int(),
+});
+
 const recollection = describes<AnswerOf<"recall">>()(
   z.object({
     commit: z.string().nullable(),
@@ -98,6 +105,7 @@ const recollection = describes<AnswerOf<"recall">>()(
     omitted: z.int().describe("Memories that could be recalled but did not fit."),
     text: z.string().describe("The same memories, ready for a model's context."),
     status,
+    notes: briefing.optional().describe("If they were asked for, and there are any. They are not in `text`."),
   }),
 );
 
@@ -123,13 +131,20 @@ export const memorySchemas = {
   Stored: describes<AnswerOf<"storeFact" | "storePreference">>()(
     z.object({ outcome: z.enum(["created", "reinforced"]), memory, similar: z.array(similar) }),
   ),
-  Deleted: describes<AnswerOf<"deleteAllFacts" | "deleteAllPreferences" | "deleteOwned">>()(
+  Deleted: describes<AnswerOf<"deleteAllFacts" | "deleteAllPreferences" | "deleteAllNotes">>()(
     z.object({ deleted: z.int() }),
+  ),
+  DeletedOwned: describes<AnswerOf<"deleteOwned">>()(
+    z.object({ deleted: z.int(), deletedNotes: z.int().optional().describe("If notes went with the preferences.") }),
   ),
   Forgotten: describes<AnswerOf<"forgetMemory">>()(z.object({ outcome: z.enum(["deleted", "downvoted"]) })),
   Status: status,
   Recollection: recollection,
   Candidates: describes<AnswerOf<"recallCandidates">>()(
-    recollection.extend({ repository: z.string().nullable(), facts: z.array(candidate) }),
+    recollection.extend({
+      repository: z.string().nullable(),
+      facts: z.array(candidate),
+      sensitivePaths: z.array(z.string()),
+    }),
   ),
 };

@@ -4,6 +4,7 @@ import { agentRows } from "./agent-rows.ts";
 import { importRows } from "./import-rows.ts";
 import { learningRows } from "./learning-rows.ts";
 import { loginRows } from "./login-rows.ts";
+import { noteRows } from "./note-rows.ts";
 import { operatorRows } from "./operator-rows.ts";
 
 // One row for each operation and kind of thing that it acts on:
@@ -91,6 +92,7 @@ export const rows = [
   ...loginRows,
   ...importRows,
   ...learningRows,
+  ...noteRows,
   ...operatorRows,
   row(
     "recall",

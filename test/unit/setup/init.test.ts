@@ -26,23 +26,43 @@ test("an empty repository gets every agent's settings, in its own format", () =>
   const json = (path) => JSON.parse(tree.read(path));
   const ibid = { command: "ibid", args: ["mcp"] };
   const run = (name) => ({ type: "command", command: `ibid context --client ${name}` });
-  const grouped = (name) => ({ hooks: { SessionStart: [{ hooks: [run(name)] }] } });
+  const record = (name) => ({ type: "command", command: `ibid history record --client ${name} || exit 0` });
+  const onEach = (events, entry) => Object.fromEntries(events.map((event) => [event, [entry]]));
+  const grouped = (name, events = ["UserPromptSubmit", "Stop"], more = {}) => ({
+    hooks: { SessionStart: [{ hooks: [run(name)] }], ...onEach(events, { hooks: [record(name)] }), ...more },
+  });
   expect(json(".mcp.json")).toEqual({ mcpServers: { ibid: { type: "stdio", ...ibid } } });
   expect(json(".claude/settings.json")).toEqual(grouped("claude-code"));
-  expect(json(".github/hooks/ibid-vscode.json")).toEqual({ hooks: { SessionStart: [run("vscode")] } });
+  expect(json(".github/hooks/ibid-vscode.json")).toEqual({
+    hooks: { SessionStart: [run("vscode")], ...onEach(["UserPromptSubmit", "PostToolUse"], record("vscode")) },
+  });
   const bash = "ibid context --client copilot-cloud --enable-memory";
   expect(json(".github/hooks/ibid.json")).toEqual({
     version: 1,
-    hooks: { sessionStart: [{ type: "command", bash, timeoutSec: 5 }] },
+    hooks: {
+      sessionStart: [{ type: "command", bash, timeoutSec: 5 }],
+      ...onEach(["userPromptSubmitted", "postToolUse"], {
+        type: "command",
+        bash: record("copilot-cli").command,
+        timeoutSec: 5,
+      }),
+    },
   });
   expect(json(".cursor/mcp.json")).toEqual({ mcpServers: { ibid } });
   expect(json(".cursor/hooks.json")).toEqual({
     version: 1,
-    hooks: { sessionStart: [{ command: run("cursor").command }] },
+    hooks: {
+      sessionStart: [{ command: run("cursor").command }],
+      ...onEach(["beforeSubmitPrompt", "afterFileEdit", "afterAgentResponse"], { command: record("cursor").command }),
+    },
   });
   expect(parseToml(tree.read(".codex/config.toml"))).toEqual({ mcp_servers: { ibid } });
   expect(json(".codex/hooks.json")).toEqual(grouped("codex"));
-  expect(json(".gemini/settings.json")).toEqual({ mcpServers: { ibid }, ...grouped("gemini") });
+  const AfterTool = [{ matcher: "write_file|replace", hooks: [record("gemini")] }];
+  expect(json(".gemini/settings.json")).toEqual({
+    mcpServers: { ibid },
+    ...grouped("gemini", ["BeforeAgent", "AfterAgent"], { AfterTool }),
+  });
 });
 
 test.each([
@@ -85,7 +105,11 @@ test.each([
     "another hook",
     ".cursor/hooks.json",
     '{"version":2,"hooks":{"sessionStart":[{"command":"date"}]}}',
-    '{"version":2,"hooks":{"sessionStart":[{"command":"date"}, {"command":"ibid context --client cursor"}]}}',
+    '{"version":2,"hooks":{"sessionStart":[{"command":"date"}, {"command":"ibid context --client cursor"}]' +
+      ["beforeSubmitPrompt", "afterFileEdit", "afterAgentResponse"]
+        .map((event) => `, "${event}":[{"command":"ibid history record --client cursor || exit 0"}]`)
+        .join("") +
+      "}}",
   ],
   [
     "TOML's comments",
@@ -110,11 +134,18 @@ test("a person's own version of an entry stays, and is not doubled", () => {
   const tree = workTree({
     ".mcp.json": '{"mcpServers":{"memory":{"command":"/opt/bin/ibid","args":["mcp","--read-only"]}}}',
     ".vscode/mcp.json": '{"servers":{}}',
-    ".github/hooks/ibid-vscode.json": '{"hooks":{"SessionStart":[{"command":"npx ibid-memory@1 context"}]}}',
+    ".github/hooks/ibid-vscode.json": JSON.stringify({
+      hooks: {
+        SessionStart: [{ command: "npx ibid-memory@1 context" }],
+        UserPromptSubmit: [{ command: "npx ibid-memory@1 history record" }],
+        PostToolUse: [{ command: "/opt/bin/ibid history record" }],
+      },
+    }),
     ".github/hooks/ibid.json": '{"hooks":{"sessionStart":[{"bash":"ibid context || true"}]}}',
   });
   expect(tree.init("vscode", "copilot-cloud").entries).toMatchObject([
     { state: "customized", flaw: "the hook lacks --enable-memory" },
+    { state: "customized" },
     { state: "customized" },
     { state: "customized" },
   ]);

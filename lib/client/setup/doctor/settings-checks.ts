@@ -1,3 +1,4 @@
+import { readSettings } from "../../settings.ts";
 import type { AgentName } from "../agent-names.ts";
 import { type Agent, agentsInUse } from "../agents.ts";
 import { SettingsFiles, UnusableFile } from "../settings-files.ts";
@@ -20,6 +21,9 @@ function checkAgent(root: string, agent: Agent): Finding {
     // Only a warning: signs of an agent do not mean that anyone wants Ibid in it.
     if (hook.state === "added") return warning(`${hook.path} has no start-up hook for it. ${fix}`);
     if (server?.state === "added") return failed(`${server.path} lacks Ibid's MCP server. ${fix}`);
+    if (readSettings().history && agent.history?.(files).state === "added") {
+      return warning(`History is on, but ${hook.path} has no hooks that record it. ${fix}`);
+    }
     const paths = [...new Set(placed.map(({ path }) => path))].join(" and ");
     const isCustomized = placed.some(({ state }) => state === "customized");
     return ok(`Set up in ${paths}${isCustomized ? ", with changes of your own, which are not run here" : ""}.`);

@@ -1,0 +1,12 @@
+import { httpStatusByCode } from "@/lib/base/errors.ts";
+import type { Download } from "@/lib/operations/exports/download-export.ts";
+import { attempt } from "./attempt.ts";
+
+export async function download(operation: Promise<Download>): Promise<Response> {
+  const { value, problem } = await attempt(operation);
+  if (value) return new Response(value.body, { headers: value.headers });
+  return new Response(`${problem.message}\n`, {
+    status: httpStatusByCode[problem.code],
+    headers: { "content-type": "text/plain; charset=utf-8", "cache-control": "no-store" },
+  });
+}

@@ -1,0 +1,56 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { ConfirmedButton } from "../../_components/confirmed-button.tsx";
+import { ErrorNotice } from "../../_components/notices.tsx";
+import { useAction } from "../../_components/use-action.ts";
+import { approveNoteAction, deleteAllNotesAction, deleteNoteAction } from "../../_lib/actions.ts";
+
+interface NoteControlsProps {
+  id: string;
+  title: string;
+  /** The revision on the page, if it waits for approval. */
+  toApprove: string | undefined;
+}
+
+export function NoteControls({ id, title, toApprove }: NoteControlsProps) {
+  const [{ run, pending, error }, { refresh }] = [useAction(), useRouter()];
+  const approve = () => run(() => approveNoteAction(id, { revision: toApprove }), refresh);
+  return (
+    <div className="flex flex-wrap gap-2">
+      {toApprove && (
+        <button type="button" className="button button-primary" disabled={pending} onClick={approve}>
+          Approve<span className="sr-only"> {title}</span>
+        </button>
+      )}
+      <ConfirmedButton
+        disabled={pending}
+        question="Delete this note?"
+        consequence={`${title} goes for good.`}
+        answer="Delete note"
+        onConfirm={() => run(() => deleteNoteAction(id), refresh)}
+      >
+        Delete<span className="sr-only"> {title}</span>
+      </ConfirmedButton>
+      <ErrorNotice message={error} />
+    </div>
+  );
+}
+
+export function DeleteAllNotes() {
+  const [{ run, pending, error }, { refresh }] = [useAction(), useRouter()];
+  return (
+    <>
+      <ConfirmedButton
+        disabled={pending}
+        question="Delete all your notes?"
+        consequence="Those of every repository, session and owner go for good."
+        answer="Delete them all"
+        onConfirm={() => run(deleteAllNotesAction, refresh)}
+      >
+        Delete all notes
+      </ConfirmedButton>
+      <ErrorNotice message={error} />
+    </>
+  );
+}

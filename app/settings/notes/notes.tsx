@@ -1,0 +1,66 @@
+import type { PersonActor } from "@/lib/domain/access.ts";
+import { Blank, ErrorNotice, Notice } from "../../_components/notices.tsx";
+import { Pager } from "../../_components/pager.tsx";
+import { attempt } from "../../_lib/attempt.ts";
+import type { Query } from "../../_lib/links.ts";
+import { operations } from "../../_lib/runtime.ts";
+import type { Inspected } from "../inspected.ts";
+import { DeleteAllNotes } from "./note-controls.tsx";
+import { NoteRow } from "./note-row.tsx";
+
+/** A note may be a quarter of a megabyte. */
+const PAGE_SIZE = 20;
+
+interface NotesProps {
+  actor: PersonActor;
+  query: Query;
+  inspected: Inspected | undefined;
+}
+
+export async function Notes({ actor, query, inspected }: NotesProps) {
+  const { value: page, problem } = await attempt(
+    operations().listNotes(actor, { cursor: query.notes, limit: PAGE_SIZE }),
+  );
+  if (problem) return <ErrorNotice message={problem.message} />;
+  const isOff = inspected?.preferences.allowed === false;
+  return (
+    <>
+      {isOff && (
+        <Notice tone="attention">
+          Notes are off while preferences are, so your agents neither read nor write any. You can still export and
+          delete them.
+        </Notice>
+      )}
+      {page.items.length === 0 ? (
+        <div className="box">
+          <Blank level={3} title="No notes">
+            <p className="text-muted">Ask your agent to take a note, or bring those of VS Code or Claude Code:</p>
+            <code className="box bg-subtle px-3 py-2">ibid import FOLDER</code>
+          </Blank>
+        </div>
+      ) : (
+        <>
+          <ul aria-label="Notes" className="box divide-y">
+            {page.items.map((note) => (
+              <NoteRow key={note.id} note={note} active={inspected?.billing.active} />
+            ))}
+          </ul>
+          <Pager
+            label="Pages of notes"
+            path="/settings"
+            query={query}
+            parameter="notes"
+            anchor="#notes"
+            nextCursor={page.nextCursor}
+          />
+          <div className="flex flex-wrap items-start gap-2">
+            <a className="button" href="/settings/notes/export" download>
+              Export notes
+            </a>
+            <DeleteAllNotes />
+          </div>
+        </>
+      )}
+    </>
+  );
+}

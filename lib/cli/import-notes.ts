@@ -1,0 +1,70 @@
+import { type ErrorCode, IbidError, isIbidError, isRefusal } from "../base/errors.ts";
+import type { Api } from "../client/api.ts";
+import { guardText } from "../domain/guard/guard.ts";
+import { parseNotePath, scopeOf } from "../domain/notes/path.ts";
+import type { ImportedNote } from "../operations/notes/transfer-notes.ts";
+import { printResult } from "./output.ts";
+import type { FoundNote } from "./read-notes.ts";
+
+interface NoteResult {
+  source: string;
+  outcome: ImportedNote["outcome"] | "failed";
+  path?: string;
+  repository?: string;
+  code?: ErrorCode;
+  detail?: string;
+}
+
+interface Options {
+  dryRun?: boolean;
+  onConflict: "skip" | "error";
+  output: "text" | "json";
+}
+
+/** These would meet every note alike. */
+const ofTheCaller: ErrorCode[] = [
+  "unauthenticated",
+  "forbidden",
+  "policy_blocked",
+  "billing_entity_required",
+  "rate_limited",
+];
+
+export async function importNotes(api: Api, found: FoundNote[], options: Options): Promise<void> {
+  const records: NoteResult[] = [];
+  for (const note of found) records.push(await importOne(api, note, options));
+  const count = (wanted: NoteResult["outcome"]) => records.filter(({ outcome }) => outcome === wanted).length;
+  const counts = { created: count("created"), reinforced: 0, skipped: count("skipped"), failed: count("failed") };
+  const { dryRun = false } = options;
+  const summary = `${counts.created} created, ${counts.skipped} skipped, ${counts.failed} failed.`;
+  printResult(options, { format: "notes", dryRun, ...counts, records }, [
+    ...records.map(describe),
+    `${dryRun ? "Dry run, nothing stored. Would be" : "Notes"}: ${summary}`,
+  ]);
+  if (counts.failed > 0) process.exitCode = 1;
+}
+
+async function importOne(api: Api, found: FoundNote, { dryRun, onConflict }: Options): Promise<NoteResult> {
+  const { source } = found;
+  if ("skipped" in found) return { source, outcome: "skipped", detail: found.skipped };
+  try {
+    const note = await found.read();
+    guardText("note", note.text);
+    const isOfRepository = scopeOf(parseNotePath(note.path)) === "repository";
+    if (isOfRepository && !note.repository) {
+      throw new IbidError("invalid_request", "It is a repository's note. Run this in its clone, or add --repo.");
+    }
+    const place = { path: note.path, repository: isOfRepository ? note.repository : undefined };
+    const request = { ...note, ...place, dryRun, onConflict };
+    return { source, ...place, ...(await api.call<ImportedNote>("POST", "/user/notes/import", request)) };
+  } catch (error) {
+    const isItsOwn = isIbidError(error, "conflict") || (isRefusal(error) && !ofTheCaller.includes(error.code));
+    if (!isItsOwn) throw error;
+    return { source, outcome: "failed", code: error.code, detail: error.message };
+  }
+}
+
+function describe({ source, outcome, path, repository, code, detail }: NoteResult): string {
+  const place = outcome === "created" ? ` as ${path}${repository ? ` in ${repository}` : ""}` : "";
+  return [`${source}: ${outcome}${place}.`, detail, code && `(${code})`].filter(Boolean).join(" ");
+}

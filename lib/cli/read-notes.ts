@@ -1,0 +1,93 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { errorCodeOf, IbidError, isIbidError, SetupError } from "../base/errors.ts";
+import { inSlices } from "../base/work.ts";
+import type { Workspace } from "../client/workspace.ts";
+import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
+import { exportedNote } from "../domain/notes/requests.ts";
+import { parseRequest } from "../domain/parse-request.ts";
+import { decodeFile } from "../formats/decode.ts";
+import { claudeNameOf, claudeProjectOf, innerNoteFolders, isNoteFile, notePathOf } from "../formats/note-folder.ts";
+
+export interface NoteToImport {
+  path: string;
+  text: string;
+  repository?: string;
+  session?: string;
+}
+
+/** `source` is a file's name in its folder, or a line of an export. */
+export type FoundNote = { source: string } & ({ read(): Promise<NoteToImport> } | { skipped: string });
+
+interface Destination {
+  repo?: string;
+  me?: boolean;
+  workspace: Workspace | null;
+}
+
+export function notesInFolder(named: string, { repo, me, workspace }: Destination): FoundNote[] {
+  const folder = realpathSync(innerNoteFolders.map((inner) => join(named, inner)).find(isOnlyPlace(named)) ?? named);
+  const prefix = basename(folder) === "repo" && !me ? "repo/" : "";
+  const files = filesIn(folder);
+  const count = files.filter(isNoteFile).length;
+  if (count === 0) throw new SetupError(`${named} has no Markdown notes.`);
+  if (count > limits.notesPerPerson) throw tooLarge("The folder", `${limits.notesPerPerson} notes`, "Import a part.");
+
+  const project = claudeProjectOf(folder);
+  if (project && !repo && !me && project !== (workspace && claudeNameOf(workspace.root))) {
+    throw new SetupError("These are Claude Code's notes on another project. Run this there, or add --repo or --me.");
+  }
+  // Beside a folder named repo, the other files are personal, as VS Code has them.
+  const isOfRepository = !me && (project || repo) && !files.some((file) => file.startsWith("repo/"));
+  const repository = repo ?? workspace?.repository ?? undefined;
+  return files.map((source): FoundNote => {
+    const path = notePathOf(prefix + source, isOfRepository ? "repository" : "personal");
+    if (!path) return { source, skipped: "It belongs to a past session." };
+    if (!isNoteFile(source)) return { source, skipped: "It is not Markdown or text." };
+    return { source, read: async () => ({ path, repository, text: await readText(join(folder, source)) }) };
+  });
+}
+
+/** A folder with notes of its own is taken as it is, even if one of its subfolders is called memory. */
+function isOnlyPlace(named: string) {
+  const hasOwnNotes = readdirSync(named).some(isNoteFile);
+  return (inner: string) => !hasOwnNotes && existsSync(inner) && statSync(inner).isDirectory();
+}
+
+/** Without hidden files, and without following a link to a folder. */
+function filesIn(folder: string, below = ""): string[] {
+  return readdirSync(join(folder, below), { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .flatMap((entry) => (entry.isDirectory() ? filesIn(folder, `${below}${entry.name}/`) : below + entry.name))
+    .sort();
+}
+
+async function readText(file: string): Promise<string> {
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile()) throw new IbidError("invalid_request", "It is no plain file.");
+    // UTF-16 takes up to twice the room.
+    if (stats.size > 2 * limits.noteBytes + 2) throw tooLarge("The note", formatBytes(limits.noteBytes), "Split it.");
+    return await inSlices(decodeFile(readFileSync(file)));
+  } catch (error) {
+    throw isIbidError(error) ? error : new IbidError("invalid_request", `It cannot be read: ${errorCodeOf(error)}.`);
+  }
+}
+
+/** Null for a file that is no export of notes. */
+export async function notesInExport(file: Buffer): Promise<FoundNote[] | null> {
+  const opening = file.toString("latin1", 0, 400).replaceAll("\0", "");
+  if (!/^[^{\w]*\{\s*"type"\s*:\s*"note"/.test(opening)) return null;
+  const lines = (await inSlices(decodeFile(file))).split("\n");
+  return lines.flatMap((line, index): FoundNote[] => {
+    if (line.trim() === "") return [];
+    const source = `Line ${index + 1}`;
+    try {
+      const { type: _type, version: _version, ...note } = parseRequest(exportedNote, JSON.parse(line));
+      return [{ source, read: async () => note }];
+    } catch (error) {
+      const cause = isIbidError(error) ? error.message : "It is not one whole JSON object.";
+      throw new IbidError("invalid_request", `${source}: ${cause} Nothing was imported.`);
+    }
+  });
+}

@@ -1,0 +1,24 @@
+import { parseArgs } from "node:util";
+import { readHookFields } from "../client/hook/input.ts";
+import { readSettings } from "../client/settings.ts";
+import { agentNamed } from "../client/setup/agent-names.ts";
+import { printRemark } from "./output.ts";
+
+const INPUT_MS = 2000;
+
+/** A hook's output would reach the model, and its exit code could block the prompt. So it prints nothing, and exits with 0. */
+export async function record(args: string[]): Promise<void> {
+  try {
+    const { client } = parseArgs({ args, options: { client: { type: "string" } }, strict: false }).values;
+    const { history, off } = readSettings();
+    // The input is taken even when it is not wanted, or the agent's write would fail.
+    const fields = await readHookFields(INPUT_MS);
+    if (history && !off) {
+      const { recordEvent } = await import("../client/history/record.ts");
+      await recordEvent(typeof client === "string" ? agentNamed(client) : undefined, fields);
+    }
+  } catch (error) {
+    printRemark(`Ibid recorded nothing. ${(error as Error).message}`);
+  }
+  process.exit(0);
+}

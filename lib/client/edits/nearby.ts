@@ -1,0 +1,27 @@
+import type { ChangedFiles } from "../changed-files.ts";
+import type { RecallArguments } from "../recall-plan.ts";
+import type { Workspace } from "../workspace.ts";
+import { matcherOf } from "./sensitive-globs.ts";
+import { ignoredButTracked, recentEdits } from "./window.ts";
+
+/**
+ * The recent edits get a request of their own, because with paths the server answers with nothing but what is near them.
+ * Null where there are none, or the caller has named its paths.
+ */
+export async function nearbyRequest(
+  workspace: Workspace,
+  changed: ChangedFiles | null,
+  { paths, loadedFiles, limit, surface }: RecallArguments,
+  { repository, globs }: { repository: string; globs: string[] },
+) {
+  if (paths?.length || !changed?.size) return null;
+  const [ignored, isSensitive, { describeEdits }] = await Promise.all([
+    ignoredButTracked(workspace.root),
+    matcherOf(globs),
+    import("./terms.ts"),
+  ]);
+  if (!ignored) return null;
+  const edits = describeEdits(await recentEdits(workspace, changed, (path) => ignored.has(path) || isSensitive(path)));
+  if (edits.paths.length === 0) return null;
+  return { route: "/recall/candidates", body: { repository, ...edits, loadedFiles, limit, surface } };
+}

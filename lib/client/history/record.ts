@@ -1,0 +1,56 @@
+import { statSync } from "node:fs";
+import { hookInputOf } from "../hook/input.ts";
+import { readSettings } from "../settings.ts";
+import { findWorkspace } from "../workspace.ts";
+import { readTranscript } from "./claude-transcript.ts";
+import { withHistory } from "./database.ts";
+import { saveEvent } from "./save.ts";
+import { filesOf, type Turn, textOf } from "./session.ts";
+
+/** The latest turn is at the end, and the transcript may have hundreds of megabytes. */
+const TAIL_BYTES = 4 * 2 ** 20;
+
+/** Records what an agent gave one of its hooks: a prompt, the use of a tool, or the end of an answer. */
+export async function recordEvent(agent: string | undefined, fields: Record<string, unknown>): Promise<void> {
+  const { session, cwd = process.cwd() } = hookInputOf(fields);
+  const time = new Date().toISOString();
+  const [turn, workspace] = await Promise.all([turnOf(fields, time), findWorkspace(cwd)]);
+  if (!turn.prompt && !turn.response && turn.files.length === 0) return;
+  // Early releases of Copilot CLI name no session.
+  const id = session ?? textOf(fields.conversation_id) ?? `${agent} ${time.slice(0, 10)} ${cwd}`;
+  const place = { cwd, repository: workspace?.repository ?? undefined, branch: workspace?.branch ?? undefined };
+  await withHistory((db) => saveEvent(db, { id, agent, ...place, time, turns: [turn], checkpoints: [] }));
+}
+
+async function turnOf(fields: Record<string, unknown>, time: string): Promise<Turn> {
+  const prompt = textOf(fields.prompt)?.trim();
+  const response = textOf(fields.last_assistant_message ?? fields.prompt_response ?? fields.text)?.trim();
+  const tool = fields.tool_name ?? fields.toolName;
+  const files = tool ? filesOf(tool, argumentsOf(fields.tool_input ?? fields.toolArgs)) : filesOf("edit", fields);
+  const transcript = !prompt && !tool && files.length === 0 && textOf(fields.transcript_path);
+  const written = transcript ? await latestTurnIn(transcript) : undefined;
+  if (!written) return { time, prompt, response, files, refs: [] };
+  // The hook can run before the last message has reached the transcript.
+  const isMissing = response && !written.response?.includes(response);
+  return isMissing ? { ...written, response: [written.response, response].filter(Boolean).join("\n\n") } : written;
+}
+
+/** Copilot CLI gives them as JSON within the JSON. */
+function argumentsOf(input: unknown): unknown {
+  try {
+    return typeof input === "string" ? JSON.parse(input) : input;
+  } catch {
+    return {};
+  }
+}
+
+/** Not one from before the history was cleared. Other agents' transcripts have none that can be read. */
+async function latestTurnIn(file: string): Promise<Turn | undefined> {
+  try {
+    const { session } = await readTranscript(file, Math.max(0, statSync(file).size - TAIL_BYTES));
+    const turn = session?.turns.at(-1);
+    return turn && turn.time >= (readSettings().historyClearedAt ?? "") ? turn : undefined;
+  } catch {
+    return undefined;
+  }
+}

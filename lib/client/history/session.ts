@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import { maskWidely } from "../../domain/guard/mask-widely.ts";
+
+export interface Ref {
+  type: string;
+  value: string;
+}
+
+export interface Turn {
+  /** ISO, in UTC. */
+  time: string;
+  prompt?: string;
+  response?: string;
+  files: { path: string; tool?: string }[];
+  refs: Ref[];
+}
+
+export interface Checkpoint {
+  time: string;
+  title?: string;
+  overview?: string;
+  nextSteps?: string;
+}
+
+/** What every source is read into. */
+export interface Session {
+  id: string;
+  agent?: string;
+  cwd?: string;
+  repository?: string;
+  branch?: string;
+  summary?: string;
+  /** Of its last activity. */
+  time: string;
+  turns: Turn[];
+  checkpoints: Checkpoint[];
+}
+
+const TEXT_CHARACTERS = 20_000;
+/** Longer than any key, so that the first cut leaves no half of one in what is kept. */
+const MARGIN = 20_000;
+
+function masked(text: string): string {
+  const whole = maskWidely(text.slice(0, TEXT_CHARACTERS + MARGIN));
+  const isCut = text.length > TEXT_CHARACTERS + MARGIN || whole.length > TEXT_CHARACTERS;
+  if (!isCut) return whole;
+  // Masks shorten the text, which could bring the first cut into view.
+  const end = Math.min(TEXT_CHARACTERS, whole.length - (text.length > TEXT_CHARACTERS + MARGIN ? 500 : 0));
+  return `${whole.slice(0, Math.max(0, end)).toWellFormed()} [cut]`;
+}
+
+/** Every text, however deep, so that no field can be forgotten. */
+export function maskSession(session: Session): Session {
+  const copy: Session = JSON.parse(JSON.stringify(session), (key, value) =>
+    typeof value === "string" && key !== "time" ? masked(value) : value,
+  );
+  // Masked, two sessions would have one id.
+  const id = copy.id === session.id ? copy.id : createHash("sha256").update(session.id).digest("hex").slice(0, 32);
+  return { ...copy, id };
+}
+
+/** Undefined for what is no time between 1970 and tomorrow. SQLite's own form has no zone, and means UTC. */
+export function timeOf(value: unknown): string | undefined {
+  const written = typeof value === "string" ? value.replace(/^([\d-]{10})[ T]([\d:.]+)$/, "$1T$2Z") : value;
+  const time = typeof written === "string" || typeof written === "number" ? new Date(written).getTime() : Number.NaN;
+  return time > 0 && time < Date.now() + 86_400_000 ? new Date(time).toISOString() : undefined;
+}
+
+export const textOf = (value: unknown) => (typeof value === "string" && value.trim() ? value : undefined);
+
+const refPatterns = {
+  commit:
+    /^\[[^\]\s]+(?: \(root-commit\))? ([\da-f]{7,40})\] |https:\/\/[^\s/]+\/[\w.-]+\/[\w.-]+\/commit\/([\da-f]{7,40})\b/gm,
+  pr: /https:\/\/[^\s/]+\/[\w.-]+\/[\w.-]+\/pull\/(\d+)\b|\b(?:PR|pull request) #?(\d+)\b/gi,
+  issue: /https:\/\/[^\s/]+\/[\w.-]+\/[\w.-]+\/issues\/(\d+)\b|\bissue #?(\d+)\b/gi,
+};
+
+/** Commits as git announces them, and pull requests and issues by their links or numbers. */
+export function refsIn(text = ""): Ref[] {
+  return Object.entries(refPatterns).flatMap(([type, pattern]) =>
+    [...text.slice(0, TEXT_CHARACTERS).matchAll(pattern)].map(([, a, b]) => ({ type, value: `${a ?? b}` })),
+  );
+}
+
+/** The file that a tool worked on, under any of the agents' names for it. */
+export function filesOf(tool: unknown, input: unknown): Turn["files"] {
+  const fields: Record<string, unknown> = { ...(input as object) };
+  const isFileTool = /edit|write|create|replace|read|view|patch/i.test(`${tool}`) && !/^mcp_|memor/.test(`${tool}`);
+  const path = textOf(fields.file_path ?? fields.filePath ?? fields.notebook_path ?? fields.path);
+  return isFileTool && path ? [{ path, tool: textOf(tool) }] : [];
+}

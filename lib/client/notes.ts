@@ -1,0 +1,31 @@
+import { IbidError } from "../base/errors.ts";
+import { guardText } from "../domain/guard/guard.ts";
+import { ROOT, scopeOf } from "../domain/notes/path.ts";
+import { noteCommand, pathOf } from "../domain/notes/requests.ts";
+import { parseRequest } from "../domain/parse-request.ts";
+import type { Api } from "./api.ts";
+import { type Place, sourcesOf } from "./place.ts";
+
+/** Runs a command of the `memory` tool, with the tree's repository unless it names one. */
+export async function runNoteCommand(api: Api, place: Place, args: Record<string, unknown>): Promise<{ text: string }> {
+  const request = parseRequest(noteCommand, args);
+  // What the server would refuse need not travel to it.
+  for (const value of Object.values(request)) if (typeof value === "string") guardText("note", value);
+  const path = pathOf(request);
+  const needsRepository = scopeOf(path) === "repository" || path === ROOT;
+  const repository = request.repository ?? (needsRepository ? await knownRepository(api, place) : undefined);
+  return api.call("POST", "/user/notes", { ...request, repository });
+}
+
+/** The one that recall reads. A missing note is `not_found` too, so the command itself cannot tell. */
+async function knownRepository(api: Api, place: Place): Promise<string | undefined> {
+  const [own, upstream] = sourcesOf(place);
+  if (!own || !upstream) return own;
+  try {
+    await api.call("GET", `/status?${new URLSearchParams({ repository: own })}`);
+    return own;
+  } catch (error) {
+    if (error instanceof IbidError && error.code === "not_found") return upstream;
+    throw error;
+  }
+}

@@ -1,0 +1,95 @@
+import { type ErrorCode, isIbidError } from "../../base/errors.ts";
+import { sha256 } from "../../base/keyring.ts";
+import type { Note } from "../../db/generated/client.ts";
+import type { Actor, PersonActor } from "../../domain/access.ts";
+import type { EntityName, Page } from "../../domain/memory.ts";
+import { type NoteScope, scopeOf } from "../../domain/notes/path.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { pageRequest } from "../../domain/requests.ts";
+import type { Context } from "../context.ts";
+import { readCursor, writeCursor } from "../cursor.ts";
+import { billingEntityOf } from "../memories/memory-row.ts";
+import { standingOf } from "../people/standing.ts";
+import { openOwnPreferences } from "../preferences/preference.ts";
+import { openRepository } from "../repositories/open-repository.ts";
+import { fullName } from "../repositories/repository.ts";
+import { briefNotes, inBriefingOrder } from "./brief-notes.ts";
+import { unexpiredNotes } from "./notebook.ts";
+
+export interface NoteView {
+  id: string;
+  scope: NoteScope;
+  /** Null while the person cannot read its repository. */
+  content: { path: string; text: string; revision: string; repository: string | null; session: string | null } | null;
+  lines: number;
+  /** How many of them an agent gets at the start of a session. */
+  shownLines: number;
+  waiting: boolean;
+  billingEntity: EntityName;
+  updatedAt: string;
+  expiresAt: string | null;
+}
+
+export function revisionOf({ path, text }: Note): string {
+  return sha256(`${path}\n${text}`).slice(0, 16);
+}
+
+/** All of a person's notes in order, whoever owns them and whatever the policy. */
+export async function ownNotes(context: Context, { userId }: PersonActor) {
+  const where = { userId, ...unexpiredNotes(context) };
+  const notes = await context.db.note.findMany({ where, select: { id: true, path: true }, orderBy: { id: "asc" } });
+  return notes.sort(inBriefingOrder);
+}
+
+/** Null where opening its repository is refused with one of these codes. */
+export async function readNote(context: Context, actor: PersonActor, note: Note, ...hidden: ErrorCode[]) {
+  try {
+    const access = note.repositoryId ? await openRepository(context, actor, note.repositoryId, "recall") : null;
+    const repository = access && fullName(access.repository);
+    return { path: note.path, text: note.text, revision: revisionOf(note), repository, session: note.session || null };
+  } catch (error) {
+    if (isIbidError(error, ...hidden)) return null;
+    throw error;
+  }
+}
+
+export async function listNotes(context: Context, asker: Actor, input: unknown): Promise<Page<NoteView>> {
+  const actor = openOwnPreferences(asker);
+  const { limit, cursor } = parseRequest(pageRequest, input);
+  const list = `notes ${actor.userId}`;
+  const after = readCursor<string>(context, list, cursor);
+  const all = await ownNotes(context, actor);
+  // A path could be longer than a cursor may be. If the last note has gone, the list starts again.
+  const rest = all.slice(all.findIndex(({ id }) => id === after) + 1).map(({ id }) => id);
+  const ids = rest.slice(0, limit);
+  const rows = await context.db.note.findMany({ where: { id: { in: ids } } });
+  const shownOf = await shownLinesFor(context, actor);
+  const present = async (note: Note): Promise<NoteView> => ({
+    id: note.id,
+    scope: scopeOf(note.path),
+    content: await readNote(context, actor, note, "not_found", "github_unavailable"),
+    lines: note.lines,
+    shownLines: shownOf(note),
+    waiting: note.waiting,
+    billingEntity: await billingEntityOf(context, { ...note, authorId: actor.userId, author: actor }),
+    updatedAt: note.updatedAt.toISOString(),
+    expiresAt: note.expiresAt?.toISOString() ?? null,
+  });
+  return {
+    items: await Promise.all(rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id)).map(present)),
+    nextCursor: rest.length > limit ? writeCursor(context, list, ids.at(-1)) : null,
+  };
+}
+
+/** Notes can be listed and deleted while GitHub is down, though nobody can then tell whose would be shown. */
+async function shownLinesFor(context: Context, actor: PersonActor): Promise<(note: Note) => number> {
+  const standing = await standingOf(context, actor).catch((error) => {
+    if (!isIbidError(error, "github_unavailable")) throw error;
+  });
+  const owner = standing?.active;
+  const briefing = owner && (await briefNotes(context, { userId: actor.userId, owner }, standing.person.notesVersion));
+  return ({ path, billingType, billingId }) => {
+    const isActive = billingType === owner?.type && billingId === owner.id;
+    return (isActive && briefing?.files.find((file) => file.path === path)?.shown.length) || 0;
+  };
+}

@@ -1,0 +1,123 @@
+import { IbidError, isIbidError } from "../../base/errors.ts";
+import type { Tx } from "../../db/database.ts";
+import type { Actor } from "../../domain/access.ts";
+import { guardText } from "../../domain/guard/guard.ts";
+import { type Edit, insertAfter, replaceOnce, viewEdit, viewLines } from "../../domain/notes/edits.ts";
+import { listFolder } from "../../domain/notes/listing.ts";
+import { isScopeRoot, isWithin, parseNotePath, ROOT, scopeOf } from "../../domain/notes/path.ts";
+import { type NoteCommand, noteCommand, pathOf } from "../../domain/notes/requests.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import type { Context } from "../context.ts";
+import { eraseNotes } from "./delete-notes.ts";
+import { keyOf, type Notebook, notesAt, openNotebook, writeNotes } from "./notebook.ts";
+import { auditWrite, contentOf, createNote, expiryOf, notesBeside, requireFree, stampOf } from "./save-note.ts";
+
+const WAITS = "It waits for the user's approval in Ibid's settings, and until then is left out of a session's start.";
+
+/** One command of the `memory` tool. The answer is for a model to read. */
+export async function runNoteCommand(context: Context, actor: Actor, input: unknown): Promise<{ text: string }> {
+  const request = parseRequest(noteCommand, input);
+  const path = pathOf(request);
+  guardText("path", path);
+  const notebook = await openFor(context, actor, request, path);
+  if (request.command === "view") return { text: await view(context, notebook, path, request.view_range) };
+  const text = await change(context, notebook, path, request);
+  return { text: notebook.needsApproval && request.command !== "delete" ? `${text}\n${WAITS}` : text };
+}
+
+/** An agent names its repository with every command, also where Ibid does not know it and the path does not need it. */
+async function openFor(context: Context, actor: Actor, { command, repository, session }: NoteCommand, path: string) {
+  const intent = { scope: scopeOf(path), writes: command !== "view" };
+  if (intent.scope === "repository" || (path === ROOT && repository && !intent.writes)) {
+    try {
+      return await openNotebook(context, actor, intent, { repository, session });
+    } catch (error) {
+      if (path !== ROOT || !isIbidError(error, "not_found")) throw error;
+    }
+  }
+  return openNotebook(context, actor, intent, { session });
+}
+
+function nothingAt(path: string): IbidError {
+  return new IbidError("not_found", `There is no note at ${path}. View ${ROOT} to list what there is.`);
+}
+
+async function view(context: Context, notebook: Notebook, path: string, range?: number[]): Promise<string> {
+  const where = notesAt(context, notebook);
+  const note = await context.db.note.findFirst({ where: { ...where, path } });
+  if (note) {
+    const expiresAt = expiryOf(context, path);
+    if (expiresAt) await context.db.note.updateMany({ where: { id: note.id }, data: { expiresAt } });
+    return viewLines(path, note.text, range);
+  }
+  const all = await context.db.note.findMany({ where, select: { path: true, lines: true } });
+  const below = all.filter((other) => isWithin(other.path, path));
+  if (below.length === 0 && !isScopeRoot(path)) throw nothingAt(path);
+  return listFolder(path, below);
+}
+
+async function change(
+  context: Context,
+  notebook: Notebook,
+  path: string,
+  request: Exclude<NoteCommand, { command: "view" }>,
+): Promise<string> {
+  const inTurn = <T>(work: (tx: Tx) => Promise<T>) => writeNotes(context, notebook.userId, work);
+
+  const edit = (apply: (text: string) => Edit) =>
+    inTurn(async (tx) => {
+      const note = await tx.note.findFirst({ where: { ...keyOf(notebook, scopeOf(path)), path } });
+      if (!note) throw nothingAt(path);
+      const edited = apply(note.text);
+      const data = { ...contentOf(edited.text), ...stampOf(context, notebook, path) };
+      await tx.note.update({ where: { id: note.id }, data, select: { id: true } });
+      await auditWrite(context, tx, notebook, "note.edited", [note]);
+      return `Edited ${path}:\n${viewEdit(edited)}`;
+    });
+
+  switch (request.command) {
+    case "create": {
+      const content = contentOf(request.file_text);
+      await inTurn((tx) => createNote(context, tx, notebook, path, content));
+      return `Created ${path}.`;
+    }
+    case "str_replace":
+      return edit((text) => replaceOnce(text, request.old_str, request.new_str));
+    case "insert":
+      return edit((text) => insertAfter(text, request.insert_line, request.insert_text ?? request.new_str));
+    case "delete":
+      return inTurn((tx) => remove(context, tx, notebook, path));
+    case "rename":
+      return inTurn((tx) => rename(context, tx, notebook, path, parseNotePath(request.new_path)));
+  }
+}
+
+async function remove(context: Context, tx: Tx, notebook: Notebook, path: string): Promise<string> {
+  if (path === ROOT) {
+    throw new IbidError("invalid_request", `${ROOT} itself cannot be deleted. Delete the notes or folders in it.`);
+  }
+  const ids = (await notesBeside(tx, notebook, path)).filter((note) => isWithin(note.path, path)).map(({ id }) => id);
+  if (ids.length === 0) throw nothingAt(path);
+  await eraseNotes(context, tx, notebook.actor, { id: { in: ids } });
+  return `Deleted ${path}${ids.length > 1 ? `, with ${ids.length} notes` : ""}.`;
+}
+
+async function rename(context: Context, tx: Tx, notebook: Notebook, from: string, to: string): Promise<string> {
+  const refuse = (detail: string) => new IbidError("invalid_request", detail);
+  if (scopeOf(from) !== scopeOf(to))
+    throw refuse("A rename stays within a scope. Create the note in the other instead.");
+  if (isScopeRoot(from)) throw refuse(`${from} itself cannot be renamed.`);
+  const notes = await notesBeside(tx, notebook, from);
+  const moved = notes.filter(({ path }) => isWithin(path, from));
+  if (moved.length === 0) throw nothingAt(from);
+  requireFree(to, notes);
+  if (isWithin(to, from)) throw refuse("A folder cannot be moved into itself.");
+  for (const note of moved) {
+    const path = to + note.path.slice(from.length);
+    requireFree(path, []);
+    const data = { path, ...stampOf(context, notebook, path) };
+    await tx.note.update({ where: { id: note.id }, data, select: { id: true } });
+  }
+  await auditWrite(context, tx, notebook, "note.edited", moved);
+  return `Renamed ${from} to ${to}.`;
+}

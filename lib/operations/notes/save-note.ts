@@ -1,0 +1,83 @@
+import { addDays } from "../../base/clock.ts";
+import { IbidError } from "../../base/errors.ts";
+import type { Tx } from "../../db/database.ts";
+import { guardText } from "../../domain/guard/guard.ts";
+import { formatBytes, limits, tooLarge } from "../../domain/limits.ts";
+import { linesOf } from "../../domain/notes/lines.ts";
+import { isScopeRoot, isWithin, scopeOf } from "../../domain/notes/path.ts";
+import { audit } from "../audit/audit.ts";
+import type { Context } from "../context.ts";
+import { keyOf, type Notebook } from "./notebook.ts";
+
+const SESSION_DAYS = 14;
+
+/** What a use of the note at this path makes its expiry. */
+export function expiryOf(context: Context, path: string): Date | null {
+  return scopeOf(path) === "session" ? addDays(context.clock.now(), SESSION_DAYS) : null;
+}
+
+/** The whole text passes the guard each time, or a secret could be written half in each of two edits. */
+export function contentOf(text: string) {
+  if (Buffer.byteLength(text) > limits.noteBytes)
+    throw tooLarge("The note", formatBytes(limits.noteBytes), "Split it.");
+  guardText("note", text);
+  return { text, lines: linesOf(text).length };
+}
+
+export function stampOf(context: Context, { needsApproval }: Notebook, path: string) {
+  return {
+    updatedAt: context.clock.now(),
+    expiresAt: expiryOf(context, path),
+    ...(needsApproval && { waiting: true }),
+  };
+}
+
+/** Of the scope that the path is in. */
+export function notesBeside(tx: Tx, notebook: Notebook, path: string) {
+  return tx.note.findMany({ where: keyOf(notebook, scopeOf(path)), select: { id: true, path: true } });
+}
+
+/** As in a file system, a path is a note or a folder, and nothing lies below a note. */
+export function requireFree(path: string, taken: { path: string }[]): void {
+  guardText("path", path);
+  if ([...path].length > limits.notePathCharacters) {
+    throw tooLarge("The path", `${limits.notePathCharacters} characters`, "Shorten it.");
+  }
+  const refuse = (detail: string) => new IbidError("conflict", `${detail} Nothing changed.`);
+  if (taken.some((note) => note.path === path)) throw refuse(`${path} exists already.`);
+  if (isScopeRoot(path) || taken.some((note) => isWithin(note.path, path))) throw refuse(`${path} is a folder.`);
+  const above = taken.find((note) => isWithin(path, note.path));
+  if (above) throw refuse(`${above.path} is a note, and not a folder.`);
+}
+
+export async function requireRoom(tx: Tx, notebook: Notebook, path: string): Promise<void> {
+  requireFree(path, await notesBeside(tx, notebook, path));
+  if ((await tx.note.count({ where: { userId: notebook.userId } })) >= limits.notesPerPerson) {
+    throw tooLarge("Your list", `${limits.notesPerPerson} notes`, "Delete some first.");
+  }
+}
+
+export async function createNote(
+  context: Context,
+  tx: Tx,
+  notebook: Notebook,
+  path: string,
+  content: ReturnType<typeof contentOf>,
+): Promise<void> {
+  await requireRoom(tx, notebook, path);
+  const data = { ...keyOf(notebook, scopeOf(path)), path, ...content, ...stampOf(context, notebook, path) };
+  const created = await tx.note.create({ data, select: { id: true, path: true } });
+  await auditWrite(context, tx, notebook, "note.created", [created]);
+}
+
+/** In the person's own log only. A session's scratch work would drown everything else there. */
+export function auditWrite(
+  context: Context,
+  tx: Tx,
+  { actor, userId }: Pick<Notebook, "actor" | "userId">,
+  action: "note.created" | "note.edited" | "note.approved",
+  notes: { id: string; path: string }[],
+): Promise<void> {
+  const targets = notes.filter(({ path }) => scopeOf(path) !== "session").map(({ id }) => id);
+  return audit(context, tx, actor, { action, targets, place: { userId } });
+}

@@ -1,0 +1,63 @@
+import { IbidError } from "../../base/errors.ts";
+import type { Actor, PersonActor } from "../../domain/access.ts";
+import { parseNotePath, scopeOf } from "../../domain/notes/path.ts";
+import { type ExportedNote, noteImport } from "../../domain/notes/requests.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { audit } from "../audit/audit.ts";
+import type { Context } from "../context.ts";
+import { type Download, downloadOf } from "../exports/download-export.ts";
+import { openOwnPreferences } from "../preferences/preference.ts";
+import { ownNotes, readNote } from "./list-notes.ts";
+import { keyOf, openNotebook, writeNotes } from "./notebook.ts";
+import { contentOf, createNote, requireRoom } from "./save-note.ts";
+
+/** All that the person may read, whoever owns it and whatever the policy. */
+export async function exportNotes(context: Context, asker: Actor): Promise<Download> {
+  const actor = openOwnPreferences(asker);
+  const notes = await ownNotes(context, actor);
+  const place = { userId: actor.userId };
+  await audit(context, context.db, actor, {
+    action: "export.downloaded",
+    targets: [actor.login],
+    details: { kind: "notes" },
+    place,
+  });
+  return downloadOf("ibid-notes", exportedLines(context, actor, notes));
+}
+
+async function* exportedLines(context: Context, actor: PersonActor, notes: { id: string }[]) {
+  for (const { id } of notes) {
+    const note = await context.db.note.findUnique({ where: { id } });
+    const content = note && (await readNote(context, actor, note, "not_found"));
+    if (!content) continue;
+    const { path, text, repository, session } = content;
+    const place = { repository: repository ?? undefined, session: session ?? undefined };
+    yield `${JSON.stringify({ type: "note", version: 1, path, ...place, text } satisfies ExportedNote)}\n`;
+  }
+}
+
+export interface ImportedNote {
+  outcome: "created" | "skipped";
+  detail?: string;
+}
+
+/** Like `create`, but a note that exists is left as it is, so that importing twice adds nothing. */
+export async function importNote(context: Context, actor: Actor, input: unknown): Promise<ImportedNote> {
+  const request = parseRequest(noteImport, input);
+  const path = parseNotePath(request.path);
+  const scope = scopeOf(path);
+  const repository = scope === "repository" ? request.repository : undefined;
+  const notebook = await openNotebook(context, actor, { scope, writes: true }, { ...request, repository });
+  const content = contentOf(request.text);
+  return writeNotes(context, notebook.userId, async (tx) => {
+    const known = await tx.note.findFirst({ where: { ...keyOf(notebook, scope), path }, select: { text: true } });
+    if (known) {
+      const detail =
+        known.text === content.text ? "It is stored already." : "Another text has this path, and was kept.";
+      if (request.onConflict === "error") throw new IbidError("conflict", detail);
+      return { outcome: "skipped", detail };
+    }
+    await (request.dryRun ? requireRoom(tx, notebook, path) : createNote(context, tx, notebook, path, content));
+    return { outcome: "created", ...(notebook.needsApproval && { detail: "It waits for your approval." }) };
+  });
+}
