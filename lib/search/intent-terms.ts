@@ -34,7 +34,7 @@ const termsOf = (intent: Intent) => ({ serves: hash(intent, 3), suits: hash(inte
 const madeUp = intents.map((intent) => ({ intent, ...termsOf(intent) }));
 
 /** Against 1 for a word of the task. */
-const WEIGHTS = { serves: 1.5, suits: 0.15 };
+const WEIGHTS = { serves: 1.5, suits: 0.1 };
 
 export function forEachFit(text: string, visit: (term: Term) => void): void {
   for (const { intent, serves, suits } of madeUp) {

@@ -42,7 +42,7 @@ function run(file: string, sql: string): QueryResult {
   if (isBlank(sql) || sql.includes("\0")) throw new Error(ONLY_READS);
   const statement = openToRead(file).prepare(sql);
   // SQLite compiles the first statement, and would drop the others in silence.
-  const compiled = statement.expandedSQL;
+  const compiled = statement.expandedSQL ?? "";
   if (!sql.startsWith(compiled)) throw new Error("it has parameters. Write their values into it");
   if (!isBlank(sql.slice(compiled.length)) || statement.columns().length === 0) throw new Error(ONLY_READS);
   const names = statement.columns().map(({ name }) => name.slice(0, 100));
