@@ -28,6 +28,7 @@ const ROWS = {
   Account: 4,
   Activity: 28,
   AuditEntry: 45,
+  AuthorTally: 6,
   Backfill: 2,
   CatchUp: 1,
   Command: 12,
@@ -41,6 +42,8 @@ const ROWS = {
   Login: 1,
   Memory: 24,
   ModelChoice: 1,
+  Note: 3,
+  PreferenceTally: 3,
   PullCheck: 2,
   Reading: 2,
   Remark: 2,
@@ -48,7 +51,9 @@ const ROWS = {
   Token: 9,
   Tombstone: 1,
   User: 8,
+  VerdictTally: 7,
   Vote: 19,
+  WeekTally: 4,
   Wording: 1,
 };
 const [KEPT, DELETED, NEW] = [
@@ -104,6 +109,11 @@ async function serveAndUse(place, name) {
     verification: "verified",
     author: "writer",
   });
+  expect((await api.get("/user/notes")).body.items).toMatchObject([
+    { content: { path: "/memories/habits.md", text: "# Habits\n\n- Small commits 🙂\n" } },
+    { content: { repository: repo }, waiting: true },
+    { content: { session: "one" } },
+  ]);
   const { exportId } = fixture.jobs.find((job) => job.name === "export").data;
   await eventually(async () => expect((await api.get(`/exports/${exportId}`)).body.state).toBe("ready"));
   expect(context.keyring.open((await context.db.modelChoice.findFirst()).sealedKey)).toBe("placeholder");
