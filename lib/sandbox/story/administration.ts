@@ -27,6 +27,12 @@ const PREFERENCES = [
   ["repo-admin", "Run the whole test suite before proposing a merge", "workflow", "all tests first", "codex", "gpt-5"],
 ] as const;
 
+const NOTES = {
+  "/memories/MEMORY.md": "# How we work\n\n- Reviews are read on a phone, so keep pull requests small.\n",
+  "/memories/repo/checkout.md":
+    "# Checkout rewrite\n\n- Done: totals in cents.\n- Next: retries of the payment call.\n",
+};
+
 /** What owners and agents do through Ibid's API, so that the settings pages and consoles have something to show. */
 export async function administer(call: IbidCall, shop: string): Promise<void> {
   await call("enterprise-owner", "PATCH", "/enterprises/acme-corp/policy", { retentionDays: 120 });
@@ -39,6 +45,9 @@ export async function administer(call: IbidCall, shop: string): Promise<void> {
   });
   for (const [login, fact, subject, words, agent, model] of PREFERENCES) {
     await call(login, "POST", "/user/preferences", { fact, subject, citations: said(words), source: { agent, model } });
+  }
+  for (const [path, text] of Object.entries(NOTES)) {
+    await call("writer", "POST", "/user/notes/import", { path, text, repository: shop });
   }
 }
 
