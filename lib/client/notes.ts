@@ -10,7 +10,9 @@ import { type Place, sourcesOf } from "./place.ts";
 export async function runNoteCommand(api: Api, place: Place, args: Record<string, unknown>): Promise<{ text: string }> {
   const request = parseRequest(noteCommand, args);
   // What the server would refuse need not travel to it.
-  for (const value of Object.values(request)) if (typeof value === "string") guardText("note", value);
+  for (const [field, value] of Object.entries(request)) {
+    if (typeof value === "string" && field !== "old_str") guardText(`argument ${field}`, value);
+  }
   const path = pathOf(request);
   const needsRepository = scopeOf(path) === "repository" || path === ROOT;
   const repository = request.repository ?? (needsRepository ? await knownRepository(api, place) : undefined);

@@ -2,7 +2,7 @@ import type { ChangedFiles } from "../changed-files.ts";
 import type { RecallArguments } from "../recall-plan.ts";
 import type { Workspace } from "../workspace.ts";
 import { matcherOf } from "./sensitive-globs.ts";
-import { ignoredButTracked, recentEdits } from "./window.ts";
+import { recentEdits } from "./window.ts";
 
 /**
  * The recent edits get a request of their own, because with paths the server answers with nothing but what is near them.
@@ -15,13 +15,12 @@ export async function nearbyRequest(
   { repository, globs }: { repository: string; globs: string[] },
 ) {
   if (paths?.length || !changed?.size) return null;
-  const [ignored, isSensitive, { describeEdits }] = await Promise.all([
-    ignoredButTracked(workspace.root),
-    matcherOf(globs),
+  // The masking rules load while git runs.
+  const [window, { describeEdits }] = await Promise.all([
+    recentEdits(workspace, changed, await matcherOf(globs)),
     import("./terms.ts"),
   ]);
-  if (!ignored) return null;
-  const edits = describeEdits(await recentEdits(workspace, changed, (path) => ignored.has(path) || isSensitive(path)));
+  const edits = describeEdits(window);
   if (edits.paths.length === 0) return null;
   return { route: "/recall/candidates", body: { repository, ...edits, loadedFiles, limit, surface } };
 }

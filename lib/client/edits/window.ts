@@ -22,10 +22,20 @@ export interface EditedFile {
   hunks: string[][];
 }
 
-/** Tracked files that an ignore rule matches, which `git status` lists like any other. Null if git cannot tell. */
-export async function ignoredButTracked(root: string): Promise<Set<string> | null> {
-  const listing = await localGit(root, ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]);
-  return listing === null ? null : new Set(listing.split("\0"));
+/** `git status` lists a tracked file though an ignore rule matches it. If git cannot tell, none is left. */
+async function withoutIgnored(root: string, paths: string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const listing = await localGit(root, [
+    "ls-files",
+    "-z",
+    "--cached",
+    "--ignored",
+    "--exclude-standard",
+    "--",
+    ...paths,
+  ]);
+  const ignored = new Set(listing?.split("\0") ?? paths);
+  return paths.filter((path) => !ignored.has(path));
 }
 
 /** The files changed last, newest first, with their first hunks. What `isBarred` is neither read nor named. */
@@ -34,13 +44,18 @@ export async function recentEdits(
   changed: ChangedFiles,
   isBarred: (path: string) => boolean,
 ): Promise<EditedFile[]> {
-  const files = [...changed.keys()]
+  const newest = [...changed.keys()]
     .filter((path) => path.trim() && path.length <= limits.pathCharacters && !isSensitivePath(path))
     .slice(0, MAX_CONSIDERED)
     .filter((path) => !isBarred(path))
     .map((path) => ({ path, stats: changed.get(path) ? statsOf(join(workspace.root, path)) : undefined }))
     .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
     .slice(0, WINDOW.files);
+  const allowed = await withoutIgnored(
+    workspace.root,
+    newest.map(({ path }) => path),
+  );
+  const files = newest.filter(({ path }) => allowed.includes(path));
   const readable = files
     .filter(({ path, stats }) => stats?.isFile() && stats.size <= MAX_FILE_BYTES && !lockFile.test(path))
     .slice(0, WINDOW.hunks)
