@@ -74,11 +74,21 @@ async function readText(file: string): Promise<string> {
   }
 }
 
+function isExportedNote(line: string): boolean {
+  try {
+    const { type, path } = JSON.parse(line);
+    return type === "note" && typeof path === "string";
+  } catch {
+    return false;
+  }
+}
+
 /** Null for a file that is no export of notes. */
 export async function notesInExport(file: Buffer): Promise<FoundNote[] | null> {
-  const opening = file.toString("latin1", 0, 400).replaceAll("\0", "");
-  if (!/^[^{\w]*\{\s*"type"\s*:\s*"note"/.test(opening)) return null;
+  // A quick look first, since other files may have 50 MB. Without its zeros, UTF-16 reads as well.
+  if (!/"type"\s*:\s*"note"/.test(file.toString("latin1", 0, 4 * limits.noteBytes).replaceAll("\0", ""))) return null;
   const lines = (await inSlices(decodeFile(file))).split("\n");
+  if (!lines.some(isExportedNote)) return null;
   return lines.flatMap((line, index): FoundNote[] => {
     if (line.trim() === "") return [];
     const source = `Line ${index + 1}`;

@@ -70,7 +70,10 @@ test("a folder of notes is imported as VS Code or Claude Code keeps it, once, an
   ]);
 
   const { body } = await stack.as("writer").exportNotes();
-  writeFileSync(join(outside, "notes.jsonl"), await new Response(body).text());
+  writeFileSync(
+    join(outside, "notes.jsonl"),
+    (await new Response(body).text()).replace(/"type":"note",(.*)\}/g, '$1,"type":"note"}'),
+  );
   await stack.api("writer").delete("/user/notes");
   await ibid(["import", "notes.jsonl"], { cwd: outside });
   expect(await notes()).toEqual(imported);

@@ -43,7 +43,8 @@ const MARGIN = 20_000;
 function masked(text: string): string {
   const whole = maskWidely(text.slice(0, TEXT_CHARACTERS + MARGIN));
   const isCut = text.length > TEXT_CHARACTERS + MARGIN || whole.length > TEXT_CHARACTERS;
-  if (!isCut) return whole;
+  // Masking folds look-alikes, which a text with nothing to mask need not suffer.
+  if (!isCut) return whole === text.normalize("NFKC") ? text : whole;
   // Masks shorten the text, which could bring the first cut into view.
   const end = Math.min(TEXT_CHARACTERS, whole.length - (text.length > TEXT_CHARACTERS + MARGIN ? 500 : 0));
   return `${whole.slice(0, Math.max(0, end)).toWellFormed()} [cut]`;

@@ -152,7 +152,7 @@ test("Copilot's store and transcripts are imported once, can be searched, and ex
   store.close();
   transcript([
     ["user", "Ancient", { timestamp: daysAgo(91) }],
-    ["user", "Rename giraffes", { timestamp: daysAgo(20) }],
+    ["user", "Rename giraffes ㎡", { timestamp: daysAgo(20) }],
   ]);
   writeFileSync(join(folder, "other.jsonl"), '{"fact":"No transcript"}');
   const problems = [{ detail: expect.stringContaining("neither a transcript") }];
@@ -162,7 +162,7 @@ test("Copilot's store and transcripts are imported once, can be searched, and ex
   const found = async (...words) => (await json("search", ...words)).results.map(({ text }) => text.split("\n")[0]);
   expect(await found("what did I work on this week?")).toEqual(["Zebras"]);
   expect(await found("timeout")).toEqual(["Timeouts", "Fix the flaky timeouts"]);
-  expect(await found('giraffe" NEAR( *', "--days", "21")).toEqual(["Rename giraffes"]);
+  expect(await found('giraffe" NEAR( *', "--days", "21")).toEqual(["Rename giraffes ㎡"]);
   await history("on", "--days", "10");
   expect(bytes()).not.toMatch(new RegExp(`${secret.slice(4)}|zebra|giraff|ancient`, "i"));
   expect(rows("SELECT summary FROM sessions")).toEqual([["Fix the flaky timeouts"]]);
