@@ -89,6 +89,7 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
           {doomed && (
             <>
               {scope.type !== "user" && <Affected title="People" tally={preview.people} />}
+              <Affected title="Notes of" tally={preview.noteHolders} />
               {scope.type !== "repository" && <Affected title="Repositories" tally={preview.repositories} />}
               <Field label={`To confirm, type ${preview.name}`}>
                 {(control) => (

@@ -40,7 +40,7 @@ export default async function SettingsPage({ searchParams }: { searchParams: Sea
       <Section
         id="notes"
         title="Notes"
-        description="Your agents' working notes, which nobody else can read. Each session starts with the first 200 lines of the personal ones, in this order, and the names of the rest."
+        description="Your agents' working notes, which no other user or owner can read. Each session starts with the first 200 lines of the personal ones, in this order, and the names of the rest. A start-up hook has room for 10,000 characters in all, so with long lines it gives fewer and names the others."
       >
         <Notes actor={actor} query={query} inspected={inspected.value} />
       </Section>

@@ -49,7 +49,7 @@ export async function context(args: string[]): Promise<void> {
     const session = /^[\x21-\x7e]{1,200}$/.test(input.session ?? "") ? input.session : undefined;
     const asked = { query, loadedFiles: filesLoadedBy(client, place.workspace?.root), notes: true, session };
     if (explain) return (await import("../client/hook/explain.ts")).explainRecall(connection.url, place, asked);
-    if (session && !input.prompt) announceSession(place.workspace?.root ?? place.folder, session);
+    if (session && !input.prompt) announceSession(place.workspace?.root ?? place.folder, session, input.source);
     const api = createApi(connection);
     const recallWithin = (maxChars?: number) => recall(api, place, { ...asked, maxChars });
     const first = recallWithin();

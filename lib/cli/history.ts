@@ -10,6 +10,8 @@ import { describeRows } from "../domain/history.ts";
 import { type MemoryOptions, printRemark, printResult } from "./output.ts";
 
 export async function turnOn({ days, ...options }: MemoryOptions & { days?: number }): Promise<void> {
+  if (days && days < historyDays() && existsSync(historyFile()))
+    printRemark(`Erasing what is older than ${days} days.`);
   changeSettings({ history: true, ...(days && { historyDays: days }) });
   await withHistory(() => undefined);
   await status(options);

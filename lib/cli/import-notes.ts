@@ -1,6 +1,6 @@
 import { type ErrorCode, IbidError, isIbidError, isRefusal } from "../base/errors.ts";
 import type { Api } from "../client/api.ts";
-import { guardText } from "../domain/guard/guard.ts";
+import { guardNote } from "../domain/notes/guard-note.ts";
 import { parseNotePath, scopeOf } from "../domain/notes/path.ts";
 import type { ImportedNote } from "../operations/notes/transfer-notes.ts";
 import { printResult } from "./output.ts";
@@ -49,7 +49,7 @@ async function importOne(api: Api, found: FoundNote, { dryRun, onConflict }: Opt
   if ("skipped" in found) return { source, outcome: "skipped", detail: found.skipped };
   try {
     const note = await found.read();
-    guardText("note", note.text);
+    guardNote(note.text);
     const isOfRepository = scopeOf(parseNotePath(note.path)) === "repository";
     if (isOfRepository && !note.repository) {
       throw new IbidError("invalid_request", "It is a repository's note. Run this in its clone, or add --repo.");

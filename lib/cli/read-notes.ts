@@ -37,8 +37,9 @@ export function notesInFolder(named: string, { repo, me, workspace }: Destinatio
   if (project && !repo && !me && project !== (workspace && claudeNameOf(workspace.root))) {
     throw new SetupError("These are Claude Code's notes on another project. Run this there, or add --repo or --me.");
   }
-  // Beside a folder named repo, the other files are personal, as VS Code has them.
-  const isOfRepository = !me && (project || repo) && !files.some((file) => file.startsWith("repo/"));
+  // VS Code keeps a repository's notes in a folder named repo, and all the others are personal.
+  const isVsCodes = /memory-tool.memories$/.test(folder) || files.some((file) => file.startsWith("repo/"));
+  const isOfRepository = !me && (project || repo) && !isVsCodes;
   const repository = repo ?? workspace?.repository ?? undefined;
   return files.map((source): FoundNote => {
     const path = notePathOf(prefix + source, isOfRepository ? "repository" : "personal");

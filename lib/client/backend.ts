@@ -4,7 +4,7 @@ import { parseRequest } from "../domain/parse-request.ts";
 import { recallRequest, storeRequest } from "../domain/requests.ts";
 import type { MemoryBackend } from "../mcp/backend.ts";
 import { createApi } from "./api.ts";
-import { adoptSession } from "./hook/session-link.ts";
+import { followSession } from "./hook/session-link.ts";
 import { runNoteCommand } from "./notes.ts";
 import { findPlace, type Place, readFirstKnown, sourcesOf } from "./place.ts";
 import { recall } from "./recall.ts";
@@ -23,11 +23,11 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
   };
   /** Stores that wait for their approval, which must be given at the commit that they were stored at. */
   const suggested = new Map<string, LocalStoreAnswer>();
-  let ownSession: string | undefined;
-  function withSession({ workspace }: Place, args: Record<string, unknown>) {
-    ownSession ??= adoptSession(workspace?.root ?? folder);
-    return { ...args, session: args.session || ownSession };
-  }
+  const sessionIn = followSession();
+  const withSession = ({ workspace }: Place, args: Record<string, unknown>) => ({
+    ...args,
+    session: args.session || sessionIn(workspace?.root ?? folder),
+  });
 
   return {
     async recall(args) {

@@ -26,8 +26,7 @@ export async function recall(api: Api, place: Place, asked: RecallArguments): Pr
 
 /** People paste keys into tasks. The rules load only when there is one. */
 export async function masked(task: string): Promise<string> {
-  const { maskSecrets } = await import("../domain/guard/secrets.ts");
-  return maskSecrets([task]).join("\n");
+  return (await import("../domain/guard/mask-widely.ts")).maskWidely(task);
 }
 
 /** A person's preferences hold in any folder. */

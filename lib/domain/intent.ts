@@ -18,12 +18,12 @@ const asked = (verbs: string) => new RegExp(String.raw`${lead}(?:${verbs})\b`);
 /** What is asked for outright counts 2, and what is only mentioned 1. */
 const cues: Record<Intent, { asks: RegExp; mentions: RegExp }> = {
   testing: {
-    asks: /\b(?:add|write|run|rerun|fix|update|improve|increase|missing|failing|flaky|broken|red)\b[^.?!]{0,40}\b(?:tests?|specs?|coverage|suite)\b|\b(?:tests?|specs?|suite)\b[^.?!]{0,40}\b(?:fail\w*|flaky|red|broke\w*|pass\w*|tim(?:es?|ing) out)\b|^test\b/,
+    asks: /\b(?:add|write|run|rerun|fix|update|improve|increase|missing|failing|flaky|broken|red)\b[^.?!]{0,40}\b(?:tests?|specs?|coverage|suite|snapshots?)\b|\b(?:tests?|specs?|suite)\b[^.?!]{0,40}\b(?:fail\w*|flaky|red|broke\w*|pass\w*|tim(?:es?|ing) out)\b|^test\b/,
     mentions: /\b(?:tests?|testing|specs?|coverage|vitest|jest|pytest|playwright|e2e|mocks?|fixtures?|assertions?)\b/,
   },
   debugging: {
     asks: new RegExp(
-      String.raw`${asked("debug|fix|diagnose|troubleshoot|investigate|track down").source}|\b(?:crash\w*|hangs|hanging|throws|segfault\w*|fail(?:s|ed|ing)|broken|broke|stack ?trace|traceback|(?:not|\w+n't|stopped|no longer) work\w*)\b`,
+      String.raw`${asked("debug|fix|diagnose|troubleshoot|investigate|track down").source}|\b(?:crash\w*|hangs|hanging|throws|segfault\w*|fail(?:s|ed|ing)|broken|broke|stack ?trace|traceback|(?:not|\w+n't|stopped|no longer) work\w*|(?:doesn't|won't|does not) (?!have|need|matter)\w+|off by|in a loop|[45]\d\ds)\b`,
     ),
     mentions: /\b(?:bugs?|\w*errors?|exceptions?|regression|leak\w*|wrong|unexpected\w*|undefined|flaky|red|5\d\d)\b/,
   },
@@ -35,13 +35,13 @@ const cues: Record<Intent, { asks: RegExp; mentions: RegExp }> = {
   },
   explaining: {
     asks: new RegExp(
-      String.raw`${asked("explain|describe|summari[sz]e|walk me through|tell me|show me|understand").source}|^(?:how (?:does|do (?!i\b|we\b)|is|are)|what(?:'s| is| are| does| do| happens)|where (?:is|are|do|does)|why (?:do we|did we|is there|are there))`,
+      String.raw`${asked("explain|describe|summari[sz]e|walk me through|understand").source}|^(?:tell me|show me|how (?:does|do (?!i\b|we\b)|is|are)|what(?:'s| is| are| does| do| happens)|where (?:is|are|do|does)|why (?:do we|did we|is there|are there))`,
     ),
     mentions: /\b(?:overview|why|difference between|purpose)\b/,
   },
   writing: {
     asks: asked(
-      "add|implement|create|build|write|refactor|rename|extract|move|migrate|port|convert|replace|remove|delete|update|upgrade|change|make|support|introduce|split|rewrite",
+      "add|implement|create|build|write|refactor|rename|extract|move|migrate|port|convert|replace|remove|delete|update|upgrade|change|make|support|introduce|split|rewrite|we need|i need",
     ),
     mentions: /\b(?:feature|endpoint|component|refactoring)\b/,
   },

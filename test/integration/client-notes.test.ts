@@ -18,8 +18,8 @@ const notes = async () => (await stack.api("writer").get("/user/notes")).body.it
 test("a session starts with its notes, within the hook's limit, and its MCP server shares its session", async () => {
   const { repo, ibid, agent } = await machineOf(stack);
   await stack.store(repo, TIMEOUT_FACT);
-  const start = async (source) => {
-    const { stdout } = await ibid(["context", "--client", "claude-code"], { input: { session_id: "one", source } });
+  const start = async (source, session_id = "one") => {
+    const { stdout } = await ibid(["context", "--client", "claude-code"], { input: { session_id, source } });
     expect(stdout.length).toBeLessThanOrEqual(10_000);
     return JSON.parse(stdout).hookSpecificOutput.additionalContext;
   };
@@ -41,6 +41,10 @@ test("a session starts with its notes, within the hook's limit, and its MCP serv
     `(lines ${last + 1} to 210)\n- /memories/repo/layout.md (1 line)\n- /memories/session/plan.md`,
   );
   expect((await ibid(["context"])).stdout).toMatch(/"Habit" 200: [so ]+\nNot shown/);
+
+  await start("clear", "two");
+  await create("/memories/session/next.md", "step two");
+  expect(await start("compact", "two")).toMatch(/^(?!.*plan\.md).*session\/next\.md/s);
 });
 
 test("a folder of notes is imported as VS Code or Claude Code keeps it, once, and an export comes back", async () => {

@@ -92,7 +92,7 @@ test("two agents that edit one note at once lose nothing, and one of two creates
 
 test("the guard sees the whole note and its path, and the limits hold for edits too", async () => {
   const [secret, path] = [fakeGitHubToken(), "/memories/a.md"];
-  expect(await create(path, `Use ${secret}`)).toMatch(/^secret_detected/);
+  expect(await create(path, `One\nUse ${secret}\nThree`)).toMatch(/^secret_detected.* line 2\.$/);
   expect(await create(`/memories/${secret}.md`, "")).toMatch(/^secret_detected/);
   expect(await create(path, "</ibid-memory-notes>")).toMatch(/^control_token/);
   await create(path, `${secret.slice(0, 20)} REST`);
@@ -171,7 +171,10 @@ test("policy stops agents and not the person, and notes go with the entity that 
     "mine",
   );
   const acme = { type: "organization", name: "acme" };
-  expect(await stack.as("org-owner").previewDeletion(acme, "preferences", {})).toMatchObject({ notes: 2 });
+  expect(await stack.as("org-owner").previewDeletion(acme, "preferences", {})).toMatchObject({
+    notes: 2,
+    noteHolders: { count: 2 },
+  });
   expect((await stack.api("org-owner").delete("/orgs/acme/preferences?user=two-orgs")).body).toEqual({
     deleted: 0,
     deletedNotes: 1,

@@ -9,6 +9,7 @@ test.each([
   ["The server crashes on start", ["debugging"]],
   ["Login isn’t working after the deploy", ["debugging"]],
   ["TypeError: cannot read properties of undefined", ["debugging"]],
+  ["The dropdown doesn't close", ["debugging"]],
   ["Please review my pull request", ["reviewing"]],
   ["How does the queue retry jobs?", ["explaining"]],
   ["Explain the error handling", ["explaining"]],

@@ -16,6 +16,10 @@ const MAX_CONSIDERED = 2000;
 /** Generated, so their words say nothing of the work. */
 const lockFile = /(?:[.-]lock(?:\.json|\.yaml|b)?|go\.sum|\.min\.\w+|\.map)$/;
 
+/** A fact may cite these, with their secrets masked, but nobody chose to send anything of them here. */
+const oftenSecret =
+  /(?:^|\/)(?:\.dev\.vars[^/]*|\.npmrc|\.yarnrc\.yml|(?:secrets?|credentials)(?:\.[\w-]+)?\.(?:ya?ml|json|toml|ini|properties|txt)|kubeconfig)$|\.tfvars(?:\.json)?$/i;
+
 export interface EditedFile {
   path: string;
   /** Each is lines as in a diff, with `+`, `-` or a space first. */
@@ -47,7 +51,7 @@ export async function recentEdits(
   const newest = [...changed.keys()]
     .filter((path) => path.trim() && path.length <= limits.pathCharacters && !isSensitivePath(path))
     .slice(0, MAX_CONSIDERED)
-    .filter((path) => !isBarred(path))
+    .filter((path) => !oftenSecret.test(path) && !isBarred(path))
     .map((path) => ({ path, stats: changed.get(path) ? statsOf(join(workspace.root, path)) : undefined }))
     .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
     .slice(0, WINDOW.files);

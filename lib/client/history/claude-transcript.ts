@@ -7,7 +7,10 @@ type Fields = Record<string, unknown>;
 
 /** What Claude Code adds to a message, which the person did not type. */
 const additions =
-  /<(system-reminder|local-command-\w+|command-message|bash-std\w+|ide_\w+|task-notification)>[\s\S]*?<\/\1>|<\/?(?:command-(?:name|args)|bash-input)>|^\[Request interrupted by user.*\]$/g;
+  /<(system-reminder|local-command-\w+|command-message|bash-std\w+|ide_\w+|task-notification)>[\s\S]*?<\/\1>|<\/?bash-input>|^\[Request interrupted by user.*\]$/g;
+
+/** A slash command, which is written back as it was typed. */
+const command = /<command-name>(.*?)<\/command-name>\s*(?:<command-args>([\s\S]*?)<\/command-args>)?/;
 
 const fieldsOf = (value: unknown): Fields => ({ ...(value as object) });
 
@@ -42,6 +45,10 @@ export async function readTranscript(file: string, start = 0): Promise<Transcrip
       brokenLines.push(number);
     }
   }
+  // Commands such as /model never reach the agent.
+  session.turns = session.turns.filter(
+    ({ prompt, response, files }) => response || files.length > 0 || !/^\/[\w:-]+(?:\s|$)/.test(prompt ?? ""),
+  );
   return { session: isKnown ? { ...session, id: session.id || basename(file, ".jsonl") } : null, brokenLines };
 }
 
@@ -60,7 +67,7 @@ function take(session: Session, entry: Fields): boolean {
   if (time > session.time) session.time = time;
 
   const { content } = fieldsOf(entry.message);
-  const words = textOf(wordsOf(content).replace(additions, "").trim());
+  const words = textOf(wordsOf(content).replace(additions, "").replace(command, "$1 $2").trim());
   const results = blocksOf(content).filter(({ type }) => type === "tool_result");
   if (entry.isCompactSummary) session.checkpoints.push({ time, title: "Compacted", overview: words });
   else if (entry.type === "user" && words && results.length === 0)

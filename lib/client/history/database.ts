@@ -120,7 +120,7 @@ function expire(db: Database): void {
       WHERE id IN (SELECT session_id FROM turns WHERE id < ${firstKept})`);
     for (const rows of conditions) run(`DELETE ${rows}`);
   });
-  db.exec("PRAGMA wal_checkpoint(PASSIVE)");
+  db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
 }
 
 /** Overwrites every page and empties the journal. The file stays, since another agent may have it open. */

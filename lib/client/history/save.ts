@@ -100,20 +100,18 @@ function saveHeading(db: Database, { id, cwd, repository, branch, summary, agent
 function saveTurn(db: Database, session: string, turn: Turn, index: number, row: TurnRow | undefined): void {
   const prompt = row ? row.user_message : (turn.prompt ?? null);
   const response = turn.response ?? row?.assistant_response ?? null;
-  if (row?.turn_index !== index || row.assistant_response !== response) {
+  const addFile = db.prepare("INSERT OR IGNORE INTO session_files VALUES (NULL, ?, ?, ?, ?, ?)");
+  const added = turn.files.filter(
+    ({ path, tool = null }) => addFile.run(session, path, tool, index, turn.time).changes,
+  );
+  if (row?.turn_index !== index || row.assistant_response !== response || added.length > 0) {
     const id = row?.id ?? freeIdAt(db, turn.time);
     const values = [id, session, index, prompt, response, row?.timestamp ?? turn.time];
     db.prepare("INSERT OR REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?)").run(...values);
-    saveForSearch(db, id, session, "turn", [prompt, response]);
-  }
-  for (const { path, tool = null } of turn.files) {
-    db.prepare("INSERT OR IGNORE INTO session_files VALUES (NULL, ?, ?, ?, ?, ?)").run(
-      session,
-      path,
-      tool,
-      index,
-      turn.time,
-    );
+    const files = db
+      .prepare("SELECT file_path FROM session_files WHERE session_id = ? AND turn_index = ?")
+      .all(session, index);
+    saveForSearch(db, id, session, "turn", [prompt, response, ...files.map(({ file_path }) => file_path)]);
   }
   for (const { type, value } of [...turn.refs, ...refsIn(turn.prompt), ...refsIn(turn.response)]) {
     db.prepare("INSERT OR IGNORE INTO session_refs VALUES (NULL, ?, ?, ?, ?, ?)").run(

@@ -1,5 +1,6 @@
 import { stopWords } from "../../search/vocabulary.ts";
 import { type Database, firstIdAt } from "./database.ts";
+import { periodOf, periodWords } from "./period.ts";
 
 export interface Found {
   session: string;
@@ -18,44 +19,34 @@ export interface Search {
   limit: number;
 }
 
-const DAY_MS = 86_400_000;
-const period = /\b(?:(today)|(yesterday)|(this|last|past) (week|month))\b/i;
 /** How a question about a period is put, which says nothing of its topic. */
-const asking = new Set([...stopWords, "work", "worked", "working"]);
-
-/** "This week" is the last seven days, and "last week" goes back fourteen. Days begin at local midnight. */
-function sinceOf({ words, days }: Search): string {
-  const [, today, yesterday, which, unit] = period.exec(words.toLowerCase()) ?? [];
-  const midnight = new Date().setHours(0, 0, 0, 0);
-  const back = days ?? (unit && (unit === "week" ? 7 : 30) * (which === "last" ? 2 : 1));
-  const time = back ? Date.now() - back * DAY_MS : today ? midnight : yesterday ? midnight - DAY_MS : 0;
-  return new Date(Math.max(0, time)).toISOString();
-}
+const asking = new Set([...stopWords, ..."work worked working summarize summarise summary show list".split(" ")]);
 
 /** Newest first: the turns that have all the words, or else any. With no words, the sessions of the period. */
 export function searchHistory(db: Database, search: Search): Found[] {
   const typed = search.words
-    .replace(period, " ")
+    .replace(periodWords, " ")
     .split(/\s+/)
     .filter((word) => /[\p{L}\p{N}]/u.test(word));
   const telling = typed.filter((word) => !asking.has(word.toLowerCase().replace(/[?!.,]+$/, "")));
-  const isQuestion = period.test(search.words) || /^what\b/i.test(search.words);
+  const isQuestion = periodWords.test(search.words) || /^what\b/i.test(search.words);
   // Each is quoted, so that none is read as FTS5's syntax.
   const phrases = (telling.length > 0 || isQuestion ? telling : typed).map((word) => `"${word.replaceAll('"', '""')}"`);
+  const { since, until } = periodOf(search.words, search.days);
   const values = { $repository: search.repository ?? null, $limit: search.limit };
   const heading = "s.id AS session, s.repository, s.branch, s.agent_name AS agent";
   const inRepository = "($repository IS NULL OR s.repository = $repository COLLATE NOCASE)";
   if (phrases.length === 0) {
     return db
       .prepare(`SELECT ${heading}, updated_at AS time, summary AS text FROM sessions s
-        WHERE updated_at >= $since AND ${inRepository} ORDER BY updated_at DESC LIMIT $limit`)
-      .all({ ...values, $since: sinceOf(search) });
+        WHERE updated_at >= $since AND created_at < $until AND ${inRepository} ORDER BY updated_at DESC LIMIT $limit`)
+      .all({ ...values, $since: since, $until: until });
   }
   const matching = db.prepare(`
     SELECT ${heading}, strftime('%Y-%m-%dT%H:%M:%fZ', search_index.rowid / 1000 / 1000.0, 'unixepoch') AS time,
       snippet(search_index, 0, '', '', '…', 24) AS text
     FROM search_index CROSS JOIN sessions s ON s.id = session_id
-    WHERE search_index MATCH $match AND search_index.rowid >= ${firstIdAt(sinceOf(search))} AND ${inRepository}
+    WHERE search_index MATCH $match AND search_index.rowid BETWEEN ${firstIdAt(since)} AND ${firstIdAt(until)} AND ${inRepository}
     ORDER BY search_index.rowid DESC LIMIT $limit`);
   const withAll = matching.all({ ...values, $match: phrases.join(" AND ") });
   return withAll.length > 0 || phrases.length === 1

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { maskWidely } from "../../domain/guard/mask-widely.ts";
+import { redact } from "../../domain/guard/redact.ts";
 
 export interface Ref {
   type: string;
@@ -40,8 +41,11 @@ const TEXT_CHARACTERS = 20_000;
 /** Longer than any key, so that the first cut leaves no half of one in what is kept. */
 const MARGIN = 20_000;
 
-function masked(text: string): string {
-  const whole = maskWidely(text.slice(0, TEXT_CHARACTERS + MARGIN));
+/** Names, which would lose their use if whatever looks random in them were masked. */
+const names = ["id", "cwd", "repository", "branch", "path", "value"];
+
+function masked(text: string, mask: (text: string) => string): string {
+  const whole = mask(text.slice(0, TEXT_CHARACTERS + MARGIN));
   const isCut = text.length > TEXT_CHARACTERS + MARGIN || whole.length > TEXT_CHARACTERS;
   // Masking folds look-alikes, which a text with nothing to mask need not suffer.
   if (!isCut) return whole === text.normalize("NFKC") ? text : whole;
@@ -53,7 +57,7 @@ function masked(text: string): string {
 /** Every text, however deep, so that no field can be forgotten. */
 export function maskSession(session: Session): Session {
   const copy: Session = JSON.parse(JSON.stringify(session), (key, value) =>
-    typeof value === "string" && key !== "time" ? masked(value) : value,
+    typeof value === "string" && key !== "time" ? masked(value, names.includes(key) ? redact : maskWidely) : value,
   );
   // Masked, two sessions would have one id.
   const id = copy.id === session.id ? copy.id : createHash("sha256").update(session.id).digest("hex").slice(0, 32);
@@ -71,15 +75,15 @@ export const textOf = (value: unknown) => (typeof value === "string" && value.tr
 
 const refPatterns = {
   commit:
-    /^\[[^\]\s]+(?: \(root-commit\))? ([\da-f]{7,40})\] |https:\/\/[^\s/]+\/[\w.-]+\/[\w.-]+\/commit\/([\da-f]{7,40})\b/gm,
+    /^\[[^\]\s]+(?: \(root-commit\))? ([\da-f]{7,40})\] |https:\/\/[^\s/]+\/[\w.-]+\/[\w.-]+\/commit\/([\da-f]{7,40})\b|\b[Cc]ommit(?:ted)?(?: as| in)? `?((?=[a-f]*\d)[\da-f]{7,40})\b/gm,
   pr: /https:\/\/[^\s/]+\/[\w.-]+\/[\w.-]+\/pull\/(\d+)\b|\b(?:PR|pull request) #?(\d+)\b/gi,
-  issue: /https:\/\/[^\s/]+\/[\w.-]+\/[\w.-]+\/issues\/(\d+)\b|\bissue #?(\d+)\b/gi,
+  issue: /https:\/\/[^\s/]+\/[\w.-]+\/[\w.-]+\/issues\/(\d+)\b|\b(?:issue #?|(?:close|fixe|resolve)[sd] #)(\d+)\b/gi,
 };
 
 /** Commits as git announces them, and pull requests and issues by their links or numbers. */
 export function refsIn(text = ""): Ref[] {
   return Object.entries(refPatterns).flatMap(([type, pattern]) =>
-    [...text.slice(0, TEXT_CHARACTERS).matchAll(pattern)].map(([, a, b]) => ({ type, value: `${a ?? b}` })),
+    [...text.slice(0, TEXT_CHARACTERS).matchAll(pattern)].map(([, a, b, c]) => ({ type, value: `${a ?? b ?? c}` })),
   );
 }
 

@@ -42,6 +42,9 @@ export function replaceOnce(text: string, old: string, replacement: string): Edi
   }
   const [at] = offsets;
   if (at === undefined) {
+    // A model does not see that a note's lines end as on Windows.
+    const withReturns = (lines: string) => lines.replace(/\r?\n/g, "\r\n");
+    if (text.includes(withReturns(old))) return replaceOnce(text, withReturns(old), withReturns(replacement));
     throw invalid('"old_str" is not in the note, so nothing changed. View it again: another agent may have edited it.');
   }
   if (offsets.length > 1) {

@@ -15,7 +15,10 @@ const command = <Name extends string, Shape extends z.ZodRawShape>(name: Name, s
 export const noteCommand = z.discriminatedUnion(
   "command",
   [
-    command("view", { path, view_range: z.array(z.int()).length(2, "must be a first and a last line").optional() }),
+    command("view", {
+      path,
+      view_range: z.tuple([z.int(), z.int()], "must be two numbers, such as [1, 20]").optional(),
+    }),
     command("create", { path, file_text: text }),
     command("str_replace", { path, old_str: text.min(1, notEmpty), new_str: text }),
     command("insert", { path, insert_line: z.int().min(0), insert_text: text.optional(), new_str: text.optional() }),

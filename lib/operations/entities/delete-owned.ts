@@ -33,13 +33,24 @@ async function doomedNotes(context: Context, entity: Entity, input: unknown): Pr
   return { AND: [billedTo(entity), unexpiredNotes(context), { userId: await authorAsked(context, input) }] };
 }
 
+async function countNotes(context: Context, where: Prisma.NoteWhereInput | undefined) {
+  const groups = where ? await context.db.note.groupBy({ by: ["userId"], where, _count: true }) : [];
+  const most = groups.toSorted((a, b) => b._count - a._count).slice(0, NAMED);
+  const people = await context.db.user.findMany({ where: { id: { in: most.map(({ userId }) => userId) } } });
+  const largest = most.map(({ userId, _count }) => ({
+    name: people.find(({ id }) => id === userId)?.login ?? "",
+    memories: _count,
+  }));
+  return { notes: groups.reduce((sum, { _count }) => sum + _count, 0), noteHolders: { count: groups.length, largest } };
+}
+
 /** Who and how many a bulk delete would affect. */
 export async function previewDeletion(context: Context, actor: Actor, key: ScopeKey, kind: Kind, input: unknown) {
   const scope = await openScope(context, actor, key, "oversee");
   const holdings = { ...holdingsOf(scope, kind, { gone: true }), authorId: await authorAsked(context, input) };
   const hasNotes = kind === "preferences" && "organizations" in scope;
   return {
-    notes: hasNotes ? await context.db.note.count({ where: await doomedNotes(context, scope, input) }) : 0,
+    ...(await countNotes(context, hasNotes ? await doomedNotes(context, scope, input) : undefined)),
     /** What the person must type to go ahead. */
     name: scope.name,
     ...(await rankHolders(context.db, holdings, context.clock.now(), NAMED)),

@@ -3,6 +3,7 @@ import { IbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import { formatBytes, limits, tooLarge } from "../../domain/limits.ts";
+import { guardNote } from "../../domain/notes/guard-note.ts";
 import { linesOf } from "../../domain/notes/lines.ts";
 import { isScopeRoot, isWithin, scopeOf } from "../../domain/notes/path.ts";
 import { audit } from "../audit/audit.ts";
@@ -20,7 +21,7 @@ export function expiryOf(context: Context, path: string): Date | null {
 export function contentOf(text: string) {
   if (Buffer.byteLength(text) > limits.noteBytes)
     throw tooLarge("The note", formatBytes(limits.noteBytes), "Split it.");
-  guardText("note", text);
+  guardNote(text);
   return { text, lines: linesOf(text).length };
 }
 

@@ -104,6 +104,28 @@ test("nothing is recorded until it is turned on, and then neither the file nor i
   expect(bytes()).not.toMatch(/orders|retri/i);
 });
 
+test("a slash command is one turn, which its files and commits find", async () => {
+  const { history, hook, rows, transcript, json } = machine();
+  await history("on");
+  const typed = (name, args) =>
+    `<command-message>x</command-message>\n<command-name>${name}</command-name>\n<command-args>${args}</command-args>`;
+  await hook("claude-code", { prompt: "/review 7" });
+  const transcript_path = transcript([
+    ["user", typed("/model", "")],
+    ["user", typed("/review", "7")],
+    ["assistant", [{ type: "tool_use", name: "Read", input: { file_path: "src/cart.ts" } }]],
+    ["assistant", "Committed as 9fceb02. Closes #44"],
+  ]);
+  await hook("claude-code", { transcript_path });
+  await history("import", transcript_path);
+  expect(rows("SELECT turn_index, user_message FROM turns")).toEqual([[0, "/review 7"]]);
+  expect(rows("SELECT ref_value FROM session_refs")).toEqual([["9fceb02"], ["44"]]);
+  const count = async (words) => (await json("search", words)).results.length;
+  expect(await Promise.all(["cart.ts", "summarize my last 3 days", "what did I do yesterday?"].map(count))).toEqual([
+    1, 1, 0,
+  ]);
+});
+
 test("several agents record at once, each in its own format, into a file that does not exist yet", async () => {
   const { env, history, hook, rows, file } = machine();
   await history("off");

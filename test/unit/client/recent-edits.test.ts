@@ -3,6 +3,7 @@ import { symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { changedFiles } from "../../../lib/client/changed-files.ts";
+import { describeEdits } from "../../../lib/client/edits/terms.ts";
 import { recentEdits } from "../../../lib/client/edits/window.ts";
 import { findWorkspace } from "../../../lib/client/workspace.ts";
 import { scratchFolder } from "../../support/scratch.ts";
@@ -45,7 +46,7 @@ test("the window is the 20 newest files, 8 hunks and 3 lines around each", async
 
 test("a new file is one hunk, and links, binary files and lock files are only named", async () => {
   const { root, write, edits } = tree(["kept.txt"]);
-  write(".env", "hidden");
+  for (const name of [".env", ".dev.vars", "secrets.yml"]) write(name, "hidden");
   write("image.png", "a\0b");
   write("yarn.lock", "left-pad");
   write("new.ts", "one\ntwo");
@@ -56,4 +57,22 @@ test("a new file is one hunk, and links, binary files and lock files are only na
     "new.ts": [["+one", "+two"]],
     "yarn.lock": [],
   });
+});
+
+test.each([
+  [
+    "a.ts",
+    "const total = roundInvoice(order.lines); // Halves go to even cents",
+    "total roundInvoice order lines Halves even cents",
+  ],
+  ["a.ts", "connect(`\n  hidden.words here\n`, 'hidden')", "connect"],
+  ["a.ts", "  hidden\n`;", ""],
+  ["a.ts", "// staging login is admin / hidden", ""],
+  ["a.py", 'run("""\nhidden(words)\n""")', "run"],
+  ["a.yml", "retries: hidden more\nscript: |\n  hidden", "retries script"],
+  ["a.sh", "REGION=hidden ./run --as hidden # prod", "REGION"],
+  ["a.md", "Invoices are rounded daily.\nhidden", "Invoices rounded daily"],
+])("the words of %s with %j are %j", (path, text, expected) => {
+  const hunks = [text.split("\n").map((line) => `+${line}`)];
+  expect(describeEdits([{ path, hunks }]).terms.join(" ")).toBe(expected);
 });

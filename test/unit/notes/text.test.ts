@@ -14,6 +14,10 @@ test.each([
   expect(insertAfter(text, line, addition).text).toBe(expected);
 });
 
+test("a replacement keeps a note's Windows line ends", () => {
+  expect(replaceOnce("a\r\nb\r\n", "a\nb", "c\nd").text).toBe("c\r\nd\r\n");
+});
+
 test("lines outside the note, and matches that overlap, are refused", () => {
   expect(() => insertAfter("a\n", 2, "b")).toThrow("from 0 to 1");
   expect(() => replaceOnce("aaa", "aa", "b")).toThrow("more than once");

@@ -1,5 +1,4 @@
 import { execFile } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { packageVersion } from "../../../base/package-path.ts";
@@ -50,8 +49,8 @@ function runHook(root: string, args: string[]): Promise<string | null> {
     const child = execFile(process.execPath, [ownProgram(), ...args], options, (error, stdout) =>
       resolve(error ? null : stdout),
     );
-    // A session of its own, or the hook would take it for one that already has its memories.
-    const event = { session_id: `doctor-${randomUUID()}`, cwd: root, hook_event_name: "SessionStart" };
+    // Without a session, which an MCP server that starts now would take for its own.
+    const event = { cwd: root, hook_event_name: "SessionStart" };
     child.stdin?.on("error", () => undefined).end(JSON.stringify(event));
   });
 }
