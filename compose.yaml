@@ -43,7 +43,7 @@ services:
       LOG_LEVEL:
 
   postgres:
-    image: postgres:17-bookworm
+    image: postgres:15-bookworm
     restart: unless-stopped
     stop_grace_period: 30s
     shm_size: 256mb

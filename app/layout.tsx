@@ -11,7 +11,8 @@ export const dynamic = "force-dynamic";
 export const metadata: Metadata = { title: { template: "%s · Ibid", default: "Ibid" }, robots: { index: false } };
 
 export default async function Layout({ children }: { children: ReactNode }) {
-  const viewer = await currentViewer();
+  // While the database is away the page fails too, and its error belongs inside this frame.
+  const viewer = await currentViewer().catch(() => null);
   return (
     <html lang="en" data-color-mode="auto" data-light-theme="light" data-dark-theme="dark">
       <body className="bg-canvas font-sans text-fg text-sm leading-normal">

@@ -35,7 +35,7 @@ export async function installations({ actor, path, searchParams }: Visit) {
           <p>
             {catchUp.missedDeliveries > 0
               ? `Ibid is waiting for ${plural(catchUp.missedDeliveries, "missed webhook")}.`
-              : "Ibid is waiting for no missed webhook."}
+              : "No webhook had been missed at the last look."}
           </p>
         </Notice>
         <CatchUpButton running={catchUp.running} />

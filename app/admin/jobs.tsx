@@ -68,9 +68,7 @@ function Job({ id, kind, about, event, deliveryId, attempts, cause, givenUp, fai
         </div>
         <p>{cause}</p>
         <p className="text-muted text-xs">{history.filter(Boolean).join(" · ")}</p>
-        {deliveryId && (
-          <p className="font-mono text-muted text-xs">{[event, deliveryId].filter(Boolean).join(" · ")}</p>
-        )}
+        <p className="font-mono text-muted text-xs">{[event, deliveryId ?? `job ${id}`].filter(Boolean).join(" · ")}</p>
       </div>
       <JobActions id={id} title={title} />
     </li>

@@ -16,7 +16,7 @@ function advice(code: number): string {
   if (code === 401)
     return "Either a proxy asks for a sign-in on that path, or GitHub has another webhook secret. Sending again sets the secret.";
   if (code >= 300 && code < 400)
-    return "GitHub follows no redirect. Give it the final address, with https if the proxy insists on that.";
+    return "GitHub follows no redirect. Give it the final address, which ends in /api/github/webhooks, with https if the proxy insists on that.";
   if (code > 0 && code < 500)
     return "Something other than this server answers there. Check the path, and where the proxy or tunnel sends it.";
   return "Check that the name resolves from outside, that its certificate is valid, and that the firewall lets GitHub in. Behind a proxy on another machine or in a container, start Ibid with HOST=0.0.0.0. If this machine takes no connections from outside, run a tunnel to it: only the webhook's path has to be reachable.";
@@ -29,7 +29,7 @@ export function MissedWebhook({ code, status, url, settingsUrl }: MissedWebhookP
     <>
       <Notice tone="attention" role="status">
         GitHub's webhook did not reach Ibid at {url}. GitHub says: {status}
-        {code > 0 && ` (${code})`}.
+        {code > 0 && !status.includes(`${code}`) && ` (${code})`}.
       </Notice>
       <p>{advice(code)}</p>
       <p>

@@ -2,13 +2,12 @@ import { existsSync } from "node:fs";
 import { existingFolderSecret, FolderInUse, lockFolder } from "../base/data-folder.ts";
 import { SetupError } from "../base/errors.ts";
 import { type DatabasePlace, withSession } from "../db/session.ts";
-import { dump, noData } from "./dump.ts";
-import type { Totals } from "./format.ts";
+import { type Dumped, dump, noData } from "./dump.ts";
 import { removeAbandonedCopies, withLiveCopy } from "./live-copy.ts";
 import { databaseIn, type Place } from "./place.ts";
 import { writeBackupFile } from "./write-file.ts";
 
-export async function backUp(place: Place, file: string): Promise<Totals> {
+export async function backUp(place: Place, file: string): Promise<Dumped> {
   const { databaseUrl, dataDir } = place;
   if (!databaseUrl && !existsSync(databaseIn(dataDir))) throw noData(place);
   const secret = place.secret ?? (await existingFolderSecret(dataDir));

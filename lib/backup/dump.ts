@@ -25,8 +25,11 @@ export function noData(place: Place): SetupError {
   return new SetupError(`There is no data of Ibid's in ${describePlace(place)}. ${fix}.`);
 }
 
+/** `unreadable` names the tables with values that an earlier secret encrypted, which no restore will open. */
+export type Dumped = Totals & { unreadable: string[] };
+
 /** Writes one snapshot of the database, and changes nothing in it. `secret` is IBID_SECRET, or else the folder's. */
-export async function dump(client: ClientBase, place: Place, secret: string, write: WriteLines): Promise<Totals> {
+export async function dump(client: ClientBase, place: Place, secret: string, write: WriteLines): Promise<Dumped> {
   const release = await readMigrations(packagePath("prisma", "migrations"));
   const readSchema = async () => {
     const applied = await appliedMigrations(client);
@@ -54,9 +57,10 @@ export async function dump(client: ClientBase, place: Place, secret: string, wri
       fileKey: place.secret ? { sealed: seal(sealKey, fileKey).toString("hex") } : { plain: fileKey.toString("hex") },
     };
     const totals: Totals = { rows: {}, sealed: {}, jobs: 0 };
-    await write(linesOf(client, { header, migrations, tables, sealKey, fileKey }, totals));
+    const unreadable = new Set<string>();
+    await write(linesOf(client, { header, migrations, tables, sealKey, fileKey }, totals, unreadable));
     if (Object.keys(totals.rows).length === 0) throw noData(place);
-    return totals;
+    return { ...totals, unreadable: [...unreadable] };
   };
   return inTransaction(client, snapshot, "ISOLATION LEVEL REPEATABLE READ READ ONLY");
 }
@@ -69,7 +73,12 @@ interface Contents {
   fileKey: Buffer;
 }
 
-async function* linesOf(client: ClientBase, contents: Contents, totals: Totals): AsyncGenerator<string[]> {
+async function* linesOf(
+  client: ClientBase,
+  contents: Contents,
+  totals: Totals,
+  faulty: Set<string>,
+): AsyncGenerator<string[]> {
   const { header, migrations, tables, sealKey, fileKey } = contents;
   yield [JSON.stringify(header)];
   for (const table of tables) {
@@ -78,7 +87,8 @@ async function* linesOf(client: ClientBase, contents: Contents, totals: Totals):
     for await (const batch of rowsOf(client, table)) {
       totals.rows[name] = (totals.rows[name] ?? 0) + batch.length;
       yield batch.map((original) => {
-        const { row, moved } = reseal(original, columns, sealKey, fileKey);
+        const { row, moved, unreadable } = reseal(original, columns, sealKey, fileKey);
+        if (unreadable > 0) faulty.add(name);
         if (moved > 0) totals.sealed[name] = (totals.sealed[name] ?? 0) + moved;
         return row;
       });

@@ -7,18 +7,19 @@ type Values = (string | null)[];
 const PREFIX = "\\x";
 
 /** Moves a row's sealed values to another key. One that was unreadable already stays as it is. */
-export function reseal(row: string, columns: Column[], from: Buffer, to: Buffer): { row: string; moved: number } {
-  if (!columns.some(isSealed)) return { row, moved: 0 };
+export function reseal(row: string, columns: Column[], from: Buffer, to: Buffer) {
+  if (!columns.some(isSealed)) return { row, moved: 0, unreadable: 0 };
   const values: Values = JSON.parse(row);
-  let moved = 0;
+  let [moved, unreadable] = [0, 0];
   for (const [index, column] of columns.entries()) {
     const value = isSealed(column) && values[index];
     const plain = value && tryUnseal(from, Buffer.from(value.slice(PREFIX.length), "hex"));
+    if (value && !plain) unreadable++;
     if (!plain) continue;
     values[index] = PREFIX + seal(to, plain).toString("hex");
     moved++;
   }
-  return { row: JSON.stringify(values), moved };
+  return { row: JSON.stringify(values), moved, unreadable };
 }
 
 /** Undefined for a row that cannot be without its sealed value. */

@@ -51,6 +51,10 @@ const webUrl = (example: string) =>
     .transform((url) => url.replace(/\/+$/, ""));
 
 const lowerCaseList = z.string().transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? []);
+const logins = lowerCaseList.refine(
+  (entries) => entries.every((login) => /^[\w-]+$/.test(login)),
+  "must list logins on GitHub, separated by commas, such as octocat,hubot",
+);
 
 const notSeconds = "must be a number of seconds from 1 to 600";
 const notMegabytes = "must be a number of megabytes, such as 10240";
@@ -76,19 +80,14 @@ const variablesSchema = z.object({
   WEBHOOK_SECRET: z.string().optional(),
   GITHUB_CLIENT_ID: z.string().optional(),
   GITHUB_CLIENT_SECRET: z.string().optional(),
-  IBID_ALLOWED_ACCOUNTS: z.string().optional(),
+  IBID_ALLOWED_ACCOUNTS: logins.optional(),
   IBID_ENTERPRISE_OWNERS: lowerCaseList
     .refine(
       (entries) => entries.every((entry) => /^[\w.-]+:[\w-]+$/.test(entry)),
       "must list enterprise:login pairs, separated by commas, such as acme-corp:octocat",
     )
     .default([]),
-  IBID_OPERATORS: lowerCaseList
-    .refine(
-      (logins) => logins.every((login) => /^[\w-]+$/.test(login)),
-      "must list logins on GitHub, separated by commas, such as octocat,hubot",
-    )
-    .default([]),
+  IBID_OPERATORS: logins.default([]),
   IBID_MODEL_TIMEOUT_SECONDS: wholeNumber(notSeconds, 600)
     .refine((seconds) => seconds > 0, notSeconds)
     .default(20),
@@ -136,7 +135,7 @@ export function loadConfig(environment: Environment): Config {
       ...(clientId ? [] : ["GITHUB_CLIENT_ID"]),
       ...(clientSecret ? [] : ["GITHUB_CLIENT_SECRET"]),
     ],
-    allowedAccounts: variables.IBID_ALLOWED_ACCOUNTS?.toLowerCase().match(/[^\s,]+/g) ?? undefined,
+    allowedAccounts: variables.IBID_ALLOWED_ACCOUNTS,
     enterpriseOwners: variables.IBID_ENTERPRISE_OWNERS,
     operators: variables.IBID_OPERATORS,
     modelTimeoutSeconds: variables.IBID_MODEL_TIMEOUT_SECONDS,

@@ -8,11 +8,19 @@ import { printRemark, printResult } from "./output.ts";
 export async function backup(file: string, { dataDir }: { dataDir?: string }): Promise<void> {
   const place = begin(dataDir);
   const totals = await backUp(place, file).catch(explain("backup"));
+  for (const table of totals.unreadable) {
+    printRemark(`Warning: ${table} has values that an earlier IBID_SECRET encrypted. A restore cannot open them.`);
+  }
   printResult({}, undefined, [`Backed up ${describePlace(place)} to ${file}: ${describeTotals(totals)}.`]);
 }
 
 export async function restore(file: string, { dataDir, ...flags }: RestoreOptions & { dataDir?: string }) {
   const place = begin(dataDir);
+  if (place.databaseUrl && dataDir && flags.replace) {
+    throw new SetupError(
+      "DATABASE_URL is set, so this would replace that database and not the one in --data-dir. Unset it, or leave out --data-dir.",
+    );
+  }
   const options = { ...flags, formerSecret: process.env.IBID_FORMER_SECRET };
   const { header, totals, lost } = await restoreBackup(place, file, options).catch(explain("restore"));
   for (const [table, count] of Object.entries(lost)) printRemark(`Encrypted values left out of ${table}: ${count}.`);

@@ -13,6 +13,7 @@ import { type Sandbox, startSandbox } from "../sandbox/start-sandbox.ts";
 import { playStory } from "../sandbox/story.ts";
 import { startPages } from "../server/pages.ts";
 import { startServer } from "../server/start-server.ts";
+import { printRemark } from "./output.ts";
 import { closeOnSignal } from "./shutdown.ts";
 
 interface DemoOptions {
@@ -29,6 +30,7 @@ const READING_PATIENCE_MS = 30_000;
 export async function demo(options: DemoOptions): Promise<void> {
   const dataDir = resolve(options.dataDir);
   const unlock = await lockFolder(dataDir);
+  printRemark("Starting the demo…");
   const sandbox = await openSandbox(join(dataDir, "github"), options.port && options.port + 1);
   // Of the environment only these two count: the demo must never reach a real database or a real App.
   const { LOG_LEVEL = "warn", IBID_RATE_LIMIT } = process.env;

@@ -11,6 +11,8 @@ import { migrate } from "./migrate.ts";
 import { createPool } from "./pool.ts";
 import { createRelay, noRelay, type Relay } from "./relay.ts";
 
+const INSUFFICIENT_PRIVILEGE = "42501";
+
 export type Db = PrismaClient;
 
 /** The embedded database has one connection: inside a transaction, make no network call and use no other client. */
@@ -64,7 +66,10 @@ export async function openDatabase(
     await migrate(pool, packagePath("prisma", "migrations"));
   } catch (error) {
     await close();
-    throw error;
+    if (errorCodeOf(error) !== INSUFFICIENT_PRIVILEGE) throw error;
+    throw new SetupError(
+      `PostgreSQL refused: ${(error as Error).message}. Make DATABASE_URL's role the database's owner.`,
+    );
   }
   const [hot, relay] = [createHotQueries(pool, embedded !== undefined), embedded ? noRelay : createRelay(pool)];
   return { db, hot, pool, relay, embedded: embedded !== undefined, close };

@@ -71,7 +71,7 @@ const GRACE_MS = 10_000;
 /** `watchJobs` wakes the workers and notices lost jobs, so pg-boss's own timers for both are only a backstop. */
 const BACKSTOP_SECONDS = 600;
 
-const jobNames: JobName[] = [
+export const jobNames: JobName[] = [
   "delivery",
   "reply",
   "check",

@@ -40,6 +40,10 @@ export async function loadKeyring(client: Queryable, secret: string, log: Log): 
       "IBID_SECRET has changed: what the former one encrypted is unreadable, and deleted rules may be learned again",
     );
   }
-  await writeKey(client, secret, "proof", "");
   return createKeyring(secret, await hashKeyOf(client, secret));
+}
+
+/** Only once a start can no longer be refused for its secret, or backups would take the wrong one for the server's. */
+export function recordSecret(client: Queryable, secret: string): Promise<void> {
+  return writeKey(client, secret, "proof", "");
 }

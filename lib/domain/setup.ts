@@ -30,7 +30,9 @@ export const setupForm = z
     "App name": characters(34).min(1, notEmpty),
     Operators: logins.refine((all) => all.length > 0, "must name at least your own login on GitHub"),
     "Other accounts to serve": logins,
-    "Webhook URL": address(`https://ibid.example.com${WEBHOOK_PATH}`).transform((url) => url.href),
+    "Webhook URL": address(`https://ibid.example.com${WEBHOOK_PATH}`).transform(
+      (url) => (url.pathname === "/" ? new URL(WEBHOOK_PATH + url.search, url) : url).href,
+    ),
   })
   .transform((form) => ({
     githubUrl: form["GitHub address"],

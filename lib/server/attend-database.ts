@@ -1,25 +1,22 @@
 import { serveCopies } from "../backup/live-copy.ts";
 import { removeDraft } from "../backup/place.ts";
 import type { Config } from "../base/config.ts";
-import { folderSecret } from "../base/data-folder.ts";
-import type { Keyring } from "../base/keyring.ts";
 import type { Log } from "../base/log.ts";
 import { repeat } from "../base/repeat.ts";
 import type { Database } from "../db/database.ts";
 import { announcePresence } from "../db/presence.ts";
-import { loadKeyring } from "../db/stored-keys.ts";
 import { vacuumEmbedded } from "../db/vacuum.ts";
 import type { Cleanup } from "./start-app.ts";
 
 const VACUUM_EVERY_MS = 60_000;
 
-/** What a running server owes its database, for backups, restores and vacuuming. Returns the keys to its contents. */
+/** What a running server owes its database, for backups, restores and vacuuming. */
 export async function attendDatabase(
-  { databaseUrl, dataDir, secret }: Config,
+  { databaseUrl, dataDir }: Config,
   { pool }: Database,
   log: Log,
   onClose: (cleanup: Cleanup) => void,
-): Promise<Keyring> {
+): Promise<void> {
   if (databaseUrl) {
     const leave = await announcePresence(databaseUrl, () => {
       log.fatal("a backup was restored under this server, which ends so that it answers nothing from before");
@@ -33,5 +30,4 @@ export async function attendDatabase(
       vacuumEmbedded(pool, stopped).catch((error) => log.warn({ error }, "vacuuming failed"));
     onClose(repeat(VACUUM_EVERY_MS, vacuum));
   }
-  return loadKeyring(pool, secret ?? (await folderSecret(dataDir)), log);
 }

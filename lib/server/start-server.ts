@@ -1,11 +1,12 @@
 import { setFlagsFromString } from "node:v8";
 import { type Clock, systemClock } from "../base/clock.ts";
 import type { Config } from "../base/config.ts";
-import { lockFolder } from "../base/data-folder.ts";
+import { folderSecret, lockFolder } from "../base/data-folder.ts";
 import { SetupError } from "../base/errors.ts";
 import { createLog, type Log, withLogFields } from "../base/log.ts";
 import { openDatabase } from "../db/database.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../db/queue.ts";
+import { loadKeyring, recordSecret } from "../db/stored-keys.ts";
 import { runGit } from "../git/run-git.ts";
 import type { Context } from "../operations/context.ts";
 import { bindSetup } from "../operations/setup/index.ts";
@@ -71,12 +72,15 @@ async function assemble(given: Config, parts: ServerParts & { log: Log }, onClos
 
   const database = await openDatabase(given, log);
   onClose(database.close);
-  const keyring = await attendDatabase(given, database, log, onClose);
+  await attendDatabase(given, database, log, onClose);
+  const secret = given.secret ?? (await folderSecret(given.dataDir));
+  const keyring = await loadKeyring(database.pool, secret, log);
   const { db } = database;
   const setupContext = { config: given, db, keyring, clock, log, publicUrl };
   const metrics = given.metricsToken ? (await import("./observe/metrics.ts")).createMetrics(database) : undefined;
 
   let config = await withStoredApp(setupContext);
+  await recordSecret(database.pool, secret);
   let app: App | undefined;
   const forPages = () => {
     const { missing, githubUrl, githubApiUrl, oauth } = config;
@@ -106,6 +110,8 @@ async function assemble(given: Config, parts: ServerParts & { log: Log }, onClos
   const waiting = config.app ? undefined : await awaitApp(setupContext, serve);
   onClose(() => waiting?.stop());
   await serve(config);
+  log.info({ address: listener.url }, "the server has started");
+  onClose(() => log.info("the server is stopping"));
   const caughtUp = app?.caughtUp ?? Promise.resolve();
   return { url: publicUrl, setupUrl: waiting?.setupUrl, missing: config.missing, context: app?.context, caughtUp };
 }

@@ -148,6 +148,23 @@ describe.runIf(inject("postgresSocket"))("on PostgreSQL", () => {
     expect(await query(target, "SELECT FROM _ibid_restored_jobs")).toEqual([]);
   });
 
+  test("a start that is refused for its secret changes no backup, and one that goes ahead is warned of", async () => {
+    const place = await newDatabase();
+    await restore(place);
+    const other = { ...place, secret: newSecret() };
+    const withoutApp = loadConfig({ ...variablesOf(other), PORT: "0" });
+    await expect(startServer(withoutApp, { log })).rejects.toThrow(/another IBID_SECRET/);
+    await expect(backUp(other, path("other"))).rejects.toThrow(/another secret/);
+    expect(await backUp(place, path("other"))).toMatchObject({ unreadable: [] });
+    await (await serve(other)).close();
+    expect((await backUp(other, path("other"))).unreadable).toContain("GitHubApp");
+  });
+
+  test("a restore into a folder does not replace the database that DATABASE_URL names", async () => {
+    const { ended } = startIbid(["restore", file, "--replace", "--data-dir", path("trial")], variablesOf(source));
+    expect(await ended).toMatchObject({ code: 1, stderr: expect.stringContaining("Unset it") });
+  });
+
   test("with the secret lost, all the rest is restored on request", async () => {
     const target = await newDatabase();
     const { lost } = await restoreBackup(target, file, { withoutEncrypted: true });

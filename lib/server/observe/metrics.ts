@@ -1,6 +1,7 @@
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Database } from "../../db/database.ts";
 import { countJobs } from "../../db/job-counts.ts";
+import { jobNames } from "../../db/queue.ts";
 import type { Context } from "../../operations/context.ts";
 import { keepsFailing } from "../../operations/jobs/list-failed-jobs.ts";
 import { isDatabaseUp } from "./database-up.ts";
@@ -33,8 +34,10 @@ export function createMetrics({ db, pool }: Database): Metrics {
 
   async function readJobs(): Promise<void> {
     const [counts, failed] = [await countJobs(db), await db.failedJob.count({ where: keepsFailing })];
-    jobs.reset();
-    delay.reset();
+    for (const queue of jobNames) {
+      for (const state of ["waiting", "retrying", "running"]) jobs.set({ queue, state }, 0);
+      delay.set({ queue }, 0);
+    }
     for (const { name: queue, state, count, overdueSeconds } of counts) {
       jobs.set({ queue, state }, count);
       if (state === "waiting") delay.set({ queue }, overdueSeconds);
