@@ -105,7 +105,7 @@ test("the App is stored once and encrypted, reaches every server, and serves the
     body: '{"secret":""}',
   });
   const rival = await other.begin();
-  const [state, code] = await confirm(await first.begin({ "Webhook URL": `${other.url}/api/github/webhooks` }));
+  const [state, code] = await confirm(await first.begin({ "Webhook URL": other.url }));
 
   sandbox.faults.set({ kind: "failing", match: /conversions/, times: 1 });
   await expect(first.setup.complete(state, code)).rejects.toThrow(/answered 500.*load this page again/);

@@ -63,7 +63,13 @@ describe.each(["2025-03-26", "2025-11-25", "2026-07-28"])("a client of %s", (ver
   test("stores, reads, votes and forgets, with the API's own JSON", async () => {
     const { client, call } = await connect(version);
     const { tools } = await client.listTools();
-    expect(tools.map(({ name }) => name)).toEqual(["read_memories", "store_memory", "vote_memory", "forget_memory"]);
+    expect(tools.map(({ name }) => name)).toEqual([
+      "read_memories",
+      "store_memory",
+      "vote_memory",
+      "forget_memory",
+      "memory",
+    ]);
     expect(client.getInstructions().slice(0, 512)).toMatch(/read_memories.*store_memory.*Never store secrets.*\.\n/);
 
     const { json, text } = await call("store_memory", timeoutFact());
@@ -81,7 +87,7 @@ describe.each(["2025-03-26", "2025-11-25", "2026-07-28"])("a client of %s", (ver
   test("can only read with a read-only token, and nothing once that is revoked", async () => {
     const { id, token } = await newToken({ readOnly: true });
     const { client, call } = await connect(version, { token });
-    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["read_memories"]);
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["read_memories", "memory"]);
     expect(await call("store_memory", timeoutFact())).toMatchObject({ isError: true, json: { code: "forbidden" } });
     expect((await call("read_memories", { repository })).isError).toBeFalsy();
     await stack.api("writer").delete(`/user/tokens/${id}`);

@@ -71,10 +71,10 @@ test("real answers match their schemas", async () => {
   const { memory } = await call("post", `${repo}/facts`, { ...TIMEOUT_FACT, source: { agent: "test" } });
   await call("post", `${repo}/facts`, { fact: "The API timeout is 9 seconds", citations: "User input: nine" });
   await call("post", "/user/preferences", { fact: "Use tabs", citations: "User input: tabs" });
-  await call("post", "/user/notes", { command: "create", path: "/memories/a.md", file_text: "Be brief" });
-  await call("post", "/user/notes/import", { path: "/memories/a.md", text: "Be short" });
-  await call("get", "/user/notes");
-  await call("post", "/recall", { notes: true });
+  await call("post", "/user/notes", { command: "create", path: "/memories/a.md", file_text: "Be brief" }, "writer");
+  await call("post", "/user/notes/import", { path: "/memories/a.md", text: "Be short" }, "writer");
+  await call("get", "/user/notes", undefined, "writer");
+  await call("post", "/recall", { notes: true }, "writer");
   await call("delete", "/orgs/acme/preferences?user=nobody");
   await call("post", `${repo}/tokens`, { name: "CI", expiresInDays: 1 });
   const { id } = await call("post", `${repo}/exports`, { kind: "facts" });

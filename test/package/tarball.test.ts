@@ -47,14 +47,24 @@ test("the tarball holds no cache, source, key or path of the machine that built 
   expect(holding((text) => /(previewMode(Id|\w+Key)|encryptionKey)\\?":\s*\\?"[\w+/]/.test(text))).toEqual([]);
 });
 
-test("an install gets the versions that Ibid was built and tested with, and none that runs a script", () => {
+test("an install gets the versions that Ibid was built and tested with, and needs none of their scripts", () => {
   const versionIn = (folder, name) => readJson(folder, "node_modules", name, "package.json").version;
   for (const [name, wanted] of Object.entries(readJson(installed, "package.json").dependencies)) {
     expect(wanted, `${name} must be pinned`).toBe(versionIn(packagePath(), name));
   }
   expect(versionIn(project, "@prisma/client")).toBe(versionIn(packagePath(), "prisma"));
   const { packages } = readJson(project, "package-lock.json");
-  expect(Object.keys(packages).filter((name) => packages[name].hasInstallScript)).toEqual([]);
+  // This one's only checks that the binary which it brings will load.
+  expect(Object.keys(packages).filter((name) => packages[name].hasInstallScript)).toEqual([
+    "node_modules/@photostructure/sqlite",
+  ]);
+});
+
+test("the installed history works, with no compiler and no download", async () => {
+  const history = (...args) =>
+    execute(bin, ["history", ...args], { env: { PATH: process.env.PATH, IBID_HOME: scratch.path } });
+  await history("on");
+  expect((await history("sql", "SELECT count(*) AS found FROM search_index('word')")).stdout).toBe('{"found":0}\n');
 });
 
 test("the installed demo serves its pages, and the installed hook and MCP server recall from it", async () => {
