@@ -120,12 +120,16 @@ test.each(rows.map((row) => [row.operation, row.on.join(" or "), row]))("%s on a
     const shared = await prepare({});
     const before = await changes();
     const denied = callers.filter((caller) => refusals(row, caller, target).length > 0);
+    // Every outsider must get the words that one of them, by the same way in, gets for what does not exist.
+    const ofAbsent = new Map();
     for (const caller of denied) {
       const label = `${JSON.stringify({ ...caller, token: Boolean(caller.token), machineOf: caller.machineOf?.name })} on ${target.name}`;
       const refusal = await call(row, caller, target, shared);
       expect(refusals(row, caller, target), label).toContain(refusal?.code);
-      if (refusal.code === "not_found")
-        expect(refusal, label).toEqual(await call(row, caller, ...absent(target, shared)));
+      if (refusal.code !== "not_found") continue;
+      const way = caller.machineOf ? "machine" : caller.token ? "token" : "page";
+      if (!ofAbsent.has(way)) ofAbsent.set(way, await call(row, caller, ...absent(target, shared)));
+      expect(refusal, label).toEqual(ofAbsent.get(way));
     }
     expect(await changes(), "a refusal changes nothing").toBe(before);
 

@@ -1,3 +1,4 @@
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { loadConfig } from "../../lib/base/config.ts";
@@ -12,13 +13,16 @@ import { startIbid } from "../support/process.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { eventually, HTTP_FILE } from "../support/stack.ts";
 
-async function installation() {
+/** An embedded database takes seconds to create, so only a `fresh` one does not start from a copy. */
+async function installation({ fresh = false } = {}) {
   const folder = scratchFolder();
   onTestFinished(folder.remove);
   const variables = {
     ...(await databaseVariables()),
     IBID_DATA_DIR: join(folder.path, "a folder with a long name ".repeat(5)),
   };
+  const template = inject("embeddedTemplate");
+  if (template && !fresh) cpSync(template, variables.IBID_DATA_DIR, { recursive: true });
   return {
     folder: folder.path,
     open: () => openDatabase(loadConfig(variables), createLog("silent")),
@@ -31,7 +35,7 @@ async function installation() {
 }
 
 test("with no App the server starts and says what is missing; a second one on its folder is refused", async () => {
-  const { serve } = await installation();
+  const { serve } = await installation({ fresh: true });
   const first = serve();
   const url = await first.url();
   expect(first.output.stderr).toMatch(/No GitHub App is configured.*APP_ID, PRIVATE_KEY, WEBHOOK_SECRET/);

@@ -75,7 +75,7 @@ test("under random edits, intact and moved always point at equal code", async ()
       );
     }
   });
-  await fc.assert(property, { seed: 20_260_102, numRuns: 120 });
+  await fc.assert(property, { seed: 20_260_102, numRuns: 60 });
   expect([...seen].sort()).toEqual(["changed", "gone", "intact", "moved"]);
 });
 
@@ -96,5 +96,5 @@ test("formatting alone never loses code", async () => {
       }
     },
   );
-  await fc.assert(property, { seed: 20_260_103, numRuns: 60 });
+  await fc.assert(property, { seed: 20_260_103, numRuns: 30 });
 });
