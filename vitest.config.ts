@@ -24,8 +24,8 @@ const projects = [
 export default defineConfig({
   test: {
     globalSetup: "test/support/build-server.ts",
-    // More than the cores of a small machine, since the tests often wait for a job or for git.
-    maxWorkers: 4,
+    // One more than the cores of a small machine, since the tests often wait for a job or for git.
+    maxWorkers: 3,
     // Files share a worker: loading and warming up the server's code anew would take much of each one's time.
     projects: projects.filter(Boolean).map((test) => ({ test: { ...test, isolate: false } })),
   },
