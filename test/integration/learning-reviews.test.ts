@@ -139,6 +139,8 @@ test("a suggestion follows its comment's edits and deletion, in whatever order t
 
 test("a backfill reads merged pull requests only, waits for the rate limit, and resumes after a fault", async () => {
   const repo = await stack.repository();
+  // A first backfill that finds learning off would begin again by itself once it is on.
+  await stack.settled();
   await stack.policy(repo, { learning: false });
   const rules = [RULE, "We never log access tokens.", "We always prefer named exports."];
   for (const rule of rules) await (await reviewed(repo, rule)).merge();
