@@ -53,13 +53,15 @@ describe.runIf(canMount())("a full disk", () => {
   const store = (repo, request) => served.api("writer").post(`/repos/${repo.name}/facts`, request);
 
   test("under the git cache gives unknown verdicts and a clear error, until there is room", async () => {
-    const [known, fresh] = [
-      await served.repository({ "src/http.ts": HTTP_FILE }),
-      await served.repository({ "src/http.ts": HTTP_FILE, "bulk.txt": randomBytes(400_000).toString("hex") }),
-    ];
+    const known = await served.repository({ "src/http.ts": HTTP_FILE });
     const { id } = (await store(known, TIMEOUT_FACT)).body.memory;
     const verdict = async () => (await served.api("writer").get(`/memories/${id}`)).body.verification;
     const makeRoom = fill("mirrors");
+    // Made only now, since a comparison with GitHub could have fetched it while there was room.
+    const fresh = await served.repository({
+      "src/http.ts": HTTP_FILE,
+      "bulk.txt": randomBytes(400_000).toString("hex"),
+    });
     const files = { "src/http.ts": HTTP_FILE.replace("5", "30"), "bulk.txt": randomBytes(400_000).toString("hex") };
     await served.sandbox.as("writer").push(known.name, { files });
     expect(await verdict()).toBe("unknown");

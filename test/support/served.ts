@@ -79,7 +79,7 @@ export async function prepareServed(variables = {}) {
       return (await ended)?.[0];
     },
 
-    /** Ibid first hears of it when asked, so that no job reads its code meanwhile. */
+    /** Its events are lost, so Ibid hears of it only when asked, or when it next compares itself with GitHub. */
     async repository(files) {
       const owner = sandbox.as("org-owner");
       sandbox.webhooks.hold();
