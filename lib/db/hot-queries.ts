@@ -22,7 +22,7 @@ export type MemoryRow = Omit<Memory, "citations" | "placements"> & {
 /** `citations` is still JSON, and null where it was not asked for. */
 export type IndexRow = Omit<MemoryRow, "citations" | "watchKeys" | "author"> & { citations: string | null };
 
-export type Credentials = Pick<Token, "name" | "repositoryId" | "readOnly" | "surface" | "expiresAt"> & {
+export type Credentials = Pick<Token, "name" | "repositoryId" | "scope" | "readOnly" | "surface" | "expiresAt"> & {
   tokenId: string;
   /** Rises with every change of an organization or an enterprise. */
   directoryVersion: bigint;
@@ -53,7 +53,7 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
 
     async credentials(hash: string, now: Date, slug: string | null): Promise<Credentials | undefined> {
       const text = `
-        SELECT t.id AS "tokenId", t.name, t."repositoryId", t."readOnly", t.surface, t."expiresAt", u.*,
+        SELECT t.id AS "tokenId", t.name, t."repositoryId", t.scope, t."readOnly", t.surface, t."expiresAt", u.*,
                (SELECT coalesce(sum("accessVersion" + 1), 0) FROM "Account" WHERE type = 'organization') AS "directoryVersion",
                (SELECT concat_ws(' ', r.id, r.xmin, a."accessVersion") FROM "Repository" r JOIN "Account" a ON a.id = r."ownerId"
                 WHERE r.slug = $3) AS "repositoryStamp"

@@ -5,9 +5,14 @@ import type { PersonPolicy } from "./policy.ts";
 /** A person's standing in a repository. A stranger to a public repository has `none`. */
 export type Role = "none" | "read" | "write" | "admin";
 
+export const tokenScopes = ["memory", "admin"] as const;
+export type TokenScope = (typeof tokenScopes)[number];
+
 /** How far the token that was used goes. */
 interface Reach {
   login: string;
+  /** Pages and comments have `admin`: only the person's role limits them. */
+  scope: TokenScope;
   readOnly: boolean;
   surface: string | null;
   /** When that token ends; a token that it creates ends no later. */
@@ -40,7 +45,7 @@ export interface MachineActor extends Reach {
 export type Actor = PersonActor | MachineActor;
 
 export function personActor(userId: bigint, login: string, via: PersonActor["via"] = "github"): PersonActor {
-  return { userId, login, via, readOnly: false, surface: null, expiresAt: null };
+  return { userId, login, via, scope: "admin", readOnly: false, surface: null, expiresAt: null };
 }
 
 export const MACHINE_VOTER = "machine";
@@ -57,6 +62,15 @@ export function requirePerson(actor: Actor, description: string): PersonActor {
 
 export function refuseReadOnly(actor: Actor, description: string): void {
   if (actor.readOnly) throw new IbidError("forbidden", `A read-only token cannot ${description}. Use another token.`);
+}
+
+/** An agent holds a `memory` token, and must not approve its own work or change the rules that govern it. */
+export function requireAdminScope(actor: Actor, description: string): void {
+  if (actor.scope === "admin") return;
+  throw new IbidError(
+    "forbidden",
+    `A token with the scope "memory" cannot ${description}. Use the dashboard, or a token with the scope "admin".`,
+  );
 }
 
 const roleOrder: Role[] = ["none", "read", "write", "admin"];

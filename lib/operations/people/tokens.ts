@@ -36,9 +36,9 @@ export async function authenticate(
   const slug = typeof repository === "string" && /^[\w./-]{1,201}$/.test(repository) ? repository.toLowerCase() : null;
   const row = await context.hot.credentials(sha256(token), context.clock.now(), slug);
   if (row) {
-    const { tokenId, repositoryId, readOnly, surface, expiresAt, directoryVersion } = row;
+    const { tokenId, repositoryId, scope, readOnly, surface, expiresAt, directoryVersion } = row;
     const stamped = slug && row.repositoryStamp ? { slug, stamp: row.repositoryStamp } : undefined;
-    const reach = { via: "token", readOnly, surface, expiresAt, stamped } as const;
+    const reach = { via: "token", scope, readOnly, surface, expiresAt, stamped } as const;
     if (row.id !== null) {
       return {
         tokenId,
@@ -80,6 +80,7 @@ export async function createToken(
         ...held,
         ...details,
         id,
+        scope: actor.scope,
         hash: sha256(token),
         surface: actor.surface ?? request.surface,
         createdAt: now,
