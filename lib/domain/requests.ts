@@ -120,7 +120,7 @@ export const listRequest = pageRequest.extend({
 
 export const idsRequest = z.object({ ids: listOf(withoutNul(characters(64)), limits.pageSize) });
 
-const surface = characters(limits.subjectCharacters)
+export const surface = characters(limits.subjectCharacters)
   .regex(/^[\w.-]+$/, "must be one word, such as code-review")
   .toLowerCase();
 
@@ -146,11 +146,3 @@ export const recallRequest = z.strictObject({
 export type RecallRequest = z.infer<typeof recallRequest>;
 
 export const settleRequest = z.strictObject({ keep: memoryId, replaces: listOf(memoryId, limits.pageSize) });
-
-/** Strict, or a misspelled `readOnly` would give a wider token than was meant. */
-export const tokenRequest = z.strictObject({
-  name: characters(limits.subjectCharacters).min(1, notEmpty),
-  readOnly: z.boolean().optional(),
-  surface: surface.optional(),
-  expiresInDays: count(3660).optional(),
-});

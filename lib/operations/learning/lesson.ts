@@ -26,7 +26,7 @@ export function mayLearn(repository: RepositoryPolicy & { learningEnabled: boole
 /** Ibid itself, at work on what it has read. */
 export function learnerIn(repository: Repository): Access {
   const reach = { login: LEARNER, readOnly: false, surface: null, expiresAt: null };
-  const actor: MachineActor = { ...reach, userId: null, via: "token", repositoryId: repository.id };
+  const actor: MachineActor = { ...reach, userId: null, via: "token", scope: "memory", repositoryId: repository.id };
   return { actor, repository, role: "write" };
 }
 
