@@ -16,9 +16,9 @@ import {
   recallRequest,
   refRequest,
   storeRequest,
-  tokenRequest,
   voteRequest,
 } from "../../domain/requests.ts";
+import { tokenRequest } from "../../domain/token-requests.ts";
 import { namedVoteRequest } from "../../operations/agents/vote-by-id-or-text.ts";
 import { redemptionRequest } from "../../operations/logins/redeem-login.ts";
 import { adminSchemas } from "./admin-schemas.ts";
