@@ -104,7 +104,7 @@ async function tokensOfUsers(context: Context, sandbox: Sandbox, file: string): 
     const kept = earlier[login]?.ibidToken ?? "";
     const ibidToken = await authenticate(context, kept).then(
       () => kept,
-      async () => (await createToken(context, actor, { type: "user" }, { name: "Demo" })).token,
+      async () => (await createToken(context, actor, { type: "user" }, { name: "Demo", scope: "admin" })).token,
     );
     users[login] = { githubToken, ibidToken };
   }

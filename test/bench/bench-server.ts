@@ -99,7 +99,7 @@ export async function benchServer(files) {
     },
     async tokenOf(login) {
       const actor = await rememberPerson(context, { userId: BigInt(sandbox.users[login].id), login });
-      return (await createToken(context, actor, { type: "user" }, { name: "bench" })).token;
+      return (await createToken(context, actor, { type: "user" }, { name: "bench", scope: "admin" })).token;
     },
     async apiOf(login) {
       const headers = { authorization: `Bearer ${await bench.tokenOf(login)}` };

@@ -32,7 +32,7 @@ export async function signIn(url, login) {
     return JSON.parse(answer).value;
   }
 
-  const { token } = await action("/settings", "createToken", { type: "user" }, { name: "bench" });
+  const { token } = await action("/settings", "createToken", { type: "user" }, { name: "bench", scope: "admin" });
   return {
     action,
     page: async (path) => (await send(path)).text,

@@ -36,7 +36,7 @@ export async function startCluster(postgresSettings = {}) {
     async tokenOf(login) {
       const context = { db: (await database()).db, clock: systemClock };
       const actor = await rememberPerson(context, { userId: BigInt(sandbox.users[login].id), login });
-      return createToken(context, actor, { type: "user" }, { name: "test" });
+      return createToken(context, actor, { type: "user" }, { name: "test", scope: "admin" });
     },
     /** Does the work, and returns the webhooks that GitHub would have sent. */
     async withheld(work) {

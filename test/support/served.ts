@@ -53,7 +53,9 @@ export async function prepareServed(variables = {}) {
       const context = { db, clock: systemClock };
       for (const { id, login } of Object.values(sandbox.users)) {
         const actor = await rememberPerson(context, { userId: BigInt(id), login });
-        served.tokens[login] = (await createToken(context, actor, { type: "user" }, { name: "test" })).token;
+        served.tokens[login] = (
+          await createToken(context, actor, { type: "user" }, { name: "test", scope: "admin" })
+        ).token;
       }
     },
 

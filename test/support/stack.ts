@@ -155,7 +155,9 @@ export function useStack({ variables = {}, retry = undefined, pages = false } = 
     await sandbox.announceInstallations();
     for (const { id, login } of Object.values(sandbox.users)) {
       const actor = await rememberPerson(server.context, { userId: BigInt(id), login });
-      tokens[login] = (await createToken(server.context, actor, { type: "user" }, { name: "test" })).token;
+      tokens[login] = (
+        await createToken(server.context, actor, { type: "user" }, { name: "test", scope: "admin" })
+      ).token;
     }
   });
   afterEach(() => {

@@ -81,7 +81,7 @@ export async function createToken(
         ...held,
         ...details,
         id,
-        scope: actor.scope,
+        scope: actor.scope === "admin" ? (request.scope ?? "admin") : "memory",
         hash: sha256(token),
         surface: actor.surface ?? request.surface,
         createdAt: now,
