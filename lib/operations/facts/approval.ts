@@ -1,5 +1,5 @@
 import { IbidError } from "../../base/errors.ts";
-import { requirePerson, voterOf } from "../../domain/access.ts";
+import { requireAdminScope, requirePerson, voterOf } from "../../domain/access.ts";
 import { LEARNER } from "../../domain/learning.ts";
 import type { EntityName } from "../../domain/memory.ts";
 import type { Context } from "../context.ts";
@@ -39,7 +39,10 @@ export function mayApproveOwn({ actor, repository, role }: Access): boolean {
 
 export function refuseSelfApproval(access: Access, fact: Fact): void {
   const { actor } = access;
-  if (fact.state !== "active") requirePerson(actor, "approve or restore facts");
+  if (fact.state !== "active") {
+    requirePerson(actor, "approve or restore facts");
+    requireAdminScope(actor, "approve or restore facts");
+  }
   const isOwn = fact.writtenBy === LEARNER ? fact.authorId === actor.userId : fact.writtenBy === voterOf(actor);
   const isOwnSuggestion = fact.state === "suggested" && isOwn;
   if (!isOwnSuggestion || mayApproveOwn(access)) return;

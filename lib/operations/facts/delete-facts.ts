@@ -1,5 +1,5 @@
 import type { Prisma } from "../../db/generated/client.ts";
-import { type Actor, requirePerson } from "../../domain/access.ts";
+import { type Actor, requireAdminScope, requirePerson } from "../../domain/access.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { idsRequest } from "../../domain/requests.ts";
 import { type AuditActor, audit, placeOfRepository } from "../audit/audit.ts";
@@ -30,11 +30,14 @@ export async function deleteFact(context: Context, actor: Actor, id: string): Pr
 export async function deleteSelectedFacts(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const access = await openRepository(context, actor, key, "delete");
   requirePerson(actor, "delete several facts at once");
+  requireAdminScope(actor, "delete several facts at once");
   return { deleted: await eraseEveryFact(context, access, { id: { in: parseRequest(idsRequest, input).ids } }) };
 }
 
 export async function deleteAllFacts(context: Context, actor: Actor, key: RepositoryKey) {
-  return { deleted: await eraseEveryFact(context, await openRepository(context, actor, key, "deleteAll"), {}) };
+  const access = await openRepository(context, actor, key, "deleteAll");
+  requireAdminScope(actor, "delete all facts");
+  return { deleted: await eraseEveryFact(context, access, {}) };
 }
 
 export async function eraseEveryFact(

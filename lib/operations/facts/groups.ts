@@ -1,5 +1,5 @@
 import { inSlices, type Work } from "../../base/work.ts";
-import { type Actor, requirePerson } from "../../domain/access.ts";
+import { type Actor, requireAdminScope, requirePerson } from "../../domain/access.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { settleRequest } from "../../domain/requests.ts";
@@ -98,6 +98,7 @@ function* groupsOn(
 export async function settleGroup(context: Context, actor: Actor, key: RepositoryKey, input: unknown): Promise<void> {
   const access = await openRepository(context, actor, key, "change");
   requirePerson(actor, "merge facts");
+  requireAdminScope(actor, "merge facts");
   const { repository } = access;
   const { keep, replaces } = parseRequest(settleRequest, input);
   await requireFact(context, repository, keep);

@@ -1,5 +1,5 @@
 import type { Prisma } from "../../db/generated/client.ts";
-import { type Actor, refuseReadOnly } from "../../domain/access.ts";
+import { type Actor, refuseReadOnly, requireAdminScope } from "../../domain/access.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { idsRequest } from "../../domain/requests.ts";
 import { type AuditActor, type AuditEvent, type AuditPlace, audit } from "../audit/audit.ts";
@@ -31,6 +31,7 @@ export function deleteAllPreferences(context: Context, actor: Actor) {
 async function deleteOwn(context: Context, asker: Actor, choose: () => Prisma.MemoryWhereInput) {
   const actor = openOwnPreferences(asker);
   refuseReadOnly(actor, "delete preferences");
+  requireAdminScope(actor, "delete several preferences at once");
   return { deleted: await eraseEveryPreference(context, actor, { ...choose(), authorId: actor.userId }) };
 }
 

@@ -1,4 +1,4 @@
-import type { Actor } from "../../domain/access.ts";
+import { type Actor, requireAdminScope } from "../../domain/access.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
@@ -30,6 +30,7 @@ export async function confirmPreference(context: Context, asker: Actor, id: stri
   const { actor } = await openToChange(context, asker, id);
   const confirmed = await writePreferences(context, actor.userId, async (tx) => {
     const current = await requirePreference(context, tx, actor, id);
+    if (current.state !== "active") requireAdminScope(actor, "approve or restore preferences");
     if (current.state === "superseded") await unlinkReplaced(tx, { scope: "user", id: actor.userId }, id);
     if (current.state !== "active") {
       await tx.memory.update({ where: { id }, data: { state: "active" }, select: { id: true } });

@@ -1,5 +1,5 @@
 import { type ErrorCode, isRefusal } from "../../base/errors.ts";
-import { type Actor, requirePerson } from "../../domain/access.ts";
+import { type Actor, requireAdminScope, requirePerson } from "../../domain/access.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { idsRequest } from "../../domain/requests.ts";
 import { noteActivity } from "../activity/note-activity.ts";
@@ -24,6 +24,7 @@ export async function approveSuggestions(
 ): Promise<Approvals> {
   const access = await openRepository(context, actor, key, "change");
   requirePerson(actor, "approve suggestions");
+  requireAdminScope(actor, "approve suggestions");
   const { ids } = parseRequest(idsRequest, input);
   const head = await findCommit(context, access.repository);
   const approvals: Approvals = { approved: 0, refused: [] };
@@ -44,6 +45,7 @@ export async function approveSuggestions(
 export async function rejectSuggestions(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const access = await openRepository(context, actor, key, "delete");
   requirePerson(actor, "reject suggestions");
+  requireAdminScope(actor, "reject suggestions");
   const where = { id: { in: parseRequest(idsRequest, input).ids }, state: "suggested" as const };
   const { deleted } = await eraseFacts(context, access, where, async (tx, count) => {
     const subject = { id: null, repositoryId: access.repository.id };
