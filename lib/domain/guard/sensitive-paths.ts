@@ -11,6 +11,6 @@ const template = /^\.env.*\.(?:example|sample|template|dist)$|^(?:example|sample
 export function isSensitivePath(path: string): boolean {
   const lowered = path.toLowerCase();
   const name = lowered.slice(lowered.lastIndexOf("/") + 1);
-  if (/(?:^|\/)(?:\.aws\/credentials$|\.ssh\/|\.env\/)/.test(lowered)) return true;
+  if (/(?:^|\/)(?:\.aws\/credentials$|\.ssh(?:\/|$)|\.env\/)/.test(lowered)) return true;
   return !template.test(name) && sensitiveNames.some((pattern) => pattern.test(name));
 }
