@@ -23,7 +23,10 @@ test("globs match the files that git ignores", () => {
     // Git compares a pattern's literal start apart, and so takes the stars of `a**/b` for a whole name.
     .filter((pattern) => !/[^/*]\*\*/.test(pattern));
   const path = fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 6 }).map((parts) => parts.join("/"));
-  const lists = [fc.array(glob, { minLength: 1, maxLength: 3 }), fc.uniqueArray(path, { minLength: 80, maxLength: 80 })];
+  const lists = [
+    fc.array(glob, { minLength: 1, maxLength: 3 }),
+    fc.uniqueArray(path, { minLength: 80, maxLength: 80 }),
+  ];
   let matched = 0;
 
   const agreesWithGit = (globs, paths) => {

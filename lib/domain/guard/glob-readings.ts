@@ -1,3 +1,5 @@
+import { normalize } from "../../base/normalize.ts";
+
 /** The most characters that the expansions of one glob may have together, which bounds the time to match them. */
 const MAX_EXPANDED = 2000;
 
@@ -9,7 +11,7 @@ const group = /(?<!\\)(?:\{([^{}]*(?:,|\.\.)[^{}]*)\}|([@?+!]|\*?(?=\([^()]*\|))
  * a shell does, and a glob that was saved then must go on protecting the same files.
  */
 export function readingsOf(glob: string): string[] {
-  const spellings = new Set([glob, glob.normalize("NFC")]);
+  const spellings = new Set([glob, normalize(glob, "NFC")]);
   const expanded = [...spellings].flatMap((spelling) => [spelling, ...expand(spelling)]).map(asPattern);
   // A route folder such as `[id]` is usually meant as written.
   const literal = expanded.map((pattern) => pattern.replace(/\\.|\[/gs, (text) => (text === "[" ? "\\[" : text)));

@@ -1,5 +1,6 @@
 import ignore, { type Ignore } from "ignore";
 import { LRUCache } from "lru-cache";
+import { normalize } from "../../base/normalize.ts";
 import { readingsOf } from "./glob-readings.ts";
 
 export type PathKind = "file" | "folder";
@@ -41,7 +42,7 @@ export function matchesSensitiveGlob(path: string, globs: string[], kind: PathKi
   if (path.length > MAX_PATH) return true;
   const { shallow, deep, deepNames } = compiled.memo(JSON.stringify(globs));
   const isFolder = kind === "folder";
-  return [...new Set([path, path.normalize("NFC")])].map(namesOf).some((names) => {
+  return [...new Set([path, normalize(path, "NFC")])].map(namesOf).some((names) => {
     if (names.length === 0) return false;
     if (deepNames * names.length > MAX_COMPARISONS) return true;
     const relative = names.join("/") + (isFolder ? "/" : "");
