@@ -64,7 +64,8 @@ export function describeEntry({ action, target, details, repository }: AuditView
     "settings.opted_out": () => `turned ${details.setting} off for themselves`,
     "settings.opted_in": () => `turned ${details.setting} on for themselves`,
     "settings.changed": () => describeChange(details),
-    "token.created": () => `created the ${details.readOnly ? "read-only " : ""}token “${details.name}”${place}`,
+    "token.created": () =>
+      `created the ${details.readOnly ? "read-only " : ""}${details.scope ? `${details.scope} ` : ""}token “${details.name}”${place}`,
     "token.revoked": () =>
       `revoked ${details.name ? `the token “${details.name}”` : "a token"}${place}${details.cause ? ` (${details.cause})` : ""}`,
     "model.chosen": () => `chose the model ${target} at ${details.baseUrl}${details.newKey ? ", with a new key" : ""}`,

@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import type { TokenScope } from "@/lib/domain/access.ts";
 import type { TokenHolder, TokenView } from "@/lib/operations/people/tokens.ts";
 import { ActionForm } from "../_components/action-form.tsx";
 import { ConfirmedButton } from "../_components/confirmed-button.tsx";
@@ -10,11 +11,25 @@ import { ErrorNotice, Label, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { createTokenAction, revokeTokenAction } from "../_lib/actions.ts";
 import { formatDate } from "../_lib/format.ts";
+import { type Choice, Choices, labelOf } from "../_policy/choices.tsx";
 
 interface TokensProps {
   holder: TokenHolder;
   tokens: TokenView[];
 }
+
+const scopeChoices: Choice<TokenScope>[] = [
+  {
+    value: "memory",
+    label: "Memory",
+    hint: "For agents. It recalls, stores, votes, edits, imports, exports and deletes single memories.",
+  },
+  {
+    value: "admin",
+    label: "Admin",
+    hint: "For your own scripts. Where you can, it also approves, changes settings and policy, deletes in bulk, reads audit logs and manages tokens.",
+  },
+];
 
 export function Tokens({ holder, tokens }: TokensProps) {
   return (
@@ -38,7 +53,8 @@ function TokenList({ holder, tokens }: TokensProps) {
           <li key={token.id} className="flex items-center justify-between gap-3 px-4 py-3">
             <div className="wrap-anywhere">
               <strong className="mr-2">{token.name}</strong>
-              {token.readOnly && <Label>Read-only</Label>} {token.surface && <Label>{token.surface}</Label>}
+              <Label>{labelOf(scopeChoices, token.scope)}</Label> {token.readOnly && <Label>Read-only</Label>}{" "}
+              {token.surface && <Label>{token.surface}</Label>}
               <p className="text-muted text-xs">
                 Created {formatDate(token.createdAt)} ·{" "}
                 {token.expiresAt ? `expires ${formatDate(token.expiresAt)}` : "never expires"}
@@ -46,7 +62,7 @@ function TokenList({ holder, tokens }: TokensProps) {
             </div>
             <ConfirmedButton
               question={`Revoke ${token.name}?`}
-              consequence="Whatever uses this token loses access at once."
+              consequence={`Whatever uses this token${token.scope === "admin" ? ", or one that it created," : ""} loses access at once.`}
               answer="Revoke token"
               disabled={pending}
               onConfirm={() => run(() => revokeTokenAction(holder, token.id), router.refresh)}
@@ -63,10 +79,12 @@ function TokenList({ holder, tokens }: TokensProps) {
 function NewTokenForm({ holder }: { holder: TokenHolder }) {
   const { run, pending, error } = useAction();
   const [created, setCreated] = useState<string>();
+  const [scope, setScope] = useState<TokenScope>("memory");
   const router = useRouter();
   function create(fields: FormData, form: HTMLFormElement) {
     const request = {
       name: fields.get("name"),
+      scope,
       expiresInDays: fields.get("days") || undefined,
       surface: String(fields.get("surface")).trim() || undefined,
       readOnly: fields.has("readOnly"),
@@ -76,6 +94,7 @@ function NewTokenForm({ holder }: { holder: TokenHolder }) {
       ({ token }) => {
         setCreated(token);
         form.reset();
+        setScope("memory");
         router.refresh();
       },
     );
@@ -91,6 +110,12 @@ function NewTokenForm({ holder }: { holder: TokenHolder }) {
       <Field label="Name" hint="What will use it.">
         {(control) => <input {...control} name="name" required />}
       </Field>
+      {holder.type === "user" && (
+        <fieldset className="min-w-0">
+          <legend className="mb-2 font-semibold">Scope</legend>
+          <Choices choices={scopeChoices} value={scope} onChange={setScope} />
+        </fieldset>
+      )}
       <Field label="Expires">
         {(control) => (
           <select {...control} name="days" defaultValue="90">
@@ -103,7 +128,7 @@ function NewTokenForm({ holder }: { holder: TokenHolder }) {
       </Field>
       <Field
         label="Surface (optional)"
-        hint="Binds the token to one use. code-review and autofix never get preferences."
+        hint="Binds a memory token to one use. code-review and autofix never get preferences."
       >
         {(control) => <input {...control} name="surface" placeholder="code-review" />}
       </Field>

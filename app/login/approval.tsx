@@ -40,8 +40,9 @@ export function Approval({ challenge, name, code, login }: ApprovalProps) {
   return (
     <Blank level={1} title="Sign in a machine">
       <p className="wrap-anywhere">
-        A machine that calls itself <strong>{name}</strong> asks for a token to use Ibid as <strong>{login}</strong>,
-        with all the access that you have.
+        A machine that calls itself <strong>{name}</strong> asks for a token to use Ibid as <strong>{login}</strong>, in
+        every repository that you can reach. It can recall, store, edit, delete, import and export memories, but not
+        approve them, change settings or manage tokens.
       </p>
       <p className="text-muted">Check that your terminal shows this code:</p>
       <p className="box bg-subtle px-6 py-3 font-mono font-semibold text-3xl tracking-widest">{code}</p>

@@ -11,6 +11,8 @@ export type TokenScope = (typeof tokenScopes)[number];
 /** How far the token that was used goes. */
 interface Reach {
   login: string;
+  /** Absent for pages and comments. */
+  tokenId?: string;
   /** Pages and comments have `admin`: only the person's role limits them. */
   scope: TokenScope;
   readOnly: boolean;

@@ -78,7 +78,7 @@ test("a deleted repository is out of reach at once, and its cached code is remov
 test("tokens are stored hashed, never widen, and end when revoked or expired", async () => {
   const [repo, writer] = [await stack.repository(), stack.api("writer")];
   const issue = async (api, request) => {
-    const { body } = await api.post("/user/tokens", { name: "agent", ...request });
+    const { body } = await api.post("/user/tokens", { name: "agent", scope: "admin", ...request });
     return { ...body, api: apiClient(stack.url, body.token) };
   };
   const [readOnly, brief] = [await issue(writer, { readOnly: true }), await issue(writer, { expiresInDays: 1 })];

@@ -65,11 +65,13 @@ beforeAll(async () => {
   const tokenOf = async (login, request, path = "/user") =>
     (await stack.api(login).post(`${path}/tokens`, { name: "Matrix", ...request })).body.token;
   for (const login of Object.keys(stack.sandbox.users))
-    callers.push({ login, token: await tokenOf(login, {}) }, { login });
+    callers.push({ login, token: await tokenOf(login, { scope: "admin" }) }, { login });
   callers.push(
-    { login: "org-owner", readOnly: true, token: await tokenOf("org-owner", { readOnly: true }) },
-    { login: "org-owner", bound: true, token: await tokenOf("org-owner", { surface: "code-review" }) },
-    { machineOf: targets[0], token: await tokenOf("repo-admin", {}, targets[0].path) },
+    { login: "org-owner", readOnly: true, token: await tokenOf("org-owner", { scope: "admin", readOnly: true }) },
+    { login: "org-owner", memory: true, token: await tokenOf("org-owner", {}) },
+    { login: "enterprise-owner", memory: true, token: await tokenOf("enterprise-owner", {}) },
+    { login: "org-owner", memory: true, bound: true, token: await tokenOf("org-owner", { surface: "code-review" }) },
+    { machineOf: targets[0], memory: true, token: await tokenOf("repo-admin", {}, targets[0].path) },
     { anonymous: true, token: "ibid_wrong" },
     { anonymous: true },
   );
@@ -89,6 +91,7 @@ function refusals(row, caller, target) {
   const lacks =
     ladder.indexOf(standing) < ladder.indexOf(row.needs) ||
     (caller.machineOf && !row.machines) ||
+    (caller.memory && row.admin) ||
     (caller.token && row.pagesOnly);
   return [
     (lacks || (caller.readOnly && row.writes)) && "forbidden",

@@ -1,6 +1,6 @@
 import { addDays } from "../../base/clock.ts";
 import { type AuditFilter, type AuditLog, findAuditEntries } from "../../db/audit-queries.ts";
-import type { Actor } from "../../domain/access.ts";
+import { type Actor, requireAdminScope } from "../../domain/access.ts";
 import { auditActions, auditRequest } from "../../domain/admin-requests.ts";
 import type { Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
@@ -28,6 +28,7 @@ export async function listAudit(
   input: unknown,
 ): Promise<Page<AuditView>> {
   const scope = await openScope(context, actor, key, "oversee");
+  requireAdminScope(actor, "read an audit log");
   const { limit, cursor, action, since, until, ...named } = parseRequest(auditRequest, input);
   const list = `audit ${scope.type} ${scope.id}`;
   const last = readCursor<string>(context, list, cursor);

@@ -1,6 +1,6 @@
 import type { Prisma } from "../../db/generated/client.ts";
 import { rankHolders } from "../../db/tally-queries.ts";
-import type { Actor } from "../../domain/access.ts";
+import { type Actor, requireAdminScope } from "../../domain/access.ts";
 import { bulkDeleteRequest } from "../../domain/admin-requests.ts";
 import { parseExactly } from "../../domain/parse-request.ts";
 import type { Kind } from "../../domain/policy.ts";
@@ -66,6 +66,7 @@ export async function deleteOwned(
   input: unknown,
 ): Promise<{ deleted: number; deletedNotes?: number }> {
   const entity = await openEntity(context, actor, key, "deleteAll");
+  requireAdminScope(actor, `delete ${kind} in bulk`);
   const where = await doomed(context, entity, kind, input);
   if (kind === "preferences") {
     const deleted = await eraseEveryPreference(context, actor, where);

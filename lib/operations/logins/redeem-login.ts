@@ -24,5 +24,6 @@ export async function redeemLogin(
   // Revoking the App on GitHub also ends what the person approved before.
   const actor = await resumeSession(context, approval.userId, new Date(approval.expiresAt.getTime() - APPROVAL_MS));
   if (!actor) return null;
-  return { ...(await createToken(context, actor, { type: "user" }, { name: approval.name })), login: actor.login };
+  const request = { name: approval.name, scope: "memory" };
+  return { ...(await createToken(context, actor, { type: "user" }, request)), login: actor.login };
 }

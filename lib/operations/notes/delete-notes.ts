@@ -1,7 +1,7 @@
 import { IbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
-import { type Actor, refuseReadOnly } from "../../domain/access.ts";
+import { type Actor, refuseReadOnly, requireAdminScope } from "../../domain/access.ts";
 import { isId } from "../../domain/fields.ts";
 import { type AuditActor, type AuditPlace, audit } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
@@ -52,5 +52,6 @@ export async function deleteNote(context: Context, actor: Actor, id: string): Pr
 }
 
 export async function deleteAllNotes(context: Context, actor: Actor) {
+  requireAdminScope(actor, "delete all notes");
   return { deleted: await deleteOwn(context, actor, {}) };
 }

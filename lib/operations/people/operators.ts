@@ -1,5 +1,5 @@
 import { IbidError } from "../../base/errors.ts";
-import { type Actor, refuseReadOnly } from "../../domain/access.ts";
+import { type Actor, refuseReadOnly, requireAdminScope } from "../../domain/access.ts";
 import type { Context } from "../context.ts";
 
 export function isOperator(context: Context, { userId, login }: Pick<Actor, "userId" | "login">): boolean {
@@ -15,8 +15,5 @@ export function requireOperator(context: Context, actor: Actor): void {
     );
   }
   refuseReadOnly(actor, "see or change the server's settings");
-  if (actor.surface) {
-    const detail = "A token that is bound to a surface cannot see or change the server's settings. Use another token.";
-    throw new IbidError("policy_blocked", detail, { blockedBy: "surface" });
-  }
+  requireAdminScope(actor, "see or change the server's settings");
 }

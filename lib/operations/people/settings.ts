@@ -1,5 +1,11 @@
 import { IbidError, isIbidError } from "../../base/errors.ts";
-import { type Actor, type PersonSettings, refuseReadOnly, requirePerson } from "../../domain/access.ts";
+import {
+  type Actor,
+  type PersonSettings,
+  refuseReadOnly,
+  requireAdminScope,
+  requirePerson,
+} from "../../domain/access.ts";
 import { type PersonalSettings, personalSettings } from "../../domain/admin-requests.ts";
 import { type BillingEntity, nameOf, sponsorshipOf } from "../../domain/billing.ts";
 import type { EntityName } from "../../domain/memory.ts";
@@ -7,7 +13,6 @@ import { parseExactly } from "../../domain/parse-request.ts";
 import { decisionOf } from "../../domain/policy.ts";
 import { type AuditEvent, audit, changedSettings, placeOfEntity } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
-import { refuseSurface } from "../entities/open-scope.ts";
 import { type Organization, organizationsOf } from "../entities/organizations.ts";
 import { ruleOnPreferences, standingOf } from "./standing.ts";
 
@@ -35,7 +40,7 @@ export async function inspectSettings(context: Context, actor: Actor) {
 export async function updateSettings(context: Context, asker: Actor, input: unknown): Promise<PersonalSettings> {
   const actor = requirePerson(asker, "change a person's settings");
   refuseReadOnly(actor, "change settings");
-  refuseSurface(actor);
+  requireAdminScope(actor, "change settings");
   const { defaultBillingEntity: wanted, ...switches } = parseExactly(personalSettings.partial(), input);
   const organizations = await organizationsOf(context, actor).catch((error) => {
     // Opting out must work while GitHub is down.

@@ -1,3 +1,4 @@
+import { deleteTokenTrees, lockTokensOf } from "../../db/token-queries.ts";
 import { type PersonActor, personActor } from "../../domain/access.ts";
 import type { Person } from "../../github/people.ts";
 import { audit } from "../audit/audit.ts";
@@ -34,16 +35,19 @@ export async function resumeSession(context: Context, userId: bigint, signedInAt
   return isCurrent ? personActor(user.id, user.login, "page") : null;
 }
 
-/** Revoking the App on GitHub ends the person's sign-ins here, and the tokens made under them. */
+/** Revoking the App on GitHub ends the person's sign-ins here, and their own tokens. Machine tokens stay. */
 export async function revokeAuthorization(context: Context, person: Person, revokedAt: Date): Promise<void> {
   const { userId } = person;
   await context.db.$transaction(async (tx) => {
+    await lockTokensOf(tx, userId);
     // An old event that comes late must not undo a later revocation.
     const notSince = [{ signedOutAt: null }, { signedOutAt: { lt: revokedAt } }];
     await tx.user.updateMany({ where: { id: userId, OR: notSince }, data: { signedOutAt: revokedAt } });
-    const where = { userId, createdAt: { lte: revokedAt } };
-    const targets = (await tx.token.findMany({ where })).map(({ id }) => id);
-    await tx.token.deleteMany({ where });
+    const earlier = await tx.token.findMany({ where: { userId, createdAt: { lte: revokedAt } } });
+    const rootIds = earlier.map(({ id }) => id);
+    // Until a late event came, those tokens could still create others.
+    const deleted = await deleteTokenTrees(tx, rootIds, { keepMachineTokens: true });
+    const targets = deleted.map(({ id }) => id);
     const details = { cause: "authorization revoked on GitHub" };
     await audit(context, tx, person, { action: "token.revoked", targets, details, place: { userId } });
   });

@@ -2,14 +2,16 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { addDays } from "../../base/clock.ts";
 import { IbidError } from "../../base/errors.ts";
 import { sha256 } from "../../base/keyring.ts";
-import { type Actor, refuseReadOnly } from "../../domain/access.ts";
+import type { Tx } from "../../db/database.ts";
+import { type DeletedToken, deleteTokenTrees, lockTokensOf } from "../../db/token-queries.ts";
+import { type Actor, refuseReadOnly, requireAdminScope, type TokenScope } from "../../domain/access.ts";
 import { isId } from "../../domain/fields.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import type { Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { pageRequest } from "../../domain/requests.ts";
 import { tokenRequest } from "../../domain/token-requests.ts";
-import { audit } from "../audit/audit.ts";
+import { type AuditEvent, audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { openScope, type ScopeKey } from "../entities/open-scope.ts";
@@ -17,6 +19,7 @@ import { openScope, type ScopeKey } from "../entities/open-scope.ts";
 export interface TokenView {
   id: string;
   name: string;
+  scope: TokenScope;
   readOnly: boolean;
   surface: string | null;
   createdAt: Date;
@@ -39,7 +42,7 @@ export async function authenticate(
   if (row) {
     const { tokenId, repositoryId, scope, readOnly, surface, expiresAt, directoryVersion } = row;
     const stamped = slug && row.repositoryStamp ? { slug, stamp: row.repositoryStamp } : undefined;
-    const reach = { via: "token", scope, readOnly, surface, expiresAt, stamped } as const;
+    const reach = { via: "token", tokenId, scope, readOnly, surface, expiresAt, stamped } as const;
     if (row.id !== null) {
       return {
         tokenId,
@@ -48,45 +51,50 @@ export async function authenticate(
     }
     if (repositoryId) return { tokenId, actor: { ...reach, userId: null, login: `token:${row.name}`, repositoryId } };
   }
-  throw new IbidError(
+  throw invalidToken(context);
+}
+
+function invalidToken(context: Context): IbidError {
+  return new IbidError(
     "unauthenticated",
     `The token is wrong, expired or revoked. Create one at ${context.publicUrl}/settings.`,
   );
 }
 
-async function openTokens(context: Context, actor: Actor, holder: TokenHolder, writes: boolean) {
-  const { type, id, place } = await openScope(context, actor, holder, writes ? "configure" : "oversee");
+async function openTokens(context: Context, asker: Actor, holder: TokenHolder, writes: boolean) {
+  const { type, id, place, actor } = await openScope(context, asker, holder, writes ? "configure" : "oversee");
   if (writes) refuseReadOnly(actor, "create or revoke tokens");
-  return { place, held: type === "user" ? { userId: id } : { repositoryId: id } };
+  return { userId: actor.userId, place, held: type === "user" ? { userId: id } : { repositoryId: id } };
 }
 
-/** The token is returned once; only its hash is kept. It is never wider than the one that asks. */
+/** The token is returned once; only its hash is kept. It is never wider than the one that asks, and ends with it. */
 export async function createToken(
   context: Context,
   actor: Actor,
   holder: TokenHolder,
   input: unknown,
 ): Promise<{ id: string; token: string }> {
-  const { place, held } = await openTokens(context, actor, holder, true);
-  const request = parseRequest(tokenRequest, input);
-  guardText("name", request.name);
-  guardText("surface", request.surface);
-  const now = context.clock.now();
-  const wanted = request.expiresInDays ? addDays(now, request.expiresInDays) : null;
-  const [id, token] = [randomUUID(), `ibid_${randomBytes(24).toString("hex")}`];
-  const details = { name: request.name, readOnly: request.readOnly ?? false };
+  const { userId, place, held } = await openTokens(context, actor, holder, true);
+  requireAdminScope(actor, "create tokens");
+  const { name, scope, readOnly, surface, expiresInDays } = parseRequest(tokenRequest, input);
+  if (holder.type === "repository" && scope !== "memory") {
+    throw new IbidError("invalid_request", '"scope" must be "memory" for a machine token.');
+  }
+  guardText("name", name);
+  guardText("surface", surface);
+  const createdAt = context.clock.now();
+  const wanted = expiresInDays ? addDays(createdAt, expiresInDays) : null;
+  const expiresAt = actor.expiresAt && (!wanted || wanted > actor.expiresAt) ? actor.expiresAt : wanted;
+  const id = randomUUID();
+  const token = `ibid_${randomBytes(24).toString("hex")}`;
+  const parentId = actor.tokenId;
+  const details = { name, scope, readOnly };
   await context.db.$transaction(async (tx) => {
+    await lockTokensOf(tx, userId);
+    // The parent may have been revoked since this request was authenticated.
+    if (parentId && (await tx.token.count({ where: { id: parentId } })) === 0) throw invalidToken(context);
     await tx.token.create({
-      data: {
-        ...held,
-        ...details,
-        id,
-        scope: actor.scope === "admin" ? (request.scope ?? "admin") : "memory",
-        hash: sha256(token),
-        surface: actor.surface ?? request.surface,
-        createdAt: now,
-        expiresAt: actor.expiresAt && (!wanted || wanted > actor.expiresAt) ? actor.expiresAt : wanted,
-      },
+      data: { ...held, ...details, id, parentId, hash: sha256(token), surface, createdAt, expiresAt },
     });
     await audit(context, tx, actor, { action: "token.created", targets: [id], details, place });
   });
@@ -100,11 +108,12 @@ export async function listTokens(
   input: unknown,
 ): Promise<Page<TokenView>> {
   const { held } = await openTokens(context, actor, holder, false);
+  requireAdminScope(actor, "list tokens");
   const { limit, cursor } = parseRequest(pageRequest, input);
   const skip = readCursor<number>(context, "tokens", cursor) ?? 0;
   const rows = await context.db.token.findMany({
     where: { ...held, ...unexpired(context) },
-    select: { id: true, name: true, readOnly: true, surface: true, createdAt: true, expiresAt: true },
+    select: { id: true, name: true, scope: true, readOnly: true, surface: true, createdAt: true, expiresAt: true },
     orderBy: [{ createdAt: "desc" }, { id: "asc" }],
     skip,
     take: limit + 1,
@@ -115,14 +124,33 @@ export async function listTokens(
   };
 }
 
+/** Also revokes every token that descends from it. A `memory` token may revoke itself, as `ibid logout` does. */
 export async function revokeToken(context: Context, actor: Actor, holder: TokenHolder, id: string): Promise<void> {
-  const { place, held } = await openTokens(context, actor, holder, true);
+  const { userId, place, held } = await openTokens(context, actor, holder, true);
+  if (id !== actor.tokenId) requireAdminScope(actor, "revoke other tokens");
   await context.db.$transaction(async (tx) => {
-    const where = { id, ...held };
-    const token = isId(id) ? await tx.token.findFirst({ where }) : null;
-    if (!token || (await tx.token.deleteMany({ where })).count === 0) {
-      throw new IbidError("not_found", "There is no such token here. Check its id in the list.");
-    }
-    await audit(context, tx, actor, { action: "token.revoked", targets: [id], details: { name: token.name }, place });
+    await lockTokensOf(tx, userId);
+    const isHeld = isId(id) && (await tx.token.count({ where: { id, ...held } })) > 0;
+    const deleted = isHeld ? await deleteTokenTrees(tx, [id]) : [];
+    const token = deleted.find((candidate) => candidate.id === id);
+    if (!token) throw new IbidError("not_found", "There is no such token here. Check its id in the list.");
+    const descendants = deleted.filter((other) => other !== token);
+    const event: AuditEvent = { action: "token.revoked", targets: [id], details: { name: token.name }, place };
+    await audit(context, tx, actor, event, ...(await descendantEvents(tx, userId, descendants)));
   });
+}
+
+/** A machine token's entry goes to its repository's log, so the cause does not name the person's own token. */
+async function descendantEvents(tx: Tx, userId: bigint, tokens: DeletedToken[]): Promise<AuditEvent[]> {
+  const repositories = await tx.repository.findMany({
+    where: { id: { in: tokens.flatMap(({ repositoryId }) => repositoryId ?? []) } },
+    select: { id: true, owner: { include: { enterprise: true } } },
+  });
+  const places = new Map(repositories.map(({ id, owner }) => [id, placeOfRepository({ id, account: owner })]));
+  return tokens.map(({ id, name, repositoryId }) => ({
+    action: "token.revoked",
+    targets: [id],
+    details: { name, cause: "the token that created it was revoked" },
+    place: repositoryId === null ? { userId } : { ...places.get(repositoryId) },
+  }));
 }

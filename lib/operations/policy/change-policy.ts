@@ -1,17 +1,19 @@
 import { IbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
-import { type AuditActor, type AuditEvent, type AuditPlace, audit, changedSettings } from "../audit/audit.ts";
+import { type Actor, requireAdminScope } from "../../domain/access.ts";
+import { type AuditEvent, type AuditPlace, audit, changedSettings } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { queueSweep } from "../learning/request-learning.ts";
 
 /** Reads, changes and reads again under a lock, so that the audit log has the true old and new value of each setting. */
-export function changePolicy<Settings extends Prisma.InputJsonObject>(
+export async function changePolicy<Settings extends Prisma.InputJsonObject>(
   context: Context,
-  { actor, name, place }: { actor: AuditActor; name: string; place: AuditPlace },
+  { actor, name, place }: { actor: Actor; name: string; place: AuditPlace },
   read: (db: Tx) => Promise<Settings>,
   write: (tx: Tx) => Promise<unknown>,
 ): Promise<Settings> {
+  requireAdminScope(actor, "change policy");
   return context.db.$transaction(async (tx) => {
     const lock = `policy ${place.repositoryId ?? ""} ${place.accountId ?? place.enterpriseId}`;
     await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${lock}))`;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { tokenScopes } from "../../domain/access.ts";
 import {
   enterpriseSettings,
   organizationSettings,
@@ -12,6 +13,7 @@ import { pageOf, time } from "./memory-schemas.ts";
 const token = z.object({
   id: z.string(),
   name: z.string(),
+  scope: z.enum(tokenScopes),
   readOnly: z.boolean(),
   surface: z.string().nullable(),
   createdAt: time,

@@ -172,7 +172,7 @@ export const endpoints: Record<string, Endpoint[]> = {
         { body: "TokenRequest" },
       ),
       endpoint(`GET ${path}/tokens`, `list${name}Tokens`, "List tokens", "Tokens", { query: pageRequest }),
-      endpoint(`DELETE ${path}/tokens/{id}`, `revoke${name}Token`, "Revoke a token", done),
+      endpoint(`DELETE ${path}/tokens/{id}`, `revoke${name}Token`, "Revoke a token, and those that it created", done),
     ]),
   ],
   Administration: [

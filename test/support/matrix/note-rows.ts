@@ -43,5 +43,12 @@ export const noteRows = [
     args: async (...scene) => [(await newNote(...scene)).id],
     route: (_, [id]) => ["DELETE", `/user/notes/${id}`],
   },
-  { operation: "deleteAllNotes", ...own, writes: true, args: () => [], route: () => ["DELETE", "/user/notes"] },
+  {
+    operation: "deleteAllNotes",
+    ...own,
+    writes: true,
+    admin: true,
+    args: () => [],
+    route: () => ["DELETE", "/user/notes"],
+  },
 ];

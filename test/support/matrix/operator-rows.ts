@@ -19,7 +19,7 @@ function row(operation, method, path, input?) {
       method !== "GET" && typeof given === "object" ? given : undefined,
     ],
     writes: true,
-    personal: true,
+    admin: true,
   };
 }
 

@@ -11,6 +11,7 @@ import { operatorRows } from "./operator-rows.ts";
 //   on        the kinds of target
 //   needs     the least standing there
 //   writes    refused to read-only tokens
+//   admin     refused to tokens with the scope memory
 //   machines  open to the repository's machine tokens
 //   personal  gives out preferences, so refused to a token that is bound to code review
 //   pagesOnly refused to every token
@@ -45,6 +46,8 @@ const row = (operation, on, needs, args, route?, flags = {}) => ({
   ...flags,
 });
 const [writes, machines, personal] = [{ writes: true }, { machines: true }, { personal: true }];
+const admin = { admin: true };
+const administers = { ...writes, ...admin };
 
 const named = (input?) => (target) => [target.name, input];
 const keyed =
@@ -64,25 +67,25 @@ const policyRows = (level, kind, needs) => [
   row(`get${level}Policy`, kind, needs, named(), at("GET", "/policy")),
   row(`inspect${level}Policy`, kind, needs, named()),
   row(`preview${level}Policy`, kind, needs, named({}), undefined, kind === "repository" ? {} : personal),
-  row(`update${level}Policy`, kind, needs, named({}), at("PATCH", "/policy"), writes),
+  row(`update${level}Policy`, kind, needs, named({}), at("PATCH", "/policy"), administers),
 ];
 
 const tokenRows = (kind, needs) => [
-  row("createToken", kind, needs, keyed({ name: "New" }), at("POST", "/tokens"), writes),
-  row("listTokens", kind, needs, keyed({}), at("GET", "/tokens")),
+  row("createToken", kind, needs, keyed({ name: "New" }), at("POST", "/tokens"), administers),
+  row("listTokens", kind, needs, keyed({}), at("GET", "/tokens"), admin),
   row(
     "revokeToken",
     kind,
     needs,
     async (target, scene) => [target.key, await newToken(target, scene)],
     (target, [, id]) => ["DELETE", `${target.path}/tokens/${id}`],
-    writes,
+    administers,
   ),
 ];
 
 const ownedRows = (kind, flags) => [
   row("listOwned", entities, "owner", keyed(kind, {}), at("GET", `/${kind}`), flags),
-  row("deleteOwned", entities, "owner", keyed(kind, {}), at("DELETE", `/${kind}`), { ...flags, ...writes }),
+  row("deleteOwned", entities, "owner", keyed(kind, {}), at("DELETE", `/${kind}`), { ...flags, ...administers }),
   row("previewDeletion", entities, "owner", keyed(kind, {}), undefined, flags),
   row("requestExport", entities, "owner", keyed({ kind }), at("POST", "/exports"), flags),
 ];
@@ -154,7 +157,7 @@ export const rows = [
   row("previewDeletion", "repository", "admin", keyed("facts", {})),
   row("requestExport", "repository", "write", keyed({ kind: "facts" }), at("POST", "/exports")),
   row("listExports", "repository", "write", keyed()),
-  row("listAudit", "repository", "admin", keyed({}), at("GET", "/audit")),
+  row("listAudit", "repository", "admin", keyed({}), at("GET", "/audit"), admin),
   ...policyRows("Repository", "repository", "admin"),
   ...tokenRows("repository", "admin"),
 
@@ -175,11 +178,11 @@ export const rows = [
   row("previewDeletion", "user", "self", keyed("preferences", {}), undefined, personal),
   row("requestExport", "user", "self", keyed({ kind: "preferences" }), at("POST", "/exports"), personal),
   row("listExports", "user", "self", keyed()),
-  row("listAudit", "user", "self", keyed({}), at("GET", "/audit")),
+  row("listAudit", "user", "self", keyed({}), at("GET", "/audit"), admin),
   row("getSettings", "user", "self", () => [], at("GET", "/settings")),
   row("listWaitingFacts", "user", "self", () => []),
   row("inspectSettings", "user", "self", () => []),
-  row("updateSettings", "user", "self", () => [{}], at("PATCH", "/settings"), { ...writes, ...personal }),
+  row("updateSettings", "user", "self", () => [{}], at("PATCH", "/settings"), administers),
   ...tokenRows("user", "self"),
 
   row("describeEntity", entities, "owner", keyed()),
@@ -187,7 +190,7 @@ export const rows = [
   row("listPeople", entities, "owner", keyed({}), undefined, personal),
   row("explainPolicy", entities, "owner", keyed({ user: "two-orgs" })),
   row("listExports", entities, "owner", keyed()),
-  row("listAudit", entities, "owner", keyed({}), at("GET", "/audit")),
+  row("listAudit", entities, "owner", keyed({}), at("GET", "/audit"), admin),
   ...ownedRows("facts", {}),
   ...ownedRows("preferences", personal),
   ...policyRows("Organization", "organization", "owner"),
