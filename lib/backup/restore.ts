@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdir, rm } from "node:fs/promises";
 import type { ClientBase } from "pg";
 import { existingFolderSecret, folderSecret, lockFolder } from "../base/data-folder.ts";
 import { SetupError } from "../base/errors.ts";
+import { renameDurably } from "../base/fsync.ts";
 import { deriveKey, tryUnseal } from "../base/keyring.ts";
 import { packagePath } from "../base/package-path.ts";
 import {
@@ -87,7 +88,7 @@ async function fillEmbedded(plan: Plan): Promise<void> {
     if (existsSync(databaseIn(dataDir))) return await fillAt(databaseIn(dataDir));
     await mkdir(draftIn(dataDir), { mode: 0o700 });
     await fillAt(databaseIn(draftIn(dataDir)));
-    await rename(databaseIn(draftIn(dataDir)), databaseIn(dataDir));
+    renameDurably(databaseIn(draftIn(dataDir)), databaseIn(dataDir));
   } catch (error) {
     if (isNewFolder && !existsSync(databaseIn(dataDir))) await rm(dataDir, { recursive: true, force: true });
     throw error;

@@ -1,10 +1,10 @@
 import { createHash, randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
-import { type FileHandle, open, realpath, rename, stat } from "node:fs/promises";
-import { dirname } from "node:path";
+import { type FileHandle, open, realpath, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { errorCodeOf, SetupError } from "../base/errors.ts";
+import { renameDurably } from "../base/fsync.ts";
 
 export type WriteLines = (lines: AsyncIterable<string[]>) => Promise<void>;
 
@@ -48,9 +48,5 @@ async function* withChecksum(batches: AsyncIterable<string[]>): AsyncGenerator<B
 
 async function publish(handle: FileHandle, partial: string, file: string): Promise<void> {
   await handle.sync();
-  await rename(partial, file);
-  // Not every file system can sync a folder, and the backup is whole either way.
-  const folder = await open(dirname(file)).catch(() => undefined);
-  await folder?.sync().catch(() => undefined);
-  await folder?.close();
+  renameDurably(partial, file);
 }

@@ -1,10 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, symlink, writeFile } from "node:fs/promises";
+import { writeFileSync } from "node:fs";
+import { mkdtemp, readdir, readFile, realpath, rm, symlink } from "node:fs/promises";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { errorCodeOf, SetupError } from "./errors.ts";
+import { makeFolderDurably, renameDurably } from "./fsync.ts";
 
 export class FolderInUse extends SetupError {
   constructor(folder: string) {
@@ -18,9 +20,11 @@ export class FolderInUse extends SetupError {
  */
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   const locks = join(folder, "locks");
-  await mkdir(locks, { recursive: true, mode: 0o700 }).catch((error) => {
+  try {
+    makeFolderDurably(locks);
+  } catch (error) {
     throw new SetupError(`Cannot write to ${folder} (${errorCodeOf(error)}). Choose another folder with --data-dir.`);
-  });
+  }
   const own = randomBytes(6).toString("hex");
   const server = createServer((socket) => socket.destroy()).unref();
   const release = async () => {
@@ -80,7 +84,7 @@ export async function folderSecret(folder: string): Promise<string> {
   if (existing !== undefined) return existing;
   const file = join(folder, "secret");
   const secret = randomBytes(32).toString("hex");
-  await writeFile(`${file}.new`, secret, { mode: 0o600, flush: true });
-  await rename(`${file}.new`, file);
+  writeFileSync(`${file}.new`, secret, { mode: 0o600, flush: true });
+  renameDurably(`${file}.new`, file);
   return secret;
 }

@@ -14,11 +14,13 @@ const dueSteps = `
      OR n_ins_since_vacuum > least(1000 + size / 5, 20000) OR age(relfrozenxid) > 150000000
   UNION ALL
   SELECT 'ANALYZE ' || name FROM tables
-  WHERE relkind = 'r' AND relname <> 'pg_statistic' AND n_mod_since_analyze > 50 + size / 10`;
+  WHERE relkind = 'r' AND relname <> 'pg_statistic' AND n_mod_since_analyze > 50 + size / 10
+  UNION ALL
+  SELECT 'CHECKPOINT' FROM pg_control_checkpoint() WHERE pg_current_wal_lsn() - redo_lsn > 16 * 1024 * 1024`;
 
 /**
- * PGlite has no autovacuum. Each step waits its turn for the pool's one connection, so it is never inside another's
- * transaction, and requests get theirs between two steps.
+ * PGlite has no autovacuum and no checkpointer, without which its log grows until it stops. Each step waits its turn for
+ * the pool's one connection, so it is never inside another's transaction, and requests get theirs between two steps.
  */
 export async function vacuumEmbedded(pool: Queryable, stopped?: AbortSignal): Promise<void> {
   // PGlite has no timer to publish the latest counts.
