@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { errorCodeOf, isIbidError, SetupError } from "../base/errors.ts";
-import { createApi, Unreachable } from "../client/api.ts";
+import { type Api, createApi, Unreachable } from "../client/api.ts";
 import { readConnection } from "../client/settings.ts";
 import { requireMemoryOn } from "../client/switch.ts";
 import { findWorkspace } from "../client/workspace.ts";
@@ -10,6 +10,7 @@ import type { ImportEvent, ImportSummary, RecordResult } from "../operations/imp
 import { importNotes } from "./import-notes.ts";
 import { valuesOf } from "./json-lines.ts";
 import { notesInExport, notesInFolder } from "./read-notes.ts";
+import { guardSourceFile, screenRecords, sourceFileGuard } from "./screen-import.ts";
 
 interface ImportOptions {
   repo?: string;
@@ -28,13 +29,30 @@ export async function importMemories(path: string, options: ImportOptions): Prom
   const api = createApi(readConnection());
   if (path !== "-" && (await stat(path).catch(() => undefined))?.isDirectory()) {
     const workspace = await findWorkspace(process.cwd());
-    return importNotes(api, notesInFolder(path, { ...options, workspace }), options);
+    const guardFile = await sourceFileGuard(api, path);
+    return importNotes(api, notesInFolder(path, { ...options, workspace, guardFile }), options);
   }
   const file = await readFile(path);
+  if (path !== "-") await guardSourceFile(api, path);
   const notes = await notesInExport(file);
   if (notes) return importNotes(api, notes, options);
   const repository = me ? "" : (options.repo ?? (await findWorkspace(process.cwd()))?.repository ?? "");
   const query = new URLSearchParams({ repository, me: `${me}`, dryRun: `${dryRun}`, onConflict });
+  const screened = await screenRecords(api, file, repository);
+  const nothingSent = { created: 0, reinforced: 0, skipped: 0, failed: 0, suggested: 0, rejected: screened.rejected };
+  const report = screened.file
+    ? await send(api, query, screened.file)
+    : { format: screened.format, summary: nothingSent, records: [] };
+
+  const withheld = screened.withheld.map((flaw): RecordResult => ({ ...flaw, outcome: "failed" }));
+  const records = [...report.records, ...withheld].sort((a, b) => a.line - b.line);
+  const summary = { ...report.summary, failed: report.summary.failed + withheld.length };
+  const json = () => JSON.stringify({ format: report.format, dryRun, ...summary, records });
+  console.log(options.output === "json" ? json() : describe(summary, records, dryRun));
+  if (summary.failed > 0) process.exitCode = 1;
+}
+
+async function send(api: Api, query: URLSearchParams, file: Buffer) {
   const response = await api.open("POST", `/imports?${query}`, file).catch((error) => {
     if (isIbidError(error) && error.message.includes("Name one,")) error.message += " Add --repo or --me.";
     throw error;
@@ -53,10 +71,7 @@ export async function importMemories(path: string, options: ImportOptions): Prom
     else summary = withoutType(event);
   }
   if (!summary) throw new Unreachable("The import was cut short. Run it again: what is stored will be skipped.");
-  records.sort((a, b) => a.line - b.line);
-  const json = () => JSON.stringify({ format, dryRun, ...summary, records });
-  console.log(options.output === "json" ? json() : describe(summary, records, dryRun));
-  if (summary.failed > 0) process.exitCode = 1;
+  return { format, summary, records };
 }
 
 function withoutType<Event extends ImportEvent>({ type: _, ...rest }: Event): Omit<Event, "type"> {

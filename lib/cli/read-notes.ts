@@ -23,9 +23,11 @@ interface Destination {
   repo?: string;
   me?: boolean;
   workspace: Workspace | null;
+  /** Throws for a file that must not leave the machine. */
+  guardFile(file: string): void;
 }
 
-export function notesInFolder(named: string, { repo, me, workspace }: Destination): FoundNote[] {
+export function notesInFolder(named: string, { repo, me, workspace, guardFile }: Destination): FoundNote[] {
   const folder = realpathSync(innerNoteFolders.map((inner) => join(named, inner)).find(isOnlyPlace(named)) ?? named);
   const prefix = basename(folder) === "repo" && !me ? "repo/" : "";
   const files = filesIn(folder);
@@ -45,7 +47,7 @@ export function notesInFolder(named: string, { repo, me, workspace }: Destinatio
     const path = notePathOf(prefix + source, isOfRepository ? "repository" : "personal");
     if (!path) return { source, skipped: "It belongs to a past session." };
     if (!isNoteFile(source)) return { source, skipped: "It is not Markdown or text." };
-    return { source, read: async () => ({ path, repository, text: await readText(join(folder, source)) }) };
+    return { source, read: async () => ({ path, repository, text: await readText(join(folder, source), guardFile) }) };
   });
 }
 
@@ -63,8 +65,9 @@ function filesIn(folder: string, below = ""): string[] {
     .sort();
 }
 
-async function readText(file: string): Promise<string> {
+async function readText(file: string, guardFile: Destination["guardFile"]): Promise<string> {
   try {
+    guardFile(realpathSync(file));
     const stats = statSync(file);
     if (!stats.isFile()) throw new IbidError("invalid_request", "It is no plain file.");
     // UTF-16 takes up to twice the room.

@@ -5,6 +5,7 @@ import type { TextFile } from "../citations/reader.ts";
 import { resolveCitation } from "../citations/resolve.ts";
 import { termsOfFact } from "../citations/terms.ts";
 import type { Anchor, LineRange } from "../domain/citation.ts";
+import { matchesSensitiveGlob } from "../domain/guard/sensitive-globs.ts";
 import { checkCitationCount } from "../domain/limits.ts";
 import type { CitationObject, CitationsInput } from "../domain/requests.ts";
 import { type Place, pathInTree } from "./place.ts";
@@ -16,6 +17,8 @@ export interface Citing {
   fact: string;
   /** The commit at which the server will look; null if the tree does not know which. */
   pushed: string | null;
+  /** The organization's globs. They take a request, which a store that cites no file does without. */
+  sensitivePaths(): Promise<string[]>;
 }
 
 export interface Cited {
@@ -50,6 +53,7 @@ async function citeCode(citing: Citing, written: WrittenCitation): Promise<Cited
   const resolved = await resolveOnDisk(citing, { ...written, path });
   if (resolved.type === "text") return { sent: resolved };
   const anchor = resolved.anchors[0] as Anchor;
+  if (anchor.kind === "folder") await guardFolder(citing, anchor.path);
   const common = { type: "file", path: anchor.path, note: resolved.note } as const;
   // A snippet that the caller gave, and that is not in the tree either.
   if (anchor.commit === null) return { sent: { ...common, ...asSnippet(anchor) } };
@@ -76,9 +80,21 @@ async function pathMeant({ place, tree }: Citing, written: string): Promise<stri
   return path && (isExplicit || (await tree.entry(ON_DISK, path))) ? path : written;
 }
 
-async function resolveOnDisk({ tree, fact }: Citing, citation: WrittenCitation) {
+async function guardFolder(citing: Citing, folder: string): Promise<void> {
+  const globs = await citing.sensitivePaths();
+  const sensitive = citing.tree.changedIn(folder).find((path) => matchesSensitiveGlob(path, globs, "file"));
+  if (!sensitive) return;
+  throw new IbidError(
+    "sensitive_path",
+    `The folder ${folder} has a change to a file that the organization has marked as sensitive. Cite one of its other files.`,
+  );
+}
+
+async function resolveOnDisk(citing: Citing, citation: WrittenCitation) {
+  const { tree, fact } = citing;
+  const sensitivePaths = await citing.sensitivePaths();
   try {
-    return await resolveCitation({ reader: tree, fact, commit: ON_DISK, refName: "HERE" }, citation);
+    return await resolveCitation({ reader: tree, fact, commit: ON_DISK, refName: "HERE", sensitivePaths }, citation);
   } catch (error) {
     if (!isIbidError(error, "citation_not_found")) throw error;
     // The server's advice, to push first, would not help here.
@@ -108,7 +124,7 @@ async function counterpart({ tree, fact, pushed }: Citing, anchor: Anchor): Prom
 
 type Sample = Pick<Anchor, "path" | "range" | "excerpt">;
 
-/** A few lines of a file, or of a folder's first text file, from where one of the terms first stands. */
+/** A few lines of a file, or of a folder's first text file that is not sensitive, from where one of the terms first stands. */
 async function sampleOf(citing: Citing, path: string, terms: string[]): Promise<Sample | null> {
   const entry = await citing.tree.entry(ON_DISK, path);
   if (entry?.kind === "folder") {
@@ -118,6 +134,7 @@ async function sampleOf(citing: Citing, path: string, terms: string[]): Promise<
       if (sample) return sample;
     }
   }
+  if (matchesSensitiveGlob(path, await citing.sensitivePaths(), "file")) return null;
   const file = entry?.kind === "file" ? await citing.tree.text(entry.id) : "binary";
   if (typeof file === "string") return null;
   const telling = file.lines.findIndex((line) => holdsAny(line, terms));

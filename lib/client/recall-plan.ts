@@ -34,7 +34,7 @@ export function mainRequest(place: Place, request: RecallArguments, repository?:
 }
 
 /** A relative path is from the folder if something is there, and otherwise from the top. */
-function fromTop(place: Place, written: string): string {
+export function fromTop(place: Place, written: string): string {
   const path = pathInTree(place, written);
   if (!path || !place.workspace) return written;
   return /^(?:[A-Za-z]:|\.\.?)?[/\\]/.test(written) || existsSync(join(place.workspace.root, path)) ? path : written;

@@ -3,10 +3,11 @@ import type { Candidates, Recollection } from "../domain/recall.ts";
 import type { Api } from "./api.ts";
 import { type ChangedFiles, changedFiles } from "./changed-files.ts";
 import { nearbyRequest } from "./edits/nearby.ts";
-import { keepGlobs, keptGlobs } from "./edits/sensitive-globs.ts";
+import { keepGlobs, keptGlobs, matcherOf } from "./edits/sensitive-globs.ts";
 import { steer } from "./edits/steer.ts";
 import { type Place, readFirstKnown, sourcesOf } from "./place.ts";
-import { isTargeted, mainRequest, type RecallArguments, treeToVerify } from "./recall-plan.ts";
+import { fromTop, isTargeted, mainRequest, type RecallArguments, treeToVerify } from "./recall-plan.ts";
+import { askSensitivePaths, spellingsOf } from "./sensitive-paths.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Recalls for the code that is on disk, where there is a tree that holds the repository. */
@@ -31,12 +32,23 @@ export async function masked(task: string): Promise<string> {
 
 /** A person's preferences hold in any folder. */
 async function preferencesAlone(api: Api, place: Place, request: RecallArguments, detail: string) {
-  const { route, body } = mainRequest(place, request);
+  // Paths choose among facts only, and nothing says which of them are sensitive.
+  const { route, body } = mainRequest(place, { ...request, paths: undefined });
   const answer = await api.call<Recollection>("POST", route, body);
   return { ...answer, status: { ...answer.status, facts: { allowed: false, blockedBy: null, detail } } };
 }
 
-async function recallFrom(api: Api, place: Place, request: RecallArguments, repository: string): Promise<Recollection> {
+/** Those of the caller's paths that may be named to the server. */
+async function sendablePaths(api: Api, place: Place, { paths }: RecallArguments, repository: string) {
+  if (!paths?.length) return paths;
+  const { sensitivePaths, status } = await askSensitivePaths(api, repository);
+  if (!status.facts.allowed) return [];
+  const isSensitive = await matcherOf(sensitivePaths, "folder");
+  return paths.filter((path) => !spellingsOf(fromTop(place, path)).some(isSensitive));
+}
+
+async function recallFrom(api: Api, place: Place, asked: RecallArguments, repository: string): Promise<Recollection> {
+  const request = { ...asked, paths: await sendablePaths(api, place, asked, repository) };
   const { route, body } = mainRequest(place, request, repository);
   const workspace = treeToVerify(place, request, repository);
   if (!workspace) return api.call("POST", route, body);

@@ -3,11 +3,12 @@ import { splitLines } from "../citations/reader.ts";
 import { guardMemory, guardPath } from "../domain/guard/guard.ts";
 import { maskSecrets } from "../domain/guard/secrets.ts";
 import type { CitationView, StoreAnswer } from "../domain/memory.ts";
-import type { StoreRequest } from "../domain/requests.ts";
+import type { CitationObject, StoreRequest } from "../domain/requests.ts";
 import type { Api } from "./api.ts";
 import { changedFiles } from "./changed-files.ts";
 import { type Cited, citeFromTree } from "./cite.ts";
-import { noRepository, type Place, repositoryRoute } from "./place.ts";
+import { noRepository, type Place, pathInTree, repositoryRoute } from "./place.ts";
+import { requireSensitivePaths, spellingsOf } from "./sensitive-paths.ts";
 import { WorkingTree } from "./working-tree.ts";
 import { isTreeOf, lastPushedCommit } from "./workspace.ts";
 
@@ -24,7 +25,7 @@ const UNPUSHED_NOTE =
 export function storePreference(api: Api, place: Place, named: string | undefined, request: StoreRequest) {
   guardMemory(request);
   const repository = named ?? place.workspace?.repository ?? undefined;
-  return api.call<StoreAnswer>("POST", "/user/preferences", { ...withSnippetsMasked(request), repository });
+  return api.call<StoreAnswer>("POST", "/user/preferences", { ...withoutCode(request), repository });
 }
 
 /** Goes to the repository that the branch pushes to. An upstream has more readers, so it must be named. */
@@ -50,6 +51,12 @@ export async function storeFact(
 
 async function storeIn(api: Api, place: Place, repository: string, request: StoreRequest): Promise<LocalStoreAnswer> {
   const send = (body: object) => api.call<StoreAnswer>("POST", `${repositoryRoute(repository)}/facts`, body);
+  let globs: Promise<string[]> | undefined;
+  const sensitivePaths = () => (globs ??= requireSensitivePaths(api, repository));
+  for (const { path } of [request.citations ?? []].flat().filter(holdsCode)) {
+    for (const spelling of [pathInTree(place, path) ?? [], spellingsOf(path)].flat())
+      guardPath(spelling, await sensitivePaths());
+  }
   const { workspace } = place;
   if (!workspace || request.ref !== undefined || !isTreeOf(workspace, repository)) {
     return send(withSnippetsMasked(request));
@@ -60,7 +67,7 @@ async function storeIn(api: Api, place: Place, repository: string, request: Stor
   ]);
   const tree = new WorkingTree(workspace, changed);
   const storeAt = async (pushed: string | null) => {
-    const cited = await citeFromTree({ place, tree, fact: request.fact, pushed }, request.citations);
+    const cited = await citeFromTree({ place, tree, fact: request.fact, pushed, sensitivePaths }, request.citations);
     const ref = pushed ?? undefined;
     return { ...asSeenHere(await send({ ...request, citations: cited.map(({ sent }) => sent), ref }), cited), ref };
   };
@@ -75,14 +82,28 @@ async function storeIn(api: Api, place: Place, repository: string, request: Stor
   }
 }
 
+type FileCitation = Extract<CitationObject, { type: "file" }>;
+
+function holdsCode(citation: string | { type: string }): citation is FileCitation {
+  return typeof citation === "object" && ("snippet" in citation || "context" in citation);
+}
+
+/** A preference keeps only the place that it cites, so the code need not travel. */
+function withoutCode(request: StoreRequest): StoreRequest {
+  if (!Array.isArray(request.citations)) return request;
+  const citations = request.citations.map((citation) =>
+    holdsCode(citation) ? { ...citation, snippet: undefined, context: undefined } : citation,
+  );
+  return { ...request, citations };
+}
+
 function withSnippetsMasked(request: StoreRequest): StoreRequest {
   if (!Array.isArray(request.citations)) return request;
   const citations = request.citations.map((citation) => {
-    if (typeof citation === "string" || citation.type !== "file" || !citation.snippet) return citation;
-    guardPath(citation.path.replaceAll("\\", "/"));
-    const { context } = citation;
+    if (!holdsCode(citation)) return citation;
+    const { context, snippet } = citation;
     const around = context && { before: maskSecrets(context.before), after: maskSecrets(context.after) };
-    return { ...citation, snippet: maskSecrets(splitLines(citation.snippet)).join("\n"), context: around };
+    return { ...citation, snippet: snippet && maskSecrets(splitLines(snippet)).join("\n"), context: around };
   });
   return { ...request, citations };
 }

@@ -126,6 +126,13 @@ export class WorkingTree implements CodeReader {
     return (await this.#once("shallow", () => localGit(root, ["rev-parse", "--is-shallow-repository"]))) === "true\n";
   }
 
+  /** The untracked and edited files in a folder, at any depth. */
+  changedIn(folder: string): string[] {
+    return [...this.#changedFiles()].flatMap(([path, isPresent]) =>
+      isPresent && path.startsWith(`${folder}/`) ? path : [],
+    );
+  }
+
   #changedFiles(): ChangedFiles {
     if (!this.#changed) throw new Error("git could not list the changes in the working tree");
     return this.#changed;

@@ -25,7 +25,7 @@ export interface Disclosure {
 /** Cuts a question down to what may leave the server. */
 export function disclose({ comment, code, neighbours }: Question, sensitiveGlobs: string[]): Disclosure {
   const isSensitive = (path: string) => isOffLimits(path, sensitiveGlobs);
-  const isOnSensitiveFile = code !== undefined && isSensitive(code.path);
+  const isOnSensitiveFile = code !== undefined && isOffLimits(code.path, sensitiveGlobs, "file");
   return {
     // A suggested change repeats the lines that it is on.
     comment: prepare(isOnSensitiveFile ? comment.replace(fencedBlock, SECRET_MASK) : comment, COMMENT_CHARACTERS),

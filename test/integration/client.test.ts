@@ -1,5 +1,6 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { fakeServer, machineOf } from "../support/machine.ts";
 import { HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
@@ -199,4 +200,101 @@ test("off stops every store and recall on the machine, and status names the high
   });
   await ibid(["on"]);
   expect((await json("recall", "API timeout")).facts).toMatchObject([{ fact: TIMEOUT_FACT.fact }]);
+});
+
+describe("an organization's sensitive paths", () => {
+  const PRIVATE = "export const mergerTarget = 'initech';\n";
+
+  /** A machine that has never run a command, with all that it sends on record. `refuses` is a route that fails. */
+  async function watched(refuses = undefined) {
+    await stack.policy("acme", { sensitivePaths: ["(vault)/", "/config/prod.ts", "*.{plan,deal}"] });
+    onTestFinished(() => stack.resetPolicy());
+    const files = { "src/http.ts": HTTP_FILE, "config/prod.ts": "export {};\n" };
+    const tree = await machine(files);
+    let wire = "";
+    const IBID_URL = await fakeServer(async (request, response) => {
+      const body = Buffer.concat(await request.toArray());
+      wire += `${request.url} ${body}\n`;
+      if (request.url.includes(refuses)) return response.destroy();
+      const { method, headers } = request;
+      const answer = await fetch(stack.url + request.url, {
+        method,
+        headers: { authorization: headers.authorization },
+        body: body.length > 0 ? body : undefined,
+      });
+      response.writeHead(answer.status).end(await answer.text());
+    });
+    const run = (...args) => tree.ibid(args, { variables: { IBID_URL } });
+    return { ...tree, run, wire: () => wire, agent: () => tree.agent([], { IBID_URL }) };
+  }
+
+  test("a store is refused before a line of such a file is sent, however it is cited", async () => {
+    const { root, git, write, run, agent, wire } = await watched();
+    for (const path of ["ops/(vault)/a.ts", "config/prod.ts", "src/a.deal"]) write(path, PRIVATE);
+    const first = await run("remember", "The target is set in mergerTarget", "--cite", "ops/(vault)/a.ts:1");
+    expect(first).toMatchObject({ code: 1, stderr: expect.stringContaining("marked as sensitive") });
+
+    const { call } = await agent();
+    const store = (citations, more = {}) =>
+      call("store_memory", { scope: "repository", fact: "The target is set in mergerTarget", citations, ...more });
+    const snippet = { type: "file", path: join(root, "config/prod.ts"), snippet: PRIVATE };
+    for (const cited of ["config/prod.ts:1", "config/prod.ts", "ops/(vault)/", "ops/", "src/", snippet])
+      expect((await store([cited])).code, JSON.stringify(cited)).toBe("sensitive_path");
+    expect((await store([snippet], { ref: "main" })).code).toBe("sensitive_path");
+    await store([snippet], { scope: "user" });
+
+    // Once committed, the folder is cited by its other files.
+    write("ops/z.ts", "export const mergerTarget = load();\n");
+    await git("add", ".");
+    await git("commit", "--message=more");
+    expect((await store(["ops/"])).memory.citations).toMatchObject([{ path: "ops/z.ts" }]);
+    expect(wire()).not.toContain("initech");
+  });
+
+  test("no code is sent while the globs cannot be had", async () => {
+    const { write, run, wire } = await watched("/recall/candidates");
+    write("src/new.ts", PRIVATE);
+    expect(await run("remember", "The target is fixed", "--cite", "src/new.ts:1")).toMatchObject({ code: 1 });
+    expect(await run("remember", "Squash before merging")).toMatchObject({ code: 0 });
+    expect(wire()).not.toContain("initech");
+  });
+
+  test("a recall names none of them, among its paths or its edits", async () => {
+    const { repo, root, write, agent, wire } = await watched();
+    await stack.store(repo, TIMEOUT_FACT);
+    write("(vault)/initech.ts", PRIVATE);
+    const { facts } = await agent();
+    for (const more of [{}, { ref: "main" }]) {
+      const paths = ["(vault)/initech.ts", join(root, "initech.plan"), "src/http.ts"];
+      expect(await facts({ paths, ...more })).toEqual([TIMEOUT_FACT.fact]);
+    }
+    expect(await facts()).toEqual([TIMEOUT_FACT.fact]);
+    expect(wire()).not.toMatch(/initech|merger/);
+  });
+
+  test("an import keeps back such files, and the records that hold their lines", async () => {
+    const { outside, write, run, wire } = await watched();
+    write("(vault)/AGENTS.md", "- Never name initech in commits.\n");
+    for (const path of ["(vault)/AGENTS.md", "(vault)"]) {
+      const { code, stdout, stderr } = await run("import", path);
+      expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("is a sensitive file")]);
+    }
+
+    const records = [
+      { fact: "The target is fixed", citations: [{ type: "file", path: "config/prod.ts", snippet: PRIVATE }] },
+      TIMEOUT_FACT,
+    ];
+    const imported = async (text) => {
+      writeFileSync(join(outside, "facts.json"), text);
+      return JSON.parse((await run("import", join(outside, "facts.json"), "--output", "json")).stdout);
+    };
+    const lines = records.map((record) => JSON.stringify(record)).join("\n");
+    expect(await imported(JSON.stringify(records, null, 2))).toMatchObject({ rejected: true, created: 0, failed: 1 });
+    expect(await imported(lines.replace('"fact"', '"fact":1,"x"'))).toMatchObject({ rejected: true, created: 0 });
+    expect((await imported(lines)).records).toMatchObject([
+      { line: 1, outcome: "failed", code: "sensitive_path" },
+      { line: 2, outcome: "created" },
+    ]);
+    expect(wire()).not.toContain("initech");
+  });
 });

@@ -17,7 +17,7 @@ export async function nearbyRequest(
   if (paths?.length || !changed?.size) return null;
   // The masking rules load while git runs.
   const [window, { describeEdits }] = await Promise.all([
-    recentEdits(workspace, changed, await matcherOf(globs)),
+    recentEdits(workspace, changed, await matcherOf(globs, "file")),
     import("./terms.ts"),
   ]);
   const edits = describeEdits(window);

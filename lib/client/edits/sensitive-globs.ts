@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { PathKind } from "../../domain/guard/sensitive-globs.ts";
 import { homeFolder } from "../settings.ts";
 
 // An organization's globs come with each recall. They are kept, so that the next one need not wait for them to read the tree.
@@ -24,8 +25,8 @@ export function keepGlobs(repository: string, globs: string[]): void {
   }
 }
 
-export async function matcherOf(globs: string[]): Promise<(path: string) => boolean> {
+export async function matcherOf(globs: string[], kind: PathKind): Promise<(path: string) => boolean> {
   if (globs.length === 0) return () => false;
   const { matchesSensitiveGlob } = await import("../../domain/guard/sensitive-globs.ts");
-  return (path) => matchesSensitiveGlob(path, globs);
+  return (path) => matchesSensitiveGlob(path, globs, kind);
 }

@@ -7,6 +7,7 @@ import { mainRequest, type RecallArguments } from "../recall-plan.ts";
 
 const CLOSING = [
   "Of your files, only those paths and words would be sent: facts are verified on this machine.",
+  "Files under the organization's sensitive paths are left out. The first answer names those; this shows the last known.",
   "If memories and notes do not fit together, the first request is repeated with a smaller maxChars. Nothing was sent now.",
 ].join("\n");
 

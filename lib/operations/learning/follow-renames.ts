@@ -1,4 +1,5 @@
 import { isUnchanged } from "../../domain/citation.ts";
+import { isOffLimits } from "../../domain/guard/off-limits.ts";
 import { LEARNER } from "../../domain/learning.ts";
 import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
@@ -16,6 +17,8 @@ export async function followRenames(context: Context, repository: Repository, he
     await untilSettled(context, repository, id, async () => {
       const fact = await factById(context, repository, id);
       const paths = fact && renamedPaths(fact);
+      // The new wording would give away the name of a sensitive file.
+      if (paths?.some((path) => isOffLimits(path, repository.account.sensitivePaths, "file"))) return;
       const request = paths && (await guardedRequest("history", { fact: groupStatement(paths) }));
       if (!fact || !paths || !request) return;
       await writeFacts(context, repository.id, async ({ tx, recheck }) => {

@@ -22,7 +22,7 @@ export async function learnFromHistory(context: Context, repository: Repository,
   const commits = await reader.pathsByCommit(head, COMMITS_READ);
   const files = new Set((await reader.changes(null, head)).map(({ path }) => path));
   const found = (await inTurn(() => findCoChanges(commits, files))).filter(
-    ({ paths }) => !paths.some((path) => isOffLimits(path, repository.account.sensitivePaths)),
+    ({ paths }) => !paths.some((path) => isOffLimits(path, repository.account.sensitivePaths, "file")),
   );
   const lessons = await context.db.lesson.findMany({
     where: { repositoryId: repository.id, kind: "history", memory: liveFactsOf(context, repository) },

@@ -1,6 +1,6 @@
 import { take } from "../../base/take.ts";
 import { excerptOf } from "../../citations/anchor.ts";
-import type { LineRange } from "../../domain/citation.ts";
+import type { Citation, LineRange } from "../../domain/citation.ts";
 import type { Question } from "../../domain/judgement.ts";
 import { LEARNER } from "../../domain/learning.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
@@ -88,11 +88,9 @@ async function twinOf(context: Context, { repository, comment }: Study, request:
 
 async function questionOn(context: Context, { repository, comment }: Study, neighbours: Shelved[]): Promise<Question> {
   const others = neighbours.filter(({ row }) => row.sourceUrl !== comment.url);
-  const question = {
-    comment: comment.body,
-    neighbours: others.map(({ id, text, paths }) => ({ id, text, citedPaths: paths })),
-  };
-  const [place, reader] = [placeOf(comment), readerOf(context, repository)];
+  const question = { comment: comment.body, neighbours: await withCitedPaths(context, others) };
+  const place = placeOf(comment);
+  const reader = readerOf(context, repository);
   const commit = place && (await findCommit(context, repository, place.commit));
   const entry = place && commit && (await reader.entry(commit, place.path));
   const file = entry && entry.kind === "file" && (await reader.text(entry.id));
@@ -101,4 +99,15 @@ async function questionOn(context: Context, { repository, comment }: Study, neig
   // An excerpt is masked with its surroundings in view, which a key that is cut in half needs.
   const { lines } = excerptOf(file, shown);
   return { ...question, code: { path: place.path, firstLine: shown.start, lines, commented: place.range } };
+}
+
+/** Both where the cited code is and where it was, since it may have moved into a sensitive file or out of one. */
+async function withCitedPaths(context: Context, facts: Shelved[]): Promise<Question["neighbours"]> {
+  const where = { id: { in: facts.map(({ id }) => id) } };
+  const rows = await context.db.memory.findMany({ where, select: { id: true, citations: true } });
+  return facts.flatMap(({ id, text, paths }) => {
+    const citations = rows.find((row) => row.id === id)?.citations as Citation[] | undefined;
+    const anchors = citations?.flatMap((citation) => (citation.type === "file" ? citation.anchors : []));
+    return anchors ? { id, text, citedPaths: [...paths, ...anchors.map(({ path }) => path)] } : [];
+  });
 }

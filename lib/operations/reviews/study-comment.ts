@@ -1,7 +1,6 @@
 import { Prisma } from "../../db/generated/client.ts";
 import { personActor, roleAllows } from "../../domain/access.ts";
 import { guardText } from "../../domain/guard/guard.ts";
-import { isOffLimits } from "../../domain/guard/off-limits.ts";
 import { confidenceOf } from "../../domain/learning.ts";
 import type { Pull } from "../../github/pulls.ts";
 import { DURABLE_SCORE } from "../../learning/comments/triage.ts";
@@ -12,9 +11,10 @@ import { unlessRefused } from "../learning/lesson.ts";
 import { rememberPerson } from "../people/sign-in.ts";
 import type { CommentEvent } from "../pulls/comment.ts";
 import { roleIn } from "../repositories/open-repository.ts";
-import type { Repository } from "../repositories/repository.ts";
+import { loadRepository, type Repository } from "../repositories/repository.ts";
 import { proposalOf } from "./propose.ts";
 import { findRemark, isUndecided, remarkKey, triageOf } from "./remark.ts";
+import { isSensitiveFile } from "./sensitive-file.ts";
 import { placeOf, signalsOf } from "./signals.ts";
 import { suggestRule, supportFact, type Teaching } from "./teach.ts";
 import { withdrawRemark } from "./withdraw-remark.ts";
@@ -65,16 +65,17 @@ async function studyOnce(context: Context, study: Study): Promise<boolean> {
   return false;
 }
 
-/** Only writers teach, and only by a comment that could be stored whole. */
-async function mayTeach(context: Context, { repository, comment }: Study): Promise<boolean> {
+/** Only writers teach, and only by a comment that could be stored whole and is on no sensitive file. */
+async function mayTeach(context: Context, { repository, pull, comment }: Study): Promise<boolean> {
   const { body, place, author } = comment;
-  if (place && isOffLimits(place.path, repository.account.sensitivePaths)) return false;
   const isClean = await unlessRefused(() => {
     for (const text of [body, place?.path]) guardText("comment", text);
     return true;
   });
-  return (
-    Boolean(isClean) &&
-    roleAllows(await roleIn(context, repository, personActor(author.userId, author.login)), "change")
-  );
+  if (!isClean) return false;
+  if (!roleAllows(await roleIn(context, repository, personActor(author.userId, author.login)), "change")) return false;
+  if (!place) return true;
+  // A backfill runs for long, and must heed a glob that was added meanwhile.
+  const current = (await loadRepository(context, { id: repository.id })) ?? repository;
+  return !(await isSensitiveFile(context, current, pull, place));
 }
