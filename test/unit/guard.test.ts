@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { guardMemory } from "../../lib/domain/guard/guard.ts";
 import { isSensitivePath } from "../../lib/domain/guard/sensitive-paths.ts";
-import { fakeGitHubToken, fakePrivateKey, randomText } from "../support/fakes.ts";
+import { fakeCardNumber, fakeGitHubToken, fakePrivateKey, randomText } from "../support/fakes.ts";
 
 function refusal(request) {
   try {
@@ -45,7 +45,7 @@ describe("what is never stored is refused by kind, without repeating it", () => 
     ["tag characters", "control_token", "\u{E0041}\u{E0042}"],
     ["data in variation selectors", "control_token", "😀\uFE01\uFE02\uFE03"],
     ["a NUL", "control_token", "x\0y"],
-    ["a card number", "sensitive_data", joined(" ", "4111", "1111", "1111", "1111")],
+    ["a card number", "sensitive_data", fakeCardNumber()],
     ["a social security number", "sensitive_data", joined("-", "123", "45", "6789")],
   ])("%s", (_, code, value) => {
     const text = `See ${value} here`;

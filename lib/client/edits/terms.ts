@@ -1,6 +1,6 @@
 import { SECRET_MASK } from "../../domain/citation.ts";
-import { speaksOfSecrets } from "../../domain/guard/announced.ts";
 import { maskWidely } from "../../domain/guard/mask-widely.ts";
+import { findSecretNames } from "../../domain/guard/secret-names.ts";
 import type { EditedFile } from "./window.ts";
 
 const MAX_TERMS = 40;
@@ -53,7 +53,7 @@ export function describeEdits(edits: EditedFile[]): { paths: string[]; terms: st
  */
 function wordsByLine(path: string, hunk: string): string[][] {
   const masked = maskWidely(hunk);
-  const sentenceOf = speaksOfSecrets(hunk) || masked.includes(SECRET_MASK) ? () => [] : wordsOfSentence;
+  const sentenceOf = findSecretNames(hunk).length > 0 || masked.includes(SECRET_MASK) ? () => [] : wordsOfSentence;
   const unquoted = masked.replace(quoted, (text) => ` ${text.replace(/[^\n]+/g, "")}`).split("\n");
   return masked.split("\n").map((whole, index) => {
     const line = (unquoted[index] ?? "").replace(/[\w+/=-]{10,}/g, (run) => (/\d/.test(run) ? " " : run));

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { normalize } from "../../base/normalize.ts";
 import { maskWidely } from "../../domain/guard/mask-widely.ts";
 import { redact } from "../../domain/guard/redact.ts";
 
@@ -48,7 +49,7 @@ function masked(text: string, mask: (text: string) => string): string {
   const whole = mask(text.slice(0, TEXT_CHARACTERS + MARGIN));
   const isCut = text.length > TEXT_CHARACTERS + MARGIN || whole.length > TEXT_CHARACTERS;
   // Masking folds look-alikes, which a text with nothing to mask need not suffer.
-  if (!isCut) return whole === text.normalize("NFKC") ? text : whole;
+  if (!isCut) return whole === normalize(text, "NFKC") ? text : whole;
   // Masks shorten the text, which could bring the first cut into view.
   const end = Math.min(TEXT_CHARACTERS, whole.length - (text.length > TEXT_CHARACTERS + MARGIN ? 500 : 0));
   return `${whole.slice(0, Math.max(0, end)).toWellFormed()} [cut]`;

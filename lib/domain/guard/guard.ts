@@ -1,43 +1,46 @@
-import { IbidError } from "../../base/errors.ts";
+import { type ErrorCode, IbidError } from "../../base/errors.ts";
+import { normalize } from "../../base/normalize.ts";
 import type { EditRequest } from "../requests.ts";
-import { hasControlToken, hasHiddenCharacter } from "./hidden-text.ts";
+import { controlTokenIndex, hiddenCharacterIndex } from "./hidden-text.ts";
 import { findPersonalData } from "./personal-data.ts";
 import { findSecrets } from "./secrets.ts";
 import { matchesSensitiveGlob } from "./sensitive-globs.ts";
 import { isSensitivePath } from "./sensitive-paths.ts";
+import { isWorkInProgress } from "./work-in-progress.ts";
 
-const activity = "(?:debugging|investigating|working on|looking (?:at|into)|fixing|waiting (?:for|on))";
-const speaker = "(?:i am|i'm|we are|we're|(?:the )?user is)";
+export interface Refusal {
+  error: IbidError;
+  /** Counted from 1. */
+  line: number;
+}
 
-/** Only how a note begins counts: "when we are fixing a bug, add a test" is a lasting rule. */
-const shortLived = [
-  new RegExp(`^(?:currently|right now|today|still),? (?:${speaker} )?${activity}\\b`, "i"),
-  new RegExp(`^${speaker} (?:currently |now |still )?${activity}\\b`, "i"),
-  /\bcurrently (?:debugging|investigating|working on|fixing) (?:issue |bug |pr )?#\d+/i,
-  /\b(?:just|only) for this (?:session|task|conversation|chat)\b/i,
-  /\bfor this (?:session|task|conversation|chat) only\b/i,
-  /^(?:wip|todo|note to self):/i,
-];
-
-/** Refuses what must never be stored. The error names the field and the kind, and never repeats the value. */
-export function guardText(field: string, text: string | undefined): void {
-  if (!text) return;
-  if (hasHiddenCharacter(text)) {
-    throw new IbidError("control_token", `The ${field} has invisible or direction-changing characters. Remove them.`);
+/** Why a text must never be stored, if so. The error names the field and the kind, and never repeats the value. */
+export function findRefusal(field: string, text: string): Refusal | undefined {
+  const refusal = (code: ErrorCode, detail: string, searched: string, index: number) => ({
+    error: new IbidError(code, `The ${field} ${detail}`),
+    line: searched.slice(0, index).split("\n").length,
+  });
+  const hidden = hiddenCharacterIndex(text);
+  if (hidden >= 0) {
+    return refusal("control_token", "has invisible or direction-changing characters. Remove them.", text, hidden);
   }
-  if (hasControlToken(text)) {
-    throw new IbidError("control_token", `The ${field} has a model control token. Describe it in words instead.`);
+  const folded = normalize(text, "NFKC");
+  const token = controlTokenIndex(folded);
+  if (token >= 0) {
+    return refusal("control_token", "has a model control token. Describe it in words instead.", folded, token);
   }
-  const folded = text.normalize("NFKC");
   const [secret] = findSecrets(folded);
   if (secret) {
-    throw new IbidError(
-      "secret_detected",
-      `The ${field} holds ${secret.kind}. Say where the value comes from instead, and revoke it if it is real.`,
-    );
+    const detail = `holds ${secret.kind}. Say where the value comes from instead, and revoke it if it is real.`;
+    return refusal("secret_detected", detail, folded, secret.start);
   }
-  const personalData = findPersonalData(folded);
-  if (personalData) throw new IbidError("sensitive_data", `The ${field} holds ${personalData}. Remove it.`);
+  const [number] = findPersonalData(folded);
+  return number && refusal("sensitive_data", `holds ${number.kind}. Remove it.`, folded, number.start);
+}
+
+export function guardText(field: string, text: string | undefined): void {
+  const refusal = text && findRefusal(field, text);
+  if (refusal) throw refusal.error;
 }
 
 export function guardPath(path: string, ownGlobs: string[] = []): void {
@@ -68,7 +71,7 @@ export function guardMemory(request: EditRequest): void {
     else if (citation.type === "text") guardText("citation", citation.text);
     else if (citation.type === "file") for (const value of [citation.path, citation.note]) guardText("citation", value);
   }
-  if (shortLived.some((pattern) => pattern.test(request.fact?.replaceAll("’", "'") ?? ""))) {
+  if (request.fact && isWorkInProgress(request.fact)) {
     throw new IbidError(
       "not_durable",
       "The fact is about work in progress. Store only what will hold for later tasks.",

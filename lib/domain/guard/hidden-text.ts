@@ -1,7 +1,10 @@
+import { normalize } from "../../base/normalize.ts";
 import { SECRET_MASK } from "../citation.ts";
 
 const controlTokens = [
-  /<\|[\w▁ -]{1,40}\|>/,
+  // With a space inside the bars, or around one letter, these are pipe operators: `f <| x |> g`.
+  /<\|[\w▁-][\w▁ -]{0,38}[\w▁-]\|>/,
+  /<\| {0,9}(?:im_[a-z]{3,5}|endof[a-z]{4,6}|eo[mt]_id|(?:start|end)_header_id|system|assistant) {0,9}\|>/i,
   /\[\/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS)\]/,
   /\[\/?inst\](?![(.;=])(?<!\w\[inst\])/i,
   /<<\/?SYS>>/i,
@@ -9,10 +12,15 @@ const controlTokens = [
   /<\s*(?:\/\s*)?(?:ibid[-_]memor|system[-_]reminder|function_calls|tool_call>)/i,
 ];
 
+/** For text in NFKC: where the first control token is, or -1. */
+export function controlTokenIndex(text: string): number {
+  const indexes = controlTokens.map((token) => text.search(token)).filter((index) => index >= 0);
+  return indexes.length > 0 ? Math.min(...indexes) : -1;
+}
+
 export function hasControlToken(text: string): boolean {
   // Full-width look-alikes fold to the ASCII that a tokenizer may also see.
-  const folded = text.normalize("NFKC");
-  return controlTokens.some((token) => token.test(folded));
+  return controlTokenIndex(normalize(text, "NFKC")) >= 0;
 }
 
 /** For text in NFKC. A mask stays in each token's place, or the text on its two sides could join into another. */
@@ -27,18 +35,26 @@ const directionMarks = /(?<![\u200E\u200F\u061C])[\u200E\u200F\u061C]/gu;
 
 /**
  * Where writing needs an invisible character: in emoji, as a variant of a symbol, as a joiner in Persian or Hindi.
- * Made only when needed, since the set of emoji takes longer to build than a start-up hook can spare.
+ * Made only when needed, since these sets take longer to build than a start-up hook can spare.
  */
 const neededInvisibles = () => [
-  /\p{RGI_Emoji}/gv,
-  /(?<=[\p{Extended_Pictographic}\p{Script=Han}\p{Sm}])\p{Variation_Selector}/gu,
-  /(?<=[[\p{L}\p{M}\p{Extended_Pictographic}]--[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]])(?:\u200C|\u200D)/gv,
+  /\p{RGI_Emoji_Tag_Sequence}/gv,
+  /(?<=[[\p{L}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}]--[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]])(?:\u200C|\u200D)/gv,
+  /(?<=[\p{Extended_Pictographic}\p{Script=Han}\p{Sm}])\p{Variation_Selector}|(?<=[\d#*])\uFE0F(?=\u20E3)/gu,
 ];
 
-export function hasHiddenCharacter(text: string): boolean {
-  if (!invisible.test(text)) return false;
+/** Where the first invisible character is that writing does not need, or -1. */
+export function hiddenCharacterIndex(text: string): number {
+  if (!invisible.test(text)) return -1;
+  const blank = (needed: string) => " ".repeat(needed.length);
   const unmarked = rightToLeft.test(text) ? text.replace(directionMarks, " ") : text;
-  return invisible.test(neededInvisibles().reduce((rest, needed) => rest.replace(needed, " "), unmarked));
+  return neededInvisibles()
+    .reduce((rest, needed) => rest.replace(needed, blank), unmarked)
+    .search(invisible);
+}
+
+export function hasHiddenCharacter(text: string): boolean {
+  return hiddenCharacterIndex(text) >= 0;
 }
 
 export function removeHiddenCharacters(text: string): string {

@@ -1,33 +1,56 @@
-import { SECRET_MASK } from "../citation.ts";
+import type { SecretMatch } from "./secret-match.ts";
 
 // The edges keep out digits that are part of a hash, a UUID, a decimal or a longer number.
 const cardCandidate = /(?<![\w.-])(?:\d{13,19}|\d{4}([ -])\d{4,6}\1\d{4,5}(?:\1\d{1,4})?)(?![\w-]|\.\d)/g;
 const cardIssuer = /^(?:4\d{12}(?:\d{3})?|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[068]\d{12}|(?:35|6[0245])\d{14})$/;
-const socialSecurityNumber = /(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d{2}-(?!0000)\d{4}(?![\w-])/;
-const nationalInsuranceNumber = /(?<![\w-])[A-CEGHJ-PR-TW-Z][A-CEGHJ-NPR-TW-Z] ?\d{2} ?\d{2} ?\d{2} ?[A-D](?![\w-])/;
+const socialSecurityNumber = /(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d{2}-(?!0000)\d{4}(?![\w-])/g;
+const nationalInsuranceNumber = /(?<![\w-])[A-CEGHJ-PR-TW-Z][A-CEGHJ-NPR-TW-Z] ?\d{2} ?\d{2} ?\d{2} ?[A-D](?![\w-])/g;
 const residentIdCandidate = /(?<![\w.-])[1-8]\d{5}(?:19|20)\d{2}[01]\d[0-3]\d{4}[\dX](?![\w-])/g;
 
-/** The kind of personal number in the text, if any. */
-export function findPersonalData(text: string): string | undefined {
-  if (text.match(cardCandidate)?.some(isCardNumber)) return "a payment card number";
-  const nationalId =
-    socialSecurityNumber.test(text) ||
-    nationalInsuranceNumber.test(text) ||
-    text.match(residentIdCandidate)?.some(passesResidentIdCheck);
-  return nationalId ? "a national id number" : undefined;
+const formats: [kind: string, pattern: RegExp, isReal: (found: string, before: string) => boolean][] = [
+  ["a payment card number", cardCandidate, isCardNumber],
+  ["a national id number", socialSecurityNumber, () => true],
+  ["a national id number", nationalInsuranceNumber, () => true],
+  ["a national id number", residentIdCandidate, passesResidentIdCheck],
+];
+
+/** Personal numbers, in order. */
+export function findPersonalData(text: string): SecretMatch[] {
+  return formats
+    .flatMap(([kind, pattern, isReal]) =>
+      [...text.matchAll(pattern)]
+        .filter(({ 0: found, index }) => isReal(found, text.slice(Math.max(0, index - 60), index)))
+        .map(({ 0: found, index }) => ({ kind, start: index, end: index + found.length })),
+    )
+    .sort((a, b) => a.start - b.start);
 }
 
-export function maskPersonalData(text: string): string {
-  return text
-    .replace(cardCandidate, (card) => (isCardNumber(card) ? SECRET_MASK : card))
-    .replace(residentIdCandidate, (id) => (passesResidentIdCheck(id) ? SECRET_MASK : id))
-    .replace(new RegExp(socialSecurityNumber, "g"), SECRET_MASK)
-    .replace(new RegExp(nationalInsuranceNumber, "g"), SECRET_MASK);
-}
+/** One number in ten passes the checksum by chance, so what the sentence calls it counts too. */
+const otherNumbers =
+  /\b(?:ports?|[up]?ids?|timestamps?|epoch|sizes|widths|codes|years|offsets|seeds?|bytes|versions)\b/i;
+const payment = /card|visa|amex|\bpan\b|\bcc\b|pay|billing|charge/i;
 
-function isCardNumber(candidate: string): boolean {
+function isCardNumber(candidate: string, before: string): boolean {
   const digits = candidate.replace(/\D/g, "");
-  return cardIssuer.test(digits) && passesLuhn(digits);
+  if (!cardIssuer.test(digits) || !passesLuhn(digits) || isTestCard(digits)) return false;
+  return payment.test(before) || !otherNumbers.test(before);
+}
+
+/** The test numbers that payment providers publish and that show no pattern. */
+const irregularTestCards = new Set(
+  `378282246310005 371449635398431 378734493671000 30569309025904 38520000023237 36227206271667 3056930009020004
+  6011000990139424 3566002020360505 2223003122003222 5555341244441115 4005519200000004`.split(/\s+/),
+);
+
+/** Test numbers are made to be remembered: they have a run of one digit, or repeat with a short period. */
+function isTestCard(digits: string): boolean {
+  if (irregularTestCards.has(digits) || /^40000|(\d)\1{4}/.test(digits)) return true;
+  return [1, 2, 3, 4].some((period) => {
+    let repeats = 0;
+    for (let index = period; index < digits.length; index++)
+      repeats += Number(digits[index] === digits[index - period]);
+    return repeats >= (digits.length - period) / 2;
+  });
 }
 
 function passesLuhn(digits: string): boolean {

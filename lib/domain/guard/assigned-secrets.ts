@@ -1,0 +1,111 @@
+// Secrets that are given to a name in code, in settings or as an option.
+
+import type { SecretMatch, Threshold } from "./secret-match.ts";
+import { fitsName, matchOf, type SecretName } from "./secret-names.ts";
+import { isPolicyPassword, shapeOf, withoutClosing } from "./secret-values.ts";
+
+const operators = [
+  // Name and value as two fields, as in Kubernetes or XML attributes.
+  /,?\s{1,40}["']?value["']?[ \t]?[:=]/,
+  /(?::[ \t]?[\w.|?]{1,30})?[ \t]{0,40}(?::=|=>|\??=(?!=))/,
+  /[ \t]{0,40}:\*{0,2}(?: ?[|>]?-?\r?\n)?/,
+  /(?:,| is| was| to| by)?[ \t]{1,4}(?=["'`])|[,(](?=["'])/,
+  />(?=[^\s<]{1,200}<)/,
+];
+const assignment = new RegExp(
+  String.raw`[\\"'\x60\]*]{0,4}(?:${operators.map(({ source }) => source).join("|")})[ \t]{0,40}`,
+  "iy",
+);
+/** Where a space alone assigns: an option, a Dockerfile, a netrc file. */
+const spaceAssigns = /(?<=--[\w-]{1,60}|\b(?:ENV|ARG) \w{1,60}|\blogin \S{1,60}\s{1,9}password)[ \t]{1,9}(?=[^\s-])/y;
+
+const quotedValue = /\\?(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}'|`[^`\n]{1,2000}`)/y;
+const wholeWord = /[^\s"'`<=]\S*/y;
+/** Up to where a list, a query string or an expression would go on. */
+const firstItem = /[^\s"'`<>=,;&()[\]{}\\|]+=*/y;
+
+function readAt(pattern: RegExp, text: string, index: number): string {
+  pattern.lastIndex = index;
+  return pattern.test(text) ? text.slice(index, pattern.lastIndex) : "";
+}
+
+/** Values after `=`, `:`, an option and their like. */
+export function findAssigned(text: string, names: SecretName[], threshold: Threshold): SecretMatch[] {
+  const matches: SecretMatch[] = [];
+  // A name inside a word that was read whole gets only its first item, or `a=b=c=…` would be read again and again.
+  let wordEnd = 0;
+  let itemEnd = 0;
+  for (const name of names) {
+    if (name.end < itemEnd) continue;
+    const operator = readAt(assignment, text, name.end) || readAt(spaceAssigns, text, name.end);
+    if (!operator) continue;
+    const start = name.end + operator.length;
+    const quoted = readAt(quotedValue, text, start);
+    const word = quoted || start < wordEnd ? "" : readAt(wholeWord, text, start);
+    const item = quoted ? "" : readAt(firstItem, text, start);
+    wordEnd = Math.max(wordEnd, start + word.length);
+    // An item may be the next name, as in `auth:\n  token: …`, so its last character stays open.
+    itemEnd = start + item.length - 1;
+    const match = quoted
+      ? quotedSecret(name, operator, quoted, threshold)
+      : ((threshold === "possible" ? anyBareValue(text, name, operator, word || item) : undefined) ??
+        bareSecret(text, name, start, word, item));
+    if (!match) continue;
+    matches.push(match);
+    itemEnd = match.end;
+  }
+  return matches;
+}
+
+function quotedSecret(name: SecretName, operator: string, quoted: string, threshold: Threshold) {
+  const quoteLength = quoted.startsWith("\\") ? 2 : 1;
+  const value = quoted.slice(quoteLength, quoted.at(-2) === "\\" ? -2 : -1);
+  if (value.length < 4) return undefined;
+  const shape = shapeOf(value);
+  const isAssigned = /[:=]/.test(operator);
+  const isPossible =
+    threshold === "possible" && (name.isSure || (isAssigned && value.length >= 8) || /^\s+$/.test(operator));
+  const isSecret = isPossible ? shape !== "reference" : fitsName(name, value, shape);
+  return isSecret ? matchOf(name, name.end + operator.length + quoteLength, value.length) : undefined;
+}
+
+const call = /^[A-Za-z_$][\w$.]*[([]/;
+
+function bareSecret(
+  text: string,
+  name: SecretName,
+  start: number,
+  word: string,
+  item: string,
+): SecretMatch | undefined {
+  if (name.expects === "nothing" || Math.max(word.length, item.length) < 6) return undefined;
+  const rest = word.slice(item.length, item.length + 64);
+  // A generated password may hold any sign, so it need not end where an item does.
+  const whole = withoutClosing(word);
+  const isList =
+    /^[,;&][\w -]+[:=]|^<|["'`]./.test(rest) || /[([][^()[\]]*[)\]][,;)]*$|&&|\|\||==|=>/.test(word.slice(0, 80));
+  if (!isList && whole.length > item.length && whole.length <= 64 && isPolicyPassword(whole)) {
+    if (fitsName(name, whole, shapeOf(whole))) return matchOf(name, start, whole.length);
+  }
+  if (item.length < 6 || /^[([]/.test(text.charAt(start + item.length))) return undefined;
+  const value = item.endsWith(".") || item.endsWith(":") ? item.slice(0, -1) : item;
+  const shape = shapeOf(value);
+  // Unquoted, `e.x2Y` or `a1*b2` is code.
+  const isExpression =
+    /^[\w$]{1,12}\??\.[A-Za-z_$][\w$.]{0,15}$|^[!+-]?[\w$]{1,3}[?*+:][\w$.?:*+!-]*$/.test(value) &&
+    !isPolicyPassword(value);
+  return !isExpression && fitsName(name, value, shape) ? matchOf(name, start, value.length) : undefined;
+}
+
+/** Even a plain word, if the name leaves no doubt. */
+function anyBareValue(text: string, name: SecretName, operator: string, word: string): SecretMatch | undefined {
+  const start = name.end + operator.length;
+  const value = word.split("<", 1)[0] ?? "";
+  const isSure = name.isSure || /^\s+$/.test(operator);
+  const isCall = call.test(value) && !/\d/.test(value.slice(0, value.search(/[([]/)));
+  if (!isSure || value.length < 4 || isCall || shapeOf(value) === "reference") return undefined;
+  // In YAML, a passphrase goes on to the end of its line.
+  const before = text.slice(Math.max(0, name.start - 60), name.start);
+  const isYaml = operator.startsWith(":") && /^[ \t-]*$/.test(before.slice(before.lastIndexOf("\n") + 1));
+  return matchOf(name, start, isYaml ? readAt(/[^\r\n]*/y, text, start).length : value.length);
+}

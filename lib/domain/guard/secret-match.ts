@@ -1,0 +1,25 @@
+import { SECRET_MASK } from "../citation.ts";
+
+export interface SecretMatch {
+  /** What a refusal calls it. */
+  kind: string;
+  start: number;
+  end: number;
+}
+
+/** A `likely` secret is refused or masked everywhere. A `possible` one is masked only where an error costs little. */
+export type Threshold = "likely" | "possible";
+
+/** For matches in order. Those that overlap share one mask, and every line stays where it was. */
+export function maskMatches(text: string, matches: SecretMatch[]): string {
+  let masked = "";
+  let position = 0;
+  for (const { start, end } of matches) {
+    if (end <= position) continue;
+    const masks = text.slice(Math.max(start, position), end).replace(/[^\n]+/g, SECRET_MASK);
+    const isContinued = start < position && masks.startsWith(SECRET_MASK) && text[position - 1] !== "\n";
+    masked += isContinued ? masks.slice(SECRET_MASK.length) : text.slice(position, start) + masks;
+    position = end;
+  }
+  return masked + text.slice(position);
+}
