@@ -2,6 +2,7 @@
 
 import { MarkGithubIcon } from "@primer/octicons-react";
 import { signIn, signOut } from "next-auth/react";
+import { useState } from "react";
 import { usePublicAddress } from "./use-public-address.ts";
 
 export function SignInButton({ callbackUrl, publicUrl }: { callbackUrl: string; publicUrl: string }) {
@@ -17,9 +18,21 @@ export function SignInButton({ callbackUrl, publicUrl }: { callbackUrl: string; 
 }
 
 export function SignOutButton() {
+  const [hasFailed, setFailed] = useState(false);
   return (
-    <button type="button" className="button" onClick={() => signOut({ callbackUrl: "/sign-in" })}>
-      Sign out
-    </button>
+    <>
+      {hasFailed && (
+        <span role="alert" className="text-danger">
+          You are still signed in. Try again.
+        </span>
+      )}
+      <button
+        type="button"
+        className="button"
+        onClick={() => signOut({ callbackUrl: "/sign-in" }).catch(() => setFailed(true))}
+      >
+        Sign out
+      </button>
+    </>
   );
 }

@@ -8,12 +8,12 @@ import type { TokenHolder } from "@/lib/operations/people/tokens.ts";
 import { asEntity, asKind, asScope, asTokenHolder } from "./arguments.ts";
 import { attempt } from "./attempt.ts";
 import { operations } from "./runtime.ts";
-import { requireViewer } from "./viewer.ts";
+import { requirePageViewer, requireViewer } from "./viewer.ts";
 
 // Each action is one operation, with its name and arguments, done as the viewer. The operation parses and authorizes.
 
 async function asViewer<Value>(operation: (actor: PersonActor) => Promise<Value>) {
-  return attempt(operation((await requireViewer("/")).actor));
+  return attempt(requirePageViewer(await requireViewer("/")).then(operation));
 }
 
 export async function confirmMemoryAction(id: string, input: unknown) {

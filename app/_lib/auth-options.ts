@@ -1,16 +1,8 @@
-import type { NextAuthOptions } from "next-auth";
+import type { NextAuthOptions, Session } from "next-auth";
 import GitHubProvider from "next-auth/providers/github";
+import { SESSION_SECONDS } from "@/lib/domain/login.ts";
 import { operations, runtime } from "./runtime.ts";
-
-/** GitHub's user tokens last this long, and a sign-in ends with its token. */
-export const SESSION_SECONDS = 8 * 60 * 60;
-
-/** Kept in the encrypted cookie, and never sent to the browser's scripts. */
-export interface SessionClaims {
-  githubId: string;
-  githubToken: string;
-  signedInAt: number;
-}
+import { claimsOf, readSessionCookie, type SessionClaims } from "./session-cookie.ts";
 
 export function authOptions(): NextAuthOptions {
   const { oauth, githubUrl, githubApiUrl, sessionSecret } = runtime();
@@ -39,14 +31,21 @@ export function authOptions(): NextAuthOptions {
     callbacks: {
       signIn: ({ user, account }) =>
         operations().signIn({ userId: BigInt(user.id), login: user.name ?? "" }, account?.access_token ?? ""),
-      jwt({ token, account }) {
+      async jwt({ token, account }) {
         if (!account) return token;
+        // The new cookie replaces this one, after which nobody could sign its session out.
+        const replaced = await readSessionCookie();
+        if (replaced) await operations().endSession(replaced.sessionId);
         const claims: SessionClaims = {
-          githubId: account.providerAccountId,
+          sessionId: await operations().startSession(BigInt(account.providerAccountId)),
           githubToken: account.access_token ?? "",
-          signedInAt: Date.now(),
         };
         return { ...token, ...claims };
+      },
+      async session({ session, token }) {
+        const claims = claimsOf(token);
+        const isLive = claims && (await operations().resumeSession(claims.sessionId));
+        return isLive ? session : ({} as Session);
       },
     },
   };

@@ -1,10 +1,11 @@
-import { cookies } from "next/headers";
+import { headers } from "next/headers";
 import { redirect } from "next/navigation";
-import { type GetTokenParams, getToken } from "next-auth/jwt";
 import { cache } from "react";
+import { IbidError } from "@/lib/base/errors.ts";
 import type { PersonActor } from "@/lib/domain/access.ts";
-import { SESSION_SECONDS, type SessionClaims } from "./auth-options.ts";
+import { PAGE_VIEWER_HEADER } from "./page-viewer.ts";
 import { runtime } from "./runtime.ts";
+import { readSessionCookie } from "./session-cookie.ts";
 
 export interface Viewer {
   actor: PersonActor;
@@ -12,12 +13,9 @@ export interface Viewer {
 }
 
 export const currentViewer = cache(async (): Promise<Viewer | null> => {
-  const req = { cookies: await cookies(), headers: {} } as unknown as GetTokenParams["req"];
-  const { operations, sessionSecret, publicUrl } = runtime();
-  const token = await getToken({ req, secret: sessionSecret, secureCookie: publicUrl.startsWith("https:") });
-  const claims = token as SessionClaims | null;
-  if (!claims || Date.now() - claims.signedInAt > SESSION_SECONDS * 1000) return null;
-  const actor = await operations?.resumeSession(BigInt(claims.githubId), new Date(claims.signedInAt));
+  const claims = await readSessionCookie();
+  if (!claims) return null;
+  const actor = await runtime().operations?.resumeSession(claims.sessionId);
   return actor ? { actor, githubToken: claims.githubToken } : null;
 });
 
@@ -25,4 +23,14 @@ export const currentViewer = cache(async (): Promise<Viewer | null> => {
 export async function requireViewer(returnTo: string): Promise<Viewer> {
   if (runtime().missing.length > 0) redirect("/setup");
   return (await currentViewer()) ?? redirect(`/sign-in?${new URLSearchParams({ callbackUrl: returnTo })}`);
+}
+
+/** Tabs share a cookie, so a sign-in in one would otherwise make the forms of another act as the new person. */
+export async function requirePageViewer({ actor }: Viewer): Promise<PersonActor> {
+  const loadedFor = (await headers()).get(PAGE_VIEWER_HEADER);
+  if (loadedFor === null || loadedFor === `${actor.userId}`) return actor;
+  throw new IbidError(
+    "forbidden",
+    `You are now signed in as ${actor.login}, but this page was opened for someone else, so nothing was changed. Reload it to continue as ${actor.login}.`,
+  );
 }

@@ -1,4 +1,7 @@
-// What `ibid login`, its page and the server must agree on.
+// What the sign-in pages, `ibid login` and the server must agree on.
+
+/** GitHub's user tokens last this long, and a session ends with its token. */
+export const SESSION_SECONDS = 8 * 60 * 60;
 
 /** How long the command waits for approval, and how long an approval waits for the command. */
 export const LOGIN_MINUTES = 10;

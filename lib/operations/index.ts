@@ -23,8 +23,9 @@ import { modelOperations } from "./model/index.ts";
 import { noteOperations } from "./notes/index.ts";
 import { getOverview } from "./people/get-overview.ts";
 import { getStatus } from "./people/get-status.ts";
+import { endSession, resumeSession, startSession } from "./people/sessions.ts";
 import { getSettings, inspectSettings, updateSettings } from "./people/settings.ts";
-import { resumeSession, signIn } from "./people/sign-in.ts";
+import { signIn } from "./people/sign-in.ts";
 import { authenticate, createToken, listTokens, revokeToken } from "./people/tokens.ts";
 import {
   getEnterprisePolicy,
@@ -75,6 +76,7 @@ const operations = {
   describeEntity,
   downloadExport,
   editMemory,
+  endSession,
   explainPolicy,
   getEnterprisePolicy,
   getExport,
@@ -109,6 +111,7 @@ const operations = {
   revokeToken,
   settleGroup,
   signIn,
+  startSession,
   storeFact,
   storePreference,
   summarizeEntity,

@@ -146,6 +146,16 @@ test.each(rows.map((row) => [row.operation, row.on.join(" or "), row]))("%s on a
   }
 });
 
+test("every server action refuses a page that was opened for someone else", async () => {
+  const caller = { login: "org-owner", headers: { "x-ibid-viewer": `${stack.sandbox.users.writer.id}` } };
+  for (const { operation } of rows.filter(({ operation }) => serverActions.has(operation))) {
+    expect(await byAction(stack, caller, operation, []), operation).toEqual({
+      code: "forbidden",
+      message: expect.stringContaining("now signed in as org-owner, but this page was opened for someone else"),
+    });
+  }
+});
+
 test("every operation, server action and route has a row", () => {
   const operations = bindOperations(stack.context);
   const covered = new Set(rows.map(({ operation }) => operation));

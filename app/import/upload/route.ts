@@ -1,5 +1,5 @@
 import { operations, runtime } from "@/app/_lib/runtime.ts";
-import { currentViewer } from "@/app/_lib/viewer.ts";
+import { currentViewer, requirePageViewer } from "@/app/_lib/viewer.ts";
 import { httpStatusByCode, IbidError, isIbidError } from "@/lib/base/errors.ts";
 import { importTooLarge, limits } from "@/lib/domain/limits.ts";
 
@@ -16,8 +16,9 @@ export async function POST(request: Request): Promise<Response> {
     }
     const viewer = await currentViewer();
     if (!viewer) throw new IbidError("unauthenticated", "You are signed out. Load the page again to sign in.");
+    const actor = await requirePageViewer(viewer);
     const query = Object.fromEntries(new URL(request.url).searchParams);
-    const { headers, body } = await operations().importFile(viewer.actor, query, await readFile(request));
+    const { headers, body } = await operations().importFile(actor, query, await readFile(request));
     return new Response(body, { headers });
   } catch (error) {
     if (!isIbidError(error)) throw error;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { sha256 } from "../../base/keyring.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import type { Context } from "../context.ts";
-import { resumeSession } from "../people/sign-in.ts";
+import { actorAuthorizedAt } from "../people/sign-in.ts";
 import { createToken } from "../people/tokens.ts";
 import { APPROVAL_MS } from "./approve-login.ts";
 
@@ -22,7 +22,7 @@ export async function redeemLogin(
   // Of several requests at once, only the one that deletes the row goes on.
   if (!approval || (await context.db.login.deleteMany({ where: approval })).count === 0) return null;
   // Revoking the App on GitHub also ends what the person approved before.
-  const actor = await resumeSession(context, approval.userId, new Date(approval.expiresAt.getTime() - APPROVAL_MS));
+  const actor = await actorAuthorizedAt(context, approval.userId, new Date(approval.expiresAt.getTime() - APPROVAL_MS));
   if (!actor) return null;
   const request = { name: approval.name, scope: "memory" };
   return { ...(await createToken(context, actor, { type: "user" }, request)), login: actor.login };

@@ -28,8 +28,12 @@ export async function rememberPerson(context: Context, { userId: id, login }: Pe
   return personActor(id, login);
 }
 
-/** Null once the person has revoked the App's authorization since signing in. */
-export async function resumeSession(context: Context, userId: bigint, signedInAt: Date): Promise<PersonActor | null> {
+/** Null once the person has revoked the App's authorization since then. */
+export async function actorAuthorizedAt(
+  context: Context,
+  userId: bigint,
+  signedInAt: Date,
+): Promise<PersonActor | null> {
   const user = await context.db.user.findUnique({ where: { id: userId } });
   const isCurrent = user && !(user.signedOutAt && user.signedOutAt >= signedInAt);
   return isCurrent ? personActor(user.id, user.login, "page") : null;

@@ -15,6 +15,6 @@ export const learningRows = [
   row("listActivity", "GET", "/activity", {}, { machines: true }),
   row("getBackfill", "GET", "/backfill", {}, { machines: true }),
   row("startBackfill", "POST", "/backfill", {}, { writes: true }),
-  row("approveSuggestions", "POST", "/suggestions/approve", { ids: [randomUUID()] }, { writes: true }),
-  row("rejectSuggestions", "POST", "/suggestions/reject", { ids: [randomUUID()] }, { writes: true }),
+  row("approveSuggestions", "POST", "/suggestions/approve", { ids: [randomUUID()] }, { writes: true, admin: true }),
+  row("rejectSuggestions", "POST", "/suggestions/reject", { ids: [randomUUID()] }, { writes: true, admin: true }),
 ];

@@ -63,6 +63,13 @@ const byId =
   (_, [id, input]) => [method, `/memories/${id}${suffix}`, method === "GET" ? undefined : input];
 const withMemory = (input?) => async (target, scene) => [await newMemory(target, scene), input];
 
+/** A memory that waits for approval, written by none of the callers. */
+async function withSuggestion(target, scene) {
+  const id = await newMemory(target, scene);
+  await scene.stack.context.db.memory.update({ where: { id }, data: { state: "suggested", writtenBy: "machine" } });
+  return [id, {}];
+}
+
 const policyRows = (level, kind, needs) => [
   row(`get${level}Policy`, kind, needs, named(), at("GET", "/policy")),
   row(`inspect${level}Policy`, kind, needs, named()),
@@ -128,7 +135,7 @@ export const rows = [
     "write",
     async (target, scene) => [target.name, { keep: await newFact(target, scene), replaces: [] }],
     undefined,
-    writes,
+    administers,
   ),
   row("listFacts", "repository", "write", named({}), at("GET", "/facts"), machines),
   row("browseFacts", "repository", "write", named({}), undefined, machines),
@@ -150,10 +157,11 @@ export const rows = [
     ...machines,
   }),
   row("confirmMemory", "repository", "write", withMemory({}), byId("POST", "/confirm"), { ...writes, ...machines }),
+  row("confirmMemory", "repository", "write", withSuggestion, byId("POST", "/confirm"), administers),
   row("editMemory", "repository", "write", withMemory({ reason: "Because" }), byId("PATCH"), writes),
   row("deleteMemory", "repository", "write", withMemory(), byId("DELETE"), writes),
-  row("deleteSelectedFacts", "repository", "write", named({ ids: [] }), undefined, writes),
-  row("deleteAllFacts", "repository", "admin", named(), at("DELETE", "/facts"), writes),
+  row("deleteSelectedFacts", "repository", "write", named({ ids: [] }), undefined, administers),
+  row("deleteAllFacts", "repository", "admin", named(), at("DELETE", "/facts"), administers),
   row("previewDeletion", "repository", "admin", keyed("facts", {})),
   row("requestExport", "repository", "write", keyed({ kind: "facts" }), at("POST", "/exports")),
   row("listExports", "repository", "write", keyed()),
@@ -165,6 +173,7 @@ export const rows = [
   row("deleteMemory", "preference", "sponsor", withMemory(), byId("DELETE"), { ...writes, ...personal }),
   row("editMemory", "preference", "self", withMemory({ reason: "Because" }), byId("PATCH"), { ...writes, ...personal }),
   row("confirmMemory", "preference", "self", withMemory({}), byId("POST", "/confirm"), { ...writes, ...personal }),
+  row("confirmMemory", "preference", "self", withSuggestion, byId("POST", "/confirm"), { ...administers, ...personal }),
   row("voteOnMemory", "preference", "self", withMemory({ direction: "upvote" }), byId("POST", "/votes"), {
     ...writes,
     ...personal,
@@ -173,8 +182,8 @@ export const rows = [
   row("storePreference", "user", "self", () => [memory()], at("POST", "/preferences"), { ...writes, ...personal }),
   row("listPreferences", "user", "self", () => [{}], at("GET", "/preferences"), personal),
   row("browsePreferences", "user", "self", () => [{}], undefined, personal),
-  row("deleteSelectedPreferences", "user", "self", () => [{ ids: [] }], undefined, { ...writes, ...personal }),
-  row("deleteAllPreferences", "user", "self", () => [], at("DELETE", "/preferences"), { ...writes, ...personal }),
+  row("deleteSelectedPreferences", "user", "self", () => [{ ids: [] }], undefined, { ...administers, ...personal }),
+  row("deleteAllPreferences", "user", "self", () => [], at("DELETE", "/preferences"), { ...administers, ...personal }),
   row("previewDeletion", "user", "self", keyed("preferences", {}), undefined, personal),
   row("requestExport", "user", "self", keyed({ kind: "preferences" }), at("POST", "/exports"), personal),
   row("listExports", "user", "self", keyed()),
@@ -213,4 +222,12 @@ export const rows = [
 ];
 
 /** These establish who is asking, or take only what GitHub shows to the asker's own token. Other tests cover them. */
-export const withoutTarget = ["authenticate", "signIn", "resumeSession", "redeemLogin", "getOverview"];
+export const withoutTarget = [
+  "authenticate",
+  "signIn",
+  "startSession",
+  "resumeSession",
+  "endSession",
+  "redeemLogin",
+  "getOverview",
+];

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
-import { encode } from "next-auth/jwt";
 import { isIbidError } from "../../../lib/base/errors.ts";
 import { personActor } from "../../../lib/domain/access.ts";
 import { bindOperations } from "../../../lib/operations/index.ts";
 import { apiClient } from "../http.ts";
+import { sessionCookie } from "../session.ts";
 
 // Each way in answers with null for a success, and with the code and words of a refusal.
 
@@ -39,17 +39,14 @@ export async function byOperation(stack, caller, operation, args) {
   }
 }
 
-/** Posts what a browser would, with the cookie of a sign-in. */
+/** Posts what a browser would, with the cookie of a new sign-in unless the caller has `headers` of its own. */
 export async function byAction(stack, caller, operation, args) {
   const { id, page } = serverActions.get(operation);
   const user = stack.sandbox.users[caller.login];
-  const token = user && { githubId: `${user.id}`, githubToken: user.token, signedInAt: Date.now() };
-  const cookie = token
-    ? `next-auth.session-token=${await encode({ token, secret: stack.context.keyring.sessionSecret })}`
-    : "";
+  const cookie = user ? await sessionCookie(stack.context, user) : "";
   const response = await fetch(stack.url + page, {
     method: "POST",
-    headers: { "next-action": id, origin: stack.url, cookie },
+    headers: { "next-action": id, origin: stack.url, cookie, ...caller.headers },
     body: JSON.stringify(args),
     redirect: "manual",
   });
