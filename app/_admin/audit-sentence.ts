@@ -13,6 +13,8 @@ const settingNames: Record<string, string> = {
   sensitivePaths: "the sensitive paths",
   model: "use of the model",
   ownsPreferences: "ownership of members' preferences",
+  connection: "the provider",
+  chosenModel: "the model",
   defaultBillingEntity: "the default billing entity",
 };
 
@@ -21,6 +23,7 @@ function describeValue(setting: string, value: unknown): string {
   if (typeof value === "boolean") return value ? "on" : "off";
   if (setting === "retentionDays") return plural(Number(value), "day");
   if (typeof value === "object" && "login" in value && "type" in value) return `the ${value.type} ${value.login}`;
+  if (typeof value === "object" && "baseUrl" in value) return value.baseUrl ? `${value.baseUrl}` : "not set";
   return value === "delegate" ? "“let organizations decide”" : `“${value}”`;
 }
 
@@ -31,7 +34,7 @@ function describeDifference(verb: string, list: unknown[], without: unknown[]): 
   return names.length > 0 ? [`${verb} ${names.slice(0, NAMED).join(", ")}${rest}`] : [];
 }
 
-function describeChange({ setting, from, to }: AuditView["details"], whose = ""): string {
+export function describeChange({ setting, from, to }: AuditView["details"], whose = ""): string {
   const key = String(setting);
   const changed = `changed ${settingNames[key] ?? key}${whose}`;
   if (!Array.isArray(from) || !Array.isArray(to)) {

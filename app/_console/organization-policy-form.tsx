@@ -105,7 +105,7 @@ export function OrganizationPolicyForm({ login, settings, effective, enterprise,
       </PolicyRow>
       <PolicyRow
         title="Sensitive paths"
-        description="Files that no fact may cite, in any of the organization's repositories."
+        description="Files that no new fact may cite, in any of the organization's repositories. Facts that already do stay, without showing or sending that code or its path."
         effective={settings.sensitivePaths.length > 0 ? plural(settings.sensitivePaths.length, "glob") : "None"}
       >
         <Field

@@ -136,8 +136,8 @@ export async function chooseModelAction(input: unknown) {
   return asViewer((actor) => operations().chooseModel(actor, input));
 }
 
-export async function removeModelAction() {
-  return asViewer((actor) => operations().removeModel(actor));
+export async function removeModelAction(input: unknown) {
+  return asViewer((actor) => operations().removeModel(actor, input));
 }
 
 export async function startCatchUpAction() {

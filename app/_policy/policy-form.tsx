@@ -1,27 +1,26 @@
-import { useRouter } from "next/navigation";
 import { type ReactNode, startTransition, useState } from "react";
 import type { Impact } from "@/lib/operations/policy/impact.ts";
 import { ActionForm } from "../_components/action-form.tsx";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import type { Attempt } from "../_lib/attempt.ts";
+import { ConflictNotice } from "./conflict-notice.tsx";
 import type { Draft } from "./use-draft.ts";
 import { useImpact } from "./use-impact.ts";
 import { describeImpact } from "./wording.ts";
 
-interface PolicyFormProps {
-  draft: Pick<Draft<object>, "patch" | "clear">;
+interface PolicyFormProps<Settings> {
+  draft: Draft<Settings>;
   /** What a field already knows to be wrong. */
   mistake?: string;
   preview(patch: object): Promise<Attempt<Impact>>;
-  save(patch: object): Promise<Attempt<unknown>>;
+  save(patch: object): Promise<Attempt<NoInfer<Settings>>>;
   children: ReactNode;
 }
 
 /** Policy rows above one Save, which waits until the page has said what the change affects. */
-export function PolicyForm({ draft: { patch, clear }, mistake, preview, save, children }: PolicyFormProps) {
-  const router = useRouter();
-  const isChanged = Object.keys(patch).length > 0;
+export function PolicyForm<Settings>({ draft, mistake, preview, save, children }: PolicyFormProps<Settings>) {
+  const { patch, isChanged, conflict } = draft;
   const { impact, error: previewError, askAgain } = useImpact(isChanged && !mistake ? patch : null, preview);
   const { run, pending, error: saveError } = useAction();
   const [isSaved, setSaved] = useState(false);
@@ -34,13 +33,13 @@ export function PolicyForm({ draft: { patch, clear }, mistake, preview, save, ch
     setSent(impact);
     run(
       () => save(patch),
-      // One transition, or the fields would show the old settings until the new ones arrive.
-      () =>
+      (saved) =>
+        // In the draft's transition, or the edits that are still shown would clear the flag again.
         startTransition(() => {
-          router.refresh();
-          clear();
+          draft.accept(saved);
           setSaved(true);
         }),
+      draft.reload,
     );
   }
 
@@ -56,8 +55,9 @@ export function PolicyForm({ draft: { patch, clear }, mistake, preview, save, ch
     <ActionForm className="flex flex-col gap-4 **:scroll-mb-36" onSubmit={submit}>
       <div className="box divide-y">{children}</div>
       <div
-        className={`box flex flex-col gap-3 bg-subtle px-4 py-3 ${isChanged || isSaved ? "sticky bottom-2 shadow-lg" : ""}`}
+        className={`box flex flex-col gap-3 bg-subtle px-4 py-3 ${isChanged || isSaved || conflict ? "sticky bottom-2 max-h-[50dvh] overflow-y-auto shadow-lg" : ""}`}
       >
+        <ConflictNotice changes={conflict} />
         <ErrorNotice message={previewError ?? (impact && impact === sent && !pending ? saveError : undefined)} />
         <div className="flex flex-wrap items-center gap-2">
           <p role="status" className={`grow basis-64 ${isChanged || isSaved ? "" : "text-muted"}`}>
@@ -72,7 +72,7 @@ export function PolicyForm({ draft: { patch, clear }, mistake, preview, save, ch
             >
               Save
             </button>
-            <button type="button" className="button" aria-disabled={!isChanged} onClick={clear}>
+            <button type="button" className="button" aria-disabled={!isChanged && !conflict} onClick={draft.discard}>
               Discard
             </button>
           </div>

@@ -1,35 +1,71 @@
-import { useState } from "react";
+import { useRouter } from "next/navigation";
+import { startTransition, useState } from "react";
+import { changesBetween, patchOf, rebaseEdits, type SettingChange } from "./draft-changes.ts";
 
 export interface Draft<Settings> {
   values: Settings;
-  /** Only what differs from the saved settings, so that a save does not undo another admin's change to the rest. */
+  /** What differs from the saved settings, and their revision. */
   patch: Partial<Settings>;
+  isChanged: boolean;
+  /** What someone else saved while this was being edited. The edits now lie on top of it. */
+  conflict: SettingChange[] | null;
   set<Name extends keyof Settings>(name: Name): (value: Settings[Name]) => void;
-  /** Drops the edits, unless more have been made since this draft was rendered. */
-  clear(): void;
+  discard(): void;
+  /** After a save: shows what was saved, and drops the edits unless more have been made since this render. */
+  accept(saved: Settings): void;
+  /** After a `conflict`: loads the newer settings, onto which the edits are then merged. */
+  reload(): void;
 }
 
-export function useDraft<Settings extends object>(saved: Settings): Draft<Settings> {
-  const [edits, setEdits] = useState<Partial<Settings>>({});
-  const changes = Object.entries(edits)
-    .map(([name, value]) => [name, tidy(value)] as const)
-    .filter(([name, value]) => !isSame(value, saved[name as keyof Settings]));
+interface State<Settings> {
+  /** The last `loaded`, by identity: each refresh of the page gives a new object. */
+  loaded: Settings;
+  /** What the edits are relative to. A save's answer stands here until the page has refreshed. */
+  base: Settings;
+  edits: Partial<Settings>;
+  conflict: SettingChange[] | null;
+}
+
+/** The unsaved edits of a settings form. `loaded` must keep its identity until the server renders the page again. */
+export function useDraft<Settings extends { revision: string }>(loaded: Settings): Draft<Settings> {
+  const router = useRouter();
+  const [state, setState] = useState<State<Settings>>({ loaded, base: loaded, edits: {}, conflict: null });
+  if (state.loaded !== loaded) setState(afterRefresh(state, loaded));
+  const { base, edits, conflict } = state;
+  const changes = patchOf(base, edits);
+
+  // One transition, so that the fields and what the page says to be in effect change together.
+  const refreshWith = (change: (current: State<Settings>) => Partial<State<Settings>>) =>
+    startTransition(() => {
+      router.refresh();
+      setState((current) => ({ ...current, ...change(current) }));
+    });
+
   return {
-    values: { ...saved, ...edits },
-    patch: Object.fromEntries(changes) as Partial<Settings>,
-    set: (name) => (value) => setEdits((current) => ({ ...current, [name]: value })),
-    clear: () => setEdits((current) => (current === edits ? {} : current)),
+    values: { ...base, ...edits },
+    patch: { ...changes, revision: base.revision },
+    isChanged: Object.keys(changes).length > 0,
+    conflict,
+    set: (name) => (value) => setState((current) => ({ ...current, edits: { ...current.edits, [name]: value } })),
+    discard: () => setState((current) => ({ ...current, edits: {}, conflict: null })),
+    accept: (saved) =>
+      refreshWith((current) => ({ base: saved, edits: current.edits === edits ? {} : current.edits, conflict: null })),
+    reload: () => refreshWith(() => ({ conflict: [] })),
   };
 }
 
-/** A list that is typed one entry a line has blank lines and repeats while it is being written. */
-function tidy(value: unknown): unknown {
-  return Array.isArray(value) ? [...new Set(value.map((entry: string) => entry.trim()).filter(Boolean))] : value;
-}
-
-/** The order of a list means nothing in any policy. */
-function isSame(a: unknown, b: unknown): boolean {
-  if (!Array.isArray(a) || !Array.isArray(b)) return a === b;
-  const entries = new Set(b);
-  return a.length === entries.size && a.every((entry) => entries.has(entry));
+function afterRefresh<Settings extends { revision: string }>(
+  state: State<Settings>,
+  loaded: Settings,
+): State<Settings> {
+  const { base, edits, conflict } = state;
+  if (loaded.revision === base.revision) return { ...state, loaded, base: loaded };
+  const rebased = rebaseEdits(edits, base, loaded);
+  const isEditing = conflict !== null || Object.keys(rebased).length > 0;
+  return {
+    loaded,
+    base: loaded,
+    edits: rebased,
+    conflict: isEditing ? [...(conflict ?? []), ...changesBetween(base, loaded)] : null,
+  };
 }

@@ -1,7 +1,6 @@
 "use client";
 
-import { useRouter } from "next/navigation";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import type { Operations } from "@/lib/operations/index.ts";
 import { ActionForm } from "../_components/action-form.tsx";
 import { ConfirmedButton } from "../_components/confirmed-button.tsx";
@@ -11,20 +10,29 @@ import { useAction } from "../_components/use-action.ts";
 import { chooseModelAction, listModelsAction, removeModelAction } from "../_lib/actions.ts";
 import type { Attempt } from "../_lib/attempt.ts";
 import { plural } from "../_lib/format.ts";
+import { ConflictNotice } from "../_policy/conflict-notice.tsx";
+import { useDraft } from "../_policy/use-draft.ts";
 import { type Connection, ConnectionFields } from "./connection-fields.tsx";
 
-type Saved = Awaited<ReturnType<Operations["getModel"]>>["choice"];
+type Status = Awaited<ReturnType<Operations["getModel"]>>;
 
-const blank: Connection = { provider: "openai-compatible", baseUrl: "", apiKey: "" };
+/** The connection is one field, so that a merge never pairs a typed key with someone else's URL. */
+function fieldsOf({ choice, revision }: Pick<Status, "choice" | "revision">) {
+  const connection: Connection = {
+    provider: choice?.provider ?? "openai-compatible",
+    baseUrl: choice?.baseUrl ?? "",
+    apiKey: "",
+  };
+  return { connection, chosenModel: choice?.model ?? "", revision };
+}
 
-export function ModelForm({ saved }: { saved: Saved }) {
-  const router = useRouter();
+export function ModelForm({ status }: { status: Status }) {
+  const saved = status.choice;
   const { run, pending, error } = useAction();
-  const [connection, setConnection] = useState(
-    saved ? { provider: saved.provider, baseUrl: saved.baseUrl, apiKey: "" } : blank,
-  );
-  const [models, setModels] = useState(saved ? [saved.model] : []);
-  const [model, setModel] = useState(saved?.model ?? "");
+  const draft = useDraft(useMemo(() => fieldsOf(status), [status]));
+  const { connection, chosenModel: model, revision } = draft.values;
+  const [listed, setListed] = useState<string[]>([]);
+  const models = model && !listed.includes(model) ? [model, ...listed] : listed;
   const [outcome, setOutcome] = useState("");
   const { provider, baseUrl } = connection;
   const request = { provider, baseUrl, apiKey: connection.apiKey.trim() || undefined };
@@ -32,47 +40,49 @@ export function ModelForm({ saved }: { saved: Saved }) {
   function change(next: Connection) {
     // Another provider has other models.
     if (next.provider !== provider || next.baseUrl !== baseUrl) offer([]);
-    setConnection(next);
+    draft.set("connection")(next);
     setOutcome("");
   }
 
-  function offer(listed: string[]) {
-    setModels(listed);
-    setModel((picked) => (listed.includes(picked) ? picked : ""));
+  function offer(ids: string[]) {
+    setListed(ids);
+    if (!ids.includes(model)) draft.set("chosenModel")("");
   }
 
   function act<Value>(action: () => Promise<Attempt<Value>>, conclude: (value: Value) => string) {
     if (pending) return;
     setOutcome("");
-    run(action, (value) => setOutcome(conclude(value)));
+    run(action, (value) => setOutcome(conclude(value)), draft.reload);
   }
 
   const list = () =>
     act(
       () => listModelsAction(request),
-      ({ models: listed }) => {
-        offer(listed);
-        if (listed.length === 0) return "The provider has no models. Add one there, and list them again.";
-        return `The provider lists ${plural(listed.length, "model")}. Pick one, and save.`;
+      ({ models: ids }) => {
+        offer(ids);
+        if (ids.length === 0) return "The provider has no models. Add one there, and list them again.";
+        return `The provider lists ${plural(ids.length, "model")}. Pick one, and save.`;
       },
     );
 
   const save = () =>
     act(
-      () => chooseModelAction({ ...request, model }),
-      ({ choice }) => {
-        setConnection({ provider, baseUrl: choice?.baseUrl ?? baseUrl, apiKey: "" });
-        router.refresh();
+      () => chooseModelAction({ ...request, model, revision }),
+      (answer) => {
+        draft.accept(fieldsOf(answer));
         return "Saved.";
       },
     );
 
   const turnOff = () =>
-    act(removeModelAction, () => {
-      change(blank);
-      router.refresh();
-      return "The model is off.";
-    });
+    act(
+      () => removeModelAction({ revision }),
+      () => {
+        setListed([]);
+        draft.accept(fieldsOf({ choice: null, revision }));
+        return "The model is off.";
+      },
+    );
 
   return (
     <>
@@ -82,7 +92,7 @@ export function ModelForm({ saved }: { saved: Saved }) {
           <div className="min-w-0 grow basis-48">
             <Field label="Model">
               {(control) => (
-                <select {...control} value={model} onChange={(event) => setModel(event.target.value)}>
+                <select {...control} value={model} onChange={(event) => draft.set("chosenModel")(event.target.value)}>
                   <option value="">{models.length > 0 ? "Pick a model" : "List the models first"}</option>
                   {models.map((id) => (
                     <option key={id} value={id}>
@@ -97,6 +107,7 @@ export function ModelForm({ saved }: { saved: Saved }) {
             List models
           </button>
         </div>
+        <ConflictNotice changes={draft.conflict} />
         <ErrorNotice message={pending ? undefined : error} />
         <div className="flex flex-wrap items-center gap-3">
           <button type="submit" className="button button-primary" disabled={!model}>

@@ -13,7 +13,7 @@ export async function model({ actor }: Visit) {
   return (
     <Section title="Model" description={DESCRIPTION}>
       <ModelStatus {...status} />
-      <ModelForm saved={status.choice} />
+      <ModelForm status={status} />
     </Section>
   );
 }

@@ -1,40 +1,37 @@
 "use client";
 
 import { LockIcon } from "@primer/octicons-react";
-import { useRouter } from "next/navigation";
 import { type ReactNode, useId, useState } from "react";
-import type { PersonalSettings } from "@/lib/domain/admin-requests.ts";
 import { RulingParts } from "../_admin/ruling.tsx";
 import { ActionForm } from "../_components/action-form.tsx";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { updateSettingsAction } from "../_lib/actions.ts";
+import { ConflictNotice } from "../_policy/conflict-notice.tsx";
+import { useDraft } from "../_policy/use-draft.ts";
 import { BillingChoice } from "./billing-choice.tsx";
 import type { Inspected } from "./inspected.ts";
 
 export function SettingsForm({ inspected: { settings, preferences, billing } }: { inspected: Inspected }) {
-  // Only what was touched is sent, so that an old tab cannot undo an opt-out made elsewhere.
-  const [changes, setChanges] = useState<Partial<PersonalSettings>>({});
-  const [saved, setSaved] = useState<{ over: PersonalSettings; settings: PersonalSettings }>();
+  const draft = useDraft(settings);
+  const [isSaved, setSaved] = useState(false);
   const { run, pending, error } = useAction();
-  const router = useRouter();
-  // The save's answer stands in until the page has refreshed.
-  const shown = { ...(saved?.over === settings ? saved.settings : settings), ...changes };
-  const isChanged = Object.keys(changes).length > 0;
   const lock = preferences.parts.find(({ level, effect }) => effect === "blocks" && level !== "user");
   const bind = (name: "preferences" | "facts" | "requireApproval") => ({
-    checked: shown[name],
-    onChange: (checked: boolean) => setChanges({ ...changes, [name]: checked }),
+    checked: draft.values[name],
+    onChange: draft.set(name),
   });
-  const save = () =>
+  function save() {
+    setSaved(false);
     run(
-      () => updateSettingsAction(changes),
-      (answer) => {
-        setSaved({ over: settings, settings: answer });
-        setChanges({});
-        router.refresh();
+      () => updateSettingsAction(draft.patch),
+      (saved) => {
+        draft.accept(saved);
+        setSaved(true);
       },
+      draft.reload,
     );
+  }
   return (
     <ActionForm className="flex flex-col gap-4" onSubmit={save}>
       <div className="box divide-y">
@@ -62,16 +59,17 @@ export function SettingsForm({ inspected: { settings, preferences, billing } }: 
       </div>
       <BillingChoice
         billing={billing}
-        chosen={shown.defaultBillingEntity}
-        onChange={(defaultBillingEntity) => setChanges({ ...changes, defaultBillingEntity })}
+        chosen={draft.values.defaultBillingEntity}
+        onChange={draft.set("defaultBillingEntity")}
       />
+      <ConflictNotice changes={draft.conflict} />
       <ErrorNotice message={error} />
       <div className="flex items-center gap-3">
         <button type="submit" className="button button-primary" disabled={pending}>
           Save settings
         </button>
         <span aria-live="polite" className="text-muted">
-          {isChanged ? "Not saved yet." : saved && "Saved."}
+          {draft.isChanged ? "Not saved yet." : isSaved && !pending && "Saved."}
         </span>
       </div>
     </ActionForm>

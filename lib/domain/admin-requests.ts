@@ -19,11 +19,16 @@ const glob = characters(200)
   .min(1, notEmpty)
   .regex(/^(?!!)/, "must not start with !");
 
+export const revision = z
+  .string("must be the one that was read with the settings")
+  .describe("Changes with the settings. Send it back with a change, which is refused if another came first.");
+
 export const personalSettings = z.strictObject({
   preferences: z.boolean(),
   facts: z.boolean(),
   requireApproval: z.boolean(),
   defaultBillingEntity: z.object({ type: z.enum(entityTypes), login }).nullable(),
+  revision,
 });
 
 export const repositorySettings = z.strictObject({
@@ -31,6 +36,7 @@ export const repositorySettings = z.strictObject({
   requireApproval: z.boolean(),
   checkConclusion: z.enum(["neutral", "failure"]),
   learning: z.boolean(),
+  revision,
 });
 
 export const organizationSettings = z.strictObject({
@@ -40,6 +46,7 @@ export const organizationSettings = z.strictObject({
   retentionDays,
   sensitivePaths: listOf(glob, limits.sensitiveGlobs),
   model: z.boolean(),
+  revision,
 });
 
 export const enterpriseSettings = z.strictObject({
@@ -48,6 +55,7 @@ export const enterpriseSettings = z.strictObject({
   selectedOrganizations: names,
   retentionDays,
   ownsPreferences: z.boolean(),
+  revision,
 });
 
 export type PersonalSettings = z.output<typeof personalSettings>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { revision } from "./admin-requests.ts";
 import { characters, notEmpty } from "./fields.ts";
 
 export const modelProviders = ["anthropic", "openai-compatible"] as const;
@@ -25,6 +26,8 @@ export const modelId = characters(200)
 
 export const modelListRequest = z.strictObject({ provider: z.enum(modelProviders), baseUrl, apiKey });
 
-export const modelChoiceRequest = modelListRequest.extend({ model: modelId });
+export const modelChoiceRequest = modelListRequest.extend({ model: modelId, revision: revision.optional() });
+
+export const modelRemovalRequest = z.strictObject({ revision: revision.optional() });
 
 export type ModelListRequest = z.output<typeof modelListRequest>;

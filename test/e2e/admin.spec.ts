@@ -23,9 +23,21 @@ test("the operator picks a model and catches up, on pages that nobody else finds
     expect(await page.content()).not.toContain(model.key);
     await expectAccessible(page);
 
+    // Another operator picks a model while this one enters the key again.
+    await key.fill(model.key);
+    await demo.api("enterprise-owner").put("/admin/model", { ...model.choice(), model: "large" });
+    await button(page, "Save").click();
+    await expect(page.getByRole("main").getByRole("alert")).toContainText(/Not saved.*from “medium” to “large”/);
+    await expect(key).toHaveValue(model.key);
+    await button(page, "Save").click();
+    await expect(page.getByRole("status")).toHaveText("Saved.");
+    await expect(page.getByText(`Ibid uses large at ${model.url}`)).toBeVisible();
+
     await button(page, "Turn off the model").click();
     await button(page, "Turn off").click();
     await expect(page.getByText("No model is chosen")).toBeVisible();
+    await expect(url).toHaveValue("");
+    await expect(page.getByRole("main").getByRole("alert")).toHaveCount(0);
 
     await page.getByRole("link", { name: "Installations" }).click();
     await button(page, "Catch up now").click();

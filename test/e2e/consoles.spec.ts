@@ -28,7 +28,7 @@ async function repositoryWithFact(demo, owner, name) {
 
 /** Puts the policy back even after a failure, as the other specs share this demo. */
 async function keepingPolicy(api, path, walk) {
-  const { body: before } = await api.get(path);
+  const { revision: _, ...before } = (await api.get(path)).body;
   try {
     await walk(before);
   } finally {
@@ -83,7 +83,7 @@ test("an enterprise owner overrides the organizations, whose own choices are kep
   await expect(page.getByRole("list", { name: "Audit entries" })).toContainText("policy.changed");
 });
 
-test("an organization owner picks repositories, and saves only what they changed", async ({ demo, page }) => {
+test("an organization owner picks repositories, and is told of another save", async ({ demo, page }) => {
   const repo = await repositoryWithFact(demo, "acme", "left-out");
   const api = demo.api("org-owner");
   await signIn(page, "org-owner", `${demo.url}/orgs/acme`);
@@ -98,6 +98,8 @@ test("an organization owner picks repositories, and saves only what they changed
     await expect(page.getByRole("status")).toContainText("1 repository, 1 person, 1 fact and 0 preferences");
     await expectAccessibleAtBothWidths(page);
     await api.patch("/orgs/acme/policy", { sensitivePaths: ["meanwhile/"] });
+    await button(page, "Save").click();
+    await expect(page.getByRole("main").getByRole("alert")).toContainText("added meanwhile/");
     await save(page);
     await expect(page.getByLabel("Globs")).toHaveValue("meanwhile/");
 
@@ -124,6 +126,36 @@ test("an organization owner picks repositories, and saves only what they changed
 
     await page.goto(`${demo.url}/repos/${repo}/settings`);
     await expect(row(page, "Facts")).toContainText(/In effect: Off.*Locked by the organization acme/);
+  });
+});
+
+test("two owners each change the sensitive paths, and both changes are saved", async ({ demo, page }) => {
+  const repo = await demo.as("org-owner").createRepository("acme", "vaulted");
+  await demo.as("org-owner").push(repo, { files: { "vault/a.ts": "export const RETRIES = 3;\n" } });
+  await demo.api("repo-admin").post(`/repos/${repo}/facts`, { fact: "There are 3 retries", citations: "vault/a.ts:1" });
+  const api = demo.api("org-owner");
+  await keepingPolicy(api, "/orgs/acme/policy", async () => {
+    await api.patch("/orgs/acme/policy", { sensitivePaths: ["kept/", "i-remove/", "they-remove/"] });
+    await signIn(page, "org-owner", `${demo.url}/orgs/acme/policy`);
+    await page.getByLabel("Days").fill("40");
+    // Hydration resets a textarea's selection, so `fill` must wait until the page is live.
+    await expect(page.getByRole("status")).toContainText("Saving affects");
+    await page.getByLabel("Globs").fill("kept/\nthey-remove/\nvault/");
+    await expect(page.getByRole("status")).toContainText(/1 stored fact cites a file .* no longer shown or sent/);
+    const theirs = { sensitivePaths: ["kept/", "i-remove/", "theirs/"], retentionDays: 50 };
+    await api.patch("/orgs/acme/policy", theirs);
+    await button(page, "Save").click();
+
+    const alert = page.getByRole("main").getByRole("alert");
+    await expect(alert).toContainText(/Not saved.*to 50 days.*added theirs\/; removed they-remove\//);
+    await expect(page.getByLabel("Globs")).toHaveValue("kept/\ntheirs/\nvault/");
+    await expect(page.getByLabel("Days")).toHaveValue("40");
+    expect((await api.get("/orgs/acme/policy")).body).toMatchObject(theirs);
+    await expectAccessibleAtBothWidths(page);
+    await save(page);
+    await expect(alert).toHaveCount(0);
+    const { body: saved } = await api.get("/orgs/acme/policy");
+    expect(saved).toMatchObject({ sensitivePaths: ["kept/", "theirs/", "vault/"], retentionDays: 40 });
   });
 });
 
@@ -169,7 +201,7 @@ test("a repository's admin sets its policy, makes a token, exports and deletes",
   for (const choice of ["Off", "Do not learn", "Required", "Failure"]) await radio(page, choice).check();
   await save(page, "1 repository, 1 person, 1 fact");
   const { body: saved } = await demo.api("repo-admin").get(`/repos/${repo}/policy`);
-  expect(saved).toEqual({ facts: false, requireApproval: true, checkConclusion: "failure", learning: false });
+  expect(saved).toMatchObject({ facts: false, requireApproval: true, checkConclusion: "failure", learning: false });
 
   await open(page, "Machine tokens");
   await page.getByLabel("Name").fill("Nightly");

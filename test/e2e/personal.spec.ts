@@ -117,6 +117,32 @@ test("a person approves and restores preferences, and can still delete them afte
   await expect(rows(page)).toHaveCount(1);
 });
 
+test("a save over a newer one is refused, and saving again keeps both", async ({ demo, page }) => {
+  const api = demo.api("solo");
+  await signIn(page, "solo", `${demo.url}/settings`);
+  await page.getByLabel("Ask me to approve each store").check();
+  await api.patch("/user/settings", { preferences: false });
+  await button(page, "Save settings").click();
+  await expect(page.getByRole("main").getByRole("alert")).toContainText(/Not saved.*preferences from on to off/);
+  await expect(page.getByLabel("Ask me to approve each store")).toBeChecked();
+  await expect(page.getByLabel("Remember my preferences")).not.toBeChecked();
+  await saveSettings(page);
+  expect((await api.get("/user/settings")).body).toMatchObject({ preferences: false, requireApproval: true });
+});
+
+test("a new token has the scope memory, unless admin is chosen", async ({ demo, page }) => {
+  await signIn(page, "solo", `${demo.url}/settings`);
+  const listed = (name) => page.getByRole("listitem").filter({ hasText: name });
+  await page.getByLabel("Name", { exact: true }).fill("My script");
+  await page.getByRole("radio", { name: "Admin" }).check();
+  await button(page, "Create token").click();
+  await expect(listed("My script")).toContainText("Admin");
+  await page.getByLabel("Name", { exact: true }).fill("My agent");
+  await button(page, "Create token").click();
+  await expect(listed("My agent")).toContainText("Memory");
+  await expect(page.getByRole("radio", { name: "Memory" })).toBeChecked();
+});
+
 test("someone in two organizations is told who locked preferences, and chooses a billing entity", async ({
   demo,
   page,

@@ -164,6 +164,7 @@ test("a bad setting is refused by name, and changes nothing", async () => {
     retentionDays: null,
     sensitivePaths: [],
     model: false,
+    revision: expect.any(String),
   });
 });
 
@@ -189,6 +190,32 @@ test("a preview counts what the change would treat differently, and saves nothin
   await stack.api("globex-owner").post("/user/preferences", QUOTED);
   expect(await preview({ preferences: "disabled" })).toEqual({ ...nothing, people: 1, preferences: 1 });
   expect((await status("globex-owner", dropped)).facts.allowed).toBe(true);
+});
+
+test("a preview counts the facts whose files become sensitive or no longer are, each once", async () => {
+  const code = (name) => `export const ${name} = "${name} of the shop";\n`;
+  const files = { "safe/a.ts": code("alpha"), "safe/b.ts": code("beta"), "old/c.ts": code("gamma") };
+  const repo = await stack.repository({ ...files, "src/d.ts": code("delta"), "src/e.ts": code("epsilon") });
+  const foreign = await stack.repository(files, { owner: "globex" });
+  await stack.store(foreign, { fact: "Alpha is foreign", citations: "safe/a.ts:1" }, "globex-owner");
+  await stack.store(repo, { fact: "Alpha precedes beta", citations: ["safe/a.ts:1", "safe/b.ts:1"] });
+  await stack.store(repo, { fact: "Gamma needs beta", citations: ["old/c.ts:1", "safe/b.ts:1"] }, "repo-admin");
+  await stack.store(repo, { fact: "Delta moves around", citations: "src/d.ts:1" });
+  await stack.store(repo, { fact: "Epsilon stays put", citations: "src/e.ts:1" });
+  const { id } = await stack.store(repo, { fact: "The safe has expired", citations: "safe/a.ts:1" });
+  await stack.push(repo, { "src/d.ts": null, "safe/d.ts": code("delta") });
+  await stack.settled();
+  await stack.context.db.memory.update({ where: { id }, data: { expiresAt: new Date(0) } });
+  await stack.policy("acme", { sensitivePaths: ["old/"] });
+
+  const preview = (sensitivePaths, more = {}) =>
+    stack.as("org-owner").previewOrganizationPolicy("acme", { sensitivePaths, ...more });
+  const counts = { repositories: 1, people: 2, facts: 3, preferences: 0 };
+  expect(await preview(["old/", "safe/"])).toEqual({ ...counts, sensitiveFacts: { hidden: 3, revealed: 0 } });
+  expect(await preview(["safe/"])).toEqual({ ...counts, sensitiveFacts: { hidden: 3, revealed: 1 } });
+  expect(await preview(["old/", "old/c.ts"])).toMatchObject({ facts: 0, sensitiveFacts: { hidden: 0, revealed: 0 } });
+  const { sensitiveFacts: _, ...ofRetention } = await preview(["old/"], { retentionDays: 30 });
+  expect(await preview(["safe/"], { retentionDays: 30 })).toMatchObject(ofRetention);
 });
 
 test("an owner sees each level's decision, but not the names of a person's other organizations", async () => {

@@ -51,6 +51,6 @@ export async function audit(context: Context, tx: Tx, actor: AuditActor, ...even
 /** Each setting that differs, with its old and new value. */
 export function changedSettings<Settings extends Prisma.InputJsonObject>(before: Settings, after: Settings) {
   return Object.keys(after)
-    .filter((setting) => !isDeepStrictEqual(before[setting], after[setting]))
+    .filter((setting) => setting !== "revision" && !isDeepStrictEqual(before[setting], after[setting]))
     .map((setting) => ({ setting, from: before[setting], to: after[setting] }));
 }

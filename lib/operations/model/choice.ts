@@ -3,6 +3,7 @@ import type { ModelChoice } from "../../db/generated/client.ts";
 import type { ModelProvider } from "../../domain/model-requests.ts";
 import { ModelFault } from "../../model/provider.ts";
 import type { Context } from "../context.ts";
+import { requireRevision, revisionOf } from "../policy/revision.ts";
 
 export type Choice = ModelChoice & { provider: ModelProvider };
 
@@ -10,6 +11,19 @@ export const THE_CHOICE = { id: 1 };
 
 export async function loadChoice(db: Tx): Promise<Choice | null> {
   return (await db.modelChoice.findUnique({ where: THE_CHOICE })) as Choice | null;
+}
+
+/** `chosenAt` stands for the key, which must not be guessable from a hash. */
+export function revisionOfChoice(choice: Choice | null): string {
+  return revisionOf(choice && [describeChoice(choice), choice.chosenAt]);
+}
+
+/** Loads the choice for a change. The lock is an advisory one, since there may be no row. */
+export async function lockChoice(tx: Tx, revision: string | undefined): Promise<Choice | null> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('model choice'))`;
+  const choice = await loadChoice(tx);
+  requireRevision(revision, revisionOfChoice(choice));
+  return choice;
 }
 
 export function openKey(context: Context, { sealedKey }: Choice): string | null {

@@ -6,15 +6,18 @@ import { parseExactly } from "../../domain/parse-request.ts";
 import { audit } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { requireOperator } from "../people/operators.ts";
-import { describeChoice, THE_CHOICE } from "./choice.ts";
+import { requireRevision } from "../policy/revision.ts";
+import { describeChoice, loadChoice, lockChoice, revisionOfChoice, THE_CHOICE } from "./choice.ts";
 import { getModel } from "./get-model.ts";
 import { askProvider } from "./list-models.ts";
 
 /** The provider is asked first, so that a wrong URL, key or model shows now and not in a background job. */
 export async function chooseModel(context: Context, actor: Actor, input: unknown) {
   requireOperator(context, actor);
-  const { model, ...request } = parseExactly(modelChoiceRequest, input);
+  const { model, revision, ...request } = parseExactly(modelChoiceRequest, input);
   guardText("model", model);
+  // Also checked before the provider is asked: another save may have replaced the key that this one relies on.
+  requireRevision(revision, revisionOfChoice(await loadChoice(context.db)));
   const { apiKey, models } = await askProvider(context, request);
   if (!models.includes(model)) {
     throw new IbidError("invalid_request", "That model is not in the provider's list. List the models, and pick one.");
@@ -23,6 +26,7 @@ export async function chooseModel(context: Context, actor: Actor, input: unknown
   const sealedKey = apiKey ? context.keyring.seal(apiKey) : null;
   const choice = { ...THE_CHOICE, provider, baseUrl, model, sealedKey, chosenAt: context.clock.now() };
   await context.db.$transaction(async (tx) => {
+    await lockChoice(tx, revision);
     await tx.modelChoice.upsert({ where: THE_CHOICE, create: choice, update: choice });
     const details = { ...describeChoice(choice), newKey: Boolean(request.apiKey) };
     await audit(context, tx, actor, { action: "model.chosen", targets: [model], details, place: {} });

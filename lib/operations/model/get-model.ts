@@ -1,7 +1,7 @@
 import type { Actor } from "../../domain/access.ts";
 import type { Context } from "../context.ts";
 import { requireOperator } from "../people/operators.ts";
-import { describeChoice, loadChoice } from "./choice.ts";
+import { describeChoice, loadChoice, revisionOfChoice } from "./choice.ts";
 
 /** The operator's choice, and how this process's last call to it went. */
 export async function getModel(context: Context, actor: Actor) {
@@ -9,6 +9,7 @@ export async function getModel(context: Context, actor: Actor) {
   const choice = await loadChoice(context.db);
   return {
     choice: choice && { ...describeChoice(choice), chosenAt: choice.chosenAt },
+    revision: revisionOfChoice(choice),
     lastCall: choice && context.model.health.lastCall(choice.chosenAt),
     restsUntil: choice && context.model.health.restsUntil(choice.chosenAt),
   };

@@ -1,15 +1,19 @@
 import type { Actor } from "../../domain/access.ts";
+import { modelRemovalRequest } from "../../domain/model-requests.ts";
+import { parseExactly } from "../../domain/parse-request.ts";
 import { audit } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { requireOperator } from "../people/operators.ts";
-import { describeChoice, loadChoice } from "./choice.ts";
+import { describeChoice, lockChoice } from "./choice.ts";
 
 /** Turns the model off, and erases its key. What organizations have allowed stays. */
-export async function removeModel(context: Context, actor: Actor): Promise<void> {
+export async function removeModel(context: Context, actor: Actor, input: unknown = {}): Promise<void> {
   requireOperator(context, actor);
+  const { revision } = parseExactly(modelRemovalRequest, input);
   await context.db.$transaction(async (tx) => {
-    const choice = await loadChoice(tx);
-    if (!choice || (await tx.modelChoice.deleteMany()).count === 0) return;
+    const choice = await lockChoice(tx, revision);
+    if (!choice) return;
+    await tx.modelChoice.deleteMany();
     const details = describeChoice(choice);
     await audit(context, tx, actor, { action: "model.removed", targets: [choice.model], details, place: {} });
   });

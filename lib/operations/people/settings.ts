@@ -14,12 +14,16 @@ import { decisionOf } from "../../domain/policy.ts";
 import { type AuditEvent, audit, changedSettings, placeOfEntity } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { type Organization, organizationsOf } from "../entities/organizations.ts";
+import { requireRevision, revisionOf } from "../policy/revision.ts";
 import { ruleOnPreferences, standingOf } from "./standing.ts";
 
 function settingsOf(person: PersonSettings, organizations: Organization[]): PersonalSettings {
   const { chosen } = sponsorshipOf(person, organizations);
   const { preferencesEnabled: preferences, factsEnabled: facts, requireApproval } = person;
-  return { preferences, facts, requireApproval, defaultBillingEntity: chosen && nameOf(chosen) };
+  // From the stored choice, since `chosen` depends on GitHub's answer and opting out must work without one.
+  const billing = `${person.defaultBillingType} ${person.defaultBillingId}`;
+  const revision = revisionOf([preferences, facts, requireApproval, billing]);
+  return { preferences, facts, requireApproval, defaultBillingEntity: chosen && nameOf(chosen), revision };
 }
 
 export async function getSettings(context: Context, actor: Actor): Promise<PersonalSettings> {
@@ -41,7 +45,7 @@ export async function updateSettings(context: Context, asker: Actor, input: unkn
   const actor = requirePerson(asker, "change a person's settings");
   refuseReadOnly(actor, "change settings");
   requireAdminScope(actor, "change settings");
-  const { defaultBillingEntity: wanted, ...switches } = parseExactly(personalSettings.partial(), input);
+  const { defaultBillingEntity: wanted, revision, ...switches } = parseExactly(personalSettings.partial(), input);
   const organizations = await organizationsOf(context, actor).catch((error) => {
     // Opting out must work while GitHub is down.
     if (wanted === undefined && isIbidError(error, "github_unavailable")) return [];
@@ -50,6 +54,7 @@ export async function updateSettings(context: Context, asker: Actor, input: unkn
   return context.db.$transaction(async (tx) => {
     const where = { id: actor.userId };
     const before = await tx.user.update({ where, data: { preferencesVersion: { increment: 1 } } });
+    requireRevision(revision, settingsOf(before, organizations).revision);
     const { choices, active } = sponsorshipOf(before, organizations);
     const entity = wanted && choose(choices, wanted);
     const after = await tx.user.update({

@@ -5,11 +5,13 @@ import { type Actor, requireAdminScope } from "../../domain/access.ts";
 import { type AuditEvent, type AuditPlace, audit, changedSettings } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { queueSweep } from "../learning/request-learning.ts";
+import { requireRevision } from "./revision.ts";
 
-/** Reads, changes and reads again under a lock, so that the audit log has the true old and new value of each setting. */
-export async function changePolicy<Settings extends Prisma.InputJsonObject>(
+/** Reads, changes and reads again under a lock, so that no save gets between the check of `revision` and the audit entries. */
+export async function changePolicy<Settings extends Prisma.InputJsonObject & { revision: string }>(
   context: Context,
   { actor, name, place }: { actor: Actor; name: string; place: AuditPlace },
+  revision: string | undefined,
   read: (db: Tx) => Promise<Settings>,
   write: (tx: Tx) => Promise<unknown>,
 ): Promise<Settings> {
@@ -18,6 +20,7 @@ export async function changePolicy<Settings extends Prisma.InputJsonObject>(
     const lock = `policy ${place.repositoryId ?? ""} ${place.accountId ?? place.enterpriseId}`;
     await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${lock}))`;
     const before = await read(tx);
+    requireRevision(revision, before.revision);
     await write(tx);
     const after = await read(tx);
     const events = changedSettings(before, after).map(

@@ -8,6 +8,7 @@ import type { Context } from "../context.ts";
 import { type AdminAbility, type Entity, openEntity } from "../entities/open-entity.ts";
 import { changePolicy, selectByName } from "./change-policy.ts";
 import { type Impact, impactOnEntity } from "./impact.ts";
+import { withRevision } from "./revision.ts";
 
 const open = (context: Context, actor: Actor, name: string, ability: AdminAbility) =>
   openEntity(context, actor, { type: "enterprise", name }, ability);
@@ -18,20 +19,22 @@ async function readSettings(db: Tx, { id, organizations }: Entity): Promise<Ente
     where: { id },
     include: { accounts: { where: selected, orderBy: { login: "asc" } } },
   });
-  return {
+  return withRevision({
     preferences: enterprise.preferencesPolicy,
     facts: enterprise.factsPolicy,
     selectedOrganizations: enterprise.accounts.map(({ login }) => login),
     retentionDays: enterprise.retentionDays,
     ownsPreferences: enterprise.ownsPreferences,
-  };
+  });
 }
 
 /** The enterprise's columns that change, and the ids of the selected organizations if those do. */
 function readPatch({ organizations }: Entity, input: unknown) {
-  const { preferences, facts, selectedOrganizations, ...columns } = parseExactly(enterpriseSettings.partial(), input);
+  const patch = parseExactly(enterpriseSettings.partial(), input);
+  const { preferences, facts, selectedOrganizations, revision, ...columns } = patch;
   const choices = organizations.map(({ id, login }) => ({ id, name: login }));
   return {
+    revision,
     columns: {
       ...columns,
       ...(preferences && { preferencesPolicy: preferences }),
@@ -81,10 +84,11 @@ export async function previewEnterprisePolicy(
 
 export async function updateEnterprisePolicy(context: Context, actor: Actor, slug: string, input: unknown) {
   const entity = await open(context, actor, slug, "configure");
-  const { columns, selected } = readPatch(entity, input);
+  const { columns, selected, revision } = readPatch(entity, input);
   return changePolicy(
     context,
     entity,
+    revision,
     (db) => readSettings(db, entity),
     async (tx) => {
       await tx.enterprise.update({ where: { id: entity.id }, data: columns });

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { FactCount } from "../../db/cited-path-queries.ts";
 import type { Account, Repository as RepositoryRow, User } from "../../db/generated/client.ts";
 import { countMemories } from "../../db/tally-queries.ts";
 import { sponsorshipOf } from "../../domain/billing.ts";
@@ -8,6 +9,7 @@ import type { Context } from "../context.ts";
 import type { Entity } from "../entities/open-entity.ts";
 import { holdingsOf } from "../entities/open-scope.ts";
 import { listOrganizations, memberIdsOf, type Organization } from "../entities/organizations.ts";
+import { totalOf } from "./sensitive-facts.ts";
 
 /** What a change of policy would treat differently. Nothing is ever deleted by one. */
 export interface Impact {
@@ -16,6 +18,8 @@ export interface Impact {
   people: number;
   facts: number;
   preferences: number;
+  /** If the sensitive paths change: the facts that cite a file which becomes sensitive, or no longer is. */
+  sensitiveFacts?: { hidden: number; revealed: number };
 }
 
 /** The rows as they would be after the change. */
@@ -23,6 +27,8 @@ export interface Change {
   organization(organization: Organization): Organization;
   /** The ids of the repositories that their owner selects. */
   selected?: Set<bigint>;
+  /** Facts that are affected even where the rest of their repository is not. */
+  singleFacts?: FactCount[];
 }
 
 /** Asks the policy function before and after, so a setting that a higher level overrides counts for nothing. */
@@ -31,7 +37,7 @@ export async function impactOnEntity(context: Context, entity: Entity, change: C
   const repositoryIds = await affectedRepositories(context, entity, change);
   const members = await affectedMembers(context, entity, change);
   const { namedMemories: preferences } = await countMemories(context.db, owned, context.clock.now(), [...members]);
-  return { ...(await impactOnRepositories(context, repositoryIds, members)), preferences };
+  return { ...(await impactOnRepositories(context, repositoryIds, members, change.singleFacts)), preferences };
 }
 
 type RepositoryPolicy = Pick<
@@ -61,25 +67,26 @@ export async function impactOnRepositories(
   context: Context,
   ids: bigint[],
   members = new Set<bigint>(),
+  singleFacts: FactCount[] = [],
 ): Promise<Impact> {
-  const counts = await countMemories(context.db, { repositories: { ids } }, context.clock.now(), [...members]);
+  const whole = new Set(ids);
+  const elsewhere = singleFacts.filter(({ repositoryId }) => !whole.has(repositoryId));
+  const people = new Set([...members, ...elsewhere.flatMap(({ authorId }) => authorId ?? [])]);
+  const counts = await countMemories(context.db, { repositories: { ids } }, context.clock.now(), [...people]);
   return {
-    repositories: ids.length,
-    people: members.size + counts.authors - counts.namedAuthors,
-    facts: counts.memories,
+    repositories: whole.size + new Set(elsewhere.map(({ repositoryId }) => repositoryId)).size,
+    people: people.size + counts.authors - counts.namedAuthors,
+    facts: counts.memories + totalOf(elsewhere),
     preferences: 0,
   };
 }
 
-/** All that policy says about one repository's facts; null while they are off. */
-export function treatment(
-  repository: RepositoryPolicy,
-  account: AccountPolicy & Pick<Account, "sensitivePaths" | "modelAllowed">,
-) {
+/** What policy says about all of one repository's facts; null while they are off. */
+export function treatment(repository: RepositoryPolicy, account: AccountPolicy & Pick<Account, "modelAllowed">) {
   if (decide("facts", { ...anySituation, repository: { ...repository, account } }).blocker) return null;
   const { requireApproval, checkConclusion, learningEnabled } = repository;
   const learning = learningEnabled && { model: account.modelAllowed };
-  return [retentionOf(account).days, account.sensitivePaths, requireApproval, checkConclusion, learning];
+  return [retentionOf(account).days, requireApproval, checkConclusion, learning];
 }
 
 async function affectedMembers(context: Context, entity: Entity, change: Change): Promise<Set<bigint>> {

@@ -11,6 +11,8 @@ import { loadChoice } from "../model/choice.ts";
 import { findRepository } from "../repositories/open-repository.ts";
 import { changePolicy, selectByName } from "./change-policy.ts";
 import { type Impact, impactOnEntity } from "./impact.ts";
+import { withRevision } from "./revision.ts";
+import { countSensitiveFacts } from "./sensitive-facts.ts";
 
 /** A repository that was created a moment ago may not have its row yet. */
 const MAX_DISCOVERED = 10;
@@ -25,22 +27,23 @@ function repositoriesOf(db: Tx, ownerId: bigint, selectedByOwner?: true) {
 
 async function readSettings(db: Tx, id: bigint): Promise<OrganizationSettings> {
   const account = await db.account.findUniqueOrThrow({ where: { id } });
-  return {
+  return withRevision({
     preferences: account.preferencesEnabled ? "enabled" : "disabled",
     facts: account.factsPolicy,
     selectedRepositories: (await repositoriesOf(db, id, true)).map(({ name }) => name),
     retentionDays: account.retentionDays,
     sensitivePaths: account.sensitivePaths,
     model: account.modelAllowed,
-  };
+  });
 }
 
 /** The account's columns that change, and the ids of the selected repositories if those do. */
 async function readPatch(context: Context, entity: Entity, input: unknown) {
   const patch = parseExactly(organizationSettings.partial(), input);
-  const { preferences, facts, selectedRepositories, model, ...columns } = patch;
+  const { preferences, facts, selectedRepositories, model, revision, ...columns } = patch;
   for (const glob of columns.sensitivePaths ?? []) guardText("list of sensitive paths", glob);
   return {
+    revision,
     columns: {
       ...columns,
       ...(preferences && { preferencesEnabled: preferences === "enabled" }),
@@ -106,18 +109,23 @@ export async function previewOrganizationPolicy(
 ): Promise<Impact> {
   const entity = await open(context, actor, login, "oversee");
   const { columns, selected } = await readPatch(context, entity, input);
-  return impactOnEntity(context, entity, {
+  const globs = entity.organizations[0].sensitivePaths;
+  const { affected, ...counts } = await countSensitiveFacts(context, entity.id, globs, columns.sensitivePaths ?? globs);
+  const impact = await impactOnEntity(context, entity, {
     organization: (organization) => ({ ...organization, ...columns }),
     selected,
+    singleFacts: affected,
   });
+  return columns.sensitivePaths ? { ...impact, sensitiveFacts: counts } : impact;
 }
 
 export async function updateOrganizationPolicy(context: Context, actor: Actor, login: string, input: unknown) {
   const entity = await open(context, actor, login, "configure");
-  const { columns, selected } = await readPatch(context, entity, input);
+  const { columns, selected, revision } = await readPatch(context, entity, input);
   return changePolicy(
     context,
     entity,
+    revision,
     (db) => readSettings(db, entity.id),
     async (tx) => {
       await tx.account.update({ where: { id: entity.id }, data: columns });

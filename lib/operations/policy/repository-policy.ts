@@ -12,19 +12,23 @@ import { openRepository, type RepositoryKey } from "../repositories/open-reposit
 import { fullName } from "../repositories/repository.ts";
 import { changePolicy } from "./change-policy.ts";
 import { type Impact, impactOnRepositories, treatment } from "./impact.ts";
+import { withRevision } from "./revision.ts";
 
 function settingsOf(row: RepositoryRow): RepositorySettings {
   const { factsEnabled: facts, requireApproval, checkConclusion, learningEnabled: learning } = row;
-  return { facts, requireApproval, checkConclusion, learning };
+  return withRevision({ facts, requireApproval, checkConclusion, learning });
 }
 
-/** The columns that change. */
 function readPatch(input: unknown) {
-  const { facts, learning, ...columns } = parseExactly(repositorySettings.partial(), input);
+  const { facts, learning, revision, ...columns } = parseExactly(repositorySettings.partial(), input);
   return {
-    ...columns,
-    ...(facts !== undefined && { factsEnabled: facts }),
-    ...(learning !== undefined && { learningEnabled: learning }),
+    revision,
+    /** Those that change. */
+    columns: {
+      ...columns,
+      ...(facts !== undefined && { factsEnabled: facts }),
+      ...(learning !== undefined && { learningEnabled: learning }),
+    },
   };
 }
 
@@ -53,18 +57,19 @@ export async function previewRepositoryPolicy(
 ): Promise<Impact> {
   const { repository } = await openRepository(context, actor, key, "oversee");
   const { account } = repository;
-  const after = { ...repository, ...readPatch(input) };
+  const after = { ...repository, ...readPatch(input).columns };
   const isSame = isDeepStrictEqual(treatment(repository, account), treatment(after, account));
   return impactOnRepositories(context, isSame ? [] : [repository.id]);
 }
 
 export async function updateRepositoryPolicy(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const { repository } = await openRepository(context, actor, key, "configure");
-  const data = readPatch(input);
+  const { columns: data, revision } = readPatch(input);
   const where = { id: repository.id };
   const settings = await changePolicy(
     context,
     { actor, name: fullName(repository), place: placeOfRepository(repository) },
+    revision,
     async (db) => settingsOf(await db.repository.findUniqueOrThrow({ where })),
     (tx) => tx.repository.update({ where, data }),
   );

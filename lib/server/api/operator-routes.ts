@@ -9,7 +9,7 @@ export function operatorRoutes(operations: Operations): Hono<Api> {
   api.get(model, async (call) => call.json(await operations.getModel(call.var.actor)));
   api.put(model, async (call) => call.json(await operations.chooseModel(call.var.actor, await body(call))));
   api.delete(model, async (call) => {
-    await operations.removeModel(call.var.actor);
+    await operations.removeModel(call.var.actor, query(call));
     return call.body(null, 204);
   });
   api.post(`${model}/list`, async (call) => call.json(await operations.listModels(call.var.actor, await body(call))));

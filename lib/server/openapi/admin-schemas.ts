@@ -5,6 +5,7 @@ import {
   organizationSettings,
   personalSettings,
   repositorySettings,
+  revision,
 } from "../../domain/admin-requests.ts";
 import { modelProviders } from "../../domain/model-requests.ts";
 import { type AnswerOf, describes } from "./describes.ts";
@@ -44,6 +45,7 @@ const modelStatus = z.object({
       chosenAt: time,
     })
     .nullable(),
+  revision,
   lastCall: z
     .object({ at: time, problem: z.string().nullable() })
     .nullable()

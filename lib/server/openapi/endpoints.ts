@@ -3,6 +3,7 @@ import { auditRequest, bulkDeleteRequest, ownedListRequest } from "../../domain/
 import { repositoryName } from "../../domain/fields.ts";
 import { activityRequest } from "../../domain/learning-requests.ts";
 import { formatBytes, limits } from "../../domain/limits.ts";
+import { modelRemovalRequest } from "../../domain/model-requests.ts";
 import { listRequest, pageRequest, refRequest, statusRequest } from "../../domain/requests.ts";
 import type { Component } from "./components.ts";
 
@@ -226,7 +227,9 @@ export const endpoints: Record<string, Endpoint[]> = {
     endpoint("PUT /admin/model", "chooseModel", "Choose a model from a provider's list", "ModelStatus", {
       body: "ModelChoiceRequest",
     }),
-    endpoint("DELETE /admin/model", "removeModel", "Turn the model off, and erase its key", done),
+    endpoint("DELETE /admin/model", "removeModel", "Turn the model off, and erase its key", done, {
+      query: modelRemovalRequest,
+    }),
     endpoint("POST /admin/model/list", "listModels", "List a provider's models", "Models", {
       body: "ModelListRequest",
     }),
