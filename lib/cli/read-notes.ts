@@ -1,20 +1,15 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, extname, join } from "node:path";
 import { errorCodeOf, IbidError, isIbidError, SetupError } from "../base/errors.ts";
 import { inSlices } from "../base/work.ts";
 import type { Workspace } from "../client/workspace.ts";
 import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
-import { exportedNote } from "../domain/notes/requests.ts";
+import { type ExportedNote, exportedNote } from "../domain/notes/requests.ts";
 import { parseRequest } from "../domain/parse-request.ts";
 import { decodeFile } from "../formats/decode.ts";
 import { claudeNameOf, claudeProjectOf, innerNoteFolders, isNoteFile, notePathOf } from "../formats/note-folder.ts";
 
-export interface NoteToImport {
-  path: string;
-  text: string;
-  repository?: string;
-  session?: string;
-}
+export type NoteToImport = Omit<ExportedNote, "type" | "version">;
 
 /** `source` is a file's name in its folder, or a line of an export. */
 export type FoundNote = { source: string } & ({ read(): Promise<NoteToImport> } | { skipped: string });
@@ -93,15 +88,34 @@ export async function notesInExport(file: Buffer): Promise<FoundNote[] | null> {
   if (!/"type"\s*:\s*"note"/.test(file.toString("latin1", 0, 4 * limits.noteBytes).replaceAll("\0", ""))) return null;
   const lines = (await inSlices(decodeFile(file))).split("\n");
   if (!lines.some(isExportedNote)) return null;
+  const freePathOf = pathChooser();
   return lines.flatMap((line, index): FoundNote[] => {
     if (line.trim() === "") return [];
     const source = `Line ${index + 1}`;
     try {
       const { type: _type, version: _version, ...note } = parseRequest(exportedNote, JSON.parse(line));
-      return [{ source, read: async () => note }];
+      const path = freePathOf(note);
+      return [{ source, read: async () => ({ ...note, path }) }];
     } catch (error) {
       const cause = isIbidError(error) ? error.message : "It is not one whole JSON object.";
       throw new IbidError("invalid_request", `${source}: ${cause} Nothing was imported.`);
     }
   });
+}
+
+/**
+ * An export of release 0.1.0 names no owners, so two entities' notes can have one path in it.
+ * The later ones get a number, the same at each import, instead of being skipped.
+ */
+function pathChooser(): (note: NoteToImport) => string {
+  const textsByPlace = new Map<string, string[]>();
+  return ({ path, text, repository, session, billingEntity }) => {
+    const place = JSON.stringify([path, repository, session, billingEntity]);
+    const texts = textsByPlace.get(place) ?? [];
+    if (!texts.includes(text)) texts.push(text);
+    textsByPlace.set(place, texts);
+    const number = texts.indexOf(text) + 1;
+    const extension = extname(path);
+    return number === 1 ? path : `${path.slice(0, path.length - extension.length)} (${number})${extension}`;
+  };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { bytes, characters, notEmpty, repositoryName, sessionId } from "../fields.ts";
 import { limits } from "../limits.ts";
+import { entityTypes } from "../memory.ts";
 import { parseNotePath } from "./path.ts";
 
 export const noteCommands = ["view", "create", "str_replace", "insert", "delete", "rename"] as const;
@@ -34,10 +35,13 @@ export function pathOf(request: NoteCommand): string {
   return parseNotePath(request.command === "rename" ? request.old_path : request.path);
 }
 
+const billingEntity = z.object({ type: z.enum(entityTypes), login: characters(100), id: z.int().optional() });
+
 export const noteImport = z.strictObject({
   path,
   text,
   ...place,
+  billingEntity: billingEntity.optional().describe("Its owner, if not your default billing entity."),
   dryRun: z.boolean().optional(),
   onConflict: z.enum(["skip", "error"]).optional(),
 });
@@ -50,6 +54,8 @@ export const exportedNote = z.object({
   text: z.string(),
   repository: z.string().optional(),
   session: z.string().optional(),
+  /** Release 0.1.0 wrote none. */
+  billingEntity: billingEntity.optional(),
 });
 
 export type ExportedNote = z.output<typeof exportedNote>;

@@ -4,9 +4,11 @@ import type { Prisma } from "../../db/generated/client.ts";
 import { type Actor, type PersonActor, refuseReadOnly } from "../../domain/access.ts";
 import type { BillingEntity } from "../../domain/billing.ts";
 import { guardText } from "../../domain/guard/guard.ts";
+import type { EntityName } from "../../domain/memory.ts";
 import { type NoteScope, scopeRoots } from "../../domain/notes/path.ts";
 import { enforce } from "../../domain/policy.ts";
 import type { Context } from "../context.ts";
+import { requireNamedSponsor } from "../people/named-sponsor.ts";
 import { requireBillingEntity, ruleOnPreferences, standingOf } from "../people/standing.ts";
 import { openOwnPreferences, waitsForApproval } from "../preferences/preference.ts";
 import { openRepository } from "../repositories/open-repository.ts";
@@ -23,6 +25,14 @@ export interface Notebook extends Whereabouts {
   actor: PersonActor;
   /** What is written waits for the person's approval. */
   needsApproval: boolean;
+  hasOtherSponsors: boolean;
+}
+
+interface Address {
+  repository?: string;
+  session?: string;
+  /** Only an import names an owner. */
+  billingEntity?: EntityName & { id?: number };
 }
 
 /** Notes are governed like preferences, and a repository's need read access to it as well. */
@@ -30,7 +40,7 @@ export async function openNotebook(
   context: Context,
   asker: Actor,
   { scope, writes }: { scope: NoteScope; writes: boolean },
-  { repository, session }: { repository?: string; session?: string },
+  { repository, session, billingEntity }: Address,
 ): Promise<Notebook> {
   const actor = asker.userId === null ? openOwnPreferences(asker) : asker;
   if (writes) refuseReadOnly(actor, "change notes");
@@ -43,7 +53,8 @@ export async function openNotebook(
   return {
     actor,
     userId: actor.userId,
-    owner: requireBillingEntity(context, standing),
+    owner: billingEntity ? requireNamedSponsor(standing, billingEntity) : requireBillingEntity(context, standing),
+    hasOtherSponsors: standing.choices.length > 1,
     repositoryId: access?.repository.id,
     session,
     needsApproval: scope !== "session" && waitsForApproval({ actor, standing }),

@@ -6,6 +6,7 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import { audit } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { type Download, downloadOf } from "../exports/download-export.ts";
+import { billingEntityOf } from "../memories/memory-row.ts";
 import { openOwnPreferences } from "../preferences/preference.ts";
 import { ownNotes, readNote } from "./list-notes.ts";
 import { keyOf, openNotebook, writeNotes } from "./notebook.ts";
@@ -29,10 +30,13 @@ async function* exportedLines(context: Context, actor: PersonActor, notes: { id:
   for (const { id } of notes) {
     const note = await context.db.note.findUnique({ where: { id } });
     const content = note && (await readNote(context, actor, note, "not_found"));
-    if (!content) continue;
+    if (!note || !content) continue;
     const { path, text, repository, session } = content;
     const place = { repository: repository ?? undefined, session: session ?? undefined };
-    yield `${JSON.stringify({ type: "note", version: 1, path, ...place, text } satisfies ExportedNote)}\n`;
+    const owner = await billingEntityOf(context, { ...note, authorId: actor.userId, author: actor });
+    const billingEntity = { ...owner, id: Number(note.billingId) };
+    const record: ExportedNote = { type: "note", version: 1, path, ...place, billingEntity, text };
+    yield `${JSON.stringify(record)}\n`;
   }
 }
 
@@ -58,6 +62,11 @@ export async function importNote(context: Context, actor: Actor, input: unknown)
       return { outcome: "skipped", detail };
     }
     await (request.dryRun ? requireRoom(tx, notebook, path) : createNote(context, tx, notebook, path, content));
-    return { outcome: "created", ...(notebook.needsApproval && { detail: "It waits for your approval." }) };
+    const tookDefault = !request.billingEntity && notebook.hasOtherSponsors;
+    const remarks = [
+      tookDefault && `It names no owner, so it belongs to your default billing entity, ${notebook.owner.login}.`,
+      notebook.needsApproval && "It waits for your approval.",
+    ];
+    return { outcome: "created", detail: remarks.filter(Boolean).join(" ") || undefined };
   });
 }
