@@ -17,6 +17,7 @@ import {
   previewDeletionAction,
 } from "../_lib/actions.ts";
 import { plural } from "../_lib/format.ts";
+import { WaitingExports } from "./waiting-exports.tsx";
 
 type Preview = Awaited<ReturnType<Operations["previewDeletion"]>>;
 
@@ -88,6 +89,7 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
           </p>
           {doomed && (
             <>
+              <WaitingExports scope={scope} kind={kind} user={user} />
               {scope.type !== "user" && <Affected title="People" tally={preview.people} />}
               <Affected title="Notes of" tally={preview.noteHolders} />
               {scope.type !== "repository" && <Affected title="Repositories" tally={preview.repositories} />}

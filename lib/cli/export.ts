@@ -25,8 +25,11 @@ export async function exportMemories({ repo, me, format }: ExportOptions): Promi
   }
   const api = createApi(readConnection());
   const [path, kind] = me ? ["/user", "preferences"] : [`/repos/${repository}`, "facts"];
-  const { id } = await whenReady(api, await api.call<ExportView>("POST", `${path}/exports`, { kind }));
+  const { id, done } = await whenReady(api, await api.call<ExportView>("POST", `${path}/exports`, { kind }));
   const response = await api.open("GET", `/exports/${id}/download`);
+  const total = Number(response.headers["ibid-export-total"] ?? done);
+  if (done === 0) console.error(`There are no ${kind} to export.`);
+  else if (total < done) console.error(`Only ${total} of ${done} ${kind} are left: the rest were deleted meanwhile.`);
   const sayLeftOut = (count: number) => console.error(leftOutNotice(count, me));
   const output =
     format === "markdown" ? markdownOf(valuesOf<ExportedMemory>(response), sayLeftOut) : ended(linesOf(response));

@@ -5,7 +5,7 @@ import { audit } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import type { Scope } from "../entities/open-scope.ts";
 import { presentOwned, withOwners } from "../memories/present-owned.ts";
-import { kindOf, openExport } from "./export.ts";
+import { countLeft, kindOf, openExport } from "./export.ts";
 import { recordOf } from "./export-record.ts";
 
 export interface Download {
@@ -20,13 +20,22 @@ export async function downloadExport(context: Context, actor: Actor, id: string)
     const detail = row.state === "running" ? "is still running. Wait until it is ready." : "failed. Request another.";
     throw new IbidError("conflict", `This export ${detail}`);
   }
-  const details = { kind: kindOf(row) };
+  const kind = kindOf(row);
+  const left = await countLeft(context, id, contents);
+  if (left === 0 && row.done > 0) {
+    throw new IbidError(
+      "conflict",
+      `Nothing is left of this export. Its ${kind} (${row.done}) have since been deleted, have expired or have moved to another owner.`,
+    );
+  }
+  const details = { kind };
   await audit(context, context.db, actor, { action: "export.downloaded", targets: [id], details, place: scope.place });
-  const chunks = lines(context, scope, id, contents);
-  const fileName = [scope.name.replace(/[^\w.-]/g, "-"), kindOf(row), row.createdAt.toISOString().slice(0, 10)].join(
-    "-",
-  );
-  return downloadOf(fileName, chunks);
+  // A browser shows only the file's name, so that says what is missing too.
+  const extent = left === 0 ? ["empty"] : left < row.done ? [`${left}-of-${row.done}`] : [];
+  const day = row.createdAt.toISOString().slice(0, 10);
+  const fileName = [scope.name.replace(/[^\w.-]/g, "-"), kind, day, ...extent].join("-");
+  const { headers, body } = downloadOf(fileName, lines(context, scope, id, contents));
+  return { headers: { ...headers, "ibid-export-total": `${left}`, "ibid-export-done": `${row.done}` }, body };
 }
 
 export function downloadOf(fileName: string, chunks: AsyncGenerator<string>): Download {
