@@ -18,7 +18,10 @@ export async function machineOf(stack, files?) {
   const folder = scratchFolder();
   onTestFinished(folder.remove);
   const root = join(folder.path, "clone");
-  const { token } = (await stack.api("writer").post("/user/tokens", { name: "client" })).body;
+  const tokenOf = async (scope) =>
+    (await stack.api("writer").post("/user/tokens", { name: "client", scope })).body.token;
+  // The scope that `ibid login` gives, with which every command must work.
+  const token = await tokenOf("memory");
   const env = { PATH: process.env.PATH, IBID_HOME: join(folder.path, "home"), IBID_URL: stack.url, IBID_TOKEN: token };
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
   const git = (...args) =>
@@ -50,9 +53,15 @@ export async function machineOf(stack, files?) {
       const client = new Client({ name: "test", version: "1" }, { capabilities: approves ? { elicitation: {} } : {} });
       if (approves) client.setRequestHandler("elicitation/create", () => ({ action: "accept", content: {} }));
       const args = [packagePath("dist", "ibid.cjs"), "mcp", ...flags];
+      const approver = approves ? { IBID_TOKEN: await tokenOf("admin") } : {};
       onTestFinished(() => client.close());
       await client.connect(
-        new StdioClientTransport({ command: process.execPath, args, cwd: root, env: { ...env, ...variables } }),
+        new StdioClientTransport({
+          command: process.execPath,
+          args,
+          cwd: root,
+          env: { ...env, ...approver, ...variables },
+        }),
       );
       const call = async (name, args = {}) => (await client.callTool({ name, arguments: args })).structuredContent;
       return {
