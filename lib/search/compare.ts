@@ -1,5 +1,6 @@
 import { termsOfFact } from "../citations/terms.ts";
 import { type Mention, readSentence, type Sentence } from "./sentence.ts";
+import type { Spelling } from "./sentence-words.ts";
 
 export interface Statement {
   text: string;
@@ -159,12 +160,33 @@ function opensPhrase(mentions: Mention[], index: number): boolean {
   return mentions[index - 1]?.phrase !== mentions[index]?.phrase;
 }
 
-const distinctRoles = new Set(["to by", "to use", "to of", "by for", "by in", "by on", "as to"]);
+/** Prepositions that can stand for each other: "a test for the API" and "a test of the API". */
+const alikeRoles = new Set(["for of", "for on", "for purpose", "as in", "in use", "as use"]);
 
-/** Most prepositions and endings can stand for each other, but "sent to" is not "sent by", nor `users` `user`. */
-function pointsElsewhere({ role: one, code }: Mention, { role: other, code: otherCode }: Mention): boolean {
-  if (code !== undefined && otherCode !== undefined && code !== otherCode) return true;
-  return one !== other && (distinctRoles.has(`${one} ${other}`) || distinctRoles.has(`${other} ${one}`));
+/** A preposition may also be left out ("network calls", "calls on the network"), unless it names a destination. */
+function areAlikeRoles(one: string, other: string): boolean {
+  if (one === other) return true;
+  if (one === "to" || other === "to") return false;
+  return isBare(one) || isBare(other) || alikeRoles.has([one, other].sort().join(" "));
+}
+
+const isBare = (role: string) => role === "" || role === "has" || role === "have";
+
+/** Most endings can stand for each other, but "sent to" is not "sent by", nor `users` `user`. */
+function pointsElsewhere(one: Mention, other: Mention): boolean {
+  if (one.code !== undefined && other.code !== undefined && one.code !== other.code) return true;
+  if (one.spelling && other.spelling && areSpelledApart(one.spelling, other.spelling)) return true;
+  return !areAlikeRoles(one.role, other.role);
+}
+
+/** `DEBUG` is not `debug`, nor `String` `string`. Endings may differ, so only the letters that both have are compared. */
+function areSpelledApart(one: Spelling, other: Spelling): boolean {
+  if (one.isNoun && other.isNoun && /ings?$/.test(one.letters) !== /ings?$/.test(other.letters)) return true;
+  const start = one.opensSentence || other.opensSentence ? 1 : 0;
+  const end = Math.min(one.letters.length, other.letters.length);
+  const letters = one.letters.slice(start, end);
+  const otherLetters = other.letters.slice(start, end);
+  return letters !== otherLetters && letters.toLowerCase() === otherLetters.toLowerCase();
 }
 
 /** Its numbers, spelled as the key terms of cited code are. */

@@ -13,6 +13,8 @@ const formats = meanings(FORMATS);
 const languages = meanings(`${FORMATS} english typescript javascript python go rust java kotlin ruby`);
 /** Running one of these is doing what it is named for. */
 const tools = meanings("lint format formatter typecheck");
+/** These say the same only where the clause names a place or a form: to save a draft is not to keep it. */
+const placingVerbs = meanings("store keep save put place live belong locate reside");
 const placing = meanings("store beside");
 const endsNoun = meanings("store beside timeout");
 const deadlines = meanings("timeout expire");
@@ -28,7 +30,11 @@ const afterFunction: Test = (clause, index) => /^[a-z]+\.[a-z]+$|\w\(\)$/i.test(
 const beforeTimeout: Test = (clause, index) => clause[index + 1]?.meaning === "timeout";
 const saysWhere: Test = (clause) => clause.some((word) => isAmong(word, placing));
 const afterFormat: Test = (clause, index) =>
-  isAmong(clause[index - 1], formats) || clause[index - 2]?.meaning === "iso";
+  (isAmong(clause[index - 1], formats) || clause[index - 2]?.meaning === "iso") && clause.slice(0, index).some(isMeans);
+const isMeans = ({ part }: Word) => part === "link" || part === "use";
+/** "Set the limit to 5" gives a value, where "never set the limit" forbids an act. */
+const givesValue: Test = (clause, index) =>
+  clause.some(({ meaning }, at) => at > index && meaning === "to" && clause[at + 1]?.part === "number");
 const objectOfTool: Test = (clause, index) => {
   const verb = wordBefore(clause, index);
   return isAmong(verb, tools) && !afterNoun(clause, clause.indexOf(verb as Word));
@@ -53,8 +59,8 @@ const keepsQuality: Test = (clause, index) => index < clause.length - 2 && isAmo
 /** Where each word adds nothing. None is light everywhere: "request values" are not requests, nor "error codes" errors. */
 const lightWhere = new Map(
   Object.entries({
-    amount: heads(after("money currency")),
-    value: heads(after("money currency date timestamp timeout")),
+    amount: heads(after("money")),
+    value: heads(after("money date timestamp timeout")),
     // A limit on test files is not one on tests, but their place is the same.
     file: heads(after("migration"), all(after("test source spec"), saysWhere)),
     code: heads(after("source backend frontend"), objectOfTool),
@@ -68,6 +74,7 @@ const lightWhere = new Map(
     run: [runsTool],
     write: [writesInLanguage],
     keep: [keepsQuality],
+    set: [givesValue],
   } satisfies Record<string, Test[]>).map(([word, tests]) => [meaningOf(word), tests]),
 );
 
@@ -81,12 +88,16 @@ export function withoutLightWords(clause: Word[]): Word[] {
   return plain.filter((word, index) => !isLight(word, index));
 }
 
+const namesPlace = ({ part, meaning }: Word) => part === "use" || /^(?:in|on|as|besid)$/.test(meaning);
+
 function plainWordAt(clause: Word[], index: number): Word {
   const word = clause[index] as Word;
   const as = (meaning: string | undefined): Word => ({ part: "content", meaning: meaning as string });
   if (word.code !== undefined) return word;
   if (word.meaning === FORMATTER && wordBefore(clause, index)?.meaning === "run") return as(FORMAT);
   if (word.meaning === LIMIT && clause.some(({ part }) => part === "unit")) return as(MAX);
+  if (isAmong(word, placingVerbs) && wordBefore(clause, index)?.part !== "use" && clause.some(namesPlace))
+    return as(STORE);
   const goes = word.part === "filler" && (word.meaning === "go" || word.meaning === "goes");
   return goes && /^(?:in|besid)$/.test(clause[index + 1]?.meaning ?? "") ? as(STORE) : word;
 }

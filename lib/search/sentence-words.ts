@@ -1,3 +1,4 @@
+import { normalize } from "../base/normalize.ts";
 import { withJapaneseNegationApart } from "./japanese-negation.ts";
 import { withUsualSpelling } from "./spelling.ts";
 
@@ -32,12 +33,22 @@ export interface Word {
   isName?: boolean;
   /** As written, if it was in backticks. */
   code?: string;
+  /** Its letters as written, where their case may tell one name from another. */
+  spelling?: Spelling;
+}
+
+export interface Spelling {
+  letters: string;
+  /** Its first letter would be a capital anyway. */
+  opensSentence: boolean;
+  /** It follows an article or is a plural, so its "-ing" is no mere inflection: a listing is not a list. */
+  isNoun?: boolean;
 }
 
 const closedClasses: Partial<Record<Part, string>> = {
-  filler: `a an the please kindly simply basically actually really just we you our your us i it its they them their this
-    these those there here do does did all any every each ever instead also note remember fyi important strictly
-    generally consistently properly directly anywhere everywhere set go goes`,
+  filler: `a an the please kindly simply basically actually really we you our your us i it its they them this
+    these those there here do does did all any every each ever instead also fyi strictly generally consistently
+    properly anywhere everywhere go goes`,
   be: "is are be been being am",
   modal: "must should shall will ought ensure",
   duty: "always required require requires need needs needed mandatory necessary",
@@ -55,18 +66,20 @@ const closedClasses: Partial<Record<Part, string>> = {
   stop: ". ; ! ? but – — 。 ； ！ ？",
 };
 
-const sameFunction = `in inside within into across throughout, on onto upon, if when whenever, except excluding,
+const sameFunction = `in inside within into, on onto upon, if when whenever, except excluding,
   above more_than, below under less_than, because since, at during`;
 
-/** Only words that can stand for each other in any rule: a wrong pair here hides a fact. */
-const synonyms = `run execute, delete remove, store keep save put place live belong locate reside,
+/**
+ * Abbreviations, other forms of one word, and a few verbs that no program tells apart. A wrong pair here hides a fact,
+ * so verbs that can name two operations on one thing (write and add, delete and remove) are no synonyms.
+ */
+const synonyms = `run execute, call invoke, throw raise, change modify edit, big large,
   folder directory dir, repo repository, config configuration, doc documentation, dependency dep, database db,
   env environment, argument arg, parameter param, function func, max maximum, min minimum,
-  start begin, end finish, big large, fast quick, show display, change modify edit alter, write add create,
-  call invoke, check verify, throw raise, contain include, prod production, dev development, app application,
+  prod production, dev development, app application,
   indent indentation, install installation, validate validation, deploy deployment, manual manually,
   typescript ts, javascript js, postgres postgresql, kubernetes k8s, info information, message msg,
-  lint linter, expire expiry expiration, go golang, async asynchronous, sync synchronous, money monetary,
+  lint linter, expire expiry expiration, go golang, async asynchronous, money monetary,
   encrypt encryption, authenticate authentication, compile compilation, generate autogenerate, approve approval,
   typecheck typechecker`;
 
@@ -151,6 +164,10 @@ const plainWord = /^[A-Za-z][a-z]*$|^[A-Z]+s?$/;
 const britishEnding = /(?<=....)is(?=(?:e[ds]?|ing|ation)$)/;
 const namingStyle = /^(?:camelCase|PascalCase|[sS]nake_case|[kK]ebab-case)$/;
 const closedCompound = new RegExp(`^[fF]ilenames?$|${namingStyle.source}`);
+const productName = /^(?:(?:Type|Java)Script|PostgreSQL)$/;
+const articles = new Set<string | undefined>(["a", "an", "the"]);
+/** Opens a sentence without saying anything. Elsewhere these words count: "log important errors". */
+const preamble = /^(?:please )?(?:(?:note|remember|important)[:,] |just )/i;
 const hyphenated = /^[A-Za-z][a-z]*(?:-[a-z]+)+$/;
 
 /** Endings only: a full stemmer would take "general" for "generate". */
@@ -198,7 +215,7 @@ function wordOf(written: string, previous: Word | undefined): Word {
   }
   if (wholeNumber.test(written)) return numberOf(written);
   if (/^(?:不要|不能|不得|禁止)$/.test(written)) return { part: "not", meaning: "not" };
-  if (/^[A-Z]\w+Script$|^PostgreSQL$/.test(written)) return { part: "content", meaning: meaningOf(lower) };
+  if (productName.test(written)) return { part: "content", meaning: meaningOf(lower) };
   // `userId` is not `userID` and `-v` is not `-V`, but a sentence may start with either letter.
   return { part: "content", meaning: /^[a-z]+[A-Z]|^-/.test(written) ? written : lower };
 }
@@ -211,27 +228,42 @@ function quotedWord(code: string): Word {
 }
 
 export function wordsOf(text: string): Word[] {
-  const sentence = withUsualSpelling(withJapaneseNegationApart(text.normalize("NFC").trim()))
+  const sentence = withUsualSpelling(withJapaneseNegationApart(normalize(text, "NFC").trim()))
     .replaceAll("’", "'")
+    .replace(preamble, "")
     .replace(
       phrase,
       (found) => ` ${found.toLowerCase() === "n't" ? "not" : (phrases.get(found.toLowerCase()) ?? "")} `,
     );
+  const isAllCapitals = !/\p{Ll}/u.test(text);
   const words: Word[] = [];
   for (const written of sentence.match(token) ?? []) {
     if (written[0] === "`") words.push(...codeWords(written.slice(1, -1)));
     else if (written === "-" && words.at(-1)?.part === "number") continue;
     else if (closedCompound.test(written)) words.push(...opened(written));
     else if (written.includes("-") && hyphenated.test(written)) words.push(...compound(written));
-    else words.push(wordOf(written, words.at(-1)));
+    else words.push(isAllCapitals ? wordOf(written, words.at(-1)) : spelledWord(written, words.at(-1)));
   }
   return words.map(asNameIfStranded);
+}
+
+function spelledWord(written: string, previous: Word | undefined): Word {
+  const word = wordOf(written, previous);
+  if (word.part !== "content" || productName.test(written)) return word;
+  const isFirst = !previous || previous.part === "stop" || previous.meaning === ":";
+  const opensSentence = isFirst && /^\p{L}\p{Ll}*$/u.test(written);
+  const isNoun = articles.has(previous?.meaning) || word.ending === "s";
+  return { ...word, spelling: { letters: written, opensSentence, isNoun } };
 }
 
 /** `npm test` is the same command without its backticks. */
 function codeWords(span: string): Word[] {
   if (namingStyle.test(span)) return opened(span);
-  return (/^[\w -]+$/.test(span) ? span.trim().split(/ +/) : [span]).map((code) => ({ ...quotedWord(code), code }));
+  return (/^[\w -]+$/.test(span) ? span.trim().split(/ +/) : [span]).map((code) => ({
+    ...quotedWord(code),
+    code,
+    spelling: { letters: code, opensSentence: false },
+  }));
 }
 
 function compound(written: string): Word[] {
@@ -250,16 +282,16 @@ function opened(written: string): Word[] {
   );
 }
 
-const keywords = new Set(["any", "all", "this", "a", "each", "as", "for", "with", "require", "set", "go", "on"]);
+const keywords = new Set(["any", "all", "this", "a", "each", "as", "for", "with", "require", "go", "on"]);
 const leadsPhrase = new Set<Part | undefined>(["content", "number", "filler", "use"]);
 
 /** In "never use any" and "written in Go", the small word is the whole point. */
 function asNameIfStranded(word: Word, index: number, words: Word[]): Word {
   if (word.part === "content" || !keywords.has(word.meaning)) return word;
   const [previous, next] = [words[index - 1], words[index + 1]];
-  const isVerb = word.meaning === "set" || word.meaning === "go";
-  const stranded = isVerb
-    ? previous?.part === "use" || previous?.part === "link" || previous?.part === "rather"
-    : !leadsPhrase.has(next?.part) && next?.meaning !== "of";
+  const stranded =
+    word.meaning === "go"
+      ? previous?.part === "use" || previous?.part === "link" || previous?.part === "rather"
+      : !leadsPhrase.has(next?.part) && next?.meaning !== "of";
   return stranded ? { part: "content", meaning: word.meaning } : word;
 }

@@ -1,17 +1,18 @@
 import { type Alternative, alternativeIn } from "./alternatives.ts";
 import { isDeadlineAt, withoutLightWords } from "./light-words.ts";
 import { isLabel, withNamesMarked } from "./naming-numbers.ts";
-import { type Word, wordsOf } from "./sentence-words.ts";
+import { type Spelling, type Word, wordsOf } from "./sentence-words.ts";
 
 /** A word that says what a sentence is about, and where it stands. */
 export interface Mention {
   meaning: string;
-  /** The preposition that governs it, "use" for a means, or "" for a subject, verb or object. */
+  /** The preposition that governs it, "use" for a means, "purpose" for an infinitive, or "" for a subject, verb or object. */
   role: string;
   /** The condition, exception or direction that it is part of, or "". */
   scope: string;
   phrase: number;
   code: string | undefined;
+  spelling: Spelling | undefined;
 }
 
 export interface Value {
@@ -34,6 +35,7 @@ export interface Sentence {
 
 const millisecondsIn: Record<string, number> = { ms: 1, s: 1e3, mins: 6e4, h: 36e5, d: 864e5, week: 6048e5 };
 const startsAnew = new Set<string | undefined>(["not", "use", "prefer"]);
+const universals = new Set(["all", "every", "each"]);
 const auxiliaries = new Set(["be", "modal", "duty", "leave", "not", "filler"]);
 
 /** Splits at punctuation, and before a contrast or a condition. */
@@ -109,11 +111,11 @@ function readClause(words: Word[], sentence: Sentence, alone: boolean): Clause {
   let [role, phrase] = ["", (sentence.mentions.at(-1)?.phrase ?? 0) + 1];
   let [permits, excuses, relative] = [false, false, false];
   let beside: { words: string[]; values: Value[] } = { words: [], values: [] };
-  const mention = (meaning: string, code?: string) => {
+  const mention = (meaning: string, code?: string, spelling?: Spelling) => {
     // "Only admins can delete" is not "admins can only delete".
     const previous = clause.mentions.at(-1);
     if (previous?.meaning === "only") previous.meaning = `only ${meaning}`;
-    clause.mentions.push({ meaning, role, scope, phrase, code });
+    clause.mentions.push({ meaning, role, scope, phrase, code, spelling });
     beside.words.push(meaning);
   };
   const assignValues = () => {
@@ -123,8 +125,10 @@ function readClause(words: Word[], sentence: Sentence, alone: boolean): Clause {
   if (first?.part === "rather" && first.meaning === "without") role = "use";
 
   for (let index = 0; index < words.length; index++) {
-    const { part, meaning, code } = words[index] as Word;
-    if (part === "content") mention(meaning, code);
+    const { part, meaning, code, spelling } = words[index] as Word;
+    if (part === "content") mention(meaning, code, spelling);
+    // "Don't log every request" allows what "don't log any request" forbids.
+    else if (clause.negations > 0 && !scope && universals.has(meaning)) mention("all");
     else if (part === "number") {
       const amount = amountOf(meaning, words[index + 1]);
       // In "sessions expire after 7 days" the time is what is being said.
@@ -142,7 +146,9 @@ function readClause(words: Word[], sentence: Sentence, alone: boolean): Clause {
       if (isCondition || relative) mention("not");
       else clause.negations++;
     } else if (part === "use" || part === "prefer") role = "use";
-    else if (part === "link") role = meaning;
+    // In "use pnpm to install" and "to install, use pnpm", it names a purpose and not a destination.
+    else if (part === "link")
+      role = meaning === "to" && (role === "use" || clause.mentions.length === 0) ? "purpose" : meaning;
     else if (part === "which") relative = true;
     else if (part === "leave") permits = true;
     else if (part === "duty") excuses ||= clause.negations > 0;

@@ -4,7 +4,7 @@ import { meanings } from "../../search/sentence-words.ts";
 import type { Stances } from "./stances.ts";
 
 /** One wording may have these and another lack them. But "raw SQL" is not "shared SQL". */
-export const qualifiers = meanings("shared common plain raw bare direct");
+export const qualifiers = meanings("shared common plain raw bare direct directly");
 const padding = meanings("helper utility util wrapper code call around behind leave");
 
 export const isPadding = ({ meaning }: Mention) => padding.has(meaning) || qualifiers.has(meaning);

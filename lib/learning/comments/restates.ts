@@ -6,7 +6,7 @@ import { exchangesRoles, isName, isPadding, isSame, isSetting, lackedBy, qualifi
 import { type Stances, stancesOf } from "./stances.ts";
 
 /** These only tie a rule to its means. In a prohibition they are the point: "never write to it". */
-const linkingVerbs = meanings("write store make handle configure declare define list send represent");
+const linkingVerbs = meanings("write store keep make handle configure declare define list send represent");
 /** What a named thing is for goes without saying: `httpClient` "for HTTP requests". */
 const purposes = meanings("request call operation access output");
 

@@ -28,7 +28,7 @@ const families = rows(`
   Validate request bodies with zod | Use zod to validate request bodies | Request bodies must be validated with zod | Always validate the request body using zod | Use zod for request body validation
   Migrations live in db/migrations | Put migrations in db/migrations | Migrations belong in \`db/migrations\` | Keep all migrations in db/migrations | Migrations must be placed in db/migrations
   Every public function needs a docstring | Public functions must have docstrings | All public functions require a docstring | Docstrings are required for public functions | A docstring is mandatory on every public function
-  Don't push directly to main | Never push to main | Pushing to main is not allowed | Avoid pushing directly to main | You must not push to main
+  Don't push to main | Never push to main | Pushing to main is not allowed | Avoid pushing to main | You must not push to main
   Use named exports, not default exports | Prefer named exports over default exports | Always use named exports instead of default exports | Never use default exports; use named exports | Named exports are preferred over default exports
   In tests, never call the network | Never call the network in tests | Tests must not call the network | The network must not be called in tests | Avoid network calls in tests
   Use pnpm, not npm, to install packages | Install packages with pnpm instead of npm | Never install packages with npm; use pnpm | Packages must be installed with pnpm, never npm | Prefer pnpm over npm for installing packages

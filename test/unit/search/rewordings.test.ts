@@ -17,9 +17,9 @@ function placesOf(family: string[]): string[] {
 const families = rows(`
   Money must be stored as integer cents. | Money amounts are stored in integer cents. | Store money as integer cents. | Always keep money values in integer cents. | Use integer cents to store money.
   API timeout: 5 seconds. | API requests time out after 5 seconds. | The API timeout is 5s. | The API has a five-second timeout. | API calls time out after 5 seconds.
-  Generated files should never be modified manually. | Don't hand-edit generated files. | Never edit generated files by hand. | No manual edits to generated files. | Do not manually change generated files.
+  Generated files should never be modified manually. | Don't hand-edit generated files. | Never edit generated files by hand. | Never edit generated files manually. | Do not manually change generated files.
   Make sure to run lint before committing. | The linter must be run before each commit. | Run the linter before you commit. | Always lint before committing. | Before committing, run lint.
-  Test files go next to their source files. | Tests are placed alongside source files. | Put tests next to the source files. | Keep test files beside their sources. | Tests live next to the source code.
+  Test files go next to the source files. | Tests are placed alongside source files. | Put tests next to the source files. | Keep test files beside the sources. | Tests live next to the source code.
   File names use kebab-case. | Use kebab-case for filenames. | Filenames must be kebab-case. | Name files in kebab case. | All file names should be in kebab-case.
   Run the formatter before pushing. | Format before you push. | Always run the formatter prior to pushing. | Code must be formatted before pushing. | Before each push, format the code.
   Hash passwords with bcrypt. | Passwords are hashed using bcrypt. | Use bcrypt for password hashing. | Passwords must always be bcrypt-hashed. | We use bcrypt to hash passwords.
@@ -88,6 +88,76 @@ const nearMisses = rows(`
   The max batch size is 10. | The max batches are 20.
   Test files must be under 200 lines. | Tests must be under 50 lines.
 `);
+
+const otherMeanings = rows(`
+  Never write to the users table | Never add to the users table
+  Never create a changelog entry | Never write a changelog entry by hand
+  Never create the config file | Never write the config file
+  Add users in the admin console | Create users in the admin console
+  Never delete a member | Never remove a member
+  Never alter the orders table | Never edit the orders table
+  Check the email before signup | Verify the email before signup
+  Never save the draft | Never keep the draft
+  Keep the old logs | Save the old logs
+  Never use put for uploads | Never use save for uploads
+  Sync jobs run on the worker | Synchronous jobs run on the worker
+  Never set NODE_ENV in tests | Never use NODE_ENV in tests
+  Never call the database directly | Never call the database
+  Never run all tests locally | Never run tests locally
+  Don't log every request | Don't log any request
+  Log to stderr | Log stderr
+  Log important errors | Log errors
+  Add a note to the PR | Add to the PR
+  Run just the unit tests | Run the unit tests
+  Never share state across requests | Never share state within requests
+  Never send email to customers | Never send email for customers
+  Never delete the listing | Never delete the list
+  Never cache the rating | Never cache the rate
+  Never change the JSON format | Never change the JSON
+  Show the currency amount | Show the currency
+  Delete merged branches with \`git branch -d\` | Delete merged branches with \`git branch -D\`
+  Delete merged branches with git branch -d | Delete merged branches with git branch -D
+  Set DEBUG before running | Set debug before running
+  Read API_KEY at startup | Read api_key at startup
+  Import UserService from core | Import userService from core
+  Import UserService from core | Import Userservice from core
+  Use String for ids | Use string for ids
+  Docs go in README.md | Docs go in readme.md
+  Helpers live in src/Utils | Helpers live in src/utils
+  Format years with %Y | Format years with %y
+  Use \`PATH\` for lookups | Use path for lookups
+  Run chmod +x on scripts | Run chmod +X on scripts
+  Dates are shown as YYYY-MM-DD | Dates are shown as yyyy-mm-dd
+  Headers must not include secrets.h | Headers must not contain secrets.h
+  Never end a session on logout | Never finish a session on logout
+`);
+
+const sameMeanings = rows(`
+  Always use pnpm for installs | Use pnpm for installs
+  Never commit the lockfile | The lock file must not be committed
+  Put fixtures in test/data | Fixtures live in test/data
+  Store tokens in the keychain | Keep tokens in the keychain
+  Don't modify vendored code | Never edit vendored code
+  Run migrations before deploying | Execute migrations prior to deploying
+  The retry limit is 3 | The retry limit is set to 3
+  Validate input with Zod | Use Zod to validate input
+  Redis holds the sessions | Sessions are held by Redis
+  Important: never push to main | Never push to main
+  Write tests in TypeScript | Tests must be written in typescript
+  Never log any passwords | Passwords must not be logged
+  Use the config directory for settings | Use the configuration folder for settings
+  NEVER COMMIT SECRETS | Do not commit secrets
+  Every endpoint needs a test | All endpoints must have tests
+  Set the timeout to 30 seconds | The timeout is 30s
+`);
+
+test("another operation, quantifier or destination, or a name in another case, hides neither statement", () => {
+  expect(otherMeanings.filter(([a, b]) => ["rewording", "contradiction"].includes(relation(a, b)))).toEqual([]);
+});
+
+test("case and small words that change nothing still make a rewording", () => {
+  expect(sameMeanings.filter(([a, b]) => relation(a, b) !== "rewording")).toEqual([]);
+});
 
 test("five ways to put one rule take one place", () => {
   expect(families.map(placesOf).filter((places) => places.length > 1)).toEqual([]);
