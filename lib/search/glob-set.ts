@@ -1,13 +1,22 @@
+import { expandBraces } from "./expand-braces.ts";
+
 /** Counts down the steps that matching may still take. Once they are spent, nothing matches. */
 export interface Allowance {
   steps: number;
 }
 
-const MAX_ALTERNATIVES = 256;
+const wildcard = /[*?[{\\]|[@+!]\(/;
+const group = /(?<!\\)([@?+*!])\(([^()]*)\)/;
 const STAR = Symbol("*");
 type Pattern<Unit> = (Unit | typeof STAR)[];
 type CharacterTest = string | ((character: string) => boolean);
-type Segment = string | Pattern<CharacterTest>;
+type Segment = string | ({ written: string } & ({ pattern: Pattern<CharacterTest> } | { groups: Group[] }));
+
+/** An extended glob such as `@(ts|tsx)`. Its kind is the sign before the bracket. */
+interface Group {
+  kind: string;
+  choices: Pattern<CharacterTest>[];
+}
 
 interface Glob {
   segments: Pattern<Segment>;
@@ -15,20 +24,23 @@ interface Glob {
   needle: string;
 }
 
-/** A fact's globs: `*`, `**`, `?`, `[]`, `{}`, and a leading `!` to take paths out again. */
+/** A fact's globs: `*`, `**`, `?`, `[]`, `{}`, `@()` and its like, and a leading `!` to take paths out again. */
 export class GlobSet {
   readonly #included: Glob[];
   readonly #excluded: Glob[];
 
   constructor(globs: readonly string[]) {
-    const compile = (list: string[]) => list.flatMap(alternativesOf).map(compileGlob);
+    const compile = (list: string[]) => list.flatMap(expandBraces).map(compileGlob);
     this.#included = compile(includedOf(globs));
     this.#excluded = compile(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
   }
 
   /** `joined` is all the paths in one string, to be searched once instead of path by path. */
   matchesAny(paths: readonly string[], joined: string, allowance: Allowance): boolean {
-    const possible = this.#included.filter(({ needle }) => joined.includes(needle));
+    const possible = this.#included.filter(({ needle }) => {
+      allowance.steps -= joined.length >> 12;
+      return allowance.steps > 0 && joined.includes(needle);
+    });
     if (possible.length === 0) return false;
     for (const path of paths) {
       const matches = ({ needle, segments }: Glob) => {
@@ -53,44 +65,47 @@ function includedOf(globs: readonly string[]): string[] {
 /** For each glob, the path that all its matches are in or at: "" if they can be anywhere. */
 export function rootsOf(globs: readonly string[]): string[] {
   const roots = includedOf(globs).map((glob) => {
-    const wildcard = glob.search(/[*?[{\\]/);
-    return wildcard < 0 ? glob.replace(/\/$/, "") : glob.slice(0, Math.max(0, glob.lastIndexOf("/", wildcard)));
+    const first = glob.search(wildcard);
+    return first < 0 ? glob.replace(/\/$/, "") : glob.slice(0, Math.max(0, glob.lastIndexOf("/", first)));
   });
   return [...new Set(roots)];
 }
 
-function alternativesOf(glob: string): string[] {
-  const [pending, done]: [string[], string[]] = [[glob], []];
-  for (let next = pending.pop(); next !== undefined && done.length < MAX_ALTERNATIVES; next = pending.pop()) {
-    const braces = /(?<!\\)\{([^{},]*,[^{}]*)\}/.exec(next);
-    if (!braces) done.push(next);
-    else {
-      const [head, tail] = [next.slice(0, braces.index), next.slice(braces.index + braces[0].length)];
-      pending.push(...(braces[1] as string).split(",").map((choice) => head + choice + tail));
-    }
-  }
-  return [...new Set(done)];
-}
-
+/** A path with no wildcard may be a folder, and then stands for all that is in it. */
 function compileGlob(glob: string): Glob {
-  const written = glob.replace(/^\.\//, "").replace(/\/$/, "/**");
-  const literals = written.split(/\[[^/]*\]|[*?/\\]/);
+  const tidy = glob.replace(/^\.\//, "");
+  const written = tidy.endsWith("/") || !wildcard.test(tidy) ? `${tidy.replace(/\/$/, "")}/**` : tidy;
+  const segments = written.split("/").map((segment) => (segment === "**" ? STAR : compileSegment(segment)));
+  // Escapes, classes and groups are not searched for, and nor is what follows them.
+  const literals = written.split("/").flatMap((segment) => segment.replace(/[@+!]?[(\\[].*/s, "").split(/[*?]/));
   return {
-    segments: written.split("/").map((segment) => (segment === "**" ? STAR : compileSegment(segment))),
+    segments,
     needle: literals.reduce((longest, literal) => (literal.length >= longest.length ? literal : longest)),
   };
 }
 
 function compileSegment(segment: string): Segment {
-  if (!/[*?[\\]/.test(segment)) return segment;
-  const pattern = (segment.match(/\\.|\[[!^]?[^\]]+\]|\*+|./gs) ?? []).map((part) => {
+  if (!wildcard.test(segment)) return segment;
+  const pieces = segment.split(group);
+  if (pieces.length === 1) return { written: segment, pattern: compilePattern(segment) };
+  const groups: Group[] = [];
+  for (let at = 0; at < pieces.length; at += 3) {
+    const [text = "", kind, choices = ""] = pieces.slice(at, at + 3);
+    groups.push({ kind: "@", choices: [compilePattern(text)] });
+    if (kind) groups.push({ kind, choices: choices.split("|").map(compilePattern) });
+  }
+  return { written: segment, groups };
+}
+
+function compilePattern(text: string): Pattern<CharacterTest> {
+  return (text.match(/\\.|\[[^\]]{1,100}\]|\*+|./gs) ?? []).map((part) => {
     if (part[0] === "*") return STAR;
-    if (part === "?") return () => true;
+    if (part === "?") return anyCharacter;
     return part.length > 2 ? characterClass(part.slice(1, -1)) : (part.at(-1) as string);
   });
-  // A route folder such as `[id]` is usually meant as written.
-  return segment.includes("[") ? Object.assign(pattern, { written: segment }) : pattern;
 }
+
+const anyCharacter = () => true;
 
 function characterClass(body: string): CharacterTest {
   const negated = body[0] === "!" || body[0] === "^";
@@ -101,7 +116,32 @@ function characterClass(body: string): CharacterTest {
 
 function matchSegment(segment: Segment, name: string, allowance: Allowance): boolean {
   if (typeof segment === "string") return segment === name;
-  return ("written" in segment && segment.written === name) || matchAll(segment, name, matchCharacter, allowance);
+  // A route folder such as `[id]` is usually meant as written.
+  if (segment.written === name) return true;
+  return "pattern" in segment
+    ? matchAll(segment.pattern, name, matchCharacter, allowance)
+    : matchGroups(segment.groups, name, allowance);
+}
+
+/** Keeps the positions in the name at which the groups so far can end. */
+function matchGroups(groups: Group[], name: string, allowance: Allowance): boolean {
+  let starts = new Set([0]);
+  for (const { kind, choices } of groups) {
+    const ends = new Set(kind === "?" || kind === "*" ? starts : []);
+    for (const start of starts) {
+      for (let end = start; end <= name.length; end++) {
+        allowance.steps -= choices.length;
+        if (allowance.steps <= 0) return false;
+        const text = name.slice(start, end);
+        if (choices.some((choice) => matchAll(choice, text, matchCharacter, allowance)) === (kind === "!")) continue;
+        ends.add(end);
+        // A set's loop also visits what is added to it, which repeats the group.
+        if (kind === "+" || kind === "*") starts.add(end);
+      }
+    }
+    starts = ends;
+  }
+  return starts.has(name.length);
 }
 
 function matchCharacter(test: CharacterTest, character: string): boolean {

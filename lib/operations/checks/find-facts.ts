@@ -2,7 +2,7 @@ import { inTurn } from "../../base/work.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
 import { lineKey } from "../../citations/source.ts";
 import { pathKey, pathKeysOfChanges } from "../../citations/watch-keys.ts";
-import { globMatcher } from "../../domain/globs.ts";
+import { GlobSet } from "../../search/glob-set.ts";
 import type { Context } from "../context.ts";
 import { liveFactsOf } from "../facts/fact.ts";
 import type { Repository } from "../repositories/repository.ts";
@@ -10,6 +10,8 @@ import type { Comparison } from "./judge-fact.ts";
 
 /** More than are listed, since some may be withheld at the head. */
 const MAX_GLOB_MATCHES = 200;
+/** Enough for ordinary globs against tens of thousands of changed files. */
+const STEPS_PER_FACT = 2_000_000;
 const MAX_FILES_READ = 500;
 /** Shorter lines, such as a closing brace, are in every file. */
 const TELLING_LINE_LENGTH = 8;
@@ -25,7 +27,15 @@ export async function factsMatchingGlobs(
     select: { id: true, globs: true },
     orderBy: [{ usefulness: "desc" }, { id: "desc" }],
   });
-  const matches = globMatcher(changes.map(({ path }) => path));
+  const paths = changes.map(({ path }) => path);
+  const joined = paths.join("\n");
+  const answers = new Map<string, boolean>();
+  const matches = (globs: string[]) => {
+    const key = globs.join("\0");
+    const answer = answers.get(key) ?? new GlobSet(globs).matchesAny(paths, joined, { steps: STEPS_PER_FACT });
+    answers.set(key, answer);
+    return answer;
+  };
   const ids: string[] = [];
   for (const { id, globs } of facts) {
     if (await inTurn(() => matches(globs))) ids.push(id);

@@ -1,6 +1,6 @@
-import picomatch from "picomatch";
 import { describe, expect, test } from "vitest";
 import { BORDERLINE_SCORE, DURABLE_SCORE, triage } from "../../../lib/learning/comments/triage.ts";
+import { GlobSet } from "../../../lib/search/glob-set.ts";
 
 const path = "packages/billing/src/invoice.ts";
 const diffHunk = "@@ -1,2 +1,3 @@\n+const response = await fetch(url);";
@@ -215,7 +215,8 @@ describe("wording", () => {
 
   test.each(["app/[id]/(shop)/{a,b}/page.tsx", "!odd/*/a+b@(c)/x.ts"])("the glob for %s matches that alone", (at) => {
     for (const body of ["Never edit this file by hand.", "Never import React in this folder."]) {
-      const matches = picomatch(ruleOf(body, at)?.paths ?? []);
+      const globs = new GlobSet(ruleOf(body, at)?.paths ?? []);
+      const matches = (file) => globs.matchesAny([file], file, { steps: 1000 });
       expect([at, "app/i/shop/a/page.tsx", "odd/z/abc/x.ts"].map((file) => matches(file))).toEqual([
         true,
         false,
