@@ -48,7 +48,7 @@ const wholeNumber = (fix: string, max = Number.MAX_SAFE_INTEGER) =>
 const webUrl = (example: string) =>
   z
     .url({ protocol: /^https?$/, error: `must be an http or https URL, such as ${example}` })
-    .transform((url) => url.replace(/\/+$/, ""));
+    .transform((url) => url.replace(/(?<!\/)\/+$/, ""));
 
 const lowerCaseList = z.string().transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? []);
 const logins = lowerCaseList.refine(

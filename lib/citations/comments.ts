@@ -1,13 +1,15 @@
 import type { Work } from "../base/work.ts";
 
-const strings = String.raw`"(?:\\.|[^"\\\n]){0,2000}"|'(?:\\.|[^'\\\n]){0,2000}'`;
-const template = String.raw`\x60(?:\\[\s\S]|[^\x60\\]){0,4000}\x60`;
+// No pattern may scan far and then fail, or a file of its openers takes quadratic time. So an escaped quote opens nothing,
+// and a regular expression or a block comment matches even if it is never closed.
+const strings = String.raw`"(?<!\\")(?:\\.|[^"\\\n]){0,2000}"|'(?<!\\')(?:\\.|[^'\\\n]){0,2000}'`;
+const template = String.raw`\x60(?<!\\\x60)(?:\\[\s\S]|[^\x60\\]){0,4000}\x60`;
 const tripleQuoted = String.raw`"""[\s\S]*?"""|'''[\s\S]*?'''`;
-const regexLiteral = String.raw`/(?<=[=(,:!&|?] ?/)(?![/*])(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+/`;
+const regexLiteral = String.raw`/(?<=[=(,:!&|?] ?/)(?![/*])(?:\\.|\[(?:\\.|[^\]\\\n])*\]?|[^/\\\n[])+/?`;
 const slashes = String.raw`//(?<![:\\]//).*`;
-const block = String.raw`/\*[\s\S]*?\*/`;
+const block = String.raw`/\*[\s\S]*?(?:\*/|$)`;
 const hash = String.raw`#(?<!\S#).*`;
-const markup = String.raw`<!--[\s\S]*?-->`;
+const markup = String.raw`<!--[\s\S]*?(?:-->|$)`;
 
 /** Matches literals, so as to step over them, and comments, which it captures. */
 const syntax = (literals: string, ...comments: string[]) => new RegExp(`${literals}|(${comments.join("|")})`, "g");
@@ -23,8 +25,11 @@ const syntaxes: [extensions: string, syntax: RegExp][] = [
   ["css", syntax(strings, block)],
   ["php tf hcl nix", syntax(strings, slashes, block, String.raw`(?<!\S)#(?!\[).*`)],
   // A string that stands alone is how Python documents code, and how it comments out a block.
-  ["py pyi", syntax(`(?<!^[ \\t]*|\\n[ \\t]*)(?:${tripleQuoted})|(?!"""|''')(?:${strings})`, tripleQuoted, "#.*")],
-  ["rb rake gemfile", syntax(strings, hash, String.raw`(?<![^\n])=begin[\s\S]*?\n=end`)],
+  [
+    "py pyi",
+    syntax(`(?="""|''')(?<!^[ \\t]*|\\n[ \\t]*)(?:${tripleQuoted})|(?!"""|''')(?:${strings})`, tripleQuoted, "#.*"),
+  ],
+  ["rb rake gemfile", syntax(strings, hash, String.raw`(?<![^\n])=begin[\s\S]*?(?:\n=end|$)`)],
   [
     "sh bash zsh fish toml r pl pm ex exs jl ps1 dockerfile cmake properties conf gitignore graphql bzl example",
     syntax(strings, hash),
@@ -33,8 +38,8 @@ const syntaxes: [extensions: string, syntax: RegExp][] = [
   ["mk makefile", syntax(strings, String.raw`#(?<!\S#).*|(?<=\t)[@-]+#.*`)],
   ["ini cfg editorconfig", syntax(NOTHING, String.raw`(?<!\S)[#;].*`)],
   ["sql", syntax(strings, "--.*", block)],
-  ["lua hs elm", syntax(strings, String.raw`--\[\[[\s\S]*?\]\]`, String.raw`\{-[\s\S]*?-\}`, "--.*")],
-  ["clj cljs el lisp scm", syntax(String.raw`"(?:\\.|[^"\\\n])*"`, ";.*")],
+  ["lua hs elm", syntax(strings, String.raw`--\[\[[\s\S]*?(?:\]\]|$)`, String.raw`\{-[\s\S]*?(?:-\}|$)`, "--.*")],
+  ["clj cljs el lisp scm", syntax(String.raw`"(?<!\\")(?:\\.|[^"\\\n])*"`, ";.*")],
   ["erl tex", syntax(strings, "%.*")],
   ["html htm xml svg csproj plist", syntax(NOTHING, markup)],
   // A rule that is struck through is as withdrawn as one that is commented out.
@@ -57,7 +62,9 @@ function extensionOf(path: string): string {
 const documentExtensions = new Set("md mdx mdc markdown txt rst adoc readme contributing".split(" "));
 
 export function isDocument(path: string): boolean {
-  return documentExtensions.has(extensionOf(path)) && !/(?:requirements[^/]*|constraints|CMakeLists)\.txt$/.test(path);
+  return (
+    documentExtensions.has(extensionOf(path)) && !/(?:requirements[^/]{0,255}|constraints|CMakeLists)\.txt$/.test(path)
+  );
 }
 
 export function hasKnownExtension(path: string): boolean {
@@ -76,12 +83,41 @@ export function languageOf(path: string): RegExp {
 /** Longer lines are generated or minified, and are left as they are. */
 const MAX_LINE_LENGTH = 10_000;
 const MATCHES_PER_STEP = 2000;
+const CHARACTERS_PER_STEP = 100_000;
 
 const isOverlong = (line: string) => line.length > MAX_LINE_LENGTH;
 
+/** How each block comment opens and closes, and what is left of an opener that means nothing. */
+const blockMarks = [
+  ["/*", "*/", "_*"],
+  ["<!--", "-->", "_!--"],
+  ["=begin", "\n=end", "_begin"],
+  ["--[[", "]]", "--_["],
+  ["{-", "-}", "_-"],
+] as const;
+
+/** An opener after the last closer is ordinary text, as in a glob or in an excerpt that was cut short. */
+function* withoutUnclosedOpeners(whole: string): Work<string> {
+  let text = whole;
+  for (const [opener, closer, inert] of blockMarks) {
+    yield;
+    if (!text.includes(opener)) continue;
+    const from = Math.max(0, text.lastIndexOf(closer) - opener.length + 1);
+    const parts = [text.slice(0, from)];
+    for (let start = from; start < text.length; ) {
+      const end = text.indexOf("\n", start + CHARACTERS_PER_STEP) + 1 || text.length;
+      parts.push(text.slice(start, end).replaceAll(opener, inert));
+      start = end;
+      yield;
+    }
+    text = parts.join("");
+  }
+  return text;
+}
+
 export function* withoutComments(lines: readonly string[], language: RegExp): Work<string[]> {
   const scanned = lines.some(isOverlong) ? lines.map((line) => (isOverlong(line) ? "" : line)) : lines;
-  const text = scanned.join("\n");
+  const text = yield* withoutUnclosedOpeners(scanned.join("\n"));
   const code = lines.slice();
   const cursor = { position: 0, line: 0, lineStart: 0 };
   do yield;

@@ -85,7 +85,7 @@ function valuesInProse(sentence: string): string[] {
 }
 
 function sentencesOf(lines: readonly string[]): string[] {
-  return lines.join("\n").split(/(?<=[.!?;])\s+|\n\s*\n|\n(?=\s*(?:[-+#|]|\d+\.)\s|\* )/);
+  return lines.join("\n").split(/(?<=[.!?;])\s+|\n\s*\n|\n(?=[^\S\n]*(?:[-+#|]|\d+\.)\s|\* )/);
 }
 
 /** An old line that did not survive, with the new line most like it and all the new lines. */
@@ -125,5 +125,6 @@ function rewrites(
 function changesValue({ old, closest, fresh }: Rewrite, valuesIn: (line: string) => string[]): boolean {
   // A formatter may have wrapped the value onto a line of its own.
   const values = valuesIn(closest).length >= valuesIn(old).length ? valuesIn(closest) : fresh.flatMap(valuesIn);
-  return valuesIn(old).some((value) => !values.includes(value));
+  const remaining = new Set(values);
+  return valuesIn(old).some((value) => !remaining.has(value));
 }

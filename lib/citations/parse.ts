@@ -30,7 +30,8 @@ const linesSpelling = new RegExp(
   "is",
 );
 const bareRange = new RegExp(`^(?:lines? )?${RANGE}${NOTE}$`, "is");
-const otherSpelling = /^(.+?)(?:[:#]([\p{L}_$@][\p{L}\p{N}_$@.:/-]*)(?:\(\))?)?(?:\s+\((.*)\)|\s+[-–—]\s+(.*))?$/su;
+const permalink = new RegExp(String.raw`^/(?:blob|tree)/([^/\s]+)/([^?#\s]+)(?:\?[^#\s]*)?(?:#${RANGE})?${NOTE}$`, "s");
+const symbolAtEnd = /(?<=.)[:#]([\p{L}_$@][\p{L}\p{N}_$@.:/-]{0,300})(?:\(\))?$/su;
 
 /** `repositoryUrl` tells this repository's permalinks from other links. */
 export function parseCitations(
@@ -62,6 +63,7 @@ export function parseCitationText(text: string, repositoryUrl: string): ParsedCi
   const citations: ParsedCitation[] = [];
   let noteIsOpen = false;
   for (const { separator, piece, from } of splitOutsideQuotes(text)) {
+    if (isPastLimits(citations)) break;
     if (USER_INPUT.test(piece) && !/^["“]/.test(piece.replace(USER_INPUT, ""))) {
       return [...citations, { type: "text", text: text.slice(from).trim() }];
     }
@@ -88,6 +90,13 @@ export function parseCitationText(text: string, repositoryUrl: string): ParsedCi
   return citations;
 }
 
+/** The caller refuses such a list, so the rest of a long text need not be read. */
+function isPastLimits(citations: ParsedCitation[]): boolean {
+  const last = citations.at(-1);
+  const words = last?.type === "text" ? last.text : (last?.note ?? "");
+  return citations.length > limits.citations || words.length > 2 * limits.citationCharacters;
+}
+
 function isSentence(citation: ParsedCitation): boolean {
   return (
     citation.type === "text" || (/\s/.test(citation.orText ?? "") && !citation.range && !/\.\w+$/.test(citation.path))
@@ -108,10 +117,21 @@ function parsePiece(written: string, repositoryUrl: string): ParsedCitation {
   if (path && /\s/.test(path) && !hasPathShape(path)) return asText;
   if (path) return { type: "file", path, ...rangeAndNote(rest), orText: hasPathShape(path) ? undefined : written };
 
-  const [, whole = piece, symbol, ...notes] = otherSpelling.exec(piece) ?? [];
+  const { place, note } = splitOffNote(piece);
+  const named = symbolAtEnd.exec(place);
+  const whole = place.slice(0, named?.index);
   // "Next.js" and "CI/CD" are words unless there is such a file.
   const certain = hasPathShape(whole) && !/\s|^[A-Z][^./\\:]*(?:\.js|\/[A-Z]+)$/.test(whole);
-  return { type: "file", path: whole, symbol, note: notes.find(Boolean), orText: certain ? undefined : written };
+  return { type: "file", path: whole, symbol: named?.[1], note, orText: certain ? undefined : written };
+}
+
+/** A note follows a dash, or stands in brackets at the end. */
+function splitOffNote(piece: string): { place: string; note?: string } {
+  const start = piece.endsWith(")") ? /(?<=\S)\s+(?:\(|[-–—]\s+)/ : /(?<=\S)\s+[-–—]\s+/;
+  const found = start.exec(piece);
+  if (!found) return { place: piece };
+  const note = piece.slice(found.index + found[0].length, found[0].endsWith("(") ? -1 : undefined);
+  return { place: piece.slice(0, found.index), note: note || undefined };
 }
 
 function rangeAndNote([start, end, ...notes]: (string | undefined)[]): Pick<WrittenCitation, "range" | "note"> {
@@ -119,13 +139,12 @@ function rangeAndNote([start, end, ...notes]: (string | undefined)[]): Pick<Writ
 }
 
 function hasPathShape(path: string): boolean {
-  return /[/\\]\S*$|\.[A-Za-z]\w{0,11}$/.test(path);
+  return /[/\\][^\s/\\]*$|\.[A-Za-z]\w{0,11}$/.test(path);
 }
 
 function parsePermalink(piece: string, repositoryUrl: string): WrittenCitation | undefined {
   if (!piece.toLowerCase().startsWith(`${repositoryUrl.toLowerCase()}/`)) return undefined;
-  const link = new RegExp(String.raw`^/(?:blob|tree)/([^/\s]+)/([^?#\s]+)(?:\?[^#\s]*)?(?:#${RANGE})?${NOTE}$`, "s");
-  const [, commit, encodedPath, start, end, ...notes] = link.exec(piece.slice(repositoryUrl.length)) ?? [];
+  const [, commit, encodedPath, start, end, ...notes] = permalink.exec(piece.slice(repositoryUrl.length)) ?? [];
   const path = encodedPath && decoded(encodedPath);
   if (!commit || !path) return undefined;
   return {
@@ -151,6 +170,7 @@ const betweenPlaces = /(?<=[:L-]\d{1,9}`?) +(?:(?:and|&) +)?(?=`?[^\s:(]{1,300}\
 const closers: Record<string, string> = { '"': '"', "“": "”", "`": "`", "(": ")", "[": "]", "{": "}" };
 
 function* splitOutsideQuotes(text: string): Generator<{ separator: string; piece: string; from: number }> {
+  const closing = closingIndexes(text);
   let from = 0;
   for (let index = 0; index <= text.length; index++) {
     const character = text[index];
@@ -162,22 +182,24 @@ function* splitOutsideQuotes(text: string): Generator<{ separator: string; piece
       from = index + (gap?.length ?? 1);
       index = from - 1;
     } else if (closers[character]) {
-      index = closingIndex(text, index);
+      index = closing.get(index) ?? index;
     }
   }
 }
 
-/** An opener that is never closed is an ordinary character. */
-function closingIndex(text: string, openedAt: number): number {
-  const opener = text[openedAt] as string;
-  const end = Math.min(text.length, openedAt + limits.citationCharacters);
-  let depth = 1;
-  for (let index = openedAt + 1; index < end; index++) {
-    if (text[index] === closers[opener]) depth--;
-    else if (text[index] === opener) depth++;
-    if (depth === 0) return index;
+/** For each quote or bracket, where it closes. One that is never closed is an ordinary character. */
+function closingIndexes(text: string): Map<number, number> {
+  const closing = new Map<number, number>();
+  for (const [opener, closer] of Object.entries(closers)) {
+    if (!text.includes(opener)) continue;
+    const open: number[] = [];
+    for (let index = 0; index < text.length; index++) {
+      const openedAt = text[index] === closer ? open.pop() : undefined;
+      if (openedAt !== undefined && index - openedAt < limits.citationCharacters) closing.set(openedAt, index);
+      if (text[index] === opener) open.push(index);
+    }
   }
-  return openedAt;
+  return closing;
 }
 
 /** True of "server.ts", and not of a host such as "db.internal" or a product such as "Node.js". */
@@ -188,7 +210,7 @@ function isSourceName(name: string): boolean {
 /** The `path:lines` and permalinks inside a sentence. `localhost:3000` looks like one, so doubtful ones carry `orText`. */
 export function findCitationsInSentence(sentence: string, repositoryUrl: string): WrittenCitation[] {
   return sentence.split(/\s+/).flatMap((word) => {
-    const bare = word.replace(/^(?:.*\]\((?=http)|[("'`<]+)|[)"'`>.,;:!?]+$/g, "");
+    const bare = word.replace(/^(?:.*\]\((?=http)|[("'`<]+)|(?<![)"'`>.,;:!?])[)"'`>.,;:!?]+$/g, "");
     if (!/:\d|#L\d|:\/\//.test(bare)) return [];
     return parseCitationText(bare, repositoryUrl).flatMap((citation) => {
       if (citation.type === "text" || !(citation.range || citation.commit)) return [];

@@ -28,7 +28,8 @@ function stances(sentence: string): Map<string, boolean> {
   const against = new Map<string, boolean>();
   for (const clause of sentence.split(clauseBreak)) {
     clause.split(contrast).forEach((part, index) => {
-      for (const term of termsOf(part)) if (!against.has(term)) against.set(term, negation.test(part) !== index > 0);
+      const isAgainst = negation.test(part) !== index > 0;
+      for (const term of termsOf(part)) if (!against.has(term)) against.set(term, isAgainst);
     });
   }
   return against;

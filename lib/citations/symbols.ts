@@ -24,11 +24,13 @@ function findDefinition(code: readonly string[], name: string, scope: LineRange)
   if (name === "") return null;
   const word = `(?<![\\w$-])${name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")}(?![\\w$-])`;
   // From the surest sign of a definition to the least.
-  const patterns = [
+  const sources = [
     `\\b(?:${declaring})\\s+(?:\\([^)]*\\)\\s*)?${word}`,
     `^\\s*(?:[\\w$]+\\.)*["'\\[]?${word}["']?\\s*(?:[:=]|\\]\\s*$)`,
     `^\\s*(?!return|await|if|new|throw)(?:[\\w<>\\[\\],*&?]+\\s+)*${word}\\s*(?:=|(?:<.*>)?\\([^;]*$)`,
-  ].map((source) => new RegExp(source));
+  ];
+  // Not linear: they are tried only on lines of under 1,000 characters.
+  const patterns = sources.map((source) => new RegExp(source));
   for (const pattern of patterns) {
     const lines = code.slice(scope.start - 1, scope.end);
     const hits = lines.flatMap((line, at) =>

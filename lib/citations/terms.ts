@@ -10,7 +10,7 @@ const commonWords = new Set(
   void async await self`.split(/\s+/),
 );
 
-const NUMBER = String.raw`0x[\da-f_]+|\d+(?:\.\d+){2,}|\d+(?:_\d+|,\d{3}(?![\d,]*[\])]))*(?:\.\d+)?`;
+const NUMBER = String.raw`0x[\da-f_]+|\d+(?:(?:\.\d+){2,40}|(?:_\d+|,\d{3}(?![\d,]{0,40}[\])]|[\d,]{41})){0,40}(?:\.\d+)?)`;
 /** A literal such as "/api/v1/orders" is one term, besides its words: it is another route once a part is added. */
 const ROUTE = String.raw`(?<![\w./:<*-])(?:/[\w-]{1,50}){1,20}`;
 const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ー]`;
@@ -71,7 +71,7 @@ const spelledValue = new RegExp(
 /** What a fact says, with its numbers in digits and without the places and pull requests that it refers to. */
 function statementOf(fact: string): string {
   return fact
-    .replace(/https?:\/\/\S+\/blob\/\S+|\S+\.[A-Za-z]\w*(?::|#L)\d[\dL,-]*|(?<!\S)#\d+/g, " ")
+    .replace(/https?:\/\/\S{1,300}\/blob\/\S+|(?<!\S)\S+\.[A-Za-z]\w*(?::|#L)\d[\dL,-]*|(?<!\S)#\d+/g, " ")
     .replace(spelledValue, (word) => `${digitsByWord.get(word.toLowerCase())}`);
 }
 
@@ -98,8 +98,8 @@ export function valuesOf(line: string): string[] {
     const sign = match.startsWith("-") ? "-" : "";
     const factors = match
       .replace(/^-?v?/i, "")
-      .split(/\s*\*\s*/)
-      .map(canonicalNumber);
+      .split("*")
+      .map((factor) => canonicalNumber(factor.trim()));
     return (
       sign + (factors.length === 1 ? factors[0] : factors.reduce((product, factor) => product * Number(factor), 1))
     );

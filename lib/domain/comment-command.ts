@@ -24,8 +24,14 @@ export function parseCommentCommand(body: string): CommentCommand | undefined {
     const text = rest.replace(/^for me\b[:,]?\s*/i, "");
     return { verb, text, forMe: text !== rest };
   }
-  if (verb === "forget" || verb === "confirm") return { verb, id: /(?:\S*\/facts\/)?([\w-]+)/.exec(rest)?.[1] ?? "" };
+  if (verb === "forget" || verb === "confirm") return { verb, id: idIn(rest) };
   return { verb: verb === "list" ? "list" : "help" };
+}
+
+/** A fact's id, alone or at the end of a link to its page. */
+function idIn(text: string): string {
+  const word = text.split(/\s/).find((candidate) => /[\w-]/.test(candidate)) ?? "";
+  return (/^.*\/facts\/([\w-]+)/.exec(word) ?? /([\w-]+)/.exec(word))?.[1] ?? "";
 }
 
 /** What a comment itself says, in one line. */
@@ -35,20 +41,22 @@ export function spokenText(body: string): string {
 
 /** The comment's lines, with those that only show or hide text made blank. */
 function spokenLines(body: string): string[] {
-  let closer: RegExp | undefined;
+  let closes: ((line: string) => boolean) | undefined;
   return body.split(/\r\n?|\n/).map((line) => {
-    if (closer) {
-      if (closer.test(line)) closer = undefined;
+    if (closes) {
+      if (closes(line)) closes = undefined;
       return "";
     }
-    const fence = /^\s*(?:[-*+] |\d+\. )?(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    const fence = /^\s*(?:[-*+] |\d+\. )?(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
     const tag = /^\s*<(pre|code|blockquote)\b/i.exec(line)?.[1];
+    const endsTag = (text: string) => text.toLowerCase().includes(`</${tag?.toLowerCase()}>`);
     const hiddenFrom = line.lastIndexOf("<!--");
-    if (fence) closer = new RegExp(`^\\s*${fence}${fence[0]}*\\s*$`);
-    else if (tag && !line.toLowerCase().includes(`</${tag.toLowerCase()}>`)) closer = new RegExp(`</${tag}>`, "i");
-    else if (hiddenFrom >= 0 && !line.includes("-->", hiddenFrom) && !line.includes("`<!--")) closer = /-->/;
+    if (fence) closes = (later) => /^(?:`+|~+)$/.test(later.trim()) && later.trim().startsWith(fence);
+    else if (tag && !endsTag(line)) closes = endsTag;
+    else if (hiddenFrom >= 0 && !line.includes("-->", hiddenFrom) && !line.includes("`<!--"))
+      closes = (later) => later.includes("-->");
     if (fence || tag || /^\s*>/.test(line)) return "";
     // What the rendered comment does not show must not be taught.
-    return line.replace(/(`[^`]*`)|<!--.*?(?:-->|$)/g, "$1");
+    return line.replace(/(`[^`]*`)|<!--.*?(?:-->|$)/gs, "$1");
   });
 }

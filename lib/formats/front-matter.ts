@@ -19,7 +19,7 @@ export function readFrontMatter(text: string): FrontMatter {
     return { globs: [], loading: "always", description: "", length: 0 };
   const values: string[] = [];
   let isInGlobs = false;
-  for (const line of body.split("\n").map((written) => written.replace(/(?:^|\s)#(?:\s.*)?$/, "").trim())) {
+  for (const line of body.split("\n").map((written) => written.replace(/(?:^|\s)#(?:\s.*)?$/s, "").trim())) {
     const value = globKeys.exec(line)?.[1];
     if (value !== undefined || /^[\w-]+\s*:/.test(line)) isInGlobs = value !== undefined;
     if (isInGlobs) values.push((value ?? line.replace(/^-\s+/, "")).trim());
@@ -53,6 +53,6 @@ function loadingOf(body: string, description: string): FrontMatter["loading"] {
 /** A comma inside braces belongs to its glob. */
 function splitGlobs(list: string): string[] {
   return (list.match(/(?:\{[^{}]*\}|[^,])+/g) ?? [])
-    .map((glob) => glob.replace(/^[\s"']+|[\s"']+$/g, ""))
+    .map((glob) => glob.replace(/^[\s"']+|(?<![\s"'])[\s"']+$/g, ""))
     .filter((glob) => !/^(?:|null|~|[>|]-?)$/.test(glob));
 }

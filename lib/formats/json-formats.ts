@@ -93,11 +93,11 @@ function mem0Memory(fields: Fields): Draft {
 }
 
 function learning(fields: Fields): Draft {
-  const cells = Object.entries(fields).map(([name, value]) => [columnOf(name), `${value ?? ""}`]);
-  if (Object.entries(fields).some(([name, value]) => columnOf(name) && value && typeof value === "object")) {
+  const known = Object.entries(fields).filter(([name]) => columnOf(name));
+  if (known.some(([, value]) => value && typeof value === "object")) {
     throw malformed("A learning's fields must be text or numbers.");
   }
-  return learningOf(Object.fromEntries(cells));
+  return learningOf(Object.fromEntries(known.map(([name, value]) => [columnOf(name), `${value ?? ""}`])));
 }
 
 const entity = z.object({ name: words, observations: z.array(z.unknown()) });

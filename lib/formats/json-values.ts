@@ -9,6 +9,9 @@ const STEP_CHARACTERS = 64 * 1024;
 const MAX_DEPTH = 32;
 /** Above what twenty citations with all their anchors can take. */
 const MAX_OBJECT_CHARACTERS = 12 * 1024 * 1024;
+/** Parsing and validating cannot be paused, and cost far more for each value than for each character. */
+const MAX_FIELDS = 20_000;
+const MAX_ITEMS = 250_000;
 
 const listKeys = new Set(["results", "memories", "learnings", "entities", "relations", "items", "records", "data"]);
 const recordKeys = new Set(["fact", "memory", "learning", "observations", "scope"]);
@@ -28,6 +31,7 @@ interface Extent {
   end: number;
   /** Where the lists of a wrapper begin, by their keys. */
   lists: Map<string, number>;
+  hasTooManyValues: boolean;
 }
 
 export function visitJsonObjects(text: string, from: number, visitor: Visitor): Work<void> {
@@ -76,6 +80,9 @@ function* visitObject(cursor: Cursor, visitor: Visitor, isWrapped: boolean): Wor
     }
   } else if (extent.end - start > MAX_OBJECT_CHARACTERS) {
     visitor.flaw({ line, code: "too_large", detail: "This record is past the limit of 12 MB." });
+  } else if (extent.hasTooManyValues) {
+    const detail = "This record is past the limit of 20,000 fields, objects and lists, or of 250,000 values.";
+    visitor.flaw({ line, code: "too_large", detail });
   } else {
     const parsed = parseObject(text.slice(start, extent.end), line);
     if ("value" in parsed) yield* visitor.object(line, parsed.value);
@@ -100,6 +107,8 @@ function parseObject(source: string, line: number): { value: Record<string, unkn
 function* measureObject(text: string, start: number): Work<Extent | { brokenAt: number }> {
   const lists = new Map<string, number>();
   let [depth, stringStart, key, isRecord, pauseAt] = [0, -1, "", false, start + STEP_CHARACTERS];
+  let fields = 0;
+  let items = 0;
   for (let at = start; at < text.length; at++) {
     if (at >= pauseAt) {
       pauseAt = at + STEP_CHARACTERS;
@@ -107,20 +116,28 @@ function* measureObject(text: string, start: number): Work<Extent | { brokenAt: 
     }
     const character = text[at];
     if (stringStart >= 0) {
-      if (character === "\\") at++;
+      if (character === "\\" && text[at + 1] !== "\n") at++;
       else if (character === "\n") return { brokenAt: at };
       else if (character === '"') {
         if (depth === 1) key = text.slice(stringStart + 1, at);
         stringStart = -1;
       }
     } else if (character === '"') stringStart = at;
-    else if (character === ":") isRecord ||= depth === 1 && recordKeys.has(key);
-    else if (character === "/" && text[at + 1] === "/") at = endOfLine(text, at);
+    else if (character === ",") items++;
+    else if (character === ":") {
+      fields++;
+      isRecord ||= depth === 1 && recordKeys.has(key);
+    } else if (character === "/" && text[at + 1] === "/") at = endOfLine(text, at);
     else if (character === "{" || character === "[") {
       if (character === "[" && depth === 1 && listKeys.has(key) && !lists.has(key)) lists.set(key, at);
+      fields++;
       if (++depth > MAX_DEPTH) break;
     } else if ((character === "}" || character === "]") && --depth === 0) {
-      return { end: at + 1, lists: isRecord ? new Map() : lists };
+      return {
+        end: at + 1,
+        lists: isRecord ? new Map() : lists,
+        hasTooManyValues: fields > MAX_FIELDS || items > MAX_ITEMS,
+      };
     }
   }
   return { brokenAt: start };
@@ -130,9 +147,11 @@ function* measureObject(text: string, start: number): Work<Extent | { brokenAt: 
 function* skipToNextObject(cursor: Cursor): Work<void> {
   const { text, at } = cursor;
   const column = Math.min(at - (text.lastIndexOf("\n", at) + 1), 16);
-  const next = new RegExp(String.raw`\n[ \t]{0,${column}}\{|\n\]`, "g");
-  next.lastIndex = at;
-  yield* advance(cursor, next.exec(text)?.index ?? text.length);
+  for (const next of text.slice(at).matchAll(/\n([ \t]{0,16})\{|\n\]/g)) {
+    if ((next[1]?.length ?? 0) <= column) return yield* advance(cursor, at + next.index);
+    yield;
+  }
+  yield* advance(cursor, text.length);
 }
 
 function* advance(cursor: Cursor, to: number): Work<void> {

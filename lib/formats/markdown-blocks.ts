@@ -32,7 +32,7 @@ export function* blocksOf(text: string, from: number): Generator<Block | null> {
     const indent = written.slice(0, written.length - written.trimStart().length).replaceAll("\t", "    ").length;
     const previous: Block | null = block;
     const start = (kind: Block["kind"], words: string): Block => ({ kind, line, lastLine: line, indent, text: words });
-    const fence = /^(?:`{3,}(?!.*`)|~{3,})/.exec(content)?.[0];
+    const fence = /^(?:`{3,}(?=[^`]*$)|~{3,})/.exec(content)?.[0];
     const isOpen: boolean = previous?.kind === "bullet" || previous?.kind === "paragraph";
     // A wrapped line may happen to be bold or to end in a colon.
     const isWrapped: boolean = isOpen && (indent > (previous?.indent ?? 0) || /^[*_]*\p{Ll}/u.test(content));

@@ -14,7 +14,7 @@ const signs = {
   ],
   "HTML or XML": [
     /^\s*<\/?(?:head|body|title|meta|link|script|style|div|span|p|h[1-6]|[uo]l|li|a|table|t[rdh]|section|nav|form)[\s>]/i,
-    /^\s*<([\w:-]+)[^>]*>\S*<\/\1>$/,
+    /^\s*<([\w:-]{1,40})[^>]*>\S*<\/\1>$/,
   ],
   "YAML or other settings": [
     /^[a-z_][\w.-]*:(?: +(?:["'[{].*|\S+(?: \S+){0,2}))?$/,
@@ -22,9 +22,9 @@ const signs = {
     /^\[[\w. "-]+\]$|^[\w.-]+ ?= ?\S/,
   ],
   "source code": [
-    /^\s*(?:\/\/|#include\b|#define\b|[})\]]+[;,)]*$)|[{[(]$|(?:[)\]"']|^\s*[a-z]\S*(?: \S+){0,2});$/,
+    /^\s*(?:\/\/|#include\b|#define\b|[})\]]+(?:[;,][;,)]*)?$)|[{[(]$|(?:[)\]"']|^\s*[a-z]\S*(?: \S+){0,2});$/,
     /^\s*(?:[a-z][\w<>[\]]* ){0,3}[\w.$[\]]+(?:: \S+)? ?[-+:]?= ?\S|^\s*(?:await )?[\w.$]+\(.*\)[,;]?$/,
-    /^\s*(?:import [\w.{"'*(]\S*(?:$|.* (?:from|as) )|from \S+ import |package \S+$|(?:def|class|func|fn) \w+(?:[(:<]| <|$))/,
+    /^\s*(?:import [\w.{"'*(](?:\S*$|.* (?:from|as) )|from \S+ import |package \S+$|(?:def|class|func|fn) \w+(?:[(:<]| <|$))/,
     /^\s+(?:return|if|else|elif|for|while|try|except|raise|pass|puts)\b|^\s*(?:end|fi|done)$/,
     /^(?:SELECT|FROM|WHERE|INSERT INTO|CREATE TABLE|ALTER TABLE|RUN|COPY|WORKDIR|CMD) .*[a-z*]|^(?:echo|cd) \S/,
   ],
@@ -77,7 +77,7 @@ function kindOf(text: string): Kind | undefined {
 
 /** A single word, a lone tag or `- name: value` could stand in any kind of file. */
 function isProse(text: string): boolean {
-  return !/^\s*(?:<[^>]*>$|- [a-z_][\w-]*: )/.test(text) && /\p{L}\S*\s+\S*\p{L}|\p{Lo}{4}/u.test(text);
+  return !/^\s*(?:<[^>]*>$|- [a-z_][\w-]*: )/.test(text) && /\p{L}[^\s\p{L}]*\s+[^\s\p{L}]*\p{L}|\p{Lo}{4}/u.test(text);
 }
 
 /** "name, email" has spaces as a sentence does, and shows by a header of single words and rows of equal width. */
@@ -94,7 +94,7 @@ function* linesOutsideCode(sample: string, from: number): Generator<Line> {
   let [closer, isAfterProse, mayBeExample] = ["", false, false];
   for (const [index, written] of sample.slice(from).split("\n", SAMPLE_LINES).entries()) {
     const line = written.slice(0, MAX_LINE_CHARACTERS).trimEnd();
-    const opener = /^\s*(`{3,}(?!.*`)|~{3,}|<!--|\/\*(?=[\s*]|$)|""")/.exec(line);
+    const opener = /^\s*(`{3,}(?=[^`]*$)|~{3,}|<!--|\/\*(?=[\s*]|$)|""")/.exec(line);
     if (closer) {
       if (written.includes(closer)) closer = "";
     } else if (opener?.[1]) {

@@ -29,6 +29,7 @@ const ownNegation = new RegExp(
   `^(?:(?:you|we|please) )?(?:${NEGATION})(?![\\w-])|^(?:${BAN}):` +
     `|^(?:(?!that |which |who )\\S+ ){1,2}(?:(?:must|should|shall) (?:not|never)|(?:is|are) (?:${BAN}))\\b`,
 );
+const laterProhibition = new RegExp(`,? (?:you )?(?:${PROHIBITION})\\b`, "i");
 const [crossMark, checkMark] = [/[❌🚫⛔✗✘]/u, /^[\s*_]*[✅✓✔]/u];
 const MAX_READ_CHARACTERS = 300;
 
@@ -41,7 +42,7 @@ export function wordsOf(text: string): string {
     .replace(/[‘’]/g, "'")
     .replace(/[*_]|[^\p{L}\p{N}\p{P}\s]/gu, "")
     .replace(/\s+/g, " ")
-    .replace(/^\P{L}+|[\s:.!]+$/gu, "");
+    .replace(/^\P{L}+|(?<![\s:.!])[\s:.!]+$/gu, "");
 }
 
 /** "Do's and don'ts" says nothing of any one rule. */
@@ -79,10 +80,13 @@ export function repeatsProhibition(label: string, rule: string): boolean {
 
 /** The "in tests" of "In tests, never" or "Forbidden in tests", which a rule with its own negation still needs. */
 export function conditionOf(label: string): string | undefined {
-  const plain = label.slice(0, MAX_READ_CHARACTERS).replace(/[*_]{2}|[\s:*_]+$/g, "");
+  const plain = label
+    .slice(0, MAX_READ_CHARACTERS)
+    .replace(/[*_]{2}/g, "")
+    .replace(/(?<![\s:*_])[\s:*_]+$/, "");
   const start = /\b(?:in|on|for|when|while|during|if|unless|before|after)\b/i.exec(plain)?.index;
   if (start === undefined || (start > 0 && !isBareProhibition(plain.slice(0, start)))) return undefined;
-  const end = start > 0 ? undefined : new RegExp(`,? (?:you )?(?:${PROHIBITION})\\b`, "i").exec(plain)?.index;
+  const end = start > 0 ? undefined : laterProhibition.exec(plain)?.index;
   return plain.slice(start, end).replace(/^./, (letter) => letter.toUpperCase());
 }
 

@@ -22,11 +22,12 @@ export async function readImportFile(bytes: Buffer): Promise<ReadFile> {
   const offsetOf = (index: number) => firstLines.slice(0, index).reduce((sum, line) => sum + line.length + 1, 0);
 
   const jsonStart = findJson(firstLines);
-  if (jsonStart !== undefined) {
+  const header = findHeader(firstLines);
+  // Below a table's header, JSON is the text of a cell.
+  if (jsonStart !== undefined && !(header && header.index < jsonStart)) {
     await inSlices(refuseFarTooMany(text, "json"));
     return inSlices(readJson(text, offsetOf(jsonStart)));
   }
-  const header = findHeader(firstLines);
   if (header) {
     await inSlices(refuseFarTooMany(text, "table"));
     return readTable(text.slice(offsetOf(header.index)), header);
@@ -50,7 +51,7 @@ function withoutFence(text: string): string {
 
 /** The line to read JSON from. A title or comments may stand above it, but no code fence or bullet of a rule file. */
 function findJson(lines: string[]): number | undefined {
-  const first = lines.findIndex((line) => /^\s*(?:\[\s*)?\{\s*(?:["'}]|\w+\s*:|$)|^\s*\[\s*\]?\s*$/.test(line));
+  const first = lines.findIndex((line) => /^\s*(?:\[\s*)?\{\s*(?:["'}]|\w+\s*:|$)|^\s*\[\s*(?:\]\s*)?$/.test(line));
   if (first === -1) return undefined;
   const above = lines.slice(0, first).filter((line) => !/^\s*(?:$|#|\/\/)/.test(line));
   if (above.length > 2 || above.some((line) => /^\s*(?:```|~~~|[-*+] |---)/.test(line))) return undefined;

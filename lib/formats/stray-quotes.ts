@@ -7,11 +7,10 @@ import { type Flaw, flawAt } from "./record.ts";
 export function findMergedRows(written: string, line: number, delimiter: string, width: number): Flaw | undefined {
   const row = written.replace(/^\s*\n|\n$/g, "");
   if (!row.includes("\n")) return undefined;
-  const separator = delimiter.replace(/\W/, "\\$&");
-  const quotedCell = new RegExp(`(?<=^|${separator}) *"[^"]*(?:""[^"]*)*" *`, "g");
-  const cell = [...row.matchAll(quotedCell)].find(({ 0: text, index }) => {
+  const hasWholeRows = areWholeRows(row.split("\n"), delimiter, width);
+  const cell = quotedCellsOf(row, delimiter).find(({ 0: text, index }) => {
     const isClosedMidCell = ![delimiter, undefined].includes(row[index + text.length]);
-    return text.includes("\n") && (isClosedMidCell || areWholeRows(row.split("\n"), delimiter, width));
+    return text.includes("\n") && (isClosedMidCell || hasWholeRows);
   });
   if (!cell) return undefined;
   const lineAt = (offset: number) => line + row.slice(0, offset).split("\n").length - 1;
@@ -19,6 +18,20 @@ export function findMergedRows(written: string, line: number, delimiter: string,
     lineAt(cell.index),
     `A quote opens in this row and is only closed by a stray quote in line ${lineAt(cell.index + cell[0].length)}. Close it, and double any quote inside a cell.`,
   );
+}
+
+const quotedCell = / *"[^"]*(?:""[^"]*)*" */y;
+
+function quotedCellsOf(row: string, delimiter: string): RegExpExecArray[] {
+  const cells: RegExpExecArray[] = [];
+  let start = 0;
+  do {
+    quotedCell.lastIndex = start;
+    const cell = quotedCell.exec(row);
+    if (cell) cells.push(cell);
+    start = row.indexOf(delimiter, start + (cell?.[0].length ?? 0)) + 1;
+  } while (start > 0);
+  return cells;
 }
 
 /** A stray quote at the end of a cell is valid CSV. It shows by lines of full width that repeat a cell, as rows do. */

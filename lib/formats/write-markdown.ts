@@ -75,5 +75,5 @@ function codeSpan(value: string): string {
 }
 
 function oneLine(text: string): string {
-  return text.replace(/\s*[\n\r]\s*/g, " ");
+  return text.replace(/\s+/g, (space) => (/[\n\r]/.test(space) ? " " : space));
 }

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Work } from "../base/work.ts";
 import { type Entry, type FileChange, splitLines, type TextFile } from "../citations/reader.ts";
+import { GitError } from "./run-git.ts";
 
 const kindByMode: Record<string, Entry["kind"]> = { "40000": "folder", "160000": "submodule" };
 
@@ -12,8 +13,8 @@ export function* decodeTree(content: Buffer, idLength: number): Work<Map<string,
     if (count % ENTRIES_PER_STEP === 0) yield;
     const space = content.indexOf(32, offset);
     const nameEnd = content.indexOf(0, space);
-    if (space < 0 || nameEnd < 0) throw new Error("The tree is corrupt");
     const next = nameEnd + 1 + idLength / 2;
+    if (space < 0 || nameEnd < 0 || next > content.length) throw new GitError("The tree is corrupt");
     entries.set(content.toString("utf8", space + 1, nameEnd), {
       kind: kindByMode[content.toString("latin1", offset, space)] ?? "file",
       id: content.toString("hex", nameEnd + 1, next),
@@ -44,7 +45,7 @@ export interface CommitSummary {
 
 export function decodeCommit(content: Buffer): CommitSummary {
   const text = content.toString();
-  const [, author = "", seconds = "0"] = /^author (.*?) ?<[^>]*> (\d{1,11})/m.exec(text) ?? [];
+  const [, author = "", seconds = "0"] = /(?:^|\n)author ([^<\n]*?) ?<[^<>\n]*> (\d{1,11})/.exec(text) ?? [];
   return { title: /\n\n(.{0,200})/.exec(text)?.[1] ?? "", author, date: new Date(Number(seconds) * 1000) };
 }
 

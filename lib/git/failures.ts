@@ -10,9 +10,9 @@ const NEARLY_FULL_BYTES = 64 * 1024;
 
 const noRoom = /no space left|out of diskspace|quota exceeded|file too large/i;
 const unreadable =
-  /corrupt|inflate|could not (?:read|parse) (?!username)|unable to (?:read|unpack|parse)|failed to (?:read|traverse)|bad (?:object|tree|config)|not a valid|not a git repository|packfile .* (?:does not|cannot|claims)|index file|invalid revision range|is empty|repo version/i;
+  /corrupt|inflate|could not (?:read|parse) (?!username)|unable to (?:read|unpack|parse)|failed to (?:read|traverse)|bad (?:object|tree|config)|not a valid|not a git repository|packfile .{0,1000} (?:does not|cannot|claims)|index file|invalid revision range|is empty|repo version/i;
 const ofRemote =
-  /^remote: |unable to access|RPC failed|authentication failed|could not read username|repository .*not found|remote error|not our ref|early EOF|hung up|unexpected disconnect|is this a git repository|protocol error|bad line length|expected (?:flush|'|response)/im;
+  /^remote: |unable to access|RPC failed|authentication failed|could not read username|repository .{0,1000}not found|remote error|not our ref|early EOF|hung up|unexpected disconnect|is this a git repository|protocol error|bad line length|expected (?:flush|'|response)/im;
 
 /** What git itself said. A repository's name or the other side's words must not pass for that. */
 const ownWords = ({ message }: Error) => message.replace(/\bhttps?:\S+|remote: .*/g, "");

@@ -104,7 +104,7 @@ export class PathIndex {
     const raise = (slots: Int32Array, level: number) => raiseTo(level, slots, nearness);
     const filed = (path: string, kind: number) => this.#postings.get(hash(path, kind));
     // "Node.js" and "user.name" are no reason to bring up every fact about `*.js`.
-    const paths = [...new Set([...given.map(tidy), ...named.filter((path) => /\/.*\.\w/.test(path))])];
+    const paths = [...new Set([...given.map(tidy), ...named.filter((path) => /^[^/]*\/.*\.\w/.test(path))])];
     for (const path of new Set([...paths, ...named])) {
       raise(filed(path, Key.cites), Nearness.exact);
       raise(filed(path, Key.under), catchAll.test(path) ? Nearness.wide : Nearness.within);

@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import { normalize } from "../base/normalize.ts";
 import { hash } from "./hash.ts";
 import { stopWords } from "./vocabulary.ts";
 
@@ -19,7 +20,7 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul
 const asciiName = /^\w+$/;
 const anyToken = new RegExp(String.raw`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_])+`, "gu");
 const unspaced = new RegExp(`^[${UNSPACED}]`, "u");
-const wordInName = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
+const wordInName = /(?<!\p{Lu})\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
 /** Particles and endings, which join the words of Chinese and Japanese. */
 const particles = /[的了是在和与吗呢把被请\p{sc=Hiragana}]+/u;
 const russianEnding =
@@ -65,7 +66,7 @@ function visitUnspaced(run: string, visit: Visit): void {
 
 /** Identifiers, numbers, and words with letters beyond ASCII. */
 function visitUnusual(run: string, visit: Visit): void {
-  for (const token of asciiName.test(run) ? [run] : (run.normalize("NFKC").match(anyToken) ?? [])) {
+  for (const token of asciiName.test(run) ? [run] : (normalize(run, "NFKC").match(anyToken) ?? [])) {
     if (unspaced.test(token)) visitUnspaced(token, visit);
     else {
       const parts = token.match(wordInName) ?? [];

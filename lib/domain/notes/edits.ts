@@ -1,4 +1,5 @@
 import { IbidError } from "../../base/errors.ts";
+import { occurrencesOf } from "../../base/occurrences.ts";
 import { countOfLines, linesOf } from "./lines.ts";
 
 const LISTED_MATCHES = 20;
@@ -35,16 +36,14 @@ export function viewEdit({ text, from, to }: Edit): string {
 }
 
 export function replaceOnce(text: string, old: string, replacement: string): Edit {
-  const offsets: number[] = [];
   // Matches may overlap, as "aa" does twice in "aaa".
-  for (let at = text.indexOf(old); at !== -1 && offsets.length <= LISTED_MATCHES; at = text.indexOf(old, at + 1)) {
-    offsets.push(at);
-  }
+  const offsets: number[] = [];
+  for (const offset of occurrencesOf(old, text)) if (offsets.push(offset) > LISTED_MATCHES) break;
   const [at] = offsets;
   if (at === undefined) {
     // A model does not see that a note's lines end as on Windows.
     const withReturns = (lines: string) => lines.replace(/\r?\n/g, "\r\n");
-    if (text.includes(withReturns(old))) return replaceOnce(text, withReturns(old), withReturns(replacement));
+    if (withReturns(old) !== old) return replaceOnce(text, withReturns(old), withReturns(replacement));
     throw invalid('"old_str" is not in the note, so nothing changed. View it again: another agent may have edited it.');
   }
   if (offsets.length > 1) {

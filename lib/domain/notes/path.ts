@@ -1,4 +1,5 @@
 import { IbidError } from "../../base/errors.ts";
+import { normalize } from "../../base/normalize.ts";
 
 export const noteScopes = ["personal", "repository", "session"] as const;
 export type NoteScope = (typeof noteScopes)[number];
@@ -13,7 +14,7 @@ export const scopeRoots: Record<NoteScope, string> = {
 
 /** The path without a slash at its end or doubled ones. */
 export function parseNotePath(written: string): string {
-  const segments = written.normalize().split("/").filter(Boolean);
+  const segments = normalize(written, "NFC").split("/").filter(Boolean);
   if (!written.startsWith("/") || `/${segments[0]}` !== ROOT) {
     throw new IbidError("invalid_request", `A path starts with ${ROOT}, as in ${ROOT}/habits.md.`);
   }

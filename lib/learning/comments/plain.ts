@@ -36,7 +36,7 @@ const REPOSITORY = String.raw`(?:this|our|the) (?:whole |entire )?(?:repo(?:sito
 
 const rewrites: [RegExp, string][] = [
   [
-    pattern`^(?:can|could|would|will) (?:you|we) (?:please |pls |also |just |maybe )*(?=(?:not|always|never|${VERB})\b)(.*?)\?*$`,
+    pattern`^(?:can|could|would|will) (?:you|we) (?:please |pls |also |just |maybe )*(?=(?:not|always|never|${VERB})\b)(.*?)\?{0,20}$`,
     "$1",
   ],
   [pattern`^i (?:don'?t|do not) think (?:that )?(?:we|you) should (?:ever )?(?!be |ever )`, "do not "],
@@ -71,7 +71,7 @@ const rewrites: [RegExp, string][] = [
   [everywhere(pattern`\bthis (?=(?:repo(?:sitory)?|code ?base|project)\b)`), "the "],
   [
     everywhere(
-      pattern`(?:,(?= \S+(?: think| believe)?[.,!?]*$| (?:imo|i think|please),))? \(?(?:please|pls|imo|imho|afaik|iirc|btw|fyi|tbh|probably|i think|i believe|by convention|going forward|from now on|in (?:the )?future(?= *[.!]*$))\b\)?(?=[ ,.!?]|$)`,
+      pattern`(?:,(?= \S+(?: (?:think|believe)[.,!?]*)?$| (?:imo|i think|please),))? \(?(?:please|pls|imo|imho|afaik|iirc|btw|fyi|tbh|probably|i think|i believe|by convention|going forward|from now on|in (?:the )?future(?= *[.!]*$))\b\)?(?=[ ,.!?]|$)`,
     ),
     "",
   ],
@@ -79,7 +79,7 @@ const rewrites: [RegExp, string][] = [
   [pattern`\b(we (?:\w+ |don't )?)(?:also|really|actually) `, "$1"],
   [everywhere(pattern` ?\((?:see|cf|ref|like|as in|URL\d+Z)[^()]*\)`), ""],
   [
-    pattern`[,:;]? (?:[-–—] )?(?:(?:see|per|as per|cf\.?|e\.g\.,?|like|as in)(?: also| here)?:? URL\d+Z.*|(?<=[,:;–—-] )URL\d+Z[.!]?)$`,
+    pattern`[,:;]? (?:[-–—] )?(?:(?:see|per|as per|cf\.?|e\.g\.,?|like|as in)(?: also| here)?:? URL\d+Z[\s\S]*|(?<=[,:;–—-] )URL\d+Z[.!]?)$`,
     "",
   ],
   [pattern`,? see #\d+[.!]?$| for (?:the )?future changes\b`, ""],
@@ -114,5 +114,5 @@ export function plainSentence(sentence: string, hunk: string): string | undefine
   const bare = withoutMentions(withoutOpeners(sentence.replace(/^\(([^()]+)\)\.?$/, "$1")), hunk);
   if (bare === undefined) return undefined;
   const rewritten = rewrites.reduce((text, [from, to]) => text.replace(from, to).trim(), withoutOpeners(bare));
-  return withoutOpeners(rewritten).replace(/(?:[ ,;!…]|\.(?<!\betc\.))+$/, "");
+  return withoutOpeners(rewritten).replace(/(?:[ ,;!…]|\.(?<!\betc\.)){1,100}$/, "");
 }

@@ -59,7 +59,7 @@ const idleHere = everywhere(
 );
 
 export function resolve(text: string, around: Surroundings): Resolved {
-  const putsSomething = /\b(?:put|add|place|move|define|declare|keep|register)\b[^,;]* here\b/i.test(text);
+  const putsSomething = /\b(?:put|add|place|move|define|declare|keep|register)\b[^,;]{0,300} here\b/i.test(text);
   return withPlace(withAntecedent(putsSomething ? text : text.replace(idleHere, ""), around.previous), around);
 }
 

@@ -29,13 +29,13 @@ export const remarkCues: Cues = {
   aboutOneThing: [
     -1,
     stated(
-      pattern`^(?:we |do not |don'?t |avoid )(?:never |always |don'?t |do not )?(?!(?:use|using|prefer|follow|run|edit|modify|commit|put|go|keep)\b)\w+ (?:the|an?) (?:\S+ ?){1,6}$`,
+      pattern`^(?:we |do not |don'?t |avoid )(?:never |always |don'?t |do not )?(?!(?:use|using|prefer|follow|run|edit|modify|commit|put|go|keep)\b)\w+ (?:the|an?) \S+(?: \S+){0,5} ?$`,
     ),
   ],
   diagnosis: [
     -1,
     written(
-      pattern`\bwe (?:never|always|don'?t|do not|only)\b.*\b(?:so (?:it|this|the|we can|you can|remove|there|no)|even though|anyway|anywhere,|after \w+ing it)\b|\btwice\b|\bagain,`,
+      pattern`\bwe (?:never|always|don'?t|do not|only)\b.{0,300}\b(?:so (?:it|this|the|we can|you can|remove|there|no)|even though|anyway|anywhere,|after \w+ing it)\b|\btwice\b|\bagain,`,
     ),
   ],
   oneInstance: [

@@ -58,7 +58,9 @@ export const ruleCues: Cues = {
   ],
   sharedMeans: [
     0.75,
-    stated(pattern`\buse (?:our|the (?:shared|common|standard|central)) .*\b(?:instead of|rather than|not|for)\b`),
+    stated(
+      pattern`\buse (?:our|the (?:shared|common|standard|central)) .{0,300}\b(?:instead of|rather than|not|for)\b`,
+    ),
   ],
   anyOneMust: [
     0.75,
@@ -115,7 +117,7 @@ export const ruleCues: Cues = {
   generatedFile: [
     1.25,
     written(
-      pattern`(?:\bfiles?(?: \([^()]*\))? (?:is|are)|^(?:this is|it's|they're)|\b(?:as|since|because) (?:it's|it is|they are|they're)) (?:an? )?(?:\w+[ -]?)?(?:generated|vendored)\b|\b(?:edit|modify)\w* .*(?:by hand|manually|directly)`,
+      pattern`(?:\bfiles?(?: \([^()]*\))? (?:is|are)|^(?:this is|it's|they're)|\b(?:as|since|because) (?:it's|it is|they are|they're)) (?:an? )?(?:\w+[ -]?)?(?:generated|vendored)\b|\b(?:edit|modify)\w* .{0,300}(?:by hand|manually|directly)`,
     ),
   ],
   onlyOneMay: [0.75, stated(pattern`^only (?:\S+ ){1,4}(?:may|should|can|is allowed|are allowed)\b`)],

@@ -4,7 +4,7 @@ import type { Masks } from "./masks.ts";
 import { pointsOutside } from "./referents.ts";
 
 export const exception = pattern`^(?:unless|except|excluding|other than|(?:apart|aside) from|save for|with the exception|(?:well,? |at least,? )?(?:only|not) (?:if|when|in|for|on|inside)\b(?! (?:this|now)\b)|(?:but|however),? (?:not|only|in|for|if|when)\b)
-  |^(?:in|for|inside) .* (?:is|are|it's) (?:fine|ok|okay|allowed)\b|\b(?:fine|ok|okay|allowed)\b.* though\b|\b(?:is|are|it's|that's|they're) (?:fine|ok|okay|allowed) (?:in|for|if|when)\b
+  |^(?:in|for|inside) .* (?:is|are|it's) (?:fine|ok|okay|allowed)\b|\b(?:fine|ok|okay|allowed)\b.{0,300} though\b|\b(?:is|are|it's|that's|they're) (?:fine|ok|okay|allowed) (?:in|for|if|when)\b
   |\b(?:exceptions? (?:is|are|being|would be|to)|(?:is|are) (?:the |an |the only )?(?:exempt|exceptions?\b(?! (?:that|thrown))))|^(?:(?:the|one|only|sole) ){0,2}exceptions?:
   |^(?:this|that|it|the)(?: rule)? (?:(?:doesn't|does not) apply|only applies|applies only)\b|^\w+s (?:can|may)(?: \w+){0,3},? though\b`;
 const thatRule = pattern`^(?:this|that|it)(?: rule)?(?= (?:(?:doesn't|does not) apply|only applies|applies only)\b)`;

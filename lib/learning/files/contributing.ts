@@ -23,7 +23,7 @@ const form = anyOf(
 /** Words so common that only a longer sentence says something with them. */
 const broadTopic = anyOf("code|modules?|functions?|errors?");
 const firmRule =
-  /^(?:never|always|prefer)\b|^(?:do not|don['’]t|avoid) (?:.*`|(?:us|edit|modify|import|log|commit|call|throw|mock|past|copy|add|remov)(?:e|t?ing)? )|^use (?:.*(?:, not| instead of| rather than) |(?!the |an? |our |your |this )(?:[\w-]+ ?){1,6}\.?$)/i;
+  /^(?:never|always|prefer)\b|^(?:do not|don['’]t|avoid) (?:.*`|(?:us|edit|modify|import|log|commit|call|throw|mock|past|copy|add|remov)(?:e|t?ing)? )|^use (?:.*(?:, not| instead of| rather than) |(?!the |an? |our |your |this )[\w-]+(?: [\w-]+){0,5} ?\.?$)/i;
 /** "Handlers must validate their input." */
 const requirement = /^(?!you|we|contrib)(?:[\w-]+ ){1,4}must\b/i;
 const chatter = anyOf(
@@ -38,7 +38,7 @@ const obviousStep = startsWith(
   "(?:create|open|submit|send|push|commit|make) (?:a |your |the )?(?:new |feature |topic )*(?:branch|pull request|pr|changes?)(?=[:.,]| and| to your| from your| to | for |$)",
 );
 const checkingCommand = anyOf(
-  "\\w*test\\w*|lint\\w*|\\w*check|fmt|format|fix|build|clippy|tox|nox|pre-commit|changeset|changelog|generate\\w*|mypy|ruff|isort|bandit|snapshots?",
+  "\\w{0,40}test\\w*|lint\\w*|\\w*check|fmt|format|fix|build|clippy|tox|nox|pre-commit|changeset|changelog|generate\\w*|mypy|ruff|isort|bandit|snapshots?",
 );
 
 /** What the manifest tells better, a pointer without its target, and a command that is only spelled out in words. */
@@ -101,7 +101,7 @@ export const contributing: Genre = {
   },
   skipsPassage: (text) =>
     /\bpython (?:versions? \w+ )?2\b/i.test(text) ||
-    /\bexamples\b[^.]*:$/.test(text) ||
+    /\bexamples\b[^.]{0,300}:$/.test(text) ||
     lacksSubject(text) ||
     maskCode(text) === "CODE",
   allowsSentence: (sentence) => !chatter.test(maskCode(sentence).replace(/i\.e\.|pass on your machine/g, "")),

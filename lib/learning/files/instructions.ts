@@ -15,12 +15,12 @@ const persona = startsWith(
 const guidance =
   /\b(?:guidance|instructions|information|context|guidelines) (?:to|for) (ai\b|claude|gemini|copilot|coding|agents|llms)?/i;
 const idleSection =
-  /^\P{L}*(?:(?:table of )?contents|toc|(?:\w+ )?examples?\b.*|(?:\w+ )?(?:resources|links|references)|see also|further reading|licen[sc]e|acknowledge?ments|credits|getting help|(?:\w+ )?persona(?:lity)?\b.*):?$/iu;
+  /^\P{L}*(?:(?:table of )?contents|toc|(?:\w{1,40} )?examples?\b.*|(?:\w{1,40} )?(?:resources|links|references)|see also|further reading|licen[sc]e|acknowledge?ments|credits|getting help|(?:\w{1,40} )?persona(?:lity)?\b.*):?$/isu;
 const ruleSection = anyOf(
   "rules?|style|conventions?|guidelines?|standards?|naming|formatting|requirements?|practices|constraints",
 );
 const illustration = startsWith(
-  "why it matches|(?:what|things) to (?:look|watch)(?: out)? for|(?:\\w+ )?(?:comment|response|reply|output) (?:pattern|template)s?|(?:triggers|signs|cases) include",
+  "why it matches|(?:what|things) to (?:look|watch)(?: out)? for|(?:\\w{1,40} )?(?:comment|response|reply|output) (?:pattern|template)s?|(?:triggers|signs|cases) include",
 );
 
 const manner = anyOf(
@@ -29,7 +29,7 @@ const manner = anyOf(
 );
 const mannerSection = anyOf("responses?|repl(?:y|ies)|comments?|tone|feedback|communication");
 /** A file or a name with its caption. */
-const entry = /^(?:CODE|\S*[./]\S*)(?::| [-–—])(.*)/;
+const entry = /^(?:CODE|[^\s./]*[./]\S*)(?::| [-–—])(.*)/;
 const MAX_CAPTION_WORDS = 12;
 /** A statement that names nothing and is longer than this is an essay. */
 const MAX_PLAIN_CHARACTERS = 280;

@@ -29,7 +29,7 @@ export function* makeCommandsOf({ path, lines }: SourceFile): Work<Command[]> {
       if (!/^(?:#|echo\b|printf\b)/.test(step)) open?.recipe.push(step);
       continue;
     }
-    const [, variable, value = ""] = /^(?:export )?(\w+) *[:?+]?= *(.*)$/.exec(line) ?? [];
+    const [, variable, value = ""] = /^(?:export )?(\w+) *[:?+]?= *(.*)$/s.exec(line) ?? [];
     if (variable) variables.set(variable, variables.has(variable) || /[$#\\]/.test(value) ? null : value.trim());
     const [, names, needs = ""] = /^([\w -]+):(?![:=])([^=#;]*)(?:#.*)?$/.exec(line) ?? [];
     // A recipe that goes on under a condition cannot be told in a few words.

@@ -36,8 +36,8 @@ export function ownWordsOf({ text, range, code }: Passage, genre: Genre): Statem
   let isInThought = false;
   for (const sentence of sentences) {
     const prose = sentence.split("\n")[0] ?? "";
-    const isPointer = furtherReading.test(prose) && !/^(?:see|refer to) .*`.* (?:for|when|before) /i.test(prose);
-    const isUnfinished = /\b(?:the following|as follows)\b[^:]*$/i.test(maskCode(prose));
+    const isPointer = furtherReading.test(prose) && !/^(?:see|refer to) [^`]*`.* (?:for|when|before) /i.test(prose);
+    const isUnfinished = /\b(?:the following|as follows)\b[^:]{0,500}$/i.test(maskCode(prose));
     if (isPointer || isUnfinished || prose.endsWith("?") || pointsElsewhere(prose) || !genre.allowsSentence(prose))
       isInThought = false;
     else if (!leansBack(prose) && !(isInThought && /^The following\b/.test(prose)))

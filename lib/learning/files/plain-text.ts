@@ -60,7 +60,7 @@ export function maskCode(text: string): string {
 }
 
 export function codeSpansIn(text: string): string[] {
-  return (text.match(codeSpan) ?? []).map((span) => span.replace(/^`+|`+$/g, "").trim());
+  return (text.match(codeSpan) ?? []).map((span) => span.replace(/^`+|(?<!`)`+$/g, "").trim());
 }
 
 export function asCode(text: string): string {

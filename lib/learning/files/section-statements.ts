@@ -33,7 +33,7 @@ const MAX_REPEATED_CHARACTERS = 200;
 const MAX_STATEMENTS = 300;
 
 const example =
-  /^\P{L}*(?:(?:\w+ ){0,2}examples?\b[^:`]{0,40}(?::|$)|for example|e\.g\.|sample\b[^:]{0,40}:|case \w{1,2}:)/iu;
+  /^\P{L}*(?:(?:\w{1,40} ){0,2}examples?\b[^:`]{0,40}(?::|$)|for example|e\.g\.|sample\b[^:]{0,40}:|case \w{1,2}:)/iu;
 const limiting = anyOf("if|when|whenever|before|after|for|unless|only|in|under|on");
 const announcing =
   /^we\b|\b(?:rules|guidelines|conventions|principles|notes|tips|things|general|important|know|remember)\b/i;
@@ -151,7 +151,7 @@ function carriedWordsOf(leadIn: string): string {
   if (!neutral.test(words) && !isCondition(leadIn)) return leadIn;
   const isOnlyAdvice = /\bto (?:consider|keep|know|remember)\b/i.test(words);
   if (!isLimited && (isOnlyAdvice || !limits(words)) && !words.includes("CODE")) return "";
-  const filler = /, [^,`]*\b(?:following|these|this)\b[^,`]*$/.exec(leadIn);
+  const filler = /, (?=[^,`]*$)[^,`]*\b(?:following|these|this)\b[^,`]*/.exec(leadIn);
   return filler && isCondition(leadIn) && !/\b(?:only|unless|except|if)\b/i.test(filler[0])
     ? leadIn.slice(0, filler.index)
     : leadIn;

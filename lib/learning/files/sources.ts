@@ -12,6 +12,7 @@ const notOwn =
 /** A folder this deep among tests is the input of one. */
 const testCase = /(?:^|\/)(?:tests?|__tests__|e2e)\/[^/]+\/[^/]+\//;
 const agentFile = /^(.*\/)??(?:\.(?:claude|gemini|codex)\/)?(?:AGENTS?|CLAUDE|GEMINI|QWEN|CRUSH|WARP)\.md$/;
+// Not linear: `proseSourceOf` gives it no path of more than 300 characters.
 const toolFile =
   /^(.*\/)??(?:\.(?:cursor|windsurf|cline|roo)rules|\.goosehints|\.github\/copilot-instructions\.md|\.junie\/guidelines\.md|\.github\/instructions\/.+\.instructions\.md|(?:\.(?:cursor|claude|windsurf|roo|continue|augment|amazonq|kilocode)\/rules|\.clinerules|\.kiro\/steering)\/(?!workflows\/|README).+\.(?:mdc?|txt))$/;
 const contributingFile = /^(?:\.github\/|docs\/)?contributing(?:\.(?:md|rst|txt))?$/i;

@@ -50,7 +50,7 @@ export function isPlatitude(text: string): boolean {
   // What follows the first clause is mostly its reason, and a reason may well name a virtue.
   const [order = ""] = text
     .replace(/^((?:\S+ ){1,4})[-–—] /, "$1")
-    .split(/[.;] | [-–—] |(?<!^(?:if|when|in|for)\b[^,]*), /i);
+    .split(/[.;] | [-–—] |(?=, )(?<!^(?:if|when|in|for)\b[^,]*), /i);
   return virtue.test(order) && !/\b(?:never|do not|don['’]t|no)\b/i.test(order);
 }
 

@@ -18,6 +18,9 @@ const taskTables = {
   "tool.hatch.envs.default.scripts": "hatch run",
 };
 
+const quotedPackage = /(?<=["'])\w+(?=["'=<>~[ -])/g;
+const keyOf = (line: string) => /^"?([\w:-]+)"? *=/.exec(line)?.[1];
+
 function valueAt(toml: unknown, keys: string): unknown {
   return keys.split(".").reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], toml);
 }
@@ -42,8 +45,8 @@ export function pythonCommandsOf(file: SourceFile, hasFile: (name: string) => bo
     const header = file.lines.findIndex((line) => line.startsWith(`[${table}]`));
     return purposes.flatMap((purpose): Command[] => {
       const name = scriptNames[purpose].find((candidate) => valueAt(toml, `${table}.${candidate}`) !== undefined);
-      const key = new RegExp(`^(?:"?${name}"? *=|\\[${table}\\.${name}\\])`);
-      const index = name ? file.lines.findIndex((line, at) => at > header && key.test(line)) : -1;
+      const defines = (line: string) => keyOf(line) === name || line.startsWith(`[${table}.${name}]`);
+      const index = name ? file.lines.findIndex((line, at) => at > header && defines(line)) : -1;
       if (index < 0) return [];
       const task = valueAt(toml, `${table}.${name}`);
       const runs = typeof task === "string" && !task.includes("\n") ? task : undefined;
@@ -55,10 +58,8 @@ export function pythonCommandsOf(file: SourceFile, hasFile: (name: string) => bo
   });
   // Without a list of files, mypy must be told what to check, and the manifest does not say.
   const mypy: typeof pythonTools = valueAt(toml, "tool.mypy.files") ? [["typecheck", /^\[tool\.mypy\]/, "mypy"]] : [];
-  const isDeclared = (tool: string) => {
-    const dependency = new RegExp(`["']${tool}["'=<>~[ -]|^${tool} *=`);
-    return file.lines.some((line) => dependency.test(line));
-  };
+  const declared = new Set(file.lines.flatMap((line) => [keyOf(line), ...(line.match(quotedPackage) ?? [])]));
+  const isDeclared = (tool: string) => declared.has(tool);
   const hasToolList = file.lines.some((line) =>
     /^\[(?:dependency-groups|.*(?:optional-|dev[.-])dependencies)\]/.test(line),
   );

@@ -15,7 +15,7 @@ type Headings = Section["headings"];
 export const IN_REVIEW = "In code review: ";
 
 const task = startsWith(
-  "how to|\\w{2,}ing (?:an?|the|new)|contributing (?!to\\b|guid)\\w+ \\w+|" +
+  "how to|\\w{2,40}ing (?:an?|the|new)|contributing (?!to\\b|guid)\\w+ \\w+|" +
     "(?:add|creat|writ|updat|modify|chang|remov|implement|fix|upgrad|migrat|deprecat|releas)ing (?!code$)\\w+",
 );
 const area =

@@ -62,7 +62,7 @@ export function isSentence(text: string): boolean {
 const subjectless = startsWith(
   "(?:located|used|defined|stored|written|based|generated|required|enabled|found|named|called|configured|managed) (?:in|by|for|on|with|at|as|to|via)|" +
     "in [^,]{1,80}, (?:can|must|should)|must be|should|can|cannot|is|are|has|(?:use|run|contain|provide|support|require|return|handle|include|exclude|live|implement|combine|create|allow|enable|define|extend|wrap|work)s(?! (?:are|is|must|should)\\b)|" +
-    "(?:run|use) (?:for|when|with)|to (?:run|update|fix)(?=:| after)|(?:fix|solution|workaround|(?:\\w+ )?causes?|symptoms?|problem|alternative|purpose|location|usage|pattern)(?=:)",
+    "(?:run|use) (?:for|when|with)|to (?:run|update|fix)(?=:| after)|(?:fix|solution|workaround|(?:\\w{1,40} )?causes?|symptoms?|problem|alternative|purpose|location|usage|pattern)(?=:)",
 );
 
 /** "Located in `e2e/`" and "Fix: rebuild" speak of whatever their heading names. */
@@ -92,7 +92,7 @@ const namedEarlier =
   /\b(?:this|these|those) (command|option|comment|file|script|pattern|approach|function|method|tool|flag|case|test|directory|folder|process|setting|limit|step|class|module|convention)(?:e?s)?\b(?!(?: \w+){0,3}:)/i;
 
 const nothingNamed =
-  /\bthis (?:means|includes|applies)\b|^(?:when|then)\b.*\bthe same \w+(?: \w+)?\.$|\bone\b.*\bthe other\b|\beither\b(?!.* or )|\bthat last\b|^not to be confused/i;
+  /\bthis (?:means|includes|applies)\b|^(?:when|then)\b.*\bthe same \w+(?: \w+)?\.$|\bone\b.{0,500}\bthe other\b|\beither\b(?!.{0,500} or )|\bthat last\b|^not to be confused/i;
 
 /** It goes on from the sentence before it. */
 export function leansBack(sentence: string): boolean {
