@@ -13,6 +13,8 @@ type Pair = [aIndex: number, bIndex: number];
 
 /** A larger stretch with no unique line in common counts as rewritten. */
 const MAX_TABLE_CELLS = 250_000;
+/** Lines can be arranged so that each pass finds one unique pair. Real files need a few passes, and the rest counts as rewritten. */
+const MAX_PASSES = 32;
 const MARGIN_LINES = 10;
 const LINES_PER_STEP = 20_000;
 
@@ -32,9 +34,12 @@ function* patienceDiff(a: Int32Array, b: Int32Array): Work<Alignment> {
     alignment.backward[j] = i;
   };
   const stretches = [withoutCommonEnds(a, b, match)];
+  let linesLeft = MAX_PASSES * (a.length + b.length);
   for (let stretch = stretches.pop(), isFirst = true; stretch; stretch = stretches.pop(), isFirst = false) {
     const rest = isFirst ? stretch : growInwards(a, b, stretch, match);
     if (rest[0] === rest[1] || rest[2] === rest[3]) continue;
+    linesLeft -= rest[1] - rest[0] + rest[3] - rest[2];
+    if (linesLeft < 0) break;
     const pins = yield* uniquePairsInOrder(a, b, rest);
     if (pins.length > 0) splitAtPins(rest, pins, match, stretches);
     else matchByTable(a, b, growInwards(a, b, rest, match), match);

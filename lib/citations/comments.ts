@@ -117,6 +117,7 @@ function* withoutUnclosedOpeners(whole: string): Work<string> {
 
 export function* withoutComments(lines: readonly string[], language: RegExp): Work<string[]> {
   const scanned = lines.some(isOverlong) ? lines.map((line) => (isOverlong(line) ? "" : line)) : lines;
+  yield;
   const text = yield* withoutUnclosedOpeners(scanned.join("\n"));
   const code = lines.slice();
   const cursor = { position: 0, line: 0, lineStart: 0 };

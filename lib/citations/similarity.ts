@@ -59,10 +59,13 @@ export function countWords(tokens: Tokens): number {
   return tokens.reduce((count, token) => count + (token & 1), 0);
 }
 
+/** Odd and unknown, so that no file can be written whose words all fall in one slot. Scores do not depend on it. */
+const SCATTER = (Math.random() * 2 ** 32) | 1;
+
 /** Where a token is in a hash table, or the empty slot where it would go. */
 function slotOf(table: number[], token: number): number {
   const mask = table.length - 1;
-  let slot = (token >> 1) & mask;
+  let slot = Math.imul(token, SCATTER) >>> Math.clz32(mask);
   while (table[slot] !== 0 && table[slot] !== token) slot = (slot + 1) & mask;
   return slot;
 }

@@ -6,7 +6,7 @@ import { comparedLines, type Origin, type Source } from "./source.ts";
 /** Whether a line of the target may be part of the cited code, as opposed to being other code that was there before. */
 export type IsFree = (index: number) => boolean;
 
-const LINES_PER_STEP = 2000;
+const LINES_PER_STEP = 500;
 
 /** Stands for a line that is not free: it takes up room in a window, and matches nothing. */
 const FOREIGN: Tokens = [1, 1, 1, 1];

@@ -10,6 +10,8 @@ const CHUNK_CHARACTERS = 16 * 1024;
 const MAX_ROW_BYTES = 1024 * 1024;
 /** Just above the rows of a spreadsheet, all of which may have been saved, empty. */
 const MAX_LINES = 1_100_000;
+/** Those of a spreadsheet. */
+const MAX_COLUMNS = 16_384;
 const delimiters = [",", ";", "\t", "|"];
 
 export interface Header {
@@ -43,6 +45,7 @@ export async function readTable(text: string, { index, delimiter }: Header): Pro
   const nextLine = (): number => linesTaken + parser.info.empty_lines + 1;
 
   function takeRow({ record: row, raw }: { record: string[]; raw: string }): null {
+    if (row.length > MAX_COLUMNS) throw tooLarge(`Line ${nextLine()}`, "16,384 cells", "Remove its empty columns.");
     const [start, cells] = [nextLine(), row.map(plainCell)];
     linesTaken += row.join("").split("\n").length;
     if (start > MAX_LINES) throw tooLarge("The table", "1,100,000 lines", "Remove its empty rows, or split it.");

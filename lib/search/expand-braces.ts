@@ -1,13 +1,18 @@
-/** Choices multiply, so a glob's expansion ends after this many characters. Later choices match nothing. */
+/** Choices multiply, so the globs with braces share this many characters. Later choices match nothing. */
 const MAX_CHARACTERS = 16 * 1024;
 const MAX_RANGE = 256;
 
 const innermost = /(?<!\\)\{(?:([^{},]*,[^{}]*)|(\d{1,9})\.\.(\d{1,9})|([a-z])\.\.([a-z]))\}/i;
 
 /** The globs that `{a,b}`, `{1..3}` and `{a..c}` stand for. */
-export function expandBraces(glob: string): string[] {
+export function expandBraces(globs: readonly string[]): string[] {
+  const share = MAX_CHARACTERS / globs.filter((glob) => glob.includes("{")).length;
+  return globs.flatMap((glob) => expandOne(glob, share));
+}
+
+function expandOne(glob: string, characters: number): string[] {
   const expanded = new Set<string>();
-  let left = MAX_CHARACTERS;
+  let left = characters;
   const expand = (text: string): void => {
     left -= text.length + 1;
     const braces = innermost.exec(text);

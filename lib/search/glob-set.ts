@@ -1,9 +1,15 @@
+import { memoized } from "../base/work.ts";
 import { expandBraces } from "./expand-braces.ts";
+import { TrigramFilter } from "./trigram-filter.ts";
 
 /** Counts down the steps that matching may still take. Once they are spent, nothing matches. */
 export interface Allowance {
   steps: number;
 }
+
+/** Longer lists of paths are read once, into a filter, since every glob of every fact would search them again. */
+const MAX_SEARCHED = 2048;
+const trigramsOf = memoized((paths: readonly string[]) => new TrigramFilter(paths));
 
 const wildcard = /[*?[{\\]|[@+!]\(/;
 const group = /(?<!\\)([@?+*!])\(([^()]*)\)/;
@@ -30,21 +36,20 @@ export class GlobSet {
   readonly #excluded: Glob[];
 
   constructor(globs: readonly string[]) {
-    const compile = (list: string[]) => list.flatMap(expandBraces).map(compileGlob);
+    const compile = (list: string[]) => expandBraces(list).map(compileGlob);
     this.#included = compile(includedOf(globs));
     this.#excluded = compile(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
   }
 
   /** `joined` is all the paths in one string, to be searched once instead of path by path. */
   matchesAny(paths: readonly string[], joined: string, allowance: Allowance): boolean {
-    const possible = this.#included.filter(({ needle }) => {
-      allowance.steps -= joined.length >> 12;
-      return allowance.steps > 0 && joined.includes(needle);
-    });
+    const possible = this.#included.filter(({ needle }) =>
+      joined.length <= MAX_SEARCHED ? joined.includes(needle) : trigramsOf(paths).mayContain(needle),
+    );
     if (possible.length === 0) return false;
     for (const path of paths) {
       const matches = ({ needle, segments }: Glob) => {
-        allowance.steps -= 1 + (path.length >> 6);
+        allowance.steps -= 1 + ((path.length * path.length) >> 12);
         if (allowance.steps <= 0 || !path.includes(needle)) return false;
         const names = path.split("/");
         allowance.steps -= names.length;

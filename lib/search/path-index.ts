@@ -14,6 +14,7 @@ const Key = { cites: 11, name: 12, childOf: 13, under: 14 } as const;
 /** Shared evenly by the globs that a task has to try, so that their order does not matter. */
 const MATCHING_STEPS = 1_000_000;
 const MIN_STEPS = 500;
+const MAX_LAZY_CHARACTERS = 200;
 const MAX_DEPTH = 16;
 const MAX_NAMED = 100;
 /** Folders that hold nearly everything, so that being in one says little. */
@@ -71,9 +72,11 @@ export class PathIndex {
     for (const key of keysOf(paths)) this.#postings.add(key, slot);
     if (globs.length === 0) return;
     const key = globs.join("\0");
+    // Facts are added in slices, but one recall may try all their globs, so those that are slow to compile do not wait.
+    const compiled = key.length > MAX_LAZY_CHARACTERS || key.includes("{") ? new GlobSet(globs) : undefined;
     for (const root of rootsOf(globs)) {
       const groups = this.#globs.get(root) ?? new Map<string, GlobGroup>();
-      const group = groups.get(key) ?? { globs, slots: new Set() };
+      const group = groups.get(key) ?? { globs, slots: new Set(), compiled };
       group.slots.add(slot);
       this.#globs.set(root, groups.set(key, group));
     }

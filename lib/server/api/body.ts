@@ -26,8 +26,30 @@ export function readBody(request: IncomingMessage, maxBytes: number): Promise<Bu
   });
 }
 
-/** An empty body counts as an empty object. The parser's own message would quote the body, so only its position is kept. */
+/** Parsing and validating cannot be paused, and cost far more for each of these than for each character. */
+const MAX_FIELDS = 10_000;
+
+/** A request's body. An empty one counts as an empty object. */
 export function parseJson(body: Buffer): unknown {
+  if (body.length > MAX_FIELDS && countFields(body.toString("latin1")) > MAX_FIELDS)
+    throw tooLarge("The request's body", "10,000 fields, objects and lists", "Send less at once.");
+  return parseAnyJson(body);
+}
+
+function countFields(json: string): number {
+  let count = 0;
+  let isInString = false;
+  for (let at = 0; at < json.length; at++) {
+    const character = json[at];
+    if (character === "\\") at++;
+    else if (character === '"') isInString = !isInString;
+    else if (!isInString && (character === ":" || character === "{" || character === "[")) count++;
+  }
+  return count;
+}
+
+/** With no limit on its fields. The parser's own message would quote the body, so only its position is kept. */
+export function parseAnyJson(body: Buffer): unknown {
   if (!isUtf8(body)) throw new IbidError("invalid_request", "The body is not UTF-8. Send JSON in UTF-8.");
   try {
     return JSON.parse(body.toString().trim() || "{}");

@@ -9,7 +9,7 @@ import { parseExactly } from "../../domain/parse-request.ts";
 import { WEBHOOK_PATH } from "../../domain/setup.ts";
 import type { Context } from "../../operations/context.ts";
 import { acceptDelivery } from "../../operations/deliveries/accept-delivery.ts";
-import { parseJson, readBody } from "../api/body.ts";
+import { parseAnyJson, readBody } from "../api/body.ts";
 import { problemResponse } from "../api/problem.ts";
 import { nameRoute } from "../observe/requests.ts";
 import { enterpriseOf, isTaken, takenEvents } from "./events.ts";
@@ -48,7 +48,7 @@ async function receiveWebhook(context: Context, secret: string, request: Incomin
     );
   }
   const { "x-github-delivery": id, "x-github-event": event } = parseExactly(deliveryHeaders, request.headers);
-  const payload = parseJson(body);
+  const payload = parseAnyJson(body);
   const { action, installation, repository } = parseExactly(envelope, payload);
   if (!isTaken(event, action)) return;
   await acceptDelivery(context, {

@@ -38,3 +38,11 @@ test("a glob of many stars or choices is answered in few steps", () => {
   expect(matches([`${"*(a|aa)".repeat(100)}b`], `b${"a".repeat(900)}`)).toBe(false);
   expect(matches(["{1..999999999}"], "7")).toBe(true);
 });
+
+test("among thousands of paths, one that matches is found, and a glob that cannot match costs no steps", () => {
+  const paths = [...Array.from({ length: 3000 }, (_, n) => `src/module-${n}.ts`), "db/schema.sql"];
+  const among = (glob, allowance) => new GlobSet([glob]).matchesAny(paths, paths.join("\n"), allowance);
+  expect(among("**/*.sql", { steps: 10_000 })).toBe(true);
+  const allowance = { steps: 10 };
+  expect([among("**/*.proto", allowance), allowance.steps]).toEqual([false, 10]);
+});
