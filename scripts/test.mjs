@@ -24,6 +24,7 @@ if (gaps.length > 0 && process.env.CI) process.exit(1);
 check("biome", "ci", "--error-on-warnings", ".");
 check("tsc", "--noEmit");
 check("node", "scripts/check-layers.mjs");
+check("node", "scripts/check-regexps.mjs");
 check("node", "scripts/migrations.mjs", "check");
 check("vitest", "run");
 if (hasChromium) check("playwright", "test");
