@@ -10,6 +10,7 @@ import { limits } from "./limits.ts";
 import { mcpSpeed } from "./mcp-speed.ts";
 import { recallQuality } from "./recall-quality.ts";
 import { reverification } from "./reverification.ts";
+import { stalls } from "./stalls.ts";
 import { trackAccuracy } from "./track-accuracy.ts";
 import { trackSpeed } from "./track-speed.ts";
 import { triageQuality } from "./triage-quality.ts";
@@ -22,8 +23,9 @@ const program = new Command("npm run bench --")
   .option("--recall <folder>", "holds facts.jsonl and queries.jsonl")
   .option("--reviews <folder>", "holds comments.jsonl")
   .option("--comments <clone>", "a clone of baz-scm/awesome-reviewers")
+  .option("--only <pattern>", "narrows `stalls` to the inputs with such a name")
   .parse();
-const { citations, repos, recall, reviews, comments } = program.opts();
+const { citations, repos, recall, reviews, comments, only } = program.opts();
 
 const withCases = (file, bench) => () =>
   citations && repos
@@ -45,6 +47,7 @@ const benches = {
   webhooks: webhookLoad,
   console: consoleScale,
   limits,
+  stalls: () => stalls(only),
 };
 const names = program.args.length > 0 ? program.args : Object.keys(benches);
 for (const name of names)
