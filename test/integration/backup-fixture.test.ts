@@ -16,9 +16,10 @@ import { createToken } from "../../lib/operations/people/tokens.ts";
 import { serverVariables } from "../../lib/sandbox/server-variables.ts";
 import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
 import { startServer } from "../../lib/server/start-server.ts";
-import { comparable, readBackup, storedAs } from "../support/backups.ts";
+import { readBackup } from "../support/backups.ts";
 import { apiClient } from "../support/http.ts";
 import { plainDatabase, variablesOf } from "../support/plain-database.ts";
+import { expectReleasedRows } from "../support/released.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { eventually, HTTP_FILE, TIMEOUT_FACT } from "../support/stack.ts";
 
@@ -70,9 +71,9 @@ const path = (...names) => join(folder.path, ...names);
 const slow = { timeout: 300_000 };
 
 async function expectRows(client) {
-  const stored = await storedAs(client, fixture.tables);
-  expect(Object.fromEntries(Object.entries(stored).map(([name, rows]) => [name, rows.length]))).toEqual(ROWS);
-  expect(stored).toEqual(comparable(fixture.tables));
+  const counts = Object.entries(fixture.tables).map(([name, { rows }]) => [name, rows.length]);
+  expect(Object.fromEntries(counts)).toEqual(ROWS);
+  await expectReleasedRows(client, fixture);
 }
 
 /** Starts a server on the day of the backup, and on a GitHub that has its first repository. */
