@@ -2,7 +2,7 @@
 
 import type { SecretMatch, Threshold } from "./secret-match.ts";
 import { fitsName, matchOf, type SecretName } from "./secret-names.ts";
-import { isPolicyPassword, shapeOf, withoutClosing } from "./secret-values.ts";
+import { isPolicyPassword, isScrambled, shapeOf, withoutClosing } from "./secret-values.ts";
 
 const operators = [
   // Name and value as two fields, as in Kubernetes or XML attributes.
@@ -38,7 +38,9 @@ export function findAssigned(text: string, names: SecretName[], threshold: Thres
   for (const name of names) {
     if (name.end < itemEnd) continue;
     const operator = readAt(assignment, text, name.end) || readAt(spaceAssigns, text, name.end);
-    if (!operator) continue;
+    // Here it is a part of an address, as in an ARN, a Redis key or a URL.
+    const isAddress = operator === ":" && (text[name.start - 1] === ":" || text.startsWith("//", name.start - 2));
+    if (!operator || (isAddress && threshold === "likely")) continue;
     const start = name.end + operator.length;
     const quoted = readAt(quotedValue, text, start);
     const word = quoted || start < wordEnd ? "" : readAt(wholeWord, text, start);
@@ -48,8 +50,9 @@ export function findAssigned(text: string, names: SecretName[], threshold: Thres
     itemEnd = start + item.length - 1;
     const match = quoted
       ? quotedSecret(name, operator, quoted, threshold)
-      : ((threshold === "possible" ? anyBareValue(text, name, operator, word || item) : undefined) ??
-        bareSecret(text, name, start, word, item));
+      : ((threshold === "possible"
+          ? anyBareValue(text, name, operator, word || text.slice(start, Math.min(wordEnd, start + 200)))
+          : undefined) ?? bareSecret(text, name, start, word, item));
     if (!match) continue;
     matches.push(match);
     itemEnd = match.end;
@@ -60,7 +63,7 @@ export function findAssigned(text: string, names: SecretName[], threshold: Thres
 function quotedSecret(name: SecretName, operator: string, quoted: string, threshold: Threshold) {
   const quoteLength = quoted.startsWith("\\") ? 2 : 1;
   const value = quoted.slice(quoteLength, quoted.at(-2) === "\\" ? -2 : -1);
-  if (value.length < 4) return undefined;
+  if (value.length < (threshold === "likely" ? 6 : 4)) return undefined;
   const shape = shapeOf(value);
   const isAssigned = /[:=]/.test(operator);
   const isPossible =
@@ -71,30 +74,31 @@ function quotedSecret(name: SecretName, operator: string, quoted: string, thresh
 
 const call = /^[A-Za-z_$][\w$.]*[([]/;
 
-function bareSecret(
-  text: string,
-  name: SecretName,
-  start: number,
-  word: string,
-  item: string,
-): SecretMatch | undefined {
-  if (name.expects === "nothing" || Math.max(word.length, item.length) < 6) return undefined;
-  const rest = word.slice(item.length, item.length + 64);
-  // A generated password may hold any sign, so it need not end where an item does.
-  const whole = withoutClosing(word);
-  const isList =
-    /^[,;&][\w -]+[:=]|^<|["'`]./.test(rest) || /[([][^()[\]]*[)\]][,;)]*$|&&|\|\||==|=>/.test(word.slice(0, 80));
-  if (!isList && whole.length > item.length && whole.length <= 64 && isPolicyPassword(whole)) {
-    if (fitsName(name, whole, shapeOf(whole))) return matchOf(name, start, whole.length);
-  }
-  if (item.length < 6 || /^[([]/.test(text.charAt(start + item.length))) return undefined;
-  const value = item.endsWith(".") || item.endsWith(":") ? item.slice(0, -1) : item;
-  const shape = shapeOf(value);
-  // Unquoted, `e.x2Y` or `a1*b2` is code.
-  const isExpression =
-    /^[\w$]{1,12}\??\.[A-Za-z_$][\w$.]{0,15}$|^[!+-]?[\w$]{1,3}[?*+:][\w$.?:*+!-]*$/.test(value) &&
-    !isPolicyPassword(value);
-  return !isExpression && fitsName(name, value, shape) ? matchOf(name, start, value.length) : undefined;
+/** Unquoted, `e.x2Y` or `a1*b2` is code. */
+const expression = /^[\w$]{1,12}\??\.[A-Za-z_$][\w$.]{0,15}$|^[!+-]?[\w$]{1,3}[?*+:][\w$.?:*+!-]{0,16}$/;
+
+function bareSecret(text: string, name: SecretName, start: number, word: string, item: string) {
+  if (name.expects === "nothing") return undefined;
+  const whole = passwordWithSigns(word, item);
+  if (whole && fitsName(name, whole, shapeOf(whole))) return matchOf(name, start, whole.length);
+  const value = withoutClosing(item);
+  const isCalled = text[start + item.length] === "(" || text[start + item.length] === "[";
+  if (value.length < 6 || isCalled || !fitsName(name, value, shapeOf(value))) return undefined;
+  return expression.test(value) && !hasSigns(value) ? undefined : matchOf(name, start, value.length);
+}
+
+const hasSigns = (value: string) => isPolicyPassword(value) || isScrambled(value);
+
+/** A generated password may hold any sign, so it need not end where its first item does. */
+function passwordWithSigns(word: string, item: string): string | undefined {
+  if (word.length <= item.length) return undefined;
+  const sample = word.slice(0, 200);
+  const whole = withoutClosing(sample.split(/[,;&][A-Za-z_ -]{3,30}=|<\//, 1)[0] ?? "");
+  if (whole.length <= item.length || whole.length > 64 || !hasSigns(whole)) return undefined;
+  const isCode = /^\(|\.\w+[()]|[([][^()[\]]*[)\]][,;)]*$|&&|\|\||==|=>|["'`]\w|,\w+[:=]/.test(
+    sample.slice(0, whole.length + 3),
+  );
+  return isCode ? undefined : whole;
 }
 
 /** Even a plain word, if the name leaves no doubt. */

@@ -78,7 +78,7 @@ const passwordOptions: [program: RegExp, option: RegExp][] = [
   [/\b(?:curl|https?ie|http(?= ))\b/g, / (?:-[uUa] ?|--(?:proxy-)?user[ =]|--auth )["']?[^\s:]{0,100}:/g],
   [/\b(?:mysql|mariadb|mongo|sshpass|(?:docker|podman|az|registry|oc|cf) login)/g, / -p ?["']?/g],
   [/\bredis-cli\b/g, / -a ["']?/g],
-  [/\b(?:sqlcmd|bcp|mosquitto_[ps]ub|unzip|zip)\b/g, / -P ?["']?/g],
+  [/\b(?:sqlcmd|bcp|ipmitool|mosquitto_[ps]ub|unzip|zip)\b/g, / -P ?["']?/g],
   [/\bldap[a-z]/g, / -w ["']?/g],
   [/\bhtpasswd -[a-zA-Z]{0,4}b/g, / [\w./-]{1,100} \w{1,40} ["']?/g],
   [/\bgh secret set\b/g, / (?:-b|--body)[ =]["']?/g],

@@ -3,13 +3,13 @@ import { SECRET_MASK } from "../citation.ts";
 
 const controlTokens = [
   // With a space inside the bars, or around one letter, these are pipe operators: `f <| x |> g`.
-  /<\|[\w▁-][\w▁ -]{0,38}[\w▁-]\|>/,
-  /<\| {0,9}(?:im_[a-z]{3,5}|endof[a-z]{4,6}|eo[mt]_id|(?:start|end)_header_id|system|assistant) {0,9}\|>/i,
-  /\[\/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS)\]/,
-  /\[\/?inst\](?![(.;=])(?<!\w\[inst\])/i,
-  /<<\/?SYS>>/i,
-  /<(?:start|end)_of_turn>/i,
-  /<\s*(?:\/\s*)?(?:ibid[-_]memor|system[-_]reminder|function_calls|tool_call>)/i,
+  /<\|[\w▁-][\w▁ -]{0,38}[\w▁-]\|>/g,
+  /<\| {0,9}(?:im_[a-z]{3,5}|endof[a-z]{4,6}|eo[mt]_id|(?:start|end)_header_id|system|assistant) {0,9}\|>/gi,
+  /\[\/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS)\]/g,
+  /\[\/?inst\](?![(.;=])(?<!\w\[inst\])/gi,
+  /<<\/?SYS>>/gi,
+  /<(?:start|end)_of_turn>/gi,
+  /<\s*(?:\/\s*)?(?:ibid[-_]memor|system[-_]reminder|function_calls|tool_call>)/gi,
 ];
 
 /** For text in NFKC: where the first control token is, or -1. */
@@ -26,10 +26,10 @@ export function hasControlToken(text: string): boolean {
 /** For text in NFKC. A mask stays in each token's place, or the text on its two sides could join into another. */
 export function maskControlTokens(text: string): string {
   const mask = (token: string) => token.replace(/[^\n]+/g, SECRET_MASK);
-  return controlTokens.reduce((rest, token) => rest.replace(new RegExp(token, `${token.flags}g`), mask), text);
+  return controlTokens.reduce((rest, token) => rest.replace(token, mask), text);
 }
 
-const invisible = /[[\p{Cc}\p{Default_Ignorable_Code_Point}\u{FFF9}-\u{FFFB}]--[\t\n\r]]/v;
+const invisible = /[[\p{Cc}\p{Default_Ignorable_Code_Point}\u{FFF9}-\u{FFFB}]--[\t\n\r]]/gv;
 const rightToLeft = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}]/u;
 const directionMarks = /(?<![\u200E\u200F\u061C])[\u200E\u200F\u061C]/gu;
 
@@ -45,7 +45,7 @@ const neededInvisibles = () => [
 
 /** Where the first invisible character is that writing does not need, or -1. */
 export function hiddenCharacterIndex(text: string): number {
-  if (!invisible.test(text)) return -1;
+  if (text.search(invisible) < 0) return -1;
   const blank = (needed: string) => " ".repeat(needed.length);
   const unmarked = rightToLeft.test(text) ? text.replace(directionMarks, " ") : text;
   return neededInvisibles()
@@ -58,5 +58,5 @@ export function hasHiddenCharacter(text: string): boolean {
 }
 
 export function removeHiddenCharacters(text: string): string {
-  return hasHiddenCharacter(text) ? text.replace(new RegExp(invisible, "gv"), "") : text;
+  return hasHiddenCharacter(text) ? text.replace(invisible, "") : text;
 }

@@ -16,6 +16,7 @@ const ownFormats: [kind: string, pattern: RegExp][] = [
   ["a Google credential", /\b(?:AIza[\w-]{35,}|(?:GOCSPX-|ya29\.|1\/\/0)[\w-]{24,})/g],
   ["a Stripe key", /\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{20,}/g],
   ["an Azure client secret", /\b[\w~.]{3}\dQ~[\w~.-]{31,}/g],
+  ["a Terraform token", /\.atlasv1\.[\w-]{40,}/g],
   ["a Telegram bot token", /\d{8}:AA[\w-]{32,}/g],
   [
     "a webhook's secret address",
@@ -23,7 +24,7 @@ const ownFormats: [kind: string, pattern: RegExp][] = [
   ],
   [
     "a provider's token",
-    /\b(?:sk-|gl(?:pat|dt|rt|ptt|cbt|oas)-|pypi-|hf_|dckr_[op]at_|SG\.|hv[sbr]\.|dp\.(?:pt|st|sa)\.|tskey-|xox[a-z][.-]|sq0(?:atp|csp)-|PMAK-|NRAK-|ATATT|ATBB|AGE-SECRET-KEY-|pscale_|sntry[su]_|lsv2_|pat-(?:na|eu)\d-|r8_|rnd_|sbp_|sb_secret_|cfut_|key-(?=[\da-f]{32}))[\w.=-]{20,}/g,
+    /\b(?:sk-|gl(?:pat|dt|rt|ptt|cbt|oas)-|pypi-|hf_|dckr_[op]at_|SG\.|hv[sbr]\.|dp\.(?:pt|st|sa)\.|tskey-|xapp-|xox[a-z][.-]|sq0(?:atp|csp)-|PMAK-|NRAK-|ATATT|ATBB|AGE-SECRET-KEY-|pscale_|sntry[su]_|lsv2_|pat-(?:na|eu)\d-|r8_|rnd_|sbp_|sb_secret_|cfut_|key-(?=[\da-f]{32}))[\w.=-]{20,}/g,
   ],
 ];
 
@@ -94,7 +95,8 @@ function placedInText(matches: SecretMatch[], runs: RegExpExecArray[]): SecretMa
 
 const jsonWebToken = /^eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}/;
 /** The convention that most providers follow: a short prefix, then more random characters than an object's id has. */
-const prefixedToken = /^[a-z][a-z\d]{1,9}(?:[_-][a-z\d]{1,8}){0,2}[_-]([A-Za-z\d]{32,})/;
+const prefixedToken =
+  /^[a-z][a-z\d]{1,9}(?:[_-][a-z\d]{1,8}){0,2}[_-]([A-Za-z\d]{32,}|[A-Za-z\d]{6,24}_[A-Za-z\d]{24,})/;
 const publicPrefix = /^(?:pk|pub|phc|cs|nonce|sha\d+|md5)[_-]/;
 
 function unlistedTokens(text: string): SecretMatch[] {
@@ -104,10 +106,9 @@ function unlistedTokens(text: string): SecretMatch[] {
     if (token) matches.push({ kind: "a JSON Web Token", start: index, end: index + token.length });
     const body = prefixedToken.exec(run)?.[1];
     if (!body || !isRandom(body) || publicPrefix.test(run) || /[/+#]/.test(text.charAt(index - 1))) continue;
-    // In one case it is as often a hash or an id, so the prefix must say more.
+    // In hexadecimal it is as often a hash or an id, so the prefix must say more.
     const isToken =
-      (/[a-z]/.test(body) && /[A-Z]/.test(body)) ||
-      /^[a-z]+_(?:v\d|pat|sk|api|key|live)_|^(?:xkeysib|pul|rubygems|shp[a-z]+)[_-]/.test(run);
+      /[g-zG-Z]/.test(body) || /^[a-z]+_(?:v\d|pat|sk|api|key|live)_|^(?:xkeysib|pul|rubygems|shp[a-z]+)[_-]/.test(run);
     if (isToken && !isPlaceholder(body))
       matches.push({ kind: "a provider's token", start: index, end: index + run.length });
   }
@@ -124,7 +125,8 @@ function privateKeys(text: string): SecretMatch[] {
   let end = 0;
   for (const { 0: header, index: start } of text.matchAll(keyHeader)) {
     const bodyStart = start + header.length;
-    if (start < end || !holdsKey(text.slice(bodyStart, bodyStart + 260).split("-----", 1)[0] ?? "")) continue;
+    if (start < end || !holdsKey(text.slice(bodyStart, Math.min(bodyStart + 260, nextDashes(text, bodyStart)))))
+      continue;
     if (footer >= 0 && footer < bodyStart) footer = text.indexOf("-----END ", bodyStart);
     const isClosed = footer >= 0 && footer - bodyStart <= LONGEST_KEY;
     const from = isClosed ? footer : bodyStart;
@@ -133,6 +135,11 @@ function privateKeys(text: string): SecretMatch[] {
     matches.push({ kind: "a private key", start, end });
   }
   return matches;
+}
+
+function nextDashes(text: string, from: number): number {
+  const index = text.indexOf("-----", from);
+  return index < 0 ? text.length : index;
 }
 
 function holdsKey(body: string): boolean {

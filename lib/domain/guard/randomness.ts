@@ -37,7 +37,10 @@ export function isRandom(value: string): boolean {
   for (let index = 1; index < length; index++) {
     const first = value.charCodeAt(index - 1);
     const second = value.charCodeAt(index);
-    odd += oddness(first, second);
+    // In a name a capital starts a word, and so has a small letter after it and at least two before it.
+    const isShortWord = index >= 2 && isCapital(second) && isSmall(first) && isCapital(value.charCodeAt(index - 2));
+    const isLoneCapital = index >= 2 && isCapital(second) && isCapital(first) && isSmall(value.charCodeAt(index - 2));
+    odd += oddness(first, second) + (isShortWord || isLoneCapital ? 0.6 : 0);
     pairs += isDigit(first) && isDigit(second) ? 0.25 : 1;
   }
   return odd >= 3 && odd >= pairs * (length < 24 ? 0.42 : 0.36);

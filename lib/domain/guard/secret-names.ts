@@ -17,11 +17,12 @@ export interface SecretName extends Meaning {
 const setOf = (words: string) => new Set(words.split(/\s+/));
 
 const passwordWords = setOf("passphrase passcode pass pwd pw secret credential credentials creds identified mnemonic");
-const passwordEnding = /(?:passw(?:or)?d|passwort|kennwort|wachtwoord|senha|contrase|requirepass|^passe|^pgpass)$/;
-const keyEnding = /(?:api|access|secret|private|auth|app|master)(?:key|token|secret)$/;
+const passwordEnding =
+  /(?:passw(?:or)?d|passwort|kennwort|wachtwoord|senha|contrase|(?:require|store|key|bind|pg|db|root|admin)(?:pass|pwd?)|^passe)$/;
+const keyEnding = /(?:api|access|secret|private|auth|app|master)(?:key|token|secret|auth)$/;
 const loginWords = setOf("login logins pin passwords");
 const vagueWords = setOf(
-  "token tokens key keys secrets auth authorization authenticate bearer signature sig seed sessionid dsn hmac pepper pat",
+  "token tokens key keys secrets auth authorization authenticate authenticator bearer signature sig seed sessionid dsn hmac pepper pat psk licence license admin",
 );
 const qualified =
   /(?:api|access|private|signing|encryption|master|auth|refresh|bot|licen[cs]e|client|session|account|subscription) (?:key|token)/;
@@ -29,7 +30,7 @@ const qualified =
 /** Before "key" or "token", these make it one that opens nothing. */
 const publicQualifiers = setOf(
   `public pub publishable site host gpg pgp primary foreign partition sort cache idempotency dedupe object row lookup
-  translation storage project issue page pagination continuation sync design cancellation existing`,
+  translation issue page pagination continuation design cancellation`,
 );
 /** After the secret's word, these make the value something about the secret. */
 const attributes = setOf(
@@ -38,13 +39,14 @@ const attributes = setOf(
 );
 
 const stem =
-  /pass|pw|secret|cred|identified|mnemonic|token|key|auth|bearer|log ?in|sign in|sig|seed|sessionid|dsn|hmac|pepper|\bp(?:in|at)\b|kennwort|wachtwoord|senha|contrase|парол[ьяе]|密[码碼钥]|パスワード|비밀번호/gi;
+  /pass|pw|secret|cred|identified|mnemonic|token|key|auth|bearer|log ?in|sign in|sig|seed|sessionid|dsn|hmac|pepper|psk|licen[cs]e|\badmin(?=:| ?\/)|(?:access|recovery|backup|unlock) code|\bp(?:in|at)\b|kennwort|wachtwoord|senha|contrase|парол[ьяе]|密[码碼钥]|パスワード|비밀번호/gi;
 
 /** How far a name is read on each side of its stem. */
 const NAME_REACH = 48;
 
 function meaningOf(name: string, previous: string): Meaning | undefined {
   if (name.charCodeAt(0) >= 128) return { expects: "password", isSure: true };
+  if (name === "code" && previous) return { expects: "password", isSure: true };
   if (name === "in" && /^(?:log|sign)$/.test(previous)) return { expects: "password", isSure: false };
   const words = wordsOf(name);
   const isPassword = (word: string) => passwordWords.has(word) || passwordEnding.test(word);
@@ -52,11 +54,13 @@ function meaningOf(name: string, previous: string): Meaning | undefined {
   const last = words.findLastIndex((word) => isPassword(word) || isKey(word) || loginWords.has(word));
   if (last < 0) return undefined;
   const isSure =
+    name === "PIN" ||
     words.some((word) => isPassword(word) || keyEnding.test(word)) ||
-    qualified.test(words.join(" ")) ||
+    qualified.test([previous, ...words].join(" ")) ||
     (!/[a-z]/.test(name) && /_(?:KEY|TOKEN)(?:_|$)/.test(name));
   const isAbout = words.slice(last + 1).some((word) => attributes.has(word));
-  if (isAbout || publicQualifiers.has(words[last - 1] ?? previous)) return { expects: "nothing", isSure };
+  const isPublic = /^(?:key|token)s?$/.test(words[last] as string) && publicQualifiers.has(words[last - 1] ?? previous);
+  if (isAbout || isPublic || words[last - 1] === "existing") return { expects: "nothing", isSure };
   // By itself "pass" is mostly a verb, and any name with a digit may follow it.
   return { expects: isKey(words[last] as string) || /^[Pp]ass$/.test(name) ? "key" : "password", isSure };
 }

@@ -34,7 +34,7 @@ const notation = anyOf(
   /^[\w@/-]+(?:\.[\w-]+)*\.[a-z]{1,5}(?::[\d:-]+|#L[\dL-]+)?$/,
   /^(?:[\w@/.-]+@)?[v^~]?\d+\.[\dx][\w.+-]*$/,
   /^\d{4}-\d\d-\d\d|^[a-z/-]+@v\d+$/,
-  /^(?:(?:sha|SHA)\d+[:-]|\$(?:2[aby]|argon2(?:id|i|d)|scrypt|[156y])\$|ENC[[(]|AAAA[BCE][23])/,
+  /^(?:(?:sha|SHA)\d+[:-]|\$(?:2[aby]|argon2(?:id|i|d)|scrypt|[156y])\$|ENC[[(]|AAAA[BCE][23]|age1)/,
   /^\d+(?:-?[A-Za-z]{1,2}|(?:-[a-z]+)+)$/,
   /\$\{|\{\{|\.\.\.|…|\*\*\*/,
 );
@@ -63,14 +63,14 @@ export function wordsOf(name: string): string[] {
 export function isPlaceholder(value: string): boolean {
   const sample = value.slice(0, SAMPLE_CHARACTERS);
   if (/example|placeholder|redacted|x{8}|0{16}/i.test(sample)) return true;
-  return !/[A-Za-z\d]{16}/.test(sample) && !isRandom(sample);
+  return !/[A-Za-z\d]{16}/.test(sample) && !isRandom(sample) && (sample.match(/[a-z][A-Z\d]/g)?.length ?? 0) < 3;
 }
 
 export function shapeOf(whole: string): Shape {
   const value = whole.slice(0, SAMPLE_CHARACTERS);
   if (reference.test(value)) return "reference";
   if (/\s/.test(value)) return shapeOfPhrase(value);
-  if (/[^!-~]/.test(value)) return "name";
+  if (/[^!-~]|\\[\\.nt]/.test(value)) return "name";
   if (placeholderText.test(value) || algorithm.test(value)) return "public";
   if (/^\d+$/.test(value)) return value.length >= 6 && isUnpatterned(value) ? "weakPassword" : "public";
   if (/^(?:0x)?[\da-f]{12}[\da-f]*$|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value)) return "hex";
@@ -87,7 +87,7 @@ function isGenerated(value: string): boolean {
   if (/[a-z]/.test(value) && /[A-Z]/.test(value)) return true;
   const lengths = value.split(/[_./:-]/).map((part) => part.length);
   const isGrouped = lengths.length >= 4 && lengths.every((length) => length >= 4 && length === lengths[0]);
-  return lengths.length === 1 || isGrouped || lengths.some((length) => length >= 12);
+  return lengths.length === 1 || isGrouped || lengths.some((length) => length >= (lengths.length > 2 ? 20 : 12));
 }
 
 /** With spaces it is a message or a label, unless it has none of the short words that hold a sentence together. */
@@ -96,6 +96,16 @@ function shapeOfPhrase(value: string): Shape {
   const words = value.split(" ");
   const isPlain = (word: string) => /^[a-z]{3,}$/.test(word) && !isStock(word);
   return words.length >= 4 && words.every(isPlain) ? "passphrase" : "name";
+}
+
+/** Generated from letters and signs, with no digit by chance. */
+export function isScrambled(value: string): boolean {
+  return (
+    /^[A-Za-z!@#$%^&*]{10,}$/.test(value) &&
+    /[a-z]/.test(value) &&
+    /[A-Z]/.test(value) &&
+    isRandom(value.replace(/\W/g, ""))
+  );
 }
 
 const isStock = (word: string) => developmentWords.has(word) || placeholderWords.has(word);
@@ -108,19 +118,22 @@ function shapeOfWords(value: string): Shape {
   const unleeted = /^p[a@][s$]{2}w[o0]rd[\d!]*$/i.test(value);
   if (unleeted || (isTrivial && words.every(isStock))) return "public";
   if (words.length === 0) return "public";
-  if (/[!@#$%^&*?+~]/.test(value)) {
-    const isMixed = hasDigit || /^[A-Z][A-Za-z]*[!@#$][A-Za-z!@#$]*$/.test(value);
+  if (/[!@#$%^&*?]/.test(value)) {
+    const isMixed = hasDigit || isScrambled(value) || /^[A-Z][A-Za-z]*[!@#$][A-Za-z!@#$]*$/.test(value);
     return isMixed && value.length >= 8 && !/&&|\|\||\?\.|^@[a-z-]+\//.test(value) ? "password" : "name";
   }
   if (/^[A-Za-z\d]+$/.test(value)) {
-    const isCamelCase = /^[a-z]+\d*[A-Z][a-z]/.test(value) && !/\d\d$/.test(value);
-    return hasDigit && value.length >= 7 && !isCamelCase && /[A-Za-z]{2}/.test(value) ? "weakPassword" : "name";
+    const isCamelCase = (/^[a-z]+\d*[A-Z][a-z]/.test(value) || value.length > 16) && !/\d\d$/.test(value);
+    const isSizedType = /^[A-Z][A-Za-z]*(?:\d|16|32|64|128|256|512)[A-Z][a-z]{2}[A-Za-z]*$/.test(value);
+    return hasDigit && value.length >= 7 && !isCamelCase && !isSizedType && /[A-Za-z]{2}/.test(value)
+      ? "weakPassword"
+      : "name";
   }
   // Joined words that speak of their own purpose name a secret, as in `postgres-15-credentials-v2`.
   const isUnrelated = words.every(
     (word) => word.length >= 3 && !isStock(word) && !/^(?:cred|secret|prod|stag)/.test(word),
   );
-  if (/^[A-Z][a-z]+(?:[_-]?[A-Za-z][a-z]+)?[_.-]?\d{2,}$/.test(value)) return "weakPassword";
+  if (/^[A-Z][a-z]+(?:(?:[_-][A-Za-z]|[A-Z])[a-z]+)?[_.-]?\d{2,}$/.test(value)) return "weakPassword";
   const isLong = words.length + Number(hasDigit) >= 3;
   return isUnrelated && isLong && /^[A-Za-z][a-z]+\d*(?:-(?:[A-Za-z][a-z]+\d*|\d+))+$/.test(value)
     ? "passphrase"
@@ -141,6 +154,14 @@ export function isPolicyPassword(word: string): boolean {
 /** Without the punctuation of the sentence or the code around it. */
 export function withoutClosing(word: string): string {
   let end = word.length;
-  while (end > 0 && ".,;:)]}\"'`\\".includes(word.charAt(end - 1))) end--;
+  while (end > 0 && ".,;:?)]}\"'`\\".includes(word.charAt(end - 1))) end--;
   return word.slice(0, end);
+}
+
+const harmlessLabel =
+  /(?:\b|_)(?:u?u?ids?|[ck]id|sha\d*|md5|hash|digest|checksum|integrity|etag|fingerprint|pub|public|publishable|site|ssh|ecdsa|cert|certificate|nonce|salt|cursor|page|base64|encoded|address|wallet|sheet|spreadsheet|doc|document|folder|file|video|verification|example)(?:\b|_)|(?:id|hash|publickey)\W{1,4}$/i;
+
+/** Whether the words before a random value call it an id, a hash or something else that is public. */
+export function isLabelled(text: string, start: number): boolean {
+  return harmlessLabel.test(text.slice(Math.max(0, start - 48), start));
 }

@@ -9,9 +9,15 @@ import { findUnannounced } from "./unannounced.ts";
 /** The one secret detector. Matches are in order, and may overlap. */
 export function findSecrets(text: string, threshold: Threshold = "likely"): SecretMatch[] {
   const names = findSecretNames(text);
-  const doubtful = threshold === "possible" ? findMixedWords(text, names).concat(findUnannounced(text)) : [];
+  const doubtful = threshold === "possible" ? findMixedWords(text, names) : [];
   return findByFormat(text)
-    .concat(findBySyntax(text, threshold), findAssigned(text, names, threshold), findStated(text, names), doubtful)
+    .concat(
+      findBySyntax(text, threshold),
+      findAssigned(text, names, threshold),
+      findStated(text, names),
+      findUnannounced(text, threshold),
+      doubtful,
+    )
     .sort((a, b) => a.start - b.start);
 }
 

@@ -1,7 +1,8 @@
-// What looks like a key or a password with nothing to announce it. Ids and checksums look the same.
+// What looks like a key or a password, with nothing to announce it.
 
-import type { SecretMatch } from "./secret-match.ts";
-import { isPolicyPassword } from "./secret-values.ts";
+import { isRandom } from "./randomness.ts";
+import type { SecretMatch, Threshold } from "./secret-match.ts";
+import { isLabelled, isPolicyPassword, shapeOf } from "./secret-values.ts";
 
 /** Words and names seldom switch between small letters, capitals and digits. */
 function isMixedCaseKey(run: string): boolean {
@@ -22,7 +23,28 @@ const shapes: [kind: string, run: RegExp, isSecret: (run: string) => boolean][] 
   ["a password", /[^\s"'`<>=:,;()[\]{}|\\/*]{8,}/g, isPolicyPassword],
 ];
 
-export function findUnannounced(text: string): SecretMatch[] {
+export function findUnannounced(text: string, threshold: Threshold): SecretMatch[] {
+  return threshold === "likely" ? longKeysInSentences(text) : longKeysInSentences(text).concat(lookAlikes(text));
+}
+
+/** After a word, so not a quoted string or a line of encoded data, and longer than most ids. */
+const longWord = /(?<=[\w:] `?|[?&][a-z]{1,12}=)[\w+/.-]{40,}=*/g;
+
+function longKeysInSentences(text: string): SecretMatch[] {
+  const matches: SecretMatch[] = [];
+  for (const { 0: run, index } of text.matchAll(longWord)) {
+    const word = run.replace(/\.$/, "");
+    const isMixed = word.length <= 300 && /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word);
+    // A path with an id in it is random only in part.
+    const isKey = isMixed && isRandom(word.slice(0, 20)) && isRandom(word.slice(-20)) && shapeOf(word) === "random";
+    if (isKey && !isLabelled(text, index) && !/^(?:pk|cs|sha\d+)[_-]|^eyJ|^Qm/.test(word))
+      matches.push({ kind: "a key or token", start: index, end: index + word.length });
+  }
+  return matches;
+}
+
+/** Ids and checksums look the same. */
+function lookAlikes(text: string): SecretMatch[] {
   return shapes.flatMap(([kind, pattern, isSecret]) =>
     [...text.matchAll(pattern)]
       .filter(([run]) => isSecret(run))

@@ -23,7 +23,7 @@ const thisSessionOnly =
 const personal = /^(?:i|we|let's|please|(?:the )?user)\b/;
 /** A subject or a finite verb, which an instruction lacks. A quoted phrase or a command's purpose describes too. */
 const description =
-  /^(?:(?:the|an?|each|every|its?|our|[a-z]+[^s\s]s)\b|[`-])|\b(?:is|are|applies|lasts|holds|sets|valid)\b|` (?:to|[a-z]+s) |["“]$/;
+  /^(?:(?:the|an?|each|every|its?|our|[a-z]+[^s\s]s)\b|[`-])|\b(?:is|are|appl(?:y|ies)|(?:last|live|exist|persist|remain|hold)s?|sets|valid)\b|` (?:to|[a-z]+s) |["“]$/;
 
 /** "Skip the tests for this session only" limits itself. "The token is valid for this session only" describes a system. */
 function limitsItself(text: string): boolean {
