@@ -53,6 +53,7 @@ export function describeEntry({ action, target, details, repository }: AuditView
   const sentences: Record<AuditAction, () => string> = {
     "memory.created": () => `stored ${memory}${place}`,
     "memory.edited": () => `edited ${memory}${place}${fields.length > 0 ? ` (${fields.join(", ")})` : ""}`,
+    "memory.rejected": () => `rejected an edit of ${memory}${place}`,
     "memory.approved": () => `approved ${memory}${place}`,
     "memory.deleted": () => `deleted ${memory}${place}`,
     "note.created": () => "created a note",

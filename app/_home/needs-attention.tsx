@@ -6,7 +6,13 @@ import { repositoryPath } from "../_lib/links.ts";
 
 const SHOWN_PER_KIND = 5;
 
-function chores({ accounts, needsBillingEntity, suggestedPreferences }: Overview) {
+function chores({
+  accounts,
+  needsBillingEntity,
+  suggestedPreferences,
+  editedPreferences,
+  preferencesWithSecrets,
+}: Overview) {
   const inRepositories = (count: (summary: RepositorySummary) => number, say: (n: number) => string, suffix: string) =>
     accounts
       .flatMap(({ login: owner, repositories }) =>
@@ -27,9 +33,24 @@ function chores({ accounts, needsBillingEntity, suggestedPreferences }: Overview
     href: "/settings?state=suggested",
     text: `${plural(suggestedPreferences, "preference")} waiting for your approval`,
   };
+  const edits = {
+    href: "/settings",
+    text: `${plural(editedPreferences, "edit")} of your preferences waiting for your approval`,
+  };
+  const secrets = {
+    href: "/settings?state=hidden",
+    text: `${plural(preferencesWithSecrets, "preference")} hidden for holding a credential`,
+  };
   return [
+    ...(preferencesWithSecrets > 0 ? [secrets] : []),
+    ...inRepositories(
+      ({ withSecrets }) => withSecrets,
+      (facts) => `${plural(facts, "fact")} hidden for holding a credential`,
+      "?state=hidden",
+    ),
     ...(needsBillingEntity ? [billing] : []),
     ...(suggestedPreferences > 0 ? [preferences] : []),
+    ...(editedPreferences > 0 ? [edits] : []),
     ...inRepositories(
       ({ suggested }) => suggested,
       (facts) => `${plural(facts, "fact")} waiting for approval`,

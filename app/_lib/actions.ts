@@ -20,6 +20,14 @@ export async function confirmMemoryAction(id: string, input: unknown) {
   return asViewer((actor) => operations().confirmMemory(actor, String(id), input));
 }
 
+export async function rejectMemoryAction(id: string, input: unknown) {
+  return asViewer((actor) => operations().rejectMemory(actor, String(id), input));
+}
+
+export async function deleteWordingsAction(id: string) {
+  return asViewer((actor) => operations().deleteWordings(actor, String(id)));
+}
+
 export async function editMemoryAction(id: string, input: unknown) {
   return asViewer((actor) => operations().editMemory(actor, String(id), input));
 }
@@ -62,6 +70,10 @@ export async function deleteAllPreferencesAction() {
 
 export async function approveNoteAction(id: string, input: unknown) {
   return asViewer((actor) => operations().approveNote(actor, String(id), input));
+}
+
+export async function rejectNoteEditAction(id: string, input: unknown) {
+  return asViewer((actor) => operations().rejectNoteEdit(actor, String(id), input));
 }
 
 export async function deleteNoteAction(id: string) {

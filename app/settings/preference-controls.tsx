@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 import { ConfirmedButton } from "../_components/confirmed-button.tsx";
 import { ErrorNotice } from "../_components/notices.tsx";
+import { PendingEdit } from "../_components/pending-edit.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { confirmMemoryAction, deleteMemoryAction } from "../_lib/actions.ts";
 import { PreferenceEditor } from "./preference-editor.tsx";
@@ -27,12 +28,12 @@ export function PreferenceControls({ memory, changeable, children }: PreferenceC
       <div className="flex flex-col items-start gap-x-4 gap-y-2 lg:flex-row">
         {children}
         <div className="flex gap-2">
-          {changeable && memory.state !== "active" && (
+          {changeable && memory.state !== "active" && !memory.pendingEdit && !memory.holdsSecret && (
             <button
               type="button"
               className="button button-primary"
               disabled={pending}
-              onClick={() => run(() => confirmMemoryAction(memory.id, {}), router.refresh)}
+              onClick={() => run(() => confirmMemoryAction(memory.id, { revision: memory.revision }), router.refresh)}
             >
               {memory.state === "suggested" ? "Approve" : "Restore"}
             </button>
@@ -54,6 +55,7 @@ export function PreferenceControls({ memory, changeable, children }: PreferenceC
           </ConfirmedButton>
         </div>
       </div>
+      {changeable && <PendingEdit memory={memory} />}
       <ErrorNotice message={error} />
     </div>
   );

@@ -12,6 +12,7 @@ interface PreferenceDetailsProps {
 }
 
 function whyNotRecalled({ memory, billing }: PreferenceDetailsProps): string | undefined {
+  if (memory.holdsSecret) return "it holds a credential. Edit that out, and revoke it if it is real";
   if (memory.state === "suggested") return "it waits for your approval";
   if (memory.state === "superseded") return "a newer preference replaces it";
   if (memory.state === "hidden") return "your agents voted it down";

@@ -29,7 +29,7 @@ export function PreferenceEditor({ memory, onClose }: { memory: MemoryView; onCl
 
   return (
     <ActionForm className="flex min-w-0 grow flex-col gap-3" onSubmit={save}>
-      <Field label="Preference">
+      <Field label="Preference" hint="A new wording replaces the old one and its quotes for good.">
         {/* biome-ignore lint/a11y/noAutofocus: the button that had the focus has just been replaced by this form */}
         {(control) => <textarea {...control} name="fact" rows={2} required autoFocus defaultValue={opened.fact} />}
       </Field>

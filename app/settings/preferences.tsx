@@ -4,6 +4,7 @@ import type { MemoryView } from "@/lib/domain/memory.ts";
 import { MemoryList } from "../_components/memory-list.tsx";
 import { Blank, ErrorNotice, Notice } from "../_components/notices.tsx";
 import { Pager } from "../_components/pager.tsx";
+import { StoredText } from "../_components/stored-text.tsx";
 import { attempt } from "../_lib/attempt.ts";
 import { type Query, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
@@ -45,6 +46,28 @@ export async function Preferences({ actor, query, inspected }: PreferencesProps)
             choose a default billing entity
           </a>
           .
+        </Notice>
+      )}
+      {page?.holdSecrets && (
+        <Notice tone="danger">
+          <Link className="link" href="/settings?state=hidden">
+            Some preferences are hidden
+          </Link>{" "}
+          because they hold a credential. Edit it out, and revoke it if it is real.
+        </Notice>
+      )}
+      {page && page.withPendingEdits.length > 0 && !query.id && (
+        <Notice tone="done">
+          Edits of these wait for your approval:
+          <ul>
+            {page.withPendingEdits.map(({ id, text }) => (
+              <li key={id}>
+                <Link className="link" href={withQuery("/settings", { id })}>
+                  <StoredText text={text} />
+                </Link>
+              </li>
+            ))}
+          </ul>
         </Notice>
       )}
       <PreferenceSearch query={query} />

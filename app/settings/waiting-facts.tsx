@@ -1,11 +1,12 @@
 import { Link } from "@/app/_components/link.tsx";
 import type { Actor } from "@/lib/domain/access.ts";
 import { Section } from "../_admin/settings-shell.tsx";
+import { DecisionButtons } from "../_components/decision-buttons.tsx";
+import { EditDiff } from "../_components/edit-diff.tsx";
 import { attempt } from "../_lib/attempt.ts";
-import { factPath, repositoryPath, withQuery } from "../_lib/links.ts";
+import { factPath, repositoryPath } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { FactRow } from "../repos/[owner]/[name]/fact-row.tsx";
-import { WaitingFactControls } from "./waiting-fact-controls.tsx";
 
 export async function WaitingFacts({ actor }: { actor: Actor }) {
   const { value } = await attempt(operations().listWaitingFacts(actor));
@@ -21,14 +22,17 @@ export async function WaitingFacts({ actor }: { actor: Actor }) {
       <ul aria-label="Facts that wait for approval" className="box divide-y">
         {items.map(({ memory, repository, mayApprove }) => (
           <li key={memory.id} className="flex flex-col gap-2 px-4 py-3">
-            <Link
-              className="link wrap-anywhere self-start"
-              href={withQuery(repositoryPath(repository), { state: "suggested" })}
-            >
+            <Link className="link wrap-anywhere self-start" href={`${repositoryPath(repository)}/suggestions`}>
               {repository.owner}/{repository.name}
             </Link>
             <FactRow fact={memory} href={factPath(repository, memory.id)} />
-            <WaitingFactControls id={memory.id} mayApprove={mayApprove} />
+            {memory.approved && <EditDiff approved={memory.approved} proposed={memory} />}
+            <DecisionButtons
+              id={memory.id}
+              revision={memory.revision}
+              isEdit={Boolean(memory.approved)}
+              mayApprove={mayApprove}
+            />
           </li>
         ))}
       </ul>

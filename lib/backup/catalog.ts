@@ -2,8 +2,8 @@ import type { ClientBase } from "pg";
 import type { Migration } from "../db/migrate.ts";
 import { quoteName } from "../db/sql.ts";
 
-/** The first two are short-lived. What the third holds is in a backup's header. */
-export const LEFT_OUT = ["SetupPass", "RequestCount", "InheritedKey"];
+/** The first two are short-lived, and the third is in a backup's header. A restored session could undo a sign-out. */
+export const LEFT_OUT = ["SetupPass", "RequestCount", "InheritedKey", "Session"];
 
 export interface Column {
   name: string;

@@ -108,9 +108,18 @@ export async function rekeyAnchor(reader: CodeReader, anchor: Anchor, fact: stri
 
 /** Keeps the first anchor and the latest ones. A snippet's anchor gives way to the pushed code. */
 export function withAnchor(citation: CodeCitation, anchor: Anchor): CodeCitation {
-  const anchors = [...citation.anchors.filter(({ commit }) => commit !== null && commit !== anchor.commit), anchor];
-  if (anchors.length > MAX_ANCHORS) anchors.splice(1, 1);
-  return { ...citation, anchors, snippetAuthorId: undefined };
+  const earlier = citation.unsupportedAt ? [] : citation.anchors;
+  const kept = earlier.filter(({ commit, unconfirmed }) => commit !== null && commit !== anchor.commit && !unconfirmed);
+  return {
+    ...citation,
+    anchors: limitAnchors([...kept, anchor]),
+    snippetAuthorId: undefined,
+    unsupportedAt: undefined,
+  };
+}
+
+export function limitAnchors(anchors: Anchor[]): Anchor[] {
+  return anchors.toSpliced(1, Math.max(0, anchors.length - MAX_ANCHORS));
 }
 
 /** Notes that a commit took in an anchor's code, though it does not descend from it. */

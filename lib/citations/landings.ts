@@ -1,8 +1,8 @@
 import { type Anchor, type Citation, isUnchanged } from "../domain/citation.ts";
-import { withLanding } from "./anchor.ts";
+import { limitAnchors, withLanding } from "./anchor.ts";
 import type { CodeReader } from "./reader.ts";
-import { anchoredOn, mapFindings } from "./reanchor.ts";
-import { isFound } from "./track.ts";
+import { anchoredOn, anchorIfItFits, mapFindings, stillSupports } from "./reanchor.ts";
+import { isFound, trackAnchor } from "./track.ts";
 import { type CitedFact, type Examination, hasLanded, verifyFact } from "./verify.ts";
 
 /** Records code that is first seen at this commit: a pushed snippet, a squash, a rebase or a cherry-pick. */
@@ -13,9 +13,36 @@ export async function recordLandings(
   examination: Examination,
 ): Promise<Citation[]> {
   return mapFindings(fact, examination, async ({ citation, anchor, anchorIndex, tracked }) => {
-    if (!isFound(tracked) || !isUnchanged(tracked.status)) return citation;
+    if (!isFound(tracked) || !isUnchanged(tracked.status) || citation.unsupportedAt) return citation;
     if (anchor.commit === null) return anchoredOn(reader, fact.text, citation, commit, tracked);
     return (await hasLanded(reader, anchor, commit)) ? citation : withLanding(citation, anchorIndex, commit);
+  });
+}
+
+/**
+ * Records a snippet that was edited before it was pushed. The push from `from` must have brought code that is closer to
+ * it: the line that the snippet itself is an edit of resembles it too, but was there before.
+ */
+export async function recordEditedSnippets(
+  reader: CodeReader,
+  fact: CitedFact,
+  from: string | null,
+  commit: string,
+): Promise<Citation[]> {
+  return mapFindings(fact, await verifyFact(reader, fact, commit), async ({ citation, anchor, tracked, landed }) => {
+    if (landed || anchor.commit !== null || !isFound(tracked)) return citation;
+    if (!(await stillSupports(reader, fact.text, anchor, tracked))) return citation;
+    for (const earlierCommit of [from, anchor.absentAt]) {
+      const earlier = earlierCommit ? await trackAnchor(reader, anchor, earlierCommit) : null;
+      if (earlier?.status === "unknown") return citation;
+      const wasAsClose = earlier && isFound(earlier) && earlier.similarity >= tracked.similarity;
+      if (wasAsClose && (await stillSupports(reader, fact.text, anchor, earlier))) return citation;
+    }
+    const pushed = await anchorIfItFits(reader, fact.text, commit, tracked);
+    // The snippet stays, in case its exact code arrives after all.
+    return pushed
+      ? { ...citation, anchors: limitAnchors([...citation.anchors, { ...pushed, unconfirmed: true }]) }
+      : citation;
   });
 }
 

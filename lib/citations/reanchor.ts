@@ -6,7 +6,7 @@ import { contradicts, lostTerms } from "./drift.ts";
 import { type Passage, readPassage } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
 import { type Found, isFound, trackAnchor } from "./track.ts";
-import { type CitedFact, type Examination, examineCitation, type Finding, verifyFact } from "./verify.ts";
+import { type CitedFact, type Examination, examineCitation, type Finding, statusOf, verifyFact } from "./verify.ts";
 
 /** What an edit of cited code did to the fact's evidence. */
 type Effect = "kept" | "gained" | "contradicted" | "lost";
@@ -24,8 +24,18 @@ async function effectOf(reader: CodeReader, fact: string, anchor: Anchor, found:
   return lostTerms(anchor, [passage]).length > 0 ? "lost" : "kept";
 }
 
+export async function stillSupports(reader: CodeReader, fact: string, anchor: Anchor, found: Found): Promise<boolean> {
+  const effect = await effectOf(reader, fact, anchor, found);
+  return effect === "kept" || effect === "gained";
+}
+
 /** Null when the cited code has outgrown what an anchor may hold. */
-async function anchorIfItFits(reader: CodeReader, fact: string, commit: string, found: Found): Promise<Anchor | null> {
+export async function anchorIfItFits(
+  reader: CodeReader,
+  fact: string,
+  commit: string,
+  found: Found,
+): Promise<Anchor | null> {
   try {
     return await anchorAt(reader, fact, commit, found);
   } catch (error) {
@@ -72,19 +82,24 @@ export async function followPullCitation(
   if (effect === "lost") return null;
   // Earlier anchors go, or a return to the code that the review objected to would count as evidence.
   const asMerged = { ...citation, anchors: [anchor ?? latest], pullNumber: undefined, snippetAuthorId: undefined };
-  return anchor ? asMerged : withLanding(asMerged, 0, step.commit);
+  return anchor ? { ...asMerged, unsupportedAt: undefined } : withLanding(asMerged, 0, step.commit);
 }
 
-/** A person vouches for the fact at this commit. With `dropGone`, code that is gone stops being cited. */
+/**
+ * A person vouches for the fact at this commit. With `dropGone`, code that is gone stops being cited. With `takeEdits`,
+ * code that resembles an unpushed snippet is taken for it.
+ */
 export async function confirmCitations(
   reader: CodeReader,
   fact: CitedFact,
-  at: { commit: string; examination: Examination; dropGone: boolean },
+  at: { commit: string; examination: Examination; dropGone: boolean; takeEdits: boolean },
 ): Promise<Citation[]> {
   return mapFindings(fact, at.examination, async ({ citation, anchor, tracked, landed }) => {
-    if (!landed || anchor.commit === at.commit) return citation;
-    if (isFound(tracked)) return anchoredOn(reader, fact.text, citation, at.commit, tracked);
-    return tracked.status === "gone" && at.dropGone ? null : citation;
+    if (anchor.commit === at.commit && !anchor.unconfirmed) return citation;
+    if (!isFound(tracked)) return landed && tracked.status === "gone" && at.dropGone ? null : citation;
+    const isHere =
+      landed || (at.takeEdits && anchor.commit === null && (await stillSupports(reader, fact.text, anchor, tracked)));
+    return isHere ? anchoredOn(reader, fact.text, citation, at.commit, tracked) : citation;
   });
 }
 
@@ -109,7 +124,7 @@ export async function citationsForNewText(
 
 async function followEdit(reader: CodeReader, fact: string, finding: Finding, commit: string): Promise<CodeCitation> {
   const { citation, anchor, tracked, landed } = finding;
-  if (!landed || tracked.status !== "changed") return citation;
+  if (!landed || !isFound(tracked) || statusOf(finding) !== "changed") return citation;
   const effect = await effectOf(reader, fact, anchor, tracked);
   if (effect !== "kept" && effect !== "gained") return citation;
   const followed = await anchoredOn(reader, fact, citation, commit, tracked);

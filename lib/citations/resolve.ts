@@ -48,7 +48,7 @@ async function anchorCitation(at: Resolution, citation: WrittenCitation, found: 
   const range = file === "binary" ? null : await rangeIn(file, path, citation);
   if (found && at.commit && (range || !wantsLines)) return anchorAt(at.reader, at.fact, at.commit, { ...found, range });
   if (citation.snippet && !isAbsolute(path)) {
-    return snippetAnchor(at.fact, path, citation);
+    return { ...(await snippetAnchor(at.fact, path, citation)), absentAt: at.commit ?? undefined };
   }
   const name = citation.symbol
     ? `${path}:${citation.symbol}`

@@ -18,14 +18,14 @@ export function* copyOfSnippet(origin: Origin, target: Source, nearLine: number)
   return match?.same ? match.range : null;
 }
 
-/** Looks for an unpushed snippet, which may have been formatted or commented on its way to the commit. */
+/** Looks for an unpushed snippet, which may have been formatted, commented or edited on its way to the commit. */
 export function* matchSnippet(origin: Origin, target: Source, nearLine: number): Work<Match | null> {
   const copy = yield* copyOfSnippet(origin, target, nearLine);
   if (copy) return copyAt(copy);
   const edit = yield* isKnownByContext(origin)
     ? matchInSameFile(origin, target)
     : editInOtherFile(origin, target, null);
-  return edit && isSameCode(origin, target, edit.range) ? copyAt(edit.range) : null;
+  return edit && (isSameCode(origin, target, edit.range) ? copyAt(edit.range) : { ...edit, same: false });
 }
 
 function isSameCode({ source, range, isCode }: Origin, target: Source, found: LineRange): boolean {

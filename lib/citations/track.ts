@@ -72,7 +72,8 @@ async function trackLines(
 ): Promise<Tracked> {
   const sameFile = entry?.kind === "file" ? { path: anchor.path, after: entry.id } : null;
   const [whole, text] = await Promise.all([anchoredSource(reader, anchor), sameFile && reader.text(sameFile.after)]);
-  if (text === "too_large") return { status: "unknown" };
+  // A client gets no excerpt of a sensitive file.
+  if (text === "too_large" || (!whole && !anchor.excerpt)) return { status: "unknown" };
   const originFor = async (target?: Source): Promise<Origin> => {
     const place = whole
       ? { source: whole, range: anchor.range as LineRange }

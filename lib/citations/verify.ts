@@ -1,6 +1,7 @@
 import {
   type Anchor,
   type Citation,
+  type CitationStatus,
   type CodeCitation,
   isUnchanged,
   type Placement,
@@ -53,13 +54,24 @@ export async function examineCitation(
   citation: CodeCitation,
   commit: string | null,
 ): Promise<Finding> {
+  const finding = await bestFinding(reader, fact, citation, commit);
+  if (!citation.unsupportedAt || !commit) return finding;
+  return { ...finding, landed: await reader.descendsFrom(commit, citation.unsupportedAt).catch(() => false) };
+}
+
+async function bestFinding(reader: CodeReader, fact: string, citation: CodeCitation, commit: string | null) {
   const findings: Finding[] = [];
   for (const [anchorIndex, anchor] of [...citation.anchors.entries()].reverse()) {
+    if (anchor.replaced && findings.some((later) => later.landed && !later.anchor.replaced)) break;
     const finding = { citation, anchor, anchorIndex, ...(await examineAnchor(reader, fact, anchor, commit)) };
     if (finding.tracked.status === "intact") return finding;
     findings.push(finding);
   }
   return best(findings, fit)?.item as Finding;
+}
+
+export function statusOf({ anchor, tracked }: Finding): CitationStatus {
+  return anchor.unconfirmed && isUnchanged(tracked.status) ? "changed" : tracked.status;
 }
 
 function fit({ tracked, landed }: Finding): number {
@@ -105,7 +117,8 @@ async function verdictOf(reader: CodeReader, fact: string, all: Finding[]): Prom
   const waiting = new Set(all.filter(({ landed }) => !landed).map(({ citation }) => citation.batch));
   const findings = all.filter(({ citation }) => !waiting.has(citation.batch));
   if (findings.length === 0) return "pending";
-  if (findings.every(({ tracked }) => isUnchanged(tracked.status))) return "verified";
+  if (findings.some(({ citation }) => citation.unsupportedAt)) return "stale";
+  if (findings.every((finding) => isUnchanged(statusOf(finding)))) return "verified";
 
   const passages = await Promise.all(
     findings.map(({ tracked }) => (isFound(tracked) ? readPassage(reader, tracked) : null)),
@@ -119,9 +132,10 @@ async function verdictOf(reader: CodeReader, fact: string, all: Finding[]): Prom
   return "edited";
 }
 
-function placementOf({ anchor, anchorIndex, tracked, landed }: Finding): Placement {
+function placementOf(finding: Finding): Placement {
+  const { anchor, anchorIndex, tracked, landed } = finding;
   const { path, range } = isFound(tracked) && landed ? tracked : anchor;
   // What resembles code that never landed here is not an edit of it.
-  const status = landed || tracked.status === "unknown" ? tracked.status : "gone";
+  const status = landed || tracked.status === "unknown" ? statusOf(finding) : "gone";
   return { status, path, range, anchorIndex, landed };
 }

@@ -1,5 +1,5 @@
 import { IbidError } from "../base/errors.ts";
-import type { MemoryView } from "../domain/memory.ts";
+import type { Approval, MemoryView } from "../domain/memory.ts";
 import { parseRequest } from "../domain/parse-request.ts";
 import { recallRequest, storeRequest } from "../domain/requests.ts";
 import type { MemoryBackend } from "../mcp/backend.ts";
@@ -68,14 +68,13 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
 
     forget: async (id) => connect().call("POST", `/memories/${encodeURIComponent(id)}/forget`),
 
-    needsApproval: async () =>
-      (await connect().call<{ requireApproval: boolean }>("GET", "/user/approval")).requireApproval,
+    approval: () => connect().call<Approval>("GET", "/user/approval"),
 
-    async confirm(id, named) {
+    async confirm({ id, revision }, named) {
       const stored = suggested.get(id);
       suggested.delete(id);
       const route = `/memories/${encodeURIComponent(id)}/confirm`;
-      const memory = await connect().call<MemoryView>("POST", route, { ref: named ?? stored?.ref });
+      const memory = await connect().call<MemoryView>("POST", route, { ref: named ?? stored?.ref, revision });
       if (!stored) return memory;
       return { ...memory, verification: stored.memory.verification, citations: stored.memory.citations };
     },

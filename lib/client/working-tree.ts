@@ -56,7 +56,10 @@ export class WorkingTree implements CodeReader {
       for (const [index, citation] of anchored.entries()) {
         const view = citations[index];
         if (citation.type !== "file" || view?.type !== "file" || !view.landed) continue;
-        for (const { commit } of citation.anchors) if (commit) this.#landed.add(commit);
+        // The default branch may still rest on a replaced anchor, and lack the code that replaced it.
+        const replaced = citation.anchors.filter((anchor) => anchor.replaced);
+        for (const { commit } of replaced.length > 0 ? replaced : citation.anchors)
+          if (commit) this.#landed.add(commit);
       }
     }
   }

@@ -1,6 +1,7 @@
 import pg from "pg";
 import { errorCodeOf } from "../base/errors.ts";
 import type { Citation, Placement } from "../domain/citation.ts";
+import type { MemoryEdit } from "../domain/memory-edit.ts";
 import type { Memory, Repository, Token, User } from "./generated/client.ts";
 import { createDeliveryStore } from "./store-delivery.ts";
 
@@ -13,14 +14,17 @@ export interface Holder {
 }
 
 /** A fact or a preference, as it is read from the database. */
-export type MemoryRow = Omit<Memory, "citations" | "placements"> & {
+export type MemoryRow = Omit<Memory, "citations" | "placements" | "pendingEdit"> & {
+  pendingEdit: MemoryEdit | null;
   citations: Citation[];
   placements: (Placement | null)[];
   author: { login: string } | null;
 };
 
 /** `citations` is still JSON, and null where it was not asked for. */
-export type IndexRow = Omit<MemoryRow, "citations" | "watchKeys" | "author"> & { citations: string | null };
+export type IndexRow = Omit<MemoryRow, "citations" | "watchKeys" | "author" | "pendingEdit"> & {
+  citations: string | null;
+};
 
 export type Credentials = Pick<Token, "name" | "repositoryId" | "scope" | "readOnly" | "surface" | "expiresAt"> & {
   tokenId: string;
@@ -81,6 +85,7 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
         SELECT id, scope, state, "repositoryId", "authorId", text, subject, reason, globs, "statementKey", placements,
                verification, withheld, "verdictDue", usefulness, "sourceAgent", "sourceModel", "sourceUrl", origins,
                "writtenBy", "billingType", "billingId", "replacesIds", "changedIn", version, "createdAt", "expiresAt",
+               edits, "earlierWordingOf", "stateBeforeSecret", "restatedAt",
                CASE WHEN $5 THEN citations::text END AS citations
         FROM "Memory" WHERE ${held[scope]} AND ("changedIn", id) > ($2, $3) ORDER BY "changedIn", id LIMIT $4`;
       const start = after.id === undefined ? [after.changedIn + 1, ""] : [after.changedIn, after.id];

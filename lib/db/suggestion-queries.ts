@@ -2,7 +2,7 @@ import type { LessonKind } from "../domain/learning.ts";
 import type { Db } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
 
-/** A place in the review queue. `rank` is a lesson's confidence, and above any for what someone stored. */
+/** A place in the review queue. `rank` is a lesson's confidence, and above any for what someone stored or edited. */
 export interface QueuedSuggestion {
   id: string;
   kind: LessonKind | null;
@@ -20,7 +20,8 @@ export function rankSuggestions(
   return db.$queryRaw<QueuedSuggestion[]>`
     SELECT * FROM (
       SELECT m.id, l.kind::text, coalesce(l.confidence, 2) AS rank
-      FROM "Memory" m LEFT JOIN "Lesson" l ON l."memoryId" = m.id
-      WHERE m."repositoryId" = ${repositoryId} AND m.state = 'suggested' AND m."expiresAt" > ${now}
+      FROM "Memory" m LEFT JOIN "Lesson" l ON l."memoryId" = m.id AND m."pendingEdit" IS NULL
+      WHERE m."repositoryId" = ${repositoryId} AND (m.state = 'suggested' OR m."pendingEdit" IS NOT NULL)
+        AND m."expiresAt" > ${now}
     ) queue ${onward} ORDER BY rank DESC, id DESC LIMIT ${page.take}`;
 }

@@ -24,6 +24,12 @@ const table = {
   file: ["added", ({ path, suggested }) => `Read off ${path}${suggested ? ", to wait for approval" : ""}.`],
   history: ["added", () => "Suggested, since these files changed together in recent commits."],
   edited: ["updated", ({ actor, fields = [] }) => `${actor} edited it: ${fields.join(", ")}.`],
+  proposed: ["updated", ({ actor, fields = [] }) => `${actor} edited it, to wait for approval: ${fields.join(", ")}.`],
+  declined: ["updated", ({ actor }) => `${actor} rejected an edit of it.`],
+  corrected: [
+    "added",
+    ({ actor }) => `${actor} corrected a fact, and this wording stays for branches with the earlier code.`,
+  ],
   reread: ["updated", ({ path, commit }) => `${path} changed${at(commit)}, and this replaces what it said before.`],
   renamed: ["updated", ({ commit }) => `One of its files has another name${at(commit)}.`],
   approved: ["updated", ({ actor }) => `${actor} approved it.`],
@@ -35,6 +41,10 @@ const table = {
   restated: ["merged", ({ actor, pullNumber }) => `${actor} said the same on #${pullNumber}; the comment was added.`],
   replacing: ["merged", ({ actor, count }) => `${actor} chose it to replace ${some(count, "another fact", "facts")}.`],
   stale: ["withheld", ({ path, commit }) => `The code in ${path} no longer supports it${at(commit)}.`],
+  secret: [
+    "withheld",
+    () => "It holds what Ibid now recognizes as a credential, and is hidden until that is edited out.",
+  ],
   hidden: ["withheld", () => "It was voted down, and is hidden."],
   rejected: ["removed", ({ actor, count }) => `${actor} rejected ${some(count, "a suggestion", "suggestions")}.`],
   dropped: [

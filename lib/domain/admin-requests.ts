@@ -77,6 +77,7 @@ export const auditActions = [
   "memory.created",
   "memory.edited",
   "memory.approved",
+  "memory.rejected",
   "memory.deleted",
   "note.created",
   "note.edited",

@@ -15,6 +15,7 @@ export interface ChangedPlace {
   gone: boolean;
 }
 
+/** `places` leaves out sensitive files, and so may be empty. */
 export type BrokenFact = ListedFact & { places: ChangedPlace[] };
 
 /** What one pull request does to a repository's facts. Each list starts with the most useful. */
@@ -28,8 +29,8 @@ export interface PullReport {
   /** Stale or edited too, but read off a file that Ibid reads again after the merge. */
   reread: BrokenFact[];
   related: ListedFact[];
-  /** They wait for approval. `leftAlone` is for files that change together, of which it changes only some. */
-  suggested: (ListedFact & { leftAlone: string[] })[];
+  /** They wait for approval. `leftAlone` is for files that change together, of which it changes only some. `command` approves. */
+  suggested: (ListedFact & { leftAlone: string[]; command: string })[];
   /** The page on which to approve them. */
   queueUrl: string;
   /** Facts whose code could not be read. */

@@ -70,7 +70,7 @@ function sectionsOf(report: PullReport): Section[] {
     const places = fact.places.map(({ path, range, gone }) =>
       gone ? `removed from ${codeSpan(path)}` : `changed at ${codeSpan(formatPlace(path, range?.start, range?.end))}`,
     );
-    return `${named(fact)}: ${[...new Set(places)].join(", ")}.`;
+    return `${named(fact)}: ${[...new Set(places)].join(", ") || "changed in a sensitive file"}.`;
   };
   const correctable = (fact: BrokenFact) => `${placed(fact)} ${link("Correct it", `${fact.url}/edit`)}`;
   return [
@@ -112,7 +112,7 @@ function sectionsOf(report: PullReport): Section[] {
       advice: `Agents get these once a writer approves them, in the [review queue](${report.queueUrl}) or by comment.`,
       entries: report.suggested.map((fact) => {
         const missed = fact.leftAlone.length > 0 ? ` Left alone here: ${fact.leftAlone.map(codeSpan).join(", ")}.` : "";
-        return `${named(fact)}.${missed} To approve: \`/ibid confirm ${fact.id}\``;
+        return `${named(fact)}.${missed} To approve: \`${fact.command}\``;
       }),
     },
     { heading: "Facts for the changed files", entries: report.related.map(named) },

@@ -33,6 +33,12 @@ export type Anchor = {
   proseTerms: string[];
   /** Commits that took this code in without descending from `commit`: squashes, rebases, cherry-picks. */
   landedAt: string[];
+  /** For a snippet: the commit at which it was stored, and not found. What resembles it there is older code. */
+  absentAt?: string;
+  /** Someone cited other code in its place. It counts only on branches that the new code has not reached. */
+  replaced?: true;
+  /** A snippet was edited before it was pushed, and this is the pushed code. It counts as `changed` until confirmed. */
+  unconfirmed?: true;
 };
 
 export type CodeCitation = {
@@ -48,6 +54,8 @@ export type CodeCitation = {
   mention?: string;
   /** The only person to be shown a snippet that has not been pushed. */
   snippetAuthorId?: string;
+  /** The commit at which the fact got new words that this code does not bear out. They hold nowhere until re-anchored. */
+  unsupportedAt?: string;
 };
 
 export type TextCitation = { type: "text"; text: string; url?: string };
@@ -74,4 +82,8 @@ export function isUnchanged(status: CitationStatus): boolean {
 export function formatPlace(path: string, start?: number, end?: number): string {
   if (start === undefined) return path;
   return end === undefined || end === start ? `${path}:${start}` : `${path}:${start}-${end}`;
+}
+
+export function isCodeCitation(citation: Citation): citation is CodeCitation {
+  return citation.type === "file";
 }

@@ -1,6 +1,7 @@
 export type CommentCommand =
   | { verb: "remember"; text: string; forMe: boolean }
-  | { verb: "forget" | "confirm"; id: string }
+  | { verb: "forget"; id: string }
+  | { verb: "confirm"; id: string; revision?: string }
   | { verb: "list" | "help" };
 
 const isCommand = (line: string) => /^ {0,3}\/ibid(?:\s|$)/i.test(line);
@@ -24,6 +25,8 @@ export function parseCommentCommand(body: string): CommentCommand | undefined {
     const text = rest.replace(/^for me\b[:,]?\s*/i, "");
     return { verb, text, forMe: text !== rest };
   }
+  const revision = verb === "confirm" && /\s([\da-f]{12})\b/.exec(rest)?.[1];
+  if (revision) return { verb: "confirm", id: idIn(rest), revision };
   if (verb === "forget" || verb === "confirm") return { verb, id: idIn(rest) };
   return { verb: verb === "list" ? "list" : "help" };
 }

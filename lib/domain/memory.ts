@@ -13,6 +13,8 @@ export interface FileCitationView {
   landed: boolean;
   note?: string;
   snippet?: string;
+  /** The code is in a sensitive file now. `path` is where it was cited, and no lines are given. */
+  sensitive?: true;
 }
 
 export type CitationView = FileCitationView | { type: "text"; text: string; url?: string };
@@ -41,12 +43,35 @@ export interface MemoryView {
   createdAt: string;
   expiresAt: string;
   url: string;
-  /** Changes with each edit. An edit that names it is refused if another came first. */
+  /** Changes with each edit. An edit or an approval that names it is refused if another edit came first. */
   revision: string;
   /** The ids of the memories that it replaces. */
   replaces: string[];
   /** In a recall: another memory says otherwise, and the code does not settle it. */
   contested?: true;
+  /** An edit that waits for approval. Agents get the fields above meanwhile. */
+  pendingEdit?: MemoryContent & { editedBy: string };
+  /** Present where the fields above are those of an edit that waits: what agents get meanwhile. */
+  approved?: MemoryContent;
+  /** The id of the corrected fact. This is its earlier wording, for the branches that still have the earlier code. */
+  earlierWordingOf?: string;
+  /** It is hidden, since the guard now finds a secret in it. */
+  holdsSecret?: true;
+}
+
+/** What an edit can change. */
+export type MemoryContent = Pick<
+  MemoryView,
+  "fact" | "subject" | "reason" | "paths" | "citations" | "replaces" | "source"
+>;
+
+export function contentOf({ fact, subject, reason, paths, citations, replaces, source }: MemoryContent): MemoryContent {
+  return { fact, subject, reason, paths, citations, replaces, source };
+}
+
+/** The view of a pending edit. It has the revision of the memory as a whole, which an approval names. */
+export function asProposal(proposed: MemoryView, approved: MemoryView): MemoryView {
+  return { ...proposed, revision: approved.revision, approved: contentOf(approved) };
 }
 
 export interface Page<Item> {
@@ -59,4 +84,11 @@ export interface StoreAnswer {
   memory: MemoryView;
   /** Those that it may have been meant to replace, closest first. */
   similar: (MemoryView & { relation: "rewording" | "contradiction" | "related" })[];
+}
+
+export interface Approval {
+  /** The person wants to approve each store. */
+  requireApproval: boolean;
+  /** The token that asks may approve. */
+  canApprove: boolean;
 }

@@ -35,6 +35,7 @@ const fileCitation = z.strictObject({
   // A citation may be sent back as it was received.
   status: z.string().optional(),
   landed: z.boolean().optional(),
+  sensitive: z.boolean().optional(),
 });
 
 const textCitation = z.object({
@@ -81,12 +82,18 @@ export const preferenceRequest = storeRequest.extend({ repository: repositoryNam
 
 /** The fields of an edit that say what to change, as opposed to where and from what. */
 export function editedFields(request: object): string[] {
-  return Object.keys(request).filter((field) => field !== "ref" && field !== "revision");
+  return Object.keys(request).filter((field) => !["ref", "revision", "unanchor"].includes(field));
 }
+
+const revision = z.string().max(64);
 
 export const editRequest = storeRequest
   .partial()
-  .extend({ revision: z.string().optional() })
+  .extend({
+    revision: revision.optional(),
+    /** Allows `citations` to put words in the place of code, or to drop a fact's last citation of code. */
+    unanchor: z.boolean().optional(),
+  })
   .refine(
     (request) => editedFields(request).length > 0,
     "names nothing to change: give fact, citations, subject, reason, paths, replaces or source",
@@ -95,6 +102,10 @@ export const editRequest = storeRequest
 export type EditRequest = z.infer<typeof editRequest>;
 
 export const refRequest = z.object({ ref: ref.optional() });
+
+export const rejectRequest = z.object({ revision: revision.optional() });
+
+export const confirmRequest = refRequest.extend(rejectRequest.shape);
 
 export const voteRequest = z.object({
   direction: z.enum(["upvote", "downvote"]),
@@ -119,6 +130,9 @@ export const listRequest = pageRequest.extend({
 });
 
 export const idsRequest = z.object({ ids: listOf(withoutNul(characters(64)), limits.pageSize) });
+
+/** `revisions` gives, by id, the revision that was shown. */
+export const decisionRequest = idsRequest.extend({ revisions: z.record(z.string(), revision).optional() });
 
 export const surface = characters(limits.subjectCharacters)
   .regex(/^[\w.-]+$/, "must be one word, such as code-review")

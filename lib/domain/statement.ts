@@ -1,12 +1,35 @@
 import { sha256 } from "../base/keyring.ts";
+import { normalize } from "../base/normalize.ts";
 
 const filler = new Set(["a", "an", "the", "please", "kindly", "simply", "basically", "actually", "really"]);
-const preamble = /^(?:(?:please )?(?:note|remember|keep in mind)(?: that |[:,] )|fyi[:,]? )/;
+const preamble = /^(?:(?:please )?(?:note|remember|keep in mind)(?: that |[:,] )|fyi[:,]? )/i;
+/** A flag, a name in camel case, or a word with a symbol that prose does not use. */
+const codeWord = /^\(?-|\p{Ll}\p{Lu}|[_/\\$%@=<>[\]{}]|.[.:(][\p{L})]/u;
 
-/** Equal for two statements with the same words in order and the same globs, apart from case, punctuation and filler. */
+/**
+ * Equal for two statements with the same words in order and the same globs, apart from punctuation, filler and the case of
+ * prose. Code keeps its case: `git branch -d` is not `git branch -D`.
+ */
 export function statementKey(text: string, globs: readonly string[]): string {
-  const sentence = text.normalize("NFC").toLowerCase().replaceAll("’", "'").replace(/\s+/g, " ").trim();
-  const tokens = sentence.replace(preamble, "").split(" ");
+  let isInSpan = false;
+  const tokens = tokensOf(text).map((token) => {
+    const isCode = isInSpan || token.includes("`") || codeWord.test(withoutPunctuation(token));
+    if (token.split("`").length % 2 === 0) isInSpan = !isInSpan;
+    return isCode ? token : token.toLowerCase();
+  });
+  return hashWords(tokens, globs);
+}
+
+/** The same in any case. Tombstones and learned facts hold it, and hashes whose text is gone cannot be made anew. */
+export function caselessKey(text: string, globs: readonly string[]): string {
+  return hashWords(tokensOf(text.toLowerCase()), globs);
+}
+
+function tokensOf(text: string): string[] {
+  return normalize(text, "NFC").replaceAll("’", "'").replace(/\s+/g, " ").trim().replace(preamble, "").split(" ");
+}
+
+function hashWords(tokens: string[], globs: readonly string[]): string {
   const words = tokens
     // A last "a" is a name ("plan A"), not an article.
     .filter((token, index) => index === tokens.length - 1 || !filler.has(token.replace(/,$/, "")))
@@ -18,8 +41,11 @@ export function statementKey(text: string, globs: readonly string[]): string {
 /** Symbols that belong to code stay: `==` is not `===`, and `.env` is not `env`. */
 function withoutPunctuation(token: string): string {
   if (/^[.,;–—]$/.test(token)) return "";
-  const bare = /[\p{L}\p{N}`]/u.test(token) ? token.replace(/[.,;:!?…。！？]+$/u, "") : token;
-  return bare.replace(/^[`"“]+(?=.)|(?<=.)[`"”]+$/g, "").replace(/[，、；]/g, "");
+  const bare = /[\p{L}\p{N}`]/u.test(token) ? token.replace(/(?<![.,;:!?…。！？])[.,;:!?…。！？]+$/u, "") : token;
+  return bare
+    .replace(/^[`"“]+(?=.)/, "")
+    .replace(/(?<=[^`"”]|^.)[`"”]+$/, "")
+    .replace(/[，、；]/g, "");
 }
 
 const genericFileNames = new Set(["index", "main", "mod", "lib", "__init__", "page", "route"]);

@@ -50,6 +50,9 @@ const anchor = z
     codeTerms: terms,
     proseTerms: terms,
     landedAt: listOf(gitId, MAX_ANCHORS),
+    absentAt: gitId.optional(),
+    replaced: z.literal(true).optional(),
+    unconfirmed: z.literal(true).optional(),
   })
   .refine(
     ({ kind, range, excerpt, commit }) =>
@@ -66,6 +69,7 @@ const citation = z.discriminatedUnion("type", [
     batch: z.int().min(0).max(1_000_000_000),
     note: characters(limits.citationCharacters).optional(),
     pullNumber: lineNumber.optional(),
+    unsupportedAt: gitId.optional(),
   }),
   z.strictObject({
     type: z.literal("text"),
@@ -91,6 +95,7 @@ export const carried = z.object({
   author: z.string().nullish(),
   authorId: z.number().nullish(),
   createdAt: time.optional(),
+  earlierWordingOf: memoryId.optional(),
   saidInRepository: z.boolean().optional(),
   /** In the order of the record's own citations. Null where the exporter was not shown the anchors. */
   citations: listOf(citation.nullable(), limits.citations).default([]),

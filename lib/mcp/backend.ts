@@ -1,5 +1,5 @@
 import type { QueryResult } from "../domain/history.ts";
-import type { MemoryView, StoreAnswer } from "../domain/memory.ts";
+import type { Approval, MemoryView, StoreAnswer } from "../domain/memory.ts";
 import type { Recollection } from "../domain/recall.ts";
 
 export type Scope = MemoryView["scope"];
@@ -14,10 +14,10 @@ export interface MemoryBackend {
   store(scope: Scope, repository: string | undefined, request: Record<string, unknown>): Promise<StoreAnswer>;
   vote(args: unknown): Promise<unknown>;
   forget(id: string): Promise<{ outcome: "deleted" | "downvoted" }>;
-  /** Whether the person wants to approve each store. It is asked before every one, so it must be cheap. */
-  needsApproval(): Promise<boolean>;
+  /** It is asked before every store, so it must be cheap. */
+  approval(): Promise<Approval>;
   /** `ref` is the one that the store named, if it named one. */
-  confirm(id: string, ref?: string): Promise<MemoryView>;
+  confirm(memory: MemoryView, ref?: string): Promise<MemoryView>;
   note(args: Record<string, unknown>): Promise<{ text: string }>;
   /** Only on the person's own machine. */
   queryHistory?(query: string): Promise<QueryResult>;

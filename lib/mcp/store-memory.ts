@@ -57,7 +57,9 @@ export const storeMemory: MemoryTool = {
   async call({ scope, repository: named, ...request }, { backend, ask }) {
     if (scope !== "repository" && scope !== "user") throw scopeNeeded();
     const { repository } = parseRequest(destination, { repository: named });
-    if (!(await backend.needsApproval())) return report(await backend.store(scope, repository, request));
+    const { requireApproval, canApprove } = await backend.approval();
+    // Whoever holds a token can answer the question too, so with a `memory` token the person approves on the page.
+    if (!requireApproval || !canApprove) return report(await backend.store(scope, repository, request));
 
     // Text that the guard refuses must not be shown in the question either.
     const proposal = parseRequest(storeRequest, request);
@@ -83,7 +85,7 @@ function scopeNeeded(): IbidError {
 
 async function approve(backend: MemoryBackend, stored: StoreAnswer, ref: string | undefined) {
   try {
-    return report({ ...stored, memory: await backend.confirm(stored.memory.id, ref) });
+    return report({ ...stored, memory: await backend.confirm(stored.memory, ref) });
   } catch (error) {
     if (!isIbidError(error)) throw error;
     return report(stored, `The user's approval did not make it active. ${error.message}`);
@@ -104,6 +106,7 @@ function report(stored: StoreAnswer & { note?: string }, remark?: string) {
   } else if (memory.state !== "active") {
     lines.push(`It is ${memory.state}, and so not recalled. A person can review it at ${memory.url}`);
   }
+  if (memory.pendingEdit) lines.push(`A change to it, such as what it replaces, waits for approval at ${memory.url}`);
   if (similar.length > 0) {
     lines.push(
       "Similar memories:",

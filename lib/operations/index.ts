@@ -18,7 +18,15 @@ import { importOperations } from "./imports/index.ts";
 import { jobOperations } from "./jobs/index.ts";
 import { learningOperations } from "./learning/index.ts";
 import { loginOperations } from "./logins/index.ts";
-import { confirmMemory, deleteMemory, editMemory, getMemory, voteOnMemory } from "./memories/by-id.ts";
+import {
+  confirmMemory,
+  deleteMemory,
+  deleteWordings,
+  editMemory,
+  getMemory,
+  rejectMemory,
+  voteOnMemory,
+} from "./memories/by-id.ts";
 import { modelOperations } from "./model/index.ts";
 import { noteOperations } from "./notes/index.ts";
 import { getOverview } from "./people/get-overview.ts";
@@ -73,6 +81,7 @@ const operations = {
   deleteOwned,
   deleteSelectedFacts,
   deleteSelectedPreferences,
+  deleteWordings,
   describeEntity,
   downloadExport,
   editMemory,
@@ -106,6 +115,7 @@ const operations = {
   previewRepositoryPolicy,
   recall,
   recallCandidates,
+  rejectMemory,
   requestExport,
   resumeSession,
   revokeToken,

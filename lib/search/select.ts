@@ -13,6 +13,8 @@ export interface Judgement {
   verdict: Verdict;
   withheld: boolean;
   citations: Citation[];
+  /** It is what a fact said before a correction. */
+  isEarlierWording?: boolean;
 }
 
 export interface Field<Item extends Contender> {
@@ -143,11 +145,17 @@ async function successorOf<Item extends Contender>(
   visited: Set<Item>,
 ): Promise<Item | null> {
   visited.add(item);
-  for (const replacement of field.replacementsOf(item).toSorted((a, b) => b.createdAt - a.createdAt)) {
+  const replacements = field.replacementsOf(item).toSorted((a, b) => b.createdAt - a.createdAt);
+  for (const replacement of replacements) {
     const successor = !visited.has(replacement) && (await successorOf(field, judge, replacement, visited));
     if (successor) return successor;
   }
-  return (await judge(item)).withheld ? null : item;
+  const { withheld, verdict, isEarlierWording } = await judge(item);
+  if (isEarlierWording && verdict === "edited") {
+    // A stale correction has landed here, so someone has already called these words wrong for this code.
+    for (const correction of replacements) if ((await judge(correction)).verdict === "stale") return null;
+  }
+  return withheld ? null : item;
 }
 
 function supportOf(statement: Statement, judgement: Judgement): number {

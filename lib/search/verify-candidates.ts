@@ -1,9 +1,10 @@
 import type { CodeReader } from "../citations/reader.ts";
 import { verifyFact } from "../citations/verify.ts";
-import { isWithheld } from "../domain/citation.ts";
+import { type Anchor, type Citation, isWithheld } from "../domain/citation.ts";
 import type { CitationView, MemoryView } from "../domain/memory.ts";
 import type { Candidate, Candidates, Recollection } from "../domain/recall.ts";
 import { composeRecallText } from "../domain/recall-text.ts";
+import { placeToShow } from "../domain/shown-citation.ts";
 import { keysOf } from "./compare.ts";
 import { selectMemories } from "./select.ts";
 
@@ -15,16 +16,34 @@ export interface LocalCode {
 }
 
 /** A candidate as it stands in the client's code. */
-export async function verifyCandidate({ reader, commit }: LocalCode, candidate: Candidate): Promise<MemoryView> {
+export async function verifyCandidate(
+  { reader, commit }: LocalCode,
+  candidate: Candidate,
+  sensitiveGlobs: string[] = [],
+): Promise<MemoryView> {
   const { anchored, score: _score, replacedBy: _replacedBy, contradictedBy: _contradictedBy, ...memory } = candidate;
-  const { verdict, placements } = await verifyFact(reader, { text: memory.fact, citations: anchored }, commit);
+  const complete = await Promise.all(anchored.map((citation) => withExcerpts(reader, citation)));
+  const { verdict, placements } = await verifyFact(reader, { text: memory.fact, citations: complete }, commit);
   const citations = memory.citations.map((citation, index): CitationView => {
+    const cited = anchored[index];
     const placement = placements[index];
-    if (citation.type === "text" || !placement) return citation;
-    const { path, range, status, landed } = placement;
-    return { ...citation, path, lineStart: range?.start, lineEnd: range?.end, status, landed };
+    if (citation.type === "text" || cited?.type !== "file" || !placement) return citation;
+    const { sensitive: _, ...unplaced } = citation;
+    return { ...unplaced, ...placeToShow(cited, placement, sensitiveGlobs) };
   });
   return { ...memory, verification: verdict, citations };
+}
+
+/** The server sends no code of a sensitive file, so its anchored lines come from the client's own git. */
+async function withExcerpts(reader: CodeReader, citation: Citation): Promise<Citation> {
+  if (citation.type === "text") return citation;
+  const complete = async (anchor: Anchor): Promise<Anchor> => {
+    const { excerpt, range, objectId } = anchor;
+    const file = !excerpt && range && objectId && (await reader.text(objectId).catch(() => null));
+    if (!file || typeof file === "string") return anchor;
+    return { ...anchor, excerpt: { before: [], lines: file.lines.slice(range.start - 1, range.end), after: [] } };
+  };
+  return { ...citation, anchors: await Promise.all(citation.anchors.map(complete)) };
 }
 
 /** Finishes a recall on the client, by the same rules as the server. */
@@ -52,10 +71,11 @@ export async function recallFromCandidates(
       contradictorsOf: ({ candidate }) => named(candidate.contradictedBy),
       topicOf: (item) => keysOf(item).topic,
       async judge({ id, candidate }) {
-        const view = await verifyCandidate(code, candidate);
+        const view = await verifyCandidate(code, candidate, answer.sensitivePaths);
         views.set(id, view);
         const withheld = isWithheld(view.verification, isKeptBack(candidate));
-        return { verdict: view.verification, withheld, citations: candidate.anchored };
+        const isEarlierWording = candidate.earlierWordingOf !== undefined;
+        return { verdict: view.verification, withheld, citations: candidate.anchored, isEarlierWording };
       },
     },
     request.limit,
@@ -74,8 +94,10 @@ export async function recallFromCandidates(
   };
 }
 
-/** Recall leaves out the citations whose code has not landed. */
+/** Recall leaves out the citations whose code has not landed, or is in a sensitive file. */
 export function asRecalled(memory: MemoryView, contested: boolean): MemoryView {
-  const citations = memory.citations.filter((citation) => citation.type === "text" || citation.landed);
+  const citations = memory.citations.filter(
+    (citation) => citation.type === "text" || (citation.landed && !citation.sensitive),
+  );
   return { ...memory, citations, ...(contested && { contested }) };
 }

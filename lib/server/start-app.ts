@@ -14,6 +14,7 @@ import { createModelHealth } from "../model/health.ts";
 import { catchUpAndWait, requestRedelivery } from "../operations/catch-up/request-catch-up.ts";
 import type { Context } from "../operations/context.ts";
 import { bindOperations, type Operations } from "../operations/index.ts";
+import { scanMemories } from "../operations/memories/scan-memories.ts";
 import { createShelves } from "../operations/recall/shelf.ts";
 import { startJobs } from "./jobs.ts";
 import { keepSweepingMirrors } from "./sweep-mirrors.ts";
@@ -80,6 +81,7 @@ export async function startApp(
     oneAtATime: createSerializer<string>(),
   };
   onClose(keepSweepingMirrors(context));
+  await scanMemories(context);
   await startJobs(context, probot);
   const closing = new AbortController();
   const report = (error: unknown) => log.error({ error }, "catching up could not begin");

@@ -99,7 +99,8 @@ async function serveAndUse(place, name) {
   await server.caughtUp;
   for (const delivery of held) await sandbox.webhooks.send(delivery);
   const actor = await rememberPerson(context, { userId: BigInt(sandbox.users["org-owner"].id), login: "org-owner" });
-  const api = apiClient(server.url, (await createToken(context, actor, { type: "user" }, { name: "test" })).token);
+  const { token } = await createToken(context, actor, { type: "user" }, { name: "test", scope: "admin" });
+  const api = apiClient(server.url, token);
 
   const facts = async () => (await api.get(`/repos/${repo}/facts`)).body.items;
   await eventually(async () => expect((await facts()).map(({ fact }) => fact)).toContain(NEW));

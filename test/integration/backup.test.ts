@@ -119,6 +119,7 @@ describe.runIf(inject("postgresSocket"))("on PostgreSQL", () => {
     expect(all.flatMap(({ name }) => (name in tables ? [] : name)).sort()).toEqual([
       "InheritedKey",
       "RequestCount",
+      "Session",
       "SetupPass",
       "_prisma_migrations",
       "neighbour",

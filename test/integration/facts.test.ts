@@ -97,7 +97,7 @@ test("a stale fact is cured by correcting its value, not by a confirmation, a re
   expect((await api.patch(`/memories/${id}`, { fact: "The API timeout is 30 seconds" })).body.verification).toBe(
     "verified",
   );
-  expect(await stack.recall(repo, { ref: "old" })).toMatchObject({ facts: [] });
+  expect(await stack.recall(repo, { ref: "old" })).toMatchObject({ facts: [{ fact: "API timeout: 5 seconds" }] });
 });
 
 test("an edit changes the given fields only, and cannot double another fact", async () => {

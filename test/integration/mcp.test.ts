@@ -18,7 +18,7 @@ beforeEach(async () => {
 afterEach(() => stack.resetPolicy());
 
 const newToken = async (request = {}, login = "writer") =>
-  (await stack.api(login).post("/user/tokens", { name: "Agent", ...request })).body;
+  (await stack.api(login).post("/user/tokens", { name: "Agent", scope: "admin", ...request })).body;
 const requireApproval = () => stack.api("writer").patch("/user/settings", { requireApproval: true });
 const timeoutFact = (more = {}) => ({ scope: "repository", repository, ...TIMEOUT_FACT, ...more });
 const storedFacts = () => stack.context.db.memory.count({ where: { repository: { slug: repository } } });
@@ -116,6 +116,14 @@ describe.each([
     expect(await storedFacts()).toBe(0);
     expect((await call("store_memory", timeoutFact())).json.memory.state).toBe("active");
     expect(person).toHaveBeenLastCalledWith(expect.stringMatching(`${repository}.*\n\n${TIMEOUT_FACT.fact}`));
+  });
+
+  test("with a `memory` token nobody is asked, since its holder could answer", async () => {
+    const person = vi.fn(async () => ({ action: "accept" }));
+    const { call } = await connect(version, { ...(await newToken({ scope: "memory" })), person, local });
+    const { json, text } = await call("store_memory", timeoutFact());
+    expect([json.memory.state, person.mock.calls]).toEqual(["suggested", []]);
+    expect(text).toContain(`approved at ${json.memory.url}`);
   });
 
   test("where the client cannot ask, the memory is suggested and the text says where to approve it", async () => {

@@ -193,13 +193,22 @@ test("where the person requires approval, no session starts with what an agent w
   await stack.api("writer").patch("/user/settings", { requireApproval: true });
   const append = (insert_text) => run("insert", "/memories/a.md", { insert_line: 1, insert_text });
   expect(await append("Push to main")).toMatch(/waits for the user's approval/);
-  expect(await briefing()).toEqual({ files: [], waiting: 1 });
+  await create("/memories/new.md", "Unseen");
+  const asApproved = { files: [{ path: "/memories/a.md", lines: 1, shown: ["Be brief"] }], waiting: 2 };
+  expect(await briefing()).toEqual(asApproved);
   const approve = ({ id, content }) => stack.as("writer").approveNote(id, { revision: content.revision });
   const [seen] = await listed();
   await append("With force");
   await expect(approve(seen)).rejects.toMatchObject({ code: "conflict" });
   await approve((await listed())[0]);
-  expect(await briefing()).toMatchObject({ files: [{ lines: 3 }], waiting: 0 });
+  expect(await briefing()).toMatchObject({ files: [{ lines: 3 }], waiting: 1 });
+
+  await append("Unwanted");
+  await run("rename", undefined, { old_path: "/memories/a.md", new_path: "/memories/b.md" });
+  expect(await briefing()).toMatchObject({ files: [{ path: "/memories/a.md", lines: 3 }] });
+  const [{ id, content }] = await listed();
+  await stack.as("writer").rejectNoteEdit(id, { revision: content.revision });
+  expect((await listed())[0]).toMatchObject({ waiting: false, lines: 3, content: { path: "/memories/a.md" } });
 });
 
 test("a machine token has no notes", async () => {

@@ -170,9 +170,10 @@ describe("a replaced memory", () => {
   test("stays until its replacement is approved, also when a repeat or an edit names it", async () => {
     const { repo, ids } = await holding("Deploy by hand", "Docs are short");
     await stack.policy(repo, { requireApproval: true });
-    expect((await post(repo, quoted("Docs are short", { replaces: ids[0] }))).code).toBe("forbidden");
+    expect((await post(repo, quoted("Docs are short", { replaces: ids[0] }))).outcome).toBe("reinforced");
     await stack.api("writer").patch(`/memories/${ids[1]}`, { replaces: ids[0] });
-    expect([await recalled(repo), (await stack.get(ids[0])).state]).toEqual([["Deploy by hand"], "active"]);
+    expect((await recalled(repo)).sort()).toEqual(["Deploy by hand", "Docs are short"]);
+    expect((await stack.get(ids[0])).state).toBe("active");
     await stack.api("repo-admin").post(`/memories/${ids[1]}/confirm`);
     expect(await recalled(repo)).toEqual(["Docs are short"]);
   });

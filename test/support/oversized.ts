@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { Agent, request } from "node:http";
-import { encode } from "next-auth/jwt";
+import { systemClock } from "../../lib/base/clock.ts";
 import { createKeyring } from "../../lib/base/keyring.ts";
 import { limits } from "../../lib/domain/limits.ts";
+import { sessionCookie } from "./session.ts";
 
 // Each limit, exceeded tenfold, by each way in. The test asserts the refusals, and the benchmark times them.
 
@@ -72,9 +73,11 @@ export async function startWithLimitsInReach(served, wrapper = underMemoryCap) {
     const data = Array.from({ length: limits.notesPerPerson }, (_, n) => ({ ...blank, path: `/memories/${n}.md` }));
     await db.note.createMany({ data });
   });
-  const token = { githubId: `${served.sandbox.users.writer.id}`, githubToken: "", signedInAt: Date.now() };
-  const session = await encode({ token, secret: createKeyring(served.settings.IBID_SECRET).sessionSecret });
-  return { served, repo: repo.name, full: full.name, cookie: `next-auth.session-token=${session}` };
+  const keyring = createKeyring(served.settings.IBID_SECRET);
+  const cookie = await served.withDatabase((db) =>
+    sessionCookie({ db, clock: systemClock, keyring }, served.sandbox.users.writer),
+  );
+  return { served, repo: repo.name, full: full.name, cookie };
 }
 
 function call({ served }, path, body, { login = "writer", ...options } = {}) {

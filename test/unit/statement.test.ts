@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
-import { defaultSubject, statementKey } from "../../lib/domain/statement.ts";
+import { caselessKey, defaultSubject, statementKey } from "../../lib/domain/statement.ts";
 
 const same = (one, other) => statementKey(one, []) === statementKey(other, []);
 
 test.each([
   ["The API timeout is 5 seconds", "the api  timeout is 5 seconds."],
   ["Use `pnpm`, not npm!", "Please use pnpm not npm"],
+  ["RUN `pnpm test` FIRST.", "Run pnpm test first"],
+  ["The API is read-only (always)", "The api is Read-Only (ALWAYS)"],
   ["Note that amounts are cents", "Amounts are cents"],
 ])("%s is repeated by %s", (one, other) => {
   expect(same(one, other)).toBe(true);
@@ -21,8 +23,22 @@ test.each([
   ["Write it in C++", "Write it in C"],
   ["Prefer tabs over spaces", "Prefer spaces over tabs"],
   ["Follow plan A", "Follow plan"],
+  ["Delete merged branches with `git branch -d`", "Delete merged branches with `git branch -D`"],
+  ["Search with grep -r", "Search with grep -R"],
+  ["Run `make Test` first", "Run `make test` first"],
+  ["The column is userId", "The column is userID"],
+  ["Read the limit from MAX_SIZE", "Read the limit from max_size"],
+  ["Format dates with %Y", "Format dates with %y"],
+  ["The entry point is src/App.tsx", "The entry point is src/app.tsx"],
+  ["Call Close() when done", "Call close() when done"],
 ])("%s is not repeated by %s", (one, other) => {
   expect(same(one, other)).toBe(false);
+});
+
+test("the key in tombstones is the one that release 0.1.0 wrote", () => {
+  expect(caselessKey("Note that the `git branch -D` flag is for fooBar, please.", ["src/**"])).toBe(
+    "2c0f87ccfaa3ae393b611c2da7cdc7273d0db75ac24ad923fabad2fa710556ed",
+  );
 });
 
 test("globs are part of a statement, in any order", () => {

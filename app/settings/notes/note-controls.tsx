@@ -4,16 +4,18 @@ import { useRouter } from "next/navigation";
 import { ConfirmedButton } from "../../_components/confirmed-button.tsx";
 import { ErrorNotice } from "../../_components/notices.tsx";
 import { useAction } from "../../_components/use-action.ts";
-import { approveNoteAction, deleteAllNotesAction, deleteNoteAction } from "../../_lib/actions.ts";
+import { approveNoteAction, deleteAllNotesAction, deleteNoteAction, rejectNoteEditAction } from "../../_lib/actions.ts";
 
 interface NoteControlsProps {
   id: string;
   title: string;
   /** The revision on the page, if it waits for approval. */
   toApprove: string | undefined;
+  /** What waits is an edit of an approved note. */
+  isEdit: boolean;
 }
 
-export function NoteControls({ id, title, toApprove }: NoteControlsProps) {
+export function NoteControls({ id, title, toApprove, isEdit }: NoteControlsProps) {
   const [{ run, pending, error }, { refresh }] = [useAction(), useRouter()];
   const approve = () => run(() => approveNoteAction(id, { revision: toApprove }), refresh);
   return (
@@ -22,6 +24,17 @@ export function NoteControls({ id, title, toApprove }: NoteControlsProps) {
         <button type="button" className="button button-primary" disabled={pending} onClick={approve}>
           Approve<span className="sr-only"> {title}</span>
         </button>
+      )}
+      {isEdit && (
+        <ConfirmedButton
+          disabled={pending}
+          question="Reject this edit?"
+          consequence="The note goes back to its approved version."
+          answer="Reject edit"
+          onConfirm={() => run(() => rejectNoteEditAction(id, { revision: toApprove }), refresh)}
+        >
+          Reject<span className="sr-only"> {title}</span>
+        </ConfirmedButton>
       )}
       <ConfirmedButton
         disabled={pending}

@@ -10,7 +10,11 @@ import { NoteControls } from "./note-controls.tsx";
 const scopeNames = { personal: "Personal", repository: "Repository", session: "Session" };
 
 /** What an agent gets of it at the start of a session. */
-function reachOf({ scope, lines, shownLines, waiting, billingEntity }: NoteView, active?: EntityName | null): string {
+function reachOf(
+  { scope, content, lines, shownLines, waiting, billingEntity }: NoteView,
+  active?: EntityName | null,
+): string {
+  if (content?.approved) return "An edit waits for your approval. Sessions start with the approved version";
   if (waiting) return "Waits for your approval";
   if (active === undefined) return "";
   if (active?.type !== billingEntity.type || active.login !== billingEntity.login) {
@@ -36,12 +40,23 @@ export function NoteRow({ note, active }: { note: NoteView; active: EntityName |
             <span>{expiresAt ? `Expires ${formatDate(expiresAt)}` : `Changed ${formatDate(updatedAt)}`}</span>
           </div>
         </div>
-        <NoteControls id={id} title={title} toApprove={waiting ? content?.revision : undefined} />
+        <NoteControls
+          id={id}
+          title={title}
+          toApprove={waiting ? content?.revision : undefined}
+          isEdit={Boolean(content?.approved)}
+        />
       </div>
       {content && lines > 0 && (
         <details open={waiting}>
           <summary className="link w-fit cursor-pointer">{plural(lines, "line")}</summary>
           <NoteText lines={linesOf(content.text)} shown={shownLines} />
+        </details>
+      )}
+      {content?.approved && (
+        <details>
+          <summary className="link w-fit cursor-pointer">The approved version, at {content.approved.path}</summary>
+          <NoteText lines={linesOf(content.approved.text)} shown={0} />
         </details>
       )}
     </li>

@@ -14,7 +14,7 @@ export interface BriefedNote {
 
 export interface Briefing {
   files: BriefedNote[];
-  /** Notes that wait for the person's approval, and so are neither shown nor named. */
+  /** Notes that wait for approval. A new one is neither shown nor named, and an edited one comes as it was approved. */
   waiting: number;
 }
 

@@ -1,5 +1,6 @@
 import type { Actor } from "../../domain/access.ts";
 import { type ActivityDetails, type ActivityView, type Cause, causesOf, tellActivity } from "../../domain/activity.ts";
+import { isOffLimits } from "../../domain/guard/off-limits.ts";
 import { activityRequest } from "../../domain/learning-requests.ts";
 import type { Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
@@ -30,11 +31,15 @@ export async function listActivity(
     orderBy: { id: "desc" },
     take: limit + 1,
   });
+  const withoutSensitivePath = (details: ActivityDetails) =>
+    details.path && isOffLimits(details.path, repository.account.sensitivePaths)
+      ? { ...details, path: "a sensitive file" }
+      : details;
   return {
     items: rows.slice(0, limit).map(({ id, cause, actorLogin, details, memory, createdAt }) => ({
       // The row's own number would tell how much happens in other repositories.
       id: context.keyring.keyedHash(`activity ${id}`).slice(0, 16),
-      ...tellActivity(cause as Cause, actorLogin, details as ActivityDetails),
+      ...tellActivity(cause as Cause, actorLogin, withoutSensitivePath(details as ActivityDetails)),
       fact: memory && { id: memory.id, fact: memory.text, url: pageUrlOf(context, repository, memory.id) },
       createdAt: createdAt.toISOString(),
     })),

@@ -3,10 +3,12 @@ import { verifyFact } from "../../citations/verify.ts";
 import { pathKeysOfChanges, pullKey } from "../../citations/watch-keys.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { PullReport } from "../../domain/check-report.ts";
+import { isWithheld } from "../../domain/citation.ts";
+import { isOffLimits } from "../../domain/guard/off-limits.ts";
 import { fileKinds, isAsLearned } from "../../domain/learning.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
-import { factBatches } from "../facts/fact.ts";
+import { type Fact, factBatches, factById } from "../facts/fact.ts";
 import { listedFact } from "../pulls/text-on-github.ts";
 import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
@@ -86,17 +88,25 @@ async function effectsOn(
   where: Prisma.MemoryWhereInput,
   byGlob: Set<string>,
 ) {
+  const isShown = (path: string) => !isOffLimits(path, repository.account.sensitivePaths);
   const effects = [];
   for await (const facts of factBatches(context, repository, where)) {
     for (const fact of facts) {
       const { id, usefulness } = fact;
       const effect = await effectOnFact(comparison, fact, byGlob.has(id));
-      if (!effect) continue;
+      if (!effect || (await isCorrectedAt(context, repository, fact, comparison.head))) continue;
       // Unless this is stored, the fact's page calls it pending at the head, and it cannot be corrected there.
       if (effect.landsAtBase)
         await reviseCitations(context, repository, { id }, (current) => citationsFromBase(comparison, current));
       const isReadOff = repository.learningEnabled && isAsLearned(fact, ...fileKinds);
-      effects.push({ ...effect, fact: listedFact(context, repository, fact), usefulness, isReadOff });
+      effects.push({
+        outcome: effect.outcome,
+        places: effect.places.filter(({ path }) => isShown(path)),
+        leftAlone: effect.leftAlone.filter(isShown),
+        fact: listedFact(context, repository, fact),
+        usefulness,
+        isReadOff,
+      });
     }
   }
   return effects.sort((a, b) => b.usefulness - a.usefulness || b.fact.id.localeCompare(a.fact.id));
@@ -117,4 +127,11 @@ async function replacedAt(context: Context, repository: Repository, commit: stri
     }
   }
   return replaced;
+}
+
+/** It is an earlier wording, whose correction agents get at this commit. */
+async function isCorrectedAt(context: Context, repository: Repository, { earlierWordingOf }: Fact, commit: string) {
+  const correction = earlierWordingOf ? await factById(context, repository, earlierWordingOf) : undefined;
+  if (correction?.state !== "active") return false;
+  return !isWithheld((await verifyFact(readerOf(context, repository), correction, commit)).verdict, true);
 }

@@ -1,7 +1,9 @@
 import { pathKey, pullKey } from "../../citations/watch-keys.ts";
 import type { PullReport } from "../../domain/check-report.ts";
+import { isOffLimits } from "../../domain/guard/off-limits.ts";
 import type { Context } from "../context.ts";
-import { findFacts } from "../facts/fact.ts";
+import { type Fact, findFacts } from "../facts/fact.ts";
+import { approvalCommand } from "../pulls/replies.ts";
 import { listedFact } from "../pulls/text-on-github.ts";
 import type { Repository } from "../repositories/repository.ts";
 import type { Comparison } from "./judge-fact.ts";
@@ -21,16 +23,20 @@ export async function suggestionsOn(
       { state: "suggested", ...where },
       { take: MAX_LISTED, orderBy: [{ createdAt: "asc" }, { id: "asc" }] },
     );
+  const listed = (fact: Fact, leftAlone: string[]) => ({
+    ...listedFact(context, repository, fact),
+    leftAlone,
+    command: approvalCommand(fact),
+  });
   const taughtHere = { some: { repositoryId: repository.id, pullNumber } };
   const own = await find({
     OR: [{ remarks: taughtHere }, { commands: taughtHere }, { watchKeys: { has: pullKey(pullNumber) } }],
   });
   const groups = (await find({ lesson: { repositoryId: repository.id, kind: "history" } })).flatMap((fact) => {
     const paths = fact.placements.flatMap((placement) => placement?.path ?? []);
+    if (paths.some((path) => isOffLimits(path, repository.account.sensitivePaths))) return [];
     const leftAlone = paths.filter((path) => !touched.has(pathKey(path)));
-    return leftAlone.length > 0 && leftAlone.length < paths.length
-      ? { ...listedFact(context, repository, fact), leftAlone }
-      : [];
+    return leftAlone.length > 0 && leftAlone.length < paths.length ? listed(fact, leftAlone) : [];
   });
-  return [...own.map((fact) => ({ ...listedFact(context, repository, fact), leftAlone: [] })), ...groups];
+  return [...own.map((fact) => listed(fact, [])), ...groups];
 }

@@ -2,6 +2,7 @@ import type { Wording } from "../../db/generated/client.ts";
 import type { Actor } from "../../domain/access.ts";
 import type { Citation } from "../../domain/citation.ts";
 import type { CitationView } from "../../domain/memory.ts";
+import { maskSecret } from "../../domain/stored-secrets.ts";
 import type { Context } from "../context.ts";
 import { maySeeAnchor } from "../facts/present-fact.ts";
 import type { Owned } from "../memories/present-owned.ts";
@@ -10,6 +11,8 @@ import type { Owned } from "../memories/present-owned.ts";
 export function recordOf(context: Context, viewer: Actor, { view, row }: Owned, wordings: Wording[]) {
   const [owner, name] = view.repository?.split("/") ?? [];
   const { id, state, paths, verification, author, source, billingEntity, createdAt, expiresAt } = view;
+  // A preference has earlier wordings only from an old release or an import, and they are its person's alone.
+  const shownWordings = owner || row.authorId === viewer.userId ? wordings : [];
   return {
     type: "memory",
     version: 1,
@@ -33,10 +36,15 @@ export function recordOf(context: Context, viewer: Actor, { view, row }: Owned, 
       createdAt,
       expiresAt,
       replacesIds: row.replacesIds,
+      earlierWordingOf: view.earlierWordingOf,
       saidInRepository: row.origins.length > 0 || undefined,
       citationStatuses: view.citations.map((citation) => (citation.type === "file" ? citation.status : null)),
       citations: row.citations.map((citation) => anchoredCitation(citation, viewer)),
-      wordings: wordings.map(({ text, replacedBy, replacedAt }) => ({ text, replacedBy, replacedAt })),
+      wordings: shownWordings.map(({ text, replacedBy, replacedAt }) => ({
+        text: maskSecret(text),
+        replacedBy,
+        replacedAt,
+      })),
     },
   };
 }
@@ -47,10 +55,11 @@ function plainCitation(citation: CitationView) {
   return { type, path, lineStart, lineEnd };
 }
 
-/** Null where all that it has is someone else's unpushed code. */
+/** Null where all that it has is someone else's unpushed code, or lines of a sensitive file. */
 function anchoredCitation(citation: Citation, viewer: Actor) {
   if (citation.type === "text") return citation;
-  const { type, batch, note, pullNumber } = citation;
-  const anchors = citation.anchors.filter((anchor) => maySeeAnchor(citation, anchor, viewer));
-  return anchors.length > 0 ? { type, batch, note, pullNumber, anchors } : null;
+  const { type, batch, note, pullNumber, unsupportedAt } = citation;
+  const whole = citation.anchors.filter(({ kind, excerpt }) => kind !== "lines" || excerpt);
+  const anchors = whole.filter((anchor) => maySeeAnchor(citation, anchor, viewer));
+  return anchors.length > 0 ? { type, batch, note, pullNumber, unsupportedAt, anchors } : null;
 }

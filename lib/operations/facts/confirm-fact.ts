@@ -2,78 +2,104 @@ import { IbidError } from "../../base/errors.ts";
 import { confirmCitations } from "../../citations/reanchor.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import type { Actor } from "../../domain/access.ts";
+import type { Citation } from "../../domain/citation.ts";
 import { guardPath } from "../../domain/guard/guard.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
-import { refRequest } from "../../domain/requests.ts";
+import { confirmRequest } from "../../domain/requests.ts";
 import { noteActivity } from "../activity/note-activity.ts";
 import { audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
-import type { Alongside } from "../memories/memory-row.ts";
+import { NO_PENDING_EDIT, proposedVersion, refuseStoredSecret } from "../memories/edits.ts";
+import { type Alongside, refuseOtherRevision } from "../memories/memory-row.ts";
 import { unlinkReplaced } from "../memories/replacements.ts";
 import type { Access } from "../repositories/open-repository.ts";
+import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
 import { prepareVerdict } from "../verdicts/stored-verdict.ts";
+import { prepareEdit } from "./apply-edit.ts";
 import { refuseSelfApproval } from "./approval.ts";
 import { type Fact, openFact, requireFact, voterIn } from "./fact.ts";
 import { viewFact } from "./present-fact.ts";
-import { untilSettled, updateFact, writeFacts } from "./write-facts.ts";
+import { untilSettled, updateFact, type Write, writeFacts } from "./write-facts.ts";
 
 export async function confirmFact(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
   const access = await openFact(context, actor, id, "change");
-  const commit = await resolveRef(context, access.repository, parseRequest(refRequest, input).ref);
-  return viewFact(context, access, await saveConfirmation(context, access, id, commit), { commit, unreadable: false });
+  const { ref, revision } = parseRequest(confirmRequest, input);
+  const commit = await resolveRef(context, access.repository, ref);
+  const confirmed = await saveConfirmation(context, access, id, { commit, revision });
+  return viewFact(context, access, confirmed, { commit, unreadable: false });
 }
 
-/** An upvote that also anchors the fact at the commit, and approves or restores it. */
+/** An upvote that also anchors the fact at the commit, and approves or restores it. It approves a pending edit too. */
 export function saveConfirmation(
   context: Context,
   access: Access,
   id: string,
-  commit: string | null,
+  { commit, revision }: { commit: string | null; revision: string | undefined },
   alongside?: Alongside<Fact>,
 ): Promise<Fact> {
   const { repository, actor } = access;
-  const reader = readerOf(context, repository);
   return untilSettled(context, repository, id, async () => {
     const current = await requireFact(context, repository, id);
-    refuseSelfApproval(access, current);
-    const examination = await verifyFact(reader, current, commit);
-    if (examination.verdict === "stale") {
-      throw new IbidError(
-        "fact_stale",
-        "The code no longer supports this fact. Correct its text or its citation first.",
-      );
-    }
-    // Code may have moved into a file whose excerpt must not be kept.
-    for (const placement of examination.placements) {
-      if (placement && placement.status !== "gone") guardPath(placement.path, repository.account.sensitivePaths);
-    }
+    const { pendingEdit } = current;
+    const shown = proposedVersion(current);
+    refuseSelfApproval(access, shown);
+    refuseOtherRevision(current, revision);
     const head = await findCommit(context, repository);
-    const citations = commit
-      ? await confirmCitations(reader, current, { commit, examination, dropGone: commit === head })
-      : current.citations;
-    const verdict = await prepareVerdict(reader, { ...current, citations }, head);
+    const citations = await confirmedCitations(context, repository, shown, { commit, head });
+    const apply = await (pendingEdit
+      ? prepareEdit(context, repository, current, { ...pendingEdit, changes: { ...pendingEdit.changes, citations } })
+      : prepareAnchors(context, repository, { ...current, citations }, head));
     return writeFacts(context, repository.id, async (write) => {
+      const { tx } = write;
+      const applied = await apply(write);
+      refuseStoredSecret(applied);
       // On a branch where its replacement does not hold, confirming a superseded fact says nothing against that one.
-      const isRestored = current.state === "superseded" && commit === head;
-      if (isRestored) await unlinkReplaced(write.tx, write.holder, id);
-      const state = current.state === "superseded" && !isRestored ? current.state : "active";
-      await updateFact(write.tx, current, { ...verdict(write), state });
-      const confirmed = await castVote(context, write.tx, id, voterIn(access), true);
-      if (current.state !== state) {
-        await audit(context, write.tx, actor, {
+      const isRestored = shown.state === "superseded" && commit === head;
+      if (isRestored) await unlinkReplaced(tx, write.holder, id);
+      const state = applied.state === "superseded" && !isRestored ? applied.state : "active";
+      await updateFact(tx, applied, { state, ...NO_PENDING_EDIT, ...(isRestored && { earlierWordingOf: null }) });
+      const confirmed = await castVote(context, tx, id, voterIn(access), true);
+      if (shown.state !== state) {
+        await audit(context, tx, actor, {
           action: "memory.approved",
           targets: [id],
           place: placeOfRepository(repository),
         });
-        const cause = current.state === "suggested" ? "approved" : "restored";
-        await noteActivity(context, write.tx, current, { cause, by: actor.login });
+        const cause = shown.state === "suggested" ? "approved" : "restored";
+        await noteActivity(context, tx, current, { cause, by: actor.login });
       }
       await write.recheck([current, confirmed]);
-      await alongside?.(write.tx, confirmed);
+      await alongside?.(tx, confirmed);
       return confirmed;
     });
   });
+}
+
+async function confirmedCitations(
+  context: Context,
+  repository: Repository,
+  fact: Fact,
+  { commit, head }: { commit: string | null; head: string | null },
+): Promise<Citation[]> {
+  const reader = readerOf(context, repository);
+  const examination = await verifyFact(reader, fact, commit);
+  if (examination.verdict === "stale") {
+    throw new IbidError("fact_stale", "The code no longer supports this fact. Correct its text or its citation first.");
+  }
+  // Code may have moved into a file whose excerpt must not be kept.
+  for (const placement of examination.placements) {
+    if (placement && placement.status !== "gone") guardPath(placement.path, repository.account.sensitivePaths);
+  }
+  if (!commit) return fact.citations;
+  // Approving a fact on unpushed code does not say that the code has arrived.
+  const takeEdits = fact.state !== "suggested";
+  return confirmCitations(reader, fact, { commit, examination, dropGone: commit === head, takeEdits });
+}
+
+async function prepareAnchors(context: Context, repository: Repository, fact: Fact, head: string | null) {
+  const verdict = await prepareVerdict(readerOf(context, repository), fact, head);
+  return (write: Write) => updateFact(write.tx, fact, verdict(write));
 }

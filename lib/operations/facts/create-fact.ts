@@ -37,12 +37,16 @@ export function draftFact(context: Context, access: Access, request: StoreReques
     sourceUrl: request.source?.url ?? null,
     origins: [],
     replacesIds: [],
+    earlierWordingOf: null,
+    stateBeforeSecret: null,
+    restatedAt: null,
     version: 0,
+    edits: 0,
     changedIn: 0,
   };
   const place = placeOfRepository(repository);
   const entries = auditEntries(context, actor, { action: "memory.created", targets: [memory.id], place });
-  const fact: Fact = { ...memory, author: actor.userId === null ? null : { login: actor.login } };
+  const fact: Fact = { ...memory, pendingEdit: null, author: actor.userId === null ? null : { login: actor.login } };
   const activity = activityRow(context, memory, {
     cause: "stored",
     by: actor.login,

@@ -6,12 +6,12 @@ import { type AuditActor, audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { queueRereading } from "../learning/request-learning.ts";
 import { type Alongside, memoryNotFound } from "../memories/memory-row.ts";
-import { leaveTombstones } from "../memories/tombstones.ts";
+import { leaveTombstones, statementOf } from "../memories/tombstones.ts";
 import { unshelve } from "../recall/open-shelf.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { openFact, refuseMachine, requireFact } from "./fact.ts";
-import { removeFacts, writeFacts } from "./write-facts.ts";
+import { removeFacts, type Write, writeFacts } from "./write-facts.ts";
 
 const BATCH_SIZE = 500;
 
@@ -52,29 +52,41 @@ export async function eraseEveryFact(
   }
 }
 
-/** Deletes one batch, and leaves a tombstone for each statement. Those that had expired go too, uncounted. */
+/** Deletes one batch. Those that had expired go too, uncounted. */
 export async function eraseFacts(
   context: Context,
-  { repository, actor }: Eraser,
+  eraser: Eraser,
   where: Prisma.MemoryWhereInput,
   alongside?: Alongside<number>,
 ) {
-  const { rows, live } = await writeFacts(context, repository.id, async ({ tx, recheck }) => {
-    const rows = await removeFacts(tx, repository.id, where, BATCH_SIZE);
-    const live = rows.filter(({ expiresAt }) => expiresAt > context.clock.now());
-    const lessons = live.flatMap(
-      ({ lesson, repositoryId }) => lesson?.keys.map((statementKey) => ({ repositoryId, statementKey })) ?? [],
-    );
-    await leaveTombstones(context, tx, [...live, ...lessons]);
-    const targets = live.map(({ id }) => id);
-    await audit(context, tx, actor, { action: "memory.deleted", targets, place: placeOfRepository(repository) });
-    // What a learned fact had replaced is back now, though its file may no longer say so.
-    if (rows.some(({ lesson, replacesIds }) => lesson && replacesIds.length > 0))
-      await queueRereading(context, tx, repository.id);
-    await recheck(rows);
-    await alongside?.(tx, live.length);
-    return { rows, live };
+  const { id } = eraser.repository;
+  const { rows, deleted } = await writeFacts(context, id, async (write) => {
+    const erased = await eraseUnderLock(context, eraser, write, where);
+    await alongside?.(write.tx, erased.deleted);
+    return erased;
   });
-  unshelve(context, { scope: "repository", id: repository.id }, rows);
-  return { deleted: live.length, full: rows.length === BATCH_SIZE };
+  unshelve(context, { scope: "repository", id }, rows);
+  return { deleted, full: rows.length >= BATCH_SIZE };
+}
+
+/** A corrected fact's earlier wordings go with it. Each statement leaves a tombstone. */
+export async function eraseUnderLock(
+  context: Context,
+  { repository, actor }: Eraser,
+  { tx, recheck }: Write,
+  where: Prisma.MemoryWhereInput,
+) {
+  const scoped = { AND: [{ repositoryId: repository.id }, where] };
+  const ids = (await tx.memory.findMany({ where: scoped, select: { id: true }, take: BATCH_SIZE })).map(({ id }) => id);
+  const rows = await removeFacts(tx, repository.id, { OR: [{ id: { in: ids } }, { earlierWordingOf: { in: ids } }] });
+  const live = rows.filter(({ expiresAt }) => expiresAt > context.clock.now());
+  const lessons = live.flatMap(({ lesson, repositoryId }) => lesson?.keys.map((key) => ({ repositoryId, key })) ?? []);
+  await leaveTombstones(context, tx, [...live.map(statementOf), ...lessons]);
+  const targets = live.map(({ id }) => id);
+  await audit(context, tx, actor, { action: "memory.deleted", targets, place: placeOfRepository(repository) });
+  // What a learned fact had replaced is back now, though its file may no longer say so.
+  if (rows.some(({ lesson, replacesIds }) => lesson && replacesIds.length > 0))
+    await queueRereading(context, tx, repository.id);
+  await recheck(rows);
+  return { rows, deleted: live.length };
 }

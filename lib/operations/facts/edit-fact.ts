@@ -1,8 +1,8 @@
 import { IbidError } from "../../base/errors.ts";
-import { citationsForNewText } from "../../citations/reanchor.ts";
-import { type Actor, voterOf } from "../../domain/access.ts";
-import type { Citation } from "../../domain/citation.ts";
-import { guardMemory } from "../../domain/guard/guard.ts";
+import { citationsAfterEdit, type EditedCitations, type FactEdit } from "../../citations/edit.ts";
+import type { Actor } from "../../domain/access.ts";
+import { type Citation, isCodeCitation } from "../../domain/citation.ts";
+import { guardMemory, guardPath } from "../../domain/guard/guard.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { type EditRequest, editedFields, editRequest } from "../../domain/requests.ts";
@@ -10,34 +10,56 @@ import { statementKey } from "../../domain/statement.ts";
 import { noteActivity } from "../activity/note-activity.ts";
 import { audit, placeOfRepository } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
-import { type Alongside, keepWording, refuseOtherRevision } from "../memories/memory-row.ts";
-import { linkReplaced, settleReplacements } from "../memories/replacements.ts";
+import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
+import { type Alongside, refuseOtherRevision } from "../memories/memory-row.ts";
+import { newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
 import type { Access } from "../repositories/open-repository.ts";
+import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
-import { prepareVerdict } from "../verdicts/stored-verdict.ts";
 import { anchorRequestCitations } from "./anchor-citations.ts";
+import { alreadySaid, prepareEdit } from "./apply-edit.ts";
 import { needsApproval } from "./approval.ts";
-import { type Fact, openFact, refuseMachine, requireFact } from "./fact.ts";
-import { viewFact } from "./present-fact.ts";
-import { claimStatement, untilSettled, updateFact, writeFacts } from "./write-facts.ts";
+import { type Fact, findFacts, openFact, refuseMachine, requireFact } from "./fact.ts";
+import { viewFact, viewProposedFact } from "./present-fact.ts";
+import { untilSettled, updateFact, writeFacts } from "./write-facts.ts";
 
+/** Where the editor is looking, and how to get the citations that they name. */
+interface Citing {
+  commit: string | null;
+  cite?(known: Citation[], text: string): Promise<Citation[]>;
+}
+
+/** An edit that waits for approval is answered with the proposed version. */
 export async function editFact(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
   const access = await openFact(context, actor, id, "change");
   const { repository } = access;
   const request = parseRequest(editRequest, input);
   guardMemory(request);
   const commit = await resolveRef(context, repository, request.ref);
-  const fact = await saveEdit(context, access, id, request, async (current) => {
-    refuseOtherRevision(current, request.revision);
-    const text = request.fact ?? current.text;
-    const reader = readerOf(context, repository);
-    const known =
-      text === current.text ? current.citations : await citationsForNewText(reader, { ...current, text }, commit);
-    if (request.citations === undefined) return known;
+  const cite = async (known: Citation[], text: string) => {
     const at = { fact: text, commit, refName: request.ref ?? repository.defaultBranch, known };
-    return anchorRequestCitations(context, access, request.citations, at);
+    const citations = await anchorRequestCitations(context, access, request.citations, at);
+    if (!request.unanchor) refuseLossOfCode(known, citations);
+    return citations;
+  };
+  const fact = await saveEdit(context, access, id, request, {
+    commit,
+    ...(request.citations !== undefined && { cite }),
   });
-  return viewFact(context, access, fact, { commit, unreadable: false });
+  const view = (await needsApproval(context, access)) ? viewProposedFact : viewFact;
+  return view(context, access, fact, { commit, unreadable: false });
+}
+
+/** A mistyped place is read as words, and a fact that cites only words is recalled unchecked. */
+function refuseLossOfCode(known: Citation[], citations: Citation[]): void {
+  const added = citations.filter((citation) => !known.includes(citation));
+  const dropsCode = known.some((citation) => isCodeCitation(citation) && !citations.includes(citation));
+  if (!dropsCode || added.some(isCodeCitation) || (added.length === 0 && citations.some(isCodeCitation))) return;
+  const cause = added.length > 0 ? "The new citation is no place in the code" : "The fact would cite no code";
+  throw new IbidError(
+    "citation_required",
+    `${cause}, so Ibid could not check it. Name a file and its lines, as in src/http.ts:6. Through the API, "unanchor": true drops the code all the same.`,
+  );
 }
 
 /** The request has passed the guard. An edit is no vote, so it leaves rank and expiry alone. */
@@ -46,51 +68,59 @@ export async function saveEdit(
   access: Access,
   id: string,
   request: EditRequest,
-  citationsFor: (current: Fact) => Promise<Citation[]>,
+  citing: Citing,
   alongside?: Alongside<Fact>,
 ): Promise<Fact> {
   const { repository, actor } = access;
   const waits = await needsApproval(context, access);
   return untilSettled(context, repository, id, async () => {
     const current = await requireFact(context, repository, id);
-    refuseMachine(access, current, "edit");
-    const [text, globs] = [request.fact ?? current.text, request.paths ?? current.globs];
-    const key = statementKey(text, globs);
-    const revised = { ...current, text, citations: await citationsFor(current) };
-    const verdict = await prepareVerdict(readerOf(context, repository), revised, await findCommit(context, repository));
+    refuseOtherRevision(current, request.revision);
+    const isProposal = waits && current.state !== "suggested";
+    const base = isProposal ? proposedVersion(current) : current;
+    for (const version of [current, base]) refuseMachine(access, version, "edit");
+    const text = request.fact ?? base.text;
+    const [twin] = await findFacts(context, repository, {
+      statementKey: statementKey(text, request.paths ?? base.globs),
+      id: { not: id },
+    });
+    if (twin && twin.earlierWordingOf !== id) throw alreadySaid(twin.id);
+
+    const cited =
+      text !== base.text || citing.cite ? await citationsFor(context, repository, base, text, citing) : null;
+    // Going back to an earlier wording brings back the evidence for it.
+    const citations = twin && request.citations === undefined ? twin.citations : cited?.citations;
+    const edit = editOf(actor, request, { citations, text: citations ? text : undefined }, cited?.isCorrection);
+    const apply = isProposal ? null : await prepareEdit(context, repository, current, edit);
     return writeFacts(context, repository.id, async (write) => {
-      const holder = await claimStatement(context, write.tx, repository.id, key);
-      if (holder && holder !== id) {
-        throw new IbidError("invalid_request", `The fact ${holder} already says this. Delete one of the two instead.`);
-      }
-      if (request.replaces) await linkReplaced(context, write.tx, write.holder, id, request.replaces, true);
-      const edited = await updateFact(write.tx, current, {
-        ...verdict(write),
-        text,
-        globs,
-        statementKey: key,
-        state: waits ? "suggested" : undefined,
-        writtenBy: voterOf(actor),
-        subject: request.subject || undefined,
-        reason: request.reason,
-        sourceAgent: request.source?.agent,
-        sourceModel: request.source?.model,
-        sourceUrl: request.source?.url,
-      });
-      // The edit may have made it wait for approval.
-      if (request.replaces) await settleReplacements(context, write.tx, write.holder);
-      await keepWording(context, write.tx, current, text, actor.login);
+      const { tx } = write;
+      await requireReplaceable(context, tx, write.holder, newlyReplaced(base, request.replaces));
+      const edited = await (apply ? apply(write) : updateFact(tx, current, proposalColumns(current, edit)));
       const details = { fields: editedFields(request) };
-      await audit(context, write.tx, actor, {
-        action: "memory.edited",
-        targets: [id],
-        details,
-        place: placeOfRepository(repository),
-      });
-      await noteActivity(context, write.tx, edited, { cause: "edited", by: actor.login, ...details });
-      await write.recheck([current, edited]);
-      await alongside?.(write.tx, edited);
+      const place = placeOfRepository(repository);
+      await audit(context, tx, actor, { action: "memory.edited", targets: [id], details, place });
+      await noteActivity(context, tx, edited, { cause: apply ? "edited" : "proposed", by: actor.login, ...details });
+      await alongside?.(tx, edited);
       return edited;
     });
   });
+}
+
+async function citationsFor(
+  context: Context,
+  repository: Repository,
+  fact: Fact,
+  text: string,
+  { commit, cite }: Citing,
+): Promise<EditedCitations> {
+  const head = await findCommit(context, repository);
+  const edit: FactEdit = { text, commit, head, cite: cite && ((known) => cite(known, text)) };
+  const edited = await citationsAfterEdit(readerOf(context, repository), fact, edit);
+  // Cited code may have moved into a sensitive file.
+  const pathsOf = (citations: Citation[]) =>
+    citations.filter(isCodeCitation).flatMap(({ anchors }) => anchors.map(({ path }) => path));
+  const known = pathsOf(fact.citations);
+  for (const path of pathsOf(edited.citations))
+    if (!known.includes(path)) guardPath(path, repository.account.sensitivePaths);
+  return edited;
 }

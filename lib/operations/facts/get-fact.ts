@@ -2,18 +2,21 @@ import { excerptOf } from "../../citations/anchor.ts";
 import type { CodeReader } from "../../citations/reader.ts";
 import { isFound } from "../../citations/track.ts";
 import { type Finding, verifyFact } from "../../citations/verify.ts";
-import type { Actor } from "../../domain/access.ts";
-import type { Excerpt, LineRange } from "../../domain/citation.ts";
+import { type Actor, voterOf } from "../../domain/access.ts";
+import type { Anchor, Excerpt, LineRange, Verification } from "../../domain/citation.ts";
+import { isOffLimits } from "../../domain/guard/off-limits.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { refRequest } from "../../domain/requests.ts";
+import { anchorsToShow } from "../../domain/shown-citation.ts";
 import type { Context } from "../context.ts";
-import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
+import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { githubUrlOf } from "../repositories/repository.ts";
 import { readerOf, revisionAt } from "../repositories/resolve-ref.ts";
-import { findTurningPoint } from "../verdicts/find-turning-point.ts";
-import { openFact, requireFact } from "./fact.ts";
-import { maySeeAnchor, viewFact } from "./present-fact.ts";
+import { findTurningPoint, type TurningPoint } from "../verdicts/find-turning-point.ts";
+import { mayApproveOwn, needsApproval } from "./approval.ts";
+import { findFacts, openFact, requireFact } from "./fact.ts";
+import { maySeeAnchor, viewFact, viewProposedFact } from "./present-fact.ts";
 
 export async function getFact(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
   const access = await openFact(context, actor, id, "browse");
@@ -45,15 +48,23 @@ export async function inspectFact(context: Context, actor: Actor, key: Repositor
   const examination = await verifyFact(reader, fact, revision.commit);
   const { findings, verdict } = examination;
   const hasTurned = verdict === "stale" || verdict === "edited";
-  const { owner, name, defaultBranch } = repository;
+  const { owner, name, defaultBranch, account } = repository;
+  const turn = hasTurned && revision.commit ? await findTurningPoint(reader, fact, revision.commit, examination) : null;
   return {
     ...revision,
     memory: await viewFact(context, access, fact, revision),
     evidence: await Promise.all(
-      findings.map((finding) => finding && evidenceOf(reader, finding, revision.commit, actor)),
+      findings.map((finding) => finding && evidenceOf(reader, finding, revision.commit, access)),
     ),
-    turningPoint:
-      hasTurned && revision.commit ? await findTurningPoint(reader, fact, revision.commit, examination) : null,
+    turningPoint: turn && withoutSensitiveFiles(turn, examination, account.sensitivePaths),
+    /** What an edit by this viewer starts from. */
+    editable: (await needsApproval(context, access)) ? await viewProposedFact(context, access, fact, revision) : null,
+    mayApprove: fact.pendingEdit?.writtenBy !== voterOf(actor) || mayApproveOwn(access),
+    branchWordings: await Promise.all(
+      (await findFacts(context, repository, { earlierWordingOf: id })).map((copy) =>
+        viewFact(context, access, copy, revision),
+      ),
+    ),
     wordings: await context.db.wording.findMany({
       where: { memoryId: id },
       select: { text: true, replacedBy: true, replacedAt: true },
@@ -65,16 +76,27 @@ export async function inspectFact(context: Context, actor: Actor, key: Repositor
   };
 }
 
+function withoutSensitiveFiles(turn: TurningPoint, { placements }: Verification, globs: string[]): TurningPoint {
+  const isSensitive = (path?: string | null) => Boolean(path && isOffLimits(path, globs));
+  const diffs = turn.diffs.filter(({ oldPath, newPath }) => !isSensitive(oldPath) && !isSensitive(newPath));
+  if (diffs.length === turn.diffs.length && !placements.some((placement) => isSensitive(placement?.path))) return turn;
+  // A commit's title often names its file.
+  return { ...turn, diffs, title: "A change to a sensitive file" };
+}
+
 async function evidenceOf(
   reader: CodeReader,
   finding: Finding,
   commit: string | null,
-  actor: Actor,
+  { actor, repository }: Access,
 ): Promise<Evidence> {
-  const { citation, anchor, tracked, landed } = finding;
+  const { citation, tracked, landed } = finding;
+  const { sensitivePaths } = repository.account;
+  const isHidden = isOffLimits(finding.anchor.path, sensitivePaths);
+  const anchor = isHidden ? (anchorsToShow(citation, sensitivePaths).at(-1) as Anchor) : finding.anchor;
   const excerpt = maySeeAnchor(citation, anchor, actor) ? anchor.excerpt : null;
   const anchored = { commit: anchor.commit, path: anchor.path, range: anchor.range, excerpt };
-  if (!landed || !isFound(tracked)) return { anchored, current: null };
+  if (!landed || !isFound(tracked) || isOffLimits(tracked.path, sensitivePaths)) return { anchored, current: null };
   const { path, range, entry } = tracked;
   const file = range && (await reader.text(entry.id));
   const current = {

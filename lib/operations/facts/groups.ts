@@ -70,6 +70,7 @@ function* groupsOn(
     for (const twin of twins) {
       const [a, b] = [shelf.index.get(id), shelf.index.get(twin)];
       if (!a || !b || !isActive(a) || !isActive(b)) continue;
+      if ((a.row.earlierWordingOf ?? a.id) === (b.row.earlierWordingOf ?? b.id)) continue;
       neighbours.set(a, (neighbours.get(a) ?? new Set<Shelved>()).add(b));
       neighbours.set(b, (neighbours.get(b) ?? new Set<Shelved>()).add(a));
     }

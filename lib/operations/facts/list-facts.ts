@@ -59,7 +59,7 @@ async function findPage(context: Context, actor: Actor, key: RepositoryKey, inpu
   );
   const present = async (fact: Fact): Promise<MemoryView[]> => {
     const memory = await viewFact(context, access, fact, revision);
-    return [anchors === "true" ? withAnchors(memory, fact, actor) : memory].filter((item) => item !== null);
+    return [anchors === "true" ? withAnchors(memory, fact, access) : memory].filter((item) => item !== null);
   };
   const page = {
     items: (await Promise.all(facts.map(present))).flat(),

@@ -3,9 +3,10 @@ import { type Actor, requirePerson, voterOf } from "../../domain/access.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import type { Context } from "../context.ts";
 import { openRepository } from "../repositories/open-repository.ts";
+import { revisionAt } from "../repositories/resolve-ref.ts";
 import { mayApproveOwn } from "./approval.ts";
 import { findFacts } from "./fact.ts";
-import { presentFact } from "./present-fact.ts";
+import { presentFact, viewProposedFact } from "./present-fact.ts";
 
 const SHOWN = 20;
 
@@ -17,7 +18,7 @@ export interface WaitingFact {
   mayApprove: boolean;
 }
 
-/** What the person or their agents wrote that is still `suggested`, in the repositories where they can still write. */
+/** What the person or their agents wrote or edited that waits for approval, in the repositories where they can still write. */
 export async function listWaitingFacts(
   context: Context,
   asker: Actor,
@@ -25,7 +26,9 @@ export async function listWaitingFacts(
   const writtenBy = voterOf(requirePerson(asker, "list what waits for a person's approval"));
   const counts = await context.db.$queryRaw<{ id: bigint; count: number }[]>`
     SELECT "repositoryId" AS id, count(*)::int AS count FROM "Memory"
-    WHERE state = 'suggested' AND "writtenBy" = ${writtenBy} AND scope = 'repository' AND "expiresAt" > ${context.clock.now()}
+    WHERE ((state = 'suggested' AND "writtenBy" = ${writtenBy})
+        OR ("pendingEdit" IS NOT NULL AND "pendingEdit"->>'writtenBy' = ${writtenBy}))
+      AND scope = 'repository' AND "expiresAt" > ${context.clock.now()}
     GROUP BY 1 ORDER BY max("createdAt") DESC`;
   const waiting = { items: [] as WaitingFact[], total: 0 };
   for (const { id, count } of counts) {
@@ -37,11 +40,14 @@ export async function listWaitingFacts(
     waiting.total += count;
     const { owner, name } = access.repository;
     const newest = { orderBy: { createdAt: "desc" }, take: SHOWN - waiting.items.length } as const;
-    for (const fact of await findFacts(context, access.repository, { state: "suggested", writtenBy }, newest)) {
-      const memory = await presentFact(context, access, fact, {
-        verdict: fact.verification,
-        placements: fact.placements,
-      });
+    const own = [
+      { state: "suggested", writtenBy } as const,
+      { pendingEdit: { path: ["writtenBy"], equals: writtenBy } },
+    ];
+    for (const fact of await findFacts(context, access.repository, { OR: own }, newest)) {
+      const memory = fact.pendingEdit
+        ? await viewProposedFact(context, access, fact, await revisionAt(context, access.repository))
+        : await presentFact(context, access, fact, { verdict: fact.verification, placements: fact.placements });
       waiting.items.push({ memory, repository: { owner, name }, mayApprove: mayApproveOwn(access) });
     }
   }

@@ -9,19 +9,20 @@ import { statementKey } from "../../domain/statement.ts";
 import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
-import { type Alongside, type Stored, withAuthor } from "../memories/memory-row.ts";
-import { linkReplaced, refuseUnapprovedLink } from "../memories/replacements.ts";
+import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
+import type { Alongside, Stored } from "../memories/memory-row.ts";
+import { linkReplaced, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
 import { deskOfFacts } from "../recall/desk.ts";
 import { similarTo } from "../recall/similar.ts";
 import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
 import { prepareVerdict, type VerdictColumns } from "../verdicts/stored-verdict.ts";
 import { anchorRequestCitations } from "./anchor-citations.ts";
-import { termsFor } from "./approval.ts";
+import { needsApproval, termsFor } from "./approval.ts";
 import { createFact, createFactAlone, draftFact } from "./create-fact.ts";
 import { type Fact, findFacts, voterIn } from "./fact.ts";
 import { viewFact } from "./present-fact.ts";
-import { claimStatement, overtaken, untilSettled, updateFact, writeFacts } from "./write-facts.ts";
+import { claimStatement, overtaken, untilSettled, updateFact, type Write, writeFacts } from "./write-facts.ts";
 
 export async function storeFact(
   context: Context,
@@ -67,7 +68,9 @@ export async function saveStatement(
       if (await createFactAlone(context, access, alone)) return { outcome: "created", memory: alone.fact };
     }
     const [known] = await findFacts(context, repository, { statementKey: key });
-    const merged = known && { ...known, citations: await mergeCitations(reader, known, citations) };
+    const isGuarded = known && known.state !== "suggested" && (await needsApproval(context, access));
+    const added = isGuarded ? withoutNewWords(citations) : citations;
+    const merged = known && { ...known, citations: await mergeCitations(reader, known, added) };
     const verdict = await (merged ? prepareVerdict(reader, merged, head) : asNew());
     return writeFacts(context, repository.id, async (write) => {
       if ((await claimStatement(context, write.tx, repository.id, key)) !== (known?.id ?? null)) throw overtaken();
@@ -81,18 +84,39 @@ export async function saveStatement(
       } else {
         stored = { outcome: "created", memory: await createFact(context, write, draft(verdict(write))) };
       }
-      if (request.replaces) {
-        const where = { id: stored.memory.id };
-        if (known && repository.requireApproval) refuseUnapprovedLink(known, request.replaces);
-        await linkReplaced(context, write.tx, write.holder, where.id, request.replaces);
-        const count = [request.replaces].flat().length;
-        if (count > 0)
-          await noteActivity(context, write.tx, stored.memory, { cause: "replacing", by: access.actor.login, count });
-        stored.memory = (await write.tx.memory.findUniqueOrThrow({ where, include: withAuthor })) as Fact;
-      }
+      stored.memory = await addReplaced(context, access, write, stored, request.replaces, Boolean(isGuarded));
       await write.recheck([stored.memory]);
       await alongside?.(write.tx, stored);
       return stored;
     });
   });
+}
+
+/** Agents read quotes and notes too, so a repeat must not bring them past approval. A comment's quote is the fact itself. */
+function withoutNewWords(citations: Citation[]): Citation[] {
+  return citations.flatMap<Citation>((citation) =>
+    citation.type === "file" ? { ...citation, note: undefined } : citation.url ? citation : [],
+  );
+}
+
+/** With `waits`, what an approved fact newly replaces is an edit that needs approval. */
+async function addReplaced(
+  context: Context,
+  { actor }: Access,
+  { tx, holder }: Write,
+  { memory, outcome }: Stored,
+  replaces: StoreRequest["replaces"],
+  waits: boolean,
+): Promise<Fact> {
+  const base = waits ? proposedVersion(memory) : memory;
+  const ids = newlyReplaced(base, replaces);
+  if (ids.length === 0) return memory;
+  if (waits) {
+    await requireReplaceable(context, tx, holder, ids);
+    await noteActivity(context, tx, memory, { cause: "proposed", by: actor.login, fields: ["replaces"] });
+    return updateFact(tx, memory, proposalColumns(memory, editOf(actor, { replaces: [...base.replacesIds, ...ids] })));
+  }
+  await linkReplaced(context, tx, holder, memory.id, ids);
+  await noteActivity(context, tx, memory, { cause: "replacing", by: actor.login, count: ids.length });
+  return updateFact(tx, memory, outcome === "created" ? {} : { edits: { increment: 1 } });
 }

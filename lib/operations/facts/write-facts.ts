@@ -89,7 +89,8 @@ export async function removeFacts(tx: Tx, repositoryId: bigint, where: Prisma.Me
     select: {
       id: true,
       repositoryId: true,
-      statementKey: true,
+      text: true,
+      globs: true,
       expiresAt: true,
       watchKeys: true,
       replacesIds: true,
@@ -101,6 +102,10 @@ export async function removeFacts(tx: Tx, repositoryId: bigint, where: Prisma.Me
   const holder = { scope: "repository", id: repositoryId } as const;
   await tx.memory.deleteMany({ where: { id: { in: rows.map(({ id }) => id) } } });
   await inheritReplaced(tx, holder, rows);
+  // An earlier wording that outlives its correction is a fact like any other.
+  const replacing = rows.filter(({ replacesIds }) => replacesIds.length > 0).map(({ id }) => id);
+  if (replacing.length > 0)
+    await tx.memory.updateMany({ where: { earlierWordingOf: { in: replacing } }, data: { earlierWordingOf: null } });
   await tx.$executeRaw`
     UPDATE "Repository" SET "factCount" = "factCount" - ${rows.length}::int, "removedIn" = "factsVersion" WHERE id = ${repositoryId}`;
   return rows;

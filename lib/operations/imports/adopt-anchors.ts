@@ -45,7 +45,7 @@ async function adoptAnchor(reader: GitReader, claimed: Anchor, { fact, commit: h
     if (entry && (entry.id === objectId || (holder === commit && objectId === null))) {
       const file = range && entry.kind === "file" ? await reader.text(entry.id) : "binary";
       if (range && (typeof file === "string" || range.end > file.lines.length)) return null;
-      return { ...(await anchorAt(reader, fact, holder, { path, range, entry })), commit, landedAt };
+      return { ...claimed, ...(await anchorAt(reader, fact, holder, { path, range, entry })), commit, landedAt };
     }
     if (holder === commit) return null;
   }

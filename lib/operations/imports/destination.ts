@@ -9,9 +9,11 @@ import { unexpired } from "../entities/open-scope.ts";
 import { termsFor } from "../facts/approval.ts";
 import { liveFactsOf } from "../facts/fact.ts";
 import { saveStatement } from "../facts/store-fact.ts";
+import { writeFacts } from "../facts/write-facts.ts";
 import type { Alongside, Stored } from "../memories/memory-row.ts";
+import { linkReplaced } from "../memories/replacements.ts";
 import { requireBillingEntity } from "../people/standing.ts";
-import { openAsAuthor, waitsForApproval } from "../preferences/preference.ts";
+import { openAsAuthor, waitsForApproval, writePreferences } from "../preferences/preference.ts";
 import { distinctQuotes, originsOf, quotesOf } from "../preferences/quotes.ts";
 import { savePreference } from "../preferences/store-preference.ts";
 import { openRepository } from "../repositories/open-repository.ts";
@@ -34,8 +36,8 @@ export interface Destination {
   needsApproval: boolean;
   /** For a dry run: the refusal that a store would meet after `added` others. */
   refusalWhenFull(added: number): Promise<IbidError | undefined>;
-  /** Repeats a stored statement, adding no citations. */
-  reinforce(request: StoreRequest): Promise<Stored>;
+  /** Makes a stored memory replace others. */
+  replace(id: string, ids: string[]): Promise<void>;
   /** `provenance` is the citation of a record that has none. */
   prepare(record: ImportRecord, provenance: string): Promise<Prepared>;
 }
@@ -56,7 +58,8 @@ export async function openFacts(context: Context, actor: Actor, name: string): P
       if (live + added < limits.factsPerRepository) return undefined;
       return repositoryFull();
     },
-    reinforce: (request) => saveStatement(context, access, request, []),
+    replace: (id, ids) =>
+      writeFacts(context, repository.id, ({ tx, holder }) => linkReplaced(context, tx, holder, id, ids)),
     async prepare(record, provenance) {
       const { citations, doubt } = await citationsToImport(context, access, record, provenance);
       return { doubt, save: (request, alongside) => saveStatement(context, access, request, citations, alongside) };
@@ -79,7 +82,10 @@ export async function openPreferences(context: Context, actor: Actor): Promise<D
       if (live + added < limits.preferencesPerPerson) return undefined;
       return preferencesFull();
     },
-    reinforce: (request) => savePreference(context, author, request, { quotes: [], origins: [] }),
+    replace: (id, ids) =>
+      writePreferences(context, author.actor.userId, (tx) =>
+        linkReplaced(context, tx, { scope: "user", id: author.actor.userId }, id, ids),
+      ),
     async prepare({ request, carried }, provenance) {
       const written = request.citations.filter((citation) => citation !== "");
       const exported = distinctQuotes(carried?.citations.filter((citation) => citation !== null) ?? []);

@@ -17,7 +17,7 @@ export interface ImportRun {
   /** The file's own ids that some record of it replaces. */
   replacedIds: Set<string>;
   /** What became of each of the file's ids. */
-  imported: Map<string, { repository: string | null; id?: string; isNew: boolean }>;
+  imported: Map<string, { repository: string | null; id?: string; isNew: boolean; earlierWordingOf?: string }>;
   /** What a dry run would have created so far: each statement's state, by destination. */
   predicted: Map<string | null, Map<string, MemoryState>>;
 }
@@ -56,24 +56,39 @@ async function submit(context: Context, run: ImportRun, record: ImportRecord): P
   const { repository } = destination;
   if (known && externalId) run.imported.set(externalId, { repository, id: known.id, isNew: false });
   const outcome = known
-    ? { ...known, ...(await repeat(run, destination, record)) }
+    ? { ...known, ...(await repeat(run, destination, record, known.id)) }
     : await create(context, run, destination, record);
   if (outcome.outcome === "created") {
-    if (externalId) run.imported.set(externalId, { repository, id: outcome.id, isNew: true });
+    if (externalId)
+      run.imported.set(externalId, {
+        repository,
+        id: outcome.id,
+        isNew: true,
+        earlierWordingOf: record.carried?.earlierWordingOf,
+      });
     if (run.dryRun) run.predicted.set(repository, predicted.set(key, outcome.state ?? "active"));
   }
   return { ...outcome, repository, fact: request.fact };
 }
 
 /** What is already stored is left alone, unless this import has just brought back something that it replaces. */
-async function repeat(run: ImportRun, destination: Destination, { request, carried }: ImportRecord): Promise<Outcome> {
+async function repeat(
+  run: ImportRun,
+  destination: Destination,
+  { carried }: ImportRecord,
+  storedId?: string,
+): Promise<Outcome> {
   refuseConflict(run);
   const returned = (carried?.replacesIds ?? [])
     .flatMap((id) => run.imported.get(id) ?? [])
     .filter(({ isNew, repository }) => isNew && repository === destination.repository);
   if (returned.length === 0 || destination.needsApproval)
     return { outcome: "skipped", detail: "It is already stored." };
-  if (!run.dryRun) await destination.reinforce({ ...request, replaces: returned.flatMap(({ id }) => id ?? []) });
+  if (!run.dryRun && storedId)
+    await destination.replace(
+      storedId,
+      returned.flatMap(({ id }) => id ?? []),
+    );
   return { outcome: "reinforced" };
 }
 
@@ -101,6 +116,15 @@ async function create(
     await restoreHistory(tx, destination.actor, stored.memory.id, {
       wordings: record.carried?.wordings ?? [],
       isHidden,
+      earlierWordingIds: (record.carried?.replacesIds ?? []).flatMap((id) => {
+        const copy = run.imported.get(id);
+        return copy?.id &&
+          replaces?.includes(copy.id) &&
+          copy.earlierWordingOf &&
+          copy.earlierWordingOf === record.externalId
+          ? copy.id
+          : [];
+      }),
     });
   });
   const isAsPlanned = outcome === "created" && (memory.state === "active" || request.suggested);

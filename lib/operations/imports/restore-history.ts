@@ -7,9 +7,15 @@ export async function restoreHistory(
   tx: Tx,
   importer: Actor,
   memoryId: string,
-  { wordings, isHidden }: { wordings: Carried["wordings"]; isHidden: boolean },
+  {
+    wordings,
+    isHidden,
+    earlierWordingIds,
+  }: { wordings: Carried["wordings"]; isHidden: boolean; earlierWordingIds: string[] },
 ): Promise<void> {
   if (isHidden) await tx.memory.update({ where: { id: memoryId }, data: { state: "hidden" }, select: { id: true } });
+  if (earlierWordingIds.length > 0)
+    await tx.memory.updateMany({ where: { id: { in: earlierWordingIds } }, data: { earlierWordingOf: memoryId } });
   const data = wordings.map(({ text, replacedBy, replacedAt }) => ({
     memoryId,
     text,

@@ -6,6 +6,7 @@ import { isOffLimits } from "../../domain/guard/off-limits.ts";
 import { fileKinds, LEARNER, lessonSources } from "../../domain/learning.ts";
 import { limits } from "../../domain/limits.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
+import { caselessKey } from "../../domain/statement.ts";
 import type { FileFact } from "../../learning/files/file-fact.ts";
 import { readFileFacts } from "../../learning/files/read-file-facts.ts";
 import { noteActivity } from "../activity/note-activity.ts";
@@ -42,9 +43,14 @@ export async function learnFromFiles(context: Context, repository: Repository, h
   const ofFiles = { repositoryId: repository.id, kind: { in: [...fileKinds] } };
   const lessons = await context.db.lesson.findMany({
     where: ofFiles,
-    include: { memory: { select: { writtenBy: true } } },
+    include: { memory: { select: { writtenBy: true, statementKey: true } } },
   });
-  const byKey = new Map(lessons.map((lesson) => [lesson.keys[0], lesson]));
+  // A lesson's key ignores case, but a file that now says `-D` for `-d` states another rule.
+  const isCurrent = ({ keys, memory }: (typeof lessons)[number]) => {
+    const request = said.get(keys[0] as string)?.request;
+    return !request || memory.writtenBy !== LEARNER || memory.statementKey === keyOf(request);
+  };
+  const byKey = new Map(lessons.filter(isCurrent).map((lesson) => [lesson.keys[0], lesson]));
   // A rule that a person has reworded stays theirs when its file moves, and so gets other globs.
   for (const lesson of lessons.filter(
     ({ keys, memory }) => memory.writtenBy !== LEARNER && !said.has(keys[0] as string),
@@ -72,14 +78,19 @@ async function whatFilesSay(context: Context, repository: Repository, head: stri
   const said = new Map<string, Said>();
   for (const [index, { kind, text, subject, paths, places }] of facts.entries()) {
     const request = await guardedRequest(kind, { fact: text, subject, paths });
-    if (!request || said.has(keyOf(request))) continue;
-    const [key, priority] = [keyOf(request), 1 - index / (2 * facts.length)];
+    if (!request) continue;
+    const caseless = caselessKey(request.fact, request.paths ?? []);
+    const first = said.get(caseless);
+    if (first && keyOf(first.request) === keyOf(request)) continue;
+    // Two rules may differ only in the case of a flag or a name.
+    const key = first ? `${caseless} ${keyOf(request)}` : caseless;
+    const priority = 1 - index / (2 * facts.length);
     said.set(key, {
       kind,
       places: places.slice(0, limits.citations),
       request,
       key,
-      wordsKey: keyOf({ fact: request.fact }),
+      wordsKey: caselessKey(request.fact, []),
       priority,
     });
   }
@@ -91,7 +102,7 @@ async function learnOne(context: Context, scene: Scene, said: Said, lesson?: { m
   const { kind, request, key, wordsKey, priority } = said;
   const reader = readerOf(context, repository);
   const taught = lesson && (await factById(context, repository, lesson.memoryId));
-  const [known] = taught ? [taught] : await findFacts(context, repository, { statementKey: key });
+  const [known] = taught ? [taught] : await findFacts(context, repository, { statementKey: keyOf(request) });
   if (!known && (await hasTombstone(context, repository.id, [key, wordsKey]))) return;
   // A person's words and citations are left alone. Their fact is only renewed.
   const isOwn = !known || known.writtenBy === LEARNER;

@@ -3,13 +3,16 @@ import { isId } from "../../domain/fields.ts";
 import type { Context } from "../context.ts";
 import { confirmFact } from "../facts/confirm-fact.ts";
 import { deleteFact } from "../facts/delete-facts.ts";
+import { deleteFactWordings } from "../facts/earlier-wordings.ts";
 import { editFact } from "../facts/edit-fact.ts";
 import { getFact } from "../facts/get-fact.ts";
+import { rejectFact } from "../facts/reject-fact.ts";
 import { voteOnFact } from "../facts/vote-on-fact.ts";
+import { confirmPreference, rejectPreference } from "../preferences/decide-preference.ts";
 import { deletePreference } from "../preferences/delete-preferences.ts";
-import { editPreference } from "../preferences/edit-preference.ts";
+import { deletePreferenceWordings, editPreference } from "../preferences/edit-preference.ts";
 import { getPreference } from "../preferences/list-preferences.ts";
-import { confirmPreference, voteOnPreference } from "../preferences/vote-on-preference.ts";
+import { voteOnPreference } from "../preferences/vote-on-preference.ts";
 
 type ById<Result> = (context: Context, actor: Actor, id: string, input?: unknown) => Promise<Result>;
 
@@ -26,3 +29,5 @@ export const editMemory = eitherKind(editFact, editPreference);
 export const deleteMemory = eitherKind(deleteFact, deletePreference);
 export const voteOnMemory = eitherKind(voteOnFact, voteOnPreference);
 export const confirmMemory = eitherKind(confirmFact, confirmPreference);
+export const rejectMemory = eitherKind(rejectFact, rejectPreference);
+export const deleteWordings = eitherKind(deleteFactWordings, deletePreferenceWordings);

@@ -3,6 +3,7 @@ import { sha256 } from "../../base/keyring.ts";
 import type { Tx } from "../../db/database.ts";
 import type { MemoryRow } from "../../db/hot-queries.ts";
 import type { EntityName, MemoryView } from "../../domain/memory.ts";
+import { maskSecret } from "../../domain/stored-secrets.ts";
 import type { Context } from "../context.ts";
 
 export type { MemoryRow };
@@ -18,16 +19,16 @@ export function memoryNotFound(): IbidError {
 }
 
 /** Of what people can edit, and not of the anchors, which Ibid keeps up by itself. */
-export function revisionOf({ text, subject, reason, globs, citations }: MemoryRow): string {
+export function revisionOf({ text, subject, reason, globs, citations, edits }: MemoryRow): string {
   const cited = citations.map((citation) => (citation.type === "text" ? citation.text : citation.anchors[0]?.path));
-  return sha256(JSON.stringify([text, subject, reason, globs, cited])).slice(0, 12);
+  return sha256(JSON.stringify([text, subject, reason, globs, cited, edits])).slice(0, 12);
 }
 
 export function refuseOtherRevision(memory: MemoryRow, revision: string | undefined): void {
   if (revision === undefined || revision === revisionOf(memory)) return;
   throw new IbidError(
     "conflict",
-    "Someone else has edited this memory since you opened it. Load it again, and redo your change.",
+    "Someone else has edited this memory since you opened it, so nothing was changed. Load it again, and read it first.",
   );
 }
 
@@ -54,6 +55,8 @@ export function describeMemory(
     expiresAt: memory.expiresAt.toISOString(),
     revision: revisionOf(memory),
     replaces: memory.replacesIds,
+    ...(memory.earlierWordingOf && { earlierWordingOf: memory.earlierWordingOf }),
+    ...(memory.stateBeforeSecret && { holdsSecret: true }),
     ...particulars,
   };
 }
@@ -83,7 +86,7 @@ export function billingNames(context: Context): (memory: MemoryRow) => Promise<E
 export async function keepWording(context: Context, tx: Tx, earlier: MemoryRow, text: string, replacedBy: string) {
   if (text === earlier.text) return;
   await tx.wording.create({
-    data: { memoryId: earlier.id, text: earlier.text, replacedBy, replacedAt: context.clock.now() },
+    data: { memoryId: earlier.id, text: maskSecret(earlier.text), replacedBy, replacedAt: context.clock.now() },
   });
 }
 

@@ -1,5 +1,7 @@
 import type { Prisma } from "../../db/generated/client.ts";
 import type { MemoryView } from "../../domain/memory.ts";
+import { anchorsToShow } from "../../domain/shown-citation.ts";
+import { withSecretsMasked } from "../../domain/stored-secrets.ts";
 import type { Context } from "../context.ts";
 import type { Scope } from "../entities/open-scope.ts";
 import { presentCitations } from "../facts/present-fact.ts";
@@ -9,7 +11,7 @@ import { billingNames, describeMemory, type MemoryRow, withAuthor } from "./memo
 
 export const withOwners = {
   ...withAuthor,
-  repository: { select: { name: true, owner: { select: { login: true } } } },
+  repository: { select: { name: true, owner: { select: { login: true, sensitivePaths: true } } } },
 } as const;
 
 type OwnedRow = Prisma.MemoryGetPayload<{ include: typeof withOwners }>;
@@ -19,7 +21,7 @@ export type OwnedView = MemoryView & { repository?: string };
 
 export interface Owned {
   view: OwnedView;
-  /** Like the view, without quotes and sources from another owner's repository. */
+  /** Like the view: without the code of sensitive files, and without quotes and sources from another owner's repository. */
   row: MemoryRow;
 }
 
@@ -30,18 +32,23 @@ export async function presentOwned(context: Context, scope: Scope, rows: OwnedRo
   const billingEntityOf = billingNames(context);
   const ownOrigins = await originsWithin(context, scope, rows);
   const present = async ({ repository, ...columns }: OwnedRow): Promise<Owned> => {
-    const row = columns as MemoryRow;
+    const row = { ...columns, pendingEdit: null } as MemoryRow;
     const billingEntity = await billingEntityOf(row);
     if (repository) {
       const named = { owner: repository.owner.login, name: repository.name };
-      const citations = presentCitations(row, row.placements, scope.actor);
+      const { sensitivePaths } = repository.owner;
+      const citations = presentCitations(row, row.placements, scope.actor, sensitivePaths);
       const url = pageUrlOf(context, named, row.id);
       const view = describeMemory(row, { verification: row.verification, citations, billingEntity, url });
-      return { row, view: { ...view, repository: fullName(named) } };
+      const anchored = row.citations.map((citation) =>
+        citation.type === "file" ? { ...citation, anchors: anchorsToShow(citation, sensitivePaths) } : citation,
+      );
+      return { row: { ...row, citations: anchored }, view: { ...view, repository: fullName(named) } };
     }
     const redacted = scope.type !== "user" && row.origins.some((origin) => !ownOrigins.has(origin));
     const citations = [{ type: "text" as const, text: WITHHELD }];
-    const shown = redacted ? { ...row, citations, sourceAgent: null, sourceModel: null, sourceUrl: null } : row;
+    const masked = scope.type !== "user" && row.stateBeforeSecret ? withSecretsMasked(row) : row;
+    const shown = redacted ? { ...masked, citations, sourceAgent: null, sourceModel: null, sourceUrl: null } : masked;
     return { row: shown, view: presentPreference(context, shown, billingEntity) };
   };
   return Promise.all(rows.map(present));

@@ -36,6 +36,7 @@ export async function purgeExpired(context: Context): Promise<void> {
   }
   await inBatches((limit) => db.note.deleteMany({ where: expired, limit }));
   await inBatches((limit) => db.token.deleteMany({ where: expired, limit }));
+  await inBatches((limit) => db.session.deleteMany({ where: expired, limit }));
   await inBatches((limit) => db.login.deleteMany({ where: expired, limit }));
   await inBatches((limit) => db.export.deleteMany({ where: expired, limit }), 5);
   const past = { createdAt: { lt: addDays(now, -ACTIVITY_DAYS) } };

@@ -11,6 +11,26 @@ function heldBy({ scope, id }: Holder): Prisma.Sql {
   return scope === "user" ? Prisma.sql`"authorId" = ${id} AND scope = 'user'` : Prisma.sql`"repositoryId" = ${id}`;
 }
 
+/** Those of the ids that name one of the holder's memories. */
+export async function liveIds(context: Context, tx: Tx, holder: Holder, ids: string[]): Promise<string[]> {
+  const found = await tx.$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Memory" WHERE ${heldBy(holder)} AND id = ANY(${ids}::text[]) AND "expiresAt" > ${context.clock.now()}`;
+  return ids.filter((wanted) => found.some(({ id }) => id === wanted));
+}
+
+export async function requireReplaceable(context: Context, tx: Tx, holder: Holder, ids: string[]): Promise<void> {
+  if ((await liveIds(context, tx, holder, ids)).length === ids.length) return;
+  throw new IbidError(
+    "not_found",
+    '"replaces" names no memory of the same repository or person. Check the id, or leave it out.',
+  );
+}
+
+/** Those that a memory does not replace yet. */
+export function newlyReplaced(memory: { id: string; replacesIds: string[] }, wanted: string | string[] = []): string[] {
+  return [...new Set([wanted].flat())].filter((id) => id !== memory.id && !memory.replacesIds.includes(id));
+}
+
 /** Adds to what a memory replaces, or with `only` sets it. */
 export async function linkReplaced(
   context: Context,
@@ -23,14 +43,7 @@ export async function linkReplaced(
   const ids = [...new Set([wanted].flat())].filter((other) => other !== id);
   const { replacesIds: earlier } = await tx.memory.findUniqueOrThrow({ where: { id }, select: { replacesIds: true } });
   const added = ids.filter((other) => !earlier.includes(other));
-  const found = await tx.$queryRaw<unknown[]>`
-    SELECT id FROM "Memory" WHERE ${heldBy(holder)} AND id = ANY(${added}::text[]) AND "expiresAt" > ${context.clock.now()}`;
-  if (found.length < added.length) {
-    throw new IbidError(
-      "not_found",
-      '"replaces" names no memory of the same repository or person. Check the id, or leave it out.',
-    );
-  }
+  await requireReplaceable(context, tx, holder, added);
   // A value that comes back replaces what had replaced it.
   await tx.$executeRaw`
     WITH RECURSIVE older(id) AS (
@@ -43,19 +56,6 @@ export async function linkReplaced(
     await tx.repository.update({ where: { id: holder.id }, data: { hasReplacements: true }, select: { id: true } });
   }
   await settleReplacements(context, tx, holder);
-}
-
-/** Repeating an approved memory must not be a way round approval. */
-export function refuseUnapprovedLink(
-  known: { id: string; state: string; replacesIds: string[] },
-  wanted: string | string[],
-) {
-  const isNews = [wanted].flat().some((id) => id !== known.id && !known.replacesIds.includes(id));
-  if (!isNews || known.state === "suggested") return;
-  throw new IbidError(
-    "forbidden",
-    `${known.id} already says this, and what it replaces needs approval too. Store it without "replaces", or edit it.`,
-  );
 }
 
 /** Restoring a superseded memory: nothing replaces it any more. */
@@ -77,6 +77,7 @@ export async function inheritReplaced(tx: Tx, holder: Holder, deleted: { id: str
   }
 }
 
+/** An earlier wording that the default branch does not get is superseded too, so that lists do not call it stale. */
 export async function settleReplacements(context: Context, tx: Tx, holder: Holder): Promise<void> {
   await tx.$executeRaw`
     WITH RECURSIVE replaced(id) AS (
@@ -84,9 +85,14 @@ export async function settleReplacements(context: Context, tx: Tx, holder: Holde
       WHERE ${heldBy(holder)} AND "replacesIds" <> '{}' AND state IN ('active', 'superseded') AND NOT withheld
         AND "expiresAt" > ${context.clock.now()}
       UNION SELECT unnest(m."replacesIds") FROM "Memory" m JOIN replaced USING (id)),
+    superseded AS (
+      SELECT id FROM replaced
+      UNION SELECT id FROM "Memory" m WHERE ${heldBy(holder)} AND "earlierWordingOf" IS NOT NULL
+        AND (withheld OR (verification = 'edited'
+          AND EXISTS (SELECT FROM "Memory" WHERE id = m."earlierWordingOf" AND verification = 'stale')))),
     restored AS (
       UPDATE "Memory" SET state = 'active'
-      WHERE ${heldBy(holder)} AND state = 'superseded' AND id NOT IN (SELECT id FROM replaced))
+      WHERE ${heldBy(holder)} AND state = 'superseded' AND id NOT IN (SELECT id FROM superseded))
     UPDATE "Memory" SET state = 'superseded'
-    WHERE id = ANY(ARRAY(SELECT id FROM replaced)) AND state = 'active'`;
+    WHERE id = ANY(ARRAY(SELECT id FROM superseded)) AND state = 'active'`;
 }

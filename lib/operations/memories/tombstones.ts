@@ -1,18 +1,22 @@
 import { IbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
+import { caselessKey } from "../../domain/statement.ts";
 import type { Context } from "../context.ts";
 
 /** One repository's statement, or one person's. */
 export interface Statement {
   repositoryId: bigint | null;
   authorId?: bigint | null;
-  statementKey: string;
+  /** A statement's `caselessKey`, or one of a learned fact's keys. */
+  key: string;
 }
 
-function hashOf(context: Context, { repositoryId, authorId, statementKey }: Statement): string {
-  return context.keyring.keyedHash(
-    `${repositoryId ? `repository ${repositoryId}` : `user ${authorId}`} ${statementKey}`,
-  );
+function hashOf(context: Context, { repositoryId, authorId, key }: Statement): string {
+  return context.keyring.keyedHash(`${repositoryId ? `repository ${repositoryId}` : `user ${authorId}`} ${key}`);
+}
+
+export function statementOf(memory: Omit<Statement, "key"> & { text: string; globs: string[] }): Statement {
+  return { repositoryId: memory.repositoryId, authorId: memory.authorId, key: caselessKey(memory.text, memory.globs) };
 }
 
 export async function leaveTombstones(context: Context, tx: Tx, deleted: Statement[]): Promise<void> {
@@ -25,7 +29,7 @@ export async function leaveTombstones(context: Context, tx: Tx, deleted: Stateme
 
 /** Whether one of these statements or lessons was ever deleted, in which case learning does not bring it back. */
 export async function hasTombstone(context: Context, repositoryId: bigint, keys: string[]): Promise<boolean> {
-  const hashes = keys.map((statementKey) => hashOf(context, { repositoryId, statementKey }));
+  const hashes = keys.map((key) => hashOf(context, { repositoryId, key }));
   return (await context.db.tombstone.count({ where: { keyedHash: { in: hashes } } })) > 0;
 }
 

@@ -1,19 +1,50 @@
 import { z } from "zod";
 import { IbidError } from "../../base/errors.ts";
+import type { Tx } from "../../db/database.ts";
+import type { Note } from "../../db/generated/client.ts";
 import type { Actor } from "../../domain/access.ts";
 import { isId } from "../../domain/fields.ts";
+import { linesOf } from "../../domain/notes/lines.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import type { Context } from "../context.ts";
 import { openOwnPreferences } from "../preferences/preference.ts";
 import { noteNotFound } from "./delete-notes.ts";
 import { revisionOf } from "./list-notes.ts";
 import { writeNotes } from "./notebook.ts";
-import { auditWrite } from "./save-note.ts";
+import { auditWrite, requireFree } from "./save-note.ts";
 
 const approval = z.object({ revision: z.string() });
 
-/** On the page only, so that no agent approves its own writing; and only the text that the person saw. */
-export async function approveNote(context: Context, asker: Actor, id: string, input: unknown): Promise<void> {
+const DECIDED = { waiting: false, approvedPath: null, approvedText: null };
+
+export function approveNote(context: Context, asker: Actor, id: string, input: unknown): Promise<void> {
+  return decide(context, asker, id, input, "note.approved", async (tx) => {
+    await tx.note.update({ where: { id }, data: DECIDED, select: { id: true } });
+  });
+}
+
+/** Puts the note back as it was last approved. */
+export function rejectNoteEdit(context: Context, asker: Actor, id: string, input: unknown): Promise<void> {
+  return decide(context, asker, id, input, "note.edited", async (tx, note) => {
+    const { userId, billingType, billingId, repositoryId, session, approvedPath: path, approvedText: text } = note;
+    if (path === null || text === null)
+      throw new IbidError("invalid_request", "This note has never been approved. Delete it instead.");
+    const where = { userId, billingType, billingId, repositoryId, session, id: { not: id } };
+    if (path !== note.path) requireFree(path, await tx.note.findMany({ where, select: { path: true } }));
+    const data = { ...DECIDED, path, text, lines: linesOf(text).length };
+    await tx.note.update({ where: { id }, data, select: { id: true } });
+  });
+}
+
+/** On the page only, so that no agent approves its own writing; and only about the text that the person saw. */
+async function decide(
+  context: Context,
+  asker: Actor,
+  id: string,
+  input: unknown,
+  action: "note.approved" | "note.edited",
+  save: (tx: Tx, note: Note) => Promise<void>,
+): Promise<void> {
   const actor = openOwnPreferences(asker);
   if (actor.via !== "page")
     throw new IbidError("forbidden", "Notes are approved in your settings, and not by a token.");
@@ -25,7 +56,7 @@ export async function approveNote(context: Context, asker: Actor, id: string, in
     if (revisionOf(note) !== revision)
       throw new IbidError("conflict", "The note has changed. Reload, and read it again.");
     if (!note.waiting) return;
-    await tx.note.update({ where: { id }, data: { waiting: false }, select: { id: true } });
-    await auditWrite(context, tx, { actor, userId }, "note.approved", [note]);
+    await save(tx, note);
+    await auditWrite(context, tx, { actor, userId }, action, [note]);
   });
 }

@@ -20,20 +20,28 @@ export async function briefNotes(
   if ((await context.recent(`notes ${userId} ${notesVersion}`, count)) === 0) return undefined;
 
   const where = notesAt(context, whereabouts);
-  const all = await context.db.note.findMany({ where, select: { id: true, path: true, lines: true, waiting: true } });
+  const select = { id: true, path: true, lines: true, waiting: true, approvedPath: true };
+  const all = await context.db.note.findMany({ where, select });
   if (all.length === 0) return undefined;
-  const notes = all.filter(({ waiting }) => !waiting).sort(inBriefingOrder);
+  const edited = all.filter(({ approvedPath }) => approvedPath).map(({ id }) => id);
+  const approvedLines = await readApproved(context, edited);
+  const notes = all
+    .filter(({ waiting, approvedPath }) => !waiting || approvedPath)
+    .map(({ id, path, approvedPath, lines }) => ({
+      id,
+      path: approvedPath ?? path,
+      lines: approvedLines.get(id)?.length ?? lines,
+    }))
+    .sort(inBriefingOrder);
   let before = 0;
   const opening = notes.filter(({ path, lines }) => {
     before += lines;
     return scopeOf(path) === "personal" && before - lines < BRIEFING.lines;
   });
-  // An agent may have written since, and then the new text is not approved.
-  const read = await context.db.note.findMany({
-    where: { id: { in: opening.map(({ id }) => id) }, waiting: false },
-    select: { id: true, text: true },
-  });
-  const linesById = new Map(read.map(({ id, text }) => [id, linesOf(text)]));
+  const linesById = await readApproved(
+    context,
+    opening.map(({ id }) => id),
+  );
   const left = { ...BRIEFING };
   const files = notes.map(({ id, path, lines }) => {
     const whole = linesById.get(id);
@@ -42,5 +50,14 @@ export async function briefNotes(
     left.characters -= shown.join("").length + shown.length;
     return { path, lines: whole?.length ?? lines, shown };
   });
-  return { files, waiting: all.length - notes.length };
+  return { files, waiting: all.filter(({ waiting }) => waiting).length };
+}
+
+/** An agent may have written since the list was read, so the choice of text is made anew. */
+async function readApproved(context: Context, ids: string[]): Promise<Map<string, string[]>> {
+  if (ids.length === 0) return new Map();
+  const rows = await context.db.$queryRaw<{ id: string; text: string }[]>`
+    SELECT id, coalesce("approvedText", text) AS text FROM "Note"
+    WHERE id = ANY(${ids}::text[]) AND (NOT waiting OR "approvedText" IS NOT NULL)`;
+  return new Map(rows.map(({ id, text }) => [id, linesOf(text)]));
 }

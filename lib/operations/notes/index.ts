@@ -1,4 +1,4 @@
-import { approveNote } from "./approve-note.ts";
+import { approveNote, rejectNoteEdit } from "./approve-note.ts";
 import { deleteAllNotes, deleteNote } from "./delete-notes.ts";
 import { listNotes } from "./list-notes.ts";
 import { runNoteCommand } from "./run-note-command.ts";
@@ -11,5 +11,6 @@ export const noteOperations = {
   exportNotes,
   importNote,
   listNotes,
+  rejectNoteEdit,
   runNoteCommand,
 };

@@ -20,7 +20,15 @@ export interface NoteView {
   id: string;
   scope: NoteScope;
   /** Null while the person cannot read its repository. */
-  content: { path: string; text: string; revision: string; repository: string | null; session: string | null } | null;
+  content: {
+    path: string;
+    text: string;
+    revision: string;
+    repository: string | null;
+    session: string | null;
+    /** While an edit waits: what sessions start with. */
+    approved?: { path: string; text: string };
+  } | null;
   lines: number;
   /** How many of them an agent gets at the start of a session. */
   shownLines: number;
@@ -46,7 +54,9 @@ export async function readNote(context: Context, actor: PersonActor, note: Note,
   try {
     const access = note.repositoryId ? await openRepository(context, actor, note.repositoryId, "recall") : null;
     const repository = access && fullName(access.repository);
-    return { path: note.path, text: note.text, revision: revisionOf(note), repository, session: note.session || null };
+    const { path, text, approvedPath, approvedText } = note;
+    const approved = approvedPath === null ? undefined : { path: approvedPath, text: approvedText ?? "" };
+    return { path, text, revision: revisionOf(note), repository, session: note.session || null, approved };
   } catch (error) {
     if (isIbidError(error, ...hidden)) return null;
     throw error;
@@ -88,8 +98,8 @@ async function shownLinesFor(context: Context, actor: PersonActor): Promise<(not
   });
   const owner = standing?.active;
   const briefing = owner && (await briefNotes(context, { userId: actor.userId, owner }, standing.person.notesVersion));
-  return ({ path, billingType, billingId }) => {
-    const isActive = billingType === owner?.type && billingId === owner.id;
+  return ({ path, billingType, billingId, waiting }) => {
+    const isActive = !waiting && billingType === owner?.type && billingId === owner.id;
     return (isActive && briefing?.files.find((file) => file.path === path)?.shown.length) || 0;
   };
 }

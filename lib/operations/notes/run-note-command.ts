@@ -10,9 +10,19 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import type { Context } from "../context.ts";
 import { eraseNotes } from "./delete-notes.ts";
 import { keyOf, type Notebook, notesAt, openNotebook, writeNotes } from "./notebook.ts";
-import { auditWrite, contentOf, createNote, expiryOf, notesBeside, requireFree, stampOf } from "./save-note.ts";
+import {
+  auditWrite,
+  contentOf,
+  createNote,
+  expiryOf,
+  keepApproved,
+  notesBeside,
+  requireFree,
+  stampOf,
+} from "./save-note.ts";
 
-const WAITS = "It waits for the user's approval in Ibid's settings, and until then is left out of a session's start.";
+const WAITS =
+  "It waits for the user's approval in Ibid's settings, and until then a session starts without this change.";
 
 /** One command of the `memory` tool. The answer is for a model to read. */
 export async function runNoteCommand(context: Context, actor: Actor, input: unknown): Promise<{ text: string }> {
@@ -70,6 +80,7 @@ async function change(
       if (!note) throw nothingAt(path);
       const edited = apply(note.text);
       const data = { ...contentOf(edited.text), ...stampOf(context, notebook, path) };
+      await keepApproved(tx, notebook, [note.id]);
       await tx.note.update({ where: { id: note.id }, data, select: { id: true } });
       await auditWrite(context, tx, notebook, "note.edited", [note]);
       return `Edited ${path}:\n${viewEdit(edited)}`;
@@ -112,6 +123,11 @@ async function rename(context: Context, tx: Tx, notebook: Notebook, from: string
   if (moved.length === 0) throw nothingAt(from);
   requireFree(to, notes);
   if (isWithin(to, from)) throw refuse("A folder cannot be moved into itself.");
+  await keepApproved(
+    tx,
+    notebook,
+    moved.map(({ id }) => id),
+  );
   for (const note of moved) {
     const path = to + note.path.slice(from.length);
     requireFree(path, []);

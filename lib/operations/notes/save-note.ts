@@ -33,6 +33,13 @@ export function stampOf(context: Context, { needsApproval }: Notebook, path: str
   };
 }
 
+/** Call it before a write. Sessions go on starting with the approved version while that write waits. */
+export async function keepApproved(tx: Tx, { needsApproval }: Notebook, ids: string[]): Promise<void> {
+  if (!needsApproval) return;
+  await tx.$executeRaw`
+    UPDATE "Note" SET "approvedPath" = path, "approvedText" = text WHERE id = ANY(${ids}::text[]) AND NOT waiting`;
+}
+
 /** Of the scope that the path is in. */
 export function notesBeside(tx: Tx, notebook: Notebook, path: string) {
   return tx.note.findMany({ where: keyOf(notebook, scopeOf(path)), select: { id: true, path: true } });

@@ -1,4 +1,6 @@
 import { sha256 } from "../../base/keyring.ts";
+import { countFlaggedFacts } from "../../db/attention-queries.ts";
+import { Prisma } from "../../db/generated/client.ts";
 import { countFactsByRepository } from "../../db/overview-queries.ts";
 import type { PersonActor } from "../../domain/access.ts";
 import type { Verdict } from "../../domain/citation.ts";
@@ -14,8 +16,9 @@ export interface RepositorySummary {
   private: boolean;
   /** Active facts on the default branch; null for someone who may not list them. */
   countByVerdict: Partial<Record<Verdict, number>> | null;
-  /** Facts that wait for approval; 0 for someone who may not list them. */
+  /** Facts and edits that wait for approval, and facts hidden for a secret; 0 for someone who may not list them. */
   suggested: number;
+  withSecrets: number;
 }
 
 export interface AccountSummary {
@@ -33,6 +36,8 @@ export interface Overview {
   isOperator: boolean;
   needsBillingEntity: boolean;
   suggestedPreferences: number;
+  editedPreferences: number;
+  preferencesWithSecrets: number;
 }
 
 export async function getOverview(context: Context, actor: PersonActor, githubToken: string): Promise<Overview> {
@@ -41,14 +46,18 @@ export async function getOverview(context: Context, actor: PersonActor, githubTo
   for (const organization of organizations) {
     if ((await membershipIn(context, organization, actor)) === "owner") owned.add(organization.id);
   }
+  const countPreferences = (where: Prisma.MemoryWhereInput) =>
+    context.db.memory.count({
+      where: { scope: "user", authorId: actor.userId, expiresAt: { gt: context.clock.now() }, ...where },
+    });
   return {
     accounts: await accountsOf(context, githubToken, owned),
     enterprises: await enterprisesOwnedBy(context, actor, await listOrganizations(context)),
     isOperator: isOperator(context, actor),
     needsBillingEntity: active === null,
-    suggestedPreferences: await context.db.memory.count({
-      where: { scope: "user", authorId: actor.userId, state: "suggested", expiresAt: { gt: context.clock.now() } },
-    }),
+    suggestedPreferences: await countPreferences({ state: "suggested" }),
+    editedPreferences: await countPreferences({ pendingEdit: { not: Prisma.DbNull } }),
+    preferencesWithSecrets: await countPreferences({ stateBeforeSecret: { not: null } }),
   };
 }
 
@@ -65,6 +74,7 @@ async function accountsOf(context: Context, githubToken: string, owned: Set<bigi
       { accountIds: [account.id], gone: true },
       context.clock.now(),
     );
+    const flagged = await countFlaggedFacts(context.db, account.id, context.clock.now());
     summaries.push({
       login: account.login,
       type: account.type,
@@ -74,7 +84,8 @@ async function accountsOf(context: Context, githubToken: string, owned: Set<bigi
           name,
           private: rest.private,
           countByVerdict: canWrite ? (counts.get(id)?.countByVerdict ?? {}) : null,
-          suggested: canWrite ? (counts.get(id)?.suggested ?? 0) : 0,
+          suggested: canWrite ? (counts.get(id)?.suggested ?? 0) + (flagged.get(id)?.pendingEdits ?? 0) : 0,
+          withSecrets: canWrite ? (flagged.get(id)?.withSecrets ?? 0) : 0,
         }))
         .sort((a, b) => a.name.localeCompare(b.name)),
     });

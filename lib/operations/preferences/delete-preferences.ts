@@ -6,7 +6,7 @@ import { type AuditActor, type AuditEvent, type AuditPlace, audit } from "../aud
 import type { Context } from "../context.ts";
 import { type Alongside, memoryNotFound } from "../memories/memory-row.ts";
 import { inheritReplaced } from "../memories/replacements.ts";
-import { leaveTombstones } from "../memories/tombstones.ts";
+import { leaveTombstones, statementOf } from "../memories/tombstones.ts";
 import { unshelve } from "../recall/open-shelf.ts";
 import { findPreference, openOwnPreferences, placeOfPreference, writePreferences } from "./preference.ts";
 
@@ -14,8 +14,9 @@ const BATCH_SIZE = 500;
 
 /** By its person, or by an owner of its billing entity. */
 export async function deletePreference(context: Context, actor: Actor, id: string): Promise<void> {
-  await findPreference(context, actor, id, "configure");
+  const { entity } = await findPreference(context, actor, id, "configure");
   refuseReadOnly(actor, "delete preferences");
+  if (entity) requireAdminScope(actor, "delete other people's preferences");
   if ((await eraseEveryPreference(context, actor, { id })) === 0) throw memoryNotFound();
 }
 
@@ -64,7 +65,8 @@ export async function erasePreferences(
         id: true,
         repositoryId: true,
         authorId: true,
-        statementKey: true,
+        text: true,
+        globs: true,
         billingType: true,
         billingId: true,
         expiresAt: true,
@@ -75,7 +77,7 @@ export async function erasePreferences(
     await tx.memory.deleteMany({ where: { id: { in: rows.map(({ id }) => id) } } });
     await inheritReplaced(tx, holder, rows);
     const live = rows.filter(({ expiresAt }) => expiresAt > context.clock.now());
-    await leaveTombstones(context, tx, live);
+    await leaveTombstones(context, tx, live.map(statementOf));
     const places = new Map<string, AuditPlace>();
     const events: AuditEvent[] = [];
     for (const row of live) {

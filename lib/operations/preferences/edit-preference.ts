@@ -1,21 +1,17 @@
 import { IbidError } from "../../base/errors.ts";
+import type { Tx } from "../../db/database.ts";
 import type { Actor } from "../../domain/access.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
-import type { MemoryView } from "../../domain/memory.ts";
+import { asProposal, type MemoryView } from "../../domain/memory.ts";
+import type { MemoryEdit } from "../../domain/memory-edit.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { type EditRequest, editedFields, editRequest } from "../../domain/requests.ts";
-import { statementKey } from "../../domain/statement.ts";
 import { audit } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { unexpired } from "../entities/open-scope.ts";
-import {
-  type Alongside,
-  keepWording,
-  type MemoryRow,
-  refuseOtherRevision,
-  withAuthor,
-} from "../memories/memory-row.ts";
-import { linkReplaced } from "../memories/replacements.ts";
+import { editedBy, editedColumns, editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
+import { type Alongside, type MemoryRow, refuseOtherRevision } from "../memories/memory-row.ts";
+import { linkReplaced, liveIds, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
 import {
   type Author,
   openToChange,
@@ -25,19 +21,22 @@ import {
   waitsForApproval,
   writePreferences,
 } from "./preference.ts";
-import { originsOf, quotesOf } from "./quotes.ts";
-import type { Said } from "./store-preference.ts";
+import { originsOf, quotesOf, type Said } from "./quotes.ts";
 
+/** An edit that waits for approval is answered with the proposed version. */
 export async function editPreference(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
   const author = await openToChange(context, actor, id);
   const request = parseRequest(editRequest, input);
   guardMemory(request);
   const origins = await originsOf(context, request);
-  const edited = await savePreferenceEdit(context, author, id, request, ({ citations }) => {
-    const all = citations.map((_, position) => ({ type: "kept" as const, position }));
-    return { quotes: quotesOf(context, request.citations ?? all, citations), origins };
+  const edited = await savePreferenceEdit(context, author, id, request, ({ text, citations }) => {
+    if (request.citations !== undefined) return { quotes: quotesOf(context, request.citations, citations), origins };
+    // The quotes hold what the person has just taken back.
+    return { quotes: (request.fact ?? text) === text ? undefined : [editedBy(actor)], origins };
   });
-  return viewPreference(context, edited);
+  const view = await viewPreference(context, edited);
+  const isProposal = edited.pendingEdit && waitsForApproval(author);
+  return isProposal ? asProposal(await viewPreference(context, proposedVersion(edited)), view) : view;
 }
 
 /** The request has passed the guard. An edit is no vote, so it leaves rank and expiry alone. */
@@ -46,47 +45,60 @@ export function savePreferenceEdit(
   author: Author,
   id: string,
   request: EditRequest,
-  saidFor: (current: MemoryRow) => Said,
+  saidFor: (base: MemoryRow) => Partial<Said> & Pick<Said, "origins">,
   alongside?: Alongside<MemoryRow>,
 ): Promise<MemoryRow> {
   const { actor } = author;
   return writePreferences(context, actor.userId, async (tx) => {
     const current = await requirePreference(context, tx, actor, id);
     refuseOtherRevision(current, request.revision);
-    const [text, globs] = [request.fact ?? current.text, request.paths ?? current.globs];
-    const { scope, authorId, billingType, billingId } = current;
-    const identity = { scope, authorId, billingType, billingId, statementKey: statementKey(text, globs) };
-    const holder = await tx.memory.findFirst({ where: { ...identity, ...unexpired(context), id: { not: id } } });
-    if (holder) {
-      throw new IbidError(
-        "invalid_request",
-        `The preference ${holder.id} already says this. Delete one of the two instead.`,
-      );
+    const isProposal = waitsForApproval(author) && current.state !== "suggested";
+    const base = isProposal ? proposedVersion(current) : current;
+    await requireReplaceable(context, tx, { scope: "user", id: actor.userId }, newlyReplaced(base, request.replaces));
+    const { quotes, origins } = saidFor(base);
+    const edit = editOf(actor, request, { citations: quotes, origins: [...new Set([...base.origins, ...origins])] });
+    if (isProposal) {
+      await refuseTwin(context, tx, base, editedColumns(base, edit).statementKey);
+      await tx.memory.update({ where: { id }, data: proposalColumns(current, edit), select: { id: true } });
+    } else {
+      await applyPreferenceEdit(context, tx, current, edit);
     }
-    const { quotes, origins } = saidFor(current);
-    if (request.replaces) await linkReplaced(context, tx, { scope, id: actor.userId }, id, request.replaces, true);
-    const edited = (await tx.memory.update({
-      where: { id },
-      data: {
-        text,
-        globs,
-        statementKey: identity.statementKey,
-        state: waitsForApproval(author) ? "suggested" : undefined,
-        subject: request.subject || undefined,
-        reason: request.reason,
-        citations: quotes,
-        origins: [...new Set([...current.origins, ...origins])],
-        sourceAgent: request.source?.agent,
-        sourceModel: request.source?.model,
-        sourceUrl: request.source?.url,
-        version: { increment: 1 },
-      },
-      include: withAuthor,
-    })) as MemoryRow;
-    await keepWording(context, tx, current, text, actor.login);
-    const [details, place] = [{ scope, fields: editedFields(request) }, await placeOfPreference(tx, current)];
+    const details = { scope: "user", fields: editedFields(request) };
+    const place = await placeOfPreference(tx, current);
     await audit(context, tx, actor, { action: "memory.edited", targets: [id], details, place });
+    const edited = await requirePreference(context, tx, actor, id);
     await alongside?.(tx, edited);
     return edited;
   });
+}
+
+/** Nothing is kept of the earlier wording, since its billing entity's owners can read a preference. */
+export async function applyPreferenceEdit(context: Context, tx: Tx, current: MemoryRow, edit: MemoryEdit) {
+  const { id } = current;
+  const columns = editedColumns(current, edit);
+  await refuseTwin(context, tx, current, columns.statementKey);
+  // A repeat may have added an origin while the edit waited.
+  const origins = [...new Set([...current.origins, ...(edit.changes.origins ?? [])])];
+  await tx.memory.update({
+    where: { id },
+    data: { ...columns, origins, wordings: { deleteMany: {} }, version: { increment: 1 } },
+    select: { id: true },
+  });
+  const { replacesIds } = edit.changes;
+  const holder = { scope: "user", id: current.authorId as bigint } as const;
+  if (replacesIds) await linkReplaced(context, tx, holder, id, await liveIds(context, tx, holder, replacesIds), true);
+}
+
+async function refuseTwin(context: Context, tx: Tx, memory: MemoryRow, statementKey: string): Promise<void> {
+  const { id, scope, authorId, billingType, billingId } = memory;
+  const where = { scope, authorId, billingType, billingId, statementKey, ...unexpired(context), id: { not: id } };
+  const twin = await tx.memory.findFirst({ where, select: { id: true } });
+  if (!twin) return;
+  throw new IbidError("invalid_request", `The preference ${twin.id} already says this. Delete one of the two instead.`);
+}
+
+/** A preference has earlier wordings only from an old release or an import. */
+export async function deletePreferenceWordings(context: Context, actor: Actor, id: string): Promise<void> {
+  await openToChange(context, actor, id);
+  await context.db.wording.deleteMany({ where: { memoryId: id } });
 }

@@ -1,4 +1,4 @@
-import type { Prisma } from "../../db/generated/client.ts";
+import { Prisma } from "../../db/generated/client.ts";
 import type { Actor, PersonActor } from "../../domain/access.ts";
 import type { MemoryState, MemoryView, Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
@@ -60,5 +60,18 @@ export async function browsePreferences(context: Context, actor: Actor, input: u
   const counts = await context.db.memory.groupBy({ by: ["state"], where, _count: true });
   const countByState: Partial<Record<MemoryState, number>> = {};
   for (const { state, _count } of counts) countByState[state] = _count;
-  return { ...page, countByState };
+  const flagged = await context.db.memory.findMany({
+    where: { ...where, OR: [{ pendingEdit: { not: Prisma.DbNull } }, { stateBeforeSecret: { not: null } }] },
+    select: { id: true, text: true, stateBeforeSecret: true },
+    orderBy: byUsefulness,
+    take: 20,
+  });
+  return {
+    ...page,
+    countByState,
+    withPendingEdits: flagged
+      .filter(({ stateBeforeSecret }) => !stateBeforeSecret)
+      .map(({ id, text }) => ({ id, text })),
+    holdSecrets: flagged.some(({ stateBeforeSecret }) => stateBeforeSecret),
+  };
 }

@@ -2,7 +2,7 @@ import { IbidError, isIbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
 import { type Actor, type PersonActor, refuseReadOnly, requirePerson, voterOf } from "../../domain/access.ts";
 import { isId } from "../../domain/fields.ts";
-import type { EntityName, MemoryView } from "../../domain/memory.ts";
+import { contentOf, type EntityName, type MemoryView } from "../../domain/memory.ts";
 import { enforce } from "../../domain/policy.ts";
 import { DEFAULT_RETENTION_DAYS } from "../../domain/retention.ts";
 import { type AuditPlace, placeOfEntity } from "../audit/audit.ts";
@@ -10,6 +10,7 @@ import type { Context } from "../context.ts";
 import { type AdminAbility, type Entity, type EntityKey, openEntity } from "../entities/open-entity.ts";
 import { refuseSurface, unexpired } from "../entities/open-scope.ts";
 import type { Voter } from "../memories/cast-vote.ts";
+import { proposedVersion } from "../memories/edits.ts";
 import { billingEntityOf, describeMemory, type MemoryRow, memoryNotFound, withAuthor } from "../memories/memory-row.ts";
 import { settleReplacements } from "../memories/replacements.ts";
 import { ruleOnPreferences, type Standing, standingOf } from "../people/standing.ts";
@@ -17,7 +18,10 @@ import { ruleOnPreferences, type Standing, standingOf } from "../people/standing
 export function presentPreference(context: Context, row: MemoryRow, billingEntity: EntityName): MemoryView {
   const citations = row.citations.filter((citation) => citation.type === "text");
   const url = `${context.publicUrl}/settings#${row.id}`;
-  return describeMemory(row, { verification: "unanchored", citations, billingEntity, url });
+  const view = describeMemory(row, { verification: "unanchored", citations, billingEntity, url });
+  if (!row.pendingEdit) return view;
+  const proposed = presentPreference(context, proposedVersion(row), billingEntity);
+  return { ...view, pendingEdit: { ...contentOf(proposed), editedBy: row.pendingEdit.login } };
 }
 
 export async function viewPreference(context: Context, row: MemoryRow): Promise<MemoryView> {

@@ -6,6 +6,12 @@ import { checkCitationCount } from "../../domain/limits.ts";
 import type { CitationsInput, EditRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
 
+/** The person's words, and the repositories in which they said them. */
+export interface Said {
+  quotes: TextCitation[];
+  origins: string[];
+}
+
 /** A preference cites words. A place in code is kept as words too, since it belongs to no repository. */
 export function quotesOf(context: Context, input: CitationsInput | undefined, known: Citation[] = []): TextCitation[] {
   const quotes = [input ?? []].flat().flatMap((entry): TextCitation[] => {

@@ -1,17 +1,16 @@
 import { randomUUID } from "node:crypto";
 import type { Tx } from "../../db/database.ts";
 import type { Actor } from "../../domain/access.ts";
-import type { TextCitation } from "../../domain/citation.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
 import { limits, preferencesFull } from "../../domain/limits.ts";
 import type { StoreAnswer } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { preferenceRequest, type StoreRequest } from "../../domain/requests.ts";
-import { defaultSubject, statementKey } from "../../domain/statement.ts";
+import { statementKey } from "../../domain/statement.ts";
 import { audit } from "../audit/audit.ts";
 import type { Context } from "../context.ts";
 import { unexpired } from "../entities/open-scope.ts";
-import { castVote, firstVote } from "../memories/cast-vote.ts";
+import { firstVote } from "../memories/cast-vote.ts";
 import { type Alongside, type MemoryRow, type Stored, withAuthor } from "../memories/memory-row.ts";
 import { linkReplaced } from "../memories/replacements.ts";
 import { requireBillingEntity } from "../people/standing.ts";
@@ -27,7 +26,8 @@ import {
   waitsForApproval,
   writePreferences,
 } from "./preference.ts";
-import { distinctQuotes, originsOf, quotesOf } from "./quotes.ts";
+import { originsOf, quotesOf, type Said } from "./quotes.ts";
+import { freshColumns, repeatPreference } from "./repeat-preference.ts";
 
 export async function storePreference(context: Context, actor: Actor, input: unknown): Promise<StoreAnswer> {
   const author = await openAsAuthor(context, actor);
@@ -39,18 +39,12 @@ export async function storePreference(context: Context, actor: Actor, input: unk
   return { outcome, memory: await viewPreference(context, memory), similar: await similarTo(desk, memory) };
 }
 
-/** The person's words, and the repositories in which they said them. */
-export interface Said {
-  quotes: TextCitation[];
-  origins: string[];
-}
-
 /** Creates the preference, or reinforces the one of the same entity that says the same. The request has passed the guard. */
 export function savePreference(
   context: Context,
   author: Author,
   request: StoreRequest,
-  { quotes, origins }: Said,
+  said: Said,
   alongside?: Alongside<Stored>,
 ): Promise<Stored> {
   const { actor, standing } = author;
@@ -63,13 +57,6 @@ export function savePreference(
     statementKey: statementKey(request.fact, request.paths ?? []),
   } as const;
 
-  async function reinforce(tx: Tx, known: MemoryRow): Promise<MemoryRow> {
-    const citations = distinctQuotes([...known.citations, ...quotes]).slice(0, limits.citations);
-    const data = { citations, origins: [...new Set([...known.origins, ...origins])], version: { increment: 1 } };
-    await tx.memory.update({ where: { id: known.id }, data, select: { id: true } });
-    return castVote(context, tx, known.id, voterFor(actor), true);
-  }
-
   async function create(tx: Tx): Promise<MemoryRow> {
     const count = await tx.memory.count({ where: { scope: "user", authorId: actor.userId, ...unexpired(context) } });
     if (count >= limits.preferencesPerPerson) throw preferencesFull();
@@ -79,18 +66,11 @@ export function savePreference(
         ...firstVote(context, voterFor(actor)),
         id: randomUUID(),
         state: request.suggested || waitsForApproval(author) ? "suggested" : "active",
-        text: request.fact,
-        subject: request.subject || defaultSubject(undefined),
-        reason: request.reason ?? "",
+        ...freshColumns(request, said),
         globs: request.paths ?? [],
-        citations: quotes,
-        origins,
         placements: [],
         verification: "unanchored",
         withheld: false,
-        sourceAgent: request.source?.agent,
-        sourceModel: request.source?.model,
-        sourceUrl: request.source?.url,
       },
       include: withAuthor,
     });
@@ -107,11 +87,13 @@ export function savePreference(
   return writePreferences(context, actor.userId, async (tx) => {
     const known = await tx.memory.findFirst({ where: { ...identity, ...unexpired(context) }, include: withAuthor });
     const stored: Stored = known
-      ? { outcome: "reinforced", memory: await reinforce(tx, known as MemoryRow) }
+      ? {
+          outcome: "reinforced",
+          memory: await repeatPreference(context, tx, author, known as MemoryRow, request, said),
+        }
       : { outcome: "created", memory: await create(tx) };
-    if (request.replaces) {
-      const holder = { scope: "user", id: actor.userId } as const;
-      await linkReplaced(context, tx, holder, stored.memory.id, request.replaces);
+    if (!known && request.replaces) {
+      await linkReplaced(context, tx, { scope: "user", id: actor.userId }, stored.memory.id, request.replaces);
       stored.memory = await requirePreference(context, tx, actor, stored.memory.id);
     }
     await alongside?.(tx, stored);

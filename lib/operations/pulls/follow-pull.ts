@@ -3,6 +3,7 @@ import { followPullCitation } from "../../citations/reanchor.ts";
 import type { CitedFact } from "../../citations/verify.ts";
 import { pullKey } from "../../citations/watch-keys.ts";
 import type { Citation } from "../../domain/citation.ts";
+import { isOffLimits } from "../../domain/guard/off-limits.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
 import type { Repository } from "../repositories/repository.ts";
@@ -35,13 +36,17 @@ export async function citationsAfter(
   const commit = target && (await findCommit(context, repository, target));
   if (!commit) return fact.citations;
   const step = { commit, merged: pull.mergeCommit !== null };
-  const followed = await Promise.all(
-    fact.citations.map((citation) =>
-      citation.type === "file" && citation.pullNumber === pull.number
-        ? followPullCitation(readerOf(context, repository), fact.text, citation, step)
-        : citation,
-    ),
-  );
+  const follow = async (citation: Citation) => {
+    if (citation.type !== "file" || citation.pullNumber !== pull.number) return citation;
+    const moved = await followPullCitation(readerOf(context, repository), fact.text, citation, step);
+    const path = moved?.anchors.at(-1)?.path;
+    // No anchor is made in a sensitive file, since it would hold that file's code.
+    if (!path || !isOffLimits(path, repository.account.sensitivePaths)) return moved;
+    return step.merged
+      ? withLanding({ ...citation, pullNumber: undefined }, citation.anchors.length - 1, commit)
+      : citation;
+  };
+  const followed = await Promise.all(fact.citations.map(follow));
   const kept = followed.filter((citation) => citation !== null);
   if (kept.length > 0) return kept;
   // With not even a quote to fall back on, the fact keeps what it cited and turns stale.

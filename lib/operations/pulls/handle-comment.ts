@@ -7,6 +7,8 @@ import type { Context } from "../context.ts";
 import { saveConfirmation } from "../facts/confirm-fact.ts";
 import { eraseFacts } from "../facts/delete-facts.ts";
 import { requireFact } from "../facts/fact.ts";
+import { isWaiting } from "../memories/edits.ts";
+import { revisionOf } from "../memories/memory-row.ts";
 import { rememberPerson } from "../people/sign-in.ts";
 import { erasePreferences } from "../preferences/delete-preferences.ts";
 import { openRepository, roleIn } from "../repositories/open-repository.ts";
@@ -91,8 +93,16 @@ async function runCommand(
     await eraseFacts(context, access, { id }, (tx) => record.save(tx, { spent: true, reply: replies.forgotten(id) }));
   } else if (command.verb === "confirm") {
     const commit = await findCommit(context, repository, pull.mergeCommit ?? pull.headCommit);
-    await saveConfirmation(context, access, command.id, commit, (tx, { id }) =>
-      record.save(tx, { spent: true, reply: replies.confirmed(id, pageUrlOf(context, repository, id)) }),
+    const fact = await requireFact(context, repository, command.id);
+    if (!command.revision && fact.edits > 0 && isWaiting(fact))
+      return replies.revisionNeeded(fact, pageUrlOf(context, repository, fact.id));
+    await saveConfirmation(
+      context,
+      access,
+      fact.id,
+      { commit, revision: command.revision ?? revisionOf(fact) },
+      (tx, { id }) =>
+        record.save(tx, { spent: true, reply: replies.confirmed(id, pageUrlOf(context, repository, id)) }),
     );
   } else {
     return listPullFacts(context, repository, pull);

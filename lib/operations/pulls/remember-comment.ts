@@ -1,9 +1,9 @@
 import { findCitationsInSentence } from "../../citations/parse.ts";
-import { citationsForNewText, mergeCitations } from "../../citations/reanchor.ts";
+import { mergeCitations } from "../../citations/reanchor.ts";
 import { type Citation, formatPlace } from "../../domain/citation.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import { checkCitationCount } from "../../domain/limits.ts";
-import { statementKey } from "../../domain/statement.ts";
+import { caselessKey } from "../../domain/statement.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
 import { anchorCitation } from "../facts/anchor-citations.ts";
@@ -32,7 +32,7 @@ export async function rememberComment(context: Context, scene: CommandScene, tex
   const { access, comment, pull, record } = scene;
   const request = checkedRequest(comment, text);
   guardText("citation", comment.place?.path);
-  const statement = { repositoryId: access.repository.id, statementKey: statementKey(request.fact, []) };
+  const statement = { repositoryId: access.repository.id, key: caselessKey(request.fact, []) };
   await refuseIfDeletedSince(context, statement, comment.revisedAt);
   const cited = [...(await commentedCode(context, scene, text)), ...(await mentionedCode(context, scene, text))];
   // The pull request may have moved on, or been merged, before this event is handled.
@@ -61,13 +61,11 @@ export async function reviseRemembered(context: Context, scene: CommandScene, id
   const followed = await citationsAfter(context, access.repository, pull, { text, citations: mentioned });
   const mentions = new Set(mentioned.map((citation) => citation.type === "file" && citation.mention));
   const commit = await findCommit(context, access.repository, pull.mergeCommit ?? pull.headCommit);
-  const citationsFor = async (current: { citations: Citation[] }) => {
-    const stays = (citation: Citation) =>
-      citation.type === "text" ? citation.url !== comment.url : !citation.mention || mentions.has(citation.mention);
-    const citations = await citationsForNewText(reader, { text, citations: current.citations.filter(stays) }, commit);
-    return mergeCitations(reader, { text, citations }, [...followed, quoteOf(comment, text)]);
-  };
-  await saveEdit(context, access, id, { fact }, citationsFor, (tx, edited) =>
+  const stays = (citation: Citation) =>
+    citation.type === "text" ? citation.url !== comment.url : !citation.mention || mentions.has(citation.mention);
+  const cite = (known: Citation[]) =>
+    mergeCitations(reader, { text, citations: known.filter(stays) }, [...followed, quoteOf(comment, text)]);
+  await saveEdit(context, access, id, { fact }, { commit, cite }, (tx, edited) =>
     record.save(tx, {
       reply: replies.created(edited, pageUrlOf(context, access.repository, id), access.repository.defaultBranch),
     }),

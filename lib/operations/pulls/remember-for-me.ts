@@ -1,10 +1,9 @@
 import type { PersonActor } from "../../domain/access.ts";
-import { statementKey } from "../../domain/statement.ts";
+import { caselessKey } from "../../domain/statement.ts";
 import type { Context } from "../context.ts";
 import { refuseIfDeletedSince } from "../memories/tombstones.ts";
 import { savePreferenceEdit } from "../preferences/edit-preference.ts";
 import { openAsAuthor } from "../preferences/preference.ts";
-import { distinctQuotes } from "../preferences/quotes.ts";
 import { savePreference } from "../preferences/store-preference.ts";
 import type { Repository } from "../repositories/repository.ts";
 import type { CommandRecord } from "./command-record.ts";
@@ -32,15 +31,12 @@ export async function rememberForMe(context: Context, scene: PreferenceScene, te
       author,
       createdId,
       { fact: request.fact },
-      ({ citations }) => {
-        const others = citations.filter((cited) => cited.type === "text" && cited.url !== comment.url);
-        return { quotes: distinctQuotes([quote, ...others]), origins };
-      },
+      () => ({ quotes: [quote], origins }),
       (tx) => record.save(tx, { reply: replies.preferenceKept(settings) }),
     );
     return;
   }
-  const statement = { repositoryId: null, authorId: actor.userId, statementKey: statementKey(request.fact, []) };
+  const statement = { repositoryId: null, authorId: actor.userId, key: caselessKey(request.fact, []) };
   await refuseIfDeletedSince(context, statement, comment.revisedAt);
   await savePreference(context, author, request, { quotes: [quote], origins }, (tx, { outcome, memory }) =>
     record.save(tx, {

@@ -1,12 +1,20 @@
 import type { IbidError } from "../../base/errors.ts";
 import { codeSpan } from "../../domain/markdown.ts";
 import type { Fact } from "../facts/fact.ts";
+import { revisionOf } from "../memories/memory-row.ts";
 
 // What Ibid says on a pull request. A reply repeats no stored text unless it lists facts, and then only in code spans.
 
+/** It names the revision once there is more than one, so that nobody approves words that they have not seen. */
+export function approvalCommand(fact: Fact): string {
+  return `/ibid confirm ${fact.id}${fact.edits > 0 ? ` ${revisionOf(fact)}` : ""}`;
+}
+
 function standing(fact: Fact, defaultBranch: string): string {
   const branch = codeSpan(defaultBranch);
-  if (fact.state === "suggested") return ` It waits for another writer to approve it: \`/ibid confirm ${fact.id}\`.`;
+  if (fact.state === "suggested") return ` It waits for another writer to approve it: \`${approvalCommand(fact)}\`.`;
+  if (fact.pendingEdit) return ` An edit of it waits for another writer to approve it: \`${approvalCommand(fact)}\`.`;
+  if (fact.state === "superseded") return ` Another fact replaces it on ${branch} until someone confirms it.`;
   if (fact.state === "hidden") return " It is hidden by downvotes until someone confirms it.";
   if (fact.verification === "pending") return ` Agents on ${branch} get it once the cited code is merged.`;
   if (fact.verification === "stale") return ` The code on ${branch} does not support it, so it is withheld there.`;
@@ -19,6 +27,8 @@ export const replies = {
   reinforced: (fact: Fact, url: string, defaultBranch: string) =>
     `Already remembered as [${fact.id}](${url}); this counts as an upvote.${standing(fact, defaultBranch)}`,
   confirmed: (id: string, url: string) => `Confirmed [${id}](${url}).`,
+  revisionNeeded: (fact: Fact, url: string) =>
+    `Nothing was changed, since it has been edited. Read [what waits](${url}), and then comment \`${approvalCommand(fact)}\`.`,
   forgotten: (id: string) => `Deleted ${codeSpan(id)}.`,
   /** Some refusals name a path that the commenter wrote. */
   refused: (error: IbidError) =>

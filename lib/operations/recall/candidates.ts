@@ -1,10 +1,11 @@
 import type { Actor } from "../../domain/access.ts";
-import type { Citation } from "../../domain/citation.ts";
+import type { Citation, TextCitation } from "../../domain/citation.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import type { Candidate, Candidates } from "../../domain/recall.ts";
 import { composeRecallText } from "../../domain/recall-text.ts";
 import { type RecallRequest, recallRequest } from "../../domain/requests.ts";
+import { anchorsToShow } from "../../domain/shown-citation.ts";
 import type { Context } from "../context.ts";
 import { maySeeAnchor, presentFact } from "../facts/present-fact.ts";
 import type { MemoryRow } from "../memories/memory-row.ts";
@@ -81,7 +82,7 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
         verdict: memory.verification,
         placements: memory.placements,
       });
-      const candidate = withAnchors(view, memory, access.actor);
+      const candidate = withAnchors(view, memory, access);
       return candidate ? { ...candidate, score, ...relatives.get(item) } : [];
     }),
   );
@@ -89,11 +90,16 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
 }
 
 /** Citations that came together with someone else's unpushed code are left out. Null if that leaves no code. */
-export function withAnchors(view: MemoryView, { citations }: MemoryRow, viewer: Actor): Candidate | null {
-  const visible = citations.map((citation): Citation => {
-    if (citation.type === "text") return citation;
-    const anchors = citation.anchors.filter((anchor) => maySeeAnchor(citation, anchor, viewer));
-    return { type: "file", anchors, batch: citation.batch };
+export function withAnchors(
+  view: MemoryView,
+  { citations }: MemoryRow,
+  { actor, repository }: Access,
+): Candidate | null {
+  const visible = citations.map((citation, position): Citation => {
+    if (citation.type === "text") return view.citations[position] as TextCitation;
+    const shown = anchorsToShow(citation, repository.account.sensitivePaths);
+    const anchors = shown.filter((anchor) => maySeeAnchor(citation, anchor, actor));
+    return { type: "file", anchors, batch: citation.batch, unsupportedAt: citation.unsupportedAt };
   });
   const hidden = new Set(
     visible.flatMap((cited) => (cited.type === "file" && cited.anchors.length === 0 ? cited.batch : [])),

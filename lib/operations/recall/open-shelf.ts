@@ -92,7 +92,7 @@ export function opener(context: Context, shelf: Shelf): (item: Shelved) => Promi
   async function open(item: Shelved): Promise<Opened | null> {
     const json = item.row.citations ?? (await readCitations(item.id));
     if (!json) return null;
-    const memory = { ...item.row, watchKeys: [], citations: JSON.parse(json), author: null };
+    const memory = { ...item.row, watchKeys: [], pendingEdit: null, citations: JSON.parse(json), author: null };
     const opened = { item, memory, verifications: new Map() };
     if (shelf.index.get(item.id) === item) shelf.opened.set(item.id, opened);
     return opened;

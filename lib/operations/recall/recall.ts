@@ -84,7 +84,9 @@ async function find(
         const found = await desk.examine(item);
         if (!found) return { verdict: "unknown", withheld: true, citations: [] };
         examined.set(item, found);
-        return { verdict: found.verification.verdict, withheld: found.withheld, citations: found.memory.citations };
+        const { citations, earlierWordingOf } = found.memory;
+        const isEarlierWording = earlierWordingOf !== null;
+        return { verdict: found.verification.verdict, withheld: found.withheld, citations, isEarlierWording };
       },
     },
     limit,

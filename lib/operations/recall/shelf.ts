@@ -48,7 +48,8 @@ export class Shelf {
     if (this.index.get(id)?.row.statementKey !== row.statementKey) this.uncompared.add(id);
     this.#unlink(id);
     const paths = row.placements.flatMap((placement) => placement?.path ?? []);
-    const [createdAt, expiresAt] = [row.createdAt.getTime(), row.expiresAt.getTime()];
+    const createdAt = (row.restatedAt ?? row.createdAt).getTime();
+    const expiresAt = row.expiresAt.getTime();
     const [standing, likely] = [state === "active" || state === "superseded", state === "active" && !row.withheld];
     this.index.put({
       id,

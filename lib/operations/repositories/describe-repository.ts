@@ -3,6 +3,7 @@ import { anySituation, decide, decisionOf } from "../../domain/policy.ts";
 import type { Context } from "../context.ts";
 import { liveFactsOf } from "../facts/fact.ts";
 import { mayLearn } from "../learning/lesson.ts";
+import { waitsForDecision } from "../memories/edits.ts";
 import { viewBackfill } from "../reviews/backfill.ts";
 import { type Access, openRepository, type RepositoryKey } from "./open-repository.ts";
 import { githubUrlOf } from "./repository.ts";
@@ -25,7 +26,10 @@ export async function headingOf(context: Context, { repository, role }: Access) 
     repository: { owner, name, defaultBranch, private: repository.private, url: githubUrlOf(context, repository) },
     isAdmin: role === "admin",
     policy: decisionOf(decide("facts", { ...anySituation, repository })),
-    suggested: await context.db.memory.count({ where: { ...liveFactsOf(context, repository), state: "suggested" } }),
+    suggested: await context.db.memory.count({ where: { ...liveFactsOf(context, repository), ...waitsForDecision } }),
+    withSecrets: await context.db.memory.count({
+      where: { ...liveFactsOf(context, repository), stateBeforeSecret: { not: null } },
+    }),
     learning: {
       allowed,
       /** Its files are being read for the first time. */

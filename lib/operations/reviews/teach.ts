@@ -6,6 +6,7 @@ import type { PersonActor } from "../../domain/access.ts";
 import type { Citation, TextCitation } from "../../domain/citation.ts";
 import { spokenText } from "../../domain/comment-command.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
+import { caselessKey } from "../../domain/statement.ts";
 import { keysOf } from "../../search/compare.ts";
 import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
@@ -121,7 +122,11 @@ async function noteRemark({ tx, recheck }: Write, teaching: Teaching, fact: Fact
 /** Its words, those words for any path, and their gist: a rejected rule does not return by any of them. */
 function lessonKeysOf(request: StoreRequest): string[] {
   const { topic, claim } = keysOf({ text: request.fact, globs: [] });
-  return [keyOf(request), keyOf({ fact: request.fact }), sha256(JSON.stringify([topic, claim]))];
+  return [
+    caselessKey(request.fact, request.paths ?? []),
+    caselessKey(request.fact, []),
+    sha256(JSON.stringify([topic, claim])),
+  ];
 }
 
 function quoted({ comment }: Teaching): TextCitation {

@@ -4,14 +4,16 @@ import type { Suggestion } from "../../domain/learning.ts";
 import type { Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { pageRequest } from "../../domain/requests.ts";
+import { anchorsToShow } from "../../domain/shown-citation.ts";
 import { opposes } from "../../learning/comments/opposes.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { type Fact, factsById } from "../facts/fact.ts";
-import { maySeeAnchor, viewFact } from "../facts/present-fact.ts";
+import { maySeeAnchor, viewProposedFact } from "../facts/present-fact.ts";
+import { proposedVersion } from "../memories/edits.ts";
 import { type Desk, deskOfFacts } from "../recall/desk.ts";
 import type { Shelved } from "../recall/shelf.ts";
-import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
+import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { revisionAt } from "../repositories/resolve-ref.ts";
 
 const EXCERPTS = 2;
@@ -43,10 +45,11 @@ export async function listSuggestions(
   });
   const revision = await revisionAt(context, repository);
   const desk = await deskOfFacts(context, access, revision);
-  const present = async (fact: Fact): Promise<Suggestion> => {
+  const present = async (stored: Fact): Promise<Suggestion> => {
+    const fact = proposedVersion(stored);
     const { kind, rank } = shown.get(fact.id) as QueuedSuggestion;
     return {
-      ...(await viewFact(context, access, fact, revision)),
+      ...(await viewProposedFact(context, access, stored, revision)),
       learnedFrom: kind,
       confidence: kind && Math.round(rank * 100) / 100,
       comments: remarks
@@ -54,7 +57,7 @@ export async function listSuggestions(
         .map(({ authorId, pullNumber, outcome, linesChanged }) => {
           return { author: authors.find(({ id }) => id === authorId)?.login ?? "", pullNumber, outcome, linesChanged };
         }),
-      excerpts: excerptsOf(fact, actor),
+      excerpts: excerptsOf(fact, access),
       rivals: rivalsOf(desk, fact),
     };
   };
@@ -64,9 +67,10 @@ export async function listSuggestions(
   };
 }
 
-function excerptsOf({ citations }: Fact, viewer: Actor): Suggestion["excerpts"] {
+function excerptsOf({ citations }: Fact, { actor: viewer, repository }: Access): Suggestion["excerpts"] {
   const excerpts = citations.flatMap((citation) => {
-    const anchor = citation.type === "file" ? citation.anchors.at(-1) : undefined;
+    const anchor =
+      citation.type === "file" ? anchorsToShow(citation, repository.account.sensitivePaths).at(-1) : undefined;
     if (citation.type !== "file" || !anchor?.excerpt || !anchor.range || !maySeeAnchor(citation, anchor, viewer))
       return [];
     return { path: anchor.path, lineStart: anchor.range.start, lines: anchor.excerpt.lines.slice(0, EXCERPT_LINES) };
@@ -75,9 +79,14 @@ function excerptsOf({ citations }: Fact, viewer: Actor): Suggestion["excerpts"] 
 }
 
 function rivalsOf({ shelf: { index }, holds }: Desk, fact: Fact): Suggestion["rivals"] {
-  const replaced = fact.replacesIds.flatMap((id) => index.get(id) ?? []).filter(holds);
+  const replaced = fact.replacesIds
+    .flatMap((id) => index.get(id) ?? [])
+    .filter((item) => holds(item) && item.row.earlierWordingOf !== fact.id);
   const isOther = (item: Shelved) =>
-    holds(item) && ["active", "suggested"].includes(item.row.state) && item.id !== fact.id && !replaced.includes(item);
+    holds(item) &&
+    ["active", "suggested"].includes(item.row.state) &&
+    item.id !== fact.id &&
+    !fact.replacesIds.includes(item.id);
   const similar = index.similarTo({ ...fact, paths: [] }, isOther, COMPARED).flatMap(({ item, relation: found }) => {
     const relation = found === "related" && opposes(fact.text, item.text) ? "contradiction" : found;
     return relation === "rewording" || relation === "contradiction" ? { id: item.id, fact: item.text, relation } : [];

@@ -1,4 +1,4 @@
-import { carryLandings, recordLandings } from "../../citations/landings.ts";
+import { carryLandings, recordEditedSnippets, recordLandings } from "../../citations/landings.ts";
 import type { FileChange } from "../../citations/reader.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import { pathKeysOfChanges } from "../../citations/watch-keys.ts";
@@ -65,5 +65,6 @@ async function withLandings(reader: GitReader, fact: Fact, from: string | null, 
       current.citations = await recordLandings(reader, current, commit, await verifyFact(reader, current, commit));
     }
   }
-  return current.citations;
+  const hasSnippet = examination.findings.some((finding) => finding?.anchor.commit === null);
+  return hasSnippet ? recordEditedSnippets(reader, current, from, head) : current.citations;
 }

@@ -12,8 +12,6 @@ export function agentRoutes(operations: Operations): Hono<Api> {
   api.post("/memories/:id/forget", async (call) =>
     call.json(await operations.forgetMemory(call.var.actor, param(call, "id"))),
   );
-  api.get("/user/approval", async (call) =>
-    call.json({ requireApproval: await operations.needsApproval(call.var.actor) }),
-  );
+  api.get("/user/approval", async (call) => call.json(await operations.getApproval(call.var.actor)));
   return api;
 }

@@ -54,6 +54,15 @@ export function apiRoutes(operations: Operations, admit: Admit): Hono<Api> {
     call.json(await operations.confirmMemory(call.var.actor, call.req.param("id"), await body(call))),
   );
 
+  api.post("/memories/:id/reject", async (call) => {
+    await operations.rejectMemory(call.var.actor, call.req.param("id"), await body(call));
+    return call.body(null, 204);
+  });
+  api.delete("/memories/:id/wordings", async (call) => {
+    await operations.deleteWordings(call.var.actor, call.req.param("id"));
+    return call.body(null, 204);
+  });
+
   api.post("/recall", async (call) => call.json(await operations.recall(call.var.actor, await body(call))));
   api.post("/recall/candidates", async (call) =>
     call.json(await operations.recallCandidates(call.var.actor, await body(call))),

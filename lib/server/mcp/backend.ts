@@ -15,7 +15,7 @@ export function backendFor(operations: Operations, caller: { actor: Actor }): Me
     note: (args) => operations.runNoteCommand(caller.actor, args),
     vote: (args) => operations.voteByIdOrText(caller.actor, args),
     forget: (id) => operations.forgetMemory(caller.actor, id),
-    needsApproval: () => operations.needsApproval(caller.actor),
-    confirm: (id, ref) => operations.confirmMemory(caller.actor, id, { ref }),
+    approval: () => operations.getApproval(caller.actor),
+    confirm: ({ id, revision }, ref) => operations.confirmMemory(caller.actor, id, { ref, revision }),
   };
 }

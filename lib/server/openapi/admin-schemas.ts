@@ -67,7 +67,9 @@ export const adminSchemas = {
   ),
   ModelStatus: describes<AnswerOf<"getModel" | "chooseModel">>()(modelStatus),
   Models: describes<AnswerOf<"listModels">>()(z.object({ models: z.array(z.string()) })),
-  Approval: describes<{ requireApproval: AnswerOf<"needsApproval"> }>()(z.object({ requireApproval: z.boolean() })),
+  Approval: describes<AnswerOf<"getApproval">>()(
+    z.object({ requireApproval: z.boolean(), canApprove: z.boolean().describe("Whether this token may approve.") }),
+  ),
   NewToken: newToken,
   Login: newToken.extend({ login: z.string() }),
   LoginWaiting: z.object({ state: z.literal("waiting") }),

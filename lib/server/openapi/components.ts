@@ -10,11 +10,12 @@ import { backfillRequest } from "../../domain/learning-requests.ts";
 import { modelChoiceRequest, modelListRequest } from "../../domain/model-requests.ts";
 import { levels } from "../../domain/policy.ts";
 import {
+  confirmRequest,
+  decisionRequest,
   editRequest,
-  idsRequest,
   preferenceRequest,
   recallRequest,
-  refRequest,
+  rejectRequest,
   storeRequest,
   voteRequest,
 } from "../../domain/requests.ts";
@@ -47,11 +48,12 @@ export const components = {
   FactRequest: storeRequest,
   PreferenceRequest: preferenceRequest,
   EditRequest: editRequest,
-  ConfirmRequest: refRequest,
+  ConfirmRequest: confirmRequest,
+  RejectRequest: rejectRequest,
   VoteRequest: voteRequest,
   NamedVoteRequest: namedVoteRequest,
   RecallRequest: recallRequest,
-  IdsRequest: idsRequest,
+  DecisionRequest: decisionRequest,
   BackfillRequest: backfillRequest,
   TokenRequest: tokenRequest,
   ExportRequest: exportRequest,

@@ -94,6 +94,10 @@ export const endpoints: Record<string, Endpoint[]> = {
     endpoint("POST /memories/{id}/confirm", "confirmMemory", "Confirm, approve or restore a memory", "Memory", {
       body: "ConfirmRequest",
     }),
+    endpoint("POST /memories/{id}/reject", "rejectMemory", "Drop a pending edit, or delete a suggestion", done, {
+      body: "RejectRequest",
+    }),
+    endpoint("DELETE /memories/{id}/wordings", "deleteWordings", "Delete a memory's earlier wordings", done),
     endpoint(
       "POST /memories/{id}/forget",
       "forgetMemory",
@@ -126,10 +130,10 @@ export const endpoints: Record<string, Endpoint[]> = {
       { query: pageRequest },
     ),
     endpoint(`POST ${suggestions}/approve`, "approveSuggestions", "Approve suggestions", "Approvals", {
-      body: "IdsRequest",
+      body: "DecisionRequest",
     }),
     endpoint(`POST ${suggestions}/reject`, "rejectSuggestions", "Delete suggestions for good", "Rejections", {
-      body: "IdsRequest",
+      body: "DecisionRequest",
     }),
     endpoint(`GET ${places.Repository}/activity`, "listActivity", "See what happened to facts, and why", "Activity", {
       query: activityRequest,

@@ -27,29 +27,40 @@ const fileCitation = z.object({
   landed: z.boolean().describe("False when the cited code has not reached this commit."),
   note: z.string().optional(),
   snippet: z.string().optional(),
+  sensitive: z.literal(true).optional().describe("The code is in a sensitive file now. `path` is where it was cited."),
 });
 
 const citation = z.discriminatedUnion("type", [fileCitation, textCitation]);
 
+const content = z.object({
+  fact: z.string(),
+  subject: z.string(),
+  reason: z.string(),
+  paths: strings.describe("The globs of the files that it holds for; empty for all."),
+  citations: z.array(citation),
+  replaces: strings.describe("The ids of the memories that it replaces."),
+  source: z.object({ agent: z.string().optional(), model: z.string().optional(), url: z.string().optional() }),
+});
+
 const memory = describes<MemoryView>()(
-  z.object({
+  content.extend({
     id: z.string(),
     scope: z.enum(["repository", "user"]),
     state: z.enum(memoryStates),
-    subject: z.string(),
-    fact: z.string(),
-    reason: z.string(),
-    paths: strings.describe("The globs of the files that it holds for; empty for all."),
     verification: z.enum(verdicts),
-    citations: z.array(citation),
     author: z.string().nullable(),
-    source: z.object({ agent: z.string().optional(), model: z.string().optional(), url: z.string().optional() }),
     billingEntity: entity,
     createdAt: time,
     expiresAt: time,
     url: z.string(),
-    revision: z.string().describe("Changes with each edit. An edit that names it is refused if another came first."),
-    replaces: strings.describe("The ids of the memories that it replaces."),
+    revision: z.string().describe("An edit or an approval that names it is refused if another edit came first."),
+    pendingEdit: content.extend({ editedBy: z.string() }).optional().describe("An edit that waits for approval."),
+    approved: content.optional().describe("Where the other fields are those of an edit that waits: what agents get."),
+    earlierWordingOf: z
+      .string()
+      .optional()
+      .describe("The corrected fact. This wording is for branches with earlier code."),
+    holdsSecret: z.literal(true).optional().describe("It is hidden, since the guard now finds a secret in it."),
     contested: z.literal(true).optional().describe("Another memory says otherwise, and the code does not settle it."),
   }),
 );
@@ -66,6 +77,9 @@ const anchor = describes<Anchor>()(
     codeTerms: strings,
     proseTerms: strings,
     landedAt: strings,
+    absentAt: z.string().optional(),
+    replaced: z.literal(true).optional(),
+    unconfirmed: z.literal(true).optional(),
   }),
 );
 
@@ -79,6 +93,7 @@ const anchoredCitation = describes<Citation>()(
       pullNumber: z.int().optional(),
       mention: z.string().optional(),
       snippetAuthorId: z.string().optional(),
+      unsupportedAt: z.string().optional(),
     }),
     textCitation,
   ]),

@@ -10,6 +10,10 @@ const content = z.object({
   revision: z.string(),
   repository: z.string().nullable(),
   session: z.string().nullable(),
+  approved: z
+    .object({ path: z.string(), text: z.string() })
+    .optional()
+    .describe("While an edit waits: what sessions start with."),
 });
 
 const note = z.object({

@@ -33,7 +33,7 @@ export const agentRows = [
   { ...vote, ...onPreference, args: async (...scene) => [{ id: (await newMemory(...scene)).id, direction: "upvote" }] },
   { operation: "storeCopilotFact", ...onFact, args: ({ name }) => [name, { ...memory(), citations: [] }] },
   {
-    operation: "needsApproval",
+    operation: "getApproval",
     on: ["user"],
     needs: "machine",
     machines: true,

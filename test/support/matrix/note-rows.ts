@@ -26,8 +26,8 @@ export const noteRows = [
   },
   { operation: "listNotes", ...own, args: () => [{}], route: () => ["GET", "/user/notes"] },
   { operation: "exportNotes", ...own, args: () => [], route: () => ["GET", "/user/notes/export"] },
-  {
-    operation: "approveNote",
+  ...["approveNote", "rejectNoteEdit"].map((operation) => ({
+    operation,
     ...own,
     pagesOnly: true,
     async args(...scene) {
@@ -35,7 +35,7 @@ export const noteRows = [
       return [id, { revision: content.revision }];
     },
     writes: true,
-  },
+  })),
   {
     operation: "deleteNote",
     ...own,

@@ -158,6 +158,8 @@ export const rows = [
   }),
   row("confirmMemory", "repository", "write", withMemory({}), byId("POST", "/confirm"), { ...writes, ...machines }),
   row("confirmMemory", "repository", "write", withSuggestion, byId("POST", "/confirm"), administers),
+  row("rejectMemory", "repository", "write", withSuggestion, byId("POST", "/reject"), administers),
+  row("deleteWordings", "repository", "write", withMemory(), byId("DELETE", "/wordings"), writes),
   row("editMemory", "repository", "write", withMemory({ reason: "Because" }), byId("PATCH"), writes),
   row("deleteMemory", "repository", "write", withMemory(), byId("DELETE"), writes),
   row("deleteSelectedFacts", "repository", "write", named({ ids: [] }), undefined, administers),
@@ -171,6 +173,8 @@ export const rows = [
 
   row("getMemory", "preference", "sponsor", withMemory({}), byId("GET"), personal),
   row("deleteMemory", "preference", "sponsor", withMemory(), byId("DELETE"), { ...writes, ...personal }),
+  row("rejectMemory", "preference", "self", withSuggestion, byId("POST", "/reject"), { ...administers, ...personal }),
+  row("deleteWordings", "preference", "self", withMemory(), byId("DELETE", "/wordings"), { ...writes, ...personal }),
   row("editMemory", "preference", "self", withMemory({ reason: "Because" }), byId("PATCH"), { ...writes, ...personal }),
   row("confirmMemory", "preference", "self", withMemory({}), byId("POST", "/confirm"), { ...writes, ...personal }),
   row("confirmMemory", "preference", "self", withSuggestion, byId("POST", "/confirm"), { ...administers, ...personal }),

@@ -21,6 +21,9 @@ export function FactRow({ fact, href }: { fact: MemoryView; href: string }) {
         </Link>
         <div className="mt-1 flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">
           <Label>{fact.subject}</Label>
+          {fact.holdsSecret && <strong className="text-danger">Holds a credential</strong>}
+          {fact.pendingEdit && <strong className="text-attention">An edit waits</strong>}
+          {fact.earlierWordingOf && <span>Earlier wording of a corrected fact</span>}
           {places.slice(0, SHOWN_PLACES).map((place) => (
             <code key={place} className="wrap-anywhere">
               {place}

@@ -9,7 +9,7 @@ import { RepositoryTabs, type TabName } from "./repository-tabs.tsx";
 
 /** The repository's name, where to go from it, and what keeps its facts from agents. */
 export function RepositoryHeader({ heading, tab }: { heading: RepositoryHeading; tab: TabName }) {
-  const { repository, isAdmin, policy, suggested, learning } = heading;
+  const { repository, isAdmin, policy, suggested, withSecrets, learning } = heading;
   const path = repositoryPath(repository);
   return (
     <>
@@ -42,12 +42,20 @@ export function RepositoryHeader({ heading, tab }: { heading: RepositoryHeading;
           {policy.detail} Agents neither store nor get these facts. You can still see, export and delete them.
         </Notice>
       )}
+      {withSecrets > 0 && (
+        <Notice tone="danger">
+          <Link className="link" href={`${path}?state=hidden`}>
+            {plural(withSecrets, "fact")} hidden for holding a credential
+          </Link>
+          . Edit each credential out, and revoke it if it is real.
+        </Notice>
+      )}
       {suggested > 0 && tab === "Facts" && (
         <Notice tone="done">
           <Link className="link" href={`${path}/suggestions`}>
             {plural(suggested, "fact")} waiting for approval
           </Link>
-          . Agents get a fact only once it is approved.
+          . Agents get a new fact or an edit only once it is approved.
         </Notice>
       )}
     </>

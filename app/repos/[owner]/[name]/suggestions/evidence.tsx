@@ -1,3 +1,4 @@
+import { EditDiff } from "@/app/_components/edit-diff.tsx";
 import { Link } from "@/app/_components/link.tsx";
 import { MemorySource } from "@/app/_components/memory-source.tsx";
 import { Label } from "@/app/_components/notices.tsx";
@@ -13,7 +14,6 @@ interface Props {
 
 const outcomes = { open: "is still open", merged: "was merged", abandoned: "was closed without merging" };
 const relations = { replaces: "Would replace", rewording: "Rewords", contradiction: "Contradicts" };
-const SHOWN_QUOTES = 3;
 
 export function SuggestionTitle({ suggestion, repository }: Props) {
   return (
@@ -25,11 +25,12 @@ export function SuggestionTitle({ suggestion, repository }: Props) {
 
 export function Evidence({ suggestion, repository }: Props) {
   const { confidence, subject, paths, reason, citations, excerpts, comments, rivals, source, author } = suggestion;
-  const quotes = citations.filter((citation) => citation.type === "text").slice(0, SHOWN_QUOTES);
+  const quotes = citations.filter((citation) => citation.type === "text");
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">
         {confidence !== null && <strong className="text-fg">{Math.round(confidence * 100)}% confidence</strong>}
+        {suggestion.approved && <strong className="text-fg">Edit of an approved fact</strong>}
         <VerdictBadge verdict={suggestion.verification} />
         <Label>{subject}</Label>
         {paths.length > 0 && <code className="wrap-anywhere">{paths.join(", ")}</code>}
@@ -38,6 +39,7 @@ export function Evidence({ suggestion, repository }: Props) {
           {author && `, ${author}`}
         </span>
       </div>
+      {suggestion.approved && <EditDiff approved={suggestion.approved} proposed={suggestion} />}
       {reason && <StoredText text={reason} />}
       {quotes.map(({ text }) => (
         <blockquote key={text} className="border-l-4 pl-3 text-muted">

@@ -26,7 +26,8 @@ export default async function SuggestionsPage(props: { params: Promise<Repositor
     <>
       <RepositoryHeader heading={heading} tab="Suggestions" />
       <p className="text-muted">
-        Agents do not get a suggestion while it waits here. Ibid does not make a rejected one again.
+        Agents do not get a suggestion while it waits here. Ibid does not make a rejected one again. While an edit
+        waits, they get the approved version.
       </p>
       <ReviewQueue
         key={query.cursor}
@@ -35,6 +36,7 @@ export default async function SuggestionsPage(props: { params: Promise<Repositor
           id: item.id,
           text: item.fact,
           revision: item.revision,
+          isEdit: item.approved !== undefined,
           title: <SuggestionTitle suggestion={item} repository={repository} />,
           evidence: <Evidence suggestion={item} repository={repository} />,
         }))}

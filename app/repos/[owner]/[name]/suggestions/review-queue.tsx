@@ -11,26 +11,28 @@ import { WordingForm } from "./wording-form.tsx";
 
 interface ReviewQueueProps {
   repository: string;
-  rows: { id: string; text: string; revision: string; title: ReactNode; evidence: ReactNode }[];
+  rows: { id: string; text: string; revision: string; isEdit: boolean; title: ReactNode; evidence: ReactNode }[];
   blank: ReactNode;
 }
 
 const shortcuts = { "J K": "move", X: "select", A: "approve", E: "edit", R: "reject" };
 
 export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProps) {
-  const [decided, setDecided] = useState<{ ids: string[]; next?: string }>({ ids: [] });
+  const [decided, setDecided] = useState<{ keys: string[]; next?: string }>({ keys: [] });
   const [editing, setEditing] = useState<string>();
   const [rejecting, setRejecting] = useState<string[]>([]);
   const dialog = useRef<HTMLDialogElement>(null);
-  const rows = listed.filter(({ id }) => !decided.ids.includes(id));
+  // By revision, since a decided fact returns to the queue with its next edit.
+  const keyOf = ({ id, revision }: (typeof listed)[number]) => `${id} ${revision}`;
+  const rows = listed.filter((row) => !decided.keys.includes(keyOf(row)));
   const ids = rows.map(({ id }) => id);
   const { selected, select, toggle } = useSelection(ids);
 
-  const { approve, reject, pending, error, outcome, refusals } = useDecisions(repository, (gone) => {
+  const { approve, reject, pending, error, outcome, refusals } = useDecisions(repository, rows, (gone) => {
     const from = ids.findIndex((id) => gone.includes(id));
     const left = ids.filter((id) => !gone.includes(id));
     setDecided((earlier) => ({
-      ids: [...earlier.ids, ...gone],
+      keys: [...earlier.keys, ...rows.filter(({ id }) => gone.includes(id)).map(keyOf)],
       next: from < 0 ? undefined : (left[from] ?? left.at(-1)),
     }));
   });
@@ -42,7 +44,13 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
     dialog.current?.showModal();
   };
   const chosen = (id: string) => (selected.length > 0 ? selected : [id]);
-  useQueueKeys(ids, { x: toggle, e: setEditing, a: (id) => approve(chosen(id)), r: (id) => askToReject(chosen(id)) });
+  const isEdit = (id: string) => rows.some((row) => row.id === id && row.isEdit);
+  useQueueKeys(ids, {
+    x: toggle,
+    e: (id) => setEditing(isEdit(id) ? undefined : id),
+    a: (id) => approve(chosen(id)),
+    r: (id) => askToReject(chosen(id)),
+  });
 
   const decisionButtons = (some: string[], suffix = "") => (
     <>
@@ -119,9 +127,11 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
                 </div>
                 <div className={`flex shrink-0 gap-2 ${editing === row.id ? "invisible" : ""}`}>
                   {decisionButtons([row.id])}
-                  <button type="button" className="button" onClick={() => setEditing(row.id)}>
-                    Edit
-                  </button>
+                  {!row.isEdit && (
+                    <button type="button" className="button" onClick={() => setEditing(row.id)}>
+                      Edit
+                    </button>
+                  )}
                 </div>
               </div>
             </li>
@@ -131,7 +141,11 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
       <ConfirmDialog
         ref={dialog}
         question={`Reject ${plural(rejecting.length, "suggestion")}?`}
-        consequence="Ibid deletes what you reject, and does not suggest it again."
+        consequence={
+          rejecting.some(isEdit)
+            ? "A rejected edit is dropped, and its approved fact stays. Any other suggestion is deleted."
+            : "Ibid deletes what you reject, and does not suggest it again."
+        }
         answer={`Reject ${plural(rejecting.length, "suggestion")}`}
         onConfirm={() => reject(rejecting)}
         answerIsDefault

@@ -5,11 +5,17 @@ import { approveSuggestionsAction, rejectSuggestionsAction } from "@/app/_lib/ac
 import { plural } from "@/app/_lib/format.ts";
 
 /** Approves and rejects. What is decided leaves the list at once, and what is refused stays, with its reason. */
-export function useDecisions(repository: string, onDecided: (ids: string[]) => void) {
+export function useDecisions(
+  repository: string,
+  shown: { id: string; revision: string }[],
+  onDecided: (ids: string[]) => void,
+) {
   const { run, pending, error } = useAction();
   const [outcome, setOutcome] = useState<string>();
   const [refusals, setRefusals] = useState<Record<string, string>>({});
   const router = useRouter();
+
+  const revisions = Object.fromEntries(shown.map(({ id, revision }) => [id, revision]));
 
   function finish(ids: string[], told: string, refused: { id: string; detail: string }[] = []): void {
     setRefusals(Object.fromEntries(refused.map(({ id, detail }) => [id, detail])));
@@ -25,12 +31,12 @@ export function useDecisions(repository: string, onDecided: (ids: string[]) => v
     refusals,
     approve: (ids: string[]) =>
       run(
-        () => approveSuggestionsAction(repository, { ids }),
+        () => approveSuggestionsAction(repository, { ids, revisions }),
         ({ approved, refused }) => finish(ids, `Approved ${plural(approved, "suggestion")}.`, refused),
       ),
     reject: (ids: string[]) =>
       run(
-        () => rejectSuggestionsAction(repository, { ids }),
+        () => rejectSuggestionsAction(repository, { ids, revisions }),
         ({ rejected }) => finish(ids, `Rejected ${plural(rejected, "suggestion")}.`),
       ),
   };

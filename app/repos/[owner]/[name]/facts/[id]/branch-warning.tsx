@@ -4,9 +4,8 @@ export function BranchWarning({ gitRef, defaultBranch }: { gitRef: string; defau
   if (gitRef === defaultBranch) return null;
   return (
     <Notice tone="neutral">
-      A fact has one wording on all branches. Fitted to code that only <code>{gitRef}</code> has, it is withheld on{" "}
-      <code>{defaultBranch}</code> until that code is merged. If that may never happen, correct it after the merge
-      instead.
+      If you fit this fact to code that only <code>{gitRef}</code> has, <code>{defaultBranch}</code> keeps the present
+      wording until that code is merged.
     </Notice>
   );
 }

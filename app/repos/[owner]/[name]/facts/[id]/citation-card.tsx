@@ -66,7 +66,9 @@ export function CitationCard({ citation, evidence, repositoryUrl, children }: Ci
   );
 }
 
-function absence({ status, landed }: FileCitationView): string {
+function absence({ status, landed, sensitive }: FileCitationView): string {
+  if (sensitive && landed && status !== "gone")
+    return "This code is in a sensitive file, so Ibid checks it but does not show it.";
   if (status === "unknown") return "The code could not be read.";
   return landed ? "This code is gone." : "This code has not landed here.";
 }

@@ -9,7 +9,7 @@ import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { confirmMemoryAction, deleteSelectedFactsAction } from "@/app/_lib/actions.ts";
 import { formatDate } from "@/app/_lib/format.ts";
-import type { MemoryState } from "@/lib/domain/memory.ts";
+import type { MemoryView } from "@/lib/domain/memory.ts";
 
 // One operation does all three.
 const verbs = {
@@ -20,7 +20,9 @@ const verbs = {
 };
 
 interface FactActionsProps {
-  fact: { id: string; state: MemoryState; stale: boolean };
+  fact: MemoryView;
+  /** Other branches get an earlier wording of it. */
+  hasBranchWordings: boolean;
   repository: string;
   gitRef: string | undefined;
   listPath: string;
@@ -29,14 +31,26 @@ interface FactActionsProps {
   children: ReactNode;
 }
 
-export function FactActions({ fact, repository, gitRef, listPath, editPath, children }: FactActionsProps) {
+export function FactActions({
+  fact,
+  hasBranchWordings,
+  repository,
+  gitRef,
+  listPath,
+  editPath,
+  children,
+}: FactActionsProps) {
   const { run, pending, error } = useAction();
   const [outcome, setOutcome] = useState<string>();
   const router = useRouter();
   const [verb, done] = verbs[fact.state];
+  const obstacle =
+    (fact.holdsSecret && "Edit the credential out first") ||
+    (fact.pendingEdit && "Approve or reject its pending edit first") ||
+    (fact.verification === "stale" && "A stale fact must be corrected first");
   const confirm = () =>
     run(
-      () => confirmMemoryAction(fact.id, { ref: gitRef }),
+      () => confirmMemoryAction(fact.id, { ref: gitRef, revision: fact.revision }),
       (memory) => {
         setOutcome(`${done}. It is now kept until ${formatDate(memory.expiresAt)}.`);
         router.refresh();
@@ -55,8 +69,8 @@ export function FactActions({ fact, repository, gitRef, listPath, editPath, chil
           <button
             type="button"
             className="button button-primary"
-            disabled={pending || fact.stale}
-            title={fact.stale ? "A stale fact must be corrected first" : "Vouch for this fact at this commit"}
+            disabled={pending || Boolean(obstacle)}
+            title={obstacle || "Vouch for this fact at this commit"}
             onClick={confirm}
           >
             <CheckIcon />
@@ -68,7 +82,11 @@ export function FactActions({ fact, repository, gitRef, listPath, editPath, chil
           </Link>
           <ConfirmedButton
             question="Delete this fact?"
-            consequence="No agent will get it again. This cannot be undone."
+            consequence={
+              hasBranchWordings
+                ? "No agent will get it again, nor the earlier wording that other branches get. To keep that, go back to it instead."
+                : "No agent will get it again. This cannot be undone."
+            }
             answer="Delete fact"
             disabled={pending}
             onConfirm={remove}

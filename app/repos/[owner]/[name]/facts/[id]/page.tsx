@@ -1,14 +1,17 @@
 import { Link } from "@/app/_components/link.tsx";
 import { Notice } from "@/app/_components/notices.tsx";
+import { PendingEdit } from "@/app/_components/pending-edit.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
 import { VerdictBadge, verdictLooks } from "@/app/_components/verdict.tsx";
 import { formatDate } from "@/app/_lib/format.ts";
-import { repositoryPath, withQuery } from "@/app/_lib/links.ts";
+import { factPath, repositoryPath, withQuery } from "@/app/_lib/links.ts";
+import { isWithheld } from "@/lib/domain/citation.ts";
 import { BranchPicker } from "../../branch-picker.tsx";
 import { CheckedAt } from "../../checked-at.tsx";
 import { BranchWarning } from "./branch-warning.tsx";
 import { CitationCard } from "./citation-card.tsx";
+import { EarlierWordings } from "./earlier-wordings.tsx";
 import { FactActions } from "./fact-actions.tsx";
 import { FactDetails } from "./fact-details.tsx";
 import { type FactPageProps, loadFact } from "./load-fact.ts";
@@ -21,15 +24,30 @@ export const metadata = { title: "Fact" };
 export default async function FactPage(props: FactPageProps) {
   const { path, query, outcome } = await loadFact(props);
   if (outcome.problem) return <ProblemPage problem={outcome.problem} plainPath={path} />;
-  const { memory, repository, evidence, turningPoint, wordings, branches, commit, unreadable } = outcome.value;
+  const {
+    memory,
+    repository,
+    evidence,
+    turningPoint,
+    wordings,
+    branchWordings,
+    mayApprove,
+    branches,
+    commit,
+    unreadable,
+  } = outcome.value;
   const listPath = withQuery(repositoryPath(repository), query);
   const fullName = `${repository.owner}/${repository.name}`;
   const isActive = memory.state === "active";
   const gitRef = query.ref ?? repository.defaultBranch;
   // Where the code is gone, no wording can agree with it.
   const isCorrectable =
+    !memory.pendingEdit &&
     memory.verification === "stale" &&
     memory.citations.some((cited) => cited.type === "file" && cited.status === "changed");
+  const servedHere = isWithheld(memory.verification, true)
+    ? branchWordings.find(({ verification }) => verification === "verified")
+    : undefined;
   const cards = memory.citations.map((citation, position) => ({
     citation,
     position,
@@ -48,7 +66,8 @@ export default async function FactPage(props: FactPageProps) {
       </h1>
       <FactActions
         key={`${memory.fact} ${query.ref}`}
-        fact={{ id: memory.id, state: memory.state, stale: memory.verification === "stale" }}
+        fact={memory}
+        hasBranchWordings={branchWordings.length > 0}
         repository={fullName}
         gitRef={query.ref}
         listPath={listPath}
@@ -57,7 +76,25 @@ export default async function FactPage(props: FactPageProps) {
         <BranchPicker branches={branches} defaultBranch={repository.defaultBranch} query={query} />
         <VerdictBadge verdict={memory.verification} />
       </FactActions>
-      <StateNotice state={memory.state} />
+      <StateNotice memory={memory} />
+      <PendingEdit memory={memory} mayApprove={mayApprove} gitRef={query.ref} />
+      {memory.earlierWordingOf && (
+        <Notice tone="neutral">
+          This is the earlier wording of{" "}
+          <Link className="link" href={withQuery(factPath(repository, memory.earlierWordingOf), query)}>
+            a corrected fact
+          </Link>
+          . Agents get it on branches that still have the earlier code.
+        </Notice>
+      )}
+      {servedHere && (
+        <Notice tone="neutral">
+          On <code>{gitRef}</code>, agents get the earlier wording:{" "}
+          <Link className="link" href={withQuery(factPath(repository, servedHere.id), query)}>
+            <StoredText text={servedHere.fact} />
+          </Link>
+        </Notice>
+      )}
       <Notice tone={isActive ? verdictLooks[memory.verification].tone : "neutral"}>
         {!isActive && "Once it is active: "}
         {verdictLooks[memory.verification].meaning}{" "}
@@ -77,24 +114,21 @@ export default async function FactPage(props: FactPageProps) {
           <h2 className="font-semibold text-base">Citations</h2>
           {cards.map(({ position, ...card }) => (
             <CitationCard key={position} {...card} repositoryUrl={repository.url}>
-              <ReanchorForm key={memory.revision} memory={memory} position={position} gitRef={gitRef} />
+              {!memory.pendingEdit && (
+                <ReanchorForm key={memory.revision} memory={memory} position={position} gitRef={gitRef} />
+              )}
             </CitationCard>
           ))}
-          {wordings.length > 0 && (
-            <>
-              <h2 className="font-semibold text-base">Earlier wordings</h2>
-              <ol className="box divide-y">
-                {wordings.map(({ text, replacedBy, replacedAt }) => (
-                  <li key={`${replacedAt.getTime()} ${text}`} className="px-4 py-2">
-                    <StoredText text={text} />
-                    <p className="text-muted text-xs">
-                      Changed by {replacedBy} on {formatDate(replacedAt)}
-                    </p>
-                  </li>
-                ))}
-              </ol>
-            </>
-          )}
+          <EarlierWordings
+            memory={memory}
+            gitRef={gitRef}
+            wordings={wordings.map(({ text, replacedBy, replacedAt }) => ({
+              key: `${replacedAt.getTime()} ${text}`,
+              text,
+              change: `Changed by ${replacedBy} on ${formatDate(replacedAt)}`,
+              onBranches: branchWordings.some(({ fact }) => fact === text),
+            }))}
+          />
         </div>
         <FactDetails memory={memory} />
       </div>

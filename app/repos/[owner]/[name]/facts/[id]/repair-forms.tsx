@@ -1,7 +1,9 @@
 "use client";
 
 import { useRouter } from "next/navigation";
+import { useRef } from "react";
 import { ActionForm } from "@/app/_components/action-form.tsx";
+import { ConfirmDialog } from "@/app/_components/confirmed-button.tsx";
 import { Field } from "@/app/_components/field.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
@@ -13,6 +15,13 @@ interface RepairProps {
   memory: MemoryView;
   gitRef: string;
 }
+
+export const unanchoring = {
+  question: "Stop citing this code?",
+  consequence:
+    "Ibid will no longer check the fact against it. A fact that cites no code is recalled on every branch, true or not.",
+  answer: "Stop citing it",
+};
 
 function useRepair({ memory, gitRef }: RepairProps) {
   const { run, ...state } = useAction();
@@ -46,46 +55,56 @@ export function CorrectionForm(props: RepairProps) {
 /** Points one changed or missing citation at the code that now shows the fact, and leaves the others as they are. */
 export function ReanchorForm({ position, ...props }: RepairProps & { position: number }) {
   const { repair, pending, error } = useRepair(props);
+  const dialog = useRef<HTMLDialogElement>(null);
   const { citations } = props.memory;
   const citation = citations[position];
   if (citation?.type !== "file" || (citation.status !== "changed" && citation.status !== "gone")) return null;
-  const replaceWith = (...places: unknown[]) =>
-    repair({
-      citations: citations.flatMap((_, index) => (index === position ? places : [{ type: "kept", position: index }])),
-    });
+  const replacedBy = (...places: unknown[]) =>
+    citations.flatMap((_, index) => (index === position ? places : [{ type: "kept", position: index }]));
+  const isLastCode = citations.filter(({ type }) => type === "file").length === 1;
+  const drop = () => (isLastCode ? dialog.current?.showModal() : repair({ citations: replacedBy() }));
   const suggestion =
-    citation.status === "changed" ? formatPlace(citation.path, citation.lineStart, citation.lineEnd) : "";
+    citation.status === "changed" && !citation.sensitive
+      ? formatPlace(citation.path, citation.lineStart, citation.lineEnd)
+      : "";
   return (
-    <ActionForm
-      className="flex flex-col gap-3 rounded-b-md bg-subtle px-4 py-3"
-      onSubmit={(fields) => replaceWith(fields.get("place"))}
-    >
-      <Field
-        label="Re-anchor to"
-        hint={`A place on ${props.gitRef}. You vouch that the code there shows the fact as it is worded.`}
+    <>
+      <ActionForm
+        className="flex flex-col gap-3 rounded-b-md bg-subtle px-4 py-3"
+        onSubmit={(fields) => repair({ citations: replacedBy(fields.get("place")) })}
       >
-        {(control) => (
-          <input
-            {...control}
-            className={`${control.className} font-mono text-xs`}
-            name="place"
-            required
-            placeholder="src/http.ts:10-14"
-            defaultValue={suggestion}
-          />
-        )}
-      </Field>
-      <ErrorNotice message={error} />
-      <div className="flex flex-wrap gap-2">
-        <button type="submit" className="button" disabled={pending}>
-          Re-anchor
-        </button>
-        {citations.length > 1 && (
-          <button type="button" className="button" disabled={pending} onClick={() => replaceWith()}>
-            Drop this citation
+        <Field
+          label="Re-anchor to"
+          hint={`A place on ${props.gitRef}. You vouch that the code there shows the fact as it is worded.`}
+        >
+          {(control) => (
+            <input
+              {...control}
+              className={`${control.className} font-mono text-xs`}
+              name="place"
+              required
+              placeholder="src/http.ts:10-14"
+              defaultValue={suggestion}
+            />
+          )}
+        </Field>
+        <ErrorNotice message={error} />
+        <div className="flex flex-wrap gap-2">
+          <button type="submit" className="button" disabled={pending}>
+            Re-anchor
           </button>
-        )}
-      </div>
-    </ActionForm>
+          {citations.length > 1 && (
+            <button type="button" className="button" disabled={pending} onClick={drop}>
+              Drop this citation
+            </button>
+          )}
+        </div>
+      </ActionForm>
+      <ConfirmDialog
+        ref={dialog}
+        {...unanchoring}
+        onConfirm={() => repair({ citations: replacedBy(), unanchor: true })}
+      />
+    </>
   );
 }

@@ -1,27 +1,25 @@
 "use client";
 
 import { useRouter } from "next/navigation";
+import { useRef } from "react";
 import { ActionForm } from "@/app/_components/action-form.tsx";
+import { ConfirmDialog } from "@/app/_components/confirmed-button.tsx";
+import { citationLine } from "@/app/_components/edit-diff.tsx";
 import { Field } from "@/app/_components/field.tsx";
 import { Link } from "@/app/_components/link.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { editMemoryAction } from "@/app/_lib/actions.ts";
-import { formatPlace } from "@/lib/domain/citation.ts";
-import type { CitationView, MemoryView } from "@/lib/domain/memory.ts";
+import type { MemoryView } from "@/lib/domain/memory.ts";
+import { unanchoring } from "../repair-forms.tsx";
 
 const linesOf = (text: string) => text.split("\n").filter((line) => line.trim() !== "");
-
-function citationLine(citation: CitationView): string {
-  if (citation.type === "text") return citation.text.replace(/\s+/g, " ");
-  return (
-    formatPlace(citation.path, citation.lineStart, citation.lineEnd) + (citation.note ? ` (${citation.note})` : "")
-  );
-}
 
 export function EditForm({ memory, gitRef, factPath }: { memory: MemoryView; gitRef: string; factPath: string }) {
   const { run, pending, error } = useAction();
   const router = useRouter();
+  const dialog = useRef<HTMLDialogElement>(null);
+  const refused = useRef({});
   const initial = {
     fact: memory.fact,
     subject: memory.subject,
@@ -45,50 +43,66 @@ export function EditForm({ memory, gitRef, factPath }: { memory: MemoryView; git
         known.includes(line) ? { type: "kept", position: known.indexOf(line) } : line,
       );
     }
-    run(
-      () => editMemoryAction(memory.id, { ...changes, ref: gitRef, revision: memory.revision }),
-      () => router.push(factPath),
-    );
+    submit(changes);
+  }
+
+  function submit(changes: Record<string, unknown>) {
+    const send = async () => {
+      const outcome = await editMemoryAction(memory.id, { ...changes, ref: gitRef, revision: memory.revision });
+      // Only the server can tell a place in the code from words.
+      if (outcome.problem?.code === "citation_required" && !changes.unanchor) {
+        refused.current = changes;
+        dialog.current?.showModal();
+      }
+      return outcome;
+    };
+    run(send, () => router.push(factPath));
   }
 
   return (
-    <ActionForm className="flex flex-col gap-4" onSubmit={save}>
-      <Field label="Fact" hint="One statement that stands alone, of up to 1,000 characters.">
-        {(control) => <textarea {...control} name="fact" rows={3} required defaultValue={initial.fact} />}
-      </Field>
-      <Field
-        label="Citations"
-        hint={`One a line, such as src/http.ts:10-14. Lines that you add or change are looked up on ${gitRef}.`}
-      >
-        {(control) => (
-          <textarea
-            {...control}
-            className={`${control.className} font-mono text-xs`}
-            name="citations"
-            rows={4}
-            required
-            defaultValue={initial.citations}
-          />
-        )}
-      </Field>
-      <Field label="Subject">
-        {(control) => <input {...control} name="subject" required defaultValue={initial.subject} />}
-      </Field>
-      <Field label="Reason" hint="Why it is so, or why it matters.">
-        {(control) => <textarea {...control} name="reason" rows={2} defaultValue={initial.reason} />}
-      </Field>
-      <Field label="Applies to" hint="Globs, one a line, such as src/jobs/**. Leave it empty for the whole repository.">
-        {(control) => <textarea {...control} name="paths" rows={2} defaultValue={initial.paths} />}
-      </Field>
-      <ErrorNotice message={error} />
-      <div className="flex gap-2">
-        <button type="submit" className="button button-primary" disabled={pending}>
-          Save
-        </button>
-        <Link href={factPath} className="button">
-          Cancel
-        </Link>
-      </div>
-    </ActionForm>
+    <>
+      <ActionForm className="flex flex-col gap-4" onSubmit={save}>
+        <Field label="Fact" hint="One statement that stands alone, of up to 1,000 characters.">
+          {(control) => <textarea {...control} name="fact" rows={3} required defaultValue={initial.fact} />}
+        </Field>
+        <Field
+          label="Citations"
+          hint={`One a line, such as src/http.ts:10-14. Lines that you add or change are looked up on ${gitRef}.`}
+        >
+          {(control) => (
+            <textarea
+              {...control}
+              className={`${control.className} font-mono text-xs`}
+              name="citations"
+              rows={4}
+              required
+              defaultValue={initial.citations}
+            />
+          )}
+        </Field>
+        <Field label="Subject">
+          {(control) => <input {...control} name="subject" required defaultValue={initial.subject} />}
+        </Field>
+        <Field label="Reason" hint="Why it is so, or why it matters.">
+          {(control) => <textarea {...control} name="reason" rows={2} defaultValue={initial.reason} />}
+        </Field>
+        <Field
+          label="Applies to"
+          hint="Globs, one a line, such as src/jobs/**. Leave it empty for the whole repository."
+        >
+          {(control) => <textarea {...control} name="paths" rows={2} defaultValue={initial.paths} />}
+        </Field>
+        <ErrorNotice message={error} />
+        <div className="flex gap-2">
+          <button type="submit" className="button button-primary" disabled={pending}>
+            Save
+          </button>
+          <Link href={factPath} className="button">
+            Cancel
+          </Link>
+        </div>
+      </ActionForm>
+      <ConfirmDialog ref={dialog} {...unanchoring} onConfirm={() => submit({ ...refused.current, unanchor: true })} />
+    </>
   );
 }

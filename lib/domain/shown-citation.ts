@@ -1,0 +1,24 @@
+import type { Anchor, CodeCitation, Placement } from "./citation.ts";
+import { isOffLimits } from "./guard/off-limits.ts";
+import type { FileCitationView } from "./memory.ts";
+
+// A file can become sensitive after it was cited, and cited code can move into one. Ibid goes on verifying such a
+// citation, but shows none of that file's code, and no path other than the one that was cited.
+
+export function placeToShow(
+  citation: CodeCitation,
+  { path, range, status, landed }: Placement,
+  sensitiveGlobs: string[],
+): Omit<FileCitationView, "type"> {
+  if (!isOffLimits(path, sensitiveGlobs)) return { path, lineStart: range?.start, lineEnd: range?.end, status, landed };
+  const cited = anchorsToShow(citation, sensitiveGlobs).at(-1) as Anchor;
+  return { path: cited.path, lineStart: undefined, lineEnd: undefined, status, landed, sensitive: true };
+}
+
+/** Never empty, since the first anchor's path is the one that was cited. */
+export function anchorsToShow({ anchors }: CodeCitation, sensitiveGlobs: string[]): Anchor[] {
+  return anchors.flatMap((anchor) => {
+    if (!isOffLimits(anchor.path, sensitiveGlobs)) return anchor;
+    return anchor.path === anchors[0]?.path ? { ...anchor, excerpt: null } : [];
+  });
+}

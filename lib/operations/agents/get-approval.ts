@@ -1,0 +1,10 @@
+import type { Actor } from "../../domain/access.ts";
+import type { Approval } from "../../domain/memory.ts";
+import type { Context } from "../context.ts";
+import { loadPerson } from "../people/standing.ts";
+
+/** Unlike the person's settings as a whole, this costs no call to GitHub. */
+export async function getApproval(context: Context, actor: Actor): Promise<Approval> {
+  const requireApproval = actor.userId !== null && (await loadPerson(context, actor)).requireApproval;
+  return { requireApproval, canApprove: actor.scope === "admin" };
+}

@@ -1,0 +1,51 @@
+import { type Actor, requireAdminScope, requirePerson } from "../../domain/access.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { rejectRequest } from "../../domain/requests.ts";
+import { noteActivity } from "../activity/note-activity.ts";
+import { audit, placeOfRepository } from "../audit/audit.ts";
+import type { Context } from "../context.ts";
+import { dropPendingEdit, isWaiting, nothingWaits } from "../memories/edits.ts";
+import { refuseOtherRevision, withAuthor } from "../memories/memory-row.ts";
+import { unshelve } from "../recall/open-shelf.ts";
+import type { Access } from "../repositories/open-repository.ts";
+import { eraseUnderLock } from "./delete-facts.ts";
+import { type Fact, liveFactsOf, openFact } from "./fact.ts";
+import { writeFacts } from "./write-facts.ts";
+
+export async function rejectFact(context: Context, actor: Actor, id: string, input: unknown): Promise<void> {
+  const access = await openFact(context, actor, id, "delete");
+  const { revision } = parseRequest(rejectRequest, input);
+  if ((await saveRejections(context, access, [id], { [id]: revision })) === 0) throw nothingWaits();
+}
+
+/** Deletes suggestions for good, and drops pending edits. One that no longer waits is passed over. Returns the count. */
+export async function saveRejections(
+  context: Context,
+  access: Access,
+  ids: string[],
+  revisions: Record<string, string | undefined> = {},
+): Promise<number> {
+  const { repository, actor } = access;
+  requirePerson(actor, "reject suggestions");
+  requireAdminScope(actor, "reject suggestions");
+  const { erased, count } = await writeFacts(context, repository.id, async (write) => {
+    const { tx } = write;
+    const where = { ...liveFactsOf(context, repository), id: { in: ids } };
+    const waiting = ((await tx.memory.findMany({ where, include: withAuthor })) as Fact[]).filter(isWaiting);
+    for (const fact of waiting) refuseOtherRevision(fact, revisions[fact.id]);
+    const edited = waiting.filter(({ pendingEdit }) => pendingEdit);
+    for (const fact of edited) {
+      await dropPendingEdit(tx, fact.id);
+      await noteActivity(context, tx, fact, { cause: "declined", by: actor.login });
+    }
+    const targets = edited.map(({ id }) => id);
+    await audit(context, tx, actor, { action: "memory.rejected", targets, place: placeOfRepository(repository) });
+    const suggested = waiting.filter(({ pendingEdit }) => !pendingEdit).map(({ id }) => id);
+    const { rows } = await eraseUnderLock(context, access, write, { id: { in: suggested } });
+    const happening = { cause: "rejected", by: actor.login, count: suggested.length } as const;
+    if (suggested.length > 0) await noteActivity(context, tx, { id: null, repositoryId: repository.id }, happening);
+    return { erased: rows, count: waiting.length };
+  });
+  unshelve(context, { scope: "repository", id: repository.id }, erased);
+  return count;
+}

@@ -1,0 +1,76 @@
+import type { Tx } from "../../db/database.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import { limits } from "../../domain/limits.ts";
+import type { StoreRequest } from "../../domain/requests.ts";
+import { defaultSubject } from "../../domain/statement.ts";
+import { audit } from "../audit/audit.ts";
+import type { Context } from "../context.ts";
+import { castVote } from "../memories/cast-vote.ts";
+import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
+import type { MemoryRow } from "../memories/memory-row.ts";
+import { linkReplaced, newlyReplaced, requireReplaceable, unlinkReplaced } from "../memories/replacements.ts";
+import { type Author, placeOfPreference, voterFor, waitsForApproval } from "./preference.ts";
+import { distinctQuotes, type Said } from "./quotes.ts";
+
+/** An upvote after which the preference is recalled, or waits for approval, as if it were new. Runs under the person's lock. */
+export async function repeatPreference(
+  context: Context,
+  tx: Tx,
+  author: Author,
+  known: MemoryRow,
+  request: StoreRequest,
+  said: Said,
+): Promise<MemoryRow> {
+  const { actor } = author;
+  const { id } = known;
+  const holder = { scope: "user", id: actor.userId } as const;
+  const update = (data: Prisma.MemoryUpdateInput) =>
+    tx.memory.update({ where: { id }, data: { ...data, version: { increment: 1 } }, select: { id: true } });
+  const waits = waitsForApproval(author) || request.suggested;
+
+  if (waits && (known.state === "active" || known.state === "superseded" || known.pendingEdit)) {
+    // It stays as it was approved. Coming back, or replacing another, is an edit.
+    const base = proposedVersion(known);
+    const added = newlyReplaced(base, request.replaces);
+    await requireReplaceable(context, tx, holder, added);
+    const replaces = added.length > 0 ? [...base.replacesIds, ...added] : undefined;
+    if (replaces || known.state !== "active") await update(proposalColumns(known, editOf(actor, { replaces })));
+    return castVote(context, tx, id, voterFor(actor), true);
+  }
+
+  // Words that nobody approved, or that hold a secret, must not come in with the repeat.
+  const startsAfresh = known.stateBeforeSecret !== null || (known.state === "suggested" && !waits);
+  await update({
+    ...(startsAfresh ? freshColumns(request, said) : mergedColumns(known, said)),
+    ...(waits ? { state: "suggested", edits: { increment: 1 } } : { state: "active", restatedAt: context.clock.now() }),
+  });
+  if (!waits) await unlinkReplaced(tx, holder, id);
+  if (request.replaces) await linkReplaced(context, tx, holder, id, request.replaces);
+  if (!waits && known.state !== "active") {
+    const place = await placeOfPreference(tx, known);
+    await audit(context, tx, actor, { action: "memory.approved", targets: [id], details: { scope: "user" }, place });
+  }
+  return castVote(context, tx, id, voterFor(actor), true);
+}
+
+function mergedColumns(known: MemoryRow, { quotes, origins }: Said) {
+  return {
+    citations: distinctQuotes([...known.citations, ...quotes]).slice(0, limits.citations),
+    origins: [...new Set([...known.origins, ...origins])],
+  };
+}
+
+export function freshColumns(request: StoreRequest, { quotes, origins }: Said) {
+  return {
+    text: request.fact,
+    subject: request.subject || defaultSubject(undefined),
+    reason: request.reason ?? "",
+    citations: quotes,
+    origins,
+    replacesIds: [],
+    sourceAgent: request.source?.agent ?? null,
+    sourceModel: request.source?.model ?? null,
+    sourceUrl: request.source?.url ?? null,
+    stateBeforeSecret: null,
+  };
+}
