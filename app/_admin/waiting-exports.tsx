@@ -5,7 +5,7 @@ import type { Kind } from "@/lib/domain/policy.ts";
 import type { ScopeKey } from "@/lib/operations/entities/open-scope.ts";
 import type { ExportView } from "@/lib/operations/exports/export.ts";
 import { Notice } from "../_components/notices.tsx";
-import { listExportsAction } from "./export-actions.ts";
+import { listExportsAction } from "../_lib/actions.ts";
 import { ExportRow } from "./export-row.tsx";
 
 /** For a delete's dialog: the viewer's exports that would lose what it deletes. */

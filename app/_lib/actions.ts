@@ -136,6 +136,10 @@ export async function requestExportAction(scope: ScopeKey, input: unknown) {
   return asViewer((actor) => operations().requestExport(actor, asScope(scope), input));
 }
 
+export async function listExportsAction(scope: ScopeKey, holding: unknown) {
+  return asViewer((actor) => operations().listExports(actor, asScope(scope), holding));
+}
+
 export async function getExportAction(id: string) {
   return asViewer((actor) => operations().getExport(actor, String(id)));
 }

@@ -13,7 +13,7 @@ const CONTEXT_LINES = 3;
 const CONTEXT_LINE_LENGTH = 400;
 /** Cited lines may lie inside a private key that only its first line gives away. */
 const MASKING_MARGIN_LINES = 120;
-const MASKING_MARGIN_LINE_LENGTH = 4000;
+const MASKED_CONTEXT_LENGTH = 4000;
 const MAX_ANCHORS = 8;
 
 export function fileTooLarge(path: string): Error {
@@ -71,10 +71,20 @@ function isProse(path: string, code: readonly string[]): boolean {
   return isDocument(path) || code.every((line) => line.trim() === "");
 }
 
+/** A far line matters only for a key's header or footer, which stands at one of its ends. */
+function endsOf(line: string): string {
+  return line.length <= 200 ? line : `${line.slice(0, 100)} ${line.slice(-100)}`;
+}
+
 export function excerptOf(file: TextFile, range: LineRange): Excerpt {
   const clip = (length: number) => (line: string) => line.slice(0, length).toWellFormed();
-  const margin = (start: number, end: number) =>
-    linesIn(file.lines, { start: Math.max(1, start), end }).map(clip(MASKING_MARGIN_LINE_LENGTH));
+  const isContext = (number: number) => number >= range.start - CONTEXT_LINES && number <= range.end + CONTEXT_LINES;
+  const margin = (from: number, end: number) => {
+    const start = Math.max(1, from);
+    const shorten = (line: string, index: number) =>
+      (isContext(start + index) ? clip(MASKED_CONTEXT_LENGTH) : endsOf)(line);
+    return linesIn(file.lines, { start, end }).map(shorten);
+  };
   const above = margin(range.start - MASKING_MARGIN_LINES, range.start - 1);
   const cited = linesIn(file.lines, range);
   const masked = maskSecrets([...above, ...cited, ...margin(range.end + 1, range.end + MASKING_MARGIN_LINES)]);

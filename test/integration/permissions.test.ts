@@ -91,7 +91,7 @@ function refusals(row, caller, target) {
   const lacks =
     ladder.indexOf(standing) < ladder.indexOf(row.needs) ||
     (caller.machineOf && !row.machines) ||
-    (caller.memory && row.admin) ||
+    (caller.memory && (row.admin || (row.adminForOthers && standing !== "self"))) ||
     (caller.token && row.pagesOnly);
   return [
     (lacks || (caller.readOnly && row.writes)) && "forbidden",

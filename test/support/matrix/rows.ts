@@ -12,6 +12,7 @@ import { operatorRows } from "./operator-rows.ts";
 //   needs     the least standing there
 //   writes    refused to read-only tokens
 //   admin     refused to tokens with the scope memory
+//   adminForOthers  the same, unless the target is the caller's own
 //   machines  open to the repository's machine tokens
 //   personal  gives out preferences, so refused to a token that is bound to code review
 //   pagesOnly refused to every token
@@ -172,7 +173,11 @@ export const rows = [
   ...tokenRows("repository", "admin"),
 
   row("getMemory", "preference", "sponsor", withMemory({}), byId("GET"), personal),
-  row("deleteMemory", "preference", "sponsor", withMemory(), byId("DELETE"), { ...writes, ...personal }),
+  row("deleteMemory", "preference", "sponsor", withMemory(), byId("DELETE"), {
+    ...writes,
+    ...personal,
+    adminForOthers: true,
+  }),
   row("rejectMemory", "preference", "self", withSuggestion, byId("POST", "/reject"), { ...administers, ...personal }),
   row("deleteWordings", "preference", "self", withMemory(), byId("DELETE", "/wordings"), { ...writes, ...personal }),
   row("editMemory", "preference", "self", withMemory({ reason: "Because" }), byId("PATCH"), { ...writes, ...personal }),
