@@ -38,6 +38,8 @@ test.each([
   "We are working on a monorepo with pnpm workspaces",
   "postgres://postgres:postgres@db:5432/app",
   `docker://alpine:3.19@sha256:${"3f9a".repeat(16)}`,
+  `Sign in with docker/login-action@${"8ade135a41".repeat(4)}`,
+  `Pin the submodule to ${"8ade135a41".repeat(4)}`,
   "existingSecret: postgres-15-credentials-v2",
   "Pay with 4242 4242 4242 4242",
   "It listens on ports 4000 4001 4002 4005",

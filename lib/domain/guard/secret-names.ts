@@ -48,6 +48,8 @@ function meaningOf(name: string, previous: string): Meaning | undefined {
   if (name.charCodeAt(0) >= 128) return { expects: "password", isSure: true };
   if (name === "code" && previous) return { expects: "password", isSure: true };
   if (name === "in" && /^(?:log|sign)$/.test(previous)) return { expects: "password", isSure: false };
+  // As a verb, it takes a version or a commit.
+  if (/^[Pp]in$/.test(name) && !/^(?:the|my|our)$/.test(previous)) return undefined;
   const words = wordsOf(name);
   const isPassword = (word: string) => passwordWords.has(word) || passwordEnding.test(word);
   const isKey = (word: string) => keyEnding.test(word) || vagueWords.has(word);

@@ -29,11 +29,11 @@ const reference = anyOf(
   /^(?:[a-z][a-z\d+]*:\/\/|arn:|\/?\^\(?[[\\]|\/[[(\\])/,
 );
 
-/** Names a thing without giving it: a file, host or mailbox, a version, a date, or a hash with its algorithm. */
+/** Names a thing without giving it: a file, host or mailbox, a version or a pinned commit, a date, or a hash with its algorithm. */
 const notation = anyOf(
   /^[\w@/-]+(?:\.[\w-]+)*\.[a-z]{1,5}(?::[\d:-]+|#L[\dL-]+)?$/,
   /^(?:[\w@/.-]+@)?[v^~]?\d+\.[\dx][\w.+-]*$/,
-  /^\d{4}-\d\d-\d\d|^[a-z/-]+@v\d+$/,
+  /^\d{4}-\d\d-\d\d|^[a-z/-]+@v\d+$|^[\w./-]+@[\da-f]{40}$/,
   /^(?:(?:sha|SHA)\d+[:-]|\$(?:2[aby]|argon2(?:id|i|d)|scrypt|[156y])\$|ENC[[(]|AAAA[BCE][23]|age1)/,
   /^\d+(?:-?[A-Za-z]{1,2}|(?:-[a-z]+)+)$/,
   /\$\{|\{\{|\.\.\.|…|\*\*\*/,

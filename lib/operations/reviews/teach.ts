@@ -76,8 +76,9 @@ export async function supportFact(context: Context, teaching: Teaching, id: stri
   const isOwnQuote = (citation: Citation) => isQuoteOf(comment, citation);
   const others = { text, citations: known.citations.filter((citation) => !isOwnQuote(citation)) };
   if (rewords) others.citations = await citationsForNewText(reader, others, head);
-  // Code that nobody has looked at must not put an approved fact in doubt.
-  const added = isUndecided(known) ? await citationsOf(context, teaching, text) : [quoted(teaching)];
+  // Code that nobody has looked at must not put an approved fact in doubt, nor its words pass approval.
+  const quotes = repository.requireApproval && known.state === "active" ? [] : [quoted(teaching)];
+  const added = isUndecided(known) ? await citationsOf(context, teaching, text) : quotes;
   const citations = await mergeCitations(reader, others, added);
   const verdict = await prepareVerdict(reader, { ...known, text, citations }, head);
   return writeFacts(context, repository.id, async (write) => {
@@ -95,7 +96,7 @@ export async function supportFact(context: Context, teaching: Teaching, id: stri
     await updateFact(tx, known, { ...verdict(write), ...reworded });
     await keepWording(context, tx, known, text, author.login);
     const fact = await castVote(context, tx, id, voterIn({ ...learnerIn(repository), actor: author }), true);
-    if (!known.citations.some(isOwnQuote)) {
+    if (added.length > 0 && !known.citations.some(isOwnQuote)) {
       await noteActivity(context, tx, fact, { cause: "restated", by: author.login, pullNumber: pull.number });
     }
     await noteRemark(write, teaching, fact);
