@@ -1,5 +1,6 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { z } from "zod";
 import { IbidError } from "../../base/errors.ts";
@@ -13,6 +14,8 @@ import { parseAnyJson, readBody } from "../api/body.ts";
 import { problemResponse } from "../api/problem.ts";
 import { nameRoute } from "../observe/requests.ts";
 import { enterpriseOf, isTaken, takenEvents } from "./events.ts";
+
+const LARGE_BYTES = 1024 * 1024;
 
 const withId = z.object({ id: z.int().transform(BigInt) }).nullish();
 const envelope = z.object({ action: z.unknown().optional(), installation: withId, repository: withId });
@@ -36,6 +39,11 @@ export function webhookListener(context: Context, secret: string, log: Log) {
   };
 }
 
+/** A push's lists of files are nearly all of a large one, and the handlers read them from git instead. */
+function withoutCommits(push: object): Buffer {
+  return Buffer.from(JSON.stringify({ ...push, commits: [], head_commit: null }));
+}
+
 /** Returns once the delivery is safely stored. Probot's own receiver would acknowledge it with nothing stored. */
 async function receiveWebhook(context: Context, secret: string, request: IncomingMessage): Promise<void> {
   const body = await readBody(request, limits.webhookBytes);
@@ -48,13 +56,15 @@ async function receiveWebhook(context: Context, secret: string, request: Incomin
     );
   }
   const { "x-github-delivery": id, "x-github-event": event } = parseExactly(deliveryHeaders, request.headers);
-  const payload = parseAnyJson(body);
+  const isLarge = body.length > LARGE_BYTES;
+  // Signing and parsing the largest body are both slow, so other requests get a turn between them.
+  const payload = isLarge ? await nextTurn().then(() => parseAnyJson(body)) : parseAnyJson(body);
   const { action, installation, repository } = parseExactly(envelope, payload);
   if (!isTaken(event, action)) return;
   await acceptDelivery(context, {
     id,
     event,
-    body,
+    body: isLarge && event === "push" ? withoutCommits(payload as object) : body,
     installationId: installation?.id,
     repositoryId: repository?.id,
     enterprise: enterpriseOf(payload),
