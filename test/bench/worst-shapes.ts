@@ -117,7 +117,8 @@ const cited = (name, shapes, citation) => ({
   },
 });
 
-const note = (served, fields) => post(served, "/user/notes", { path: "/memories/a.md", ...fields }, "solo");
+const note = (served, fields) =>
+  post(served, "/user/notes", { path: `/memories/${randomUUID()}.md`, ...fields }, "solo");
 const WORKFLOW = "on: push\njobs:\n  check:\n    steps:\n";
 const sentences = (sentence) => fill(`${sentence}.\n\n`);
 
@@ -135,8 +136,9 @@ export const inputs = [
     },
     async prepare(served, shape, share) {
       const [file_text, old_str] = shape(share * limits.noteBytes);
-      await note(served, { command: "create", file_text })();
-      return note(served, { command: "str_replace", old_str, new_str: "" });
+      const path = `/memories/${randomUUID()}.md`;
+      await note(served, { command: "create", path, file_text })();
+      return note(served, { command: "str_replace", path, old_str, new_str: "" });
     },
   },
   {
