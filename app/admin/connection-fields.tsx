@@ -31,7 +31,7 @@ export function ConnectionFields({ connection, keyIsSavedFor: saved, onChange }:
 
   function keyHint(): string {
     if (!saved) return "A local server may need none. It is stored encrypted, and never shown again.";
-    return saved.provider === provider && saved.baseUrl === baseUrl.trim().replace(/\/+$/, "")
+    return saved.provider === provider && saved.baseUrl === baseUrl.trim().replace(/(?<!\/)\/+$/, "")
       ? "A key is saved. Leave this empty to keep it."
       : "The saved key is for another provider or URL, and is not sent to this one.";
   }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { IbidError } from "../base/errors.ts";
+import { normalize as normalizeUnicode } from "../base/normalize.ts";
 import { inSlices } from "../base/work.ts";
 import { type Anchor, type Citation, formatPlace, type LineRange } from "../domain/citation.ts";
 import { guardPath } from "../domain/guard/guard.ts";
@@ -81,7 +82,7 @@ async function rangeIn(
     const origin = { source, range: { start: before.length + 1, end: before.length + lines.length }, isCode };
     return inSlices(copyOfSnippet(origin, target, range?.start ?? 1));
   }
-  if (symbol) return findSymbol(target.code, symbol);
+  if (symbol) return inSlices(findSymbol(target.code, symbol));
   if (!range || file.lines.slice(range.start - 1, range.end).every((line) => line.trim() === "")) return null;
   return { start: range.start, end: Math.min(range.end, file.lines.length) };
 }
@@ -105,7 +106,7 @@ function spellingsOf(path: string): string[] {
   if (isAbsolute(path)) return suffixes("/").filter((suffix) => !isAbsolute(suffix) && suffix.endsWith(dependency));
   // "see src/a.ts" names a file, but "we ran test" does not name the folder test.
   const afterWords = suffixes(" ").filter((suffix) => /[/.]/.test(suffix) && !leavesRepository(suffix));
-  return [...new Set([path, path.normalize("NFC"), path.normalize("NFD"), ...afterWords.slice(-8)])];
+  return [...new Set([path, normalizeUnicode(path, "NFC"), normalizeUnicode(path, "NFD"), ...afterWords.slice(-8)])];
 }
 
 function normalize(written: string): string {

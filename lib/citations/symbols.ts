@@ -1,26 +1,37 @@
+import type { Work } from "../base/work.ts";
 import type { LineRange } from "../domain/citation.ts";
 import { indentOf } from "./source.ts";
+
+const LINES_PER_STEP = 2000;
+const MAX_LINE_LENGTH = 1000;
 
 const declaring = "function\\*?|def|fn|func|fun|class|interface|type|enum|struct|trait|module|model|const|let|var|val";
 
 /** The lines of a function, class, constant, key or heading. In `Order.total`, `total` is sought inside `Order`. */
-export function findSymbol(code: readonly string[], symbol: string): LineRange | null {
+export function* findSymbol(code: readonly string[], symbol: string): Work<LineRange | null> {
   const everything = { start: 1, end: code.length };
-  const nested = () =>
-    symbol
-      .split(/\.|::/)
-      .reduce<LineRange | null>((scope, name) => scope && findDefinition(code, name, scope), everything);
-  return findDefinition(code, symbol, everything) ?? findHeading(code, symbol) ?? nested();
+  const whole = (yield* findDefinition(code, symbol, everything)) ?? (yield* findHeading(code, symbol));
+  if (whole) return whole;
+  let scope: LineRange | null = everything;
+  for (const name of symbol.split(/\.|::/)) scope &&= yield* findDefinition(code, name, scope);
+  return scope;
 }
+
+const lettersOf = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 /** By the name that a link to the heading would use. */
-function findHeading(code: readonly string[], anchor: string): LineRange | null {
-  const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  const index = code.findIndex((line) => /^#+\s/.test(line) && letters(line) === letters(anchor));
-  return index < 0 ? null : { start: index + 1, end: lastLineOf(code, index) + 1 };
+function* findHeading(code: readonly string[], anchor: string): Work<LineRange | null> {
+  const letters = lettersOf(anchor);
+  for (let index = 0; index < code.length; index++) {
+    if (index % LINES_PER_STEP === 0) yield;
+    const line = code[index] as string;
+    if (line[0] === "#" && line.length < MAX_LINE_LENGTH && /^#+\s/.test(line) && lettersOf(line) === letters)
+      return { start: index + 1, end: lastLineOf(code, index) + 1 };
+  }
+  return null;
 }
 
-function findDefinition(code: readonly string[], name: string, scope: LineRange): LineRange | null {
+function* findDefinition(code: readonly string[], name: string, scope: LineRange): Work<LineRange | null> {
   if (name === "") return null;
   const word = `(?<![\\w$-])${name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")}(?![\\w$-])`;
   // From the surest sign of a definition to the least.
@@ -32,11 +43,15 @@ function findDefinition(code: readonly string[], name: string, scope: LineRange)
   // Not linear: they are tried only on lines of under 1,000 characters.
   const patterns = sources.map((source) => new RegExp(source));
   for (const pattern of patterns) {
-    const lines = code.slice(scope.start - 1, scope.end);
-    const hits = lines.flatMap((line, at) =>
-      line.includes(name) && line.length < 1000 && pattern.test(line) ? [scope.start - 1 + at] : [],
-    );
-    const [outermost] = hits.sort((a, b) => indentOf(code[a]) - indentOf(code[b]));
+    let outermost: number | undefined;
+    for (let index = scope.start - 1; index < scope.end; index++) {
+      if (index % LINES_PER_STEP === 0) yield;
+      const line = code[index] as string;
+      if (line.length >= MAX_LINE_LENGTH || !line.includes(name)) continue;
+      yield;
+      if (pattern.test(line) && (outermost === undefined || indentOf(line) < indentOf(code[outermost])))
+        outermost = index;
+    }
     if (outermost !== undefined) return { start: outermost + 1, end: lastLineOf(code, outermost) + 1 };
   }
   return null;

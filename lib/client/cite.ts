@@ -43,7 +43,7 @@ export async function citeFromTree(citing: Citing, input: CitationsInput | undef
     parsed.map((citation) =>
       citation.type === "file"
         ? citeCode(citing, citation)
-        : { sent: /https?:\/\/\S+\/(?:blob|tree)\//.test(citation.text) ? citation.text : citation },
+        : { sent: /https?:\/\/\S{1,300}\/(?:blob|tree)\//.test(citation.text) ? citation.text : citation },
     ),
   );
 }
@@ -98,7 +98,7 @@ async function resolveOnDisk(citing: Citing, citation: WrittenCitation) {
   } catch (error) {
     if (!isIbidError(error, "citation_not_found")) throw error;
     // The server's advice, to push first, would not help here.
-    const finding = error.message.replace(/ at HERE: (.*?\.) .*/s, " in the working tree: $1");
+    const finding = error.message.replace(/ at HERE: (.{0,1000}?\.) .*/s, " in the working tree: $1");
     throw new IbidError("citation_not_found", `${finding} Correct it. Files that git ignores cannot be cited.`);
   }
 }

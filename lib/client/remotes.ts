@@ -74,6 +74,9 @@ const otherForge =
 function repositoryOfUrl(url: string): string | null {
   if (otherForge.test(url.trim().replace(/^([a-z+]+:\/\/)?[^/]*@/i, "$1"))) return null;
   const form = url.includes("://") ? /^(?!file:)[a-z+]+:\/\/[^/]+\/(.+)$/i : /^[^/\\:]{2,}:(.+)$/;
-  const path = form.exec(url.trim())?.[1]?.replace(/(?:\.git)?\/*$/, "");
+  const path = form
+    .exec(url.trim())?.[1]
+    ?.replace(/(?<!\/)\/+$/, "")
+    .replace(/\.git$/, "");
   return /(?:^|\/)(\w[\w-]*\/(?!\.+$)[\w.-]+)$/.exec(path ?? "")?.[1] ?? null;
 }

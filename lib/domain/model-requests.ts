@@ -10,7 +10,7 @@ const baseUrl = z
   .url({ protocol: /^https?$/, abort: true, error: "must be an http or https URL, such as http://localhost:11434/v1" })
   .max(500, "must have at most 500 characters")
   .refine((url) => /^https?:\/\/[^/@?#]+(?:\/[^?#]*)?$/i.test(url), "must have no user name, password, ? or #")
-  .transform((url) => new URL(url).href.replace(/\/+$/, ""));
+  .transform((url) => new URL(url).href.replace(/(?<!\/)\/+$/, ""));
 
 const apiKey = z
   .string()

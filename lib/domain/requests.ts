@@ -123,7 +123,7 @@ export const listRequest = pageRequest.extend({
   verification: z.enum(verdicts).optional(),
   subject: withoutNul(characters(limits.subjectCharacters)).optional(),
   folder: withoutNul(characters(limits.pathCharacters))
-    .transform((folder) => folder.replace(/\/+$/, ""))
+    .transform((folder) => folder.replace(/(?<!\/)\/+$/, ""))
     .optional(),
   q: withoutNul(characters(limits.textCharacters)).optional(),
   anchors: z.enum(["true", "false"]).optional(),

@@ -52,7 +52,7 @@ const genericFileNames = new Set(["index", "main", "mod", "lib", "__init__", "pa
 
 /** A fact with no subject of its own is filed under the name of the code that it cites. */
 export function defaultSubject(citedPath: string | undefined): string {
-  const names = (citedPath ?? "").split("/").map((segment) => segment.replace(/(?<=.)\..*$/, "").toLowerCase());
+  const names = (citedPath ?? "").split("/").map((segment) => segment.replace(/(?<=.)\..*$/s, "").toLowerCase());
   const name = names.findLast((candidate) => !genericFileNames.has(candidate)) || names.at(-1);
   return name ? [...name].slice(0, 80).join("") : "general";
 }

@@ -11,7 +11,7 @@ const sessionFolder =
 
 /** Claude Code names a project's folder by the project's path, with a dash for all but letters and digits. */
 export function claudeProjectOf(folder: string): string | undefined {
-  return /[/\\]projects[/\\]([\w-]*-[\w-]*)[/\\]memory$/.exec(folder)?.[1];
+  return /[/\\]projects[/\\](\w*-[\w-]*)[/\\]memory$/.exec(folder)?.[1];
 }
 
 export function claudeNameOf(root: string): string {

@@ -6,10 +6,12 @@ import { filesOf, refsIn, type Session, type Turn, textOf, timeOf } from "./sess
 type Fields = Record<string, unknown>;
 
 /** What Claude Code adds to a message, which the person did not type. */
+// Not linear: it reads only what this person typed, on their own machine.
 const additions =
   /<(system-reminder|local-command-\w+|command-message|bash-std\w+|ide_\w+|task-notification)>[\s\S]*?<\/\1>|<\/?bash-input>|^\[Request interrupted by user.*\]$/g;
 
 /** A slash command, which is written back as it was typed. */
+// Not linear: it reads only what this person typed, on their own machine.
 const command = /<command-name>(.*?)<\/command-name>\s*(?:<command-args>([\s\S]*?)<\/command-args>)?/;
 
 const fieldsOf = (value: unknown): Fields => ({ ...(value as object) });

@@ -36,7 +36,7 @@ function plain(value: unknown): string | number | null {
   return value instanceof Uint8Array ? `(${value.length} bytes)` : (value as string | number | null);
 }
 
-const isBlank = (sql: string) => sql.replace(/--.*|\/\*[\s\S]*?\*\/|[\s;]/g, "") === "";
+const isBlank = (sql: string) => sql.replace(/--.*|\/\*[\s\S]*?(?:\*\/|$)|[\s;]/g, "") === "";
 
 function run(file: string, sql: string): QueryResult {
   if (isBlank(sql) || sql.includes("\0")) throw new Error(ONLY_READS);

@@ -28,7 +28,7 @@ export function searchHistory(db: Database, search: Search): Found[] {
     .replace(periodWords, " ")
     .split(/\s+/)
     .filter((word) => /[\p{L}\p{N}]/u.test(word));
-  const telling = typed.filter((word) => !asking.has(word.toLowerCase().replace(/[?!.,]+$/, "")));
+  const telling = typed.filter((word) => !asking.has(word.toLowerCase().replace(/(?<![?!.,])[?!.,]+$/, "")));
   const isQuestion = periodWords.test(search.words) || /^what\b/i.test(search.words);
   // Each is quoted, so that none is read as FTS5's syntax.
   const phrases = (telling.length > 0 || isQuestion ? telling : typed).map((word) => `"${word.replaceAll('"', '""')}"`);

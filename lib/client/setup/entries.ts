@@ -27,6 +27,7 @@ function wordsOf(value: unknown): string {
 
 /** Also by a path, through npx or inside a longer script. */
 function runs(subcommand: string, entry: unknown): boolean {
+  // Not linear: it reads only this person's own settings.
   return new RegExp(`\\bibid(?:-memory)?(?:@\\S+|\\.\\w+)?["']?\\s+${subcommand}\\b`).test(wordsOf(entry));
 }
 

@@ -14,6 +14,7 @@ export function readTable({ path, text }: SettingsFile, table: string): Record<s
     throw new UnusableFile(path, error.line, `is not valid TOML (${cause})`);
   }
   if (typeof found === "object" && !Array.isArray(found)) return found as Record<string, unknown>;
+  // Not linear: it reads only this person's own settings.
   const line = text.split("\n").findIndex((written) => new RegExp(`^[\\s["']*${table}\\b`).test(written)) + 1;
   throw new UnusableFile(path, line || null, `"${table}" must be a table`);
 }
@@ -25,6 +26,7 @@ export function addTable(file: SettingsFile, table: string, name: string, fields
   const gap = text === "" ? "" : text.endsWith("\n") ? eol : eol + eol;
   const appended = text + gap + [`[${table}.${name}]`, ...pairs, ""].join(eol);
   // A table that is written inline takes no section later on.
+  // Not linear: it reads only this person's own settings.
   const inline = text.replace(
     new RegExp(`^[ \\t]*["']?${table}["']?[ \\t]*=[ \\t]*\\{(?=(\\s*\\})?)`, "m"),
     (opening, closing) => `${opening} ${name} = { ${pairs.join(", ")} }${closing ? " " : ","}`,

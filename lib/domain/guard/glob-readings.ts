@@ -4,7 +4,7 @@ import { normalize } from "../../base/normalize.ts";
 const MAX_EXPANDED = 2000;
 
 /** An innermost `{a,b}`, `{1..3}`, `(a|b)` or extglob. `(admin)` and `*(copy)` are parts of names. */
-const group = /(?<!\\)(?:\{([^{}]*(?:,|\.\.)[^{}]*)\}|([@?+!]|\*?(?=\([^()]*\|))\(([^()]*)\))/;
+const group = /(?<!\\)(?:\{(?=[^{}]*(?:,|\.\.))([^{}]*)\}|([@?+!]|\*?(?=\([^()]*\|))\(([^()]*)\))/;
 
 /**
  * The .gitignore patterns that a glob stands for: itself, and what it means to a shell. Release 0.1.0 matched as
