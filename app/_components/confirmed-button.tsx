@@ -5,6 +5,8 @@ import { type ReactNode, type Ref, useId, useRef } from "react";
 interface Confirmation {
   question: string;
   consequence: string;
+  /** What to see to before going ahead. */
+  warning?: ReactNode;
   /** The label of the button that goes ahead. */
   answer: string;
   onConfirm(): void;
@@ -38,7 +40,15 @@ interface ConfirmDialogProps extends Confirmation {
   answerIsDefault?: boolean;
 }
 
-export function ConfirmDialog({ ref, question, consequence, answer, onConfirm, answerIsDefault }: ConfirmDialogProps) {
+export function ConfirmDialog({
+  ref,
+  question,
+  consequence,
+  warning,
+  answer,
+  onConfirm,
+  answerIsDefault,
+}: ConfirmDialogProps) {
   const titleId = useId();
   return (
     <dialog ref={ref} aria-labelledby={titleId} className="dialog w-96">
@@ -46,6 +56,7 @@ export function ConfirmDialog({ ref, question, consequence, answer, onConfirm, a
         {question}
       </h2>
       <p className="my-3 text-muted">{consequence}</p>
+      <div className="mb-3 flex flex-col gap-3 empty:hidden">{warning}</div>
       <form method="dialog" className="flex justify-end gap-2">
         <button type="submit" className="button">
           Cancel

@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { WaitingExports } from "../_admin/waiting-exports.tsx";
 import { deleteSelectedFactsAction, deleteSelectedPreferencesAction } from "../_lib/actions.ts";
 import { capitalize, plural } from "../_lib/format.ts";
 import { ConfirmedButton } from "./confirmed-button.tsx";
@@ -64,6 +65,7 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
               <ConfirmedButton
                 question={`Delete ${plural(selected.length, noun)}?`}
                 consequence="No agent will get them again. This cannot be undone."
+                warning={<WaitingExports scope={of} kind={`${noun}s`} />}
                 answer={`Delete ${plural(selected.length, noun)}`}
                 disabled={pending}
                 onConfirm={deleteSelected}

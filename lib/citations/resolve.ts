@@ -40,7 +40,7 @@ type FoundEntry = { path: string; entry: Entry };
 
 async function anchorCitation(at: Resolution, citation: WrittenCitation, found: FoundEntry | null): Promise<Anchor> {
   const path = found?.path ?? repositoryPath(citation.path);
-  guardPath(path, at.sensitivePaths);
+  guardPath(path, at.sensitivePaths, found?.entry.kind === "file" ? "file" : undefined);
   // It is verified, and anchored anew, wherever the file has the words that it shares with the fact.
   if (citation.wholeFile && citation.snippet && !isAbsolute(path)) return snippetAnchor(at.fact, path, citation);
   const wantsLines = Boolean(citation.range || citation.symbol || citation.snippet);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { characters, listOf, memoryId, notEmpty } from "../domain/fields.ts";
 import { limits } from "../domain/limits.ts";
-import { memoryStates } from "../domain/memory.ts";
+import { entityTypes, memoryStates } from "../domain/memory.ts";
 
 // What an export carries under `ibid`. Anyone can write such a file, so nothing in it is taken on trust.
 
@@ -94,6 +94,7 @@ export const carried = z.object({
   source: z.unknown().optional(),
   author: z.string().nullish(),
   authorId: z.number().nullish(),
+  billingEntity: z.object({ type: z.enum(entityTypes), login: characters(100) }).nullish(),
   createdAt: time.optional(),
   earlierWordingOf: memoryId.optional(),
   saidInRepository: z.boolean().optional(),

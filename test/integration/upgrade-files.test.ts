@@ -46,9 +46,9 @@ test("the facts that release 0.1.0 exported come back with their states, verdict
   expect(await importAs("writer", "facts.jsonl")).toMatchObject({ created: 0, failed: 0 });
 });
 
-test("so do its preferences", async () => {
+test("so do its preferences, each to its owner", async () => {
   expect(await importAs("two-orgs", "preferences.jsonl")).toMatchObject({ created: 2, failed: 0 });
-  const essence = ({ citations, ibid: { state } }) => ({ citations, state });
+  const essence = ({ citations, ibid: { state, billingEntity } }) => ({ citations, state, billingEntity });
   const again = await stack.export("two-orgs", "/user", { kind: "preferences" });
   expect(byText(again, essence)).toEqual(byText(releasedLines("preferences.jsonl"), essence));
 });

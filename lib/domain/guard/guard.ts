@@ -4,7 +4,7 @@ import type { EditRequest } from "../requests.ts";
 import { controlTokenIndex, hiddenCharacterIndex } from "./hidden-text.ts";
 import { findPersonalData } from "./personal-data.ts";
 import { findSecrets } from "./secrets.ts";
-import { matchesSensitiveGlob } from "./sensitive-globs.ts";
+import { matchesSensitiveGlob, type PathKind } from "./sensitive-globs.ts";
 import { isSensitivePath } from "./sensitive-paths.ts";
 import { isWorkInProgress } from "./work-in-progress.ts";
 
@@ -43,14 +43,14 @@ export function guardText(field: string, text: string | undefined): void {
   if (refusal) throw refusal.error;
 }
 
-export function guardPath(path: string, ownGlobs: string[] = []): void {
+export function guardPath(path: string, ownGlobs: string[] = [], kind?: PathKind): void {
   if (isSensitivePath(path)) {
     throw new IbidError(
       "sensitive_path",
       "A citation names an environment or key file, which may hold secrets. Cite the code that reads it instead.",
     );
   }
-  if (matchesSensitiveGlob(path, ownGlobs)) {
+  if (matchesSensitiveGlob(path, ownGlobs, kind)) {
     throw new IbidError(
       "sensitive_path",
       "A citation names a file that the organization has marked as sensitive. Cite another.",

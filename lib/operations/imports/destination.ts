@@ -2,6 +2,7 @@ import type { IbidError } from "../../base/errors.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { Actor } from "../../domain/access.ts";
 import { limits, preferencesFull, repositoryFull } from "../../domain/limits.ts";
+import type { EntityName } from "../../domain/memory.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import type { ImportRecord } from "../../formats/record.ts";
 import type { Context } from "../context.ts";
@@ -12,6 +13,7 @@ import { saveStatement } from "../facts/store-fact.ts";
 import { writeFacts } from "../facts/write-facts.ts";
 import type { Alongside, Stored } from "../memories/memory-row.ts";
 import { linkReplaced } from "../memories/replacements.ts";
+import { requireNamedSponsor } from "../people/named-sponsor.ts";
 import { requireBillingEntity } from "../people/standing.ts";
 import { openAsAuthor, waitsForApproval, writePreferences } from "../preferences/preference.ts";
 import { distinctQuotes, originsOf, quotesOf } from "../preferences/quotes.ts";
@@ -30,6 +32,8 @@ export interface Prepared {
 /** A repository's facts or the importer's preferences, opened as for any store. */
 export interface Destination {
   actor: Actor;
+  /** Tells it from every other destination. */
+  key: string;
   repository: string | null;
   /** The memories that are there now. */
   memories: Prisma.MemoryWhereInput;
@@ -49,6 +53,7 @@ export async function openFacts(context: Context, actor: Actor, name: string): P
   let live: number | undefined;
   return {
     actor,
+    key: fullName(repository),
     repository: fullName(repository),
     memories,
     needsApproval: (await termsFor(context, access)).state === "suggested",
@@ -67,13 +72,16 @@ export async function openFacts(context: Context, actor: Actor, name: string): P
   };
 }
 
-export async function openPreferences(context: Context, actor: Actor): Promise<Destination> {
-  const author = await openAsAuthor(context, actor);
-  const owner = requireBillingEntity(context, author.standing);
+/** `named` is the owner that an export gives them. */
+export async function openPreferences(context: Context, actor: Actor, named?: EntityName): Promise<Destination> {
+  const { standing, ...person } = await openAsAuthor(context, actor);
+  const owner = named ? requireNamedSponsor(standing, named) : requireBillingEntity(context, standing);
+  const author = { ...person, standing: { ...standing, active: owner } };
   const own = { scope: "user", authorId: author.actor.userId, ...unexpired(context) } as const;
   let live: number | undefined;
   return {
     actor,
+    key: `${owner.type} ${owner.id}`,
     repository: null,
     memories: { ...own, billingType: owner.type, billingId: owner.id },
     needsApproval: waitsForApproval(author),

@@ -1,6 +1,7 @@
 import { IbidError, isRefusal } from "../../base/errors.ts";
 import type { Actor } from "../../domain/access.ts";
 import { limits, tooLarge } from "../../domain/limits.ts";
+import type { EntityName } from "../../domain/memory.ts";
 import type { ImportRecord, NamedPerson, NamedRepository } from "../../formats/record.ts";
 import type { Context } from "../context.ts";
 import { type Destination, openFacts, openPreferences } from "./destination.ts";
@@ -30,13 +31,14 @@ export function destinationsOf(
   const scopes = records.map(({ scope, person }) => scope ?? unscoped(person));
   refuseTooManyPreferences(actor, scopes);
 
-  function open(repository: string | null): Promise<Destination> {
-    const known = opened.get(repository);
+  function open(repository: string | null, owner?: EntityName): Promise<Destination> {
+    const key = owner ? `${owner.type} ${owner.login}` : repository;
+    const known = opened.get(key);
     if (known && performance.now() - known.at < REOPEN_AFTER_MS) return known.destination;
     if (!known && opened.size > MAX_REPOSITORIES) throw tooLarge("The file", "1,000 repositories", "Split it.");
-    const destination = repository ? openFacts(context, actor, repository) : openPreferences(context, actor);
+    const destination = repository ? openFacts(context, actor, repository) : openPreferences(context, actor, owner);
     const entry = { at: performance.now(), destination };
-    opened.set(repository, entry);
+    opened.set(key, entry);
     destination.catch((error) => {
       if (isRefusal(error)) entry.at = Number.POSITIVE_INFINITY;
     });
@@ -53,12 +55,12 @@ export function destinationsOf(
 
   return {
     openDefault,
-    async open({ scope, person }) {
+    async open({ scope, person, carried }) {
       if (scope?.type === "repository") return open(repositoryOf(context, scope, chosen.repository?.toLowerCase()));
       if (scope) refuseAnother(actor, scope);
       // mem0's name for a person need not be their login, so it counts only where it tells people apart.
       else if (chosen.me && hasSeveralPeople) refuseAnother(actor, { type: "user", login: person });
-      return scope ? open(null) : openDefault();
+      return scope ? open(null, carried?.billingEntity ?? undefined) : openDefault();
     },
   };
 }

@@ -19,7 +19,7 @@ export interface ImportRun {
   /** What became of each of the file's ids. */
   imported: Map<string, { repository: string | null; id?: string; isNew: boolean; earlierWordingOf?: string }>;
   /** What a dry run would have created so far: each statement's state, by destination. */
-  predicted: Map<string | null, Map<string, MemoryState>>;
+  predicted: Map<string, Map<string, MemoryState>>;
 }
 
 type Outcome = Omit<RecordResult, "line" | "externalId">;
@@ -46,7 +46,7 @@ async function submit(context: Context, run: ImportRun, record: ImportRecord): P
   guardRecord(record);
   const { request, externalId } = record;
   const key = statementKey(request.fact, request.paths ?? []);
-  const predicted = run.predicted.get(destination.repository) ?? new Map<string, MemoryState>();
+  const predicted = run.predicted.get(destination.key) ?? new Map<string, MemoryState>();
   const known = predicted.has(key)
     ? { id: undefined, state: predicted.get(key) }
     : await context.db.memory.findFirst({
@@ -66,7 +66,7 @@ async function submit(context: Context, run: ImportRun, record: ImportRecord): P
         isNew: true,
         earlierWordingOf: record.carried?.earlierWordingOf,
       });
-    if (run.dryRun) run.predicted.set(repository, predicted.set(key, outcome.state ?? "active"));
+    if (run.dryRun) run.predicted.set(destination.key, predicted.set(key, outcome.state ?? "active"));
   }
   return { ...outcome, repository, fact: request.fact };
 }
@@ -101,7 +101,7 @@ async function create(
   const { doubt, save } = await destination.prepare(record, `Imported from: ${run.formatName}`);
   const { state, detail } = stateOf(run, record, destination, doubt);
   if (run.dryRun) {
-    const refusal = await destination.refusalWhenFull(run.predicted.get(destination.repository)?.size ?? 0);
+    const refusal = await destination.refusalWhenFull(run.predicted.get(destination.key)?.size ?? 0);
     if (refusal) throw refusal;
     return { outcome: "created", state, detail };
   }

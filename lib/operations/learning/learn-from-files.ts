@@ -74,7 +74,9 @@ export async function learnFromFiles(context: Context, repository: Repository, h
 
 async function whatFilesSay(context: Context, repository: Repository, head: string): Promise<Map<string, Said>> {
   const { sensitivePaths } = repository.account;
-  const facts = await readFileFacts(readerOf(context, repository), head, (path) => isOffLimits(path, sensitivePaths));
+  const facts = await readFileFacts(readerOf(context, repository), head, (path) =>
+    isOffLimits(path, sensitivePaths, "file"),
+  );
   const said = new Map<string, Said>();
   for (const [index, { kind, text, subject, paths, places }] of facts.entries()) {
     const request = await guardedRequest(kind, { fact: text, subject, paths });

@@ -24,7 +24,7 @@ const MAX_CONTRADICTORS = 10;
 /** The best facts for a task whatever their verdict, for a client that verifies them against its own working tree. */
 export async function recallCandidates(context: Context, actor: Actor, input: unknown): Promise<Candidates> {
   const request = parseRequest(recallRequest, input);
-  const { access, status, preferences, notes } = await beginRecall(context, actor, request);
+  const { access, status, preferences, notes, sensitivePaths } = await beginRecall(context, actor, request);
   const { facts, omitted } = access ? await gather(context, access, request) : { facts: [], omitted: 0 };
   const scene = { repository: null, commit: null, available: preferences.available, maxChars: request.maxChars };
   return {
@@ -36,7 +36,7 @@ export async function recallCandidates(context: Context, actor: Actor, input: un
     text: composeRecallText(scene, { facts: [], preferences: preferences.memories }).text,
     status,
     ...(notes && { notes }),
-    sensitivePaths: access?.repository.account.sensitivePaths ?? [],
+    sensitivePaths,
   };
 }
 

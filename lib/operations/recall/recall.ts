@@ -59,6 +59,8 @@ export async function beginRecall(context: Context, actor: Actor, request: Recal
           )
         : undefined,
     access: status.facts.allowed ? access : null,
+    // Whatever the policy, since a client screens what it imports by them too.
+    sensitivePaths: access?.repository.account.sensitivePaths ?? [],
     status,
     preferences: desk ? await find(desk, {}, MAX_PREFERENCES) : nothing,
   };

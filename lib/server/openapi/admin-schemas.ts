@@ -81,8 +81,10 @@ export const adminSchemas = {
       state: z.enum(["running", "ready", "failed"]),
       kind: z.enum(["facts", "preferences"]),
       user: z.string().nullable().describe("The one person that it is narrowed to."),
-      done: z.int(),
-      total: z.int(),
+      done: z.int().describe("The memories gathered so far."),
+      total: z
+        .int()
+        .describe("While it runs, how many there are to gather. Once ready, how many are left to download."),
       createdAt: time,
       expiresAt: time,
     }),
