@@ -1,7 +1,7 @@
 import { LockIcon, OrganizationIcon, PersonIcon, RepoIcon } from "@primer/octicons-react";
 import { Link } from "@/app/_components/link.tsx";
 import { verdicts } from "@/lib/domain/citation.ts";
-import type { AccountSummary, RepositorySummary } from "@/lib/operations/people/get-overview.ts";
+import type { AccountSummary, RepositorySummary } from "@/lib/operations/admin/get-overview.ts";
 import { Blank } from "./_components/notices.tsx";
 import { ProblemPage } from "./_components/problem-page.tsx";
 import { totalOf, VerdictIcon } from "./_components/verdict.tsx";
@@ -11,7 +11,7 @@ import { load } from "./_lib/attempt.ts";
 import { readQuery, repositoryPath, type SearchParams } from "./_lib/links.ts";
 import { operations } from "./_lib/runtime.ts";
 import { requireViewer } from "./_lib/viewer.ts";
-import { OperatorLink } from "./admin/operator-link.tsx";
+import { OperatorLink } from "./admin/_operator/operator-link.tsx";
 
 const SHOWN_PER_ACCOUNT = 50;
 

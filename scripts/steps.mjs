@@ -51,7 +51,8 @@ function fingerprint(inputs) {
 }
 
 async function step(title, stamp, inputs, work) {
-  const [file, current] = [join(root, stamp), fingerprint(inputs)];
+  const file = join(root, stamp);
+  const current = fingerprint(inputs);
   if (existsSync(file) && readFileSync(file, "utf8") === current) return;
   console.error(`${title}…`);
   await work(current);

@@ -18,5 +18,5 @@ const { prepared, readSamples, train } = await import(pathToFileURL(outfile).hre
 
 const { data, extra, examples } = readSamples(folder, clone, join(root, "test", "bench"));
 const weights = train(prepared([...data, ...extra, ...examples]));
-writeFileSync(join(root, "lib/learning/comments/weights.json"), `${JSON.stringify(weights, null, 2)}\n`);
+writeFileSync(join(root, "lib/learning/reviews/weights.json"), `${JSON.stringify(weights, null, 2)}\n`);
 console.log(`Wrote ${Object.keys(weights).length} weights.`);

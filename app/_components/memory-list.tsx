@@ -2,9 +2,9 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { WaitingExports } from "../_admin/waiting-exports.tsx";
 import { deleteSelectedFactsAction, deleteSelectedPreferencesAction } from "../_lib/actions.ts";
 import { capitalize, plural } from "../_lib/format.ts";
+import { WaitingExports } from "../_shared-settings/waiting-exports.tsx";
 import { ConfirmedButton } from "./confirmed-button.tsx";
 import { ErrorNotice, Notice } from "./notices.tsx";
 import { useAction } from "./use-action.ts";

@@ -1,12 +1,12 @@
-import { lessonSources } from "@/lib/domain/learning.ts";
+import { learnedSources } from "@/lib/domain/learning.ts";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 
 const names = new Map<string | undefined, string>([
-  [lessonSources.review, "Pull request comment"],
-  [lessonSources.instructions, "Instruction file"],
-  [lessonSources.contributing, "Contributing guide"],
-  [lessonSources.commands, "Build file or workflow"],
-  [lessonSources.history, "Commit history"],
+  [learnedSources.review, "Pull request comment"],
+  [learnedSources.instructions, "Instruction file"],
+  [learnedSources.contributing, "Contributing guide"],
+  [learnedSources.commands, "Build file or workflow"],
+  [learnedSources.history, "Commit history"],
   [undefined, "API"],
 ]);
 

@@ -1,7 +1,7 @@
 import { Link } from "@/app/_components/link.tsx";
-import type { Overview } from "@/lib/operations/people/get-overview.ts";
-import { EntityLabel } from "../_admin/entity-icon.tsx";
-import { entityPath } from "../_console/entity-path.ts";
+import type { Overview } from "@/lib/operations/admin/get-overview.ts";
+import { entityPath } from "../_owner-console/entity-path.ts";
+import { EntityLabel } from "../_shared-settings/entity-icon.tsx";
 
 /** The enterprises and organizations that the viewer owns. */
 export function Consoles({ overview: { enterprises, accounts } }: { overview: Overview }) {

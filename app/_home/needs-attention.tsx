@@ -1,5 +1,5 @@
 import { Link } from "@/app/_components/link.tsx";
-import type { Overview, RepositorySummary } from "@/lib/operations/people/get-overview.ts";
+import type { Overview, RepositorySummary } from "@/lib/operations/admin/get-overview.ts";
 import { Notice } from "../_components/notices.tsx";
 import { plural } from "../_lib/format.ts";
 import { repositoryPath } from "../_lib/links.ts";

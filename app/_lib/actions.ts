@@ -2,9 +2,9 @@
 
 import type { PersonActor } from "@/lib/domain/access.ts";
 import type { Kind } from "@/lib/domain/policy.ts";
-import type { EntityKey } from "@/lib/operations/entities/open-entity.ts";
-import type { ScopeKey } from "@/lib/operations/entities/open-scope.ts";
-import type { TokenHolder } from "@/lib/operations/people/tokens.ts";
+import type { EntityKey } from "@/lib/operations/accounts/open-entity.ts";
+import type { TokenHolder } from "@/lib/operations/admin/tokens.ts";
+import type { ScopeKey } from "@/lib/operations/repositories/open-scope.ts";
 import { asEntity, asKind, asScope, asTokenHolder } from "./arguments.ts";
 import { attempt } from "./attempt.ts";
 import { operations } from "./runtime.ts";

@@ -1,7 +1,7 @@
 import type { Kind } from "@/lib/domain/policy.ts";
-import type { EntityKey } from "@/lib/operations/entities/open-entity.ts";
-import type { ScopeKey } from "@/lib/operations/entities/open-scope.ts";
-import type { TokenHolder } from "@/lib/operations/people/tokens.ts";
+import type { EntityKey } from "@/lib/operations/accounts/open-entity.ts";
+import type { TokenHolder } from "@/lib/operations/admin/tokens.ts";
+import type { ScopeKey } from "@/lib/operations/repositories/open-scope.ts";
 
 // A server action's arguments come from the browser, and may be anything. These give them the shape that a route would.
 

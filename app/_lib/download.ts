@@ -1,5 +1,5 @@
 import { httpStatusByCode } from "@/lib/base/errors.ts";
-import type { Download } from "@/lib/operations/exports/download-export.ts";
+import type { Download } from "@/lib/operations/download.ts";
 import { attempt } from "./attempt.ts";
 
 export async function download(operation: Promise<Download>): Promise<Response> {

@@ -1,7 +1,7 @@
 import { redirect } from "next/navigation";
 import { RUNTIME_KEY, type Runtime } from "@/lib/base/runtime.ts";
 import type { Operations } from "@/lib/operations/index.ts";
-import type { Setup } from "@/lib/operations/setup/index.ts";
+import type { Setup } from "@/lib/operations/system/setup.ts";
 
 export function runtime(): Runtime<Operations, Setup> {
   const provided = Reflect.get(globalThis, RUNTIME_KEY);

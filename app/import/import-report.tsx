@@ -1,6 +1,6 @@
 import { Fragment, useRef } from "react";
 import { Link } from "@/app/_components/link.tsx";
-import type { ImportSummary, RecordResult } from "@/lib/operations/imports/events.ts";
+import type { ImportSummary, RecordResult } from "@/lib/operations/transfer/import-events.ts";
 import { ErrorNotice, Label, Notice } from "../_components/notices.tsx";
 import { StoredText } from "../_components/stored-text.tsx";
 import { plural, stateNames } from "../_lib/format.ts";

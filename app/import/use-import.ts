@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import { importTooLarge, limits } from "@/lib/domain/limits.ts";
-import type { ImportEvent, ImportSummary, RecordResult } from "@/lib/operations/imports/events.ts";
+import type { ImportEvent, ImportSummary, RecordResult } from "@/lib/operations/transfer/import-events.ts";
 import { type Query, withQuery } from "../_lib/links.ts";
 
 const MAX_FAILURES_SHOWN = 200;

@@ -1,6 +1,6 @@
 import type { EntityName } from "@/lib/domain/memory.ts";
-import { EntityLabel } from "../_admin/entity-icon.tsx";
 import { Label } from "../_components/notices.tsx";
+import { EntityLabel } from "../_shared-settings/entity-icon.tsx";
 import { type Inspected, keyOfEntity } from "./inspected.ts";
 
 interface BillingChoiceProps {

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { SettingsShell } from "../_admin/settings-shell.tsx";
+import { SettingsShell } from "../_shared-settings/settings-shell.tsx";
 
 const links = [
   { href: "/settings#preferences", label: "Preferences" },

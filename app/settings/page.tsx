@@ -1,14 +1,14 @@
 import { Link } from "@/app/_components/link.tsx";
-import { BulkDelete } from "../_admin/bulk-delete.tsx";
-import { ExportPanel } from "../_admin/export-panel.tsx";
-import { Section } from "../_admin/settings-shell.tsx";
-import { Tokens } from "../_admin/tokens.tsx";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { Pager } from "../_components/pager.tsx";
 import { attempt } from "../_lib/attempt.ts";
 import { readQuery, type SearchParams, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { requireViewer } from "../_lib/viewer.ts";
+import { BulkDelete } from "../_shared-settings/bulk-delete.tsx";
+import { ExportPanel } from "../_shared-settings/export-panel.tsx";
+import { Section } from "../_shared-settings/settings-shell.tsx";
+import { Tokens } from "../_shared-settings/tokens.tsx";
 import { Notes } from "./notes/notes.tsx";
 import { Preferences } from "./preferences.tsx";
 import { SettingsForm } from "./settings-form.tsx";

@@ -1,9 +1,9 @@
 import type { MemoryView } from "@/lib/domain/memory.ts";
-import { EntityLabel } from "../_admin/entity-icon.tsx";
 import { MemorySource } from "../_components/memory-source.tsx";
 import { Label } from "../_components/notices.tsx";
 import { StoredText } from "../_components/stored-text.tsx";
 import { formatDate } from "../_lib/format.ts";
+import { EntityLabel } from "../_shared-settings/entity-icon.tsx";
 import { type Inspected, keyOfEntity } from "./inspected.ts";
 
 interface PreferenceDetailsProps {

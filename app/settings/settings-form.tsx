@@ -2,13 +2,13 @@
 
 import { LockIcon } from "@primer/octicons-react";
 import { type ReactNode, useId, useState } from "react";
-import { RulingParts } from "../_admin/ruling.tsx";
 import { ActionForm } from "../_components/action-form.tsx";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { updateSettingsAction } from "../_lib/actions.ts";
-import { ConflictNotice } from "../_policy/conflict-notice.tsx";
-import { useDraft } from "../_policy/use-draft.ts";
+import { ConflictNotice } from "../_shared-policy-forms/conflict-notice.tsx";
+import { useDraft } from "../_shared-policy-forms/use-draft.ts";
+import { RulingParts } from "../_shared-settings/ruling.tsx";
 import { BillingChoice } from "./billing-choice.tsx";
 import type { Inspected } from "./inspected.ts";
 

@@ -1,11 +1,11 @@
 import { Link } from "@/app/_components/link.tsx";
 import type { Actor } from "@/lib/domain/access.ts";
-import { Section } from "../_admin/settings-shell.tsx";
 import { DecisionButtons } from "../_components/decision-buttons.tsx";
 import { EditDiff } from "../_components/edit-diff.tsx";
 import { attempt } from "../_lib/attempt.ts";
 import { factPath, repositoryPath } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
+import { Section } from "../_shared-settings/settings-shell.tsx";
 import { FactRow } from "../repos/[owner]/[name]/fact-row.tsx";
 
 export async function WaitingFacts({ actor }: { actor: Actor }) {

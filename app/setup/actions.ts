@@ -2,11 +2,11 @@
 
 import { attempt } from "../_lib/attempt.ts";
 import { runtime } from "../_lib/runtime.ts";
-import { keepPass, keptPass } from "./pass.ts";
+import { readSetupToken, saveSetupToken } from "./token-cookie.ts";
 
 async function begin(token: string, input: unknown) {
-  const { pass, ...form } = await runtime().setup.begin(token, input);
-  await keepPass(pass);
+  const { setupToken, ...form } = await runtime().setup.begin(token, input);
+  await saveSetupToken(setupToken);
   return form;
 }
 
@@ -15,5 +15,5 @@ export async function beginSetupAction(token: string, input: unknown) {
 }
 
 export async function resendWebhooksAction() {
-  return attempt(runtime().setup.resend(await keptPass()));
+  return attempt(runtime().setup.resend(await readSetupToken()));
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import type { SetupField } from "@/lib/domain/setup.ts";
-import type { Setup } from "@/lib/operations/setup/index.ts";
+import type { Setup } from "@/lib/operations/system/setup.ts";
 import { ActionForm } from "../_components/action-form.tsx";
 import { Field } from "../_components/field.tsx";
 import { ErrorNotice, Notice } from "../_components/notices.tsx";

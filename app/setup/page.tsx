@@ -5,15 +5,15 @@ import { readQuery, type SearchParams } from "../_lib/links.ts";
 import { runtime } from "../_lib/runtime.ts";
 import { AppForm } from "./app-form.tsx";
 import { MissingVariables } from "./missing-variables.tsx";
-import { keptPass } from "./pass.ts";
 import { Progress } from "./progress.tsx";
+import { readSetupToken } from "./token-cookie.ts";
 
 export const metadata = { title: "Set up" };
 
 export default async function SetupPage({ searchParams }: { searchParams: SearchParams }) {
   const { token } = await readQuery(searchParams, "token");
   const { setup, publicUrl } = runtime();
-  const { value: progress, problem } = await attempt(setup.check(await keptPass()));
+  const { value: progress, problem } = await attempt(setup.check(await readSetupToken()));
   if (progress) return <Progress {...progress} />;
   if (problem.code !== "forbidden") return <ErrorNotice message={problem.message} />;
 

@@ -1,6 +1,6 @@
 import { CheckCircleFillIcon, CircleIcon } from "@primer/octicons-react";
 import type { ReactNode } from "react";
-import type { Setup } from "@/lib/operations/setup/index.ts";
+import type { Setup } from "@/lib/operations/system/setup.ts";
 import { KeepFresh } from "../_components/keep-fresh.tsx";
 import { Notice } from "../_components/notices.tsx";
 import { MissedWebhook } from "./missed-webhook.tsx";

@@ -45,7 +45,8 @@ export async function dump(client: ClientBase, place: Place, secret: string, wri
     if (await isOtherSecret(client, secret)) {
       throw new SetupError("The server runs under another secret. Set IBID_SECRET exactly as the server has it.");
     }
-    const [sealKey, fileKey] = [deriveKey(secret, "seal"), randomBytes(32)];
+    const sealKey = deriveKey(secret, "seal");
+    const fileKey = randomBytes(32);
     const header: Header = {
       format: FORMAT,
       version: VERSION,

@@ -14,7 +14,7 @@ import { databaseIn } from "./place.ts";
 // quicker than reading its rows, and the command reads the copy. So the server never waits for the command.
 
 const SOCKET = "socket";
-const PATIENCE_MS = 600_000;
+const TIMEOUT_MS = 600_000;
 
 const copiesIn = (dataDir: string) => join(dataDir, "copies");
 
@@ -119,7 +119,7 @@ function hear(socket: Socket): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const giveUp = () => reject(new SetupError("The server stopped answering during the backup. Run it again."));
     let text = "";
-    socket.setTimeout(PATIENCE_MS, giveUp).on("error", giveUp).on("close", giveUp);
+    socket.setTimeout(TIMEOUT_MS, giveUp).on("error", giveUp).on("close", giveUp);
     socket.on("data", (chunk) => {
       text += chunk;
       if (text.endsWith("\n")) resolve(JSON.parse(text));

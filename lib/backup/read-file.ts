@@ -8,7 +8,8 @@ import { type Entry, FORMAT, type Header, headerSchema, recordSchema, type Total
 
 /** Twice the longest row, which is the largest webhook in hexadecimal. */
 const MAX_LINE_BYTES = 2 ** 27;
-const [LINE_FEED, BRACKET] = [10, 91];
+const LINE_FEED = 10;
+const BRACKET = 91;
 const OPENING = `{"format":"${FORMAT}"`;
 
 export interface Backup {
@@ -86,7 +87,8 @@ function parseHeader(file: string, line: string): Header {
 async function* linesOf(file: string): AsyncGenerator<Buffer> {
   // An error of either stream ends the loop below.
   const chunks = pipeline(createReadStream(file), createGunzip({ chunkSize: 2 ** 16 }), () => undefined);
-  let [unended, unendedBytes]: [Buffer[], number] = [[], 0];
+  let unended: Buffer[] = [];
+  let unendedBytes: number = 0;
   for await (const chunk of chunks as AsyncIterable<Buffer>) {
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {

@@ -10,7 +10,8 @@ const PREFIX = "\\x";
 export function reseal(row: string, columns: Column[], from: Buffer, to: Buffer) {
   if (!columns.some(isSealed)) return { row, moved: 0, unreadable: 0 };
   const values: Values = JSON.parse(row);
-  let [moved, unreadable] = [0, 0];
+  let moved = 0;
+  let unreadable = 0;
   for (const [index, column] of columns.entries()) {
     const value = isSealed(column) && values[index];
     const plain = value && tryUnseal(from, Buffer.from(value.slice(PREFIX.length), "hex"));

@@ -55,7 +55,7 @@ export function isRefusal(error: unknown): error is IbidError {
 }
 
 /** The cause of a refusal that is no fault: the work goes on, and a later try will find it done. */
-export class StillUnderWay extends Error {}
+export class TimedOut extends Error {}
 
 /** Something that the operator must fix before Ibid can start. Its message names the fix. */
 export class SetupError extends Error {

@@ -38,7 +38,8 @@ function startLauncher(): ChildProcess {
 export function launch(program: Program): Running {
   if (!launcher && process.memoryUsage.rss() < LARGE_BYTES) return startChild(program);
   launcher ??= startLauncher();
-  const [id, stdout] = [++lastId, new PassThrough()];
+  const id = ++lastId;
+  const stdout = new PassThrough();
   const ended = new Promise<Ending>((resolve, reject) => {
     listeners.set(id, ({ chunk, ending, failure }) => {
       if (chunk) return stdout.destroyed || stdout.write(chunk);

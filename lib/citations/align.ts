@@ -69,7 +69,8 @@ type Match = (i: number, j: number) => void;
 /** Leaves a margin: near a change, equal lines may belong to another of several like blocks. */
 function withoutCommonEnds(a: Int32Array, b: Int32Array, match: Match): Stretch {
   const shorter = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shorter && a[head] === b[head]) head++;
   while (tail < shorter && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
   const overlap = Math.max(0, head + tail - shorter);
@@ -82,7 +83,8 @@ function withoutCommonEnds(a: Int32Array, b: Int32Array, match: Match): Stretch 
 /** Matches equal lines from both ends in turn, so that a line which fits either way goes with the nearer matched line. */
 function growInwards(a: Int32Array, b: Int32Array, [aFrom, aTo, bFrom, bTo]: Stretch, match: Match): Stretch {
   // The edge of a file says less than a matched line does, so it comes last.
-  const [isAtStart, isAtEnd] = [aFrom === 0, aTo === a.length];
+  const isAtStart = aFrom === 0;
+  const isAtEnd = aTo === a.length;
   while (aFrom < aTo && bFrom < bTo) {
     const headFits = a[aFrom] === b[bFrom];
     const tailFits = a[aTo - 1] === b[bTo - 1];
@@ -109,7 +111,8 @@ function* uniqueLines(hashes: Int32Array, from: number, to: number): Work<Map<nu
 /** The longest chain of lines that are unique on both sides and in the same order. */
 function* uniquePairsInOrder(a: Int32Array, b: Int32Array, [aFrom, aTo, bFrom, bTo]: Stretch): Work<Pair[]> {
   type Link = { i: number; j: number; previous: Link | undefined };
-  const [inA, inB] = [yield* uniqueLines(a, aFrom, aTo), yield* uniqueLines(b, bFrom, bTo)];
+  const inA = yield* uniqueLines(a, aFrom, aTo);
+  const inB = yield* uniqueLines(b, bFrom, bTo);
   const piles: Link[] = [];
   for (let i = aFrom; i < aTo; i++) {
     if (i % LINES_PER_STEP === 0) yield;
@@ -131,7 +134,8 @@ function* uniquePairsInOrder(a: Int32Array, b: Int32Array, [aFrom, aTo, bFrom, b
 
 /** The pairs of lines, in order on both sides, whose weights add up to the most. */
 export function heaviestPairs([aFrom, aTo, bFrom, bTo]: Stretch, weigh: (i: number, j: number) => number): Pair[] {
-  const [height, width] = [aTo - aFrom + 1, bTo - bFrom + 1];
+  const height = aTo - aFrom + 1;
+  const width = bTo - bFrom + 1;
   const totals = new Float32Array(height * width);
   for (let row = 1; row < height; row++) {
     for (let column = 1, cell = row * width + 1; column < width; column++, cell++) {
@@ -151,7 +155,8 @@ export function heaviestPairs([aFrom, aTo, bFrom, bTo]: Stretch, weigh: (i: numb
 
 /** The unmatched stretch that an old line is in, or would begin. */
 export function hunkAround({ forward, backward }: Alignment, index: number): Stretch {
-  let [from, to] = [index, index];
+  let from = index;
+  let to = index;
   while (from > 0 && (forward[from - 1] as number) < 0) from--;
   while (to < forward.length && (forward[to] as number) < 0) to++;
   return [from, to, (forward[from - 1] ?? -1) + 1, forward[to] ?? backward.length];

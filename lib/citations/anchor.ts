@@ -47,7 +47,9 @@ export async function snippetAnchor(
   path: string,
   { snippet = "", range, context, wholeFile }: Pick<WrittenCitation, "snippet" | "range" | "context" | "wholeFile">,
 ): Promise<Anchor> {
-  const [before, lines, after] = [context?.before ?? [], splitLines(snippet), context?.after ?? []];
+  const before = context?.before ?? [];
+  const lines = splitLines(snippet);
+  const after = context?.after ?? [];
   const passage = await passageIn({ lines }, path, null);
   const from = (start: number) => ({ start, end: start + lines.length - 1 });
   return {
@@ -88,7 +90,8 @@ export function excerptOf(file: TextFile, range: LineRange): Excerpt {
   const above = margin(range.start - MASKING_MARGIN_LINES, range.start - 1);
   const cited = linesIn(file.lines, range);
   const masked = maskSecrets([...above, ...cited, ...margin(range.end + 1, range.end + MASKING_MARGIN_LINES)]);
-  const [from, to] = [above.length, above.length + cited.length];
+  const from = above.length;
+  const to = above.length + cited.length;
   return {
     before: masked.slice(Math.max(0, from - CONTEXT_LINES), from).map(clip(CONTEXT_LINE_LENGTH)),
     lines: masked.slice(from, to),

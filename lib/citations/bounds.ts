@@ -24,7 +24,8 @@ function unpaired(open: string, line: string | undefined): string {
 
 /** The line, from `start` on, on which the first block in braces closes. */
 function endOfBraces(code: readonly string[], start: number): number | null {
-  let [open, hasOpened] = ["", false];
+  let open = "";
+  let hasOpened = false;
   for (let line = start; line <= Math.min(code.length, start + MAX_BLOCK_LINES); line++) {
     open = unpaired(open, code[line - 1]);
     if (/^[)\]}]/.test(open)) return null;
@@ -37,7 +38,8 @@ function endOfBraces(code: readonly string[], start: number): number | null {
 
 /** The last line that is indented under a heading such as `def f():`, which may follow decorators. */
 function endOfIndentation(code: readonly string[], start: number): number | null {
-  let [heading, open] = [start, ""];
+  let heading = start;
+  let open = "";
   for (; heading < start + MAX_WRAPPED_LINES; heading++) {
     open = unpaired(open, code[heading - 1]);
     if (open === "" && !/^\s*@/.test(code[heading - 1] ?? "")) break;

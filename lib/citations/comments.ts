@@ -142,7 +142,8 @@ function blankComments(
     if (match[1] === undefined) continue;
     for (;;) {
       const lineEnd = cursor.lineStart + (lines[cursor.line] as string).length;
-      const [from, to] = [Math.max(match.index, cursor.lineStart), Math.min(cursor.position, lineEnd)];
+      const from = Math.max(match.index, cursor.lineStart);
+      const to = Math.min(cursor.position, lineEnd);
       if (from < to) {
         const line = code[cursor.line] as string;
         // Spaces keep a later comment on the same line where it was.

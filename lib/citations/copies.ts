@@ -81,14 +81,16 @@ function isNestedDifferently(origin: Origin, target: Source, run: LineRange): bo
     );
   const steps = (lines: string[]) =>
     lines.slice(1).map((line, index) => Math.sign(indentOf(line) - indentOf(lines[index])));
-  const [before, after] = [statements(origin.source, origin.range), statements(target, run)];
+  const before = statements(origin.source, origin.range);
+  const after = statements(target, run);
   return `${before.map(lineKey)}` === `${after.map(lineKey)}` && `${steps(before)}` !== `${steps(after)}`;
 }
 
 /** The run with the blank first and last lines that the citation had, or null if it is not really the same code. */
 function confirmed(origin: Origin, target: Source, run: LineRange | undefined): LineRange | null {
   if (!run) return null;
-  const [cited, found] = [linesIn(origin.source.lines, origin.range), linesIn(target.lines, run)];
+  const cited = linesIn(origin.source.lines, origin.range);
+  const found = linesIn(target.lines, run);
   const isSame =
     cited.every((line, index) => line === found[index]) ||
     canonical(cited, origin.isCode) === canonical(found, origin.isCode);

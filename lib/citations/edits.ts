@@ -25,7 +25,8 @@ const MAX_GROWTH_LINES = 12;
 /** What the lines in the cited code's place were edited into, going by the diff. */
 export function* editInPlace(origin: Origin, target: Source): Work<Edit | null> {
   const alignment = yield* align(origin.source, target);
-  const [own, theirs] = [comparedLines(origin, origin.source), comparedLines(origin, target)];
+  const own = comparedLines(origin, origin.source);
+  const theirs = comparedLines(origin, target);
   const cited = indexes(origin.range.start - 1, origin.range.end).filter((index) => !isBlank(origin.source, index));
   const counterparts = new Map(cited.map((index) => [index, alignment.forward[index] as number]));
   // Only the edges decide the range, so only their hunks are paired up line by line.
@@ -44,10 +45,8 @@ export function* editInPlace(origin: Origin, target: Source): Work<Edit | null> 
   if (telling.length === 0) return null;
 
   // A brace or a comment at the edge counts only if it is still next to the rest.
-  let [start, end] = [
-    Math.min(...telling.slice(0, 5).map(([, to]) => to + 1)),
-    Math.max(...telling.slice(-5).map(([, to]) => to + 1)),
-  ];
+  let start = Math.min(...telling.slice(0, 5).map(([, to]) => to + 1));
+  let end = Math.max(...telling.slice(-5).map(([, to]) => to + 1));
   const isNear = (gap: number) => gap > 0 && gap <= MAX_GROWTH_LINES;
   for (const [, to] of pairs) if (isNear(to + 1 - end)) end = to + 1;
   for (const [, to] of pairs.reverse()) if (isNear(start - to - 1)) start = to + 1;
@@ -130,7 +129,8 @@ function* isCloserTo(rivals: Source, isRival: IsFree, origin: Origin, target: So
 
 /** Settles where the counterpart begins and ends. */
 function fitted(origin: Origin, target: Source, rough: LineRange, isFree: IsFree): Edit {
-  const [own, theirs] = [comparedLines(origin, origin.source), comparedLines(origin, target)];
+  const own = comparedLines(origin, origin.source);
+  const theirs = comparedLines(origin, target);
   const likeness = new Likeness(rangeTokens(own, origin.range));
   const scoreOf = (range: LineRange) => likeness.scoreWith(rangeTokens(theirs, range));
   const range =

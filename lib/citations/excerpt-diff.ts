@@ -93,7 +93,8 @@ function compare(old: Numbered, current: Numbered): DiffLine[] {
   ) as [string[], string[]];
   const pairs = heaviestPairs([0, oldKeys.length, 0, newKeys.length], (i, j) => Number(oldKeys[i] === newKeys[j]));
   const lines: DiffLine[] = [];
-  let [from, to] = [0, 0];
+  let from = 0;
+  let to = 0;
   for (const [i, j] of [...pairs, [old.length, current.length] as const]) {
     for (const { number, text } of old.slice(from, i)) lines.push({ oldNumber: number, newNumber: null, text });
     for (const { number, text } of current.slice(to, j)) lines.push({ oldNumber: null, newNumber: number, text });

@@ -36,7 +36,8 @@ function stances(sentence: string): Map<string, boolean> {
 }
 
 export function saysTheOpposite(before: string, after: string): boolean {
-  const [then, now] = [stances(before), stances(after)];
+  const then = stances(before);
+  const now = stances(after);
   const shared = [...then.keys()].filter((term) => now.has(term));
   const reversed = shared.filter((term) => then.get(term) !== now.get(term));
   if (reversed.length > 0) return true;

@@ -76,7 +76,8 @@ async function rangeIn(
 ): Promise<LineRange | null> {
   const target = await inSlices(sourceOf(file, path));
   if (snippet) {
-    const [before, lines] = [context?.before ?? [], splitLines(snippet)];
+    const before = context?.before ?? [];
+    const lines = splitLines(snippet);
     const source = await inSlices(sourceOf({ lines: [...before, ...lines, ...(context?.after ?? [])] }, path));
     const isCode = !(await snippetAnchor("", path, { snippet })).prose;
     const origin = { source, range: { start: before.length + 1, end: before.length + lines.length }, isCode };

@@ -48,7 +48,8 @@ export function lineTokens(lines: readonly string[]): (index: number) => Tokens 
 const MAX_RANGE_TOKENS = 20_000;
 
 export function rangeTokens(lines: readonly string[], range: LineRange): Tokens {
-  const [at, tokens] = [lineTokens(lines), [] as number[]];
+  const at = lineTokens(lines);
+  const tokens = [] as number[];
   for (let index = range.start - 1; index < range.end && tokens.length < MAX_RANGE_TOKENS; index++) {
     tokens.push(...at(index));
   }

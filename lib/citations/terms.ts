@@ -30,7 +30,8 @@ export function termsOf(text: string): Set<string> {
 
 /** The same, for text of any length. */
 export function* termsOfLines(lines: readonly string[]): Work<Set<string>> {
-  const [seen, terms] = [new Set<string>(), new Set<string>()];
+  const seen = new Set<string>();
+  const terms = new Set<string>();
   let count = 0;
   for (const [match] of lines.join("\n").matchAll(token)) {
     if (count++ % TOKENS_PER_STEP === 0) yield;

@@ -54,7 +54,8 @@ export async function watchKeysOfPush(reader: CodeReader, changes: FileChange[])
   const keys = new Set(pathKeysOfChanges(changes));
   for (const { before, after } of changes.filter((change) => change.after)) {
     if (!before) keys.add(ANY_ADDED_FILE_KEY);
-    const [old, current] = [await linesOf(before), await linesOf(after)];
+    const old = await linesOf(before);
+    const current = await linesOf(after);
     const earlier = await inTurn(() => new Set(old));
     const added = await inTurn(() => current.filter((line) => !earlier.has(line)));
     if (keys.size + added.length > MAX_KEYS) return null;

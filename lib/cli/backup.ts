@@ -3,13 +3,13 @@ import type { Totals } from "../backup/format.ts";
 import { describePlace, findPlace, type Place } from "../backup/place.ts";
 import { type RestoreOptions, restoreBackup } from "../backup/restore.ts";
 import { errorCodeOf, SetupError } from "../base/errors.ts";
-import { printRemark, printResult } from "./output.ts";
+import { printNotice, printResult } from "./output.ts";
 
 export async function backup(file: string, { dataDir }: { dataDir?: string }): Promise<void> {
   const place = begin(dataDir);
   const totals = await backUp(place, file).catch(explain("backup"));
   for (const table of totals.unreadable) {
-    printRemark(`Warning: ${table} has values that an earlier IBID_SECRET encrypted. A restore cannot open them.`);
+    printNotice(`Warning: ${table} has values that an earlier IBID_SECRET encrypted. A restore cannot open them.`);
   }
   printResult({}, undefined, [`Backed up ${describePlace(place)} to ${file}: ${describeTotals(totals)}.`]);
 }
@@ -23,7 +23,7 @@ export async function restore(file: string, { dataDir, ...flags }: RestoreOption
   }
   const options = { ...flags, formerSecret: process.env.IBID_FORMER_SECRET };
   const { header, totals, lost } = await restoreBackup(place, file, options).catch(explain("restore"));
-  for (const [table, count] of Object.entries(lost)) printRemark(`Encrypted values left out of ${table}: ${count}.`);
+  for (const [table, count] of Object.entries(lost)) printNotice(`Encrypted values left out of ${table}: ${count}.`);
   printResult({}, undefined, [
     `Restored the backup of ${header.createdAt} into ${describePlace(place)}: ${describeTotals(totals)}.`,
     `Start the server ${place.secret ? "with this same IBID_SECRET" : "without IBID_SECRET, since the folder has its own"}.`,

@@ -10,7 +10,7 @@ import { readConnection } from "../client/settings.ts";
 import { agentNames } from "../client/setup/agent-names.ts";
 import { whyMemoryIsOff } from "../client/switch.ts";
 import { withBriefing } from "../domain/notes/briefing.ts";
-import { printable, printRemark } from "./output.ts";
+import { printable, printNotice } from "./output.ts";
 
 /** Counted from the start of the process, which must be over in two seconds. */
 const DEADLINE_MS = 1650;
@@ -24,7 +24,7 @@ const plain: HookFormat = (text) => text;
 export async function context(args: string[]): Promise<void> {
   const { client, explain, enableMemory, task } = readOptions(args);
   const format = (client && hookFormatOf(client)) || plain;
-  if (client && format === plain) printRemark(`There is no client ${client}. Choose from ${agentNames.join(", ")}.`);
+  if (client && format === plain) printNotice(`There is no client ${client}. Choose from ${agentNames.join(", ")}.`);
   let input: HookInput = {};
   const unavailable = (why: string) =>
     format(`Ibid's memory is unavailable, so go on without it. ${why.slice(0, 500)}`, input);
@@ -81,7 +81,7 @@ function readOptions(args: string[]) {
   } as const;
   const { values, positionals } = parseArgs({ args, options, strict: false });
   const unknown = [...Object.keys(values).filter((name) => !Object.hasOwn(options, name)), ...positionals];
-  if (unknown.length > 0) printRemark(`Ignored: ${unknown.join(", ")}. Add --help for usage.`);
+  if (unknown.length > 0) printNotice(`Ignored: ${unknown.join(", ")}. Add --help for usage.`);
   return {
     client: typeof values.client === "string" ? values.client : undefined,
     task: typeof values.task === "string" ? values.task : undefined,
@@ -91,7 +91,7 @@ function readOptions(args: string[]) {
 }
 
 function remarkOnly(text: string): string {
-  printRemark(text);
+  printNotice(text);
   return "";
 }
 

@@ -3,17 +3,17 @@ import { join, resolve } from "node:path";
 import { loadConfig } from "../base/config.ts";
 import { lockFolder } from "../base/data-folder.ts";
 import { errorCodeOf, SetupError } from "../base/errors.ts";
-import { catchUpAndWait } from "../operations/catch-up/request-catch-up.ts";
+import { rememberPerson } from "../operations/accounts/sign-in.ts";
+import { authenticate, createToken } from "../operations/admin/tokens.ts";
 import type { Context } from "../operations/context.ts";
 import { awaitReading } from "../operations/learning/await-reading.ts";
-import { rememberPerson } from "../operations/people/sign-in.ts";
-import { authenticate, createToken } from "../operations/people/tokens.ts";
+import { catchUpAndWait } from "../operations/system/request-catch-up.ts";
 import { OPERATOR, serverVariables } from "../sandbox/server-variables.ts";
 import { type Sandbox, startSandbox } from "../sandbox/start-sandbox.ts";
 import { playStory } from "../sandbox/story.ts";
 import { startPages } from "../server/pages.ts";
 import { startServer } from "../server/start-server.ts";
-import { printRemark } from "./output.ts";
+import { printNotice } from "./output.ts";
 import { closeOnSignal } from "./shutdown.ts";
 
 interface DemoOptions {
@@ -25,12 +25,12 @@ interface DemoOptions {
 }
 
 /** After this the demo is announced all the same, and its page shows that the reading goes on. */
-const READING_PATIENCE_MS = 30_000;
+const READING_TIMEOUT_MS = 30_000;
 
 export async function demo(options: DemoOptions): Promise<void> {
   const dataDir = resolve(options.dataDir);
   const unlock = await lockFolder(dataDir);
-  printRemark("Starting the demo…");
+  printNotice("Starting the demo…");
   const sandbox = await openSandbox(join(dataDir, "github"), options.port && options.port + 1);
   // Of the environment only these two count: the demo must never reach a real database or a real App.
   const { LOG_LEVEL = "warn", IBID_RATE_LIMIT } = process.env;
@@ -52,7 +52,7 @@ export async function demo(options: DemoOptions): Promise<void> {
     if (!options.empty)
       await playStory(sandbox, (login, ...call) => callIbid(server.url, users[login]?.ibidToken, ...call));
     await catchUpAndWait(context, { force: true });
-    if (imported) await awaitReading(context, imported, READING_PATIENCE_MS);
+    if (imported) await awaitReading(context, imported, READING_TIMEOUT_MS);
     const github = { url: sandbox.url, apiUrl: sandbox.apiUrl };
     const facts = { url: server.url, github, webhookSecret: sandbox.app.webhookSecret, users };
     const featured = imported ?? (options.empty ? undefined : "acme/shop");

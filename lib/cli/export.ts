@@ -5,7 +5,7 @@ import { type Api, createApi } from "../client/api.ts";
 import { readConnection } from "../client/settings.ts";
 import { findWorkspace } from "../client/workspace.ts";
 import { type ExportedMemory, markdownOf } from "../formats/write-markdown.ts";
-import type { ExportView } from "../operations/exports/export.ts";
+import type { ExportView } from "../operations/transfer/export.ts";
 import { linesOf, valuesOf } from "./json-lines.ts";
 
 interface ExportOptions {

@@ -1,21 +1,21 @@
 import { existsSync } from "node:fs";
 import { SetupError } from "../base/errors.ts";
-import { eraseHistory, withHistory } from "../client/history/database.ts";
+import { deleteHistory, withHistory } from "../client/history/database.ts";
 import { importHistory, usualSources } from "../client/history/import.ts";
 import { queryHistory, requireHistory } from "../client/history/query.ts";
 import { type Found, searchHistory } from "../client/history/search.ts";
 import { historyDays, historyFile } from "../client/history/settings.ts";
 import { changeSettings, readSettings } from "../client/settings.ts";
 import { describeRows } from "../domain/history.ts";
-import { type MemoryOptions, printRemark, printResult } from "./output.ts";
+import { type MemoryOptions, printNotice, printResult } from "./output.ts";
 
 export async function turnOn({ days, ...options }: MemoryOptions & { days?: number }): Promise<void> {
   if (days && days < historyDays() && existsSync(historyFile()))
-    printRemark(`Erasing what is older than ${days} days.`);
+    printNotice(`Erasing what is older than ${days} days.`);
   changeSettings({ history: true, ...(days && { historyDays: days }) });
   await withHistory(() => undefined);
   await status(options);
-  printRemark("Agents record through the hooks that `ibid init` writes. `ibid history import` adds earlier sessions.");
+  printNotice("Agents record through the hooks that `ibid init` writes. `ibid history import` adds earlier sessions.");
 }
 
 export async function turnOff(options: MemoryOptions): Promise<void> {
@@ -47,7 +47,7 @@ export async function importSessions(named: string[], options: MemoryOptions): P
     ...problems.map(({ file, detail }) => `${file}: ${detail}`),
     `Sessions: ${sessions}. Turns: ${added} added, ${known} known already, ${expired} older than ${historyDays()} days.`,
   ]);
-  if (expired > 0) printRemark("To keep older ones, run `ibid history on --days N` and import again.");
+  if (expired > 0) printNotice("To keep older ones, run `ibid history on --days N` and import again.");
   if (problems.length > 0) process.exitCode = 1;
 }
 
@@ -59,8 +59,8 @@ export async function search(words: string[], options: MemoryOptions & { days?: 
   );
   const results = found.slice(0, limit);
   printResult(options, { results, more: found.length > limit }, results.map(describe));
-  if (found.length === 0) printRemark("Nothing matches.");
-  if (found.length > limit) printRemark("There are older ones. Raise --limit.");
+  if (found.length === 0) printNotice("Nothing matches.");
+  if (found.length > limit) printNotice("There are older ones. Raise --limit.");
 }
 
 function describe({ time, repository, branch, agent, session, text }: Found): string {
@@ -75,11 +75,11 @@ export async function sql(query: string, options: MemoryOptions): Promise<void> 
     result,
     result.rows.map((row) => JSON.stringify(row)),
   );
-  if (result.truncated || result.rows.length === 0) printRemark(describeRows({ ...result, rows: [] }));
+  if (result.truncated || result.rows.length === 0) printNotice(describeRows({ ...result, rows: [] }));
 }
 
 export async function clear(): Promise<void> {
   changeSettings({ historyClearedAt: new Date().toISOString() });
-  await eraseHistory();
+  await deleteHistory();
   console.log("The history is erased. The agents' own transcripts are not Ibid's, and stay where they are.");
 }

@@ -6,7 +6,7 @@ import { readConnection } from "../client/settings.ts";
 import { requireMemoryOn } from "../client/switch.ts";
 import { findWorkspace } from "../client/workspace.ts";
 import { importTooLarge, limits } from "../domain/limits.ts";
-import type { ImportEvent, ImportSummary, RecordResult } from "../operations/imports/events.ts";
+import type { ImportEvent, ImportSummary, RecordResult } from "../operations/transfer/import-events.ts";
 import { importNotes } from "./import-notes.ts";
 import { valuesOf } from "./json-lines.ts";
 import { notesInExport, notesInFolder } from "./read-notes.ts";

@@ -4,7 +4,7 @@ import { findPlace, readFirstKnown, repositoryRoute, sourcesOf } from "../client
 import { readConnection } from "../client/settings.ts";
 import type { MemoryState, MemoryView } from "../domain/memory.ts";
 import { describeMemory } from "./describe-memory.ts";
-import { type MemoryOptions, printRemark, printResult } from "./output.ts";
+import { type MemoryOptions, printNotice, printResult } from "./output.ts";
 
 /** It works while memory is off: people can always see what is stored. */
 export async function list(options: MemoryOptions & { me?: boolean; state: MemoryState }): Promise<void> {
@@ -20,5 +20,5 @@ export async function list(options: MemoryOptions & { me?: boolean; state: Memor
     : await readFirstKnown(sourcesOf(await findPlace(process.cwd()), options.repo), readFacts);
   const lines = items.map((memory) => describeMemory(memory));
   printResult(options, { items, nextCursor: null }, lines);
-  if (items.length === 0 && options.output !== "json") printRemark("There are none.");
+  if (items.length === 0 && options.output !== "json") printNotice("There are none.");
 }

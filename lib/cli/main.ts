@@ -1,5 +1,5 @@
 import { isIbidError } from "../base/errors.ts";
-import { printRemark } from "./output.ts";
+import { printNotice } from "./output.ts";
 
 try {
   const [command, ...args] = process.argv.slice(2);
@@ -13,8 +13,8 @@ try {
   else await (await import("./program.ts")).parseAndRun();
 } catch (error) {
   const isExplained = error instanceof Error && (error.name === "SetupError" || error.name === "Unreachable");
-  if (isIbidError(error)) printRemark(`${error.message} (${error.code})`);
-  else if (isExplained) printRemark(error.message);
-  else printRemark((await import("node:util")).inspect(error));
+  if (isIbidError(error)) printNotice(`${error.message} (${error.code})`);
+  else if (isExplained) printNotice(error.message);
+  else printNotice((await import("node:util")).inspect(error));
   process.exit(1);
 }

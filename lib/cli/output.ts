@@ -20,6 +20,6 @@ export function printResult({ output }: MemoryOptions, result: unknown, lines: s
 }
 
 /** For what is no result. It goes past the console, which a server turns into its log. */
-export function printRemark(text: string): void {
+export function printNotice(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }

@@ -4,7 +4,7 @@ import { recall } from "../client/recall.ts";
 import { readConnection } from "../client/settings.ts";
 import { requireMemoryOn } from "../client/switch.ts";
 import { describeMemory } from "./describe-memory.ts";
-import { type MemoryOptions, printRemark, printResult } from "./output.ts";
+import { type MemoryOptions, printNotice, printResult } from "./output.ts";
 
 interface RecallOptions extends MemoryOptions {
   path?: string[];
@@ -21,7 +21,7 @@ export async function printRecall(task: string[], options: RecallOptions): Promi
   const lines = [...recalled.preferences, ...recalled.facts].map((memory) => describeMemory(memory));
   printResult(options, recalled, lines);
   if (options.output === "json") return;
-  if (recalled.status.facts.detail) printRemark(recalled.status.facts.detail);
-  if (recalled.omitted > 0) printRemark(`${recalled.omitted} more left out. Raise --limit or --max-chars.`);
-  else if (lines.length === 0) printRemark("No memories apply.");
+  if (recalled.status.facts.detail) printNotice(recalled.status.facts.detail);
+  if (recalled.omitted > 0) printNotice(`${recalled.omitted} more left out. Raise --limit or --max-chars.`);
+  else if (lines.length === 0) printNotice("No memories apply.");
 }

@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { readHookFields } from "../client/hook/input.ts";
 import { readSettings } from "../client/settings.ts";
 import { agentNamed } from "../client/setup/agent-names.ts";
-import { printRemark } from "./output.ts";
+import { printNotice } from "./output.ts";
 
 const INPUT_MS = 2000;
 
@@ -18,7 +18,7 @@ export async function record(args: string[]): Promise<void> {
       await recordEvent(typeof client === "string" ? agentNamed(client) : undefined, fields);
     }
   } catch (error) {
-    printRemark(`Ibid recorded nothing. ${(error as Error).message}`);
+    printNotice(`Ibid recorded nothing. ${(error as Error).message}`);
   }
   process.exit(0);
 }

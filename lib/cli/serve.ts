@@ -1,7 +1,7 @@
 import { loadConfig } from "../base/config.ts";
 import { startPages } from "../server/pages.ts";
 import { startServer } from "../server/start-server.ts";
-import { printRemark } from "./output.ts";
+import { printNotice } from "./output.ts";
 import { closeOnSignal } from "./shutdown.ts";
 
 export async function serve(options: { port?: number; host?: string; dataDir?: string }): Promise<void> {
@@ -16,8 +16,8 @@ export async function serve(options: { port?: number; host?: string; dataDir?: s
   closeOnSignal(server.close);
   const { url, setupUrl, missing } = server;
   const names = missing.join(", ");
-  if (setupUrl) printRemark(`No GitHub App is configured yet. Open the link below, or set ${names}.`);
-  else if (names) printRemark(`Nobody can sign in yet. Missing: ${names}. See docs/setup.md.`);
+  if (setupUrl) printNotice(`No GitHub App is configured yet. Open the link below, or set ${names}.`);
+  else if (names) printNotice(`Nobody can sign in yet. Missing: ${names}. See docs/setup.md.`);
   const offer = setupUrl
     ? `Create its GitHub App with this one-time link, and share it with nobody:\n\n  ${setupUrl}\n\n`
     : "";

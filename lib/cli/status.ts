@@ -4,7 +4,7 @@ import { findPlace, readFirstKnown, sourcesOf } from "../client/place.ts";
 import { changeSettings, readConnection } from "../client/settings.ts";
 import { whyMemoryIsOff } from "../client/switch.ts";
 import type { Kind } from "../domain/policy.ts";
-import { type MemoryOptions, printRemark, printResult } from "./output.ts";
+import { type MemoryOptions, printNotice, printResult } from "./output.ts";
 
 /** The server's decision, to which this machine adds a level of its own. */
 type Decision = { allowed: boolean; blockedBy: string | null; detail?: string };
@@ -16,7 +16,7 @@ export async function status(options: MemoryOptions): Promise<void> {
   const onServer = await askServer(options.repo).catch((error): Status => {
     if (!off) throw error;
     // That this machine is off is an answer even without the server.
-    printRemark(error.message);
+    printNotice(error.message);
     return { url: null, repository: null, facts: allowed, preferences: allowed };
   });
   const here = (decision: Decision): Decision =>

@@ -101,7 +101,9 @@ function toQuestion(fields: Record<string, unknown>): Question {
       throw new BadLine(`"${name}" must be a whole number, ${least} or more.`);
     return value;
   };
-  const [fromCommit, path, toCommit] = [text("fromCommit"), posix.normalize(text("path")), text("toCommit")];
+  const fromCommit = text("fromCommit");
+  const path = posix.normalize(text("path"));
+  const toCommit = text("toCommit");
   const startLine = lineAtLeast("startLine", 1);
   return {
     fromCommit,

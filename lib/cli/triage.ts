@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { triage } from "../learning/comments/triage.ts";
-import type { ReviewText } from "../learning/comments/verdict.ts";
+import { triage } from "../learning/reviews/triage.ts";
+import type { ReviewText } from "../learning/reviews/verdict.ts";
 import { BadLine, parseObject } from "./input-line.ts";
 import { splitLines } from "./json-lines.ts";
 
@@ -36,7 +36,8 @@ function toComment(fields: Record<string, unknown>): ReviewText {
     if (value !== undefined && typeof value !== "string") throw new BadLine(`"${name}" must be a string.`);
     return value;
   };
-  const [body, isReply] = [text("body"), fields.isReply ?? false];
+  const body = text("body");
+  const isReply = fields.isReply ?? false;
   if (body === undefined) throw new BadLine('"body" must be a string.');
   if (typeof isReply !== "boolean") throw new BadLine('"isReply" must be true or false.');
   return { body, path: text("path"), diffHunk: text("diffHunk"), isReply };

@@ -14,7 +14,7 @@ export interface Api {
 }
 
 /** It uses node:http, which loads in a fraction of the time that fetch takes, and follows no redirect with the token. */
-export function createApi({ url, token }: { url: string; token?: string }, patienceMs = 60_000): Api {
+export function createApi({ url, token }: { url: string; token?: string }, timeoutMs = 60_000): Api {
   const unreachable = (cause: unknown) =>
     new Unreachable(`Ibid at ${url} did not answer (${errorCodeOf(cause) ?? (cause as Error).message}).`, { cause });
 
@@ -43,8 +43,8 @@ export function createApi({ url, token }: { url: string; token?: string }, patie
       ...(body !== undefined && { "content-type": isRaw ? "application/octet-stream" : "application/json" }),
     };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const outgoing = request(`${url}/api/v1${path}`, { method, headers, timeout: patienceMs }, resolve);
-      outgoing.on("timeout", () => outgoing.destroy(new Error(`silent for ${patienceMs / 1000} s`)));
+      const outgoing = request(`${url}/api/v1${path}`, { method, headers, timeout: timeoutMs }, resolve);
+      outgoing.on("timeout", () => outgoing.destroy(new Error(`silent for ${timeoutMs / 1000} s`)));
       outgoing.on("error", (error) => reject(unreachable(error)));
       outgoing.end(isRaw ? body : JSON.stringify(body));
     });

@@ -13,13 +13,13 @@ import { type LocalStoreAnswer, storeFact, storePreference } from "./store.ts";
 import { requireMemoryOn, type Unattended } from "./switch.ts";
 
 /** Less than the minute after which MCP clients give up, so that the model learns why. */
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 /** The switch, the sign-in and the tree are read anew for each call: any may change while an agent runs. */
 export function localBackend(folder: string, options: Unattended): MemoryBackend {
   const connect = () => {
     requireMemoryOn(options);
-    return createApi(readConnection(), PATIENCE_MS);
+    return createApi(readConnection(), TIMEOUT_MS);
   };
   /** Stores that wait for their approval, which must be given at the commit that they were stored at. */
   const suggested = new Map<string, LocalStoreAnswer>();
@@ -31,7 +31,8 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
 
   return {
     async recall(args) {
-      const [api, place] = [connect(), await findPlace(folder)];
+      const api = connect();
+      const place = await findPlace(folder);
       const recalled = await recall(api, place, parseRequest(recallRequest, withSession(place, args)));
       // Without this, a repository that Ibid does not know would look like one with nothing to remember.
       const { blockedBy, detail = "" } = recalled.status.facts;
@@ -39,21 +40,25 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
     },
 
     async store(scope, repository, input) {
-      const [api, request, place] = [connect(), parseRequest(storeRequest, input), await findPlace(folder)];
+      const api = connect();
+      const request = parseRequest(storeRequest, input);
+      const place = await findPlace(folder);
       const answer = await (scope === "user" ? storePreference : storeFact)(api, place, repository, request);
       if (answer.memory.state === "suggested") suggested.set(answer.memory.id, answer);
       return answer;
     },
 
     async vote(args) {
-      const [api, request] = [connect(), args as Record<string, unknown>];
+      const api = connect();
+      const request = args as Record<string, unknown>;
       const send = (repository?: unknown) => api.call("POST", "/votes", { ...request, repository });
       const sources = request.id || request.repository ? [] : sourcesOf(await findPlace(folder));
       return sources.length > 0 ? readFirstKnown(sources, send) : send(request.repository);
     },
 
     async note(args) {
-      const [api, place] = [connect(), await findPlace(folder)];
+      const api = connect();
+      const place = await findPlace(folder);
       return runNoteCommand(api, place, withSession(place, args));
     },
 

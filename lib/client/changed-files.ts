@@ -10,7 +10,8 @@ export async function changedFiles(root: string): Promise<ChangedFiles | null> {
   if (listing === null) return null;
   const changed: ChangedFiles = new Map();
   for (const record of listing.split("\0")) {
-    const [state, path] = [record.slice(0, 2), record.slice(3)];
+    const state = record.slice(0, 2);
+    const path = record.slice(3);
     // A repository inside this one is listed as a folder.
     if (path === "" || path.endsWith("/")) continue;
     // A file that left only the index is listed twice: as deleted, and as untracked.

@@ -31,7 +31,8 @@ export function filesLoadedBy(client: string | undefined, root: string | undefin
 
 function reachedFrom(root: string, path: string): string[] {
   try {
-    const [top, file] = [realpathSync.native(root), realpathSync.native(join(root, path))];
+    const top = realpathSync.native(root);
+    const file = realpathSync.native(join(root, path));
     const stats = statSync(file);
     const text = importing.has(path) && stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(file, "utf8") : "";
     const imported = [...text.matchAll(/(?<!\S)@([\w./-]{1,200}\.md)\b/g)].map(([, name = ""]) =>

@@ -17,7 +17,8 @@ export const ON_DISK = "working-tree";
 /** With more changed files than this, a search for moved code reads only those that it needs. */
 const MAX_FILES_HASHED = 300;
 /** Ids of what git has no object for. The path follows. */
-const [FILE, FOLDER] = ["file:", "folder:"];
+const FILE = "file:";
+const FOLDER = "folder:";
 
 /** Git's objects never change, so a process that lives on keeps them from one call to the next. */
 const objects = createObjectCache(32 * 1024 * 1024);
@@ -106,7 +107,8 @@ export class WorkingTree implements CodeReader {
   changes(from: string | null, to: string): Promise<FileChange[]> {
     if (to !== ON_DISK) return this.#git.changes(from, to);
     return this.#once(`changes ${from}`, async () => {
-      const [{ head }, changed] = [this.#workspace, this.#changedFiles()];
+      const { head } = this.#workspace;
+      const changed = this.#changedFiles();
       const committed = head && from !== head ? await this.#git.changes(from, head) : [];
       const changes = committed.filter(({ path }) => !changed.has(path));
       for (const [path, isPresent] of changed) {

@@ -5,7 +5,7 @@ import { Worker } from "node:worker_threads";
 import { SetupError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import { packagePath } from "../base/package-path.ts";
-import { withPatience } from "../base/patience.ts";
+import { withTimeout } from "../base/timeout.ts";
 
 /** Recovery may need a new segment of the write-ahead log, which has 16 MB. */
 const ROOM_TO_START_BYTES = 20 * 1024 * 1024;
@@ -59,7 +59,7 @@ export async function keepDatabaseRunning(folder: string, socketPath: string, lo
       if (stopping.signal.aborted) return;
       thread = startThread({ folder, socketPath });
       try {
-        await withPatience(thread.heard(), RECOVERY_MS);
+        await withTimeout(thread.heard(), RECOVERY_MS);
         isUp = true;
         return log?.info("the embedded database is running again");
       } catch (error) {
@@ -85,7 +85,7 @@ export async function keepDatabaseRunning(folder: string, socketPath: string, lo
     if (isUp) {
       thread.worker.postMessage("stop");
       // If it cannot close, the next start recovers from its log.
-      await withPatience(thread.heard(), (await hasRoom(folder)) ? RECOVERY_MS : 5000).catch(() => undefined);
+      await withTimeout(thread.heard(), (await hasRoom(folder)) ? RECOVERY_MS : 5000).catch(() => undefined);
     }
     await thread.worker.terminate();
     await watching;

@@ -71,7 +71,8 @@ export async function openDatabase(
       `PostgreSQL refused: ${(error as Error).message}. Make DATABASE_URL's role the database's owner.`,
     );
   }
-  const [hot, relay] = [createHotQueries(pool, embedded !== undefined), embedded ? noRelay : createRelay(pool)];
+  const hot = createHotQueries(pool, embedded !== undefined);
+  const relay = embedded ? noRelay : createRelay(pool);
   return { db, hot, pool, relay, embedded: embedded !== undefined, close };
 }
 

@@ -54,11 +54,11 @@ export async function settleArrivals(db: Tx): Promise<void> {
     WHERE name = ${MISSED} AND EXISTS (SELECT FROM "Delivery" WHERE "Delivery".id = data->>'deliveryId')`;
 }
 
-/** Oldest first. `pauses` has the seconds to wait after each request, and `patience` those to wait for its outcome. */
-export function dueMisses(db: Tx, now: Date, pauses: number[], patience: number, limit: number) {
+/** Oldest first. `pauses` has the seconds to wait after each request, and `timeout` those to wait for its outcome. */
+export function dueMisses(db: Tx, now: Date, pauses: number[], timeout: number, limit: number) {
   return db.$queryRaw<FailedJob[]>`
     SELECT * FROM "FailedJob" WHERE name = ${MISSED} AND NOT "givenUp" AND ("retriedAt" IS NULL OR
       "retriedAt" + interval '1 second' * greatest(
-        (${pauses}::int[])[attempts], CASE WHEN data->>'awaited' IS NULL THEN 0 ELSE ${patience}::int END) <= ${now})
+        (${pauses}::int[])[attempts], CASE WHEN data->>'awaited' IS NULL THEN 0 ELSE ${timeout}::int END) <= ${now})
     ORDER BY "failedAt", key LIMIT ${limit}`;
 }

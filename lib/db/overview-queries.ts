@@ -1,8 +1,8 @@
 import { DAY_MS } from "../base/clock.ts";
 import { type Verdict, verdicts } from "../domain/citation.ts";
+import { chosen, factsExpiring, type Repositories } from "./count-queries.ts";
 import type { Db } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
-import { chosen, factsExpiring, type Repositories } from "./tally-queries.ts";
 
 const { sql, join, raw } = Prisma;
 
@@ -61,7 +61,8 @@ interface Survey {
  */
 export async function surveyFacts(db: Db, accountIds: bigint[], at: { now: Date; soon: Date; firstDay: number }) {
   const repositories = { accountIds };
-  const [today, lastDay] = [dayOf(at.now), dayOf(at.soon)];
+  const today = dayOf(at.now);
+  const lastDay = dayOf(at.soon);
   const weeks = sql`"WeekTally" WHERE "repositoryId" IN ${chosen(repositories)}`;
   const beforeLastDay = WEEKDAYS.map((name, index) => sql`${raw(name)} * (week < ${lastDay - index})::int`);
   const [survey] = await db.$queryRaw<[Survey]>`

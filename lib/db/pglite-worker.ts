@@ -1,14 +1,14 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
+import { bufferResponses } from "./buffer-responses.ts";
 import { exitOnCrash } from "./exit-on-crash.ts";
-import { answerInOnePiece } from "./one-piece.ts";
 import { openPglite } from "./open-pglite.ts";
 
 const { folder, socketPath } = workerData as { folder: string; socketPath: string };
 
 const db = await openPglite(folder);
 exitOnCrash(db);
-answerInOnePiece(db);
+bufferResponses(db);
 // The pool has one connection, but its replacement may arrive before the old one is gone.
 const server = new PGLiteSocketServer({ db, path: socketPath, maxConnections: 2 });
 await server.start();

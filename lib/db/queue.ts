@@ -1,8 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { fromPrisma, PgBoss } from "pg-boss";
-import { StillUnderWay } from "../base/errors.ts";
+import { createBurstDetector } from "../base/burst-detector.ts";
+import { TimedOut } from "../base/errors.ts";
 import { describeError, type Log, withLogFields } from "../base/log.ts";
-import { createRush } from "../base/rush.ts";
 import type { Database, Tx } from "./database.ts";
 import type { CommentKind } from "./generated/enums.ts";
 import { type Claim, HEARTBEAT_SECONDS, watchJobs } from "./job-watch.ts";
@@ -123,9 +123,9 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
     const idle = workers.get(name)?.find((id) => !running.has(id));
     if (idle) boss.notifyWorker(idle);
   };
-  const rush = createRush();
+  const burst = createBurstDetector();
   const wake = (name: string) => {
-    if (!rush.isOn()) wakeOne(name);
+    if (!burst.isOn()) wakeOne(name);
   };
   const stopWatching = watchJobs(database, log, {
     names: () => [...workers.keys()],
@@ -139,7 +139,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
   const workOptions = { pollingIntervalSeconds: BACKSTOP_SECONDS, heartbeatRefreshSeconds: HEARTBEAT_SECONDS };
   return {
     wake,
-    aheadOfJobs: rush.count,
+    aheadOfJobs: burst.count,
     async add(tx, name, key, data, { priority = 0, startAfter = 0 } = {}) {
       await boss.send(name, data, { singletonKey: key, priority, startAfter, db: fromPrisma(tx) });
     },
@@ -157,7 +157,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
             await withLogFields({ jobId: job.id }, () => handler(job.data, attempt));
           } catch (error) {
             const level =
-              (error as Error).cause instanceof StillUnderWay && job.retryCount < QUIET_RETRIES ? "info" : "warn";
+              (error as Error).cause instanceof TimedOut && job.retryCount < QUIET_RETRIES ? "info" : "warn";
             log[level](
               { error, job: `${name}`, jobId: job.id, ids: job.data as object, attempt: job.retryCount + 1 },
               "a job failed",
@@ -167,7 +167,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
           } finally {
             running.delete(id);
             // Without this a worker rests for the polling interval after every job.
-            if (!rush.isOn()) boss.notifyWorker(id);
+            if (!burst.isOn()) boss.notifyWorker(id);
           }
         });
         ids.push(id);

@@ -1,11 +1,11 @@
-import type { LessonKind } from "../domain/learning.ts";
+import type { LearnedKind } from "../domain/learning.ts";
 import type { Db } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
 
-/** A place in the review queue. `rank` is a lesson's confidence, and above any for what someone stored or edited. */
+/** A place in the review queue. `rank` is a learnedFact's confidence, and above any for what someone stored or edited. */
 export interface QueuedSuggestion {
   id: string;
-  kind: LessonKind | null;
+  kind: LearnedKind | null;
   rank: number;
 }
 

@@ -19,7 +19,9 @@ const counted = (count: number, noun: string) => `${count.toLocaleString("en-US"
 export function checkTitle(reports: PullReport[]): string {
   const count = (list: "stale" | "edited" | "partlyChanged" | "suggested") =>
     new Set(reports.flatMap((report) => report[list].map(({ id }) => id))).size;
-  const [stale, edited, partly] = [count("stale"), count("edited"), count("partlyChanged")];
+  const stale = count("stale");
+  const edited = count("edited");
+  const partly = count("partlyChanged");
   const complete = reports.every(isComplete);
   const parts = [
     !complete && "Some code could not be read",

@@ -3,8 +3,8 @@ import type { MemoryView } from "./memory.ts";
 /** Stands as the writer of what Ibid learned by itself, until a person edits it. No token can write under this name. */
 export const LEARNER = "ibid";
 
-/** The `source.agent` of each kind of lesson. */
-export const lessonSources = {
+/** The `source.agent` of each kind of learnedFact. */
+export const learnedSources = {
   review: "pull-request",
   instructions: "instruction-file",
   contributing: "contributing-guide",
@@ -12,9 +12,9 @@ export const lessonSources = {
   history: "history",
 } as const;
 
-export type LessonKind = keyof typeof lessonSources;
+export type LearnedKind = keyof typeof learnedSources;
 
-export const fileKinds = ["instructions", "contributing", "commands"] as const satisfies LessonKind[];
+export const fileKinds = ["instructions", "contributing", "commands"] as const satisfies LearnedKind[];
 
 interface Written {
   writtenBy: string;
@@ -22,8 +22,8 @@ interface Written {
 }
 
 /** It was learned in one of these ways, and still has the words that it was learned with. */
-export function isAsLearned({ writtenBy, sourceAgent }: Written, ...kinds: LessonKind[]): boolean {
-  return writtenBy === LEARNER && kinds.some((kind) => lessonSources[kind] === sourceAgent);
+export function isAsLearned({ writtenBy, sourceAgent }: Written, ...kinds: LearnedKind[]): boolean {
+  return writtenBy === LEARNER && kinds.some((kind) => learnedSources[kind] === sourceAgent);
 }
 
 export const pullOutcomes = ["open", "merged", "abandoned"] as const;
@@ -40,8 +40,10 @@ export interface Signals {
 const weights = { linesChanged: 0.8, merged: 0.4, mergedUnheeded: -0.4, abandoned: -0.8, furtherWriter: 1.5 };
 
 /** From 0 to 1, for a suggestion that these comments stand behind. */
-export function confidenceOf(remarks: (Omit<Signals, "pullNumber"> & { score: number; authorId: bigint })[]): number {
-  const odds = remarks.map(({ score, outcome, linesChanged }) => {
+export function confidenceOf(
+  reviewComments: (Omit<Signals, "pullNumber"> & { score: number; authorId: bigint })[],
+): number {
+  const odds = reviewComments.map(({ score, outcome, linesChanged }) => {
     const words = Math.min(0.98, Math.max(0.02, score));
     const ending = { open: 0, abandoned: weights.abandoned, merged: weights.merged }[outcome];
     const isUnheeded = outcome === "merged" && linesChanged === false;
@@ -51,14 +53,14 @@ export function confidenceOf(remarks: (Omit<Signals, "pullNumber"> & { score: nu
       (isUnheeded ? weights.mergedUnheeded : ending)
     );
   });
-  const writers = new Set(remarks.map(({ authorId }) => authorId)).size;
+  const writers = new Set(reviewComments.map(({ authorId }) => authorId)).size;
   return 1 / (1 + Math.exp(-(Math.max(...odds) + (writers - 1) * weights.furtherWriter)));
 }
 
 /** A fact that waits for approval, with what speaks for it. */
 export interface Suggestion extends MemoryView {
   /** Null for one that a person or an agent stored. */
-  learnedFrom: LessonKind | null;
+  learnedFrom: LearnedKind | null;
   confidence: number | null;
   comments: (Signals & { author: string })[];
   /** The first lines of the code that it cites, as they were last anchored. */

@@ -91,7 +91,8 @@ const privateNetwork =
 
 /** True where the two addresses alone show it. An Enterprise Server may well reach a private network. */
 export function isOutOfReach(webhookUrl: string, githubUrl: string): boolean {
-  const [target, github] = [new URL(webhookUrl).hostname, new URL(githubUrl).hostname];
+  const target = new URL(webhookUrl).hostname;
+  const github = new URL(githubUrl).hostname;
   const isInCloud = github === "github.com" || github.endsWith(".ghe.com");
   return loopback.test(target) ? !loopback.test(github) : isInCloud && privateNetwork.test(target);
 }

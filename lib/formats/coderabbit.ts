@@ -31,12 +31,16 @@ export function learningOf(cells: Learning): Draft {
     const value = cells[column]?.trim() ?? "";
     return placeholder.test(value) ? undefined : value;
   };
-  const [fact, path, url, repository] = [cell("learning"), cell("file"), cell("url"), cell("repository")];
+  const fact = cell("learning");
+  const path = cell("file");
+  const url = cell("url");
+  const repository = cell("repository");
   if (!fact) throw malformed("The learning is empty. Write it, or remove the row.");
   if (/^#(?:NAME\?|VALUE!|REF!|ERROR!)$/.test(fact)) {
     throw malformed("A spreadsheet took the learning for a formula, and lost its text. Export the file again.");
   }
-  const [lineStart, lineEnd] = [lineNumber(cell("startLine"), "start"), lineNumber(cell("endLine"), "end")];
+  const lineStart = lineNumber(cell("startLine"), "start");
+  const lineEnd = lineNumber(cell("endLine"), "end");
   // A comment on one line has only an end. CodeRabbit writes 0:0 for a learning about no file.
   const lines = { lineStart: lineStart ?? lineEnd, lineEnd };
   const isGlob = path?.includes("*");

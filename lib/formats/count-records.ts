@@ -15,7 +15,8 @@ const FAR_TOO_MANY = 2 * MAX_ENTRIES;
 const MATCHES_PER_STEP = 10_000;
 
 export function* refuseFarTooMany(text: string, kind: keyof typeof marks): Work<void> {
-  let [matches, records] = [0, 0];
+  let matches = 0;
+  let records = 0;
   for (const match of text.matchAll(marks[kind])) {
     if (match[1] && ++records > FAR_TOO_MANY) throw tooManyRecords();
     if (++matches % MATCHES_PER_STEP === 0) yield;

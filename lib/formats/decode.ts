@@ -17,7 +17,8 @@ export function* decodeFile(bytes: Buffer): Work<string> {
   const parts: string[] = [];
   let held = "";
   for (let from = 0; from < bytes.length; from += CHUNK_BYTES) {
-    const [chunk, stream] = [bytes.subarray(from, from + CHUNK_BYTES), from + CHUNK_BYTES < bytes.length];
+    const chunk = bytes.subarray(from, from + CHUNK_BYTES);
+    const stream = from + CHUNK_BYTES < bytes.length;
     const text = held + (decoder ? decoder.decode(chunk, { stream }) : fromWindows1252(chunk));
     // A CRLF may straddle two chunks.
     held = stream && text.endsWith("\r") ? "\r" : "";
@@ -44,7 +45,8 @@ function encodingOf(bytes: Buffer): "utf-8" | "utf-16le" | "utf-16be" | "windows
   // Without a mark, UTF-16 shows by the zero half of each ASCII character.
   const sample = bytes.subarray(0, SAMPLE_BYTES);
   const zerosAt = (parity: number) => sample.filter((byte, index) => byte === 0 && index % 2 === parity).length;
-  const [even, odd] = [zerosAt(0), zerosAt(1)];
+  const even = zerosAt(0);
+  const odd = zerosAt(1);
   if (Math.abs(even - odd) > sample.length / 32) return odd > even ? "utf-16le" : "utf-16be";
   return isUtf8(bytes) ? "utf-8" : "windows-1252";
 }
@@ -55,7 +57,9 @@ function fromWindows1252(bytes: Buffer): string {
 
 /** Any bytes pass for Windows-1252, so the signs of damaged UTF-8 and of other scripts are looked for first. */
 function* refuseOtherEncodings(bytes: Buffer): Work<void> {
-  let [firstInvalid, hasUtf8, hasOtherScript] = [0, false, false];
+  let firstInvalid = 0;
+  let hasUtf8 = false;
+  let hasOtherScript = false;
   for (let [from, line] = [0, 1]; from < bytes.length; line++) {
     const end = bytes.indexOf(10, from) + 1 || bytes.length;
     const row = bytes.subarray(from, Math.min(end, from + CHUNK_BYTES));

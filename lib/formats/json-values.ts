@@ -106,7 +106,11 @@ function parseObject(source: string, line: number): { value: Record<string, unkn
 
 function* measureObject(text: string, start: number): Work<Extent | { brokenAt: number }> {
   const lists = new Map<string, number>();
-  let [depth, stringStart, key, isRecord, pauseAt] = [0, -1, "", false, start + STEP_CHARACTERS];
+  let depth = 0;
+  let stringStart = -1;
+  let key = "";
+  let isRecord = false;
+  let pauseAt = start + STEP_CHARACTERS;
   let fields = 0;
   let items = 0;
   for (let at = start; at < text.length; at++) {

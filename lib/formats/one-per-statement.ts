@@ -1,5 +1,5 @@
-import { compareStatements, keysOf, type Statement } from "../search/compare.ts";
 import { MAX_CONTRADICTORS } from "../search/select.ts";
+import { compareStatements, keysOf, type Statement } from "../similarity/compare.ts";
 
 export interface Candidate extends Statement {
   subject: string;

@@ -91,7 +91,9 @@ function isSpacedTable([header, ...rows]: Line[]): boolean {
 /** Without Markdown's examples and tables, long comments, and `#` lines, which are headings and comments alike. */
 function* linesOutsideCode(sample: string, from: number): Generator<Line> {
   const skipped = sample.slice(0, from).split("\n").length;
-  let [closer, isAfterProse, mayBeExample] = ["", false, false];
+  let closer = "";
+  let isAfterProse = false;
+  let mayBeExample = false;
   for (const [index, written] of sample.slice(from).split("\n", SAMPLE_LINES).entries()) {
     const line = written.slice(0, MAX_LINE_CHARACTERS).trimEnd();
     const opener = /^\s*(`{3,}(?=[^`]*$)|~{3,}|<!--|\/\*(?=[\s*]|$)|""")/.exec(line);

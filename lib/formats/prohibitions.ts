@@ -30,7 +30,8 @@ const ownNegation = new RegExp(
     `|^(?:(?!that |which |who )\\S+ ){1,2}(?:(?:must|should|shall) (?:not|never)|(?:is|are) (?:${BAN}))\\b`,
 );
 const laterProhibition = new RegExp(`,? (?:you )?(?:${PROHIBITION})\\b`, "i");
-const [crossMark, checkMark] = [/[❌🚫⛔✗✘]/u, /^[\s*_]*[✅✓✔]/u];
+const crossMark = /[❌🚫⛔✗✘]/u;
+const checkMark = /^[\s*_]*[✅✓✔]/u;
 const MAX_READ_CHARACTERS = 300;
 
 /** In lower case, without code, emphasis, numbering or signs. */

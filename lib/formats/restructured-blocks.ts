@@ -15,7 +15,9 @@ export function* restructuredBlocksOf(lines: readonly string[]): Generator<Block
   /** Lines that are indented further than this belong to the open code or comment. */
   let literalUnder: number | undefined;
   for (const [index, written] of lines.entries()) {
-    const [content, indent, line] = [written.trim(), indentOf(written), index + 1];
+    const content = written.trim();
+    const indent = indentOf(written);
+    const line = index + 1;
     const previous: Block | null = block;
     const start = (kind: Block["kind"], text: string): Block => ({ kind, line, lastLine: line, indent, text });
     const isProse: boolean = previous?.kind === "paragraph" || previous?.kind === "bullet";

@@ -21,7 +21,8 @@ interface Rule extends Parent {
 export function* readRules(text: string): Work<ReadFile> {
   const { globs, length } = readFrontMatter(text);
   const entries: Entry[] = [];
-  let [subject, scope]: [string | undefined, Draft["scope"]] = [undefined, undefined];
+  let subject: string | undefined;
+  let scope: Draft["scope"];
   /** The rules that a deeper bullet would belong to, outermost first. */
   let open: Rule[] = [];
   let latest: Rule | undefined;

@@ -46,7 +46,8 @@ export async function readTable(text: string, { index, delimiter }: Header): Pro
 
   function takeRow({ record: row, raw }: { record: string[]; raw: string }): null {
     if (row.length > MAX_COLUMNS) throw tooLarge(`Line ${nextLine()}`, "16,384 cells", "Remove its empty columns.");
-    const [start, cells] = [nextLine(), row.map(plainCell)];
+    const start = nextLine();
+    const cells = row.map(plainCell);
     linesTaken += row.join("").split("\n").length;
     if (start > MAX_LINES) throw tooLarge("The table", "1,100,000 lines", "Remove its empty rows, or split it.");
     const merged = findMergedRows(raw, start, delimiter, (header ?? cells).length);

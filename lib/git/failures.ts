@@ -1,6 +1,6 @@
 import { statfs } from "node:fs/promises";
 import { dirname } from "node:path";
-import { errorCodeOf, IbidError, isIbidError, StillUnderWay } from "../base/errors.ts";
+import { errorCodeOf, IbidError, isIbidError, TimedOut } from "../base/errors.ts";
 import { isGone } from "./inventory.ts";
 import { Damage, GitError } from "./run-git.ts";
 
@@ -54,7 +54,7 @@ function explanationOf(cause: unknown): string {
     return "The server's disk is full, so the repository's code could not be fetched. The operator must make room.";
   }
   if (cause instanceof Damage) return "The server's copy of the repository's code is damaged. Try again shortly.";
-  if (cause instanceof StillUnderWay) {
+  if (cause instanceof TimedOut) {
     return "The repository's code is still being fetched from GitHub. Try again shortly.";
   }
   const reason = isRateLimit(cause) ? ", which is limiting requests" : "";

@@ -19,7 +19,8 @@ export async function indexLists(path: string, id: string, checked: Map<string, 
     const { size, ctimeMs } = await file.stat();
     if (checked.get(path) !== ctimeMs) await checkSum(file, size);
     checked.set(path, ctimeMs);
-    let [low, high] = [0, (await bytesAt(file, IDS_AT - 4, 4)).readUInt32BE()];
+    let low = 0;
+    let high = (await bytesAt(file, IDS_AT - 4, 4)).readUInt32BE();
     while (low < high) {
       const middle = (low + high) >>> 1;
       const listed = (await bytesAt(file, IDS_AT + middle * ID_BYTES, ID_BYTES)).toString("hex");

@@ -1,6 +1,6 @@
 import { isIbidError } from "../base/errors.ts";
 import type { Limiter } from "../base/limiter.ts";
-import { withPatience } from "../base/patience.ts";
+import { withTimeout } from "../base/timeout.ts";
 import { CheckedSource } from "./checked-source.ts";
 import { codeUnavailable } from "./failures.ts";
 import { Fetcher, type FetcherParts, type Remote } from "./fetcher.ts";
@@ -17,7 +17,7 @@ export interface MirrorParts extends Omit<FetcherParts, "replaced"> {
 }
 
 /** A first fetch can take minutes. It goes on after the caller has been told to come back. */
-const FETCH_PATIENCE_MS = 20_000;
+const FETCH_TIMEOUT_MS = 20_000;
 /** After a failed rebuild, the many reads of one request do not each try again. */
 const REBUILD_PAUSE_MS = 5000;
 const COMMITS_IN_USE = { max: 16, forMs: 10 * 60_000 };
@@ -64,7 +64,7 @@ export class Mirror {
     this.#remote = remote;
     this.#parts.used();
     const finding = this.#inUse(() => this.#find(remote, ref));
-    const commit = await withPatience(finding, FETCH_PATIENCE_MS).catch((error) => {
+    const commit = await withTimeout(finding, FETCH_TIMEOUT_MS).catch((error) => {
       throw codeUnavailable(error);
     });
     if (!commit) return null;
@@ -178,7 +178,7 @@ export class Mirror {
       if (this.#rebuilding === rebuilding) this.#rebuilding = undefined;
     };
     work.then(end, () => setTimeout(end, REBUILD_PAUSE_MS).unref());
-    const rebuilding = withPatience(work, FETCH_PATIENCE_MS).catch((error) => {
+    const rebuilding = withTimeout(work, FETCH_TIMEOUT_MS).catch((error) => {
       throw isIbidError(error) ? error : codeUnavailable(error);
     });
     this.#rebuilding = rebuilding;

@@ -20,7 +20,8 @@ export function statusOf(error: unknown): number | undefined {
 }
 
 export function unavailable(cause: unknown): IbidError {
-  const [status, retryAfterSeconds] = [statusOf(cause), waitAskedBy(cause)];
+  const status = statusOf(cause);
+  const retryAfterSeconds = waitAskedBy(cause);
   if (retryAfterSeconds) return mustWait(retryAfterSeconds, cause);
   const what = status ? `GitHub answered ${status}` : "GitHub did not answer";
   const fix = status === 401 ? "The operator should check APP_ID and PRIVATE_KEY." : "Try again shortly.";

@@ -24,7 +24,7 @@ interface Lane {
 export const defaultPace: Pace = { clock: systemClock, writes: { perMinute: 80, perHour: 500 } };
 
 const AT_ONCE = 100;
-const TURN_PATIENCE_MS = 10_000;
+const TURN_TIMEOUT_MS = 10_000;
 /** So short a wait is less trouble than a refusal. */
 const SAT_OUT_MS = 2000;
 
@@ -53,9 +53,9 @@ export function createThrottle({ clock, writes }: Pace) {
       if (kind === "write" && lane.underWay >= AT_ONCE) throw mustWait(1);
       await takeTurn(lane);
       try {
-        const patientUntil = now() + (kind === "write" ? 0 : SAT_OUT_MS);
+        const deadline = now() + (kind === "write" ? 0 : SAT_OUT_MS);
         for (let ms = waitMs(lane, kind); ms > 0; ms = waitMs(lane, kind)) {
-          if (now() + ms > patientUntil) throw mustWait(Math.ceil(ms / 1000));
+          if (now() + ms > deadline) throw mustWait(Math.ceil(ms / 1000));
           await delay(ms);
         }
         if (kind === "write" && lane.writtenAt.push(now()) > Math.max(writes.perMinute, writes.perHour))
@@ -81,14 +81,14 @@ async function takeTurn(lane: Lane): Promise<void> {
   }
   await new Promise<void>((resolve, reject) => {
     const begin = () => {
-      clearTimeout(impatience);
+      clearTimeout(timer);
       lane.waiting.delete(begin);
       resolve();
     };
-    const impatience = setTimeout(() => {
+    const timer = setTimeout(() => {
       lane.waiting.delete(begin);
       reject(new IbidError("github_unavailable", "GitHub is slow to answer. Try again shortly."));
-    }, TURN_PATIENCE_MS);
+    }, TURN_TIMEOUT_MS);
     lane.waiting.add(begin);
   });
 }

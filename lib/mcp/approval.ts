@@ -55,4 +55,4 @@ export function askByRetry(capabilities: ClientCapabilities | undefined, respons
  * How long an older client's call is held open for a person. It ends just before the minute after which clients and
  * proxies give a call up, so that the memory is stored as a suggestion and not lost.
  */
-export const APPROVAL_PATIENCE_MS = 55_000;
+export const APPROVAL_TIMEOUT_MS = 55_000;

@@ -7,7 +7,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { packageVersion } from "../base/package-path.ts";
-import { APPROVAL_PATIENCE_MS, approvalForm, askByRetry, decisionOf, showsForms } from "./approval.ts";
+import { APPROVAL_TIMEOUT_MS, approvalForm, askByRetry, decisionOf, showsForms } from "./approval.ts";
 import type { MemoryBackend } from "./backend.ts";
 import { instructionsFor } from "./instructions.ts";
 import type { Ask } from "./tool.ts";
@@ -39,7 +39,7 @@ function askerFor(server: Server, { mcpReq: request }: ServerContext): Ask {
     if (!showsForms(server.getClientCapabilities())) return "unavailable";
     const question = { method: "elicitation/create", params: approvalForm(message) } as const;
     return request
-      .send(question, { timeout: APPROVAL_PATIENCE_MS, signal: request.signal })
+      .send(question, { timeout: APPROVAL_TIMEOUT_MS, signal: request.signal })
       .then(decisionOf, () => (request.signal.aborted ? "declined" : "unavailable"));
   };
 }

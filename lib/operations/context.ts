@@ -8,15 +8,15 @@ import type { Queue } from "../db/queue.ts";
 import type { Relay } from "../db/relay.ts";
 import type { Mirrors } from "../git/mirror.ts";
 import type { GitHub } from "../github/gateway.ts";
-import type { ModelHealth } from "../model/health.ts";
-import type { Shelves } from "./recall/shelf.ts";
+import type { ModelHealth } from "../llm/health.ts";
+import type { MemoryCaches } from "./memories/memory-cache.ts";
 
 /** What every operation works with. It is put together in lib/server/start-server.ts. */
 export interface Context {
   db: Db;
   hot: HotQueries;
   relay: Relay;
-  shelves: Shelves;
+  memoryCaches: MemoryCaches;
   queue: Queue;
   github: GitHub;
   mirrors: Mirrors;

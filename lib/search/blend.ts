@@ -1,11 +1,11 @@
 import { Nearness } from "./path-index.ts";
-import type { Tally } from "./tally.ts";
+import type { SlotScores } from "./scores.ts";
 
 /** The most that usefulness adds to a score or takes from it, as a share. */
 const NUDGE = 0.1;
 /** By nearness: a neighbour's words count for more. */
 const FACTORS = Float64Array.of(1, 1.15, 1.3, 1.3, 1.3, 1.3);
-/** In the tally's terms: two words and a synonym. */
+/** In the slotScores's terms: two words and a synonym. */
 const SLIGHT_EVIDENCE = 5;
 
 export interface Matches {
@@ -14,18 +14,19 @@ export interface Matches {
 }
 
 /** Drops the facts that have nothing to do with the task, and gives each of the others one score. */
-export function blend(tally: Tally, usefulness: readonly number[], wordsNeeded: number): Matches {
-  const found = matchingSlots(tally, usefulness.length);
-  const isOnTopic = (slot: number) => (tally.evidence[slot] as number) >= 2 * wordsNeeded || tally.nearness[slot] !== 0;
+export function blend(slotScores: SlotScores, usefulness: readonly number[], wordsNeeded: number): Matches {
+  const found = matchingSlots(slotScores, usefulness.length);
+  const isOnTopic = (slot: number) =>
+    (slotScores.evidence[slot] as number) >= 2 * wordsNeeded || slotScores.nearness[slot] !== 0;
   const slots = found.some(isOnTopic) ? found : new Int32Array(0);
-  const { best, bestSlight, mostUseful } = peaksOf(slots, tally, usefulness);
+  const { best, bestSlight, mostUseful } = peaksOf(slots, slotScores, usefulness);
   // A fact about this very place passes all that only share words, whatever their factor and nudge. One about all of
   // `src` passes only slight matches, or a few dozen such facts would fill every answer.
   const lifts = Float64Array.of(0, 0, 0.2 * bestSlight, 2 * bestSlight, 2.2 * best, 3 * best);
-  return { slots, scores: scoresOf(slots, tally, lifts, usefulness, mostUseful) };
+  return { slots, scores: scoresOf(slots, slotScores, lifts, usefulness, mostUseful) };
 }
 
-function matchingSlots({ evidence, nearness, found }: Tally, slots: number): Int32Array {
+function matchingSlots({ evidence, nearness, found }: SlotScores, slots: number): Int32Array {
   const nearEnough = Nearness.sibling;
   let count = 0;
   // Without a branch, which the processor would guess wrong half the time.
@@ -36,7 +37,7 @@ function matchingSlots({ evidence, nearness, found }: Tally, slots: number): Int
   return found.slice(0, count);
 }
 
-function peaksOf(slots: Int32Array, { text, evidence }: Tally, usefulness: readonly number[]) {
+function peaksOf(slots: Int32Array, { text, evidence }: SlotScores, usefulness: readonly number[]) {
   let best = 1;
   let bestSlight = 1;
   let mostUseful = 0;
@@ -55,7 +56,7 @@ function peaksOf(slots: Int32Array, { text, evidence }: Tally, usefulness: reado
 
 function scoresOf(
   slots: Int32Array,
-  { text, nearness }: Tally,
+  { text, nearness }: SlotScores,
   lifts: Float64Array,
   usefulness: readonly number[],
   mostUseful: number,

@@ -160,7 +160,10 @@ function matchAll<Unit>(
   matchOne: (unit: Unit, value: string, allowance: Allowance) => boolean,
   allowance: Allowance,
 ): boolean {
-  let [at, read, star, resume] = [0, 0, -1, 0];
+  let at = 0;
+  let read = 0;
+  let star = -1;
+  let resume = 0;
   while (read < input.length) {
     if (allowance.steps-- <= 0) return false;
     const unit = pattern[at];

@@ -1,10 +1,10 @@
 import { type Intent, intentsOf } from "../domain/intent.ts";
+import { compareStatements, overlap, type Relation, type Statement } from "../similarity/compare.ts";
 import { bestFirst } from "./best-first.ts";
 import { blend, type Matches } from "./blend.ts";
-import { compareStatements, overlap, type Relation, type Statement } from "./compare.ts";
 import { PathIndex, pathsNamedIn } from "./path-index.ts";
+import { emptyScores } from "./scores.ts";
 import { type Headed, haveSeparateSubjects } from "./subjects.ts";
-import { emptyTally } from "./tally.ts";
 import { repositoryPathsOf } from "./task-paths.ts";
 import { TextIndex } from "./text-index.ts";
 import { type Filed, hashedKeysOf, TopicIndex } from "./topic-index.ts";
@@ -88,7 +88,8 @@ export class MemoryIndex<Item extends Indexed> {
     this.#usefulness[entry.slot] = Number.isFinite(item.usefulness) ? item.usefulness : 0;
     this.#countsUntil[entry.slot] = item.countsUntil ?? 0;
     const { text, subject, reason, paths, globs } = item;
-    const [before, content] = [entry.content, { text, subject, reason, paths, globs }];
+    const before = entry.content;
+    const content = { text, subject, reason, paths, globs };
     if (!before || !isSame(before, content)) {
       this.#unfile(entry);
       Object.assign(entry, hashedKeysOf(content));
@@ -198,17 +199,18 @@ export class MemoryIndex<Item extends Indexed> {
 
   #match(query: string, written: readonly string[], intents: Intent[]): Matches {
     const paths = written.flatMap((path) => repositoryPathsOf(path, (known) => this.#paths.knows(known)));
-    const [task, tally] = [taskTermsOf(query, paths, intents), emptyTally(this.#bySlot.length)];
-    this.#text.score(task, tally);
-    this.#paths.score(paths, pathsNamedIn(query), tally.nearness);
+    const task = taskTermsOf(query, paths, intents);
+    const slotScores = emptyScores(this.#bySlot.length);
+    this.#text.score(task, slotScores);
+    this.#paths.score(paths, pathsNamedIn(query), slotScores.nearness);
     const isNamed = task.keywords.some((term) => this.#text.isDistinctive(term));
-    return blend(tally, this.#usefulness, isNamed ? 0 : task.wordsNeeded);
+    return blend(slotScores, this.#usefulness, isNamed ? 0 : task.wordsNeeded);
   }
 
   #matchWords(text: string): Matches {
-    const tally = emptyTally(this.#bySlot.length);
-    this.#text.score(statementTermsOf(text), tally);
-    return blend(tally, this.#usefulness, 0);
+    const slotScores = emptyScores(this.#bySlot.length);
+    this.#text.score(statementTermsOf(text), slotScores);
+    return blend(slotScores, this.#usefulness, 0);
   }
 
   #everything(): Matches {

@@ -1,6 +1,6 @@
 import { take } from "../base/take.ts";
 import type { Citation, Verdict } from "../domain/citation.ts";
-import { compareStatements, type Statement, statedValues } from "./compare.ts";
+import { compareStatements, type Statement, statedValues } from "../similarity/compare.ts";
 
 export interface Contender extends Statement {
   id: string;
@@ -58,7 +58,8 @@ export async function selectMemories<Item extends Contender>(
   limit: number,
 ): Promise<Selection<Item>> {
   const judge = once(field.judge);
-  const [read, placed]: [Set<Item>, Placed<Item>[]] = [new Set(), []];
+  const read: Set<Item> = new Set();
+  const placed: Placed<Item>[] = [];
   const weightOf = ({ score, doubtful }: Placed<Item>) => (doubtful ? score * DOUBTFUL_WEIGHT : score);
   const order = field.targeted
     ? (a: Placed<Item>, b: Placed<Item>) => weightOf(b) - weightOf(a)

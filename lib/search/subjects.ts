@@ -1,5 +1,5 @@
 import { defaultSubject } from "../domain/statement.ts";
-import { withUsualSpelling } from "./spelling.ts";
+import { withUsualSpelling } from "../similarity/spelling.ts";
 import { forEachTerm, type Term } from "./tokens.ts";
 
 export interface Headed {
@@ -10,7 +10,8 @@ export interface Headed {
 
 /** "Use 4 spaces" under Backend and "Use 2 spaces" under Frontend both hold. */
 export function haveSeparateSubjects(a: Headed, b: Headed): boolean {
-  const [one, other] = [ownSubjectOf(a), ownSubjectOf(b)];
+  const one = ownSubjectOf(a);
+  const other = ownSubjectOf(b);
   if (!one || !other || one.toLowerCase() === other.toLowerCase()) return false;
   const words = wordsIn(one);
   return ![...wordsIn(other)].some((word) => words.has(word));

@@ -1,11 +1,11 @@
 import { Postings } from "./postings.ts";
-import type { Tally } from "./tally.ts";
+import type { SlotScores } from "./scores.ts";
 import type { Term } from "./tokens.ts";
 import { type Described, type Evidence, forEachImpact, MAX_IMPACT, type TaskTerms } from "./weights.ts";
 
 /** A posting is one small integer: the slot, and below it the term's impact in that fact. */
 const IMPACT_BITS = 7;
-/** The tally holds whole numbers, so weights are scaled up before they are rounded. */
+/** The slotScores holds whole numbers, so weights are scaled up before they are rounded. */
 const PRECISION = 64;
 /** A word is distinctive if no more facts have it than this many, or this share of them. */
 const FEW = { count: 3, share: 0.25 };
@@ -29,17 +29,17 @@ export class TextIndex {
     return holders > 0 && holders <= Math.max(FEW.count, FEW.share * this.#size);
   }
 
-  /** Adds each fact's BM25 score to the tally. */
-  score({ terms }: TaskTerms, tally: Tally): void {
+  /** Adds each fact's BM25 score to the slotScores. */
+  score({ terms }: TaskTerms, slotScores: SlotScores): void {
     for (const [term, { weight, evidence }] of terms) {
       const postings = this.#postings.get(term);
       const rarity = Math.log(1 + (this.#size - postings.length + 0.5) / (postings.length + 0.5));
-      accumulate(postings, Math.ceil(PRECISION * weight * rarity), evidence, tally);
+      accumulate(postings, Math.ceil(PRECISION * weight * rarity), evidence, slotScores);
     }
   }
 }
 
-function accumulate(postings: Int32Array, factor: number, kind: Evidence, { text, evidence }: Tally): void {
+function accumulate(postings: Int32Array, factor: number, kind: Evidence, { text, evidence }: SlotScores): void {
   const word = kind === "word" ? 2 : 0;
   const synonym = kind === "synonym" ? 1 : 0;
   // Bundled, a module's constants become variables, which would be loaded anew at each turn.

@@ -1,4 +1,4 @@
-import { keysOf, type Statement } from "./compare.ts";
+import { keysOf, type Statement } from "../similarity/compare.ts";
 import { hash } from "./hash.ts";
 
 export interface Filed {
@@ -35,7 +35,8 @@ export class TopicIndex<Entry extends Filed> {
 }
 
 function placeOf(id: string, entries: readonly Filed[]): number {
-  let [low, high] = [0, entries.length];
+  let low = 0;
+  let high = entries.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((entries[middle] as Filed).id < id) low = middle + 1;

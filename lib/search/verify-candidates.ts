@@ -5,7 +5,7 @@ import type { CitationView, MemoryView } from "../domain/memory.ts";
 import type { Candidate, Candidates, Recollection } from "../domain/recall.ts";
 import { composeRecallText } from "../domain/recall-text.ts";
 import { placeToShow } from "../domain/shown-citation.ts";
-import { keysOf } from "./compare.ts";
+import { keysOf } from "../similarity/compare.ts";
 import { selectMemories } from "./select.ts";
 
 /** The code that a client has. `commit` is whatever its reader calls that; `label` is for the text. */
@@ -85,10 +85,10 @@ export async function recallFromCandidates(
     ({ item }) => !read.has(item) && item.candidate.state === "active" && !isKeptBack(item.candidate),
   );
   const available = facts.length + passedOver + unseen.length + answer.preferences.length + answer.omitted;
-  const scene = { repository: answer.repository, commit: code.label, available, maxChars: request.maxChars };
+  const header = { repository: answer.repository, commit: code.label, available, maxChars: request.maxChars };
   return {
     commit: code.label,
-    ...composeRecallText(scene, { facts, preferences: answer.preferences }),
+    ...composeRecallText(header, { facts, preferences: answer.preferences }),
     status: answer.status,
     ...(answer.notes && { notes: answer.notes }),
   };

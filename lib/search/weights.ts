@@ -89,7 +89,8 @@ export function forEachImpact(fact: Described, visit: (term: Term, impact: numbe
 }
 
 export function taskTermsOf(query: string, paths: readonly string[], intents: Intent[] = []): TaskTerms {
-  const [counts, words] = [new Map<Term, number>(), new Set<Term>()];
+  const counts = new Map<Term, number>();
+  const words = new Set<Term>();
   let isWork = paths.length > 0;
   const read = (text: string, weight: number, filler = generic) =>
     forEachTerm(text, (term, shape) => {
@@ -129,7 +130,8 @@ export function statementTermsOf(text: string): TaskTerms {
 
 function weighted(counts: Map<Term, number>, words: Set<Term>): TaskTerms["terms"] {
   const terms: TaskTerms["terms"] = new Map();
-  const [synonymCounts, fieldCounts] = [new Map<Term, number>(), new Map<Term, number>()];
+  const synonymCounts = new Map<Term, number>();
+  const fieldCounts = new Map<Term, number>();
   const saturated = (count: number) => (count * (bm25.k3 + 1)) / (count + bm25.k3);
   for (const [term, count] of counts) {
     const weight = saturated(count);

@@ -1,7 +1,7 @@
 import type { Config } from "../base/config.ts";
 import { createSerializer } from "../base/serial.ts";
-import { issuePass, type SetupContext, withdrawLink } from "../operations/setup/passes.ts";
-import { withStoredApp } from "../operations/setup/stored-app.ts";
+import { issueSetupToken, type SetupContext, withdrawLink } from "../operations/system/setup-tokens.ts";
+import { withStoredApp } from "../operations/system/stored-app.ts";
 
 const LOOK_EVERY_MS = 2000;
 
@@ -16,7 +16,7 @@ export interface Waiting {
 export async function awaitApp(context: SetupContext, start: (config: Config) => Promise<void>): Promise<Waiting> {
   // With the embedded database, an earlier link is that of a process which has ended.
   if (!context.config.databaseUrl) await withdrawLink(context);
-  const token = await issuePass(context, "link");
+  const token = await issueSetupToken(context, "link");
   const inTurn = createSerializer<null>();
   let isWaiting = true;
   const stopWaiting = () => {

@@ -1,19 +1,19 @@
 import type { Probot } from "probot";
 import type { JobHandler, JobName } from "../db/queue.ts";
-import { reconcile } from "../operations/catch-up/reconcile.ts";
-import { redeliver } from "../operations/catch-up/redeliver.ts";
 import { runCheck } from "../operations/checks/run-check.ts";
+import { postReply } from "../operations/commands/post-reply.ts";
 import type { Context } from "../operations/context.ts";
-import { type EventHandler, processDelivery } from "../operations/deliveries/process-delivery.ts";
-import { runExport } from "../operations/exports/run-export.ts";
-import { requireRoomToWrite, superviseJob } from "../operations/jobs/supervise-job.ts";
 import { readRepository } from "../operations/learning/read-repository.ts";
 import { renewAllFacts } from "../operations/learning/renew-facts.ts";
+import { runBackfill } from "../operations/learning/run-backfill.ts";
+import { runReview } from "../operations/learning/run-review.ts";
 import { sweepRepositories } from "../operations/learning/sweep.ts";
-import { purgeExpired } from "../operations/memories/purge-expired.ts";
-import { postReply } from "../operations/pulls/post-reply.ts";
-import { runBackfill } from "../operations/reviews/run-backfill.ts";
-import { runReview } from "../operations/reviews/run-review.ts";
+import { type EventHandler, processDelivery } from "../operations/system/process-delivery.ts";
+import { purgeExpired } from "../operations/system/purge-expired.ts";
+import { reconcile } from "../operations/system/reconcile.ts";
+import { redeliver } from "../operations/system/redeliver.ts";
+import { requireRoomToWrite, superviseJob } from "../operations/system/supervise-job.ts";
+import { runExport } from "../operations/transfer/run-export.ts";
 import { isTaken, takenEvents } from "./webhooks/events.ts";
 import { registerHandlers } from "./webhooks/handlers.ts";
 

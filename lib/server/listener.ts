@@ -38,10 +38,10 @@ export async function listen({ port, host }: Config): Promise<Listener> {
     async stop() {
       if (!http.listening) return;
       const tidying = setInterval(() => http.closeIdleConnections(), IDLE_CHECK_MS);
-      const impatience = setTimeout(() => http.closeAllConnections(), DRAIN_MS);
+      const timer = setTimeout(() => http.closeAllConnections(), DRAIN_MS);
       await once(http.close(), "close");
       clearInterval(tidying);
-      clearTimeout(impatience);
+      clearTimeout(timer);
     },
   };
 }

@@ -5,7 +5,7 @@ import type { Log } from "../base/log.ts";
 import { packagePath } from "../base/package-path.ts";
 import { RUNTIME_KEY, type Runtime } from "../base/runtime.ts";
 import type { Operations } from "../operations/index.ts";
-import type { Setup } from "../operations/setup/index.ts";
+import type { Setup } from "../operations/system/setup.ts";
 import { builtNextConfig } from "./built-next-config.ts";
 import { consoleInto } from "./observe/console.ts";
 import { nameRoute } from "./observe/requests.ts";

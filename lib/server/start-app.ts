@@ -10,12 +10,12 @@ import type { Database } from "../db/database.ts";
 import { type RetryPolicy, startQueue } from "../db/queue.ts";
 import { createMirrors } from "../git/mirror.ts";
 import { connectToGitHub } from "../github/gateway.ts";
-import { createModelHealth } from "../model/health.ts";
-import { catchUpAndWait, requestRedelivery } from "../operations/catch-up/request-catch-up.ts";
+import { createModelHealth } from "../llm/health.ts";
 import type { Context } from "../operations/context.ts";
 import { bindOperations, type Operations } from "../operations/index.ts";
-import { scanMemories } from "../operations/memories/scan-memories.ts";
-import { createShelves } from "../operations/recall/shelf.ts";
+import { createMemoryCaches } from "../operations/memories/memory-cache.ts";
+import { catchUpAndWait, requestRedelivery } from "../operations/system/request-catch-up.ts";
+import { scanMemories } from "../operations/system/scan-memories.ts";
 import { startJobs } from "./jobs.ts";
 import { keepSweepingMirrors } from "./sweep-mirrors.ts";
 
@@ -64,7 +64,7 @@ export async function startApp(
     db: database.db,
     hot: database.hot,
     relay: database.relay,
-    shelves: createShelves(),
+    memoryCaches: createMemoryCaches(),
     queue,
     github,
     mirrors,

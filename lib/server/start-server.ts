@@ -9,10 +9,10 @@ import { defaultRetryPolicy, type RetryPolicy } from "../db/queue.ts";
 import { loadKeyring, recordSecret } from "../db/stored-keys.ts";
 import { runGit } from "../git/run-git.ts";
 import type { Context } from "../operations/context.ts";
-import { bindSetup } from "../operations/setup/index.ts";
-import { withStoredApp } from "../operations/setup/stored-app.ts";
-import { attendDatabase } from "./attend-database.ts";
+import { bindSetup } from "../operations/system/setup.ts";
+import { withStoredApp } from "../operations/system/stored-app.ts";
 import { awaitApp } from "./await-app.ts";
+import { startDatabaseMaintenance } from "./database-maintenance.ts";
 import { createRequestListener } from "./http.ts";
 import { listen } from "./listener.ts";
 import type { startPages } from "./pages.ts";
@@ -72,7 +72,7 @@ async function assemble(given: Config, parts: ServerParts & { log: Log }, onClos
 
   const database = await openDatabase(given, log);
   onClose(database.close);
-  await attendDatabase(given, database, log, onClose);
+  await startDatabaseMaintenance(given, database, log, onClose);
   const secret = given.secret ?? (await folderSecret(given.dataDir));
   const keyring = await loadKeyring(database.pool, secret, log);
   const { db } = database;

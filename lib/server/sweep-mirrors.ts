@@ -1,5 +1,5 @@
+import { serves } from "../operations/accounts/served-accounts.ts";
 import type { Context } from "../operations/context.ts";
-import { serves } from "../operations/repositories/repository.ts";
 
 const EVERY_MS = 60_000;
 

@@ -1,7 +1,7 @@
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as delay } from "node:timers/promises";
+import { followPush } from "../../lib/operations/facts/follow-push.ts";
 import { findCommit } from "../../lib/operations/repositories/resolve-ref.ts";
-import { followPush } from "../../lib/operations/verdicts/follow-push.ts";
 import { benchServer } from "./bench-server.ts";
 import { median, target, timed } from "./report.ts";
 

@@ -1,6 +1,6 @@
 // Fits the weights of lib/learning/comments: logistic regression in which a comment's best sentence speaks for it.
-import { candidatesOf } from "../../lib/learning/comments/candidates.ts";
-import { priors } from "../../lib/learning/comments/cues.ts";
+import { candidatesOf } from "../../lib/learning/reviews/candidates.ts";
+import { priors } from "../../lib/learning/reviews/cues.ts";
 
 export { readSamples } from "./triage-comments.ts";
 

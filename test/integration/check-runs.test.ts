@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test, vi } from "vitest";
-import { checkScenes, listed, places, RAISED, TYPED } from "../support/checks.ts";
+import { checkSteps, listed, places, RAISED, TYPED } from "../support/checks.ts";
 import { dumpDatabase } from "../support/database.ts";
 import { postWebhook } from "../support/http.ts";
 import { eventually, HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
 
 const stack = useStack({ retry: { limit: 2, firstDelaySeconds: 1 } });
 
-const { writer, edit, changing } = checkScenes(stack);
+const { writer, edit, changing } = checkSteps(stack);
 const post = (delivery) => postWebhook(stack.url, stack.sandbox.app.webhookSecret, delivery);
 
 describe("when it runs", () => {
@@ -56,10 +56,10 @@ describe("when it runs", () => {
       },
     ],
   ])("when a listed fact is %s, and then its text is nowhere on the check", async (_, remove) => {
-    const scene = await changing(RAISED);
-    expect((await scene.check()).summary).toContain(scene.fact.fact);
-    await remove(scene);
-    const run = await scene.check();
+    const context = await changing(RAISED);
+    expect((await context.check()).summary).toContain(context.fact.fact);
+    await remove(context);
+    const run = await context.check();
     expect(run.conclusion).toBe("success");
     expect(JSON.stringify(run)).not.toContain("API timeout");
   });

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { playStory } from "../../lib/sandbox/story.ts";
-import { checkScenes, listed, places, RAISED, section, TYPED } from "../support/checks.ts";
+import { checkSteps, listed, places, RAISED, section, TYPED } from "../support/checks.ts";
 import { postWebhook } from "../support/http.ts";
 import { HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
 
 const stack = useStack({ retry: { limit: 2, firstDelaySeconds: 1 } });
 
-const { writer, edit, changing } = checkScenes(stack);
+const { writer, edit, changing } = checkSteps(stack);
 const post = (delivery) => postWebhook(stack.url, stack.sandbox.app.webhookSecret, delivery);
 
 describe("what it lists", () => {

@@ -12,11 +12,11 @@ if (!canRun) process.stderr.write("SKIPPED: the tests of limits under a memory c
 
 describe.runIf(canRun)("under a memory cap", () => {
   let served;
-  let scene;
+  let context;
 
   beforeAll(async () => {
     served = await prepareServed({ ...(await databaseVariables()), IBID_RATE_LIMIT: `${REQUESTS_PER_MINUTE}` });
-    scene = await startWithLimitsInReach(served);
+    context = await startWithLimitsInReach(served);
   }, 180_000);
   afterAll(() => served?.close());
 
@@ -26,7 +26,7 @@ describe.runIf(canRun)("under a memory cap", () => {
   });
 
   test.each(oversized)("$limit, tenfold, is refused by name: $way", async ({ attempt, named, way }) => {
-    const { status, text } = await attempt(scene);
+    const { status, text } = await attempt(context);
     expect(text).toMatch(named);
     expect(text).toContain("too_large");
     // A tool's refusal is a result, for the model to read.
@@ -34,7 +34,7 @@ describe.runIf(canRun)("under a memory cap", () => {
   });
 
   test("ten times the requests of a minute are refused by name, by every way in", { timeout: 600_000 }, async () => {
-    const answers = await flood(scene, REQUESTS_PER_MINUTE);
+    const answers = await flood(context, REQUESTS_PER_MINUTE);
     const refused = answers.filter(({ status }) => status !== 200);
     expect(new Set(refused.map(({ way, status }) => `${way} ${status}`))).toEqual(new Set(["0 429", "1 429", "2 429"]));
     expect(refused.filter(({ text }) => !/limit of [\d,]+ requests a minute/.test(text))).toEqual([]);
@@ -43,7 +43,7 @@ describe.runIf(canRun)("under a memory cap", () => {
 
   test("the server lives on, and has stored none of it", async () => {
     expect(served.isAlive(), served.log).toBe(true);
-    const { body } = await served.api("org-owner").get(`/repos/${scene.repo}/facts`);
+    const { body } = await served.api("org-owner").get(`/repos/${context.repo}/facts`);
     expect(body.items).toMatchObject([{ verification: "verified" }]);
   });
 });

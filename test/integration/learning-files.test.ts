@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { renewAllFacts } from "../../lib/operations/learning/renew-facts.ts";
-import { requestReading } from "../../lib/operations/learning/request-learning.ts";
-import { purgeExpired } from "../../lib/operations/memories/purge-expired.ts";
+import { requestReading } from "../../lib/operations/repositories/request-learning.ts";
+import { purgeExpired } from "../../lib/operations/system/purge-expired.ts";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { eventually, useStack } from "../support/stack.ts";
 

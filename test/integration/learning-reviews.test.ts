@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { triage } from "../../lib/learning/comments/triage.ts";
+import { triage } from "../../lib/learning/reviews/triage.ts";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { RULE, reviewing } from "../support/reviews.ts";
 import { eventually, useStack } from "../support/stack.ts";
@@ -41,7 +41,7 @@ test("a rule in a review becomes a suggestion, gains confidence from what follow
   expect(await recalled(repo)).toEqual([]);
   expect(await decide(repo, "approve", [first.id])).toEqual({ approved: 1, refused: [] });
   expect(await recalled(repo)).toEqual([first.fact]);
-  expect(await stack.context.db.remark.count({ where: { sealedComment: { not: null } } })).toBe(0);
+  expect(await stack.context.db.reviewComment.count({ where: { sealedComment: { not: null } } })).toBe(0);
 });
 
 test("chatter, readers, quotes, secrets and sensitive files teach nothing, but the text of a review does", async () => {

@@ -1,7 +1,7 @@
 import { Client, InMemoryTransport, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { APPROVAL_PATIENCE_MS } from "../../lib/mcp/approval.ts";
+import { APPROVAL_TIMEOUT_MS } from "../../lib/mcp/approval.ts";
 import { createMcpServer } from "../../lib/mcp/server.ts";
 import { bindOperations } from "../../lib/operations/index.ts";
 import { backendFor } from "../../lib/server/mcp/backend.ts";
@@ -161,7 +161,7 @@ describe("an older client's open question", () => {
     const person = vi.fn(() => new Promise(() => {}));
     const stored = (await connect("2025-11-25", { ...token, person })).call("store_memory", timeoutFact(), options);
     await eventually(() => expect(person).toHaveBeenCalled());
-    const [expire] = timers.mock.calls.find(([, delay]) => delay === APPROVAL_PATIENCE_MS);
+    const [expire] = timers.mock.calls.find(([, delay]) => delay === APPROVAL_TIMEOUT_MS);
     return { token, stored, expire };
   }
 

@@ -1,8 +1,8 @@
 import { afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { loadConfig } from "../../lib/base/config.ts";
 import { createKeyring } from "../../lib/base/keyring.ts";
-import { consultModel, mayConsultModel } from "../../lib/operations/model/consult-model.ts";
-import { signIn } from "../../lib/operations/people/sign-in.ts";
+import { signIn } from "../../lib/operations/accounts/sign-in.ts";
+import { consultModel, mayConsultModel } from "../../lib/operations/learning/consult-model.ts";
 import { findRepository } from "../../lib/operations/repositories/open-repository.ts";
 import { fakeCardNumber, fakeGitHubToken, fakePrivateKey, randomText } from "../support/fakes.ts";
 import { MODELS, startModelServer } from "../support/model-server.ts";

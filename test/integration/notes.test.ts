@@ -1,6 +1,6 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
-import { purgeExpired } from "../../lib/operations/memories/purge-expired.ts";
+import { purgeExpired } from "../../lib/operations/system/purge-expired.ts";
 import { dumpDatabase } from "../support/database.ts";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { apiClient } from "../support/http.ts";

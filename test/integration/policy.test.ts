@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { beforeEach, expect, test } from "vitest";
-import { purgeExpired } from "../../lib/operations/memories/purge-expired.ts";
+import { purgeExpired } from "../../lib/operations/system/purge-expired.ts";
 import { apiClient } from "../support/http.ts";
 import { TIMEOUT_FACT, useStack } from "../support/stack.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { bindOperations } from "../../lib/operations/index.ts";
-import { createShelves } from "../../lib/operations/recall/shelf.ts";
+import { createMemoryCaches } from "../../lib/operations/memories/memory-cache.ts";
 import { HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
 
 const stack = useStack();
@@ -58,20 +58,20 @@ describe("relevance", () => {
 
   test("another server's index follows stores, edits and deletes from its next request, without being rebuilt", async () => {
     const { repo, ids } = await holding("Queues drain nightly", "Queues hold ids");
-    const context = { ...stack.context, shelves: createShelves() };
+    const context = { ...stack.context, memoryCaches: createMemoryCaches() };
     const other = bindOperations(context);
     const ask = async () =>
       (await other.recall(stack.actor("reader"), { repository: repo, query: "queues" })).facts
         .map(({ fact }) => fact)
         .sort();
     await ask();
-    const [shelf] = context.shelves.values();
+    const [cache] = context.memoryCaches.values();
     await stack.api("writer").delete(`/memories/${ids[0]}`);
     await stack.api("writer").patch(`/memories/${ids[1]}`, { fact: "Queues hold keys" });
     await stack.store(repo, quoted("Queues retry twice"));
     expect(await ask()).toEqual(["Queues hold keys", "Queues retry twice"]);
-    expect([...context.shelves.values()][0]).toBe(shelf);
-    expect(shelf.index.size).toBe(2);
+    expect([...context.memoryCaches.values()][0]).toBe(cache);
+    expect(cache.index.size).toBe(2);
   });
 
   test("candidates come with anchors whatever their verdict, but never with someone else's unpushed code", async () => {

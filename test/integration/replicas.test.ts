@@ -168,7 +168,7 @@ describe.runIf(inject("postgresSocket"))("two replicas, started together on an e
     // A fault should find replies on their way, which GitHub takes though their sender is gone.
     cluster.sandbox.faults.set({ kind: "slow", match: /POST .*\/comments(\/\d+\/replies)?$/, delayMs: 100 });
     const replying = () => cluster.rows(`SELECT FROM "Command" WHERE "replyAttempted" AND "replyId" IS NULL`);
-    const patiently = { timeout, interval: 50 };
+    const waiting = { timeout, interval: 50 };
     const waveSize = Math.ceil(deliveries.length / faults.length);
     for (const fault of faults) {
       const wave = deliveries.splice(0, waveSize);
@@ -179,7 +179,7 @@ describe.runIf(inject("postgresSocket"))("two replicas, started together on an e
         });
       await Promise.all(sendAll(wave));
       const isRipe = async () => (await replying()).length > 0 || (await cluster.unfinishedJobs()).length === 0;
-      await vi.waitUntil(isRipe, patiently);
+      await vi.waitUntil(isRipe, waiting);
       await Promise.all([...sendAll(late), fault()]);
     }
     await vi.waitFor(async () => expect(await cluster.unfinishedJobs()).toEqual([]), { timeout, interval: 500 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { caselessKey } from "../../lib/domain/statement.ts";
-import { scanMemories } from "../../lib/operations/memories/scan-memories.ts";
+import { scanMemories } from "../../lib/operations/system/scan-memories.ts";
 import { dumpDatabase } from "../support/database.ts";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { apiClient } from "../support/http.ts";

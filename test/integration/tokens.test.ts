@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
 import { sha256 } from "../../lib/base/keyring.ts";
-import { revokeAuthorization } from "../../lib/operations/people/sign-in.ts";
-import { authenticate, createToken } from "../../lib/operations/people/tokens.ts";
+import { revokeAuthorization } from "../../lib/operations/accounts/sign-in.ts";
+import { authenticate, createToken } from "../../lib/operations/admin/tokens.ts";
 import { apiClient } from "../support/http.ts";
 import { useStack } from "../support/stack.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { purgeExpired } from "../../lib/operations/memories/purge-expired.ts";
+import { purgeExpired } from "../../lib/operations/system/purge-expired.ts";
 import { useStack } from "../support/stack.ts";
 
 const stack = useStack();

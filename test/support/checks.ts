@@ -7,7 +7,7 @@ export const places = ({ annotations }) => annotations.map(({ path, start_line }
 export const section = ({ summary }, heading) => summary.split("### ").find((part) => part.startsWith(heading)) ?? "";
 export const listed = (check, heading) => [...new Set(section(check, heading).match(/[0-9a-f-]{36}/g))];
 
-export function checkScenes(stack) {
+export function checkSteps(stack) {
   return {
     writer: () => stack.github("writer"),
     edit: (id, request) => stack.api("writer").patch(`/memories/${id}`, request),

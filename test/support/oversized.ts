@@ -89,16 +89,16 @@ function call({ served }, path, body, { login = "writer", ...options } = {}) {
   return send(served.url + path, { headers, body: typeof body === "object" ? JSON.stringify(body) : body, ...options });
 }
 
-const tool = (scene, name, args, options) =>
-  call(scene, "/mcp", { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } }, options);
+const tool = (context, name, args, options) =>
+  call(context, "/mcp", { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } }, options);
 const copilotPath = (repo) => `/agents/swe/internal/memory/v0/${repo}`;
 
 function stores(limit, named, fields, target = "repo") {
   const body = { ...FACT, fact: "Something new", ...fields };
   return Object.entries({
-    REST: (scene) => call(scene, `/api/v1/repos/${scene[target]}/facts`, body),
-    MCP: (scene) => tool(scene, "store_memory", { ...body, scope: "repository", repository: scene[target] }),
-    Copilot: (scene) => call(scene, copilotPath(scene[target]), body, { method: "PUT" }),
+    REST: (context) => call(context, `/api/v1/repos/${context[target]}/facts`, body),
+    MCP: (context) => tool(context, "store_memory", { ...body, scope: "repository", repository: context[target] }),
+    Copilot: (context) => call(context, copilotPath(context[target]), body, { method: "PUT" }),
   }).map(([way, attempt]) => ({ limit, way, named, attempt }));
 }
 
@@ -108,14 +108,15 @@ function bodies(limit, named, bytes, ways) {
       limit,
       way: chunked ? `${way}, chunked` : way,
       named,
-      attempt: (scene) => attempt(scene, 10 * bytes, { chunked }),
+      attempt: (context) => attempt(context, 10 * bytes, { chunked }),
     })),
   );
 }
 
 const cases = (limit, named, ways) => Object.entries(ways).map(([way, attempt]) => ({ limit, way, named, attempt }));
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
-const importFacts = (scene, file, options) => call(scene, `/api/v1/imports?repository=${scene.repo}`, file, options);
+const importFacts = (context, file, options) =>
+  call(context, `/api/v1/imports?repository=${context.repo}`, file, options);
 const upload = ({ served, repo, cookie }, body, options = {}) =>
   send(`${served.url}/import/upload?repository=${repo}`, { headers: { origin: served.url, cookie }, body, ...options });
 
@@ -136,57 +137,57 @@ export const oversized = [
   ...stores("cited file", /big\.txt.* 5 MB/, { citations: ["big.txt:1"] }),
   ...stores("facts a repository", /100,000 facts/, {}, "full"),
   ...cases("task text", /query.* 16 KB/, {
-    REST: (scene) => call(scene, "/api/v1/recall", { repository: scene.repo, query: task }),
-    MCP: (scene) => tool(scene, "read_memories", { repository: scene.repo, query: task }),
+    REST: (context) => call(context, "/api/v1/recall", { repository: context.repo, query: task }),
+    MCP: (context) => tool(context, "read_memories", { repository: context.repo, query: task }),
   }),
   ...bodies("API body", /limit of 1 MB/, limits.apiBodyBytes, {
-    REST: (scene, body, options) => call(scene, `/api/v1/repos/${scene.repo}/facts`, body, options),
-    MCP: (scene, body, options) => call(scene, "/mcp", body, options),
-    Copilot: (scene, body, options) => call(scene, copilotPath(scene.repo), body, { ...options, method: "PUT" }),
+    REST: (context, body, options) => call(context, `/api/v1/repos/${context.repo}/facts`, body, options),
+    MCP: (context, body, options) => call(context, "/mcp", body, options),
+    Copilot: (context, body, options) => call(context, copilotPath(context.repo), body, { ...options, method: "PUT" }),
   }),
   ...bodies("webhook", /limit of 25 MB/, limits.webhookBytes, {
     GitHub: ({ served }, body, options) => send(`${served.url}/api/github/webhooks`, { body, ...options }),
   }),
   ...bodies("import", /limit of 50 MB/, limits.importBytes, { REST: importFacts, page: upload }),
   ...cases("facts a repository", /100,000 facts/, {
-    "import of JSON": (scene) =>
+    "import of JSON": (context) =>
       importFacts(
-        scene,
+        context,
         lines(manyFacts, (n) => `{"fact":"Rule ${n} holds"}`),
       ),
-    "import of Markdown": (scene) =>
+    "import of Markdown": (context) =>
       upload(
-        scene,
+        context,
         lines(manyFacts, (n) => `- Use rule ${n}`),
       ),
-    "import of CSV": (scene) =>
-      importFacts(scene, `Learning,Repository\n${lines(manyFacts, (n) => `"Rule ${n} holds",shop`)}`),
+    "import of CSV": (context) =>
+      importFacts(context, `Learning,Repository\n${lines(manyFacts, (n) => `"Rule ${n} holds",shop`)}`),
   }),
   ...cases("note", /limit of (?:256 KB|1 MB)/, {
-    REST: (scene) => call(scene, "/api/v1/user/notes", note(10 * limits.noteBytes), solo),
-    MCP: (scene) => tool(scene, "memory", note(10 * limits.noteBytes), solo),
+    REST: (context) => call(context, "/api/v1/user/notes", note(10 * limits.noteBytes), solo),
+    MCP: (context) => tool(context, "memory", note(10 * limits.noteBytes), solo),
   }),
   ...cases("notes a person", /500 notes/, {
-    REST: (scene) => call(scene, "/api/v1/user/notes", note(1), solo),
-    MCP: (scene) => tool(scene, "memory", note(1), solo),
+    REST: (context) => call(context, "/api/v1/user/notes", note(1), solo),
+    MCP: (context) => tool(context, "memory", note(1), solo),
   }),
   ...cases("preferences a person", /2,000 preferences/, {
-    REST: (scene) => call(scene, "/api/v1/user/preferences", preference, solo),
-    MCP: (scene) => tool(scene, "store_memory", { ...preference, scope: "user" }, solo),
-    import: (scene) => {
+    REST: (context) => call(context, "/api/v1/user/preferences", preference, solo),
+    MCP: (context) => tool(context, "store_memory", { ...preference, scope: "user" }, solo),
+    import: (context) => {
       const file = lines(10 * limits.preferencesPerPerson, (n) => `{"fact":"Habit ${n}"}`);
-      return call(scene, "/api/v1/imports?me", file, solo);
+      return call(context, "/api/v1/imports?me", file, solo);
     },
   }),
 ];
 
 /** Ten times a minute's requests with one token, eight at a time, by the three ways in turn. */
-export async function flood(scene, requestsPerMinute) {
+export async function flood(context, requestsPerMinute) {
   const reader = { login: "reader", agent: new Agent({ keepAlive: true }) };
   const ways = [
-    () => call(scene, "/api/v1/status", undefined, { ...reader, method: "GET" }),
-    () => tool(scene, "read_memories", { repository: scene.repo }, reader),
-    () => call(scene, `${copilotPath(scene.repo)}/enabled`, undefined, { ...reader, method: "GET" }),
+    () => call(context, "/api/v1/status", undefined, { ...reader, method: "GET" }),
+    () => tool(context, "read_memories", { repository: context.repo }, reader),
+    () => call(context, `${copilotPath(context.repo)}/enabled`, undefined, { ...reader, method: "GET" }),
   ];
   const answers = [];
   let sent = 0;

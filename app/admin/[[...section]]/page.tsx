@@ -1,11 +1,11 @@
-import { SettingsShell } from "@/app/_admin/settings-shell.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
-import { type ConsoleSection, findSection, linksTo, openSection, type Visit } from "@/app/_console/section.ts";
 import { load } from "@/app/_lib/attempt.ts";
 import type { SearchParams } from "@/app/_lib/links.ts";
-import { installations } from "../installations.tsx";
-import { jobs } from "../jobs.tsx";
-import { model } from "../model.tsx";
+import { type ConsoleSection, findSection, linksTo, openSection, type Visit } from "@/app/_owner-console/section.ts";
+import { SettingsShell } from "@/app/_shared-settings/settings-shell.tsx";
+import { installations } from "../_operator/installations.tsx";
+import { jobs } from "../_operator/jobs.tsx";
+import { model } from "../_operator/model.tsx";
 
 const BASE = "/admin";
 

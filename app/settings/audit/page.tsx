@@ -1,7 +1,7 @@
-import { AuditLog } from "@/app/_admin/audit-log.tsx";
-import { Section } from "@/app/_admin/settings-shell.tsx";
 import type { SearchParams } from "@/app/_lib/links.ts";
 import { requireViewer } from "@/app/_lib/viewer.ts";
+import { AuditLog } from "@/app/_shared-settings/audit-log.tsx";
+import { Section } from "@/app/_shared-settings/settings-shell.tsx";
 
 export const metadata = { title: "Your audit log" };
 

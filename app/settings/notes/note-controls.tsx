@@ -16,7 +16,8 @@ interface NoteControlsProps {
 }
 
 export function NoteControls({ id, title, toApprove, isEdit }: NoteControlsProps) {
-  const [{ run, pending, error }, { refresh }] = [useAction(), useRouter()];
+  const { run, pending, error } = useAction();
+  const { refresh } = useRouter();
   const approve = () => run(() => approveNoteAction(id, { revision: toApprove }), refresh);
   return (
     <div className="flex flex-wrap gap-2">
@@ -51,7 +52,8 @@ export function NoteControls({ id, title, toApprove, isEdit }: NoteControlsProps
 }
 
 export function DeleteAllNotes() {
-  const [{ run, pending, error }, { refresh }] = [useAction(), useRouter()];
+  const { run, pending, error } = useAction();
+  const { refresh } = useRouter();
   return (
     <>
       <ConfirmedButton

@@ -2,9 +2,9 @@ import type { EntityName } from "@/lib/domain/memory.ts";
 import { BRIEFING } from "@/lib/domain/notes/briefing.ts";
 import { linesOf } from "@/lib/domain/notes/lines.ts";
 import type { NoteView } from "@/lib/operations/notes/list-notes.ts";
-import { EntityLabel } from "../../_admin/entity-icon.tsx";
 import { Label, toneColors } from "../../_components/notices.tsx";
 import { formatDate, plural } from "../../_lib/format.ts";
+import { EntityLabel } from "../../_shared-settings/entity-icon.tsx";
 import { NoteControls } from "./note-controls.tsx";
 
 const scopeNames = { personal: "Personal", repository: "Repository", session: "Session" };

@@ -37,7 +37,8 @@ export interface Transcript {
 export async function readTranscript(file: string, start = 0): Promise<Transcript> {
   const session: Session = { id: "", agent: "claude-code", time: "", turns: [], checkpoints: [] };
   const brokenLines: number[] = [];
-  let [number, isKnown] = [0, false];
+  let number = 0;
+  let isKnown = false;
   for await (const line of createInterface({ input: createReadStream(file, { start }), crlfDelay: Infinity })) {
     number++;
     if (line.trim() === "") continue;

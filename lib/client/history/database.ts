@@ -124,7 +124,7 @@ function expire(db: Database): void {
 }
 
 /** Overwrites every page and empties the journal. The file stays, since another agent may have it open. */
-export async function eraseHistory(): Promise<void> {
+export async function deleteHistory(): Promise<void> {
   if (!existsSync(historyFile())) return;
   let db: Database | undefined;
   try {

@@ -7,7 +7,8 @@ export const periodWords =
 /** ISO times. Days begin at local midnight. "Last week" may mean the one before this, so it goes back two. */
 export function periodOf(words: string, days: number | undefined): { since: string; until: string } {
   const [, today, yesterday, recently, which, count, unit] = periodWords.exec(words.toLowerCase()) ?? [];
-  const [now, midnight] = [Date.now(), new Date().setHours(0, 0, 0, 0)];
+  const now = Date.now();
+  const midnight = new Date().setHours(0, 0, 0, 0);
   const between = (since: number, until = now + DAY_MS) => ({
     since: new Date(Math.max(0, since)).toISOString(),
     until: new Date(until).toISOString(),

@@ -16,7 +16,8 @@ export function claimInjection({ session, prompt, source = "" }: HookInput): boo
   const key = createHash("sha256")
     .update(JSON.stringify([session, occasion, prompt]))
     .digest("hex");
-  const [folder, period] = [join(homeFolder(), "injected"), Math.floor(Date.now() / PERIOD_MS)];
+  const folder = join(homeFolder(), "injected");
+  const period = Math.floor(Date.now() / PERIOD_MS);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     for (const name of readdirSync(folder)) {

@@ -8,7 +8,7 @@ import { createApi, Unreachable } from "../api.ts";
 import type { ClientSettings } from "../settings.ts";
 
 const POLL_MS = 1000;
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 export interface Grant {
   id: string;
@@ -26,7 +26,7 @@ export interface SignIn {
 export async function startSignIn(url: string): Promise<SignIn> {
   const secret = randomBytes(32).toString("base64url");
   const challenge = sha256(secret);
-  const api = createApi({ url }, PATIENCE_MS);
+  const api = createApi({ url }, TIMEOUT_MS);
   async function poll(): Promise<Grant | null> {
     const answer = await api.call<Partial<Grant & { state: string }> | null>("POST", "/login", { secret });
     if (answer?.state === "waiting") return null;
@@ -70,7 +70,7 @@ export async function revokeSaved({ url, token, tokenId }: ClientSettings): Prom
   const advice = `The old token was not revoked: do that at ${url}/settings#tokens.`;
   if (!tokenId) return advice;
   try {
-    await createApi({ url, token }, PATIENCE_MS).call("DELETE", `/user/tokens/${encodeURIComponent(tokenId)}`);
+    await createApi({ url, token }, TIMEOUT_MS).call("DELETE", `/user/tokens/${encodeURIComponent(tokenId)}`);
     return null;
   } catch (error) {
     return isIbidError(error, "unauthenticated") ? null : `${(error as Error).message} ${advice}`;

@@ -57,7 +57,8 @@ export function replaceOnce(text: string, old: string, replacement: string): Edi
 
 export function insertAfter(text: string, line: number, addition: string | undefined): Edit {
   if (addition === undefined) throw invalid('Give the text to insert as "insert_text".');
-  const [lines, added] = [linesOf(text), linesOf(addition || "\n")];
+  const lines = linesOf(text);
+  const added = linesOf(addition || "\n");
   if (line > lines.length) throw invalid(`"insert_line" must be from 0 to ${lines.length}, the note's last line.`);
   const endsLine = (line === lines.length ? addition : "").endsWith("\n") || text.endsWith("\n");
   const edited = [...lines.slice(0, line), ...added, ...lines.slice(line)];

@@ -1,7 +1,7 @@
 import { type Actor, MACHINE_VOTER } from "../../domain/access.ts";
 import { isId } from "../../domain/fields.ts";
 import type { Context } from "../context.ts";
-import { deleteMemory, voteOnMemory } from "../memories/by-id.ts";
+import { deleteMemory, voteOnMemory } from "./memory-by-id.ts";
 
 /** An agent may take back what its own person stored, but has only a vote on the rest. Each way authorizes by itself. */
 export async function forgetMemory(

@@ -1,7 +1,7 @@
 import type { Actor } from "../../domain/access.ts";
 import type { Approval } from "../../domain/memory.ts";
+import { loadPerson } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
-import { loadPerson } from "../people/standing.ts";
 
 /** Unlike the person's settings as a whole, this costs no call to GitHub. */
 export async function getApproval(context: Context, actor: Actor): Promise<Approval> {

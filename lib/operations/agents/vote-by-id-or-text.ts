@@ -7,10 +7,10 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import { voteRequest } from "../../domain/requests.ts";
 import { statementKey } from "../../domain/statement.ts";
 import type { Context } from "../context.ts";
-import { unexpired } from "../entities/open-scope.ts";
-import { voteOnMemory } from "../memories/by-id.ts";
 import { openAsAuthor } from "../preferences/preference.ts";
 import { openRepository } from "../repositories/open-repository.ts";
+import { unexpired } from "../repositories/open-scope.ts";
+import { voteOnMemory } from "./memory-by-id.ts";
 
 export const namedVoteRequest = voteRequest
   .extend({

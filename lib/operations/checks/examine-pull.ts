@@ -9,15 +9,15 @@ import { fileKinds, isAsLearned } from "../../domain/learning.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
 import { type Fact, factBatches, factById } from "../facts/fact.ts";
-import { listedFact } from "../pulls/text-on-github.ts";
+import { affectedBetween, refreshVerdicts } from "../facts/refresh-verdicts.ts";
+import { reviseCitations } from "../facts/revise-citations.ts";
+import { listedFact } from "../facts/text-on-github.ts";
+import { watchPaths } from "../repositories/check-watch-keys.ts";
 import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
-import { affectedBetween, refreshVerdicts } from "../verdicts/refresh-verdicts.ts";
-import { reviseCitations } from "../verdicts/revise-citations.ts";
 import { factsMatchingGlobs, keysOfOtherHomes } from "./find-facts.ts";
 import { suggestionsOn } from "./find-suggestions.ts";
 import { type Comparison, citationsFromBase, effectOnFact } from "./judge-fact.ts";
-import { watchPaths } from "./watch.ts";
 
 const MAX_RELATED = 10;
 
@@ -38,11 +38,9 @@ export async function examinePull(context: Context, repository: Repository, pull
   const broken = (some: typeof effects) => some.map(({ fact, places }) => ({ ...fact, places }));
   const curated = (verdict: string) =>
     broken(harmed.filter(({ outcome, isReadOff }) => outcome === verdict && !isReadOff));
-  const [stale, edited, reread] = [
-    curated("stale"),
-    curated("edited"),
-    broken(harmed.filter(({ isReadOff }) => isReadOff)),
-  ];
+  const stale = curated("stale");
+  const edited = curated("edited");
+  const reread = broken(harmed.filter(({ isReadOff }) => isReadOff));
   const partlyChanged = effects
     .filter(({ leftAlone }) => leftAlone.length > 0)
     .map(({ fact, leftAlone }) => ({ ...fact, leftAlone }));

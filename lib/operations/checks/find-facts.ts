@@ -71,7 +71,8 @@ async function linesOnlyIn(reader: CodeReader, blobId: string | null, otherId: s
     const file = id && (await reader.text(id));
     return file && typeof file !== "string" ? file.lines : [];
   };
-  const [lines, otherLines] = [await linesOf(blobId), await linesOf(otherId)];
+  const lines = await linesOf(blobId);
+  const otherLines = await linesOf(otherId);
   const other = await inTurn(() => new Set(otherLines));
   const own = await inTurn(() => lines.filter((line) => !other.has(line)).map(lineKey));
   return own.filter((key) => key.length >= TELLING_LINE_LENGTH);

@@ -1,10 +1,10 @@
 import { pathKey, pullKey } from "../../citations/watch-keys.ts";
 import type { PullReport } from "../../domain/check-report.ts";
 import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { approvalCommand } from "../commands/replies.ts";
 import type { Context } from "../context.ts";
 import { type Fact, findFacts } from "../facts/fact.ts";
-import { approvalCommand } from "../pulls/replies.ts";
-import { listedFact } from "../pulls/text-on-github.ts";
+import { listedFact } from "../facts/text-on-github.ts";
 import type { Repository } from "../repositories/repository.ts";
 import type { Comparison } from "./judge-fact.ts";
 
@@ -30,9 +30,9 @@ export async function suggestionsOn(
   });
   const taughtHere = { some: { repositoryId: repository.id, pullNumber } };
   const own = await find({
-    OR: [{ remarks: taughtHere }, { commands: taughtHere }, { watchKeys: { has: pullKey(pullNumber) } }],
+    OR: [{ reviewComments: taughtHere }, { commands: taughtHere }, { watchKeys: { has: pullKey(pullNumber) } }],
   });
-  const groups = (await find({ lesson: { repositoryId: repository.id, kind: "history" } })).flatMap((fact) => {
+  const groups = (await find({ learnedFact: { repositoryId: repository.id, kind: "history" } })).flatMap((fact) => {
     const paths = fact.placements.flatMap((placement) => placement?.path ?? []);
     if (paths.some((path) => isOffLimits(path, repository.account.sensitivePaths))) return [];
     const leftAlone = paths.filter((path) => !touched.has(pathKey(path)));

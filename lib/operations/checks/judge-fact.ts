@@ -86,7 +86,8 @@ async function stepsBetween(reader: CodeReader, atBase: Examination, atHead: Exa
   for (const [index, finding] of atHead.findings.entries()) {
     if (!finding?.landed) continue;
     const earlier = atBase.findings[index];
-    const [before, after] = [found(earlier), found(finding)];
+    const before = found(earlier);
+    const after = found(finding);
     // Code that was anchored on the pull request's own commits can only have been changed there.
     const changed = earlier?.landed ? await differs(reader, before, after) : !isUnchanged(finding.tracked.status);
     steps.push({ before, after, finding, changed });

@@ -5,7 +5,7 @@ import { sourceOf } from "../../citations/source.ts";
 import type { Found } from "../../citations/track.ts";
 import type { Finding } from "../../citations/verify.ts";
 import type { ChangedPlace } from "../../domain/check-report.ts";
-import { followFile } from "../pulls/follow-file.ts";
+import { followFile } from "../repositories/follow-file.ts";
 
 /** Where at the head to point for a citation that changed. It is always a file, since GitHub annotates no folder. */
 export async function placeOfChange(
@@ -22,7 +22,8 @@ export async function placeOfChange(
   // A file that went altogether keeps its old path, under which the pull request's diff shows it.
   const file = await followFile(reader, path, base, head);
   if (file?.entry.kind !== "file") return { path, range: null, gone };
-  const [then, now] = [await reader.text(before.entry.id), await reader.text(file.entry.id)];
+  const then = await reader.text(before.entry.id);
+  const now = await reader.text(file.entry.id);
   if (typeof then === "string" || typeof now === "string") return { path: file.path, range: null, gone };
   const { forward } = await inSlices(
     align(await inSlices(sourceOf(then, path)), await inSlices(sourceOf(now, file.path))),

@@ -10,8 +10,8 @@ import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
 import { findRepository } from "../repositories/open-repository.ts";
 import { pageUrlOf, type Repository } from "../repositories/repository.ts";
+import { requestCheck } from "../repositories/request-check.ts";
 import { examinePull } from "./examine-pull.ts";
-import { requestCheck } from "./request-check.ts";
 
 /** A passing fault should not turn a check red. */
 const QUIET_ATTEMPTS = 3;

@@ -6,10 +6,10 @@ import { keepWording, withAuthor } from "../memories/memory-row.ts";
 import { linkReplaced, liveIds } from "../memories/replacements.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
-import { prepareVerdict } from "../verdicts/stored-verdict.ts";
 import { prepareEarlierWording } from "./earlier-wordings.ts";
 import type { Fact } from "./fact.ts";
-import { claimStatement, removeFacts, updateFact, type Write } from "./write-facts.ts";
+import { prepareVerdict } from "./stored-verdict.ts";
+import { claimStatement, deleteFactRows, updateFact, type Write } from "./write-facts.ts";
 
 export function alreadySaid(holderId: string): IbidError {
   return new IbidError("invalid_request", `The fact ${holderId} already says this. Delete one of the two instead.`);
@@ -30,7 +30,7 @@ export async function prepareEdit(context: Context, repository: Repository, fact
     const holderId = await claimStatement(context, tx, repository.id, statementKey);
     if (holderId && holderId !== id) {
       // A fact that returns to an earlier wording takes that copy's place.
-      const absorbed = await removeFacts(tx, repository.id, { id: holderId, earlierWordingOf: id });
+      const absorbed = await deleteFactRows(tx, repository.id, { id: holderId, earlierWordingOf: id });
       if (absorbed.length === 0) throw alreadySaid(holderId);
       await write.recheck(absorbed);
     }

@@ -2,8 +2,8 @@ import { IbidError } from "../../base/errors.ts";
 import { requireAdminScope, requirePerson, voterOf } from "../../domain/access.ts";
 import { LEARNER } from "../../domain/learning.ts";
 import type { EntityName } from "../../domain/memory.ts";
+import { loadPerson, requireBillingEntity, standingOf } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
-import { loadPerson, requireBillingEntity, standingOf } from "../people/standing.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import type { Fact } from "./fact.ts";
 

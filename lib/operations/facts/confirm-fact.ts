@@ -7,22 +7,22 @@ import { guardPath } from "../../domain/guard/guard.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { confirmRequest } from "../../domain/requests.ts";
-import { noteActivity } from "../activity/note-activity.ts";
-import { audit, placeOfRepository } from "../audit/audit.ts";
+import { audit, placeOfRepository } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
 import { NO_PENDING_EDIT, proposedVersion, refuseStoredSecret } from "../memories/edits.ts";
-import { type Alongside, refuseOtherRevision } from "../memories/memory-row.ts";
+import { type InSameTransaction, refuseOtherRevision } from "../memories/memory-row.ts";
+import { recordActivity } from "../memories/record-activity.ts";
 import { unlinkReplaced } from "../memories/replacements.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
-import { prepareVerdict } from "../verdicts/stored-verdict.ts";
 import { prepareEdit } from "./apply-edit.ts";
 import { refuseSelfApproval } from "./approval.ts";
 import { type Fact, openFact, requireFact, voterIn } from "./fact.ts";
 import { viewFact } from "./present-fact.ts";
-import { untilSettled, updateFact, type Write, writeFacts } from "./write-facts.ts";
+import { prepareVerdict } from "./stored-verdict.ts";
+import { retryOnConflict, updateFact, type Write, writeFacts } from "./write-facts.ts";
 
 export async function confirmFact(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
   const access = await openFact(context, actor, id, "change");
@@ -38,10 +38,10 @@ export function saveConfirmation(
   access: Access,
   id: string,
   { commit, revision }: { commit: string | null; revision: string | undefined },
-  alongside?: Alongside<Fact>,
+  inSameTransaction?: InSameTransaction<Fact>,
 ): Promise<Fact> {
   const { repository, actor } = access;
-  return untilSettled(context, repository, id, async () => {
+  return retryOnConflict(context, repository, id, async () => {
     const current = await requireFact(context, repository, id);
     const { pendingEdit } = current;
     const shown = proposedVersion(current);
@@ -69,10 +69,10 @@ export function saveConfirmation(
           place: placeOfRepository(repository),
         });
         const cause = shown.state === "suggested" ? "approved" : "restored";
-        await noteActivity(context, tx, current, { cause, by: actor.login });
+        await recordActivity(context, tx, current, { cause, by: actor.login });
       }
       await write.recheck([current, confirmed]);
-      await alongside?.(tx, confirmed);
+      await inSameTransaction?.(tx, confirmed);
       return confirmed;
     });
   });

@@ -2,17 +2,17 @@ import { randomUUID } from "node:crypto";
 import { limits, repositoryFull } from "../../domain/limits.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import { defaultSubject } from "../../domain/statement.ts";
-import { activityRow } from "../activity/note-activity.ts";
-import { auditEntries, placeOfRepository } from "../audit/audit.ts";
-import { keysOfChangedFacts } from "../checks/watch.ts";
+import { auditEntries, placeOfRepository } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { firstVote } from "../memories/cast-vote.ts";
-import { shelveNew } from "../recall/open-shelf.ts";
+import { cacheNew } from "../memories/open-cache.ts";
+import { activityRow } from "../memories/record-activity.ts";
+import { keysOfChangedFacts } from "../repositories/check-watch-keys.ts";
 import type { Access } from "../repositories/open-repository.ts";
-import type { VerdictColumns } from "../verdicts/stored-verdict.ts";
 import type { Terms } from "./approval.ts";
 import { type Fact, voterIn } from "./fact.ts";
-import { removeFacts, type Write } from "./write-facts.ts";
+import type { VerdictColumns } from "./stored-verdict.ts";
+import { deleteFactRows, type Write } from "./write-facts.ts";
 
 type Columns = VerdictColumns & Terms & { statementKey: string };
 
@@ -65,7 +65,7 @@ type Draft = ReturnType<typeof draftFact>;
 
 export async function createFact(context: Context, { tx, factCount, holder }: Write, draft: Draft): Promise<Fact> {
   if (factCount >= limits.factsPerRepository) {
-    const cleared = await removeFacts(tx, holder.id, { expiresAt: { lte: context.clock.now() } }, 100);
+    const cleared = await deleteFactRows(tx, holder.id, { expiresAt: { lte: context.clock.now() } }, 100);
     if (cleared.length === 0) throw repositoryFull();
   }
   await tx.memory.createMany({ data: draft.memory });
@@ -83,7 +83,7 @@ export async function createFactAlone(context: Context, { repository }: Access, 
   const changedIn = await context.hot.insertFact({ id, verifiedCommit }, draft, unless);
   if (changedIn === null) return false;
   const { memory } = draft;
-  await shelveNew(
+  await cacheNew(
     context,
     { scope: "repository", id },
     { ...memory, changedIn, citations: JSON.stringify(memory.citations) },

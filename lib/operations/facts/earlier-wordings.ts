@@ -1,17 +1,17 @@
 import { randomUUID } from "node:crypto";
 import type { Actor } from "../../domain/access.ts";
 import { type Citation, isCodeCitation } from "../../domain/citation.ts";
-import { noteActivity } from "../activity/note-activity.ts";
-import { audit, placeOfRepository } from "../audit/audit.ts";
+import { audit, placeOfRepository } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { editedBy } from "../memories/edits.ts";
+import { evict } from "../memories/open-cache.ts";
+import { recordActivity } from "../memories/record-activity.ts";
 import { linkReplaced } from "../memories/replacements.ts";
-import { unshelve } from "../recall/open-shelf.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
-import { prepareVerdict } from "../verdicts/stored-verdict.ts";
 import { type Fact, openFact, refuseMachine, requireFact } from "./fact.ts";
-import { removeFacts, untilSettled, updateFact, type Write, writeFacts } from "./write-facts.ts";
+import { prepareVerdict } from "./stored-verdict.ts";
+import { deleteFactRows, retryOnConflict, updateFact, type Write, writeFacts } from "./write-facts.ts";
 
 // A corrected fact keeps its id. What it said before goes on as a fact of its own, which the corrected one replaces. So
 // recall gives each commit the wording that its code supports, by the rules of any replacement.
@@ -44,7 +44,7 @@ export async function prepareEarlierWording(context: Context, repository: Reposi
       select: { id: true },
     });
     await linkReplaced(context, tx, write.holder, fact.id, copy.id);
-    await noteActivity(context, tx, copy, { cause: "corrected", by });
+    await recordActivity(context, tx, copy, { cause: "corrected", by });
   };
 }
 
@@ -52,7 +52,7 @@ export async function prepareEarlierWording(context: Context, repository: Reposi
 export async function deleteFactWordings(context: Context, actor: Actor, id: string): Promise<void> {
   const access = await openFact(context, actor, id, "delete");
   const { repository } = access;
-  const removed = await untilSettled(context, repository, id, async () => {
+  const removed = await retryOnConflict(context, repository, id, async () => {
     const fact = await requireFact(context, repository, id);
     refuseMachine(access, fact, "edit");
     const wordings = await context.db.wording.findMany({ where: { memoryId: id }, select: { text: true } });
@@ -66,7 +66,7 @@ export async function deleteFactWordings(context: Context, actor: Actor, id: str
       const { tx } = write;
       await updateFact(tx, fact, verdict(write));
       await tx.wording.deleteMany({ where: { memoryId: id } });
-      const copies = await removeFacts(tx, repository.id, { earlierWordingOf: id });
+      const copies = await deleteFactRows(tx, repository.id, { earlierWordingOf: id });
       const place = placeOfRepository(repository);
       await audit(
         context,
@@ -79,5 +79,5 @@ export async function deleteFactWordings(context: Context, actor: Actor, id: str
       return copies;
     });
   });
-  unshelve(context, { scope: "repository", id: repository.id }, removed);
+  evict(context, { scope: "repository", id: repository.id }, removed);
 }

@@ -7,11 +7,11 @@ import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { type EditRequest, editedFields, editRequest } from "../../domain/requests.ts";
 import { statementKey } from "../../domain/statement.ts";
-import { noteActivity } from "../activity/note-activity.ts";
-import { audit, placeOfRepository } from "../audit/audit.ts";
+import { audit, placeOfRepository } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
-import { type Alongside, refuseOtherRevision } from "../memories/memory-row.ts";
+import { type InSameTransaction, refuseOtherRevision } from "../memories/memory-row.ts";
+import { recordActivity } from "../memories/record-activity.ts";
 import { newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
@@ -21,7 +21,7 @@ import { alreadySaid, prepareEdit } from "./apply-edit.ts";
 import { needsApproval } from "./approval.ts";
 import { type Fact, findFacts, openFact, refuseMachine, requireFact } from "./fact.ts";
 import { viewFact, viewProposedFact } from "./present-fact.ts";
-import { untilSettled, updateFact, writeFacts } from "./write-facts.ts";
+import { retryOnConflict, updateFact, writeFacts } from "./write-facts.ts";
 
 /** Where the editor is looking, and how to get the citations that they name. */
 interface Citing {
@@ -69,11 +69,11 @@ export async function saveEdit(
   id: string,
   request: EditRequest,
   citing: Citing,
-  alongside?: Alongside<Fact>,
+  inSameTransaction?: InSameTransaction<Fact>,
 ): Promise<Fact> {
   const { repository, actor } = access;
   const waits = await needsApproval(context, access);
-  return untilSettled(context, repository, id, async () => {
+  return retryOnConflict(context, repository, id, async () => {
     const current = await requireFact(context, repository, id);
     refuseOtherRevision(current, request.revision);
     const isProposal = waits && current.state !== "suggested";
@@ -99,8 +99,8 @@ export async function saveEdit(
       const details = { fields: editedFields(request) };
       const place = placeOfRepository(repository);
       await audit(context, tx, actor, { action: "memory.edited", targets: [id], details, place });
-      await noteActivity(context, tx, edited, { cause: apply ? "edited" : "proposed", by: actor.login, ...details });
-      await alongside?.(tx, edited);
+      await recordActivity(context, tx, edited, { cause: apply ? "edited" : "proposed", by: actor.login, ...details });
+      await inSameTransaction?.(tx, edited);
       return edited;
     });
   });

@@ -13,9 +13,9 @@ import type { Context } from "../context.ts";
 import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { githubUrlOf } from "../repositories/repository.ts";
 import { readerOf, revisionAt } from "../repositories/resolve-ref.ts";
-import { findTurningPoint, type TurningPoint } from "../verdicts/find-turning-point.ts";
 import { mayApproveOwn, needsApproval } from "./approval.ts";
 import { findFacts, openFact, requireFact } from "./fact.ts";
+import { findTurningPoint, type TurningPoint } from "./find-turning-point.ts";
 import { maySeeAnchor, viewFact, viewProposedFact } from "./present-fact.ts";
 
 export async function getFact(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {

@@ -3,18 +3,18 @@ import { type Actor, requireAdminScope, requirePerson } from "../../domain/acces
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { settleRequest } from "../../domain/requests.ts";
-import { compareStatements } from "../../search/compare.ts";
 import { isBorneOut, MAX_CONTRADICTORS } from "../../search/select.ts";
-import { noteActivity } from "../activity/note-activity.ts";
-import { audit, placeOfRepository } from "../audit/audit.ts";
+import { compareStatements } from "../../similarity/compare.ts";
+import { audit, placeOfRepository } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
+import type { CachedMemory, MemoryCache } from "../memories/memory-cache.ts";
+import { recordActivity } from "../memories/record-activity.ts";
 import { linkReplaced } from "../memories/replacements.ts";
-import { deskOfFacts } from "../recall/desk.ts";
-import type { Shelf, Shelved } from "../recall/shelf.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { revisionAt } from "../repositories/resolve-ref.ts";
 import { requireFact, voterIn } from "./fact.ts";
+import { recallViewOfFacts } from "./recall-view.ts";
 import { writeFacts } from "./write-facts.ts";
 
 const SHOWN_GROUPS = 10;
@@ -31,53 +31,57 @@ export interface Group {
 /** Active facts that say the same in other words, or that contradict each other. */
 export async function listGroups(context: Context, actor: Actor, key: RepositoryKey) {
   const access = await openRepository(context, actor, key, "browse");
-  const desk = await deskOfFacts(context, access, await revisionAt(context, access.repository));
-  await inSlices(compareNewcomers(desk.shelf, performance.now() + COMPARING_MS));
-  const found = await inSlices(groupsOn(desk.shelf, (item) => desk.holds(item) && item.row.state === "active"));
+  const recallView = await recallViewOfFacts(context, access, await revisionAt(context, access.repository));
+  await inSlices(compareNewcomers(recallView.cache, performance.now() + COMPARING_MS));
+  const found = await inSlices(
+    groupsOn(recallView.cache, (item) => recallView.holds(item) && item.row.state === "active"),
+  );
   const groups: Group[] = [];
   let total = found.length;
   for (const { relation, items } of found) {
     if (groups.length === SHOWN_GROUPS) break;
-    const examined = (await Promise.all(items.map(desk.examine))).filter((each) => each !== null);
+    const examined = (await Promise.all(items.map(recallView.examine))).filter((each) => each !== null);
     const allHold = examined.every(({ memory, verification }) => isBorneOut(memory, { ...memory, ...verification }));
     // Each value stands in the code that its fact cites, so they are about different things.
     if (relation === "contradiction" && allHold) total--;
     else groups.push({ relation, facts: await Promise.all(examined.map((each) => each.view())) });
   }
-  return { groups, total, uncompared: desk.shelf.uncompared.size };
+  return { groups, total, uncompared: recallView.cache.uncompared.size };
 }
 
-function* compareNewcomers(shelf: Shelf, deadline: number): Work<void> {
-  for (const id of [...shelf.uncompared].reverse()) {
+function* compareNewcomers(cache: MemoryCache, deadline: number): Work<void> {
+  for (const id of [...cache.uncompared].reverse()) {
     if (performance.now() > deadline) return;
-    const item = shelf.index.get(id);
-    const similar = item ? shelf.index.similarTo(item, (other) => other.id !== id, MAX_TWINS) : [];
+    const item = cache.index.get(id);
+    const similar = item ? cache.index.similarTo(item, (other) => other.id !== id, MAX_TWINS) : [];
     const twins = similar.filter(({ relation }) => relation !== "related").map((twin) => twin.item.id);
-    if (twins.length > 0) shelf.twins.set(id, twins);
-    else shelf.twins.delete(id);
-    shelf.uncompared.delete(id);
+    if (twins.length > 0) cache.twins.set(id, twins);
+    else cache.twins.delete(id);
+    cache.uncompared.delete(id);
     yield;
   }
 }
 
 /** Contradictions first. Each fact is in one group at most, and relates directly to that group's first. */
 function* groupsOn(
-  shelf: Shelf,
-  isActive: (item: Shelved) => boolean,
-): Work<{ relation: Group["relation"]; items: Shelved[] }[]> {
-  const neighbours = new Map<Shelved, Set<Shelved>>();
-  for (const [id, twins] of [...shelf.twins]) {
+  cache: MemoryCache,
+  isActive: (item: CachedMemory) => boolean,
+): Work<{ relation: Group["relation"]; items: CachedMemory[] }[]> {
+  const neighbours = new Map<CachedMemory, Set<CachedMemory>>();
+  for (const [id, twins] of [...cache.twins]) {
     for (const twin of twins) {
-      const [a, b] = [shelf.index.get(id), shelf.index.get(twin)];
+      const a = cache.index.get(id);
+      const b = cache.index.get(twin);
       if (!a || !b || !isActive(a) || !isActive(b)) continue;
       if ((a.row.earlierWordingOf ?? a.id) === (b.row.earlierWordingOf ?? b.id)) continue;
-      neighbours.set(a, (neighbours.get(a) ?? new Set<Shelved>()).add(b));
-      neighbours.set(b, (neighbours.get(b) ?? new Set<Shelved>()).add(a));
+      neighbours.set(a, (neighbours.get(a) ?? new Set<CachedMemory>()).add(b));
+      neighbours.set(b, (neighbours.get(b) ?? new Set<CachedMemory>()).add(a));
     }
     yield;
   }
-  const byUsefulness = (a: Shelved, b: Shelved) => b.usefulness - a.usefulness || (a.id < b.id ? -1 : 1);
-  const [groups, grouped] = [[] as { relation: Group["relation"]; items: Shelved[] }[], new Set<Shelved>()];
+  const byUsefulness = (a: CachedMemory, b: CachedMemory) => b.usefulness - a.usefulness || (a.id < b.id ? -1 : 1);
+  const groups = [] as { relation: Group["relation"]; items: CachedMemory[] }[];
+  const grouped = new Set<CachedMemory>();
   for (const relation of ["contradiction", "rewording"] as const) {
     for (const first of [...neighbours.keys()].sort(byUsefulness)) {
       yield;
@@ -106,9 +110,10 @@ export async function settleGroup(context: Context, actor: Actor, key: Repositor
   await writeFacts(context, repository.id, async ({ tx, holder, recheck }) => {
     await linkReplaced(context, tx, holder, keep, replaces);
     const kept = await castVote(context, tx, keep, voterIn(access), true);
-    const [details, place] = [{ fields: ["replaces"] }, placeOfRepository(repository)];
+    const details = { fields: ["replaces"] };
+    const place = placeOfRepository(repository);
     await audit(context, tx, actor, { action: "memory.edited", targets: [keep], details, place });
-    await noteActivity(context, tx, kept, { cause: "replacing", by: actor.login, count: replaces.length });
+    await recordActivity(context, tx, kept, { cause: "replacing", by: actor.login, count: replaces.length });
     await recheck([kept]);
   });
 }

@@ -5,14 +5,14 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import { listRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
-import { withAnchors } from "../recall/candidates.ts";
-import { headingOf } from "../repositories/describe-repository.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { readerOf, revisionAt } from "../repositories/resolve-ref.ts";
-import { verdictsAt } from "../verdicts/verdicts-at.ts";
+import { headingOf } from "./describe-repository.ts";
 import { type Fact, factsById } from "./fact.ts";
 import { folderCoverage } from "./folder-coverage.ts";
 import { viewFact } from "./present-fact.ts";
+import { verdictsAt } from "./verdicts-at.ts";
+import { withAnchors } from "./with-anchors.ts";
 
 export async function listFacts(
   context: Context,

@@ -1,14 +1,14 @@
 import { type Actor, requireAdminScope, requirePerson } from "../../domain/access.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { rejectRequest } from "../../domain/requests.ts";
-import { noteActivity } from "../activity/note-activity.ts";
-import { audit, placeOfRepository } from "../audit/audit.ts";
+import { audit, placeOfRepository } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { dropPendingEdit, isWaiting, nothingWaits } from "../memories/edits.ts";
 import { refuseOtherRevision, withAuthor } from "../memories/memory-row.ts";
-import { unshelve } from "../recall/open-shelf.ts";
+import { evict } from "../memories/open-cache.ts";
+import { recordActivity } from "../memories/record-activity.ts";
 import type { Access } from "../repositories/open-repository.ts";
-import { eraseUnderLock } from "./delete-facts.ts";
+import { deleteFactsUnderLock } from "./delete-facts.ts";
 import { type Fact, liveFactsOf, openFact } from "./fact.ts";
 import { writeFacts } from "./write-facts.ts";
 
@@ -36,16 +36,16 @@ export async function saveRejections(
     const edited = waiting.filter(({ pendingEdit }) => pendingEdit);
     for (const fact of edited) {
       await dropPendingEdit(tx, fact.id);
-      await noteActivity(context, tx, fact, { cause: "declined", by: actor.login });
+      await recordActivity(context, tx, fact, { cause: "declined", by: actor.login });
     }
     const targets = edited.map(({ id }) => id);
     await audit(context, tx, actor, { action: "memory.rejected", targets, place: placeOfRepository(repository) });
     const suggested = waiting.filter(({ pendingEdit }) => !pendingEdit).map(({ id }) => id);
-    const { rows } = await eraseUnderLock(context, access, write, { id: { in: suggested } });
-    const happening = { cause: "rejected", by: actor.login, count: suggested.length } as const;
-    if (suggested.length > 0) await noteActivity(context, tx, { id: null, repositoryId: repository.id }, happening);
+    const { rows } = await deleteFactsUnderLock(context, access, write, { id: { in: suggested } });
+    const event = { cause: "rejected", by: actor.login, count: suggested.length } as const;
+    if (suggested.length > 0) await recordActivity(context, tx, { id: null, repositoryId: repository.id }, event);
     return { erased: rows, count: waiting.length };
   });
-  unshelve(context, { scope: "repository", id: repository.id }, erased);
+  evict(context, { scope: "repository", id: repository.id }, erased);
   return count;
 }

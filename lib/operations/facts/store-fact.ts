@@ -6,23 +6,23 @@ import type { StoreAnswer } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { type StoreRequest, storeRequest } from "../../domain/requests.ts";
 import { statementKey } from "../../domain/statement.ts";
-import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
 import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
-import type { Alongside, Stored } from "../memories/memory-row.ts";
+import type { InSameTransaction, Stored } from "../memories/memory-row.ts";
+import { recordActivity } from "../memories/record-activity.ts";
 import { linkReplaced, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
-import { deskOfFacts } from "../recall/desk.ts";
-import { similarTo } from "../recall/similar.ts";
+import { similarTo } from "../memories/similar.ts";
 import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
-import { prepareVerdict, type VerdictColumns } from "../verdicts/stored-verdict.ts";
 import { anchorRequestCitations } from "./anchor-citations.ts";
 import { needsApproval, termsFor } from "./approval.ts";
 import { createFact, createFactAlone, draftFact } from "./create-fact.ts";
 import { type Fact, findFacts, voterIn } from "./fact.ts";
 import { viewFact } from "./present-fact.ts";
-import { claimStatement, overtaken, untilSettled, updateFact, type Write, writeFacts } from "./write-facts.ts";
+import { recallViewOfFacts } from "./recall-view.ts";
+import { prepareVerdict, type VerdictColumns } from "./stored-verdict.ts";
+import { claimStatement, retryOnConflict, updateFact, versionConflict, type Write, writeFacts } from "./write-facts.ts";
 
 export async function storeFact(
   context: Context,
@@ -42,7 +42,7 @@ export async function storeGuardedFact(context: Context, access: Access, request
   const citations = await anchorRequestCitations(context, access, request.citations, at);
   const { outcome, memory } = await saveStatement(context, access, request, citations);
   const revision = { commit, unreadable: false };
-  const similar = await similarTo(await deskOfFacts(context, access, revision), memory);
+  const similar = await similarTo(await recallViewOfFacts(context, access, revision), memory);
   return { outcome, memory: await viewFact(context, access, memory, revision), similar };
 }
 
@@ -52,18 +52,18 @@ export async function saveStatement(
   access: Access,
   request: StoreRequest,
   citations: Citation[],
-  alongside?: Alongside<Stored>,
+  inSameTransaction?: InSameTransaction<Stored>,
 ): Promise<Stored> {
   const { repository } = access;
   const terms = await termsFor(context, access, request.suggested);
   const key = statementKey(request.fact, request.paths ?? []);
   const reader = readerOf(context, repository);
-  return untilSettled(context, repository, key, async () => {
+  return retryOnConflict(context, repository, key, async () => {
     const head = await findCommit(context, repository);
     const asNew = () => prepareVerdict(reader, { text: request.fact, citations }, head);
     const draft = (columns: VerdictColumns) =>
       draftFact(context, access, request, { ...terms, ...columns, statementKey: key });
-    if (!alongside && !request.replaces) {
+    if (!inSameTransaction && !request.replaces) {
       const alone = draft((await asNew())(repository));
       if (await createFactAlone(context, access, alone)) return { outcome: "created", memory: alone.fact };
     }
@@ -73,12 +73,13 @@ export async function saveStatement(
     const merged = known && { ...known, citations: await mergeCitations(reader, known, added) };
     const verdict = await (merged ? prepareVerdict(reader, merged, head) : asNew());
     return writeFacts(context, repository.id, async (write) => {
-      if ((await claimStatement(context, write.tx, repository.id, key)) !== (known?.id ?? null)) throw overtaken();
+      if ((await claimStatement(context, write.tx, repository.id, key)) !== (known?.id ?? null))
+        throw versionConflict();
       let stored: Stored;
       if (known) {
         await updateFact(write.tx, known, verdict(write));
         if (merged && merged.citations.length > known.citations.length) {
-          await noteActivity(context, write.tx, known, { cause: "repeated", by: access.actor.login });
+          await recordActivity(context, write.tx, known, { cause: "repeated", by: access.actor.login });
         }
         stored = { outcome: "reinforced", memory: await castVote(context, write.tx, known.id, voterIn(access), true) };
       } else {
@@ -86,7 +87,7 @@ export async function saveStatement(
       }
       stored.memory = await addReplaced(context, access, write, stored, request.replaces, Boolean(isGuarded));
       await write.recheck([stored.memory]);
-      await alongside?.(write.tx, stored);
+      await inSameTransaction?.(write.tx, stored);
       return stored;
     });
   });
@@ -113,10 +114,10 @@ async function addReplaced(
   if (ids.length === 0) return memory;
   if (waits) {
     await requireReplaceable(context, tx, holder, ids);
-    await noteActivity(context, tx, memory, { cause: "proposed", by: actor.login, fields: ["replaces"] });
+    await recordActivity(context, tx, memory, { cause: "proposed", by: actor.login, fields: ["replaces"] });
     return updateFact(tx, memory, proposalColumns(memory, editOf(actor, { replaces: [...base.replacesIds, ...ids] })));
   }
   await linkReplaced(context, tx, holder, memory.id, ids);
-  await noteActivity(context, tx, memory, { cause: "replacing", by: actor.login, count: ids.length });
+  await recordActivity(context, tx, memory, { cause: "replacing", by: actor.login, count: ids.length });
   return updateFact(tx, memory, outcome === "created" ? {} : { edits: { increment: 1 } });
 }

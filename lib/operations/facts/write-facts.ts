@@ -2,12 +2,12 @@ import { IbidError, isIbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { Holder } from "../../db/hot-queries.ts";
-import { recheckFacts } from "../checks/request-check.ts";
-import type { WatchedFact } from "../checks/watch.ts";
 import type { Context } from "../context.ts";
 import { withAuthor } from "../memories/memory-row.ts";
 import { inheritReplaced, settleReplacements } from "../memories/replacements.ts";
+import type { WatchedFact } from "../repositories/check-watch-keys.ts";
 import type { Repository } from "../repositories/repository.ts";
+import { recheckFacts } from "../repositories/request-check.ts";
 import type { Fact } from "./fact.ts";
 
 export interface Write {
@@ -47,14 +47,14 @@ export async function writeFacts<T>(
 
 const MAX_ATTEMPTS = 12;
 
-class Overtaken extends IbidError {}
+class VersionConflict extends IbidError {}
 
-export function overtaken(): IbidError {
-  return new Overtaken("conflict", "The fact kept changing while this request was at work. Try again.");
+export function versionConflict(): IbidError {
+  return new VersionConflict("conflict", "The fact kept changing while this request was at work. Try again.");
 }
 
 /** Reading code is slow and happens outside transactions. If the fact changed meanwhile, the work starts again. */
-export function untilSettled<T>(
+export function retryOnConflict<T>(
   context: Context,
   repository: Repository,
   key: string,
@@ -65,25 +65,25 @@ export function untilSettled<T>(
       try {
         return await attempt();
       } catch (error) {
-        if (!(isIbidError(error) && error instanceof Overtaken) || count === MAX_ATTEMPTS) throw error;
+        if (!(isIbidError(error) && error instanceof VersionConflict) || count === MAX_ATTEMPTS) throw error;
       }
     }
   });
 }
 
-/** Writes over the version that was read, or throws `overtaken`. */
+/** Writes over the version that was read, or throws `versionConflict`. */
 export async function updateFact(tx: Tx, fact: Fact, data: Prisma.MemoryUpdateManyMutationInput): Promise<Fact> {
   const [updated] = await tx.memory.updateManyAndReturn({
     where: { id: fact.id, version: fact.version },
     data: { ...data, version: { increment: 1 } },
     include: withAuthor,
   });
-  if (!updated) throw overtaken();
+  if (!updated) throw versionConflict();
   return updated as Fact;
 }
 
 /** Votes and earlier wordings go with them. Returns what is needed to record the delete. */
-export async function removeFacts(tx: Tx, repositoryId: bigint, where: Prisma.MemoryWhereInput, take?: number) {
+export async function deleteFactRows(tx: Tx, repositoryId: bigint, where: Prisma.MemoryWhereInput, take?: number) {
   const rows = await tx.memory.findMany({
     where: { AND: [{ repositoryId }, where] },
     select: {
@@ -94,7 +94,7 @@ export async function removeFacts(tx: Tx, repositoryId: bigint, where: Prisma.Me
       expiresAt: true,
       watchKeys: true,
       replacesIds: true,
-      lesson: { select: { keys: true } },
+      learnedFact: { select: { keys: true } },
     },
     take,
   });
@@ -121,6 +121,6 @@ export async function claimStatement(
   const where = { repositoryId_statementKey: { repositoryId, statementKey } };
   const holder = await tx.memory.findUnique({ where, select: { id: true, expiresAt: true } });
   if (!holder || holder.expiresAt > context.clock.now()) return holder?.id ?? null;
-  await removeFacts(tx, repositoryId, { id: holder.id });
+  await deleteFactRows(tx, repositoryId, { id: holder.id });
   return null;
 }

@@ -1,20 +1,20 @@
 import { isUnchanged } from "../../domain/citation.ts";
 import { isOffLimits } from "../../domain/guard/off-limits.ts";
 import { LEARNER } from "../../domain/learning.ts";
-import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
 import { type Fact, factById, findFacts } from "../facts/fact.ts";
-import { claimStatement, untilSettled, updateFact, writeFacts } from "../facts/write-facts.ts";
+import { claimStatement, retryOnConflict, updateFact, writeFacts } from "../facts/write-facts.ts";
 import { keepWording } from "../memories/memory-row.ts";
+import { recordActivity } from "../memories/record-activity.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { groupStatement, pairKeysOf } from "./learn-from-history.ts";
-import { guardedRequest, isRead, keyOf } from "./lesson.ts";
+import { guardedRequest, isRead, keyOf } from "./learned-fact.ts";
 
 /** A fact about files that change together names them, so it is reworded when one moves on the default branch. */
 export async function followRenames(context: Context, repository: Repository, head: string): Promise<void> {
-  const lesson = { repositoryId: repository.id, kind: "history" } as const;
-  for (const { id } of (await findFacts(context, repository, { lesson })).filter(renamedPaths)) {
-    await untilSettled(context, repository, id, async () => {
+  const learnedFact = { repositoryId: repository.id, kind: "history" } as const;
+  for (const { id } of (await findFacts(context, repository, { learnedFact })).filter(renamedPaths)) {
+    await retryOnConflict(context, repository, id, async () => {
       const fact = await factById(context, repository, id);
       const paths = fact && renamedPaths(fact);
       // The new wording would give away the name of a sensitive file.
@@ -25,8 +25,8 @@ export async function followRenames(context: Context, repository: Repository, he
         if (await claimStatement(context, tx, repository.id, keyOf(request))) return;
         const reworded = await updateFact(tx, fact, { text: request.fact, statementKey: keyOf(request) });
         await keepWording(context, tx, fact, request.fact, LEARNER);
-        await tx.lesson.updateMany({ where: { memoryId: id }, data: { keys: { push: pairKeysOf({ paths }) } } });
-        await noteActivity(context, tx, fact, { cause: "renamed", commit: head });
+        await tx.learnedFact.updateMany({ where: { memoryId: id }, data: { keys: { push: pairKeysOf({ paths }) } } });
+        await recordActivity(context, tx, fact, { cause: "renamed", commit: head });
         await recheck([reworded]);
       });
     });

@@ -3,23 +3,23 @@ import { verifyFact } from "../../citations/verify.ts";
 import { type Anchor, type Citation, type CodeCitation, isUnchanged, type Placement } from "../../domain/citation.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import { isOffLimits } from "../../domain/guard/off-limits.ts";
-import { fileKinds, LEARNER, lessonSources } from "../../domain/learning.ts";
+import { fileKinds, LEARNER, learnedSources } from "../../domain/learning.ts";
 import { limits } from "../../domain/limits.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import { caselessKey } from "../../domain/statement.ts";
-import type { FileFact } from "../../learning/files/file-fact.ts";
-import { readFileFacts } from "../../learning/files/read-file-facts.ts";
-import { noteActivity } from "../activity/note-activity.ts";
+import type { FileFact } from "../../learning/file-fact.ts";
+import { readFileFacts } from "../../learning/read-file-facts.ts";
 import type { Context } from "../context.ts";
 import { anchorCitation } from "../facts/anchor-citations.ts";
 import { type Fact, factById, findFacts } from "../facts/fact.ts";
-import { untilSettled, updateFact, writeFacts } from "../facts/write-facts.ts";
+import { prepareVerdict } from "../facts/stored-verdict.ts";
+import { retryOnConflict, updateFact, writeFacts } from "../facts/write-facts.ts";
+import { recordActivity } from "../memories/record-activity.ts";
 import { linkReplaced } from "../memories/replacements.ts";
 import { hasTombstone } from "../memories/tombstones.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
-import { prepareVerdict } from "../verdicts/stored-verdict.ts";
-import { createLesson, guardedRequest, isRead, keyOf, learnerIn, unlessRefused } from "./lesson.ts";
+import { createLearnedFact, guardedRequest, isRead, keyOf, learnerIn, unlessRefused } from "./learned-fact.ts";
 import { dropUnsupported, findOrphans, type Orphan, predecessorsOf } from "./orphans.ts";
 import { renewFacts } from "./renew-facts.ts";
 
@@ -31,7 +31,7 @@ interface Said extends Pick<FileFact, "kind" | "places"> {
   priority: number;
 }
 
-interface Scene {
+interface FileReading {
   repository: Repository;
   head: string;
   orphans: Orphan[];
@@ -41,32 +41,32 @@ interface Scene {
 export async function learnFromFiles(context: Context, repository: Repository, head: string): Promise<void> {
   const said = await whatFilesSay(context, repository, head);
   const ofFiles = { repositoryId: repository.id, kind: { in: [...fileKinds] } };
-  const lessons = await context.db.lesson.findMany({
+  const learnedFacts = await context.db.learnedFact.findMany({
     where: ofFiles,
     include: { memory: { select: { writtenBy: true, statementKey: true } } },
   });
-  // A lesson's key ignores case, but a file that now says `-D` for `-d` states another rule.
-  const isCurrent = ({ keys, memory }: (typeof lessons)[number]) => {
+  // A learnedFact's key ignores case, but a file that now says `-D` for `-d` states another rule.
+  const isCurrent = ({ keys, memory }: (typeof learnedFacts)[number]) => {
     const request = said.get(keys[0] as string)?.request;
     return !request || memory.writtenBy !== LEARNER || memory.statementKey === keyOf(request);
   };
-  const byKey = new Map(lessons.filter(isCurrent).map((lesson) => [lesson.keys[0], lesson]));
+  const byKey = new Map(learnedFacts.filter(isCurrent).map((learnedFact) => [learnedFact.keys[0], learnedFact]));
   // A rule that a person has reworded stays theirs when its file moves, and so gets other globs.
-  for (const lesson of lessons.filter(
+  for (const learnedFact of learnedFacts.filter(
     ({ keys, memory }) => memory.writtenBy !== LEARNER && !said.has(keys[0] as string),
   )) {
-    const moved = [...said.values()].find(({ key, wordsKey }) => wordsKey === lesson.keys[1] && !byKey.has(key));
-    if (moved) byKey.set(moved.key, { ...lesson, standing: false });
+    const moved = [...said.values()].find(({ key, wordsKey }) => wordsKey === learnedFact.keys[1] && !byKey.has(key));
+    if (moved) byKey.set(moved.key, { ...learnedFact, standing: false });
   }
   const kept = new Set([...said.keys()].map((key) => byKey.get(key)?.memoryId));
-  const unsaid = lessons.map(({ memoryId }) => memoryId).filter((id) => !kept.has(id));
-  await context.db.lesson.updateMany({ where: { memoryId: { in: unsaid } }, data: { standing: false } });
+  const unsaid = learnedFacts.map(({ memoryId }) => memoryId).filter((id) => !kept.has(id));
+  await context.db.learnedFact.updateMany({ where: { memoryId: { in: unsaid } }, data: { standing: false } });
   await renewFacts(context, repository);
 
-  const scene = { repository, head, orphans: await findOrphans(context, repository, unsaid, head) };
+  const reading = { repository, head, orphans: await findOrphans(context, repository, unsaid, head) };
   for (const each of said.values()) {
-    const learn = () => learnOne(context, scene, each, byKey.get(each.key));
-    await unlessRefused(() => untilSettled(context, repository, each.key, learn));
+    const learn = () => learnOne(context, reading, each, byKey.get(each.key));
+    await unlessRefused(() => retryOnConflict(context, repository, each.key, learn));
   }
   await dropUnsupported(context, repository, unsaid, head);
   await renewFacts(context, repository);
@@ -99,43 +99,52 @@ async function whatFilesSay(context: Context, repository: Repository, head: stri
   return said;
 }
 
-async function learnOne(context: Context, scene: Scene, said: Said, lesson?: { memoryId: string; standing: boolean }) {
-  const { repository, head } = scene;
+async function learnOne(
+  context: Context,
+  reading: FileReading,
+  said: Said,
+  learnedFact?: { memoryId: string; standing: boolean },
+) {
+  const { repository, head } = reading;
   const { kind, request, key, wordsKey, priority } = said;
   const reader = readerOf(context, repository);
-  const taught = lesson && (await factById(context, repository, lesson.memoryId));
+  const taught = learnedFact && (await factById(context, repository, learnedFact.memoryId));
   const [known] = taught ? [taught] : await findFacts(context, repository, { statementKey: keyOf(request) });
   if (!known && (await hasTombstone(context, repository.id, [key, wordsKey]))) return;
   // A person's words and citations are left alone. Their fact is only renewed.
   const isOwn = !known || known.writtenBy === LEARNER;
-  const wasStanding = Boolean(taught && lesson?.standing);
+  const wasStanding = Boolean(taught && learnedFact?.standing);
   if (taught && wasStanding && (!isOwn || citesJust((await verifyFact(reader, taught, head)).placements, taught, said)))
     return;
 
-  const citations = isOwn ? await citationsFor(context, scene, said, taught, known) : known.citations;
+  const citations = isOwn ? await citationsFor(context, reading, said, taught, known) : known.citations;
   const verdict = await prepareVerdict(reader, { ...known, text: known?.text ?? request.fact, citations }, head);
-  const replaces = wasStanding || !isOwn ? [] : predecessorsOf(scene.orphans, said.places);
+  const replaces = wasStanding || !isOwn ? [] : predecessorsOf(reading.orphans, said.places);
   const change = { path: said.places[0]?.path, commit: head };
-  const happening = { cause: replaces.length > 0 ? "reread" : "file", ...change } as const;
+  const event = { cause: replaces.length > 0 ? "reread" : "file", ...change } as const;
   const terms = { kind, keys: [key, wordsKey], confidence: 1, standing: true };
   await writeFacts(context, repository.id, async (write) => {
     const { tx } = write;
     const fact =
       known ??
-      (await createLesson(context, repository, write, { ...terms, request, priority, happening }, verdict(write)));
+      (await createLearnedFact(context, repository, write, { ...terms, request, priority, event }, verdict(write)));
     if (known) {
       const where = { memoryId: known.id };
-      await tx.lesson.upsert({ where, create: { ...where, ...terms, repositoryId: repository.id }, update: terms });
+      await tx.learnedFact.upsert({
+        where,
+        create: { ...where, ...terms, repositoryId: repository.id },
+        update: terms,
+      });
     }
     if (known && isOwn) {
       const isBorneOut = known.state === "suggested" && !repository.requireApproval;
-      const source = { sourceAgent: lessonSources[kind], sourceModel: null, sourceUrl: null };
+      const source = { sourceAgent: learnedSources[kind], sourceModel: null, sourceUrl: null };
       const updated = await updateFact(tx, known, {
         ...verdict(write),
         ...source,
         state: isBorneOut ? "active" : undefined,
       });
-      if (!wasStanding) await noteActivity(context, tx, known, happening);
+      if (!wasStanding) await recordActivity(context, tx, known, event);
       await write.recheck([known, updated]);
     }
     if (replaces.length === 0) return;
@@ -157,7 +166,13 @@ function citesJust(placements: (Placement | null)[], fact: Fact, { places }: Sai
 }
 
 /** Earlier anchors stay, for the branches that still have the earlier lines. */
-async function citationsFor(context: Context, { repository, head }: Scene, said: Said, taught?: Fact, known?: Fact) {
+async function citationsFor(
+  context: Context,
+  { repository, head }: FileReading,
+  said: Said,
+  taught?: Fact,
+  known?: Fact,
+) {
   const at = { fact: said.request.fact, commit: head, refName: repository.defaultBranch };
   const earlier = taught?.citations.filter(isRead) ?? [];
   const citations: Citation[] = [];

@@ -1,16 +1,23 @@
 import { sha256 } from "../../base/keyring.ts";
 import { inTurn } from "../../base/work.ts";
 import { isOffLimits } from "../../domain/guard/off-limits.ts";
-import { type CoChange, findCoChanges } from "../../learning/files/co-changes.ts";
+import { type CoChange, findCoChanges } from "../../learning/history/co-changes.ts";
 import type { Context } from "../context.ts";
 import { anchorCitation } from "../facts/anchor-citations.ts";
 import { findFacts, liveFactsOf } from "../facts/fact.ts";
-import { untilSettled, writeFacts } from "../facts/write-facts.ts";
+import { prepareVerdict } from "../facts/stored-verdict.ts";
+import { retryOnConflict, writeFacts } from "../facts/write-facts.ts";
 import { hasTombstone } from "../memories/tombstones.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
-import { prepareVerdict } from "../verdicts/stored-verdict.ts";
-import { createLesson, dropLessons, guardedRequest, keyOf, learnerIn, unlessRefused } from "./lesson.ts";
+import {
+  createLearnedFact,
+  deleteUnendorsedFacts,
+  guardedRequest,
+  keyOf,
+  learnerIn,
+  unlessRefused,
+} from "./learned-fact.ts";
 
 export const COMMITS_READ = 1000;
 
@@ -24,18 +31,19 @@ export async function learnFromHistory(context: Context, repository: Repository,
   const found = (await inTurn(() => findCoChanges(commits, files))).filter(
     ({ paths }) => !paths.some((path) => isOffLimits(path, repository.account.sensitivePaths, "file")),
   );
-  const lessons = await context.db.lesson.findMany({
+  const learnedFacts = await context.db.learnedFact.findMany({
     where: { repositoryId: repository.id, kind: "history", memory: liveFactsOf(context, repository) },
     include: { memory: { select: { state: true } } },
   });
-  const [known, current] = [new Set(lessons.flatMap(({ keys }) => keys)), new Set(found.flatMap(pairKeysOf))];
+  const known = new Set(learnedFacts.flatMap(({ keys }) => keys));
+  const current = new Set(found.flatMap(pairKeysOf));
   for (const group of found.filter((each) => !pairKeysOf(each).some((key) => known.has(key)))) {
     await unlessRefused(() => suggest(context, repository, head, group));
   }
-  const lapsed = lessons.filter(
+  const lapsed = learnedFacts.filter(
     ({ keys, memory }) => memory.state === "suggested" && !keys.some((key) => current.has(key)),
   );
-  await dropLessons(
+  await deleteUnendorsedFacts(
     context,
     repository,
     lapsed.map(({ memoryId }) => memoryId),
@@ -50,7 +58,8 @@ export function pairKeysOf({ paths }: Pick<CoChange, "paths">): string[] {
 }
 
 export function groupStatement(paths: string[]): string {
-  const [named, others] = [list.format(paths.map((path) => `\`${path}\``)), paths.length === 2 ? "other" : "others"];
+  const named = list.format(paths.map((path) => `\`${path}\``));
+  const others = paths.length === 2 ? "other" : "others";
   return `${named} nearly always change together: when you change one, check the ${others}.`;
 }
 
@@ -69,11 +78,11 @@ async function suggest(context: Context, repository: Repository, head: string, g
     paths.map((path) => anchorCitation(context, learnerIn(repository), { type: "file", path }, at)),
   );
   const verdict = await prepareVerdict(readerOf(context, repository), { text: request.fact, citations }, head);
-  const lesson = { kind: "history", request, keys, confidence, happening: { cause: "history" } } as const;
-  await untilSettled(context, repository, keyOf(request), async () => {
+  const learnedFact = { kind: "history", request, keys, confidence, event: { cause: "history" } } as const;
+  await retryOnConflict(context, repository, keyOf(request), async () => {
     if ((await findFacts(context, repository, { statementKey: keyOf(request) })).length > 0) return;
     await writeFacts(context, repository.id, (write) =>
-      createLesson(context, repository, write, lesson, verdict(write)),
+      createLearnedFact(context, repository, write, learnedFact, verdict(write)),
     );
   });
 }

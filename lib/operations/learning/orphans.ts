@@ -2,12 +2,12 @@ import { IbidError } from "../../base/errors.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import type { Verification } from "../../domain/citation.ts";
 import { LEARNER } from "../../domain/learning.ts";
-import type { FileFact } from "../../learning/files/file-fact.ts";
+import type { FileFact } from "../../learning/file-fact.ts";
 import type { Context } from "../context.ts";
 import { findFacts } from "../facts/fact.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
-import { dropLessons } from "./lesson.ts";
+import { deleteUnendorsedFacts } from "./learned-fact.ts";
 
 /** A fact that was read off a file which no longer says so, as it stands at the default branch's head. */
 export interface Orphan extends Verification {
@@ -52,6 +52,6 @@ export async function dropUnsupported(context: Context, repository: Repository, 
     const waiting = await findFacts(context, repository, { state: "suggested", replacesIds: { hasSome: ids } });
     const awaited = new Set(waiting.flatMap(({ replacesIds }) => replacesIds));
     const unsupported = ids.filter((id) => !awaited.has(id));
-    dropped = await dropLessons(context, repository, unsupported, head);
+    dropped = await deleteUnendorsedFacts(context, repository, unsupported, head);
   }
 }

@@ -1,15 +1,15 @@
 import { addDays } from "../../base/clock.ts";
 import type { Attempt, JobData } from "../../db/queue.ts";
-import { isReadFor, READER_VERSION } from "../../learning/files/read-file-facts.ts";
+import { isReadFor, READER_VERSION } from "../../learning/read-file-facts.ts";
 import type { Context } from "../context.ts";
+import { refreshVerdicts } from "../facts/refresh-verdicts.ts";
 import { findRepository } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
+import { mayLearn } from "../repositories/request-learning.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
-import { refreshVerdicts } from "../verdicts/refresh-verdicts.ts";
 import { followRenames } from "./follow-renames.ts";
 import { learnFromFiles } from "./learn-from-files.ts";
 import { COMMITS_READ, learnFromHistory } from "./learn-from-history.ts";
-import { mayLearn } from "./lesson.ts";
 
 /** Learns from the default branch's files and history, as far as they have changed since they were last read. */
 export async function readRepository(context: Context, job: JobData["reading"], attempt: Attempt): Promise<void> {

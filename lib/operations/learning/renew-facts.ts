@@ -3,7 +3,7 @@ import { retentionOf } from "../../domain/retention.ts";
 import type { Context } from "../context.ts";
 import { writeFacts } from "../facts/write-facts.ts";
 import { loadRepository, type Repository } from "../repositories/repository.ts";
-import { mayLearn } from "./lesson.ts";
+import { mayLearn } from "../repositories/request-learning.ts";
 
 /** Less than this is not worth a write, and the reload of the index that follows it. */
 const LEAST_GAIN_DAYS = 2;
@@ -13,7 +13,7 @@ export async function renewFacts(context: Context, repository: Repository): Prom
   const expiresAt = addDays(context.clock.now(), retentionOf(repository.account).days);
   const where = {
     repositoryId: repository.id,
-    lesson: { repositoryId: repository.id, standing: true },
+    learnedFact: { repositoryId: repository.id, standing: true },
     expiresAt: { lt: addDays(expiresAt, -LEAST_GAIN_DAYS) },
     // Its lines may have gone in a push that has not been read yet.
     verification: { not: "stale" as const },
@@ -24,7 +24,10 @@ export async function renewFacts(context: Context, repository: Repository): Prom
 
 /** It needs no code: every push that changes those files has been read. */
 export async function renewAllFacts(context: Context): Promise<void> {
-  for (const { repositoryId } of await context.db.lesson.groupBy({ by: ["repositoryId"], where: { standing: true } })) {
+  for (const { repositoryId } of await context.db.learnedFact.groupBy({
+    by: ["repositoryId"],
+    where: { standing: true },
+  })) {
     const repository = await loadRepository(context, { id: repositoryId });
     if (repository && mayLearn(repository)) await renewFacts(context, repository);
   }

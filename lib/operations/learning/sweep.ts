@@ -1,10 +1,9 @@
 import type { JobData } from "../../db/queue.ts";
 import { DEFAULT_BACKFILL_PULLS } from "../../domain/learning-requests.ts";
-import { READER_VERSION } from "../../learning/files/read-file-facts.ts";
+import { READER_VERSION } from "../../learning/read-file-facts.ts";
+import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
-import { serves } from "../repositories/repository.ts";
-import { mayLearn } from "./lesson.ts";
-import { beginBackfill, IN_BULK, queueReading, wakeLearning } from "./request-learning.ts";
+import { beginBackfill, IN_BULK, mayLearn, queueReading, wakeLearning } from "../repositories/request-learning.ts";
 
 const BATCH_SIZE = 500;
 
@@ -29,10 +28,8 @@ export async function sweepRepositories(context: Context, job: JobData["sweep"])
       if (!serves(context, account.login) || !mayLearn({ ...row, account })) continue;
       await context.db.$transaction(async (tx) => {
         if (row.reading?.readerVersion !== READER_VERSION) {
-          const [where, queued] = [
-            { repositoryId: row.id },
-            { queued: true, commit: null, readerVersion: READER_VERSION },
-          ];
+          const where = { repositoryId: row.id };
+          const queued = { queued: true, commit: null, readerVersion: READER_VERSION };
           await tx.reading.upsert({ where, create: { ...where, ...queued }, update: queued });
           await queueReading(context, tx, row.id, IN_BULK);
         }

@@ -1,9 +1,9 @@
 import { addDays } from "../../base/clock.ts";
 import type { Tx } from "../../db/database.ts";
 import { isVotedDown, usefulness, withVote } from "../../domain/votes.ts";
-import { noteActivity } from "../activity/note-activity.ts";
 import type { Context } from "../context.ts";
 import { type MemoryRow, memoryNotFound, withAuthor } from "./memory-row.ts";
+import { recordActivity } from "./record-activity.ts";
 
 export interface Voter {
   voter: string;
@@ -44,6 +44,6 @@ export async function castVote(context: Context, tx: Tx, id: string, by: Voter, 
     include: withAuthor,
   });
   if (updated.repositoryId && updated.state !== memory.state)
-    await noteActivity(context, tx, updated, { cause: "hidden" });
+    await recordActivity(context, tx, updated, { cause: "hidden" });
   return updated as MemoryRow;
 }

@@ -96,4 +96,4 @@ export interface Stored {
 }
 
 /** Work of the caller's own that must commit together with the change, or not at all. */
-export type Alongside<Result> = (tx: Tx, result: Result) => Promise<void>;
+export type InSameTransaction<Result> = (tx: Tx, result: Result) => Promise<void>;

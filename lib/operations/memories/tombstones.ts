@@ -27,7 +27,7 @@ export async function leaveTombstones(context: Context, tx: Tx, deleted: Stateme
     ON CONFLICT ("keyedHash") DO UPDATE SET "deletedAt" = excluded."deletedAt"`;
 }
 
-/** Whether one of these statements or lessons was ever deleted, in which case learning does not bring it back. */
+/** Whether one of these statements or learnedFacts was ever deleted, in which case learning does not bring it back. */
 export async function hasTombstone(context: Context, repositoryId: bigint, keys: string[]): Promise<boolean> {
   const hashes = keys.map((key) => hashOf(context, { repositoryId, key }));
   return (await context.db.tombstone.count({ where: { keyedHash: { in: hashes } } })) > 0;

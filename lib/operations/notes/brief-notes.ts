@@ -2,7 +2,7 @@ import { BRIEFING, type Briefing } from "../../domain/notes/briefing.ts";
 import { linesOf, linesThatFit } from "../../domain/notes/lines.ts";
 import { byPath, noteScopes, scopeOf } from "../../domain/notes/path.ts";
 import type { Context } from "../context.ts";
-import { notesAt, type Whereabouts } from "./notebook.ts";
+import { type NoteLocation, notesAt } from "./notebook.ts";
 
 export function inBriefingOrder(a: { path: string }, b: { path: string }): number {
   return noteScopes.indexOf(scopeOf(a.path)) - noteScopes.indexOf(scopeOf(b.path)) || byPath(a, b);
@@ -11,15 +11,15 @@ export function inBriefingOrder(a: { path: string }, b: { path: string }): numbe
 /** The first 200 lines of the personal notes, and the names of all. Authorizes nobody. */
 export async function briefNotes(
   context: Context,
-  whereabouts: Whereabouts,
+  location: NoteLocation,
   notesVersion: number,
 ): Promise<Briefing | undefined> {
-  const { userId } = whereabouts;
+  const { userId } = location;
   // This spares most recalls a query.
   const count = () => context.db.note.count({ where: { userId } });
   if ((await context.recent(`notes ${userId} ${notesVersion}`, count)) === 0) return undefined;
 
-  const where = notesAt(context, whereabouts);
+  const where = notesAt(context, location);
   const select = { id: true, path: true, lines: true, waiting: true, approvedPath: true };
   const all = await context.db.note.findMany({ where, select });
   if (all.length === 0) return undefined;

@@ -3,7 +3,7 @@ import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import { type Actor, refuseReadOnly, requireAdminScope } from "../../domain/access.ts";
 import { isId } from "../../domain/fields.ts";
-import { type AuditActor, type AuditPlace, audit } from "../audit/audit.ts";
+import { type AuditActor, type AuditPlace, audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { openOwnPreferences } from "../preferences/preference.ts";
 import { writeNotes } from "./notebook.ts";
@@ -11,7 +11,7 @@ import { writeNotes } from "./notebook.ts";
 export const noteNotFound = () => new IbidError("not_found", "No such note. It may have been deleted.");
 
 /** Within `writeNotes`. With a `place`, the entries show in that entity's log too. */
-export async function eraseNotes(
+export async function deleteNoteRows(
   context: Context,
   tx: Tx,
   actor: AuditActor,
@@ -25,7 +25,7 @@ export async function eraseNotes(
   return notes.length;
 }
 
-export async function eraseEveryNote(
+export async function deleteNotesWhere(
   context: Context,
   actor: AuditActor,
   where: Prisma.NoteWhereInput,
@@ -34,7 +34,7 @@ export async function eraseEveryNote(
   let deleted = 0;
   for (const { userId } of await context.db.note.groupBy({ by: ["userId"], where })) {
     deleted += await writeNotes(context, userId, (tx) =>
-      eraseNotes(context, tx, actor, { AND: [where, { userId }] }, place),
+      deleteNoteRows(context, tx, actor, { AND: [where, { userId }] }, place),
     );
   }
   return deleted;
@@ -44,7 +44,7 @@ export async function eraseEveryNote(
 async function deleteOwn(context: Context, asker: Actor, where: Prisma.NoteWhereInput): Promise<number> {
   const actor = openOwnPreferences(asker);
   refuseReadOnly(actor, "delete notes");
-  return eraseEveryNote(context, actor, { ...where, userId: actor.userId });
+  return deleteNotesWhere(context, actor, { ...where, userId: actor.userId });
 }
 
 export async function deleteNote(context: Context, actor: Actor, id: string): Promise<void> {

@@ -7,21 +7,21 @@ import { guardText } from "../../domain/guard/guard.ts";
 import type { EntityName } from "../../domain/memory.ts";
 import { type NoteScope, scopeRoots } from "../../domain/notes/path.ts";
 import { enforce } from "../../domain/policy.ts";
+import { requireNamedSponsor } from "../accounts/named-sponsor.ts";
+import { requireBillingEntity, ruleOnPreferences, standingOf } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
-import { requireNamedSponsor } from "../people/named-sponsor.ts";
-import { requireBillingEntity, ruleOnPreferences, standingOf } from "../people/standing.ts";
 import { openOwnPreferences, waitsForApproval } from "../preferences/preference.ts";
 import { openRepository } from "../repositories/open-repository.ts";
 
 /** Where an agent is. Each part that is absent keeps it from that scope's notes. */
-export interface Whereabouts {
+export interface NoteLocation {
   userId: bigint;
   owner: BillingEntity;
   repositoryId?: bigint;
   session?: string;
 }
 
-export interface Notebook extends Whereabouts {
+export interface NoteAccess extends NoteLocation {
   actor: PersonActor;
   /** What is written waits for the person's approval. */
   needsApproval: boolean;
@@ -36,12 +36,12 @@ interface Address {
 }
 
 /** Notes are governed like preferences, and a repository's need read access to it as well. */
-export async function openNotebook(
+export async function openNotes(
   context: Context,
   asker: Actor,
   { scope, writes }: { scope: NoteScope; writes: boolean },
   { repository, session, billingEntity }: Address,
-): Promise<Notebook> {
+): Promise<NoteAccess> {
   const actor = asker.userId === null ? openOwnPreferences(asker) : asker;
   if (writes) refuseReadOnly(actor, "change notes");
   const standing = await standingOf(context, actor);
@@ -66,7 +66,7 @@ function lacking(scope: NoteScope, what: string): IbidError {
 }
 
 /** The columns that, with a path, identify a note. */
-export function keyOf({ userId, owner, repositoryId, session }: Whereabouts, scope: NoteScope) {
+export function keyOf({ userId, owner, repositoryId, session }: NoteLocation, scope: NoteScope) {
   return {
     userId,
     billingType: owner.type,
@@ -81,11 +81,11 @@ export function unexpiredNotes(context: Context): Prisma.NoteWhereInput {
 }
 
 /** The notes of all three scopes that an agent has there. */
-export function notesAt(context: Context, whereabouts: Whereabouts): Prisma.NoteWhereInput {
+export function notesAt(context: Context, location: NoteLocation): Prisma.NoteWhereInput {
   return {
-    ...keyOf(whereabouts, "personal"),
-    repositoryId: { in: [0n, whereabouts.repositoryId ?? 0n] },
-    session: { in: ["", whereabouts.session ?? ""] },
+    ...keyOf(location, "personal"),
+    repositoryId: { in: [0n, location.repositoryId ?? 0n] },
+    session: { in: ["", location.session ?? ""] },
     ...unexpiredNotes(context),
   };
 }

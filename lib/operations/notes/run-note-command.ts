@@ -8,8 +8,8 @@ import { isScopeRoot, isWithin, parseNotePath, ROOT, scopeOf } from "../../domai
 import { type NoteCommand, noteCommand, pathOf } from "../../domain/notes/requests.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import type { Context } from "../context.ts";
-import { eraseNotes } from "./delete-notes.ts";
-import { keyOf, type Notebook, notesAt, openNotebook, writeNotes } from "./notebook.ts";
+import { deleteNoteRows } from "./delete-notes.ts";
+import { keyOf, type NoteAccess, notesAt, openNotes, writeNotes } from "./notebook.ts";
 import {
   auditWrite,
   contentOf,
@@ -29,10 +29,10 @@ export async function runNoteCommand(context: Context, actor: Actor, input: unkn
   const request = parseRequest(noteCommand, input);
   const path = pathOf(request);
   guardText("path", path);
-  const notebook = await openFor(context, actor, request, path);
-  if (request.command === "view") return { text: await view(context, notebook, path, request.view_range) };
-  const text = await change(context, notebook, path, request);
-  return { text: notebook.needsApproval && request.command !== "delete" ? `${text}\n${WAITS}` : text };
+  const noteAccess = await openFor(context, actor, request, path);
+  if (request.command === "view") return { text: await view(context, noteAccess, path, request.view_range) };
+  const text = await change(context, noteAccess, path, request);
+  return { text: noteAccess.needsApproval && request.command !== "delete" ? `${text}\n${WAITS}` : text };
 }
 
 /** An agent names its repository with every command, also where Ibid does not know it and the path does not need it. */
@@ -40,20 +40,20 @@ async function openFor(context: Context, actor: Actor, { command, repository, se
   const intent = { scope: scopeOf(path), writes: command !== "view" };
   if (intent.scope === "repository" || (path === ROOT && repository && !intent.writes)) {
     try {
-      return await openNotebook(context, actor, intent, { repository, session });
+      return await openNotes(context, actor, intent, { repository, session });
     } catch (error) {
       if (path !== ROOT || !isIbidError(error, "not_found")) throw error;
     }
   }
-  return openNotebook(context, actor, intent, { session });
+  return openNotes(context, actor, intent, { session });
 }
 
 function nothingAt(path: string): IbidError {
   return new IbidError("not_found", `There is no note at ${path}. View ${ROOT} to list what there is.`);
 }
 
-async function view(context: Context, notebook: Notebook, path: string, range?: number[]): Promise<string> {
-  const where = notesAt(context, notebook);
+async function view(context: Context, noteAccess: NoteAccess, path: string, range?: number[]): Promise<string> {
+  const where = notesAt(context, noteAccess);
   const note = await context.db.note.findFirst({ where: { ...where, path } });
   if (note) {
     const expiresAt = expiryOf(context, path);
@@ -68,28 +68,28 @@ async function view(context: Context, notebook: Notebook, path: string, range?: 
 
 async function change(
   context: Context,
-  notebook: Notebook,
+  noteAccess: NoteAccess,
   path: string,
   request: Exclude<NoteCommand, { command: "view" }>,
 ): Promise<string> {
-  const inTurn = <T>(work: (tx: Tx) => Promise<T>) => writeNotes(context, notebook.userId, work);
+  const inTurn = <T>(work: (tx: Tx) => Promise<T>) => writeNotes(context, noteAccess.userId, work);
 
   const edit = (apply: (text: string) => Edit) =>
     inTurn(async (tx) => {
-      const note = await tx.note.findFirst({ where: { ...keyOf(notebook, scopeOf(path)), path } });
+      const note = await tx.note.findFirst({ where: { ...keyOf(noteAccess, scopeOf(path)), path } });
       if (!note) throw nothingAt(path);
       const edited = apply(note.text);
-      const data = { ...contentOf(edited.text), ...stampOf(context, notebook, path) };
-      await keepApproved(tx, notebook, [note.id]);
+      const data = { ...contentOf(edited.text), ...stampOf(context, noteAccess, path) };
+      await keepApproved(tx, noteAccess, [note.id]);
       await tx.note.update({ where: { id: note.id }, data, select: { id: true } });
-      await auditWrite(context, tx, notebook, "note.edited", [note]);
+      await auditWrite(context, tx, noteAccess, "note.edited", [note]);
       return `Edited ${path}:\n${viewEdit(edited)}`;
     });
 
   switch (request.command) {
     case "create": {
       const content = contentOf(request.file_text);
-      await inTurn((tx) => createNote(context, tx, notebook, path, content));
+      await inTurn((tx) => createNote(context, tx, noteAccess, path, content));
       return `Created ${path}.`;
     }
     case "str_replace":
@@ -97,43 +97,43 @@ async function change(
     case "insert":
       return edit((text) => insertAfter(text, request.insert_line, request.insert_text ?? request.new_str));
     case "delete":
-      return inTurn((tx) => remove(context, tx, notebook, path));
+      return inTurn((tx) => remove(context, tx, noteAccess, path));
     case "rename":
-      return inTurn((tx) => rename(context, tx, notebook, path, parseNotePath(request.new_path)));
+      return inTurn((tx) => rename(context, tx, noteAccess, path, parseNotePath(request.new_path)));
   }
 }
 
-async function remove(context: Context, tx: Tx, notebook: Notebook, path: string): Promise<string> {
+async function remove(context: Context, tx: Tx, noteAccess: NoteAccess, path: string): Promise<string> {
   if (path === ROOT) {
     throw new IbidError("invalid_request", `${ROOT} itself cannot be deleted. Delete the notes or folders in it.`);
   }
-  const ids = (await notesBeside(tx, notebook, path)).filter((note) => isWithin(note.path, path)).map(({ id }) => id);
+  const ids = (await notesBeside(tx, noteAccess, path)).filter((note) => isWithin(note.path, path)).map(({ id }) => id);
   if (ids.length === 0) throw nothingAt(path);
-  await eraseNotes(context, tx, notebook.actor, { id: { in: ids } });
+  await deleteNoteRows(context, tx, noteAccess.actor, { id: { in: ids } });
   return `Deleted ${path}${ids.length > 1 ? `, with ${ids.length} notes` : ""}.`;
 }
 
-async function rename(context: Context, tx: Tx, notebook: Notebook, from: string, to: string): Promise<string> {
+async function rename(context: Context, tx: Tx, noteAccess: NoteAccess, from: string, to: string): Promise<string> {
   const refuse = (detail: string) => new IbidError("invalid_request", detail);
   if (scopeOf(from) !== scopeOf(to))
     throw refuse("A rename stays within a scope. Create the note in the other instead.");
   if (isScopeRoot(from)) throw refuse(`${from} itself cannot be renamed.`);
-  const notes = await notesBeside(tx, notebook, from);
+  const notes = await notesBeside(tx, noteAccess, from);
   const moved = notes.filter(({ path }) => isWithin(path, from));
   if (moved.length === 0) throw nothingAt(from);
   requireFree(to, notes);
   if (isWithin(to, from)) throw refuse("A folder cannot be moved into itself.");
   await keepApproved(
     tx,
-    notebook,
+    noteAccess,
     moved.map(({ id }) => id),
   );
   for (const note of moved) {
     const path = to + note.path.slice(from.length);
     requireFree(path, []);
-    const data = { path, ...stampOf(context, notebook, path) };
+    const data = { path, ...stampOf(context, noteAccess, path) };
     await tx.note.update({ where: { id: note.id }, data, select: { id: true } });
   }
-  await auditWrite(context, tx, notebook, "note.edited", moved);
+  await auditWrite(context, tx, noteAccess, "note.edited", moved);
   return `Renamed ${from} to ${to}.`;
 }

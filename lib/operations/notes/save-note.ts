@@ -6,9 +6,9 @@ import { formatBytes, limits, tooLarge } from "../../domain/limits.ts";
 import { guardNote } from "../../domain/notes/guard-note.ts";
 import { linesOf } from "../../domain/notes/lines.ts";
 import { isScopeRoot, isWithin, scopeOf } from "../../domain/notes/path.ts";
-import { audit } from "../audit/audit.ts";
+import { audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
-import { keyOf, type Notebook } from "./notebook.ts";
+import { keyOf, type NoteAccess } from "./notebook.ts";
 
 const SESSION_DAYS = 14;
 
@@ -25,7 +25,7 @@ export function contentOf(text: string) {
   return { text, lines: linesOf(text).length };
 }
 
-export function stampOf(context: Context, { needsApproval }: Notebook, path: string) {
+export function stampOf(context: Context, { needsApproval }: NoteAccess, path: string) {
   return {
     updatedAt: context.clock.now(),
     expiresAt: expiryOf(context, path),
@@ -34,15 +34,15 @@ export function stampOf(context: Context, { needsApproval }: Notebook, path: str
 }
 
 /** Call it before a write. Sessions go on starting with the approved version while that write waits. */
-export async function keepApproved(tx: Tx, { needsApproval }: Notebook, ids: string[]): Promise<void> {
+export async function keepApproved(tx: Tx, { needsApproval }: NoteAccess, ids: string[]): Promise<void> {
   if (!needsApproval) return;
   await tx.$executeRaw`
     UPDATE "Note" SET "approvedPath" = path, "approvedText" = text WHERE id = ANY(${ids}::text[]) AND NOT waiting`;
 }
 
 /** Of the scope that the path is in. */
-export function notesBeside(tx: Tx, notebook: Notebook, path: string) {
-  return tx.note.findMany({ where: keyOf(notebook, scopeOf(path)), select: { id: true, path: true } });
+export function notesBeside(tx: Tx, noteAccess: NoteAccess, path: string) {
+  return tx.note.findMany({ where: keyOf(noteAccess, scopeOf(path)), select: { id: true, path: true } });
 }
 
 /** As in a file system, a path is a note or a folder, and nothing lies below a note. */
@@ -58,9 +58,9 @@ export function requireFree(path: string, taken: { path: string }[]): void {
   if (above) throw refuse(`${above.path} is a note, and not a folder.`);
 }
 
-export async function requireRoom(tx: Tx, notebook: Notebook, path: string): Promise<void> {
-  requireFree(path, await notesBeside(tx, notebook, path));
-  if ((await tx.note.count({ where: { userId: notebook.userId } })) >= limits.notesPerPerson) {
+export async function requireRoom(tx: Tx, noteAccess: NoteAccess, path: string): Promise<void> {
+  requireFree(path, await notesBeside(tx, noteAccess, path));
+  if ((await tx.note.count({ where: { userId: noteAccess.userId } })) >= limits.notesPerPerson) {
     throw tooLarge("Your list", `${limits.notesPerPerson} notes`, "Delete some first.");
   }
 }
@@ -68,21 +68,21 @@ export async function requireRoom(tx: Tx, notebook: Notebook, path: string): Pro
 export async function createNote(
   context: Context,
   tx: Tx,
-  notebook: Notebook,
+  noteAccess: NoteAccess,
   path: string,
   content: ReturnType<typeof contentOf>,
 ): Promise<void> {
-  await requireRoom(tx, notebook, path);
-  const data = { ...keyOf(notebook, scopeOf(path)), path, ...content, ...stampOf(context, notebook, path) };
+  await requireRoom(tx, noteAccess, path);
+  const data = { ...keyOf(noteAccess, scopeOf(path)), path, ...content, ...stampOf(context, noteAccess, path) };
   const created = await tx.note.create({ data, select: { id: true, path: true } });
-  await auditWrite(context, tx, notebook, "note.created", [created]);
+  await auditWrite(context, tx, noteAccess, "note.created", [created]);
 }
 
 /** In the person's own log only. A session's scratch work would drown everything else there. */
 export function auditWrite(
   context: Context,
   tx: Tx,
-  { actor, userId }: Pick<Notebook, "actor" | "userId">,
+  { actor, userId }: Pick<NoteAccess, "actor" | "userId">,
   action: "note.created" | "note.edited" | "note.approved",
   notes: { id: string; path: string }[],
 ): Promise<void> {

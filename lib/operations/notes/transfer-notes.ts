@@ -3,13 +3,13 @@ import type { Actor, PersonActor } from "../../domain/access.ts";
 import { parseNotePath, scopeOf } from "../../domain/notes/path.ts";
 import { type ExportedNote, noteImport } from "../../domain/notes/requests.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
-import { audit } from "../audit/audit.ts";
+import { audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
-import { type Download, downloadOf } from "../exports/download-export.ts";
+import { type Download, downloadOf } from "../download.ts";
 import { billingEntityOf } from "../memories/memory-row.ts";
 import { openOwnPreferences } from "../preferences/preference.ts";
 import { ownNotes, readNote } from "./list-notes.ts";
-import { keyOf, openNotebook, writeNotes } from "./notebook.ts";
+import { keyOf, openNotes, writeNotes } from "./notebook.ts";
 import { contentOf, createNote, requireRoom } from "./save-note.ts";
 
 /** All that the person may read, whoever owns it and whatever the policy. */
@@ -51,21 +51,21 @@ export async function importNote(context: Context, actor: Actor, input: unknown)
   const path = parseNotePath(request.path);
   const scope = scopeOf(path);
   const repository = scope === "repository" ? request.repository : undefined;
-  const notebook = await openNotebook(context, actor, { scope, writes: true }, { ...request, repository });
+  const noteAccess = await openNotes(context, actor, { scope, writes: true }, { ...request, repository });
   const content = contentOf(request.text);
-  return writeNotes(context, notebook.userId, async (tx) => {
-    const known = await tx.note.findFirst({ where: { ...keyOf(notebook, scope), path }, select: { text: true } });
+  return writeNotes(context, noteAccess.userId, async (tx) => {
+    const known = await tx.note.findFirst({ where: { ...keyOf(noteAccess, scope), path }, select: { text: true } });
     if (known) {
       const detail =
         known.text === content.text ? "It is stored already." : "Another text has this path, and was kept.";
       if (request.onConflict === "error") throw new IbidError("conflict", detail);
       return { outcome: "skipped", detail };
     }
-    await (request.dryRun ? requireRoom(tx, notebook, path) : createNote(context, tx, notebook, path, content));
-    const tookDefault = !request.billingEntity && notebook.hasOtherSponsors;
+    await (request.dryRun ? requireRoom(tx, noteAccess, path) : createNote(context, tx, noteAccess, path, content));
+    const tookDefault = !request.billingEntity && noteAccess.hasOtherSponsors;
     const remarks = [
-      tookDefault && `It names no owner, so it belongs to your default billing entity, ${notebook.owner.login}.`,
-      notebook.needsApproval && "It waits for your approval.",
+      tookDefault && `It names no owner, so it belongs to your default billing entity, ${noteAccess.owner.login}.`,
+      noteAccess.needsApproval && "It waits for your approval.",
     ];
     return { outcome: "created", detail: remarks.filter(Boolean).join(" ") || undefined };
   });

@@ -2,13 +2,13 @@ import { type Actor, requireAdminScope } from "../../domain/access.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { confirmRequest, rejectRequest } from "../../domain/requests.ts";
-import { audit } from "../audit/audit.ts";
+import { audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
 import { dropPendingEdit, isWaiting, NO_PENDING_EDIT, nothingWaits, refuseStoredSecret } from "../memories/edits.ts";
 import { refuseOtherRevision } from "../memories/memory-row.ts";
 import { unlinkReplaced } from "../memories/replacements.ts";
-import { erasePreferences } from "./delete-preferences.ts";
+import { deletePreferenceBatch } from "./delete-preferences.ts";
 import { applyPreferenceEdit } from "./edit-preference.ts";
 import {
   openToChange,
@@ -63,6 +63,6 @@ export async function rejectPreference(context: Context, asker: Actor, id: strin
     return current;
   });
   if (pendingEdit) return;
-  const { deleted } = await erasePreferences(context, actor, actor.userId, { id, state: "suggested", edits });
+  const { deleted } = await deletePreferenceBatch(context, actor, actor.userId, { id, state: "suggested", edits });
   if (deleted === 0) throw nothingWaits();
 }

@@ -2,12 +2,12 @@ import type { Prisma } from "../../db/generated/client.ts";
 import { type Actor, refuseReadOnly, requireAdminScope } from "../../domain/access.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { idsRequest } from "../../domain/requests.ts";
-import { type AuditActor, type AuditEvent, type AuditPlace, audit } from "../audit/audit.ts";
+import { type AuditActor, type AuditEvent, type AuditPlace, audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
-import { type Alongside, memoryNotFound } from "../memories/memory-row.ts";
+import { type InSameTransaction, memoryNotFound } from "../memories/memory-row.ts";
+import { evict } from "../memories/open-cache.ts";
 import { inheritReplaced } from "../memories/replacements.ts";
 import { leaveTombstones, statementOf } from "../memories/tombstones.ts";
-import { unshelve } from "../recall/open-shelf.ts";
 import { findPreference, openOwnPreferences, placeOfPreference, writePreferences } from "./preference.ts";
 
 const BATCH_SIZE = 500;
@@ -17,7 +17,7 @@ export async function deletePreference(context: Context, actor: Actor, id: strin
   const { entity } = await findPreference(context, actor, id, "configure");
   refuseReadOnly(actor, "delete preferences");
   if (entity) requireAdminScope(actor, "delete other people's preferences");
-  if ((await eraseEveryPreference(context, actor, { id })) === 0) throw memoryNotFound();
+  if ((await deletePreferencesWhere(context, actor, { id })) === 0) throw memoryNotFound();
 }
 
 /** Ids of other people's preferences are passed over. */
@@ -33,15 +33,15 @@ async function deleteOwn(context: Context, asker: Actor, choose: () => Prisma.Me
   const actor = openOwnPreferences(asker);
   refuseReadOnly(actor, "delete preferences");
   requireAdminScope(actor, "delete several preferences at once");
-  return { deleted: await eraseEveryPreference(context, actor, { ...choose(), authorId: actor.userId }) };
+  return { deleted: await deletePreferencesWhere(context, actor, { ...choose(), authorId: actor.userId }) };
 }
 
-export async function eraseEveryPreference(context: Context, actor: AuditActor, where: Prisma.MemoryWhereInput) {
+export async function deletePreferencesWhere(context: Context, actor: AuditActor, where: Prisma.MemoryWhereInput) {
   let deleted = 0;
   const people = await context.db.memory.groupBy({ by: ["authorId"], where: { AND: [{ scope: "user" }, where] } });
   for (const { authorId } of people) {
     for (let more = authorId !== null; more; ) {
-      const batch = await erasePreferences(context, actor, authorId as bigint, where);
+      const batch = await deletePreferenceBatch(context, actor, authorId as bigint, where);
       deleted += batch.deleted;
       more = batch.full;
     }
@@ -50,12 +50,12 @@ export async function eraseEveryPreference(context: Context, actor: AuditActor, 
 }
 
 /** Deletes one batch of one person's. Those that had expired go too, uncounted. */
-export async function erasePreferences(
+export async function deletePreferenceBatch(
   context: Context,
   actor: AuditActor,
   authorId: bigint,
   where: Prisma.MemoryWhereInput,
-  alongside?: Alongside<number>,
+  inSameTransaction?: InSameTransaction<number>,
 ) {
   const holder = { scope: "user", id: authorId } as const;
   const { rows, live } = await writePreferences(context, authorId, async (tx) => {
@@ -87,9 +87,9 @@ export async function erasePreferences(
       events.push({ action: "memory.deleted", targets: [row.id], details: { scope: "user" }, place });
     }
     await audit(context, tx, actor, ...events);
-    await alongside?.(tx, live.length);
+    await inSameTransaction?.(tx, live.length);
     return { rows, live };
   });
-  unshelve(context, holder, rows);
+  evict(context, holder, rows);
   return { deleted: live.length, full: rows.length === BATCH_SIZE };
 }

@@ -6,12 +6,12 @@ import { asProposal, type MemoryView } from "../../domain/memory.ts";
 import type { MemoryEdit } from "../../domain/memory-edit.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { type EditRequest, editedFields, editRequest } from "../../domain/requests.ts";
-import { audit } from "../audit/audit.ts";
+import { audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
-import { unexpired } from "../entities/open-scope.ts";
 import { editedBy, editedColumns, editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
-import { type Alongside, type MemoryRow, refuseOtherRevision } from "../memories/memory-row.ts";
+import { type InSameTransaction, type MemoryRow, refuseOtherRevision } from "../memories/memory-row.ts";
 import { linkReplaced, liveIds, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
+import { unexpired } from "../repositories/open-scope.ts";
 import {
   type Author,
   openToChange,
@@ -46,7 +46,7 @@ export function savePreferenceEdit(
   id: string,
   request: EditRequest,
   saidFor: (base: MemoryRow) => Partial<Said> & Pick<Said, "origins">,
-  alongside?: Alongside<MemoryRow>,
+  inSameTransaction?: InSameTransaction<MemoryRow>,
 ): Promise<MemoryRow> {
   const { actor } = author;
   return writePreferences(context, actor.userId, async (tx) => {
@@ -67,7 +67,7 @@ export function savePreferenceEdit(
     const place = await placeOfPreference(tx, current);
     await audit(context, tx, actor, { action: "memory.edited", targets: [id], details, place });
     const edited = await requirePreference(context, tx, actor, id);
-    await alongside?.(tx, edited);
+    await inSameTransaction?.(tx, edited);
     return edited;
   });
 }

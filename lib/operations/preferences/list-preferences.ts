@@ -5,10 +5,10 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import { listRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
-import { unexpired } from "../entities/open-scope.ts";
 import { billingNames, type MemoryRow, withAuthor } from "../memories/memory-row.ts";
-import { type Owned, presentOwned } from "../memories/present-owned.ts";
+import { unexpired } from "../repositories/open-scope.ts";
 import { findPreference, openOwnPreferences, presentPreference, viewPreference } from "./preference.ts";
+import { type Owned, presentOwned } from "./present-owned.ts";
 
 const byUsefulness: Prisma.MemoryOrderByWithRelationInput[] = [{ usefulness: "desc" }, { id: "desc" }];
 

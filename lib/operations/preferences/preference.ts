@@ -5,15 +5,15 @@ import { isId } from "../../domain/fields.ts";
 import { contentOf, type EntityName, type MemoryView } from "../../domain/memory.ts";
 import { enforce } from "../../domain/policy.ts";
 import { DEFAULT_RETENTION_DAYS } from "../../domain/retention.ts";
-import { type AuditPlace, placeOfEntity } from "../audit/audit.ts";
+import { type AuditPlace, placeOfEntity } from "../accounts/audit.ts";
+import { type AdminAbility, type Entity, type EntityKey, openEntity } from "../accounts/open-entity.ts";
+import { ruleOnPreferences, type Standing, standingOf } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
-import { type AdminAbility, type Entity, type EntityKey, openEntity } from "../entities/open-entity.ts";
-import { refuseSurface, unexpired } from "../entities/open-scope.ts";
 import type { Voter } from "../memories/cast-vote.ts";
 import { proposedVersion } from "../memories/edits.ts";
 import { billingEntityOf, describeMemory, type MemoryRow, memoryNotFound, withAuthor } from "../memories/memory-row.ts";
 import { settleReplacements } from "../memories/replacements.ts";
-import { ruleOnPreferences, type Standing, standingOf } from "../people/standing.ts";
+import { refuseSurface, unexpired } from "../repositories/open-scope.ts";
 
 export function presentPreference(context: Context, row: MemoryRow, billingEntity: EntityName): MemoryView {
   const citations = row.citations.filter((citation) => citation.type === "text");

@@ -3,7 +3,7 @@ import type { Prisma } from "../../db/generated/client.ts";
 import { limits } from "../../domain/limits.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import { defaultSubject } from "../../domain/statement.ts";
-import { audit } from "../audit/audit.ts";
+import { audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
 import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";

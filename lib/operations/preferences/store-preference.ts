@@ -7,15 +7,14 @@ import type { StoreAnswer } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { preferenceRequest, type StoreRequest } from "../../domain/requests.ts";
 import { statementKey } from "../../domain/statement.ts";
-import { audit } from "../audit/audit.ts";
+import { audit } from "../accounts/audit.ts";
+import { requireBillingEntity } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
-import { unexpired } from "../entities/open-scope.ts";
 import { firstVote } from "../memories/cast-vote.ts";
-import { type Alongside, type MemoryRow, type Stored, withAuthor } from "../memories/memory-row.ts";
+import { type InSameTransaction, type MemoryRow, type Stored, withAuthor } from "../memories/memory-row.ts";
 import { linkReplaced } from "../memories/replacements.ts";
-import { requireBillingEntity } from "../people/standing.ts";
-import { deskOfPreferences } from "../recall/desk.ts";
-import { similarTo } from "../recall/similar.ts";
+import { similarTo } from "../memories/similar.ts";
+import { unexpired } from "../repositories/open-scope.ts";
 import {
   type Author,
   openAsAuthor,
@@ -27,6 +26,7 @@ import {
   writePreferences,
 } from "./preference.ts";
 import { originsOf, quotesOf, type Said } from "./quotes.ts";
+import { recallViewOfPreferences } from "./recall-view.ts";
 import { freshColumns, repeatPreference } from "./repeat-preference.ts";
 
 export async function storePreference(context: Context, actor: Actor, input: unknown): Promise<StoreAnswer> {
@@ -34,9 +34,13 @@ export async function storePreference(context: Context, actor: Actor, input: unk
   const request = parseRequest(preferenceRequest, input);
   guardMemory(request);
   const said = { quotes: quotesOf(context, request.citations), origins: await originsOf(context, request) };
-  const desk = await deskOfPreferences(context, author.standing.person, requireBillingEntity(context, author.standing));
+  const recallView = await recallViewOfPreferences(
+    context,
+    author.standing.person,
+    requireBillingEntity(context, author.standing),
+  );
   const { outcome, memory } = await savePreference(context, author, request, said);
-  return { outcome, memory: await viewPreference(context, memory), similar: await similarTo(desk, memory) };
+  return { outcome, memory: await viewPreference(context, memory), similar: await similarTo(recallView, memory) };
 }
 
 /** Creates the preference, or reinforces the one of the same entity that says the same. The request has passed the guard. */
@@ -45,7 +49,7 @@ export function savePreference(
   author: Author,
   request: StoreRequest,
   said: Said,
-  alongside?: Alongside<Stored>,
+  inSameTransaction?: InSameTransaction<Stored>,
 ): Promise<Stored> {
   const { actor, standing } = author;
   const owner = requireBillingEntity(context, standing);
@@ -96,7 +100,7 @@ export function savePreference(
       await linkReplaced(context, tx, { scope: "user", id: actor.userId }, stored.memory.id, request.replaces);
       stored.memory = await requirePreference(context, tx, actor, stored.memory.id);
     }
-    await alongside?.(tx, stored);
+    await inSameTransaction?.(tx, stored);
     return stored;
   });
 }

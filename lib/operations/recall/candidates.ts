@@ -1,20 +1,17 @@
 import type { Actor } from "../../domain/access.ts";
-import type { Citation, TextCitation } from "../../domain/citation.ts";
-import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import type { Candidate, Candidates } from "../../domain/recall.ts";
 import { composeRecallText } from "../../domain/recall-text.ts";
 import { type RecallRequest, recallRequest } from "../../domain/requests.ts";
-import { anchorsToShow } from "../../domain/shown-citation.ts";
 import type { Context } from "../context.ts";
-import { maySeeAnchor, presentFact } from "../facts/present-fact.ts";
-import type { MemoryRow } from "../memories/memory-row.ts";
+import { presentFact } from "../facts/present-fact.ts";
+import { withAnchors } from "../facts/with-anchors.ts";
+import { type CachedMemory, isInUse } from "../memories/memory-cache.ts";
+import { opener, openFactCache } from "../memories/open-cache.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
 import { alreadyLoaded } from "./already-loaded.ts";
-import { opener, shelfOfFacts } from "./open-shelf.ts";
 import { beginRecall } from "./recall.ts";
-import { isInUse, type Shelved } from "./shelf.ts";
 
 /** The client's code may withhold some that the default branch does not, and uphold some that it withholds. */
 const SPARE = 10;
@@ -26,14 +23,14 @@ export async function recallCandidates(context: Context, actor: Actor, input: un
   const request = parseRequest(recallRequest, input);
   const { access, status, preferences, notes, sensitivePaths } = await beginRecall(context, actor, request);
   const { facts, omitted } = access ? await gather(context, access, request) : { facts: [], omitted: 0 };
-  const scene = { repository: null, commit: null, available: preferences.available, maxChars: request.maxChars };
+  const header = { repository: null, commit: null, available: preferences.available, maxChars: request.maxChars };
   return {
     repository: access && fullName(access.repository),
     commit: access?.repository.verifiedCommit ?? null,
     facts,
     preferences: preferences.memories,
     omitted: omitted + preferences.available - preferences.memories.length,
-    text: composeRecallText(scene, { facts: [], preferences: preferences.memories }).text,
+    text: composeRecallText(header, { facts: [], preferences: preferences.memories }).text,
     status,
     ...(notes && { notes }),
     sensitivePaths,
@@ -41,12 +38,12 @@ export async function recallCandidates(context: Context, actor: Actor, input: un
 }
 
 async function gather(context: Context, access: Access, request: RecallRequest) {
-  const shelf = await shelfOfFacts(context, access.repository);
+  const cache = await openFactCache(context, access.repository);
   const now = context.clock.now().getTime();
-  const inUse = (item: Shelved) => isInUse(item, now);
+  const inUse = (item: CachedMemory) => isInUse(item, now);
   const isLoaded = alreadyLoaded(request.loadedFiles);
-  const { ranked, count, countLasting } = shelf.index.rank(request, (item) => inUse(item) && !isLoaded(item));
-  const scores = new Map<Shelved, number | null>();
+  const { ranked, count, countLasting } = cache.index.rank(request, (item) => inUse(item) && !isLoaded(item));
+  const scores = new Map<CachedMemory, number | null>();
   const room = { likely: Math.ceil(1.5 * request.limit) + SPARE, withheld: MAX_WITHHELD };
   for (let next = ranked.next(); !next.done && room.likely > 0; next = ranked.next()) {
     const { item, score } = next.value;
@@ -56,16 +53,16 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
   const omitted = available - [...scores.keys()].filter(({ likely }) => likely).length;
 
   /** A replacement that is not in use passes its part on to its own. */
-  const replacementsOf = (item: Shelved, visited = new Set([item])): Shelved[] =>
-    shelf.replacementsOf(item).flatMap((replacement) => {
+  const replacementsOf = (item: CachedMemory, visited = new Set([item])): CachedMemory[] =>
+    cache.replacementsOf(item).flatMap((replacement) => {
       if (visited.has(replacement)) return [];
       return inUse(replacement) ? replacement : replacementsOf(replacement, visited.add(replacement));
     });
-  const relatives = new Map<Shelved, Pick<Candidate, "replacedBy" | "contradictedBy">>();
+  const relatives = new Map<CachedMemory, Pick<Candidate, "replacedBy" | "contradictedBy">>();
   // What is added to the map on the way is visited too.
   for (const item of scores.keys()) {
     const replacements = replacementsOf(item);
-    const contradictors = shelf.index.contradictorsOf(item).filter(inUse).slice(0, MAX_CONTRADICTORS);
+    const contradictors = cache.index.contradictorsOf(item).filter(inUse).slice(0, MAX_CONTRADICTORS);
     for (const other of [...replacements, ...contradictors]) if (!scores.has(other)) scores.set(other, null);
     relatives.set(item, {
       replacedBy: replacements.map(({ id }) => id),
@@ -73,7 +70,7 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
     });
   }
 
-  const open = opener(context, shelf);
+  const open = opener(context, cache);
   const facts = await Promise.all(
     [...scores].map(async ([item, score]) => {
       const memory = (await open(item))?.memory;
@@ -87,35 +84,4 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
     }),
   );
   return { facts: facts.flat(), omitted };
-}
-
-/** Citations that came together with someone else's unpushed code are left out. Null if that leaves no code. */
-export function withAnchors(
-  view: MemoryView,
-  { citations }: MemoryRow,
-  { actor, repository }: Access,
-): Candidate | null {
-  const visible = citations.map((citation, position): Citation => {
-    if (citation.type === "text") return view.citations[position] as TextCitation;
-    const shown = anchorsToShow(citation, repository.account.sensitivePaths);
-    const anchors = shown.filter((anchor) => maySeeAnchor(citation, anchor, actor));
-    return { type: "file", anchors, batch: citation.batch, unsupportedAt: citation.unsupportedAt };
-  });
-  const hidden = new Set(
-    visible.flatMap((cited) => (cited.type === "file" && cited.anchors.length === 0 ? cited.batch : [])),
-  );
-  const isKept = (_: unknown, position: number) => {
-    const cited = visible[position];
-    return cited?.type === "text" || !hidden.has(cited?.batch ?? 0);
-  };
-  const anchored = visible.filter(isKept);
-  if (hidden.size > 0 && !anchored.some(({ type }) => type === "file")) return null;
-  return {
-    ...view,
-    citations: view.citations.filter(isKept),
-    anchored,
-    score: null,
-    replacedBy: [],
-    contradictedBy: [],
-  };
 }

@@ -7,14 +7,16 @@ import { type RecallRequest, recallRequest } from "../../domain/requests.ts";
 import { selectMemories } from "../../search/select.ts";
 import { asRecalled } from "../../search/verify-candidates.ts";
 import type { Context } from "../context.ts";
+import { recallViewOfFacts } from "../facts/recall-view.ts";
+import type { CachedMemory } from "../memories/memory-cache.ts";
+import type { Examined, RecallView } from "../memories/recall-view.ts";
 import { briefNotes } from "../notes/brief-notes.ts";
-import { policyFor } from "../people/get-status.ts";
+import { recallViewOfPreferences } from "../preferences/recall-view.ts";
+import { policyFor } from "../repositories/get-status.ts";
 import { openRepository } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
 import { revisionAt } from "../repositories/resolve-ref.ts";
 import { alreadyLoaded } from "./already-loaded.ts";
-import { type Desk, deskOfFacts, deskOfPreferences, type Examined } from "./desk.ts";
-import type { Shelved } from "./shelf.ts";
 
 /** More than any budget is likely to hold. */
 const MAX_PREFERENCES = 200;
@@ -32,29 +34,31 @@ export async function recall(context: Context, actor: Actor, input: unknown): Pr
   const { access, status, preferences, notes } = await beginRecall(context, actor, request);
   const revision = access && (await revisionAt(context, access.repository, request.ref));
   const facts =
-    access && revision ? await find(await deskOfFacts(context, access, revision), request, request.limit) : nothing;
-  const scene = {
+    access && revision
+      ? await find(await recallViewOfFacts(context, access, revision), request, request.limit)
+      : nothing;
+  const header = {
     repository: access && fullName(access.repository),
     commit: revision?.commit ?? null,
     available: facts.available + preferences.available,
     maxChars: request.maxChars,
   };
-  const recalled = composeRecallText(scene, { facts: facts.memories, preferences: preferences.memories });
-  return { commit: scene.commit, ...recalled, status, ...(notes && { notes }) };
+  const recalled = composeRecallText(header, { facts: facts.memories, preferences: preferences.memories });
+  return { commit: header.commit, ...recalled, status, ...(notes && { notes }) };
 }
 
 /** Authorizes, and finds the preferences, which come whatever the task. `access` is null unless facts may be recalled. */
 export async function beginRecall(context: Context, actor: Actor, request: RecallRequest) {
   const access = request.repository ? await openRepository(context, actor, request.repository, "recall") : null;
   const { status, sponsored } = await policyFor(context, actor, access?.repository ?? null, request.surface);
-  const desk = sponsored && (await deskOfPreferences(context, sponsored.person, sponsored.owner));
-  const whereabouts = { repositoryId: access?.repository.id, session: request.session };
+  const recallView = sponsored && (await recallViewOfPreferences(context, sponsored.person, sponsored.owner));
+  const location = { repositoryId: access?.repository.id, session: request.session };
   return {
     notes:
       request.notes && sponsored
         ? await briefNotes(
             context,
-            { ...whereabouts, userId: sponsored.person.id, owner: sponsored.owner },
+            { ...location, userId: sponsored.person.id, owner: sponsored.owner },
             sponsored.person.notesVersion,
           )
         : undefined,
@@ -62,28 +66,28 @@ export async function beginRecall(context: Context, actor: Actor, request: Recal
     // Whatever the policy, since a client screens what it imports by them too.
     sensitivePaths: access?.repository.account.sensitivePaths ?? [],
     status,
-    preferences: desk ? await find(desk, {}, MAX_PREFERENCES) : nothing,
+    preferences: recallView ? await find(recallView, {}, MAX_PREFERENCES) : nothing,
   };
 }
 
 async function find(
-  desk: Desk,
+  recallView: RecallView,
   task: Pick<RecallRequest, "query" | "terms" | "paths" | "loadedFiles">,
   limit: number,
 ): Promise<Found> {
-  const { index } = desk.shelf;
+  const { index } = recallView.cache;
   const isLoaded = alreadyLoaded(task.loadedFiles);
-  const ranking = index.rank(task, (item) => desk.mayRecall(item) && !isLoaded(item));
-  const examined = new Map<Shelved, Examined>();
-  const { chosen, read, passedOver } = await selectMemories<Shelved>(
+  const ranking = index.rank(task, (item) => recallView.mayRecall(item) && !isLoaded(item));
+  const examined = new Map<CachedMemory, Examined>();
+  const { chosen, read, passedOver } = await selectMemories<CachedMemory>(
     {
       ranked: ranking.ranked,
       targeted: ranking.targeted,
       topicOf: (item) => index.topicOf(item),
-      replacementsOf: (item) => desk.shelf.replacementsOf(item),
-      contradictorsOf: (item) => index.contradictorsOf(item).filter(desk.mayRecall),
+      replacementsOf: (item) => recallView.cache.replacementsOf(item),
+      contradictorsOf: (item) => index.contradictorsOf(item).filter(recallView.mayRecall),
       async judge(item) {
-        const found = await desk.examine(item);
+        const found = await recallView.examine(item);
         if (!found) return { verdict: "unknown", withheld: true, citations: [] };
         examined.set(item, found);
         const { citations, earlierWordingOf } = found.memory;
@@ -98,7 +102,7 @@ async function find(
   const memories = await Promise.all(
     wanted.map(async ({ item, contested }) => asRecalled(await (examined.get(item) as Examined).view(), contested)),
   );
-  const likely = task.loadedFiles ? ranking.count((item) => item.likely) : desk.countLikely(ranking);
+  const likely = task.loadedFiles ? ranking.count((item) => item.likely) : recallView.countLikely(ranking);
   const unseen = likely - [...read].filter((item) => item.likely).length;
   return { memories, available: memories.length + passedOver + unseen };
 }

@@ -9,8 +9,8 @@ import {
   roleAllows,
 } from "../../domain/access.ts";
 import { anySituation, decide, enforce, type Ruling } from "../../domain/policy.ts";
+import { loadPerson } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
-import { loadPerson } from "../people/standing.ts";
 import { fullName, loadRepository, type Repository } from "./repository.ts";
 import { discoverRepository, syncRepository } from "./sync-repository.ts";
 

@@ -1,4 +1,5 @@
 import type { Account, Enterprise, Repository as RepositoryRow } from "../../db/generated/client.ts";
+import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
 
 /** A repository that the App can reach. */
@@ -7,10 +8,6 @@ export type Repository = RepositoryRow & {
   owner: string;
   installationId: bigint;
 };
-
-export function serves(context: Context, login: string): boolean {
-  return context.allowedAccounts?.includes(login.toLowerCase()) ?? true;
-}
 
 export async function loadRepository(
   context: Context,

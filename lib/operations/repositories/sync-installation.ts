@@ -1,7 +1,7 @@
 import type { RepositoryInfo } from "../../github/directory.ts";
+import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
-import { requestSweep } from "../learning/request-learning.ts";
-import { serves } from "./repository.ts";
+import { requestSweep } from "./request-learning.ts";
 import { disconnectRepositories, isCurrent, saveAccount, saveRepository, syncRepository } from "./sync-repository.ts";
 
 /** A list that changes while it is paged can skip a few. So many more are missing because they were removed. */

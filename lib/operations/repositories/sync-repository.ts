@@ -1,8 +1,9 @@
 import type { Prisma } from "../../db/generated/client.ts";
 import type { Installation, RepositoryInfo } from "../../github/directory.ts";
+import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
-import { beginLearning, forgetReadings, queueReading, wakeLearning } from "../learning/request-learning.ts";
-import { loadRepository, type Repository, serves, slugOf } from "./repository.ts";
+import { loadRepository, type Repository, slugOf } from "./repository.ts";
+import { beginLearning, forgetReadings, queueReading, wakeLearning } from "./request-learning.ts";
 
 // Events only say what to look at. What is stored comes from GitHub's answer, so their order does not matter.
 

@@ -9,7 +9,7 @@ import { repositoryEvent } from "../shapes/events.ts";
 import { repositoryUrls } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/sketch.ts";
 import { commitNamed } from "./contents.ts";
-import { pageOf, type RepositoryEnv, readBody, sceneOf } from "./context.ts";
+import { contextOf, pageOf, type RepositoryEnv, readBody } from "./context.ts";
 
 const longText = z.string().refine((text) => Buffer.byteLength(text) <= 65_535, "is longer than 65,535 bytes");
 const annotation = z.object({
@@ -86,14 +86,14 @@ function chosenRun(c: Context<RepositoryEnv>): CheckRun {
 /** A writer may ask too, in place of the button on GitHub's page. */
 async function requestRerun(c: Context<RepositoryEnv>, of: "run" | "suite"): Promise<Response> {
   const { world, caller, repository } = c.var;
-  const scene = sceneOf(c, requireRoleOrApp(world.state, caller, repository, "write"));
+  const context = contextOf(c, requireRoleOrApp(world.state, caller, repository, "write"));
   const { id, name, head_sha, pull_requests, check_suite } = runJson(c, chosenRun(c));
   const action = "rerequested";
   await publish(
     world,
     of === "run"
-      ? repositoryEvent(scene, "check_run", { action, check_run: { id, name, head_sha, pull_requests, check_suite } })
-      : repositoryEvent(scene, "check_suite", { action, check_suite: { ...check_suite, head_sha, pull_requests } }),
+      ? repositoryEvent(context, "check_run", { action, check_run: { id, name, head_sha, pull_requests, check_suite } })
+      : repositoryEvent(context, "check_suite", { action, check_suite: { ...check_suite, head_sha, pull_requests } }),
   );
   return c.json({}, 201);
 }

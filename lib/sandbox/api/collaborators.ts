@@ -8,7 +8,7 @@ import { accountJson } from "../shapes/accounts.ts";
 import { repositoryEvent } from "../shapes/events.ts";
 import { permissionsJson } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/sketch.ts";
-import { type RepositoryEnv, readBody, sceneOf } from "./context.ts";
+import { contextOf, type RepositoryEnv, readBody } from "./context.ts";
 
 /** `permission` predates the triage and maintain roles. */
 const PERMISSIONS = { read: "read", triage: "read", write: "write", maintain: "write", admin: "admin" } as const;
@@ -45,7 +45,7 @@ export const collaboratorRoutes = new Hono<RepositoryEnv>()
   // There are no invitations to accept: access starts at once.
   .put("/", async (c) => {
     const { world, caller, repository } = c.var;
-    const scene = sceneOf(c, requireRole(world.state, caller, repository, "admin"));
+    const context = contextOf(c, requireRole(world.state, caller, repository, "admin"));
     const { login, type } = namedAccount(c);
     if (type !== "User") throw new Refusal(422, "Only users can be collaborators");
     const { permission: to } = await readBody(c, invitation);
@@ -53,18 +53,25 @@ export const collaboratorRoutes = new Hono<RepositoryEnv>()
     repository.collaborators[login] = to;
     const member = accountJson(world, login);
     const events = from
-      ? repositoryEvent(scene, "member", { action: "edited", member, changes: { permission: { from, to } } })
-      : repositoryEvent(scene, "member", { action: "added", member, changes: { permission: { to: PERMISSIONS[to] } } });
+      ? repositoryEvent(context, "member", { action: "edited", member, changes: { permission: { from, to } } })
+      : repositoryEvent(context, "member", {
+          action: "added",
+          member,
+          changes: { permission: { to: PERMISSIONS[to] } },
+        });
     if (from !== to) await publish(world, events);
     return c.body(null, 204);
   })
   .delete("/", async (c) => {
     const { world, caller, repository } = c.var;
-    const scene = sceneOf(c, requireRole(world.state, caller, repository, "admin"));
+    const context = contextOf(c, requireRole(world.state, caller, repository, "admin"));
     const { login } = namedAccount(c);
     if (repository.collaborators[login]) {
       delete repository.collaborators[login];
-      await publish(world, repositoryEvent(scene, "member", { action: "removed", member: accountJson(world, login) }));
+      await publish(
+        world,
+        repositoryEvent(context, "member", { action: "removed", member: accountJson(world, login) }),
+      );
     }
     return c.body(null, 204);
   });

@@ -15,7 +15,7 @@ import { pullOf } from "../model/pulls.ts";
 import { type Comment, type Review, type ReviewComment, timestamp } from "../model/state.ts";
 import { found, Refusal } from "../refusal.ts";
 import { reviewJson } from "../shapes/pulls.ts";
-import { pageOf, type RepositoryEnv, readBody, sceneOf } from "./context.ts";
+import { contextOf, pageOf, type RepositoryEnv, readBody } from "./context.ts";
 
 type RepositoryContext = Context<RepositoryEnv>;
 
@@ -41,23 +41,23 @@ const newReview = z.object({
 /** Anyone who can read a pull request can comment on it. */
 function commenting(c: RepositoryContext) {
   const { world, caller, repository } = c.var;
-  const scene = sceneOf(c, requireRoleOrApp(world.state, caller, repository, "read"));
-  return { scene, pull: pullOf(repository, c.req.param("number")), gitDir: world.gitDir(repository) };
+  const context = contextOf(c, requireRoleOrApp(world.state, caller, repository, "read"));
+  return { context, pull: pullOf(repository, c.req.param("number")), gitDir: world.gitDir(repository) };
 }
 
 async function created<Kind extends Comment>(c: RepositoryContext, kind: CommentKind<Kind>, comment: Kind) {
   const json = kind.json(c.var.world, c.var.repository, comment);
-  await addComment(sceneOf(c, comment.author), kind, comment);
+  await addComment(contextOf(c, comment.author), kind, comment);
   return c.json(json, 201);
 }
 
 async function reply(c: RepositoryContext, parentId: number): Promise<Response> {
-  const { scene, pull } = commenting(c);
+  const { context, pull } = commenting(c);
   const { body } = await readBody(c, text);
-  const comments = scene.repository.reviewComments;
+  const comments = context.repository.reviewComments;
   const parent = found(comments.find(({ id, pullNumber }) => id === parentId && pullNumber === pull.number));
-  const thread = { inReplyTo: parent.inReplyTo ?? parent.id, reviewId: scene.world.nextId() };
-  return created(c, REVIEW_COMMENTS, { ...parent, ...draftComment(scene, pull, body), ...thread });
+  const thread = { inReplyTo: parent.inReplyTo ?? parent.id, reviewId: context.world.nextId() };
+  return created(c, REVIEW_COMMENTS, { ...parent, ...draftComment(context, pull, body), ...thread });
 }
 
 function listAndEditRoutes<Kind extends Comment>(kind: CommentKind<Kind>) {
@@ -68,7 +68,7 @@ function listAndEditRoutes<Kind extends Comment>(kind: CommentKind<Kind>) {
     const comment = chosen(c);
     return {
       comment,
-      scene: sceneOf(c, requireAuthorOrWriter(c.var.world.state, c.var.caller, c.var.repository, comment.author)),
+      context: contextOf(c, requireAuthorOrWriter(c.var.world.state, c.var.caller, c.var.repository, comment.author)),
     };
   };
   const list = (c: RepositoryContext, comments: Kind[]) => {
@@ -88,17 +88,17 @@ function listAndEditRoutes<Kind extends Comment>(kind: CommentKind<Kind>) {
     .get("/comments/:id", (c) => c.json(json(c, chosen(c))))
     .patch("/comments/:id", async (c) => {
       const { body } = await readBody(c, text);
-      const { comment, scene } = changing(c);
+      const { comment, context } = changing(c);
       const changes = { body: { from: comment.body } };
       Object.assign(comment, { body, updatedAt: timestamp() });
-      await publish(scene.world, kind.event(scene, comment, { action: "edited", changes }));
+      await publish(context.world, kind.event(context, comment, { action: "edited", changes }));
       return c.json(json(c, comment));
     })
     .delete("/comments/:id", async (c) => {
-      const { comment, scene } = changing(c);
-      const comments = kind.all(scene.repository);
+      const { comment, context } = changing(c);
+      const comments = kind.all(context.repository);
       comments.splice(comments.indexOf(comment), 1);
-      await publish(scene.world, kind.event(scene, comment, { action: "deleted" }));
+      await publish(context.world, kind.event(context, comment, { action: "deleted" }));
       return c.body(null, 204);
     });
 }
@@ -107,18 +107,18 @@ export const commentRoutes = new Hono<RepositoryEnv>()
   .route("/issues", listAndEditRoutes(ISSUE_COMMENTS))
   .route("/pulls", listAndEditRoutes(REVIEW_COMMENTS))
   .post("/issues/:number/comments", async (c) => {
-    const { scene, pull } = commenting(c);
+    const { context, pull } = commenting(c);
     const { body } = await readBody(c, text);
-    return created(c, ISSUE_COMMENTS, draftComment(scene, pull, body));
+    return created(c, ISSUE_COMMENTS, draftComment(context, pull, body));
   })
   .post("/pulls/:number/comments", async (c) => {
-    const { scene, pull, gitDir } = commenting(c);
+    const { context, pull, gitDir } = commenting(c);
     const { in_reply_to } = await readBody(c, z.object({ in_reply_to: z.int().optional() }));
     if (in_reply_to) return reply(c, in_reply_to);
     const fields = await readBody(c, placedText);
     const place = await placeComment(gitDir, pull, fields);
-    const reviewId = scene.world.nextId();
-    return created(c, REVIEW_COMMENTS, { ...draftComment(scene, pull, fields.body), ...place, reviewId });
+    const reviewId = context.world.nextId();
+    return created(c, REVIEW_COMMENTS, { ...draftComment(context, pull, fields.body), ...place, reviewId });
   })
   .post("/pulls/:number/comments/:id/replies", (c) => reply(c, Number(c.req.param("id"))))
   .get("/pulls/:number/reviews", (c) => {
@@ -128,15 +128,19 @@ export const commentRoutes = new Hono<RepositoryEnv>()
     return c.json(pageOf(c, reviews).map((review) => reviewJson(world, repository, review)));
   })
   .post("/pulls/:number/reviews", async (c) => {
-    const { scene, pull, gitDir } = commenting(c);
+    const { context, pull, gitDir } = commenting(c);
     const { body, event, comments } = await readBody(c, newReview);
     if (event !== "APPROVE" && !body && comments.length === 0) throw new Refusal(422, "A review needs a body");
-    const review: Review = { ...draftComment(scene, pull, body), state: REVIEW_STATES[event], commitId: pull.head.sha };
+    const review: Review = {
+      ...draftComment(context, pull, body),
+      state: REVIEW_STATES[event],
+      commitId: pull.head.sha,
+    };
     const placed: ReviewComment[] = [];
     for (const fields of comments) {
       const place = await placeComment(gitDir, pull, fields);
-      placed.push({ ...draftComment(scene, pull, fields.body), ...place, reviewId: review.id });
+      placed.push({ ...draftComment(context, pull, fields.body), ...place, reviewId: review.id });
     }
-    await addReview(scene, review, placed);
-    return c.json(reviewJson(scene.world, scene.repository, review));
+    await addReview(context, review, placed);
+    return c.json(reviewJson(context.world, context.repository, review));
   });

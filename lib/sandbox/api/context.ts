@@ -3,7 +3,7 @@ import type { z } from "zod";
 import type { Caller } from "../model/callers.ts";
 import type { Repository } from "../model/state.ts";
 import { Refusal } from "../refusal.ts";
-import type { Scene } from "../shapes/events.ts";
+import type { RepositoryContext } from "../shapes/events.ts";
 import type { World } from "../world.ts";
 
 export interface ApiEnv {
@@ -15,7 +15,7 @@ export interface RepositoryEnv {
   Variables: ApiEnv["Variables"] & { repository: Repository };
 }
 
-export function sceneOf(c: Context<RepositoryEnv>, sender: string): Scene {
+export function contextOf(c: Context<RepositoryEnv>, sender: string): RepositoryContext {
   return { world: c.var.world, repository: c.var.repository, sender };
 }
 

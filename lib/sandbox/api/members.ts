@@ -5,7 +5,7 @@ import { type Caller, requireCaller } from "../model/callers.ts";
 import { removeMember, setMembership } from "../model/members.ts";
 import { found, Refusal } from "../refusal.ts";
 import { accountJson, membershipJson, organizationJson } from "../shapes/accounts.ts";
-import type { AccountScene } from "../shapes/events.ts";
+import type { AccountContext } from "../shapes/events.ts";
 import type { Rest } from "../shapes/sketch.ts";
 import { organizationNamed } from "./accounts.ts";
 import { type ApiEnv, pageOf, readBody } from "./context.ts";
@@ -26,7 +26,7 @@ function isInsider(caller: Caller, organization: Account): boolean {
     : belongsTo(organization, requireCaller(caller, "user").login);
 }
 
-function sceneOfOwner(c: Context<ApiEnv>): AccountScene {
+function contextOfOwner(c: Context<ApiEnv>): AccountContext {
   const { login: sender } = requireCaller(c.var.caller, "user");
   const { login: account, owners } = namedOrganization(c);
   if (!owners.includes(sender)) throw new Refusal(403, "You must be an owner of the organization");
@@ -61,13 +61,13 @@ export const memberRoutes = new Hono<ApiEnv>()
     return answerMembership(c, organization, user);
   })
   .put("/memberships/:login", async (c) => {
-    const scene = sceneOfOwner(c);
+    const context = contextOfOwner(c);
     const user = namedAccount(c);
     if (user.type !== "User") throw new Refusal(422, "Only users can be members");
-    await setMembership(scene, user.login, (await readBody(c, membershipRequest)).role);
+    await setMembership(context, user.login, (await readBody(c, membershipRequest)).role);
     return answerMembership(c, namedOrganization(c), user);
   })
   .delete("/memberships/:login", async (c) => {
-    await removeMember(sceneOfOwner(c), namedAccount(c).login);
+    await removeMember(contextOfOwner(c), namedAccount(c).login);
     return c.body(null, 204);
   });

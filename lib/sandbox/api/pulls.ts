@@ -9,7 +9,7 @@ import type { Repository } from "../model/state.ts";
 import { Refusal } from "../refusal.ts";
 import { pullJson } from "../shapes/pulls.ts";
 import type { Rest } from "../shapes/sketch.ts";
-import { pageOf, type RepositoryEnv, readBody, sceneOf } from "./context.ts";
+import { contextOf, pageOf, type RepositoryEnv, readBody } from "./context.ts";
 
 const title = z.string().min(1).max(256);
 const newPull = z.object({ title, head: z.string(), base: z.string(), body: z.string().nullish() });
@@ -46,13 +46,13 @@ export const pullRoutes = new Hono<RepositoryEnv>()
   })
   .post("/", async (c) => {
     const { world, caller, repository } = c.var;
-    const scene = sceneOf(c, requireRole(world.state, caller, repository, "read"));
+    const context = contextOf(c, requireRole(world.state, caller, repository, "read"));
     const fields = await readBody(c, newPull);
     const { owner, branch } = parseHead(repository, fields.head);
     const home = owner === repository.owner ? repository : forkOf(world.state, repository, owner);
     if (!home) throw new Refusal(422, `${owner} has no fork of this repository`);
     const fork = home === repository ? undefined : { id: readable(world.state, caller, home).id, owner };
-    const pull = await openPull(scene, { ...fields, head: branch, fork });
+    const pull = await openPull(context, { ...fields, head: branch, fork });
     return c.json(pullJson(world, repository, pull), 201);
   })
   .get("/:number", (c) => {
@@ -62,14 +62,14 @@ export const pullRoutes = new Hono<RepositoryEnv>()
   .patch("/:number", async (c) => {
     const { world, caller, repository } = c.var;
     const pull = pullOf(repository, c.req.param("number"));
-    const scene = sceneOf(c, requireAuthorOrWriter(world.state, caller, repository, pull.author));
-    await editPull(scene, pull, await readBody(c, pullEdits));
+    const context = contextOf(c, requireAuthorOrWriter(world.state, caller, repository, pull.author));
+    await editPull(context, pull, await readBody(c, pullEdits));
     return c.json(pullJson(world, repository, pull));
   })
   .put("/:number/merge", async (c) => {
     const { world, caller, repository } = c.var;
-    const scene = sceneOf(c, requireRole(world.state, caller, repository, "write"));
-    const sha = await mergePull(scene, pullOf(repository, c.req.param("number")), await readBody(c, mergeRequest));
+    const context = contextOf(c, requireRole(world.state, caller, repository, "write"));
+    const sha = await mergePull(context, pullOf(repository, c.req.param("number")), await readBody(c, mergeRequest));
     return c.json({
       sha,
       merged: true,

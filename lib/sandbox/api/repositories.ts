@@ -14,7 +14,7 @@ import { accountJson, organizationJson } from "../shapes/accounts.ts";
 import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/sketch.ts";
 import { organizationNamed } from "./accounts.ts";
-import { type ApiEnv, type RepositoryEnv, readBody, sceneOf } from "./context.ts";
+import { type ApiEnv, contextOf, type RepositoryEnv, readBody } from "./context.ts";
 
 const visibility = { private: z.boolean().optional(), visibility: z.enum(["public", "private"]).optional() };
 const newRepository = z.object({
@@ -84,28 +84,28 @@ export const newRepositoryRoutes = new Hono<ApiEnv>()
 export const repositoryRoutes = new Hono<RepositoryEnv>()
   .get("/", (c) => c.json(fullRepositoryJson(c.var, c.var.repository)))
   .post("/forks", async (c) => {
-    const scene = sceneOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "read"));
+    const context = contextOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "read"));
     const { organization, name } = await readBody(c, newFork);
-    const owner = organization ? organizationOpenTo(c.var.world.state, scene.sender, organization) : scene.sender;
-    return c.json(fullRepositoryJson(c.var, await forkRepository(scene, owner, name)), 202);
+    const owner = organization ? organizationOpenTo(c.var.world.state, context.sender, organization) : context.sender;
+    return c.json(fullRepositoryJson(c.var, await forkRepository(context, owner, name)), 202);
   })
   .post("/transfer", async (c) => {
     const { world, caller, repository } = c.var;
-    const scene = sceneOf(c, requireRole(world.state, caller, repository, "admin"));
+    const context = contextOf(c, requireRole(world.state, caller, repository, "admin"));
     const { new_owner, new_name } = await readBody(c, transfer);
     const newOwner = findAccount(world.state, new_owner);
     if (!newOwner || newOwner.type === "Bot") throw new Refusal(422, "Invalid new_owner");
-    if (newOwner.type === "Organization") organizationOpenTo(world.state, scene.sender, newOwner.login);
-    await transferRepository(scene, newOwner, new_name);
+    if (newOwner.type === "Organization") organizationOpenTo(world.state, context.sender, newOwner.login);
+    await transferRepository(context, newOwner, new_name);
     return c.json(repositoryJson(world, repository), 202);
   })
   .patch("/", async (c) => {
-    const scene = sceneOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "admin"));
+    const context = contextOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "admin"));
     const edits = await readBody(c, repositoryEdits);
-    await editRepository(scene, { ...edits, private: wantsPrivate(edits) });
+    await editRepository(context, { ...edits, private: wantsPrivate(edits) });
     return c.json(fullRepositoryJson(c.var, c.var.repository));
   })
   .delete("/", async (c) => {
-    await deleteRepository(sceneOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "admin")));
+    await deleteRepository(contextOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "admin")));
     return c.body(null, 204);
   });

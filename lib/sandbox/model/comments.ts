@@ -1,4 +1,4 @@
-import { type CommentChange, repositoryEvent, type Scene } from "../shapes/events.ts";
+import { type CommentChange, type RepositoryContext, repositoryEvent } from "../shapes/events.ts";
 import { issueCommentJson, issueJson, pullJson, reviewCommentJson, reviewJson } from "../shapes/pulls.ts";
 import type { WebhookEvent } from "../webhooks.ts";
 import type { World } from "../world.ts";
@@ -10,47 +10,51 @@ import { type Comment, type Pull, type Repository, type Review, type ReviewComme
 export interface CommentKind<Kind extends Comment> {
   all(repository: Repository): Kind[];
   json(world: World, repository: Repository, comment: Kind): object;
-  event(scene: Scene, comment: Kind, change: CommentChange): WebhookEvent[];
+  event(context: RepositoryContext, comment: Kind, change: CommentChange): WebhookEvent[];
 }
 
 export const REVIEW_COMMENTS: CommentKind<ReviewComment> = {
   all: (repository) => repository.reviewComments,
   json: reviewCommentJson,
-  event: (scene, comment, change) =>
-    repositoryEvent(scene, "pull_request_review_comment", {
+  event: (context, comment, change) =>
+    repositoryEvent(context, "pull_request_review_comment", {
       ...change,
-      comment: reviewCommentJson(scene.world, scene.repository, comment),
-      pull_request: pullJson(scene.world, scene.repository, pullOf(scene.repository, comment.pullNumber)),
+      comment: reviewCommentJson(context.world, context.repository, comment),
+      pull_request: pullJson(context.world, context.repository, pullOf(context.repository, comment.pullNumber)),
     }),
 };
 
 export const ISSUE_COMMENTS: CommentKind<Comment> = {
   all: (repository) => repository.issueComments,
   json: issueCommentJson,
-  event: (scene, comment, change) =>
-    repositoryEvent(scene, "issue_comment", {
+  event: (context, comment, change) =>
+    repositoryEvent(context, "issue_comment", {
       ...change,
-      comment: issueCommentJson(scene.world, scene.repository, comment),
-      issue: issueJson(scene.world, scene.repository, pullOf(scene.repository, comment.pullNumber)),
+      comment: issueCommentJson(context.world, context.repository, comment),
+      issue: issueJson(context.world, context.repository, pullOf(context.repository, comment.pullNumber)),
     }),
 };
 
-export function draftComment({ world, sender }: Scene, pull: Pull, body: string): Comment {
+export function draftComment({ world, sender }: RepositoryContext, pull: Pull, body: string): Comment {
   const now = timestamp();
   return { id: world.nextId(), pullNumber: pull.number, author: sender, body, createdAt: now, updatedAt: now };
 }
 
-export function addComment<Kind extends Comment>(scene: Scene, kind: CommentKind<Kind>, comment: Kind): Promise<void> {
-  kind.all(scene.repository).push(comment);
-  return publish(scene.world, kind.event(scene, comment, { action: "created" }));
+export function addComment<Kind extends Comment>(
+  context: RepositoryContext,
+  kind: CommentKind<Kind>,
+  comment: Kind,
+): Promise<void> {
+  kind.all(context.repository).push(comment);
+  return publish(context.world, kind.event(context, comment, { action: "created" }));
 }
 
-export function addReview(scene: Scene, review: Review, comments: ReviewComment[]): Promise<void> {
-  const { world, repository } = scene;
+export function addReview(context: RepositoryContext, review: Review, comments: ReviewComment[]): Promise<void> {
+  const { world, repository } = context;
   repository.reviews.push(review);
   repository.reviewComments.push(...comments);
   return publish(world, [
-    ...repositoryEvent(scene, "pull_request_review", {
+    ...repositoryEvent(context, "pull_request_review", {
       action: "submitted",
       // Unlike the API, webhooks give the state in lower case and null for no text.
       review: {
@@ -60,6 +64,6 @@ export function addReview(scene: Scene, review: Review, comments: ReviewComment[
       },
       pull_request: pullJson(world, repository, pullOf(repository, review.pullNumber)),
     }),
-    ...comments.flatMap((comment) => REVIEW_COMMENTS.event(scene, comment, { action: "created" })),
+    ...comments.flatMap((comment) => REVIEW_COMMENTS.event(context, comment, { action: "created" })),
   ]);
 }

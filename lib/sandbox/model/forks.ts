@@ -1,6 +1,6 @@
 import { git } from "../git/run-git.ts";
 import { Refusal } from "../refusal.ts";
-import type { Scene } from "../shapes/events.ts";
+import type { RepositoryContext } from "../shapes/events.ts";
 import { createRepository } from "./repositories.ts";
 import type { Repository, State } from "./state.ts";
 
@@ -9,7 +9,11 @@ export function forkOf(state: State, parent: Repository, owner: string): Reposit
 }
 
 /** Copies branches and tags, and nothing else. An account has one fork of a repository: asking again gives that one. */
-export async function forkRepository({ world, repository, sender }: Scene, owner: string, name = repository.name) {
+export async function forkRepository(
+  { world, repository, sender }: RepositoryContext,
+  owner: string,
+  name = repository.name,
+) {
   if (owner === repository.owner) throw new Refusal(422, "A repository cannot be forked into its own account");
   const existing = forkOf(world.state, repository, owner);
   if (existing) return existing;

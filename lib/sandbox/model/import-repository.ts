@@ -35,17 +35,17 @@ export async function importRepository(world: World, location: string): Promise<
       description: "Imported from a local folder",
       imported: { path },
     }));
-  const scene = { world, repository, sender };
+  const context = { world, repository, sender };
   const gitDir = world.gitDir(repository);
   try {
-    await moveRefs(scene, async (refs) => {
+    await moveRefs(context, async (refs) => {
       if (repository.imported?.sourceHead === source.head || repository.imported?.head !== refs.get(MAIN)) return;
       const head = await world.inScratchFolder((scratch) => copyHistory(source, gitDir, scratch));
       await git(gitDir, ["update-ref", MAIN, head]);
       repository.imported = { path, sourceHead: source.head, head };
     });
   } catch (error) {
-    if (!earlier) await deleteRepository(scene);
+    if (!earlier) await deleteRepository(context);
     throw error;
   }
   return { owner: repository.owner, name: repository.name };

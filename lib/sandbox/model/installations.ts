@@ -1,5 +1,5 @@
 import { Refusal } from "../refusal.ts";
-import { installationEvent, installationRepositoriesEvent, type Scene } from "../shapes/events.ts";
+import { installationEvent, installationRepositoriesEvent, type RepositoryContext } from "../shapes/events.ts";
 import type { World } from "../world.ts";
 import type { Account } from "./accounts.ts";
 import { covers, forgetRemoval, installationOf } from "./coverage.ts";
@@ -39,11 +39,15 @@ export function setSuspended(world: World, installation: Installation, suspended
 }
 
 /** Adds a repository of the installation's account to it, or removes one. */
-export async function setCovered(scene: Scene, installation: Installation, covered: boolean): Promise<void> {
-  const { world, repository, sender } = scene;
+export async function setCovered(
+  context: RepositoryContext,
+  installation: Installation,
+  covered: boolean,
+): Promise<void> {
+  const { world, repository, sender } = context;
   if (covers(installation, repository) === covered) return;
   if (covered) forgetRemoval(world.state, repository);
   else installation.removedRepositoryIds = [...(installation.removedRepositoryIds ?? []), repository.id];
-  const accountScene = { world, account: repository.owner, sender };
-  await publish(world, installationRepositoriesEvent(accountScene, covered ? "added" : "removed", [repository]));
+  const accountContext = { world, account: repository.owner, sender };
+  await publish(world, installationRepositoriesEvent(accountContext, covered ? "added" : "removed", [repository]));
 }

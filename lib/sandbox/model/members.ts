@@ -1,6 +1,6 @@
 import { Refusal } from "../refusal.ts";
 import { membershipJson } from "../shapes/accounts.ts";
-import { type AccountScene, accountEvent } from "../shapes/events.ts";
+import { type AccountContext, accountEvent } from "../shapes/events.ts";
 import { type Account, accountOf, belongsTo } from "./accounts.ts";
 import { publish } from "./publish.ts";
 import type { Repository, State } from "./state.ts";
@@ -16,9 +16,9 @@ function dropOwner(organization: Account, login: string): void {
 }
 
 /** There is no invitation to accept. As on GitHub, no event tells of a role change. */
-export async function setMembership(scene: AccountScene, login: string, role: "admin" | "member"): Promise<void> {
-  const { world } = scene;
-  const organization = accountOf(world.state, scene.account);
+export async function setMembership(context: AccountContext, login: string, role: "admin" | "member"): Promise<void> {
+  const { world } = context;
+  const organization = accountOf(world.state, context.account);
   const isNew = !belongsTo(organization, login);
   if (role === "member") dropOwner(organization, login);
   else if (!organization.owners.includes(login)) organization.owners.push(login);
@@ -27,16 +27,16 @@ export async function setMembership(scene: AccountScene, login: string, role: "a
     for (const { collaborators } of repositoriesOf(world.state, organization)) collaborators[login] ??= "read";
   }
   const membership = membershipJson(world, organization, login);
-  await publish(world, isNew ? accountEvent(scene, "organization", { action: "member_added", membership }) : []);
+  await publish(world, isNew ? accountEvent(context, "organization", { action: "member_added", membership }) : []);
 }
 
-export async function removeMember(scene: AccountScene, login: string): Promise<void> {
-  const { world } = scene;
-  const organization = accountOf(world.state, scene.account);
+export async function removeMember(context: AccountContext, login: string): Promise<void> {
+  const { world } = context;
+  const organization = accountOf(world.state, context.account);
   if (!belongsTo(organization, login)) throw new Refusal(404, "Not Found");
   const membership = { ...membershipJson(world, organization, login), state: "inactive" };
   dropOwner(organization, login);
   delete organization.members[login];
   for (const { collaborators } of repositoriesOf(world.state, organization)) delete collaborators[login];
-  await publish(world, accountEvent(scene, "organization", { action: "member_removed", membership }));
+  await publish(world, accountEvent(context, "organization", { action: "member_removed", membership }));
 }

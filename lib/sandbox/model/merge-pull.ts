@@ -1,7 +1,7 @@
 import { type MergeMethod, makeMergeCommits } from "../git/merge.ts";
 import { git } from "../git/run-git.ts";
 import { Refusal } from "../refusal.ts";
-import type { Scene } from "../shapes/events.ts";
+import type { RepositoryContext } from "../shapes/events.ts";
 import { emailOf } from "./accounts.ts";
 import { moveRefs } from "./move-refs.ts";
 import { markClosed } from "./pulls.ts";
@@ -14,8 +14,8 @@ export interface MergeRequest {
   commit_title?: string;
 }
 
-export function mergePull(scene: Scene, pull: Pull, request: MergeRequest): Promise<string> {
-  const { world, repository, sender } = scene;
+export function mergePull(context: RepositoryContext, pull: Pull, request: MergeRequest): Promise<string> {
+  const { world, repository, sender } = context;
   const gitDir = world.gitDir(repository);
   const baseRef = `refs/heads/${pull.base.ref}`;
   const isSquash = request.merge_method === "squash";
@@ -24,7 +24,7 @@ export function mergePull(scene: Scene, pull: Pull, request: MergeRequest): Prom
     ? `${pull.title} (#${pull.number})`
     : `Merge pull request #${pull.number} from ${(pull.fork ?? repository).owner}/${pull.head.ref}\n\n${pull.title}`;
 
-  return moveRefs(scene, async (refs, events) => {
+  return moveRefs(context, async (refs, events) => {
     const base = refs.get(baseRef);
     if (pull.closedAt || !base) throw new Refusal(405, "Pull Request is not mergeable: it is closed");
     if (request.sha && request.sha !== pull.head.sha) throw new Refusal(409, "Head branch was modified");
@@ -40,7 +40,7 @@ export function mergePull(scene: Scene, pull: Pull, request: MergeRequest): Prom
     if (!sha) throw new Refusal(405, "Pull Request is not mergeable: it has conflicts");
     await git(gitDir, ["update-ref", baseRef, sha, base]);
     pull.base.sha = base;
-    events.push(...markClosed(scene, pull, { sha, by: sender }));
+    events.push(...markClosed(context, pull, { sha, by: sender }));
     return sha;
   });
 }

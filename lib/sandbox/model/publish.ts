@@ -1,4 +1,4 @@
-import type { Scene } from "../shapes/events.ts";
+import type { RepositoryContext } from "../shapes/events.ts";
 import type { WebhookEvent } from "../webhooks.ts";
 import type { World } from "../world.ts";
 
@@ -9,9 +9,12 @@ export function publish(world: World, events: WebhookEvent[]): Promise<void> {
 }
 
 /** Runs a change under the repository's lock, and publishes the events that it collects once the lock is free. */
-export async function changeRepository<T>(scene: Scene, change: (events: WebhookEvent[]) => Promise<T>): Promise<T> {
+export async function changeRepository<T>(
+  context: RepositoryContext,
+  change: (events: WebhookEvent[]) => Promise<T>,
+): Promise<T> {
   const events: WebhookEvent[] = [];
-  const result = await scene.world.exclusively(scene.repository, () => change(events));
-  await publish(scene.world, events);
+  const result = await context.world.exclusively(context.repository, () => change(events));
+  await publish(context.world, events);
   return result;
 }

@@ -1,7 +1,7 @@
 import { branchHead, listRefs, mergeBase, type Refs } from "../git/read.ts";
 import { git } from "../git/run-git.ts";
 import { found, Refusal } from "../refusal.ts";
-import { repositoryEvent, type Scene } from "../shapes/events.ts";
+import { type RepositoryContext, repositoryEvent } from "../shapes/events.ts";
 import { pullJson } from "../shapes/pulls.ts";
 import type { WebhookEvent } from "../webhooks.ts";
 import { followComments } from "./comment-places.ts";
@@ -17,28 +17,37 @@ export function pullOf(repository: Repository, number: string | number | undefin
   return found(repository.pulls.find((pull) => pull.number === Number(number)));
 }
 
-export function pullEvent(scene: Scene, pull: Pull, change: PullChange): WebhookEvent[] {
-  const pull_request = pullJson(scene.world, scene.repository, pull);
-  return repositoryEvent(scene, "pull_request", { ...change, number: pull.number, pull_request });
+export function pullEvent(context: RepositoryContext, pull: Pull, change: PullChange): WebhookEvent[] {
+  const pull_request = pullJson(context.world, context.repository, pull);
+  return repositoryEvent(context, "pull_request", { ...change, number: pull.number, pull_request });
 }
 
-export function markClosed(scene: Scene, pull: Pull, merge: Pull["merge"]): WebhookEvent[] {
+export function markClosed(context: RepositoryContext, pull: Pull, merge: Pull["merge"]): WebhookEvent[] {
   pull.merge = merge;
   pull.closedAt = pull.updatedAt = timestamp();
-  return pullEvent(scene, pull, { action: "closed" });
+  return pullEvent(context, pull, { action: "closed" });
 }
 
-export async function moveHead(scene: Scene, pull: Pull, tips: { head: string; base: string }): Promise<void> {
-  const gitDir = scene.world.gitDir(scene.repository);
+export async function moveHead(
+  context: RepositoryContext,
+  pull: Pull,
+  tips: { head: string; base: string },
+): Promise<void> {
+  const gitDir = context.world.gitDir(context.repository);
   await git(gitDir, ["update-ref", `refs/pull/${pull.number}/head`, tips.head]);
   pull.head.sha = tips.head;
   pull.base.sha = tips.base;
   pull.updatedAt = timestamp();
-  await followComments(gitDir, scene.repository, pull);
+  await followComments(gitDir, context.repository, pull);
 }
 
 /** The tip of a head branch. A fork's commits are copied into the base repository, where they outlive it. */
-export async function headTip({ world, repository }: Scene, branch: string, fork: Pull["fork"], ownRefs: Refs) {
+export async function headTip(
+  { world, repository }: RepositoryContext,
+  branch: string,
+  fork: Pull["fork"],
+  ownRefs: Refs,
+) {
   if (!fork) return ownRefs.get(`refs/heads/${branch}`);
   const exists = world.state.repositories.some(({ id }) => id === fork.id);
   const tip = exists ? await branchHead(world.gitDir(fork), branch) : undefined;
@@ -47,10 +56,10 @@ export async function headTip({ world, repository }: Scene, branch: string, fork
 }
 
 /** The tips of two branches, if a pull request can be open between them. */
-async function openableTips(scene: Scene, headRef: string, baseRef: string, fork: Pull["fork"]) {
-  const { world, repository } = scene;
+async function openableTips(context: RepositoryContext, headRef: string, baseRef: string, fork: Pull["fork"]) {
+  const { world, repository } = context;
   const refs = await listRefs(world.gitDir(repository));
-  const head = await headTip(scene, headRef, fork, refs);
+  const head = await headTip(context, headRef, fork, refs);
   const base = refs.get(`refs/heads/${baseRef}`);
   if (!head || !base) throw new Refusal(422, `The branch ${head ? baseRef : headRef} was not found`);
   const isSame = (pull: Pull) => pull.head.ref === headRef && pull.base.ref === baseRef && pull.fork?.id === fork?.id;
@@ -64,12 +73,12 @@ async function openableTips(scene: Scene, headRef: string, baseRef: string, fork
 }
 
 export function openPull(
-  scene: Scene,
+  context: RepositoryContext,
   fields: { head: string; fork: Pull["fork"]; base: string; title: string; body?: string | null },
 ) {
-  const { world, repository, sender } = scene;
-  return changeRepository(scene, async (events) => {
-    const tips = await openableTips(scene, fields.head, fields.base, fields.fork);
+  const { world, repository, sender } = context;
+  return changeRepository(context, async (events) => {
+    const tips = await openableTips(context, fields.head, fields.base, fields.fork);
     const pull: Pull = {
       id: world.nextId(),
       number: repository.pulls.length + 1,
@@ -84,34 +93,34 @@ export function openPull(
       closedAt: null,
       merge: null,
     };
-    await moveHead(scene, pull, tips);
+    await moveHead(context, pull, tips);
     repository.pulls.push(pull);
-    events.push(...pullEvent(scene, pull, { action: "opened" }));
+    events.push(...pullEvent(context, pull, { action: "opened" }));
     return pull;
   });
 }
 
 export function editPull(
-  scene: Scene,
+  context: RepositoryContext,
   pull: Pull,
   edits: { state?: "open" | "closed"; base?: string; title?: string; body?: string | null },
 ): Promise<void> {
-  return changeRepository(scene, async (events) => {
+  return changeRepository(context, async (events) => {
     if (edits.state === "open" && pull.closedAt) {
       if (pull.merge) throw new Refusal(422, "A merged pull request cannot be reopened");
-      await moveHead(scene, pull, await openableTips(scene, pull.head.ref, pull.base.ref, pull.fork));
+      await moveHead(context, pull, await openableTips(context, pull.head.ref, pull.base.ref, pull.fork));
       pull.closedAt = null;
-      events.push(...pullEvent(scene, pull, { action: "reopened" }));
+      events.push(...pullEvent(context, pull, { action: "reopened" }));
     }
     if (edits.base !== undefined && edits.base !== pull.base.ref) {
       if (pull.closedAt) throw new Refusal(422, "Cannot change the base branch of a closed pull request");
       const changes = { base: { ref: { from: pull.base.ref }, sha: { from: pull.base.sha } } };
-      await moveHead(scene, pull, await openableTips(scene, pull.head.ref, edits.base, pull.fork));
+      await moveHead(context, pull, await openableTips(context, pull.head.ref, edits.base, pull.fork));
       pull.base.ref = edits.base;
-      events.push(...pullEvent(scene, pull, { action: "edited", changes }));
+      events.push(...pullEvent(context, pull, { action: "edited", changes }));
     }
     pull.title = edits.title ?? pull.title;
     if (edits.body !== undefined) pull.body = edits.body;
-    if (edits.state === "closed" && !pull.closedAt) events.push(...markClosed(scene, pull, null));
+    if (edits.state === "closed" && !pull.closedAt) events.push(...markClosed(context, pull, null));
   });
 }

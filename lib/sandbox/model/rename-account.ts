@@ -49,11 +49,11 @@ export async function renameAccount(world: World, account: Account, newLogin: st
   replaceLogin(state, from, to);
   endRedirects(state, new Set(repositories.map(addressOf)));
 
-  const scene = { world, account: to, sender: firstOwner(account) };
+  const context = { world, account: to, sender: firstOwner(account) };
   const change = { action: "renamed", changes: { login: { from } } } as const;
   await publish(world, [
-    ...(account.type === "Organization" ? accountEvent(scene, "organization", change) : []),
-    ...accountEvent(scene, "installation_target", {
+    ...(account.type === "Organization" ? accountEvent(context, "organization", change) : []),
+    ...accountEvent(context, "installation_target", {
       ...change,
       account: accountJson(world, to),
       target_type: account.type,

@@ -2,7 +2,12 @@ import { rm } from "node:fs/promises";
 import { branchHead } from "../git/read.ts";
 import { git, initBare } from "../git/run-git.ts";
 import { Refusal } from "../refusal.ts";
-import { type AccountScene, installationRepositoriesEvent, repositoryEvent, type Scene } from "../shapes/events.ts";
+import {
+  type AccountContext,
+  installationRepositoriesEvent,
+  type RepositoryContext,
+  repositoryEvent,
+} from "../shapes/events.ts";
 import type { WebhookEvent } from "../webhooks.ts";
 import type { World } from "../world.ts";
 import { accountOf } from "./accounts.ts";
@@ -78,8 +83,8 @@ function newRepository(state: State, fields: RepositoryFields & Pick<Repository,
 }
 
 /** All or none, with no git directories yet and a single event, so that thousands take a moment. */
-export async function addEmptyRepositories(scene: AccountScene, names: string[]): Promise<void> {
-  const { world, account: owner } = scene;
+export async function addEmptyRepositories(context: AccountContext, names: string[]): Promise<void> {
+  const { world, account: owner } = context;
   const added = claimNames(world.state, owner, names).map((name) =>
     newRepository(world.state, {
       id: world.nextId(),
@@ -91,7 +96,7 @@ export async function addEmptyRepositories(scene: AccountScene, names: string[])
     }),
   );
   world.state.repositories = world.state.repositories.concat(added);
-  await publish(world, installationRepositoriesEvent(scene, "added", added));
+  await publish(world, installationRepositoriesEvent(context, "added", added));
 }
 
 export async function createRepository(world: World, sender: string, fields: RepositoryFields): Promise<Repository> {
@@ -107,19 +112,19 @@ export async function createRepository(world: World, sender: string, fields: Rep
   }
   const repository = newRepository(world.state, { ...fields, id, name });
   world.state.repositories.push(repository);
-  const scene = { world, repository, sender };
+  const context = { world, repository, sender };
   await publish(world, [
-    ...repositoryEvent(scene, "repository", { action: "created" }),
+    ...repositoryEvent(context, "repository", { action: "created" }),
     ...installationRepositoriesEvent({ world, account: repository.owner, sender }, "added", [repository]),
   ]);
   return repository;
 }
 
 export async function editRepository(
-  scene: Scene,
+  context: RepositoryContext,
   edits: { name?: string; default_branch?: string; private?: boolean },
 ): Promise<void> {
-  const { world, repository } = scene;
+  const { world, repository } = context;
   const gitDir = world.gitDir(repository);
   const { name: oldName, defaultBranch: oldBranch } = repository;
   const { default_branch: branch = oldBranch, private: isPrivate = repository.private } = edits;
@@ -131,31 +136,31 @@ export async function editRepository(
   if (repository.name !== oldName) {
     repository.formerNames.push(addressOf({ owner: repository.owner, name: oldName }));
     const changes = { repository: { name: { from: oldName } } };
-    events.push(...repositoryEvent(scene, "repository", { action: "renamed", changes }));
+    events.push(...repositoryEvent(context, "repository", { action: "renamed", changes }));
   }
   if (branch !== oldBranch) {
     await git(gitDir, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
     repository.defaultBranch = branch;
     const changes = { default_branch: { from: oldBranch } };
-    events.push(...repositoryEvent(scene, "repository", { action: "edited", changes }));
+    events.push(...repositoryEvent(context, "repository", { action: "edited", changes }));
   }
   if (isPrivate !== repository.private) {
     repository.private = isPrivate;
-    events.push(...repositoryEvent(scene, "repository", { action: isPrivate ? "privatized" : "publicized" }));
+    events.push(...repositoryEvent(context, "repository", { action: isPrivate ? "privatized" : "publicized" }));
   }
   await publish(world, events);
 }
 
-export async function deleteRepository(scene: Scene): Promise<void> {
-  const { world, repository, sender } = scene;
+export async function deleteRepository(context: RepositoryContext): Promise<void> {
+  const { world, repository, sender } = context;
   const lost = wasRemovedFromInstallation(world.state, repository) ? [] : [repository];
   const events = [
-    ...repositoryEvent(scene, "repository", { action: "deleted" }),
+    ...repositoryEvent(context, "repository", { action: "deleted" }),
     ...installationRepositoriesEvent({ world, account: repository.owner, sender }, "removed", lost),
   ];
   forgetRemoval(world.state, repository);
   world.state.repositories = world.state.repositories.filter((other) => other !== repository);
   await publish(world, events);
-  await followFork(scene);
+  await followFork(context);
   await world.exclusively(repository, () => rm(world.gitDir(repository), { recursive: true, force: true }));
 }

@@ -1,14 +1,18 @@
 import { Refusal } from "../refusal.ts";
 import { accountJson, organizationJson } from "../shapes/accounts.ts";
-import { repositoryEvent, type Scene } from "../shapes/events.ts";
+import { type RepositoryContext, repositoryEvent } from "../shapes/events.ts";
 import type { Account } from "./accounts.ts";
 import { forgetRemoval } from "./coverage.ts";
 import { publish } from "./publish.ts";
 import { addressOf, claimName } from "./repositories.ts";
 
 /** Takes effect at once, where GitHub would wait for a user to accept. The former owner's installation hears nothing. */
-export async function transferRepository(scene: Scene, newOwner: Account, newName = scene.repository.name) {
-  const { world, repository } = scene;
+export async function transferRepository(
+  context: RepositoryContext,
+  newOwner: Account,
+  newName = context.repository.name,
+) {
+  const { world, repository } = context;
   if (newOwner.login === repository.owner) throw new Refusal(422, "The repository already belongs to this account");
   const name = claimName(world.state, newOwner.login, newName);
   const organization = organizationJson(world, repository.owner);
@@ -21,5 +25,5 @@ export async function transferRepository(scene: Scene, newOwner: Account, newNam
   for (const { fork } of world.state.repositories.flatMap(({ pulls }) => pulls)) {
     if (fork?.id === repository.id) fork.owner = newOwner.login;
   }
-  await publish(world, repositoryEvent(scene, "repository", { action: "transferred", changes: { owner: { from } } }));
+  await publish(world, repositoryEvent(context, "repository", { action: "transferred", changes: { owner: { from } } }));
 }

@@ -37,14 +37,14 @@ export interface CommentChange {
 type CommentPayload<Created> = Omit<Created, "action"> & CommentChange;
 
 /** Who did something, and where. */
-export interface Scene {
+export interface RepositoryContext {
   world: World;
   repository: Repository;
   sender: string;
 }
 
 /** The same for an account as a whole. */
-export interface AccountScene {
+export interface AccountContext {
   world: World;
   account: string;
   sender: string;
@@ -63,7 +63,7 @@ function envelope(world: World, account: string, sender: string) {
   } satisfies Hook<"webhook-repository-created">;
 }
 
-function eventOfInstallation({ world, account, sender }: AccountScene, name: string, fields: object): WebhookEvent[] {
+function eventOfInstallation({ world, account, sender }: AccountContext, name: string, fields: object): WebhookEvent[] {
   const installation = activeInstallationOf(world, account);
   if (!installation) return [];
   const common = {
@@ -75,39 +75,39 @@ function eventOfInstallation({ world, account, sender }: AccountScene, name: str
 
 /** One event, or none where the App is suspended or not installed. */
 export function accountEvent<Name extends keyof AccountPayloads>(
-  scene: AccountScene,
+  context: AccountContext,
   name: Name,
   fields: AccountPayloads[Name],
 ): WebhookEvent[] {
-  return eventOfInstallation(scene, name, fields);
+  return eventOfInstallation(context, name, fields);
 }
 
 /** One event, or none where the App is suspended, is not installed, or has lost the repository. */
 export function repositoryEvent<Name extends keyof Payloads>(
-  { world, repository, sender }: Scene,
+  { world, repository, sender }: RepositoryContext,
   name: Name,
   fields: Payloads[Name],
 ): WebhookEvent[] {
   if (wasRemovedFromInstallation(world.state, repository)) return [];
-  const scene = { world, account: repository.owner, sender };
-  return eventOfInstallation(scene, name, { repository: repositoryJson(world, repository), ...fields });
+  const context = { world, account: repository.owner, sender };
+  return eventOfInstallation(context, name, { repository: repositoryJson(world, repository), ...fields });
 }
 
 export function installationRepositoriesEvent(
-  scene: AccountScene,
+  context: AccountContext,
   action: "added" | "removed",
   repositories: Repository[],
 ): WebhookEvent[] {
-  const installation = activeInstallationOf(scene.world, scene.account);
+  const installation = activeInstallationOf(context.world, context.account);
   if (!installation || repositories.length === 0) return [];
   const changed = repositories.map(repositorySummaryJson);
   const fields = {
-    installation: installationJson(scene.world, installation),
+    installation: installationJson(context.world, installation),
     repository_selection: repositorySelection(installation),
     repositories_added: action === "added" ? changed : [],
     repositories_removed: action === "removed" ? changed : [],
   } satisfies Hook<"webhook-installation-repositories-added">;
-  return eventOfInstallation(scene, "installation_repositories", { action, ...fields });
+  return eventOfInstallation(context, "installation_repositories", { action, ...fields });
 }
 
 export function installationEvent(

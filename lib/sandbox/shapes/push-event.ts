@@ -1,7 +1,7 @@
 import { type Commit, isAncestor, NO_COMMIT, type Refs, readCommits } from "../git/read.ts";
 import { emailOf } from "../model/accounts.ts";
 import type { WebhookEvent } from "../webhooks.ts";
-import { repositoryEvent, type Scene } from "./events.ts";
+import { type RepositoryContext, repositoryEvent } from "./events.ts";
 import { repositoryJson, repositoryUrls } from "./repositories.ts";
 import type { Hook } from "./sketch.ts";
 
@@ -24,8 +24,13 @@ function commitJson(webUrl: string, commit: Commit) {
   } satisfies Hook<"webhook-push">["head_commit"];
 }
 
-export async function pushEvent(scene: Scene, ref: string, oldRefs: Refs, newRefs: Refs): Promise<WebhookEvent[]> {
-  const { world, repository, sender } = scene;
+export async function pushEvent(
+  context: RepositoryContext,
+  ref: string,
+  oldRefs: Refs,
+  newRefs: Refs,
+): Promise<WebhookEvent[]> {
+  const { world, repository, sender } = context;
   const gitDir = world.gitDir(repository);
   const { web } = repositoryUrls(world, repository);
   const before = oldRefs.get(ref);
@@ -35,7 +40,7 @@ export async function pushEvent(scene: Scene, ref: string, oldRefs: Refs, newRef
   const head = commits[0] ?? (after && (await readCommits(gitDir, [after], 1))[0]);
   const forced = !!before && !!after && !commits.some(({ parents }) => parents.includes(before));
   const seconds = (time: string) => Date.parse(time) / 1000;
-  return repositoryEvent(scene, "push", {
+  return repositoryEvent(context, "push", {
     ref,
     before: before ?? NO_COMMIT,
     after: after ?? NO_COMMIT,

@@ -1,8 +1,8 @@
 import { Hono } from "hono";
-import type { EntityKey } from "../../operations/entities/open-entity.ts";
-import type { ScopeKey } from "../../operations/entities/open-scope.ts";
+import type { EntityKey } from "../../operations/accounts/open-entity.ts";
+import type { TokenHolder } from "../../operations/admin/tokens.ts";
 import type { Operations } from "../../operations/index.ts";
-import type { TokenHolder } from "../../operations/people/tokens.ts";
+import type { ScopeKey } from "../../operations/repositories/open-scope.ts";
 import { type Api, body, type Call, param, query, repository } from "./call.ts";
 
 /** A path, and how to read from a request to it what it names. */

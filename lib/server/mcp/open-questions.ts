@@ -4,7 +4,7 @@ import { isInitializeRequest, type RequestId } from "@modelcontextprotocol/serve
 import { z } from "zod";
 import { sha256 } from "../../base/keyring.ts";
 import type { Relay } from "../../db/relay.ts";
-import { APPROVAL_PATIENCE_MS, approvalForm, decisionOf, showsForms } from "../../mcp/approval.ts";
+import { APPROVAL_TIMEOUT_MS, approvalForm, decisionOf, showsForms } from "../../mcp/approval.ts";
 import type { Decision } from "../../mcp/tool.ts";
 import { sendEvent } from "./reply.ts";
 
@@ -43,7 +43,8 @@ const addressOf = ({ tokenId, session }: Asker, kind: "question" | "call", id: R
 
 /** What a message decides, if it answers a question or cancels a call. */
 function decidedBy(asker: Asker, message: unknown): [address: string, Decision] | undefined {
-  const [answered, cancelled] = [answer.safeParse(message).data, cancellation.safeParse(message).data];
+  const answered = answer.safeParse(message).data;
+  const cancelled = cancellation.safeParse(message).data;
   if (answered) return [addressOf(asker, "question", answered.id), decisionOf(answered.result)];
   return cancelled && [addressOf(asker, "call", cancelled.params.requestId), "declined"];
 }
@@ -66,7 +67,7 @@ export function createOpenQuestions(relay: Relay) {
     const expiry = setTimeout(() => {
       sendEvent(response, { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: id } });
       question.settle("unavailable");
-    }, APPROVAL_PATIENCE_MS);
+    }, APPROVAL_TIMEOUT_MS);
     open.add(question);
     return relay
       .listening(hear, () => {

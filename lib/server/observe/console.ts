@@ -16,6 +16,8 @@ export function consoleInto(log: Log): Console {
         .split("\n");
       log[level](firstLine.slice(0, LONGEST_MESSAGE));
     };
-  const [debug, warn, error] = [write("debug"), write("warn"), write("error")];
+  const debug = write("debug");
+  const warn = write("warn");
+  const error = write("error");
   return Object.assign(new Console(process.stderr), { debug, log: debug, info: debug, warn, error });
 }

@@ -3,7 +3,7 @@ import type { Database } from "../../db/database.ts";
 import { countJobs } from "../../db/job-counts.ts";
 import { jobNames } from "../../db/queue.ts";
 import type { Context } from "../../operations/context.ts";
-import { keepsFailing } from "../../operations/jobs/list-failed-jobs.ts";
+import { keepsFailing } from "../../operations/system/list-failed-jobs.ts";
 import { isDatabaseUp } from "./database-up.ts";
 
 export interface Metrics {
@@ -33,7 +33,8 @@ export function createMetrics({ db, pool }: Database): Metrics {
   const mirrors = gauge("git_cache_repositories", "Repositories in this server's git cache.");
 
   async function readJobs(): Promise<void> {
-    const [counts, failed] = [await countJobs(db), await db.failedJob.count({ where: keepsFailing })];
+    const counts = await countJobs(db);
+    const failed = await db.failedJob.count({ where: keepsFailing });
     for (const queue of jobNames) {
       for (const state of ["waiting", "retrying", "running"]) jobs.set({ queue, state }, 0);
       delay.set({ queue }, 0);

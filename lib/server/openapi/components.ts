@@ -20,8 +20,8 @@ import {
   voteRequest,
 } from "../../domain/requests.ts";
 import { tokenRequest } from "../../domain/token-requests.ts";
+import { redemptionRequest } from "../../operations/admin/redeem-login.ts";
 import { namedVoteRequest } from "../../operations/agents/vote-by-id-or-text.ts";
-import { redemptionRequest } from "../../operations/logins/redeem-login.ts";
 import { adminSchemas } from "./admin-schemas.ts";
 import { errorCode, learningSchemas } from "./learning-schemas.ts";
 import { memorySchemas } from "./memory-schemas.ts";

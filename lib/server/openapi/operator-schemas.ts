@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { installationStates } from "../../operations/catch-up/list-installations.ts";
+import { installationStates } from "../../operations/system/list-installations.ts";
 import { type AnswerOf, describes } from "./describes.ts";
 import { pageOf, time } from "./memory-schemas.ts";
 

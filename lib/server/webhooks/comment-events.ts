@@ -7,7 +7,7 @@ import {
   type User,
   type WrittenComment,
 } from "../../github/written-comments.ts";
-import type { CommentEvent } from "../../operations/pulls/comment.ts";
+import type { CommentEvent } from "../../operations/learning/comment.ts";
 
 type Payload<Name extends "pull_request_review_comment" | "pull_request_review" | "issue_comment"> =
   ProbotContext<Name>["payload"];

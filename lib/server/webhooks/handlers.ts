@@ -1,19 +1,19 @@
 import type { Probot } from "probot";
-import { recheckRepository, requestCheck, requestRerun } from "../../operations/checks/request-check.ts";
+import { linkEnterprise } from "../../operations/accounts/link-enterprise.ts";
+import { revokeAuthorization } from "../../operations/accounts/sign-in.ts";
+import { bearsOnCommand, handleComment } from "../../operations/commands/handle-comment.ts";
 import type { Context } from "../../operations/context.ts";
-import { firstSentAt, happenedBy } from "../../operations/deliveries/first-sent-at.ts";
-import { linkEnterprise } from "../../operations/entities/link-enterprise.ts";
-import { requestReading } from "../../operations/learning/request-learning.ts";
-import { revokeAuthorization } from "../../operations/people/sign-in.ts";
-import type { CommentEvent } from "../../operations/pulls/comment.ts";
-import { followPull } from "../../operations/pulls/follow-pull.ts";
-import { bearsOnCommand, handleComment } from "../../operations/pulls/handle-comment.ts";
+import { followPull } from "../../operations/facts/follow-pull.ts";
+import { followPush } from "../../operations/facts/follow-push.ts";
+import type { CommentEvent } from "../../operations/learning/comment.ts";
+import { requestWeighing, takeComment } from "../../operations/learning/take-comment.ts";
 import { findRepository } from "../../operations/repositories/open-repository.ts";
 import type { Repository } from "../../operations/repositories/repository.ts";
+import { recheckRepository, requestCheck, requestRerun } from "../../operations/repositories/request-check.ts";
+import { requestReading } from "../../operations/repositories/request-learning.ts";
 import { syncInstallation } from "../../operations/repositories/sync-installation.ts";
 import { syncRepository } from "../../operations/repositories/sync-repository.ts";
-import { requestWeighing, takeComment } from "../../operations/reviews/take-comment.ts";
-import { followPush } from "../../operations/verdicts/follow-push.ts";
+import { firstSentAt, happenedBy } from "../../operations/system/first-sent-at.ts";
 import { fromIssueComment, fromReview, fromReviewComment } from "./comment-events.ts";
 import { enterpriseOf } from "./events.ts";
 
@@ -96,7 +96,8 @@ export function registerHandlers(app: Probot, context: Context): void {
     ],
     async ({ id, payload }) => {
       if (!payload.installation) return;
-      const [installationId, enterprise] = [BigInt(payload.installation.id), enterpriseOf(payload)];
+      const installationId = BigInt(payload.installation.id);
+      const enterprise = enterpriseOf(payload);
       await syncInstallation(context, installationId);
       // A new organization had no row yet when its event was acknowledged. Of late events, only its first counts.
       if (enterprise && (payload.action === "created" || !(await firstSentAt(context, id))))

@@ -9,7 +9,7 @@ import { limits } from "../../domain/limits.ts";
 import { parseExactly } from "../../domain/parse-request.ts";
 import { WEBHOOK_PATH } from "../../domain/setup.ts";
 import type { Context } from "../../operations/context.ts";
-import { acceptDelivery } from "../../operations/deliveries/accept-delivery.ts";
+import { acceptDelivery } from "../../operations/system/accept-delivery.ts";
 import { parseAnyJson, readBody } from "../api/body.ts";
 import { problemResponse } from "../api/problem.ts";
 import { nameRoute } from "../observe/requests.ts";

@@ -14,7 +14,7 @@ const onPreference = { on: ["preference"], needs: "self", writes: true, personal
 
 const forget = {
   operation: "forgetMemory",
-  args: async (...scene) => [(await newMemory(...scene)).id],
+  args: async (...context) => [(await newMemory(...context)).id],
   route: (_, [id]) => ["POST", `/memories/${id}/forget`],
 };
 
@@ -26,11 +26,15 @@ export const agentRows = [
   {
     ...vote,
     ...onFact,
-    args: async (target, scene) => [
-      { repository: target.name, fact: (await newMemory(target, scene)).fact, direction: "upvote" },
+    args: async (target, context) => [
+      { repository: target.name, fact: (await newMemory(target, context)).fact, direction: "upvote" },
     ],
   },
-  { ...vote, ...onPreference, args: async (...scene) => [{ id: (await newMemory(...scene)).id, direction: "upvote" }] },
+  {
+    ...vote,
+    ...onPreference,
+    args: async (...context) => [{ id: (await newMemory(...context)).id, direction: "upvote" }],
+  },
   { operation: "storeCopilotFact", ...onFact, args: ({ name }) => [name, { ...memory(), citations: [] }] },
   {
     operation: "getApproval",

@@ -30,8 +30,8 @@ export const noteRows = [
     operation,
     ...own,
     pagesOnly: true,
-    async args(...scene) {
-      const { id, content } = await newNote(...scene);
+    async args(...context) {
+      const { id, content } = await newNote(...context);
       return [id, { revision: content.revision }];
     },
     writes: true,
@@ -40,7 +40,7 @@ export const noteRows = [
     operation: "deleteNote",
     ...own,
     writes: true,
-    args: async (...scene) => [(await newNote(...scene)).id],
+    args: async (...context) => [(await newNote(...context)).id],
     route: (_, [id]) => ["DELETE", `/user/notes/${id}`],
   },
   {

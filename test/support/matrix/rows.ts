@@ -23,7 +23,7 @@ const memory = () => ({ fact: `Rule ${randomUUID()} holds`, citations: 'User inp
 const newFact = async (target, { stack }) => (await stack.store(target.name, memory(), target.admin)).id;
 const newPreference = async (target, { stack }) =>
   (await stack.api(target.name).post("/user/preferences", memory())).body.memory.id;
-const newMemory = (target, scene) => (target.kind === "repository" ? newFact : newPreference)(target, scene);
+const newMemory = (target, context) => (target.kind === "repository" ? newFact : newPreference)(target, context);
 
 async function newToken(target, { stack, caller }) {
   const holder = target.kind === "user" ? (caller.login ?? "writer") : target.admin;
@@ -62,12 +62,12 @@ const at = (method, suffix) => (target, args) => [
 const byId =
   (method, suffix = "") =>
   (_, [id, input]) => [method, `/memories/${id}${suffix}`, method === "GET" ? undefined : input];
-const withMemory = (input?) => async (target, scene) => [await newMemory(target, scene), input];
+const withMemory = (input?) => async (target, context) => [await newMemory(target, context), input];
 
 /** A memory that waits for approval, written by none of the callers. */
-async function withSuggestion(target, scene) {
-  const id = await newMemory(target, scene);
-  await scene.stack.context.db.memory.update({ where: { id }, data: { state: "suggested", writtenBy: "machine" } });
+async function withSuggestion(target, context) {
+  const id = await newMemory(target, context);
+  await context.stack.context.db.memory.update({ where: { id }, data: { state: "suggested", writtenBy: "machine" } });
   return [id, {}];
 }
 
@@ -85,7 +85,7 @@ const tokenRows = (kind, needs) => [
     "revokeToken",
     kind,
     needs,
-    async (target, scene) => [target.key, await newToken(target, scene)],
+    async (target, context) => [target.key, await newToken(target, context)],
     (target, [, id]) => ["DELETE", `${target.path}/tokens/${id}`],
     administers,
   ),
@@ -134,7 +134,7 @@ export const rows = [
     "settleGroup",
     "repository",
     "write",
-    async (target, scene) => [target.name, { keep: await newFact(target, scene), replaces: [] }],
+    async (target, context) => [target.name, { keep: await newFact(target, context), replaces: [] }],
     undefined,
     administers,
   ),
@@ -144,7 +144,7 @@ export const rows = [
     "inspectFact",
     "repository",
     "write",
-    async (target, scene) => [target.name, await newFact(target, scene), {}],
+    async (target, context) => [target.name, await newFact(target, context), {}],
     undefined,
     machines,
   ),
@@ -218,14 +218,14 @@ export const rows = [
     "getExport",
     "export",
     "self",
-    async (...scene) => [await newExport(...scene)],
+    async (...context) => [await newExport(...context)],
     (_, [id]) => ["GET", `/exports/${id}`],
   ),
   row(
     "downloadExport",
     "export",
     "self",
-    async (...scene) => [await newExport(...scene)],
+    async (...context) => [await newExport(...context)],
     (_, [id]) => ["GET", `/exports/${id}/download`],
   ),
 ];

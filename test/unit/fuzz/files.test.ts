@@ -6,9 +6,9 @@ import { readFrontMatter } from "../../../lib/formats/front-matter.ts";
 import { blocksOf } from "../../../lib/formats/markdown-blocks.ts";
 import { readImportFile } from "../../../lib/formats/read-file.ts";
 import { restructuredBlocksOf } from "../../../lib/formats/restructured-blocks.ts";
-import { readFileFacts } from "../../../lib/learning/files/read-file-facts.ts";
-import { shellLinesOf } from "../../../lib/learning/files/shell-code.ts";
-import { placedLinesOf } from "../../../lib/learning/files/step-folders.ts";
+import { shellLinesOf } from "../../../lib/learning/instructions/shell-code.ts";
+import { placedLinesOf } from "../../../lib/learning/manifests/step-folders.ts";
+import { readFileFacts } from "../../../lib/learning/read-file-facts.ts";
 import { FUZZ_TIMEOUT, fuzz, mutated, soup, unlessRefused } from "../../support/fuzz.ts";
 
 const markdown = [

@@ -10,10 +10,10 @@ import { countCommands, parseCommentCommand } from "../../../lib/domain/comment-
 import { insertAfter, replaceOnce } from "../../../lib/domain/notes/edits.ts";
 import { linesOf } from "../../../lib/domain/notes/lines.ts";
 import { parseNotePath } from "../../../lib/domain/notes/path.ts";
-import { escapeGlob } from "../../../lib/learning/comments/scope.ts";
-import { triage } from "../../../lib/learning/comments/triage.ts";
-import { RefusedAnswer } from "../../../lib/model/provider.ts";
-import { readAnswer } from "../../../lib/model/read-answer.ts";
+import { escapeGlob } from "../../../lib/learning/reviews/scope.ts";
+import { triage } from "../../../lib/learning/reviews/triage.ts";
+import { RefusedAnswer } from "../../../lib/llm/provider.ts";
+import { readAnswer } from "../../../lib/llm/read-answer.ts";
 import { GlobSet, rootsOf } from "../../../lib/search/glob-set.ts";
 import { FUZZ_TIMEOUT, fuzz, mutated, soup, unlessRefused } from "../../support/fuzz.ts";
 

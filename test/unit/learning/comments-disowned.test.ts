@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { candidatesOf } from "../../../lib/learning/comments/candidates.ts";
-import { triage } from "../../../lib/learning/comments/triage.ts";
+import { candidatesOf } from "../../../lib/learning/reviews/candidates.ts";
+import { triage } from "../../../lib/learning/reviews/triage.ts";
 
 const rule = "We always use named exports.";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { restates } from "../../../lib/learning/comments/restates.ts";
+import { restates } from "../../../lib/learning/reviews/restates.ts";
 
 test.each([
   ["Always use the shared httpClient instead of fetch.", "We never call fetch directly; use httpClient."],

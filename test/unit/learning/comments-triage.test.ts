@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { BORDERLINE_SCORE, DURABLE_SCORE, triage } from "../../../lib/learning/comments/triage.ts";
+import { BORDERLINE_SCORE, DURABLE_SCORE, triage } from "../../../lib/learning/reviews/triage.ts";
 import { GlobSet } from "../../../lib/search/glob-set.ts";
 
 const path = "packages/billing/src/invoice.ts";

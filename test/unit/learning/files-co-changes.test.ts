@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findCoChanges } from "../../../lib/learning/files/co-changes.ts";
+import { findCoChanges } from "../../../lib/learning/history/co-changes.ts";
 
 const times = (count, ...paths) => Array.from({ length: count }, () => paths);
 const groupsOf = (commits, existing = commits.flat()) => findCoChanges(commits, new Set(existing));

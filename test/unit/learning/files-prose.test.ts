@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { inSlices } from "../../../lib/base/work.ts";
-import { proseFactsOf } from "../../../lib/learning/files/prose-facts.ts";
-import { proseSourceOf } from "../../../lib/learning/files/sources.ts";
+import { proseFactsOf } from "../../../lib/learning/instructions/prose-facts.ts";
+import { proseSourceOf } from "../../../lib/learning/sources.ts";
 
 const factsOf = (text, path = "AGENTS.md") => inSlices(proseFactsOf(proseSourceOf(path), text.split("\n")));
 const textsOf = async (text, path?) => (await factsOf(text, path)).map((fact) => fact.text);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isReadFor, readFileFacts } from "../../../lib/learning/files/read-file-facts.ts";
+import { isReadFor, readFileFacts } from "../../../lib/learning/read-file-facts.ts";
 import { gitRepository } from "../../support/git-repository.ts";
 
 function factsOf(files, isOffLimits = (_path) => false) {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compareStatements, keysOf, statedValues } from "../../../lib/search/compare.ts";
+import { compareStatements, keysOf, statedValues } from "../../../lib/similarity/compare.ts";
 
 const relation = (a: string, b: string) => compareStatements({ text: a, globs: [] }, { text: b, globs: [] });
 const rows = (table: string) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compareStatements } from "../../../lib/search/compare.ts";
+import { compareStatements } from "../../../lib/similarity/compare.ts";
 
 const relation = (a: string, b: string) => compareStatements({ text: a, globs: [] }, { text: b, globs: [] });
 const rows = (table: string) =>

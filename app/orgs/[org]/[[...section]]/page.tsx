@@ -1,5 +1,5 @@
-import { consoleTitle, EntityConsole } from "@/app/_console/entity-console.tsx";
 import type { SearchParams } from "@/app/_lib/links.ts";
+import { consoleTitle, EntityConsole } from "@/app/_owner-console/entity-console.tsx";
 
 interface Props {
   params: Promise<{ org: string; section?: string[] }>;

@@ -14,7 +14,8 @@ export function Folders({ path, query, folders }: { path: string; query: Query; 
   const sorted = folders
     .map((entry) => ({ ...entry, total: totalOf(entry.countByVerdict) }))
     .sort((a, b) => b.total - a.total || a.name.localeCompare(b.name));
-  const [covered, bare] = [sorted.filter(({ total }) => total > 0), sorted.filter(({ total }) => total === 0)];
+  const covered = sorted.filter(({ total }) => total > 0);
+  const bare = sorted.filter(({ total }) => total === 0);
   if (sorted.length === 0 && !folder) return null;
   return (
     <nav aria-label="Folders" className="flex shrink-0 flex-col gap-3 lg:w-56">

@@ -1,7 +1,7 @@
 import { KeepFresh } from "@/app/_components/keep-fresh.tsx";
 import { Notice } from "@/app/_components/notices.tsx";
 import { formatTime, plural } from "@/app/_lib/format.ts";
-import type { RepositoryHeading } from "@/lib/operations/repositories/describe-repository.ts";
+import type { RepositoryHeading } from "@/lib/operations/facts/describe-repository.ts";
 
 /** Nothing, unless Ibid is still reading the repository's files or its past reviews. */
 export function LearningProgress({ allowed, reading, backfill }: RepositoryHeading["learning"]) {

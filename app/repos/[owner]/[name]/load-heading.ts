@@ -11,7 +11,8 @@ export async function loadWithHeading<List>(
   query: Query,
   list: (actor: Actor, fullName: string) => Promise<List>,
 ) {
-  const [fullName, path] = [`${asked.owner}/${asked.name}`, `${repositoryPath(asked)}/${tab}`];
+  const fullName = `${asked.owner}/${asked.name}`;
+  const path = `${repositoryPath(asked)}/${tab}`;
   const { actor } = await requireViewer(withQuery(path, query));
   // The heading comes first, so that a list is never older than the progress which says that it is complete.
   const both = operations()

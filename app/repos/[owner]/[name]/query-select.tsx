@@ -13,7 +13,8 @@ interface QuerySelectProps {
 
 /** A menu that sets one parameter of the page's address, and starts again from the first page. */
 export function QuerySelect({ label, name, query, options }: QuerySelectProps) {
-  const [router, pathname] = [useRouter(), usePathname()];
+  const router = useRouter();
+  const pathname = usePathname();
   const current = query[name] ?? "";
   const all = options.some(({ value }) => value === current)
     ? options

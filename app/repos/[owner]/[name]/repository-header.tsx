@@ -3,7 +3,7 @@ import { Link } from "@/app/_components/link.tsx";
 import { Label, Notice } from "@/app/_components/notices.tsx";
 import { plural } from "@/app/_lib/format.ts";
 import { repositoryPath } from "@/app/_lib/links.ts";
-import type { RepositoryHeading } from "@/lib/operations/repositories/describe-repository.ts";
+import type { RepositoryHeading } from "@/lib/operations/facts/describe-repository.ts";
 import { LearningProgress } from "./learning-progress.tsx";
 import { RepositoryTabs, type TabName } from "./repository-tabs.tsx";
 

@@ -1,7 +1,7 @@
 import { createApi } from "../../api.ts";
 import { type Connection, readConnection } from "../../settings.ts";
 import { findWorkspace } from "../../workspace.ts";
-import { type Check, type Finding, failed, PATIENCE_MS } from "./finding.ts";
+import { type Check, type Finding, failed, TIMEOUT_MS } from "./finding.ts";
 import { checkPath, checkRepository, checkSignIn, checkSwitch } from "./local-checks.ts";
 import { checkHooks, checkStdioServer } from "./process-checks.ts";
 import { checkAccess, checkRecall, checkServer, checkToken } from "./server-checks.ts";
@@ -37,7 +37,7 @@ export async function diagnose(
     }
   }
 
-  const api = () => createApi(connection, PATIENCE_MS);
+  const api = () => createApi(connection, TIMEOUT_MS);
   await check("switch", [], () => checkSwitch(enableMemory));
   await check("sign-in", [], () => {
     connection = readConnection();

@@ -9,7 +9,7 @@ export interface Check extends Finding {
   name: string;
 }
 
-export const PATIENCE_MS = 15_000;
+export const TIMEOUT_MS = 15_000;
 
 export const ok = (detail: string): Finding => ({ status: "ok", detail });
 export const warning = (detail: string): Finding => ({ status: "warning", detail });

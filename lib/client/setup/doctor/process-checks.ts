@@ -4,7 +4,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { packageVersion } from "../../../base/package-path.ts";
 import type { AgentName } from "../agent-names.ts";
 import { ownProgram } from "../own-command.ts";
-import { type Finding, failed, ok, PATIENCE_MS } from "./finding.ts";
+import { type Finding, failed, ok, TIMEOUT_MS } from "./finding.ts";
 
 // These start this installation by its own path. A command in a repository's settings is its author's, and is never run.
 
@@ -19,8 +19,8 @@ export async function checkStdioServer(root: string, flags: string[]): Promise<F
   const client = new Client({ name: "ibid-doctor", version: packageVersion() });
   const advice = `Run \`ibid mcp\` here to see why, or install Ibid again.`;
   try {
-    await client.connect(transport, { timeout: PATIENCE_MS });
-    const { tools } = await client.listTools(undefined, { timeout: PATIENCE_MS });
+    await client.connect(transport, { timeout: TIMEOUT_MS });
+    const { tools } = await client.listTools(undefined, { timeout: TIMEOUT_MS });
     const names = tools.map(({ name }) => name);
     if (!names.includes("read_memories")) return failed(`\`ibid mcp\` does not offer read_memories. ${advice}`);
     return ok(`\`ibid mcp\` offers ${names.join(", ")}.`);
@@ -45,7 +45,7 @@ function contextIn(output: string, agent: AgentName): unknown {
 
 function runHook(root: string, args: string[]): Promise<string | null> {
   return new Promise((resolve) => {
-    const options = { cwd: root, timeout: PATIENCE_MS };
+    const options = { cwd: root, timeout: TIMEOUT_MS };
     const child = execFile(process.execPath, [ownProgram(), ...args], options, (error, stdout) =>
       resolve(error ? null : stdout),
     );

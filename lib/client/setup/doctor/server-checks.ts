@@ -2,12 +2,12 @@ import { errorCodeOf, isIbidError } from "../../../base/errors.ts";
 import type { PolicyStatus } from "../../../domain/policy.ts";
 import type { Recollection } from "../../../domain/recall.ts";
 import type { Api } from "../../api.ts";
-import { type Finding, failed, ok, PATIENCE_MS, warning } from "./finding.ts";
+import { type Finding, failed, ok, TIMEOUT_MS, warning } from "./finding.ts";
 
 export async function checkServer(url: string): Promise<Finding> {
   let response: Response;
   try {
-    response = await fetch(`${url}/readyz`, { redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) });
+    response = await fetch(`${url}/readyz`, { redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
   } catch (error) {
     const { cause, message } = error as Error;
     return failed(

@@ -14,7 +14,8 @@ function checkAgent(root: string, agent: Agent): Finding {
   const files = new SettingsFiles(root);
   const fix = `Run \`ibid init --client ${agent.name}\`.`;
   try {
-    const [server, hook] = [agent.server?.(files), agent.hook(files)];
+    const server = agent.server?.(files);
+    const hook = agent.hook(files);
     const placed = server ? [server, hook] : [hook];
     const flawed = placed.find(({ flaw }) => flaw);
     if (flawed) return failed(`In ${flawed.path}, ${flawed.flaw}. Correct it, or remove it. ${fix}`);

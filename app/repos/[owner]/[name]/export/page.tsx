@@ -1,10 +1,10 @@
-import { ExportPanel } from "@/app/_admin/export-panel.tsx";
 import { Link } from "@/app/_components/link.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { load } from "@/app/_lib/attempt.ts";
 import { type RepositoryName, repositoryPath, withQuery } from "@/app/_lib/links.ts";
 import { operations } from "@/app/_lib/runtime.ts";
 import { requireViewer } from "@/app/_lib/viewer.ts";
+import { ExportPanel } from "@/app/_shared-settings/export-panel.tsx";
 
 export const metadata = { title: "Export facts" };
 

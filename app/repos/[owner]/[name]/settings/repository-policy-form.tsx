@@ -2,11 +2,11 @@
 
 import { previewRepositoryPolicyAction, updateRepositoryPolicyAction } from "@/app/_lib/actions.ts";
 import { plural } from "@/app/_lib/format.ts";
-import { type Choice, Choices, labelOf } from "@/app/_policy/choices.tsx";
-import { PolicyForm } from "@/app/_policy/policy-form.tsx";
-import { PolicyRow } from "@/app/_policy/policy-row.tsx";
-import { useDraft } from "@/app/_policy/use-draft.ts";
-import { describeRetention } from "@/app/_policy/wording.ts";
+import { type Choice, Choices, labelOf } from "@/app/_shared-policy-forms/choices.tsx";
+import { PolicyForm } from "@/app/_shared-policy-forms/policy-form.tsx";
+import { PolicyRow } from "@/app/_shared-policy-forms/policy-row.tsx";
+import { useDraft } from "@/app/_shared-policy-forms/use-draft.ts";
+import { describeRetention } from "@/app/_shared-policy-forms/wording.ts";
 import type { RepositorySettings } from "@/lib/domain/admin-requests.ts";
 import type { Operations } from "@/lib/operations/index.ts";
 

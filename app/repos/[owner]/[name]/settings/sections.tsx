@@ -1,13 +1,13 @@
-import { AuditLog } from "@/app/_admin/audit-log.tsx";
-import { BulkDelete } from "@/app/_admin/bulk-delete.tsx";
-import { ExportPanel } from "@/app/_admin/export-panel.tsx";
-import { Section } from "@/app/_admin/settings-shell.tsx";
-import { Tokens } from "@/app/_admin/tokens.tsx";
 import { Pager } from "@/app/_components/pager.tsx";
-import { ABOUT_DELETE, ABOUT_EXPORT } from "@/app/_console/export-and-delete.tsx";
-import type { ConsoleSection, Visit } from "@/app/_console/section.ts";
 import { readQuery } from "@/app/_lib/links.ts";
 import { operations } from "@/app/_lib/runtime.ts";
+import { ABOUT_DELETE, ABOUT_EXPORT } from "@/app/_owner-console/export-and-delete.tsx";
+import type { ConsoleSection, Visit } from "@/app/_owner-console/section.ts";
+import { AuditLog } from "@/app/_shared-settings/audit-log.tsx";
+import { BulkDelete } from "@/app/_shared-settings/bulk-delete.tsx";
+import { ExportPanel } from "@/app/_shared-settings/export-panel.tsx";
+import { Section } from "@/app/_shared-settings/settings-shell.tsx";
+import { Tokens } from "@/app/_shared-settings/tokens.tsx";
 import { RepositoryPolicyForm } from "./repository-policy-form.tsx";
 
 interface RepositoryVisit extends Visit {

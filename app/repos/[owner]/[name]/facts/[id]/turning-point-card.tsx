@@ -2,7 +2,7 @@ import { GitCommitIcon } from "@primer/octicons-react";
 import { formatDate, plural, shortCommit } from "@/app/_lib/format.ts";
 import { highlight } from "@/app/_lib/highlight.ts";
 import type { Verdict } from "@/lib/domain/citation.ts";
-import type { TurningPoint } from "@/lib/operations/verdicts/find-turning-point.ts";
+import type { TurningPoint } from "@/lib/operations/facts/find-turning-point.ts";
 import { CodeLine, LineNumber } from "./code-excerpt.tsx";
 
 export function TurningPointCard({

@@ -1,8 +1,8 @@
-import { SettingsShell } from "@/app/_admin/settings-shell.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
-import { findSection, linksTo, openSection } from "@/app/_console/section.ts";
 import { load } from "@/app/_lib/attempt.ts";
 import { type RepositoryName, repositoryPath, type SearchParams } from "@/app/_lib/links.ts";
+import { findSection, linksTo, openSection } from "@/app/_owner-console/section.ts";
+import { SettingsShell } from "@/app/_shared-settings/settings-shell.tsx";
 import { sections } from "../sections.tsx";
 
 interface Props {
@@ -17,7 +17,8 @@ export async function generateMetadata({ params }: Props) {
 
 export default async function RepositorySettingsPage({ params, searchParams }: Props) {
   const asked = await params;
-  const [name, base] = [`${asked.owner}/${asked.name}`, `${repositoryPath(asked)}/settings`];
+  const name = `${asked.owner}/${asked.name}`;
+  const base = `${repositoryPath(asked)}/settings`;
   const { section, visit } = await openSection(sections, base, asked.section, searchParams);
   const { value: content, problem } = await load(section.render({ ...visit, scope: { type: "repository", name } }));
   if (problem) return <ProblemPage problem={problem} plainPath={visit.path} />;

@@ -1,0 +1,87 @@
+import Form from "next/form";
+import { Field } from "../_components/field.tsx";
+import { ErrorNotice } from "../_components/notices.tsx";
+import { attempt } from "../_lib/attempt.ts";
+import { readQuery } from "../_lib/links.ts";
+import { operations } from "../_lib/runtime.ts";
+import { Section } from "../_shared-settings/settings-shell.tsx";
+import { AccessVerdicts } from "./access-verdicts.tsx";
+import type { EntityVisit } from "./section.ts";
+
+export async function checkAccess({ actor, entity, organizations, path, searchParams }: EntityVisit) {
+  const query = await readQuery(searchParams, "user", "repository");
+  const user = query.user?.trim().replace(/^@/, "");
+  const named = query.repository?.trim() || undefined;
+  const isBare = named && entity.type === "organization" && !named.includes("/");
+  const repository = isBare ? `${entity.name}/${named}` : named;
+  const [people, { largestRepositories }, answer] = await Promise.all([
+    operations().listPeople(actor, entity, {}),
+    operations().summarizeEntity(actor, entity),
+    // An unknown person or repository is a mistake in the form, and no missing page.
+    user ? attempt(operations().explainPolicy(actor, entity, { user, repository })) : undefined,
+  ]);
+  return (
+    <Section title="Check access" description="See what one person's agents may do, and which level decides it.">
+      <Form action={path} className="flex flex-col items-start gap-3">
+        <div className="grid w-full gap-3 sm:grid-cols-2">
+          <SuggestingField
+            label="Person"
+            hint="The GitHub login of any member or collaborator."
+            name="user"
+            value={query.user}
+            suggestions={people.items.map(({ login }) => login)}
+            required
+          />
+          <SuggestingField
+            label="Repository"
+            hint={`Such as ${organizations[0]}/name. Leave it empty to check preferences only.`}
+            name="repository"
+            value={query.repository}
+            suggestions={largestRepositories.map(({ owner, name }) => `${owner}/${name}`)}
+          />
+        </div>
+        <button type="submit" className="button button-primary">
+          Check
+        </button>
+      </Form>
+      <ErrorNotice message={answer?.problem?.message} />
+      <div aria-live="polite" className="flex flex-col gap-4">
+        {answer?.value && <AccessVerdicts {...answer.value} />}
+      </div>
+    </Section>
+  );
+}
+
+interface SuggestingFieldProps {
+  label: string;
+  hint: string;
+  name: string;
+  value: string | undefined;
+  suggestions: string[];
+  required?: boolean;
+}
+
+function SuggestingField({ label, hint, name, value, suggestions, required }: SuggestingFieldProps) {
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => (
+        <>
+          <input
+            {...control}
+            name={name}
+            defaultValue={value}
+            required={required}
+            list={`${control.id}-list`}
+            autoComplete="off"
+            autoCapitalize="none"
+          />
+          <datalist id={`${control.id}-list`}>
+            {suggestions.map((suggestion) => (
+              <option key={suggestion} value={suggestion} />
+            ))}
+          </datalist>
+        </>
+      )}
+    </Field>
+  );
+}

@@ -1,0 +1,59 @@
+import type { Actor } from "@/lib/domain/access.ts";
+import type { ScopeKey } from "@/lib/operations/repositories/open-scope.ts";
+import { ErrorNotice } from "../_components/notices.tsx";
+import { Pager } from "../_components/pager.tsx";
+import { load } from "../_lib/attempt.ts";
+import { formatTime } from "../_lib/format.ts";
+import { readQuery, type SearchParams, withQuery } from "../_lib/links.ts";
+import { operations } from "../_lib/runtime.ts";
+import { AuditFilters } from "./audit-filters.tsx";
+import { describeEntry } from "./audit-sentence.ts";
+
+interface AuditLogProps {
+  scope: ScopeKey;
+  actor: Actor;
+  /** The page that shows the log, which its filters and its paging lead back to. */
+  path: string;
+  searchParams: SearchParams;
+}
+
+export async function AuditLog({ scope, actor, path, searchParams }: AuditLogProps) {
+  const query = await readQuery(searchParams, "action", "actor", "repository", "since", "until", "cursor");
+  const { cursor: _, ...filters } = query;
+  const { value: page, problem } = await load(operations().listAudit(actor, scope, query));
+  const filtered = withQuery(path, filters);
+  return (
+    <div className="flex flex-col gap-4">
+      {/* The key resets the fields when a link changes the filters. */}
+      <AuditFilters key={filtered} path={path} filters={filters} byRepository={scope.type !== "repository"} />
+      <ErrorNotice message={problem?.message} />
+      {page && (
+        <ol aria-label="Audit entries" className="box divide-y">
+          {page.items.length === 0 && (
+            <li className="px-4 py-3 text-muted">
+              {filtered === path ? "Nothing has been recorded yet." : "No entry matches. Clear the filters to see all."}
+            </li>
+          )}
+          {page.items.map((entry) => (
+            <li key={entry.id} className="wrap-anywhere px-4 py-2">
+              <p>
+                <strong>{entry.actor}</strong> {describeEntry(entry)}
+              </p>
+              <p className="text-muted text-xs">
+                <time dateTime={entry.createdAt}>{formatTime(entry.createdAt)}</time> · {entry.action}
+                {!/^(policy|settings)\./.test(entry.action) && ` · ${entry.target}`}
+              </p>
+            </li>
+          ))}
+        </ol>
+      )}
+      <Pager
+        label="Pages of the audit log"
+        path={path}
+        query={query}
+        nextCursor={page?.nextCursor ?? null}
+        names={{ first: "Newest", next: "Older" }}
+      />
+    </div>
+  );
+}

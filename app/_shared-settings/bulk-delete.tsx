@@ -1,0 +1,131 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useId, useRef, useState } from "react";
+import type { Kind } from "@/lib/domain/policy.ts";
+import type { HolderCounts } from "@/lib/operations/admin/delete-owned.ts";
+import type { Operations } from "@/lib/operations/index.ts";
+import type { ScopeKey } from "@/lib/operations/repositories/open-scope.ts";
+import { ActionForm } from "../_components/action-form.tsx";
+import { Field } from "../_components/field.tsx";
+import { ErrorNotice, Notice } from "../_components/notices.tsx";
+import { useAction } from "../_components/use-action.ts";
+import {
+  deleteAllFactsAction,
+  deleteAllPreferencesAction,
+  deleteOwnedAction,
+  previewDeletionAction,
+} from "../_lib/actions.ts";
+import { plural } from "../_lib/format.ts";
+import { WaitingExports } from "./waiting-exports.tsx";
+
+type Preview = Awaited<ReturnType<Operations["previewDeletion"]>>;
+
+type Deleted = Awaited<ReturnType<Operations["deleteOwned"]>>;
+
+interface BulkDeleteProps {
+  scope: ScopeKey;
+  kind: Kind;
+  /** Only this person's, in an organization or an enterprise. */
+  user?: string;
+  label: string;
+}
+
+function deleteAll(scope: ScopeKey, kind: Kind, user: string | undefined) {
+  if (scope.type === "user") return deleteAllPreferencesAction();
+  if (scope.type === "repository") return deleteAllFactsAction(String(scope.name));
+  return deleteOwnedAction(scope, kind, { user });
+}
+
+export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
+  const counting = useAction();
+  const deleting = useAction();
+  const [preview, setPreview] = useState<Preview>();
+  const [typed, setTyped] = useState("");
+  const [deleted, setDeleted] = useState<Deleted>();
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  const router = useRouter();
+  const noun = kind === "facts" ? "fact" : "preference";
+  const amount = (memories: number, notes = 0) =>
+    plural(memories, noun) + (notes > 0 ? ` and ${plural(notes, "note")}` : "");
+  const doomed = preview && preview.memories + preview.notes > 0 && amount(preview.memories, preview.notes);
+  const confirmed = typed.trim().toLowerCase() === preview?.name.toLowerCase();
+
+  function open() {
+    setPreview(undefined);
+    setDeleted(undefined);
+    setTyped("");
+    dialog.current?.showModal();
+    counting.run(() => previewDeletionAction(scope, kind, { user }), setPreview);
+  }
+
+  function finish(answer: Deleted) {
+    dialog.current?.close();
+    setDeleted(answer);
+    router.refresh();
+  }
+
+  return (
+    <div className="flex flex-col gap-3">
+      <button type="button" className="button button-danger max-w-full self-start" onClick={open}>
+        <span className="truncate">{label}</span>
+      </button>
+      {deleted !== undefined && (
+        <Notice tone="success" role="status">
+          Deleted {amount(deleted.deleted, deleted.deletedNotes)}.
+        </Notice>
+      )}
+      <dialog ref={dialog} aria-labelledby={titleId} className="dialog w-md">
+        <ActionForm
+          className="flex flex-col gap-3"
+          onSubmit={() => deleting.run(() => deleteAll(scope, kind, user), finish)}
+        >
+          <h2 id={titleId} className="wrap-anywhere font-semibold text-base">
+            {label}
+          </h2>
+          <p role="status">
+            {counting.pending && "Counting…"}
+            {doomed === false && `There are no ${kind} to delete.`}
+            {doomed && `This deletes ${doomed} for good. It cannot be undone.`}
+          </p>
+          {doomed && (
+            <>
+              <WaitingExports scope={scope} kind={kind} user={user} />
+              {scope.type !== "user" && <Affected title="People" counts={preview.people} />}
+              <Affected title="Notes of" counts={preview.noteHolders} />
+              {scope.type !== "repository" && <Affected title="Repositories" counts={preview.repositories} />}
+              <Field label={`To confirm, type ${preview.name}`}>
+                {(control) => (
+                  <input {...control} autoComplete="off" value={typed} onChange={(e) => setTyped(e.target.value)} />
+                )}
+              </Field>
+            </>
+          )}
+          <ErrorNotice message={counting.error ?? deleting.error} />
+          <div className="flex flex-wrap justify-end gap-2">
+            <button type="button" className="button" onClick={() => dialog.current?.close()}>
+              Cancel
+            </button>
+            {doomed && (
+              <button type="submit" className="button button-danger" disabled={!confirmed || deleting.pending}>
+                Delete {doomed}
+              </button>
+            )}
+          </div>
+        </ActionForm>
+      </dialog>
+    </div>
+  );
+}
+
+function Affected({ title, counts: { count, largest } }: { title: string; counts: HolderCounts }) {
+  if (count === 0) return null;
+  const named = largest.map(({ name, memories }) => `${name} (${memories.toLocaleString("en-US")})`).join(", ");
+  return (
+    <p className="wrap-anywhere">
+      <strong>{title}:</strong> {named}
+      {count > largest.length && ` and ${(count - largest.length).toLocaleString("en-US")} more`}
+    </p>
+  );
+}

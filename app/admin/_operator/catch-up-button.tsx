@@ -1,0 +1,38 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useEffect, useState } from "react";
+import { ErrorNotice } from "../../_components/notices.tsx";
+import { useAction } from "../../_components/use-action.ts";
+import { startCatchUpAction } from "../../_lib/actions.ts";
+
+const REFRESH_MS = 2000;
+
+export function CatchUpButton({ running }: { running: boolean }) {
+  const router = useRouter();
+  const { run, pending, error } = useAction();
+  const [asked, setAsked] = useState(false);
+  useEffect(() => {
+    if (!running) return;
+    const timer = setInterval(() => router.refresh(), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [running, router]);
+  const start = () =>
+    run(startCatchUpAction, () => {
+      setAsked(true);
+      router.refresh();
+    });
+  return (
+    <>
+      <ErrorNotice message={error} />
+      <div className="flex flex-wrap items-center gap-3">
+        <button type="button" className="button" disabled={pending} onClick={start}>
+          Catch up now
+        </button>
+        <p role="status" className="text-muted">
+          {running || pending ? "Comparing with GitHub…" : asked && "Asked. Each installation shows when it caught up."}
+        </p>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import type { Operations } from "@/lib/operations/index.ts";
+import { Blank, Label, Notice } from "../../_components/notices.tsx";
+import { Pager } from "../../_components/pager.tsx";
+import { formatTime, plural } from "../../_lib/format.ts";
+import { readQuery } from "../../_lib/links.ts";
+import { operations } from "../../_lib/runtime.ts";
+import type { Visit } from "../../_owner-console/section.ts";
+import { Section } from "../../_shared-settings/settings-shell.tsx";
+import { CatchUpButton } from "./catch-up-button.tsx";
+
+type Installations = Awaited<ReturnType<Operations["listInstallations"]>>;
+
+const whyNotServed = {
+  not_allowed:
+    "It is not among the accounts that this server allows. To serve it, list it with all the others in IBID_ALLOWED_ACCOUNTS.",
+  suspended: "The App is suspended there, on GitHub.",
+  on_enterprise: "An enterprise has no repositories. Install the App on its organizations.",
+};
+
+export async function installations({ actor, path, searchParams }: Visit) {
+  const query = await readQuery(searchParams, "cursor");
+  const { items, nextCursor, catchUp } = await operations().listInstallations(actor, query);
+  return (
+    <>
+      <Section
+        title="Catching up"
+        description="Every five minutes Ibid asks GitHub for webhooks that never arrived, and every hour it compares installations, repositories and default branches."
+      >
+        <Notice tone={catchUp.missedDeliveries > 0 ? "attention" : "neutral"}>
+          <p>
+            {catchUp.startedAt
+              ? `The last comparison began ${formatTime(catchUp.startedAt)}.`
+              : "Nothing has been compared yet."}
+          </p>
+          <p>
+            {catchUp.missedDeliveries > 0
+              ? `Ibid is waiting for ${plural(catchUp.missedDeliveries, "missed webhook")}.`
+              : "No webhook had been missed at the last look."}
+          </p>
+        </Notice>
+        <CatchUpButton running={catchUp.running} />
+      </Section>
+      <Section title="Installations" description="Where the App is installed, as GitHub says now.">
+        {items.length === 0 ? (
+          <Blank title="The App is installed nowhere" level={3}>
+            <p className="text-muted">Install it on an organization, from the App's page on GitHub.</p>
+          </Blank>
+        ) : (
+          <ul className="box divide-y">
+            {items.map((item) => (
+              <Installation key={item.id} {...item} />
+            ))}
+          </ul>
+        )}
+        <Pager label="Pages of installations" path={path} query={query} nextCursor={nextCursor} />
+      </Section>
+    </>
+  );
+}
+
+function Installation({ account, state, repositories, caughtUpAt }: Installations["items"][number]) {
+  const count = `${repositories.toLocaleString("en-US")} ${repositories === 1 ? "repository" : "repositories"}`;
+  return (
+    <li className="flex flex-col gap-1 px-4 py-3">
+      <div className="flex flex-wrap items-center gap-2">
+        <h3 className="wrap-anywhere font-semibold">{account}</h3>
+        <Label>{state === "served" ? "Served" : "Not served"}</Label>
+      </div>
+      <p className="text-muted text-xs">
+        {state === "served"
+          ? `${count} · ${caughtUpAt ? `caught up ${formatTime(caughtUpAt)}` : "not compared yet"}`
+          : whyNotServed[state]}
+      </p>
+    </li>
+  );
+}

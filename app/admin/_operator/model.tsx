@@ -1,0 +1,38 @@
+import type { Operations } from "@/lib/operations/index.ts";
+import { Notice } from "../../_components/notices.tsx";
+import { operations } from "../../_lib/runtime.ts";
+import type { Visit } from "../../_owner-console/section.ts";
+import { Section } from "../../_shared-settings/settings-shell.tsx";
+import { ModelForm } from "./model-form.tsx";
+
+const DESCRIPTION =
+  "Optional. A model judges and words the rules in review comments, and what it says is only ever a suggestion. It is sent nothing from an organization until an owner allows it in that organization's policy.";
+
+export async function model({ actor }: Visit) {
+  const status = await operations().getModel(actor);
+  return (
+    <Section title="Model" description={DESCRIPTION}>
+      <ModelStatus {...status} />
+      <ModelForm status={status} />
+    </Section>
+  );
+}
+
+const timeOf = (date: Date) => `${date.toISOString().slice(0, 16).replace("T", " ")} UTC`;
+
+function ModelStatus({ choice, lastCall, restsUntil }: Awaited<ReturnType<Operations["getModel"]>>) {
+  if (!choice) return <Notice tone="neutral">No model is chosen. Ibid learns with its built-in rules alone.</Notice>;
+  return (
+    <Notice tone={lastCall ? (lastCall.problem ? "attention" : "success") : "neutral"}>
+      <p>
+        Ibid uses <strong className="font-semibold">{choice.model}</strong> at {choice.baseUrl}.
+      </p>
+      <p>
+        {lastCall
+          ? `The last call on this server, at ${timeOf(lastCall.at)}, ${lastCall.problem ? `failed. ${lastCall.problem}` : "worked."}`
+          : "This server has not called it yet."}
+      </p>
+      {restsUntil && <p>It rests until {timeOf(restsUntil)}, or until you save. The built-in rules carry on.</p>}
+    </Notice>
+  );
+}

@@ -1,0 +1,19 @@
+const BURST_SIZE = 8;
+const COOLDOWN_MS = 500;
+
+/** Tells whether many calls have just been under way at once. */
+export function createBurstDetector() {
+  let underWay = 0;
+  let endsAt = 0;
+  return {
+    isOn: () => performance.now() < endsAt,
+    async count<T>(work: () => Promise<T>): Promise<T> {
+      if (++underWay >= BURST_SIZE) endsAt = performance.now() + COOLDOWN_MS;
+      try {
+        return await work();
+      } finally {
+        underWay--;
+      }
+    },
+  };
+}

@@ -1,0 +1,109 @@
+import type { Db } from "./database.ts";
+import { Prisma } from "./generated/client.ts";
+
+// The count tables hold every stored memory. Each query takes off those that have expired since the last purge, in the same
+// statement, so its answer is exact and its cost follows the number of repositories and people.
+
+const { sql } = Prisma;
+
+/** With `gone`, an account's repositories include those that have left the App's reach. */
+export type Repositories = { ids: bigint[] } | { accountIds: bigint[]; gone?: boolean };
+
+/** The facts of some repositories, or the preferences that some entities own; perhaps only one person's. */
+export type Holdings =
+  | { repositories: Repositories; authorId?: bigint }
+  | { organizationIds: bigint[]; enterpriseId?: bigint; authorId?: bigint }
+  | { personId: bigint; authorId?: bigint };
+
+export function chosen(repositories: Repositories): Prisma.Sql {
+  if ("ids" in repositories) return sql`(SELECT id FROM "Repository" WHERE id = ANY(${repositories.ids}::bigint[]))`;
+  const reached = repositories.gone ? Prisma.empty : sql`AND slug IS NOT NULL`;
+  return sql`(SELECT id FROM "Repository" WHERE "ownerId" = ANY(${repositories.accountIds}::bigint[]) ${reached})`;
+}
+
+/** OFFSET keeps it to one look-up in Memory_tallied_idx for each repository, however many others have expired facts. */
+export function factsExpiring(repositories: Repositories, until: Date, from?: Date): Prisma.Sql {
+  const later = from ? sql`AND "expiresAt" >= ${from}` : Prisma.empty;
+  return sql`(
+    SELECT m.* FROM ${chosen(repositories)} r, LATERAL (
+      SELECT "repositoryId", "authorId", state, verification, "createdAt", "expiresAt" FROM "Memory"
+      WHERE "repositoryId" = r.id AND "expiresAt" <= ${until} ${later} OFFSET 0) m)`;
+}
+
+/** Rows of (repositoryId, authorId, count), some negative, that add up to what is live. 0 stands for no repository or author. */
+function ledger(holdings: Holdings, now: Date): Prisma.Sql {
+  const ofAuthor = holdings.authorId === undefined ? Prisma.empty : sql`WHERE "authorId" = ${holdings.authorId}`;
+  if ("repositories" in holdings) {
+    return sql`(SELECT * FROM (
+      SELECT "repositoryId", "authorId", count FROM "AuthorTally" WHERE "repositoryId" IN ${chosen(holdings.repositories)}
+      UNION ALL SELECT "repositoryId", coalesce("authorId", 0), -1 FROM ${factsExpiring(holdings.repositories, now)} expired
+    ) entries ${ofAuthor})`;
+  }
+  const owned =
+    "personId" in holdings
+      ? sql`"authorId" = ${holdings.personId}`
+      : sql`("billingType" = 'organization' AND "billingId" = ANY(${holdings.organizationIds}::bigint[])
+          OR "billingType" = 'enterprise' AND "billingId" = ${holdings.enterpriseId ?? null}::bigint)`;
+  return sql`(SELECT 0::bigint AS "repositoryId", * FROM (
+    SELECT "authorId", count FROM "PreferenceTally" WHERE ${owned}
+    UNION ALL SELECT "authorId", -1 FROM "Memory" WHERE scope = 'user' AND "expiresAt" <= ${now} AND ${owned}
+  ) entries ${ofAuthor})`;
+}
+
+function byAuthor(holdings: Holdings, now: Date): Prisma.Sql {
+  return sql`(SELECT "authorId" AS id, sum(count)::int AS count FROM ${ledger(holdings, now)} e GROUP BY 1 HAVING sum(count) > 0)`;
+}
+
+interface Counts {
+  memories: number;
+  authors: number;
+  /** Of the people that were asked about: how many are among the authors, and their memories. */
+  namedAuthors: number;
+  namedMemories: number;
+}
+
+export async function countMemories(db: Db, holdings: Holdings, now: Date, named: bigint[] = []): Promise<Counts> {
+  const [counts] = await db.$queryRaw<[Counts]>`
+    SELECT coalesce(sum(count), 0)::int AS memories, (count(*) FILTER (WHERE id <> 0))::int AS authors,
+           count(named.id)::int AS "namedAuthors", coalesce(sum(count) FILTER (WHERE named.id IS NOT NULL), 0)::int AS "namedMemories"
+    FROM ${byAuthor(holdings, now)} authors LEFT JOIN unnest(${named}::bigint[]) named (id) USING (id)`;
+  return counts;
+}
+
+export interface HolderCounts {
+  /** How many there are in all. */
+  count: number;
+  /** Those with the most memories. */
+  largest: { name: string; memories: number }[];
+}
+
+export async function rankHolders(db: Db, holdings: Holdings, now: Date, take: number) {
+  const counts = (sums: Prisma.Sql, name: Prisma.Sql) => sql`json_build_object(
+    'count', (SELECT count(*) FROM ${sums} WHERE id <> 0),
+    'largest', ARRAY(SELECT json_build_object('name', (${name}), 'memories', count)
+                     FROM (SELECT * FROM ${sums} WHERE id <> 0 ORDER BY count DESC, id LIMIT ${take}) top ORDER BY count DESC, id))`;
+  const login = sql`SELECT login FROM "User" WHERE id = top.id`;
+  const fullName = sql`SELECT a.login || '/' || r.name FROM "Repository" r JOIN "Account" a ON a.id = r."ownerId" WHERE r.id = top.id`;
+  const [ranking] = await db.$queryRaw<[{ memories: number; people: HolderCounts; repositories: HolderCounts }]>`
+    WITH sums AS (
+      SELECT "authorId", "repositoryId", sum(count)::int AS count FROM ${ledger(holdings, now)} e
+      GROUP BY GROUPING SETS ("authorId", "repositoryId") HAVING sum(count) > 0),
+    people AS (SELECT "authorId" AS id, count FROM sums WHERE "authorId" IS NOT NULL),
+    repositories AS (SELECT "repositoryId" AS id, count FROM sums WHERE "repositoryId" IS NOT NULL)
+    SELECT (SELECT coalesce(sum(count), 0)::int FROM people) AS memories,
+           ${counts(sql`people`, login)} AS people, ${counts(sql`repositories`, fullName)} AS repositories`;
+  return ranking;
+}
+
+/** By login, whatever its case. */
+export function listAuthors(
+  db: Db,
+  holdings: Holdings,
+  now: Date,
+  page: { search?: string; after?: string; take: number },
+) {
+  return db.$queryRaw<{ login: string; count: number }[]>`
+    SELECT login, count FROM ${byAuthor(holdings, now)} authors JOIN "User" USING (id)
+    WHERE lower(login) > lower(${page.after ?? ""}) AND strpos(lower(login), lower(${page.search ?? ""})) > 0
+    ORDER BY lower(login) LIMIT ${page.take}`;
+}

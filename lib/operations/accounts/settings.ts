@@ -1,0 +1,91 @@
+import { IbidError, isIbidError } from "../../base/errors.ts";
+import {
+  type Actor,
+  type PersonSettings,
+  refuseReadOnly,
+  requireAdminScope,
+  requirePerson,
+} from "../../domain/access.ts";
+import { type PersonalSettings, personalSettings } from "../../domain/admin-requests.ts";
+import { type BillingEntity, nameOf, sponsorshipOf } from "../../domain/billing.ts";
+import type { EntityName } from "../../domain/memory.ts";
+import { parseExactly } from "../../domain/parse-request.ts";
+import { decisionOf } from "../../domain/policy.ts";
+import type { Context } from "../context.ts";
+import { type AuditEvent, audit, changedSettings, placeOfEntity } from "./audit.ts";
+import { type Organization, organizationsOf } from "./organizations.ts";
+import { requireRevision, revisionOf } from "./settings-revision.ts";
+import { ruleOnPreferences, standingOf } from "./standing.ts";
+
+function settingsOf(person: PersonSettings, organizations: Organization[]): PersonalSettings {
+  const { chosen } = sponsorshipOf(person, organizations);
+  const { preferencesEnabled: preferences, factsEnabled: facts, requireApproval } = person;
+  // From the stored choice, since `chosen` depends on GitHub's answer and opting out must work without one.
+  const billing = `${person.defaultBillingType} ${person.defaultBillingId}`;
+  const revision = revisionOf([preferences, facts, requireApproval, billing]);
+  return { preferences, facts, requireApproval, defaultBillingEntity: chosen && nameOf(chosen), revision };
+}
+
+export async function getSettings(context: Context, actor: Actor): Promise<PersonalSettings> {
+  return (await inspectSettings(context, actor)).settings;
+}
+
+/** The settings, with what the levels above make of them. */
+export async function inspectSettings(context: Context, actor: Actor) {
+  const standing = await standingOf(context, requirePerson(actor, "see a person's settings"));
+  const ruling = ruleOnPreferences(standing, null);
+  return {
+    settings: settingsOf(standing.person, standing.organizations),
+    preferences: { ...decisionOf(ruling), parts: ruling.parts },
+    billing: { choices: standing.choices.map(nameOf), active: standing.active && nameOf(standing.active) },
+  };
+}
+
+export async function updateSettings(context: Context, asker: Actor, input: unknown): Promise<PersonalSettings> {
+  const actor = requirePerson(asker, "change a person's settings");
+  refuseReadOnly(actor, "change settings");
+  requireAdminScope(actor, "change settings");
+  const { defaultBillingEntity: wanted, revision, ...switches } = parseExactly(personalSettings.partial(), input);
+  const organizations = await organizationsOf(context, actor).catch((error) => {
+    // Opting out must work while GitHub is down.
+    if (wanted === undefined && isIbidError(error, "github_unavailable")) return [];
+    throw error;
+  });
+  return context.db.$transaction(async (tx) => {
+    const where = { id: actor.userId };
+    const before = await tx.user.update({ where, data: { preferencesVersion: { increment: 1 } } });
+    requireRevision(revision, settingsOf(before, organizations).revision);
+    const { choices, active } = sponsorshipOf(before, organizations);
+    const entity = wanted && choose(choices, wanted);
+    const after = await tx.user.update({
+      where,
+      data: {
+        preferencesEnabled: switches.preferences,
+        factsEnabled: switches.facts,
+        requireApproval: switches.requireApproval,
+        ...(entity !== undefined && { defaultBillingType: entity?.type ?? null, defaultBillingId: entity?.id ?? null }),
+      },
+    });
+    const settings = settingsOf(after, organizations);
+    const sponsor = active ? await placeOfEntity(tx, active.type, active.id) : {};
+    const events = changedSettings(settingsOf(before, organizations), settings).map((details): AuditEvent => {
+      const common = { targets: [actor.login], details };
+      // The other settings may name another of the person's organizations, and stay in their own log.
+      if (details.setting !== "preferences" && details.setting !== "facts") {
+        return { ...common, action: "settings.changed", place: {} };
+      }
+      return { ...common, action: details.to ? "settings.opted_in" : "settings.opted_out", place: sponsor };
+    });
+    await audit(context, tx, actor, ...events);
+    return settings;
+  });
+}
+
+function choose(choices: BillingEntity[], wanted: EntityName): BillingEntity {
+  const choice = choices.find(
+    ({ type, login }) => type === wanted.type && login.toLowerCase() === wanted.login.toLowerCase(),
+  );
+  if (choice) return choice;
+  const names = choices.map(({ type, login }) => `the ${type} ${login}`).join(", ");
+  throw new IbidError("invalid_request", `"defaultBillingEntity" must be one that sponsors you: ${names}.`);
+}

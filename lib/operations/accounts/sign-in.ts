@@ -1,0 +1,58 @@
+import { deleteTokenTrees, lockTokensOf } from "../../db/token-queries.ts";
+import { type PersonActor, personActor } from "../../domain/access.ts";
+import type { Person } from "../../github/people.ts";
+import type { Context } from "../context.ts";
+import { audit } from "./audit.ts";
+import { enterprisesOwnedBy } from "./enterprise-authority.ts";
+import { isOperator } from "./operators.ts";
+import { listOrganizations } from "./organizations.ts";
+import { serves } from "./served-accounts.ts";
+
+/** Only operators, the served accounts, their members, their collaborators and their enterprises' owners get in. */
+export async function signIn(context: Context, person: Person, githubToken: string): Promise<boolean> {
+  const installations = await context.github.installationsOfUser(githubToken);
+  const belongs =
+    isOperator(context, person) ||
+    installations.some(({ account }) => serves(context, account.login)) ||
+    (await enterprisesOwnedBy(context, person, await listOrganizations(context))).length > 0;
+  if (belongs) await rememberPerson(context, person);
+  return belongs;
+}
+
+export async function rememberPerson(context: Context, { userId: id, login }: Person): Promise<PersonActor> {
+  await context.db.user.createMany({ data: { id, login }, skipDuplicates: true });
+  await context.db.user.updateMany({ where: { id, login: { not: login } }, data: { login } });
+  // Whoever had this login before goes by another until they are seen again, so that a login names one person.
+  await context.db.$executeRaw`
+    UPDATE "User" SET login = login || '.' || id WHERE lower(login) = lower(${login}) AND id <> ${id}`;
+  return personActor(id, login);
+}
+
+/** Null once the person has revoked the App's authorization since then. */
+export async function actorAuthorizedAt(
+  context: Context,
+  userId: bigint,
+  signedInAt: Date,
+): Promise<PersonActor | null> {
+  const user = await context.db.user.findUnique({ where: { id: userId } });
+  const isCurrent = user && !(user.signedOutAt && user.signedOutAt >= signedInAt);
+  return isCurrent ? personActor(user.id, user.login, "page") : null;
+}
+
+/** Revoking the App on GitHub ends the person's sign-ins here, and their own tokens. Machine tokens stay. */
+export async function revokeAuthorization(context: Context, person: Person, revokedAt: Date): Promise<void> {
+  const { userId } = person;
+  await context.db.$transaction(async (tx) => {
+    await lockTokensOf(tx, userId);
+    // An old event that comes late must not undo a later revocation.
+    const notSince = [{ signedOutAt: null }, { signedOutAt: { lt: revokedAt } }];
+    await tx.user.updateMany({ where: { id: userId, OR: notSince }, data: { signedOutAt: revokedAt } });
+    const earlier = await tx.token.findMany({ where: { userId, createdAt: { lte: revokedAt } } });
+    const rootIds = earlier.map(({ id }) => id);
+    // Until a late event came, those tokens could still create others.
+    const deleted = await deleteTokenTrees(tx, rootIds, { keepMachineTokens: true });
+    const targets = deleted.map(({ id }) => id);
+    const details = { cause: "authorization revoked on GitHub" };
+    await audit(context, tx, person, { action: "token.revoked", targets, details, place: { userId } });
+  });
+}

@@ -1,0 +1,38 @@
+import { IbidError } from "../../base/errors.ts";
+import type { PersonActor, PersonSettings } from "../../domain/access.ts";
+import { type BillingEntity, type Sponsorship, sponsorshipOf } from "../../domain/billing.ts";
+import { anySituation, decide, type Ruling } from "../../domain/policy.ts";
+import type { Context } from "../context.ts";
+import { listOrganizations, type Organization, organizationsOf } from "./organizations.ts";
+
+/** A person's own settings, and where GitHub says that they belong. */
+export interface Standing extends Sponsorship {
+  person: PersonSettings;
+  organizations: Organization[];
+}
+
+export async function loadPerson(context: Context, actor: PersonActor): Promise<PersonSettings> {
+  return actor.known?.person ?? context.db.user.findUniqueOrThrow({ where: { id: actor.userId } });
+}
+
+export async function standingOf(context: Context, actor: PersonActor): Promise<Standing> {
+  const version = actor.known?.directoryVersion;
+  const all = await context.recent(`organizations ${version}`, () => listOrganizations(context), version === undefined);
+  const person = await loadPerson(context, actor);
+  const organizations = await organizationsOf(context, actor, all);
+  return { person, organizations, ...sponsorshipOf(person, organizations) };
+}
+
+export function ruleOnPreferences({ person, organizations }: Standing, surface: string | null): Ruling {
+  return decide("preferences", { ...anySituation, person, organizations, surface });
+}
+
+/** It names none of the entities, since it may be posted on a pull request. */
+export function chooseFirst(context: Context): string {
+  return `Several entities could own what you store. Choose a default billing entity at ${context.publicUrl}/settings first.`;
+}
+
+export function requireBillingEntity(context: Context, { active }: Standing): BillingEntity {
+  if (active) return active;
+  throw new IbidError("billing_entity_required", chooseFirst(context));
+}

@@ -1,0 +1,140 @@
+import { isDeepStrictEqual } from "node:util";
+import type { FactCount } from "../../db/cited-path-queries.ts";
+import { countMemories } from "../../db/count-queries.ts";
+import type { Account, Repository as RepositoryRow, User } from "../../db/generated/client.ts";
+import { sponsorshipOf } from "../../domain/billing.ts";
+import { type AccountPolicy, anySituation, decide } from "../../domain/policy.ts";
+import { retentionOf } from "../../domain/retention.ts";
+import type { Entity } from "../accounts/open-entity.ts";
+import { listOrganizations, memberIdsOf, type Organization } from "../accounts/organizations.ts";
+import type { Context } from "../context.ts";
+import { holdingsOf } from "../repositories/open-scope.ts";
+import { totalOf } from "./sensitive-facts.ts";
+
+/** What a change of policy would treat differently. Nothing is ever deleted by one. */
+export interface Impact {
+  repositories: number;
+  /** Members whose preferences it switches or gives another owner, and the authors of the facts. */
+  people: number;
+  facts: number;
+  preferences: number;
+  /** If the sensitive paths change: the facts that cite a file which becomes sensitive, or no longer is. */
+  sensitiveFacts?: { hidden: number; revealed: number };
+}
+
+/** The rows as they would be after the change. */
+export interface Change {
+  organization(organization: Organization): Organization;
+  /** The ids of the repositories that their owner selects. */
+  selected?: Set<bigint>;
+  /** Facts that are affected even where the rest of their repository is not. */
+  singleFacts?: FactCount[];
+}
+
+/** Asks the policy function before and after, so a setting that a higher level overrides counts for nothing. */
+export async function impactOnEntity(context: Context, entity: Entity, change: Change): Promise<Impact> {
+  const owned = holdingsOf(entity, "preferences");
+  const repositoryIds = await affectedRepositories(context, entity, change);
+  const members = await affectedMembers(context, entity, change);
+  const { namedMemories: preferences } = await countMemories(context.db, owned, context.clock.now(), [...members]);
+  return { ...(await impactOnRepositories(context, repositoryIds, members, change.singleFacts)), preferences };
+}
+
+type RepositoryPolicy = Pick<
+  RepositoryRow,
+  "name" | "selectedByOwner" | "factsEnabled" | "requireApproval" | "checkConclusion" | "learningEnabled"
+>;
+
+/** Repositories with the same settings fare the same, so each such group is judged once. */
+async function affectedRepositories(context: Context, entity: Entity, change: Change): Promise<bigint[]> {
+  const organizations = new Map(entity.organizations.map((organization) => [organization.id, organization]));
+  const groups = await context.db.$queryRaw<(RepositoryPolicy & { ownerId: bigint; ids: bigint[] })[]>`
+    SELECT "ownerId", "selectedByOwner", "factsEnabled", "requireApproval", "checkConclusion"::text, "learningEnabled",
+           '' AS name, array_agg(id) AS ids
+    FROM "Repository" WHERE "ownerId" = ANY(${[...organizations.keys()]}::bigint[]) AND slug IS NOT NULL
+    GROUP BY 1, 2, 3, 4, 5, 6`;
+  return groups.flatMap(({ ownerId, ids, ...settings }) => {
+    const before = organizations.get(ownerId) as Organization;
+    const was = treatment(settings, before);
+    const after = change.organization(before);
+    const [ifSelected, ifNot] = [true, false].map(
+      (selectedByOwner) => !isDeepStrictEqual(was, treatment({ ...settings, selectedByOwner }, after)),
+    );
+    return ids.filter((id) => ((change.selected?.has(id) ?? settings.selectedByOwner) ? ifSelected : ifNot));
+  });
+}
+
+export async function impactOnRepositories(
+  context: Context,
+  ids: bigint[],
+  members = new Set<bigint>(),
+  singleFacts: FactCount[] = [],
+): Promise<Impact> {
+  const whole = new Set(ids);
+  const elsewhere = singleFacts.filter(({ repositoryId }) => !whole.has(repositoryId));
+  const people = new Set([...members, ...elsewhere.flatMap(({ authorId }) => authorId ?? [])]);
+  const counts = await countMemories(context.db, { repositories: { ids } }, context.clock.now(), [...people]);
+  return {
+    repositories: whole.size + new Set(elsewhere.map(({ repositoryId }) => repositoryId)).size,
+    people: people.size + counts.authors - counts.namedAuthors,
+    facts: counts.memories + totalOf(elsewhere),
+    preferences: 0,
+  };
+}
+
+/** What policy says about all of one repository's facts; null while they are off. */
+export function treatment(repository: RepositoryPolicy, account: AccountPolicy & Pick<Account, "modelAllowed">) {
+  if (decide("facts", { ...anySituation, repository: { ...repository, account } }).blocker) return null;
+  const { requireApproval, checkConclusion, learningEnabled } = repository;
+  const learning = learningEnabled && { model: account.modelAllowed };
+  return [retentionOf(account).days, requireApproval, checkConclusion, learning];
+}
+
+async function affectedMembers(context: Context, entity: Entity, change: Change): Promise<Set<bigint>> {
+  const changed = new Map(entity.organizations.map((before) => [before.id, change.organization(before)]));
+  const isSame = (before: Organization) =>
+    outcome(newcomer, [before]) === outcome(newcomer, [change.organization(before)]);
+  if (entity.organizations.every(isSame)) return new Set();
+
+  const organizationsById = new Map<bigint, Organization[]>();
+  for (const organization of await listOrganizations(context)) {
+    for (const id of await memberIdsOf(context, organization)) {
+      organizationsById.set(id, [...(organizationsById.get(id) ?? []), organization]);
+    }
+  }
+  // Everyone else fares as a newcomer does.
+  const where = { OR: [{ preferencesEnabled: false }, { defaultBillingId: { not: null } }] };
+  const known = new Map((await context.db.user.findMany({ where })).map((user) => [user.id, user]));
+  const affected = [...organizationsById].filter(([id, before]) => {
+    const person = known.get(id) ?? newcomer;
+    return (
+      outcome(person, before) !==
+      outcome(
+        person,
+        before.map((each) => changed.get(each.id) ?? each),
+      )
+    );
+  });
+  return new Set(affected.map(([id]) => id));
+}
+
+type Member = Pick<
+  User,
+  "id" | "login" | "preferencesEnabled" | "factsEnabled" | "defaultBillingType" | "defaultBillingId"
+>;
+
+/** A member who has never used Ibid. */
+export const newcomer: Member = {
+  id: 0n,
+  login: "",
+  preferencesEnabled: true,
+  factsEnabled: true,
+  defaultBillingType: null,
+  defaultBillingId: null,
+};
+
+function outcome(person: Member, organizations: Organization[]): string {
+  if (decide("preferences", { ...anySituation, person, organizations }).blocker) return "off";
+  const { active } = sponsorshipOf(person, organizations);
+  return `${active?.type} ${active?.id}`;
+}

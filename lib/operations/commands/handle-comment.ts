@@ -1,0 +1,136 @@
+import { type IbidError, isRefusal } from "../../base/errors.ts";
+import type { Tx } from "../../db/database.ts";
+import { personActor, roleAllows, voterOf } from "../../domain/access.ts";
+import { type CommentCommand, parseCommentCommand } from "../../domain/comment-command.ts";
+import type { Person } from "../../github/people.ts";
+import { rememberPerson } from "../accounts/sign-in.ts";
+import type { Context } from "../context.ts";
+import { saveConfirmation } from "../facts/confirm-fact.ts";
+import { deleteFactBatch } from "../facts/delete-facts.ts";
+import { requireFact } from "../facts/fact.ts";
+import type { CommentEvent } from "../learning/comment.ts";
+import { isWaiting } from "../memories/edits.ts";
+import { revisionOf } from "../memories/memory-row.ts";
+import { deletePreferenceBatch } from "../preferences/delete-preferences.ts";
+import { openRepository, roleIn } from "../repositories/open-repository.ts";
+import { pageUrlOf, type Repository } from "../repositories/repository.ts";
+import { findCommit } from "../repositories/resolve-ref.ts";
+import { type CommandRecord, type Outcome, readCommandRecord } from "./command-record.ts";
+import { listPullFacts } from "./list-pull-facts.ts";
+import { rememberComment, reviseRemembered } from "./remember-comment.ts";
+import { rememberForMe } from "./remember-for-me.ts";
+import { replies } from "./replies.ts";
+
+/** A comment whose command was edited out may still have a fact to take with it. */
+export function bearsOnCommand({ action, body, previousBody = "" }: CommentEvent): boolean {
+  return action === "deleted" || Boolean(parseCommentCommand(body) || parseCommentCommand(previousBody));
+}
+
+/** Acts on a comment's command once, in whatever order and however often its events arrive. */
+export async function handleComment(context: Context, repository: Repository, comment: CommentEvent): Promise<void> {
+  const record = await readCommandRecord(context, repository, comment);
+  const settle = (outcome: Outcome) => context.db.$transaction((tx) => record.save(tx, outcome));
+  const roleOf = ({ userId, login }: Person) => roleIn(context, repository, personActor(userId, login));
+
+  if (comment.action === "deleted") return retract(context, repository, comment, record);
+  if (!record.isNews) return;
+  const command = parseCommentCommand(comment.body);
+  const createdId = record.earlier?.memoryId;
+  const createdScope = record.earlier?.memory?.scope;
+  if (createdId && createdScope === "repository" && !command)
+    return settle({ reply: replies.withdrawn(createdId, pageUrlOf(context, repository, createdId)) });
+  const isPersonal = command?.verb === "remember" && command.forMe;
+  const revises = command?.verb === "remember" && createdScope === (isPersonal ? "user" : "repository");
+  if (!command || (record.earlier?.spent && !revises) || (await roleOf(comment.sender)) === "none") return settle({});
+  // A writer who tidies someone else's comment does not thereby speak for that person, or teach what they could not.
+  const isOthersComment = comment.sender.userId !== comment.author.userId;
+  if (isOthersComment && (isPersonal || (!revises && !roleAllows(await roleOf(comment.author), "change"))))
+    return settle({});
+
+  try {
+    const answer = await runCommand(context, repository, comment, record, command);
+    if (answer !== undefined) await settle({ reply: answer });
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    await settle({ reply: refusalOf(context, error, isPersonal) });
+  }
+  context.queue.wake("reply");
+}
+
+function refusalOf(context: Context, error: IbidError, isPersonal: boolean): string {
+  const settings = `${context.publicUrl}/settings`;
+  if (error.code === "billing_entity_required") return replies.noBillingEntity(settings);
+  return isPersonal && error.blockedBy ? replies.preferenceBlocked(error, settings) : replies.refused(error);
+}
+
+const abilityNeeded = { list: "browse", forget: "delete", remember: "change", confirm: "change" } as const;
+
+/** Returns the answer of a command that changes nothing. The others save theirs together with the change. */
+async function runCommand(
+  context: Context,
+  repository: Repository,
+  comment: CommentEvent,
+  record: CommandRecord,
+  command: CommentCommand,
+): Promise<string | undefined> {
+  if (command.verb === "help") return replies.help;
+  const actor = await rememberPerson(context, comment.sender);
+  if (command.verb === "remember" && command.forMe) {
+    await rememberForMe(context, { actor, repository, comment, record }, command.text);
+    return undefined;
+  }
+  const access = await openRepository(context, actor, repository.id, abilityNeeded[command.verb]);
+  const pull = await context.github.pull(repository, comment.pullNumber);
+  if (!pull) return undefined;
+
+  if (command.verb === "remember") {
+    const input = { access, comment, pull, record };
+    const createdId = record.earlier?.memoryId;
+    await (createdId
+      ? reviseRemembered(context, input, createdId, command.text)
+      : rememberComment(context, input, command.text));
+  } else if (command.verb === "forget") {
+    const { id } = await requireFact(context, repository, command.id);
+    await deleteFactBatch(context, access, { id }, (tx) =>
+      record.save(tx, { spent: true, reply: replies.forgotten(id) }),
+    );
+  } else if (command.verb === "confirm") {
+    const commit = await findCommit(context, repository, pull.mergeCommit ?? pull.headCommit);
+    const fact = await requireFact(context, repository, command.id);
+    if (!command.revision && fact.edits > 0 && isWaiting(fact))
+      return replies.revisionNeeded(fact, pageUrlOf(context, repository, fact.id));
+    await saveConfirmation(
+      context,
+      access,
+      fact.id,
+      { commit, revision: command.revision ?? revisionOf(fact) },
+      (tx, { id }) =>
+        record.save(tx, { spent: true, reply: replies.confirmed(id, pageUrlOf(context, repository, id)) }),
+    );
+  } else {
+    return listPullFacts(context, repository, pull);
+  }
+  return undefined;
+}
+
+/** Deleting a comment deletes the memory that it created, unless someone else has upvoted that. */
+async function retract(
+  context: Context,
+  repository: Repository,
+  comment: CommentEvent,
+  record: CommandRecord,
+): Promise<void> {
+  const id = record.earlier?.memoryId;
+  const actor = personActor(comment.sender.userId, comment.sender.login);
+  const spend = (tx: Tx) => record.save(tx, { spent: true });
+  if (id && record.earlier?.memory?.scope === "user") {
+    // Only its person changes a preference.
+    if (actor.userId !== comment.author.userId) return context.db.$transaction(spend);
+    await deletePreferenceBatch(context, actor, actor.userId, { id }, spend);
+    return;
+  }
+  if (!id || !roleAllows(await roleIn(context, repository, actor), "delete")) return context.db.$transaction(spend);
+  const author = voterOf(personActor(comment.author.userId, comment.author.login));
+  const unendorsed = { id, votes: { none: { up: true, voter: { not: author } } } };
+  await deleteFactBatch(context, { actor, repository }, unendorsed, spend);
+}

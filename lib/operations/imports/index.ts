@@ -1,3 +1,0 @@
-import { importFile } from "./import-file.ts";
-
-export const importOperations = { importFile };

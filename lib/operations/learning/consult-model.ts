@@ -1,0 +1,52 @@
+import type { Judgement, Question } from "../../domain/judgement.ts";
+import { limits } from "../../domain/limits.ts";
+import { complete } from "../../llm/complete.ts";
+import { disclose } from "../../llm/disclose.ts";
+import { promptFor } from "../../llm/prompt.ts";
+import { ModelFault } from "../../llm/provider.ts";
+import { readAnswer } from "../../llm/read-answer.ts";
+import type { Context } from "../context.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { loadChoice, openKey } from "./model-choice.ts";
+
+/** Whether a question would be sent now, for a caller that would rather not prepare one in vain. */
+export async function mayConsultModel(context: Context, repository: Pick<Repository, "id">): Promise<boolean> {
+  return (await findPermission(context, repository)) !== null;
+}
+
+/** Null if there is no model to ask, or no answer to use. It calls the network, so it belongs outside transactions. */
+export async function consultModel(
+  context: Context,
+  repository: Pick<Repository, "id">,
+  question: Question,
+): Promise<Judgement | null> {
+  const permission = await findPermission(context, repository);
+  if (!permission) return null;
+  const { choice, sensitivePaths } = permission;
+  const { health, timeoutMs } = context.model;
+  const shown = disclose(question, sensitivePaths);
+  try {
+    const provider = { provider: choice.provider, baseUrl: choice.baseUrl, apiKey: openKey(context, choice) };
+    const text = await complete(provider, choice.model, promptFor(shown), timeoutMs);
+    // The name has to fit a memory's `source.model`.
+    const judgement = readAnswer(text, shown, choice.model.slice(-limits.subjectCharacters).toWellFormed());
+    health.record(choice.chosenAt);
+    return judgement;
+  } catch (error) {
+    if (!(error instanceof ModelFault)) throw error;
+    health.record(choice.chosenAt, error);
+    context.log.warn({ repositoryId: `${repository.id}`, problem: error.message }, "the model gave no usable answer");
+    return null;
+  }
+}
+
+/** Reads the owner afresh: a long job must stop sending as soon as the organization says so, or loses the repository. */
+async function findPermission(context: Context, { id }: Pick<Repository, "id">) {
+  const choice = await loadChoice(context.db);
+  if (!choice || context.model.health.restsUntil(choice.chosenAt)) return null;
+  const owner = await context.db.account.findFirst({
+    where: { type: "organization", modelAllowed: true, repositories: { some: { id } } },
+    select: { sensitivePaths: true },
+  });
+  return owner && { choice, sensitivePaths: owner.sensitivePaths };
+}

@@ -1,0 +1,60 @@
+import type { Tx } from "../../db/database.ts";
+import type { ReviewComment } from "../../db/generated/client.ts";
+import { parseCommentCommand } from "../../domain/comment-command.ts";
+import { confidenceOf, isAsLearned } from "../../domain/learning.ts";
+import { BORDERLINE_SCORE, triage } from "../../learning/reviews/triage.ts";
+import type { Triage } from "../../learning/reviews/verdict.ts";
+import type { Context } from "../context.ts";
+import type { Fact } from "../facts/fact.ts";
+import type { Repository } from "../repositories/repository.ts";
+import type { CommentEvent } from "./comment.ts";
+import { mayConsultModel } from "./consult-model.ts";
+
+export type { ReviewComment };
+
+export type ReviewCommentKey = Pick<ReviewComment, "repositoryId" | "kind" | "commentId">;
+
+/** A model also sees comments that the classifier doubts, but not plain chatter. */
+const WORTH_ASKING_SCORE = BORDERLINE_SCORE / 2;
+
+export function reviewCommentKey(
+  repository: { id: bigint },
+  comment: Pick<CommentEvent, "kind" | "id">,
+): ReviewCommentKey {
+  return { repositoryId: repository.id, kind: comment.kind, commentId: comment.id };
+}
+
+export function findReviewComment(context: Context, key: ReviewCommentKey): Promise<ReviewComment | null> {
+  return context.db.reviewComment.findUnique({ where: { repositoryId_kind_commentId: key } });
+}
+
+/** A comment with a command has said what it wants. */
+export function triageOf(comment: CommentEvent, body = comment.body): Triage {
+  if (parseCommentCommand(body)) return { durable: false, score: 0 };
+  const { place, diffHunk, threadId, id } = comment;
+  return triage({ body, path: place?.path, diffHunk, isReply: threadId !== null && threadId !== id });
+}
+
+/** By its words alone, which spares most comments a row, a job and a call to GitHub. */
+export async function mayStateRule(context: Context, repository: Repository, { rule, score }: Triage) {
+  return rule !== undefined || (score >= WORTH_ASKING_SCORE && (await mayConsultModel(context, repository)));
+}
+
+export function newReviewComment(key: ReviewCommentKey, { pullNumber, author, revisedAt }: CommentEvent) {
+  return { ...key, pullNumber, authorId: author.userId, revisedAt, state: "waiting" as const };
+}
+
+/** Ibid's own suggestion from a review, which nobody has approved or edited yet. */
+export function isUndecided(fact: Fact): boolean {
+  return fact.state === "suggested" && isAsLearned(fact, "review");
+}
+
+/** Call it whenever a suggestion's comments, or what their pull requests show, have changed. */
+export async function updateConfidence(tx: Tx, memoryId: string): Promise<void> {
+  const reviewComments = await tx.reviewComment.findMany({ where: { memoryId } });
+  if (reviewComments.length === 0) return;
+  await tx.learnedFact.updateMany({
+    where: { memoryId, kind: "review" },
+    data: { confidence: confidenceOf(reviewComments) },
+  });
+}

@@ -1,0 +1,80 @@
+import { isIbidError } from "../../base/errors.ts";
+import type { Backfill, Prisma } from "../../db/generated/client.ts";
+import type { Attempt, JobData } from "../../db/queue.ts";
+import type { Context } from "../context.ts";
+import { findRepository } from "../repositories/open-repository.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { mayLearn, queueBackfill } from "../repositories/request-learning.ts";
+import { analyzePull } from "./analyze-pull.ts";
+
+/** Then the job makes way for other repositories, and looks at the rate limit again. */
+const STEPS_PER_JOB = 10;
+/** The rest of an installation's requests are kept for permissions, replies and checks. */
+const RESERVED_SHARE = 0.5;
+/** Where few closed pull requests were merged, the listing ends at this many for each one that is wanted. */
+const LISTED_PER_WANTED = 5;
+
+/** Takes a few steps through a repository's recent merged pull requests, saving each, and queues the rest. */
+export async function runBackfill(context: Context, job: JobData["backfill"], attempt: Attempt): Promise<void> {
+  const where = { repositoryId: BigInt(job.repositoryId), runId: job.runId, state: "running" as const };
+  const current = () => context.db.backfill.findFirst({ where });
+  if (!(await current())) return;
+  try {
+    const repository = await findRepository(context, where.repositoryId);
+    if (!repository || !mayLearn(repository)) {
+      // With no row it begins again once it may, and passes over the comments that it has been through.
+      await context.db.backfill.deleteMany({ where });
+      return;
+    }
+    const waitSeconds = await takeSteps(context, repository, current).catch((error) => {
+      if (isIbidError(error, "github_unavailable") && error.retryAfterSeconds) return error.retryAfterSeconds;
+      throw error;
+    });
+    await context.db.$transaction(async (tx) => {
+      const pausedUntil = waitSeconds > 0 ? new Date(context.clock.now().getTime() + waitSeconds * 1000) : null;
+      if ((await tx.backfill.updateMany({ where, data: { pausedUntil } })).count === 0) return;
+      const run = { ...where, ownerId: repository.ownerId };
+      await queueBackfill(context, tx, run, { priority: job.priority, startAfter: waitSeconds });
+    });
+  } catch (error) {
+    if (attempt.last) await context.db.backfill.updateMany({ where, data: { state: "failed" } });
+    throw error;
+  }
+}
+
+/** Returns how many seconds to wait before the next. */
+async function takeSteps(context: Context, repository: Repository, current: () => Promise<Backfill | null>) {
+  const budget = await context.github.rateLimit(repository);
+  if (budget && budget.remaining < budget.limit * RESERVED_SHARE) return budget.resetInSeconds;
+  for (let step = 0; step < STEPS_PER_JOB; step++) {
+    const run = await current();
+    if (!run) break;
+    const data = await (run.nextPage === null ? readNext : listNext)(context, repository, run);
+    const { repositoryId, runId, done, nextPage } = run;
+    await context.db.backfill.updateMany({
+      where: { repositoryId, runId, done, nextPage },
+      data: { ...data, pausedUntil: null },
+    });
+  }
+  return 0;
+}
+
+type Step = Prisma.BackfillUpdateManyMutationInput;
+
+async function listNext(context: Context, repository: Repository, run: Backfill): Promise<Step> {
+  const page = run.nextPage as number;
+  const { merged, listed, isLast } = await context.github.closedPulls(repository, page);
+  // The order shifts as pull requests are updated, so one may be on two pages.
+  const pullNumbers = [...new Set([...run.pullNumbers, ...merged])].slice(0, run.wanted);
+  if (!isLast && pullNumbers.length < run.wanted && listed < run.wanted * LISTED_PER_WANTED) {
+    return { pullNumbers, nextPage: page + 1 };
+  }
+  return { pullNumbers, nextPage: null, state: pullNumbers.length === 0 ? "done" : undefined };
+}
+
+async function readNext(context: Context, repository: Repository, run: Backfill): Promise<Step> {
+  const pull = await context.github.pull(repository, run.pullNumbers[run.done] as number);
+  const suggested = pull ? await analyzePull(context, repository, pull) : 0;
+  const done = run.done + 1;
+  return { done, suggested: { increment: suggested }, state: done >= run.pullNumbers.length ? "done" : undefined };
+}

@@ -1,4 +1,0 @@
-import { approveLogin } from "./approve-login.ts";
-import { redeemLogin } from "./redeem-login.ts";
-
-export const loginOperations = { approveLogin, redeemLogin };

@@ -1,0 +1,114 @@
+import { batched } from "../../base/batched.ts";
+import { inSlices, type Work } from "../../base/work.ts";
+import type { Holder, IndexRow } from "../../db/hot-queries.ts";
+import type { Context } from "../context.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { type CachedMemory, MemoryCache, type Opened } from "./memory-cache.ts";
+
+const BATCH_SIZE = 1000;
+/** Citations are most of a fact's size. Past this many facts, they are read when they are needed. */
+const KEPT_WITH_CITATIONS = 20_000;
+/** What an empty cache costs, counted in memories. */
+const CACHE_OVERHEAD = 20;
+
+const keyOf = ({ scope, id }: Holder) => `${scope} ${id}`;
+
+export function openFactCache(context: Context, { id, factsVersion, removedIn }: Repository): Promise<MemoryCache> {
+  return openCache(context, { scope: "repository", id }, factsVersion, removedIn);
+}
+
+export function openPreferenceCache(
+  context: Context,
+  person: { id: bigint; preferencesVersion: number },
+): Promise<MemoryCache> {
+  return openCache(context, { scope: "user", id: person.id }, person.preferencesVersion, person.preferencesVersion);
+}
+
+/** The versions come from the request's own reading of the database, so no server answers with what another has deleted. */
+async function openCache(context: Context, holder: Holder, version: number, removedIn: number): Promise<MemoryCache> {
+  const key = keyOf(holder);
+  const known = context.memoryCaches.get(key, { updateAgeOnGet: true });
+  if (known && known.version >= version) return known;
+  return context.oneAtATime(`cache ${key}`, async () => {
+    const cache = context.memoryCaches.get(key) ?? new MemoryCache();
+    if (cache.version >= version) return cache;
+    if (cache.index.size > 0 && removedIn > cache.version) {
+      await inSlices(removeOthers(cache, new Set(await context.hot.memoryIds(holder))));
+    }
+    for (let after: { changedIn: number; id?: string } | undefined = { changedIn: cache.version }; after; ) {
+      const rows = await context.hot.changedMemories(holder, after, BATCH_SIZE, cache.index.size < KEPT_WITH_CITATIONS);
+      await inSlices(putAll(cache, rows));
+      after = rows[BATCH_SIZE - 1];
+    }
+    keep(context, holder, cache, version);
+    return cache;
+  });
+}
+
+function keep(context: Context, holder: Holder, cache: MemoryCache, version: number): void {
+  cache.version = version;
+  // Set anew, since its size is only read then.
+  context.memoryCaches.delete(keyOf(holder));
+  context.memoryCaches.set(keyOf(holder), cache, { size: cache.index.size + CACHE_OVERHEAD });
+}
+
+function* putAll(cache: MemoryCache, rows: IndexRow[]): Work<void> {
+  for (const row of rows) {
+    cache.put(row);
+    yield;
+  }
+}
+
+function* removeOthers(cache: MemoryCache, kept: Set<string>): Work<void> {
+  for (const { id } of [...cache.index.values()].filter(({ id }) => !kept.has(id))) {
+    cache.remove(id);
+    yield;
+  }
+}
+
+/** Saves the next request from reading back a row that this process has just written, if nothing came in between. */
+export async function cacheNew(context: Context, holder: Holder, row: IndexRow): Promise<void> {
+  const isNext = () => context.memoryCaches.peek(keyOf(holder))?.version === row.changedIn - 1;
+  if (!isNext()) return;
+  await context.oneAtATime(`cache ${keyOf(holder)}`, async () => {
+    const cache = context.memoryCaches.peek(keyOf(holder));
+    if (!cache || !isNext()) return;
+    cache.put(row);
+    keep(context, holder, cache, row.changedIn);
+  });
+}
+
+/** Takes deleted memories out of this process at once. Other servers find out at their next request. */
+export function evict(context: Context, holder: Holder, deleted: { id: string }[]): void {
+  const cache = context.memoryCaches.peek(keyOf(holder));
+  for (const { id } of deleted) cache?.remove(id);
+}
+
+/** Gives memories their citations and their author. Null for one that has been deleted this moment. */
+export function opener(context: Context, cache: MemoryCache): (item: CachedMemory) => Promise<Opened | null> {
+  const readCitations = batched(async (ids: string[]) => {
+    return new Map((await context.hot.citations(ids)).map(({ id, citations }) => [id, citations]));
+  });
+  async function open(item: CachedMemory): Promise<Opened | null> {
+    const json = item.row.citations ?? (await readCitations(item.id));
+    if (!json) return null;
+    const memory = { ...item.row, watchKeys: [], pendingEdit: null, citations: JSON.parse(json), author: null };
+    const opened = { item, memory, verifications: new Map() };
+    if (cache.index.get(item.id) === item) cache.opened.set(item.id, opened);
+    return opened;
+  }
+  return async (item) => {
+    const known = cache.opened.get(item.id);
+    const opened = known?.item === item ? known : await open(item);
+    // A login can change without the memory changing.
+    if (opened) opened.memory.author = await authorOf(context, item.row.authorId);
+    return opened;
+  };
+}
+
+function authorOf(context: Context, id: bigint | null) {
+  if (id === null) return null;
+  return context.recent(`author ${id}`, async () =>
+    context.db.user.findUnique({ where: { id }, select: { login: true } }),
+  );
+}

@@ -1,0 +1,47 @@
+import type { Tx } from "../../db/database.ts";
+import type { MemoryRow } from "../../db/hot-queries.ts";
+import type { ActivityDetails, Cause } from "../../domain/activity.ts";
+import { isUnchanged } from "../../domain/citation.ts";
+import type { Context } from "../context.ts";
+
+export interface ActivityEvent extends ActivityDetails {
+  cause: Cause;
+  /** A login; absent for Ibid's own doing. */
+  by?: string;
+}
+
+/** A fact; or, with no id, a repository from which facts were removed. */
+interface Subject {
+  id: string | null;
+  repositoryId: bigint | null;
+}
+
+export function activityRow(context: Context, subject: Subject, { cause, by, ...details }: ActivityEvent) {
+  return {
+    repositoryId: subject.repositoryId as bigint,
+    memoryId: subject.id,
+    cause,
+    actorLogin: by ?? null,
+    details,
+    createdAt: context.clock.now(),
+  };
+}
+
+/** Commits with the change that it tells of. */
+export async function recordActivity(context: Context, tx: Tx, subject: Subject, event: ActivityEvent): Promise<void> {
+  await tx.activity.createMany({ data: activityRow(context, subject, event) });
+}
+
+type Judged = Pick<MemoryRow, "verification" | "withheld" | "placements">;
+
+/** Notes it if a new verdict on the default branch takes an active fact from agents, or gives it to them. */
+export async function recordVerdictChange(context: Context, tx: Tx, fact: MemoryRow, now: Judged, head: string | null) {
+  if (fact.state !== "active") return;
+  const commit = head ?? undefined;
+  if (fact.withheld && !now.withheld) {
+    await recordActivity(context, tx, fact, { cause: fact.verification === "stale" ? "upheld" : "landed", commit });
+  } else if (now.verification === "stale" && (!fact.withheld || fact.verification === "pending")) {
+    const path = now.placements.find((placement) => placement?.landed && !isUnchanged(placement.status))?.path;
+    await recordActivity(context, tx, fact, { cause: "stale", commit, path });
+  }
+}

@@ -1,0 +1,51 @@
+import { isIbidError } from "../../base/errors.ts";
+import type { Actor, PersonSettings } from "../../domain/access.ts";
+import type { BillingEntity } from "../../domain/billing.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { anySituation, type Decision, decide, decisionOf, type PolicyStatus } from "../../domain/policy.ts";
+import { statusRequest } from "../../domain/requests.ts";
+import { chooseFirst, ruleOnPreferences, standingOf } from "../accounts/standing.ts";
+import type { Context } from "../context.ts";
+import { openRepository, ruleOnFacts } from "./open-repository.ts";
+import type { Repository } from "./repository.ts";
+
+export async function getStatus(context: Context, actor: Actor, input: unknown): Promise<PolicyStatus> {
+  const { repository, surface } = parseRequest(statusRequest, input);
+  const access = repository ? await openRepository(context, actor, repository, "recall") : null;
+  return (await policyFor(context, actor, access?.repository ?? null, surface)).status;
+}
+
+/** The person and the entity whose preferences an actor gets. */
+interface Sponsored {
+  person: PersonSettings;
+  owner: BillingEntity;
+}
+
+export async function policyFor(
+  context: Context,
+  actor: Actor,
+  repository: Repository | null,
+  surface: string | undefined,
+): Promise<{ status: PolicyStatus; sponsored: Sponsored | null }> {
+  const facts = decisionOf(await ruleOnFacts(context, actor, repository));
+  const answer = (preferences: Decision, sponsored: Sponsored | null = null) => ({
+    status: { facts, preferences },
+    sponsored: preferences.allowed ? sponsored : null,
+  });
+  if (actor.userId === null) return answer(decisionOf(decide("preferences", { ...anySituation, person: null })));
+  try {
+    const standing = await standingOf(context, actor);
+    const { person, active: owner } = standing;
+    if (!owner) facts.detail ??= chooseFirst(context);
+    // A token that is bound to a surface keeps it, whatever the request says.
+    const preferences = decisionOf(ruleOnPreferences(standing, actor.surface ?? surface ?? null));
+    if (!owner) preferences.detail ??= chooseFirst(context);
+    return answer(preferences, owner && { person, owner });
+  } catch (error) {
+    // One organization that GitHub does not answer for should not cost everyone the facts of the others.
+    if (!repository || !isIbidError(error, "github_unavailable")) throw error;
+    const detail =
+      "GitHub did not say which organizations you are in, so preferences are held back. Try again shortly.";
+    return answer({ allowed: false, blockedBy: "organization", detail });
+  }
+}

@@ -1,0 +1,60 @@
+import { readCatchUp } from "../../db/catch-up-queries.ts";
+import { isReconciling } from "../../db/job-queries.ts";
+import { MISSED, settleArrivals } from "../../db/missed-queries.ts";
+import type { Actor } from "../../domain/access.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { pageRequest } from "../../domain/requests.ts";
+import { requireOperator } from "../accounts/operators.ts";
+import { serves } from "../accounts/served-accounts.ts";
+import type { Context } from "../context.ts";
+import { readCursor, writeCursor } from "../cursor.ts";
+
+export const installationStates = ["served", "not_allowed", "suspended", "on_enterprise"] as const;
+
+const LIST = "installations";
+const GITHUB_PAGE_SIZE = 100;
+
+/** Asked of GitHub, since Ibid stores nothing of an account that it does not serve. */
+export async function listInstallations(context: Context, actor: Actor, input: unknown) {
+  requireOperator(context, actor);
+  const { db } = context;
+  const { limit, cursor } = parseRequest(pageRequest, input);
+  const first: [page: number, size: number] = [1, Math.min(limit, GITHUB_PAGE_SIZE)];
+  const [page, size] = readCursor<typeof first>(context, LIST, cursor) ?? first;
+  const { installations, isLast } = await context.github.installationsPage(page, size);
+  const accounts = await db.account.findMany({
+    where: { installationId: { in: installations.map(({ id }) => id) } },
+    select: { installationId: true, _count: { select: { repositories: { where: { slug: { not: null } } } } } },
+  });
+  const { progress, reconciledAt, deliveriesSeenUntil } = await readCatchUp(db);
+  await settleArrivals(db);
+  return {
+    items: installations.map((installation) => {
+      const caughtUpAt = progress[`installation ${installation.id}`]?.at;
+      return {
+        id: `${installation.id}`,
+        account: installation.name,
+        state: stateOf(context, installation),
+        repositories:
+          accounts.find(({ installationId }) => installationId === installation.id)?._count.repositories ?? 0,
+        caughtUpAt: caughtUpAt ? new Date(caughtUpAt) : null,
+      };
+    }),
+    nextCursor: isLast ? null : writeCursor(context, LIST, [page + 1, size]),
+    catchUp: {
+      running: await isReconciling(db),
+      startedAt: reconciledAt,
+      deliveriesSeenUntil,
+      missedDeliveries: await db.failedJob.count({ where: { name: MISSED, givenUp: false } }),
+    },
+  };
+}
+
+function stateOf(
+  context: Context,
+  { name, onEnterprise, suspended }: { name: string; onEnterprise: boolean; suspended: boolean },
+): (typeof installationStates)[number] {
+  if (onEnterprise) return "on_enterprise";
+  if (!serves(context, name)) return "not_allowed";
+  return suspended ? "suspended" : "served";
+}

@@ -1,0 +1,116 @@
+import type { IbidError } from "../../base/errors.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import type { Actor } from "../../domain/access.ts";
+import { limits, preferencesFull, repositoryFull } from "../../domain/limits.ts";
+import type { EntityName } from "../../domain/memory.ts";
+import type { StoreRequest } from "../../domain/requests.ts";
+import type { ImportRecord } from "../../formats/record.ts";
+import { requireNamedSponsor } from "../accounts/named-sponsor.ts";
+import { requireBillingEntity } from "../accounts/standing.ts";
+import type { Context } from "../context.ts";
+import { termsFor } from "../facts/approval.ts";
+import { liveFactsOf } from "../facts/fact.ts";
+import { saveStatement } from "../facts/store-fact.ts";
+import { writeFacts } from "../facts/write-facts.ts";
+import type { InSameTransaction, Stored } from "../memories/memory-row.ts";
+import { linkReplaced } from "../memories/replacements.ts";
+import { openAsAuthor, waitsForApproval, writePreferences } from "../preferences/preference.ts";
+import { distinctQuotes, originsOf, quotesOf } from "../preferences/quotes.ts";
+import { savePreference } from "../preferences/store-preference.ts";
+import { openRepository } from "../repositories/open-repository.ts";
+import { unexpired } from "../repositories/open-scope.ts";
+import { fullName } from "../repositories/repository.ts";
+import { citationsToImport } from "./import-citations.ts";
+
+/** A record whose citations have been looked up. Nothing has been written yet. */
+export interface Prepared {
+  /** Why Ibid cannot vouch for it. */
+  doubt?: string;
+  save(request: StoreRequest, inSameTransaction: InSameTransaction<Stored>): Promise<Stored>;
+}
+
+/** A repository's facts or the importer's preferences, opened as for any store. */
+export interface Destination {
+  actor: Actor;
+  /** Tells it from every other destination. */
+  key: string;
+  repository: string | null;
+  /** The memories that are there now. */
+  memories: Prisma.MemoryWhereInput;
+  needsApproval: boolean;
+  /** For a dry run: the refusal that a store would meet after `added` others. */
+  refusalWhenFull(added: number): Promise<IbidError | undefined>;
+  /** Makes a stored memory replace others. */
+  replace(id: string, ids: string[]): Promise<void>;
+  /** `provenance` is the citation of a record that has none. */
+  prepare(record: ImportRecord, provenance: string): Promise<Prepared>;
+}
+
+export async function openFacts(context: Context, actor: Actor, name: string): Promise<Destination> {
+  const access = await openRepository(context, actor, name, "change");
+  const { repository } = access;
+  const memories = liveFactsOf(context, repository);
+  let live: number | undefined;
+  return {
+    actor,
+    key: fullName(repository),
+    repository: fullName(repository),
+    memories,
+    needsApproval: (await termsFor(context, access)).state === "suggested",
+    async refusalWhenFull(added) {
+      if (repository.factCount + added < limits.factsPerRepository) return undefined;
+      live ??= await context.db.memory.count({ where: memories });
+      if (live + added < limits.factsPerRepository) return undefined;
+      return repositoryFull();
+    },
+    replace: (id, ids) =>
+      writeFacts(context, repository.id, ({ tx, holder }) => linkReplaced(context, tx, holder, id, ids)),
+    async prepare(record, provenance) {
+      const { citations, doubt } = await citationsToImport(context, access, record, provenance);
+      return {
+        doubt,
+        save: (request, inSameTransaction) => saveStatement(context, access, request, citations, inSameTransaction),
+      };
+    },
+  };
+}
+
+/** `named` is the owner that an export gives them. */
+export async function openPreferences(context: Context, actor: Actor, named?: EntityName): Promise<Destination> {
+  const { standing, ...person } = await openAsAuthor(context, actor);
+  const owner = named ? requireNamedSponsor(standing, named) : requireBillingEntity(context, standing);
+  const author = { ...person, standing: { ...standing, active: owner } };
+  const own = { scope: "user", authorId: author.actor.userId, ...unexpired(context) } as const;
+  let live: number | undefined;
+  return {
+    actor,
+    key: `${owner.type} ${owner.id}`,
+    repository: null,
+    memories: { ...own, billingType: owner.type, billingId: owner.id },
+    needsApproval: waitsForApproval(author),
+    async refusalWhenFull(added) {
+      live ??= await context.db.memory.count({ where: own });
+      if (live + added < limits.preferencesPerPerson) return undefined;
+      return preferencesFull();
+    },
+    replace: (id, ids) =>
+      writePreferences(context, author.actor.userId, (tx) =>
+        linkReplaced(context, tx, { scope: "user", id: author.actor.userId }, id, ids),
+      ),
+    async prepare({ request, carried }, provenance) {
+      const written = request.citations.filter((citation) => citation !== "");
+      const exported = distinctQuotes(carried?.citations.filter((citation) => citation !== null) ?? []);
+      const quotes =
+        exported.length > 0
+          ? exported
+          : quotesOf(context, written.length > 0 ? written : [{ type: "text", text: provenance }]);
+      const linked = await originsOf(context, { ...request, citations: quotes });
+      // A quote that its owners were not shown before the export must not be shown to them after it.
+      const origins = linked.length === 0 && carried?.saidInRepository ? ["elsewhere"] : linked;
+      return {
+        save: (stored, inSameTransaction) =>
+          savePreference(context, author, stored, { quotes, origins }, inSameTransaction),
+      };
+    },
+  };
+}

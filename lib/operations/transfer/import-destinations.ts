@@ -1,0 +1,109 @@
+import { IbidError, isRefusal } from "../../base/errors.ts";
+import type { Actor } from "../../domain/access.ts";
+import { limits, tooLarge } from "../../domain/limits.ts";
+import type { EntityName } from "../../domain/memory.ts";
+import type { ImportRecord, NamedPerson, NamedRepository } from "../../formats/record.ts";
+import type { Context } from "../context.ts";
+import { type Destination, openFacts, openPreferences } from "./import-destination.ts";
+
+/** Permissions and policy are checked again this often, since an import can take minutes. */
+const REOPEN_AFTER_MS = 1000;
+/** Each name may cost a request to GitHub. */
+const MAX_REPOSITORIES = 1000;
+
+export interface Destinations {
+  /** Where the records go that name no place. */
+  openDefault(): Promise<Destination>;
+  open(record: ImportRecord): Promise<Destination>;
+}
+
+/** A record goes where it says, or nowhere. `repository` and `me` place only those that do not say. */
+export function destinationsOf(
+  context: Context,
+  actor: Actor,
+  chosen: { repository?: string; me: boolean },
+  records: ImportRecord[],
+): Destinations {
+  const opened = new Map<string | null, { at: number; destination: Promise<Destination> }>();
+  const hasSeveralPeople = new Set(records.flatMap(({ person }) => person ?? [])).size > 1;
+  const unscoped = (person?: string): NamedPerson | undefined =>
+    chosen.me ? { type: "user", login: hasSeveralPeople ? person : undefined } : undefined;
+  const scopes = records.map(({ scope, person }) => scope ?? unscoped(person));
+  refuseTooManyPreferences(actor, scopes);
+
+  function open(repository: string | null, owner?: EntityName): Promise<Destination> {
+    const key = owner ? `${owner.type} ${owner.login}` : repository;
+    const known = opened.get(key);
+    if (known && performance.now() - known.at < REOPEN_AFTER_MS) return known.destination;
+    if (!known && opened.size > MAX_REPOSITORIES) throw tooLarge("The file", "1,000 repositories", "Split it.");
+    const destination = repository ? openFacts(context, actor, repository) : openPreferences(context, actor, owner);
+    const entry = { at: performance.now(), destination };
+    opened.set(key, entry);
+    destination.catch((error) => {
+      if (isRefusal(error)) entry.at = Number.POSITIVE_INFINITY;
+    });
+    return destination;
+  }
+
+  async function openDefault(): Promise<Destination> {
+    if (chosen.repository || chosen.me) return open(chosen.repository?.toLowerCase() ?? null);
+    throw new IbidError(
+      "invalid_request",
+      "The file does not say which repository its memories belong to. Name one, or import them as your preferences.",
+    );
+  }
+
+  return {
+    openDefault,
+    async open({ scope, person, carried }) {
+      if (scope?.type === "repository") return open(repositoryOf(context, scope, chosen.repository?.toLowerCase()));
+      if (scope) refuseAnother(actor, scope);
+      // mem0's name for a person need not be their login, so it counts only where it tells people apart.
+      else if (chosen.me && hasSeveralPeople) refuseAnother(actor, { type: "user", login: person });
+      return scope ? open(null, carried?.billingEntity ?? undefined) : openDefault();
+    },
+  };
+}
+
+function repositoryOf(context: Context, named: NamedRepository, chosen: string | undefined): string {
+  const name = named.name.toLowerCase();
+  const slug = named.owner ? `${named.owner.toLowerCase()}/${name}` : chosen?.endsWith(`/${name}`) ? chosen : undefined;
+  if (!slug) {
+    throw new IbidError(
+      "invalid_request",
+      "This record names a repository without its owner. Import the file again into that repository, as owner/name.",
+    );
+  }
+  const host = named.host ?? (slug === chosen ? undefined : named.linkedHost);
+  const served = new URL(context.githubUrl).hostname;
+  // Other tools' files say github.com wherever they come from, and teams move from there to a host of their own.
+  if (
+    host &&
+    ![served, "github.com"].includes(host.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|(?::\d+)?\/?$/g, ""))
+  ) {
+    throw new IbidError(
+      "invalid_request",
+      `This record is of a repository on another host than ${served}. If the repository has moved, correct the file.`,
+    );
+  }
+  return slug;
+}
+
+/** Up to twice what a person may hold is left to the single stores, since records may repeat each other. */
+function refuseTooManyPreferences(actor: Actor, scopes: ImportRecord["scope"][]): void {
+  const own = scopes.filter((scope) => scope?.type === "user" && isOwn(actor, scope));
+  if (own.length > 2 * limits.preferencesPerPerson) {
+    throw tooLarge("The file", "2,000 preferences a person", "Import fewer.");
+  }
+}
+
+/** The id outlasts a rename, and the login a move to another GitHub. */
+function isOwn(actor: Actor, { id, login }: NamedPerson): boolean {
+  if (id === undefined && login === undefined) return true;
+  return `${id}` === `${actor.userId}` || login?.toLowerCase() === actor.login.toLowerCase();
+}
+
+function refuseAnother(actor: Actor, person: NamedPerson): void {
+  if (isOwn(actor, person)) return;
+  throw new IbidError("forbidden", "This is another person's preference. Only they can import it.");
+}

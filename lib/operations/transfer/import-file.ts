@@ -1,0 +1,107 @@
+import { z } from "zod";
+import { IbidError } from "../../base/errors.ts";
+import { inSlices, inTurn } from "../../base/work.ts";
+import { type Actor, refuseReadOnly } from "../../domain/access.ts";
+import { repositoryName } from "../../domain/fields.ts";
+import { parseRequest } from "../../domain/parse-request.ts";
+import { readImportFile } from "../../formats/read-file.ts";
+import { type Entry, formatNames, type ImportRecord, isFlaw } from "../../formats/record.ts";
+import type { Context } from "../context.ts";
+import type { Download } from "../download.ts";
+import { destinationsOf } from "./import-destinations.ts";
+import type { ImportEvent, ImportSummary } from "./import-events.ts";
+import { type ImportRun, importRecord } from "./import-record.ts";
+import { inStoringOrder } from "./storing-order.ts";
+
+const REPORT_EVERY_MS = 100;
+
+const flag = z.union([z.boolean(), z.stringbool()], "must be true or false").default(false);
+
+/** Strict, or a misspelled `dryRun` would store everything. */
+const importRequest = z
+  .strictObject({
+    repository: repositoryName.optional(),
+    me: flag,
+    dryRun: flag,
+    onConflict: z.enum(["skip", "error"]).default("skip"),
+  })
+  .refine(({ repository, me }) => !(repository && me), "names both a repository and me: give one");
+
+export type ImportRequest = z.output<typeof importRequest>;
+
+/** What refuses the whole file is thrown. The records are then stored as fast as the answer is read, until it no longer is. */
+export async function importFile(
+  context: Context,
+  actor: Actor,
+  input: unknown,
+  file: Buffer | string,
+): Promise<Download> {
+  const request = parseRequest(importRequest, input);
+  const { format, entries } = await readImportFile(typeof file === "string" ? Buffer.from(file) : file);
+  const records = entries.filter((entry): entry is ImportRecord => !isFlaw(entry));
+  const destinations = destinationsOf(context, actor, request, records);
+  // A record that is merely too large is well formed, and fails alone as a store would.
+  const rejected = entries.some((entry) => isFlaw(entry) && entry.code !== "too_large");
+  if (!rejected && records.some(({ scope }) => !scope)) await destinations.openDefault();
+  refuseReadOnly(actor, "import memories");
+  if (entries.length === 0) throw new IbidError("invalid_request", "The file holds no memories.");
+
+  const flaws = entries.filter(isFlaw);
+  const queue = rejected ? flaws : [...flaws, ...(await inSlices(inStoringOrder(records)))];
+  const run: ImportRun = {
+    ...request,
+    formatName: formatNames[format],
+    destinations,
+    replacedIds: new Set(records.flatMap(({ carried }) => carried?.replacesIds ?? [])),
+    imported: new Map(),
+    predicted: new Map(),
+  };
+  const { formatName, dryRun } = run;
+  const chunks = report(context, run, queue, rejected, {
+    type: "start",
+    format,
+    formatName,
+    total: queue.length,
+    dryRun,
+  });
+  return {
+    // no-transform keeps a compressing proxy, and Next itself, from holding the progress back.
+    headers: { "content-type": "application/x-ndjson; charset=utf-8", "cache-control": "no-store, no-transform" },
+    body: new ReadableStream(
+      {
+        async pull(controller) {
+          const { done, value } = await chunks.next();
+          if (done) controller.close();
+          else controller.enqueue(Buffer.from(value.map((event) => `${JSON.stringify(event)}\n`).join("")));
+        },
+      },
+      { highWaterMark: 0 },
+    ),
+  };
+}
+
+async function* report(
+  context: Context,
+  run: ImportRun,
+  queue: Entry[],
+  rejected: boolean,
+  start: ImportEvent,
+): AsyncGenerator<ImportEvent[]> {
+  yield [start];
+  const summary: ImportSummary = { created: 0, reinforced: 0, skipped: 0, failed: 0, suggested: 0, rejected };
+  let events: ImportEvent[] = [];
+  let reportedAt = performance.now();
+  for (const [index, entry] of queue.entries()) {
+    // A record that fails early awaits no I/O, and a run of them would never let other requests in.
+    const result = await inTurn(async () =>
+      isFlaw(entry) ? { ...entry, outcome: "failed" as const, state: undefined } : importRecord(context, run, entry),
+    );
+    summary[result.outcome]++;
+    if (result.outcome === "created" && result.state === "suggested") summary.suggested++;
+    events.push({ type: "record", ...result });
+    if (performance.now() - reportedAt < REPORT_EVERY_MS && index < queue.length - 1) continue;
+    yield [...events, { type: "progress", done: index + 1, total: queue.length }];
+    [events, reportedAt] = [[], performance.now()];
+  }
+  yield [{ type: "done", ...summary }];
+}
