@@ -9,3 +9,13 @@ export async function countFlaggedFacts(db: Db, accountId: bigint, now: Date) {
     GROUP BY 1`;
   return new Map(rows.map(({ id, ...counts }) => [id, counts]));
 }
+
+/** By repository, newest first: the suggestions and pending edits that this voter wrote. */
+export function countWaitingFacts(db: Db, writtenBy: string, now: Date) {
+  return db.$queryRaw<{ id: bigint; count: number }[]>`
+    SELECT "repositoryId" AS id, count(*)::int AS count FROM "Memory"
+    WHERE ((state = 'suggested' AND "writtenBy" = ${writtenBy})
+        OR ("pendingEdit" IS NOT NULL AND "pendingEdit"->>'writtenBy' = ${writtenBy}))
+      AND scope = 'repository' AND "expiresAt" > ${now}
+    GROUP BY 1 ORDER BY max("createdAt") DESC`;
+}

@@ -1,11 +1,10 @@
 import pg from "pg";
-import { errorCodeOf } from "../base/errors.ts";
 import type { Citation, Placement } from "../domain/citation.ts";
 import type { MemoryEdit } from "../domain/memory-edit.ts";
 import type { Memory, Repository, Token, User } from "./generated/client.ts";
 import { createDeliveryStore } from "./store-delivery.ts";
 
-// The queries of every recall, store and webhook. Through Prisma, each would cost more than all the rest of it.
+// The queries of every recall and webhook. Through Prisma, each would cost more than all the rest of it.
 
 /** One repository's facts, or one person's preferences. */
 export interface Holder {
@@ -37,10 +36,6 @@ export type Credentials = Pick<Token, "name" | "repositoryId" | "scope" | "readO
 const types = {
   getTypeParser: (oid: number) => (oid === pg.types.builtins.INT8 ? BigInt : pg.types.getTypeParser(oid)),
 };
-
-const UNIQUE_VIOLATION = "23505";
-
-const asJson = (rows: object) => JSON.stringify(rows, (_, value) => (typeof value === "bigint" ? `${value}` : value));
 
 const held = { repository: `"repositoryId" = $1`, user: `"authorId" = $1 AND scope = 'user'` };
 
@@ -95,47 +90,6 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
     async memoryIds({ scope, id }: Holder): Promise<string[]> {
       const text = `SELECT string_agg(id, ' ') AS ids FROM "Memory" WHERE ${held[scope]}`;
       return (await run<{ ids: string | null }>(`ids of ${scope}`, text, [id]))[0]?.ids?.split(" ") ?? [];
-    },
-
-    /**
-     * Returns the repository's new factsVersion. Null, with nothing written, if the statement is stored already, the
-     * repository has moved to another commit or is full, or a pull request's check watches one of these keys.
-     */
-    async insertFact(
-      repository: Pick<Repository, "id" | "verifiedCommit">,
-      rows: { memory: { statementKey: string }; votes: object[]; entries: object[]; activity: object },
-      unless: { watched: number[]; factCount: number },
-    ): Promise<number | null> {
-      const audited = `action, "actorId", "actorLogin", target, details, "enterpriseId", "accountId", "repositoryId", "createdAt"`;
-      const told = `"repositoryId", "memoryId", cause, "actorLogin", details, "createdAt"`;
-      const text = `
-        WITH locked AS (
-          UPDATE "Repository" SET "factsVersion" = "factsVersion" + 1, "factCount" = "factCount" + 1
-          WHERE id = $1 AND "verifiedCommit" IS NOT DISTINCT FROM $2 AND "factCount" < $3
-            AND NOT EXISTS (SELECT FROM "Memory" WHERE "repositoryId" = $1 AND "statementKey" = $4)
-            AND NOT EXISTS (SELECT FROM "PullCheck" WHERE "repositoryId" = $1 AND watched && $5::int[])
-          RETURNING "factsVersion"),
-        memory AS (INSERT INTO "Memory" SELECT m.* FROM locked, jsonb_populate_record(NULL::"Memory", $6) m),
-        votes AS (INSERT INTO "Vote" SELECT v.* FROM locked, jsonb_populate_recordset(NULL::"Vote", $7) v),
-        entries AS (
-          INSERT INTO "AuditEntry" (${audited}) SELECT ${audited} FROM locked, jsonb_populate_recordset(NULL::"AuditEntry", $8)),
-        activity AS (INSERT INTO "Activity" (${told}) SELECT ${told} FROM locked, jsonb_populate_record(NULL::"Activity", $9))
-        SELECT "factsVersion" FROM locked`;
-      const conditions = [
-        repository.id,
-        repository.verifiedCommit,
-        unless.factCount,
-        rows.memory.statementKey,
-        unless.watched,
-      ];
-      try {
-        const values = [...conditions, ...[rows.memory, rows.votes, rows.entries, rows.activity].map(asJson)];
-        return (await run<{ factsVersion: number }>("insert a fact", text, values))[0]?.factsVersion ?? null;
-      } catch (error) {
-        // Another server stored the same statement while this one waited for the lock.
-        if (errorCodeOf(error) === UNIQUE_VIOLATION) return null;
-        throw error;
-      }
     },
 
     citations(ids: string[]) {

@@ -1,3 +1,4 @@
+import { releaseSlug } from "../../db/account-queries.ts";
 import type { Context } from "../context.ts";
 
 export interface EnterpriseName {
@@ -19,8 +20,7 @@ export async function linkEnterprise(
   if (account?.type !== "organization" || (unlinkedOnly && account.enterprise)) return;
   if (account.enterprise?.id === id && account.enterprise.slug === slug) return;
   await context.db.$transaction(async (tx) => {
-    // The slug may have passed to this enterprise from another, which then goes by its id until it is heard of again.
-    await tx.$executeRaw`UPDATE "Enterprise" SET slug = id::text WHERE slug = ${slug} AND id <> ${id}`;
+    await releaseSlug(tx, slug, id);
     await tx.enterprise.createMany({ data: { id, slug }, skipDuplicates: true });
     await tx.enterprise.update({ where: { id }, data: { slug } });
     if (account.enterpriseId === id) return;

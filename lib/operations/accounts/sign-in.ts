@@ -1,3 +1,4 @@
+import { releaseLogin } from "../../db/account-queries.ts";
 import { deleteTokenTrees, lockTokensOf } from "../../db/token-queries.ts";
 import { type PersonActor, personActor } from "../../domain/access.ts";
 import type { Person } from "../../github/people.ts";
@@ -22,9 +23,7 @@ export async function signIn(context: Context, person: Person, githubToken: stri
 export async function rememberPerson(context: Context, { userId: id, login }: Person): Promise<PersonActor> {
   await context.db.user.createMany({ data: { id, login }, skipDuplicates: true });
   await context.db.user.updateMany({ where: { id, login: { not: login } }, data: { login } });
-  // Whoever had this login before goes by another until they are seen again, so that a login names one person.
-  await context.db.$executeRaw`
-    UPDATE "User" SET login = login || '.' || id WHERE lower(login) = lower(${login}) AND id <> ${id}`;
+  await releaseLogin(context.db, login, id);
   return personActor(id, login);
 }
 

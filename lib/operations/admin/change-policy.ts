@@ -1,4 +1,5 @@
 import { IbidError } from "../../base/errors.ts";
+import { takeAdvisoryLock } from "../../db/advisory-lock.ts";
 import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import { type Actor, requireAdminScope } from "../../domain/access.ts";
@@ -18,7 +19,7 @@ export async function changePolicy<Settings extends Prisma.InputJsonObject & { r
   requireAdminScope(actor, "change policy");
   return context.db.$transaction(async (tx) => {
     const lock = `policy ${place.repositoryId ?? ""} ${place.accountId ?? place.enterpriseId}`;
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${lock}))`;
+    await takeAdvisoryLock(tx, lock);
     const before = await read(tx);
     requireRevision(revision, before.revision);
     await write(tx);

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { groupRepositoriesBySettings, type RepositorySettings } from "../../db/account-queries.ts";
 import type { FactCount } from "../../db/cited-path-queries.ts";
 import { countMemories } from "../../db/count-queries.ts";
-import type { Account, Repository as RepositoryRow, User } from "../../db/generated/client.ts";
+import type { Account, User } from "../../db/generated/client.ts";
 import { sponsorshipOf } from "../../domain/billing.ts";
 import { type AccountPolicy, anySituation, decide } from "../../domain/policy.ts";
 import { retentionOf } from "../../domain/retention.ts";
@@ -40,20 +41,14 @@ export async function impactOnEntity(context: Context, entity: Entity, change: C
   return { ...(await impactOnRepositories(context, repositoryIds, members, change.singleFacts)), preferences };
 }
 
-type RepositoryPolicy = Pick<
-  RepositoryRow,
-  "name" | "selectedByOwner" | "factsEnabled" | "requireApproval" | "checkConclusion" | "learningEnabled"
->;
+type RepositoryPolicy = RepositorySettings & { name: string };
 
 /** Repositories with the same settings fare the same, so each such group is judged once. */
 async function affectedRepositories(context: Context, entity: Entity, change: Change): Promise<bigint[]> {
   const organizations = new Map(entity.organizations.map((organization) => [organization.id, organization]));
-  const groups = await context.db.$queryRaw<(RepositoryPolicy & { ownerId: bigint; ids: bigint[] })[]>`
-    SELECT "ownerId", "selectedByOwner", "factsEnabled", "requireApproval", "checkConclusion"::text, "learningEnabled",
-           '' AS name, array_agg(id) AS ids
-    FROM "Repository" WHERE "ownerId" = ANY(${[...organizations.keys()]}::bigint[]) AND slug IS NOT NULL
-    GROUP BY 1, 2, 3, 4, 5, 6`;
-  return groups.flatMap(({ ownerId, ids, ...settings }) => {
+  const groups = await groupRepositoriesBySettings(context.db, [...organizations.keys()]);
+  return groups.flatMap(({ ownerId, ids, ...columns }) => {
+    const settings = { ...columns, name: "" };
     const before = organizations.get(ownerId) as Organization;
     const was = treatment(settings, before);
     const after = change.organization(before);

@@ -1,3 +1,4 @@
+import { setSelectedRepositories } from "../../db/account-queries.ts";
 import type { Tx } from "../../db/database.ts";
 import type { Actor } from "../../domain/access.ts";
 import { type OrganizationSettings, organizationSettings } from "../../domain/admin-requests.ts";
@@ -129,12 +130,7 @@ export async function updateOrganizationPolicy(context: Context, actor: Actor, l
     (db) => readSettings(db, entity.id),
     async (tx) => {
       await tx.account.update({ where: { id: entity.id }, data: columns });
-      if (!selected) return;
-      const ids = [...selected];
-      await tx.$executeRaw`
-        UPDATE "Repository" SET "selectedByOwner" = NOT "selectedByOwner"
-        WHERE "ownerId" = ${entity.id} AND slug IS NOT NULL
-          AND "selectedByOwner" <> (id IN (SELECT unnest(${ids}::bigint[])))`;
+      if (selected) await setSelectedRepositories(tx, entity.id, [...selected]);
     },
   );
 }

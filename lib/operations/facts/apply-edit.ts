@@ -1,9 +1,10 @@
 import { IbidError } from "../../base/errors.ts";
+import { liveIds } from "../../db/replacement-queries.ts";
 import type { MemoryEdit } from "../../domain/memory-edit.ts";
 import type { Context } from "../context.ts";
 import { editedColumns } from "../memories/edits.ts";
 import { keepWording, withAuthor } from "../memories/memory-row.ts";
-import { linkReplaced, liveIds } from "../memories/replacements.ts";
+import { linkReplaced } from "../memories/replacements.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import { prepareEarlierWording } from "./earlier-wordings.ts";
@@ -38,7 +39,7 @@ export async function prepareEdit(context: Context, repository: Repository, fact
     const { replacesIds } = edit.changes;
     if (replacesIds) {
       const copies = await tx.memory.findMany({ where: { earlierWordingOf: id }, select: { id: true } });
-      const ids = await liveIds(context, tx, holder, [...replacesIds, ...copies.map((copy) => copy.id)]);
+      const ids = await liveIds(tx, holder, [...replacesIds, ...copies.map((copy) => copy.id)], context.clock.now());
       await linkReplaced(context, tx, holder, id, ids, true);
     }
     await keepEarlierWording?.(write, edit.login);

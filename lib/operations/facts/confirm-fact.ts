@@ -1,6 +1,7 @@
 import { IbidError } from "../../base/errors.ts";
 import { confirmCitations } from "../../citations/reanchor.ts";
 import { verifyFact } from "../../citations/verify.ts";
+import { unlinkReplaced } from "../../db/replacement-queries.ts";
 import type { Actor } from "../../domain/access.ts";
 import type { Citation } from "../../domain/citation.ts";
 import { guardPath } from "../../domain/guard/guard.ts";
@@ -13,7 +14,6 @@ import { castVote } from "../memories/cast-vote.ts";
 import { NO_PENDING_EDIT, proposedVersion, refuseStoredSecret } from "../memories/edits.ts";
 import { type InSameTransaction, refuseOtherRevision } from "../memories/memory-row.ts";
 import { recordActivity } from "../memories/record-activity.ts";
-import { unlinkReplaced } from "../memories/replacements.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";

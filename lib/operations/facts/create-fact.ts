@@ -5,9 +5,7 @@ import { defaultSubject } from "../../domain/statement.ts";
 import { auditEntries, placeOfRepository } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { firstVote } from "../memories/cast-vote.ts";
-import { cacheNew } from "../memories/open-cache.ts";
 import { activityRow } from "../memories/record-activity.ts";
-import { keysOfChangedFacts } from "../repositories/check-watch-keys.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import type { Terms } from "./approval.ts";
 import { type Fact, voterIn } from "./fact.ts";
@@ -74,19 +72,4 @@ export async function createFact(context: Context, { tx, factCount, holder }: Wr
   await tx.activity.createMany({ data: draft.activity });
   await tx.repository.update({ where: { id: holder.id }, data: { factCount: { increment: 1 } }, select: { id: true } });
   return draft.fact;
-}
-
-/** The usual store, in one statement. False, with nothing changed, where there is more to do than add the rows. */
-export async function createFactAlone(context: Context, { repository }: Access, draft: Draft): Promise<boolean> {
-  const { id, verifiedCommit } = repository;
-  const unless = { watched: keysOfChangedFacts(id, [draft.memory]), factCount: limits.factsPerRepository };
-  const changedIn = await context.hot.insertFact({ id, verifiedCommit }, draft, unless);
-  if (changedIn === null) return false;
-  const { memory } = draft;
-  await cacheNew(
-    context,
-    { scope: "repository", id },
-    { ...memory, changedIn, citations: JSON.stringify(memory.citations) },
-  );
-  return true;
 }

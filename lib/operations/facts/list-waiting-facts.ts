@@ -1,4 +1,5 @@
 import { isIbidError } from "../../base/errors.ts";
+import { countWaitingFacts } from "../../db/attention-queries.ts";
 import { type Actor, requirePerson, voterOf } from "../../domain/access.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import type { Context } from "../context.ts";
@@ -24,12 +25,8 @@ export async function listWaitingFacts(
   asker: Actor,
 ): Promise<{ items: WaitingFact[]; total: number }> {
   const writtenBy = voterOf(requirePerson(asker, "list what waits for a person's approval"));
-  const counts = await context.db.$queryRaw<{ id: bigint; count: number }[]>`
-    SELECT "repositoryId" AS id, count(*)::int AS count FROM "Memory"
-    WHERE ((state = 'suggested' AND "writtenBy" = ${writtenBy})
-        OR ("pendingEdit" IS NOT NULL AND "pendingEdit"->>'writtenBy' = ${writtenBy}))
-      AND scope = 'repository' AND "expiresAt" > ${context.clock.now()}
-    GROUP BY 1 ORDER BY max("createdAt") DESC`;
+  const own = [{ state: "suggested", writtenBy } as const, { pendingEdit: { path: ["writtenBy"], equals: writtenBy } }];
+  const counts = await countWaitingFacts(context.db, writtenBy, context.clock.now());
   const waiting = { items: [] as WaitingFact[], total: 0 };
   for (const { id, count } of counts) {
     const access = await openRepository(context, asker, id, "browse").catch((error) => {
@@ -40,10 +37,6 @@ export async function listWaitingFacts(
     waiting.total += count;
     const { owner, name } = access.repository;
     const newest = { orderBy: { createdAt: "desc" }, take: SHOWN - waiting.items.length } as const;
-    const own = [
-      { state: "suggested", writtenBy } as const,
-      { pendingEdit: { path: ["writtenBy"], equals: writtenBy } },
-    ];
     for (const fact of await findFacts(context, access.repository, { OR: own }, newest)) {
       const memory = fact.pendingEdit
         ? await viewProposedFact(context, access, fact, await revisionAt(context, access.repository))

@@ -17,11 +17,11 @@ import { type Access, openRepository, type RepositoryKey } from "../repositories
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
 import { anchorRequestCitations } from "./anchor-citations.ts";
 import { needsApproval, termsFor } from "./approval.ts";
-import { createFact, createFactAlone, draftFact } from "./create-fact.ts";
+import { createFact, draftFact } from "./create-fact.ts";
 import { type Fact, findFacts, voterIn } from "./fact.ts";
 import { viewFact } from "./present-fact.ts";
 import { recallViewOfFacts } from "./recall-view.ts";
-import { prepareVerdict, type VerdictColumns } from "./stored-verdict.ts";
+import { prepareVerdict } from "./stored-verdict.ts";
 import { claimStatement, retryOnConflict, updateFact, versionConflict, type Write, writeFacts } from "./write-facts.ts";
 
 export async function storeFact(
@@ -60,18 +60,11 @@ export async function saveStatement(
   const reader = readerOf(context, repository);
   return retryOnConflict(context, repository, key, async () => {
     const head = await findCommit(context, repository);
-    const asNew = () => prepareVerdict(reader, { text: request.fact, citations }, head);
-    const draft = (columns: VerdictColumns) =>
-      draftFact(context, access, request, { ...terms, ...columns, statementKey: key });
-    if (!inSameTransaction && !request.replaces) {
-      const alone = draft((await asNew())(repository));
-      if (await createFactAlone(context, access, alone)) return { outcome: "created", memory: alone.fact };
-    }
     const [known] = await findFacts(context, repository, { statementKey: key });
     const isGuarded = known && known.state !== "suggested" && (await needsApproval(context, access));
     const added = isGuarded ? withoutNewWords(citations) : citations;
     const merged = known && { ...known, citations: await mergeCitations(reader, known, added) };
-    const verdict = await (merged ? prepareVerdict(reader, merged, head) : asNew());
+    const verdict = await prepareVerdict(reader, merged ?? { text: request.fact, citations }, head);
     return writeFacts(context, repository.id, async (write) => {
       if ((await claimStatement(context, write.tx, repository.id, key)) !== (known?.id ?? null))
         throw versionConflict();
@@ -83,7 +76,8 @@ export async function saveStatement(
         }
         stored = { outcome: "reinforced", memory: await castVote(context, write.tx, known.id, voterIn(access), true) };
       } else {
-        stored = { outcome: "created", memory: await createFact(context, write, draft(verdict(write))) };
+        const draft = draftFact(context, access, request, { ...terms, ...verdict(write), statementKey: key });
+        stored = { outcome: "created", memory: await createFact(context, write, draft) };
       }
       stored.memory = await addReplaced(context, access, write, stored, request.replaces, Boolean(isGuarded));
       await write.recheck([stored.memory]);

@@ -1,10 +1,11 @@
 import { IbidError, isIbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
+import { recordDeletedFacts } from "../../db/delete-queries.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { Holder } from "../../db/hot-queries.ts";
+import { inheritReplaced, updateSupersededStates } from "../../db/replacement-queries.ts";
 import type { Context } from "../context.ts";
 import { withAuthor } from "../memories/memory-row.ts";
-import { inheritReplaced, settleReplacements } from "../memories/replacements.ts";
 import type { WatchedFact } from "../repositories/check-watch-keys.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { recheckFacts } from "../repositories/request-check.ts";
@@ -38,7 +39,7 @@ export async function writeFacts<T>(
     };
     const holder = { scope: "repository", id: repositoryId } as const;
     const done = await work({ tx, recheck, holder, ...locked });
-    if (locked.hasReplacements) await settleReplacements(context, tx, holder);
+    if (locked.hasReplacements) await updateSupersededStates(tx, holder, context.clock.now());
     return done;
   });
   if (queued) context.queue.wake("check");
@@ -106,8 +107,7 @@ export async function deleteFactRows(tx: Tx, repositoryId: bigint, where: Prisma
   const replacing = rows.filter(({ replacesIds }) => replacesIds.length > 0).map(({ id }) => id);
   if (replacing.length > 0)
     await tx.memory.updateMany({ where: { earlierWordingOf: { in: replacing } }, data: { earlierWordingOf: null } });
-  await tx.$executeRaw`
-    UPDATE "Repository" SET "factCount" = "factCount" - ${rows.length}::int, "removedIn" = "factsVersion" WHERE id = ${repositoryId}`;
+  await recordDeletedFacts(tx, repositoryId, rows.length);
   return rows;
 }
 

@@ -1,3 +1,4 @@
+import { takeAdvisoryLock } from "../../db/advisory-lock.ts";
 import type { Tx } from "../../db/database.ts";
 import type { ModelChoice } from "../../db/generated/client.ts";
 import type { ModelProvider } from "../../domain/model-requests.ts";
@@ -20,7 +21,7 @@ export function revisionOfChoice(choice: Choice | null): string {
 
 /** Loads the choice for a change. The lock is an advisory one, since there may be no row. */
 export async function lockChoice(tx: Tx, revision: string | undefined): Promise<Choice | null> {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('model choice'))`;
+  await takeAdvisoryLock(tx, "model choice");
   const choice = await loadChoice(tx);
   requireRevision(revision, revisionOfChoice(choice));
   return choice;

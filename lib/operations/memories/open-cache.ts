@@ -66,18 +66,6 @@ function* removeOthers(cache: MemoryCache, kept: Set<string>): Work<void> {
   }
 }
 
-/** Saves the next request from reading back a row that this process has just written, if nothing came in between. */
-export async function cacheNew(context: Context, holder: Holder, row: IndexRow): Promise<void> {
-  const isNext = () => context.memoryCaches.peek(keyOf(holder))?.version === row.changedIn - 1;
-  if (!isNext()) return;
-  await context.oneAtATime(`cache ${keyOf(holder)}`, async () => {
-    const cache = context.memoryCaches.peek(keyOf(holder));
-    if (!cache || !isNext()) return;
-    cache.put(row);
-    keep(context, holder, cache, row.changedIn);
-  });
-}
-
 /** Takes deleted memories out of this process at once. Other servers find out at their next request. */
 export function evict(context: Context, holder: Holder, deleted: { id: string }[]): void {
   const cache = context.memoryCaches.peek(keyOf(holder));

@@ -1,5 +1,6 @@
 import { IbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
+import { upsertTombstones } from "../../db/delete-queries.ts";
 import { caselessKey } from "../../domain/statement.ts";
 import type { Context } from "../context.ts";
 
@@ -22,9 +23,7 @@ export function statementOf(memory: Omit<Statement, "key"> & { text: string; glo
 export async function leaveTombstones(context: Context, tx: Tx, deleted: Statement[]): Promise<void> {
   if (deleted.length === 0) return;
   const hashes = [...new Set(deleted.map((statement) => hashOf(context, statement)))];
-  await tx.$executeRaw`
-    INSERT INTO "Tombstone" ("keyedHash", "deletedAt") SELECT unnest(${hashes}::text[]), ${context.clock.now()}
-    ON CONFLICT ("keyedHash") DO UPDATE SET "deletedAt" = excluded."deletedAt"`;
+  await upsertTombstones(tx, hashes, context.clock.now());
 }
 
 /** Whether one of these statements or learnedFacts was ever deleted, in which case learning does not bring it back. */

@@ -1,3 +1,4 @@
+import { approvedTexts } from "../../db/note-queries.ts";
 import { BRIEFING, type Briefing } from "../../domain/notes/briefing.ts";
 import { linesOf, linesThatFit } from "../../domain/notes/lines.ts";
 import { byPath, noteScopes, scopeOf } from "../../domain/notes/path.ts";
@@ -56,8 +57,6 @@ export async function briefNotes(
 /** An agent may have written since the list was read, so the choice of text is made anew. */
 async function readApproved(context: Context, ids: string[]): Promise<Map<string, string[]>> {
   if (ids.length === 0) return new Map();
-  const rows = await context.db.$queryRaw<{ id: string; text: string }[]>`
-    SELECT id, coalesce("approvedText", text) AS text FROM "Note"
-    WHERE id = ANY(${ids}::text[]) AND (NOT waiting OR "approvedText" IS NOT NULL)`;
+  const rows = await approvedTexts(context.db, ids);
   return new Map(rows.map(({ id, text }) => [id, linesOf(text)]));
 }

@@ -1,5 +1,6 @@
 import { IbidError, isIbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
+import { keepApprovedVersions } from "../../db/note-queries.ts";
 import type { Actor } from "../../domain/access.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import { type Edit, insertAfter, replaceOnce, viewEdit, viewLines } from "../../domain/notes/edits.ts";
@@ -10,16 +11,7 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import type { Context } from "../context.ts";
 import { deleteNoteRows } from "./delete-notes.ts";
 import { keyOf, type NoteAccess, notesAt, openNotes, writeNotes } from "./notebook.ts";
-import {
-  auditWrite,
-  contentOf,
-  createNote,
-  expiryOf,
-  keepApproved,
-  notesBeside,
-  requireFree,
-  stampOf,
-} from "./save-note.ts";
+import { auditWrite, contentOf, createNote, expiryOf, notesBeside, requireFree, stampOf } from "./save-note.ts";
 
 const WAITS =
   "It waits for the user's approval in Ibid's settings, and until then a session starts without this change.";
@@ -80,7 +72,7 @@ async function change(
       if (!note) throw nothingAt(path);
       const edited = apply(note.text);
       const data = { ...contentOf(edited.text), ...stampOf(context, noteAccess, path) };
-      await keepApproved(tx, noteAccess, [note.id]);
+      if (noteAccess.needsApproval) await keepApprovedVersions(tx, [note.id]);
       await tx.note.update({ where: { id: note.id }, data, select: { id: true } });
       await auditWrite(context, tx, noteAccess, "note.edited", [note]);
       return `Edited ${path}:\n${viewEdit(edited)}`;
@@ -123,11 +115,11 @@ async function rename(context: Context, tx: Tx, noteAccess: NoteAccess, from: st
   if (moved.length === 0) throw nothingAt(from);
   requireFree(to, notes);
   if (isWithin(to, from)) throw refuse("A folder cannot be moved into itself.");
-  await keepApproved(
-    tx,
-    noteAccess,
-    moved.map(({ id }) => id),
-  );
+  if (noteAccess.needsApproval)
+    await keepApprovedVersions(
+      tx,
+      moved.map(({ id }) => id),
+    );
   for (const note of moved) {
     const path = to + note.path.slice(from.length);
     requireFree(path, []);

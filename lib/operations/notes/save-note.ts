@@ -33,13 +33,6 @@ export function stampOf(context: Context, { needsApproval }: NoteAccess, path: s
   };
 }
 
-/** Call it before a write. Sessions go on starting with the approved version while that write waits. */
-export async function keepApproved(tx: Tx, { needsApproval }: NoteAccess, ids: string[]): Promise<void> {
-  if (!needsApproval) return;
-  await tx.$executeRaw`
-    UPDATE "Note" SET "approvedPath" = path, "approvedText" = text WHERE id = ANY(${ids}::text[]) AND NOT waiting`;
-}
-
 /** Of the scope that the path is in. */
 export function notesBeside(tx: Tx, noteAccess: NoteAccess, path: string) {
   return tx.note.findMany({ where: keyOf(noteAccess, scopeOf(path)), select: { id: true, path: true } });

@@ -1,3 +1,4 @@
+import { unlinkReplaced } from "../../db/replacement-queries.ts";
 import { type Actor, requireAdminScope } from "../../domain/access.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
@@ -7,7 +8,6 @@ import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
 import { dropPendingEdit, isWaiting, NO_PENDING_EDIT, nothingWaits, refuseStoredSecret } from "../memories/edits.ts";
 import { refuseOtherRevision } from "../memories/memory-row.ts";
-import { unlinkReplaced } from "../memories/replacements.ts";
 import { deletePreferenceBatch } from "./delete-preferences.ts";
 import { applyPreferenceEdit } from "./edit-preference.ts";
 import {

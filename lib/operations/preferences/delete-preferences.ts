@@ -1,4 +1,5 @@
 import type { Prisma } from "../../db/generated/client.ts";
+import { inheritReplaced } from "../../db/replacement-queries.ts";
 import { type Actor, refuseReadOnly, requireAdminScope } from "../../domain/access.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { idsRequest } from "../../domain/requests.ts";
@@ -6,7 +7,6 @@ import { type AuditActor, type AuditEvent, type AuditPlace, audit } from "../acc
 import type { Context } from "../context.ts";
 import { type InSameTransaction, memoryNotFound } from "../memories/memory-row.ts";
 import { evict } from "../memories/open-cache.ts";
-import { inheritReplaced } from "../memories/replacements.ts";
 import { leaveTombstones, statementOf } from "../memories/tombstones.ts";
 import { findPreference, openOwnPreferences, placeOfPreference, writePreferences } from "./preference.ts";
 

@@ -1,5 +1,6 @@
 import { IbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
+import { liveIds } from "../../db/replacement-queries.ts";
 import type { Actor } from "../../domain/access.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
 import { asProposal, type MemoryView } from "../../domain/memory.ts";
@@ -10,7 +11,7 @@ import { audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { editedBy, editedColumns, editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
 import { type InSameTransaction, type MemoryRow, refuseOtherRevision } from "../memories/memory-row.ts";
-import { linkReplaced, liveIds, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
+import { linkReplaced, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
 import { unexpired } from "../repositories/open-scope.ts";
 import {
   type Author,
@@ -86,7 +87,8 @@ export async function applyPreferenceEdit(context: Context, tx: Tx, current: Mem
   });
   const { replacesIds } = edit.changes;
   const holder = { scope: "user", id: current.authorId as bigint } as const;
-  if (replacesIds) await linkReplaced(context, tx, holder, id, await liveIds(context, tx, holder, replacesIds), true);
+  if (replacesIds)
+    await linkReplaced(context, tx, holder, id, await liveIds(tx, holder, replacesIds, context.clock.now()), true);
 }
 
 async function refuseTwin(context: Context, tx: Tx, memory: MemoryRow, statementKey: string): Promise<void> {

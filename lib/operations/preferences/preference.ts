@@ -1,5 +1,6 @@
 import { IbidError, isIbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
+import { updateSupersededStates } from "../../db/replacement-queries.ts";
 import { type Actor, type PersonActor, refuseReadOnly, requirePerson, voterOf } from "../../domain/access.ts";
 import { isId } from "../../domain/fields.ts";
 import { contentOf, type EntityName, type MemoryView } from "../../domain/memory.ts";
@@ -12,7 +13,6 @@ import type { Context } from "../context.ts";
 import type { Voter } from "../memories/cast-vote.ts";
 import { proposedVersion } from "../memories/edits.ts";
 import { billingEntityOf, describeMemory, type MemoryRow, memoryNotFound, withAuthor } from "../memories/memory-row.ts";
-import { settleReplacements } from "../memories/replacements.ts";
 import { refuseSurface, unexpired } from "../repositories/open-scope.ts";
 
 export function presentPreference(context: Context, row: MemoryRow, billingEntity: EntityName): MemoryView {
@@ -102,7 +102,7 @@ export function writePreferences<T>(context: Context, userId: bigint, work: (tx:
       select: { id: true },
     });
     const done = await work(tx);
-    await settleReplacements(context, tx, { scope: "user", id: userId });
+    await updateSupersededStates(tx, { scope: "user", id: userId }, context.clock.now());
     return done;
   });
 }

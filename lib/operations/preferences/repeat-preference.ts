@@ -1,5 +1,6 @@
 import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
+import { unlinkReplaced } from "../../db/replacement-queries.ts";
 import { limits } from "../../domain/limits.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import { defaultSubject } from "../../domain/statement.ts";
@@ -8,7 +9,7 @@ import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
 import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
 import type { MemoryRow } from "../memories/memory-row.ts";
-import { linkReplaced, newlyReplaced, requireReplaceable, unlinkReplaced } from "../memories/replacements.ts";
+import { linkReplaced, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
 import { type Author, placeOfPreference, voterFor, waitsForApproval } from "./preference.ts";
 import { distinctQuotes, type Said } from "./quotes.ts";
 

@@ -1,3 +1,4 @@
+import { findUserId } from "../../db/account-queries.ts";
 import type { Holdings } from "../../db/count-queries.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import { type Actor, type PersonActor, requirePerson } from "../../domain/access.ts";
@@ -74,9 +75,5 @@ export function unexpired(context: Context): Prisma.MemoryWhereInput {
 
 /** For a filter by login. An unknown login gets an id that nobody has, so that it matches nothing and not everything. */
 export async function authorIdOf(context: Context, login: string | undefined): Promise<bigint | undefined> {
-  if (login === undefined) return undefined;
-  const [user] = await context.db.$queryRaw<
-    { id: bigint }[]
-  >`SELECT id FROM "User" WHERE lower(login) = lower(${login})`;
-  return user?.id ?? -1n;
+  return login === undefined ? undefined : ((await findUserId(context.db, login)) ?? -1n);
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { IbidError } from "../../base/errors.ts";
+import { takeAdvisoryLock } from "../../db/advisory-lock.ts";
 import type { Actor } from "../../domain/access.ts";
 import { exportRequest } from "../../domain/admin-requests.ts";
 import { limits } from "../../domain/limits.ts";
@@ -30,7 +31,7 @@ export async function requestExport(
   const ofScope = { scopeType: scope.type, scopeId: scope.id };
   const row = await context.db.$transaction(async (tx) => {
     // Requests at the same moment are counted one after the other.
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`exports ${scope.type} ${scope.id}`}))`;
+    await takeAdvisoryLock(tx, `exports ${scope.type} ${scope.id}`);
     const recent = await tx.export.findMany({
       where: { ...ofScope, createdAt: { gt: new Date(now.getTime() - HOUR_MS) } },
       orderBy: { createdAt: "asc" },

@@ -1,8 +1,8 @@
 import { Hono } from "hono";
 import { IbidError } from "../../base/errors.ts";
 import { sha256 } from "../../base/keyring.ts";
+import { isDatabaseUp } from "../../db/database-up.ts";
 import type { Served } from "../http.ts";
-import { isDatabaseUp } from "./database-up.ts";
 
 /** What a load balancer and a monitor ask. */
 export function probeRoutes({ config, db, app, metrics }: Pick<Served, "config" | "db" | "app" | "metrics">): Hono {

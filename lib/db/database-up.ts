@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Db } from "../../db/database.ts";
+import type { Db } from "./database.ts";
 
 const TIMEOUT_MS = 3000;
 

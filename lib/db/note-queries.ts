@@ -1,0 +1,14 @@
+import type { Tx } from "./database.ts";
+
+/** Call it before a write that waits for approval, so that sessions go on starting with the approved version. */
+export async function keepApprovedVersions(tx: Tx, ids: string[]): Promise<void> {
+  await tx.$executeRaw`
+    UPDATE "Note" SET "approvedPath" = path, "approvedText" = text WHERE id = ANY(${ids}::text[]) AND NOT waiting`;
+}
+
+/** Leaves out a note that has never been approved. */
+export function approvedTexts(tx: Tx, ids: string[]) {
+  return tx.$queryRaw<{ id: string; text: string }[]>`
+    SELECT id, coalesce("approvedText", text) AS text FROM "Note"
+    WHERE id = ANY(${ids}::text[]) AND (NOT waiting OR "approvedText" IS NOT NULL)`;
+}

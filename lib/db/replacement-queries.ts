@@ -1,0 +1,65 @@
+import type { Tx } from "./database.ts";
+import { Prisma } from "./generated/client.ts";
+import type { Holder } from "./hot-queries.ts";
+
+// Recall decides for each commit whether a replaced memory is withheld. The state `superseded` is what it decides on
+// the default branch, for lists. All of these run under the holder's lock.
+
+function heldBy({ scope, id }: Holder): Prisma.Sql {
+  return scope === "user" ? Prisma.sql`"authorId" = ${id} AND scope = 'user'` : Prisma.sql`"repositoryId" = ${id}`;
+}
+
+/** Those of the ids that name one of the holder's memories. */
+export async function liveIds(tx: Tx, holder: Holder, ids: string[], now: Date): Promise<string[]> {
+  const found = await tx.$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Memory" WHERE ${heldBy(holder)} AND id = ANY(${ids}::text[]) AND "expiresAt" > ${now}`;
+  return ids.filter((wanted) => found.some(({ id }) => id === wanted));
+}
+
+/** Takes `id` out of what these memories, and all that they replace, replace. It keeps the links free of cycles. */
+export async function unlinkFromOlder(tx: Tx, holder: Holder, id: string, added: string[]): Promise<void> {
+  await tx.$executeRaw`
+    WITH RECURSIVE older(id) AS (
+      SELECT unnest(${added}::text[]) UNION SELECT unnest(m."replacesIds") FROM "Memory" m JOIN older USING (id))
+    UPDATE "Memory" SET "replacesIds" = array_remove("replacesIds", ${id})
+    WHERE ${heldBy(holder)} AND id IN (SELECT id FROM older) AND ${id} = ANY("replacesIds")`;
+}
+
+/** Restoring a superseded memory: nothing replaces it any more. */
+export async function unlinkReplaced(tx: Tx, holder: Holder, id: string): Promise<void> {
+  await tx.$executeRaw`
+    UPDATE "Memory" SET "replacesIds" = array_remove("replacesIds", ${id})
+    WHERE ${heldBy(holder)} AND "replacesIds" <> '{}' AND ${id} = ANY("replacesIds")`;
+}
+
+/** What a deleted memory replaced passes to its own replacements, so that it does not return beside them. */
+export async function inheritReplaced(tx: Tx, holder: Holder, deleted: { id: string; replacesIds: string[] }[]) {
+  const byId = new Map(deleted.map(({ id, replacesIds }) => [id, replacesIds]));
+  for (const { id, replacesIds } of deleted.filter(({ replacesIds }) => replacesIds.length > 0)) {
+    const inherited = new Set(replacesIds);
+    for (const each of inherited) for (const further of byId.get(each) ?? []) inherited.add(further);
+    await tx.$executeRaw`
+      UPDATE "Memory" SET "replacesIds" = array_remove("replacesIds", ${id}) || ${[...inherited]}::text[]
+      WHERE ${heldBy(holder)} AND "replacesIds" <> '{}' AND ${id} = ANY("replacesIds")`;
+  }
+}
+
+/** An earlier wording that the default branch does not get is superseded too, so that lists do not call it stale. */
+export async function updateSupersededStates(tx: Tx, holder: Holder, now: Date): Promise<void> {
+  await tx.$executeRaw`
+    WITH RECURSIVE replaced(id) AS (
+      SELECT unnest("replacesIds") FROM "Memory"
+      WHERE ${heldBy(holder)} AND "replacesIds" <> '{}' AND state IN ('active', 'superseded') AND NOT withheld
+        AND "expiresAt" > ${now}
+      UNION SELECT unnest(m."replacesIds") FROM "Memory" m JOIN replaced USING (id)),
+    superseded AS (
+      SELECT id FROM replaced
+      UNION SELECT id FROM "Memory" m WHERE ${heldBy(holder)} AND "earlierWordingOf" IS NOT NULL
+        AND (withheld OR (verification = 'edited'
+          AND EXISTS (SELECT FROM "Memory" WHERE id = m."earlierWordingOf" AND verification = 'stale')))),
+    restored AS (
+      UPDATE "Memory" SET state = 'active'
+      WHERE ${heldBy(holder)} AND state = 'superseded' AND id NOT IN (SELECT id FROM superseded))
+    UPDATE "Memory" SET state = 'superseded'
+    WHERE id = ANY(ARRAY(SELECT id FROM superseded)) AND state = 'active'`;
+}
