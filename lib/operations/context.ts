@@ -11,7 +11,7 @@ import type { GitHub } from "../github/gateway.ts";
 import type { ModelHealth } from "../llm/health.ts";
 import type { MemoryCaches } from "./memories/memory-cache.ts";
 
-/** What every operation works with. It is put together in lib/server/start-server.ts. */
+/** The dependencies of every operation. lib/server/start-app.ts builds it. */
 export interface Context {
   db: Db;
   hot: HotQueries;
@@ -28,10 +28,13 @@ export interface Context {
   allowedAccounts: string[] | undefined;
   enterpriseOwners: string[];
   operators: string[];
-  /** Which model, if any, is in the database. */
+  /** The timeout and circuit breaker for the model. The choice of model is in the database. */
   model: { timeoutMs: number; health: ModelHealth };
-  /** For a minute at most. Keys carry a version from the database, so that an event ends an entry on every server. */
+  /**
+   * A cache with a lifetime of one minute. Keys include a database version, so a webhook invalidates entries on every
+   * server.
+   */
   recent: AsyncCache;
-  /** Saves this process from racing itself. Correctness across processes rests on the database. */
+  /** An in-process mutex by key, which avoids needless conflicts. Across processes, database locks keep writes correct. */
   oneAtATime<T>(key: string, task: () => Promise<T>): Promise<T>;
 }

@@ -1,7 +1,7 @@
 import { IbidError } from "../base/errors.ts";
 import type { Context } from "./context.ts";
 
-/** Cursors are encrypted, since a position in a list by usefulness would give the votes away. */
+/** Cursors are encrypted, since a position in a list by usefulness would reveal the votes. */
 export function writeCursor(context: Context, list: string, position: unknown): string {
   return Buffer.from(context.keyring.seal(JSON.stringify([list, position]))).toString("base64url");
 }

@@ -5,7 +5,7 @@ import type { Actor } from "../../domain/access.ts";
 import type { AuditAction } from "../../domain/admin-requests.ts";
 import type { Context } from "../context.ts";
 
-/** The logs that an entry shows in, besides its actor's own. */
+/** The audit logs that show an entry, besides its actor's own. */
 export interface AuditPlace {
   enterpriseId?: bigint | null;
   accountId?: bigint;
@@ -47,7 +47,7 @@ export function auditEntries(context: Context, actor: AuditActor, ...events: Aud
   );
 }
 
-/** Commits with the change that it records. */
+/** Writes the entries in the transaction of the change that they record. */
 export async function audit(context: Context, tx: Tx, actor: AuditActor, ...events: AuditEvent[]): Promise<void> {
   const data = auditEntries(context, actor, ...events);
   if (data.length > 0) await tx.auditEntry.createMany({ data });

@@ -3,8 +3,8 @@ import type { Context } from "../context.ts";
 import { type Organization, stampOf } from "./organizations.ts";
 
 /**
- * Of one enterprise's organizations, those over which the person has its authority; none if they do not own it. An
- * organization can move to another enterprise with no event, so each is asked, and most of those that answer must agree.
+ * The enterprise's organizations that this person governs; empty if they are not its owner. An organization can change
+ * enterprise without a webhook, so GitHub is asked about each, and a majority must name the person.
  */
 export async function governedBy(
   context: Context,
@@ -31,7 +31,7 @@ function askOwners(context: Context, organization: Organization, afresh: boolean
       if (!enterpriseConfirmed) await save({ enterpriseConfirmed: true });
       return owners;
     }
-    // An empty list from the start may only mean that the App is not allowed to see them.
+    // An empty owner list that was never confirmed may only mean that the App lacks the permission to read it.
     if (!owners || !enterpriseConfirmed) return "untold";
     await save({ enterpriseId: null, enterpriseConfirmed: false, selectedByEnterprise: false });
     return "left";

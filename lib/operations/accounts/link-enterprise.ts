@@ -7,8 +7,8 @@ export interface EnterpriseName {
 }
 
 /**
- * Webhooks are the only place where GitHub names an organization's enterprise. With `unlinkedOnly` it is for an event's
- * job, which may run after later events have arrived.
+ * Webhooks are the only source of an organization's enterprise. Jobs pass `unlinkedOnly`, since they may run after
+ * newer events.
  */
 export async function linkEnterprise(
   context: Context,

@@ -3,8 +3,8 @@ import type { BillingEntity, Sponsorship } from "../../domain/billing.ts";
 import type { EntityName } from "../../domain/memory.ts";
 
 /**
- * The owner that an exported record names, among the person's present sponsors. The id outlasts a rename, and the
- * login a move to another GitHub. No other sponsor stands in, since that would hand it the first one's data.
+ * Finds a record's billing entity among the person's current ones, by id (survives a rename) or login (survives a move
+ * to another GitHub). There is no fallback, which would give one entity another's data.
  */
 export function requireNamedSponsor({ choices }: Sponsorship, named: EntityName & { id?: number }): BillingEntity {
   const ofType = choices.filter(({ type }) => type === named.type);

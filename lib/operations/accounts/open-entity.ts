@@ -24,7 +24,7 @@ export interface Entity {
 
 export type AdminAbility = "oversee" | "configure" | "export" | "deleteAll";
 
-/** The one permission check for organizations and enterprises. Members are told so; to others it does not exist. */
+/** The one permission check for organizations and enterprises. Members get `forbidden`, and outsiders `not_found`. */
 export async function openEntity(
   context: Context,
   actor: Actor,

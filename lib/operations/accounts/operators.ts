@@ -6,7 +6,7 @@ export function isOperator(context: Context, { userId, login }: Pick<Actor, "use
   return userId !== null && context.operators.includes(login.toLowerCase());
 }
 
-/** The one permission check for the server's own settings. To anyone else they do not exist. */
+/** The one permission check for the server's settings. Anyone else gets `not_found`. */
 export function requireOperator(context: Context, actor: Actor): void {
   if (!isOperator(context, actor)) {
     throw new IbidError(

@@ -15,7 +15,7 @@ export async function listOrganizations(context: Context): Promise<Organization[
   return rows.filter(({ login }) => serves(context, login)) as Organization[];
 }
 
-/** What is cached under this ends with the next event about the organization. */
+/** A cache key that changes with the next webhook about the organization. */
 export function stampOf({ installationId, accessVersion, login }: Organization): string {
   return `${installationId} ${accessVersion} ${login}`;
 }

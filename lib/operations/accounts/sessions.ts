@@ -6,7 +6,7 @@ import { actorAuthorizedAt } from "./sign-in.ts";
 
 const SESSION_MS = SESSION_SECONDS * 1000;
 
-/** For a person whom `signIn` has let in. Returns the id for their cookie. */
+/** Call it after `signIn` has accepted the person. Returns the session id for their cookie. */
 export async function startSession(context: Context, userId: bigint): Promise<string> {
   const id = randomUUID();
   const expiresAt = new Date(context.clock.now().getTime() + SESSION_MS);

@@ -30,7 +30,7 @@ export async function getSettings(context: Context, actor: Actor): Promise<Perso
   return (await inspectSettings(context, actor)).settings;
 }
 
-/** The settings, with what the levels above make of them. */
+/** The settings, and the effective policy once the higher levels are applied. */
 export async function inspectSettings(context: Context, actor: Actor) {
   const standing = await standingOf(context, requirePerson(actor, "see a person's settings"));
   const ruling = ruleOnPreferences(standing, null);

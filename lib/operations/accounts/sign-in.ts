@@ -48,7 +48,7 @@ export async function revokeAuthorization(context: Context, person: Person, revo
     await tx.user.updateMany({ where: { id: userId, OR: notSince }, data: { signedOutAt: revokedAt } });
     const earlier = await tx.token.findMany({ where: { userId, createdAt: { lte: revokedAt } } });
     const rootIds = earlier.map(({ id }) => id);
-    // Until a late event came, those tokens could still create others.
+    // If this webhook came late, those tokens may have created others meanwhile.
     const deleted = await deleteTokenTrees(tx, rootIds, { keepMachineTokens: true });
     const targets = deleted.map(({ id }) => id);
     const details = { cause: "authorization revoked on GitHub" };

@@ -5,7 +5,7 @@ import { anySituation, decide, type Ruling } from "../../domain/policy.ts";
 import type { Context } from "../context.ts";
 import { listOrganizations, type Organization, organizationsOf } from "./organizations.ts";
 
-/** A person's own settings, and where GitHub says that they belong. */
+/** A person's settings, with their organizations and billing entities according to GitHub. */
 export interface Standing extends Sponsorship {
   person: PersonSettings;
   organizations: Organization[];
@@ -27,7 +27,7 @@ export function ruleOnPreferences({ person, organizations }: Standing, surface: 
   return decide("preferences", { ...anySituation, person, organizations, surface });
 }
 
-/** It names none of the entities, since it may be posted on a pull request. */
+/** The message names no entity, since it may be posted on a pull request. */
 export function chooseFirst(context: Context): string {
   return `Several entities could own what you store. Choose a default billing entity at ${context.publicUrl}/settings first.`;
 }

@@ -13,13 +13,13 @@ const approvalRequest = z.object({
   name: z.string().regex(machineNamePattern, "must be a machine's name"),
 });
 
-/** A token cannot approve: a narrow or expiring one would get itself a full one that way. */
+/** Refused to tokens, or a narrow or expiring token could obtain a wider one. */
 export async function approveLogin(context: Context, actor: Actor, input: unknown): Promise<void> {
   if (actor.via !== "page")
     throw new IbidError("forbidden", "A token cannot approve a sign-in. Open the link in a browser.");
   const { challenge, name: machine } = parseRequest(approvalRequest, input);
   const name = `ibid login on ${machine}`;
-  // The token would be refused for it later, when nobody is looking at the page.
+  // Validate the name now: when the token is created, the person is no longer on the page.
   guardText("name", name);
   const now = context.clock.now();
   const { userId } = actor;

@@ -28,7 +28,7 @@ export async function changePolicy<Settings extends Prisma.InputJsonObject & { r
       (details): AuditEvent => ({ action: "policy.changed", targets: [name], details, place }),
     );
     await audit(context, tx, actor, ...events);
-    // A repository that may learn only now has not been read.
+    // The change may allow learning in repositories that have never been read.
     if (events.length > 0) await queueSweep(context, tx, place.accountId);
     return after;
   });

@@ -11,7 +11,7 @@ import { describeChoice, loadChoice, lockChoice, revisionOfChoice, THE_CHOICE } 
 import { getModel } from "./get-model.ts";
 import { askProvider } from "./list-models.ts";
 
-/** The provider is asked first, so that a wrong URL, key or model shows now and not in a background job. */
+/** Calls the provider first, so that a wrong URL, key or model fails now and not in a background job. */
 export async function chooseModel(context: Context, actor: Actor, input: unknown) {
   requireOperator(context, actor);
   const { model, revision, ...request } = parseExactly(modelChoiceRequest, input);

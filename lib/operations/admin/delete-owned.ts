@@ -28,7 +28,7 @@ function authorAsked(context: Context, input: unknown): Promise<bigint | undefin
   return authorIdOf(context, parseExactly(bulkDeleteRequest, input).user);
 }
 
-/** Facts of repositories that have left the App's reach go too, or a reinstall would bring them back. */
+/** Includes repositories that the App can no longer access, or a reinstall would bring their facts back. */
 async function doomed(context: Context, scope: Scope, kind: Kind, input: unknown): Promise<Prisma.MemoryWhereInput> {
   const owned =
     kind === "facts" && "organizations" in scope
@@ -52,14 +52,14 @@ async function countNotes(context: Context, where: Prisma.NoteWhereInput | undef
   return { notes: groups.reduce((sum, { _count }) => sum + _count, 0), noteHolders: { count: groups.length, largest } };
 }
 
-/** Who and how many a bulk delete would affect. */
+/** Counts the people, repositories and memories that a bulk delete would affect. */
 export async function previewDeletion(context: Context, actor: Actor, key: ScopeKey, kind: Kind, input: unknown) {
   const scope = await openScope(context, actor, key, "oversee");
   const holdings = { ...holdingsOf(scope, kind, { gone: true }), authorId: await authorAsked(context, input) };
   const hasNotes = kind === "preferences" && "organizations" in scope;
   return {
     ...(await countNotes(context, hasNotes ? await doomedNotes(context, scope, input) : undefined)),
-    /** What the person must type to go ahead. */
+    /** The name that the person must type to confirm. */
     name: scope.name,
     ...(await rankHolders(context.db, holdings, context.clock.now(), NAMED)),
   };

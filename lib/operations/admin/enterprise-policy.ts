@@ -48,7 +48,7 @@ export async function getEnterprisePolicy(context: Context, actor: Actor, slug: 
   return readSettings(context.db, await open(context, actor, slug, "oversee"));
 }
 
-/** The settings, and what holds in each organization once its own have been applied too. */
+/** The enterprise's settings, and the effective policy of each organization. */
 export async function inspectEnterprisePolicy(context: Context, actor: Actor, slug: string) {
   const entity = await open(context, actor, slug, "oversee");
   const organizations = entity.organizations.map((account) => {

@@ -46,7 +46,7 @@ export async function explainPolicy(context: Context, actor: Actor, key: EntityK
   };
 }
 
-/** The person's other organizations and enterprises show only where they block, and never by name. */
+/** Other organizations and enterprises of the person appear only where they block, and without their names. */
 function asSeenBy({ organizations }: Entity, { parts, blocker }: Ruling) {
   const isOwn = ({ level, name }: Part) =>
     level === "enterprise"

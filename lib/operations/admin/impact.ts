@@ -12,10 +12,10 @@ import type { Context } from "../context.ts";
 import { holdingsOf } from "../repositories/open-scope.ts";
 import { totalOf } from "./sensitive-facts.ts";
 
-/** What a change of policy would treat differently. Nothing is ever deleted by one. */
+/** What a policy change would affect. A policy change never deletes anything. */
 export interface Impact {
   repositories: number;
-  /** Members whose preferences it switches or gives another owner, and the authors of the facts. */
+  /** Members whose preferences are switched on or off or get another owner, and the authors of the affected facts. */
   people: number;
   facts: number;
   preferences: number;
@@ -32,7 +32,7 @@ export interface Change {
   singleFacts?: FactCount[];
 }
 
-/** Asks the policy function before and after, so a setting that a higher level overrides counts for nothing. */
+/** Compares the policy decision before and after, so a setting that a higher level overrides has no impact. */
 export async function impactOnEntity(context: Context, entity: Entity, change: Change): Promise<Impact> {
   const owned = holdingsOf(entity, "preferences");
   const repositoryIds = await affectedRepositories(context, entity, change);
@@ -43,7 +43,7 @@ export async function impactOnEntity(context: Context, entity: Entity, change: C
 
 type RepositoryPolicy = RepositorySettings & { name: string };
 
-/** Repositories with the same settings fare the same, so each such group is judged once. */
+/** Repositories with the same settings get the same decision, so each group is evaluated once. */
 async function affectedRepositories(context: Context, entity: Entity, change: Change): Promise<bigint[]> {
   const organizations = new Map(entity.organizations.map((organization) => [organization.id, organization]));
   const groups = await groupRepositoriesBySettings(context.db, [...organizations.keys()]);
@@ -77,7 +77,7 @@ export async function impactOnRepositories(
   };
 }
 
-/** What policy says about all of one repository's facts; null while they are off. */
+/** The effective policy for one repository's facts; null while they are off. */
 export function treatment(repository: RepositoryPolicy, account: AccountPolicy & Pick<Account, "modelAllowed">) {
   if (decide("facts", { ...anySituation, repository: { ...repository, account } }).blocker) return null;
   const { requireApproval, checkConclusion, learningEnabled } = repository;
@@ -97,7 +97,7 @@ async function affectedMembers(context: Context, entity: Entity, change: Change)
       organizationsById.set(id, [...(organizationsById.get(id) ?? []), organization]);
     }
   }
-  // Everyone else fares as a newcomer does.
+  // Everyone else has the default settings.
   const where = { OR: [{ preferencesEnabled: false }, { defaultBillingId: { not: null } }] };
   const known = new Map((await context.db.user.findMany({ where })).map((user) => [user.id, user]));
   const affected = [...organizationsById].filter(([id, before]) => {
@@ -118,7 +118,7 @@ type Member = Pick<
   "id" | "login" | "preferencesEnabled" | "factsEnabled" | "defaultBillingType" | "defaultBillingId"
 >;
 
-/** A member who has never used Ibid. */
+/** The default settings, of a member who has never used Ibid. */
 export const newcomer: Member = {
   id: 0n,
   login: "",

@@ -65,7 +65,7 @@ export async function listAudit(
 
 function logOf(scope: Scope): AuditLog {
   if (scope.type === "user") return { userId: scope.id };
-  // What happened before a transfer stays in the former owner's log.
+  // Entries from before a transfer stay in the former owner's log.
   if (scope.type === "repository") return { repositoryId: scope.id, accountId: scope.place.accountId as bigint };
   if (scope.type === "organization") return { accountId: scope.id };
   return { enterpriseId: scope.id, accountIds: scope.organizations.map(({ id }) => id) };

@@ -15,7 +15,7 @@ export async function listModels(context: Context, actor: Actor, input: unknown)
   return { models };
 }
 
-/** The provider's models, and the key that it took. */
+/** The provider's model ids, and the API key that it accepted. */
 export async function askProvider(context: Context, request: ModelListRequest) {
   guardText("URL", request.baseUrl);
   try {
@@ -26,7 +26,7 @@ export async function askProvider(context: Context, request: ModelListRequest) {
   }
 }
 
-/** Only for where it was saved, or whoever can name a URL could read the key there. */
+/** The saved key goes only to the URL that it was saved for, or any URL could be named to capture it. */
 async function savedKeyFor(context: Context, { provider, baseUrl }: ModelListRequest): Promise<string | null> {
   const saved = await loadChoice(context.db);
   return saved?.provider === provider && saved.baseUrl === baseUrl ? openKey(context, saved) : null;

@@ -69,7 +69,7 @@ export async function getOrganizationPolicy(context: Context, actor: Actor, logi
   return readSettings(context.db, (await open(context, actor, login, "oversee")).id);
 }
 
-/** The settings, what the enterprise makes of them, and every repository that can be selected. */
+/** The organization's settings, the effective policy under its enterprise, and the selectable repositories. */
 export async function inspectOrganizationPolicy(context: Context, actor: Actor, login: string) {
   const { id, organizations } = await open(context, actor, login, "oversee");
   const [account] = organizations;

@@ -10,7 +10,7 @@ export const redemptionRequest = z.object({
   secret: z.string().regex(/^[\w-]{32,128}$/, "must be 32 to 128 random letters, digits, - or _"),
 });
 
-/** Null until someone has approved. Anyone may ask, so until then it costs one read by key and writes nothing. */
+/** Null until someone has approved. The route is unauthenticated, so polling costs one read by key and no write. */
 export async function redeemLogin(
   context: Context,
   input: unknown,

@@ -6,7 +6,7 @@ import { requireOperator } from "../accounts/operators.ts";
 import type { Context } from "../context.ts";
 import { describeChoice, lockChoice } from "../learning/model-choice.ts";
 
-/** Turns the model off, and erases its key. What organizations have allowed stays. */
+/** Turns the model off and deletes its key. Organizations keep their `model` setting. */
 export async function removeModel(context: Context, actor: Actor, input: unknown = {}): Promise<void> {
   requireOperator(context, actor);
   const { revision } = parseExactly(modelRemovalRequest, input);

@@ -23,7 +23,7 @@ function readPatch(input: unknown) {
   const { facts, learning, revision, ...columns } = parseExactly(repositorySettings.partial(), input);
   return {
     revision,
-    /** Those that change. */
+    /** The columns to update. */
     columns: {
       ...columns,
       ...(facts !== undefined && { factsEnabled: facts }),
@@ -36,7 +36,7 @@ export async function getRepositoryPolicy(context: Context, actor: Actor, key: R
   return (await inspectRepositoryPolicy(context, actor, key)).settings;
 }
 
-/** The settings, with what the levels above make of them. */
+/** The repository's settings, and the effective policy once the higher levels are applied. */
 export async function inspectRepositoryPolicy(context: Context, actor: Actor, key: RepositoryKey) {
   const { repository } = await openRepository(context, actor, key, "oversee");
   const ruling = decide("facts", { ...anySituation, repository });

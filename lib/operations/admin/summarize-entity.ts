@@ -21,7 +21,7 @@ export interface RepositoryFigures {
   expiringSoon: number;
 }
 
-/** For the console's heading, and to find out whether the viewer may see it. */
+/** The console's heading. It also authorizes the viewer. */
 export async function describeEntity(context: Context, actor: Actor, key: EntityKey) {
   const { type, name, organizations } = await openEntity(context, actor, key, "oversee");
   return { type, name, organizations: organizations.map(({ login }) => login) };

@@ -31,7 +31,7 @@ export type TokenHolder = Extract<ScopeKey, { type: "user" | "repository" }>;
 
 const unexpired = (context: Context) => ({ OR: [{ expiresAt: null }, { expiresAt: { gt: context.clock.now() } }] });
 
-/** Naming the repository that the request is about saves a second reading of the database. */
+/** Given the request's repository, it reads that row's version in the same query. */
 export async function authenticate(
   context: Context,
   token: string,
@@ -67,7 +67,10 @@ async function openTokens(context: Context, asker: Actor, holder: TokenHolder, w
   return { userId: actor.userId, place, held: type === "user" ? { userId: id } : { repositoryId: id } };
 }
 
-/** The token is returned once; only its hash is kept. It is never wider than the one that asks, and ends with it. */
+/**
+ * Returns the token once, and stores only its hash. It gets no more rights than the creating token, and is revoked with
+ * it.
+ */
 export async function createToken(
   context: Context,
   actor: Actor,

@@ -3,7 +3,7 @@ import { isId } from "../../domain/fields.ts";
 import type { Context } from "../context.ts";
 import { deleteMemory, voteOnMemory } from "./memory-by-id.ts";
 
-/** An agent may take back what its own person stored, but has only a vote on the rest. Each way authorizes by itself. */
+/** Deletes the caller's own memory, and downvotes anyone else's. Both operations authorize by themselves. */
 export async function forgetMemory(
   context: Context,
   actor: Actor,

@@ -16,7 +16,10 @@ import { voteOnPreference } from "../preferences/vote-on-preference.ts";
 
 type ById<Result> = (context: Context, actor: Actor, id: string, input?: unknown) => Promise<Result>;
 
-/** Facts and preferences share their ids' routes. Each side authorizes by itself, and refuses an unknown id alike. */
+/**
+ * Routes by id serve facts and preferences. Each operation authorizes by itself, with the same `not_found` for an
+ * unknown id.
+ */
 function eitherKind<Result>(forFact: ById<Result>, forPreference: ById<Result>): ById<Result> {
   return async (context, actor, id, input) => {
     const row = isId(id) ? await context.db.memory.findUnique({ where: { id }, select: { scope: true } }) : null;

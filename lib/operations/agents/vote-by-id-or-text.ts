@@ -25,7 +25,10 @@ export async function voteByIdOrText(context: Context, actor: Actor, input: unkn
   await voteOnMemory(context, actor, id || (await findByText(context, actor, fact, repository)), vote);
 }
 
-/** The repository's fact, or else the person's preference. A refusal by one is told only if the other has no match. */
+/**
+ * Searches the repository's facts, then the person's preferences. The first refusal is thrown only if neither has a
+ * match.
+ */
 async function findByText(context: Context, actor: Actor, text: string, repository: string | undefined) {
   let refusal: IbidError | undefined;
   const places = [
@@ -38,7 +41,7 @@ async function findByText(context: Context, actor: Actor, text: string, reposito
       if (id) return id;
     } catch (error) {
       if (!isIbidError(error, "not_found", "forbidden", "policy_blocked")) throw error;
-      // That preferences are off says nothing to someone who looks for a fact.
+      // A refusal of preferences would mislead someone who is looking for a fact.
       if (index === 0) refusal = error;
     }
   }
@@ -48,7 +51,7 @@ async function findByText(context: Context, actor: Actor, text: string, reposito
 
 async function factsOf(context: Context, actor: Actor, name: string): Promise<Prisma.MemoryWhereInput> {
   const { repository, role } = await openRepository(context, actor, name, "recall");
-  // A reader must not learn, from the kind of refusal, of a fact that recall keeps from them.
+  // The error code must not tell a reader that a withheld fact exists.
   return { repositoryId: repository.id, ...(!roleAllows(role, "browse") && { state: "active", withheld: false }) };
 }
 

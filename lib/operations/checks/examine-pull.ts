@@ -21,7 +21,7 @@ import { type Comparison, citationsFromBase, effectOnFact } from "./judge-fact.t
 
 const MAX_RELATED = 10;
 
-/** Compares the merge base with the head, for the facts that the change can bear on. */
+/** Compares the merge base with the head, for the facts that the changed files can affect. */
 export async function examinePull(context: Context, repository: Repository, pull: Pull): Promise<PullReport> {
   const comparison = await comparisonOf(context, repository, pull);
   const { reader, base, head, changes } = comparison;
@@ -93,7 +93,7 @@ async function effectsOn(
       const { id, usefulness } = fact;
       const effect = await effectOnFact(comparison, fact, byGlob.has(id));
       if (!effect || (await isCorrectedAt(context, repository, fact, comparison.head))) continue;
-      // Unless this is stored, the fact's page calls it pending at the head, and it cannot be corrected there.
+      // Store the landing, or the fact is `pending` at the head and cannot be corrected there.
       if (effect.landsAtBase)
         await reviseCitations(context, repository, { id }, (current) => citationsFromBase(comparison, current));
       const isReadOff = repository.learningEnabled && isAsLearned(fact, ...fileKinds);

@@ -16,7 +16,7 @@ const MAX_FILES_READ = 500;
 /** Shorter lines, such as a closing brace, are in every file. */
 const TELLING_LINE_LENGTH = 8;
 
-/** The ids of the most useful facts whose globs take in a changed file. */
+/** The ids of the most useful facts whose globs match a changed file. */
 export async function factsMatchingGlobs(
   context: Context,
   repository: Repository,
@@ -45,9 +45,9 @@ export async function factsMatchingGlobs(
 }
 
 /**
- * A fact's keys name the files where its code was anchored, and where it is on the default branch. At the merge base
- * it may be in another, as when the pull request below this one renamed its file. These are the keys of the files
- * that, on the default branch, may hold what the changed files hold at the merge base.
+ * Watch keys name a fact's files at its anchor and on the default branch. At the merge base its code may be in another
+ * file, as in stacked pull requests with a rename. Returns the keys of the default branch's files that may hold the
+ * code of the changed files.
  */
 export async function keysOfOtherHomes(comparison: Comparison, defaultHead: string | null): Promise<string[]> {
   const { reader, base, touched } = comparison;

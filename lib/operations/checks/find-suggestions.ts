@@ -10,7 +10,7 @@ import type { Comparison } from "./judge-fact.ts";
 
 const MAX_LISTED = 20;
 
-/** Those that came from this pull request, and files that change together of which it changes only some. */
+/** Suggestions from this pull request, and suggested groups of files of which it changes only some. */
 export async function suggestionsOn(
   context: Context,
   repository: Repository,

@@ -23,7 +23,7 @@ export interface Comparison {
 }
 
 export interface Effect {
-  /** `related` is a fact for the changed files that is still recalled, and that the change does no harm. */
+  /** `related`: the fact concerns the changed files, and is still recalled. */
   outcome: "stale" | "edited" | "related" | "unknown";
   places: ChangedPlace[];
   /** Cited files in which the cited code stayed, while in others it changed. */
@@ -40,7 +40,7 @@ interface Step {
   changed: boolean;
 }
 
-/** Null for a fact that the check has nothing to say about. */
+/** Null if the check does not list this fact. */
 export async function effectOnFact(
   comparison: Comparison,
   fact: CitedFact,

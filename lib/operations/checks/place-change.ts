@@ -7,7 +7,7 @@ import type { Finding } from "../../citations/verify.ts";
 import type { ChangedPlace } from "../../domain/check-report.ts";
 import { followFile } from "../repositories/follow-file.ts";
 
-/** Where at the head to point for a citation that changed. It is always a file, since GitHub annotates no folder. */
+/** The place to annotate at the head for a changed citation. Always a file, since GitHub cannot annotate a folder. */
 export async function placeOfChange(
   { reader, base, head, changes }: { reader: CodeReader; base: string; head: string; changes: FileChange[] },
   { before, after, finding }: { before: Found | null; after: Found | null; finding: Finding },
@@ -19,7 +19,7 @@ export async function placeOfChange(
   }
   if (after || !before?.range) return { path, range: after?.range ?? null, gone };
 
-  // A file that went altogether keeps its old path, under which the pull request's diff shows it.
+  // A deleted file keeps its old path, under which the pull request's diff shows it.
   const file = await followFile(reader, path, base, head);
   if (file?.entry.kind !== "file") return { path, range: null, gone };
   const then = await reader.text(before.entry.id);

@@ -13,7 +13,7 @@ import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { requestCheck } from "../repositories/request-check.ts";
 import { examinePull } from "./examine-pull.ts";
 
-/** A passing fault should not turn a check red. */
+/** Retry this often before reporting a failure, so that a transient error does not fail the check. */
 const QUIET_ATTEMPTS = 3;
 
 /** Checks every open pull request that has this head, and writes the commit's one check run. */
@@ -39,7 +39,7 @@ export async function runCheck(context: Context, job: JobData["check"], attempt:
   if (!complete) throw cause ?? new IbidError("github_unavailable", "Some cited code could not be read.");
 }
 
-/** From here on, a change to a fact queues another job. */
+/** Resets the request counters. After this, a change to a fact queues another job. */
 async function takeRequests(context: Context, repositoryId: bigint, headCommit: string): Promise<number[]> {
   const where = { repositoryId, headCommit };
   const rows = await context.db.pullCheck.findMany({
@@ -47,18 +47,18 @@ async function takeRequests(context: Context, repositoryId: bigint, headCommit: 
     select: { pullNumber: true },
     orderBy: { pullNumber: "asc" },
   });
-  // One row at a time, so that this never holds one lock while it waits for another.
+  // One row at a time, to avoid a deadlock.
   for (const row of rows) await context.db.pullCheck.updateMany({ where: { ...where, ...row }, data: { requests: 0 } });
   return rows.map(({ pullNumber }) => pullNumber);
 }
 
-/** Forgets those that are closed, and sends on those whose head is another. */
+/** Deletes the rows of closed pull requests, and requeues those whose head has moved. */
 async function pullsStillAt(context: Context, repository: Repository, headCommit: string, numbers: number[]) {
   const pulls: Pull[] = [];
   for (const pullNumber of numbers) {
     const pull = await context.github.pull(repository, pullNumber);
     if (!pull?.open) {
-      // A request since this job began may be that of a reopening.
+      // A request since this job began may be for a reopened pull request, so its row stays.
       const where = { repositoryId: repository.id, pullNumber, headCommit, requests: 0 };
       await context.db.pullCheck.deleteMany({ where });
     } else if (pull.headCommit === headCommit) pulls.push(pull);
@@ -67,7 +67,7 @@ async function pullsStillAt(context: Context, repository: Repository, headCommit
   return pulls;
 }
 
-/** What earlier attempts wrote is read back from GitHub, since their answers may have been lost. */
+/** Reads the existing check run from GitHub first: an earlier attempt may have written it and lost the response. */
 async function publish(context: Context, repository: Repository, job: JobData["check"], reports: PullReport[]) {
   const { headCommit, rerun } = job;
   const posted = await context.github.findCheck(repository, headCommit);
@@ -77,7 +77,7 @@ async function publish(context: Context, repository: Repository, job: JobData["c
     title: checkTitle(reports),
     summary: checkSummary(reports, leftOut),
   };
-  // GitHub allows an installation few writes an hour.
+  // Skip an unchanged result, since GitHub limits an installation's writes.
   if (!rerun && annotations.length === 0 && isDeepStrictEqual(result, posted?.result)) return;
   const detailsUrl = pageUrlOf(context, repository);
   await context.github.writeCheck(repository, { ...result, id: posted?.id, headCommit, detailsUrl, annotations });

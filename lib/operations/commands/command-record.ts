@@ -9,7 +9,7 @@ import { replies } from "./replies.ts";
 
 export interface Outcome {
   reply?: string;
-  /** No later revision of the comment runs its command again. */
+  /** The command has taken effect, so later edits of the comment do not run it again. */
   spent?: boolean;
   createdMemoryId?: string;
 }
@@ -17,9 +17,9 @@ export interface Outcome {
 /** What Ibid has done about one comment so far. */
 export interface CommandRecord {
   earlier: (Command & { memory: { scope: MemoryScope } | null }) | null;
-  /** False for an event that repeats, or is older than, one that was acted on. */
+  /** False for a duplicate event, or one older than the last that was handled. */
   isNews: boolean;
-  /** Commits with the command's effect, and queues the answer. */
+  /** Saves the outcome in the command's transaction, and queues the reply. */
   save(tx: Tx, outcome: Outcome): Promise<void>;
 }
 
@@ -65,7 +65,7 @@ export async function readCommandRecord(
   };
 }
 
-/** Within one second, an edit's own account of what it replaced gives the order. */
+/** Timestamps have whole seconds. Within one, an edit's previous body gives the order. */
 function isLaterRevision(
   earlier: Command,
   revisedAt: Date,

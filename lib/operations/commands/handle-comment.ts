@@ -21,7 +21,7 @@ import { rememberComment, reviseRemembered } from "./remember-comment.ts";
 import { rememberForMe } from "./remember-for-me.ts";
 import { replies } from "./replies.ts";
 
-/** A comment whose command was edited out may still have a fact to take with it. */
+/** Also true if the command was edited out or the comment deleted, since its fact may have to be deleted. */
 export function bearsOnCommand({ action, body, previousBody = "" }: CommentEvent): boolean {
   return action === "deleted" || Boolean(parseCommentCommand(body) || parseCommentCommand(previousBody));
 }
@@ -42,7 +42,7 @@ export async function handleComment(context: Context, repository: Repository, co
   const isPersonal = command?.verb === "remember" && command.forMe;
   const revises = command?.verb === "remember" && createdScope === (isPersonal ? "user" : "repository");
   if (!command || (record.earlier?.spent && !revises) || (await roleOf(comment.sender)) === "none") return settle({});
-  // A writer who tidies someone else's comment does not thereby speak for that person, or teach what they could not.
+  // A writer who edits someone else's comment cannot store a preference for them, or a fact that they could not store.
   const isOthersComment = comment.sender.userId !== comment.author.userId;
   if (isOthersComment && (isPersonal || (!revises && !roleAllows(await roleOf(comment.author), "change"))))
     return settle({});
@@ -65,7 +65,7 @@ function refusalOf(context: Context, error: IbidError, isPersonal: boolean): str
 
 const abilityNeeded = { list: "browse", forget: "delete", remember: "change", confirm: "change" } as const;
 
-/** Returns the answer of a command that changes nothing. The others save theirs together with the change. */
+/** Returns the reply of a read-only command. The others save their reply in the transaction of their change. */
 async function runCommand(
   context: Context,
   repository: Repository,

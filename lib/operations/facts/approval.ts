@@ -7,7 +7,7 @@ import type { Context } from "../context.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import type { Fact } from "./fact.ts";
 
-/** On what terms an actor's new fact is stored. */
+/** The state and billing entity of a new fact. */
 export interface Terms {
   state: "active" | "suggested";
   billingType: EntityName["type"];
@@ -26,13 +26,13 @@ export async function termsFor(context: Context, access: Access, suggested = fal
   };
 }
 
-/** Whether what this actor stores or edits waits: for the repository's rule, or for the person's own. */
+/** Whether this actor's stores and edits wait for approval, by the repository's setting or the person's. */
 export async function needsApproval(context: Context, { actor, repository }: Access): Promise<boolean> {
   if (repository.requireApproval) return true;
   return actor.userId !== null && actor.via === "token" && (await loadPerson(context, actor)).requireApproval;
 }
 
-/** Where approval is required it takes a second writer, or an admin on the page, where no agent can click. */
+/** Under required approval, only an admin on the page may approve their own fact. An agent cannot use the page. */
 export function mayApproveOwn({ actor, repository, role }: Access): boolean {
   return !repository.requireApproval || (role === "admin" && actor.via === "page");
 }

@@ -56,7 +56,7 @@ export function saveConfirmation(
       const { tx } = write;
       const applied = await apply(write);
       refuseStoredSecret(applied);
-      // On a branch where its replacement does not hold, confirming a superseded fact says nothing against that one.
+      // Confirming a superseded fact on another branch does not undo its replacement on the default branch.
       const isRestored = shown.state === "superseded" && commit === head;
       if (isRestored) await unlinkReplaced(tx, write.holder, id);
       const state = applied.state === "superseded" && !isRestored ? applied.state : "active";
@@ -89,7 +89,7 @@ async function confirmedCitations(
   if (examination.verdict === "stale") {
     throw new IbidError("fact_stale", "The code no longer supports this fact. Correct its text or its citation first.");
   }
-  // Code may have moved into a file whose excerpt must not be kept.
+  // The code may have moved into a sensitive file, whose excerpt must not be stored.
   for (const placement of examination.placements) {
     if (placement && placement.status !== "gone") guardPath(placement.path, repository.account.sensitivePaths);
   }

@@ -14,7 +14,7 @@ import { deleteFactRows, type Write } from "./write-facts.ts";
 
 type Columns = VerdictColumns & Terms & { statementKey: string };
 
-/** The rows that make a new fact. */
+/** The memory, vote, audit and activity rows of a new fact. */
 export function draftFact(context: Context, access: Access, request: StoreRequest, columns: Columns) {
   const { repository, actor } = access;
   const { votes, ...voted } = firstVote(context, voterIn(access));

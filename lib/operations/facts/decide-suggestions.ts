@@ -15,7 +15,7 @@ export interface Approvals {
   refused: { id: string; code: ErrorCode; detail: string }[];
 }
 
-/** Each succeeds or is refused alone. One that no longer waits is passed over. */
+/** Each id succeeds or fails by itself. One that no longer waits is skipped. */
 export async function approveSuggestions(
   context: Context,
   actor: Actor,

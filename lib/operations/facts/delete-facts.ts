@@ -26,7 +26,7 @@ export async function deleteFact(context: Context, actor: Actor, id: string): Pr
   if ((await deleteFactsWhere(context, access, { id })) === 0) throw memoryNotFound();
 }
 
-/** Ids of other repositories' facts are passed over. */
+/** Ids of other repositories' facts are ignored. */
 export async function deleteSelectedFacts(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const access = await openRepository(context, actor, key, "delete");
   requirePerson(actor, "delete several facts at once");
@@ -52,7 +52,7 @@ export async function deleteFactsWhere(
   }
 }
 
-/** Deletes one batch. Those that had expired go too, uncounted. */
+/** Deletes one batch. Expired facts are deleted too, but not counted. */
 export async function deleteFactBatch(
   context: Context,
   deleter: Deleter,
@@ -88,7 +88,7 @@ export async function deleteFactsUnderLock(
   await leaveTombstones(context, tx, [...live.map(statementOf), ...learnedFacts]);
   const targets = live.map(({ id }) => id);
   await audit(context, tx, actor, { action: "memory.deleted", targets, place: placeOfRepository(repository) });
-  // What a learned fact had replaced is back now, though its file may no longer say so.
+  // Deleting a learned fact restores what it replaced, which its file may no longer say. So read the files again.
   if (rows.some(({ learnedFact, replacesIds }) => learnedFact && replacesIds.length > 0))
     await queueRereading(context, tx, repository.id);
   await recheck(rows);

@@ -14,7 +14,7 @@ export async function describeRepository(context: Context, actor: Actor, key: Re
   return headingOf(context, await openRepository(context, actor, key, "browse"));
 }
 
-/** What stands above each of a repository's pages. */
+/** The data for the header of a repository's pages. */
 export async function headingOf(context: Context, { repository, role }: Access) {
   const { id, owner, name, defaultBranch } = repository;
   const reading = await context.db.reading.findUnique({

@@ -12,7 +12,7 @@ export type Fact = MemoryRow;
 
 const BATCH_SIZE = 200;
 
-/** Every query for facts names its repository, and leaves out what has expired. */
+/** The filter of every query for facts: one repository, and not expired. */
 export function liveFactsOf(context: Context, repository: Repository): Prisma.MemoryWhereInput {
   return { repositoryId: repository.id, expiresAt: { gt: context.clock.now() } };
 }

@@ -3,7 +3,7 @@ import { type CitedFact, type Examination, verifyFact } from "../../citations/ve
 import type { CommitSummary } from "../../git/decode.ts";
 import type { GitReader } from "../../git/git-reader.ts";
 
-/** The commit that gave a fact its present verdict, and what it did to the cited code. */
+/** The commit that gave a fact its current verdict, with its diff of the cited code. */
 export interface TurningPoint extends CommitSummary {
   commit: string;
   diffs: CitationDiff[];
@@ -12,7 +12,7 @@ export interface TurningPoint extends CommitSummary {
 const MAX_COMMITS = 20_000;
 const MAX_TOUCHING_COMMITS = 20;
 
-/** Goes back along first parents, so that the answer is the commit which brought the change to this branch. */
+/** Searches first parents only, to find the commit that brought the change to this branch. */
 export async function findTurningPoint(
   reader: GitReader,
   fact: CitedFact,
@@ -23,7 +23,8 @@ export async function findTurningPoint(
   const examineAt = (age: number) => verifyFact(reader, fact, history[age] as string);
   const differsAt = async (age: number) => (await examineAt(age)).verdict !== now.verdict;
 
-  // A revert can make the verdict turn several times. Trying each edit of the cited files first finds the latest turn.
+  // After a revert the verdict has changed several times. Testing the commits that touch the cited files finds the
+  // latest change.
   const paths = now.findings.flatMap((finding, index) =>
     finding ? [finding.anchor.path, now.placements[index]?.path ?? ""] : [],
   );

@@ -11,7 +11,7 @@ import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import { carryOver } from "./follow-push.ts";
 import { reviseCitations } from "./revise-citations.ts";
 
-/** Moves the facts that were taught on a pull request, or anchored on its commits, to where GitHub says that it now stands. */
+/** Updates the anchors of facts that cite a pull request's commits, to its current head or its merge commit. */
 export async function followPull(context: Context, repository: Repository, number: number): Promise<void> {
   const pull = repository.factCount > 0 && (await context.github.pull(repository, number));
   if (!pull) return;
@@ -31,7 +31,7 @@ export async function citationsAfter(
   pull: Pull,
   fact: CitedFact,
 ): Promise<Citation[]> {
-  // Whoever owns a fork could otherwise change what a writer's fact cites.
+  // Follow a fork only at the merge, or its owner could change what a writer's fact cites.
   const target = pull.mergeCommit ?? (pull.open && !pull.fromFork ? pull.headCommit : null);
   const commit = target && (await findCommit(context, repository, target));
   if (!commit) return fact.citations;
@@ -49,6 +49,6 @@ export async function citationsAfter(
   const followed = await Promise.all(fact.citations.map(follow));
   const kept = followed.filter((citation) => citation !== null);
   if (kept.length > 0) return kept;
-  // With not even a quote to fall back on, the fact keeps what it cited and turns stale.
+  // With no citation left, keep the old ones, which makes the fact stale.
   return fact.citations.map((citation) => (citation.type === "file" ? withLanding(citation, 0, commit) : citation));
 }

@@ -19,7 +19,7 @@ import { writeFacts } from "./write-facts.ts";
 
 const SHOWN_GROUPS = 10;
 const MAX_TWINS = 10;
-/** A large repository is compared over several visits, newest facts first. */
+/** The time budget for one page view. A large repository is compared over several views, newest facts first. */
 const COMPARING_MS = 1000;
 
 export interface Group {
@@ -62,7 +62,7 @@ function* compareNewcomers(cache: MemoryCache, deadline: number): Work<void> {
   }
 }
 
-/** Contradictions first. Each fact is in one group at most, and relates directly to that group's first. */
+/** Contradictions first. Each fact is in one group at most, and relates directly to that group's first fact. */
 function* groupsOn(
   cache: MemoryCache,
   isActive: (item: CachedMemory) => boolean,

@@ -37,7 +37,7 @@ export async function listActivity(
       : details;
   return {
     items: rows.slice(0, limit).map(({ id, cause, actorLogin, details, memory, createdAt }) => ({
-      // The row's own number would tell how much happens in other repositories.
+      // Hash the id, since the sequence number would reveal activity in other repositories.
       id: context.keyring.keyedHash(`activity ${id}`).slice(0, 16),
       ...tellActivity(cause as Cause, actorLogin, withoutSensitivePath(details as ActivityDetails)),
       fact: memory && { id: memory.id, fact: memory.text, url: pageUrlOf(context, repository, memory.id) },

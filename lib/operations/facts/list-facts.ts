@@ -23,7 +23,7 @@ export async function listFacts(
   return (await findPage(context, actor, key, input)).page;
 }
 
-/** A page of the list, with what the repository's page shows around it. */
+/** A page of the list, with the counts and header that the repository's page shows. */
 export async function browseFacts(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const { page, access, revision, view, filter } = await findPage(context, actor, key, input);
   const { repository } = access;

@@ -22,7 +22,7 @@ const EXCERPT_LINES = 6;
 const COMPARED = 10;
 const RIVALS = 3;
 
-/** What people and agents stored comes first, and then what Ibid inferred, the surest first. */
+/** Stored suggestions and edits first, then learned ones by confidence. */
 export async function listSuggestions(
   context: Context,
   actor: Actor,

@@ -86,7 +86,7 @@ async function sponsorOf(context: Context, { account }: Repository, fact: Fact):
   return context.recent(`entity ${type} ${id}`, () => billingEntityOf(context, fact));
 }
 
-/** Code that was never pushed is its author's alone. */
+/** Only its author may see an unpushed snippet. */
 export function maySeeAnchor(citation: CodeCitation, anchor: Anchor, actor: Actor): boolean {
   return anchor.commit !== null || citation.snippetAuthorId === voterOf(actor);
 }

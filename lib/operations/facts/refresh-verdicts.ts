@@ -46,10 +46,10 @@ async function advanceToHead(context: Context, stale: Repository): Promise<strin
     const reader = readerOf(context, repository);
     const affected =
       last && (await reader.descendsFrom(head, last)) ? await affectedBetween(reader, last, head) : everyCodeFact;
-    // What had landed on another branch says nothing about this one.
+    // The default branch has changed, so the stored landings do not apply.
     const marks = { verdictDue: true, verification: isSameBranch ? undefined : ("unknown" as const) };
     const advanced = await writeFacts(context, id, async ({ tx, verifiedCommit }) => {
-      // Another server got there first, perhaps with a later head.
+      // Another server has advanced the commit already, perhaps further.
       if (verifiedCommit !== last) return false;
       await tx.repository.update({ where: { id }, data: { verifiedCommit: head, verifiedBranch: defaultBranch } });
       await tx.memory.updateMany({ where: { repositoryId: id, ...affected }, data: marks });

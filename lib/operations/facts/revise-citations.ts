@@ -9,7 +9,7 @@ import { type Fact, factBatches, factById } from "./fact.ts";
 import { prepareVerdict } from "./stored-verdict.ts";
 import { retryOnConflict, updateFact, writeFacts } from "./write-facts.ts";
 
-/** Ibid's own upkeep of anchors. It is no edit and no vote, so it moves no expiry and writes no audit entry. */
+/** Updates anchors automatically. It is not an edit or a vote, so it changes no expiry and writes no audit entry. */
 export async function reviseCitations(
   context: Context,
   repository: Repository,

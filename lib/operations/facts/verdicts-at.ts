@@ -21,7 +21,7 @@ export async function verdictsAt(context: Context, repository: Repository, revis
   if (commit === head) return view;
 
   const reader = readerOf(context, repository);
-  // These depend on which commits came before, and not only on the files.
+  // These verdicts depend on the commit's ancestry, and not only on its files.
   const historyBound: Prisma.MemoryWhereInput = { verification: { notIn: ["verified", "unanchored"] } };
   const where = { OR: [await affectedBetween(reader, head, commit), historyBound] };
   for await (const facts of factBatches(context, repository, where)) {

@@ -6,7 +6,10 @@ import type { MemoryRow } from "../memories/memory-row.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { maySeeAnchor } from "./present-fact.ts";
 
-/** Citations that came together with someone else's unpushed code are left out. Null if that leaves no code. */
+/**
+ * The fact with its anchors, for a client. Batches with someone else's unpushed snippet are left out; null if no code
+ * remains.
+ */
 export function withAnchors(
   view: MemoryView,
   { citations }: MemoryRow,

@@ -13,15 +13,15 @@ import type { Fact } from "./fact.ts";
 
 export interface Write {
   tx: Tx;
-  /** As they stand under the lock. */
+  /** The repository's columns, read under the lock. */
   verifiedCommit: string | null;
   factCount: number;
   holder: Holder;
-  /** Queues, with this transaction, the pull request checks that these facts bear on. */
+  /** Queues the pull request checks that these facts affect, in this transaction. */
   recheck(facts: WatchedFact[]): Promise<void>;
 }
 
-/** One transaction that holds the repository's row, so that writes to its facts take turns. */
+/** Runs a transaction that locks the repository's row, which serializes writes to its facts. */
 export async function writeFacts<T>(
   context: Context,
   repositoryId: bigint,
@@ -54,7 +54,10 @@ export function versionConflict(): IbidError {
   return new VersionConflict("conflict", "The fact kept changing while this request was at work. Try again.");
 }
 
-/** Reading code is slow and happens outside transactions. If the fact changed meanwhile, the work starts again. */
+/**
+ * Optimistic concurrency: code is read outside the transaction, and the attempt is retried if the fact's version has
+ * changed.
+ */
 export function retryOnConflict<T>(
   context: Context,
   repository: Repository,
@@ -72,7 +75,7 @@ export function retryOnConflict<T>(
   });
 }
 
-/** Writes over the version that was read, or throws `versionConflict`. */
+/** Updates the fact if its version is the one that was read, and otherwise throws a `VersionConflict`. */
 export async function updateFact(tx: Tx, fact: Fact, data: Prisma.MemoryUpdateManyMutationInput): Promise<Fact> {
   const [updated] = await tx.memory.updateManyAndReturn({
     where: { id: fact.id, version: fact.version },
@@ -83,7 +86,7 @@ export async function updateFact(tx: Tx, fact: Fact, data: Prisma.MemoryUpdateMa
   return updated as Fact;
 }
 
-/** Votes and earlier wordings go with them. Returns what is needed to record the delete. */
+/** Votes and earlier wordings cascade. Returns the columns that audit entries and tombstones need. */
 export async function deleteFactRows(tx: Tx, repositoryId: bigint, where: Prisma.MemoryWhereInput, take?: number) {
   const rows = await tx.memory.findMany({
     where: { AND: [{ repositoryId }, where] },
@@ -111,7 +114,7 @@ export async function deleteFactRows(tx: Tx, repositoryId: bigint, where: Prisma
   return rows;
 }
 
-/** The id of the fact that makes this statement. One that has expired is cleared away, to make room. */
+/** The id of the fact that has this statement key, or null. An expired one is deleted to free the key. */
 export async function claimStatement(
   context: Context,
   tx: Tx,

@@ -25,9 +25,9 @@ export interface CommentAnalysis {
   comment: CommentEvent;
 }
 
-/** Makes a comment that has a row a suggestion, evidence for a fact, or nothing. True if it made a suggestion. */
+/** Turns a recorded comment into a suggestion, into evidence for a fact, or into nothing. True if it made a suggestion. */
 export function analyzeComment(context: Context, analysis: CommentAnalysis): Promise<boolean> {
-  // One at a time, so that the second of two comments that say the same finds the first.
+  // Serialized, so that the second of two equal comments finds the first one's suggestion.
   return retryOnConflict(context, analysis.repository, "reviews", () => analyzeOnce(context, analysis));
 }
 
@@ -37,7 +37,7 @@ async function analyzeOnce(context: Context, analysis: CommentAnalysis): Promise
   const reviewComment = await findReviewComment(context, key);
   if (!reviewComment || reviewComment.state === "deleted") return false;
   if (reviewComment.state === "taught") {
-    // An edit reaches a suggestion only until someone has decided on it.
+    // Editing the comment changes its suggestion only until someone has approved or edited that.
     const fact = reviewComment.memoryId && (await factById(context, repository, reviewComment.memoryId));
     if (comment.action !== "edited" || !fact || !isUndecided(fact)) return false;
   }
@@ -46,7 +46,7 @@ async function analyzeOnce(context: Context, analysis: CommentAnalysis): Promise
   const teaches = await mayTeach(context, analysis);
   const place = teaches ? placeOf(comment) : null;
   const signals = await signalsOf(context, repository, pull, place);
-  // Words that only just pass are not enough where the pull request has already ended without heeding them.
+  // A borderline score is not enough if the pull request has closed without changing the lines.
   const confidence = confidenceOf([{ ...signals, score: verdict.score, authorId: reviewComment.authorId }]);
   const isRule = verdict.durable && confidence >= DURABLE_SCORE;
   const proposal = teaches ? await proposalOf(context, analysis, verdict.rule, isRule) : null;
@@ -70,7 +70,7 @@ async function analyzeOnce(context: Context, analysis: CommentAnalysis): Promise
   return false;
 }
 
-/** Only writers teach, and only by a comment that could be stored whole and is on no sensitive file. */
+/** Learn only from writers, and only from a comment that passes the guard and is not on a sensitive file. */
 async function mayTeach(context: Context, { repository, pull, comment }: CommentAnalysis): Promise<boolean> {
   const { body, place, author } = comment;
   const isClean = await unlessRefused(() => {
@@ -80,7 +80,7 @@ async function mayTeach(context: Context, { repository, pull, comment }: Comment
   if (!isClean) return false;
   if (!roleAllows(await roleIn(context, repository, personActor(author.userId, author.login)), "change")) return false;
   if (!place) return true;
-  // A backfill runs for long, and must heed a glob that was added meanwhile.
+  // Reload the policy: during a long backfill, sensitive paths may be added.
   const current = (await loadRepository(context, { id: repository.id })) ?? repository;
   return !(await isSensitiveFile(context, current, pull, place));
 }

@@ -4,12 +4,12 @@ import type { Repository } from "../repositories/repository.ts";
 import { analyzeComment } from "./analyze-comment.ts";
 import { mayStateRule, newReviewComment, reviewCommentKey, triageOf } from "./review-comment.ts";
 
-/** Reads a pull request's reviews from GitHub, and studies those that are not settled. Returns how many it suggested. */
+/** Fetches a pull request's review comments, and analyzes the unprocessed ones. Returns the number of suggestions. */
 export async function analyzePull(context: Context, repository: Repository, pull: Pull): Promise<number> {
   const known = await context.db.reviewComment.findMany({
     where: { repositoryId: repository.id, pullNumber: pull.number },
   });
-  // One that is still sealed has a job of its own, with words at least as new.
+  // A comment whose encrypted body is still stored has its own job, with text that is at least as new.
   const settled = known.filter(
     ({ state, sealedComment }) => sealedComment || state === "taught" || state === "deleted",
   );

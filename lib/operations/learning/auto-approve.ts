@@ -6,7 +6,7 @@ import { recordActivity } from "../memories/record-activity.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { isUndecided } from "./review-comment.ts";
 
-/** Whether another writer stated this suggestion on another pull request, so that this one's word approves it. */
+/** Whether another writer stated this suggestion on another pull request. Two such comments approve it. */
 export async function isStatedByAnotherWriter(
   db: Tx,
   repository: Repository,
@@ -20,7 +20,7 @@ export async function isStatedByAnotherWriter(
   );
 }
 
-/** Runs under the repository's lock. */
+/** Approves the suggestion. Call it under the repository's lock. */
 export async function activate(
   context: Context,
   tx: Tx,

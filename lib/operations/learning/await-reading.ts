@@ -5,7 +5,7 @@ import { mayLearn } from "../repositories/request-learning.ts";
 
 const POLL_MS = 200;
 
-/** Returns once a repository's files have been read for the first time, or when patience runs out. */
+/** Returns once a repository's files have been read for the first time, or at the timeout. */
 export async function awaitReading(context: Context, name: string, timeoutMs: number): Promise<void> {
   const repository = await findRepository(context, name);
   if (!repository || !mayLearn(repository)) return;

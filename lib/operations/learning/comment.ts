@@ -14,7 +14,7 @@ export interface CommentEvent extends WrittenComment {
   sender: Person;
 }
 
-/** What a `remember` command asks to store, past the guard. */
+/** The store request of a `remember` command, validated and guarded. */
 export function checkedRequest(comment: CommentEvent, text: string): StoreRequest {
   if (text === "")
     throw new IbidError("invalid_request", "Write what to remember after the command, on the same line.");

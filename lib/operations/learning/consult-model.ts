@@ -9,12 +9,12 @@ import type { Context } from "../context.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { loadChoice, openKey } from "./model-choice.ts";
 
-/** Whether a question would be sent now, for a caller that would rather not prepare one in vain. */
+/** Whether the model would be called now, so that a caller can skip preparing the prompt. */
 export async function mayConsultModel(context: Context, repository: Pick<Repository, "id">): Promise<boolean> {
   return (await findPermission(context, repository)) !== null;
 }
 
-/** Null if there is no model to ask, or no answer to use. It calls the network, so it belongs outside transactions. */
+/** Null if no model is allowed or its answer is unusable. It makes a network call, so do not call it in a transaction. */
 export async function consultModel(
   context: Context,
   repository: Pick<Repository, "id">,
@@ -40,7 +40,7 @@ export async function consultModel(
   }
 }
 
-/** Reads the owner afresh: a long job must stop sending as soon as the organization says so, or loses the repository. */
+/** Not cached: a long job must stop calling the model as soon as the organization disallows it or loses the repository. */
 async function findPermission(context: Context, { id }: Pick<Repository, "id">) {
   const choice = await loadChoice(context.db);
   if (!choice || context.model.health.restsUntil(choice.chosenAt)) return null;

@@ -29,13 +29,13 @@ import { isUndecided, reviewCommentKey, updateConfidence } from "./review-commen
 
 export interface SuggestionInput extends CommentAnalysis, Proposal {
   author: PersonActor;
-  /** For the comment's row. */
+  /** The columns to update on the comment's row. */
   noted: Prisma.ReviewCommentUpdateManyMutationInput;
 }
 
 const QUOTED_CHARACTERS = 1500;
 
-/** Null if it was rejected before, or if the code has left the rule behind. */
+/** Null if the rule was rejected before, or is already stale. */
 export async function suggestRule(context: Context, input: SuggestionInput): Promise<Fact | null> {
   const { repository, pull, request, plain, author, contradicts } = input;
   const keys = [...new Set([request, plain ?? request].flatMap(learnedKeysOf))];
@@ -55,17 +55,17 @@ export async function suggestRule(context: Context, input: SuggestionInput): Pro
   });
 }
 
-/** Adds the comment to the fact that says the same. It approves that only as a second writer's word. */
+/** Adds the comment as evidence to the fact that says the same. A second writer's comment approves it. */
 export async function supportFact(context: Context, input: SuggestionInput, id: string): Promise<Fact> {
   const { repository, pull, comment, request, author, byModel } = input;
   const known = await factById(context, repository, id);
   if (!known) throw versionConflict();
-  // A model's word moves no approved fact, and nothing but a person's brings one back.
+  // A model's match does not change an approved fact, and a comment does not restore a hidden or replaced one.
   if (known.state !== "suggested" && (byModel || known.state !== "active")) {
     return writeFacts(context, repository.id, (write) => linkReviewComment(write, input, known));
   }
   const voice = { userId: author.userId, pullNumber: pull.number };
-  // What goes to agents unreviewed is in a writer's words, never in a model's, so those must be free to take.
+  // Auto-approval replaces a model's wording with the writer's, so no other fact may have that statement key.
   const isFree =
     known.sourceModel === null ||
     (await findFacts(context, repository, { statementKey: keyOf(request), id: { not: id } })).length === 0;
@@ -77,7 +77,8 @@ export async function supportFact(context: Context, input: SuggestionInput, id: 
   const isOwnQuote = (citation: Citation) => isQuoteOf(comment, citation);
   const others = { text, citations: known.citations.filter((citation) => !isOwnQuote(citation)) };
   if (rewords) others.citations = await citationsForNewText(reader, others, head);
-  // Code that nobody has looked at must not put an approved fact in doubt, nor its words pass approval.
+  // An approved fact gets no new code citation, which could make it stale. Under required approval it gets no quote
+  // either.
   const quotes = repository.requireApproval && known.state === "active" ? [] : [quoted(input)];
   const added = isUndecided(known) ? await citationsOf(context, input, text) : quotes;
   const citations = await mergeCitations(reader, others, added);
@@ -121,7 +122,10 @@ async function linkReviewComment({ tx, recheck }: Write, input: SuggestionInput,
   return fact;
 }
 
-/** Its words, those words for any path, and their gist: a rejected rule does not return by any of them. */
+/**
+ * Hashes of the statement, of the statement without globs, and of its topic and claim. A tombstone on any blocks the
+ * rule.
+ */
 function learnedKeysOf(request: StoreRequest): string[] {
   const { topic, claim } = keysOf({ text: request.fact, globs: [] });
   return [
@@ -137,7 +141,7 @@ function quoted({ comment }: SuggestionInput): TextCitation {
   return quoteOf({ ...comment, sender: comment.author }, quote);
 }
 
-/** Where the commented code can no longer be had, the comment alone is cited. */
+/** If the commented code cannot be read, only the comment is cited. */
 async function citationsOf(context: Context, input: SuggestionInput, text: string): Promise<Citation[]> {
   const { repository, pull, range } = input;
   const { place } = input.comment;

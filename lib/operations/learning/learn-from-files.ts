@@ -26,7 +26,7 @@ import { renewFacts } from "./renew-facts.ts";
 interface Said extends Pick<FileFact, "kind" | "places"> {
   request: StoreRequest;
   key: string;
-  /** The same, whatever its globs. */
+  /** The key without globs. */
   wordsKey: string;
   priority: number;
 }
@@ -37,7 +37,7 @@ interface FileReading {
   orphans: Orphan[];
 }
 
-/** Brings the facts that were read off the repository's files in line with what those say at this commit. */
+/** Synchronizes the facts learned from the repository's files with those files at this commit. */
 export async function learnFromFiles(context: Context, repository: Repository, head: string): Promise<void> {
   const said = await whatFilesSay(context, repository, head);
   const ofFiles = { repositoryId: repository.id, kind: { in: [...fileKinds] } };
@@ -45,7 +45,7 @@ export async function learnFromFiles(context: Context, repository: Repository, h
     where: ofFiles,
     include: { memory: { select: { writtenBy: true, statementKey: true } } },
   });
-  // A learnedFact's key ignores case, but a file that now says `-D` for `-d` states another rule.
+  // The key ignores case, but a file that now says `-D` for `-d` states another rule.
   const isCurrent = ({ keys, memory }: (typeof learnedFacts)[number]) => {
     const request = said.get(keys[0] as string)?.request;
     return !request || memory.writtenBy !== LEARNER || memory.statementKey === keyOf(request);
@@ -111,7 +111,7 @@ async function learnOne(
   const taught = learnedFact && (await factById(context, repository, learnedFact.memoryId));
   const [known] = taught ? [taught] : await findFacts(context, repository, { statementKey: keyOf(request) });
   if (!known && (await hasTombstone(context, repository.id, [key, wordsKey]))) return;
-  // A person's words and citations are left alone. Their fact is only renewed.
+  // A fact that a person wrote keeps its text and citations. It is only renewed.
   const isOwn = !known || known.writtenBy === LEARNER;
   const wasStanding = Boolean(taught && learnedFact?.standing);
   if (taught && wasStanding && (!isOwn || citesJust((await verifyFact(reader, taught, head)).placements, taught, said)))

@@ -52,7 +52,7 @@ export async function learnFromHistory(context: Context, repository: Repository,
   return commits.length;
 }
 
-/** By pairs, so that a rejected group does not return with one file more. */
+/** One key for each pair, so that a rejected group does not return with one more file. */
 export function pairKeysOf({ paths }: Pick<CoChange, "paths">): string[] {
   return paths.flatMap((path, index) => paths.slice(index + 1).map((other) => sha256(JSON.stringify([path, other]))));
 }
@@ -72,7 +72,7 @@ async function suggest(context: Context, repository: Repository, head: string, g
   });
   const keys = pairKeysOf(group);
   if (!request || (await hasTombstone(context, repository.id, [keyOf(request), ...keys]))) return;
-  // It says nothing of what is in the files, so it takes no key terms from them.
+  // The fact is not about the files' content, so its anchors get no key terms.
   const at = { fact: "", commit: head, refName: repository.defaultBranch };
   const citations = await Promise.all(
     paths.map((path) => anchorCitation(context, learnerIn(repository), { type: "file", path }, at)),

@@ -18,14 +18,14 @@ import { type ActivityEvent, activityRow, recordActivity } from "../memories/rec
 import type { Access } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 
-/** Ibid itself, at work on what it has read. */
+/** The actor for Ibid's own writes. */
 export function learnerIn(repository: Repository): Access {
   const reach = { login: LEARNER, readOnly: false, surface: null, expiresAt: null };
   const actor: MachineActor = { ...reach, userId: null, via: "token", scope: "memory", repositoryId: repository.id };
   return { actor, repository, role: "write" };
 }
 
-/** Null for what would be refused. Nobody asked for it to be stored, so nobody is told. */
+/** Returns null instead of throwing a refusal, since there is no user to report it to. */
 export async function unlessRefused<T>(work: () => T | Promise<T>): Promise<T | null> {
   try {
     return await work();
@@ -49,7 +49,7 @@ export function guardedRequest(kind: LearnedKind, wanted: StoreRequest): Promise
 
 export const keyOf = ({ fact, paths = [] }: Pick<StoreRequest, "fact" | "paths">) => statementKey(fact, paths);
 
-/** A citation that Ibid gave a learnedFact. A repeat by someone else brings a later batch. */
+/** A citation that learning created. A person's repeat has a later batch. */
 export const isRead = (citation?: Citation): citation is CodeCitation =>
   citation?.type === "file" && citation.batch === 0;
 
@@ -58,19 +58,19 @@ export interface NewLearnedFact {
   request: StoreRequest;
   keys: string[];
   confidence: number;
-  /** One of the repository's files says so, which makes it active at once. */
+  /** A file of the repository states it, so it is active without approval. */
   standing?: boolean;
-  /** The writer whose words it is. Saying so counts as their upvote. */
+  /** The writer of the comment, which counts as their upvote. */
   author?: PersonActor;
-  /** For a learnedFact with no author: its share, from 0 to 1, of the rank that such a learnedFact can start with. */
+  /** Without an author: a factor from 0 to 1 on its initial usefulness. */
   priority?: number;
   event: ActivityEvent;
 }
 
-/** What nobody has vouched for starts below a fact that someone stored two months ago. */
+/** A fact without an upvote starts below one that someone stored two months ago. */
 const UNVOUCHED_WEIGHT = 0.25;
 
-/** Throws `versionConflict` if the statement has been stored meanwhile. */
+/** Throws a `VersionConflict` if the statement has been stored meanwhile. */
 export async function createLearnedFact(
   context: Context,
   repository: Repository,
@@ -106,7 +106,7 @@ export async function createLearnedFact(
   return fact;
 }
 
-/** Takes back Ibid's own learnedFacts that no person has edited or upvoted. They leave no tombstone, so they may return. */
+/** Deletes learned facts that nobody has edited or upvoted. They leave no tombstone, so they can be learned again. */
 export async function deleteUnendorsedFacts(context: Context, repository: Repository, ids: string[], commit: string) {
   if (ids.length === 0) return 0;
   const where: Prisma.MemoryWhereInput = { id: { in: ids }, writtenBy: LEARNER, votes: { none: { up: true } } };

@@ -35,7 +35,7 @@ export function openKey(context: Context, { sealedKey }: Choice): string | null 
   }
 }
 
-/** All that may be shown or audited: of the key, only whether there is one. */
+/** The fields that may be shown or audited. The API key is reduced to `hasKey`. */
 export function describeChoice({ provider, baseUrl, model, sealedKey }: Choice) {
   return { provider, baseUrl, model, hasKey: sealedKey !== null };
 }

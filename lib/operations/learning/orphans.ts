@@ -9,7 +9,7 @@ import type { Repository } from "../repositories/repository.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
 import { deleteUnendorsedFacts } from "./learned-fact.ts";
 
-/** A fact that was read off a file which no longer says so, as it stands at the default branch's head. */
+/** A learned fact that its file no longer states, with its verdict on the default branch. */
 export interface Orphan extends Verification {
   id: string;
   suggested: boolean;
@@ -26,7 +26,7 @@ export async function findOrphans(context: Context, repository: Repository, ids:
   return orphans;
 }
 
-/** The ids of those whose lines have become these. */
+/** The ids of the orphans whose cited lines overlap these places. */
 export function predecessorsOf(orphans: Orphan[], places: FileFact["places"]): string[] {
   const overlaps = (placement: Orphan["placements"][number]) =>
     placement?.status !== "gone" &&
@@ -41,8 +41,8 @@ export function predecessorsOf(orphans: Orphan[], places: FileFact["places"]): s
 }
 
 /**
- * A stale or replaced one stays until it expires, for the branches on which it holds, and so does one whose successor
- * waits for approval. The rest would mislead. Dropping one may bring back what it had replaced.
+ * Deletes orphans that would still be recalled. Stale or replaced ones stay for other branches, as do those whose
+ * successor waits for approval. It loops, since a delete can restore a replaced fact.
  */
 export async function dropUnsupported(context: Context, repository: Repository, unsaid: string[], head: string) {
   for (let dropped = unsaid.length; dropped > 0; ) {

@@ -17,7 +17,7 @@ import { consultModel, mayConsultModel } from "./consult-model.ts";
 import { guardedRequest, keyOf } from "./learned-fact.ts";
 import { placeOf } from "./signals.ts";
 
-/** What a comment would teach. */
+/** The fact that a comment would become. */
 export interface Proposal {
   request: StoreRequest;
   /** The classifier's wording, where a model gave another. */
@@ -25,7 +25,7 @@ export interface Proposal {
   /** The fact that already says this. */
   twinId?: string;
   isSameStatement: boolean;
-  /** Without the model, it would not have been taken for this rule. */
+  /** Only the model took the comment for this rule. */
   byModel: boolean;
   /** Other lines of the commented file, which the model chose to cite. */
   range?: LineRange;
@@ -35,7 +35,7 @@ export interface Proposal {
 const COMPARED = 30;
 const LINES_AROUND = 20;
 
-/** The classifier goes first, so that a model is not asked what is known, and its failure loses nothing. */
+/** The classifier runs first: known rules cost no model call, and a model failure loses nothing. */
 export async function proposalOf(
   context: Context,
   analysis: CommentAnalysis,
@@ -64,7 +64,7 @@ export async function proposalOf(
   return plain && isRule ? { request: plain, isSameStatement: false, byModel: false } : null;
 }
 
-/** A stale fact is left out: saying it again, on code that bears it out, is news. */
+/** Stale facts are left out, so that restating one on code that supports it makes a new suggestion. */
 async function neighboursOf(context: Context, stale: Repository, text: string): Promise<CachedMemory[]> {
   const repository = (await loadRepository(context, { id: stale.id })) ?? stale;
   const now = context.clock.now().getTime();
@@ -80,7 +80,7 @@ async function twinOf(
   neighbours: CachedMemory[],
 ) {
   const key = keyOf(request);
-  // A learnedFact keeps the key of its first words, whatever a model has made of them. A person may have reversed them.
+  // A learned fact keeps the key of its first wording. Skip it if a person has edited it, perhaps into the opposite.
   const learnedFact = await context.db.learnedFact.findFirst({
     where: { repositoryId: repository.id, kind: "review", keys: { has: key }, memory: { writtenBy: LEARNER } },
   });
@@ -107,7 +107,7 @@ async function questionOn(
   const file = entry && entry.kind === "file" && (await reader.text(entry.id));
   if (!place || !file || typeof file === "string") return question;
   const shown = { start: Math.max(1, place.range.start - LINES_AROUND), end: place.range.end + LINES_AROUND };
-  // An excerpt is masked with its surroundings in view, which a key that is cut in half needs.
+  // Mask with the surrounding lines, since the range may cut a private key in half.
   const { lines } = excerptOf(file, shown);
   return { ...question, code: { path: place.path, firstLine: shown.start, lines, commented: place.range } };
 }

@@ -14,7 +14,7 @@ import { COMMITS_READ, learnFromHistory } from "./learn-from-history.ts";
 /** Learns from the default branch's files and history, as far as they have changed since they were last read. */
 export async function readRepository(context: Context, job: JobData["reading"], attempt: Attempt): Promise<void> {
   const repositoryId = BigInt(job.repositoryId);
-  // Having missed something, it is due for the next sweep that finds it allowed to learn.
+  // Delete its reading state, so that the next sweep reads it again once learning is allowed.
   const markAsDue = () => context.db.reading.deleteMany({ where: { repositoryId } });
   const findAllowed = async () => {
     const repository = await findRepository(context, repositoryId);
@@ -23,7 +23,7 @@ export async function readRepository(context: Context, job: JobData["reading"], 
   try {
     const beforeFetch = await findAllowed();
     const head = beforeFetch ? await refreshVerdicts(context, beforeFetch) : null;
-    // A first fetch can take minutes, just when an admin sets the policy.
+    // Load the policy again: a first fetch can take minutes, just when an admin is likely to set it.
     const repository = beforeFetch && (await findAllowed());
     await (repository ? readChanges(context, repository, head) : markAsDue());
   } catch (error) {
@@ -43,7 +43,7 @@ async function readChanges(context: Context, repository: Repository, head: strin
     if (changes?.some(({ path }) => isReadFor(path)) ?? true) await learnFromFiles(context, repository, head);
     await followRenames(context, repository, head);
     if (!historyDueAt || historyDueAt <= context.clock.now()) {
-      // One more commit changes little in a long history, which is also the slow kind to read.
+      // A long history is slow to read and changes little with one commit, so it is read at most once a day.
       const isLong = (await learnFromHistory(context, repository, head)) === COMMITS_READ;
       historyDueAt = isLong ? addDays(context.clock.now(), 1) : null;
     }

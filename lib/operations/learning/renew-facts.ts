@@ -5,10 +5,10 @@ import { writeFacts } from "../facts/write-facts.ts";
 import { loadRepository, type Repository } from "../repositories/repository.ts";
 import { mayLearn } from "../repositories/request-learning.ts";
 
-/** Less than this is not worth a write, and the reload of the index that follows it. */
+/** A smaller extension is not worth a write and the cache reload that follows. */
 const LEAST_GAIN_DAYS = 2;
 
-/** Gives a full period to each fact that one of the default branch's files still states. */
+/** Extends the expiry of each fact that a file on the default branch still states. */
 export async function renewFacts(context: Context, repository: Repository): Promise<void> {
   const expiresAt = addDays(context.clock.now(), retentionOf(repository.account).days);
   const where = {
@@ -22,7 +22,7 @@ export async function renewFacts(context: Context, repository: Repository): Prom
   await writeFacts(context, repository.id, ({ tx }) => tx.memory.updateMany({ where, data: { expiresAt } }));
 }
 
-/** It needs no code: every push that changes those files has been read. */
+/** It reads no code, since every push that changed those files has been processed. */
 export async function renewAllFacts(context: Context): Promise<void> {
   for (const { repositoryId } of await context.db.learnedFact.groupBy({
     by: ["repositoryId"],

@@ -28,14 +28,14 @@ export function findReviewComment(context: Context, key: ReviewCommentKey): Prom
   return context.db.reviewComment.findUnique({ where: { repositoryId_kind_commentId: key } });
 }
 
-/** A comment with a command has said what it wants. */
+/** A comment with an `/ibid` command is not analyzed. */
 export function triageOf(comment: CommentEvent, body = comment.body): Triage {
   if (parseCommentCommand(body)) return { durable: false, score: 0 };
   const { place, diffHunk, threadId, id } = comment;
   return triage({ body, path: place?.path, diffHunk, isReply: threadId !== null && threadId !== id });
 }
 
-/** By its words alone, which spares most comments a row, a job and a call to GitHub. */
+/** A test on the text alone, which saves most comments a row, a job and a call to GitHub. */
 export async function mayStateRule(context: Context, repository: Repository, { rule, score }: Triage) {
   return rule !== undefined || (score >= WORTH_ASKING_SCORE && (await mayConsultModel(context, repository)));
 }

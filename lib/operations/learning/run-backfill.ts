@@ -7,14 +7,14 @@ import type { Repository } from "../repositories/repository.ts";
 import { mayLearn, queueBackfill } from "../repositories/request-learning.ts";
 import { analyzePull } from "./analyze-pull.ts";
 
-/** Then the job makes way for other repositories, and looks at the rate limit again. */
+/** Then the job requeues itself, which lets other repositories run and checks the rate limit again. */
 const STEPS_PER_JOB = 10;
 /** The rest of an installation's requests are kept for permissions, replies and checks. */
 const RESERVED_SHARE = 0.5;
 /** Where few closed pull requests were merged, the listing ends at this many for each one that is wanted. */
 const LISTED_PER_WANTED = 5;
 
-/** Takes a few steps through a repository's recent merged pull requests, saving each, and queues the rest. */
+/** Processes a few of a repository's merged pull requests, saves its progress, and queues the rest. */
 export async function runBackfill(context: Context, job: JobData["backfill"], attempt: Attempt): Promise<void> {
   const where = { repositoryId: BigInt(job.repositoryId), runId: job.runId, state: "running" as const };
   const current = () => context.db.backfill.findFirst({ where });
@@ -22,7 +22,7 @@ export async function runBackfill(context: Context, job: JobData["backfill"], at
   try {
     const repository = await findRepository(context, where.repositoryId);
     if (!repository || !mayLearn(repository)) {
-      // With no row it begins again once it may, and passes over the comments that it has been through.
+      // Without its row the backfill restarts once it is allowed, and skips the comments that are done.
       await context.db.backfill.deleteMany({ where });
       return;
     }
@@ -42,7 +42,7 @@ export async function runBackfill(context: Context, job: JobData["backfill"], at
   }
 }
 
-/** Returns how many seconds to wait before the next. */
+/** Returns the seconds to wait before the next job. */
 async function takeSteps(context: Context, repository: Repository, current: () => Promise<Backfill | null>) {
   const budget = await context.github.rateLimit(repository);
   if (budget && budget.remaining < budget.limit * RESERVED_SHARE) return budget.resetInSeconds;

@@ -11,7 +11,7 @@ import { type CommentedPlace, signalsOf } from "./signals.ts";
 import { unsealComment } from "./take-comment.ts";
 import { withdrawReviewComment } from "./withdraw-review-comment.ts";
 
-/** Studies a pull request's waiting comments, and weighs all of them by where it now stands. */
+/** Analyzes a pull request's waiting comments, and updates their confidence from its current state. */
 export async function runReview(context: Context, job: JobData["review"], attempt: Attempt): Promise<void> {
   const where = { repositoryId: BigInt(job.repositoryId), pullNumber: job.pullNumber };
   const waiting = await context.db.reviewComment.findMany({
@@ -34,7 +34,7 @@ export async function runReview(context: Context, job: JobData["review"], attemp
       await clear(reviewComment);
     }
     if (!repository || !pull) return;
-    // The pull request's latest event may have been handled before these facts were there to follow it.
+    // The pull request's latest webhook may have been handled before these facts existed.
     await followPull(context, (await findRepository(context, repository.id)) ?? repository, pull.number);
     await weighReviewComments(context, repository, pull);
   } catch (error) {

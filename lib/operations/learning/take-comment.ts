@@ -7,14 +7,14 @@ import type { CommentEvent } from "./comment.ts";
 import { findReviewComment, mayStateRule, newReviewComment, reviewCommentKey, triageOf } from "./review-comment.ts";
 import { withdrawReviewComment } from "./withdraw-review-comment.ts";
 
-/** Leaves a review's comment for a job of its own, so that no command or push waits for a slow model. */
+/** Queues a review comment for its own job, so that no command or push waits for a slow model. */
 export async function takeComment(context: Context, repository: Repository, comment: CommentEvent): Promise<void> {
   const key = reviewCommentKey(repository, comment);
   const earlier = await findReviewComment(context, key);
   if (earlier && comment.action === "created") return;
   if (!earlier && !(await isWorthARow(context, repository, comment))) return;
   const { revisedAt, action } = comment;
-  // At once, or the command would only repeat the suggestion, and go with it.
+  // Withdraw the suggestion now, or the command would reinforce it and then be deleted with it.
   if (earlier && action === "edited" && parseCommentCommand(comment.body))
     await withdrawReviewComment(context, repository, earlier, comment);
   await context.db.$transaction(async (tx) => {
@@ -34,7 +34,7 @@ export async function takeComment(context: Context, repository: Repository, comm
   context.queue.wake("review");
 }
 
-/** An edit or a delete may come before the event of the words that it takes back. */
+/** Webhooks are unordered: an edit or a delete may arrive before the comment's creation. */
 async function isWorthARow(context: Context, repository: Repository, comment: CommentEvent): Promise<boolean> {
   if (!mayLearn(repository)) return false;
   for (const body of [comment.body, comment.previousBody]) {
@@ -43,7 +43,7 @@ async function isWorthARow(context: Context, repository: Repository, comment: Co
   return false;
 }
 
-/** After a pull request has moved, closed or merged. */
+/** Queues a confidence update after a pull request's push, close or merge. */
 export async function requestWeighing(context: Context, repositoryId: bigint, pullNumber: number): Promise<void> {
   const where = {
     repositoryId,

@@ -12,7 +12,7 @@ import { type CommentEvent, isQuoteOf } from "./comment.ts";
 import { deleteLearnedFacts } from "./learned-fact.ts";
 import { isUndecided, type ReviewComment, reviewCommentKey, updateConfidence } from "./review-comment.ts";
 
-/** Takes back what a deleted or rewritten comment taught. The fact stays if anything else stands behind it. */
+/** Removes a deleted or rewritten comment from its fact. The fact stays if it has other comments or upvotes. */
 export async function withdrawReviewComment(
   context: Context,
   repository: Repository,

@@ -53,7 +53,7 @@ export function proposalColumns({ pendingEdit }: MemoryRow, edit: MemoryEdit) {
   return { pendingEdit: { ...edit, changes, isCorrection }, edits: { increment: 1 } };
 }
 
-/** The columns that put an edit into effect, but for what it replaces. */
+/** The columns that apply an edit, except for its replacement links. */
 export function editedColumns(memory: MemoryRow, { changes, writtenBy }: MemoryEdit) {
   const { replacesIds: _, ...written } = changes;
   const edited = { ...memory, ...written };

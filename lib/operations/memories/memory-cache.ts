@@ -3,7 +3,7 @@ import type { IndexRow, MemoryRow } from "../../db/hot-queries.ts";
 import type { Verification } from "../../domain/citation.ts";
 import { MemoryIndex } from "../../search/memory-index.ts";
 
-/** A memory as the index knows it. Times are in milliseconds. */
+/** A memory as the search index holds it. Times are in milliseconds. */
 export interface CachedMemory {
   id: string;
   text: string;
@@ -22,7 +22,7 @@ export interface CachedMemory {
   row: IndexRow;
 }
 
-/** A memory with its citations, and what they came to at the last few commits that were asked for. */
+/** A memory with its parsed citations, and its cached verifications at recent commits. */
 export interface Opened {
   item: CachedMemory;
   memory: MemoryRow;
@@ -31,15 +31,15 @@ export interface Opened {
 
 const MAX_OPENED = 10_000;
 
-/** One repository's facts, or one person's preferences, in this process's memory. */
+/** The in-process cache and search index of one repository's facts, or one person's preferences. */
 export class MemoryCache {
   readonly index = new MemoryIndex<CachedMemory>();
   readonly opened = new LRUCache<string, Opened>({ maxSize: MAX_OPENED, sizeCalculation: () => 1 });
-  /** The ids of those whose words have not been compared with the others' yet, oldest first. */
+  /** Ids that have not been compared for duplicates yet, oldest first. */
   readonly uncompared = new Set<string>();
   /** For each id, those found to reword or contradict it. They may have changed since. */
   readonly twins = new Map<string, string[]>();
-  /** It has every change up to this version of its holder. */
+  /** The holder's `factsVersion` or `preferencesVersion` up to which the cache is current. */
   version = -1;
   readonly #replacementIds = new Map<string, Set<string>>();
 
@@ -97,7 +97,7 @@ export type MemoryCaches = LRUCache<string, MemoryCache>;
 const MAX_CACHED = 300_000;
 const IDLE_MS = 60 * 60_000;
 
-/** Bounded by the number of memories in all. One that nobody asks for is let go, with whatever was deleted elsewhere. */
+/** An LRU, bounded by the total number of memories. Idle caches expire, which also drops rows deleted on other servers. */
 export function createMemoryCaches(): MemoryCaches {
   return new LRUCache({ maxSize: MAX_CACHED, ttl: IDLE_MS, ttlAutopurge: true });
 }

@@ -10,7 +10,7 @@ export type { MemoryRow };
 
 export const withAuthor = { author: { select: { login: true } } } as const;
 
-/** The same words whether it does not exist or may not be seen. */
+/** The same error whether it does not exist or the caller may not see it. */
 export function memoryNotFound(): IbidError {
   return new IbidError(
     "not_found",
@@ -18,7 +18,7 @@ export function memoryNotFound(): IbidError {
   );
 }
 
-/** Of what people can edit, and not of the anchors, which Ibid keeps up by itself. */
+/** A hash of the editable fields. Anchors are left out, since Ibid updates those by itself. */
 export function revisionOf({ text, subject, reason, globs, citations, edits }: MemoryRow): string {
   const cited = citations.map((citation) => (citation.type === "text" ? citation.text : citation.anchors[0]?.path));
   return sha256(JSON.stringify([text, subject, reason, globs, cited, edits])).slice(0, 12);
@@ -32,7 +32,7 @@ export function refuseOtherRevision(memory: MemoryRow, revision: string | undefi
   );
 }
 
-/** What a memory's view holds at every commit and for every viewer. */
+/** The fields of a memory's view that depend on neither the commit nor the viewer. */
 export function describeMemory(
   memory: MemoryRow,
   particulars: Pick<MemoryView, "verification" | "citations" | "billingEntity" | "url">,
@@ -95,5 +95,5 @@ export interface Stored {
   memory: MemoryRow;
 }
 
-/** Work of the caller's own that must commit together with the change, or not at all. */
+/** A caller's callback that runs in the transaction of the change. */
 export type InSameTransaction<Result> = (tx: Tx, result: Result) => Promise<void>;

@@ -24,7 +24,10 @@ export function openPreferenceCache(
   return openCache(context, { scope: "user", id: person.id }, person.preferencesVersion, person.preferencesVersion);
 }
 
-/** The versions come from the request's own reading of the database, so no server answers with what another has deleted. */
+/**
+ * Brings the cache up to the versions that this request read from the database, so a delete on another server holds at
+ * once.
+ */
 async function openCache(context: Context, holder: Holder, version: number, removedIn: number): Promise<MemoryCache> {
   const key = keyOf(holder);
   const known = context.memoryCaches.get(key, { updateAgeOnGet: true });
@@ -47,7 +50,7 @@ async function openCache(context: Context, holder: Holder, version: number, remo
 
 function keep(context: Context, holder: Holder, cache: MemoryCache, version: number): void {
   cache.version = version;
-  // Set anew, since its size is only read then.
+  // The LRU reads an entry's size only when it is inserted.
   context.memoryCaches.delete(keyOf(holder));
   context.memoryCaches.set(keyOf(holder), cache, { size: cache.index.size + CACHE_OVERHEAD });
 }
@@ -66,13 +69,13 @@ function* removeOthers(cache: MemoryCache, kept: Set<string>): Work<void> {
   }
 }
 
-/** Takes deleted memories out of this process at once. Other servers find out at their next request. */
+/** Evicts deleted memories from this process's cache. Other servers notice at their next request. */
 export function evict(context: Context, holder: Holder, deleted: { id: string }[]): void {
   const cache = context.memoryCaches.peek(keyOf(holder));
   for (const { id } of deleted) cache?.remove(id);
 }
 
-/** Gives memories their citations and their author. Null for one that has been deleted this moment. */
+/** Returns a loader for a cached memory's citations and author. It gives null for one that was just deleted. */
 export function opener(context: Context, cache: MemoryCache): (item: CachedMemory) => Promise<Opened | null> {
   const readCitations = batched(async (ids: string[]) => {
     return new Map((await context.hot.citations(ids)).map(({ id, citations }) => [id, citations]));

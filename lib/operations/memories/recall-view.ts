@@ -14,11 +14,11 @@ export interface Examined {
 /** A cache as one request sees it: for one viewer, at one moment and, for facts, at one commit. */
 export interface RecallView {
   cache: MemoryCache;
-  /** It has not expired, and a preference is of the right entity. */
+  /** It has not expired, and a preference belongs to the active billing entity. */
   holds(item: CachedMemory): boolean;
   /** False only where it is certain that the memory is not recalled here. */
   mayRecall(item: CachedMemory): boolean;
   countLikely(ranking: Ranking<CachedMemory>): number;
-  /** Null for one that has been deleted this moment. */
+  /** Null for one that was just deleted. */
   examine(item: CachedMemory): Promise<Examined | null>;
 }

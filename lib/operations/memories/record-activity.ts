@@ -6,7 +6,7 @@ import type { Context } from "../context.ts";
 
 export interface ActivityEvent extends ActivityDetails {
   cause: Cause;
-  /** A login; absent for Ibid's own doing. */
+  /** A login; absent for Ibid's own actions. */
   by?: string;
 }
 
@@ -27,14 +27,14 @@ export function activityRow(context: Context, subject: Subject, { cause, by, ...
   };
 }
 
-/** Commits with the change that it tells of. */
+/** Writes an activity entry in the transaction of its change. */
 export async function recordActivity(context: Context, tx: Tx, subject: Subject, event: ActivityEvent): Promise<void> {
   await tx.activity.createMany({ data: activityRow(context, subject, event) });
 }
 
 type Judged = Pick<MemoryRow, "verification" | "withheld" | "placements">;
 
-/** Notes it if a new verdict on the default branch takes an active fact from agents, or gives it to them. */
+/** Records an activity entry if a new verdict on the default branch withholds an active fact, or restores it. */
 export async function recordVerdictChange(context: Context, tx: Tx, fact: MemoryRow, now: Judged, head: string | null) {
   if (fact.state !== "active") return;
   const commit = head ?? undefined;

@@ -12,7 +12,7 @@ export async function requireReplaceable(context: Context, tx: Tx, holder: Holde
   );
 }
 
-/** Those that a memory does not replace yet. */
+/** The ids in `wanted` that the memory does not replace yet. */
 export function newlyReplaced(memory: { id: string; replacesIds: string[] }, wanted: string | string[] = []): string[] {
   return [...new Set([wanted].flat())].filter((id) => id !== memory.id && !memory.replacesIds.includes(id));
 }

@@ -5,7 +5,7 @@ import type { RecallView } from "./recall-view.ts";
 
 const MAX_SIMILAR = 5;
 
-/** What a memory that was just stored may have been meant to replace, and does not. */
+/** The memories that are similar to a new one and that it does not replace, for the store's answer. */
 export async function similarTo(recallView: RecallView, stored: MemoryRow): Promise<StoreAnswer["similar"]> {
   const isOther = (item: CachedMemory) =>
     recallView.holds(item) &&

@@ -26,13 +26,13 @@ export async function leaveTombstones(context: Context, tx: Tx, deleted: Stateme
   await upsertTombstones(tx, hashes, context.clock.now());
 }
 
-/** Whether one of these statements or learnedFacts was ever deleted, in which case learning does not bring it back. */
+/** Whether one of these keys was deleted, in which case learning must not bring it back. */
 export async function hasTombstone(context: Context, repositoryId: bigint, keys: string[]): Promise<boolean> {
   const hashes = keys.map((key) => hashOf(context, { repositoryId, key }));
   return (await context.db.tombstone.count({ where: { keyedHash: { in: hashes } } })) > 0;
 }
 
-/** A person may store a deleted memory again, but a comment from before the delete may not. Its time has whole seconds. */
+/** A late webhook must not restore a memory that was deleted after its comment. GitHub's timestamps have whole seconds. */
 export async function refuseIfDeletedSince(context: Context, statement: Statement, writtenAt: Date): Promise<void> {
   const where = { keyedHash: hashOf(context, statement), deletedAt: { gte: new Date(writtenAt.getTime() + 1000) } };
   if ((await context.db.tombstone.count({ where })) === 0) return;

@@ -9,14 +9,14 @@ export function inBriefingOrder(a: { path: string }, b: { path: string }): numbe
   return noteScopes.indexOf(scopeOf(a.path)) - noteScopes.indexOf(scopeOf(b.path)) || byPath(a, b);
 }
 
-/** The first 200 lines of the personal notes, and the names of all. Authorizes nobody. */
+/** The first 200 lines of the personal notes, and the names of all. It checks no permission. */
 export async function briefNotes(
   context: Context,
   location: NoteLocation,
   notesVersion: number,
 ): Promise<Briefing | undefined> {
   const { userId } = location;
-  // This spares most recalls a query.
+  // A cached count saves most recalls a query.
   const count = () => context.db.note.count({ where: { userId } });
   if ((await context.recent(`notes ${userId} ${notesVersion}`, count)) === 0) return undefined;
 
@@ -54,7 +54,7 @@ export async function briefNotes(
   return { files, waiting: all.filter(({ waiting }) => waiting).length };
 }
 
-/** An agent may have written since the list was read, so the choice of text is made anew. */
+/** Checks approval again in the query, since an agent may have written after the list was read. */
 async function readApproved(context: Context, ids: string[]): Promise<Map<string, string[]>> {
   if (ids.length === 0) return new Map();
   const rows = await approvedTexts(context.db, ids);

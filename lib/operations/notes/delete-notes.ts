@@ -10,7 +10,7 @@ import { writeNotes } from "./notebook.ts";
 
 export const noteNotFound = () => new IbidError("not_found", "No such note. It may have been deleted.");
 
-/** Within `writeNotes`. With a `place`, the entries show in that entity's log too. */
+/** Call it inside `writeNotes`. With a `place`, the audit entries also appear in that entity's log. */
 export async function deleteNoteRows(
   context: Context,
   tx: Tx,

@@ -13,7 +13,7 @@ import type { Context } from "../context.ts";
 import { openOwnPreferences, waitsForApproval } from "../preferences/preference.ts";
 import { openRepository } from "../repositories/open-repository.ts";
 
-/** Where an agent is. Each part that is absent keeps it from that scope's notes. */
+/** An agent's person, entity, repository and session. Without a repository or a session, it has no notes of that scope. */
 export interface NoteLocation {
   userId: bigint;
   owner: BillingEntity;
@@ -90,7 +90,7 @@ export function notesAt(context: Context, location: NoteLocation): Prisma.NoteWh
   };
 }
 
-/** Holds the person's row, so that two agents' edits take turns and each reads what the other wrote. */
+/** Runs a transaction that locks the person's row, which serializes their agents' edits. */
 export function writeNotes<T>(context: Context, userId: bigint, work: (tx: Tx) => Promise<T>): Promise<T> {
   return context.db.$transaction(async (tx) => {
     await tx.user.update({ where: { id: userId }, data: { notesVersion: { increment: 1 } }, select: { id: true } });

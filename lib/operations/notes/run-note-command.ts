@@ -27,7 +27,7 @@ export async function runNoteCommand(context: Context, actor: Actor, input: unkn
   return { text: noteAccess.needsApproval && request.command !== "delete" ? `${text}\n${WAITS}` : text };
 }
 
-/** An agent names its repository with every command, also where Ibid does not know it and the path does not need it. */
+/** Agents send their repository with every command, so an unknown one is an error only for repository notes. */
 async function openFor(context: Context, actor: Actor, { command, repository, session }: NoteCommand, path: string) {
   const intent = { scope: scopeOf(path), writes: command !== "view" };
   if (intent.scope === "repository" || (path === ROOT && repository && !intent.writes)) {

@@ -12,7 +12,7 @@ import { keyOf, type NoteAccess } from "./notebook.ts";
 
 const SESSION_DAYS = 14;
 
-/** What a use of the note at this path makes its expiry. */
+/** The expiry of a note at this path that is used now. */
 export function expiryOf(context: Context, path: string): Date | null {
   return scopeOf(path) === "session" ? addDays(context.clock.now(), SESSION_DAYS) : null;
 }
@@ -33,7 +33,7 @@ export function stampOf(context: Context, { needsApproval }: NoteAccess, path: s
   };
 }
 
-/** Of the scope that the path is in. */
+/** The notes in the same scope as this path. */
 export function notesBeside(tx: Tx, noteAccess: NoteAccess, path: string) {
   return tx.note.findMany({ where: keyOf(noteAccess, scopeOf(path)), select: { id: true, path: true } });
 }
@@ -71,7 +71,7 @@ export async function createNote(
   await auditWrite(context, tx, noteAccess, "note.created", [created]);
 }
 
-/** In the person's own log only. A session's scratch work would drown everything else there. */
+/** Written to the person's own log only. Session notes are left out, since there are too many. */
 export function auditWrite(
   context: Context,
   tx: Tx,

@@ -12,7 +12,7 @@ import { findPreference, openOwnPreferences, placeOfPreference, writePreferences
 
 const BATCH_SIZE = 500;
 
-/** By its person, or by an owner of its billing entity. */
+/** Allowed to its person, and to an owner of its billing entity. */
 export async function deletePreference(context: Context, actor: Actor, id: string): Promise<void> {
   const { entity } = await findPreference(context, actor, id, "configure");
   refuseReadOnly(actor, "delete preferences");
@@ -20,7 +20,7 @@ export async function deletePreference(context: Context, actor: Actor, id: strin
   if ((await deletePreferencesWhere(context, actor, { id })) === 0) throw memoryNotFound();
 }
 
-/** Ids of other people's preferences are passed over. */
+/** Ids of other people's preferences are ignored. */
 export function deleteSelectedPreferences(context: Context, actor: Actor, input: unknown) {
   return deleteOwn(context, actor, () => ({ id: { in: parseRequest(idsRequest, input).ids } }));
 }
@@ -49,7 +49,7 @@ export async function deletePreferencesWhere(context: Context, actor: AuditActor
   return deleted;
 }
 
-/** Deletes one batch of one person's. Those that had expired go too, uncounted. */
+/** Deletes one batch of one person's preferences. Expired ones are deleted too, but not counted. */
 export async function deletePreferenceBatch(
   context: Context,
   actor: AuditActor,

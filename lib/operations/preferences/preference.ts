@@ -41,7 +41,7 @@ export interface Author {
 }
 
 export async function openAsAuthor(context: Context, asker: Actor): Promise<Author> {
-  // A person is told of the highest level that blocks, which may lie above their token's surface.
+  // The refusal names the highest blocking level, which may be above the token's surface.
   const actor = asker.userId === null ? openOwnPreferences(asker) : asker;
   refuseReadOnly(actor, "store, vote on or edit preferences");
   const standing = await standingOf(context, actor);
@@ -75,7 +75,7 @@ async function openOwner(context: Context, actor: Actor, row: MemoryRow, ability
   if (accountId) keys.push({ type: "organization", name: accountId });
   if (enterpriseId) keys.push({ type: "enterprise", name: enterpriseId });
   for (const key of keys) {
-    // Opened as if to write with a full token, so that a refusal can only mean that the actor is no owner.
+    // Ignore `readOnly` here, so that a refusal can only mean that the actor is not an owner.
     const entity = await openEntity(context, { ...actor, readOnly: false }, key, ability).catch((error) => {
       if (isIbidError(error, "not_found", "forbidden")) return null;
       throw error;
@@ -93,7 +93,7 @@ export async function openToChange(context: Context, actor: Actor, id: string): 
   return openAsAuthor(context, actor);
 }
 
-/** One transaction that holds the person's row, so that writes to their preferences take turns. */
+/** Runs a transaction that locks the person's row, which serializes writes to their preferences. */
 export function writePreferences<T>(context: Context, userId: bigint, work: (tx: Tx) => Promise<T>): Promise<T> {
   return context.db.$transaction(async (tx) => {
     await tx.user.update({

@@ -27,7 +27,7 @@ export interface Owned {
 
 const WITHHELD = "Withheld: this was said in another owner's repository.";
 
-/** Memories as those who administer them see them. Facts have their stored verdicts, those of the default branch. */
+/** Memories as owners see them in consoles and exports. Facts have their stored verdicts, from the default branch. */
 export async function presentOwned(context: Context, scope: Scope, rows: OwnedRow[]): Promise<Owned[]> {
   const billingEntityOf = billingNames(context);
   const ownOrigins = await originsWithin(context, scope, rows);

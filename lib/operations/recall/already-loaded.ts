@@ -2,10 +2,10 @@ import { isAsLearned } from "../../domain/learning.ts";
 import { GlobSet } from "../../search/glob-set.ts";
 import type { CachedMemory } from "../memories/memory-cache.ts";
 
-/** Far more than any honest list of globs takes. */
+/** A step budget for glob matching, far above what ordinary globs need. */
 const STEPS_PER_FACT = 10_000;
 
-/** Tells the facts that were read off one of these instruction files, and that nobody has reworded since. */
+/** Returns a test for facts that were learned from one of these instruction files, and not reworded since. */
 export function alreadyLoaded(globs: string[] = []): (item: CachedMemory) => boolean {
   if (globs.length === 0) return () => false;
   const loaded = new GlobSet(globs);

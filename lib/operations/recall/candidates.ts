@@ -13,7 +13,7 @@ import { fullName } from "../repositories/repository.ts";
 import { alreadyLoaded } from "./already-loaded.ts";
 import { beginRecall } from "./recall.ts";
 
-/** The client's code may withhold some that the default branch does not, and uphold some that it withholds. */
+/** Extra candidates, since the client's working tree may withhold some that the default branch does not. */
 const SPARE = 10;
 const MAX_WITHHELD = 100;
 const MAX_CONTRADICTORS = 10;
@@ -52,7 +52,7 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
   const available = request.loadedFiles ? count(({ likely }) => likely) : countLasting(now);
   const omitted = available - [...scores.keys()].filter(({ likely }) => likely).length;
 
-  /** A replacement that is not in use passes its part on to its own. */
+  /** A replacement that is not in use is skipped, and its own replacements count instead. */
   const replacementsOf = (item: CachedMemory, visited = new Set([item])): CachedMemory[] =>
     cache.replacementsOf(item).flatMap((replacement) => {
       if (visited.has(replacement)) return [];

@@ -18,12 +18,12 @@ import { fullName } from "../repositories/repository.ts";
 import { revisionAt } from "../repositories/resolve-ref.ts";
 import { alreadyLoaded } from "./already-loaded.ts";
 
-/** More than any budget is likely to hold. */
+/** More preferences than any character budget is likely to hold. */
 const MAX_PREFERENCES = 200;
 
 interface Found {
   memories: MemoryView[];
-  /** Those, and the ones past the limit. */
+  /** The number of recallable memories, including those past the limit. */
   available: number;
 }
 
@@ -97,7 +97,7 @@ async function find(
     },
     limit,
   );
-  // It may have come in as the replacement of another.
+  // A loaded rule may have been chosen as another fact's replacement.
   const wanted = chosen.filter(({ item }) => !isLoaded(item));
   const memories = await Promise.all(
     wanted.map(async ({ item, contested }) => asRecalled(await (examined.get(item) as Examined).view(), contested)),

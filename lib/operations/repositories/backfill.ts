@@ -11,7 +11,7 @@ export async function getBackfill(context: Context, actor: Actor, key: Repositor
   return viewBackfill(context, (await openRepository(context, actor, key, "browse")).repository.id);
 }
 
-/** One that is under way goes on, and one that failed resumes, unless another number of pull requests is asked for. */
+/** A running backfill continues and a failed one resumes, unless another number of pull requests is asked for. */
 export async function startBackfill(
   context: Context,
   actor: Actor,

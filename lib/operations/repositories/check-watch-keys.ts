@@ -2,8 +2,8 @@ import { crc32 } from "node:zlib";
 import type { Memory } from "../../db/generated/client.ts";
 import type { Context } from "../context.ts";
 
-// A check notes which files and facts it rests on before it reads them. A change to a fact is then either read by
-// that run, or finds the note and queues another.
+// A check stores watch keys for its files and facts before it reads them. A concurrent change to a fact is then either
+// read by that run, or matches a key and queues another.
 
 export type WatchedFact = Pick<Memory, "id" | "watchKeys" | "replacesIds">;
 

@@ -2,7 +2,7 @@ import { anchorAt } from "../../citations/anchor.ts";
 import type { CodeReader } from "../../citations/reader.ts";
 import { type Found, isFound, trackAnchor } from "../../citations/track.ts";
 
-/** One commit's file at another commit, earlier or later, under whatever name it has there. */
+/** Finds a file at another commit, earlier or later, following renames. */
 export async function followFile(reader: CodeReader, path: string, from: string, to: string): Promise<Found | null> {
   const entry = await reader.entry(from, path);
   if (!entry) return null;

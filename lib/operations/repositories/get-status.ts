@@ -42,7 +42,7 @@ export async function policyFor(
     if (!owner) preferences.detail ??= chooseFirst(context);
     return answer(preferences, owner && { person, owner });
   } catch (error) {
-    // One organization that GitHub does not answer for should not cost everyone the facts of the others.
+    // If GitHub fails for one of the person's organizations, facts are still recalled.
     if (!repository || !isIbidError(error, "github_unavailable")) throw error;
     const detail =
       "GitHub did not say which organizations you are in, so preferences are held back. Try again shortly.";

@@ -23,7 +23,7 @@ export interface Access {
   role: Role;
 }
 
-/** The same words whether it does not exist or may not be seen. */
+/** The same error whether it does not exist or the caller may not see it. */
 export function repositoryNotFound(): IbidError {
   return new IbidError(
     "not_found",
@@ -66,7 +66,7 @@ export async function ruleOnFacts(context: Context, actor: Actor, repository: Re
   return decide("facts", { ...anySituation, repository, person, byAgent: true });
 }
 
-/** Authorizes nobody. */
+/** It checks no permission. */
 export async function findRepository(
   context: Context,
   key: RepositoryKey,
@@ -84,7 +84,7 @@ export async function findRepository(
   return known?.slug === slug ? known : discoverRepository(context, owner, name);
 }
 
-/** GitHub answers for a name, and a name can pass to another repository. So the row is checked against its id first. */
+/** GitHub's permission API goes by name, and names can be reused. So first check that the name still has this row's id. */
 async function confirmed(context: Context, repository: Repository | null): Promise<Repository | null> {
   if (!repository) return null;
   const { id, installationId } = repository;

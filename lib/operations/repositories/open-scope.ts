@@ -9,7 +9,7 @@ import type { Context } from "../context.ts";
 import { openRepository, type RepositoryKey } from "./open-repository.ts";
 import { fullName } from "./repository.ts";
 
-/** Whatever has an audit log and exports. */
+/** A person, repository, organization or enterprise: anything with an audit log and exports. */
 export type ScopeKey = EntityKey | { type: "repository"; name: RepositoryKey } | { type: "user" };
 
 interface Single<Type> {
@@ -33,7 +33,7 @@ export async function openScope(context: Context, asker: Actor, key: ScopeKey, a
   return { type: key.type, id: repository.id, name: fullName(repository), actor, place: placeOfRepository(repository) };
 }
 
-/** Whatever the policy, preferences can be seen and deleted; but not by a token that never gets them. */
+/** No policy prevents seeing or deleting preferences, except for machine tokens and review surfaces. */
 export function refuseSurface(actor: Actor): void {
   const person = actor.userId === null ? null : anySituation.person;
   enforce(decide("preferences", { ...anySituation, person, surface: actor.surface }));

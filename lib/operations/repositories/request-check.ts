@@ -3,7 +3,7 @@ import type { Prisma } from "../../db/generated/client.ts";
 import type { Context } from "../context.ts";
 import { keysOfChangedFacts, type WatchedFact } from "./check-watch-keys.ts";
 
-/** The head is as an event told it. The job asks GitHub what holds now. */
+/** `headCommit` comes from the webhook. The job asks GitHub for the current head. */
 export async function requestCheck(context: Context, repositoryId: bigint, pullNumber: number, headCommit: string) {
   await context.db.$transaction(async (tx) => {
     const where = { repositoryId_pullNumber: { repositoryId, pullNumber } };
@@ -21,13 +21,13 @@ export async function requestCheck(context: Context, repositoryId: bigint, pullN
   context.queue.wake("check");
 }
 
-/** Someone asked on GitHub, which then waits for an answer even if that is the same. */
+/** For a re-run on GitHub, which waits for an update even if the result is the same. */
 export async function requestRerun(context: Context, repositoryId: bigint, headCommit: string): Promise<void> {
   await context.db.$transaction((tx) => queueCheck(context, tx, repositoryId, headCommit, true));
   context.queue.wake("check");
 }
 
-/** Runs again the checks that these facts bear on. True if it queued a job. */
+/** Queues the checks that watch these facts. True if it queued a job. */
 export function recheckFacts(context: Context, tx: Tx, repositoryId: bigint, facts: WatchedFact[]): Promise<boolean> {
   return recheck(context, tx, repositoryId, { watched: { hasSome: keysOfChangedFacts(repositoryId, facts) } });
 }
@@ -49,7 +49,7 @@ async function recheck(context: Context, tx: Tx, repositoryId: bigint, where: Pr
   return heads.size > 0;
 }
 
-/** One commit's jobs take turns, which is what keeps it to one check run. */
+/** Jobs with one key run one at a time, which ensures one check run for each commit. */
 function queueCheck(context: Context, tx: Tx, repositoryId: bigint, headCommit: string, rerun = false) {
   const job = { repositoryId: `${repositoryId}`, headCommit, rerun };
   return context.queue.add(tx, "check", `commit ${repositoryId} ${headCommit}`, job);

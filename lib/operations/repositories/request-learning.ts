@@ -9,14 +9,14 @@ export function mayLearn(repository: RepositoryPolicy & { learningEnabled: boole
   return repository.learningEnabled && !decide("facts", { ...anySituation, repository }).blocker;
 }
 
-/** New repositories may come by the thousand, and must not hold up the reading of a push. */
+/** A low priority, since thousands of new repositories must not delay the reading of a push. */
 export const IN_BULK = { priority: -1 };
 
 export function queueReading(context: Context, tx: Tx, repositoryId: bigint, options?: Timing): Promise<void> {
   return context.queue.add(tx, "reading", `repository ${repositoryId}`, { repositoryId: `${repositoryId}` }, options);
 }
 
-/** Of all its files, though none has changed. */
+/** Queues a reading of all its files, even unchanged ones. */
 export async function queueRereading(context: Context, tx: Tx, repositoryId: bigint): Promise<void> {
   await tx.reading.updateMany({ where: { repositoryId }, data: { commit: null } });
   await queueReading(context, tx, repositoryId);
@@ -33,7 +33,7 @@ export interface BackfillRun {
   runId: string;
 }
 
-/** An account's backfills take turns, since they share its rate limit. */
+/** An account's backfills run one at a time, since they share its rate limit. */
 export function queueBackfill(
   context: Context,
   tx: Tx,
@@ -44,7 +44,7 @@ export function queueBackfill(
   return context.queue.add(tx, "backfill", `account ${ownerId}`, job, options);
 }
 
-/** Takes the place of any earlier run. */
+/** Replaces any earlier backfill. */
 export async function beginBackfill(
   context: Context,
   tx: Tx,
@@ -60,13 +60,13 @@ export async function beginBackfill(
   if (count > 0) await queueBackfill(context, tx, { repositoryId, ownerId, runId }, options);
 }
 
-/** For a repository that has come within the App's reach. Call `wakeLearning` once the transaction has committed. */
+/** For a repository that the App has just gained. Call `wakeLearning` once the transaction has committed. */
 export async function beginLearning(context: Context, tx: Tx, repository: { id: bigint; ownerId: bigint }) {
   await queueReading(context, tx, repository.id, IN_BULK);
   await beginBackfill(context, tx, repository, DEFAULT_BACKFILL_PULLS, IN_BULK);
 }
 
-/** Makes it due for the next sweep. */
+/** Deletes its reading and backfill state, so that the next sweep starts both. */
 export async function forgetReadings(tx: Tx, repositoryId: bigint): Promise<void> {
   await tx.reading.deleteMany({ where: { repositoryId } });
   await tx.backfill.deleteMany({ where: { repositoryId } });

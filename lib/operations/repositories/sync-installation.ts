@@ -4,10 +4,10 @@ import type { Context } from "../context.ts";
 import { requestSweep } from "./request-learning.ts";
 import { disconnectRepositories, isCurrent, saveAccount, saveRepository, syncRepository } from "./sync-repository.ts";
 
-/** A list that changes while it is paged can skip a few. So many more are missing because they were removed. */
+/** Pagination can skip a few repositories, so up to this many missing ones are checked one by one. */
 const DOUBTED_REMOVALS = 50;
 
-/** Brings an account and its repositories in line with GitHub, and returns those. Null if it is not served. */
+/** Synchronizes an account and its repositories with GitHub, and returns the repositories. Null if it is not served. */
 export async function syncInstallation(context: Context, installationId: bigint): Promise<RepositoryInfo[] | null> {
   const installation = await context.github.installation(installationId);
   if (!installation || !serves(context, installation.account.login)) {

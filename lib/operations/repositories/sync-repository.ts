@@ -7,7 +7,7 @@ import { beginLearning, forgetReadings, queueReading, wakeLearning } from "./req
 
 // Events only say what to look at. What is stored comes from GitHub's answer, so their order does not matter.
 
-/** Brings one repository's row in line with GitHub. Null if the App cannot reach it. */
+/** Synchronizes one repository's row with GitHub. Null if the App has no access to it. */
 export async function syncRepository(context: Context, installationId: bigint, id: bigint): Promise<Repository | null> {
   const { github } = context;
   const installation = await github.installation(installationId);
@@ -57,7 +57,7 @@ export async function saveRepository(
     // What the former owner chose, and the machine tokens that its admins hold, do not follow a transfer.
     await tx.token.deleteMany({ where: { repository: transferred } });
     await tx.repository.updateMany({ where: transferred, data: { selectedByOwner: false } });
-    // Pushes may have gone unseen while it was out of reach.
+    // Pushes may have been missed while the App had no access.
     await tx.repository.update({ where: { id }, data: { ...fields, refsVersion: { increment: 1 } } });
     if (known?.installationId !== installation.id)
       await (inBulk ? forgetReadings(tx, id) : beginLearning(context, tx, { id, ownerId }));

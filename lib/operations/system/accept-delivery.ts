@@ -14,8 +14,8 @@ export interface IncomingDelivery {
 }
 
 /**
- * Stores a delivery and its job together, once for each id, before it is acknowledged. What the event outdates is
- * marked in the same transaction, so that the very next request sees it, however long the job waits.
+ * Stores a delivery and its job in one transaction, once for each id. It raises the cache versions there too, so the
+ * next request sees the event even if the job is delayed.
  */
 export async function acceptDelivery(context: Context, delivery: IncomingDelivery): Promise<void> {
   const { id, event, installationId, repositoryId, changesAccess, enterprise } = delivery;
@@ -30,10 +30,10 @@ export async function acceptDelivery(context: Context, delivery: IncomingDeliver
     movesRefsOf: delivery.movesRefs ? repositoryId : undefined,
     enterprise,
   };
-  // GitHub waits ten seconds and never tries again.
+  // Goes ahead of jobs, since GitHub times out after ten seconds and does not retry.
   const stored = await context.queue.aheadOfJobs(() => context.hot.storeDelivery(row));
   context.queue.wake("delivery");
-  // Not for a repeat or a late one, which may be days old, and name an enterprise that the organization has since left.
+  // Skipped for redeliveries, which may be days old and name an enterprise that the organization has left.
   if (stored === "other enterprise" && installationId && enterprise && !(await firstSentAt(context, id)))
     await linkEnterprise(context, installationId, enterprise);
 }

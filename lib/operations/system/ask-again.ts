@@ -9,10 +9,10 @@ import { requestRedelivery } from "./request-catch-up.ts";
 export const GONE = "GitHub no longer has this delivery. It keeps them for three days.";
 
 const KEPT_DAYS = 3;
-/** As many as an operator can wait for. A job reads on from there. */
+/** The pages to read within an operator's request. A job reads the rest. */
 const PAGES_AT_ONCE = 10;
 
-/** For a webhook that never arrived. False if GitHub no longer has it. */
+/** Requests redelivery of a webhook that never arrived. False if GitHub no longer has it. */
 export async function askForMissed(context: Context, { id, key, data }: FailedJob): Promise<boolean> {
   const retriedAt = context.clock.now();
   if (!(await context.github.redeliver(BigInt(key)))) return markAsGone(context, id);
@@ -21,7 +21,7 @@ export async function askForMissed(context: Context, { id, key, data }: FailedJo
   return true;
 }
 
-/** For one that arrived, but whose job was given up and whose body is erased. False if GitHub no longer has it. */
+/** Requests redelivery of a webhook whose job was given up and whose body is deleted. False if GitHub no longer has it. */
 export async function askForDelivery(context: Context, failed: FailedJob, from?: string): Promise<boolean> {
   const { db, clock } = context;
   const { deliveryId } = failed.data as { deliveryId: string };

@@ -12,7 +12,7 @@ export interface StartedApp {
   apiUrl: string;
 }
 
-/** For whoever created the App, and for a day. */
+/** Accepts the setup token of whoever created the App, for a day. */
 async function requireFinisher(setup: SetupContext, secret: unknown, app: StartedApp | undefined) {
   const setupToken = await findSetupToken(setup, "finish", secret);
   const stored = await setup.db.gitHubApp.findFirst();
@@ -20,12 +20,12 @@ async function requireFinisher(setup: SetupContext, secret: unknown, app: Starte
   return { ...app, stored, choices: setupToken.choices as SetupChoices };
 }
 
-/** An App's first ping may come before Ibid has its secret, and so says nothing. */
+/** Ignores the App's first ping, which may arrive before Ibid has stored the webhook secret. */
 async function recentAttempts({ github }: Context) {
   return (await github.deliveries()).attempts.filter(({ event }) => event !== "ping");
 }
 
-/** A webhook has arrived only if this server holds it: another may have answered GitHub at that address. */
+/** A webhook counts as received only if it is in the database, since another server may have answered at that URL. */
 export async function checkSetup(setup: SetupContext, secret: unknown, app: StartedApp | undefined) {
   const { context, credentials, apiUrl, stored, choices } = await requireFinisher(setup, secret, app);
   const accounts = (await context.github.installations()).map(({ account }) => account.login);
@@ -43,7 +43,7 @@ export async function checkSetup(setup: SetupContext, secret: unknown, app: Star
   };
 }
 
-/** Gives GitHub the webhook secret again, in case that was the fault, and asks for what it has sent so far. */
+/** Sets the webhook secret on GitHub again, in case it was wrong, and requests redelivery. */
 export async function resendWebhooks(setup: SetupContext, secret: unknown, app: StartedApp | undefined) {
   const { context, credentials, apiUrl } = await requireFinisher(setup, secret, app);
   await setWebhookSecret(apiUrl, credentials);

@@ -27,7 +27,7 @@ async function requireLink(context: SetupContext, token: unknown): Promise<void>
   );
 }
 
-/** What the form starts from. A field that the environment settles cannot be changed there. */
+/** The form's initial values. A field that an environment variable sets is read-only. */
 export async function openSetup(context: SetupContext, token: unknown) {
   await requireLink(context, token);
   const { githubUrl, githubUrlIsSet, operators, allowedAccounts } = context.config;
@@ -36,7 +36,7 @@ export async function openSetup(context: SetupContext, token: unknown) {
   return { githubUrl, githubUrlIsSet, operators, allowedAccounts, webhookUrl, isLocal };
 }
 
-/** Gives the form that the browser posts to GitHub, and the setupToken with which it comes back. */
+/** Returns the manifest form that the browser posts to GitHub, and the setup token for the callback. */
 export async function beginSetup(context: SetupContext, token: unknown, input: unknown) {
   await requireLink(context, token);
   const { config } = context;
@@ -59,7 +59,7 @@ export async function beginSetup(context: SetupContext, token: unknown, input: u
   };
 }
 
-/** Stores the App that GitHub has made, and ends every link. Repeating it does nothing. */
+/** Stores the App that GitHub created, and revokes all setup links. It is idempotent. */
 export async function completeSetup(context: SetupContext, state: unknown, code: unknown): Promise<void> {
   const { config, db, keyring } = context;
   const setupToken = await findSetupToken(context, "github", state);

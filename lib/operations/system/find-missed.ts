@@ -3,16 +3,16 @@ import { attemptKey, MISSED, type Miss, missedId, noteMisses, SETTLED } from "..
 import type { DeliveryAttempt } from "../../github/deliveries.ts";
 import type { Context } from "../context.ts";
 
-/** What an event makes out of date; null for one that Ibid does not take. */
+/** The cache versions that an event raises; null for an event that Ibid ignores. */
 export type EffectsOf = (event: string, action: string | null) => { movesRefs: boolean; changesAccess: boolean } | null;
 
-/** An attempt is listed only once it has ended, and may take a while to show. */
+/** GitHub lists a delivery attempt only after it has ended, and with some delay. */
 export const LOG_LAG_MS = 5 * 60_000;
 const PAGES_PER_JOB = 200;
-/** These fault the delivery itself, and would be the answer every time. */
+/** These statuses mean that the delivery itself is invalid, so a redelivery would fail too. */
 const HOPELESS_STATUSES = [400, 413, 415, 422];
 
-/** Reads GitHub's log back to where the last reading began, and notes what never arrived. False if it has more to read. */
+/** Reads GitHub's delivery log back to the last scan, and records missed webhooks. False if pages remain. */
 export async function findMissed(context: Context, effectsOf: EffectsOf, afresh: boolean): Promise<boolean> {
   const { deliveriesSeenUntil, progress } = await readCatchUp(context.db);
   const since = (deliveriesSeenUntil?.getTime() ?? 0) - LOG_LAG_MS;
@@ -49,7 +49,7 @@ async function noteFailures(context: Context, failures: DeliveryAttempt[], effec
   const unheld = failures.filter(({ guid }) => !held.some(({ id }) => id === guid));
   const news = await noteMisses(db, unheld.map(toMiss));
   const missed = unheld.filter(({ guid }) => news.has(missedId(guid)));
-  // What they outdate ends now, though they may take long to come or never do.
+  // Invalidate the caches now, since the redeliveries may be slow or never come.
   const idsOf = (effect: "movesRefs" | "changesAccess", field: "repositoryId" | "installationId") =>
     new Set(missed.flatMap((miss) => (effectsOf(miss.event, miss.action)?.[effect] && miss[field]) || []));
   for (const id of idsOf("movesRefs", "repositoryId"))

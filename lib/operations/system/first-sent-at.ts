@@ -1,7 +1,7 @@
 import { missedId } from "../../db/missed-queries.ts";
 import type { Context } from "../context.ts";
 
-/** When GitHub first sent a webhook that Ibid has asked for again. Null for one that came on time. */
+/** When GitHub first sent a redelivered webhook. Null for one that came on time. */
 export async function firstSentAt(context: Context, deliveryId: string): Promise<Date | null> {
   const row = await context.db.failedJob.findUnique({
     where: { id: missedId(deliveryId) },

@@ -11,7 +11,7 @@ import { tidyFailedJobs } from "./tidy-failed-jobs.ts";
 
 const LIST = "failed jobs";
 
-/** The table also holds missed webhooks that are on their way, or have come. */
+/** The table also holds missed webhooks whose redelivery is in progress or done. */
 export const keepsFailing = {
   name: { not: SETTLED },
   OR: [{ givenUp: true }, { attempts: { gte: SHOWN_FROM_ATTEMPT } }],

@@ -14,7 +14,7 @@ async function inBatches(removeBatch: (limit: number) => Promise<{ count: number
   while ((await removeBatch(size)).count === size);
 }
 
-/** What has expired is already gone from every answer; this takes it out of the database. */
+/** Deletes expired rows. Queries already filter them out. */
 export async function purgeExpired(context: Context): Promise<void> {
   const { db } = context;
   const now = context.clock.now();

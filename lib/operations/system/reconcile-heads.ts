@@ -6,7 +6,10 @@ import { loadRepository } from "../repositories/repository.ts";
 import { IN_BULK, mayLearn, requestReading } from "../repositories/request-learning.ts";
 
 const BATCH_SIZE = 100;
-/** Kept for permissions, replies and checks. A backfill stops well before this, so it cannot crowd catching up out. */
+/**
+ * The share of the rate limit kept for permissions, replies and checks. Backfills stop earlier, so they cannot starve
+ * this.
+ */
 const RESERVED_SHARE = 0.25;
 const NO_COMMIT = "0".repeat(40);
 
@@ -15,7 +18,7 @@ export async function requireSpareRequests(context: Context, installationId: big
   if (budget && budget.remaining < budget.limit * RESERVED_SHARE) throw mustWait(budget.resetInSeconds);
 }
 
-/** Any of their refs may have moved unseen. Only those where something rests on the default branch get a job. */
+/** Their refs may have moved without a webhook. Only those with facts or a reading get a job. */
 export async function notePushes(context: Context, repositories: { id: bigint }[]): Promise<void> {
   const { db, queue } = context;
   for (let start = 0; start < repositories.length; start += BATCH_SIZE) {
@@ -31,7 +34,7 @@ export async function notePushes(context: Context, repositories: { id: bigint }[
   queue.wake("reconcile");
 }
 
-/** Asks GitHub for the default branch's head, and only if that has moved does what its push would have. */
+/** Asks GitHub for the default branch's head, and handles it as a push if it has moved. */
 export async function reconcileHead(context: Context, id: bigint): Promise<void> {
   const { db } = context;
   const known = await loadRepository(context, { id });

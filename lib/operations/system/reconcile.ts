@@ -8,10 +8,10 @@ import { notePushes, reconcileHead, requireSpareRequests } from "./reconcile-hea
 
 /** Replicas that start one after another do not each compare everything. */
 const FRESH_MS = 5 * 60_000;
-/** For GitHub's clock, and for a push that its list does not show at once. */
+/** Allows for clock skew, and for a delay before GitHub lists a push. */
 const PUSH_LAG_MS = 5 * 60_000;
 
-/** Compares Ibid with GitHub: all installations, each in a job of its own, and from there each branch that may have moved. */
+/** Compares Ibid with GitHub: one job for each installation, and from there one for each branch that may have moved. */
 export async function reconcile(context: Context, job: JobData["reconcile"], attempt: Attempt): Promise<void> {
   if (job.repositoryId) return reconcileHead(context, BigInt(job.repositoryId));
   await dropEqualJobs(context.db, "reconcile", attempt.jobId);
@@ -42,7 +42,7 @@ async function queueInstallations(context: Context, force: boolean): Promise<voi
 async function reconcileInstallation(context: Context, installationId: bigint): Promise<void> {
   const { db } = context;
   const key = `installation ${installationId}` as const;
-  // No event tells of a change of role that was missed.
+  // Invalidate cached roles, in case a membership webhook was missed.
   await db.account.updateMany({ where: { installationId }, data: { accessVersion: { increment: 1 } } });
   const seenUntil = (await readCatchUp(db)).progress[key]?.pushesSeenUntil;
   const installation = seenUntil && (await context.github.installation(installationId));

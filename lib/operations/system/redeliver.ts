@@ -9,7 +9,7 @@ import { requestRedelivery } from "./request-catch-up.ts";
 import { waitAskedIn } from "./supervise-job.ts";
 import { tidyFailedJobs } from "./tidy-failed-jobs.ts";
 
-/** The seconds to wait after each request for one delivery. The last comes within GitHub's three days. */
+/** The backoff in seconds between requests for one delivery. The last is within GitHub's three days. */
 const PAUSES = [10, 60, 600, 3600, 6 * 3600, 24 * 3600, 24 * 3600, 600];
 const OUTCOME_TIMEOUT_SECONDS = 600;
 const REQUESTS_PER_JOB = 500;
@@ -45,7 +45,7 @@ async function askOrGiveUp(context: Context, missed: FailedJob): Promise<void> {
   try {
     await askForMissed(context, missed);
   } catch (error) {
-    // It goes to the back, or one that GitHub always fails on would hold up the rest.
+    // Move it to the back, so that a delivery which always fails does not block the rest.
     if (!waitAskedIn(error)) await update({ attempts: { increment: 1 }, retriedAt: context.clock.now() });
     throw error;
   }

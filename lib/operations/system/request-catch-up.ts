@@ -6,7 +6,7 @@ import type { Actor } from "../../domain/access.ts";
 import { requireOperator } from "../accounts/operators.ts";
 import type { Context } from "../context.ts";
 
-/** Scheduled jobs have no key, and these take turns with them. */
+/** The key of scheduled jobs, so that these run one at a time with them. */
 const AS_SCHEDULED = "";
 const LONGEST_POLL_MS = 2000;
 
@@ -27,7 +27,7 @@ export async function catchUpAndWait(context: Context, { force }: { force: boole
     await delay(ms, undefined, { signal: closing }).catch(() => undefined);
 }
 
-/** For an operator who has mended something: missed webhooks do not wait for their next turn. */
+/** Lets an operator request missed webhooks now, without waiting for the schedule. */
 export async function startCatchUp(context: Context, actor: Actor): Promise<void> {
   requireOperator(context, actor);
   await context.db.failedJob.updateMany({ where: { name: MISSED, givenUp: false }, data: { retriedAt: null } });

@@ -13,7 +13,7 @@ import { tidyFailedJobs } from "./tidy-failed-jobs.ts";
 
 async function openFailedJob(context: Context, actor: Actor, id: string): Promise<FailedJob> {
   requireOperator(context, actor);
-  // So that a job which the queue has just given up is seen as that, and does not come back once it is dealt with.
+  // First record jobs that the queue has just given up, or they would reappear after the retry.
   await tidyFailedJobs(context);
   const failed = isId(id) && (await context.db.failedJob.findFirst({ where: { id, ...keepsFailing } }));
   if (!failed) throw new IbidError("not_found", "No failing job has this id. It may have succeeded since.");

@@ -7,7 +7,7 @@ import type { Db } from "../../db/database.ts";
 import type { SetupStep } from "../../db/generated/enums.ts";
 import type { SetupChoices } from "../../domain/setup.ts";
 
-/** What the set-up works with. Until it has made the App there is no `Context`. */
+/** The setup's dependencies. There is no `Context` until the App exists. */
 export interface SetupContext {
   config: Config;
   db: Db;
@@ -19,7 +19,7 @@ export interface SetupContext {
 
 export const SETUP_TOKEN_SECONDS = 24 * 3600;
 
-/** Only its hash is stored, in the database, so that any server takes it. */
+/** Stores only the token's hash, in the database, so that every replica accepts it. */
 export async function issueSetupToken(
   { db, clock }: SetupContext,
   step: SetupStep,
@@ -37,7 +37,7 @@ export function findSetupToken({ db, clock }: SetupContext, step: SetupStep, sec
   return db.setupToken.findFirst({ where: { hash: sha256(String(secret)), step, expiresAt: { gt: clock.now() } } });
 }
 
-/** Without a secret, all links go. */
+/** Without a secret, it revokes all setup links. */
 export async function withdrawLink({ db }: SetupContext, secret?: string): Promise<void> {
   await db.setupToken.deleteMany({ where: { step: "link", hash: secret && sha256(secret) } });
 }

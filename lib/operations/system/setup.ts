@@ -4,7 +4,10 @@ import type { SetupContext } from "./setup-tokens.ts";
 
 export type Setup = ReturnType<typeof bindSetup>;
 
-/** What /setup can do. Nobody can sign in yet, so each takes a setupToken. `startedApp` starts the App once it is stored. */
+/**
+ * The operations of /setup. Nobody can sign in yet, so each takes a setup token. `startedApp` starts the App once it is
+ * stored.
+ */
 export function bindSetup(context: SetupContext, startedApp: () => Promise<StartedApp | undefined>) {
   return {
     open: (token: unknown) => openSetup(context, token),

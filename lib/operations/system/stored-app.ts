@@ -9,12 +9,12 @@ export interface AppKeys {
   clientSecret: string;
 }
 
-/** The settings, with what the set-up stored wherever the environment is silent. */
+/** The configuration, with the stored App's values wherever the environment sets none. */
 export async function withStoredApp(context: SetupContext): Promise<Config> {
   const { config } = context;
   const stored = await context.db.gitHubApp.findFirst();
   if (!stored || (config.app && config.app.id !== stored.appId)) return config;
-  // New keys in the environment are for the same App, which so still serves only the accounts that were chosen.
+  // Keys from the environment are for the same App, so its stored list of allowed accounts still applies.
   const settings = {
     ...config,
     ...(!config.githubUrlIsSet && { githubUrl: stored.githubUrl, githubApiUrl: stored.githubApiUrl }),

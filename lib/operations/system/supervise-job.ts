@@ -5,15 +5,15 @@ import { mustWait } from "../../github/failures.ts";
 import type { Context } from "../context.ts";
 import { loadRepository } from "../repositories/repository.ts";
 
-/** Fewer failures are a passing fault, and not worth an operator's time. */
+/** Fewer failures are likely transient, and are not shown to the operator. */
 export const SHOWN_FROM_ATTEMPT = 3;
 
-/** Puts a job off for as long as GitHub asks, at no cost to its attempts, and keeps a record of one that keeps failing. */
+/** Defers a rate-limited job without using up an attempt, and records a job that keeps failing. */
 export async function superviseJob(context: Context, name: JobName, attempt: Attempt, run: () => Promise<unknown>) {
   try {
     await run();
   } catch (error) {
-    // On its last attempt a job has erased what another would need.
+    // On its last attempt a job has deleted its stored input, so it cannot be deferred.
     const seconds = attempt.last ? undefined : waitAskedIn(error);
     if (!seconds || !(await postpone(context, name, attempt, seconds))) {
       if (attempt.last || attempt.count >= SHOWN_FROM_ATTEMPT) await recordFailure(context, name, attempt, error);
@@ -23,14 +23,14 @@ export async function superviseJob(context: Context, name: JobName, attempt: Att
   if (attempt.count > 1) await context.db.failedJob.deleteMany({ where: { id: attempt.jobId } });
 }
 
-/** Before a job reads anything, or a long line of them would use up the reads while they wait for their turn to write. */
+/** Checks the write quota first, or a backlog of jobs would spend the read quota while waiting to write. */
 export async function requireRoomToWrite(context: Context, job: { repositoryId: string }): Promise<void> {
   const repository = await loadRepository(context, { id: BigInt(job.repositoryId) });
   const seconds = repository && context.github.secondsUntilWrite(repository.installationId);
   if (seconds) throw mustWait(seconds);
 }
 
-/** The error and all that led to it. Probot gathers its handlers' errors in one. */
+/** The error and its causes. Probot wraps its handlers' errors in an AggregateError. */
 function chainOf(error: unknown): Error[] {
   if (!(error instanceof Error)) return [];
   return error instanceof AggregateError ? error.errors.flatMap(chainOf) : [error, ...chainOf(error.cause)];
@@ -64,7 +64,7 @@ async function recordFailure(context: Context, name: JobName, attempt: Attempt, 
   }
 }
 
-/** Other messages than Ibid's own about GitHub may quote a memory, so of those only the kind is told. */
+/** Only Ibid's own messages about GitHub are kept. Others may quote a memory, so only their type is recorded. */
 function causeOf(error: unknown): string {
   const chain = chainOf(error);
   if (chain.some((link) => link instanceof TimedOut)) return "The repository is still being fetched.";

@@ -4,7 +4,7 @@ import type { Context } from "../context.ts";
 
 const NEVER_ENDED = "Its last attempt never ended: the server stopped, or it ran for over an hour.";
 
-/** Takes in what no job could record itself, and drops what has been put right. */
+/** Records jobs that failed without running their handler's cleanup, and deletes entries that have been resolved. */
 export async function tidyFailedJobs({ db, clock }: Context): Promise<void> {
   await db.$transaction(async (tx) => {
     const abandoned = await collectAbandonedJobs(tx, NEVER_ENDED, clock.now());

@@ -10,7 +10,7 @@ import type { AnchorPoint } from "../facts/anchor-citations.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
 
-/** Takes in a citation with its anchors from a file. Null if the repository contradicts every one of them. */
+/** Imports a citation with its anchors. Null if the repository contradicts every anchor. */
 export async function adoptCitation(
   context: Context,
   { actor, repository }: Access,
@@ -29,8 +29,8 @@ export async function adoptCitation(
 }
 
 /**
- * An anchor whose file is unchanged counts as intact unread, so a made-up excerpt would pass for verified evidence.
- * Where git has the code, the anchor is therefore made again from git, and the file only says where to look.
+ * An anchor on an unchanged blob counts as intact without being read, so a forged excerpt would be verified. Where git
+ * has the code, the anchor is therefore rebuilt from git.
  */
 async function adoptAnchor(reader: GitReader, claimed: Anchor, { fact, commit: head }: AnchorPoint) {
   const { path, range, commit, objectId } = claimed;

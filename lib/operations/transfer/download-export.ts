@@ -33,7 +33,7 @@ export async function downloadExport(context: Context, actor: Actor, id: string)
   return { headers: { ...headers, "ibid-export-total": `${left}`, "ibid-export-done": `${row.done}` }, body };
 }
 
-/** What has been deleted, has expired or has left the scope since the job ran is not found, and so left out. */
+/** Memories that were deleted, expired or left the scope since the job ran are left out. */
 async function* lines(context: Context, scope: Scope, exportId: string, contents: Prisma.MemoryWhereInput) {
   for (let after = -1; ; ) {
     const where = { exportId, position: { gt: after } };

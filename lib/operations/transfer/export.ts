@@ -52,7 +52,7 @@ export function contentsOf(context: Context, scope: Scope, row: Export): Prisma.
   return { AND: [memoriesOf(scope, kindOf(row)), unexpired(context), { authorId: row.authorId ?? undefined }] };
 }
 
-/** To anyone but its requester an export does not exist, nor to them once they cannot see what it is of. */
+/** Anyone but its requester gets `not_found`, and so do they once they lose access to its scope. */
 export async function openExport(context: Context, actor: Actor, id: string) {
   const notFound = () =>
     new IbidError("not_found", "No such export. An export is its requester's alone, for two hours.");
@@ -98,8 +98,8 @@ export async function getExport(context: Context, actor: Actor, id: string): Pro
 }
 
 /**
- * The viewer's own unexpired exports of one scope, newest first. `holding` is a kind, and perhaps a person: it asks
- * instead for those of any scope that hold some of these memories of this one, as a delete of them would empty.
+ * The viewer's unexpired exports of one scope, newest first. With `holding` (a kind, and perhaps a person), it lists
+ * instead the exports of any scope that a delete of those memories would shrink.
  */
 export async function listExports(
   context: Context,

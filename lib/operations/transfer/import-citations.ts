@@ -59,7 +59,10 @@ function doubtAbout(citations: Citation[], missesCode: boolean): string | undefi
   return sharesTerm ? undefined : "It shares no key term with the lines that it cites, which may have shifted.";
 }
 
-/** So that whoever approves the fact sees what it once cited. An absolute path would tell of someone's machine. */
+/**
+ * Turns an unresolved citation into text for the approver. An absolute path is shortened, since it describes someone's
+ * machine.
+ */
 function inWords(
   place: { path: string; range?: LineRange | null; symbol?: string; note?: string } | undefined,
 ): TextCitation {

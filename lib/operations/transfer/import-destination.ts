@@ -24,7 +24,7 @@ import { citationsToImport } from "./import-citations.ts";
 
 /** A record whose citations have been looked up. Nothing has been written yet. */
 export interface Prepared {
-  /** Why Ibid cannot vouch for it. */
+  /** Why it has to wait for approval. */
   doubt?: string;
   save(request: StoreRequest, inSameTransaction: InSameTransaction<Stored>): Promise<Stored>;
 }

@@ -12,12 +12,12 @@ const REOPEN_AFTER_MS = 1000;
 const MAX_REPOSITORIES = 1000;
 
 export interface Destinations {
-  /** Where the records go that name no place. */
+  /** The destination of records that name none. */
   openDefault(): Promise<Destination>;
   open(record: ImportRecord): Promise<Destination>;
 }
 
-/** A record goes where it says, or nowhere. `repository` and `me` place only those that do not say. */
+/** A record's own destination wins, with no fallback. `repository` and `me` apply only to records without one. */
 export function destinationsOf(
   context: Context,
   actor: Actor,
@@ -58,7 +58,7 @@ export function destinationsOf(
     async open({ scope, person, carried }) {
       if (scope?.type === "repository") return open(repositoryOf(context, scope, chosen.repository?.toLowerCase()));
       if (scope) refuseAnother(actor, scope);
-      // mem0's name for a person need not be their login, so it counts only where it tells people apart.
+      // mem0's user id need not be a login, so it is compared only if the file has several people.
       else if (chosen.me && hasSeveralPeople) refuseAnother(actor, { type: "user", login: person });
       return scope ? open(null, carried?.billingEntity ?? undefined) : openDefault();
     },
@@ -76,7 +76,7 @@ function repositoryOf(context: Context, named: NamedRepository, chosen: string |
   }
   const host = named.host ?? (slug === chosen ? undefined : named.linkedHost);
   const served = new URL(context.githubUrl).hostname;
-  // Other tools' files say github.com wherever they come from, and teams move from there to a host of their own.
+  // Other tools write github.com for any host, and teams migrate from there, so it is accepted too.
   if (
     host &&
     ![served, "github.com"].includes(host.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|(?::\d+)?\/?$/g, ""))
@@ -89,7 +89,7 @@ function repositoryOf(context: Context, named: NamedRepository, chosen: string |
   return slug;
 }
 
-/** Up to twice what a person may hold is left to the single stores, since records may repeat each other. */
+/** Refuses the file only at twice the limit, since records may be duplicates. Below that, each store checks the limit. */
 function refuseTooManyPreferences(actor: Actor, scopes: ImportRecord["scope"][]): void {
   const own = scopes.filter((scope) => scope?.type === "user" && isOwn(actor, scope));
   if (own.length > 2 * limits.preferencesPerPerson) {
@@ -97,7 +97,7 @@ function refuseTooManyPreferences(actor: Actor, scopes: ImportRecord["scope"][])
   }
 }
 
-/** The id outlasts a rename, and the login a move to another GitHub. */
+/** Matches by id (survives a rename) or by login (survives a move to another GitHub). */
 function isOwn(actor: Actor, { id, login }: NamedPerson): boolean {
   if (id === undefined && login === undefined) return true;
   return `${id}` === `${actor.userId}` || login?.toLowerCase() === actor.login.toLowerCase();

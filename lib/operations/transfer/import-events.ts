@@ -11,7 +11,7 @@ export interface RecordResult {
   /** "owner/name", or null for a preference. */
   repository?: string | null;
   state?: MemoryState;
-  /** Never of a record that failed, which may hold what the guard refused. */
+  /** Absent for a failed record, which may hold a secret. */
   fact?: string;
   code?: ErrorCode;
   /** Why it failed, was skipped or waits for approval. */

@@ -29,7 +29,10 @@ const importRequest = z
 
 export type ImportRequest = z.output<typeof importRequest>;
 
-/** What refuses the whole file is thrown. The records are then stored as fast as the answer is read, until it no longer is. */
+/**
+ * Throws if the whole file is refused. Otherwise records are stored as the response is read, and a closed connection
+ * stops them.
+ */
 export async function importFile(
   context: Context,
   actor: Actor,
@@ -92,7 +95,7 @@ async function* report(
   let events: ImportEvent[] = [];
   let reportedAt = performance.now();
   for (const [index, entry] of queue.entries()) {
-    // A record that fails early awaits no I/O, and a run of them would never let other requests in.
+    // Yield to the event loop: a record that fails early awaits no I/O, so a run of them would block other requests.
     const result = await inTurn(async () =>
       isFlaw(entry) ? { ...entry, outcome: "failed" as const, state: undefined } : importRecord(context, run, entry),
     );

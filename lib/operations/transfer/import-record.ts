@@ -131,7 +131,7 @@ async function create(
   return { outcome, id: memory.id, state: isAsPlanned ? state : memory.state, detail };
 }
 
-/** Today's ids of what a record replaces. An id that means nothing in this destination is dropped. */
+/** The new ids of the memories that a record replaces. Ids that are not in this destination are dropped. */
 async function replacedIds(context: Context, run: ImportRun, { memories }: Destination, { carried }: ImportRecord) {
   const ids = carried?.replacesIds.map((id) => run.imported.get(id)?.id ?? id) ?? [];
   if (ids.length === 0) return undefined;

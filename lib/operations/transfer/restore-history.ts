@@ -2,7 +2,7 @@ import type { Tx } from "../../db/database.ts";
 import type { Actor } from "../../domain/access.ts";
 import type { Carried } from "../../formats/carried.ts";
 
-/** What an export carries and a store has no field for. It commits with the new memory. */
+/** Restores the export's fields that a store does not take, in the new memory's transaction. */
 export async function restoreHistory(
   tx: Tx,
   importer: Actor,
@@ -25,7 +25,7 @@ export async function restoreHistory(
   if (data.length > 0) await tx.wording.createMany({ data });
 }
 
-/** Only the file says that someone else made this edit. */
+/** The editor's name comes from the file and is unverified, so it is marked. */
 function markedAsImported(login: string): string {
   const name = login.replace(/ \(imported\)$/, "");
   return `${name.slice(0, 100).toWellFormed()} (imported)`;

@@ -8,9 +8,9 @@ import { openScope } from "../repositories/open-scope.ts";
 import { contentsOf, EXPORT_LIFETIME_MS, kindOf, scopeKeyOf } from "./export.ts";
 
 const IDS_AT_ONCE = 10_000;
-/** What a download holds at once. */
+/** The memories that a download holds in RAM at once. */
 const BATCH_SIZE = 250;
-/** Someone is watching its progress, and would rather be told than wait for hours. */
+/** Few retries, since someone is watching the progress. */
 const MAX_ATTEMPTS = 5;
 
 /** Gathers the ids of an export's memories, a batch at a time. A retry goes on where the last attempt stopped. */

@@ -2,8 +2,8 @@ import type { Work } from "../../base/work.ts";
 import type { ImportRecord } from "../../formats/record.ts";
 
 /**
- * An export is in no order. Storing its oldest first keeps which of two memories is the newer, and what a memory
- * replaces must have its new id before that memory is stored. Other files keep their order.
+ * Sorts an export so that older memories are stored first, which keeps their relative age, and a replaced memory before
+ * its replacement, which needs its new id. Other formats keep their order.
  */
 export function* inStoringOrder(records: ImportRecord[]): Work<ImportRecord[]> {
   if (!records.some(({ carried }) => carried)) return records;
