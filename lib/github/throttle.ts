@@ -61,7 +61,8 @@ export function createThrottle({ clock, writes }: Pace) {
         if (kind === "write" && lane.writtenAt.push(now()) > Math.max(writes.perMinute, writes.perHour))
           lane.writtenAt.shift();
         return await request().catch((error) => {
-          const [api, seconds] = [apiOf(kind), waitAskedBy(error)] as const;
+          const api = apiOf(kind);
+          const seconds = waitAskedBy(error);
           if (seconds) lane.pausedUntil[api] = Math.max(lane.pausedUntil[api], now() + seconds * 1000);
           throw error;
         });

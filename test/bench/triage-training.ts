@@ -1,4 +1,4 @@
-// Fits the weights of lib/learning/comments: logistic regression in which a comment's best sentence speaks for it.
+// Fits the weights of lib/learning/reviews: logistic regression in which a comment's best sentence speaks for it.
 import { candidatesOf } from "../../lib/learning/reviews/candidates.ts";
 import { priors } from "../../lib/learning/reviews/cues.ts";
 
