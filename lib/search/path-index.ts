@@ -1,4 +1,4 @@
-import { GlobSet, rootsOf } from "./glob-set.ts";
+import { GlobSet, rootsOf } from "../text/glob/glob-set.ts";
 import { hash } from "./hash.ts";
 import { Postings } from "./postings.ts";
 

@@ -2,7 +2,7 @@ import { inTurn } from "../../base/work.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
 import { lineKey } from "../../citations/source.ts";
 import { pathKey, pathKeysOfChanges } from "../../citations/watch-keys.ts";
-import { GlobSet } from "../../search/glob-set.ts";
+import { GlobSet } from "../../text/glob/glob-set.ts";
 import type { Context } from "../context.ts";
 import { liveFactsOf } from "../facts/fact.ts";
 import type { Repository } from "../repositories/repository.ts";

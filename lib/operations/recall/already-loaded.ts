@@ -1,5 +1,5 @@
 import { isAsLearned } from "../../domain/learning.ts";
-import { GlobSet } from "../../search/glob-set.ts";
+import { GlobSet } from "../../text/glob/glob-set.ts";
 import type { CachedMemory } from "../memories/memory-cache.ts";
 
 /** A step budget for glob matching, far above what ordinary globs need. */

@@ -14,7 +14,7 @@ import { escapeGlob } from "../../../lib/learning/reviews/scope.ts";
 import { triage } from "../../../lib/learning/reviews/triage.ts";
 import { RefusedAnswer } from "../../../lib/llm/provider.ts";
 import { readAnswer } from "../../../lib/llm/read-answer.ts";
-import { GlobSet, rootsOf } from "../../../lib/search/glob-set.ts";
+import { GlobSet, rootsOf } from "../../../lib/text/glob/glob-set.ts";
 import { FUZZ_TIMEOUT, fuzz, mutated, soup, unlessRefused } from "../../support/fuzz.ts";
 
 const URL = "https://github.com/acme/shop";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { BORDERLINE_SCORE, DURABLE_SCORE, triage } from "../../../lib/learning/reviews/triage.ts";
-import { GlobSet } from "../../../lib/search/glob-set.ts";
+import { GlobSet } from "../../../lib/text/glob/glob-set.ts";
 
 const path = "packages/billing/src/invoice.ts";
 const diffHunk = "@@ -1,2 +1,3 @@\n+const response = await fetch(url);";

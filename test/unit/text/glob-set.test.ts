@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { GlobSet, rootsOf } from "../../../lib/search/glob-set.ts";
+import { GlobSet, rootsOf } from "../../../lib/text/glob/glob-set.ts";
 
 const matches = (globs, path, steps = 1e6) => new GlobSet(globs).matchesAny([path], path, { steps });
 

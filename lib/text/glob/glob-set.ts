@@ -1,4 +1,4 @@
-import { memoized } from "../base/work.ts";
+import { memoized } from "../../base/work.ts";
 import { expandBraces } from "./expand-braces.ts";
 import { TrigramFilter } from "./trigram-filter.ts";
 
