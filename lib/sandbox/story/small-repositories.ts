@@ -36,7 +36,7 @@ export const SMALL_REPOSITORIES = [
     owner: "globex",
     name: "warehouse",
     createdBy: "globex-owner",
-    about: "Tracks pallets from the dock to the cache.",
+    about: "Tracks pallets from the dock to the shelf.",
     title: "Settle the unit of weight",
     path: "src/units.ts",
     line: 'export const WEIGHT_UNIT = "grams";',
