@@ -12,7 +12,7 @@ export const dynamic = "force-dynamic";
 export const metadata: Metadata = { title: { template: "%s · Ibid", default: "Ibid" }, robots: { index: false } };
 
 export default async function Layout({ children }: { children: ReactNode }) {
-  // While the database is away the page fails too, and its error belongs inside this frame.
+  // During a database outage the page fails too, and its error should render inside this layout.
   const viewer = await currentViewer().catch(() => null);
   return (
     <html lang="en" data-color-mode="auto" data-light-theme="light" data-dark-theme="dark">

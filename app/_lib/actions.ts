@@ -10,7 +10,7 @@ import { attempt } from "./attempt.ts";
 import { operations } from "./runtime.ts";
 import { requirePageViewer, requireViewer } from "./viewer.ts";
 
-// Each action is one operation, with its name and arguments, done as the viewer. The operation parses and authorizes.
+// Each action calls the operation of the same name as the viewer. The operation validates and authorizes.
 
 async function asViewer<Value>(operation: (actor: PersonActor) => Promise<Value>) {
   return attempt(requirePageViewer(await requireViewer("/")).then(operation));

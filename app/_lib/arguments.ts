@@ -3,7 +3,8 @@ import type { EntityKey } from "@/lib/operations/accounts/open-entity.ts";
 import type { TokenHolder } from "@/lib/operations/admin/tokens.ts";
 import type { ScopeKey } from "@/lib/operations/repositories/open-scope.ts";
 
-// A server action's arguments come from the browser, and may be anything. These give them the shape that a route would.
+// A server action's arguments come from the browser and are untrusted. These coerce them to the types that a route
+// would pass.
 
 export function asEntity(key: EntityKey): EntityKey {
   return { type: key?.type === "enterprise" ? "enterprise" : "organization", name: String(key?.name) };

@@ -8,7 +8,7 @@ export interface Problem {
 
 export type Attempt<Value> = { value: Value; problem?: undefined } | { value?: undefined; problem: Problem };
 
-/** Turns an operation's refusal into something that a page or a form can show. */
+/** Catches an operation's `IbidError` and returns it as a problem that a page or a form can show. */
 export async function attempt<Value>(operation: Promise<Value>): Promise<Attempt<Value>> {
   try {
     return { value: await operation };
@@ -19,7 +19,7 @@ export async function attempt<Value>(operation: Promise<Value>): Promise<Attempt
   }
 }
 
-/** For a whole page: what the viewer may not see looks like what does not exist. */
+/** Like `attempt`, for a whole page: `not_found` renders the 404 page. */
 export async function load<Value>(operation: Promise<Value>): Promise<Attempt<Value>> {
   const outcome = await attempt(operation);
   return outcome.problem?.code === "not_found" ? notFound() : outcome;

@@ -9,7 +9,7 @@ export function authOptions(): NextAuthOptions {
   const github = GitHubProvider({
     clientId: oauth?.clientId ?? "",
     clientSecret: oauth?.clientSecret ?? "",
-    // The provider has github.com built in, and would send an Enterprise Server's token there.
+    // The provider defaults to github.com, and would send an Enterprise Server's token there.
     issuer: `${githubUrl}/login/oauth`,
     authorization: { url: `${githubUrl}/login/oauth/authorize`, params: { scope: "" } },
     token: `${githubUrl}/login/oauth/access_token`,
@@ -24,16 +24,16 @@ export function authOptions(): NextAuthOptions {
     providers: [github],
     secret: sessionSecret,
     session: { strategy: "jwt", maxAge: SESSION_SECONDS },
-    // The stock pages load a logo from another host.
+    // next-auth's default pages load a logo from another host.
     pages: { signIn: "/sign-in", error: "/sign-in" },
-    // The stock logger prints what GitHub answered, tokens included.
+    // next-auth's default logger prints GitHub's responses, including tokens.
     logger: { error: (code) => console.error(`Sign-in failed: ${code}`) },
     callbacks: {
       signIn: ({ user, account }) =>
         operations().signIn({ userId: BigInt(user.id), login: user.name ?? "" }, account?.access_token ?? ""),
       async jwt({ token, account }) {
         if (!account) return token;
-        // The new cookie replaces this one, after which nobody could sign its session out.
+        // The new cookie replaces this one, so end its session now: nobody could sign it out later.
         const replaced = await readSessionCookie();
         if (replaced) await operations().endSession(replaced.sessionId);
         const claims: SessionClaims = {

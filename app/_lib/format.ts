@@ -23,7 +23,7 @@ export function capitalize(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
-/** In UTC, so that the server and the browser write the same. */
+/** In UTC, so that the server and the browser render the same text. */
 export function formatTime(date: string | Date): string {
   return `${formatDate(date)}, ${new Date(date).toISOString().slice(11, 16)} UTC`;
 }

@@ -32,7 +32,7 @@ const grammars: [language: string, extensions: string, load: LanguageInput][] = 
   ["docker", "dockerfile", () => import("shiki/langs/docker.mjs")],
 ];
 
-/** Highlighting holds up the server, so long excerpts go without. */
+/** Highlighting blocks the event loop, so long excerpts are shown plain. */
 const MAX_LINES = 300;
 
 let highlighter: Promise<HighlighterCore> | undefined;

@@ -7,7 +7,7 @@ export interface RepositoryName {
 
 export type SearchParams = Promise<Record<string, string | string[] | undefined>>;
 
-/** The named parameters that have a value; of a repeated one, the first. */
+/** Reads the named query parameters. An empty one is undefined, and a repeated one gives its first value. */
 export async function readQuery(searchParams: SearchParams, ...names: string[]): Promise<Query> {
   const given = await searchParams;
   return Object.fromEntries(names.map((name) => [name, [given[name]].flat()[0] || undefined]));

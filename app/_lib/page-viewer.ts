@@ -1,2 +1,2 @@
-/** The GitHub id of the person for whom the page was loaded, or "none". Every request of a page's scripts has it. */
+/** The GitHub id of the person for whom the page was loaded, or "none". The page's scripts send it with every request. */
 export const PAGE_VIEWER_HEADER = "x-ibid-viewer";

@@ -9,7 +9,7 @@ export function runtime(): Runtime<Operations, Setup> {
   return provided;
 }
 
-/** Until an App is configured, every page leads to the set-up. */
+/** Redirects to /setup until an App is configured. */
 export function operations(): Operations {
   return runtime().operations ?? redirect("/setup");
 }

@@ -13,7 +13,7 @@ export function claimsOf(token: JWT | null): SessionClaims | null {
   return typeof sessionId === "string" && typeof githubToken === "string" ? { sessionId, githubToken } : null;
 }
 
-/** What the request's cookie says. The session itself may have ended. */
+/** Decrypts the request's session cookie. It does not check that the session is still valid. */
 export async function readSessionCookie(): Promise<SessionClaims | null> {
   const req = { cookies: await cookies(), headers: {} } as unknown as GetTokenParams["req"];
   const { sessionSecret, publicUrl } = runtime();

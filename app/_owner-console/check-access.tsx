@@ -17,7 +17,7 @@ export async function checkAccess({ actor, entity, organizations, path, searchPa
   const [people, { largestRepositories }, answer] = await Promise.all([
     operations().listPeople(actor, entity, {}),
     operations().summarizeEntity(actor, entity),
-    // An unknown person or repository is a mistake in the form, and no missing page.
+    // An unknown person or repository is a form error, not a 404 page.
     user ? attempt(operations().explainPolicy(actor, entity, { user, repository })) : undefined,
   ]);
   return (

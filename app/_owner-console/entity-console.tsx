@@ -40,7 +40,10 @@ interface EntityConsoleProps {
   searchParams: SearchParams;
 }
 
-/** Every page of an organization's or an enterprise's console. No layout does this, as one is not run again on a click. */
+/**
+ * Renders every page of an organization's or an enterprise's console. It is not a layout, because Next does not
+ * re-render layouts on navigation.
+ */
 export async function EntityConsole({ asked, segments, searchParams }: EntityConsoleProps) {
   const { section, visit } = await openSection(sections, entityPath(asked), segments, searchParams);
   async function render() {

@@ -6,7 +6,7 @@ import { EntityLabel } from "../_shared-settings/entity-icon.tsx";
 import { Section } from "../_shared-settings/settings-shell.tsx";
 import { entityPath } from "./entity-path.ts";
 
-/** Owning an enterprise does not open its organizations' consoles, so only those that would open are linked. */
+/** An enterprise owner may lack access to an organization's console, so only the accessible ones are linked. */
 export async function OrganizationList({ actor, logins }: { actor: PersonActor; logins: string[] }) {
   const rows = await Promise.all(
     logins.map(async (name) => {

@@ -7,7 +7,7 @@ import { requireViewer } from "../_lib/viewer.ts";
 
 export interface Visit {
   actor: PersonActor;
-  /** Of the section, without its query. */
+  /** The section's path, without the query. */
   path: string;
   searchParams: SearchParams;
 }
@@ -17,7 +17,7 @@ export interface EntityVisit extends Visit {
   organizations: string[];
 }
 
-/** One page of a console. `render` is awaited by the page, so that its operations' refusals become the page's. */
+/** One page of a console. The page awaits `render`, so that it can handle the errors of its operations. */
 export interface ConsoleSection<Props> {
   slug: string;
   label: string;

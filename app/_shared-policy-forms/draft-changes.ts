@@ -1,6 +1,6 @@
 export type SettingChange = { setting: string; from: unknown; to: unknown };
 
-/** The edits that differ from `base`, as they are sent. */
+/** The edits that differ from `base`, normalized for sending. */
 export function patchOf<Settings extends object>(base: Settings, edits: Partial<Settings>): Partial<Settings> {
   const changes = Object.entries(edits)
     .map(([name, value]) => [name, tidy(value)] as const)
@@ -35,7 +35,7 @@ function tidy(value: unknown): unknown {
   return Array.isArray(value) ? [...new Set(value.map((entry: string) => entry.trim()).filter(Boolean))] : value;
 }
 
-/** The order of a list means nothing in any policy. */
+/** Compares lists as sets, since their order matters in no policy. */
 function isSame(a: unknown, b: unknown): boolean {
   if (!Array.isArray(a) || !Array.isArray(b)) return JSON.stringify(a) === JSON.stringify(b);
   const entries = new Set(b);

@@ -11,14 +11,14 @@ import { describeImpact } from "./wording.ts";
 
 interface PolicyFormProps<Settings> {
   draft: Draft<Settings>;
-  /** What a field already knows to be wrong. */
+  /** A validation error that a field has already found. */
   mistake?: string;
   preview(patch: object): Promise<Attempt<Impact>>;
   save(patch: object): Promise<Attempt<NoInfer<Settings>>>;
   children: ReactNode;
 }
 
-/** Policy rows above one Save, which waits until the page has said what the change affects. */
+/** Policy rows with one Save button, which is enabled once the impact preview has loaded. */
 export function PolicyForm<Settings>({ draft, mistake, preview, save, children }: PolicyFormProps<Settings>) {
   const { patch, isChanged, conflict } = draft;
   const { impact, error: previewError, askAgain } = useImpact(isChanged && !mistake ? patch : null, preview);

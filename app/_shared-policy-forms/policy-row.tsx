@@ -10,7 +10,7 @@ export interface Lock {
 interface PolicyRowProps {
   title: string;
   description: string;
-  /** What holds now, after every level has had its say. Unsaved edits do not change it. */
+  /** The effective value after all policy levels are applied. Unsaved edits do not change it. */
   effective: string;
   lockedBy?: Lock | null;
   children?: ReactNode;

@@ -1,7 +1,7 @@
 import { useId } from "react";
 import { retentionRange } from "@/lib/domain/retention.ts";
 
-/** Text that is no number stays in the draft as it was typed, to be corrected. */
+/** Input that is not a number stays in the draft as a string, to be corrected. */
 export type TypedDays = number | string | null;
 
 export type WithTypedDays<Settings> = Omit<Settings, "retentionDays"> & { retentionDays: TypedDays };

@@ -7,7 +7,7 @@ export interface Draft<Settings> {
   /** What differs from the saved settings, and their revision. */
   patch: Partial<Settings>;
   isChanged: boolean;
-  /** What someone else saved while this was being edited. The edits now lie on top of it. */
+  /** The changes that someone else saved during editing. The edits have been rebased onto them. */
   conflict: SettingChange[] | null;
   set<Name extends keyof Settings>(name: Name): (value: Settings[Name]) => void;
   discard(): void;
@@ -20,7 +20,7 @@ export interface Draft<Settings> {
 interface State<Settings> {
   /** The last `loaded`, by identity: each refresh of the page gives a new object. */
   loaded: Settings;
-  /** What the edits are relative to. A save's answer stands here until the page has refreshed. */
+  /** The settings that the edits are relative to. After a save, it is the response until the page refreshes. */
   base: Settings;
   edits: Partial<Settings>;
   conflict: SettingChange[] | null;
@@ -34,7 +34,7 @@ export function useDraft<Settings extends { revision: string }>(loaded: Settings
   const { base, edits, conflict } = state;
   const changes = patchOf(base, edits);
 
-  // One transition, so that the fields and what the page says to be in effect change together.
+  // One transition, so that the fields and the effective values update together.
   const refreshWith = (change: (current: State<Settings>) => Partial<State<Settings>>) =>
     startTransition(() => {
       router.refresh();

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 import type { Impact } from "@/lib/operations/admin/impact.ts";
 import type { Attempt } from "../_lib/attempt.ts";
 
-/** Long enough that typing a number or ticking a few boxes asks once. */
+/** The debounce delay, so that typing a number or ticking a few boxes makes one request. */
 const PAUSE_MS = 300;
 
 interface Answer {
@@ -11,7 +11,7 @@ interface Answer {
   error?: string;
 }
 
-/** What saving `patch` would affect. It never gives the answer for an earlier patch. */
+/** Previews what saving `patch` would affect. It never returns the result for an earlier patch. */
 export function useImpact(patch: object | null, preview: (patch: object) => Promise<Attempt<Impact>>) {
   const question = patch && JSON.stringify(patch);
   const [answer, setAnswer] = useState<Answer>();

@@ -8,18 +8,18 @@ import { formatTime, plural } from "../_lib/format.ts";
 
 const POLL_MS = 750;
 
-/** Asks for a running export's progress until it ends or is refused. */
+/** Polls a running export until it ends or the request is refused. */
 function useProgress(given: ExportView) {
   const [polled, setPolled] = useState(given);
   const [error, setError] = useState<string>();
-  // A refreshed page knows best what a delete has left of it.
+  // Once it has finished, prefer the page's data, which reflects later deletes.
   const job = given.state === "running" ? polled : given;
   useEffect(() => {
     if (job.state !== "running") return;
     const timer = setTimeout(async () => {
       const outcome = await getExportAction(job.id).catch(() => null);
       if (outcome?.problem && outcome.problem.code !== "github_unavailable") setError(outcome.problem.message);
-      // Without an answer, a copy makes the effect ask again.
+      // After a network error, a new object makes the effect poll again.
       else setPolled(outcome?.value ?? { ...job });
     }, POLL_MS);
     return () => clearTimeout(timer);

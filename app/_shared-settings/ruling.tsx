@@ -17,7 +17,7 @@ const levelNames: Record<Level, string> = {
   surface: "",
 };
 
-/** Each level's share in a decision, highest first. */
+/** Each policy level's contribution to a decision, highest first. */
 export function RulingParts({ parts }: { parts: Part[] }) {
   return (
     <ol className="box divide-y">

@@ -9,7 +9,7 @@ export interface SettingsLink {
   label: string;
 }
 
-/** The link to this very anchor, else the first to this page, else the one to the nearest page above it. */
+/** The link to the current anchor, else the first link to this page, else the link to its nearest parent page. */
 function currentLink(links: SettingsLink[], pathname: string, hash: string): SettingsLink | undefined {
   const pathOf = ({ href }: SettingsLink) => href.replace(/[?#].*/, "").toLowerCase();
   const here = `${pathname.toLowerCase()}/`;

@@ -11,7 +11,7 @@ import { beginSetupAction } from "./actions.ts";
 
 type AppFormProps = Awaited<ReturnType<Setup["open"]>> & { token: string; publicUrl: string };
 
-/** GitHub takes the manifest from the browser, in which the operator is signed in to it. */
+/** Posts the manifest from the browser, where the operator is signed in to GitHub. */
 function postToGitHub({ url, manifest }: { url: string; manifest: string }): void {
   const form = Object.assign(document.createElement("form"), { method: "post", action: url, hidden: true });
   form.append(Object.assign(document.createElement("input"), { name: "manifest", value: manifest }));

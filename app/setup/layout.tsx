@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-/** The address holds the link's token, which must not reach GitHub as a referrer. */
+/** The URL contains the set-up token, which must not reach GitHub in the Referer header. */
 export const metadata = { referrer: "strict-origin" };
 
 export default function SetupLayout({ children }: { children: ReactNode }) {

@@ -20,7 +20,7 @@ export async function backUp(place: Place, file: string): Promise<Dumped> {
   });
 }
 
-/** The folder's database itself, or a copy of it if a server has it. */
+/** Passes `use` the embedded database's folder, or a copy of it if a running server holds the lock. */
 async function withEmbedded<T>(dataDir: string, use: (folder: string) => Promise<T>): Promise<T> {
   const release = await lockFolder(dataDir).catch((error) => {
     if (!(error instanceof FolderInUse)) throw error;

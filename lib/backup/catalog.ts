@@ -2,12 +2,15 @@ import type { ClientBase } from "pg";
 import type { Migration } from "../db/migrate.ts";
 import { quoteName } from "../db/sql.ts";
 
-/** The first two are short-lived, and the third is in a backup's header. A restored session could undo a sign-out. */
+/**
+ * Tables that a backup skips. The first two are short-lived, the third is in the header, and a restored session could
+ * undo a sign-out.
+ */
 export const LEFT_OUT = ["SetupPass", "RequestCount", "InheritedKey", "Session"];
 
 export interface Column {
   name: string;
-  /** As written in SQL. */
+  /** The SQL type. */
   type: string;
   nullable: boolean;
 }
@@ -22,7 +25,10 @@ export const isSealed = ({ name, type }: Column) => name.startsWith("sealed") &&
 const CREATION =
   /\b(?:CREATE (?:OR REPLACE |UNLOGGED |MATERIALIZED )?(?:TABLE|TYPE|FUNCTION|VIEW|SEQUENCE)(?: IF NOT EXISTS)?|RENAME TO)\s+(?:"([^"]+)"|(\w+))/gi;
 
-/** The database may be shared. What Ibid's migrations did not create is neither backed up nor replaced. */
+/**
+ * The names of the objects that Ibid's migrations create. The database may be shared, so nothing else is backed up or
+ * replaced.
+ */
 function createdNames(migrations: Migration[]): string[] {
   return migrations.flatMap(({ sql }) =>
     [...sql.matchAll(CREATION)].map(([, quoted, bare = ""]) => quoted ?? bare.toLowerCase()),
@@ -45,7 +51,10 @@ export async function listTables(client: ClientBase, migrations: Migration[]): P
   return rows.filter(({ name }) => !LEFT_OUT.includes(name));
 }
 
-/** Those that have given out a number. They know no snapshot, so each is at or past every id in the backup. */
+/**
+ * The sequences that have been used. Sequences ignore the snapshot, so each value is at least the highest id in the
+ * backup.
+ */
 export async function listSequences(client: ClientBase, migrations: Migration[]) {
   const { rows } = await client.query<{ sequence: string; value: string | null }>(
     `SELECT relname AS sequence, pg_sequence_last_value(oid)::text AS value FROM pg_class
@@ -57,7 +66,7 @@ export async function listSequences(client: ClientBase, migrations: Migration[])
   return rows.filter(({ value }) => value !== null);
 }
 
-/** Without CASCADE: a view or a key of someone else's that rests on Ibid's tables stops the restore. */
+/** Drops without CASCADE, so the restore fails if someone else's view or foreign key depends on Ibid's tables. */
 export async function dropSchema(client: ClientBase, migrations: Migration[]): Promise<void> {
   const { rows } = await client.query<{ statement: string }>(
     `SELECT format('DROP %s IF EXISTS %s', kind, string_agg(name, ', ')) AS statement FROM (
@@ -75,8 +84,8 @@ export async function dropSchema(client: ClientBase, migrations: Migration[]): P
 }
 
 /**
- * Takes away foreign keys, triggers and indexes, so that rows go in quickly, in any order and unaltered. A table's owner
- * may do all this. Returns the function that puts them back, which checks every key.
+ * Drops foreign keys and indexes and disables triggers, so that rows load quickly, in any order and unaltered. It needs
+ * only table ownership. Returns a function that restores them, which also validates every foreign key.
  */
 export async function bareTables(client: ClientBase, migrations: Migration[]): Promise<() => Promise<void>> {
   const { rows } = await client.query<{ remove: string; restore: string }>(

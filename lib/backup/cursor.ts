@@ -1,6 +1,6 @@
 import type { ClientBase } from "pg";
 
-/** The one column of a query, in batches. Call it inside a transaction, and for one query at a time. */
+/** Streams a one-column query through a cursor. Call it inside a transaction, and for one query at a time. */
 export async function* fetchBatches(client: ClientBase, query: string, size: number): AsyncGenerator<string[]> {
   await client.query(`DECLARE batches NO SCROLL CURSOR FOR ${query}`);
   for (;;) {

@@ -15,7 +15,7 @@ import { reseal } from "./sealed-rows.ts";
 import type { WriteLines } from "./write-file.ts";
 
 const ROWS_AT_ONCE = 500;
-/** A webhook's body can have megabytes, so rows with more sealed bytes than this are fetched one by one. */
+/** A webhook body can be megabytes long, so rows with more encrypted bytes than this are fetched one at a time. */
 const LARGE_BYTES = 32_768;
 
 export function noData(place: Place): SetupError {
@@ -25,10 +25,10 @@ export function noData(place: Place): SetupError {
   return new SetupError(`There is no data of Ibid's in ${describePlace(place)}. ${fix}.`);
 }
 
-/** `unreadable` names the tables with values that an earlier secret encrypted, which no restore will open. */
+/** `unreadable` lists the tables with values encrypted under an earlier secret, which a restore cannot decrypt. */
 export type Dumped = Totals & { unreadable: string[] };
 
-/** Writes one snapshot of the database, and changes nothing in it. `secret` is IBID_SECRET, or else the folder's. */
+/** Writes a read-only snapshot of the database. `secret` is IBID_SECRET, or else the data folder's generated secret. */
 export async function dump(client: ClientBase, place: Place, secret: string, write: WriteLines): Promise<Dumped> {
   const release = await readMigrations(packagePath("prisma", "migrations"));
   const readSchema = async () => {
@@ -39,7 +39,7 @@ export async function dump(client: ClientBase, place: Place, secret: string, wri
   };
   const before = await readSchema();
   const snapshot = async () => {
-    // The lock comes before the snapshot, in which a table that a migration or a restore rewrote later would look empty.
+    // Lock before taking the snapshot: a table that a migration or a restore rewrote after it would look empty.
     await client.query(`${SESSION_SETTINGS}; LOCK TABLE ${tableList(before.tables)} IN ACCESS SHARE MODE`);
     const { migrations, tables } = await readSchema();
     if (await isOtherSecret(client, secret)) {
@@ -54,7 +54,7 @@ export async function dump(client: ClientBase, place: Place, secret: string, wri
       createdAt: new Date().toISOString(),
       migrations: migrations.map(({ name, checksum }) => ({ name, checksum })),
       hashKey: (await hashKeyOf(client, secret)).toString("hex"),
-      // A generated secret lies beside the data and is lost with it, so such a backup must open by itself.
+      // A generated secret is stored with the data and lost with it, so this backup must be readable without it.
       fileKey: place.secret ? { sealed: seal(sealKey, fileKey).toString("hex") } : { plain: fileKey.toString("hex") },
     };
     const totals: Totals = { rows: {}, sealed: {}, jobs: 0 };

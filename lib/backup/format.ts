@@ -15,7 +15,7 @@ export const headerSchema = z.object({
   createdAt: z.string(),
   migrations: z.array(z.object({ name: z.string(), checksum: z.string() })).min(1),
   hashKey: key,
-  /** The key of this file's sealed values: as it is, or itself sealed under IBID_SECRET. */
+  /** The key that encrypts this file's sealed values: in plain text, or itself encrypted under IBID_SECRET. */
   fileKey: z.union([z.object({ plain: key }), z.object({ sealed: hex })]),
 });
 
@@ -30,7 +30,7 @@ const jobSchema = z.object({
 
 const totalsSchema = z.object({
   rows: z.record(z.string(), z.int()),
-  /** For each table that has any, how many of its values are sealed under the file's key. */
+  /** By table, the number of values encrypted under the file key. */
   sealed: z.record(z.string(), z.int()),
   jobs: z.int(),
 });
@@ -46,10 +46,10 @@ export type Header = z.infer<typeof headerSchema>;
 export type Job = z.infer<typeof jobSchema>;
 export type Totals = z.infer<typeof totalsSchema>;
 
-/** A string is a row of the table last named, still as JSON: an array of values in PostgreSQL's text form. */
+/** A string is a row of the current table, as unparsed JSON: an array of values in PostgreSQL's text format. */
 export type Entry = z.infer<typeof recordSchema> | string;
 
-/** So that a value's text is the same on any server, and no limit that is meant for requests ends the work. */
+/** Makes the text format of values the same on every server, and turns off timeouts that are meant for requests. */
 export const SESSION_SETTINGS = `
   SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO, YMD'; SET LOCAL IntervalStyle = 'postgres';
   SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex';

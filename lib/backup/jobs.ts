@@ -5,13 +5,13 @@ import { hasTable } from "../db/sql.ts";
 import { fetchBatches } from "./cursor.ts";
 import type { Job } from "./format.ts";
 
-// pg-boss has migrations of its own, which commit by themselves and so cannot be part of a restore. Jobs therefore travel
-// as what `Queue.add` takes, and wait in a table of their own until a server starts.
+// pg-boss runs its own migrations in its own transactions, so its tables cannot be part of a restore. Jobs are backed
+// up as the arguments of `Queue.add`, and restored into a staging table that the next server start drains.
 
 const WAITING = "_ibid_restored_jobs";
 const BATCH = 200;
 
-/** Each job that has not ended, as JSON, oldest first. One that is running now will run again, as after a crash. */
+/** Each unfinished job as JSON, oldest first. A job that is running now will run again, as after a crash. */
 export async function* unfinishedJobs(client: ClientBase): AsyncGenerator<string[]> {
   if (await hasTable(client, WAITING)) {
     yield* fetchBatches(client, `SELECT job::text FROM ${WAITING} ORDER BY position`, BATCH);
@@ -30,19 +30,19 @@ export async function discardJobs(client: ClientBase): Promise<void> {
   await client.query(`DROP TABLE IF EXISTS ${WAITING}`);
 }
 
-/** Returns the statement that keeps a JSON array of jobs. */
+/** Creates the staging table, and returns the INSERT statement that takes a JSON array of jobs. */
 export async function prepareForJobs(client: ClientBase): Promise<string> {
   await client.query(`CREATE TABLE ${WAITING} (position serial PRIMARY KEY, job jsonb NOT NULL)`);
   return `INSERT INTO ${WAITING} (job) SELECT jsonb_array_elements($1::jsonb)`;
 }
 
-/** A job that was due at the backup is due now, even if this machine's clock is behind that one's. */
+/** A job that was due at backup time is due now, even if this machine's clock is behind. */
 export function keepDue(job: Job, backedUpAt: string): Job {
   const start = Date.parse(job.startAfter);
   return start > Date.now() && start <= Date.parse(backedUpAt) ? { ...job, startAfter: new Date().toISOString() } : job;
 }
 
-/** Hands a restore's jobs to the queue, each exactly once however many servers start. */
+/** Moves restored jobs from the staging table to the queue, each exactly once however many servers start. */
 export async function resumeRestoredJobs({ db, pool }: Database, queue: Queue): Promise<void> {
   if (!(await hasTable(pool, WAITING))) return;
   while (await db.$transaction((tx) => resumeSome(tx, queue)));
@@ -55,14 +55,14 @@ async function resumeSome(tx: Tx, queue: Queue): Promise<boolean> {
   const taken = new Map<string, (typeof rows)[number]>();
   for (const row of rows) {
     const { name, key, data, priority, startAfter } = row.job;
-    // The jobs of one transaction have the same age, so those that share a key would lose their order.
+    // Jobs added in one transaction get the same timestamp, so two with the same key would lose their order.
     if (taken.has(`${name} ${key}`)) break;
     taken.set(`${name} ${key}`, row);
     const seconds = Math.max(0, Math.ceil((Date.parse(startAfter) - Date.now()) / 1000));
     await queue.add(tx, name as JobName, key, data as JobData[JobName], { priority, startAfter: seconds });
   }
   const resumed = [...taken.values()];
-  // Each starts afresh under a new id, so nothing else would clear the record of its earlier attempts.
+  // Each job gets a new id, so nothing else would delete the FailedJob row of its earlier attempts.
   await tx.failedJob.deleteMany({ where: { id: { in: resumed.map(({ job }) => job.id) } } });
   await tx.$executeRawUnsafe(
     `DELETE FROM ${WAITING} WHERE position = ANY($1)`,

@@ -10,8 +10,8 @@ import type { Log } from "../base/log.ts";
 import { createSerializer } from "../base/serial.ts";
 import { databaseIn } from "./place.ts";
 
-// The embedded database has one connection, in the server. For a backup the server copies its files, which is much
-// quicker than reading its rows, and the command reads the copy. So the server never waits for the command.
+// The server holds the embedded database's only connection. For a backup it copies the database files, which is much
+// faster than reading the rows, and `ibid backup` reads the copy. So the server never waits for the command.
 
 const SOCKET = "socket";
 const TIMEOUT_MS = 600_000;
@@ -20,7 +20,10 @@ const copiesIn = (dataDir: string) => join(dataDir, "copies");
 
 type Answer = { copy: string } | { failure: string };
 
-/** Makes a copy for each caller of a socket that only this user can reach. Returns the function that ends this. */
+/**
+ * Listens on a Unix socket that only this user can open, and copies the database for each client. Returns a stop
+ * function.
+ */
 export async function serveCopies(dataDir: string, pool: Pool, log: Log): Promise<() => Promise<void>> {
   const copies = copiesIn(dataDir);
   await mkdir(copies, { recursive: true, mode: 0o700 });
@@ -37,7 +40,7 @@ export async function serveCopies(dataDir: string, pool: Pool, log: Log): Promis
       (error) => refuse(socket, error),
     );
     await gone;
-    // A command that outlives this server goes on reading, and removes its copy itself.
+    // If the server is stopping, the command keeps reading and deletes the copy itself.
     if (server.listening) await rm(copy, { recursive: true, force: true });
   }
   function refuse(socket: Socket, error: unknown): void {
@@ -64,7 +67,7 @@ function answer(socket: Socket, message: Answer): void {
   if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
 }
 
-/** PGlite writes nothing in the background, so its files stand still while its one connection is held. */
+/** PGlite has no background writer, so its files do not change while its only connection is checked out. */
 async function copyAtRest(pool: Pool, dataDir: string, copy: string): Promise<void> {
   const client = await pool.connect();
   try {
@@ -75,7 +78,7 @@ async function copyAtRest(pool: Pool, dataDir: string, copy: string): Promise<vo
   }
 }
 
-/** Those that were left when both the server and the command were killed. Call it while holding the data folder. */
+/** Deletes copies left behind when both the server and the command were killed. Call it under the data folder's lock. */
 export async function removeAbandonedCopies(dataDir: string): Promise<void> {
   const copies = copiesIn(dataDir);
   for (const name of await readdir(copies).catch(() => [])) {
@@ -89,7 +92,7 @@ export async function removeAbandonedCopies(dataDir: string): Promise<void> {
   }
 }
 
-/** Asks the server that holds this data folder for a copy of its database, which lasts until `use` ends. */
+/** Asks the running server for a copy of its database, and deletes the copy when `use` ends. */
 export async function withLiveCopy<T>(dataDir: string, use: (folder: string) => Promise<T>): Promise<T> {
   const socket = await throughShortcut(copiesIn(dataDir), async (shortcut) => {
     const calling = connect(join(shortcut, SOCKET));

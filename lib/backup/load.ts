@@ -8,10 +8,10 @@ import type { Backup } from "./read-file.ts";
 
 const BATCH_CHARACTERS = 2 ** 19;
 
-/** Gives the row to store in place of the backup's, or undefined for none. */
+/** Maps a backup row to the row to insert, or to undefined to skip it. */
 export type ConvertRow = (row: string, columns: Column[]) => string | undefined;
 
-/** Fills the schema that the backup's own migrations have just built. */
+/** Loads the rows into the schema that the backup's own migrations have just created. */
 export async function load(
   client: ClientBase,
   backup: Backup,
@@ -20,7 +20,7 @@ export async function load(
 ): Promise<void> {
   const tables = await listTables(client, migrations);
   const completeTables = await bareTables(client, migrations);
-  // A migration may have put rows in, which the backup has too.
+  // A migration may have inserted rows that are also in the backup.
   await client.query(`TRUNCATE ${tableList(tables)}`);
   const jobs = batchFor(client, await prepareForJobs(client));
   let current: { columns: Column[]; rows: Batch } | undefined;
@@ -44,7 +44,7 @@ export async function load(
 
 const misfit = (what: string) => new SetupError(`The backup has ${what}, which its own migrations do not explain.`);
 
-/** Names and types come from the catalog, so nothing in a file becomes SQL. */
+/** Names and types come from the catalog, so the file cannot inject SQL. */
 function findTable(tables: Table[], name: string, columnNames: string[]): Table {
   const table = tables.find((candidate) => candidate.name === name);
   if (!table) throw misfit(`the table ${name}`);
@@ -68,7 +68,7 @@ interface Batch {
   flush(): Promise<void>;
 }
 
-/** Gathers values for a statement that takes them as one JSON array. */
+/** Batches values for a statement that takes one JSON array. */
 function batchFor(client: ClientBase, statement: string): Batch {
   const values: string[] = [];
   let characters = 0;

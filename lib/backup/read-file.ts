@@ -15,11 +15,11 @@ const OPENING = `{"format":"${FORMAT}"`;
 export interface Backup {
   header: Header;
   totals: Totals;
-  /** Reads the file again. It throws, at the latest after the last entry, if the file is no longer the same. */
+  /** Reads the file again. Throws, at the latest after the last entry, if the file has changed. */
   entries(): AsyncGenerator<Entry>;
 }
 
-/** Reads the whole file, so that a bad one is refused before any database is touched. */
+/** Validates the whole file, so that a bad one is refused before any database is touched. */
 export async function openBackup(file: string): Promise<Backup> {
   const found = await stat(file).catch((error) => {
     throw unreadable(file, error);
@@ -83,9 +83,9 @@ function parseHeader(file: string, line: string): Header {
   return headerSchema.parse(header);
 }
 
-/** Each with its line feed, and as bytes, which is what the checksum covers. */
+/** Yields each line as bytes with its line feed, because that is what the checksum covers. */
 async function* linesOf(file: string): AsyncGenerator<Buffer> {
-  // An error of either stream ends the loop below.
+  // An error in either stream is thrown by the loop below.
   const chunks = pipeline(createReadStream(file), createGunzip({ chunkSize: 2 ** 16 }), () => undefined);
   let unended: Buffer[] = [];
   let unendedBytes: number = 0;

@@ -33,14 +33,14 @@ export interface RestoreOptions {
   withoutEncrypted?: boolean;
 }
 
-/** What people made. The rest comes back from GitHub, and every change of policy has an audit entry. */
+/** The tables with user data. The rest can be synced from GitHub, and every policy change has an audit entry. */
 const PRECIOUS = ["Memory", "Note", "Tombstone", "Token", "AuditEntry", "ModelChoice", "GitHubApp"];
 
 interface Plan {
   place: Place;
   backup: Backup;
   release: Migration[];
-  /** The backup's own. */
+  /** The migrations that the backup was made with. */
   migrations: Migration[];
   fileKey: Buffer | undefined;
   replace: boolean;
@@ -80,7 +80,7 @@ async function fillEmbedded(plan: Plan): Promise<void> {
   const fillAt = (folder: string) =>
     withSession({ folder }, async (client) => {
       await fill(client, plan);
-      // This spares the server a long first step. The restore has succeeded either way.
+      // Saves the server a long first vacuum. A failure here does not fail the restore.
       await vacuumEmbedded(client).catch(() => undefined);
     });
   try {
@@ -97,7 +97,7 @@ async function fillEmbedded(plan: Plan): Promise<void> {
   }
 }
 
-/** One transaction, from dropping the old tables to the last migration. */
+/** Runs in one transaction, from dropping the old tables to applying the last migration. */
 function fill(client: ClientBase, plan: Plan): Promise<void> {
   const { place, backup, release, migrations, fileKey } = plan;
   return inTransaction(client, async () => {

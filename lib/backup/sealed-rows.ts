@@ -3,10 +3,10 @@ import { type Column, isSealed } from "./catalog.ts";
 
 type Values = (string | null)[];
 
-/** PostgreSQL writes bytes as \x and then hexadecimal. */
+/** PostgreSQL's text format for bytea is \x followed by hexadecimal. */
 const PREFIX = "\\x";
 
-/** Moves a row's sealed values to another key. One that was unreadable already stays as it is. */
+/** Re-encrypts a row's sealed values under another key. A value that cannot be decrypted is left unchanged. */
 export function reseal(row: string, columns: Column[], from: Buffer, to: Buffer) {
   if (!columns.some(isSealed)) return { row, moved: 0, unreadable: 0 };
   const values: Values = JSON.parse(row);
@@ -23,7 +23,7 @@ export function reseal(row: string, columns: Column[], from: Buffer, to: Buffer)
   return { row: JSON.stringify(values), moved, unreadable };
 }
 
-/** Undefined for a row that cannot be without its sealed value. */
+/** Sets the sealed values to null. Returns undefined if one of their columns is NOT NULL. */
 export function withoutSealed(row: string, columns: Column[]): string | undefined {
   const sealed = columns.map(isSealed);
   if (!sealed.includes(true)) return row;

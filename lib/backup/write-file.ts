@@ -8,7 +8,7 @@ import { renameDurably } from "../base/fsync.ts";
 
 export type WriteLines = (lines: AsyncIterable<string[]>) => Promise<void>;
 
-/** Gives `produce` a private file beside the final one, which takes its name only once it is whole and on the disk. */
+/** Writes atomically: `produce` writes a private temporary file, which is synced and then renamed. */
 export async function writeBackupFile<T>(name: string, produce: (write: WriteLines) => Promise<T>): Promise<T> {
   const file = await realpath(name).catch(() => name);
   if ((await stat(file).catch(() => undefined))?.isFile() === false) {

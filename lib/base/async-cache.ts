@@ -1,10 +1,10 @@
 import { LRUCache } from "lru-cache";
 import type { Clock } from "./clock.ts";
 
-/** With `afresh`, it loads again and replaces what it had. */
+/** With `afresh`, it bypasses the cached value and replaces it. */
 export type AsyncCache = <T>(key: string, load: () => Promise<T>, afresh?: boolean) => Promise<T>;
 
-/** Callers of one key share one load. A failure is never kept. */
+/** An LRU cache of promises. Concurrent callers of one key share one load, and failures are not cached. */
 export function createAsyncCache(options: { max: number; expiry?: { clock: Clock; afterMs: number } }): AsyncCache {
   const entries = new LRUCache<string, { value: Promise<unknown>; expiresAt: number }>({ max: options.max });
   return <T>(key: string, load: () => Promise<T>, afresh = false) => {

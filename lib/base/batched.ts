@@ -1,4 +1,4 @@
-/** Gathers the keys that are asked for in one turn of the event loop, and loads them together. */
+/** Collects the keys requested in one turn of the event loop, and loads them in one batch. */
 export function batched<Key, Value>(
   load: (keys: Key[]) => Promise<Map<Key, Value>>,
 ): (key: Key) => Promise<Value | undefined> {

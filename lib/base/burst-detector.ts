@@ -1,7 +1,7 @@
 const BURST_SIZE = 8;
 const COOLDOWN_MS = 500;
 
-/** Tells whether many calls have just been under way at once. */
+/** Detects bursts: `isOn` is true for a short time after many counted calls ran concurrently. */
 export function createBurstDetector() {
   let underWay = 0;
   let endsAt = 0;

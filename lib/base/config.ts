@@ -19,17 +19,17 @@ export interface Config {
   secret: string | undefined;
   githubUrl: string;
   githubApiUrl: string;
-  /** False leaves the choice of host to the set-up. */
+  /** False lets /setup choose the host. */
   githubUrlIsSet: boolean;
   app: AppCredentials | undefined;
   oauth: { clientId: string; clientSecret: string } | undefined;
-  /** The variables that the App and sign-in still need. */
+  /** The environment variables still missing for the App and for sign-in. */
   missing: string[];
   /** Lower-case logins; undefined serves every account that installs the App. */
   allowedAccounts: string[] | undefined;
-  /** Each written "slug:login", in lower case. They count where GitHub does not name an enterprise's owners. */
+  /** Lower-case "slug:login" pairs, used when GitHub does not list an enterprise's owners. */
   enterpriseOwners: string[];
-  /** Lower-case logins of those who may change the server's own settings. */
+  /** Lower-case logins that may change the server's settings. */
   operators: string[];
   modelTimeoutSeconds: number;
   requestsPerMinute: number;
@@ -183,7 +183,7 @@ function readKeyFile(path: string | undefined): string | undefined {
   }
 }
 
-/** Takes the spellings that Probot takes: PEM, PEM with "\n" written out, and PEM in base64. */
+/** Accepts the same formats as Probot: PEM, PEM with escaped "\n", and base64 of PEM. */
 function parsePrivateKey(text: string): string {
   const pem = text.includes("-----BEGIN") ? text : Buffer.from(text, "base64").toString();
   try {

@@ -15,8 +15,8 @@ export class FolderInUse extends SetupError {
 }
 
 /**
- * Holds a folder for this process, and returns the function that lets it go. Each claimant listens on a socket of its
- * own in the folder and then calls the others: a socket dies with its process, so `kill -9` leaves no lock behind.
+ * Locks a folder for this process, and returns the unlock function. Each process listens on its own Unix socket in the
+ * folder and then tries to connect to the others. A socket dies with its process, so `kill -9` leaves no stale lock.
  */
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   const locks = join(folder, "locks");
@@ -47,7 +47,7 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   }
 }
 
-/** A socket's path is limited to about 100 bytes, so its folder is reached through a short link. */
+/** A Unix socket's path is limited to about 100 bytes, so this passes `use` a short symlink to the folder. */
 export async function throughShortcut<T>(folder: string, use: (shortcut: string) => Promise<T>): Promise<T> {
   const scratch = await mkdtemp(join(tmpdir(), "ibid-"));
   try {
@@ -78,7 +78,7 @@ export async function existingFolderSecret(folder: string): Promise<string | und
   }
 }
 
-/** The generated stand-in for IBID_SECRET. Call it while holding the folder. */
+/** Reads or generates the secret that is used when IBID_SECRET is unset. Call it under the folder's lock. */
 export async function folderSecret(folder: string): Promise<string> {
   const existing = await existingFolderSecret(folder);
   if (existing !== undefined) return existing;

@@ -27,7 +27,7 @@ export type ErrorCode = keyof typeof httpStatusByCode;
 
 type RefusalOptions = ErrorOptions & { retryAfterSeconds?: number; blockedBy?: string };
 
-/** A refusal for the caller. Its message says what to do. */
+/** An error to show to the caller. Its message says what to do. */
 export class IbidError extends Error {
   override readonly name = "IbidError";
   readonly code: ErrorCode;
@@ -43,18 +43,18 @@ export class IbidError extends Error {
   }
 }
 
-/** Goes by name, because Next gives each of its bundles its own copy of the class. */
+/** Compares the name and not `instanceof`, because each Next bundle has its own copy of the class. */
 export function isIbidError(error: unknown, ...codes: ErrorCode[]): error is IbidError {
   if (!(error instanceof Error) || error.name !== "IbidError") return false;
   return codes.length === 0 || codes.includes((error as IbidError).code);
 }
 
-/** True when the request itself is at fault, so that trying it again would not help. */
+/** True for a client error, which a retry would not fix. */
 export function isRefusal(error: unknown): error is IbidError {
   return isIbidError(error) && httpStatusByCode[error.code] < 500 && error.code !== "conflict";
 }
 
-/** The cause of a refusal that is no fault: the work goes on, and a later try will find it done. */
+/** Thrown by `withTimeout`. The work continues in the background, so a retry may find it done. */
 export class TimedOut extends Error {}
 
 /** Something that the operator must fix before Ibid can start. Its message names the fix. */

@@ -2,9 +2,9 @@ import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync } fr
 import { dirname, join, resolve } from "node:path";
 import { errorCodeOf } from "./errors.ts";
 
-// These block, so they are for start-up, commands and the database's thread.
+// These are synchronous, so use them only at start-up, in commands and in the database thread.
 
-/** Some file systems cannot sync a folder, a folder may be writable but not readable, and a removed one needs nothing. */
+/** Errors to ignore: some file systems cannot fsync a folder, and a folder may be unreadable or already removed. */
 const cannotSyncFolder = ["EINVAL", "ENOTSUP", "EBADF", "EISDIR", "EPERM", "EACCES", "ENOENT"];
 
 function syncPath(path: string): void {
@@ -16,7 +16,7 @@ function syncPath(path: string): void {
   }
 }
 
-/** A file's name is stored in its folder, so syncing the file alone does not keep a new or renamed one. */
+/** A file's name is stored in its folder, so creating or renaming one is durable only once the folder is synced. */
 export function syncFolder(folder: string): void {
   try {
     syncPath(folder);
@@ -33,13 +33,13 @@ export function syncTree(folder: string): void {
   syncFolder(folder);
 }
 
-/** What is renamed must have been synced. */
+/** The caller must have synced the file or folder that is renamed. */
 export function renameDurably(from: string, to: string): void {
   renameSync(from, to);
   for (const folder of new Set([dirname(to), dirname(from)])) syncFolder(folder);
 }
 
-/** Creates a private folder, and any missing ones above it. */
+/** Creates a private folder and any missing parents. */
 export function makeFolderDurably(folder: string): void {
   const path = resolve(folder);
   const first = mkdirSync(path, { recursive: true, mode: 0o700 });

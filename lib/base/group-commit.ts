@@ -5,16 +5,19 @@ interface Waiting<Item, Result> {
 }
 
 export interface GroupCommit<Item, Result> {
-  /** Answers in the order of the items. */
+  /** Returns the results in the order of the items. */
   write(items: Item[], lane: string): Promise<Result[]>;
   weightOf(item: Item): number;
-  /** An item that is heavier goes alone. */
+  /** The most weight in one batch. A heavier item is written alone. */
   maxWeight: number;
-  /** Whether this failure would meet any write, and so is no item's fault. */
+  /** Whether this error would fail any write, so that retrying the items one by one is pointless. */
   isGeneral(error: unknown): boolean;
 }
 
-/** Each lane has one write under way, and what arrives meanwhile goes together in the next. A lone item does not wait. */
+/**
+ * Batches writes: each lane has one write in flight, and items that arrive meanwhile form its next batch. An item on an
+ * idle lane is written at once.
+ */
 export function groupCommit<Item, Result>(options: GroupCommit<Item, Result>) {
   const lanes = new Map<string, Waiting<Item, Result>[]>();
 
@@ -26,7 +29,7 @@ export function groupCommit<Item, Result>(options: GroupCommit<Item, Result>) {
     } catch (error) {
       if (options.isGeneral(error)) for (const { reject } of [...group, ...behind.splice(0)]) reject(error);
       else if (group.length === 1) group[0]?.reject(error);
-      // One bad item must not take the others with it.
+      // Retry one by one, so that one bad item does not fail the others.
       else for (const waiting of group) await write([waiting], lane, behind);
     }
   }

@@ -3,10 +3,10 @@ import { createCipheriv, createDecipheriv, createHash, createHmac, hkdfSync, ran
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-/** Everything that is keyed by IBID_SECRET. Each use has its own derived key. */
+/** Encryption, keyed hashes and the session secret. Each has its own key, derived from IBID_SECRET. */
 export interface Keyring {
   seal(plain: string | Uint8Array): Uint8Array<ArrayBuffer>;
-  /** Throws if the bytes were altered or sealed under another secret. */
+  /** Decrypts. Throws if the bytes were altered or encrypted under another secret. */
   open(sealed: Uint8Array): string;
   keyedHash(text: string): string;
   sessionSecret: string;
@@ -16,7 +16,7 @@ export function deriveKey(secret: string, use: "seal" | "hash" | "session"): Buf
   return Buffer.from(hkdfSync("sha256", secret, "ibid", use, 32));
 }
 
-/** A database that was restored under another secret has kept its `hashKey`, since hashes cannot be made anew. */
+/** A database restored under another secret passes its old `hashKey`, since stored hashes cannot be recomputed. */
 export function createKeyring(secret: string, hashKey = deriveKey(secret, "hash")): Keyring {
   const sealKey = deriveKey(secret, "seal");
   return {
@@ -39,7 +39,7 @@ function unseal(key: Buffer, sealed: Uint8Array): Buffer {
   return Buffer.concat([decipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]);
 }
 
-/** Undefined if the bytes were altered or sealed under another key. */
+/** Undefined if the bytes were altered or encrypted under another key. */
 export function tryUnseal(key: Buffer, sealed: Uint8Array): Buffer | undefined {
   try {
     return unseal(key, sealed);

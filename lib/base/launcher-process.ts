@@ -1,7 +1,7 @@
 import type { LauncherReport } from "./launcher.ts";
 import { type Program, startChild } from "./program.ts";
 
-// The small process behind launcher.ts. It ends with its parent, and not before: a terminal's Ctrl+C reaches both.
+// The helper process of launcher.ts. It ignores Ctrl+C, which a terminal sends to both, and exits with its parent.
 process.on("disconnect", () => process.exit());
 process.on("SIGINT", () => undefined);
 

@@ -3,8 +3,8 @@ import { PassThrough } from "node:stream";
 import { packagePath } from "./package-path.ts";
 import { type Ending, type Program, type Running, startChild } from "./program.ts";
 
-// Node forks the whole process to start a program, and stands still meanwhile: for tens of milliseconds once it holds a
-// database. So a large process has a small one start its programs.
+// Spawning forks the whole Node process and blocks the event loop, for tens of milliseconds once it holds a database.
+// Above this resident size, programs are spawned by a small helper process instead.
 
 const LARGE_BYTES = 150 * 1024 * 1024;
 

@@ -1,6 +1,6 @@
 export type Limiter = <T>(task: () => Promise<T>) => Promise<T>;
 
-/** Runs at most `max` tasks at once, and the rest in the order in which they came. */
+/** A concurrency limit: runs at most `max` tasks at once, and queues the rest in order. */
 export function createLimiter(max: number): Limiter {
   const waiting: (() => void)[] = [];
   let running = 0;

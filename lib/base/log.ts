@@ -6,12 +6,12 @@ export type Log = Logger;
 
 const ambientFields = new AsyncLocalStorage<object>();
 
-/** Adds the fields to every line that is logged on behalf of `work`, however deep. */
+/** Adds the fields to every log line written during `work`, including its async calls. */
 export function withLogFields<Result>(fields: object, work: () => Result): Result {
   return ambientFields.run(fields, work);
 }
 
-/** Logs go to standard error, which leaves standard output to results. A full disk there must not stop the server. */
+/** Logs go to stderr, which leaves stdout for results. A write error, such as a full disk, must not stop the server. */
 function standardError(): DestinationStream {
   const destination = pino.destination({ fd: 2, maxLength: 2 ** 20 }).on("error", () => {});
   let waiting = "";
@@ -20,7 +20,7 @@ function standardError(): DestinationStream {
     destination.write(waiting);
     waiting = "";
   };
-  // The lines of one turn of the event loop go in one write.
+  // Buffers the lines of one event loop turn into one write.
   return {
     write(line) {
       if (waiting === "") {
@@ -37,7 +37,7 @@ export function createLog(level: string, destination: DestinationStream = standa
   return pino({ level, base: null, mixin, serializers: { error: describeError } }, destination);
 }
 
-/** Messages of other libraries' errors can quote a query or a payload, so only the kind and place are kept. */
+/** Another library's error message can quote a query or a payload, so only its name, code and stack frames are logged. */
 export function describeError(error: unknown): Record<string, unknown> {
   if (!(error instanceof Error)) return { name: typeof error };
   if (error instanceof AggregateError && error.errors.length > 0) return describeError(error.errors[0]);

@@ -1,13 +1,13 @@
 /**
- * The offsets at which `sought` stands in `text`, overlapping ones too, by Knuth, Morris and Pratt's search.
- * `indexOf` takes the product of the two lengths when both are long and repetitive.
+ * The offsets of `sought` in `text`, including overlapping ones, by Knuth-Morris-Pratt search. `indexOf` is quadratic
+ * when both strings are long and repetitive.
  */
 export function* occurrencesOf(sought: string, text: string): Generator<number> {
   if (sought === "") {
     for (let at = 0; at <= text.length; at++) yield at;
     return;
   }
-  /** For each start of `sought`, the length of its longest ending that `sought` also starts with. */
+  /** For each prefix of `sought`, the length of its longest proper suffix that is also a prefix. */
   const fallback = new Int32Array(sought.length + 1);
   const extend = (matched: number, unit: number): number => {
     let length = matched;

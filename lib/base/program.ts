@@ -21,11 +21,11 @@ export interface Running {
   ended: Promise<Ending>;
 }
 
-/** Starts a program as a child of this very process. */
+/** Spawns a program directly, without the launcher process. */
 export function startChild({ command, args, env, cwd, input }: Program): Running {
   const child = spawn(command, args, { env: env as NodeJS.ProcessEnv, cwd });
   const stderr: Buffer[] = [];
-  // It may exit without reading its input; its exit code tells what went wrong.
+  // Ignore EPIPE: the program may exit without reading its input, and its exit code says why.
   child.stdin.on("error", () => undefined).end(input);
   child.stderr.on("data", (chunk) => stderr.push(chunk));
   const ended = once(child, "close").then(([code]) => ({ code, stderr: Buffer.concat(stderr).toString().trim() }));

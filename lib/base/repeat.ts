@@ -1,6 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 
-/** Runs a task that never throws, again and again with a rest before each run. Stopping waits for the run under way. */
+/**
+ * Runs a task periodically, with a delay before each run. The task must not throw. The returned stop function waits for
+ * the current run.
+ */
 export function repeat(restMs: number, task: (stopped: AbortSignal) => Promise<unknown>): () => Promise<void> {
   const stopper = new AbortController();
   const { signal } = stopper;

@@ -1,11 +1,11 @@
-/** Next gives each of its bundles its own module state, so the server hands the pages what they need through this global. */
+/** Each Next bundle has its own module state, so the server passes its dependencies to the pages through this global. */
 export const RUNTIME_KEY = Symbol.for("ibid.runtime");
 
 export interface Runtime<Operations, Setup> {
   setup: Setup;
   /** Undefined until a GitHub App is configured. */
   operations: Operations | undefined;
-  /** The variables that are still to be set. */
+  /** The environment variables that are still missing. */
   missing: string[];
   publicUrl: string;
   githubUrl: string;

@@ -1,4 +1,4 @@
-/** Runs the tasks of one key one after another, and those of different keys side by side. */
+/** A mutex per key: tasks with the same key run in order, and tasks with different keys run concurrently. */
 export function createSerializer<Key>(): <T>(key: Key, task: () => Promise<T>) => Promise<T> {
   const tails = new Map<Key, Promise<unknown>>();
   return (key, task) => {

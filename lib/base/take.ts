@@ -1,4 +1,4 @@
-/** The next values, up to this many. Unlike a `for` loop that breaks, it leaves the iterator open. */
+/** Takes up to `count` values. Unlike breaking out of a `for` loop, it does not close the iterator. */
 export function take<Value>(iterator: Iterator<Value>, count: number): Value[] {
   const values: Value[] = [];
   while (values.length < count) {

@@ -1,6 +1,6 @@
 import { TimedOut } from "./errors.ts";
 
-/** Stops waiting after a time, with `TimedOut`. The work itself goes on. */
+/** Rejects with `TimedOut` after `ms`. It does not cancel the work. */
 export async function withTimeout<T>(work: Promise<T>, ms: number): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   const givenUp = new Promise<never>((_, reject) => {

@@ -1,6 +1,6 @@
 /**
- * A computation that can be paused wherever it yields, so that a large file never holds up other requests. Declare
- * generators at the top level: each `function*` that is evaluated gets a prototype of its own, which is slow.
+ * A computation that can pause at each `yield`, so that a large file does not block the event loop. Declare generators
+ * at the top level: each evaluation of a `function*` creates a new prototype, which is slow.
  */
 export type Work<T> = Generator<void, T, void>;
 
@@ -9,7 +9,7 @@ const SLICE_MS = 10;
 let sliceStart: number | undefined;
 const waiting: (() => void)[] = [];
 
-/** Whether work has run for a whole slice since the event loop last turned. */
+/** Whether work has used up its time slice since the last turn of the event loop. */
 function isOverdue(): boolean {
   if (sliceStart !== undefined) return performance.now() - sliceStart > SLICE_MS;
   sliceStart = performance.now();
@@ -19,7 +19,7 @@ function isOverdue(): boolean {
   return false;
 }
 
-/** Lets one waiter go at each turn: let go together, they would add up to one long stall. */
+/** Resumes one waiter per turn of the event loop. Resumed together, their slices would add up to one long stall. */
 function releaseNext(): void {
   waiting.shift()?.();
   if (waiting.length > 0) setImmediate(releaseNext);
@@ -37,7 +37,7 @@ export async function inSlices<T>(work: Work<T>): Promise<T> {
   }
 }
 
-/** For a step that is short by itself, but of which many may be ready at once. */
+/** Time-slices a short synchronous step, for when many such steps may be ready at once. */
 export function inTurn<T>(step: () => T): Promise<T> {
   return inSlices(afterPause(step));
 }
@@ -49,7 +49,7 @@ function* afterPause<T>(step: () => T): Work<T> {
 
 type Started<Key extends object, T> = WeakMap<Key, { work: Work<T>; result?: { value: T } }>;
 
-/** Does the work once for each key, for as long as that key is in use. Callers who come meanwhile help it along. */
+/** Memoizes work by key, in a WeakMap. Concurrent callers advance the same generator. */
 export function oncePer<Key extends object, T>(start: (key: Key) => Work<T>): (key: Key) => Work<T> {
   const started: Started<Key, T> = new WeakMap();
   return (key) => joinOrStart(started, key, start);
@@ -75,7 +75,7 @@ function* joinOrStart<Key extends object, T>(
   return shared.result.value;
 }
 
-/** Remembers a value for as long as the object that it was derived from is in use. */
+/** Memoizes by object identity, in a WeakMap. */
 export function memoized<Key extends object, T>(derive: (key: Key) => T): (key: Key) => T {
   const derived = new WeakMap<Key, T>();
   return (key) => {

@@ -31,12 +31,12 @@ export async function restore(file: string, { dataDir, ...flags }: RestoreOption
 }
 
 function begin(dataDir: string | undefined): Place {
-  // By itself a signal would end the process without its exit handlers, which remove a partial file.
+  // By default a signal skips the exit handlers, which delete the partial file.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(1));
   return findPlace({ ...process.env, IBID_DATA_DIR: dataDir ?? process.env.IBID_DATA_DIR });
 }
 
-/** What the database or the disk reports is the operator's to fix, and needs no stack. */
+/** Turns a database or file system error into a `SetupError`, which is printed without a stack trace. */
 function explain(work: string) {
   return (error: unknown): never => {
     const isReported = error instanceof Error && (errorCodeOf(error) || /connection/i.test(error.message));

@@ -12,7 +12,7 @@ import { whyMemoryIsOff } from "../client/switch.ts";
 import { withBriefing } from "../domain/notes/briefing.ts";
 import { printable, printNotice } from "./output.ts";
 
-/** Counted from the start of the process, which must be over in two seconds. */
+/** Measured from process start. The process must exit within two seconds. */
 const DEADLINE_MS = 1650;
 /** Even at four bytes a character, this is within the limit for a task. */
 const PROMPT_CHARACTERS = 4000;
@@ -20,7 +20,10 @@ const ENVELOPE = 200;
 
 const plain: HookFormat = (text) => text;
 
-/** An agent waits for this, so it always ends soon and with 0: some agents take any other code as a reason to stop. */
+/**
+ * The start-up hook. An agent blocks on it, so it has a deadline and always exits 0: some agents stop on any other
+ * code.
+ */
 export async function context(args: string[]): Promise<void> {
   const { client, explain, enableMemory, task } = readOptions(args);
   const format = (client && hookFormatOf(client)) || plain;
@@ -30,9 +33,9 @@ export async function context(args: string[]): Promise<void> {
     format(`Ibid's memory is unavailable, so go on without it. ${why.slice(0, 500)}`, input);
 
   async function answer(): Promise<string> {
-    // The hook's folder is nearly always this one, so git need not wait for the input.
+    // The hook's folder is nearly always the current one, so start git before reading the input.
     const here = findPlace(process.cwd());
-    // It loads while git runs.
+    // Preloads the module while git runs.
     void import("node:http");
     input = await readHookInput();
     const off = whyMemoryIsOff({ enableMemory });
@@ -45,7 +48,7 @@ export async function context(args: string[]): Promise<void> {
       input.cwd && input.cwd !== process.cwd() ? findPlace(input.cwd) : here,
       prompt && asTask(prompt),
     ]);
-    // A session with an odd id goes without its notes, and not without all memory.
+    // An invalid session id is dropped, which loses only that session's notes instead of failing the recall.
     const session = /^[\x21-\x7e]{1,200}$/.test(input.session ?? "") ? input.session : undefined;
     const asked = { query, loadedFiles: filesLoadedBy(client, place.workspace?.root), notes: true, session };
     if (explain) return (await import("../client/hook/explain.ts")).explainRecall(connection.url, place, asked);
@@ -53,7 +56,7 @@ export async function context(args: string[]): Promise<void> {
     const api = createApi(connection);
     const recallWithin = (maxChars?: number) => recall(api, place, { ...asked, maxChars });
     const first = recallWithin();
-    // JSON's escapes take room too, and how much shows only afterwards.
+    // JSON escaping makes the output longer by an amount that is known only afterwards, so retry with less room.
     for (let room = format === plain ? Number.POSITIVE_INFINITY : MAX_HOOK_CHARACTERS - ENVELOPE; ; ) {
       const { text } = await withBriefing((maxChars) => (maxChars ? recallWithin(maxChars) : first), room);
       const printed = text && printable(format(text, input));
@@ -71,7 +74,7 @@ export async function context(args: string[]): Promise<void> {
   process.stdout.write(output && `${printable(output)}\n`, () => process.exit(0));
 }
 
-/** Commander takes longer to load than the rest of this takes to run. */
+/** Uses `parseArgs`, because commander takes longer to load than this command takes to run. */
 function readOptions(args: string[]) {
   const options = {
     client: { type: "string" },
@@ -95,7 +98,7 @@ function remarkOnly(text: string): string {
   return "";
 }
 
-/** It is cut after masking, so that no half of a key is left. */
+/** Truncates after masking, since half of a secret would not be recognized. */
 async function asTask(prompt: string): Promise<string> {
   return (await masked(prompt.slice(0, 5 * PROMPT_CHARACTERS))).slice(0, PROMPT_CHARACTERS).toWellFormed();
 }

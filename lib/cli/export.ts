@@ -34,7 +34,7 @@ export async function exportMemories({ repo, me, format }: ExportOptions): Promi
   const output =
     format === "markdown" ? markdownOf(valuesOf<ExportedMemory>(response), sayLeftOut) : ended(linesOf(response));
   await pipeline(output, process.stdout, { end: false }).catch((error) => {
-    // `ibid export | head` is no failure.
+    // EPIPE, as from `ibid export | head`, is not a failure.
     if (errorCodeOf(error) !== "EPIPE") throw error;
   });
 }

@@ -34,7 +34,7 @@ function knownServer(): string {
   return serverUrl(process.env.IBID_URL || readSettings().url || "");
 }
 
-/** Settings can be written before signing in. */
+/** Returns undefined on a `SetupError`, since `ibid init` also works before signing in. */
 function unlessUnset<Value>(read: () => Value): Value | undefined {
   try {
     return read();

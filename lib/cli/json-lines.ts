@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
 import { Unreachable } from "../client/api.ts";
 
-/** Not by readline, which also ends a line at a separator inside a JSON string. Returns what is left unended. */
+/** Yields the terminated lines and returns the rest. readline would also split at U+2028 inside a JSON string. */
 async function* endedLines(stream: Readable): AsyncGenerator<string, string> {
   let rest = "";
   for await (const chunk of stream.setEncoding("utf8")) {
@@ -14,13 +14,13 @@ async function* endedLines(stream: Readable): AsyncGenerator<string, string> {
   return rest;
 }
 
-/** The lines of what someone pipes in, whether or not the last is ended. */
+/** The lines of piped input, including an unterminated last line. */
 export async function* splitLines(input: Readable): AsyncGenerator<string> {
   const last = yield* endedLines(input);
   yield last;
 }
 
-/** An answer's whole lines as they come. */
+/** Streams the complete lines of a response. */
 export async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
   try {
     yield* endedLines(response);

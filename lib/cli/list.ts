@@ -6,7 +6,7 @@ import type { MemoryState, MemoryView } from "../domain/memory.ts";
 import { describeMemory } from "./describe-memory.ts";
 import { type MemoryOptions, printNotice, printResult } from "./output.ts";
 
-/** It works while memory is off: people can always see what is stored. */
+/** Works while memory is off, so that people can always see what is stored. */
 export async function list(options: MemoryOptions & { me?: boolean; state: MemoryState }): Promise<void> {
   const api = createApi(readConnection());
   async function readAll(route: string): Promise<MemoryView[]> {

@@ -5,7 +5,7 @@ import { revokeSaved, startSignIn } from "../client/setup/sign-in.ts";
 
 export async function login(options: { url?: string; browser: boolean; wait: number }): Promise<void> {
   const { IBID_URL, IBID_TOKEN } = process.env;
-  // Read in any case: settings that cannot be read could not take the token either.
+  // Read first, so that an unreadable settings file fails before a token is issued.
   const saved = readSettings();
   const written = options.url || IBID_URL || saved.url;
   if (!written) throw new SetupError("Say which server: `ibid login --url https://ibid.example.com`.");
@@ -28,11 +28,11 @@ export async function login(options: { url?: string; browser: boolean; wait: num
     console.error("IBID_URL names another server, and comes before this sign-in.");
 }
 
-/** The server's address stays, for the next `ibid login`. */
+/** Keeps the server's URL for the next `ibid login`. */
 export async function logout(): Promise<void> {
   const saved = readSettings();
   if (saved.token) {
-    // First, so that interrupting a slow server still leaves no token here.
+    // Delete the token first, so that it is gone even if the request to revoke it is interrupted.
     changeSettings({ token: undefined, tokenId: undefined });
     const warning = await revokeSaved(saved);
     console.log(warning ? "Signed out on this machine only." : `Signed out of ${saved.url}, and the token is revoked.`);

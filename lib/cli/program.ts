@@ -6,7 +6,7 @@ import { addServerCommands } from "./commands/server.ts";
 import { addSetupCommands } from "./commands/setup.ts";
 import { addTransferCommands } from "./commands/transfer.ts";
 
-/** Each command is imported only when it is called, so that none pays for the others' dependencies. */
+/** Commands are imported lazily, so that none loads the others' dependencies. */
 export async function parseAndRun(): Promise<void> {
   const program = new Command("ibid")
     .description("A memory for coding agents that checks every fact against the code.")

@@ -6,12 +6,15 @@ import { printNotice } from "./output.ts";
 
 const INPUT_MS = 2000;
 
-/** A hook's output would reach the model, and its exit code could block the prompt. So it prints nothing, and exits with 0. */
+/**
+ * A hook's stdout would reach the model and its exit code could block the prompt, so this prints nothing there and
+ * exits 0.
+ */
 export async function record(args: string[]): Promise<void> {
   try {
     const { client } = parseArgs({ args, options: { client: { type: "string" } }, strict: false }).values;
     const { history, off } = readSettings();
-    // The input is taken even when it is not wanted, or the agent's write would fail.
+    // Read stdin even when history is off, or the agent's write would fail.
     const fields = await readHookFields(INPUT_MS);
     if (history && !off) {
       const { recordEvent } = await import("../client/history/record.ts");

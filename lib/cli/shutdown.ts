@@ -1,7 +1,10 @@
-/** Less than the 30 seconds after which orchestrators kill. What is left undone is in the queue, and is not lost. */
+/** Below the 30 seconds after which orchestrators send SIGKILL. Unfinished jobs stay in the queue. */
 const LONGEST_SHUTDOWN_MS = 25_000;
 
-/** Closes in order on the first signal. A terminal and npm may each send one, so only a later one cuts it short. */
+/**
+ * Shuts down gracefully on the first signal. The terminal and npm may each send one, so only a signal over a second
+ * later forces an exit.
+ */
 export function closeOnSignal(close: () => Promise<void>): void {
   let firstAt: number | undefined;
   const stop = () => {

@@ -6,7 +6,7 @@ import { whyMemoryIsOff } from "../client/switch.ts";
 import type { Kind } from "../domain/policy.ts";
 import { type MemoryOptions, printNotice, printResult } from "./output.ts";
 
-/** The server's decision, to which this machine adds a level of its own. */
+/** The server's policy decision. `blockedBy` may also be "client", when memory is off on this machine. */
 type Decision = { allowed: boolean; blockedBy: string | null; detail?: string };
 type Status = Record<Kind, Decision> & { url: string | null; repository: string | null };
 
@@ -15,7 +15,7 @@ export async function status(options: MemoryOptions): Promise<void> {
   const allowed = { allowed: true, blockedBy: null };
   const onServer = await askServer(options.repo).catch((error): Status => {
     if (!off) throw error;
-    // That this machine is off is an answer even without the server.
+    // If memory is off on this machine, there is a status to print even without the server.
     printNotice(error.message);
     return { url: null, repository: null, facts: allowed, preferences: allowed };
   });

@@ -20,7 +20,7 @@ interface Question {
 const IN_FLIGHT = 512;
 const CACHE_BYTES = 96 * 1024 * 1024;
 
-/** V8's defaults suit a process that lives long. These change only the speed. */
+/** V8's defaults suit a long-lived process. These flags affect only speed. */
 const SHORT_RUN_FLAGS = [
   // The young heap reaches its full size at once, so that what survives is copied less often.
   "--semi-space-growth-factor=16",
@@ -34,9 +34,9 @@ export async function track(options: { gitDir: string }): Promise<void> {
   await reader.open().catch(() => {
     throw new SetupError(`--git-dir: ${options.gitDir} is not a git repository. Give its folder, or its .git folder.`);
   });
-  // Whoever reads the answers may stop early, as `head` does.
+  // Exit on EPIPE, as when piped to `head`.
   process.stdout.on("error", () => process.exit());
-  // Not earlier: once a flag has changed, Node compiles its own modules afresh as they load.
+  // Set these late: after a flag changes, Node can no longer use the code cache for its built-in modules.
   setFlagsFromString(SHORT_RUN_FLAGS.join(" "));
   const written: Promise<void>[] = [];
   let lineNumber = 0;
@@ -50,7 +50,7 @@ export async function track(options: { gitDir: string }): Promise<void> {
   reader.close();
   flush();
   await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
-  // Left to end by itself, Node would wait for git and the optimizer, and free the heap piece by piece.
+  // Without an explicit exit, Node would wait for git and the optimizer, and then free the heap.
   process.exit();
 }
 
@@ -61,7 +61,7 @@ function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
 async function writeAfter(previous: Promise<void> | undefined, answer: Promise<object>): Promise<void> {
   await previous;
   const line = `${JSON.stringify(await answer)}\n`;
-  // The answers of one turn go out in one write.
+  // Buffers the answers of one event loop turn into one write.
   if (unwritten === "") setImmediate(flush);
   unwritten += line;
   if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
@@ -88,7 +88,7 @@ async function answerLine(reader: GitReader, line: string, lineNumber: number): 
   }
 }
 
-/** Checked by hand, because loading zod would take a good part of a whole run. */
+/** Validated by hand, because loading zod would take a large part of a run. */
 function toQuestion(fields: Record<string, unknown>): Question {
   const text = (name: string) => {
     const value = fields[name];

@@ -5,7 +5,7 @@ import { BadLine, parseObject } from "./input-line.ts";
 import { splitLines } from "./json-lines.ts";
 
 export async function triageLines(): Promise<void> {
-  // Whoever reads the answers may stop early, as `head` does.
+  // Exit on EPIPE, as when piped to `head`.
   process.stdout.on("error", () => process.exit());
   let lineNumber = 0;
   for await (const line of splitLines(process.stdin)) {

@@ -14,7 +14,7 @@ export async function verify(options: MemoryOptions): Promise<void> {
   const place = await findPlace(process.cwd());
   const { workspace } = place;
   if (!workspace) throw new SetupError("This folder is in no git working tree. Run `ibid verify` in a clone.");
-  // Where the remotes name no repository, --repo is taken at its word.
+  // If no remote names a repository, trust --repo.
   if (options.repo && workspace.repository && !isTreeOf(workspace, options.repo)) {
     throw new SetupError(`This is a clone of ${workspace.repository}. Run \`ibid verify\` in one of ${options.repo}.`);
   }

@@ -1,19 +1,22 @@
 import type { IncomingMessage } from "node:http";
 import { type ErrorCode, errorCodeOf, httpStatusByCode, IbidError } from "../base/errors.ts";
 
-/** The server gave no answer, or none of Ibid's. */
+/** The server did not respond, or the response was not Ibid's. */
 export class Unreachable extends Error {
   override readonly name = "Unreachable";
 }
 
 export interface Api {
-  /** Under /api/v1. A buffer is sent as it is, anything else as JSON. A refusal is thrown as the `IbidError` that it was. */
+  /**
+   * `path` is under /api/v1. A Buffer is sent raw, and any other body as JSON. An error response is thrown as an
+   * `IbidError`.
+   */
   call<Answer>(method: string, path: string, body?: unknown): Promise<Answer>;
-  /** The same, for an answer that is read as it comes. */
+  /** Like `call`, but returns the response as a stream. */
   open(method: string, path: string, body?: unknown): Promise<IncomingMessage>;
 }
 
-/** It uses node:http, which loads in a fraction of the time that fetch takes, and follows no redirect with the token. */
+/** Uses node:http, which loads much faster than fetch and does not follow redirects with the token. */
 export function createApi({ url, token }: { url: string; token?: string }, timeoutMs = 60_000): Api {
   const unreachable = (cause: unknown) =>
     new Unreachable(`Ibid at ${url} did not answer (${errorCodeOf(cause) ?? (cause as Error).message}).`, { cause });

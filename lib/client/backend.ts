@@ -12,16 +12,16 @@ import { readConnection, readSettings } from "./settings.ts";
 import { type LocalStoreAnswer, storeFact, storePreference } from "./store.ts";
 import { requireMemoryOn, type Unattended } from "./switch.ts";
 
-/** Less than the minute after which MCP clients give up, so that the model learns why. */
+/** Below the 60-second timeout of MCP clients, so that the model sees our error. */
 const TIMEOUT_MS = 30_000;
 
-/** The switch, the sign-in and the tree are read anew for each call: any may change while an agent runs. */
+/** The on/off setting, the token and the working tree are read on every call, since each can change while an agent runs. */
 export function localBackend(folder: string, options: Unattended): MemoryBackend {
   const connect = () => {
     requireMemoryOn(options);
     return createApi(readConnection(), TIMEOUT_MS);
   };
-  /** Stores that wait for their approval, which must be given at the commit that they were stored at. */
+  /** Suggestions that await approval, which must be confirmed at the commit they were stored at. */
   const suggested = new Map<string, LocalStoreAnswer>();
   const sessionIn = followSession();
   const withSession = ({ workspace }: Place, args: Record<string, unknown>) => ({
@@ -34,7 +34,7 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
       const api = connect();
       const place = await findPlace(folder);
       const recalled = await recall(api, place, parseRequest(recallRequest, withSession(place, args)));
-      // Without this, a repository that Ibid does not know would look like one with nothing to remember.
+      // Otherwise an unknown repository would look like one with no memories.
       const { blockedBy, detail = "" } = recalled.status.facts;
       return recalled.text || blockedBy ? recalled : { ...recalled, text: detail };
     },

@@ -1,9 +1,9 @@
 import { localGit } from "./local-git.ts";
 
-/** The paths where the tree differs from its last commit, each with whether a file is there now. Git leaves out ignored ones. */
+/** The paths that differ from HEAD, each mapped to whether the file exists now. Ignored files are left out. */
 export type ChangedFiles = Map<string, boolean>;
 
-/** Null if git cannot tell. */
+/** Null if git fails. */
 export async function changedFiles(root: string): Promise<ChangedFiles | null> {
   const options = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"];
   const listing = await localGit(root, ["status", ...options]);
@@ -12,9 +12,9 @@ export async function changedFiles(root: string): Promise<ChangedFiles | null> {
   for (const record of listing.split("\0")) {
     const state = record.slice(0, 2);
     const path = record.slice(3);
-    // A repository inside this one is listed as a folder.
+    // A nested repository is listed as a folder.
     if (path === "" || path.endsWith("/")) continue;
-    // A file that left only the index is listed twice: as deleted, and as untracked.
+    // A file removed only from the index is listed twice: as deleted and as untracked.
     changed.set(path, changed.get(path) || !/^(?:D |[^U]D)$/.test(state));
   }
   return changed;

@@ -15,24 +15,27 @@ export interface Citing {
   place: Place;
   tree: WorkingTree;
   fact: string;
-  /** The commit at which the server will look; null if the tree does not know which. */
+  /** The commit at which the server will resolve citations; null if it is unknown. */
   pushed: string | null;
-  /** The organization's globs. They take a request, which a store that cites no file does without. */
+  /** The organization's sensitive globs. Lazy, so that a store that cites no file skips the request. */
   sensitivePaths(): Promise<string[]>;
 }
 
 export interface Cited {
   sent: string | CitationObject;
-  /** For code that is in the tree: where it stands there. */
+  /** The location in the working tree, if the code is there. */
   here?: { path: string; range: LineRange | null };
 }
 
-/** Only the server knows its GitHub's address, so here no link is a permalink. */
+/** The client does not know the GitHub URL, so this value makes no link parse as a permalink. */
 const NO_REPOSITORY_URL = "none:";
-/** How much of a file stands in for the whole, until it is pushed. */
+/** How many lines are sent as a sample of a file that is not pushed yet. */
 const SAMPLE_LINES = 20;
 
-/** Turns citations of the tree into ones that the server can anchor: by place if it has the code, else by snippet. */
+/**
+ * Converts working-tree citations to ones that the server can anchor: by line range if the code is pushed, otherwise by
+ * snippet.
+ */
 export async function citeFromTree(citing: Citing, input: CitationsInput | undefined): Promise<Cited[]> {
   const parsed = [input ?? []].flat().flatMap((entry) => {
     if (typeof entry === "string" || entry.type !== "kept") return parseCitations(entry, NO_REPOSITORY_URL);
@@ -55,7 +58,7 @@ async function citeCode(citing: Citing, written: WrittenCitation): Promise<Cited
   const anchor = resolved.anchors[0] as Anchor;
   if (anchor.kind === "folder") await guardFolder(citing, anchor.path);
   const common = { type: "file", path: anchor.path, note: resolved.note } as const;
-  // A snippet that the caller gave, and that is not in the tree either.
+  // The caller gave a snippet that is not in the working tree either.
   if (anchor.commit === null) return { sent: { ...common, ...asSnippet(anchor) } };
 
   const there = await counterpart(citing, anchor);
@@ -69,11 +72,11 @@ async function citeCode(citing: Citing, written: WrittenCitation): Promise<Cited
     const sent = { ...common, path: sampled, snippet: excerpt?.lines.join("\n"), wholeFile: true };
     return { sent, here: { path: sampled, range: null } };
   }
-  // There is no text to send, but the server may have it after all.
+  // There is no text to sample, but the server may have the file anyway.
   return { sent: common, here: anchor };
 }
 
-/** From the folder if something is there, as in a shell; otherwise as the server would read it. */
+/** Resolves a path against the current folder if it exists there, and otherwise leaves it for the server to resolve. */
 async function pathMeant({ place, tree }: Citing, written: string): Promise<string> {
   const path = pathInTree(place, written);
   const isExplicit = /^(?:[A-Za-z]:|\.\.)?[/\\]/.test(written);
@@ -97,13 +100,13 @@ async function resolveOnDisk(citing: Citing, citation: WrittenCitation) {
     return await resolveCitation({ reader: tree, fact, commit: ON_DISK, refName: "HERE", sensitivePaths }, citation);
   } catch (error) {
     if (!isIbidError(error, "citation_not_found")) throw error;
-    // The server's advice, to push first, would not help here.
+    // Replace the server's advice to push first, which does not apply to the working tree.
     const finding = error.message.replace(/ at HERE: (.{0,1000}?\.) .*/s, " in the working tree: $1");
     throw new IbidError("citation_not_found", `${finding} Correct it. Files that git ignores cannot be cited.`);
   }
 }
 
-/** The same lines, file or folder in the pushed commit. Lines are compared here, before their secrets are masked. */
+/** Finds the same lines, file or folder in the pushed commit. Lines are compared locally, before secrets are masked. */
 async function counterpart({ tree, fact, pushed }: Citing, anchor: Anchor): Promise<Anchor | null> {
   const { path, range, objectId } = anchor;
   const entry = pushed && (await tree.entry(pushed, path));
@@ -124,7 +127,7 @@ async function counterpart({ tree, fact, pushed }: Citing, anchor: Anchor): Prom
 
 type Sample = Pick<Anchor, "path" | "range" | "excerpt">;
 
-/** A few lines of a file, or of a folder's first text file that is not sensitive, from where one of the terms first stands. */
+/** A few lines of a file, or of a folder's first text file that is not sensitive, starting at the first match of a term. */
 async function sampleOf(citing: Citing, path: string, terms: string[]): Promise<Sample | null> {
   const entry = await citing.tree.entry(ON_DISK, path);
   if (entry?.kind === "folder") {
@@ -157,7 +160,7 @@ function linesOf({ start, end }: LineRange) {
   return { lineStart: start, lineEnd: end };
 }
 
-/** An excerpt is masked with its surroundings in view, which finds even the middle of a private key. */
+/** An excerpt is masked together with its context, which catches even lines from the middle of a private key. */
 function asSnippet({ range, excerpt }: Sample) {
   return { ...linesOf(range as LineRange), snippet: excerpt?.lines.join("\n"), context: contextOf({ excerpt }) };
 }

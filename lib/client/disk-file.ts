@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { errorCodeOf } from "../base/errors.ts";
 import { limits } from "../domain/limits.ts";
 
-/** A file as git would store it, so a symbolic link reads as the path that it holds. Null if there is none in the tree. */
+/** Reads a file as git would store it, so a symlink yields its target path. Null if it is missing or outside the tree. */
 export async function readDiskFile(root: string, path: string): Promise<Buffer | "too_large" | null> {
   if (path.split("/").includes("..")) return null;
   try {
@@ -14,7 +14,7 @@ export async function readDiskFile(root: string, path: string): Promise<Buffer |
     if (stats.isSymbolicLink()) return await readlink(file, "buffer");
     if (!stats.isFile()) return null;
     if (stats.size > limits.citedFileBytes) return "too_large";
-    // The flags hold even if a link or a pipe has taken the file's place meanwhile.
+    // These flags guard against the file being replaced by a symlink or a FIFO since `lstat`.
     const handle = await open(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     return await handle.readFile().finally(() => handle.close());
   } catch (error) {

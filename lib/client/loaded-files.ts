@@ -15,12 +15,15 @@ const loadedBy: Record<AgentName, string[]> = {
   gemini: ["**/GEMINI.md"],
 };
 
-/** These follow a line such as `@AGENTS.md`. */
+/** These files support imports such as `@AGENTS.md`. */
 const importing = new Set(["CLAUDE.md", "GEMINI.md"]);
 const MAX_BYTES = 1024 * 1024;
 const MAX_FILES = 20;
 
-/** Globs of the files whose rules this agent has already, with those that its top files link to or import. */
+/**
+ * Globs of the instruction files that this agent loads itself, including those that its top-level files symlink or
+ * import.
+ */
 export function filesLoadedBy(client: string | undefined, root: string | undefined): string[] | undefined {
   const agent = client && agentNamed(client);
   if (!agent || !root) return undefined;

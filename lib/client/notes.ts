@@ -6,10 +6,10 @@ import { parseRequest } from "../domain/parse-request.ts";
 import type { Api } from "./api.ts";
 import { type Place, sourcesOf } from "./place.ts";
 
-/** Runs a command of the `memory` tool, with the tree's repository unless it names one. */
+/** Runs a command of the `memory` tool. The repository defaults to the working tree's. */
 export async function runNoteCommand(api: Api, place: Place, args: Record<string, unknown>): Promise<{ text: string }> {
   const request = parseRequest(noteCommand, args);
-  // What the server would refuse need not travel to it.
+  // Run the guard locally, so that a secret is never sent.
   for (const [field, value] of Object.entries(request)) {
     if (typeof value === "string" && field !== "old_str") guardText(`argument ${field}`, value);
   }
@@ -19,7 +19,10 @@ export async function runNoteCommand(api: Api, place: Place, args: Record<string
   return api.call("POST", "/user/notes", { ...request, repository });
 }
 
-/** The one that recall reads. A missing note is `not_found` too, so the command itself cannot tell. */
+/**
+ * Picks the repository that recall would use. The command's own error cannot tell, since a missing note is also
+ * `not_found`.
+ */
 async function knownRepository(api: Api, place: Place): Promise<string | undefined> {
   const [own, upstream] = sourcesOf(place);
   if (!own || !upstream) return own;

@@ -2,7 +2,7 @@ import { limits } from "../domain/limits.ts";
 import type { Page } from "../domain/memory.ts";
 import type { Api } from "./api.ts";
 
-/** Each page of a list in turn, so that a long one is never held whole. */
+/** Follows a list's cursor and yields one page at a time. */
 export async function* pagesOf<Item>(
   api: Api,
   route: string,

@@ -3,7 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { IbidError, isIbidError } from "../base/errors.ts";
 import { findWorkspace, type Workspace } from "./workspace.ts";
 
-/** Where a command runs. */
+/** The folder in which a command runs, and its git working tree. */
 export interface Place {
   folder: string;
   workspace: Workspace | null;
@@ -18,7 +18,7 @@ export function sourcesOf({ workspace }: Place, named?: string): string[] {
   return named ? [named] : [workspace?.repository, workspace?.upstream].filter((name) => typeof name === "string");
 }
 
-/** Goes on to the next repository only if the server does not know this one. */
+/** Falls back to the next repository only on `not_found`. */
 export async function readFirstKnown<T>(sources: string[], read: (repository: string) => Promise<T>): Promise<T> {
   const [first, ...rest] = sources;
   if (!first) throw noRepository();
@@ -38,10 +38,10 @@ export function repositoryRoute(repository: string): string {
   return `/repos/${repository.split("/").map(encodeURIComponent).join("/")}`;
 }
 
-/** A path that is absolute or relative to the folder, as seen from the top of the tree. Null if it lies outside. */
+/** Converts an absolute or folder-relative path to one relative to the tree's root. Null if it is outside the tree. */
 export function pathInTree({ folder, workspace }: Place, written: string): string | null {
   if (!workspace) return null;
-  // The tree may be reached through a link, as /tmp is on macOS. Links inside it are not resolved.
+  // The root may be behind a symlink, as /tmp is on macOS. Symlinks inside the tree are not resolved.
   const root = realPath(workspace.root);
   const below: string[] = [];
   let found: string | null = null;

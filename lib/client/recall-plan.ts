@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Place, pathInTree } from "./place.ts";
 import { isTreeOf, type Workspace } from "./workspace.ts";
 
-// What a recall sends. `ibid context --explain` shows it from the same functions.
+// Builds the requests of a recall. `ibid context --explain` uses the same functions.
 
 export interface RecallArguments {
   repository?: string;
@@ -18,7 +18,7 @@ export interface RecallArguments {
   session?: string;
 }
 
-/** The tree to verify against; null if that is for the server to do. */
+/** The working tree to verify against; null if the server should verify. */
 export function treeToVerify({ workspace }: Place, request: RecallArguments, repository?: string): Workspace | null {
   return workspace && repository && request.ref === undefined && isTreeOf(workspace, repository) ? workspace : null;
 }
@@ -33,7 +33,7 @@ export function mainRequest(place: Place, request: RecallArguments, repository?:
   return { route, body: { ...request, repository, paths } };
 }
 
-/** A relative path is from the folder if something is there, and otherwise from the top. */
+/** Resolves a relative path against the current folder if it exists there, and otherwise against the tree's root. */
 export function fromTop(place: Place, written: string): string {
   const path = pathInTree(place, written);
   if (!path || !place.workspace) return written;

@@ -10,7 +10,7 @@ import { fromTop, isTargeted, mainRequest, type RecallArguments, treeToVerify } 
 import { askSensitivePaths, spellingsOf } from "./sensitive-paths.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** Recalls for the code that is on disk, where there is a tree that holds the repository. */
+/** Recalls, and verifies against the working tree if it is a clone of the repository. */
 export async function recall(api: Api, place: Place, asked: RecallArguments): Promise<Recollection> {
   const request = { ...asked, query: asked.query && (await masked(asked.query)) };
   const sources = sourcesOf(place, request.repository);
@@ -25,20 +25,20 @@ export async function recall(api: Api, place: Place, asked: RecallArguments): Pr
   }
 }
 
-/** People paste keys into tasks. The rules load only when there is one. */
+/** Masks secrets, which people paste into tasks. The rules are imported lazily. */
 export async function masked(task: string): Promise<string> {
   return (await import("../domain/guard/mask-widely.ts")).maskWidely(task);
 }
 
-/** A person's preferences hold in any folder. */
+/** Recalls only preferences, which apply in any folder. */
 async function preferencesAlone(api: Api, place: Place, request: RecallArguments, detail: string) {
-  // Paths choose among facts only, and nothing says which of them are sensitive.
+  // Paths only select facts, and without a repository the sensitive globs are unknown.
   const { route, body } = mainRequest(place, { ...request, paths: undefined });
   const answer = await api.call<Recollection>("POST", route, body);
   return { ...answer, status: { ...answer.status, facts: { allowed: false, blockedBy: null, detail } } };
 }
 
-/** Those of the caller's paths that may be named to the server. */
+/** The caller's paths without the sensitive ones. */
 async function sendablePaths(api: Api, place: Place, { paths }: RecallArguments, repository: string) {
   if (!paths?.length) return paths;
   const { sensitivePaths, status } = await askSensitivePaths(api, repository);
@@ -56,7 +56,7 @@ async function recallFrom(api: Api, place: Place, asked: RecallArguments, reposi
   const listing = changedFiles(workspace.root);
   const { limit = 20, maxChars = 8000 } = request;
   const general = api.call<Candidates>("POST", route, body);
-  // The edits only reorder, so a recall can do without them.
+  // The edits only affect ranking, so a failure here is ignored.
   const nearby = listing
     .then((changed) => askNearby(api, workspace, changed, { ...request, repository }, general))
     .catch(() => null);
@@ -66,17 +66,20 @@ async function recallFrom(api: Api, place: Place, asked: RecallArguments, reposi
   const verified = Promise.all([listing, loadEngine()]).then(([changed, { verifyInTree }]) =>
     verifyInTree(workspace, changed, answer, { limit, maxChars, targeted: isTargeted(request) }),
   );
-  // A refusal may come before git has listed the changes.
+  // Awaits `answer` too, since it may reject before git has listed the changes.
   return (await Promise.all([verified, answer]))[0];
 }
 
-/** It loads while git and the server work. Loading blocks, so the request first gets two turns to connect and leave. */
+/**
+ * Imports the citation engine while git and the server work. The import blocks, so first yield twice to let the request
+ * go out.
+ */
 async function loadEngine() {
   for (let turn = 0; turn < 2; turn++) await new Promise((resolve) => setImmediate(resolve));
   return import("./verify-in-tree.ts");
 }
 
-/** The tree is read while the first request is under way, but nothing of it is sent before that has named the sensitive paths. */
+/** Reads the edits during the first request, but sends nothing until its response has listed the sensitive globs. */
 async function askNearby(
   api: Api,
   workspace: Workspace,

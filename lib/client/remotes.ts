@@ -15,7 +15,7 @@ export function repositoriesOf(listing: string, branch: string | null): Reposito
   const remotes = config.flatMap(([key]) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
   const ofBranch = (key: string) => (branch === null ? undefined : last(`branch.${branch}.${key}`));
 
-  // Where a remote's name is expected git also takes a URL, and `gh pr checkout` writes one.
+  // Git accepts a URL in place of a remote's name, and `gh pr checkout` writes one.
   const fetchesFrom = (remote: string) => nameAt(config, first(`remote.${remote}.url`) ?? remote, ["insteadof"]);
   const pushesTo = (remote: string) => {
     const pushUrl = first(`remote.${remote}.pushurl`);
@@ -25,7 +25,7 @@ export function repositoriesOf(listing: string, branch: string | null): Reposito
 
   const tracked = ofBranch("remote") === "." ? undefined : ofBranch("remote");
   const usual = remotes.includes("origin") ? "origin" : (remotes.find((name) => name !== "upstream") ?? remotes[0]);
-  // A branch that was started from the upstream tracks it, which is no choice to publish there.
+  // A branch created from the upstream tracks it, but that does not mean that it is pushed there.
   const pushRemote = ofBranch("pushremote") ?? last("remote.pushdefault") ?? (tracked === "upstream" ? usual : tracked);
   const remote = pushRemote ?? usual;
   const repository = remote ? pushesTo(remote) : null;
@@ -33,7 +33,7 @@ export function repositoriesOf(listing: string, branch: string | null): Reposito
   return { repository, upstream: sources.find((name) => name && !isSameRepository(name, repository)) ?? null };
 }
 
-/** The remotes that fetch from a repository, whose tracking branches therefore show what it has. */
+/** The remotes that fetch from this repository. Their tracking branches show what has been pushed. */
 export function remotesOf(listing: string, repository: string): string[] {
   const config = parseConfig(listing);
   return config
@@ -54,7 +54,7 @@ export function isSameRepository(one: string | null | undefined, other: string |
   return Boolean(one) && one?.toLowerCase() === other?.toLowerCase();
 }
 
-/** A rule may send a URL to a mirror on disk, whose path names no owner: then the URL counts as it was written. */
+/** An `insteadOf` rule may point at a local mirror, whose path has no owner. Then the original URL is used. */
 function nameAt(config: GitConfig, url: string, rules: string[]): string | null {
   const rewritten = rules.map((rule) => rewrite(config, url, rule)).find(Boolean);
   return repositoryOfUrl(rewritten ?? url) ?? repositoryOfUrl(url);
@@ -67,7 +67,7 @@ function rewrite(config: GitConfig, url: string, rule: string): string | undefin
   return longest && longest[0].slice("url.".length, -rule.length - 1) + url.slice(longest[1].length);
 }
 
-/** GitHub can have any host name, and an SSH alias any other. So only hosts that are plainly not GitHub are passed over. */
+/** GitHub Enterprise and SSH aliases can have any host name, so only hosts that are clearly not GitHub are skipped. */
 const otherForge =
   /^(?:[a-z+]+:\/\/)?[^/:]*(?:gitlab|bitbucket|codeberg|gitea|forgejo|gitee|azure\.com|visualstudio\.com|sr\.ht|heroku)/i;
 

@@ -3,7 +3,7 @@ import type { Candidates } from "../domain/recall.ts";
 import type { Api } from "./api.ts";
 import { keepGlobs } from "./edits/sensitive-globs.ts";
 
-/** The server names an organization's globs with every recall, so the smallest one asks for them. */
+/** Every recall response lists the sensitive globs, so this makes the smallest possible recall. */
 export async function askSensitivePaths(
   api: Api,
   repository: string,
@@ -13,7 +13,7 @@ export async function askSensitivePaths(
   return answer;
 }
 
-/** The globs as they are now, for whatever would send code. Where they cannot be had this throws, and none is sent. */
+/** Fetches the current globs before code is sent. Throws if they are unavailable, so that nothing is sent. */
 export async function requireSensitivePaths(api: Api, repository: string): Promise<string[]> {
   const { sensitivePaths, status } = await askSensitivePaths(api, repository);
   const { allowed, blockedBy, detail = `Facts are turned off for ${repository}.` } = status.facts;
@@ -21,7 +21,7 @@ export async function requireSensitivePaths(api: Api, repository: string): Promi
   return sensitivePaths;
 }
 
-/** The server takes an absolute path for whichever of its endings the repository has, and skips words before a path. */
+/** Every path that the server may read this as: it tries each suffix of an absolute path, and skips words before a path. */
 export function spellingsOf(written: string): string[] {
   const path = written.replaceAll("\\", "/");
   const separator = /^(?:[A-Za-z]:|~)?\//.test(path) ? "/" : " ";

@@ -7,7 +7,7 @@ import { errorCodeOf, SetupError } from "../base/errors.ts";
 export interface ClientSettings {
   url?: string;
   token?: string;
-  /** So that signing out can revoke it. */
+  /** Kept so that `ibid logout` can revoke the token. */
   tokenId?: string;
   /** `ibid off` has turned memory off on this machine. */
   off?: boolean;
@@ -42,7 +42,7 @@ export function readSettings(): ClientSettings {
   }
 }
 
-/** The file holds a token, so it is never readable by others, nor half written. */
+/** Writes atomically and with mode 0600, since the file holds a token. */
 export function changeSettings(changes: ClientSettings): void {
   const draft = `${settingsFile()}.${randomUUID()}`;
   mkdirSync(homeFolder(), { recursive: true, mode: 0o700 });
@@ -50,14 +50,14 @@ export function changeSettings(changes: ClientSettings): void {
   renameSync(draft, settingsFile());
 }
 
-/** Without a trailing slash. */
+/** Validates the URL and returns its origin. */
 export function serverUrl(written: string): string {
   const url = URL.canParse(written) ? new URL(written) : undefined;
   if (url?.protocol === "http:" || url?.protocol === "https:") return url.origin;
   throw new SetupError("The server's address must be an http or https URL, such as https://ibid.example.com.");
 }
 
-/** The environment comes before the saved sign-in. A saved token goes only to the server that issued it. */
+/** Environment variables override the saved sign-in. A saved token is sent only to the server that issued it. */
 export function readConnection(): Connection {
   const { IBID_URL, IBID_TOKEN } = process.env;
   const saved = IBID_URL && IBID_TOKEN ? {} : readSettings();

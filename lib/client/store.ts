@@ -13,9 +13,9 @@ import { WorkingTree } from "./working-tree.ts";
 import { isTreeOf, lastPushedCommit } from "./workspace.ts";
 
 export interface LocalStoreAnswer extends StoreAnswer {
-  /** The pushed commit that the server looked at. */
+  /** The pushed commit at which the server resolved the citations. */
   ref?: string;
-  /** Set when the fact holds here and not yet elsewhere. */
+  /** Set when the fact is verified only in this working tree so far. */
   note?: string;
 }
 
@@ -28,7 +28,7 @@ export function storePreference(api: Api, place: Place, named: string | undefine
   return api.call<StoreAnswer>("POST", "/user/preferences", { ...withoutCode(request), repository });
 }
 
-/** Goes to the repository that the branch pushes to. An upstream has more readers, so it must be named. */
+/** Stores in the repository that the branch pushes to. An upstream has more readers, so it must be named explicitly. */
 export async function storeFact(
   api: Api,
   place: Place,
@@ -37,7 +37,7 @@ export async function storeFact(
 ): Promise<LocalStoreAnswer> {
   const repository = named ?? place.workspace?.repository;
   if (!repository) throw noRepository();
-  // What the server would refuse, a secret above all, does not leave the machine.
+  // Run the guard locally, so that a secret never leaves the machine.
   guardMemory(request);
   try {
     return await storeIn(api, place, repository, request);
@@ -88,7 +88,7 @@ function holdsCode(citation: string | { type: string }): citation is FileCitatio
   return typeof citation === "object" && ("snippet" in citation || "context" in citation);
 }
 
-/** A preference keeps only the place that it cites, so the code need not travel. */
+/** A preference stores only the cited location, so the code is not sent. */
 function withoutCode(request: StoreRequest): StoreRequest {
   if (!Array.isArray(request.citations)) return request;
   const citations = request.citations.map((citation) =>
@@ -108,7 +108,7 @@ function withSnippetsMasked(request: StoreRequest): StoreRequest {
   return { ...request, citations };
 }
 
-/** The server judges at the pushed commit. An agent that read `pending` of the code before its eyes would try again. */
+/** Restates the server's verdict for the working tree. An agent that saw `pending` for code in front of it would retry. */
 function asSeenHere(answer: StoreAnswer, cited: Cited[]): LocalStoreAnswer {
   let isUnpushed = false;
   const citations = answer.memory.citations.map((view): CitationView => {

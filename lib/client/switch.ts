@@ -1,14 +1,14 @@
 import { IbidError } from "../base/errors.ts";
 import { readSettings } from "./settings.ts";
 
-/** Given by the commands that an agent starts without anyone asking, which in CI must be turned on on purpose. */
+/** Passed by the commands that agents start automatically, which are off in CI unless enabled. */
 export interface Unattended {
   enableMemory?: boolean;
 }
 
 const isSet = (value = "") => !/^(?:0|false|no|)$/i.test(value);
 
-/** Why this machine stores and recalls nothing, and how to change that; null if it does. */
+/** Why memory is off on this machine and how to turn it on; null if it is on. */
 export function whyMemoryIsOff(unattended?: Unattended): string | null {
   if (readSettings().off) return "Memory is turned off on this machine. Its user can change that with `ibid on`.";
   const { CI, IBID_ENABLE_MEMORY } = process.env;

@@ -21,7 +21,7 @@ export interface TreeReport {
   facts: Verified[];
 }
 
-/** Every active fact against the tree, but for those whose replacement holds here. */
+/** Verifies every active fact against the working tree, leaving out those whose replacement holds here. */
 export async function verifyAll(api: Api, workspace: Workspace, repository: string): Promise<TreeReport> {
   const changed = await changedFiles(workspace.root);
   if (!changed) throw new SetupError("The working tree cannot be read. See what `git status` says.");

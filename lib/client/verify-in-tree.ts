@@ -12,7 +12,7 @@ export async function verifyInTree(
 ): Promise<Recollection> {
   const reader = new WorkingTree(workspace, changed);
   try {
-    // Git starts while the server works.
+    // Start git while the request is in flight.
     const [answer] = await Promise.all([coming, reader.open()]);
     reader.learnLandings(answer.facts);
     return await recallFromCandidates({ reader, commit: ON_DISK, label: workspace.head }, answer, request);

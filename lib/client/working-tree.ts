@@ -11,21 +11,24 @@ import { readDiskFile } from "./disk-file.ts";
 import { localGit } from "./local-git.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** What stands for the tree where the citation engine expects a commit. */
+/** The pseudo commit id of the working tree, for the citation engine. */
 export const ON_DISK = "working-tree";
 
-/** With more changed files than this, a search for moved code reads only those that it needs. */
+/**
+ * With more changed files than this, they are not hashed up front, and a search for moved code reads only those it
+ * needs.
+ */
 const MAX_FILES_HASHED = 300;
-/** Ids of what git has no object for. The path follows. */
+/** Prefixes of pseudo ids, followed by the path, for files and folders that have no git object. */
 const FILE = "file:";
 const FOLDER = "folder:";
 
-/** Git's objects never change, so a process that lives on keeps them from one call to the next. */
+/** Git objects are immutable, so a long-lived process caches them across calls. */
 const objects = createObjectCache(32 * 1024 * 1024);
 
 /**
- * The last commit, overlaid with the files that git reports as changed. Only those are read from disk, which keeps out
- * all that is ignored. It is one moment's view: make a new one for each call, and close it.
+ * HEAD, overlaid with the files that git reports as changed. Only those are read from disk, so ignored files never are.
+ * It caches what it reads: create one for each call, and close it.
  */
 export class WorkingTree implements CodeReader {
   readonly #workspace: Workspace;
@@ -35,14 +38,14 @@ export class WorkingTree implements CodeReader {
   readonly #landed = new Set<string>();
   readonly #known = new Map<string, Promise<unknown>>();
 
-  /** Where git could not list the changes, every question fails, so that verdicts are `unknown`. */
+  /** If `changed` is null because git failed, every read throws, so that verdicts are `unknown`. */
   constructor(workspace: Workspace, changed: ChangedFiles | null) {
     this.#workspace = workspace;
     this.#changed = changed;
     this.#git = new GitReader(workspace.gitDir, objects);
   }
 
-  /** Optional, and it never fails: what git cannot read shows in the verdicts. */
+  /** Starts git early. It is optional and never throws: read errors show in the verdicts. */
   async open(): Promise<void> {
     await this.#git.open().catch(() => undefined);
   }
@@ -51,13 +54,16 @@ export class WorkingTree implements CodeReader {
     this.#git.close();
   }
 
-  /** A shallow clone cannot tell what it descends from. There, what has landed on the default branch counts. */
+  /**
+   * Records the commits that have landed on the default branch. A shallow clone lacks history, so it treats them as
+   * ancestors.
+   */
   learnLandings(candidates: Candidate[]): void {
     for (const { anchored, citations } of candidates) {
       for (const [index, citation] of anchored.entries()) {
         const view = citations[index];
         if (citation.type !== "file" || view?.type !== "file" || !view.landed) continue;
-        // The default branch may still rest on a replaced anchor, and lack the code that replaced it.
+        // The default branch may still have the code of a replaced anchor, and not the code that replaced it.
         const replaced = citation.anchors.filter((anchor) => anchor.replaced);
         for (const { commit } of replaced.length > 0 ? replaced : citation.anchors)
           if (commit) this.#landed.add(commit);
@@ -143,7 +149,7 @@ export class WorkingTree implements CodeReader {
     return this.#changed;
   }
 
-  /** Each folder that has a change below it, with the names in it that lead to one. */
+  /** Maps each folder with a change below it to the names of its children that lead to a change. */
   #changedFolders(): Promise<Map<string, Set<string>>> {
     return this.#once("folders", async () => {
       const folders = new Map<string, Set<string>>();
@@ -176,7 +182,7 @@ export class WorkingTree implements CodeReader {
     return this.#workspace.head ? this.#git.entry(this.#workspace.head, path) : null;
   }
 
-  /** The id that git would give it, by which a file that was only renamed is recognized. */
+  /** The file's git blob id, which identifies a pure rename. */
   #idOf(path: string): Promise<string | null> {
     return this.#once(`id ${path}`, async () => {
       const content = await this.#read(path).catch(() => "unreadable" as const);
@@ -191,7 +197,7 @@ export class WorkingTree implements CodeReader {
     return id.startsWith(FILE) ? id.slice(FILE.length) : this.#pathById.get(id);
   }
 
-  /** The one way to the disk. An anchor's ids come from the server, so the path is checked here and not by the callers. */
+  /** All disk reads go through here. Anchor ids come from the server and are untrusted, so the path is checked here. */
   async #read(path: string): Promise<Buffer | "too_large" | null> {
     if (!this.#changedFiles().get(path) || isSensitivePath(path)) return null;
     return this.#once(`read ${path}`, () => readDiskFile(this.#workspace.root, path));

@@ -11,7 +11,7 @@ export interface Workspace extends Repositories {
   branch: string | null;
 }
 
-/** The work tree that holds a folder, or null. It takes two git processes, side by side. */
+/** The working tree that contains a folder, or null. */
 export async function findWorkspace(folder: string): Promise<Workspace | null> {
   const places = ["--show-toplevel", "--absolute-git-dir"];
   const [found, config] = await Promise.all([
@@ -20,18 +20,18 @@ export async function findWorkspace(folder: string): Promise<Workspace | null> {
   ]);
   const [root, gitDir, head, name] = found?.split("\n") ?? [];
   if (!root || !gitDir) return null;
-  // Before the first commit HEAD is no revision, but it does name a branch.
+  // Before the first commit, HEAD does not resolve but still names a branch.
   const ref = head ? name : await localGit(folder, ["symbolic-ref", "--quiet", "HEAD"]);
   const branch = /^refs\/heads\/(.+)/.exec(ref ?? "")?.[1] ?? null;
   return { root, gitDir, head: head || null, branch, ...repositoriesOf(config ?? "", branch) };
 }
 
-/** Whether this tree holds a repository's code: its own, or its upstream's. */
+/** Whether this tree is a clone of the repository or of a fork of it. */
 export function isTreeOf(workspace: Workspace, repository: string): boolean {
   return [workspace.repository, workspace.upstream].some((name) => isSameRepository(name, repository));
 }
 
-/** The latest commit of this branch that the repository had when it was last fetched or pushed to. */
+/** The latest commit of this branch that is on the repository's remote-tracking branches. */
 export async function lastPushedCommit({ root, head }: Workspace, repository: string): Promise<string | null> {
   const remotes = remotesOf((await localGit(root, ["config", "--null", "--list"])) ?? "", repository);
   if (!head || remotes.length === 0) return null;

@@ -1,12 +1,12 @@
 import type { Tx } from "./database.ts";
 import type { Repository } from "./generated/client.ts";
 
-/** Another enterprise that had this slug goes by its id until its next webhook. */
+/** Another enterprise that had this slug gets its id as a placeholder slug, until its next webhook. */
 export async function releaseSlug(tx: Tx, slug: string, ownerId: bigint): Promise<void> {
   await tx.$executeRaw`UPDATE "Enterprise" SET slug = id::text WHERE slug = ${slug} AND id <> ${ownerId}`;
 }
 
-/** Whoever had this login before gets a suffix until they are seen again, so that a login names one person. */
+/** Keeps logins unique: the previous holder of this login gets a suffix until they are seen again. */
 export async function releaseLogin(tx: Tx, login: string, ownerId: bigint): Promise<void> {
   await tx.$executeRaw`
     UPDATE "User" SET login = login || '.' || id WHERE lower(login) = lower(${login}) AND id <> ${ownerId}`;

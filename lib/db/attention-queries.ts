@@ -10,7 +10,7 @@ export async function countFlaggedFacts(db: Db, accountId: bigint, now: Date) {
   return new Map(rows.map(({ id, ...counts }) => [id, counts]));
 }
 
-/** By repository, newest first: the suggestions and pending edits that this voter wrote. */
+/** By repository, newest first: the number of suggestions and pending edits that this voter wrote. */
 export function countWaitingFacts(db: Db, writtenBy: string, now: Date) {
   return db.$queryRaw<{ id: bigint; count: number }[]>`
     SELECT "repositoryId" AS id, count(*)::int AS count FROM "Memory"

@@ -6,7 +6,7 @@ const { sql, join } = Prisma;
 export type AuditLog =
   | { userId: bigint }
   | { accountId: bigint; repositoryId?: bigint }
-  /** Its own entries, and those of these organizations. */
+  /** The enterprise's entries and those of these organizations. */
   | { enterpriseId: bigint; accountIds: bigint[] };
 
 export interface AuditFilter {
@@ -15,11 +15,11 @@ export interface AuditFilter {
   repository?: { id: bigint; ownerId: bigint };
   from?: Date;
   before?: Date;
-  /** The id of the last entry of the page before. */
+  /** The id of the last entry on the previous page. */
   after?: bigint;
 }
 
-/** Newest first. Each log and each filter has an index in this order, so a page reads little more than it shows. */
+/** Newest first. Each log and each filter has an index in this order, so a page reads few extra rows. */
 export function findAuditEntries(db: Db, log: AuditLog, filter: AuditFilter, take: number) {
   const { actions, actor, repository, from, before, after } = filter;
   const conditions = [

@@ -1,13 +1,13 @@
 import type { Tx } from "./database.ts";
 
 export interface InstallationProgress {
-  /** When its last comparison ended. */
+  /** When it was last reconciled. */
   at: string;
-  /** Pushes from before this moment have been looked into. */
+  /** Pushes before this time have been processed. */
   pushesSeenUntil: string;
 }
 
-/** Where a reading of GitHub's log of deliveries goes on, and the newest entry that it began with. */
+/** A scan of GitHub's delivery log in progress: its cursor, and the newest entry when it began. */
 export interface Scan {
   cursor: string;
   newest: string;
@@ -21,7 +21,7 @@ export async function readCatchUp(db: Tx) {
   return { deliveriesSeenUntil, reconciledAt, progress: (row?.progress ?? {}) as Progress };
 }
 
-/** Merges, since jobs on several servers write to the one row. A null removes its entry. */
+/** Merges into the saved progress, since jobs on several servers write this row. A null removes its key. */
 export async function saveCatchUp(
   db: Tx,
   progress: { [Key in keyof Progress]: Progress[Key] | null },

@@ -1,7 +1,7 @@
 import { pathKey } from "../citations/watch-keys.ts";
 import type { Db } from "./database.ts";
 
-// A fact's watch keys hold the path of each anchor and placement, so its citations need not be read.
+// These read a fact's watch keys, which hold the path of every anchor and placement, instead of its citations.
 
 const PREFIX = pathKey("");
 

@@ -1,15 +1,15 @@
 import type { Db } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
 
-// The count tables hold every stored memory. Each query takes off those that have expired since the last purge, in the same
-// statement, so its answer is exact and its cost follows the number of repositories and people.
+// Queries on the count tables, which include expired memories until the next purge. Each query subtracts those in the
+// same statement, so it is exact, and its cost depends on the number of repositories and people.
 
 const { sql } = Prisma;
 
-/** With `gone`, an account's repositories include those that have left the App's reach. */
+/** With `gone`, it includes repositories that the App can no longer access. */
 export type Repositories = { ids: bigint[] } | { accountIds: bigint[]; gone?: boolean };
 
-/** The facts of some repositories, or the preferences that some entities own; perhaps only one person's. */
+/** The facts of some repositories, or the preferences that some entities own, optionally filtered by author. */
 export type Holdings =
   | { repositories: Repositories; authorId?: bigint }
   | { organizationIds: bigint[]; enterpriseId?: bigint; authorId?: bigint }
@@ -21,7 +21,7 @@ export function chosen(repositories: Repositories): Prisma.Sql {
   return sql`(SELECT id FROM "Repository" WHERE "ownerId" = ANY(${repositories.accountIds}::bigint[]) ${reached})`;
 }
 
-/** OFFSET keeps it to one look-up in Memory_tallied_idx for each repository, however many others have expired facts. */
+/** OFFSET 0 forces one look-up in Memory_tallied_idx per repository, however many other repositories have expired facts. */
 export function factsExpiring(repositories: Repositories, until: Date, from?: Date): Prisma.Sql {
   const later = from ? sql`AND "expiresAt" >= ${from}` : Prisma.empty;
   return sql`(
@@ -30,7 +30,10 @@ export function factsExpiring(repositories: Repositories, until: Date, from?: Da
       WHERE "repositoryId" = r.id AND "expiresAt" <= ${until} ${later} OFFSET 0) m)`;
 }
 
-/** Rows of (repositoryId, authorId, count), some negative, that add up to what is live. 0 stands for no repository or author. */
+/**
+ * Rows of (repositoryId, authorId, count), some negative, that sum to the unexpired memories. 0 means no repository or
+ * author.
+ */
 function ledger(holdings: Holdings, now: Date): Prisma.Sql {
   const ofAuthor = holdings.authorId === undefined ? Prisma.empty : sql`WHERE "authorId" = ${holdings.authorId}`;
   if ("repositories" in holdings) {
@@ -57,7 +60,7 @@ function byAuthor(holdings: Holdings, now: Date): Prisma.Sql {
 interface Counts {
   memories: number;
   authors: number;
-  /** Of the people that were asked about: how many are among the authors, and their memories. */
+  /** How many of the `named` people are authors, and how many memories they have. */
   namedAuthors: number;
   namedMemories: number;
 }
@@ -71,9 +74,9 @@ export async function countMemories(db: Db, holdings: Holdings, now: Date, named
 }
 
 export interface HolderCounts {
-  /** How many there are in all. */
+  /** The total number of holders. */
   count: number;
-  /** Those with the most memories. */
+  /** The holders with the most memories. */
   largest: { name: string; memories: number }[];
 }
 
@@ -95,7 +98,7 @@ export async function rankHolders(db: Db, holdings: Holdings, now: Date, take: n
   return ranking;
 }
 
-/** By login, whatever its case. */
+/** Ordered by login, ignoring case. */
 export function listAuthors(
   db: Db,
   holdings: Holdings,

@@ -11,7 +11,7 @@ import { withTimeout } from "../base/timeout.ts";
 const ROOM_TO_START_BYTES = 20 * 1024 * 1024;
 const LOOK_FOR_ROOM_MS = 500;
 const LONGEST_PAUSE_MS = 30_000;
-/** PGlite may hang if the disk fills again while it recovers. */
+/** The recovery timeout. PGlite may hang if the disk fills again during recovery. */
 const RECOVERY_MS = 120_000;
 
 interface Thread {
@@ -41,7 +41,10 @@ async function hasRoom(folder: string): Promise<boolean> {
   return !disk || disk.blocks === 0 || disk.bavail * disk.bsize >= ROOM_TO_START_BYTES;
 }
 
-/** Runs the embedded database's thread, and starts it again after a crash, once its disk has room. Returns its stop. */
+/**
+ * Runs the embedded database in a worker thread, and restarts it after a crash once the disk has room. Returns a stop
+ * function.
+ */
 export async function keepDatabaseRunning(folder: string, socketPath: string, log?: Log): Promise<() => Promise<void>> {
   const stopping = new AbortController();
   const pause = (ms: number) => delay(ms, undefined, { signal: stopping.signal }).catch(() => undefined);
@@ -84,7 +87,7 @@ export async function keepDatabaseRunning(folder: string, socketPath: string, lo
     stopping.abort();
     if (isUp) {
       thread.worker.postMessage("stop");
-      // If it cannot close, the next start recovers from its log.
+      // If it cannot close cleanly, the next start recovers from the write-ahead log.
       await withTimeout(thread.heard(), (await hasRoom(folder)) ? RECOVERY_MS : 5000).catch(() => undefined);
     }
     await thread.worker.terminate();

@@ -11,7 +11,7 @@ export interface EmbeddedServer {
   stop(): Promise<void>;
 }
 
-/** Runs PGlite in a thread, where its queries cannot stall requests, behind a socket that only this user can open. */
+/** Runs PGlite in a worker thread, so that queries do not block requests, behind a socket that only this user can open. */
 export async function startEmbeddedServer(folder: string, log?: Log): Promise<EmbeddedServer> {
   const socketFolder = await mkdtemp(join(tmpdir(), "ibid-db-"));
   const removeSocket = () => rm(socketFolder, { recursive: true, force: true });
@@ -26,7 +26,7 @@ export async function startEmbeddedServer(folder: string, log?: Log): Promise<Em
     );
   }
   return {
-    // PGlite has one session: several connections would get each other's parameters.
+    // PGlite has one session, so concurrent connections would get each other's query parameters.
     poolConfig: { host: socketFolder, port: 5432, user: "postgres", database: "postgres", ssl: false, max: 1 },
     async stop() {
       await stopThread();

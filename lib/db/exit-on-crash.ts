@@ -1,11 +1,11 @@
 import type { PGlite } from "@electric-sql/pglite";
 
-/** How PGlite leaves its main loop after an ordinary error, such as a constraint's. */
+/** The exit status with which PGlite leaves its main loop after an ordinary SQL error. */
 const ORDINARY_ERROR = 100;
 
 /**
- * PostgreSQL aborts when it cannot write its log, as on a full disk, and counts on being started again. PGlite swallows
- * the abort and goes on with broken memory, until it hangs. This ends its thread instead, before any answer is sent.
+ * PostgreSQL aborts when it cannot write its log, as on a full disk, and expects a restart. PGlite swallows the abort
+ * and continues with corrupt memory until it hangs. This exits the thread instead, before any response is sent.
  */
 export function exitOnCrash(db: PGlite): void {
   const postgres = db.Module;

@@ -3,13 +3,13 @@ import type { MemoryState } from "../domain/memory.ts";
 import type { Db } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
 
-/** One repository's live facts with their verdicts at some commit. */
+/** One repository's unexpired facts with their verdicts at some commit. */
 export interface VerdictView {
   repositoryId: bigint;
   now: Date;
-  /** The commit could not be read, so whatever cites code is `unknown`. */
+  /** The commit could not be read, so every fact that cites code is `unknown`. */
   unreadable: boolean;
-  /** Where the verdict at that commit is not the stored one. */
+  /** The facts whose verdict at that commit differs from the stored one. */
   differences: { id: string; verdict: Verdict; withheld: boolean }[];
 }
 
@@ -18,13 +18,13 @@ export interface FactFilter {
   verdicts?: Verdict[];
   withheld?: boolean;
   subject?: string;
-  /** It cites this folder or something inside it. */
+  /** Only facts that cite this folder or a path inside it. */
   folder?: string;
   /** Each word must be in the text, subject, reason or a cited path. */
   search?: string;
 }
 
-/** A place in the order by usefulness, in which withheld facts follow the rest. */
+/** A cursor into the order by usefulness, in which withheld facts come last. */
 export interface RankedFact {
   id: string;
   withheld: boolean;
@@ -57,7 +57,10 @@ export async function countFacts(
   return new Map(rows.map(({ value, count }) => [value, count]));
 }
 
-/** Active facts by the folder, inside `folder`, that they cite; a fact counts once in each. "" stands for plain files. */
+/**
+ * Counts active facts by the subfolder of `folder` that they cite, once per subfolder. The name "" is for files
+ * directly in it.
+ */
 export function countFactsByFolder(db: Db, view: VerdictView, folder: string | undefined, knownFolders: string[]) {
   const prefix = folder ? `${folder}/` : "";
   return db.$queryRaw<{ name: string; verdict: Verdict; count: number }[]>`
@@ -74,7 +77,7 @@ function factsIn({ repositoryId, now, unreadable, differences }: VerdictView): P
   const stored = unreadable
     ? sql`CASE m.verification WHEN 'unanchored' THEN 'unanchored' ELSE 'unknown' END`
     : sql`m.verification::text`;
-  // Without the join the index gives the order.
+  // Skip the join when possible, so that the index provides the order.
   const [verdict, withheld, source] =
     differences.length === 0
       ? [stored, sql`m.withheld`, empty]

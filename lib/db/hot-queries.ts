@@ -4,7 +4,7 @@ import type { MemoryEdit } from "../domain/memory-edit.ts";
 import type { Memory, Repository, Token, User } from "./generated/client.ts";
 import { createDeliveryStore } from "./store-delivery.ts";
 
-// The queries of every recall and webhook. Through Prisma, each would cost more than all the rest of it.
+// Raw SQL for the queries of every recall and webhook. Prisma's overhead would exceed the rest of the request.
 
 /** One repository's facts, or one person's preferences. */
 export interface Holder {
@@ -20,16 +20,16 @@ export type MemoryRow = Omit<Memory, "citations" | "placements" | "pendingEdit">
   author: { login: string } | null;
 };
 
-/** `citations` is still JSON, and null where it was not asked for. */
+/** `citations` is unparsed JSON, or null if it was not requested. */
 export type IndexRow = Omit<MemoryRow, "citations" | "watchKeys" | "author" | "pendingEdit"> & {
   citations: string | null;
 };
 
 export type Credentials = Pick<Token, "name" | "repositoryId" | "scope" | "readOnly" | "surface" | "expiresAt"> & {
   tokenId: string;
-  /** Rises with every change of an organization or an enterprise. */
+  /** Increases with every change to an organization or an enterprise. */
   directoryVersion: bigint;
-  /** Differs after any change of that repository's row, since xmin is the transaction that last wrote it. */
+  /** Changes with any write to the repository's row, since xmin is the transaction that last wrote it. */
   repositoryStamp: string | null;
 } & (User | { id: null });
 
@@ -41,7 +41,10 @@ const held = { repository: `"repositoryId" = $1`, user: `"authorId" = $1 AND sco
 
 export type HotQueries = ReturnType<typeof createHotQueries>;
 
-/** With `prepare`, each is planned once. That is for the embedded database: a pooler before PostgreSQL may not allow it. */
+/**
+ * `prepare` uses named prepared statements. It is for the embedded database, since a connection pooler may not support
+ * them.
+ */
 export function createHotQueries(pool: pg.Pool, prepare: boolean) {
   async function run<Row>(name: string, text: string, values: unknown[]): Promise<Row[]> {
     return (await pool.query({ name: prepare ? name : undefined, text, values, types })).rows;
@@ -69,7 +72,7 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
       return (await run<Repository & { ownerVersion: number }>(`repository by ${column}`, text, [value]))[0];
     },
 
-    /** In the order of their changes. An `after` with no id starts past that whole version. */
+    /** Ordered by `changedIn`. An `after` with no id skips that whole version. */
     changedMemories(
       { scope, id }: Holder,
       after: { changedIn: number; id?: string },

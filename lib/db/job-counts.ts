@@ -4,7 +4,7 @@ export interface JobCount {
   name: string;
   state: "waiting" | "retrying" | "running";
   count: number;
-  /** How long the oldest has been due. */
+  /** How long the oldest job has been due. */
   overdueSeconds: number;
 }
 

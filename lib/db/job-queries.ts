@@ -1,7 +1,7 @@
 import type { Tx } from "./database.ts";
 import type { JobName } from "./queue.ts";
 
-// What pg-boss has no method for, or none that joins a transaction.
+// Job queries for which pg-boss has no method, or none that can join a transaction.
 
 export interface QueuedJob {
   key: string;
@@ -15,7 +15,7 @@ export async function findJob(db: Tx, name: JobName, id: string): Promise<Queued
   return job;
 }
 
-/** A job that has begun does the work of all that wait to do the same. */
+/** Deletes the waiting jobs with the same data as this running one, which does their work too. */
 export async function dropEqualJobs(db: Tx, name: JobName, id: string): Promise<void> {
   await db.$executeRaw`
     WITH dropped AS (
@@ -25,7 +25,7 @@ export async function dropEqualJobs(db: Tx, name: JobName, id: string): Promise<
     DELETE FROM "FailedJob" WHERE id IN (SELECT id::text FROM dropped)`;
 }
 
-/** Ends its wait for the next attempt. False if the job has ended. */
+/** Makes a job due now, skipping its retry delay. False if the job has ended. */
 export async function hastenJob(db: Tx, name: JobName, id: string): Promise<boolean> {
   const count = await db.$executeRaw`
     UPDATE pgboss.job SET start_after = least(start_after, now())
@@ -33,7 +33,7 @@ export async function hastenJob(db: Tx, name: JobName, id: string): Promise<bool
   return count > 0;
 }
 
-/** Whether installations are being compared, leaving out jobs that have failed or were put off. */
+/** Whether installations are being reconciled. Jobs that have failed or are delayed do not count. */
 export async function isReconciling(db: Tx): Promise<boolean> {
   const jobs = await db.$queryRaw<unknown[]>`
     SELECT 1 FROM pgboss.job WHERE name = 'reconcile' AND state IN ('created', 'active')
@@ -42,8 +42,8 @@ export async function isReconciling(db: Tx): Promise<boolean> {
 }
 
 /**
- * Moves the jobs that pg-boss has given up to FailedJob, and returns those that were not marked so there: their last
- * attempt never ended.
+ * Moves the jobs that pg-boss has given up on to FailedJob. Returns those not already marked as given up there, whose
+ * last attempt never finished.
  */
 export function collectAbandonedJobs(db: Tx, cause: string, now: Date) {
   return db.$queryRaw<{ name: JobName; data: { deliveryId?: string } }[]>`
@@ -59,7 +59,7 @@ export function collectAbandonedJobs(db: Tx, cause: string, now: Date) {
     RETURNING name, data`;
 }
 
-/** A delivery that was asked for again, and has come, has a new job. */
+/** Deletes the FailedJob rows of deliveries that GitHub has since redelivered, which have a new job. */
 export async function dropRedeliveredJobs(db: Tx): Promise<void> {
   await db.$executeRaw`
     DELETE FROM "FailedJob" job USING "Delivery" delivery

@@ -3,7 +3,10 @@ import type { Log } from "../base/log.ts";
 import type { Database } from "./database.ts";
 
 export const HEARTBEAT_SECONDS = 4;
-/** The job of a server that was killed goes to another after this long. GitHub ends that server's last call sooner. */
+/**
+ * A job with no heartbeat for this long is retried on another server. GitHub times out the dead server's last request
+ * sooner.
+ */
 const SILENCE_SECONDS = 15;
 const POLL_MS = 1000;
 
@@ -27,14 +30,14 @@ const news = `
   WHERE $2 AND name = ANY($1) AND state = 'active'
     AND greatest(heartbeat_on, pg_postmaster_start_time()) < now() - interval '${SILENCE_SECONDS} seconds'`;
 
-/** One query a second, in place of one for each worker, finds the jobs that are due and those whose server is gone. */
+/** Polls once a second for all workers, for jobs that are due and jobs whose heartbeat has timed out. */
 export function watchJobs({ pool, embedded }: Database, log: Log, watcher: Watcher): () => Promise<void> {
   const stopping = new AbortController();
   let failedAt = Number.NEGATIVE_INFINITY;
   let isFailing = false;
 
   async function poll(): Promise<void> {
-    // No server can beat while the database is away, so silence counts only from its return.
+    // No heartbeat can be written during a database outage, so the timeout counts from the end of the outage.
     const judgesSilence = performance.now() - failedAt > SILENCE_SECONDS * 1000;
     const query = { name: embedded ? "job news" : undefined, text: news, values: [watcher.names(), judgesSilence] };
     for (const row of (await pool.query<Claim | { id: null; name: string }>(query)).rows) {

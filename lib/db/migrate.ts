@@ -6,7 +6,7 @@ import { SetupError } from "../base/errors.ts";
 import { sha256 } from "../base/keyring.ts";
 import { hasTable, inTransaction } from "./sql.ts";
 
-/** The number that Prisma's own migration tool locks on. */
+/** The advisory lock id that Prisma Migrate uses. */
 const MIGRATION_LOCK = 72_707_369;
 
 const createHistoryTable = `
@@ -30,7 +30,7 @@ export interface Migration extends AppliedMigration {
   sql: string;
 }
 
-/** Applies what is missing, all or nothing. Prisma's own tool is not used because it needs a downloaded engine. */
+/** Applies the pending migrations in one transaction. Prisma Migrate is not used because it needs a downloaded engine. */
 export async function migrate(pool: Pool, folder: string): Promise<void> {
   const migrations = await readMigrations(folder);
   const client = await pool.connect();
@@ -48,7 +48,7 @@ export async function migrate(pool: Pool, folder: string): Promise<void> {
   }
 }
 
-/** Until the transaction ends, other servers wait to start. */
+/** Blocks other servers from starting until the transaction ends. */
 export async function lockMigrations(client: ClientBase): Promise<void> {
   await client.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
 }
@@ -84,7 +84,7 @@ export async function appliedMigrations(client: ClientBase): Promise<AppliedMigr
   return rows;
 }
 
-/** Those of this release's migrations that a database or a backup has. It is refused if it has any other. */
+/** The migrations of this release that a database or a backup has applied. Throws if it has an unknown or altered one. */
 export function knownMigrations(
   applied: AppliedMigration[],
   migrations: Migration[],

@@ -1,16 +1,19 @@
 import type { Tx } from "./database.ts";
 import type { FailedJob } from "./generated/client.ts";
 
-// A webhook that GitHub could not deliver is a row of FailedJob. `failedAt` is when it was first sent, `key` the id of
-// that attempt, and `attempts` and `retriedAt` tell how often and when Ibid asked for it.
+// A webhook that GitHub could not deliver is a FailedJob row. `failedAt` is when it was first sent, `key` is the id of
+// that attempt, and `attempts` and `retriedAt` record Ibid's redelivery requests.
 
 export const MISSED = "webhook";
-/** It has come, or nobody wants it. The row stays for its date, and so that it is not found missing again. */
+/**
+ * A missed webhook that has since arrived or was dismissed. The row is kept for its date, and so that it is not
+ * reported again.
+ */
 export const SETTLED = "settled webhook";
 
 export const missedId = (guid: string) => `webhook-${guid}`;
 
-/** Padded, so that text sorts as the numbers do. */
+/** Zero-padded, so that it sorts numerically as text. */
 export const attemptKey = (id: bigint) => `${id}`.padStart(20, "0");
 
 export interface MissedData {
@@ -19,15 +22,15 @@ export interface MissedData {
   repositoryId?: string;
   /** The key of its latest attempt. */
   latest: string;
-  /** GitHub was asked, and its log shows no outcome yet. */
+  /** A redelivery was requested, and GitHub's log shows no result yet. */
   awaited?: true;
 }
 
 export type Miss = Pick<FailedJob, "id" | "key" | "cause" | "givenUp" | "failedAt"> & { data: MissedData };
 
 /**
- * Of several attempts at one delivery, in whatever order they are noted, the first dates it and the last gives the
- * cause. Returns the ids of those that were not known.
+ * Upserts missed deliveries. Whatever the order of arrival, the first attempt sets the date and the last sets the
+ * cause. Returns the ids of the new rows.
  */
 export async function noteMisses(db: Tx, misses: Miss[]): Promise<Set<string>> {
   const rows = await db.$queryRaw<{ id: string; inserted: boolean }[]>`
@@ -54,7 +57,10 @@ export async function settleArrivals(db: Tx): Promise<void> {
     WHERE name = ${MISSED} AND EXISTS (SELECT FROM "Delivery" WHERE "Delivery".id = data->>'deliveryId')`;
 }
 
-/** Oldest first. `pauses` has the seconds to wait after each request, and `timeout` those to wait for its outcome. */
+/**
+ * The misses due for redelivery, oldest first. `pauses` is the backoff in seconds by attempt, and `timeout` the seconds
+ * to wait for a result.
+ */
 export function dueMisses(db: Tx, now: Date, pauses: number[], timeout: number, limit: number) {
   return db.$queryRaw<FailedJob[]>`
     SELECT * FROM "FailedJob" WHERE name = ${MISSED} AND NOT "givenUp" AND ("retriedAt" IS NULL OR

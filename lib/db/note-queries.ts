@@ -1,6 +1,6 @@
 import type { Tx } from "./database.ts";
 
-/** Call it before a write that waits for approval, so that sessions go on starting with the approved version. */
+/** Call it before a write that needs approval, so that new sessions still get the approved version. */
 export async function keepApprovedVersions(tx: Tx, ids: string[]): Promise<void> {
   await tx.$executeRaw`
     UPDATE "Note" SET "approvedPath" = path, "approvedText" = text WHERE id = ANY(${ids}::text[]) AND NOT waiting`;

@@ -3,7 +3,7 @@ import { mkdir, rm } from "node:fs/promises";
 import { type Extension, PGlite } from "@electric-sql/pglite";
 import { renameDurably, syncFolder, syncTree } from "../base/fsync.ts";
 
-/** What is used here of Emscripten's NODEFS, through which PGlite reaches the disk. */
+/** The parts that are used here of NODEFS, Emscripten's file system, through which PGlite accesses the disk. */
 interface NodeFs {
   node_ops: { mknod(parent: object, ...rest: unknown[]): object };
   stream_ops: { fsync?(stream: { nfd: number }): number };
@@ -14,7 +14,7 @@ interface NodeFs {
 
 /** NODEFS has no `fsync`, so PostgreSQL's calls would succeed and do nothing. */
 function addFsync(nodeFs: NodeFs): void {
-  // PostgreSQL does not sync the folder of a new table's file: it counts on the file system to.
+  // PostgreSQL does not sync the folder of a new table's file, and relies on the file system for that.
   const unsyncedFolders = new Set<string>();
   const { mknod } = nodeFs.node_ops;
   nodeFs.node_ops.mknod = (parent, ...rest) => {
@@ -31,7 +31,7 @@ function addFsync(nodeFs: NodeFs): void {
   };
 }
 
-/** As an extension it is in place before PostgreSQL starts, and so during recovery too. */
+/** An extension is installed before PostgreSQL starts, so fsync also works during recovery. */
 const fsync: Extension = {
   name: "fsync",
   async setup(_, options) {
@@ -49,13 +49,13 @@ const startParams = [
   ...["-c", "max_wal_size=64MB", "-c", "min_wal_size=32MB"],
 ];
 
-/** Opens the database in a folder, or creates it. A commit is on the disk before it is answered. */
+/** Opens or creates the database in a folder. Commits are synced to disk before they are acknowledged. */
 export async function openPglite(folder: string): Promise<PGlite> {
   if (!existsSync(folder)) await create(folder);
   return PGlite.create(folder, { startParams, extensions: { fsync } });
 }
 
-/** A first start that is cut off halfway must not leave a folder that looks like a database. */
+/** Creates it in a temporary folder, so that an interrupted first start leaves no partial database. */
 async function create(folder: string): Promise<void> {
   const draft = `${folder}.new`;
   await rm(draft, { recursive: true, force: true });

@@ -8,18 +8,18 @@ const { sql, join, raw } = Prisma;
 
 const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
-/** In UTC, since 1970. */
+/** Days since 1970, in UTC. */
 export function dayOf(moment: Date): number {
   return Math.floor(moment.getTime() / DAY_MS);
 }
 
 export interface FactCounts {
-  /** Of the active facts. */
+  /** Active facts only. */
   countByVerdict: Partial<Record<Verdict, number>>;
   suggested: number;
 }
 
-/** One row for each repository, with its active facts in the order of `verdicts`. It reads the expired facts from `expired`. */
+/** One row per repository, with active counts in the order of `verdicts`. The caller must define the CTE `expired`. */
 function countsOf(repositories: Repositories): Prisma.Sql {
   const sumOf = (test: string) => raw(`coalesce(sum(count) FILTER (WHERE ${test}), 0)::int`);
   return sql`(
@@ -56,8 +56,8 @@ interface Survey {
 }
 
 /**
- * Each repository's facts, with the active ones that expire by `soon`; and all active facts by the day of their creation, from
- * `firstDay` on, and of their expiry. A day can come more than once, and its counts add up.
+ * Counts each repository's facts, including the active ones that expire by `soon`, and all active facts by day of
+ * creation (from `firstDay`) and of expiry. A day can appear more than once: sum its counts.
  */
 export async function surveyFacts(db: Db, accountIds: bigint[], at: { now: Date; soon: Date; firstDay: number }) {
   const repositories = { accountIds };

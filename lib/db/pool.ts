@@ -4,7 +4,7 @@ import { markAsConnectionFault } from "./unreachable.ts";
 
 type Connected = Parameters<pg.Pool["connect"]>[0];
 
-/** Without a listener, a connection that breaks while it is checked out would end the process. Its query fails anyway. */
+/** Without an error listener, a checked-out connection that breaks would crash the process. Its query still rejects. */
 class Client extends pg.Client {
   constructor(config?: string | pg.ClientConfig) {
     super(config);
@@ -22,7 +22,7 @@ class Pool extends pg.Pool {
   }
 }
 
-/** A pool that outlives a restart of the database, and whose failures `isDatabaseUnreachable` knows. */
+/** A pool that survives a database restart, and marks its errors for `isDatabaseUnreachable`. */
 export function createPool(config: pg.PoolConfig, log: Log): pg.Pool {
   const pool = new Pool({ ...config, Client });
   pool.on("error", (error) => log.warn({ error }, "an idle database connection broke"));

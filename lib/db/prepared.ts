@@ -1,10 +1,10 @@
 import type pg from "pg";
 import { errorCodeOf } from "../base/errors.ts";
 
-/** The statement is unknown to the connection, or known already. Either way it has not run. */
+/** The codes for an unknown and a duplicate prepared statement. In both cases the statement has not run. */
 const connectionWasSwapped = ["26000", "42P05"];
 
-/** A statement that is planned once for each connection, unless a pooler turns out to swap the connections under it. */
+/** A prepared statement that falls back to plain queries once a pooler is found to swap connections. */
 export function preparedIfAllowed<Row extends pg.QueryResultRow>(pool: pg.Pool, name: string, text: string) {
   let isAllowed = true;
   return async (values: unknown[]): Promise<pg.QueryResult<Row>> => {

@@ -2,19 +2,19 @@ import type pg from "pg";
 import { repeat } from "../base/repeat.ts";
 import { connect } from "./session.ts";
 
-/** Servers share it while they run, and a restore takes it alone. */
+/** An advisory lock that running servers hold shared, and that a restore takes exclusively. */
 const PRESENCE_LOCK = 72_707_401;
 const CHECK_EVERY_MS = 2000;
 
-/** A restore writes the history of migrations anew, under new ids. */
+/** Identifies the database by its first migration's id, which a restore regenerates. */
 async function identityOf(client: pg.Client): Promise<string> {
   const { rows } = await client.query("SELECT id FROM _prisma_migrations ORDER BY migration_name LIMIT 1");
   return rows[0].id;
 }
 
 /**
- * Keeps restores away from PostgreSQL while this server runs. One can still pass while the connection is down. It would
- * set back the versions that the server's caches are stamped with, so `onReplaced` must end the server.
+ * Holds the shared lock that blocks a restore while this server runs. A restore can still happen while the connection
+ * is down. That resets the versions on which the caches depend, so `onReplaced` must stop the server.
  */
 export async function announcePresence(databaseUrl: string, onReplaced: () => void): Promise<() => Promise<void>> {
   let client: pg.Client | undefined;

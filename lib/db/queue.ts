@@ -7,7 +7,7 @@ import type { Database, Tx } from "./database.ts";
 import type { CommentKind } from "./generated/enums.ts";
 import { type Claim, HEARTBEAT_SECONDS, watchJobs } from "./job-watch.ts";
 
-/** Jobs hold ids only: their rows outlive a deleted memory. */
+/** Job data holds only ids, because job rows outlive a deleted memory. */
 export interface JobData {
   delivery: { deliveryId: string };
   reply: { repositoryId: string; kind: CommentKind; commentId: string };
@@ -25,12 +25,12 @@ export interface JobData {
 export type JobName = keyof JobData;
 
 export interface Attempt {
-  /** The same at each attempt. */
+  /** The same for every attempt. */
   jobId: string;
   /** From 1. */
   count: number;
   last: boolean;
-  /** Aborted once this server is told to stop, after which another may soon run the same job. */
+  /** Aborted when this server starts to shut down, after which another server may run the same job. */
   stopping: AbortSignal;
 }
 
@@ -41,7 +41,7 @@ export interface RetryPolicy {
   firstDelaySeconds: number;
 }
 
-/** The delay doubles up to an hour, which makes about half a day in all. */
+/** Exponential backoff capped at an hour, for about half a day in all. */
 export const defaultRetryPolicy: RetryPolicy = { limit: 22, firstDelaySeconds: 1 };
 
 export interface Timing {
@@ -55,20 +55,26 @@ export interface Queue {
   /** Jobs with one key run one at a time, across all servers. Call `wake` once the transaction has committed. */
   add<Name extends JobName>(tx: Tx, name: Name, key: string, data: JobData[Name], timing?: Timing): Promise<void>;
   wake(name: JobName): void;
-  /** For work that cannot wait as jobs can. While much of it is under way, this server starts one job of each kind a second. */
+  /**
+   * Gives `work` priority over jobs. During a burst of such work, this server starts only one job of each kind a
+   * second.
+   */
   aheadOfJobs<T>(work: () => Promise<T>): Promise<T>;
   work<Name extends JobName>(name: Name, concurrency: number, handler: JobHandler<Name>): Promise<void>;
   schedule(name: JobName, cron: string): Promise<void>;
   stop(): Promise<void>;
 }
 
-/** A large repository's first fetch outlasts a few attempts. */
+/** Timeouts in this many first attempts are logged as info, since a large repository's first fetch takes that long. */
 const QUIET_RETRIES = 5;
 
-/** How long a server that is told to stop lets its jobs go on. */
+/** How long running jobs may continue during a shutdown. */
 const GRACE_MS = 10_000;
 
-/** `watchJobs` wakes the workers and notices lost jobs, so pg-boss's own timers for both are only a backstop. */
+/**
+ * `watchJobs` wakes the workers and detects lost jobs, so pg-boss's own polling and heartbeat timeout are only a
+ * fallback.
+ */
 const BACKSTOP_SECONDS = 600;
 
 export const jobNames: JobName[] = [
@@ -91,12 +97,12 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
     backend: database.embedded ? "pglite" : "postgres",
     // By default, finished jobs are deleted only once a day.
     maintenanceIntervalSeconds: 600,
-    // Ibid has no jobs that wait for others, and no use for a list of servers.
+    // Ibid uses neither job dependencies nor the instance registry.
     flowIntervalSeconds: 3600,
     registerInstance: false,
   });
   boss.on("error", (error) => log.error({ error }, "the job queue failed"));
-  // Of servers that start together on an empty database, one creates pg-boss's schema and the others may fail to.
+  // Retry, because servers that start together on an empty database race to create pg-boss's schema.
   await boss.start({ attempts: 3 });
   const options = {
     retryLimit: retry.limit,
@@ -116,7 +122,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
 
   const stopping = new AbortController();
   const workers = new Map<string, string[]>();
-  /** By the worker's id. */
+  /** The running jobs, by worker id. */
   const running = new Map<string, Claim>();
   // One is enough, since a worker that finds a job wakes the next.
   const wakeOne = (name: string) => {
@@ -166,7 +172,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
             throw new Error(String(describeError(error).name));
           } finally {
             running.delete(id);
-            // Without this a worker rests for the polling interval after every job.
+            // Otherwise a worker sleeps for the polling interval after every job.
             if (!burst.isOn()) boss.notifyWorker(id);
           }
         });
@@ -181,13 +187,16 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
       await handOver(database, [...running.values()]).catch((error) =>
         log.warn({ error }, "unfinished jobs could not be handed over"),
       );
-      // Even so, pg-boss waits for handlers that are still running.
+      // pg-boss waits for running handlers even with `graceful: false`.
       await Promise.race([boss.stop({ graceful: false }), delay(1000, undefined, { ref: false })]);
     },
   };
 }
 
-/** pg-boss would count these as failed, which delays them by up to an hour, or gives them up on their last attempt. */
+/**
+ * Requeues unfinished jobs. pg-boss would count them as failed, which delays them by up to an hour or ends their last
+ * attempt.
+ */
 async function handOver({ pool }: Database, claims: Claim[]): Promise<void> {
   for (const { name, id, retryCount } of claims) {
     await pool.query(
@@ -197,7 +206,7 @@ async function handOver({ pool }: Database, claims: Claim[]): Promise<void> {
   }
 }
 
-/** Only one process has the embedded database, so a job that is active at start was interrupted. */
+/** Only one process uses the embedded database, so a job that is active at start-up was interrupted. */
 async function releaseInterruptedJobs(database: Database, boss: PgBoss): Promise<void> {
   const { rows } = await database.pool.query<{ id: string; name: string }>(
     "SELECT id, name FROM pgboss.job WHERE state = 'active'",

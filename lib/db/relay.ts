@@ -1,18 +1,18 @@
 import type pg from "pg";
 
-/** Short messages between servers. One reaches those who listen at that moment, and is not stored. */
+/** Broadcasts short messages between servers with LISTEN/NOTIFY. They reach only current listeners, and are not stored. */
 export interface Relay {
   send(message: string): Promise<void>;
-  /** Listens for as long as `work` takes. */
+  /** Listens while `work` runs. */
   listening<T>(hear: (message: string) => void, work: () => Promise<T>): Promise<T>;
 }
 
 const CHANNEL = "ibid_relay";
 
-/** The embedded database has one server. */
+/** With the embedded database there is only one server. */
 export const noRelay: Relay = { send: async () => undefined, listening: (_, work) => work() };
 
-/** All listeners share one connection, which is held only while there are any. */
+/** All listeners share one connection, which is released when the last one leaves. */
 export function createRelay(pool: pg.Pool): Relay {
   let line: { listeners: Set<(message: string) => void>; client: Promise<pg.PoolClient> } | undefined;
 

@@ -2,21 +2,21 @@ import type { Tx } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
 import type { Holder } from "./hot-queries.ts";
 
-// Recall decides for each commit whether a replaced memory is withheld. The state `superseded` is what it decides on
-// the default branch, for lists. All of these run under the holder's lock.
+// Recall decides per commit whether a replaced memory is withheld. The state `superseded` stores that decision for the
+// default branch, for lists. Call all of these under the holder's lock.
 
 function heldBy({ scope, id }: Holder): Prisma.Sql {
   return scope === "user" ? Prisma.sql`"authorId" = ${id} AND scope = 'user'` : Prisma.sql`"repositoryId" = ${id}`;
 }
 
-/** Those of the ids that name one of the holder's memories. */
+/** Filters the ids to the holder's unexpired memories. */
 export async function liveIds(tx: Tx, holder: Holder, ids: string[], now: Date): Promise<string[]> {
   const found = await tx.$queryRaw<{ id: string }[]>`
     SELECT id FROM "Memory" WHERE ${heldBy(holder)} AND id = ANY(${ids}::text[]) AND "expiresAt" > ${now}`;
   return ids.filter((wanted) => found.some(({ id }) => id === wanted));
 }
 
-/** Takes `id` out of what these memories, and all that they replace, replace. It keeps the links free of cycles. */
+/** Prevents cycles: removes `id` from `replacesIds` of the `added` memories and of all that they transitively replace. */
 export async function unlinkFromOlder(tx: Tx, holder: Holder, id: string, added: string[]): Promise<void> {
   await tx.$executeRaw`
     WITH RECURSIVE older(id) AS (
@@ -25,14 +25,14 @@ export async function unlinkFromOlder(tx: Tx, holder: Holder, id: string, added:
     WHERE ${heldBy(holder)} AND id IN (SELECT id FROM older) AND ${id} = ANY("replacesIds")`;
 }
 
-/** Restoring a superseded memory: nothing replaces it any more. */
+/** Restores a superseded memory by removing it from every `replacesIds`. */
 export async function unlinkReplaced(tx: Tx, holder: Holder, id: string): Promise<void> {
   await tx.$executeRaw`
     UPDATE "Memory" SET "replacesIds" = array_remove("replacesIds", ${id})
     WHERE ${heldBy(holder)} AND "replacesIds" <> '{}' AND ${id} = ANY("replacesIds")`;
 }
 
-/** What a deleted memory replaced passes to its own replacements, so that it does not return beside them. */
+/** A deleted memory's replacements inherit its `replacesIds`, so that the older memories stay superseded. */
 export async function inheritReplaced(tx: Tx, holder: Holder, deleted: { id: string; replacesIds: string[] }[]) {
   const byId = new Map(deleted.map(({ id, replacesIds }) => [id, replacesIds]));
   for (const { id, replacesIds } of deleted.filter(({ replacesIds }) => replacesIds.length > 0)) {
@@ -44,7 +44,10 @@ export async function inheritReplaced(tx: Tx, holder: Holder, deleted: { id: str
   }
 }
 
-/** An earlier wording that the default branch does not get is superseded too, so that lists do not call it stale. */
+/**
+ * Recomputes the state `superseded`. It includes an earlier wording that is not recalled on the default branch, so that
+ * lists do not show it as stale.
+ */
 export async function updateSupersededStates(tx: Tx, holder: Holder, now: Date): Promise<void> {
   await tx.$executeRaw`
     WITH RECURSIVE replaced(id) AS (

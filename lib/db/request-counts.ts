@@ -1,6 +1,6 @@
 import type { Db } from "./database.ts";
 
-/** Adds to a token's requests in a minute, and answers with those of all servers. */
+/** Adds to a token's request count for a minute, and returns the total over all servers. */
 export async function addRequests(db: Db, tokenId: string, minute: number, count: number): Promise<number> {
   const [row] = await db.$queryRaw<{ count: number }[]>`
     WITH past AS (DELETE FROM "RequestCount" WHERE (minute, "tokenId") IN (

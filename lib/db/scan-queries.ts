@@ -17,7 +17,7 @@ export type ScannedMemory = Pick<
   | "stateBeforeSecret"
 > & { quotes: string[] };
 
-/** What people wrote in memories, in the order of their ids. Anchors are most of a row's size, and are left out. */
+/** A page of the user-written fields of memories, ordered by id. Anchors are most of a row's size, and are left out. */
 export function memoriesAfter(db: Db, id: string, take: number) {
   return db.$queryRaw<ScannedMemory[]>`
     SELECT id, "repositoryId", "authorId", text, subject, reason, globs, "sourceAgent", "sourceModel", "sourceUrl",
@@ -26,7 +26,10 @@ export function memoriesAfter(db: Db, id: string, take: number) {
     FROM "Memory" WHERE id > ${id} ORDER BY id LIMIT ${take}`;
 }
 
-/** Passes over a memory that was edited since it was read, and a fact whose new key another server has stored meanwhile. */
+/**
+ * Updates statement keys. Skips a memory edited since it was read, and a fact whose new key another server has stored
+ * meanwhile.
+ */
 export async function rekeyMemories(tx: Tx, rows: Pick<Memory, "id" | "text" | "statementKey">[]): Promise<void> {
   await tx.$executeRaw`
     UPDATE "Memory" m SET "statementKey" = n."statementKey"
@@ -35,7 +38,7 @@ export async function rekeyMemories(tx: Tx, rows: Pick<Memory, "id" | "text" | "
       AND NOT EXISTS (SELECT FROM "Memory" WHERE "repositoryId" = m."repositoryId" AND "statementKey" = n."statementKey")`;
 }
 
-/** False if it already was, or was not, hidden for a secret. */
+/** False if the memory was already in that state. */
 export async function setHiddenForSecret(tx: Tx, id: string, isHidden: boolean): Promise<boolean> {
   const count = await (isHidden
     ? tx.$executeRaw`

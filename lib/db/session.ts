@@ -5,11 +5,11 @@ import { startEmbeddedServer } from "./embedded.ts";
 /** PostgreSQL, or the folder of an embedded database. */
 export type DatabasePlace = { databaseUrl: string } | { folder: string };
 
-/** One connection of its own, outside any pool. Unlike `openDatabase`, it migrates nothing. */
+/** Opens a single connection outside the pool. Unlike `openDatabase`, it runs no migrations. */
 export async function connect(config: pg.ClientConfig): Promise<pg.Client> {
   try {
     const client = new pg.Client({ connectionTimeoutMillis: 15_000, keepAlive: true, ...config });
-    // The next query reports it.
+    // The next query throws the error.
     client.on("error", () => undefined);
     await client.connect();
     return client;

@@ -4,7 +4,7 @@ export type Queryable = pg.ClientBase | pg.Pool;
 
 export const quoteName = pg.escapeIdentifier;
 
-/** `name` is written as in SQL: with its quotes, and with its schema if it needs one. */
+/** `name` is an SQL identifier, quoted and schema-qualified as needed. */
 export async function hasTable(client: Queryable, name: string): Promise<boolean> {
   const { rows } = await client.query("SELECT to_regclass($1) IS NOT NULL AS found", [name]);
   return rows[0].found;
@@ -17,7 +17,7 @@ export async function inTransaction<T>(client: pg.ClientBase, work: () => Promis
     await client.query("COMMIT");
     return result;
   } catch (error) {
-    // A broken connection has rolled back by itself, and the first error is the one that tells why.
+    // A broken connection has already rolled back, and the original error is the useful one.
     await client.query("ROLLBACK").catch(() => undefined);
     throw error;
   }

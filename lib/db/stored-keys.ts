@@ -2,10 +2,13 @@ import { createKeyring, deriveKey, type Keyring, seal, tryUnseal } from "../base
 import type { Log } from "../base/log.ts";
 import { hasTable, type Queryable } from "./sql.ts";
 
-/** "hash" came with a backup. "proof" is no key: it opens under the secret that a server last started with. */
+/**
+ * "hash" is the hash key inherited from a backup. "proof" is an empty value, encrypted under the secret that a server
+ * last started with.
+ */
 type Use = "hash" | "proof";
 
-/** Undefined if there is none, and null if this secret does not open it. */
+/** Undefined if there is none, and null if this secret cannot decrypt it. */
 async function readKey(client: Queryable, secret: string, use: Use): Promise<Buffer | null | undefined> {
   if (!(await hasTable(client, '"InheritedKey"'))) return undefined;
   const { rows } = await client.query('SELECT "sealedKey" FROM "InheritedKey" WHERE use = $1', [use]);
@@ -33,7 +36,7 @@ export async function inheritHashKey(client: Queryable, secret: string, hashKey:
   await writeKey(client, secret, "proof", "");
 }
 
-/** An inherited key that does not open is left as it is, so that going back to the right secret mends everything. */
+/** An inherited key that cannot be decrypted is left unchanged, so that returning to the right secret recovers it. */
 export async function loadKeyring(client: Queryable, secret: string, log: Log): Promise<Keyring> {
   if (await isOtherSecret(client, secret)) {
     log.warn(
@@ -43,7 +46,7 @@ export async function loadKeyring(client: Queryable, secret: string, log: Log): 
   return createKeyring(secret, await hashKeyOf(client, secret));
 }
 
-/** Only once a start can no longer be refused for its secret, or backups would take the wrong one for the server's. */
+/** Call it only once start-up has accepted the secret, or a backup would take a wrong secret for the server's. */
 export function recordSecret(client: Queryable, secret: string): Promise<void> {
   return writeKey(client, secret, "proof", "");
 }

@@ -2,7 +2,7 @@ import type { LearnedKind } from "../domain/learning.ts";
 import type { Db } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
 
-/** A place in the review queue. `rank` is a learnedFact's confidence, and above any for what someone stored or edited. */
+/** A cursor into the review queue. `rank` is a learned fact's confidence, or 2 for a fact that someone stored or edited. */
 export interface QueuedSuggestion {
   id: string;
   kind: LearnedKind | null;

@@ -1,8 +1,8 @@
 import type { Queryable } from "./sql.ts";
 
 /**
- * Autovacuum's rules, with two more: counts are lost in a crash, so a table with no vacuum on record gets one, and the
- * number of dead rows is capped so that no step grows long. Long values are in tables of their own, and so are steps.
+ * Autovacuum's thresholds, with two additions: a table with no vacuum on record gets one, since a crash loses the
+ * statistics, and dead rows are capped to keep each step short. TOAST tables are vacuumed in separate steps.
  */
 const dueSteps = `
   WITH tables AS (
@@ -19,11 +19,11 @@ const dueSteps = `
   SELECT 'CHECKPOINT' FROM pg_control_checkpoint() WHERE pg_current_wal_lsn() - redo_lsn > 16 * 1024 * 1024`;
 
 /**
- * PGlite has no autovacuum and no checkpointer, without which its log grows until it stops. Each step waits its turn for
- * the pool's one connection, so it is never inside another's transaction, and requests get theirs between two steps.
+ * PGlite has no autovacuum and no checkpointer, so its write-ahead log would grow until it fails. Each step queues for
+ * the pool's only connection, so it never runs inside another transaction, and requests can run between steps.
  */
 export async function vacuumEmbedded(pool: Queryable, stopped?: AbortSignal): Promise<void> {
-  // PGlite has no timer to publish the latest counts.
+  // PGlite has no timer that flushes statistics.
   await pool.query("SELECT pg_stat_force_next_flush()");
   const { rows } = await pool.query<{ step: string }>(dueSteps);
   for (const { step } of rows) {

@@ -2,13 +2,13 @@ import { IbidError } from "../base/errors.ts";
 import type { Sponsored } from "./billing.ts";
 import type { PersonPolicy } from "./policy.ts";
 
-/** A person's standing in a repository. A stranger to a public repository has `none`. */
+/** A person's role in a repository. An outsider has `none` in a public repository. */
 export type Role = "none" | "read" | "write" | "admin";
 
 export const tokenScopes = ["memory", "admin"] as const;
 export type TokenScope = (typeof tokenScopes)[number];
 
-/** How far the token that was used goes. */
+/** The limits of the token that was used. */
 interface Reach {
   login: string;
   /** Absent for pages and comments. */
@@ -17,9 +17,9 @@ interface Reach {
   scope: TokenScope;
   readOnly: boolean;
   surface: string | null;
-  /** When that token ends; a token that it creates ends no later. */
+  /** When the token expires. A token that it creates expires no later. */
   expiresAt: Date | null;
-  /** The state of the repository that this one request is about, read together with the token. */
+  /** The version stamp of this request's repository, read in the same query as the token. */
   stamped?: { slug: string; stamp: string };
 }
 
@@ -31,9 +31,9 @@ export interface PersonSettings extends PersonPolicy, Sponsored {
 
 export interface PersonActor extends Reach {
   userId: bigint;
-  /** What comes with a token counts as the doing of the person's agents. */
+  /** A request with a token counts as made by the person's agents. */
   via: "token" | "page" | "github";
-  /** Read together with the token, which saves this one request from reading them again. */
+  /** Read in the same query as the token, so that this request need not read them again. */
   known?: { person: PersonSettings; directoryVersion: bigint };
 }
 
@@ -84,9 +84,9 @@ interface Requirements {
   writes: boolean;
   /** Open to the repository's machine tokens. */
   machines: boolean;
-  /** Refused while policy has facts off. */
+  /** Refused while the policy turns facts off. */
   governed?: true;
-  /** GitHub is asked again, whatever is cached. */
+  /** Bypasses the cached role and asks GitHub again. */
   afresh?: true;
 }
 

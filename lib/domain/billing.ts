@@ -14,13 +14,16 @@ export interface Sponsored {
 
 export interface Sponsorship {
   choices: BillingEntity[];
-  /** The person's default, while that is among the choices. */
+  /** The person's default, if it is still among the choices. */
   chosen: BillingEntity | null;
   /** Null for someone with several choices and no default. */
   active: BillingEntity | null;
 }
 
-/** Who can own this person's preferences: their organizations, or the enterprises that chose to, or else they do. */
+/**
+ * The billing entities that can own this person's preferences: each organization, or its enterprise if that owns
+ * preferences. With no organization, the person.
+ */
 export function sponsorshipOf(person: Sponsored, organizations: AccountPolicy[]): Sponsorship {
   const sponsors = organizations.map(({ id, login, enterprise }): BillingEntity => {
     if (enterprise?.ownsPreferences) return { type: "enterprise", id: enterprise.id, login: enterprise.slug };

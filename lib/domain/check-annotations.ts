@@ -13,10 +13,10 @@ export interface Annotation {
 
 export type PostedAnnotation = Pick<Annotation, "path" | "start_line"> & { title: string | null };
 
-/** A fact is marked once at a place, whatever its verdict later becomes and however many pull requests share the head. */
+/** A fact is annotated once per location, even if its verdict changes or several pull requests share the head commit. */
 const identityOf = ({ title, path, start_line }: PostedAnnotation) => `${title} ${start_line} ${path}`;
 
-/** GitHub appends annotations and never removes one, so only those that it lacks are sent. */
+/** GitHub only appends annotations, so only those not yet posted are sent. */
 export function annotationsToAdd(reports: PullReport[], posted: PostedAnnotation[]) {
   const seen = new Set(posted.map(identityOf));
   const missing = (["stale", "edited", "replaced"] as const)
@@ -28,7 +28,7 @@ export function annotationsToAdd(reports: PullReport[], posted: PostedAnnotation
   return { annotations, leftOut: missing.length - annotations.length };
 }
 
-/** These outlive a correction and a delete, so they hold none of the fact's text and speak of the past. */
+/** Annotations cannot be removed after a fact is corrected or deleted, so they omit its text and use the past tense. */
 function annotationsOf(fact: BrokenFact, list: "stale" | "edited" | "replaced", pullNumber: number): Annotation[] {
   return fact.places.map(({ path, range, gone }) => ({
     path,

@@ -2,13 +2,13 @@ import type { LineRange } from "./citation.ts";
 
 export interface ListedFact {
   id: string;
-  /** Its page. */
+  /** The URL of the fact's page. */
   url: string;
   /** Null where the readers of the check may not see it. */
   text: string | null;
 }
 
-/** Cited code that a pull request changes, at the head. Code that is gone stands where it was taken out. */
+/** Cited code that a pull request changes, located at the head commit. Deleted code is located where it was removed. */
 export interface ChangedPlace {
   path: string;
   range: LineRange | null;
@@ -26,12 +26,15 @@ export interface PullReport {
   replaced: BrokenFact[];
   edited: BrokenFact[];
   partlyChanged: (ListedFact & { leftAlone: string[] })[];
-  /** Stale or edited too, but read off a file that Ibid reads again after the merge. */
+  /** Stale or edited too, but learned from a file that Ibid reads again after the merge. */
   reread: BrokenFact[];
   related: ListedFact[];
-  /** They wait for approval. `leftAlone` is for files that change together, of which it changes only some. `command` approves. */
+  /**
+   * Facts that await approval. `leftAlone` lists the unchanged files of a group that usually changes together.
+   * `command` approves the fact.
+   */
   suggested: (ListedFact & { leftAlone: string[]; command: string })[];
-  /** The page on which to approve them. */
+  /** The URL of the review queue. */
   queueUrl: string;
   /** Facts whose code could not be read. */
   unknown: ListedFact[];
@@ -61,7 +64,7 @@ export function passes(report: PullReport): boolean {
   return isComplete(report) && report.stale.length === 0;
 }
 
-/** A page of a fact, as it stands at the pull request's head. */
+/** The URL of a fact's page at the pull request's head. */
 export function atPull(url: string, pullNumber: number): string {
   return `${url}?ref=refs/pull/${pullNumber}/head`;
 }

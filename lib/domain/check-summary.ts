@@ -2,7 +2,7 @@ import { atPull, type BrokenFact, isComplete, type ListedFact, type PullReport }
 import { formatPlace } from "./citation.ts";
 import { codeSpan } from "./markdown.ts";
 
-/** GitHub takes 65,535. The rest is room for headings, and for saying what was left out. */
+/** GitHub's limit is 65,535 bytes. The rest is for headings and the "Left out" lines. */
 const ENTRY_BYTES = 56_000;
 const MAX_PULLS_SHOWN = 5;
 
@@ -33,7 +33,7 @@ export function checkTitle(reports: PullReport[]): string {
   return parts.filter(Boolean).join(", ");
 }
 
-/** Markdown. Whatever a user wrote or named stands in a code span. */
+/** Markdown. All user-supplied text and paths go in code spans. */
 export function checkSummary(reports: PullReport[], annotationsLeftOut: number): string {
   const shown = reports.slice(0, MAX_PULLS_SHOWN);
   const blocks = shown.flatMap((report) => [

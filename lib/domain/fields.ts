@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { formatBytes, limits } from "./limits.ts";
 
-// What the request schemas are made of. A refinement is invisible to OpenAPI, so `meta` repeats its limit.
+// Field schemas for requests. OpenAPI cannot see a refinement, so `meta` repeats its limit.
 
 const pastLimit = (limit: string) => ({ error: `is past the limit of ${limit}`, params: { tooLarge: true } });
 
 const unicode = z.string().refine((value) => value.isWellFormed(), "is not valid Unicode");
 
-/** Counts characters as people do: an emoji is one, though it takes two UTF-16 units. */
+/** Limits the length in code points, so an emoji counts as one although it takes two UTF-16 units. */
 export const characters = (max: number) =>
   unicode
     .trim()
@@ -57,7 +57,7 @@ const idPattern = /^[\w-]{1,64}$/;
 
 export const memoryId = z.string().regex(idPattern, "must be a memory's id");
 
-/** Anything else is the id of nothing, and need not reach the database. */
+/** A malformed id cannot exist, so it need not be looked up. */
 export function isId(text: string): boolean {
   return idPattern.test(text);
 }

@@ -1,15 +1,15 @@
 import type { LineRange } from "./citation.ts";
 
-/** What a model is asked about one comment. */
+/** The model's input for one review comment. */
 export interface Question {
   comment: string;
   /** The commented lines with their surroundings. `lines[0]` is line `firstLine` of the file. */
   code?: { path: string; firstLine: number; lines: string[]; commented: LineRange };
-  /** The repository's facts that come nearest to it, with the paths that they cite. */
+  /** The repository's most similar facts, with the paths that they cite. */
   neighbours: { id: string; text: string; citedPaths: string[] }[];
 }
 
-/** A model's answer, past the guard. It names only lines and facts that the question showed. */
+/** A model's answer that has passed the guard. It refers only to lines and facts that were in the question. */
 export type Judgement = { model: string } & (
   | { durable: false }
   | {
@@ -17,7 +17,7 @@ export type Judgement = { model: string } & (
       fact: string;
       subject: string;
       paths: string[];
-      /** Lines of the shown file that bear the rule out. */
+      /** The lines of the shown file that support the rule. */
       range?: LineRange;
       /** The neighbour that says the same, or else the one that it contradicts. */
       sameAs?: string;

@@ -6,7 +6,7 @@ export function parseRequest<Schema extends z.ZodType>(schema: Schema, input: un
   return parseExactly(schema, withoutNulls(input, 4));
 }
 
-/** For settings, where null is a value: it clears one. */
+/** Like `parseRequest`, but keeps nulls. In settings, null clears a value. */
 export function parseExactly<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;

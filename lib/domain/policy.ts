@@ -43,11 +43,11 @@ export type Level = (typeof levels)[number];
 
 export type Kind = "facts" | "preferences";
 
-/** One level's share in a decision. */
+/** One policy level's contribution to a decision. */
 export interface Part {
   level: Level;
   name: string;
-  /** Its saved choice, in words. */
+  /** The level's setting, in words. */
   choice: string;
   effect: "allows" | "blocks" | "overridden";
 }
@@ -64,9 +64,9 @@ export interface Situation {
   repository: RepositoryPolicy | null;
   /** Null for a machine token. */
   person: PersonPolicy | null;
-  /** Those with the App that the person belongs to. */
+  /** The person's organizations that have the App installed. */
   organizations: AccountPolicy[];
-  /** The person's own switch for facts binds their agents only. */
+  /** The person's own opt-out from facts applies only to their agents. */
   byAgent: boolean;
   surface: string | null;
 }
@@ -78,7 +78,7 @@ export function decide(kind: Kind, situation: Situation): Ruling {
   return { kind, parts, blocker: parts.find(({ effect }) => effect === "blocks") ?? null };
 }
 
-/** Nobody in particular, nowhere in particular: for asking what some levels alone decide. */
+/** A neutral situation, to spread and override when only some levels matter. */
 export const anySituation: Situation = {
   repository: null,
   person: { login: "", preferencesEnabled: true, factsEnabled: true },

@@ -26,7 +26,7 @@ export interface Recalled {
   preferences: MemoryView[];
 }
 
-/** Takes memories in order while they fit. Equal inputs give byte-equal text, so it holds no times. */
+/** Takes memories in order while they fit. The text has no timestamps, so equal inputs give identical bytes. */
 export function composeRecallText(
   header: RecallHeader,
   candidates: Recalled,
@@ -76,7 +76,7 @@ function formatCitation(citation: CitationView): string[] {
   return [inert(formatPlace(citation.path, citation.lineStart, citation.lineEnd))];
 }
 
-/** One line that cannot close the delimiters. File names come from git, and so have not passed the guard. */
+/** Escapes text to one line that cannot close the delimiters. File names come from git, and have not passed the guard. */
 function inert(text: string): string {
   const line = text.replace(/\s+/g, " ");
   return hasControlToken(line) || hasHiddenCharacter(line) ? encodeURI(line).replace(/%20/g, " ") : line;

@@ -2,7 +2,7 @@ import type { AccountPolicy } from "./policy.ts";
 
 export const retentionRange = { min: 7, max: 180 } as const;
 
-/** For facts where nobody has set a period, and for preferences always. */
+/** The default for facts, and the fixed period for preferences. */
 export const DEFAULT_RETENTION_DAYS = 90;
 
 export interface Retention {
@@ -10,7 +10,7 @@ export interface Retention {
   setBy: { level: "enterprise" | "organization"; name: string } | null;
 }
 
-/** How long an upvote keeps a fact. Where both levels set a period, the shorter wins. */
+/** How long a fact is kept after an upvote. If both levels set a period, the shorter wins. */
 export function retentionOf({ login, retentionDays: own, enterprise }: AccountPolicy): Retention {
   const above = enterprise?.retentionDays;
   if (enterprise && above && (own === null || above < own)) {

@@ -20,7 +20,7 @@ const address = (example: string) =>
     .transform((text) => new URL(text))
     .refine((url) => !url.username && !url.password, "must have no user name or password");
 
-/** Its fields are named as the form labels them, since errors name them. */
+/** The fields are named after the form's labels, because error messages quote them. */
 export const setupForm = z
   .object({
     "GitHub address": address("https://github.com")
@@ -55,7 +55,7 @@ export function appManifest({ name, webhookUrl, otherAccounts }: SetupChoices, p
     redirect_url: `${publicUrl}/setup/callback`,
     callback_urls: [`${publicUrl}/api/auth/callback/github`],
     setup_url: `${publicUrl}/setup`,
-    // A private App installs on its owner alone.
+    // A private App can be installed only on its owner's account.
     public: otherAccounts.length > 0,
     default_permissions: {
       metadata: "read",
@@ -89,7 +89,10 @@ const loopback = /^(?:localhost|.+\.localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\
 const privateNetwork =
   /^(?:(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+|\[f[cd].*|[^.[]+|.+\.(?:local|internal|lan))$/;
 
-/** True where the two addresses alone show it. An Enterprise Server may well reach a private network. */
+/**
+ * True if the two URLs alone show that GitHub cannot reach the webhook. An Enterprise Server may reach a private
+ * network.
+ */
 export function isOutOfReach(webhookUrl: string, githubUrl: string): boolean {
   const target = new URL(webhookUrl).hostname;
   const github = new URL(githubUrl).hostname;

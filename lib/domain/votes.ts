@@ -11,7 +11,7 @@ export interface StandingVote {
   downsSinceUpvote: number;
 }
 
-/** Replaces the voter's standing vote. Repeating it keeps its date, so an echo earns no rank. */
+/** Replaces the voter's current vote. A repeated vote keeps its date, so that repeating it does not raise the rank. */
 export function withVote(votes: readonly StandingVote[], voter: string, up: boolean, now: Date): StandingVote[] {
   const earlier = votes.find((vote) => vote.voter === voter);
   const cast = {
@@ -33,7 +33,7 @@ export function usefulness(votes: readonly StandingVote[]): number {
   return votes.reduce((score, vote) => score + (vote.up ? weight(vote) : -weight(vote)), 0);
 }
 
-/** Since the last upvote: different voters for a fact, and its person's own downvotes for a preference. */
+/** Counts downvotes since the last upvote: distinct voters for a fact, and the owner's own downvotes for a preference. */
 export function isVotedDown(scope: "repository" | "user", votes: readonly StandingVote[]): boolean {
   const downvotes = votes.map(({ downsSinceUpvote }) =>
     scope === "user" ? downsSinceUpvote : Math.sign(downsSinceUpvote),

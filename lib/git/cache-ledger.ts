@@ -5,7 +5,7 @@ import { inventoryPath, isGone, readInventory, takeInventory } from "./inventory
 interface Entry {
   bytes: number;
   usedAt: number;
-  /** The use that the disk knows of, as the time of the inventory's file. */
+  /** The last use that was persisted, as the inventory file's mtime. */
   savedUse: number;
 }
 
@@ -49,7 +49,7 @@ export class CacheLedger {
     utimes(inventoryPath(this.pathOf(id)), new Date(), new Date()).catch(() => undefined);
   }
 
-  /** Enters the mirrors that an earlier process left, and drops those that someone has deleted. */
+  /** Adds the mirrors that an earlier process left on disk, and drops those that were deleted. */
   async scan(isFetching: (id: bigint) => boolean): Promise<void> {
     const before = new Map(this.#entries);
     const names = await readdir(this.#folder).catch((error) => (isGone(error) ? [] : Promise.reject(error)));
@@ -66,7 +66,7 @@ export class CacheLedger {
 /** Finer than `Date.now`, so that no two uses tie. */
 const now = () => performance.timeOrigin + performance.now();
 
-/** One with no inventory will never be read, so it counts as the oldest. */
+/** A mirror with no inventory is never read, so it counts as the oldest and is evicted first. */
 async function measure(gitDir: string): Promise<{ bytes: number; usedAt: number } | null> {
   try {
     return { bytes: (await readInventory(gitDir)).bytes, usedAt: (await stat(inventoryPath(gitDir))).mtimeMs };

@@ -9,7 +9,7 @@ import { Damage, GitError, runGit } from "./run-git.ts";
 
 const MAX_REMEMBERED = 1000;
 
-/** Reads a mirror, and throws `Damage` rather than give an answer that lost or altered files have shaped. */
+/** Reads a mirror, and throws `Damage` instead of returning a result that missing or corrupt files have affected. */
 export class CheckedSource implements GitSource {
   readonly #folder: MirrorFolder;
   readonly #objects: ObjectStream;
@@ -26,7 +26,7 @@ export class CheckedSource implements GitSource {
     try {
       const object = await this.#objects.read(id);
       if (object || !(await this.#shouldHold(id))) return object;
-      // A fetch may have brought it this moment.
+      // A concurrent fetch may just have added it.
       const arrived = await this.#objects.read(id);
       if (!arrived) throw new Damage(`The mirror has lost the object ${id}`);
       return arrived;
@@ -41,7 +41,7 @@ export class CheckedSource implements GitSource {
       return await this.#commands(() => runGit(this.#folder.path, args, {}, /^error:/m));
     } catch (error) {
       if (!isUnreadable(error)) throw error;
-      // Git complains in the same words of a commit that was never here.
+      // Git reports the same error for a commit that was never fetched.
       const revisions = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
       for (const id of revisions.join(" ").match(/\b[0-9a-f]{40}\b/g) ?? []) {
         if (!(await this.read(id))) throw error;
@@ -50,7 +50,7 @@ export class CheckedSource implements GitSource {
     }
   }
 
-  /** For after a fetch. */
+  /** Clears the cache of missing objects. Call it after a fetch. */
   forgetAbsences(): void {
     this.#neverFetched = new Set();
   }

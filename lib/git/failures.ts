@@ -14,7 +14,7 @@ const unreadable =
 const ofRemote =
   /^remote: |unable to access|RPC failed|authentication failed|could not read username|repository .{0,1000}not found|remote error|not our ref|early EOF|hung up|unexpected disconnect|is this a git repository|protocol error|bad line length|expected (?:flush|'|response)/im;
 
-/** What git itself said. A repository's name or the other side's words must not pass for that. */
+/** Git's own message, without URLs and remote output, which could match the patterns above by accident. */
 const ownWords = ({ message }: Error) => message.replace(/\bhttps?:\S+|remote: .*/g, "");
 
 export function isUnreadable(error: unknown): boolean {
@@ -25,7 +25,10 @@ export function isRateLimit(error: unknown): boolean {
   return error instanceof GitError && /(?:error:|HTTP) 429/.test(error.message);
 }
 
-/** Sorts a failed fetch. Git has many more ways to complain of its own files than of the network, so they are the rest. */
+/**
+ * Classifies a fetch error. Git has many more messages for corrupt files than for the network, so corruption is the
+ * default.
+ */
 export async function diagnose(error: unknown, gitDir: string): Promise<unknown> {
   if (isIbidError(error) || !(error instanceof Error)) return error;
   if (error instanceof GitError && ofRemote.test(error.message.replace(/^git \w+ failed: /, ""))) {
@@ -43,7 +46,7 @@ async function isFull(folder: string): Promise<boolean> {
   return room !== null && room.blocks > 0 && room.bavail * room.bsize < NEARLY_FULL_BYTES;
 }
 
-/** All have one code, which makes a read answer `unknown`, a write fail, and a job try again. */
+/** All causes get one error code, which makes a read return `unknown`, a write fail, and a job retry. */
 export function codeUnavailable(cause: unknown): IbidError {
   const retryAfterSeconds = isIbidError(cause) ? cause.retryAfterSeconds : undefined;
   return new IbidError("github_unavailable", explanationOf(cause), { cause, retryAfterSeconds });

@@ -12,27 +12,30 @@ export interface Remote {
 }
 
 export interface FetcherParts {
-  /** Two lanes, so that first fetches, which can take minutes, never hold up the quick ones after a push. */
+  /**
+   * Separate concurrency limits, so that first fetches, which can take minutes, never delay the quick ones after a
+   * push.
+   */
   firstFetches: Limiter;
   updates: Limiter;
-  /** Null once the mirror is deleted. */
+  /** Reports the mirror's size, or null once it is deleted. */
   resized(bytes: number | null): void;
-  /** Evicts other mirrors. False if none could go. */
+  /** Evicts other mirrors. False if none could be evicted. */
   makeRoom(): Promise<boolean>;
   damaged(error: Damage): void;
-  /** What was read from this copy may not be in the next. */
+  /** Invalidates caches: objects read from this copy may be missing from the next. */
   replaced(): void;
 }
 
 const MAX_TARGETS = 200;
-/** Git does not pass on how long GitHub asks to wait, so the pause doubles from the first to the longest. */
+/** Exponential backoff after a rate limit, since git does not pass on GitHub's Retry-After. */
 const PAUSE_MS = { first: 1000, longest: 60_000 };
 
-/** Makes every change to one mirror's folder, one at a time. */
+/** Serializes all changes to one mirror's folder. */
 export class Fetcher {
-  /** As of the last fetch. It outlasts a deleted copy, or a branch could seem not to exist. */
+  /** As of the last fetch. It is kept when the copy is deleted, or a branch could appear not to exist. */
   commitByRef = new Map<string, string>();
-  /** Rises whenever the copy is given up. */
+  /** Increases whenever the copy is discarded. */
   generation = 0;
   readonly #folder: MirrorFolder;
   readonly #parts: FetcherParts;
@@ -46,7 +49,7 @@ export class Fetcher {
     this.#parts = parts;
   }
 
-  /** Whether this process has fetched into the copy that is there now. */
+  /** Whether this process has fetched into the current copy. */
   isWarm(): boolean {
     if (!this.#folder.exists()) this.#fetched.clear();
     return this.#fetched.size > 0;
@@ -63,7 +66,7 @@ export class Fetcher {
     await this.#oneAtATime(null, async () => {
       if (isFresh()) return;
       const last = this.#failure;
-      // Those who waited behind a fetch share its failure, or an outage would grow a queue without end.
+      // Callers queued behind a failed fetch share its error, or the queue would grow without limit during an outage.
       if (last && askedAt < last.holdsUntil && (last.target === target || last.pauseMs > 0)) throw last.error;
       const startedAt = performance.now();
       try {
@@ -78,7 +81,7 @@ export class Fetcher {
     });
   }
 
-  /** The next fetch starts from nothing. */
+  /** Discards the copy, so that the next fetch starts from scratch. */
   condemn(): void {
     this.#isCondemned = true;
     this.generation++;
@@ -86,7 +89,7 @@ export class Fetcher {
     this.#parts.replaced();
   }
 
-  /** `unless` is asked when its turn has come. */
+  /** `unless` is evaluated once the lock is held. */
   delete(unless = () => false): Promise<boolean> {
     return this.#oneAtATime(null, async () => {
       if (unless()) return false;
@@ -122,7 +125,7 @@ export class Fetcher {
       });
     } catch (error) {
       const diagnosis = await diagnose(error, this.#folder.path);
-      // Half a download must not go on taking room.
+      // Delete a partial download, and keep the recorded size accurate.
       if (isFirst) await this.#delete();
       else await this.#folder.record(false).then(this.#parts.resized, () => undefined);
       throw diagnosis;

@@ -8,14 +8,14 @@ import { type CommitSummary, decodeChanges, decodeCommit, decodeText, decodeTree
 import { type GitObject, ObjectStream } from "./object-stream.ts";
 import { GitError, runGit } from "./run-git.ts";
 
-/** Shared by all repositories, so that one budget bounds them. Keys start with the repository. */
+/** Shared by all repositories, so that one size limit covers them. Keys are prefixed with the repository. */
 export type ObjectCache = LRUCache<string, Promise<unknown>>;
 
 export function createObjectCache(maxBytes = 128 * 1024 * 1024): ObjectCache {
   return new LRUCache({ maxSize: maxBytes });
 }
 
-/** The two ways in which git is asked. */
+/** Access to git: reading an object, and running a command. */
 export interface GitSource {
   read(id: string): Promise<GitObject | null>;
   run(args: string[]): Promise<string>;
@@ -51,24 +51,24 @@ export class GitReader implements CodeReader {
     this.#source.close();
   }
 
-  /** For when the repository has been replaced by a fresh copy, which may lack what the old one had. */
+  /** Invalidates the cache when the repository is replaced by a fresh copy, which may lack objects that the old one had. */
   forget(): void {
     this.close();
     this.#scope = `${this.#gitDir} ${performance.now()}`;
   }
 
-  /** Rejects unless git can open the repository. It starts no process but the one that reads the objects. */
+  /** Rejects unless git can open the repository. It starts only the `cat-file` process. */
   async open(): Promise<void> {
     await this.#source.read(EMPTY_TREE);
   }
 
-  /** The full id of the commit with this full or abbreviated id. */
+  /** Resolves a full or abbreviated commit id to the full id. */
   async findCommit(id: string): Promise<string | null> {
     const object = await this.#source.read(id.toLowerCase());
     return object?.type === "commit" ? object.id : null;
   }
 
-  /** The commit that any of git's revisions names, such as a branch or `HEAD~2`. For a local user's own repository. */
+  /** Resolves any git revision, such as a branch or `HEAD~2`. Use it only on the local user's own repository. */
   resolveRevision(revision: string): Promise<string | null> {
     return this.#cached(`revision ${revision}`, async () => {
       const options = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
@@ -80,7 +80,7 @@ export class GitReader implements CodeReader {
   async has(objectId: string): Promise<boolean> {
     const key = `has ${objectId}`;
     const present = await this.#cached(key, async () => [(await this.#source.read(objectId)) !== null, SMALL]);
-    // The next fetch may bring it.
+    // Do not cache a miss, since the next fetch may add the object.
     if (!present) this.#cache.delete(`${this.#scope} ${key}`);
     return present;
   }
@@ -121,7 +121,7 @@ export class GitReader implements CodeReader {
   async descendsFrom(commit: string, ancestor: string): Promise<boolean> {
     if (commit === ancestor) return true;
     if (!(await this.has(ancestor))) return false;
-    // Many anchors share the head that they were last seen under, so one question about that head answers for all.
+    // Many anchors were last confirmed under the same head, so one cached merge-base with that head answers for all.
     const key = `${this.#scope} under ${ancestor}`;
     const lastHead = (await this.#cache.get(key)) as string | undefined;
     if (lastHead && (await this.mergeBase(lastHead, commit).catch(() => null)) === lastHead) return true;
@@ -147,7 +147,7 @@ export class GitReader implements CodeReader {
     return this.#listCommits(["--reverse", `--max-count=${max}`], from ? `${from}..${to}` : to, [path]);
   }
 
-  /** A branch's own line of history, newest first. With `paths`, only the commits that changed one of them. */
+  /** A branch's first-parent history, newest first. With `paths`, only the commits that changed one of them. */
   firstParents(head: string, paths: string[], max: number): Promise<string[]> {
     return this.#listCommits(["--first-parent", `--max-count=${max}`], head, paths);
   }
@@ -155,7 +155,7 @@ export class GitReader implements CodeReader {
   /** The paths that each of the latest commits changed, newest first. Merges are left out. */
   async pathsByCommit(head: string, max: number): Promise<string[][]> {
     const options = ["--no-merges", "--no-renames", "--name-only", "-z", "--format=tformat:/", `--max-count=${max}`];
-    // It is slow, so it does not hold up the other questions. No path is "/", which therefore starts a commit.
+    // Slow, so it bypasses the command queue. No path is "/", so that marks the start of each commit.
     const output = await this.#source.run(["log", ...options, "--end-of-options", head]);
     const commits = `\0${output}`.split(/\0\/(?=\0)/).slice(1);
     return commits.map((paths) => paths.replace(/^\0\n/, "").split("\0").filter(Boolean));
@@ -203,7 +203,7 @@ export class GitReader implements CodeReader {
     });
   }
 
-  /** One at a time, or a batch of facts could start hundreds of processes at once. */
+  /** Serialized, or a batch of facts could start hundreds of processes at once. */
   #run(args: string[]): Promise<string> {
     return this.#oneAtATime(null, () => this.#source.run(args));
   }
@@ -214,7 +214,7 @@ export class GitReader implements CodeReader {
     return object;
   }
 
-  /** Objects never change, so a result holds for good. A failure is not kept. */
+  /** Git objects are immutable, so results never need invalidation. Failures are not cached. */
   #cached<T>(name: string, load: () => Promise<[value: T, bytes: number]>): Promise<T> {
     const key = `${this.#scope} ${name}`;
     const known = this.#cache.get(key);

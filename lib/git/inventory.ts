@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { errorCodeOf } from "../base/errors.ts";
 import { Damage } from "./run-git.ts";
 
-// Git says "missing" both of an object that it never had and of one that it has lost, and a verdict may rest on the
-// first only. So each fetch ends by listing the files that hold objects. A mirror with no list is not to be trusted.
+// Git reports "missing" both for an object that was never fetched and for one lost to corruption, and a verdict may
+// rely only on the first. So each fetch ends by listing the object files. A mirror without this inventory is not
+// trusted.
 
 export interface Inventory {
-  /** What the whole mirror takes on disk. */
+  /** The mirror's size on disk. */
   bytes: number;
   /** Such as `objects/pack/pack-….idx` and `objects/ab/cdef…`. */
   files: string[];
@@ -23,7 +24,7 @@ export function isGone(error: unknown): boolean {
   return ["ENOENT", "ENOTDIR", "EISDIR"].includes(`${errorCodeOf(error)}`);
 }
 
-/** Also deletes what a broken fetch left behind, so no fetch may be running. */
+/** Also deletes the temporary files of a failed fetch, so no fetch may be running. */
 export async function takeInventory(gitDir: string): Promise<Inventory> {
   const inventory: Inventory = { bytes: 0, files: [] };
   async function visit(name: string): Promise<void> {

@@ -10,14 +10,14 @@ export const BRANCHES_AND_TAGS = "branches and tags";
 
 const missingOnRemote = /couldn't find remote ref|not our ref|unadvertised object|no such remote ref/i;
 
-/** Git's own thresholds. */
+/** The default thresholds of `git gc --auto`. */
 const MAX_LOOSE_OBJECTS = 6700;
 const MAX_PACKS = 50;
 
-/** The files of one mirror. Its caller changes them in one way at a time. */
+/** The files of one mirror. The caller must serialize changes. */
 export class MirrorFolder {
   readonly path: string;
-  /** Packing replaces the files that the inventory lists, so nothing is looked up in it meanwhile. */
+  /** A mutex: repacking replaces the files that the inventory lists, so look-ups must wait for it. */
   readonly #apartFromPacking = createSerializer<null>();
   readonly #checkedIndexes = new Map<string, number>();
 
@@ -25,7 +25,7 @@ export class MirrorFolder {
     this.path = path;
   }
 
-  /** False too until its first fetch has ended. */
+  /** False until the first fetch has finished. */
   exists(): boolean {
     return existsSync(inventoryPath(this.path));
   }
@@ -37,7 +37,7 @@ export class MirrorFolder {
     await runGit(this.path, ["init", "--quiet", "--bare", "--template="]);
   }
 
-  /** The inventory goes first, so that half a mirror never passes for a whole one. */
+  /** Deletes the inventory first, so that a partly deleted mirror never looks complete. */
   async delete(): Promise<void> {
     this.#checkedIndexes.clear();
     for (const path of [inventoryPath(this.path), this.path]) {
@@ -47,7 +47,7 @@ export class MirrorFolder {
     }
   }
 
-  /** A ref or a commit that the remote does not have is no failure. */
+  /** A ref or a commit that the remote lacks is not an error. */
   async fetch(url: string, token: string, target: string): Promise<void> {
     const refspecs =
       target === BRANCHES_AND_TAGS
@@ -68,7 +68,7 @@ export class MirrorFolder {
     }
   }
 
-  /** After a fetch; returns the size. Throws if a file of the last inventory has gone, which the new one would hide. */
+  /** Rewrites the inventory after a fetch, and returns the size. Throws if a file in the previous inventory is missing. */
   async record(isFirst: boolean): Promise<number> {
     const inventory = await takeInventory(this.path);
     const present = new Set(inventory.files);
@@ -78,7 +78,7 @@ export class MirrorFolder {
     await writeInventory(this.path, inventory);
     if (!needsPacking(inventory)) return inventory.bytes;
     return this.#apartFromPacking(null, async () => {
-      // Unreachable commits may be anchors' own, and left loose they would call for packing again at once.
+      // Anchors may point at unreachable commits. Left loose, those would trigger another repack at once.
       await runGit(this.path, ["repack", "-a", "-d", "-q", "-n", "--keep-unreachable", "--no-write-bitmap-index"]);
       await runGit(this.path, ["pack-refs", "--all"]);
       const packed = await takeInventory(this.path);
@@ -98,7 +98,7 @@ export class MirrorFolder {
     return commitByRef;
   }
 
-  /** Whether a fetch brought an object with this id. Throws if the files that would tell are damaged. */
+  /** Whether an object with this id was fetched. Throws if the inventory or a pack index is corrupt. */
   shouldHold(id: string): Promise<boolean> {
     return this.#apartFromPacking(null, async () => {
       const loose = `objects/${id.slice(0, 2)}/${id.slice(2)}`;

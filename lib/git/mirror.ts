@@ -9,16 +9,16 @@ import { Mirror } from "./repository-mirror.ts";
 
 export interface Mirrors {
   of(repositoryId: bigint): Mirror;
-  /** Of the mirrors on this server's disk. */
+  /** The disk usage of this server's mirrors. */
   usage(): { bytes: number; repositories: number };
-  /** Compares the cache with the disk, deletes the mirrors that `served` does not give back, and holds to the cap. */
+  /** Rescans the disk, deletes the mirrors that `served` does not return, and evicts down to the size limit. */
   sweep(served: (repositoryIds: bigint[]) => Promise<bigint[]>): Promise<void>;
   close(): void;
 }
 
 const defaults = {
   maxBytes: Number.POSITIVE_INFINITY,
-  /** A request reads a mirror many times, with short gaps, and should not have to fetch it again in one of them. */
+  /** A mirror used this recently is not evicted, since a request reads it many times with short gaps. */
   idleMs: 5000,
   mirrorsInMemory: 2000,
   readers: 64,
@@ -30,7 +30,10 @@ const defaults = {
 const IDS_PER_QUERY = 5000;
 const TRIM_AGAIN_MS = 1000;
 
-/** The git cache. Past its cap the least recently used mirrors go, but never one in use, nor the latest. */
+/**
+ * The disk cache of git mirrors. Over its size limit it evicts the least recently used, but never one in use or the
+ * newest.
+ */
 export function createMirrors(folder: string, options: Partial<typeof defaults> & { log?: Log } = {}): Mirrors {
   const { maxBytes, idleMs, log, ...most } = { ...defaults, ...options };
   const shared = {
@@ -42,7 +45,8 @@ export function createMirrors(folder: string, options: Partial<typeof defaults> 
   };
   const ledger = new CacheLedger(folder);
   const recent = new LRUCache<bigint, Mirror>({ max: most.mirrorsInMemory });
-  // A folder must never have two objects, so one that left `recent` is found here for as long as any work holds it.
+  // A folder must have only one `Mirror` object, so one evicted from `recent` is found here while anything references
+  // it.
   const alive = new Map<bigint, WeakRef<Mirror>>();
   const collected = new FinalizationRegistry<bigint>((id) => alive.get(id)?.deref() ?? alive.delete(id));
   const oneAtATime = createSerializer<"trim" | "sweep">();
@@ -67,7 +71,7 @@ export function createMirrors(folder: string, options: Partial<typeof defaults> 
     return mirror;
   }
 
-  /** Returns whether any went. */
+  /** Returns whether any mirror was evicted. */
   async function shrinkTo(bytes: number, candidates: bigint[]): Promise<boolean> {
     let evicted = false;
     for (const id of candidates) {

@@ -19,7 +19,7 @@ interface Request {
 interface Incoming {
   id: string;
   type: string;
-  /** Bytes still to come, the closing line feed among them. */
+  /** The bytes still to read, including the trailing line feed. */
   remaining: number;
   chunks: Buffer[] | null;
   hash: Hash | undefined;
@@ -27,12 +27,12 @@ interface Incoming {
 
 export interface StreamOptions {
   places?: ProcessPlaces;
-  /** Checks each object against its id, which git does not do when it only prints one. */
+  /** Verifies each object's hash, which `git cat-file` does not do. */
   verify?: boolean;
 }
 
 const IDLE_MS = 10_000;
-/** While others wait for a place: long enough for the next read of the same request. */
+/** The idle timeout while other streams wait for a process slot: long enough for the same request's next read. */
 const BRIEF_IDLE_MS = 20;
 
 /** Reads objects through one `git cat-file --batch`, which starts when needed and ends when idle. */
@@ -53,11 +53,12 @@ export class ObjectStream implements PlaceHolder {
     this.#maxBlobBytes = maxBlobBytes;
   }
 
-  /** Takes object ids only, so nothing that a user wrote is ever read as a revision. Null if there is no such object. */
+  /** Accepts only object ids, so user input is never parsed as a revision. Null if there is no such object. */
   read(id: string): Promise<GitObject | null> {
     if (!/^[0-9a-f]{4,64}$/.test(id)) return Promise.resolve(null);
     clearTimeout(this.#idleTimer);
-    // Requests of one turn go in one write, which saves a system call and a switch of process for each.
+    // Batch the requests of one event loop turn into one write, which saves a system call and a context switch for
+    // each.
     if (this.#unsent === "") setImmediate(() => this.#send());
     this.#unsent += `${id}\n`;
     return new Promise((resolve, reject) => {
@@ -96,9 +97,9 @@ export class ObjectStream implements PlaceHolder {
       const ended = (code: number | null) =>
         this.#child === child && this.close(new GitError("git cat-file ended early", code));
       child.on("error", () => ended(null));
-      // A pack that is cut short under a running git kills it with SIGBUS.
+      // Truncating a pack under a running git kills it with SIGBUS.
       child.on("close", (code, signal) => ended(signal === "SIGBUS" || signal === "SIGSEGV" ? 128 : code));
-      // Its exit code follows, and tells more.
+      // Ignore EPIPE: the exit code follows and says more.
       child.stdin.on("error", () => undefined);
       child.stderr.resume();
       child.stdout.on("data", (chunk: Buffer) => this.#consume(child, chunk));

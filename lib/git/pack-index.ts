@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { type FileHandle, open } from "node:fs/promises";
 import { Damage } from "./run-git.ts";
 
-// Version 2 of a pack's index: a header, 256 running counts by first byte, the sorted ids, and at its end a checksum.
+// The layout of a version 2 pack index: a header, a fan-out table of 256 counts, the sorted ids, and a final checksum.
 
 const ID_BYTES = 20;
 const COUNTS_AT = 8;
@@ -12,7 +12,10 @@ async function bytesAt(file: FileHandle, position: number, length: number): Prom
   return (await file.read(Buffer.alloc(length), 0, length, position)).buffer;
 }
 
-/** Whether a pack should hold an object with this full or abbreviated id. `checked` saves hashing a file twice. */
+/**
+ * Whether a pack index lists this full or abbreviated id. `checked` caches which files have had their checksum
+ * verified.
+ */
 export async function indexLists(path: string, id: string, checked: Map<string, number>): Promise<boolean> {
   const file = await open(path);
   try {

@@ -1,11 +1,11 @@
 export interface PlaceHolder {
   isIdle(): boolean;
   start(): void;
-  /** Ends its process, and leaves. */
+  /** Ends the process and releases its slot. */
   close(): void;
 }
 
-/** Bounds the long-lived processes of many repositories. An idle one makes way for one that has work. */
+/** Limits the number of long-lived git processes across repositories. An idle one is closed when another needs its slot. */
 export class ProcessPlaces {
   readonly #max: number;
   readonly #holders = new Set<PlaceHolder>();

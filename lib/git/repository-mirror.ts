@@ -16,22 +16,22 @@ export interface MirrorParts extends Omit<FetcherParts, "replaced"> {
   used(): void;
 }
 
-/** A first fetch can take minutes. It goes on after the caller has been told to come back. */
+/** A first fetch can take minutes. It continues in the background after this timeout. */
 const FETCH_TIMEOUT_MS = 20_000;
-/** After a failed rebuild, the many reads of one request do not each try again. */
+/** The backoff after a failed rebuild, so that the many reads of one request do not each retry it. */
 const REBUILD_PAUSE_MS = 5000;
 const COMMITS_IN_USE = { max: 16, forMs: 10 * 60_000 };
 const READ_ATTEMPTS = 3;
 
-/** A disposable bare copy of one repository. A read that finds it damaged or evicted has it fetched again. */
+/** A disposable bare copy of one repository. A read that finds it corrupt or evicted fetches it again. */
 export class Mirror {
   readonly reader: GitReader;
   readonly #parts: MirrorParts;
   readonly #fetcher: Fetcher;
   readonly #source: CheckedSource;
-  /** What a rebuilt copy must hold too, for the work under way: no branch may lead to them. */
+  /** Recently resolved commits. A rebuild must fetch them too, since they may be on no branch. */
   readonly #resolvedAt = new Map<string, number>();
-  /** Unset while nothing may be fetched on a reader's behalf. */
+  /** Unset while reads may not trigger a fetch. */
   #remote: Remote | undefined;
   #readableGeneration = -1;
   #rebuilding: Promise<void> | undefined;
@@ -55,11 +55,11 @@ export class Mirror {
       run: (args) => this.#reading(() => this.#source.run(args)),
       close: () => this.#source.close(),
     });
-    // The shared cache may hold what an earlier object read from an earlier copy.
+    // The shared cache may hold entries from an earlier `Mirror` of this folder.
     this.reader.forget();
   }
 
-  /** The commit of a branch, tag, commit id or `refs/pull/N/head`. It is fetched before it is called unknown. */
+  /** Resolves a branch, tag, commit id or `refs/pull/N/head` to a commit. It fetches before returning null. */
   async resolve(remote: Remote, ref: string): Promise<string | null> {
     this.#remote = remote;
     this.#parts.used();
@@ -82,7 +82,7 @@ export class Mirror {
     return [...this.#fetcher.commitByRef.keys()].flatMap((ref) => /^refs\/heads\/(.*)/s.exec(ref)?.[1] ?? []);
   }
 
-  /** For a repository that is no longer served: no read brings it back. */
+  /** Deletes the mirror of a repository that is no longer served. Later reads do not fetch it again. */
   async remove(): Promise<void> {
     this.#remote = undefined;
     this.#resolvedAt.clear();
@@ -93,7 +93,7 @@ export class Mirror {
     return this.#underWay > 0;
   }
 
-  /** False, with nothing done, if it is in use or was within this time. */
+  /** Does nothing and returns false if the mirror is in use, or was within `idleMs`. */
   async evict(idleMs: number): Promise<boolean> {
     const isInUse = () => this.isBusy || performance.now() - this.#usedAt < idleMs;
     return !isInUse() && this.#fetcher.delete(isInUse);
@@ -111,9 +111,9 @@ export class Mirror {
     const target = pullRef ? `refs/${pullRef}` : BRANCHES_AND_TAGS;
     const lookUp = async () => (isFullId ? undefined : this.#named(ref)) ?? (await this.#commitById(ref));
 
-    // A commit id cannot move, so a copy of any age will do for it.
+    // A commit id is immutable, so a stale copy is good enough.
     if (!this.#fetcher.isWarm() || !isFullId) await this.#fetcher.fetch(remote, target, 0);
-    // There is a copy now, whatever became of the last rebuild.
+    // The fetch succeeded, so forget any failed rebuild.
     this.#rebuilding = undefined;
     const known = await lookUp();
     if (known) return known;
@@ -143,7 +143,7 @@ export class Mirror {
     }
   }
 
-  /** An answer counts only if one whole copy was there from its start to its end. */
+  /** Retries a read if the copy was corrupt, or was replaced while it ran. */
   #reading<T>(read: () => Promise<T>): Promise<T> {
     return this.#inUse(async () => {
       let failure: unknown = new Damage("The mirror was replaced during a read");

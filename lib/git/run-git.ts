@@ -11,12 +11,12 @@ export class GitError extends Error {
   }
 }
 
-/** A repository's files are no longer what git wrote. */
+/** A repository's files are corrupt or missing. */
 export class Damage extends GitError {}
 
 const passedOn = /^(?:PATH|HOME|TMPDIR|SYSTEMROOT|GIT_EXEC_PATH|GIT_SSL_\w+|SSL_CERT_\w+|(?:HTTPS?|NO|ALL)_PROXY)$/i;
 
-/** Settings travel in the environment, where a token is in no process's arguments and on no disk. */
+/** Passes settings through the environment, so that a token appears neither in process arguments nor on disk. */
 export function gitEnvironment(gitDir: string, settings: Record<string, string> = {}): NodeJS.ProcessEnv {
   const entries = Object.entries(settings);
   const env = {
@@ -38,7 +38,7 @@ export function gitEnvironment(gitDir: string, settings: Record<string, string> 
   return env as unknown as NodeJS.ProcessEnv;
 }
 
-/** With `distrust`, a complaint that matches it is a failure too: git often goes on past what it cannot read. */
+/** Stderr that matches `distrust` is also a failure, since git often exits 0 after skipping what it cannot read. */
 export async function runGit(
   gitDir: string,
   args: string[],

@@ -10,20 +10,20 @@ export interface Prompt {
 }
 
 /**
- * One completion as plain text, which every server can give: many local ones refuse a request for structured output.
- * The SDK is loaded here, so that a server with no model never loads it.
+ * Requests a plain-text completion, because many local servers reject structured output. The SDK is imported lazily, so
+ * that a server with no model never loads it.
  */
 export async function complete(provider: Provider, model: string, prompt: Prompt, timeoutMs: number): Promise<string> {
-  // The SDK's only switch for its warnings, which it would print among the results on standard output.
+  // The only way to turn off the SDK's warnings, which it prints to stdout.
   Reflect.set(globalThis, "AI_SDK_LOG_WARNINGS", false);
   const [{ generateText }, connect] = await Promise.all([import("ai"), loadProvider(provider)]);
   try {
     const { text } = await generateText({
-      // An object, since the SDK takes a model's bare name to its maker's gateway.
+      // Pass a model object: given a name, the SDK would call its vendor's gateway.
       model: connect(confinedFetch(provider, { timeoutMs, maxBytes: MAX_BYTES }))(model),
       system: prompt.system,
       prompt: prompt.user,
-      // Anthropic requires a limit, and OpenAI's reasoning models refuse one by this name.
+      // Anthropic requires a limit, and OpenAI's reasoning models reject this parameter.
       maxOutputTokens: provider.provider === "anthropic" ? ANTHROPIC_OUTPUT_TOKENS : undefined,
       maxRetries: 0,
       experimental_telemetry: { isEnabled: false },
@@ -37,7 +37,7 @@ export async function complete(provider: Provider, model: string, prompt: Prompt
 }
 
 async function loadProvider({ provider, baseUrl: baseURL, apiKey: key }: Provider) {
-  // Given no string at all, the SDK would look for a key in the environment.
+  // With an undefined key, the SDK would read one from the environment.
   const apiKey = key ?? "";
   if (provider === "anthropic") {
     const { createAnthropic } = await import("@ai-sdk/anthropic");

@@ -3,12 +3,15 @@ import { formatBytes } from "../domain/limits.ts";
 import { ModelFault, type Provider } from "./provider.ts";
 
 interface Bounds {
-  /** For all of its requests together. */
+  /** The timeout for all requests together. */
   timeoutMs: number;
   maxBytes: number;
 }
 
-/** A `fetch` that reaches this provider only, follows no redirect, and yields a whole 2xx answer or a `ModelFault`. */
+/**
+ * A `fetch` limited to the provider's URL, with no redirects, a timeout and a size limit. It returns a buffered 2xx
+ * response or throws `ModelFault`.
+ */
 export function confinedFetch(provider: Provider, { timeoutMs, maxBytes }: Bounds): typeof fetch {
   const signal = AbortSignal.timeout(timeoutMs);
   return async (url, init) => {

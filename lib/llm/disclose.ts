@@ -10,24 +10,24 @@ const LINES_AROUND = 15;
 const LINE_CHARACTERS = 200;
 const NEIGHBOURS = 8;
 
-/** A line of a key whose first line lies above the given code, so that nothing else tells what it is. */
+/** A base64 line of a private key whose header is outside the excerpt, and which the guard would therefore miss. */
 const keyLine = /^\W{0,40}[A-Za-z0-9+/]{60,}(?:\W|\\n){0,10}$/;
 const fencedBlock = /(`{3,}|~{3,})[\s\S]*?(?:\1|$)/g;
 
-/** All that the model is shown, and so all that its answer may name. */
+/** Everything that the model is shown. Its answer may refer to nothing else. */
 export interface Disclosure {
   comment: string;
   code?: Question["code"];
-  /** The model knows them by their place here, counted from 1. */
+  /** The model refers to these by their 1-based position. */
   neighbours: { id: string; text: string }[];
 }
 
-/** Cuts a question down to what may leave the server. */
+/** Masks and truncates a question to what may be sent to the provider. */
 export function disclose({ comment, code, neighbours }: Question, sensitiveGlobs: string[]): Disclosure {
   const isSensitive = (path: string) => isOffLimits(path, sensitiveGlobs);
   const isOnSensitiveFile = code !== undefined && isOffLimits(code.path, sensitiveGlobs, "file");
   return {
-    // A suggested change repeats the lines that it is on.
+    // A suggested change in a code fence quotes the file's lines.
     comment: prepare(isOnSensitiveFile ? comment.replace(fencedBlock, SECRET_MASK) : comment, COMMENT_CHARACTERS),
     code: code && !isOnSensitiveFile ? discloseCode(code) : undefined,
     neighbours: neighbours
@@ -39,11 +39,11 @@ export function disclose({ comment, code, neighbours }: Question, sensitiveGlobs
 
 const clip = (text: string, length: number) => text.slice(0, length).toWellFormed();
 
-/** Masks first: half of a secret would no longer be recognized. */
+/** Masks before truncating, since half of a secret would not be recognized. */
 const prepare = (text: string, length: number) => clip(redact(text), length);
 
 function discloseCode({ path, firstLine, lines, commented }: NonNullable<Question["code"]>): Disclosure["code"] {
-  // GitHub shows a comment under the last of its lines, so of a long range it is the end that counts.
+  // GitHub shows a comment under its last line, so keep the end of a long range.
   const last = Math.min(firstLine + lines.length - 1, commented.end + LINES_AROUND);
   const first = Math.max(firstLine, commented.start - LINES_AROUND, last - LINES + 1);
   if (first > last) return undefined;

@@ -4,7 +4,10 @@ import { type ModelFault, RefusedAnswer } from "./provider.ts";
 const FAILURES_BEFORE_REST = 3;
 const REST_MS = 5 * 60_000;
 
-/** How this process's calls to the model have gone. A choice is known by when it was saved, and a new one starts afresh. */
+/**
+ * A circuit breaker for this process's model calls. It is keyed by when the model was chosen, so a new choice resets
+ * it.
+ */
 export interface ModelHealth {
   record(chosenAt: Date, fault?: ModelFault): void;
   lastCall(chosenAt: Date): { at: Date; problem: string | null } | null;
@@ -16,7 +19,7 @@ export function createModelHealth(clock: Clock): ModelHealth {
   const latestOf = (chosenAt: Date) => (latest?.chosenAt === chosenAt.getTime() ? latest : undefined);
   return {
     record(chosenAt, fault) {
-      // A refused answer earns no rest, or a few odd comments could switch the model off for everyone.
+      // A refused answer does not count as a failure, or a few odd comments could pause the model for everyone.
       const hasFailed = fault && !(fault instanceof RefusedAnswer);
       const failures = hasFailed ? (latestOf(chosenAt)?.failures ?? 0) + 1 : 0;
       latest = { chosenAt: chosenAt.getTime(), at: clock.now(), problem: fault?.message ?? null, failures };

@@ -7,7 +7,7 @@ const MAX_BYTES = 8 * 1024 * 1024;
 const MAX_PAGES = 20;
 
 const modelPage = z.object({
-  // Ollama writes null for a list with nothing in it.
+  // Ollama returns null for an empty list.
   data: z.array(z.object({ id: modelId })).nullable(),
   has_more: z.boolean().nullish(),
   last_id: z.string().nullish(),

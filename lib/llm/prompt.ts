@@ -29,6 +29,6 @@ export function promptFor({ comment, code, neighbours }: Disclosure): Prompt {
     },
     neighbours: neighbours.map(({ text }, index) => ({ number: index + 1, text })),
   };
-  // Chat templates mark their turns with tags, more of them than the guard can know. No tag can be spelled without "<".
+  // Escape "<": chat templates delimit turns with tags, and the guard cannot know them all.
   return { system, user: JSON.stringify(data).replaceAll("<", "\\u003c") };
 }

@@ -1,13 +1,13 @@
 import type { ModelProvider } from "../domain/model-requests.ts";
 
-/** Where a provider is, and how to get in. */
+/** The connection settings of a model provider. */
 export interface Provider {
   provider: ModelProvider;
   baseUrl: string;
   apiKey: string | null;
 }
 
-/** Its message is for the operator and the log, and so never repeats what was sent or answered. */
+/** The message is shown to the operator and logged, so it never quotes the request or the response. */
 export class ModelFault extends Error {
   override readonly name: string = "ModelFault";
 }

@@ -25,7 +25,7 @@ type Rule = z.output<typeof rule>;
 
 const refusal = (why: string) => new RefusedAnswer(`The model's answer was refused: it ${why}.`);
 
-/** One fault refuses the whole answer: a model that made up one part may have made up the rest. */
+/** Any invalid part rejects the whole answer, since a model that made up one part may have made up the rest. */
 export function readAnswer(text: string, shown: Disclosure, model: string): Judgement {
   const { data } = answer.safeParse(findJson(text));
   if (!data) throw refusal("is not the JSON that was asked for");
@@ -41,17 +41,17 @@ export function readAnswer(text: string, shown: Disclosure, model: string): Judg
   return { model, durable: true, ...wording, ...(range && { range }), ...relation };
 }
 
-/** Local models think aloud first, and most models like a fence or a sentence around their JSON. */
+/** Extracts the JSON from a response that may have a `<think>` block, a code fence or prose around it. */
 function findJson(text: string): unknown {
   const said = text.split(/<\/think(?:ing)?>/i).at(-1) ?? "";
-  // What stands in an unfinished thought is a draft.
+  // Ignore JSON inside an unclosed `<think>` block.
   if (/^\s*<think(?:ing)?>/i.test(said)) return undefined;
   const fenced = /```(?:json)?([\s\S]*?)```/i.exec(said)?.[1] ?? "";
   for (const candidate of [text, fenced, said.slice(said.indexOf("{"), said.lastIndexOf("}") + 1)]) {
     try {
       return JSON.parse(candidate);
     } catch {
-      // The next may be it.
+      // Try the next candidate.
     }
   }
   return undefined;
@@ -67,7 +67,7 @@ function checkWording(wording: { fact: string; subject: string; paths: string[] 
   }
 }
 
-/** A glob may generalize with wildcards, but each folder or file that it spells out must come from the question. */
+/** A glob may use wildcards, but each literal folder or file name in it must appear in the question. */
 function checkGlobs(globs: string[], { comment, code, neighbours }: Disclosure): void {
   const shown = [comment, code?.path, ...(code?.lines ?? []), ...neighbours.map(({ text }) => text)].join("\n");
   const names = globs.flatMap((glob) => glob.replace(/^!/, "").split("/")).filter((name) => !/[*?{}]/.test(name));

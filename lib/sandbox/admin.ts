@@ -12,23 +12,26 @@ import { authorizationRevokedEvent } from "./shapes/events.ts";
 import type { PushOptions } from "./user-client.ts";
 import type { RateLimit, World } from "./world.ts";
 
-/** What people do on GitHub only in the browser. A promise resolves once its webhooks were answered. */
+/** Actions that GitHub offers only in its web UI. Each promise resolves once its webhooks are answered. */
 export interface Admin {
   renameAccount(login: string, newLogin: string): Promise<void>;
   /** Sends no event. Organizations that are given the same id share one enterprise, and so its slug and owners. */
   setEnterprise(organization: string, enterprise: { id: number; slug: string; owners: string[] } | null): void;
   /** Makes GraphQL refuse, as it would an App that lacks the permission. */
   hideEnterpriseOwners(hidden: boolean): void;
-  /** Ends the person's OAuth tokens. Their personal token is not the App's, and stays. */
+  /** Revokes the person's OAuth tokens. Their personal access token stays valid. */
   revokeAuthorization(login: string): Promise<void>;
   install(account: string): Promise<void>;
   uninstall(account: string): Promise<void>;
   suspend(account: string): Promise<void>;
   unsuspend(account: string): Promise<void>;
-  /** Limits the requests of installation tokens until it is lifted, and keeps count of them. */
+  /** Rate-limits and counts the requests of installation tokens, until `lift` is called. */
   limitRate(limit: number, windowSeconds: number): { budget: RateLimit; lift(): void };
   addEmptyRepositories(organization: string, names: string[]): Promise<void>;
-  /** As GitHub's editor does: the events of a push, for a fifth of the processes. */
+  /**
+   * Commits on the server, as GitHub's web editor does. It sends the events of a push with a fifth of the git
+   * processes.
+   */
   commit(login: string, repo: string, options: PushOptions): Promise<string>;
 }
 

@@ -2,18 +2,18 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Context, MiddlewareHandler } from "hono";
 
 export interface Fault {
-  /** `lost-response` does the work and then answers 502. */
+  /** `lost-response` handles the request and then responds 502. */
   kind: "slow" | "failing" | "rate-limited" | "lost-response";
-  /** Tried on "METHOD /path", with and without the API's prefix. Every request if absent. */
+  /** Matched against "METHOD /path", with and without the API prefix. Absent matches every request. */
   match?: RegExp;
-  /** How long `slow` takes, and how long `rate-limited` asks the caller to wait. One second if absent. */
+  /** The delay of `slow`, or the Retry-After of `rate-limited`. One second by default. */
   delayMs?: number;
-  /** Until cleared if absent. */
+  /** How many requests it applies to. Unlimited by default. */
   times?: number;
 }
 
 export const API_PREFIX = "/api/v3";
-/** Enterprise Server's address, and the one that github.com has beside its REST routes. */
+/** The GraphQL paths of Enterprise Server and of github.com. */
 export const GRAPHQL_PATHS = ["/api/graphql", `${API_PREFIX}/graphql`];
 
 function rateLimited(c: Context, waitMs: number): Response {

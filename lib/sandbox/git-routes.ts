@@ -23,7 +23,7 @@ async function serveGit(world: World, c: Context, endpoint: string, service: str
   const body = c.req.method === "POST" ? new Uint8Array(await c.req.arrayBuffer()) : undefined;
   const run = () => runHttpBackend(world.gitDir(repository), { endpoint, service, headers: c.req.raw.headers, body });
   if (!sender || !body) return run();
-  // The whole answer is kept back, so that `git push` ends only after its webhooks.
+  // Buffer the response, so that `git push` returns only after its webhooks are delivered.
   return moveRefs({ world, repository, sender }, async () => {
     const response = await run();
     return new Response(await response.arrayBuffer(), response);

@@ -4,7 +4,7 @@ export function readJson<T>(file: string): T | undefined {
   return existsSync(file) ? (JSON.parse(readFileSync(file, "utf8")) as T) : undefined;
 }
 
-/** Synchronous, so that writes cannot overtake each other; renamed into place, so that a kill leaves a whole file. */
+/** Synchronous, so that writes stay in order, and atomic, so that a kill leaves a complete file. */
 export function writeJson(file: string, value: unknown): void {
   writeFileSync(`${file}.new`, JSON.stringify(value), { mode: 0o600 });
   renameSync(`${file}.new`, file);

@@ -1,6 +1,6 @@
 export type RefusalStatus = 400 | 401 | 403 | 404 | 405 | 409 | 422;
 
-/** A request that GitHub would turn down, with the status and message that it would give. */
+/** An error response, with the status and message that GitHub would give. */
 export class Refusal extends Error {
   readonly status: RefusalStatus;
 

@@ -8,7 +8,7 @@ import { accountJson, appJson } from "./shapes/accounts.ts";
 import type { Rest } from "./shapes/sketch.ts";
 import type { World } from "./world.ts";
 
-/** The API's part in creating the App. */
+/** The API routes for creating and configuring the App. */
 export function createRegistrationRoutes(world: World) {
   const { secrets } = world.state;
   return new Hono()

@@ -2,7 +2,7 @@ import type { Sandbox } from "./start-sandbox.ts";
 
 export const OPERATOR = "enterprise-owner";
 
-/** All that a server knows of the sandbox: the same variables that would point it at GitHub. */
+/** The environment variables that point a server at the sandbox, exactly as they would at GitHub. */
 export function serverVariables({ url, apiUrl, app }: Sandbox): Record<string, string> {
   return {
     GITHUB_URL: url,
@@ -12,7 +12,7 @@ export function serverVariables({ url, apiUrl, app }: Sandbox): Record<string, s
     WEBHOOK_SECRET: app.webhookSecret,
     GITHUB_CLIENT_ID: app.clientId,
     GITHUB_CLIENT_SECRET: app.clientSecret,
-    // Like an Enterprise Server out of the box, it takes any number of writes.
+    // Like a default Enterprise Server, the sandbox has no write limit.
     IBID_GITHUB_WRITES_PER_MINUTE: "0",
     IBID_GITHUB_WRITES_PER_HOUR: "0",
     IBID_OPERATORS: OPERATOR,

@@ -36,11 +36,11 @@ export function encodePath(path: string): string {
   return path.split("/").map(encodeURIComponent).join("/");
 }
 
-/** One person at their desk: acts only through HTTP and git, with their token. `repo` is always "owner/name". */
+/** A client that acts as one user, only through HTTP and git. `repo` is always "owner/name". */
 export function createUserClient({ url, apiUrl, token, login }: Record<"url" | "apiUrl" | "token" | "login", string>) {
   const remote = (repo: string) => ({ url: `${url}/${repo}.git`, token });
 
-  /** Gives any answer, a refusal too. Every other method throws on one. */
+  /** Returns any response, including an error status. Every other method throws on one. */
   // biome-ignore lint/suspicious/noExplicitAny: the shape depends on the path, as with `Response.json`
   async function request<Body = any>(
     method: string,

@@ -5,7 +5,7 @@ export interface Delivery {
   id: string;
   event: string;
   body: string;
-  /** The receiver's answer; null while held, and when none came. */
+  /** The HTTP status of the response; null while held, or if there was none. */
   status: number | null;
 }
 
@@ -75,7 +75,7 @@ export function createWebhooks(options: { secret: () => string; url: () => strin
     log,
     send,
 
-    /** Tells of every attempt, once it has ended. */
+    /** Calls `watcher` after every delivery attempt. */
     watch(watcher: Watcher): void {
       watchers.push(watcher);
     },
@@ -84,7 +84,7 @@ export function createWebhooks(options: { secret: () => string; url: () => strin
       held ??= [];
     },
 
-    /** Stops holding, and hands over the held deliveries unsent. */
+    /** Stops holding, and returns the held deliveries without sending them. */
     release(): Delivery[] {
       const released = held ?? [];
       held = undefined;

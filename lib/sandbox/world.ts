@@ -3,7 +3,7 @@ import type { Store } from "./model/store.ts";
 import type { UserClient } from "./user-client.ts";
 import type { Webhooks } from "./webhooks.ts";
 
-/** One budget for all installation tokens. */
+/** One rate limit shared by all installation tokens. */
 export interface RateLimit {
   limit: number;
   windowSeconds: number;
@@ -13,7 +13,7 @@ export interface RateLimit {
   refused: number;
 }
 
-/** What the parts of one running sandbox share. */
+/** The shared state and services of one running sandbox. */
 export interface World extends Store {
   url: string;
   apiUrl: string;

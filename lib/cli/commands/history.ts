@@ -35,7 +35,7 @@ export function addHistoryCommands(program: Command): void {
     .description("erase all of it, for good")
     .action(async () => (await load()).clear());
 
-  // Only for its help: main.ts runs it, without loading this parser.
+  // Declared only for --help: main.ts runs this command without loading commander.
   history
     .command("record")
     .description("record the event on standard input, for an agent's hook; always exits 0")

@@ -63,7 +63,7 @@ export function addMemoryCommands(program: Command): void {
     .option(...ENABLE_MEMORY)
     .action(async (options) => (await import("../mcp.ts")).mcp(options));
 
-  // Only for its help: main.ts runs it, without loading this parser.
+  // Declared only for --help: main.ts runs this command without loading commander.
   program
     .command("context")
     .description("print the memories and notes for an agent's start-up hook; always exits 0, within two seconds")

@@ -1,4 +1,4 @@
-/** The hunks of a patch without renames. A binary file, or one whose mode alone changed, has none. */
+/** Parses a patch without renames into hunks by path. Binary files and mode-only changes have none. */
 export function hunksByFile(patch: string): Map<string, string[][]> {
   const files = new Map<string, string[][]>();
   for (const section of patch.split(/^diff --git /m).slice(1)) {

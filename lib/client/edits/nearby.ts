@@ -5,8 +5,8 @@ import { matcherOf } from "./sensitive-globs.ts";
 import { recentEdits } from "./window.ts";
 
 /**
- * The recent edits get a request of their own, because with paths the server answers with nothing but what is near them.
- * Null where there are none, or the caller has named its paths.
+ * Builds a separate recall request for the recent edits, because a request with paths returns only facts near them.
+ * Null if there are no edits, or if the caller gave paths.
  */
 export async function nearbyRequest(
   workspace: Workspace,

@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import type { PathKind } from "../../domain/guard/sensitive-globs.ts";
 import { homeFolder } from "../settings.ts";
 
-// An organization's globs come with each recall. They are kept, so that the next one need not wait for them to read the tree.
+// Caches on disk the sensitive globs that each recall returns, so that the next recall can read the tree without
+// waiting for them.
 
 const fileOf = (repository: string) =>
   join(homeFolder(), "sensitive-paths", encodeURIComponent(repository.toLowerCase()));
@@ -21,7 +22,7 @@ export function keepGlobs(repository: string, globs: string[]): void {
     mkdirSync(dirname(fileOf(repository)), { recursive: true, mode: 0o700 });
     writeFileSync(fileOf(repository), globs.join("\0"));
   } catch {
-    // The server names them again next time, before anything is sent.
+    // The cache is optional: the next response lists the globs again before anything is sent.
   }
 }
 

@@ -10,23 +10,23 @@ import { hunksByFile } from "./diff.ts";
 
 const WINDOW = { files: 20, hunks: 8, contextLines: 3 };
 const MAX_FILE_BYTES = 512 * 1024;
-/** Past this many changes, the rest are not even asked for their age. */
+/** Only this many changed files are checked for their modification time. */
 const MAX_CONSIDERED = 2000;
 
-/** Generated, so their words say nothing of the work. */
+/** Generated files, whose content says nothing about the task. */
 const lockFile = /(?:[.-]lock(?:\.json|\.yaml|b)?|go\.sum|\.min\.\w+|\.map)$/;
 
-/** A fact may cite these, with their secrets masked, but nobody chose to send anything of them here. */
+/** Files that often hold secrets. A fact may cite them, masked, but nothing of them is sent automatically. */
 const oftenSecret =
   /(?:^|\/)(?:\.dev\.vars[^/]*|\.npmrc|\.yarnrc\.yml|(?:secrets?|credentials)(?:\.[\w-]+)?\.(?:ya?ml|json|toml|ini|properties|txt)|kubeconfig)$|\.tfvars(?:\.json)?$/i;
 
 export interface EditedFile {
   path: string;
-  /** Each is lines as in a diff, with `+`, `-` or a space first. */
+  /** Each hunk is a list of diff lines, starting with `+`, `-` or a space. */
   hunks: string[][];
 }
 
-/** `git status` lists a tracked file though an ignore rule matches it. If git cannot tell, none is left. */
+/** `git status` lists a tracked file even if an ignore rule matches it. If git fails, every path is dropped. */
 async function withoutIgnored(root: string, paths: string[]): Promise<string[]> {
   if (paths.length === 0) return [];
   const listing = await localGit(root, [
@@ -42,7 +42,10 @@ async function withoutIgnored(root: string, paths: string[]): Promise<string[]> 
   return paths.filter((path) => !ignored.has(path));
 }
 
-/** The files changed last, newest first, with their first hunks. What `isBarred` is neither read nor named. */
+/**
+ * The most recently changed files, newest first, with their first hunks. Paths that match `isBarred` are neither read
+ * nor listed.
+ */
 export async function recentEdits(
   workspace: Workspace,
   changed: ChangedFiles,
@@ -88,13 +91,13 @@ function statsOf(file: string) {
 
 async function readHunks({ root, head }: Workspace, paths: string[]): Promise<Map<string, string[][]>> {
   if (paths.length === 0) return new Map();
-  // As plumbing, it runs no converter and obeys none of the person's settings for `git diff`.
+  // `diff-index` is plumbing, so it runs no textconv filter and ignores the user's `git diff` settings.
   const args = ["-c", "core.quotePath=false", "diff-index", `--unified=${WINDOW.contextLines}`, "--no-renames"];
   const diff = head ? await localGit(root, [...args, head, "--", ...paths]) : "";
   if (diff === null) return new Map();
   const hunks = hunksByFile(diff);
   for (const path of paths) {
-    // A name that git quotes cannot be told from one that it does not track.
+    // A path that git quotes is missing from the parsed diff, and would be mistaken for an untracked file.
     if (hunks.has(path) || /["\\\p{Cc}]/u.test(path)) continue;
     const content = await readDiskFile(root, path).catch(() => null);
     if (Buffer.isBuffer(content) && !content.includes(0))

@@ -33,7 +33,7 @@ export interface Transcript {
   brokenLines: number[];
 }
 
-/** Prompts, answers and the names of files. Thinking, and what tools were given and gave back, is left out. */
+/** Reads prompts, answers and file names. Thinking and the tools' inputs and outputs are left out. */
 export async function readTranscript(file: string, start = 0): Promise<Transcript> {
   const session: Session = { id: "", agent: "claude-code", time: "", turns: [], checkpoints: [] };
   const brokenLines: number[] = [];
@@ -62,7 +62,7 @@ function take(session: Session, entry: Fields): boolean {
   if ((entry.type !== "user" && entry.type !== "assistant") || !entry.message || !time) {
     return entry.type === "summary" || entry.type === "file-history-snapshot" || "sessionId" in entry;
   }
-  // A sub-agent's prompts are not the person's.
+  // Skip sub-agents' prompts and meta messages.
   if (entry.isSidechain || entry.isMeta) return true;
   session.id = textOf(entry.sessionId) ?? session.id;
   session.cwd ??= textOf(entry.cwd);
@@ -80,7 +80,7 @@ function take(session: Session, entry: Fields): boolean {
     if (entry.type === "assistant" && words) turn.response = [turn.response, words].filter(Boolean).join("\n\n");
     for (const { type, name, input } of blocksOf(content))
       if (type === "tool_use") turn.files.push(...filesOf(name, input));
-    // Only where a command announces what it made: a file that was read may link to anything.
+    // Only lines in which a command reports a commit or a URL: a file that was read may link to anything.
     const announcements = results.flatMap(
       (result) => wordsOf(result.content).match(/^(?:\[\S+ .*|https:\S+)$/gm) ?? [],
     );

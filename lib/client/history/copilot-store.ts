@@ -4,7 +4,10 @@ import { type Session, type Turn, textOf, timeOf } from "./session.ts";
 
 type Row = Record<string, unknown>;
 
-/** Reads it in place, so that no copy of its secrets is made. Its versions differ in their columns and lesser tables. */
+/**
+ * Reads the database in place, so that its secrets are not copied. Columns and optional tables vary between Copilot
+ * versions.
+ */
 export function* readCopilotStore(file: string): Generator<Session> {
   const db = new DatabaseSync(file, { readOnly: true, timeout: 4000 });
   try {

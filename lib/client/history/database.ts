@@ -38,7 +38,10 @@ const SCHEMA = `
   INSERT INTO search_index (search_index, rank) VALUES ('secure-delete', 1);
   PRAGMA user_version = ${FORMAT_VERSION};`;
 
-/** The ids of turns and checkpoints, which are also their rows in the index, start from their time. So the index reads newest first without sorting. */
+/**
+ * Ids of turns and checkpoints, also their rowids in the search index, derive from their time, so the index reads
+ * newest first without a sort.
+ */
 export function firstIdAt(time: string): number {
   return Date.parse(time) * 1000;
 }
@@ -73,13 +76,13 @@ async function open(): Promise<Database> {
       return db;
     } catch (error) {
       db.close();
-      // While another process sets up or takes down the journal, SQLite does not wait by itself.
+      // SQLite's busy timeout does not apply while another process creates or removes the WAL, so retry here.
       if (sqliteCodeOf(error) !== codes.busy || performance.now() - start > WAIT_MS) throw error;
     }
   }
 }
 
-/** Opens the history, creating it if need be, and first takes out what has expired. */
+/** Opens or creates the history database, and deletes expired rows before running `work`. */
 export async function withHistory<T>(work: (db: Database) => T | Promise<T>): Promise<T> {
   let db: Database | undefined;
   try {
@@ -114,7 +117,7 @@ function expire(db: Database): void {
   const run = (sql: string) => (sql.includes("$time") ? db.prepare(sql).all(values) : db.prepare(sql).all());
   if (conditions.every((rows) => run(`SELECT 1 ${rows} LIMIT 1`).length === 0)) return;
   inTransaction(db, () => {
-    // A summary repeats its session's first turn.
+    // A summary quotes the session's first turn, which may be expiring.
     run(`UPDATE sessions SET summary = (
         SELECT substr(user_message, 1, 200) FROM turns WHERE session_id = sessions.id AND id >= ${firstKept} ORDER BY id LIMIT 1)
       WHERE id IN (SELECT session_id FROM turns WHERE id < ${firstKept})`);
@@ -123,7 +126,7 @@ function expire(db: Database): void {
   db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
 }
 
-/** Overwrites every page and empties the journal. The file stays, since another agent may have it open. */
+/** Overwrites every page and truncates the WAL. The file is kept, since another agent may have it open. */
 export async function deleteHistory(): Promise<void> {
   if (!existsSync(historyFile())) return;
   let db: Database | undefined;
@@ -132,7 +135,7 @@ export async function deleteHistory(): Promise<void> {
     db = opened;
     const drops = Object.keys(tables).map((table) => `DROP TABLE ${table};`);
     inTransaction(opened, () => opened.exec(drops.join("") + SCHEMA));
-    // The zeros must reach the file before it shrinks.
+    // Checkpoint the zeroed pages before VACUUM shrinks the file.
     for (const step of ["", "VACUUM"]) {
       opened.exec(step);
       if (opened.prepare("PRAGMA wal_checkpoint(TRUNCATE)").get().busy) {

@@ -46,7 +46,7 @@ async function firstBytes(file: string): Promise<string> {
   return buffer.toString("latin1");
 }
 
-/** What can be read of a file comes before its fault. */
+/** Yields the readable sessions of a file before throwing for its errors. */
 async function* sessionsIn(file: string): AsyncGenerator<Session> {
   const opening = await firstBytes(file);
   if (opening === "SQLite format 3") return yield* readCopilotStore(file);
@@ -77,7 +77,7 @@ export function importHistory(sources: string[]): Promise<HistoryImport> {
         total.problems.push({ file, detail: isOfSystem ? `It cannot be read: ${errorCodeOf(error)}.` : error.message });
         return { value: undefined };
       };
-      // Only reading may fail for one file alone. A failure to write ends the import.
+      // A read error skips only this file. A write error ends the import.
       for (let session: Session | undefined; ; ) {
         session = (await sessions.next().catch(noteProblem)).value;
         if (!session) break;

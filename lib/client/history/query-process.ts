@@ -1,4 +1,5 @@
-// Runs one query: the file is its argument, the SQL its input, and the answer its output.
+// A child process that runs one query: the database file is its argument, the SQL is on stdin, and the result goes to
+// stdout.
 import { text } from "node:stream/consumers";
 import { Worker } from "node:worker_threads";
 import { constants, DatabaseSync } from "@photostructure/sqlite";
@@ -6,11 +7,11 @@ import { HISTORY_LIMITS, type QueryResult } from "../../domain/history.ts";
 
 const MAX_RESIDENT_BYTES = 2 ** 30;
 const MAX_VALUE_BYTES = 16 * 2 ** 20;
-/** Leaves room for the remark that something was cut. */
+/** Leaves room for the truncation notice. */
 const ROOM = HISTORY_LIMITS.characters - 200;
 const ONLY_READS = "Only one SELECT or WITH that reads is allowed.";
 
-/** A thread of this process, and not the parent's timer, so that a query cannot outlive a parent that was killed. */
+/** The time and memory limits run in a thread of this process, so that they hold even if the parent is killed. */
 const WATCHDOG = `
   const end = Date.now() + ${HISTORY_LIMITS.seconds * 1000};
   setInterval(() => {
@@ -21,10 +22,10 @@ const reading = [constants.SQLITE_SELECT, constants.SQLITE_READ, constants.SQLIT
 
 function openToRead(file: string) {
   const db = new DatabaseSync(file, { readOnly: true, timeout: 2000, limits: { length: MAX_VALUE_BYTES, attach: 0 } });
-  // Setting up a virtual table looks like a write, so it comes before the authorizer.
+  // Initializing a virtual table looks like a write, so do it before installing the authorizer.
   db.exec("PRAGMA temp_store = MEMORY; SELECT 1 FROM search_index, json_each('1'), json_tree('1') LIMIT 0");
   db.setAuthorizer((action, name) => {
-    // FTS5 asks this, to see whether its cache is current.
+    // FTS5 reads this pragma to validate its cache.
     const isAllowed = reading.includes(action) || (action === constants.SQLITE_PRAGMA && name === "data_version");
     return isAllowed ? constants.SQLITE_OK : constants.SQLITE_DENY;
   });
@@ -41,7 +42,7 @@ const isBlank = (sql: string) => sql.replace(/--.*|\/\*[\s\S]*?(?:\*\/|$)|[\s;]/
 function run(file: string, sql: string): QueryResult {
   if (isBlank(sql) || sql.includes("\0")) throw new Error(ONLY_READS);
   const statement = openToRead(file).prepare(sql);
-  // SQLite compiles the first statement, and would drop the others in silence.
+  // SQLite compiles only the first statement and silently ignores the rest.
   const compiled = statement.expandedSQL ?? "";
   if (!sql.startsWith(compiled)) throw new Error("it has parameters. Write their values into it");
   if (!isBlank(sql.slice(compiled.length)) || statement.columns().length === 0) throw new Error(ONLY_READS);

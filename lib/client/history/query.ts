@@ -11,10 +11,10 @@ export function requireHistory(): void {
   throw new IbidError("not_found", "There is no history yet. Its user can start one with `ibid history on`.");
 }
 
-/** In a process of its own, since nothing else can stop a query that is under way. */
+/** Runs in a child process, since that is the only way to interrupt a running query. */
 export function queryHistory(query: string): Promise<QueryResult> {
   requireHistory();
-  // This connection outlives the read-only one, which could not remove the journal's files.
+  // This connection outlives the child's read-only one, which could not remove the WAL files.
   return withHistory(
     () =>
       new Promise<QueryResult>((resolve, reject) => {

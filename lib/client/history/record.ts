@@ -10,7 +10,7 @@ import { filesOf, type Turn, textOf } from "./session.ts";
 /** The latest turn is at the end, and the transcript may have hundreds of megabytes. */
 const TAIL_BYTES = 4 * 2 ** 20;
 
-/** Records what an agent gave one of its hooks: a prompt, the use of a tool, or the end of an answer. */
+/** Records one hook event: a prompt, a tool call, or the end of an answer. */
 export async function recordEvent(agent: string | undefined, fields: Record<string, unknown>): Promise<void> {
   const { session, cwd = process.cwd() } = hookInputOf(fields);
   const time = new Date().toISOString();
@@ -35,7 +35,7 @@ async function turnOf(fields: Record<string, unknown>, time: string): Promise<Tu
   return isMissing ? { ...written, response: [written.response, response].filter(Boolean).join("\n\n") } : written;
 }
 
-/** Copilot CLI gives them as JSON within the JSON. */
+/** Copilot CLI passes tool arguments as a JSON string. */
 function argumentsOf(input: unknown): unknown {
   try {
     return typeof input === "string" ? JSON.parse(input) : input;
@@ -44,7 +44,7 @@ function argumentsOf(input: unknown): unknown {
   }
 }
 
-/** Not one from before the history was cleared. Other agents' transcripts have none that can be read. */
+/** Ignores a turn from before the history was cleared. Only Claude Code's transcripts can be parsed. */
 async function latestTurnIn(file: string): Promise<Turn | undefined> {
   try {
     const { session } = await readTranscript(file, Math.max(0, statSync(file).size - TAIL_BYTES));

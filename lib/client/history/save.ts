@@ -2,7 +2,7 @@ import { type Database, firstIdAt, inTransaction } from "./database.ts";
 import { type Checkpoint, maskSession, refsIn, type Session, type Turn } from "./session.ts";
 import { oldestKept } from "./settings.ts";
 
-// The only writes of text. Both mask first, so that neither the file nor its journal ever holds a secret.
+// All text is written here, and masked first, so that neither the database nor its WAL ever holds a secret.
 
 /** A hook and a transcript give one turn slightly different times. */
 const SAME_TURN_MS = 60_000;
@@ -56,7 +56,7 @@ export interface Saved {
   expired: number;
 }
 
-/** Adds a whole session. Turns that are there already, from an earlier import or from the hooks, are completed. */
+/** Saves a whole session. Turns already saved by an earlier import or by the hooks are updated. */
 export function saveSession(db: Database, unmasked: Session): Saved {
   const oldest = oldestKept();
   const expired = unmasked.turns.filter(({ time }) => time < oldest).length;

@@ -8,7 +8,7 @@ export interface Found {
   repository: string | null;
   branch: string | null;
   agent: string | null;
-  /** The matching words with those around them, or else the session's summary. */
+  /** The search snippet, or else the session's summary. */
   text: string | null;
 }
 
@@ -19,7 +19,7 @@ export interface Search {
   limit: number;
 }
 
-/** How a question about a period is put, which says nothing of its topic. */
+/** Words that phrase a question about a period and say nothing of its topic. */
 const asking = new Set([...stopWords, ..."work worked working summarize summarise summary show list".split(" ")]);
 
 /** Newest first: the turns that have all the words, or else any. With no words, the sessions of the period. */
@@ -30,7 +30,7 @@ export function searchHistory(db: Database, search: Search): Found[] {
     .filter((word) => /[\p{L}\p{N}]/u.test(word));
   const telling = typed.filter((word) => !asking.has(word.toLowerCase().replace(/(?<![?!.,])[?!.,]+$/, "")));
   const isQuestion = periodWords.test(search.words) || /^what\b/i.test(search.words);
-  // Each is quoted, so that none is read as FTS5's syntax.
+  // Quote each word, so that it is not parsed as FTS5 syntax.
   const phrases = (telling.length > 0 || isQuestion ? telling : typed).map((word) => `"${word.replaceAll('"', '""')}"`);
   const { since, until } = periodOf(search.words, search.days);
   const values = { $repository: search.repository ?? null, $limit: search.limit };

@@ -24,7 +24,7 @@ export interface Checkpoint {
   nextSteps?: string;
 }
 
-/** What every source is read into. */
+/** The common format of all sources. */
 export interface Session {
   id: string;
   agent?: string;
@@ -32,40 +32,43 @@ export interface Session {
   repository?: string;
   branch?: string;
   summary?: string;
-  /** Of its last activity. */
+  /** The time of its last activity. */
   time: string;
   turns: Turn[];
   checkpoints: Checkpoint[];
 }
 
 const TEXT_CHARACTERS = 20_000;
-/** Longer than any key, so that the first cut leaves no half of one in what is kept. */
+/** Extra text that is masked before truncation. It is longer than any key, so that no half of one is kept. */
 const MARGIN = 20_000;
 
-/** Names, which would lose their use if whatever looks random in them were masked. */
+/**
+ * Fields that hold identifiers. They get the stricter threshold, since masking all that looks random would destroy
+ * them.
+ */
 const names = ["id", "cwd", "repository", "branch", "path", "value"];
 
 function masked(text: string, mask: (text: string) => string): string {
   const whole = mask(text.slice(0, TEXT_CHARACTERS + MARGIN));
   const isCut = text.length > TEXT_CHARACTERS + MARGIN || whole.length > TEXT_CHARACTERS;
-  // Masking folds look-alikes, which a text with nothing to mask need not suffer.
+  // Masking applies NFKC, so keep the original if nothing was masked.
   if (!isCut) return whole === normalize(text, "NFKC") ? text : whole;
-  // Masks shorten the text, which could bring the first cut into view.
+  // Masks shorten the text, which could expose the partial secret at the first cut.
   const end = Math.min(TEXT_CHARACTERS, whole.length - (text.length > TEXT_CHARACTERS + MARGIN ? 500 : 0));
   return `${whole.slice(0, Math.max(0, end)).toWellFormed()} [cut]`;
 }
 
-/** Every text, however deep, so that no field can be forgotten. */
+/** Masks every string at any depth, so that no field can be missed. */
 export function maskSession(session: Session): Session {
   const copy: Session = JSON.parse(JSON.stringify(session), (key, value) =>
     typeof value === "string" && key !== "time" ? masked(value, names.includes(key) ? redact : maskWidely) : value,
   );
-  // Masked, two sessions would have one id.
+  // Masking could give two sessions the same id, so hash it instead.
   const id = copy.id === session.id ? copy.id : createHash("sha256").update(session.id).digest("hex").slice(0, 32);
   return { ...copy, id };
 }
 
-/** Undefined for what is no time between 1970 and tomorrow. SQLite's own form has no zone, and means UTC. */
+/** Undefined unless it is a time between 1970 and tomorrow. SQLite's format has no zone and means UTC. */
 export function timeOf(value: unknown): string | undefined {
   const written = typeof value === "string" ? value.replace(/^([\d-]{10})[ T]([\d:.]+)$/, "$1T$2Z") : value;
   const time = typeof written === "string" || typeof written === "number" ? new Date(written).getTime() : Number.NaN;
@@ -81,14 +84,14 @@ const refPatterns = {
   issue: /https:\/\/[^\s/]+\/[\w.-]+\/[\w.-]+\/issues\/(\d+)\b|\b(?:issue #?|(?:close|fixe|resolve)[sd] #)(\d+)\b/gi,
 };
 
-/** Commits as git announces them, and pull requests and issues by their links or numbers. */
+/** Finds commits in git's output, and pull requests and issues by link or number. */
 export function refsIn(text = ""): Ref[] {
   return Object.entries(refPatterns).flatMap(([type, pattern]) =>
     [...text.slice(0, TEXT_CHARACTERS).matchAll(pattern)].map(([, a, b, c]) => ({ type, value: `${a ?? b ?? c}` })),
   );
 }
 
-/** The file that a tool worked on, under any of the agents' names for it. */
+/** The file that a tool call worked on. Agents name that argument differently. */
 export function filesOf(tool: unknown, input: unknown): Turn["files"] {
   const fields: Record<string, unknown> = { ...(input as object) };
   const isFileTool = /edit|write|create|replace|read|view|patch/i.test(`${tool}`) && !/^mcp_|memor/.test(`${tool}`);

@@ -12,7 +12,7 @@ export function historyDays(): number {
   return typeof days === "number" && days >= 1 ? days : DEFAULT_DAYS;
 }
 
-/** What is older has expired. */
+/** The retention cutoff: anything older has expired. */
 export function oldestKept(): string {
   return new Date(Math.max(0, Date.now() - historyDays() * 86_400_000)).toISOString();
 }

@@ -11,7 +11,7 @@ const CLOSING = [
   "If memories and notes do not fit together, the first request is repeated with a smaller maxChars. Nothing was sent now.",
 ].join("\n");
 
-/** Every request that a recall may make, word for word. It makes none. */
+/** Shows the exact requests that a recall may make, without sending any. */
 export async function explainRecall(url: string, place: Place, request: RecallArguments): Promise<string> {
   const { workspace } = place;
   const changed = workspace && (await changedFiles(workspace.root));

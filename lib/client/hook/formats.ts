@@ -1,7 +1,7 @@
 import { type AgentName, agentNamed } from "../setup/agent-names.ts";
 import type { HookInput } from "./input.ts";
 
-/** Wraps the text as a client's hook must print it. */
+/** Wraps the text in the output format of an agent's hook. */
 export type HookFormat = (text: string, input: HookInput) => string;
 
 const envelope: HookFormat = (additionalContext, { event = "SessionStart" }) =>
@@ -24,5 +24,5 @@ export function hookFormatOf(client: string): HookFormat | undefined {
   return name && formats[name];
 }
 
-/** Claude Code's limit, the smallest known. It is kept for all that is printed, escapes and envelope included. */
+/** Claude Code's limit, the smallest known. It applies to the whole output, including escapes and the JSON envelope. */
 export const MAX_HOOK_CHARACTERS = 10_000;

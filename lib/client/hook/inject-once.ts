@@ -5,13 +5,16 @@ import { errorCodeOf } from "../../base/errors.ts";
 import { homeFolder } from "../settings.ts";
 import type { HookInput } from "./input.ts";
 
-/** A marker counts in its own period and the next. With the period in its name, none is ever replaced in a race. */
+/** A marker file is valid in its own period and the next. Its name includes the period, so none is replaced in a race. */
 const PERIOD_MS = 4000;
 
-/** VS Code and Copilot CLI run Claude Code's hooks beside their own. True for only the first hook of one event. */
+/**
+ * Deduplicates hooks: VS Code and Copilot CLI run Claude Code's as well as their own. True only for the first hook of
+ * an event.
+ */
 export function claimInjection({ session, prompt, source = "" }: HookInput): boolean {
   if (!session) return true;
-  // Clients have different words for a fresh start, but the same for these.
+  // Agents name a fresh start differently, but agree on these values.
   const occasion = ["resume", "compact", "clear"].includes(source) ? source : "";
   const key = createHash("sha256")
     .update(JSON.stringify([session, occasion, prompt]))
@@ -27,7 +30,7 @@ export function claimInjection({ session, prompt, source = "" }: HookInput): boo
     writeFileSync(join(folder, `${period}-${key}`), "", { flag: "wx" });
     return true;
   } catch (error) {
-    // Where no marker can be written, twice is better than never.
+    // If the marker cannot be written, injecting twice is better than never.
     return errorCodeOf(error) !== "EEXIST" || !existsSync(join(folder, `${period}-${key}`));
   }
 }

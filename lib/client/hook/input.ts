@@ -11,7 +11,7 @@ export interface HookInput {
   source?: string;
 }
 
-/** An agent writes before Node has started, so an input that is silent for this long will stay so. */
+/** An agent writes its input before Node has started, so if nothing arrives within this timeout, nothing will. */
 const SILENCE_MS = 60;
 const REST_MS = 300;
 
@@ -21,7 +21,7 @@ export async function readHookInput(): Promise<HookInput> {
   return hookInputOf(await readHookFields(REST_MS, SILENCE_MS));
 }
 
-/** Takes the JSON as soon as it is whole, without waiting for the input to be closed. */
+/** Resolves as soon as the JSON is complete, without waiting for stdin to close. */
 export function readHookFields(restMs: number, silenceMs = restMs): Promise<Fields> {
   if (isatty(0)) return Promise.resolve({});
   return new Promise((resolve) => {
@@ -30,7 +30,7 @@ export function readHookFields(restMs: number, silenceMs = restMs): Promise<Fiel
     const giveUpAfter = (ms: number) => {
       const heard = text.length;
       clearTimeout(timer);
-      // On a busy machine the timer can come due before the input has been looked at.
+      // On a busy machine the timer can fire before stdin has been polled.
       timer = setTimeout(() => setImmediate(() => text.length === heard && resolve({})), ms);
     };
     giveUpAfter(silenceMs);

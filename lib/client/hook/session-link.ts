@@ -3,8 +3,8 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { join } from "node:path";
 import { homeFolder } from "../settings.ts";
 
-// An agent tells its hook which session is starting, but not its MCP server. They start together in one tree, though,
-// so the hook leaves the id where the server finds it. A resumed session then has its notes again.
+// An agent passes the session id to its hook but not to its MCP server. Both start together in the same working tree,
+// so the hook writes the id to a file that the server reads. This gives a resumed session its notes back.
 
 const TOGETHER_MS = 30_000;
 const KEPT_MS = 24 * 3600_000;
@@ -13,7 +13,7 @@ const folder = () => join(homeFolder(), "sessions");
 const treeOf = (root: string) => createHash("sha256").update(root).digest("hex").slice(0, 16);
 
 export function announceSession(root: string, session: string, source = ""): void {
-  // A compacted session is the same one.
+  // Compaction keeps the same session.
   if (source === "compact") return;
   try {
     mkdirSync(folder(), { recursive: true, mode: 0o700 });
@@ -23,7 +23,7 @@ export function announceSession(root: string, session: string, source = ""): voi
     const occasion = ["clear", "resume"].includes(source) ? source : "start";
     writeFileSync(join(folder(), [Date.now(), treeOf(root), process.ppid, occasion].join("-")), session);
   } catch {
-    // The MCP server then has a session of its own.
+    // The MCP server then generates its own session id.
   }
 }
 
@@ -43,19 +43,19 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** No other process gets it afterwards. */
+/** Claims the announcement by an atomic rename, so that no other process gets it. */
 function take(name: string): string {
   renameSync(join(folder(), name), join(folder(), `${name}-taken`));
   return readFileSync(join(folder(), `${name}-taken`), "utf8");
 }
 
-/** Tells the session of the agent that runs this process, which can go on to another while the process lives. */
+/** Returns a function that gives the parent agent's current session id, which can change while this process runs. */
 export function followSession(): (root: string) => string {
   let session: string | undefined;
   return (root) => {
     try {
       const waiting = announcements(root).sort((a, b) => Math.abs(a.sinceStart) - Math.abs(b.sinceStart));
-      // A hook's parent is the agent, or else a shell that has ended.
+      // A hook's parent is the agent, or a shell that has already exited.
       const switches = waiting.filter(({ sinceStart, parent, occasion }) => {
         const isOwn = parent === process.ppid ? occasion !== "start" : occasion === "clear" && !isRunning(parent);
         return sinceStart > 0 && isOwn;
@@ -63,7 +63,7 @@ export function followSession(): (root: string) => string {
       const first = session ? undefined : waiting.find(({ sinceStart }) => Math.abs(sinceStart) < TOGETHER_MS);
       for (const { name } of new Set([...(first ? [first] : []), ...switches])) session = take(name);
     } catch {
-      // Nothing was announced, or another process was quicker.
+      // No announcement exists, or another process claimed it first.
     }
     session ||= randomUUID();
     return session;

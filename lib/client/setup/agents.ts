@@ -16,12 +16,12 @@ import type { SettingsFiles } from "./settings-files.ts";
 
 export interface Agent {
   name: AgentName;
-  /** What shows that it is used here. None is a file that `init` writes for another, or a second run would do more. */
+  /** Paths that show that this agent is used here. None is written by `init` for another agent, so `init` is idempotent. */
   signs: string[];
-  /** The cloud agent's is not kept in a file. */
+  /** Absent for the cloud agent, whose MCP servers are configured on GitHub. */
   server?: Entry;
   hook: Entry;
-  /** The cloud agent's machine does not last. */
+  /** Absent for the cloud agent, whose machine is temporary. */
   history?: Entry;
 }
 
@@ -29,7 +29,7 @@ const commandFor = (name: AgentName) => ({ command: `ibid context --client ${nam
 const typed = (name: AgentName) => ({ type: "command", ...commandFor(name) });
 const groupedHook = (path: string, name: AgentName) => hook(path, "SessionStart", { hooks: [typed(name)] });
 
-/** The files are shared with teammates. An `ibid` that is missing or older must not block their prompts. */
+/** These settings are shared with teammates, so `|| exit 0` keeps a missing or older `ibid` from blocking their prompts. */
 const recordFor = (name: AgentName) => `ibid history record --client ${name} || exit 0`;
 const recorder = (name: AgentName) => ({ type: "command", command: recordFor(name) });
 const groupedRecorder = (name: AgentName) => ({ hooks: [recorder(name)] });
@@ -99,7 +99,10 @@ export function agentsInUse(files: SettingsFiles): Agent[] {
   return agents.filter(({ name, signs }) => signs.some((path) => files.has(path)) || ownsCopilotHook(files, name));
 }
 
-/** Two agents share this file, so its hook says whom it is for. The cloud's serves the CLI too, given a server. */
+/**
+ * Copilot CLI and the cloud agent share this file, so its hook tells which is set up. The cloud hook also serves the
+ * CLI, if an MCP server is configured.
+ */
 function ownsCopilotHook(files: SettingsFiles, name: AgentName): boolean {
   if (!name.startsWith("copilot-") || !files.has(COPILOT_HOOKS_FILE)) return false;
   try {
@@ -107,7 +110,7 @@ function ownsCopilotHook(files: SettingsFiles, name: AgentName): boolean {
     if (name === "copilot-cloud") return isForCloud;
     return !isForCloud || files.open(SHARED_SERVERS_FILE).text.includes('"ibid"');
   } catch {
-    // Whoever goes on to use the file reports what is wrong with it.
+    // The error is reported later, when the file is edited or checked.
     return true;
   }
 }

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 
 function opener(): string | undefined {
   const { BROWSER, SSH_CONNECTION, DISPLAY, WAYLAND_DISPLAY } = process.env;
-  // Remote editors set BROWSER to a program that opens the link at the person's end.
+  // Remote editors set BROWSER to a program that opens the link on the user's own machine.
   if (BROWSER) return BROWSER;
   if (SSH_CONNECTION) return undefined;
   if (process.platform === "darwin") return "open";

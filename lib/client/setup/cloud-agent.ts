@@ -1,6 +1,6 @@
 const SECRET = "COPILOT_MCP_IBID_TOKEN";
 
-/** What cannot be written to a file: the cloud agent takes its MCP servers from the repository's settings on GitHub. */
+/** Manual steps for the cloud agent, which reads its MCP servers from the repository's settings on GitHub. */
 export function cloudAgentSteps(url = "https://YOUR-IBID-SERVER"): string {
   const ibid = {
     type: "http",

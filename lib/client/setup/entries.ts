@@ -5,13 +5,13 @@ import { addTable, readTable } from "./toml-settings.ts";
 
 export interface Placed {
   path: string;
-  /** `customized`: the person has changed Ibid's entry, and it stays as they have it. */
+  /** `customized`: the user has edited Ibid's entry, and it is left unchanged. */
   state: "added" | "present" | "customized";
-  /** Why their version will not work. */
+  /** Why the customized entry will not work. */
   flaw?: string;
 }
 
-/** Makes sure that one entry is in an agent's settings. */
+/** Adds one entry to an agent's settings, unless it is there already. */
 export type Entry = (files: SettingsFiles) => Placed;
 
 export const SHARED_SERVERS_FILE = ".mcp.json";
@@ -25,7 +25,7 @@ function wordsOf(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
-/** Also by a path, through npx or inside a longer script. */
+/** Whether the entry runs `ibid SUBCOMMAND`, also by path, through npx or inside a longer script. */
 function runs(subcommand: string, entry: unknown): boolean {
   // Not linear: it reads only this person's own settings.
   return new RegExp(`\\bibid(?:-memory)?(?:@\\S+|\\.\\w+)?["']?\\s+${subcommand}\\b`).test(wordsOf(entry));
@@ -87,7 +87,7 @@ export function hook(path: string, event: string, wanted: object, version?: numb
   };
 }
 
-/** The hooks for several events, by event, counted as one entry. */
+/** Combines the hooks for several events into one entry. */
 export function hooks(path: string, wanted: Record<string, object>, version?: number): Entry {
   return (files) => {
     const states = Object.entries(wanted).map(([event, entry]) => hook(path, event, entry, version)(files).state);
@@ -99,7 +99,7 @@ export function hooks(path: string, wanted: Record<string, object>, version?: nu
 }
 
 // Copilot CLI and the cloud agent run every hook in .github/hooks, so they share one. The cloud agent needs
-// --enable-memory, because CI is set there. The CLI works with or without it, and should not get it unasked.
+// --enable-memory, because CI is set there. The CLI gets that flag only if the cloud agent is set up too.
 const CLI_COMMAND = "ibid context --client copilot-cli";
 const CLOUD_COMMAND = "ibid context --client copilot-cloud --enable-memory";
 export const copilotEntry = (bash: string) => ({ type: "command", bash, timeoutSec: 5 });

@@ -1,7 +1,7 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from "jsonc-parser";
 import { type SettingsFile, UnusableFile } from "./settings-files.ts";
 
-// Edits here only insert. The library's own `modify` lays out the neighbouring lines anew and moves their comments.
+// These edits only insert text. jsonc-parser's `modify` would reformat neighbouring lines and move their comments.
 
 type Container = "object" | "array";
 
@@ -19,7 +19,7 @@ function parse(file: SettingsFile): Node | undefined {
   return refuse(file, first.offset, `is not valid JSON (${cause.toLowerCase()})`);
 }
 
-/** Goes as far along the keys as the file does. Of a repeated key the last counts, as it does for the agents. */
+/** Follows the keys as far as they exist. For a duplicate key the last one wins, as it does in the agents. */
 function descend(file: SettingsFile, keys: string[], type: Container): { node?: Node; missing: string[] } {
   let node = parse(file);
   for (let depth = 0; node; depth++) {
@@ -44,7 +44,7 @@ export function readArray(file: SettingsFile, keys: string[]): unknown[] {
   return node && missing.length === 0 ? plainValue(node) : [];
 }
 
-/** The library's objects have no prototype, and so equal no others. */
+/** jsonc-parser's objects have a null prototype, which `isDeepStrictEqual` would treat as a difference. */
 const plainValue = (node: Node) => structuredClone(getNodeValue(node));
 
 export function addProperty(file: SettingsFile, keys: string[], name: string, value: unknown): void {

@@ -4,10 +4,10 @@ import { packagePath } from "../../base/package-path.ts";
 
 export const INSTALL_ADVICE = "In your clone of Ibid, run `npm run build && npm link`.";
 
-/** This very installation's program, for Node to run. */
+/** The path of this installation's CLI script. */
 export const ownProgram = () => packagePath("dist", "ibid.cjs");
 
-/** Where an agent would find `ibid`. The folders that npx and `npm run` add are gone by then. */
+/** Finds `ibid` as an agent would, so without the PATH entries that npx and `npm run` add. */
 export function findIbidOnPath(): string | undefined {
   return (process.env.PATH ?? "")
     .split(delimiter)

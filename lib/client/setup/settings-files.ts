@@ -7,11 +7,10 @@ import { errorCodeOf, SetupError } from "../../base/errors.ts";
 const BOM = "\uFEFF";
 
 export interface SettingsFile {
-  /** From the top of the work tree. */
+  /** Relative to the root of the working tree. */
   path: string;
-  /** Without its BOM, and empty for a new file. An edit changes this, and nothing on disk. */
+  /** Without the BOM, and empty for a new file. Edits change only this, until `save`. */
   text: string;
-  /** The line ending that the file has. */
   eol: string;
 }
 
@@ -21,7 +20,7 @@ interface Opened extends SettingsFile {
   mode: number | undefined;
 }
 
-/** Its message starts with the file, and the line if there is one. It never quotes the file, which may hold keys. */
+/** The message starts with the file and line. It never quotes the content, which may hold keys. */
 export class UnusableFile extends SetupError {
   constructor(path: string, line: number | null, problem: string) {
     super(`${path}${line === null ? "" : `:${line}`}: ${problem}.`);
@@ -31,7 +30,7 @@ export class UnusableFile extends SetupError {
 /** The agents' settings in one work tree. Edits stay in memory until `save`, so that one bad file stops them all. */
 export class SettingsFiles {
   readonly #root: string;
-  /** By real path, since people link one agent's file to another's. */
+  /** Keyed by real path, since people symlink one agent's file to another's. */
   readonly #opened = new Map<string, Opened>();
 
   constructor(root: string) {
@@ -54,7 +53,7 @@ export class SettingsFiles {
     }
   }
 
-  /** Every file is written beside its place before any is replaced, so that a full disk leaves none half done. */
+  /** Writes every temporary file before renaming any, so that a full disk leaves all of them unchanged. */
   save(): void {
     const changed = [...this.#opened].filter(([, file]) => file.text !== file.original);
     const drafts = new Map<string, string>();
@@ -73,7 +72,7 @@ export class SettingsFiles {
     for (const [draft, place] of drafts) fs.renameSync(draft, place);
   }
 
-  /** A repository's links are its author's, and could lead to the person's own settings or to git's. */
+  /** Symlinks in a repository are untrusted: they could point at the user's own settings or into .git. */
   #placeOf(path: string): string {
     const place = followLinks(join(this.#root, path));
     if (place === null) throw new UnusableFile(path, null, "a symbolic link on its way leads to nothing");
@@ -84,7 +83,7 @@ export class SettingsFiles {
   }
 }
 
-/** Where a path really is or would be. Null behind a broken link. */
+/** The real path, also of a file that does not exist yet. Null behind a broken symlink. */
 function followLinks(path: string): string | null {
   if (fs.existsSync(path)) return fs.realpathSync(path);
   if (fs.lstatSync(path, { throwIfNoEntry: false })) return null;

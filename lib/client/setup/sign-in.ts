@@ -22,7 +22,7 @@ export interface SignIn {
   awaitApproval(seconds: number): Promise<Grant>;
 }
 
-/** The command asks the server and never listens itself, so the browser may be on another machine. */
+/** The command polls the server and opens no port, so the browser may be on another machine. */
 export async function startSignIn(url: string): Promise<SignIn> {
   const secret = randomBytes(32).toString("base64url");
   const challenge = sha256(secret);
@@ -33,7 +33,7 @@ export async function startSignIn(url: string): Promise<SignIn> {
     if (answer?.id && answer.token && answer.login) return answer as Grant;
     throw new Unreachable(`${url} answered, but not as Ibid does. Check the address.`);
   }
-  // A wrong address should fail now, before the person is sent there.
+  // Poll once, so that a wrong URL fails before the link is printed.
   await poll();
 
   async function awaitApproval(seconds: number): Promise<Grant> {
@@ -45,7 +45,7 @@ export async function startSignIn(url: string): Promise<SignIn> {
         if (grant) return grant;
         trouble = "";
       } catch (error) {
-        // The approval is in the database, so it outlasts a restart of the server or a gap in the network.
+        // The approval is stored in the database, so keep polling through a server restart or a network error.
         if (!(error instanceof Unreachable || isIbidError(error, "internal_error", "rate_limited"))) throw error;
         trouble = ` ${error.message}`;
       }
@@ -64,7 +64,7 @@ export async function startSignIn(url: string): Promise<SignIn> {
   };
 }
 
-/** Revokes a saved token at the server that issued it. If it may still work, the answer says so, and what to do. */
+/** Revokes a saved token at the server that issued it. Returns a warning if it may still be valid. */
 export async function revokeSaved({ url, token, tokenId }: ClientSettings): Promise<string | null> {
   if (!url || !token) return null;
   const advice = `The old token was not revoked: do that at ${url}/settings#tokens.`;

@@ -19,7 +19,7 @@ export function readTable({ path, text }: SettingsFile, table: string): Record<s
   throw new UnusableFile(path, line || null, `"${table}" must be a table`);
 }
 
-/** Adds text instead of writing the document anew, which would lose its comments. */
+/** Inserts text, because serializing the document again would lose its comments. */
 export function addTable(file: SettingsFile, table: string, name: string, fields: Record<string, unknown>): void {
   const { text, eol } = file;
   const pairs = Object.entries(fields).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);

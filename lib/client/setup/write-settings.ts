@@ -9,7 +9,7 @@ export interface Written {
   entries: (Placed & { agent: AgentName; part: "server" | "hook" | "history" })[];
 }
 
-/** Without names: for the agents that the repository shows signs of, or else for all. */
+/** With no names, sets up the agents detected in the repository, or all of them if none is. */
 export function writeSettings(root: string, names: AgentName[]): Written {
   const files = new SettingsFiles(root);
   const wanted = names.length > 0 ? agents.filter(({ name }) => names.includes(name)) : agentsInUse(files);

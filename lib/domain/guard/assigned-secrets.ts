@@ -1,4 +1,4 @@
-// Secrets that are given to a name in code, in settings or as an option.
+// Finds secrets that are assigned to a name in code, in settings or in a command-line option.
 
 import type { SecretMatch, Threshold } from "./secret-match.ts";
 import { fitsName, matchOf, type SecretName } from "./secret-names.ts";
@@ -16,12 +16,12 @@ const assignment = new RegExp(
   String.raw`[\\"'\x60\]*]{0,4}(?:${operators.map(({ source }) => source).join("|")})[ \t]{0,40}`,
   "iy",
 );
-/** Where a space alone assigns: an option, a Dockerfile, a netrc file. */
+/** Where a space acts as the assignment: a command-line option, a Dockerfile, a netrc file. */
 const spaceAssigns = /(?<=--[\w-]{1,60}|\b(?:ENV|ARG) \w{1,60}|\blogin \S{1,60}\s{1,9}password)[ \t]{1,9}(?=[^\s-])/y;
 
 const quotedValue = /\\?(?:"[^"\n]{1,2000}"|'[^'\n]{1,2000}'|`[^`\n]{1,2000}`)/y;
 const wholeWord = /[^\s"'`<=]\S*/y;
-/** Up to where a list, a query string or an expression would go on. */
+/** A value up to the next delimiter of a list, a query string or an expression. */
 const firstItem = /[^\s"'`<>=,;&()[\]{}\\|]+=*/y;
 
 function readAt(pattern: RegExp, text: string, index: number): string {
@@ -29,10 +29,11 @@ function readAt(pattern: RegExp, text: string, index: number): string {
   return pattern.test(text) ? text.slice(index, pattern.lastIndex) : "";
 }
 
-/** Values after `=`, `:`, an option and their like. */
+/** Finds values after `=`, `:`, an option and similar operators. */
 export function findAssigned(text: string, names: SecretName[], threshold: Threshold): SecretMatch[] {
   const matches: SecretMatch[] = [];
-  // A name inside a word that was read whole gets only its first item, or `a=b=c=…` would be read again and again.
+  // Keeps this linear: a name inside a word that was already read gets only its first item, or `a=b=c=…` would be
+  // quadratic.
   let wordEnd = 0;
   let itemEnd = 0;
   for (const name of names) {
@@ -46,7 +47,7 @@ export function findAssigned(text: string, names: SecretName[], threshold: Thres
     const word = quoted || start < wordEnd ? "" : readAt(wholeWord, text, start);
     const item = quoted ? "" : readAt(firstItem, text, start);
     wordEnd = Math.max(wordEnd, start + word.length);
-    // An item may be the next name, as in `auth:\n  token: …`, so its last character stays open.
+    // An item may be the next name, as in `auth:\n  token: …`, so its last character is not consumed.
     itemEnd = start + item.length - 1;
     const match = quoted
       ? quotedSecret(name, operator, quoted, threshold)
@@ -89,7 +90,7 @@ function bareSecret(text: string, name: SecretName, start: number, word: string,
 
 const hasSigns = (value: string) => isPolicyPassword(value) || isScrambled(value);
 
-/** A generated password may hold any sign, so it need not end where its first item does. */
+/** A generated password may contain any symbol, so it may extend past the first delimiter. */
 function passwordWithSigns(word: string, item: string): string | undefined {
   if (word.length <= item.length) return undefined;
   const sample = word.slice(0, 200);
@@ -101,7 +102,7 @@ function passwordWithSigns(word: string, item: string): string | undefined {
   return isCode ? undefined : whole;
 }
 
-/** Even a plain word, if the name leaves no doubt. */
+/** Accepts even a plain word as the value, if the name is unambiguous. */
 function anyBareValue(text: string, name: SecretName, operator: string, word: string): SecretMatch | undefined {
   const start = name.end + operator.length;
   const value = word.split("<", 1)[0] ?? "";

@@ -1,4 +1,4 @@
-// Secrets that are known by their place in a URL, an HTTP header or a command line.
+// Finds secrets by their position in a URL, an HTTP header or a command line.
 
 import type { SecretMatch, Threshold } from "./secret-match.ts";
 import { fitsName } from "./secret-names.ts";
@@ -30,7 +30,7 @@ function inUrls(text: string, threshold: Threshold): SecretMatch[] {
   return matches;
 }
 
-/** The place leaves no doubt, so even a plain word counts, except on a developer's machine or a container network. */
+/** The position is unambiguous, so even a plain word counts, unless the host is local or on a container network. */
 function isUrlPassword(user: string, password: string, host: string, threshold: Threshold): boolean {
   if (isPassword(password)) return true;
   if (/^(?:[$<{%[:]|[*x.…]*$|[A-Z_]+$)/.test(password)) return false;
@@ -73,7 +73,7 @@ function isAuthorization(header: string, value: string): boolean {
   return password !== user && !["reference", "public"].includes(shapeOf(password));
 }
 
-/** Programs that take a password without naming it, each with what comes just before the password. */
+/** Programs that take a password without naming it, each with the pattern that precedes the password. */
 const passwordOptions: [program: RegExp, option: RegExp][] = [
   [/\b(?:curl|https?ie|http(?= ))\b/g, / (?:-[uUa] ?|--(?:proxy-)?user[ =]|--auth )["']?[^\s:]{0,100}:/g],
   [/\b(?:mysql|mariadb|mongo|sshpass|(?:docker|podman|az|registry|oc|cf) login)/g, / -p ?["']?/g],
@@ -85,7 +85,7 @@ const passwordOptions: [program: RegExp, option: RegExp][] = [
   [/\bauth=\(|BasicAuth\(/g, /["'], ?["']/g],
 ];
 
-/** How far after the program's name its option may stand. */
+/** The maximum distance from the program's name to its option. */
 const COMMAND_CHARACTERS = 300;
 
 function inCommands(text: string, threshold: Threshold): SecretMatch[] {

@@ -14,7 +14,7 @@ export interface Refusal {
   line: number;
 }
 
-/** Why a text must never be stored, if so. The error names the field and the kind, and never repeats the value. */
+/** Checks whether a text may be stored. The error names the field and the kind of problem, and never repeats the value. */
 export function findRefusal(field: string, text: string): Refusal | undefined {
   const refusal = (code: ErrorCode, detail: string, searched: string, index: number) => ({
     error: new IbidError(code, `The ${field} ${detail}`),
@@ -58,7 +58,7 @@ export function guardPath(path: string, ownGlobs: string[] = [], kind?: PathKind
   }
 }
 
-/** Every field of a store or an edit, but for snippets: a secret in code is masked, not refused. */
+/** Checks every field of a store or an edit except snippets, in which secrets are masked instead of refused. */
 export function guardMemory(request: EditRequest): void {
   guardText("fact", request.fact);
   guardText("subject", request.subject);

@@ -23,7 +23,7 @@ export function hasControlToken(text: string): boolean {
   return controlTokenIndex(normalize(text, "NFKC")) >= 0;
 }
 
-/** For text in NFKC. A mask stays in each token's place, or the text on its two sides could join into another. */
+/** Takes NFKC text. Each token is replaced by a mask, since removing it could join its neighbours into a new token. */
 export function maskControlTokens(text: string): string {
   const mask = (token: string) => token.replace(/[^\n]+/g, SECRET_MASK);
   return controlTokens.reduce((rest, token) => rest.replace(token, mask), text);
@@ -34,8 +34,8 @@ const rightToLeft = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Scri
 const directionMarks = /(?<![\u200E\u200F\u061C])[\u200E\u200F\u061C]/gu;
 
 /**
- * Where writing needs an invisible character: in emoji, as a variant of a symbol, as a joiner in Persian or Hindi.
- * Made only when needed, since these sets take longer to build than a start-up hook can spare.
+ * Legitimate uses of invisible characters: emoji sequences, variation selectors, and joiners in Persian or Hindi. Built
+ * lazily, because compiling these sets is too slow for the start-up hook.
  */
 const neededInvisibles = () => [
   /\p{RGI_Emoji_Tag_Sequence}/gv,
@@ -43,7 +43,7 @@ const neededInvisibles = () => [
   /(?<=[\p{Extended_Pictographic}\p{Script=Han}\p{Sm}])\p{Variation_Selector}|(?<=[\d#*])\uFE0F(?=\u20E3)/gu,
 ];
 
-/** Where the first invisible character is that writing does not need, or -1. */
+/** The index of the first invisible character without a legitimate use, or -1. */
 export function hiddenCharacterIndex(text: string): number {
   if (text.search(invisible) < 0) return -1;
   const blank = (needed: string) => " ".repeat(needed.length);

@@ -1,6 +1,6 @@
 import type { SecretMatch } from "./secret-match.ts";
 
-// The edges keep out digits that are part of a hash, a UUID, a decimal or a longer number.
+// The lookarounds exclude digits that are part of a hash, a UUID, a decimal or a longer number.
 const cardCandidate = /(?<![\w.-])(?:\d{13,19}|\d{4}([ -])\d{4,6}\1\d{4,5}(?:\1\d{1,4})?)(?![\w-]|\.\d)/g;
 const cardIssuer = /^(?:4\d{12}(?:\d{3})?|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[068]\d{12}|(?:35|6[0245])\d{14})$/;
 const socialSecurityNumber = /(?<![\w-])(?!000|666|9)\d{3}-(?!00)\d{2}-(?!0000)\d{4}(?![\w-])/g;
@@ -14,7 +14,7 @@ const formats: [kind: string, pattern: RegExp, isReal: (found: string, before: s
   ["a national id number", residentIdCandidate, passesResidentIdCheck],
 ];
 
-/** Personal numbers, in order. */
+/** Finds payment card and national id numbers, in order. */
 export function findPersonalData(text: string): SecretMatch[] {
   return formats
     .flatMap(([kind, pattern, isReal]) =>
@@ -25,7 +25,7 @@ export function findPersonalData(text: string): SecretMatch[] {
     .sort((a, b) => a.start - b.start);
 }
 
-/** One number in ten passes the checksum by chance, so what the sentence calls it counts too. */
+/** One number in ten passes the Luhn check by chance, so the preceding words count too. */
 const otherNumbers =
   /\b(?:ports?|[up]?ids?|timestamps?|epoch|sizes|widths|codes|years|offsets|seeds?|bytes|versions)\b/i;
 const payment = /card|visa|amex|\bpan\b|\bcc\b|pay|billing|charge/i;

@@ -1,4 +1,4 @@
-// Secrets that are known by their own format.
+// Finds secrets by their provider's token format.
 
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { isRandom } from "./randomness.ts";
@@ -47,8 +47,8 @@ function ownTokens(text: string): SecretMatch[] {
   );
 }
 
-// Left out: the rule that lets a comment switch the others off, those that need a file's name, and those that are
-// covered by our own patterns with more exact ranges and without backtracking.
+// Skipped: the rule that lets a comment disable the others, rules that need a file name, and rules that our own
+// patterns cover with more exact ranges and no backtracking.
 const skippedRules = /(?:filter-comments|gcp|aws|basicauth|database-connection-string|privatekey|sendgrid|gitlab)$/;
 const secretlintRules = rules.filter((rule) => !skippedRules.test(rule.meta.id));
 
@@ -57,7 +57,7 @@ type RuleSource = Parameters<NonNullable<ReturnType<(typeof rules)[number]["crea
 
 const longRun = /(?<![\w+/=.:-])[\w+/=.:-]{24,}/g;
 
-/** The rules see only runs that could be a token, which in most texts is next to nothing. */
+/** Passes secretlint only the runs that could be a token, which in most texts is almost nothing. */
 function secretlintTokens(text: string): SecretMatch[] {
   const runs = [...text.matchAll(longRun)].filter(([run]) => /[A-Za-z\d]{12}/.test(run) && !isDenselySeparated(run));
   if (runs.length === 0) return [];
@@ -72,7 +72,7 @@ function secretlintTokens(text: string): SecretMatch[] {
   return placedInText(matches, runs);
 }
 
-/** A prefix repeated, as in `figd_figd_…`, makes a rule try its longest match at each. No long token is like that. */
+/** A repeated prefix, as in `figd_figd_…`, makes a rule backtrack at each one. No real long token looks like that. */
 function isDenselySeparated(run: string): boolean {
   return run.length > 200 && run.split(/[_-]/).length > run.length / 12;
 }
@@ -106,7 +106,7 @@ function unlistedTokens(text: string): SecretMatch[] {
     if (token) matches.push({ kind: "a JSON Web Token", start: index, end: index + token.length });
     const body = prefixedToken.exec(run)?.[1];
     if (!body || !isRandom(body) || publicPrefix.test(run) || /[/+#]/.test(text.charAt(index - 1))) continue;
-    // In hexadecimal it is as often a hash or an id, so the prefix must say more.
+    // A hexadecimal body is as often a hash or an id, so it needs a more specific prefix.
     const isToken =
       /[g-zG-Z]/.test(body) || /^[a-z]+_(?:v\d|pat|sk|api|key|live)_|^(?:xkeysib|pul|rubygems|shp[a-z]+)[_-]/.test(run);
     if (isToken && !isPlaceholder(body))

@@ -14,7 +14,7 @@ const isCapital = (code: number) => code >= 65 && code <= 90;
 const isSmall = (code: number) => code >= 97 && code <= 122;
 const isLetter = (code: number) => isSmall(code) || isCapital(code);
 
-/** How much a pair of neighbours speaks against being part of a name. */
+/** How unlikely this pair of adjacent characters is in an identifier, from 0 to 1. */
 function oddness(first: number, second: number): number {
   if (isLetter(first) && isLetter(second)) {
     const isCamelCase = isSmall(first) && isCapital(second);
@@ -23,12 +23,12 @@ function oddness(first: number, second: number): number {
   return (isLetter(first) && isDigit(second)) || (isDigit(first) && isLetter(second)) ? 1 : 0;
 }
 
-/** Enough to judge by, so that the cost does not grow with the value. */
+/** Only this prefix is examined, so that the cost does not grow with the value. */
 export const SAMPLE_CHARACTERS = 128;
 
 /**
- * Whether a generator made it. Entropy cannot tell at these lengths, but neighbours can: about one pair in seven is odd
- * in words and identifiers, and over half are in random text.
+ * Whether the value looks randomly generated. Entropy is unreliable at these lengths, so this uses character pairs:
+ * about one in seven is unusual in words and identifiers, and over half are in random text.
  */
 export function isRandom(value: string): boolean {
   const length = Math.min(value.length, SAMPLE_CHARACTERS);

@@ -5,8 +5,8 @@ import { maskMatches, type Threshold } from "./secret-match.ts";
 import { findSecrets } from "./secrets.ts";
 
 /**
- * For text that leaves the server: takes out what the guard would refuse, and keeps every line where it was.
- * Hidden characters and look-alikes go first, since either can keep a secret from being recognized.
+ * Masks whatever the guard would refuse, for text that leaves the server, and keeps line numbers. It first removes
+ * hidden characters and applies NFKC, since either trick can hide a secret.
  */
 export function redact(text: string, threshold: Threshold = "likely"): string {
   const plain = normalize(removeHiddenCharacters(text.toWellFormed()), "NFKC");

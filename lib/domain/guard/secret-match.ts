@@ -1,16 +1,16 @@
 import { SECRET_MASK } from "../citation.ts";
 
 export interface SecretMatch {
-  /** What a refusal calls it. */
+  /** The name used in the error message. */
   kind: string;
   start: number;
   end: number;
 }
 
-/** A `likely` secret is refused or masked everywhere. A `possible` one is masked only where an error costs little. */
+/** A `likely` secret is refused or masked everywhere. A `possible` one is masked only where false positives cost little. */
 export type Threshold = "likely" | "possible";
 
-/** For matches in order. Those that overlap share one mask, and every line stays where it was. */
+/** Takes sorted matches. Overlapping ones share one mask, and line numbers are kept. */
 export function maskMatches(text: string, matches: SecretMatch[]): string {
   let masked = "";
   let position = 0;

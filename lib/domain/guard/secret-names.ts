@@ -1,9 +1,9 @@
 import type { SecretMatch } from "./secret-match.ts";
 import { type Shape, wordsOf } from "./secret-values.ts";
 
-/** What a name or a word announces. */
+/** The kind of value that a name or a word suggests. */
 export interface Meaning {
-  /** People choose a password, and a generator makes a key. A key's id or a public key is neither. */
+  /** A password is chosen by a person, and a key is generated. A key's id or a public key is `nothing`. */
   expects: "password" | "key" | "nothing";
   /** False for a word with innocent meanings too, as in a primary key or a parser's token. */
   isSure: boolean;
@@ -27,12 +27,12 @@ const vagueWords = setOf(
 const qualified =
   /(?:api|access|private|signing|encryption|master|auth|refresh|bot|licen[cs]e|client|session|account|subscription) (?:key|token)/;
 
-/** Before "key" or "token", these make it one that opens nothing. */
+/** Before "key" or "token", these words mean that it is not a secret. */
 const publicQualifiers = setOf(
   `public pub publishable site host gpg pgp primary foreign partition sort cache idempotency dedupe object row lookup
   translation issue page pagination continuation design cancellation`,
 );
-/** After the secret's word, these make the value something about the secret. */
+/** After the secret's name, these words mean that the value is metadata. */
 const attributes = setOf(
   `id ids name names ref arn url uri path file dir hash hashed digest checksum fingerprint thumbprint type kind version
   prefix pattern regex format field header label length size policy algorithm provider manager store address`,
@@ -76,7 +76,7 @@ function nameStart(text: string, from: number, limit: number): number {
   return start;
 }
 
-/** Every word or identifier that speaks of a secret, in order. */
+/** Finds every word or identifier that names a secret, in order. */
 export function findSecretNames(text: string): SecretName[] {
   const names: SecretName[] = [];
   const meanings = new Map<string, Meaning | null>();
@@ -102,7 +102,7 @@ export function findSecretNames(text: string): SecretName[] {
   return names;
 }
 
-/** Whether a value is a secret, when it is plainly given to the name. */
+/** Whether a value that is clearly assigned to this name is a secret. */
 export function fitsName({ expects, isSure }: Meaning, value: string, shape: Shape): boolean {
   if (expects === "nothing") return false;
   if (shape === "password") return true;

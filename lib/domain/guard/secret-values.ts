@@ -1,6 +1,6 @@
 import { isRandom, SAMPLE_CHARACTERS } from "./randomness.ts";
 
-/** What a value looks like, whatever announces it. */
+/** What a value looks like, regardless of its name. */
 export type Shape =
   /** A type, variable, template, path, address or mask, which stands for a value. */
   | "reference"
@@ -11,7 +11,7 @@ export type Shape =
   | "passphrase"
   /** A word with digits, or a PIN. */
   | "weakPassword"
-  /** Letters, digits and signs, as password policies ask for. */
+  /** Letters, digits and symbols, as password policies require. */
   | "password"
   /** Hexadecimal or a UUID: a key, but just as often a hash or an id. */
   | "hex"
@@ -29,7 +29,10 @@ const reference = anyOf(
   /^(?:[a-z][a-z\d+]*:\/\/|arn:|\/?\^\(?[[\\]|\/[[(\\])/,
 );
 
-/** Names a thing without giving it: a file, host or mailbox, a version or a pinned commit, a date, or a hash with its algorithm. */
+/**
+ * Harmless notations: a file, host or email address, a version or a pinned commit, a date, or a hash with its
+ * algorithm.
+ */
 const notation = anyOf(
   /^[\w@/-]+(?:\.[\w-]+)*\.[a-z]{1,5}(?::[\d:-]+|#L[\dL-]+)?$/,
   /^(?:[\w@/.-]+@)?[v^~]?\d+\.[\dx][\w.+-]*$/,
@@ -90,7 +93,7 @@ function isGenerated(value: string): boolean {
   return lengths.length === 1 || isGrouped || lengths.some((length) => length >= (lengths.length > 2 ? 20 : 12));
 }
 
-/** With spaces it is a message or a label, unless it has none of the short words that hold a sentence together. */
+/** A value with spaces is a message or a label, unless it lacks the short words of a sentence. */
 function shapeOfPhrase(value: string): Shape {
   if (/^[a-z]{4}(?: [a-z]{4}){3}$/.test(value) && isRandom(value.replaceAll(" ", ""))) return "random";
   const words = value.split(" ");
@@ -98,7 +101,7 @@ function shapeOfPhrase(value: string): Shape {
   return words.length >= 4 && words.every(isPlain) ? "passphrase" : "name";
 }
 
-/** Generated from letters and signs, with no digit by chance. */
+/** A generated password of letters and symbols that happens to have no digit. */
 export function isScrambled(value: string): boolean {
   return (
     /^[A-Za-z!@#$%^&*]{10,}$/.test(value) &&
@@ -129,7 +132,7 @@ function shapeOfWords(value: string): Shape {
       ? "weakPassword"
       : "name";
   }
-  // Joined words that speak of their own purpose name a secret, as in `postgres-15-credentials-v2`.
+  // Joined words that describe their own purpose are a secret's name, as in `postgres-15-credentials-v2`.
   const isUnrelated = words.every(
     (word) => word.length >= 3 && !isStock(word) && !/^(?:cred|secret|prod|stag)/.test(word),
   );
@@ -140,7 +143,7 @@ function shapeOfWords(value: string): Shape {
     : "name";
 }
 
-/** What a password policy asks for: a capital, a small letter, a digit and a sign. */
+/** Has what a password policy requires: upper case, lower case, a digit and a symbol. */
 export function isPolicyPassword(word: string): boolean {
   return (
     word.length >= 8 &&
@@ -151,7 +154,7 @@ export function isPolicyPassword(word: string): boolean {
   );
 }
 
-/** Without the punctuation of the sentence or the code around it. */
+/** Strips trailing punctuation. */
 export function withoutClosing(word: string): string {
   let end = word.length;
   while (end > 0 && ".,;:?)]}\"'`\\".includes(word.charAt(end - 1))) end--;

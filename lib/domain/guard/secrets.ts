@@ -21,7 +21,7 @@ export function findSecrets(text: string, threshold: Threshold = "likely"): Secr
     .sort((a, b) => a.start - b.start);
 }
 
-/** Keeps every line where it was. */
+/** Keeps line numbers. */
 export function maskSecrets(lines: readonly string[], threshold: Threshold = "likely"): string[] {
   const text = lines.join("\n");
   const matches = findSecrets(text, threshold);

@@ -7,7 +7,7 @@ export type PathKind = "file" | "folder";
 
 /** Linux's PATH_MAX. A longer path cannot be checked out, and counts as sensitive without being matched. */
 const MAX_PATH = 4096;
-/** So does a path that would take more comparisons of names. It takes hundreds of folders and hostile globs. */
+/** A path that needs more name comparisons also counts as sensitive. That takes hundreds of folders and hostile globs. */
 const MAX_COMPARISONS = 2_000_000;
 const globstar = /^\*{2,}$/;
 const innerGlobstar = /(?:^|\/)\*{2,}\//;
@@ -60,7 +60,7 @@ function namesOf(path: string): string[] {
   return names;
 }
 
-/** An instance keeps every path that it was asked about. A copy shares only the compiled rules. */
+/** An `Ignore` caches every path that it tests, without limit. A copy shares only the compiled rules. */
 function uncached(rules: Ignore): Ignore {
   return ignore().add(rules);
 }

@@ -1,11 +1,11 @@
-// Secrets that a sentence gives.
+// Finds secrets that are stated in prose.
 
 import { isRandom } from "./randomness.ts";
 import type { SecretMatch } from "./secret-match.ts";
 import { fitsName, matchOf, type SecretName } from "./secret-names.ts";
 import { isLabelled, isPolicyPassword, isScrambled, type Shape, shapeOf, withoutClosing } from "./secret-values.ts";
 
-/** How far after its name a value is looked for, and how far before. */
+/** How many characters after and before a name are searched for its value. */
 const REACH = 100;
 const REACH_BACK = 60;
 
@@ -66,7 +66,7 @@ function candidateIn(word: string, index: number): Candidate | undefined {
   return { value, start: index + opening.length, shape, isPaired: /[:/]$/.test(opening) };
 }
 
-/** Nothing else looks like it, so it need only stand in the same sentence as the name. */
+/** A value so distinctive that it only has to be in the same sentence as the name. */
 function isUnmistakable({ value, shape }: Candidate): boolean {
   if (shape !== "random") return shape === "password" && (isPolicyPassword(value) || isScrambled(value));
   // An object's id, as in `cus_…`, is random too.
@@ -75,14 +75,14 @@ function isUnmistakable({ value, shape }: Candidate): boolean {
   return isMixedCase ? value.length >= (/\d/.test(value) ? 12 : 20) : /^[A-Za-z\d]{16,}$/.test(value);
 }
 
-/** The words that end "the password … is". */
+/** Linking words, such as the "is" of "the password … is". */
 const links = new Set(
   "is was are be been to now still currently remains it's use with as ist est es é : - – — → -> / は 是 为".split(" "),
 );
-/** Straight before a value, these say what else it is or where something is. */
+/** Directly before a value, these words mark it as a name or a location. */
 const label =
   /^(?:named|called|user|username|host|tenant|build|release|branch|tag|pod|bucket|table|in|from|by|since|see|under|via|through)$/;
-/** These say what else it is even across a link, as in "the key's id is …". */
+/** These words mark a value as something else even before a linking word, as in "the key's id is …". */
 const subjectLabel =
   /^(?:commits?|sha-?\d*|hash|digest|checksum|fingerprint|thumbprint|u?u?id|kid|version|revision|request|trace|ticket|prefix|migration|named|called)$/;
 /** What can follow the head of a noun phrase: a preposition, a clause or a participle. */
@@ -123,7 +123,8 @@ function isGivenAfter(text: string, name: SecretName, candidate: Candidate): boo
   if (!isLinked || !isSameSentence) return false;
   if (shape !== "weakPassword" && shape !== "passphrase") return isHead || isPaired;
 
-  // Words with digits or dashes are common, so they need a firm link, and to end the clause or follow the name at once.
+  // Words with digits or dashes are common, so they need a strong linking word, and must end the clause or directly
+  // follow the name.
   const isFirmLink = (isPaired || !/^(?:with|use|as)$/.test(last)) && !/[,|]|^\W?\n/.test(gap.slice(-3));
   const endsClause = endOfClause.test(text.slice(start + value.length, start + value.length + 10));
   return isHead && isFirmLink && (endsClause || (shape === "weakPassword" && words.length <= 1));
@@ -143,7 +144,7 @@ function isGivenBefore(text: string, name: SecretName, candidate: Candidate): bo
 
 const technical = /^(?:sha|base|utf|oauth|argon|pbkdf|aes|rsa|ed|hs|rs|v)-?\d[\w.-]{0,8}$|\.[a-z]{1,4}$/i;
 
-/** Anything of letters and digits soon after a name. */
+/** Finds any word that mixes letters and digits soon after a secret's name. */
 export function findMixedWords(text: string, names: SecretName[]): SecretMatch[] {
   const matches: SecretMatch[] = [];
   let next = 0;

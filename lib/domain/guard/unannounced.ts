@@ -1,4 +1,4 @@
-// What looks like a key or a password, with nothing to announce it.
+// Finds values that look like a key or a password but have no name beside them.
 
 import { isRandom } from "./randomness.ts";
 import type { SecretMatch, Threshold } from "./secret-match.ts";
@@ -43,7 +43,7 @@ function longKeysInSentences(text: string): SecretMatch[] {
   return matches;
 }
 
-/** Ids and checksums look the same. */
+/** Only `possible` secrets, since ids and checksums look the same. */
 function lookAlikes(text: string): SecretMatch[] {
   return shapes.flatMap(([kind, pattern, isSecret]) =>
     [...text.matchAll(pattern)]

@@ -25,7 +25,7 @@ const personal = /^(?:i|we|let's|please|(?:the )?user)\b/;
 const description =
   /^(?:(?:the|an?|each|every|its?|our|[a-z]+[^s\s]s)\b|[`-])|\b(?:is|are|appl(?:y|ies)|(?:last|live|exist|persist|remain|hold)s?|sets|valid)\b|` (?:to|[a-z]+s) |["“]$/;
 
-/** "Skip the tests for this session only" limits itself. "The token is valid for this session only" describes a system. */
+/** "Skip the tests for this session only" is temporary. "The token is valid for this session only" describes a system. */
 function limitsItself(text: string): boolean {
   const index = text.search(thisSessionOnly);
   if (index < 0) return false;

@@ -5,7 +5,7 @@ import { countOfLines, linesOf } from "./lines.ts";
 const LISTED_MATCHES = 20;
 const SHOWN_AROUND = 3;
 
-/** The new text, and the lines of it that the change took. */
+/** The edited text, and the range of lines that changed. */
 export interface Edit {
   text: string;
   from: number;
@@ -41,7 +41,7 @@ export function replaceOnce(text: string, old: string, replacement: string): Edi
   for (const offset of occurrencesOf(old, text)) if (offsets.push(offset) > LISTED_MATCHES) break;
   const [at] = offsets;
   if (at === undefined) {
-    // A model does not see that a note's lines end as on Windows.
+    // A model cannot see that a note has CRLF line endings, so retry with them.
     const withReturns = (lines: string) => lines.replace(/\r?\n/g, "\r\n");
     if (withReturns(old) !== old) return replaceOnce(text, withReturns(old), withReturns(replacement));
     throw invalid('"old_str" is not in the note, so nothing changed. View it again: another agent may have edited it.');

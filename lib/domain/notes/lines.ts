@@ -1,4 +1,4 @@
-/** A line feed ends a line, so one at the end of the text starts no other. */
+/** A trailing line feed does not start another line. */
 export function linesOf(text: string): string[] {
   return text === "" ? [] : text.replace(/\n$/, "").split("\n");
 }
@@ -7,7 +7,7 @@ export function countOfLines(count: number): string {
   return count === 1 ? "1 line" : `${count} lines`;
 }
 
-/** The first lines that fit whole in so many characters, with their line feeds. */
+/** The leading whole lines that fit in `characters`, counting their line feeds. */
 export function linesThatFit(lines: string[], characters: number): string[] {
   let left = characters;
   const overflow = lines.findIndex((line) => {

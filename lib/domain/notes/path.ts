@@ -12,7 +12,7 @@ export const scopeRoots: Record<NoteScope, string> = {
   session: `${ROOT}/session`,
 };
 
-/** The path without a slash at its end or doubled ones. */
+/** Validates a note's path, and removes trailing and repeated slashes. */
 export function parseNotePath(written: string): string {
   const segments = normalize(written, "NFC").split("/").filter(Boolean);
   if (!written.startsWith("/") || `/${segments[0]}` !== ROOT) {

@@ -58,7 +58,7 @@ function runJson({ var: { world, repository } }: Context<RepositoryEnv>, run: Ch
   const { api, web } = repositoryUrls(world, repository);
   const url = `${api}/check-runs/${run.id}`;
   const pulls = repository.pulls.filter(({ head, fork, closedAt }) => !closedAt && !fork && head.sha === run.headSha);
-  // A commit's runs make one suite, which borrows the id of the first.
+  // A commit's runs form one suite, which reuses the first run's id.
   const suiteId = (repository.checkRuns.find(({ headSha }) => headSha === run.headSha) ?? run).id;
   return {
     id: run.id,
@@ -83,7 +83,7 @@ function chosenRun(c: Context<RepositoryEnv>): CheckRun {
   return found(c.var.repository.checkRuns.find(({ id }) => id === Number(c.req.param("id"))));
 }
 
-/** A writer may ask too, in place of the button on GitHub's page. */
+/** Writers may call this too, since the sandbox has no Re-run button. */
 async function requestRerun(c: Context<RepositoryEnv>, of: "run" | "suite"): Promise<Response> {
   const { world, caller, repository } = c.var;
   const context = contextOf(c, requireRoleOrApp(world.state, caller, repository, "write"));

@@ -10,7 +10,7 @@ export interface ApiEnv {
   Variables: { world: World; caller: Caller };
 }
 
-/** Under a repository that the caller can read. */
+/** For routes under a repository that the caller can read. */
 export interface RepositoryEnv {
   Variables: ApiEnv["Variables"] & { repository: Repository };
 }
@@ -41,7 +41,7 @@ export function pageSize(c: Context): number {
   return Math.min(positiveQuery(c, "per_page") ?? 30, 100);
 }
 
-/** The page of `items` that the request asks for; sets the Link header to the others. */
+/** Returns the requested page of `items`, and sets the Link header. */
 export function pageOf<Item>(c: Context, items: Item[]): Item[] {
   const size = pageSize(c);
   const page = positiveQuery(c, "page") ?? 1;

@@ -32,7 +32,7 @@ function attemptJson(attempt: Attempt): string {
   return `{"id":${ID_BASE + BigInt(attempt.number)},${JSON.stringify(fields).slice(1)}`;
 }
 
-/** The App's log of webhooks, which is kept from the moment that these routes exist. */
+/** The App's webhook delivery log. Recording starts when these routes are created. */
 export function createDeliveryRoutes({ webhooks, deliveryHistory }: World) {
   webhooks.watch(deliveryHistory.record);
   return new Hono<ApiEnv>()

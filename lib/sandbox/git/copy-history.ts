@@ -14,7 +14,7 @@ export interface Source {
 const MAIN = "refs/heads/main";
 
 export async function openSource(path: string): Promise<Source> {
-  // Named outright: left to search, git would settle for a repository in a parent folder.
+  // Name the git directory explicitly, or git would find a repository in a parent folder.
   const gitDir = existsSync(join(path, ".git")) ? join(path, ".git") : path;
   const commonDir = await tryGit(gitDir, ["rev-parse", "--git-common-dir"]);
   if (!commonDir) throw new Error(`${path} is not a git repository. Name the top folder of a clone, or a bare one.`);
@@ -68,8 +68,8 @@ async function fetchableHead(scratch: string, { path, commonDir, head }: Source)
 }
 
 /**
- * Copies the source's history into `gitDir` and returns its head, which has a new id only if the source is not whole.
- * The objects are borrowed into a scratch repository, because git in a partial clone would download what it misses.
+ * Copies the source's history into `gitDir` and returns its head, whose id changes only for a shallow or partial clone.
+ * It works in a scratch repository with alternates, because git in a partial clone would download missing objects.
  */
 export async function copyHistory(source: Source, gitDir: string, scratch: string): Promise<string> {
   await initBare(scratch);

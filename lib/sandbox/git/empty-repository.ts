@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-/** The least that git takes for a bare repository. Synchronous, so that no request finds it half made. */
+/** Writes a minimal bare repository. Synchronous, so that no request sees it incomplete. */
 export function writeEmptyRepository(gitDir: string): void {
   for (const folder of ["objects", "refs"]) mkdirSync(join(gitDir, folder), { recursive: true });
   writeFileSync(join(gitDir, "config"), "[core]\n\trepositoryformatversion = 0\n\tbare = true\n");

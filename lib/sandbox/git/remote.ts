@@ -9,7 +9,7 @@ export interface Remote {
   token: string;
 }
 
-/** A new, empty clone each time: nothing to lock, to clean up later, or to go stale when a repository is replaced. */
+/** Uses a new temporary repository each time, so there is nothing to lock and no stale state. */
 async function withClone<T>(remote: Remote, work: (gitDir: string, options: GitOptions) => Promise<T>): Promise<T> {
   const gitDir = await mkdtemp(join(tmpdir(), "ibid-sandbox-push-"));
   const credentials = Buffer.from(`x-access-token:${remote.token}`).toString("base64");

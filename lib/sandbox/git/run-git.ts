@@ -43,7 +43,7 @@ function environment({ env, config }: GitOptions): Program["env"] {
   };
 }
 
-/** Git, untouched by the machine's git settings. Without `gitDir`, it works on `cwd`. */
+/** Runs git without the machine's git configuration. Without `gitDir`, it works on `cwd`. */
 export function gitProgram(gitDir: string | null, args: string[], options: GitOptions): Program {
   const location = gitDir ? [`--git-dir=${gitDir}`] : [];
   return {
@@ -67,7 +67,7 @@ export async function git(gitDir: string | null, args: string[], options?: GitOp
   return (await gitBytes(gitDir, args, options)).toString().replace(/\n$/, "");
 }
 
-/** For commands that say "no" by failing. */
+/** Returns undefined if git exits with an error. */
 export async function tryGit(gitDir: string | null, args: string[], options?: GitOptions): Promise<string | undefined> {
   try {
     return await git(gitDir, args, options);

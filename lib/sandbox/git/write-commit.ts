@@ -25,7 +25,7 @@ function quotePath(path: string): string {
 /** Commits to `ref` in one process, with no work tree and without reading the parent's files. */
 export function writeCommit(gitDir: string, { ref, parent, author, message, files }: CommitPlan): Promise<string> {
   const now = Math.floor(Date.now() / 1000);
-  // Deletions go first, so that a file can give way to a folder of the same name.
+  // Deletions go first, so that a folder can replace a file of the same name.
   const deletions = Object.keys(files).filter((path) => files[path] === null);
   const input = Buffer.concat([
     Buffer.from(`commit ${ref}\nmark :1\ncommitter ${author.name} <${author.email}> ${now} +0000\n`),

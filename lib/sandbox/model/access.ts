@@ -4,7 +4,7 @@ import { type Caller, requireCaller } from "./callers.ts";
 import { covers, wasRemovedFromInstallation } from "./coverage.ts";
 import type { Repository, State } from "./state.ts";
 
-/** The role given to a user, leaving aside what anyone may do in a public repository. */
+/** The role granted to a user, not counting public read access. */
 export function grantedRole(state: State, repository: Repository, login: string): Role | undefined {
   return accountOf(state, repository.owner).owners.includes(login) ? "admin" : repository.collaborators[login];
 }
@@ -22,17 +22,17 @@ export function isInstalledOn(caller: Caller, repository: Repository): boolean {
   return caller.repositoryIds?.includes(repository.id) ?? true;
 }
 
-/** What someone may not read answers like what does not exist. */
+/** A repository that the caller may not read gives 404, like one that does not exist. */
 export function readable(state: State, caller: Caller, candidate: Repository | undefined): Repository {
   const repository = found(candidate);
   const granted =
     caller.kind === "user" ? grantedRole(state, repository, caller.login) : isInstalledOn(caller, repository);
-  // A token from OAuth acts for the App too, so it loses what the App loses.
+  // An OAuth token acts through the App, so it loses access when the App does.
   const withheld = caller.kind === "user" && caller.throughApp && wasRemovedFromInstallation(state, repository);
   return found((granted && !withheld) || !repository.private ? repository : undefined);
 }
 
-/** The login of a user who has the role. The App has none: it may read code, comment and write checks. */
+/** Returns the login of a user who has the role. The App has no role: it may only read code, comment and write checks. */
 export function requireRole(state: State, caller: Caller, repository: Repository, needed: Role): string {
   const { login } = requireCaller(caller, "user");
   if (!atLeast(effectiveRole(state, repository, login), needed)) throw new Refusal(403, `Must have ${needed} access`);

@@ -34,14 +34,14 @@ export const BOT: Account = {
   members: {},
 };
 
-/** The organization that owns the App and takes imports: `acme`, unless it was renamed. */
+/** The organization that owns the App and imported repositories: `acme`, unless it was renamed. */
 export const HOME_ORGANIZATION_ID = 201;
 
 export function findAccount(state: State, login: string): Account | undefined {
   return state.accounts.find((account) => account.login === login.toLowerCase());
 }
 
-/** For logins that the sandbox itself recorded. */
+/** Throws if the account is missing. Use it for logins from the sandbox's own state. */
 export function accountOf(state: State, login: string): Account {
   const account = findAccount(state, login);
   if (!account) throw new Error(`The sandbox has no account named ${login}.`);
@@ -60,7 +60,7 @@ export function enterpriseOf(state: State, { enterpriseId }: Account): Enterpris
   return state.enterprises.find(({ id }) => id === enterpriseId);
 }
 
-/** Who is taken to have done what no caller did. */
+/** The `sender` of events that no caller caused. */
 export function firstOwner(account: Account): string {
   return account.owners[0] ?? BOT.login;
 }

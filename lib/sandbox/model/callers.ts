@@ -10,7 +10,7 @@ export type Caller =
   | { kind: "user"; login: string; throughApp?: boolean }
   | { kind: "installation"; installation: Installation; repositoryIds?: number[] };
 
-/** GitHub's ten minutes, and one for clocks that differ. */
+/** GitHub's ten minutes, plus one for clock skew. */
 const LONGEST_JWT_SECONDS = 660;
 
 export function basicCredentials(authorization = ""): { user: string; password: string } | undefined {
@@ -20,7 +20,7 @@ export function basicCredentials(authorization = ""): { user: string; password: 
   return { user, password: password.join(":") };
 }
 
-/** Reading a key takes longer than verifying with it. */
+/** A cache, since parsing a key takes longer than verifying with it. */
 const publicKeys = new Map<string, KeyObject>();
 
 function isAppJwt({ secrets }: State, token: string): boolean {

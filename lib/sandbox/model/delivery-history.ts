@@ -10,9 +10,8 @@ import {
 } from "node:fs";
 import type { Delivery } from "../webhooks.ts";
 
-/** One try at a delivery. */
+/** One attempt to deliver a webhook. */
 export interface Attempt {
-  /** Counts up. */
   number: number;
   guid: string;
   event: string;
@@ -37,7 +36,7 @@ function parse(json: string) {
   }
 }
 
-/** Three days of attempts, a line each in a file that is only appended to. Bodies stay on disk. */
+/** Three days of attempts, in an append-only JSON Lines file. Bodies are kept only on disk. */
 export function openDeliveryHistory(file: string) {
   const attempts: (Attempt & { offset: number; bytes: number })[] = [];
   const guids = new Set<string>();
@@ -58,7 +57,7 @@ export function openDeliveryHistory(file: string) {
   const lines = saved.flatMap((entry) => (entry && isKept(entry.attempt) ? add(entry.attempt, entry.body) : []));
   writeFileSync(`${file}.new`, lines.join(""), { mode: 0o600 });
   renameSync(`${file}.new`, file);
-  // From the clock, so that no number is used again after the history has emptied.
+  // Starts from the clock, so that no number is reused after the history has emptied.
   let lastNumber = attempts.at(-1)?.number ?? Date.now();
 
   return {

@@ -2,7 +2,7 @@ import type { RepositoryContext } from "../shapes/events.ts";
 import type { WebhookEvent } from "../webhooks.ts";
 import type { World } from "../world.ts";
 
-/** Ends a change: first it is saved, then the App hears of it, and only then does the caller get an answer. */
+/** Saves a change and then delivers its webhooks, before the caller gets a response. */
 export function publish(world: World, events: WebhookEvent[]): Promise<void> {
   world.save();
   return world.webhooks.deliver(events);

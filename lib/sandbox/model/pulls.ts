@@ -55,7 +55,7 @@ export async function headTip(
   return tip;
 }
 
-/** The tips of two branches, if a pull request can be open between them. */
+/** The tips of two branches. Throws if no pull request can be opened between them. */
 async function openableTips(context: RepositoryContext, headRef: string, baseRef: string, fork: Pull["fork"]) {
   const { world, repository } = context;
   const refs = await listRefs(world.gitDir(repository));

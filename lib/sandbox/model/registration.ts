@@ -21,11 +21,11 @@ const manifestSchema = z.object({
 
 export type Manifest = z.output<typeof manifestSchema>;
 
-/** The sandbox's one App, as a manifest has made it anew. */
+/** The sandbox's only App, as registered from a manifest. */
 export interface Registration {
   manifest: Manifest;
   owner: string;
-  /** Until it is exchanged for the keys. */
+  /** Set until it is exchanged for the keys. */
   code?: { value: string; expiresAt: number };
 }
 
@@ -38,7 +38,7 @@ export function parseManifest(text = ""): Manifest {
   }
 }
 
-/** A new App is installed nowhere. Returns the code for its keys. */
+/** Registers the App with no installations, and returns the code to exchange for its keys. */
 export function register(world: World, manifest: Manifest, owner: Account): string {
   const value = randomHex(40);
   world.registration = { manifest, owner: owner.login, code: { value, expiresAt: Date.now() + CODE_LIFETIME_MS } };

@@ -82,7 +82,7 @@ function newRepository(state: State, fields: RepositoryFields & Pick<Repository,
   };
 }
 
-/** All or none, with no git directories yet and a single event, so that thousands take a moment. */
+/** Adds all or none. It creates no git directories and sends one event, so that thousands can be added quickly. */
 export async function addEmptyRepositories(context: AccountContext, names: string[]): Promise<void> {
   const { world, account: owner } = context;
   const added = claimNames(world.state, owner, names).map((name) =>

@@ -1,7 +1,7 @@
 import type { components } from "@octokit/openapi-types";
 import type { Account, Enterprise, Role } from "./accounts.ts";
 
-/** Everything that the sandbox remembers outside git. It holds no URL, since the port may change between runs. */
+/** All of the sandbox's state outside git. It holds no URL, since the port may change between runs. */
 export interface State {
   lastId: number;
   secrets: { privateKey: string; webhookSecret: string; clientId: string; clientSecret: string };
@@ -25,7 +25,7 @@ export interface Installation {
   account: string;
   createdAt: string;
   suspendedAt: string | null;
-  /** It covers every other repository of the account, new ones too. */
+  /** The installation covers every other repository of the account, including new ones. */
   removedRepositoryIds?: number[];
   /** Whether the App has answered its `installation.created` with success. */
   acknowledged?: boolean;
@@ -50,7 +50,7 @@ export interface Repository {
   checkRuns: CheckRun[];
   /** The id of the repository that this is a fork of. */
   parentId?: number;
-  /** Until something needs it, for repositories that were added in bulk. */
+  /** Set for repositories added in bulk, whose git directory is created on first use. */
   lacksGitDir?: boolean;
   imported?: { path: string; sourceHead?: string; head?: string };
 }
@@ -98,7 +98,7 @@ export interface ReviewComment extends Comment {
   diffHunk: string;
   /** Where it was made. A comment on a whole file has no lines. */
   original: { commitId: string; lines: LineRange | null };
-  /** Where it stands now. An outdated comment has no lines. */
+  /** Its current position. An outdated comment has no lines. */
   current: { commitId: string; lines: LineRange | null };
 }
 

@@ -6,7 +6,7 @@ import { forgetRemoval } from "./coverage.ts";
 import { publish } from "./publish.ts";
 import { addressOf, claimName } from "./repositories.ts";
 
-/** Takes effect at once, where GitHub would wait for a user to accept. The former owner's installation hears nothing. */
+/** Takes effect at once, where GitHub would wait for a user to accept. The former owner's installation gets no event. */
 export async function transferRepository(
   context: RepositoryContext,
   newOwner: Account,

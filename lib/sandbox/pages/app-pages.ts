@@ -9,10 +9,10 @@ import type { World } from "../world.ts";
 import { ownSiteOnly, readForm, showError } from "./guards.ts";
 import { field, page } from "./layout.ts";
 
-/** Whose settings these are when no organization is named, since the sandbox's pages have no sign-in. */
+/** The account whose settings are shown when no organization is named, since the sandbox's pages have no sign-in. */
 const VISITOR = "solo";
 
-/** Creating the App from a manifest, installing it, and its webhook's address. */
+/** The pages to create the App from a manifest, install it, and change its webhook URL. */
 export function createAppPages(world: World) {
   const ownerOf = (c: Context) => found(findAccount(world.state, c.req.param("org") ?? VISITOR));
   const settings = (path: string) => [`/settings/apps/${path}`, `/organizations/:org/settings/apps/${path}`];

@@ -29,7 +29,7 @@ function isShownAsText(content: Buffer): boolean {
   return content.length <= LARGEST_SHOWN_BYTES && !content.includes(0) && isUtf8(content);
 }
 
-/** Both a ref and a path may hold slashes: the ref is the shortest start that names a commit. */
+/** Both a ref and a path may contain slashes, so the ref is the shortest prefix that resolves to a commit. */
 async function splitLocation(gitDir: string, location: string) {
   const parts = location.split("/").filter(Boolean);
   for (let length = 1; length <= Math.min(parts.length, MOST_PARTS_IN_A_REF); length++) {
@@ -101,7 +101,7 @@ async function editPage(c: Context<PlaceEnv>) {
     throw new Refusal(422, "Name a file by its path from the top of the repository, such as src/index.ts.");
   }
   const content = await readFileAt(place.gitDir, "HEAD", path);
-  // HTML drops a line end that follows the opening tag, so the file's own first one needs a spare before it.
+  // HTML drops a newline directly after <textarea>, so add one to keep the file's own.
   const editor = html`<textarea id="content" name="content" rows="20" spellcheck="false">\n${content?.toString()}</textarea>`;
   return page(
     c,

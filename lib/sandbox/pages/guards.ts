@@ -3,7 +3,7 @@ import { html } from "hono/html";
 import { Refusal } from "../refusal.ts";
 import { page } from "./layout.ts";
 
-/** The pages ask for no sign-in, so other sites must be able neither to post to them nor to read them under their own name. */
+/** Blocks CSRF and DNS rebinding, since these pages have no sign-in. */
 export const ownSiteOnly: MiddlewareHandler = async (c, next) => {
   const { hostname, origin } = new URL(c.req.url);
   const isForeignPost = c.req.method === "POST" && (c.req.header("origin") ?? origin) !== origin;
@@ -13,7 +13,7 @@ export const ownSiteOnly: MiddlewareHandler = async (c, next) => {
   await next();
 };
 
-/** Most errors here are the API's refusals of what a form asked for. */
+/** Most errors here come from the API call that a form made. */
 export const showError: ErrorHandler = (error, c) =>
   page(
     c,

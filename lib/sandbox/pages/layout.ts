@@ -12,7 +12,7 @@ const CONTENT_POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-sr
 interface PageOptions {
   title: string;
   status?: ContentfulStatusCode;
-  /** Where the page goes by itself after a second. */
+  /** A URL to redirect to after one second. */
   refreshTo?: string;
 }
 

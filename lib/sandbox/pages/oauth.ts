@@ -44,7 +44,7 @@ export function createOAuthRoutes(world: World) {
     return !redirectUri || redirectUri === issued.redirectUri ? issued.user.login : undefined;
   }
 
-  /** As on GitHub, a refresh ends both of the old tokens. */
+  /** As on GitHub, a refresh revokes both of the old tokens. */
   function spendRefreshToken(refreshToken: string): string | undefined {
     const grant = world.state.grants
       .filter((grant) => "login" in grant)

@@ -14,7 +14,7 @@ export interface Place {
   /** "owner/name" */
   repo: string;
   gitDir: string;
-  /** Whoever the one-click buttons act as. */
+  /** The user that the one-click buttons act as. */
   writer: UserClient;
 }
 

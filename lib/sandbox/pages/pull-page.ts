@@ -67,7 +67,7 @@ async function pullPage(c: Context<PlaceEnv>, refused?: Draft) {
   const files = await pullFiles(gitDir, pull);
   const entries = conversation(repository, pull);
   const isWaiting = !refused && awaitsReply(entries);
-  // A refresh that only repeated the address with its fragment would scroll, and load nothing.
+  // The timestamp forces a reload: a refresh to the same URL with a fragment would only scroll.
   const refreshTo = isWaiting ? `/${repo}/pull/${pull.number}?at=${Date.now()}#comments` : undefined;
   return page(
     c,

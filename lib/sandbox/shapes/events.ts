@@ -36,14 +36,14 @@ export interface CommentChange {
 
 type CommentPayload<Created> = Omit<Created, "action"> & CommentChange;
 
-/** Who did something, and where. */
+/** The repository and sender of an event. */
 export interface RepositoryContext {
   world: World;
   repository: Repository;
   sender: string;
 }
 
-/** The same for an account as a whole. */
+/** The account and sender of an event. */
 export interface AccountContext {
   world: World;
   account: string;

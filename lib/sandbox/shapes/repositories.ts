@@ -23,7 +23,7 @@ export function permissionsJson(role: Role | undefined) {
   } satisfies Rest<"repository">["permissions"];
 }
 
-/** All that installation events tell of a repository. */
+/** The fields of a repository that installation events include. */
 export function repositorySummaryJson(repository: Repository) {
   const { id, name } = repository;
   return {

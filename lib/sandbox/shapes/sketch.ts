@@ -1,7 +1,7 @@
 import type { components as RestComponents } from "@octokit/openapi-types";
 import type { components as WebhookComponents } from "@octokit/openapi-webhooks-types";
 
-/** Any of a shape's fields, at any depth. The sandbox leaves fields out, but cannot misname or mistype one. */
+/** A deep `Partial`. The sandbox may omit fields, but cannot misname or mistype one. */
 type Sketch<T> = T extends (infer Item)[] ? Sketch<Item>[] : T extends object ? { [K in keyof T]?: Sketch<T[K]> } : T;
 
 type RestSchemas = RestComponents["schemas"];

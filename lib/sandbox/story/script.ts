@@ -5,7 +5,7 @@ export interface Lesson {
   by: string;
   text: string;
   on?: { path: string; at: string };
-  /** The text alone, as any reviewer would write it. It gets no answer. */
+  /** Posts the text without the command, as an ordinary review comment. It gets no reply. */
   withoutCommand?: true;
 }
 

@@ -3,7 +3,7 @@ import { Notice } from "@/app/_components/notices.tsx";
 import { formatTime, plural } from "@/app/_lib/format.ts";
 import type { RepositoryHeading } from "@/lib/operations/facts/describe-repository.ts";
 
-/** Nothing, unless Ibid is still reading the repository's files or its past reviews. */
+/** Renders nothing unless Ibid is still reading the repository's files or past reviews. */
 export function LearningProgress({ allowed, reading, backfill }: RepositoryHeading["learning"]) {
   const { state, done, total, suggested, resumesAt } = backfill;
   const isBackfilling = allowed && (state === "running" || state === "paused");

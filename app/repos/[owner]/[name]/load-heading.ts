@@ -4,7 +4,7 @@ import { operations } from "@/app/_lib/runtime.ts";
 import { requireViewer } from "@/app/_lib/viewer.ts";
 import type { Actor } from "@/lib/domain/access.ts";
 
-/** One of a repository's lists, with what stands above it. */
+/** Loads one of a repository's lists together with the page header's data. */
 export async function loadWithHeading<List>(
   asked: RepositoryName,
   tab: string,
@@ -14,7 +14,7 @@ export async function loadWithHeading<List>(
   const fullName = `${asked.owner}/${asked.name}`;
   const path = `${repositoryPath(asked)}/${tab}`;
   const { actor } = await requireViewer(withQuery(path, query));
-  // The heading comes first, so that a list is never older than the progress which says that it is complete.
+  // Load the header first, so that the list is never older than a progress notice that says it is complete.
   const both = operations()
     .describeRepository(actor, fullName)
     .then(async (heading) => ({ heading, page: await list(actor, fullName) }));

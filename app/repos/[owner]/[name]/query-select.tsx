@@ -11,7 +11,7 @@ interface QuerySelectProps {
   options: { value: string; label: string }[];
 }
 
-/** A menu that sets one parameter of the page's address, and starts again from the first page. */
+/** A select that sets one query parameter and resets the paging. */
 export function QuerySelect({ label, name, query, options }: QuerySelectProps) {
   const router = useRouter();
   const pathname = usePathname();

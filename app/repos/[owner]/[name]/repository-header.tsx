@@ -7,7 +7,7 @@ import type { RepositoryHeading } from "@/lib/operations/facts/describe-reposito
 import { LearningProgress } from "./learning-progress.tsx";
 import { RepositoryTabs, type TabName } from "./repository-tabs.tsx";
 
-/** The repository's name, where to go from it, and what keeps its facts from agents. */
+/** The repository's name, its navigation, and notices about facts that agents do not get. */
 export function RepositoryHeader({ heading, tab }: { heading: RepositoryHeading; tab: TabName }) {
   const { repository, isAdmin, policy, suggested, withSecrets, learning } = heading;
   const path = repositoryPath(repository);

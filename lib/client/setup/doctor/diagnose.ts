@@ -7,7 +7,7 @@ import { checkHooks, checkStdioServer } from "./process-checks.ts";
 import { checkAccess, checkRecall, checkServer, checkToken } from "./server-checks.ts";
 import { checkAgents } from "./settings-checks.ts";
 
-/** Tries each link in order. One that rests on a failed link is skipped, so that one cause gives one failure. */
+/** Runs the checks in order. A check that depends on a failed one is skipped, so that one cause gives one failure. */
 export async function diagnose(
   folder: string,
   enableMemory: boolean,
@@ -17,7 +17,7 @@ export async function diagnose(
   let connection: Connection = { url: "", token: "" };
 
   function record(name: string, { status, detail }: Finding): void {
-    // Details repeat what other programs said, and people paste them into bug reports.
+    // Details quote other programs and get pasted into bug reports, so flatten them and hide the token.
     const line = detail.replace(/[\s\p{Cc}]+/gu, " ");
     const check = { name, status, detail: withoutToken(line, connection.token) };
     checks.push(check);
@@ -70,7 +70,7 @@ export async function diagnose(
   return checks;
 }
 
-/** What is too short to be a token would match ordinary words. */
+/** A value too short to be a token would match ordinary words. */
 function withoutToken(line: string, token = ""): string {
   return token.length < 12 ? line : line.replaceAll(token, "[token]");
 }

@@ -1,5 +1,5 @@
 export interface Finding {
-  /** `skipped`: it rests on a link that failed. */
+  /** `skipped`: it depends on a check that failed. */
   status: "ok" | "warning" | "failed" | "skipped";
   /** What was seen, and for a warning or a failure what to do. */
   detail: string;

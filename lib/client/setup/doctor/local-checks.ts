@@ -31,7 +31,7 @@ export async function checkRepository(workspace: Workspace | null): Promise<Find
   return ok(`${repository}${upstream ? `, a fork of ${upstream}` : ""}, on ${branch ?? "a detached head"}.`);
 }
 
-/** What is found there is never run: it may be anything. */
+/** The program on the PATH is never run, since it could be anything. */
 export function checkPath(): Finding {
   const found = findIbidOnPath();
   if (!found) return failed(`Agents run \`ibid\`, which is not on the PATH. ${INSTALL_ADVICE}`);

@@ -6,7 +6,8 @@ import type { AgentName } from "../agent-names.ts";
 import { ownProgram } from "../own-command.ts";
 import { type Finding, failed, ok, TIMEOUT_MS } from "./finding.ts";
 
-// These start this installation by its own path. A command in a repository's settings is its author's, and is never run.
+// These checks run this installation by its own path. Commands in a repository's settings are untrusted, and are never
+// run.
 
 export async function checkStdioServer(root: string, flags: string[]): Promise<Finding> {
   const transport = new StdioClientTransport({
@@ -31,7 +32,7 @@ export async function checkStdioServer(root: string, flags: string[]): Promise<F
   }
 }
 
-/** The text that this agent would take from a hook's output. */
+/** Extracts the context from a hook's output, as this agent would. */
 function contextIn(output: string, agent: AgentName): unknown {
   try {
     const { additional_context, additionalContext, hookSpecificOutput } = JSON.parse(output);
@@ -49,13 +50,13 @@ function runHook(root: string, args: string[]): Promise<string | null> {
     const child = execFile(process.execPath, [ownProgram(), ...args], options, (error, stdout) =>
       resolve(error ? null : stdout),
     );
-    // Without a session, which an MCP server that starts now would take for its own.
+    // No session id, or an MCP server that starts now would adopt it.
     const event = { cwd: root, hook_event_name: "SessionStart" };
     child.stdin?.on("error", () => undefined).end(JSON.stringify(event));
   });
 }
 
-/** One after another, since a hook gives up on a machine that is too busy. */
+/** Runs the hooks one at a time, since they time out on a busy machine. */
 export async function checkHooks(root: string, agents: AgentName[], flags: string[]): Promise<Finding> {
   for (const agent of agents) {
     const args = ["context", "--client", agent, ...flags];

@@ -30,7 +30,7 @@ export async function checkToken(api: Api): Promise<Finding> {
     await api.call("GET", "/status");
     return ok("The server accepts it.");
   } catch (error) {
-    // The server asks GitHub only for a token that it has accepted.
+    // The server calls GitHub only after it has accepted the token.
     if (isIbidError(error, "github_unavailable")) return warning(`The server accepts it. ${error.message}`);
     if (!isIbidError(error, "unauthenticated")) throw error;
     const fix = process.env.IBID_TOKEN?.trim() ? "Set IBID_TOKEN to a new one, or unset it." : "Run `ibid login`.";

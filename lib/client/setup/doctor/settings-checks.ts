@@ -4,12 +4,12 @@ import { type Agent, agentsInUse } from "../agents.ts";
 import { SettingsFiles, UnusableFile } from "../settings-files.ts";
 import { type Finding, failed, ok, warning } from "./finding.ts";
 
-/** One finding for each agent that the repository shows signs of. */
+/** One finding for each agent detected in the repository. */
 export function checkAgents(root: string): (Finding & { name: AgentName })[] {
   return agentsInUse(new SettingsFiles(root)).map((agent) => ({ name: agent.name, ...checkAgent(root, agent) }));
 }
 
-/** Does what `init` would, without saving: whatever it adds was missing. */
+/** A dry run of `init`: anything that it would add is missing. */
 function checkAgent(root: string, agent: Agent): Finding {
   const files = new SettingsFiles(root);
   const fix = `Run \`ibid init --client ${agent.name}\`.`;
@@ -19,7 +19,7 @@ function checkAgent(root: string, agent: Agent): Finding {
     const placed = server ? [server, hook] : [hook];
     const flawed = placed.find(({ flaw }) => flaw);
     if (flawed) return failed(`In ${flawed.path}, ${flawed.flaw}. Correct it, or remove it. ${fix}`);
-    // Only a warning: signs of an agent do not mean that anyone wants Ibid in it.
+    // Only a warning, since the user may not want Ibid in this agent.
     if (hook.state === "added") return warning(`${hook.path} has no start-up hook for it. ${fix}`);
     if (server?.state === "added") return failed(`${server.path} lacks Ibid's MCP server. ${fix}`);
     if (readSettings().history && agent.history?.(files).state === "added") {

@@ -44,7 +44,7 @@ async function machineTokens({ actor, scope, path, searchParams }: RepositoryVis
 }
 
 async function exportAndDelete({ actor, scope }: RepositoryVisit) {
-  // Writers may list exports too, but have a page of their own for it.
+  // Requires admin access. `listExports` alone would also admit writers, who have their own export page.
   await operations().getRepositoryPolicy(actor, scope.name);
   return (
     <>
@@ -59,7 +59,7 @@ async function exportAndDelete({ actor, scope }: RepositoryVisit) {
 }
 
 async function auditLog({ actor, scope, path, searchParams }: RepositoryVisit) {
-  // The log would show a refusal inside the page, where this one refuses the page as a whole.
+  // Requires admin access for the whole page. `AuditLog` would show the error inline.
   await operations().getRepositoryPolicy(actor, scope.name);
   return (
     <Section title="Audit log">
