@@ -1,4 +1,4 @@
-// Imports go one way, as docs/architecture.md draws them. Biome forbids cycles between files.
+// Imports go one way, as docs/reference/architecture.md draws them. Biome forbids cycles between files.
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-// A backup is gzipped JSON Lines; docs/backup.md describes it. Every later release must read what this one writes.
+// A backup is gzipped JSON Lines; docs/operating/backup.md describes it. Every later release must read what this one writes.
 
 export const FORMAT = "ibid-backup";
 export const VERSION = 1;

@@ -17,7 +17,7 @@ export async function serve(options: { port?: number; host?: string; dataDir?: s
   const { url, setupUrl, missing } = server;
   const names = missing.join(", ");
   if (setupUrl) printNotice(`No GitHub App is configured yet. Open the link below, or set ${names}.`);
-  else if (names) printNotice(`Nobody can sign in yet. Missing: ${names}. See docs/setup.md.`);
+  else if (names) printNotice(`Nobody can sign in yet. Missing: ${names}. See docs/getting-started/setup.md.`);
   const offer = setupUrl
     ? `Create its GitHub App with this one-time link, and share it with nobody:\n\n  ${setupUrl}\n\n`
     : "";

@@ -17,7 +17,7 @@ import { triageQuality } from "./triage-quality.ts";
 import { webhookLoad } from "./webhook-load.ts";
 
 const program = new Command("npm run bench --")
-  .argument("[names...]", "as in docs/figures.md; all by default")
+  .argument("[names...]", "as in docs/reference/figures.md; all by default")
   .option("--citations <folder>", "holds cases.jsonl and speed.jsonl")
   .option("--repos <pattern>", "where each case's git directory is, such as clones/{owner}/{name}.git")
   .option("--recall <folder>", "holds facts.jsonl and queries.jsonl")

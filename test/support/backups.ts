@@ -7,7 +7,7 @@ export const newSecret = () => randomBytes(32).toString("hex");
 
 const linesOf = (file) => gunzipSync(readFileSync(file)).toString().split("\n").slice(0, -1);
 
-/** Reads a backup as docs/backup.md describes it, without the product's reader. */
+/** Reads a backup as docs/operating/backup.md describes it, without the product's reader. */
 export function readBackup(file) {
   const [header, ...records] = linesOf(file).map((line) => JSON.parse(line));
   const tables = {};
