@@ -105,7 +105,7 @@ export function OrganizationPolicyForm({ login, settings, effective, enterprise,
       </PolicyRow>
       <PolicyRow
         title="Sensitive paths"
-        description="Files that no new fact may cite, in any of the organization's repositories. Facts that already do stay, without showing or sending that code or its path."
+        description="Files that no new fact may cite, in any of the organization's repositories. Facts that already do stay and name the path that they cited, but its code is never shown or sent."
         effective={settings.sensitivePaths.length > 0 ? plural(settings.sensitivePaths.length, "glob") : "None"}
       >
         <Field

@@ -15,7 +15,7 @@ export function PreferenceSearch({ query }: { query: Query }) {
 
 const tabs = [
   ["active", "active"],
-  ["suggested", "waiting for approval"],
+  ["suggested", "suggested"],
   ["hidden", "hidden"],
   ["superseded", "replaced"],
 ] as const;

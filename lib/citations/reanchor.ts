@@ -119,7 +119,15 @@ export async function citationsForNewText(
   const rekeyed = { text: fact.text, citations: await Promise.all(fact.citations.map(rekey)) };
   if (!commit) return rekeyed.citations;
   const examination = await verifyFact(reader, rekeyed, commit);
-  return mapFindings(rekeyed, examination, (finding) => followEdit(reader, fact.text, finding, commit));
+  return mapFindings(rekeyed, examination, async (finding) => {
+    const { citation, anchor, anchorIndex, tracked } = finding;
+    if (anchor.commit !== null || !isFound(tracked)) return followEdit(reader, fact.text, finding, commit);
+    // The new words drop a term of the unpushed snippet for one of the pushed code, so they are about that code.
+    const earlier = (fact.citations[rekeyed.citations.indexOf(citation)] as CodeCitation).anchors[anchorIndex];
+    const dropsTerm = earlier?.codeTerms.some((term) => !anchor.codeTerms.includes(term));
+    const isCorrected = dropsTerm && (await effectOf(reader, fact.text, anchor, tracked)) === "gained";
+    return isCorrected ? anchoredOn(reader, fact.text, citation, commit, tracked) : citation;
+  });
 }
 
 async function followEdit(reader: CodeReader, fact: string, finding: Finding, commit: string): Promise<CodeCitation> {

@@ -9,7 +9,7 @@ function oneLine(text: string): string {
 export function describeMemory(memory: MemoryView, remark?: string): string {
   const labels = [
     memory.scope === "user" ? "preference" : memory.verification,
-    memory.state !== "active" && memory.state,
+    memory.earlierWordingOf ? "earlier wording" : memory.state !== "active" && memory.state,
     memory.contested && "contested",
     remark,
   ];

@@ -3,7 +3,7 @@ import { readConnection } from "../client/settings.ts";
 import { type MemoryOptions, printResult } from "./output.ts";
 
 const reports = {
-  deleted: "Deleted.",
+  deleted: "Deleted, with any earlier wordings that other branches were getting.",
   downvoted: "Someone else stored it, so it was downvoted and not deleted. Writers can delete it on its page.",
 };
 

@@ -15,10 +15,11 @@ export function placeToShow(
   return { path: cited.path, lineStart: undefined, lineEnd: undefined, status, landed, sensitive: true };
 }
 
-/** Never empty, since the first anchor's path is the one that was cited. */
-export function anchorsToShow({ anchors }: CodeCitation, sensitiveGlobs: string[]): Anchor[] {
-  return anchors.flatMap((anchor) => {
-    if (!isOffLimits(anchor.path, sensitiveGlobs)) return anchor;
-    return anchor.path === anchors[0]?.path ? { ...anchor, excerpt: null } : [];
-  });
+/** Never empty, since the first anchor's path is the one that was cited. `now` is where the code has moved to. */
+export function anchorsToShow({ anchors }: CodeCitation, sensitiveGlobs: string[], now?: Placement | null): Anchor[] {
+  const isSensitive = ({ path }: { path: string }) => isOffLimits(path, sensitiveGlobs);
+  if (!anchors.some(isSensitive) && !(now && isSensitive(now))) return anchors;
+  return anchors
+    .filter((anchor) => anchor.path === anchors[0]?.path || !isSensitive(anchor))
+    .map((anchor) => ({ ...anchor, excerpt: null }));
 }

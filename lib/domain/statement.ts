@@ -25,6 +25,17 @@ export function caselessKey(text: string, globs: readonly string[]): string {
   return hashWords(tokensOf(text.toLowerCase()), globs);
 }
 
+/**
+ * Whether a repeat changes only the case of a word, as from "DEBUG" to "debug". A first letter does not count, nor does
+ * a repeat that is all in one case.
+ */
+export function correctsCase(text: string, repeat: string): boolean {
+  const words = (statement: string) => tokensOf(statement).map(withoutPunctuation).join(" ").slice(1);
+  const [stored, repeated] = [words(text), words(repeat)];
+  const hasBothCases = repeat !== repeat.toLowerCase() && repeat !== repeat.toUpperCase();
+  return hasBothCases && stored !== repeated && stored.toLowerCase() === repeated.toLowerCase();
+}
+
 function tokensOf(text: string): string[] {
   return normalize(text, "NFC").replaceAll("’", "'").replace(/\s+/g, " ").trim().replace(preamble, "").split(" ");
 }

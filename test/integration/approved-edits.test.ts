@@ -81,12 +81,14 @@ describe("facts, where the repository requires approval", () => {
   test("a comment approves an edit only by its revision", async () => {
     const { repo, id, recalled } = await approvedFact();
     const number = await stack.pull(repo, { "a.txt": "a\n" });
+    const { revision: outdated } = await edit(id, { reason: "A first try" });
     const { revision } = await edit(id, { fact: REWORDED });
     const say = async (body) => {
       await stack.github("org-owner").issueComment(repo, number, body);
       return (await stack.replies(repo, number)).at(-1);
     };
     expect(await say(`/ibid confirm ${id}`)).toContain(`/ibid confirm ${id} ${revision}`);
+    expect(await say(`/ibid confirm ${id} ${outdated}`)).toContain(`/ibid confirm ${id} ${revision}`);
     expect(await recalled()).toEqual([TIMEOUT_FACT.fact]);
     expect(await say(`/ibid confirm ${id} ${revision}`)).toContain("Confirmed");
     expect(await recalled()).toEqual([REWORDED]);

@@ -56,6 +56,18 @@ describe("a correction leaves each branch the wording that its code supports", (
     ]);
   });
 
+  test("on two branches that each change the value", async () => {
+    const { repo, id, ref } = await withPull();
+    await edit(id, { fact: THIRTY, ref });
+    await stack.push(repo, timeout(60), { branch: "other", from: "main" });
+    await edit(id, { fact: "The API timeout is 60 seconds", ref: "other" });
+    expect([await recalled(repo), await recalled(repo, ref), await recalled(repo, "other")]).toEqual([
+      [`verified: ${FIVE}`],
+      [`verified: ${THIRTY}`],
+      ["verified: The API timeout is 60 seconds"],
+    ]);
+  });
+
   test("words that the code does not bear out reach no branch, until they are re-anchored", async () => {
     const { repo, id, ref } = await withPull();
     const fact = "The API timeout is half a minute, or 45 seconds";
@@ -159,7 +171,10 @@ describe("earlier wordings", () => {
   test("a writer deletes them, with their quotes and their copies", async () => {
     const repo = await stack.repository();
     const fact = `${FIVE}, since Zebulon insisted`;
-    const { id } = await stack.store(repo, { fact, citations: ["src/http.ts:3", `User input: "${fact}"`] });
+    const { id } = await stack.store(repo, {
+      fact,
+      citations: ["src/http.ts:3", 'User input: "Zebulon wants it short"'],
+    });
     await stack.push(repo, timeout(30));
     await edit(id, { fact: THIRTY });
     expect((await stack.api("reader").delete(`/memories/${id}/wordings`)).status).toBe(403);
@@ -197,13 +212,16 @@ describe("a snippet that is edited before it is pushed", () => {
     expect((await stack.api("writer").post(`/memories/${id}/confirm`, {})).body.verification).toBe("verified");
   });
 
-  test("stays pending where the value that it states never arrived", async () => {
+  test("stays pending where the value that it states never arrived, until it is corrected", async () => {
     const repo = await stack.repository();
     const citations = [{ type: "file", path: "src/http.ts", snippet: "export const API_TIMEOUT = 30;" }];
     const { id } = await stack.store(repo, { fact: THIRTY, citations });
     await stack.push(repo, timeout(10));
     await stack.settled();
     expect((await stack.api("writer").post(`/memories/${id}/confirm`, {})).body.verification).toBe("pending");
+    expect((await edit(id, { fact: `${THIRTY}, not 10` })).body.verification).toBe("pending");
+    await edit(id, { fact: "The API timeout is 10 seconds" });
+    expect(await recalled(repo)).toEqual(["verified: The API timeout is 10 seconds"]);
   });
 });
 
@@ -219,4 +237,12 @@ test("a flag in another case is another fact", async () => {
     "created",
     "reinforced",
   ]);
+});
+
+test("a repeat that changes the case of a word corrects the spelling", async () => {
+  const repo = await stack.repository();
+  const store = (fact) => stack.store(repo, { fact, citations: 'User input: "so"' });
+  const { id } = await store("Set the log level to DEBUG");
+  expect(await store("Set the log level to debug.")).toMatchObject({ id, fact: "Set the log level to debug." });
+  expect(await store("SET THE LOG LEVEL TO DEBUG")).toMatchObject({ id, fact: "Set the log level to debug." });
 });

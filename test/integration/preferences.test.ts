@@ -248,3 +248,11 @@ test("after each kind of delete, the database holds no trace of the text", async
   }
   expect(stack.logLines.join("")).not.toMatch(/quokka/i);
 });
+
+test("saying a replaced preference again replaces what had replaced it", async () => {
+  const tabs = (await store("writer", "Indent with tabs")).body.memory;
+  const wide = (await store("writer", "Four spaces, always", { replaces: tabs.id })).body.memory;
+  await store("writer", "Two columns a level", { replaces: wide.id });
+  await store("writer", "Indent with TABS");
+  expect(texts((await recall("writer")).preferences)).toEqual(["Indent with TABS"]);
+});

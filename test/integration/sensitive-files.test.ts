@@ -56,7 +56,7 @@ test("code that moves into a sensitive file gives away neither its new path nor 
   const number = await stack.pull(repo, { "src/hash.ts": null, "app/(admin)/bilby.ts": code(12, " numbat();") });
   expect(await everything(repo, id, number)).not.toMatch(/bilby|numbat/);
   await stack.github("writer").mergePull(repo, number);
-  expect(await everything(repo, id)).not.toMatch(/bilby|numbat/);
+  expect(await everything(repo, id)).not.toMatch(/bilby|numbat|wombat/);
   expect(await stack.get(id)).toMatchObject({
     verification: "edited",
     citations: [{ path: "src/hash.ts", sensitive: true }],

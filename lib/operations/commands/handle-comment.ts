@@ -97,15 +97,10 @@ async function runCommand(
   } else if (command.verb === "confirm") {
     const commit = await findCommit(context, repository, pull.mergeCommit ?? pull.headCommit);
     const fact = await requireFact(context, repository, command.id);
-    if (!command.revision && fact.edits > 0 && isWaiting(fact))
-      return replies.revisionNeeded(fact, pageUrlOf(context, repository, fact.id));
-    await saveConfirmation(
-      context,
-      access,
-      fact.id,
-      { commit, revision: command.revision ?? revisionOf(fact) },
-      (tx, { id }) =>
-        record.save(tx, { spent: true, reply: replies.confirmed(id, pageUrlOf(context, repository, id)) }),
+    const isUnseen = command.revision ? command.revision !== revisionOf(fact) : fact.edits > 0 && isWaiting(fact);
+    if (isUnseen) return replies.revisionNeeded(fact, pageUrlOf(context, repository, fact.id));
+    await saveConfirmation(context, access, fact.id, { commit, revision: revisionOf(fact) }, (tx, { id }) =>
+      record.save(tx, { spent: true, reply: replies.confirmed(id, pageUrlOf(context, repository, id)) }),
     );
   } else {
     return listPullFacts(context, repository, pull);

@@ -28,7 +28,7 @@ export const replies = {
     `Already remembered as [${fact.id}](${url}); this counts as an upvote.${standing(fact, defaultBranch)}`,
   confirmed: (id: string, url: string) => `Confirmed [${id}](${url}).`,
   revisionNeeded: (fact: Fact, url: string) =>
-    `Nothing was changed, since it has been edited. Read [what waits](${url}), and then comment \`${approvalCommand(fact)}\`.`,
+    `Nothing was changed, since it has been edited. Read [the current version](${url}), and then comment \`${approvalCommand(fact)}\`.`,
   forgotten: (id: string) => `Deleted ${codeSpan(id)}.`,
   /** Some refusals name a path that the commenter wrote. */
   refused: (error: IbidError) =>

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Actor } from "../../domain/access.ts";
-import { type Citation, isCodeCitation } from "../../domain/citation.ts";
+import { isCodeCitation } from "../../domain/citation.ts";
 import { audit, placeOfRepository } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { editedBy } from "../memories/edits.ts";
@@ -48,17 +48,15 @@ export async function prepareEarlierWording(context: Context, repository: Reposi
   };
 }
 
-/** Deletes all that a fact said before: the list of its wordings, the copies on other branches, and quotes of them. */
+/** Deletes all that a fact said before: the list of its wordings, the copies on other branches, and its quotes. */
 export async function deleteFactWordings(context: Context, actor: Actor, id: string): Promise<void> {
   const access = await openFact(context, actor, id, "delete");
   const { repository } = access;
   const removed = await retryOnConflict(context, repository, id, async () => {
     const fact = await requireFact(context, repository, id);
     refuseMachine(access, fact, "edit");
-    const wordings = await context.db.wording.findMany({ where: { memoryId: id }, select: { text: true } });
-    const former = wordings.map(({ text }) => text).filter((text) => !fact.text.includes(text));
-    const isQuote = (cited: Citation) => cited.type === "text" && former.some((text) => cited.text.includes(text));
-    const kept = fact.citations.filter((citation) => !isQuote(citation));
+    // A quote may put an earlier wording in other words, so all quotes go.
+    const kept = fact.citations.filter(isCodeCitation);
     const citations = kept.length > 0 || fact.citations.length === 0 ? kept : [editedBy(actor)];
     const head = await findCommit(context, repository);
     const verdict = await prepareVerdict(readerOf(context, repository), { ...fact, citations }, head);

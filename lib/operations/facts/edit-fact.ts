@@ -1,5 +1,6 @@
 import { IbidError } from "../../base/errors.ts";
 import { citationsAfterEdit, type EditedCitations, type FactEdit } from "../../citations/edit.ts";
+import { verifyFact } from "../../citations/verify.ts";
 import type { Actor } from "../../domain/access.ts";
 import { type Citation, isCodeCitation } from "../../domain/citation.ts";
 import { guardMemory, guardPath } from "../../domain/guard/guard.ts";
@@ -115,7 +116,9 @@ async function citationsFor(
 ): Promise<EditedCitations> {
   const head = await findCommit(context, repository);
   const edit: FactEdit = { text, commit, head, cite: cite && ((known) => cite(known, text)) };
-  const edited = await citationsAfterEdit(readerOf(context, repository), fact, edit);
+  const edited =
+    (await correctEarlierWording(context, repository, fact, edit)) ??
+    (await citationsAfterEdit(readerOf(context, repository), fact, edit));
   // Cited code may have moved into a sensitive file.
   const pathsOf = (citations: Citation[]) =>
     citations.filter(isCodeCitation).flatMap(({ anchors }) => anchors.map(({ path }) => path));
@@ -123,4 +126,18 @@ async function citationsFor(
   for (const path of pathsOf(edited.citations))
     if (!known.includes(path)) guardPath(path, repository.account.sensitivePaths);
   return edited;
+}
+
+/** On a branch that an earlier correction has not reached, new words correct the wording that this branch had. */
+async function correctEarlierWording(context: Context, repository: Repository, fact: Fact, edit: FactEdit) {
+  const reader = readerOf(context, repository);
+  const isPending = async (wording: Fact) => (await verifyFact(reader, wording, edit.commit)).verdict === "pending";
+  if (edit.text === fact.text || !(await isPending(fact))) return null;
+  const wordings = await findFacts(context, repository, { earlierWordingOf: fact.id }, { orderBy: { edits: "desc" } });
+  for (const wording of wordings) {
+    if (await isPending(wording)) continue;
+    const edited = await citationsAfterEdit(reader, wording, edit);
+    return edited.isCorrection ? edited : null;
+  }
+  return null;
 }

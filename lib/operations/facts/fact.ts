@@ -68,6 +68,10 @@ export function voterIn({ actor, repository }: Access): Voter {
 }
 
 /** A machine token changes only what machine tokens wrote. */
-export function refuseMachine({ actor }: Access, fact: Fact, description: string): void {
-  if (fact.writtenBy !== MACHINE_VOTER) requirePerson(actor, `${description} a fact that no machine token wrote`);
+export function mayEdit({ actor }: Access, fact: Fact): boolean {
+  return actor.userId !== null || fact.writtenBy === MACHINE_VOTER;
+}
+
+export function refuseMachine(access: Access, fact: Fact, description: string): void {
+  if (!mayEdit(access, fact)) requirePerson(access.actor, `${description} a fact that no machine token wrote`);
 }

@@ -3,7 +3,7 @@ import type { CodeReader } from "../../citations/reader.ts";
 import { isFound } from "../../citations/track.ts";
 import { type Finding, verifyFact } from "../../citations/verify.ts";
 import { type Actor, voterOf } from "../../domain/access.ts";
-import type { Anchor, Excerpt, LineRange, Verification } from "../../domain/citation.ts";
+import type { Anchor, Excerpt, LineRange, Placement, Verification } from "../../domain/citation.ts";
 import { isOffLimits } from "../../domain/guard/off-limits.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
@@ -54,7 +54,9 @@ export async function inspectFact(context: Context, actor: Actor, key: Repositor
     ...revision,
     memory: await viewFact(context, access, fact, revision),
     evidence: await Promise.all(
-      findings.map((finding) => finding && evidenceOf(reader, finding, revision.commit, access)),
+      findings.map(
+        (finding, index) => finding && evidenceOf(reader, finding, fact.placements[index], revision.commit, access),
+      ),
     ),
     turningPoint: turn && withoutSensitiveFiles(turn, examination, account.sensitivePaths),
     /** What an edit by this viewer starts from. */
@@ -87,13 +89,14 @@ function withoutSensitiveFiles(turn: TurningPoint, { placements }: Verification,
 async function evidenceOf(
   reader: CodeReader,
   finding: Finding,
+  onDefaultBranch: Placement | null | undefined,
   commit: string | null,
   { actor, repository }: Access,
 ): Promise<Evidence> {
   const { citation, tracked, landed } = finding;
   const { sensitivePaths } = repository.account;
-  const isHidden = isOffLimits(finding.anchor.path, sensitivePaths);
-  const anchor = isHidden ? (anchorsToShow(citation, sensitivePaths).at(-1) as Anchor) : finding.anchor;
+  const shown = anchorsToShow(citation, sensitivePaths, onDefaultBranch);
+  const anchor = shown.includes(finding.anchor) ? finding.anchor : (shown.at(-1) as Anchor);
   const excerpt = maySeeAnchor(citation, anchor, actor) ? anchor.excerpt : null;
   const anchored = { commit: anchor.commit, path: anchor.path, range: anchor.range, excerpt };
   if (!landed || !isFound(tracked) || isOffLimits(tracked.path, sensitivePaths)) return { anchored, current: null };

@@ -68,10 +68,12 @@ export async function listSuggestions(
   };
 }
 
-function excerptsOf({ citations }: Fact, { actor: viewer, repository }: Access): Suggestion["excerpts"] {
-  const excerpts = citations.flatMap((citation) => {
+function excerptsOf({ citations, placements }: Fact, { actor: viewer, repository }: Access): Suggestion["excerpts"] {
+  const excerpts = citations.flatMap((citation, index) => {
     const anchor =
-      citation.type === "file" ? anchorsToShow(citation, repository.account.sensitivePaths).at(-1) : undefined;
+      citation.type === "file"
+        ? anchorsToShow(citation, repository.account.sensitivePaths, placements[index]).at(-1)
+        : undefined;
     if (citation.type !== "file" || !anchor?.excerpt || !anchor.range || !maySeeAnchor(citation, anchor, viewer))
       return [];
     return { path: anchor.path, lineStart: anchor.range.start, lines: anchor.excerpt.lines.slice(0, EXCERPT_LINES) };

@@ -12,12 +12,12 @@ import { maySeeAnchor } from "./present-fact.ts";
  */
 export function withAnchors(
   view: MemoryView,
-  { citations }: MemoryRow,
+  { citations, placements }: MemoryRow,
   { actor, repository }: Access,
 ): Candidate | null {
   const visible = citations.map((citation, position): Citation => {
     if (citation.type === "text") return view.citations[position] as TextCitation;
-    const shown = anchorsToShow(citation, repository.account.sensitivePaths);
+    const shown = anchorsToShow(citation, repository.account.sensitivePaths, placements[position]);
     const anchors = shown.filter((anchor) => maySeeAnchor(citation, anchor, actor));
     return { type: "file", anchors, batch: citation.batch, unsupportedAt: citation.unsupportedAt };
   });

@@ -40,8 +40,10 @@ export async function presentOwned(context: Context, scope: Scope, rows: OwnedRo
       const citations = presentCitations(row, row.placements, scope.actor, sensitivePaths);
       const url = pageUrlOf(context, named, row.id);
       const view = describeMemory(row, { verification: row.verification, citations, billingEntity, url });
-      const anchored = row.citations.map((citation) =>
-        citation.type === "file" ? { ...citation, anchors: anchorsToShow(citation, sensitivePaths) } : citation,
+      const anchored = row.citations.map((citation, index) =>
+        citation.type === "file"
+          ? { ...citation, anchors: anchorsToShow(citation, sensitivePaths, row.placements[index]) }
+          : citation,
       );
       return { row: { ...row, citations: anchored }, view: { ...view, repository: fullName(named) } };
     }

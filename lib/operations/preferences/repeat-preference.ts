@@ -3,13 +3,14 @@ import type { Prisma } from "../../db/generated/client.ts";
 import { unlinkReplaced } from "../../db/replacement-queries.ts";
 import { limits } from "../../domain/limits.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
-import { defaultSubject } from "../../domain/statement.ts";
+import { correctsCase, defaultSubject } from "../../domain/statement.ts";
 import { audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
 import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
 import type { MemoryRow } from "../memories/memory-row.ts";
 import { linkReplaced, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
+import { unexpired } from "../repositories/open-scope.ts";
 import { type Author, placeOfPreference, voterFor, waitsForApproval } from "./preference.ts";
 import { distinctQuotes, type Said } from "./quotes.ts";
 
@@ -28,11 +29,12 @@ export async function repeatPreference(
   const update = (data: Prisma.MemoryUpdateInput) =>
     tx.memory.update({ where: { id }, data: { ...data, version: { increment: 1 } }, select: { id: true } });
   const waits = waitsForApproval(author) || request.suggested;
+  const wanted = [request.replaces ?? [], await replacementsOf(context, tx, known)].flat();
 
   if (waits && (known.state === "active" || known.state === "superseded" || known.pendingEdit)) {
     // It stays as it was approved. Coming back, or replacing another, is an edit.
     const base = proposedVersion(known);
-    const added = newlyReplaced(base, request.replaces);
+    const added = newlyReplaced(base, wanted);
     await requireReplaceable(context, tx, holder, added);
     const replaces = added.length > 0 ? [...base.replacesIds, ...added] : undefined;
     if (replaces || known.state !== "active") await update(proposalColumns(known, editOf(actor, { replaces })));
@@ -42,11 +44,11 @@ export async function repeatPreference(
   // Words that nobody approved, or that hold a secret, must not come in with the repeat.
   const startsAfresh = known.stateBeforeSecret !== null || (known.state === "suggested" && !waits);
   await update({
-    ...(startsAfresh ? freshColumns(request, said) : mergedColumns(known, said)),
+    ...(startsAfresh ? freshColumns(request, said) : mergedColumns(known, request, said)),
     ...(waits ? { state: "suggested", edits: { increment: 1 } } : { state: "active", restatedAt: context.clock.now() }),
   });
   if (!waits) await unlinkReplaced(tx, holder, id);
-  if (request.replaces) await linkReplaced(context, tx, holder, id, request.replaces);
+  if (wanted.length > 0) await linkReplaced(context, tx, holder, id, wanted);
   if (!waits && known.state !== "active") {
     const place = await placeOfPreference(tx, known);
     await audit(context, tx, actor, { action: "memory.approved", targets: [id], details: { scope: "user" }, place });
@@ -54,8 +56,29 @@ export async function repeatPreference(
   return castVote(context, tx, id, voterFor(actor), true);
 }
 
-function mergedColumns(known: MemoryRow, { quotes, origins }: Said) {
+/** The preferences that took this one's place, directly or in turn. The person's latest word replaces them. */
+async function replacementsOf(context: Context, tx: Tx, { id, authorId, state }: MemoryRow): Promise<string[]> {
+  if (state !== "superseded") return [];
+  const replacing = await tx.memory.findMany({
+    where: {
+      scope: "user",
+      authorId,
+      state: { not: "suggested" },
+      replacesIds: { isEmpty: false },
+      ...unexpired(context),
+    },
+    select: { id: true, replacesIds: true },
+  });
+  const chain = new Set([id]);
+  // One that merges several preferences says more than this one, so it stays.
+  for (const link of chain)
+    for (const other of replacing) if (other.replacesIds.every((replaced) => replaced === link)) chain.add(other.id);
+  return [...chain].slice(1);
+}
+
+function mergedColumns(known: MemoryRow, request: StoreRequest, { quotes, origins }: Said) {
   return {
+    ...(correctsCase(known.text, request.fact) && { text: request.fact }),
     citations: distinctQuotes([...known.citations, ...quotes]).slice(0, limits.citations),
     origins: [...new Set([...known.origins, ...origins])],
   };
