@@ -7,8 +7,6 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
-  // A pass at the second try is reported as flaky.
-  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   use: { launchOptions: { executablePath: await findChromium() }, screenshot: "only-on-failure" },
 });

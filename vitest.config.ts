@@ -2,23 +2,27 @@ import { defineConfig } from "vitest/config";
 import { findPostgres } from "./test/support/programs.mjs";
 
 const timeouts = { testTimeout: 90_000, hookTimeout: 90_000 };
-const files = (...names) => names.map((name) => `test/integration/${name}.test.ts`);
 const embedded = { globalSetup: "test/support/embedded-template.ts", ...timeouts };
-const postgres = findPostgres() && { globalSetup: "test/support/start-postgres.ts", ...timeouts };
+const postgres = findPostgres() && { globalSetup: "test/support/postgres-template.ts", ...timeouts };
 
-/** A start-up hook gives up after two seconds, so these get the machine to themselves. */
-const client = files("client", "client-notes", "setup");
-/** Whatever database the rest are on, these are about the embedded one. */
-const embeddedOnly = files("faults-disk");
-/** The embedded database has one connection, which hides races. These run on both, and with BOTH_DATABASES=1 all do. */
-const onBoth = process.env.BOTH_DATABASES || !postgres ? files("*") : files("facts", "processes");
+/**
+ * The projects for a folder. The embedded database has one connection, which hides races, so most files run on
+ * PostgreSQL alone. With BOTH_DATABASES=1, or without PostgreSQL, all run on the embedded one.
+ */
+function onDatabases(folder, { both, embeddedOnly = [] }) {
+  const files = (names) => names.map((name) => `test/${folder}/${name}.test.ts`);
+  const onEmbedded = process.env.BOTH_DATABASES || !postgres ? ["*"] : [...both, ...embeddedOnly];
+  return [
+    { name: `${folder}-embedded`, ...embedded, include: files(onEmbedded) },
+    postgres && { name: `${folder}-postgres`, ...postgres, include: files(["*"]), exclude: files(embeddedOnly) },
+  ];
+}
 
 const projects = [
   { name: "unit", include: ["test/unit/**/*.test.ts"], ...timeouts },
-  { name: "embedded", ...embedded, include: [...onBoth, ...embeddedOnly], exclude: client },
-  postgres && { name: "postgres", ...postgres, include: files("*"), exclude: [...client, ...embeddedOnly] },
-  { name: "package", include: ["test/package/*.test.ts"], ...timeouts, testTimeout: 600_000 },
-  { name: "client", ...(postgres || embedded), include: client, maxWorkers: 1, sequence: { groupOrder: 1 } },
+  ...onDatabases("integration", { both: ["facts"] }),
+  ...onDatabases("full", { both: ["processes"], embeddedOnly: ["faults-disk", "power-cut"] }),
+  { name: "full-package", include: ["test/package/*.test.ts"], ...timeouts, testTimeout: 600_000 },
 ];
 
 export default defineConfig({

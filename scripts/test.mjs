@@ -1,4 +1,5 @@
-// Everything that CI runs. Outside CI, a missing PostgreSQL or Chromium skips its tests with a loud warning.
+// `npm test`, or with --full the slow tests of `npm run test:full`.
+// Outside CI, a missing PostgreSQL or Chromium skips its tests with a loud warning.
 import { spawnSync } from "node:child_process";
 import { findChromium, findPostgres } from "../test/support/programs.mjs";
 import { buildAll, root, run } from "./steps.mjs";
@@ -21,11 +22,21 @@ const warn = () => gaps.length > 0 && console.error(["", "!".repeat(100), ...gap
 warn();
 if (gaps.length > 0 && process.env.CI) process.exit(1);
 
-check("biome", "ci", "--error-on-warnings", ".");
-check("tsc", "--noEmit");
-check("node", "scripts/check-layers.mjs");
-check("node", "scripts/check-regexps.mjs");
-check("node", "scripts/migrations.mjs", "check");
-check("vitest", "run");
-if (hasChromium) check("playwright", "test");
+/** Each run leaves its times by file and by test in test-results/. */
+function vitest(name, ...projects) {
+  const times = ["--reporter=default", "--reporter=json", `--outputFile=test-results/${name}.json`];
+  check("vitest", "run", ...projects.map((project) => `--project=${project}`), ...times);
+}
+
+if (process.argv.includes("--full")) {
+  check("node", "scripts/check-regexps.mjs");
+  vitest("full", "full-*");
+} else {
+  check("biome", "ci", "--error-on-warnings", ".");
+  check("tsc", "--noEmit");
+  check("node", "scripts/check-layers.mjs");
+  check("node", "scripts/migrations.mjs", "check");
+  vitest("quick", "unit", "integration-*");
+  if (hasChromium) check("playwright", "test", "--output=test-results/browser");
+}
 warn();

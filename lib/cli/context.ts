@@ -12,8 +12,9 @@ import { whyMemoryIsOff } from "../client/switch.ts";
 import { withBriefing } from "../domain/notes/briefing.ts";
 import { printable, printNotice } from "./output.ts";
 
-/** Measured from process start. The process must exit within two seconds. */
-const DEADLINE_MS = 1650;
+const DEFAULT_TIMEOUT_SECONDS = 2;
+/** The timeout counts from the start of the process, and printing and exiting need time too. */
+const EXIT_MS = 350;
 /** Even at four bytes a character, this is within the limit for a task. */
 const PROMPT_CHARACTERS = 4000;
 const ENVELOPE = 200;
@@ -66,7 +67,8 @@ export async function context(args: string[]): Promise<void> {
   }
 
   const late = new Promise<string>((resolve) => {
-    if (!explain) setTimeout(() => resolve(unavailable("It did not answer in time.")), DEADLINE_MS - performance.now());
+    if (!explain)
+      setTimeout(() => resolve(unavailable("It did not answer in time.")), timeoutMs() - EXIT_MS - performance.now());
   });
   const failed = ({ message }: Error) => (explain ? `Nothing would be sent. ${message}` : unavailable(message));
   const output = await Promise.race([answer().catch(failed), late]);
@@ -91,6 +93,14 @@ function readOptions(args: string[]) {
     explain: values.explain === true,
     enableMemory: values["enable-memory"] === true,
   };
+}
+
+function timeoutMs(): number {
+  const given = process.env.IBID_HOOK_TIMEOUT_SECONDS;
+  const seconds = Number(given || DEFAULT_TIMEOUT_SECONDS);
+  if (seconds >= 1 && seconds <= 600) return seconds * 1000;
+  printNotice("Ignored: IBID_HOOK_TIMEOUT_SECONDS must be a number from 1 to 600.");
+  return DEFAULT_TIMEOUT_SECONDS * 1000;
 }
 
 function remarkOnly(text: string): string {

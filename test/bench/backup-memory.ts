@@ -6,9 +6,9 @@ import { writeBackupFile } from "../../lib/backup/write-file.ts";
 import { packagePath } from "../../lib/base/package-path.ts";
 import { withSession } from "../../lib/db/session.ts";
 import { newSecret, readBackup } from "../support/backups.ts";
+import { startPostgresServer } from "../support/postgres-server.ts";
 import { startIbid } from "../support/process.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import startPostgres from "../support/start-postgres.ts";
 import { target, timed } from "./report.ts";
 
 const SIZES = [100_000, 1_000_000];
@@ -32,9 +32,8 @@ async function* grownFixture(memories) {
 /** The commands' peak memory on PostgreSQL, as the number of memories grows tenfold. */
 export async function backupMemory() {
   const folder = scratchFolder();
-  const provided = new Map();
-  const stopPostgres = startPostgres({ provide: (name, value) => provided.set(name, value) });
-  const urlOf = (name) => `postgres://ibid@/${name}?host=${provided.get("postgresSocket")}&port=5432`;
+  const postgres = await startPostgresServer({ fsync: "off" });
+  const urlOf = (name) => `postgres://ibid@/${name}?host=${postgres.socket}&port=5432`;
   const [file, probe] = [join(folder.path, "backup"), join(folder.path, "probe.mjs")];
   writeFileSync(probe, PROBE);
   const variables = { IBID_SECRET: newSecret(), NODE_OPTIONS: `--import=${pathToFileURL(probe)}` };
@@ -57,7 +56,7 @@ export async function backupMemory() {
       }
     }
   } finally {
-    stopPostgres();
+    await postgres.close();
     folder.remove();
   }
   for (const command of ["restore", "backup"]) {

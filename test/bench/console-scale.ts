@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { pathToFileURL } from "node:url";
 import { packagePath } from "../../lib/base/package-path.ts";
+import { startPostgresServer } from "../support/postgres-server.ts";
 import { findPostgres } from "../support/programs.mjs";
 import { scratchFolder } from "../support/scratch.ts";
-import startPostgres from "../support/start-postgres.ts";
 import { factAbout, LARGEST, MIDDLING, REPOSITORIES, startInstallation } from "./console-installation.ts";
 import { pages } from "./console-pages.ts";
 import { PEOPLE, wear } from "./console-seed.ts";
@@ -18,12 +18,8 @@ export async function consoleScale() {
   if (!findPostgres()) return console.log("Skipped: it needs PostgreSQL's initdb.");
   await (await import(pathToFileURL(packagePath("scripts", "steps.mjs")).href)).buildAll();
   const folder = scratchFolder();
-  let socket;
-  const stopPostgres = startPostgres({
-    provide: (_, path) => {
-      socket = path;
-    },
-  });
+  const postgres = await startPostgresServer({ fsync: "off" });
+  const { socket } = postgres;
   const installations = [];
   try {
     for (const size of SIZES) {
@@ -36,7 +32,7 @@ export async function consoleScale() {
     await comparePages(installations, pages);
   } finally {
     for (const { close } of installations) await close();
-    stopPostgres();
+    await postgres.close();
     folder.remove();
   }
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { flood, MEMORY_CAP_MB, oversized, startWithLimitsInReach } from "../support/oversized.ts";
+import { startPostgresServer } from "../support/postgres-server.ts";
 import { findPostgres } from "../support/programs.mjs";
 import { prepareServed } from "../support/served.ts";
-import startPostgres from "../support/start-postgres.ts";
 import { target } from "./report.ts";
 
 const REQUESTS_PER_MINUTE = 6000;
@@ -10,15 +10,14 @@ const REQUESTS_PER_MINUTE = 6000;
 /** Each limit exceeded tenfold, on a real server under a memory cap. Times run from the first byte sent. */
 export async function limits() {
   if (!findPostgres() || process.platform !== "linux") return console.log("Skipped: it needs PostgreSQL and Linux.");
-  const provided = {};
-  const stopPostgres = await startPostgres({ provide: (name, value) => Object.assign(provided, { [name]: value }) });
-  const DATABASE_URL = `postgres://ibid@/postgres?host=${provided.postgresSocket}&port=5432`;
+  const postgres = await startPostgresServer({ fsync: "off" });
+  const { DATABASE_URL } = postgres.variables;
   const served = await prepareServed({ DATABASE_URL });
   try {
     await measure(await startWithLimitsInReach(served));
   } finally {
     await served.close();
-    await stopPostgres();
+    await postgres.close();
   }
 }
 

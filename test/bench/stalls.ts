@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { packagePath } from "../../lib/base/package-path.ts";
+import { startPostgresServer } from "../support/postgres-server.ts";
 import { findPostgres } from "../support/programs.mjs";
 import { prepareServed } from "../support/served.ts";
-import startPostgres from "../support/start-postgres.ts";
 import { target } from "./report.ts";
 import { inputs } from "./worst-shapes.ts";
 
@@ -18,9 +18,8 @@ const LEAST_TELLING_MS = 200;
 /** The worst shapes of each input at its limit, on a real server that another tenant is using. */
 export async function stalls(only = "") {
   if (!findPostgres() || process.platform !== "linux") return console.log("Skipped: it needs PostgreSQL and Linux.");
-  const provided = {};
-  const stopPostgres = await startPostgres({ provide: (name, value) => Object.assign(provided, { [name]: value }) });
-  const DATABASE_URL = `postgres://ibid@/postgres?host=${provided.postgresSocket}&port=5432`;
+  const postgres = await startPostgresServer({ fsync: "off" });
+  const { DATABASE_URL } = postgres.variables;
   const served = await prepareServed({ DATABASE_URL, IBID_RATE_LIMIT: "0" });
   try {
     await served.withDatabase(async (db) => {
@@ -30,7 +29,7 @@ export async function stalls(only = "") {
     });
   } finally {
     await served.close();
-    await stopPostgres();
+    await postgres.close();
   }
 }
 

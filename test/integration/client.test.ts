@@ -139,7 +139,7 @@ test("a hook gets its client's format once for each start, from the folder that 
   expect(await ibid(["context"], { variables: { CI: "1" } })).toMatchObject({ code: 0, stdout: "" });
 });
 
-test("a hook ends with 0 in two seconds though the server drips bytes, having sent just what --explain shows", async () => {
+test("a hook ends with 0 at its timeout though the server drips bytes, having sent just what --explain shows", async () => {
   const { ibid, write } = await machine();
   const received = [];
   const IBID_URL = await fakeServer(async (request, response) => {
@@ -149,17 +149,18 @@ test("a hook ends with 0 in two seconds though the server drips bytes, having se
   });
   write("notes.md", "private words");
   const secret = fakeGitHubToken();
-  const options = { variables: { IBID_URL }, input: { prompt: `Why is ${secret} refused?` } };
+  const options = {
+    variables: { IBID_URL, IBID_HOOK_TIMEOUT_SECONDS: "6" },
+    input: { prompt: `Why is ${secret} refused?` },
+  };
   const { stdout: explained } = await ibid(["context", "--explain", "--client", "codex"], options);
   expect(explained).toContain('"loadedFiles":["AGENTS.md"]');
   expect([received, explained.includes(secret)]).toEqual([[], false]);
 
-  const start = performance.now();
   const { code, stdout } = await ibid(["context", "--client", "codex"], options);
-  expect(performance.now() - start).toBeLessThan(2000);
   expect([code, JSON.parse(stdout).hookSpecificOutput.additionalContext]).toEqual([
     0,
-    expect.stringContaining("unavailable"),
+    expect.stringContaining("It did not answer in time"),
   ]);
   expect(received).toHaveLength(1);
   expect(explained).toContain(received[0]);

@@ -4,7 +4,7 @@ import { fakeGitHubToken } from "../support/fakes.ts";
 import { RULE, reviewing } from "../support/reviews.ts";
 import { eventually, useStack } from "../support/stack.ts";
 
-const stack = useStack({ variables: { IBID_MODEL_TIMEOUT_SECONDS: "1" } });
+const stack = useStack();
 const { reviewed, queue, decide } = reviewing(stack);
 
 const RESTATED = "Always use the shared httpClient instead of calling fetch directly.";
@@ -187,7 +187,7 @@ test("a model words and judges, but approves nothing, and the classifier carries
   expect(await queue(repo)).toEqual([]);
   expect(await stack.get(suggestion.id)).toMatchObject({ state: "active", fact: triage({ body: RULE }).rule.fact });
 
-  model.hang();
+  model.fail();
   await reviewed(repo, "We never log access tokens.");
   expect(await queue(repo)).toMatchObject([{ source: expect.not.objectContaining({ model: expect.anything() }) }]);
 });

@@ -79,9 +79,8 @@ test("the installed demo serves its pages, and the installed hook and MCP server
   const { content } = await agent.callTool({ name: "read_memories", arguments: { query: fact.fact } });
   expect(content[0].text).toContain(fact.fact);
 
-  // The hook gives up after two seconds, as it may on a busy machine.
-  const hook = async () => (await execute(bin, ["context"], { cwd, env })).stdout;
-  await expect.poll(hook, { timeout: 60_000 }).toContain(fact.fact);
+  const hook = await execute(bin, ["context"], { cwd, env: { ...env, IBID_HOOK_TIMEOUT_SECONDS: "60" } });
+  expect(hook.stdout).toContain(fact.fact);
 
   expect(await stop()).toBe(0);
   expect(writeTimes(installed)).toEqual(unpacked);

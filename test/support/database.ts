@@ -1,20 +1,12 @@
 import { randomBytes } from "node:crypto";
-import pg from "pg";
 import { inject } from "vitest";
+import { createDatabase } from "./postgres-server.ts";
 
-/** The variables for a new, empty database of the kind that this test run is on. */
-export async function databaseVariables() {
+/** The variables for a new database of the kind that this test run is on. Unless `migrated`, it has no tables. */
+export async function databaseVariables({ migrated = false } = {}) {
   const socket = inject("postgresSocket");
-  if (!socket) return {};
   const name = `ibid_${randomBytes(6).toString("hex")}`;
-  const client = new pg.Client({ host: socket, port: 5432, user: "ibid", database: "postgres" });
-  await client.connect();
-  await client.query(`CREATE DATABASE ${name}`);
-  await client.end();
-  return {
-    DATABASE_URL: `postgres://ibid@/${name}?host=${socket}&port=5432`,
-    IBID_SECRET: randomBytes(32).toString("hex"),
-  };
+  return socket ? createDatabase(socket, name, migrated ? "migrated" : undefined) : {};
 }
 
 /** Every row of every table, the queue's too, as text. */

@@ -22,7 +22,14 @@ export async function machineOf(stack, files?) {
     (await stack.api("writer").post("/user/tokens", { name: "client", scope })).body.token;
   // The scope that `ibid login` gives, with which every command must work.
   const token = await tokenOf("memory");
-  const env = { PATH: process.env.PATH, IBID_HOME: join(folder.path, "home"), IBID_URL: stack.url, IBID_TOKEN: token };
+  const env = {
+    PATH: process.env.PATH,
+    IBID_HOME: join(folder.path, "home"),
+    IBID_URL: stack.url,
+    IBID_TOKEN: token,
+    // A busy machine must not make a hook give up.
+    IBID_HOOK_TIMEOUT_SECONDS: "60",
+  };
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
   const git = (...args) =>
     promisify(execFile)("git", [...identity, ...args], { cwd: root, env: { ...env, GIT_CONFIG_GLOBAL: devNull } });

@@ -4,6 +4,7 @@ import { chownSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import pg from "pg";
 import { findPostgres } from "./programs.mjs";
 
 const NOBODY = 65_534;
@@ -24,10 +25,7 @@ export async function startPostgresServer(settings = {}) {
   const server = {
     socket: folder,
     /** What a replica needs to use it. */
-    variables: {
-      DATABASE_URL: `postgres://ibid@/postgres?host=${folder}&port=5432`,
-      IBID_SECRET: randomBytes(32).toString("hex"),
-    },
+    variables: variablesFor(folder, "postgres"),
     pid: () => Number.parseInt(readFileSync(join(data, "postmaster.pid"), "utf8"), 10),
     async start() {
       await run("pg_ctl", "--wait", "--log", join(folder, "log"), "--options", options, "start");
@@ -46,4 +44,20 @@ export async function startPostgresServer(settings = {}) {
   await run("initdb", "--username=ibid", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync");
   await server.start();
   return server;
+}
+
+/** Returns the variables that a server needs to use the new database. */
+export async function createDatabase(socket, name, template = "template1") {
+  const client = new pg.Client({ host: socket, port: 5432, user: "ibid", database: "postgres" });
+  await client.connect();
+  await client.query(`CREATE DATABASE ${name} TEMPLATE ${template}`);
+  await client.end();
+  return variablesFor(socket, name);
+}
+
+function variablesFor(socket, name) {
+  return {
+    DATABASE_URL: `postgres://ibid@/${name}?host=${socket}&port=5432`,
+    IBID_SECRET: randomBytes(32).toString("hex"),
+  };
 }

@@ -134,7 +134,12 @@ export function useStack({ variables = {}, retry = undefined, pages = false } = 
     const dataDir = join(folder.path, "server");
     const template = inject("embeddedTemplate");
     if (template) cpSync(template, dataDir, { recursive: true });
-    const settings = { ...serverVariables(sandbox), ...(await databaseVariables()), PORT: "0", IBID_DATA_DIR: dataDir };
+    const settings = {
+      ...serverVariables(sandbox),
+      ...(await databaseVariables({ migrated: true })),
+      PORT: "0",
+      IBID_DATA_DIR: dataDir,
+    };
     const config = loadConfig({ ...settings, ...variables });
     server = await startServer(config, {
       clock: { now: () => addDays(new Date(), daysAhead) },
