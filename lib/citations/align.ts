@@ -47,7 +47,7 @@ function* patienceDiff(a: Int32Array, b: Int32Array): Work<Alignment> {
   return alignment;
 }
 
-/** Matches the pins, and adds what lies between them to `stretches`. */
+/** Matches the lines that are unique on both sides, and adds what lies between them to `stretches`. */
 function splitAtPins([aFrom, aTo, bFrom, bTo]: Stretch, pins: Pair[], match: Match, stretches: Stretch[]): void {
   for (let index = 0; index < pins.length; index++) {
     const pin = pins[index] as Pair;
@@ -100,7 +100,7 @@ function growInwards(a: Int32Array, b: Int32Array, [aFrom, aTo, bFrom, bTo]: Str
 function* uniqueLines(hashes: Int32Array, from: number, to: number): Work<Map<number, number>> {
   const found = new Map<number, number>();
   for (let index = from; index < to; index++) {
-    // Shifted into the range that the engine holds without boxing.
+    // Shifted into the range of V8's small integers, which need no allocation.
     const key = (hashes[index] as number) >> 1;
     if (key !== 0) found.set(key, found.has(key) ? -1 : index);
     if ((index - from) % LINES_PER_STEP === 0) yield;

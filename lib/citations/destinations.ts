@@ -42,7 +42,7 @@ interface Scored {
 /** The sketch is undefined if the file could not be read. */
 type Sketched = { file: ChangedFile; sketch: Sketch | null | undefined };
 
-/** What is worked out once for each pair of commits. */
+/** Cached for each pair of commits. */
 interface Catalogue {
   files: ChangedFile[];
   addedByBlobOrStem: Map<string | null, ChangedFile[]>;
@@ -60,7 +60,7 @@ const catalogueOf = oncePer(function* (changes: FileChange[]): Work<Catalogue> {
       if (!addedByBlobOrStem.get(key)?.push(file)) addedByBlobOrStem.set(key, [file]);
     }
   }
-  // If there are too many to search, new files are the likelier homes.
+  // If there are too many to search, new files are the likelier destinations.
   const files = added.concat(present.filter((file) => file.before !== null));
   return { files, addedByBlobOrStem, sketchedByKind: new Map(), byPath: new Map() };
 });

@@ -77,7 +77,7 @@ export function homeLeftBehind(origin: Origin, target: Source, found: LineRange 
       : theirs.filter((index) => hasSameNames([index, ...ownersOf(target, index)]));
   const [home] = homes;
   if (home === undefined || homes.length > 1) return null;
-  // Code that was only indented, lifted out or wrapped in a further block has no stranger above it.
+  // Code that was only indented, lifted out or wrapped in a further block still stands under its old owners.
   const familiar = new Set([...names, ...source.hashes.subarray(owner, range.start - 1)]);
   const isStranger = (index: number) => !familiar.has(target.hashes[index]);
   if (found && (foundOwners.includes(home) || !foundOwners.some(isStranger))) return null;

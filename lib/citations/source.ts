@@ -103,7 +103,7 @@ export function indentOf(line: string | undefined): number {
   if (line === undefined) return -1;
   for (let at = 0; at < line.length; at++) {
     const unit = line.charCodeAt(at);
-    // A regular expression is slow to start, so it is kept for the rarer kinds of white space.
+    // A regular expression costs more per call, so it is kept for the rarer kinds of white space.
     if (unit !== 32 && unit !== 9) return unit > 32 && unit < 127 ? at : line.search(/\S/);
   }
   return -1;
