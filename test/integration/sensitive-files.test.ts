@@ -50,13 +50,15 @@ test("a file that becomes sensitive is still checked, and none of its code is sh
 });
 
 test("code that moves into a sensitive file gives away neither its new path nor its new lines", async () => {
+  // The organization's export holds the other tests' code too.
+  const own = (...args) => code(...args).replace("wombat", "dingo");
   await stack.policy("acme", { sensitivePaths: ["app/(admin)/"] });
-  const repo = await stack.repository({ "src/hash.ts": code() });
+  const repo = await stack.repository({ "src/hash.ts": own() });
   const { id } = await stack.store(repo, { fact: FACT, citations: "src/hash.ts:2-4" });
-  const number = await stack.pull(repo, { "src/hash.ts": null, "app/(admin)/bilby.ts": code(12, " numbat();") });
+  const number = await stack.pull(repo, { "src/hash.ts": null, "app/(admin)/bilby.ts": own(12, " numbat();") });
   expect(await everything(repo, id, number)).not.toMatch(/bilby|numbat/);
   await stack.github("writer").mergePull(repo, number);
-  expect(await everything(repo, id)).not.toMatch(/bilby|numbat|wombat/);
+  expect(await everything(repo, id)).not.toMatch(/bilby|numbat|dingo/);
   expect(await stack.get(id)).toMatchObject({
     verification: "edited",
     citations: [{ path: "src/hash.ts", sensitive: true }],
@@ -66,7 +68,7 @@ test("code that moves into a sensitive file gives away neither its new path nor 
     stack.api("writer").patch(`/memories/${id}`, { fact: `${FACT} only` }),
   ])
     expect((await call).body.code).toBe("sensitive_path");
-  await stack.push(repo, { "app/(admin)/bilby.ts": code(14, " numbat();") });
+  await stack.push(repo, { "app/(admin)/bilby.ts": own(14, " numbat();") });
   expect(await everything(repo, id)).not.toMatch(/bilby|numbat/);
 });
 
