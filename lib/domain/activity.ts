@@ -1,3 +1,6 @@
+import { z } from "zod";
+import { time } from "./responses.ts";
+
 export const activityKinds = ["added", "updated", "merged", "withheld", "removed"] as const;
 
 export type ActivityKind = (typeof activityKinds)[number];
@@ -13,7 +16,7 @@ export type ActivityDetails = {
   suggested?: boolean;
 };
 
-type Telling = (details: ActivityDetails & { actor: string | null }) => string;
+type Formatter = (details: ActivityDetails & { actor: string | null }) => string;
 
 const at = (commit?: string) => (commit ? ` at ${commit.slice(0, 7)}` : "");
 const some = (count = 1, one: string, many: string) => (count === 1 ? one : `${count} ${many}`);
@@ -52,7 +55,7 @@ const table = {
     ({ count, commit }) =>
       `The repository no longer bears out ${some(count, "a fact", "facts")} read off it${at(commit)}.`,
   ],
-} satisfies Record<string, [ActivityKind, Telling]>;
+} satisfies Record<string, [ActivityKind, Formatter]>;
 
 export type Cause = keyof typeof table;
 
@@ -60,16 +63,18 @@ export function causesOf(kind: ActivityKind): Cause[] {
   return (Object.keys(table) as Cause[]).filter((cause) => table[cause][0] === kind);
 }
 
-export interface ActivityView {
-  id: string;
-  kind: ActivityKind;
-  why: string;
-  /** Null for Ibid's own doing. */
-  actor: string | null;
+export const activityView = z.object({
+  id: z.string(),
+  kind: z.enum(activityKinds),
+  why: z.string(),
+  /** Null if Ibid did it by itself. */
+  actor: z.string().nullable(),
   /** Null where facts were removed. */
-  fact: { id: string; fact: string; url: string } | null;
-  createdAt: string;
-}
+  fact: z.object({ id: z.string(), fact: z.string(), url: z.string() }).nullable(),
+  createdAt: time,
+});
+
+export type ActivityView = z.output<typeof activityView>;
 
 export function tellActivity(cause: Cause, actor: string | null, details: ActivityDetails) {
   const [kind, tell] = table[cause];

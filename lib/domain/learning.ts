@@ -1,9 +1,10 @@
-import type { MemoryView } from "./memory.ts";
+import type { z } from "zod";
+import type { backfillView, signals, suggestion } from "./learning-responses.ts";
 
-/** Stands as the writer of what Ibid learned by itself, until a person edits it. No token can write under this name. */
+/** The `writtenBy` of a learned fact, until a person edits it. No token can write under this name. */
 export const LEARNER = "ibid";
 
-/** The `source.agent` of each kind of learnedFact. */
+/** The `source.agent` of each kind of learned fact. */
 export const learnedSources = {
   review: "pull-request",
   instructions: "instruction-file",
@@ -21,25 +22,19 @@ interface Written {
   sourceAgent: string | null;
 }
 
-/** It was learned in one of these ways, and still has the words that it was learned with. */
+/** Whether a fact was learned in one of these ways, and its text has not been edited since. */
 export function isAsLearned({ writtenBy, sourceAgent }: Written, ...kinds: LearnedKind[]): boolean {
   return writtenBy === LEARNER && kinds.some((kind) => learnedSources[kind] === sourceAgent);
 }
 
 export const pullOutcomes = ["open", "merged", "abandoned"] as const;
 
-/** What a pull request showed about one comment. */
-export interface Signals {
-  pullNumber: number;
-  outcome: (typeof pullOutcomes)[number];
-  /** Null for a comment that is on no lines. */
-  linesChanged: boolean | null;
-}
+export type Signals = z.output<typeof signals>;
 
 /** What each signal adds to the log-odds of the words alone. They are reasoned, not fitted: no data set has them. */
 const weights = { linesChanged: 0.8, merged: 0.4, mergedUnheeded: -0.4, abandoned: -0.8, furtherWriter: 1.5 };
 
-/** From 0 to 1, for a suggestion that these comments stand behind. */
+/** From 0 to 1, for a suggestion that was learned from these comments. */
 export function confidenceOf(
   reviewComments: (Omit<Signals, "pullNumber"> & { score: number; authorId: bigint })[],
 ): number {
@@ -57,29 +52,8 @@ export function confidenceOf(
   return 1 / (1 + Math.exp(-(Math.max(...odds) + (writers - 1) * weights.furtherWriter)));
 }
 
-/** A fact that waits for approval, with what speaks for it. */
-export interface Suggestion extends MemoryView {
-  /** Null for one that a person or an agent stored. */
-  learnedFrom: LearnedKind | null;
-  confidence: number | null;
-  comments: (Signals & { author: string })[];
-  /** The first lines of the code that it cites, as they were last anchored. */
-  excerpts: { path: string; lineStart: number; lines: string[] }[];
-  /** Facts that it rewords, contradicts or would replace. */
-  rivals: { id: string; fact: string; relation: "rewording" | "contradiction" | "replaces" }[];
-}
+export type Suggestion = z.output<typeof suggestion>;
 
 export const backfillStates = ["none", "running", "paused", "done", "failed"] as const;
 
-export interface BackfillView {
-  state: (typeof backfillStates)[number];
-  /** How many merged pull requests it was asked to read. */
-  wanted: number;
-  /** Merged pull requests that have been read, and that there are to read. `total` is null while they are listed. */
-  done: number;
-  total: number | null;
-  suggested: number;
-  /** When a paused one goes on. */
-  resumesAt: string | null;
-  startedAt: string | null;
-}
+export type BackfillView = z.output<typeof backfillView>;

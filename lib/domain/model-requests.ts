@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { revision } from "./admin-requests.ts";
 import { characters, notEmpty } from "./fields.ts";
+import { matching } from "./requests.ts";
 
 export const modelProviders = ["anthropic", "openai-compatible"] as const;
 export type ModelProvider = (typeof modelProviders)[number];
 
-/** In one spelling, since a saved key is tied to it. It is shown and audited, so it has no place for a secret. */
+/** Normalized, since a saved key is tied to it. It is shown and audited, so it must hold no credentials. */
 const baseUrl = z
   .url({ protocol: /^https?$/, abort: true, error: "must be an http or https URL, such as http://localhost:11434/v1" })
   .max(500, "must have at most 500 characters")
@@ -20,9 +21,7 @@ const apiKey = z
   .optional()
   .describe("If absent, the key that was saved for this provider and URL, if any. Null for none.");
 
-export const modelId = characters(200)
-  .min(1, notEmpty)
-  .regex(/^\P{Cc}*$/u, "has a control character");
+export const modelId = matching(characters(200).min(1, notEmpty), /^\P{Cc}*$/u, "has a control character");
 
 export const modelListRequest = z.strictObject({ provider: z.enum(modelProviders), baseUrl, apiKey });
 

@@ -4,7 +4,6 @@ import {
   bytes,
   characters,
   count,
-  listOf,
   memoryId,
   notEmpty,
   path,
@@ -15,6 +14,22 @@ import {
 } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { memoryStates } from "./memory.ts";
+
+/** Checks the length first, so that the items of an oversized list are never validated. */
+export const listOf = <Item extends z.ZodType>(item: Item, max: number) =>
+  z
+    .preprocess((items, context) => {
+      if (Array.isArray(items) && items.length > max) {
+        const message = `is past the limit of ${max.toLocaleString("en-US")} entries`;
+        context.addIssue({ code: "custom", message, params: { tooLarge: true } });
+      }
+      return items;
+    }, z.array(item))
+    .meta({ maxItems: max });
+
+/** For a pattern with flags, which the OpenAPI generator would publish as part of the pattern. */
+export const matching = (schema: z.ZodString, pattern: RegExp, message: string) =>
+  schema.regex(pattern, message).meta({ pattern: pattern.source });
 
 const lineNumber = z.int().min(1);
 
@@ -56,7 +71,7 @@ export type CitationsInput = z.infer<typeof citations>;
 export type CitationObject = z.infer<typeof fileCitation | typeof textCitation>;
 
 export const storeRequest = z.object({
-  fact: characters(limits.textCharacters).regex(/[^\s\p{P}]/u, notEmpty),
+  fact: matching(characters(limits.textCharacters), /[^\s\p{P}]/u, notEmpty),
   citations: citations.optional(),
   subject: characters(limits.subjectCharacters).optional(),
   reason: characters(limits.reasonCharacters).optional(),
@@ -80,7 +95,7 @@ export type StoreRequest = z.infer<typeof storeRequest> & { suggested?: boolean 
 /** `repository` is where the person said it, which decides who may see the quote. */
 export const preferenceRequest = storeRequest.extend({ repository: repositoryName.optional() });
 
-/** The fields of an edit that say what to change, as opposed to where and from what. */
+/** The names of the fields that an edit changes. */
 export function editedFields(request: object): string[] {
   return Object.keys(request).filter((field) => !["ref", "revision", "unanchor"].includes(field));
 }
@@ -91,7 +106,7 @@ export const editRequest = storeRequest
   .partial()
   .extend({
     revision: revision.optional(),
-    /** Allows `citations` to put words in the place of code, or to drop a fact's last citation of code. */
+    /** Allows `citations` to replace code citations with text, or to drop a fact's last citation of code. */
     unanchor: z.boolean().optional(),
   })
   .refine(

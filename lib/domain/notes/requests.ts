@@ -8,6 +8,9 @@ export const noteCommands = ["view", "create", "str_replace", "insert", "delete"
 
 const path = characters(limits.notePathCharacters);
 const text = bytes(limits.noteBytes);
+const lineRange = z
+  .tuple([z.int(), z.int()], "must be two numbers, such as [1, 20]")
+  .meta({ minItems: 2, maxItems: 2 });
 const place = { repository: repositoryName.optional(), session: sessionId.optional() };
 
 const command = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
@@ -18,7 +21,7 @@ export const noteCommand = z.discriminatedUnion(
   [
     command("view", {
       path,
-      view_range: z.tuple([z.int(), z.int()], "must be two numbers, such as [1, 20]").optional(),
+      view_range: lineRange.optional(),
     }),
     command("create", { path, file_text: text }),
     command("str_replace", { path, old_str: text.min(1, notEmpty), new_str: text }),

@@ -1,24 +1,28 @@
+import { z } from "zod";
 import { addDays } from "../../base/clock.ts";
 import { type AuditFilter, type AuditLog, findAuditEntries } from "../../db/audit-queries.ts";
 import { type Actor, requireAdminScope } from "../../domain/access.ts";
 import { auditActions, auditRequest } from "../../domain/admin-requests.ts";
 import type { Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
+import { time } from "../../domain/responses.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { openScope, type Scope, type ScopeKey } from "../repositories/open-scope.ts";
 import { fullName } from "../repositories/repository.ts";
 
-export interface AuditView {
-  id: string;
-  action: string;
-  actor: string;
-  target: string;
-  details: Record<string, unknown>;
+export const auditView = z.object({
+  id: z.string(),
+  action: z.string(),
+  actor: z.string(),
+  target: z.string(),
+  details: z.record(z.string(), z.unknown()),
   /** "owner/name", while it still belongs to the account that it did then. */
-  repository: string | null;
-  createdAt: string;
-}
+  repository: z.string().nullable(),
+  createdAt: time,
+});
+
+export type AuditView = z.output<typeof auditView>;
 
 /** Newest first. */
 export async function listAudit(

@@ -1,10 +1,11 @@
 import { randomBytes, randomUUID } from "node:crypto";
+import { z } from "zod";
 import { addDays } from "../../base/clock.ts";
 import { IbidError } from "../../base/errors.ts";
 import { sha256 } from "../../base/keyring.ts";
 import type { Tx } from "../../db/database.ts";
 import { type DeletedToken, deleteTokenTrees, lockTokensOf } from "../../db/token-queries.ts";
-import { type Actor, refuseReadOnly, requireAdminScope, type TokenScope } from "../../domain/access.ts";
+import { type Actor, refuseReadOnly, requireAdminScope, tokenScopes } from "../../domain/access.ts";
 import { isId } from "../../domain/fields.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import type { Page } from "../../domain/memory.ts";
@@ -16,15 +17,17 @@ import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { openScope, type ScopeKey } from "../repositories/open-scope.ts";
 
-export interface TokenView {
-  id: string;
-  name: string;
-  scope: TokenScope;
-  readOnly: boolean;
-  surface: string | null;
-  createdAt: Date;
-  expiresAt: Date | null;
-}
+export const tokenView = z.object({
+  id: z.string(),
+  name: z.string(),
+  scope: z.enum(tokenScopes),
+  readOnly: z.boolean(),
+  surface: z.string().nullable(),
+  createdAt: z.date(),
+  expiresAt: z.date().nullable(),
+});
+
+export type TokenView = z.output<typeof tokenView>;
 
 /** The person who asks, or a repository for its machine tokens. */
 export type TokenHolder = Extract<ScopeKey, { type: "user" | "repository" }>;

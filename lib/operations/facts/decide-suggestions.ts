@@ -1,7 +1,9 @@
-import { type ErrorCode, isIbidError, isRefusal } from "../../base/errors.ts";
+import { z } from "zod";
+import { isIbidError, isRefusal } from "../../base/errors.ts";
 import { type Actor, requireAdminScope, requirePerson } from "../../domain/access.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { decisionRequest } from "../../domain/requests.ts";
+import { errorCode } from "../../domain/responses.ts";
 import type { Context } from "../context.ts";
 import { isWaiting } from "../memories/edits.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
@@ -10,10 +12,12 @@ import { saveConfirmation } from "./confirm-fact.ts";
 import { requireFact } from "./fact.ts";
 import { saveRejections } from "./reject-fact.ts";
 
-export interface Approvals {
-  approved: number;
-  refused: { id: string; code: ErrorCode; detail: string }[];
-}
+export const approvals = z.object({
+  approved: z.int(),
+  refused: z.array(z.object({ id: z.string(), code: errorCode, detail: z.string() })),
+});
+
+export type Approvals = z.output<typeof approvals>;
 
 /** Each id succeeds or fails by itself. One that no longer waits is skipped. */
 export async function approveSuggestions(

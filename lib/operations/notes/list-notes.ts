@@ -1,11 +1,13 @@
+import { z } from "zod";
 import { type ErrorCode, isIbidError } from "../../base/errors.ts";
 import { sha256 } from "../../base/keyring.ts";
 import type { Note } from "../../db/generated/client.ts";
 import type { Actor, PersonActor } from "../../domain/access.ts";
-import type { EntityName, Page } from "../../domain/memory.ts";
-import { type NoteScope, scopeOf } from "../../domain/notes/path.ts";
+import type { Page } from "../../domain/memory.ts";
+import { noteScopes, scopeOf } from "../../domain/notes/path.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { pageRequest } from "../../domain/requests.ts";
+import { entityName, time } from "../../domain/responses.ts";
 import { standingOf } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
@@ -16,27 +18,31 @@ import { fullName } from "../repositories/repository.ts";
 import { briefNotes, inBriefingOrder } from "./brief-notes.ts";
 import { unexpiredNotes } from "./notebook.ts";
 
-export interface NoteView {
-  id: string;
-  scope: NoteScope;
-  /** Null while the person cannot read its repository. */
-  content: {
-    path: string;
-    text: string;
-    revision: string;
-    repository: string | null;
-    session: string | null;
-    /** While an edit waits: what sessions start with. */
-    approved?: { path: string; text: string };
-  } | null;
-  lines: number;
-  /** How many of them an agent gets at the start of a session. */
-  shownLines: number;
-  waiting: boolean;
-  billingEntity: EntityName;
-  updatedAt: string;
-  expiresAt: string | null;
-}
+const noteContent = z.object({
+  path: z.string(),
+  text: z.string(),
+  revision: z.string(),
+  repository: z.string().nullable(),
+  session: z.string().nullable(),
+  approved: z
+    .object({ path: z.string(), text: z.string() })
+    .optional()
+    .describe("While an edit waits: what sessions start with."),
+});
+
+export const noteView = z.object({
+  id: z.string(),
+  scope: z.enum(noteScopes),
+  content: noteContent.nullable().describe("Null while you cannot read its repository."),
+  lines: z.int(),
+  shownLines: z.int().describe("How many of its lines an agent gets at the start of a session."),
+  waiting: z.boolean().describe("It waits for your approval."),
+  billingEntity: entityName,
+  updatedAt: time,
+  expiresAt: time.nullable(),
+});
+
+export type NoteView = z.output<typeof noteView>;
 
 export function revisionOf({ path, text }: Note): string {
   return sha256(`${path}\n${text}`).slice(0, 16);

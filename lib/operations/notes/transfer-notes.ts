@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { IbidError } from "../../base/errors.ts";
 import type { Actor, PersonActor } from "../../domain/access.ts";
 import { parseNotePath, scopeOf } from "../../domain/notes/path.ts";
@@ -40,10 +41,9 @@ async function* exportedLines(context: Context, actor: PersonActor, notes: { id:
   }
 }
 
-export interface ImportedNote {
-  outcome: "created" | "skipped";
-  detail?: string;
-}
+export const importedNote = z.object({ outcome: z.enum(["created", "skipped"]), detail: z.string().optional() });
+
+export type ImportedNote = z.output<typeof importedNote>;
 
 /** Like `create`, but a note that exists is left as it is, so that importing twice adds nothing. */
 export async function importNote(context: Context, actor: Actor, input: unknown): Promise<ImportedNote> {

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { IbidError, isIbidError } from "../../base/errors.ts";
 import type { Export, Prisma } from "../../db/generated/client.ts";
 import type { Actor } from "../../domain/access.ts";
@@ -5,6 +6,7 @@ import { exportRequest } from "../../domain/admin-requests.ts";
 import { isId } from "../../domain/fields.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import type { Kind } from "../../domain/policy.ts";
+import { time } from "../../domain/responses.ts";
 import type { Context } from "../context.ts";
 import { authorIdOf, memoriesOf, openScope, type Scope, type ScopeKey, unexpired } from "../repositories/open-scope.ts";
 
@@ -12,19 +14,18 @@ import { authorIdOf, memoriesOf, openScope, type Scope, type ScopeKey, unexpired
 export const EXPORT_LIFETIME_MS = 2 * 3_600_000;
 const BATCHES_COUNTED_AT_ONCE = 20;
 
-export interface ExportView {
-  id: string;
-  state: Export["state"];
-  kind: Kind;
-  /** The one person that it is narrowed to. */
-  user: string | null;
-  /** Memories gathered so far. */
-  done: number;
-  /** While it runs, how many there are to gather. Once it is ready, how many of those gathered are still there. */
-  total: number;
-  createdAt: string;
-  expiresAt: string;
-}
+export const exportView = z.object({
+  id: z.string(),
+  state: z.enum(["running", "ready", "failed"]),
+  kind: z.enum(["facts", "preferences"]),
+  user: z.string().nullable().describe("The one person that it is narrowed to."),
+  done: z.int().describe("The memories gathered so far."),
+  total: z.int().describe("While it runs, how many there are to gather. Once ready, how many are left to download."),
+  createdAt: time,
+  expiresAt: time,
+});
+
+export type ExportView = z.output<typeof exportView>;
 
 export function kindOf(row: Export): Kind {
   return row.kind === "user" ? "preferences" : "facts";

@@ -18,7 +18,7 @@ const REPORT_EVERY_MS = 100;
 const flag = z.union([z.boolean(), z.stringbool()], "must be true or false").default(false);
 
 /** Strict, or a misspelled `dryRun` would store everything. */
-const importRequest = z
+export const importRequest = z
   .strictObject({
     repository: repositoryName.optional(),
     me: flag,

@@ -3,7 +3,7 @@ import type { IncomingMessage } from "node:http";
 import { IbidError } from "../../base/errors.ts";
 import { formatBytes, tooLarge } from "../../domain/limits.ts";
 
-/** Refuses as soon as the limit is passed, and holds nothing beyond it. */
+/** Rejects as soon as the body exceeds the limit, and buffers nothing beyond it. */
 export function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const refuse = () => reject(tooLarge("The request's body", formatBytes(maxBytes), "Send less at once."));
@@ -26,10 +26,10 @@ export function readBody(request: IncomingMessage, maxBytes: number): Promise<Bu
   });
 }
 
-/** Parsing and validating cannot be paused, and cost far more for each of these than for each character. */
+/** Parsing and validation block the event loop, and cost far more per field than per character. */
 const MAX_FIELDS = 10_000;
 
-/** A request's body. An empty one counts as an empty object. */
+/** Parses a request's body. An empty one counts as an empty object. */
 export function parseJson(body: Buffer): unknown {
   if (body.length > MAX_FIELDS && countFields(body.toString("latin1")) > MAX_FIELDS)
     throw tooLarge("The request's body", "10,000 fields, objects and lists", "Send less at once.");
@@ -48,7 +48,7 @@ function countFields(json: string): number {
   return count;
 }
 
-/** With no limit on its fields. The parser's own message would quote the body, so only its position is kept. */
+/** Parses with no limit on fields. The parser's own message would quote the body, so only its position is kept. */
 export function parseAnyJson(body: Buffer): unknown {
   if (!isUtf8(body)) throw new IbidError("invalid_request", "The body is not UTF-8. Send JSON in UTF-8.");
   try {

@@ -7,12 +7,11 @@ import { parseJson, readBody } from "./body.ts";
 export type Api = { Bindings: HttpBindings; Variables: { actor: Actor } };
 export type Call = RequestContext<Api>;
 
-export const body = async (call: Call) => parseJson(await readBody(call.env.incoming, limits.apiBodyBytes));
+export const body = async (call: Call, maxBytes: number = limits.apiBodyBytes) =>
+  parseJson(await readBody(call.env.incoming, maxBytes));
 
-/** An empty parameter counts as none. */
+/** Drops parameters with an empty value. */
 export const query = (call: Call) =>
   Object.fromEntries(Object.entries(call.req.query()).filter(([, value]) => value !== ""));
 
-export const param = (call: Call, name: string) => call.req.param(name) ?? "";
-
-export const repository = (call: Call) => `${param(call, "owner")}/${param(call, "name")}`;
+export const repository = (call: Call) => `${call.req.param("owner")}/${call.req.param("name")}`;

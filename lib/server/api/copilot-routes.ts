@@ -8,10 +8,10 @@ import { type Api, body, query, repository } from "./call.ts";
 
 export const COPILOT_PATH = "/agents/swe/internal/memory/v0";
 
-/** This client gets no text, so the budget for one must not cut its list short. */
+/** This client does not get the recall's text, so `maxChars` must not shorten its list. */
 const LARGEST_BUDGET = 1_000_000;
 
-/** Copilot Memory's own wire format, as VS Code's client spoke it. */
+/** Copilot Memory's own wire format, as VS Code's client used it. */
 export function copilotRoutes(operations: Operations, admit: Admit): Hono<Api> {
   const api = new Hono<Api>();
   api.use(requireToken(admit));
@@ -45,13 +45,13 @@ function entryOf({ id, subject, fact, citations, reason, source }: MemoryView) {
     id,
     subject,
     fact,
-    citations: citations.flatMap(spell),
+    citations: citations.flatMap(formatCitation),
     reason: reason || undefined,
     source: Object.values(source).some(Boolean) ? source : undefined,
   };
 }
 
-function spell(citation: CitationView): string[] {
+function formatCitation(citation: CitationView): string[] {
   if (citation.type === "text") return [citation.text];
   return citation.status === "gone" ? [] : [formatPlace(citation.path, citation.lineStart, citation.lineEnd)];
 }

@@ -1,16 +1,19 @@
-import { Hono } from "hono";
-import { limits } from "../../domain/limits.ts";
-import type { Operations } from "../../operations/index.ts";
+import { formatBytes, limits } from "../../domain/limits.ts";
+import { importRequest } from "../../operations/transfer/import-file.ts";
 import { readBody } from "./body.ts";
-import { type Api, query } from "./call.ts";
+import { jsonLines, route, sendDownload } from "./route.ts";
 
-export function importRoutes(operations: Operations): Hono<Api> {
-  return new Hono<Api>().post("/imports", async (call) => {
-    // A bare `?dryRun` means yes: taken for no parameter, it would store everything.
+const summary = `Import a file of up to ${formatBytes(limits.importBytes)}, in any supported format`;
+
+export const importRoute = route("POST /imports", "importMemories", summary, {
+  openapi: {
+    request: { query: importRequest, body: { required: true, content: { "application/octet-stream": {} } } },
+    responses: jsonLines("Progress and results, as JSON Lines"),
+  },
+  async handle(operations, { call, actor, query }) {
+    // A bare `?dryRun` means true. Dropped like other empty parameters, it would store everything.
     const flags = ["dryRun", "me"].filter((name) => call.req.query(name) === "").map((name) => [name, true]);
-    const request = { ...query(call), ...Object.fromEntries(flags) };
     const file = await readBody(call.env.incoming, limits.importBytes);
-    const { headers, body } = await operations.importFile(call.var.actor, request, file);
-    return call.body(body, 200, headers);
-  });
-}
+    return sendDownload(call, await operations.importFile(actor, { ...query, ...Object.fromEntries(flags) }, file));
+  },
+});

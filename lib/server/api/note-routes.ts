@@ -1,21 +1,36 @@
-import { Hono } from "hono";
-import type { Operations } from "../../operations/index.ts";
-import { type Api, body, param, query } from "./call.ts";
+import { z } from "zod";
+import { noteCommand, noteImport } from "../../domain/notes/requests.ts";
+import { pageRequest } from "../../domain/requests.ts";
+import { deletedCount, pageOf } from "../../domain/responses.ts";
+import { noteView } from "../../operations/notes/list-notes.ts";
+import { importedNote } from "../../operations/notes/transfer-notes.ts";
+import { jsonLines, route, sendDownload } from "./route.ts";
 
-export function noteRoutes(operations: Operations): Hono<Api> {
-  const api = new Hono<Api>();
-  const notes = "/user/notes";
-  api.post(notes, async (call) => call.json(await operations.runNoteCommand(call.var.actor, await body(call))));
-  api.get(notes, async (call) => call.json(await operations.listNotes(call.var.actor, query(call))));
-  api.delete(notes, async (call) => call.json(await operations.deleteAllNotes(call.var.actor)));
-  api.delete(`${notes}/:id`, async (call) => {
-    await operations.deleteNote(call.var.actor, param(call, "id"));
-    return call.body(null, 204);
-  });
-  api.post(`${notes}/import`, async (call) => call.json(await operations.importNote(call.var.actor, await body(call))));
-  api.get(`${notes}/export`, async (call) => {
-    const download = await operations.exportNotes(call.var.actor);
-    return call.body(download.body, 200, download.headers);
-  });
-  return api;
-}
+export const noteRoutes = [
+  route("POST /user/notes", "runNoteCommand", "Run a command of the memory tool", {
+    body: noteCommand.meta({ id: "NoteCommand" }),
+    response: z.object({ text: z.string() }).meta({ id: "NoteAnswer" }),
+    handle: (operations, { actor, body }) => operations.runNoteCommand(actor, body),
+  }),
+  route("GET /user/notes", "listNotes", "List all your notes", {
+    query: pageRequest,
+    response: pageOf(noteView).meta({ id: "Notes" }),
+    handle: (operations, { actor, query }) => operations.listNotes(actor, query),
+  }),
+  route("DELETE /user/notes", "deleteAllNotes", "Delete all your notes", {
+    response: deletedCount,
+    handle: (operations, { actor }) => operations.deleteAllNotes(actor),
+  }),
+  route("DELETE /user/notes/{id}", "deleteNote", "Delete a note", {
+    handle: (operations, { actor, id }) => operations.deleteNote(actor, id),
+  }),
+  route("POST /user/notes/import", "importNote", "Create a note unless its path is taken", {
+    body: noteImport.meta({ id: "NoteImport" }),
+    response: importedNote.meta({ id: "ImportedNote" }),
+    handle: (operations, { actor, body }) => operations.importNote(actor, body),
+  }),
+  route("GET /user/notes/export", "exportNotes", "Download your notes", {
+    openapi: { responses: jsonLines("OK") },
+    handle: async (operations, { call, actor }) => sendDownload(call, await operations.exportNotes(actor)),
+  }),
+];

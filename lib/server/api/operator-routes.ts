@@ -1,33 +1,57 @@
-import { Hono } from "hono";
-import type { Operations } from "../../operations/index.ts";
-import { type Api, body, param, query } from "./call.ts";
+import { z } from "zod";
+import { pageRequest } from "../../domain/requests.ts";
+import { pageOf } from "../../domain/responses.ts";
+import { installationStates } from "../../operations/system/list-installations.ts";
+import { route } from "./route.ts";
 
-/** The server's own settings and state. */
-export function operatorRoutes(operations: Operations): Hono<Api> {
-  const api = new Hono<Api>();
-  const model = "/admin/model";
-  api.get(model, async (call) => call.json(await operations.getModel(call.var.actor)));
-  api.put(model, async (call) => call.json(await operations.chooseModel(call.var.actor, await body(call))));
-  api.delete(model, async (call) => {
-    await operations.removeModel(call.var.actor, query(call));
-    return call.body(null, 204);
-  });
-  api.post(`${model}/list`, async (call) => call.json(await operations.listModels(call.var.actor, await body(call))));
-  api.get("/admin/installations", async (call) =>
-    call.json(await operations.listInstallations(call.var.actor, query(call))),
-  );
-  api.post("/admin/catch-up", async (call) => {
-    await operations.startCatchUp(call.var.actor);
-    return call.body(null, 202);
-  });
-  api.get("/admin/jobs", async (call) => call.json(await operations.listFailedJobs(call.var.actor, query(call))));
-  api.post("/admin/jobs/:id/retry", async (call) => {
-    await operations.retryJob(call.var.actor, param(call, "id"));
-    return call.body(null, 202);
-  });
-  api.delete("/admin/jobs/:id", async (call) => {
-    await operations.dismissJob(call.var.actor, param(call, "id"));
-    return call.body(null, 204);
-  });
-  return api;
-}
+const installation = z.object({
+  id: z.string(),
+  account: z.string(),
+  state: z.enum(installationStates),
+  repositories: z.int(),
+  caughtUpAt: z.date().nullable(),
+});
+
+const catchUp = z.object({
+  running: z.boolean(),
+  startedAt: z.date().nullable().describe("When installations were last listed."),
+  deliveriesSeenUntil: z.date().nullable().describe("The newest entry that was read in GitHub's log of deliveries."),
+  missedDeliveries: z.int().describe("Webhooks that never arrived and are still being asked for."),
+});
+
+const failedJob = z.object({
+  id: z.string(),
+  kind: z.string().describe("The job's queue, or `webhook` for a delivery that never arrived."),
+  about: z.string().nullable().describe("A repository or an account."),
+  event: z.string().nullable(),
+  deliveryId: z.string().nullable(),
+  attempts: z.int(),
+  cause: z.string(),
+  givenUp: z.boolean(),
+  failedAt: z.date(),
+  retriedAt: z.date().nullable(),
+});
+
+export const operatorRoutes = [
+  route("GET /admin/installations", "listInstallations", "List the App's installations", {
+    query: pageRequest,
+    response: pageOf(installation).extend({ catchUp }).meta({ id: "Installations" }),
+    handle: (operations, { actor, query }) => operations.listInstallations(actor, query),
+  }),
+  route("POST /admin/catch-up", "startCatchUp", "Catch up with GitHub now", {
+    status: 202,
+    handle: (operations, { actor }) => operations.startCatchUp(actor),
+  }),
+  route("GET /admin/jobs", "listFailedJobs", "List the jobs that keep failing", {
+    query: pageRequest,
+    response: pageOf(failedJob).meta({ id: "FailedJobs" }),
+    handle: (operations, { actor, query }) => operations.listFailedJobs(actor, query),
+  }),
+  route("POST /admin/jobs/{id}/retry", "retryJob", "Queue a job again, or ask GitHub for its delivery", {
+    status: 202,
+    handle: (operations, { actor, id }) => operations.retryJob(actor, id),
+  }),
+  route("DELETE /admin/jobs/{id}", "dismissJob", "Take a job off the list", {
+    handle: (operations, { actor, id }) => operations.dismissJob(actor, id),
+  }),
+];

@@ -1,9 +1,22 @@
+import { z } from "@hono/zod-openapi";
 import { httpStatusByCode, IbidError, isIbidError } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
 import { isDiskFull } from "../../db/disk-full.ts";
 import { isDatabaseUnreachable } from "../../db/unreachable.ts";
+import { levels } from "../../domain/policy.ts";
+import { errorCode } from "../../domain/responses.ts";
 
-/** An error that Ibid did not mean is logged under `message`, and the caller is told nothing of it. */
+/** An error response, after RFC 9457. */
+export const problem = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: errorCode,
+  detail: z.string().describe("What is wrong, and what to do about it."),
+  blockedBy: z.enum(levels).optional().describe("With `policy_blocked`: the highest level that blocks."),
+});
+
+/** An unexpected error is logged under `message`, and its details are hidden from the caller. */
 export function explainFailure(thrown: unknown, log: Log, message: string): IbidError {
   if (!isIbidError(thrown) || thrown.code === "github_unavailable") log.error({ error: thrown }, message);
   if (isIbidError(thrown)) return thrown;
@@ -16,14 +29,13 @@ export function explainFailure(thrown: unknown, log: Log, message: string): Ibid
   return new IbidError("internal_error", "Ibid failed to answer. Try again; the cause is in the server's log.");
 }
 
-/** RFC 9457. */
 export function problemResponse(thrown: unknown, log: Log): Response {
   const error = explainFailure(thrown, log, "a request failed");
   const status = httpStatusByCode[error.code];
   const headers = new Headers({ "content-type": "application/problem+json" });
   if (error.retryAfterSeconds) headers.set("retry-after", `${error.retryAfterSeconds}`);
   if (status === 401) headers.set("www-authenticate", "Bearer");
-  const problem = {
+  const body = {
     type: `urn:ibid:error:${error.code}`,
     title: error.code.replaceAll("_", " "),
     status,
@@ -31,5 +43,5 @@ export function problemResponse(thrown: unknown, log: Log): Response {
     detail: error.message,
     blockedBy: error.blockedBy,
   };
-  return new Response(JSON.stringify(problem), { status, headers });
+  return new Response(JSON.stringify(body), { status, headers });
 }

@@ -3,16 +3,16 @@ import type { Clock } from "../../base/clock.ts";
 import { IbidError } from "../../base/errors.ts";
 
 const MINUTE_MS = 60_000;
-/** A server tells the others of a token's requests in this many steps, which saves a query on the rest. */
+/** A server adds to the shared count in this many batches per limit, so most requests need no query. */
 const REPORTS_PER_LIMIT = 100;
 
-/** Adds to a token's count for a minute since 1970, and answers with the count over all servers. */
+/** Adds to a token's count for a minute since 1970, and returns the count over all servers. */
 export type SharedCount = (tokenId: string, minute: number, count: number) => Promise<number>;
 
 interface Usage {
   /** This server's own count, in a minute that starts with the token's request. */
   own: { count: number; until: number };
-  /** Servers agree on the minutes of the clock. */
+  /** The count over all servers, by wall-clock minute. */
   shared: { minute: number; reported: number; unreported: number };
 }
 
@@ -37,7 +37,7 @@ export function createRateLimit(limit: number, clock: Clock, share?: SharedCount
       (total) => {
         shared.reported = Math.max(shared.reported, total);
       },
-      // The request fails by itself if the database is away, and this server's own count still holds.
+      // The request fails by itself if the database is down, and this server's own count still holds.
       () => {},
     );
     shared.unreported = 0;
