@@ -37,7 +37,7 @@ async function newCompany() {
       "Other accounts to serve": "acme-labs",
       "Webhook URL": `${server.url}/api/github/webhooks`,
     };
-    const begin = (changes = {}, pass = token) => runtime.setup.begin(pass, { ...form, ...changes });
+    const begin = (changes = {}, secret = token) => runtime.setup.begin(secret, { ...form, ...changes });
     return { ...server, runtime, setup: runtime.setup, token, begin };
   }
   const post = (url, fields) => fetch(url, { method: "POST", body: new URLSearchParams(fields), redirect: "manual" });
@@ -72,9 +72,9 @@ test("only a link that was printed begins the set-up, on any of GitHub's hosts, 
     ["https://git.example.com/", "", "https://git.example.com/settings/apps/new"],
     ["acme.ghe.com", "acme", "https://acme.ghe.com/organizations/acme/settings/apps/new"],
   ]) {
-    const { url, pass } = await begin({ ...tunnel, "GitHub address": address, Organization: organization });
-    expect(url).toBe(`${page}?state=${pass.secret}`);
-    await expect(begin({}, pass.secret)).rejects.toMatchObject({ code: "forbidden" });
+    const { url, setupToken } = await begin({ ...tunnel, "GitHub address": address, Organization: organization });
+    expect(url).toBe(`${page}?state=${setupToken.secret}`);
+    await expect(begin({}, setupToken.secret)).rejects.toMatchObject({ code: "forbidden" });
   }
   expect(JSON.parse((await begin()).manifest).public).toBe(true);
   expect(JSON.parse((await begin({ "Other accounts to serve": "" })).manifest).public).toBe(false);
@@ -112,7 +112,7 @@ test("the App is stored once and encrypted, reaches every server, and serves the
   await expect(first.setup.complete(state, "wrong")).rejects.toThrow(/does not know this code/);
   await first.setup.complete(state, code);
   await first.setup.complete(state, code);
-  await expect(other.setup.complete(rival.pass.secret, code)).rejects.toMatchObject({ code: "forbidden" });
+  await expect(other.setup.complete(rival.setupToken.secret, code)).rejects.toMatchObject({ code: "forbidden" });
   for (const server of [first, other]) await expect(server.begin()).rejects.toMatchObject({ code: "forbidden" });
   await eventually(async () => expect((await (await fetch(`${other.url}/readyz`)).json()).missing).toEqual([]));
   expect(await first.setup.check(state)).toMatchObject({ served: [], hasArrived: false });
