@@ -1,9 +1,6 @@
-import type { components } from "@octokit/openapi-types";
 import type { Annotation, PostedAnnotation } from "../domain/check-annotations.ts";
-import type { Client } from "./client.ts";
+import { type Client, PAGE_SIZE } from "./client.ts";
 import { address, type RepositoryAddress } from "./directory.ts";
-
-type Schemas = components["schemas"];
 
 const CHECK_NAME = "Ibid";
 const ANNOTATIONS_PER_REQUEST = 50;
@@ -32,25 +29,25 @@ export interface CheckUpdate extends CheckResult {
 export type Checks = ReturnType<typeof createChecks>;
 
 export function createChecks(client: Client, appId: number) {
-  const runs = "/repos/{owner}/{repo}/check-runs";
-
   return {
     /** This App's run on a commit. A workflow or another App may have one of the same name. */
     async findCheck(repository: RepositoryAddress, commit: string): Promise<PostedCheck | null> {
-      const query = { ...address(repository), commit, check_name: CHECK_NAME, app_id: appId, filter: "all" };
-      const path = "/repos/{owner}/{repo}/commits/{commit}/check-runs";
-      const run = (await client.list<Schemas["check-run"]>(repository, path, query)).find(
-        ({ app }) => app?.id === appId,
-      );
-      if (!run) return null;
-      const id = BigInt(run.id);
-      const { title, summary } = run.output;
-      const annotations = await client.list<PostedAnnotation>(
+      const query = { ...address(repository), per_page: PAGE_SIZE };
+      const filters = { ref: commit, check_name: CHECK_NAME, app_id: appId, filter: "all" } as const;
+      const runs = await client.list(
         repository,
-        `${runs}/${id}/annotations`,
-        address(repository),
+        ({ paginate, checks }) => paginate.iterator(checks.listForRef, { ...query, ...filters }),
+        (run) => run,
       );
-      return { id, result: { conclusion: run.conclusion, title, summary }, annotations };
+      const run = runs.find(({ app }) => app?.id === appId);
+      if (!run) return null;
+      const annotations = await client.list(
+        repository,
+        ({ paginate, checks }) => paginate.iterator(checks.listAnnotations, { ...query, check_run_id: run.id }),
+        (annotation): PostedAnnotation => annotation,
+      );
+      const { title, summary } = run.output;
+      return { id: BigInt(run.id), result: { conclusion: run.conclusion, title, summary }, annotations };
     },
 
     async writeCheck(repository: RepositoryAddress, update: CheckUpdate): Promise<void> {
@@ -60,9 +57,11 @@ export function createChecks(client: Client, appId: number) {
       do {
         const output = { title, summary, annotations: waiting.splice(0, ANNOTATIONS_PER_REQUEST) };
         const fields = { ...address(repository), name: CHECK_NAME, details_url: update.detailsUrl, conclusion, output };
-        const run = await (id
-          ? client.send<Schemas["check-run"]>(repository, `PATCH ${runs}/${id}`, fields)
-          : client.send<Schemas["check-run"]>(repository, `POST ${runs}`, { ...fields, head_sha: update.headCommit }));
+        const run = await client.write(repository, ({ checks }) =>
+          id
+            ? checks.update({ ...fields, check_run_id: Number(id) })
+            : checks.create({ ...fields, head_sha: update.headCommit }),
+        );
         if (!run) return;
         id = BigInt(run.id);
       } while (waiting.length > 0);

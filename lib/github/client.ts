@@ -1,23 +1,22 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { LRUCache } from "lru-cache";
-import { type Probot, ProbotOctokit } from "probot";
+import { Octokit } from "@octokit/rest";
+import { pino } from "pino";
+import { Probot, ProbotOctokit } from "probot";
 import { createAsyncCache } from "../base/async-cache.ts";
-import { systemClock } from "../base/clock.ts";
+import type { AppCredentials } from "../base/config.ts";
 import { IbidError, isIbidError } from "../base/errors.ts";
-import { isRefusedQuery, mayPassAtOnce, statusOf, unavailable } from "./failures.ts";
-import { createThrottle, type Pace, type RequestKind } from "./throttle.ts";
+import { createEtagCache } from "./etag-cache.ts";
+import { isRefusedQuery, isTransient, statusOf, unavailable } from "./failures.ts";
+import { createThrottle, type RequestKind, type ThrottleOptions } from "./throttle.ts";
 
 const TIMEOUT_MS = 10_000;
-const READ_RETRY_PAUSES_MS = [100, 300];
-/** An installation token lasts an hour, and a long fetch must fit in what is left. */
-const TOKEN_REUSE_MS = 30 * 60_000;
+const READ_RETRY_DELAYS_MS = [100, 300];
 
-/** Octokit's own retries would post a comment twice, and its throttle would keep callers waiting for an hour. */
-export const Octokit = ProbotOctokit.defaults((options: object) => ({
-  ...options,
-  retry: { enabled: false },
-  throttle: { enabled: false },
-}));
+/** The largest page that GitHub gives. */
+export const PAGE_SIZE = 100;
+
+/** Probot and Octokit log whole payloads. Their errors reach the caller, and are logged there. */
+const log = pino({ level: "silent" });
 
 /** Parts of Octokit fall back to api.github.com, which must never be sent another host's credentials. */
 export function fetchFrom(apiUrl: string): typeof fetch {
@@ -27,126 +26,119 @@ export function fetchFrom(apiUrl: string): typeof fetch {
   };
 }
 
-/** The App itself, one of its installations, or a signed-in person. */
-export type Caller = "app" | { installationId: bigint } | { userToken: string };
-
-type Parameters = Record<string, string | number | bigint | object>;
-
-export interface Client {
-  /** Null for 404. */
-  get<Data>(caller: Caller, path: string, parameters?: Parameters): Promise<Data | null>;
-  /** Every page of a list; empty for 404. `keep` cuts each item down as it comes. */
-  list<Item, Kept = Item>(
-    caller: Caller,
-    path: string,
-    parameters?: Parameters,
-    keep?: (item: Item) => Kept,
-  ): Promise<Kept[]>;
-  /** One page of a list, and the query of the next; empty for 404. */
-  page<Item>(
-    caller: Caller,
-    path: string,
-    parameters: Parameters,
-  ): Promise<{ items: Item[]; next: URLSearchParams | null }>;
-  /** Null for 404. */
-  send<Data>(caller: Caller, route: string, parameters: Parameters): Promise<Data | null>;
-  /** Null if GitHub will not tell this caller, or does not know the field. */
-  query<Data>(caller: Caller, query: string, variables: Record<string, string | null>): Promise<Data | null>;
-  /** 0 if the installation may write now. */
-  secondsUntilWrite(installationId: bigint): number;
-  /** A token that reaches one repository only, whichever repository its name has come to mean. */
-  repositoryToken(installationId: bigint, repositoryId: bigint): Promise<string>;
+/** Probot dispatches webhooks, signs the App's JWTs and caches installation tokens. */
+export function createProbot(apiUrl: string, app: AppCredentials): Promise<Probot> {
+  return new Probot({
+    appId: app.id,
+    privateKey: app.privateKey,
+    secret: app.webhookSecret,
+    baseUrl: apiUrl,
+    // Its retries would repeat a write, and its throttle would keep callers waiting for an hour.
+    Octokit: ProbotOctokit.defaults((options: object) => ({
+      ...options,
+      retry: { enabled: false },
+      throttle: { enabled: false },
+    })),
+    request: { fetch: fetchFrom(apiUrl) },
+    log,
+  }).ready();
 }
 
-export function createClient(probot: Probot, apiUrl: string, pace: Pace): Client {
-  const answers = new LRUCache<string, { etag: string; data: unknown }>({ max: 5000 });
-  const tokens = createAsyncCache({ max: 5000, expiry: { clock: systemClock, afterMs: TOKEN_REUSE_MS } });
-  const throttle = createThrottle(pace);
+export function createOctokit(apiUrl: string, credentials: { auth?: string; authStrategy?: unknown } = {}): Octokit {
+  return new Octokit({ baseUrl: apiUrl, request: { fetch: fetchFrom(apiUrl) }, log, ...credentials });
+}
 
-  async function octokitOf(caller: Caller): Promise<ProbotOctokit> {
-    if (!isPerson(caller)) return probot.auth(caller === "app" ? undefined : Number(caller.installationId));
-    const request = { fetch: fetchFrom(apiUrl) };
-    return new Octokit({ baseUrl: apiUrl, auth: { token: caller.userToken }, log: probot.log, request });
-  }
+/** Authenticates as the installation, or without one as the App itself. */
+export async function createAppOctokit(apiUrl: string, probot: Probot, installationId?: number): Promise<Octokit> {
+  const { auth } = await probot.auth(installationId);
+  return createOctokit(apiUrl, { authStrategy: () => auth });
+}
 
-  async function call<Data>(
-    caller: Caller,
-    kind: RequestKind,
-    request: (octokit: ProbotOctokit) => Promise<Data>,
-  ): Promise<Data | null> {
-    // A write whose answer was lost may have been done, so only its job, which looks first, tries it again.
-    const pauses = kind === "read" || kind === "query" ? [...READ_RETRY_PAUSES_MS] : [];
+/** The App itself, one of its installations, or a signed-in person. */
+type Caller = "app" | { installationId: bigint } | { userToken: string };
+
+type Request<Result> = (octokit: Octokit) => Promise<Result>;
+
+export type Client = ReturnType<typeof createClient>;
+
+/** Sends requests through the throttle, and retries reads. A 404 gives null, or an empty list. */
+export function createClient(probot: Probot, apiUrl: string, options: ThrottleOptions) {
+  const throttle = createThrottle(options);
+  const octokits = createAsyncCache({ max: 500 });
+  const addEtagCache = createEtagCache();
+
+  const octokitOf = (caller: Caller) =>
+    octokits(keyOf(caller), async () => {
+      const octokit = isPerson(caller)
+        ? createOctokit(apiUrl, { auth: caller.userToken })
+        : await createAppOctokit(apiUrl, probot, caller === "app" ? undefined : Number(caller.installationId));
+      addEtagCache(octokit, keyOf(caller));
+      return octokit;
+    });
+
+  async function send<Result>(caller: Caller, kind: RequestKind, request: Request<Result>): Promise<Result | null> {
+    // A write whose response was lost may have taken effect, so only its job, which checks first, retries it.
+    const delays = kind === "read" || kind === "query" ? [...READ_RETRY_DELAYS_MS] : [];
     for (;;) {
       try {
-        return await throttle.run(nameOf(caller), kind, async () => request(await octokitOf(caller)));
+        return await throttle.run(keyOf(caller), kind, () => octokitOf(caller).then(request));
       } catch (error) {
         if (isIbidError(error)) throw error;
         if (statusOf(error) === 404) return null;
         if (isPerson(caller) && statusOf(error) === 401) throw new IbidError("unauthenticated", "Sign in again.");
-        if (pauses.length === 0 || !mayPassAtOnce(error)) throw unavailable(error);
-        await delay(pauses.shift());
+        if (delays.length === 0 || !isTransient(error)) throw unavailable(error);
+        await delay(delays.shift());
       }
     }
   }
 
   return {
-    get: <Data>(caller: Caller, path: string, parameters: Parameters = {}) =>
-      call(caller, "read", async (octokit) => {
-        // An answer that is confirmed by its ETag does not count against the rate limit.
-        const key = [path, ...Object.values(parameters), ...Object.values(caller)].join(" ");
-        const known = answers.get(key);
-        try {
-          const headers = known ? { "if-none-match": known.etag } : {};
-          const response = await octokit.request(`GET ${path}`, { ...plain(parameters), headers });
-          const data = response.data || {};
-          if (response.headers.etag) answers.set(key, { etag: response.headers.etag, data });
-          return data as Data;
-        } catch (error) {
-          if (known && statusOf(error) === 304) return known.data as Data;
-          throw error;
-        }
-      }),
-    async list<Item, Kept>(caller: Caller, path: string, parameters: Parameters = {}, keep?: (item: Item) => Kept) {
-      const kept: Kept[] = [];
-      const query = { ...plain(parameters), per_page: 100 };
-      let pages: AsyncIterator<{ data: unknown }> | undefined;
+    async read<Data>(caller: Caller, request: Request<{ data: Data }>): Promise<Data | null> {
+      const response = await send(caller, "read", request);
+      return response ? response.data : null;
+    },
+
+    async write<Data>(caller: Caller, request: Request<{ data: Data }>): Promise<Data | null> {
+      // The App's own POSTs create no content, so the limits on writes do not apply to them.
+      const response = await send(caller, caller === "app" ? "other" : "write", request);
+      return response ? response.data : null;
+    },
+
+    /** Every page. `select` maps the items of each as it arrives, so that whole pages are not kept. */
+    async list<Item, Selected>(
+      caller: Caller,
+      paginate: (octokit: Octokit) => AsyncIterable<{ data: Item[] }>,
+      select: (item: Item) => Selected,
+    ): Promise<Selected[]> {
+      const selected: Selected[] = [];
+      const pages = paginate(await octokitOf(caller))[Symbol.asyncIterator]();
       for (;;) {
-        // Each page takes its own turn, and a failed one is asked for again without those before it.
-        const page = await call(caller, "read", (octokit) => {
-          pages ??= octokit.paginate.iterator(`GET ${path}`, query)[Symbol.asyncIterator]();
-          return pages.next();
-        });
+        // Each page is throttled and retried by itself.
+        const page = await send(caller, "read", () => pages.next());
         if (!page) return [];
-        if (page.done) return kept;
-        kept.push(...(keep ? (page.value.data as Item[]).map(keep) : (page.value.data as Kept[])));
+        if (page.done) return selected;
+        selected.push(...page.value.data.map(select));
       }
     },
-    async page(caller, path, parameters) {
-      const query = { per_page: 100, ...plain(parameters) };
-      const response = await call(caller, "read", (octokit) => octokit.request(`GET ${path}`, query));
+
+    /** One page, and the query string of the next. */
+    async page<Item>(caller: Caller, request: Request<{ data: Item[]; headers: { link?: string } }>) {
+      const response = await send(caller, "read", request);
       const next = response?.headers.link?.match(/<([^<>]+)>;\s*rel="next"/)?.[1];
       return { items: response?.data ?? [], next: next ? new URL(next).searchParams : null };
     },
-    send(caller, route, parameters) {
-      // What the App itself posts is no content.
-      const kind = route.startsWith("GET ") ? "read" : caller === "app" ? "other" : "write";
-      return call(caller, kind, async (octokit) => (await octokit.request(route, plain(parameters))).data);
-    },
+
+    /** GraphQL. Null if this caller may not see the field, or GitHub does not have it. */
     query: <Data>(caller: Caller, query: string, variables: Record<string, string | null>) =>
-      call(caller, "query", (octokit) =>
-        octokit.graphql<Data>(query, variables).catch((error) => {
+      send(caller, "query", ({ graphql }) =>
+        graphql<Data>(query, variables).catch((error) => {
           if (isRefusedQuery(error)) return null;
           throw error;
         }),
       ),
-    secondsUntilWrite: (installationId) => throttle.secondsToWait(nameOf({ installationId }), "write"),
-    repositoryToken: (installationId, repositoryId) =>
-      tokens(`${installationId} ${repositoryId}`, async () => {
-        const scope = { installation_id: Number(installationId), repository_ids: [Number(repositoryId)] };
-        const grant = await call("app", "other", (octokit) => octokit.rest.apps.createInstallationAccessToken(scope));
-        if (!grant) throw unavailable({ response: { status: 404, headers: {} } });
-        return grant.data.token;
-      }),
+
+    /** 0 if the installation may write now. */
+    secondsUntilWrite: (installationId: bigint) => throttle.secondsToWait(keyOf({ installationId }), "write"),
   };
 }
 
@@ -154,12 +146,7 @@ function isPerson(caller: Caller): caller is { userToken: string } {
   return caller !== "app" && "userToken" in caller;
 }
 
-function nameOf(caller: Caller): string {
+function keyOf(caller: Caller): string {
   if (caller === "app") return caller;
   return isPerson(caller) ? `person ${caller.userToken}` : `installation ${caller.installationId}`;
-}
-
-function plain(parameters: Parameters): Record<string, unknown> {
-  const entries = Object.entries(parameters);
-  return Object.fromEntries(entries.map(([name, value]) => [name, typeof value === "bigint" ? `${value}` : value]));
 }

@@ -1,12 +1,12 @@
-import type { components } from "@octokit/openapi-types";
-import type { Client } from "./client.ts";
+import type { RestEndpointMethodTypes } from "@octokit/rest";
+import { type Client, PAGE_SIZE } from "./client.ts";
 import { statusOf } from "./failures.ts";
 
-type Schemas = components["schemas"];
+type LogEntry = RestEndpointMethodTypes["apps"]["listWebhookDeliveries"]["response"]["data"][number];
 
 /** One try by GitHub to deliver a webhook. */
 export interface DeliveryAttempt {
-  /** Beyond what a number holds exactly. */
+  /** Can exceed `Number.MAX_SAFE_INTEGER`. */
   id: bigint;
   /** The `X-GitHub-Delivery` that all attempts at one delivery share. */
   guid: string;
@@ -29,18 +29,17 @@ export function createDeliveries(client: Client) {
   return {
     /** One page, newest first. `next` is the cursor of the following one. */
     async deliveries(cursor?: string | null): Promise<{ attempts: DeliveryAttempt[]; next: string | null }> {
-      const { items, next } = await client.page<Schemas["hook-delivery-item"]>(
-        "app",
-        "/app/hook/deliveries",
-        cursor ? { cursor } : {},
-      );
+      const query = { per_page: PAGE_SIZE, cursor: cursor || undefined };
+      const { items, next } = await client.page("app", ({ apps }) => apps.listWebhookDeliveries(query));
       return { attempts: items.map(toAttempt), next: next?.get("cursor") ?? null };
     },
 
     /** False if GitHub no longer has it. The delivery itself comes later. */
     async redeliver(id: bigint): Promise<boolean> {
+      // Octokit's type says number, which would round the id.
+      const delivery_id = `${id}` as unknown as number;
       try {
-        return (await client.send("app", "POST /app/hook/deliveries/{id}/attempts", { id })) !== null;
+        return (await client.write("app", ({ apps }) => apps.redeliverWebhookDelivery({ delivery_id }))) !== null;
       } catch (error) {
         if ([400, 410, 422].includes(statusOf(error) ?? 0)) return false;
         throw error;
@@ -49,7 +48,7 @@ export function createDeliveries(client: Client) {
   };
 }
 
-function toAttempt(item: Schemas["hook-delivery-item"]): DeliveryAttempt {
+function toAttempt(item: LogEntry): DeliveryAttempt {
   return {
     id: BigInt(item.id),
     guid: item.guid,

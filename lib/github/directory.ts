@@ -1,10 +1,21 @@
-import type { components } from "@octokit/openapi-types";
+import type { RestEndpointMethodTypes } from "@octokit/rest";
+import { createAsyncCache } from "../base/async-cache.ts";
+import { systemClock } from "../base/clock.ts";
 import { type Role, roleAllows } from "../domain/access.ts";
-import type { Client } from "./client.ts";
-import { statusOf } from "./failures.ts";
-import { aboutPerson, membership, type Person } from "./people.ts";
+import { type Client, PAGE_SIZE } from "./client.ts";
+import { CACHED } from "./etag-cache.ts";
+import { statusOf, unavailable } from "./failures.ts";
+import { activeMembership, lookUpPerson, type Person } from "./people.ts";
 
-type Schemas = components["schemas"];
+type Apps = RestEndpointMethodTypes["apps"];
+type InstallationData = Apps["getInstallation"]["response"]["data"];
+type RepositoryData = Pick<
+  Apps["listReposAccessibleToInstallation"]["response"]["data"]["repositories"][number],
+  "id" | "owner" | "name" | "private" | "default_branch" | "pushed_at"
+>;
+
+/** An installation token lasts an hour, and a long fetch must fit in what is left. */
+const TOKEN_REUSE_MS = 30 * 60_000;
 
 export interface Installation {
   id: bigint;
@@ -18,7 +29,7 @@ export interface RepositoryInfo {
   name: string;
   private: boolean;
   defaultBranch: string;
-  /** To any ref, in whole seconds. Null if GitHub does not tell. */
+  /** The last push to any ref, in whole seconds. Null if GitHub does not tell. */
   pushedAt: Date | null;
 }
 
@@ -33,19 +44,23 @@ export const address = ({ owner, name }: RepositoryAddress) => ({ owner, repo: n
 
 export type Directory = ReturnType<typeof createDirectory>;
 
-/** What GitHub says of installations, repositories and who may do what. A suspended installation counts as none. */
+/** Installations, repositories and roles. A suspended installation counts as none. */
 export function createDirectory(client: Client) {
+  const tokens = createAsyncCache({ max: 5000, expiry: { clock: systemClock, afterMs: TOKEN_REUSE_MS } });
+
   return {
     async installations(): Promise<Installation[]> {
-      return (await client.list<Schemas["installation"]>("app", "/app/installations")).flatMap(
-        (item) => toInstallation(item) ?? [],
+      const all = await client.list(
+        "app",
+        ({ paginate, apps }) => paginate.iterator(apps.listInstallations, { per_page: PAGE_SIZE }),
+        toInstallation,
       );
+      return all.filter((installation) => installation !== null);
     },
 
-    /** One page, from 1, with those too that count as none. */
+    /** One page, from 1. It includes suspended installations and those on enterprises. */
     async installationsPage(page: number, size: number) {
-      const query = { page, per_page: size };
-      const { items, next } = await client.page<Schemas["installation"]>("app", "/app/installations", query);
+      const { items, next } = await client.page("app", ({ apps }) => apps.listInstallations({ page, per_page: size }));
       const installations = items.map(({ id, account, suspended_at }) => ({
         id: BigInt(id),
         name: account?.login ?? account?.slug ?? "",
@@ -56,22 +71,28 @@ export function createDirectory(client: Client) {
     },
 
     async installation(id: bigint): Promise<Installation | null> {
-      return toInstallation(await client.get("app", "/app/installations/{id}", { id }));
+      const query = { installation_id: Number(id), ...CACHED };
+      return toInstallation(await client.read("app", ({ apps }) => apps.getInstallation(query)));
     },
 
     async installationOfRepository(owner: string, repo: string): Promise<Installation | null> {
-      return toInstallation(await client.get("app", "/repos/{owner}/{repo}/installation", { owner, repo }));
+      const query = { owner, repo, ...CACHED };
+      return toInstallation(await client.read("app", ({ apps }) => apps.getRepoInstallation(query)));
     },
 
     repositories(installationId: bigint): Promise<RepositoryInfo[]> {
-      return client.list({ installationId }, "/installation/repositories", {}, toRepository);
+      return client.list(
+        { installationId },
+        ({ paginate, apps }) => paginate.iterator(apps.listReposAccessibleToInstallation, { per_page: PAGE_SIZE }),
+        toRepository,
+      );
     },
 
     /** Null if there is no such branch. */
     async branchHead(repository: RepositoryAddress, branch: string): Promise<string | null> {
-      const route = "GET /repos/{owner}/{repo}/git/ref/heads/{branch}";
       try {
-        const ref = await client.send<Schemas["git-ref"]>(repository, route, { ...address(repository), branch });
+        const query = { ...address(repository), ref: `heads/${branch}` };
+        const ref = await client.read(repository, ({ git }) => git.getRef(query));
         return ref?.object.sha ?? null;
       } catch (error) {
         // That is GitHub's answer for a repository with no commit.
@@ -81,56 +102,65 @@ export function createDirectory(client: Client) {
     },
 
     async repository(installationId: bigint, which: { id: bigint } | { owner: string; repo: string }) {
-      const path = "id" in which ? "/repositories/{id}" : "/repos/{owner}/{repo}";
-      const repository = await client.get<Schemas["repository"]>({ installationId }, path, which);
+      const repository = await client.read<RepositoryData>({ installationId }, ({ request, repos }) =>
+        // Octokit has no method for the lookup by id.
+        "id" in which
+          ? request("GET /repositories/{id}", { id: `${which.id}`, ...CACHED })
+          : repos.get({ ...which, ...CACHED }),
+      );
       return repository && toRepository(repository);
     },
 
     async role(repository: RepositoryAddress & { id: bigint }, person: Person): Promise<Role> {
-      const { installationId, owner, name: repo } = repository;
-      const collaborator = "/repos/{owner}/{repo}/collaborators/{username}";
-      const found = await aboutPerson(client, installationId, person, (username) =>
-        client.get<Schemas["repository-collaborator-permission"]>({ installationId }, `${collaborator}/permission`, {
-          owner,
-          repo,
-          username,
-        }),
+      const { installationId, owner } = repository;
+      const query = { ...address(repository), ...CACHED };
+      const found = await lookUpPerson(client, installationId, person, (username) =>
+        client.read(repository, ({ repos }) => repos.getCollaboratorPermissionLevel({ ...query, username })),
       );
       const role = (["admin", "write", "read"] as const).find((name) => name === found?.answer.permission) ?? "none";
       if (!found || role === "none") return "none";
       // GitHub answered for a name, which may have passed to another repository a moment ago.
-      const named = await client.get<Schemas["repository"]>({ installationId }, "/repos/{owner}/{repo}", {
-        owner,
-        repo,
-      });
+      const named = await client.read(repository, ({ repos }) => repos.get(query));
       if (!named || BigInt(named.id) !== repository.id) return "none";
       if (named.private || roleAllows(role, "change")) return role;
       // Everyone can read a public repository, but its facts are for its collaborators and its owner's members.
       const { username } = found;
       const belongs =
-        (await client.get({ installationId }, collaborator, { owner, repo, username })) !== null ||
-        (await membership(client, installationId, owner, { ...person, login: username })) !== null;
+        (await client.read(repository, ({ repos }) => repos.checkCollaborator({ ...query, username }))) !== null ||
+        (await activeMembership(client, installationId, owner, { ...person, login: username })) !== null;
       return belongs ? "read" : "none";
     },
 
     async installationsOfUser(userToken: string): Promise<Installation[]> {
-      return (await client.list<Schemas["installation"]>({ userToken }, "/user/installations")).flatMap(
-        (item) => toInstallation(item) ?? [],
+      const all = await client.list(
+        { userToken },
+        ({ paginate, apps }) => paginate.iterator(apps.listInstallationsForAuthenticatedUser, { per_page: PAGE_SIZE }),
+        toInstallation,
+      );
+      return all.filter((installation) => installation !== null);
+    },
+
+    repositoriesOfUser(userToken: string, id: bigint): Promise<(RepositoryInfo & { canWrite: boolean })[]> {
+      const query = { installation_id: Number(id), per_page: PAGE_SIZE };
+      return client.list(
+        { userToken },
+        ({ paginate, apps }) => paginate.iterator(apps.listInstallationReposForAuthenticatedUser, query),
+        (item) => ({ ...toRepository(item), canWrite: item.permissions?.push === true }),
       );
     },
 
-    async repositoriesOfUser(userToken: string, id: bigint): Promise<(RepositoryInfo & { canWrite: boolean })[]> {
-      const items = await client.list<Schemas["repository"]>({ userToken }, "/user/installations/{id}/repositories", {
-        id,
-      });
-      return items.map((item) => ({ ...toRepository(item), canWrite: item.permissions?.push === true }));
-    },
-
-    gitToken: client.repositoryToken,
+    /** A token that reaches one repository only, even if its name has passed to another. */
+    gitToken: (installationId: bigint, repositoryId: bigint): Promise<string> =>
+      tokens(`${installationId} ${repositoryId}`, async () => {
+        const scope = { installation_id: Number(installationId), repository_ids: [Number(repositoryId)] };
+        const grant = await client.write("app", ({ apps }) => apps.createInstallationAccessToken(scope));
+        if (!grant) throw unavailable({ response: { status: 404, headers: {} } });
+        return grant.token;
+      }),
   };
 }
 
-function toInstallation(installation: Schemas["installation"] | null): Installation | null {
+function toInstallation(installation: InstallationData | null): Installation | null {
   const account = installation?.account;
   // An installation on an enterprise has no repositories.
   if (!installation || installation.suspended_at || !account || !("login" in account)) return null;
@@ -138,7 +168,7 @@ function toInstallation(installation: Schemas["installation"] | null): Installat
   return { id: BigInt(installation.id), account: { id: BigInt(account.id), login: account.login, type } };
 }
 
-function toRepository(repository: Schemas["repository"]): RepositoryInfo {
+function toRepository(repository: RepositoryData): RepositoryInfo {
   return {
     id: BigInt(repository.id),
     ownerId: BigInt(repository.owner.id),

@@ -14,14 +14,14 @@ const DEFAULT_WAIT_SECONDS = 60;
 /** No limit of GitHub's lasts longer, so a longer wait comes from a wrong clock. */
 const LONGEST_WAIT_SECONDS = 3600;
 
-/** What GitHub answered, in Octokit's error or in the one that `unavailable` made of it. */
+/** The HTTP status in Octokit's error, or in the one that `unavailable` wrapped it in. */
 export function statusOf(error: unknown): number | undefined {
   return (error as Failure | undefined)?.response?.status ?? (error as { cause?: Failure })?.cause?.response?.status;
 }
 
 export function unavailable(cause: unknown): IbidError {
   const status = statusOf(cause);
-  const retryAfterSeconds = waitAskedBy(cause);
+  const retryAfterSeconds = retryAfterOf(cause);
   if (retryAfterSeconds) return mustWait(retryAfterSeconds, cause);
   const what = status ? `GitHub answered ${status}` : "GitHub did not answer";
   const fix = status === 401 ? "The operator should check APP_ID and PRIVATE_KEY." : "Try again shortly.";
@@ -34,7 +34,7 @@ export function mustWait(retryAfterSeconds: number, cause?: unknown): IbidError 
 }
 
 /** How long a rate limit asks to wait, in seconds. */
-export function waitAskedBy(error: unknown): number | undefined {
+export function retryAfterOf(error: unknown): number | undefined {
   const { message = "", response, headers = response?.headers ?? {} } = error as Failure;
   const { "retry-after": after, "x-ratelimit-remaining": left, "x-ratelimit-reset": reset } = headers;
   if (Number(after) > 0) return Math.min(Math.ceil(Number(after)), LONGEST_WAIT_SECONDS);
@@ -47,13 +47,13 @@ export function secondsUntil(reset: number): number {
   return Math.min(Math.max(1, Math.ceil(reset - Date.now() / 1000)), LONGEST_WAIT_SECONDS);
 }
 
-/** A 5xx or a lost connection, which Octokit calls 500 too. After a timeout the caller has waited long enough. */
-export function mayPassAtOnce(error: unknown): boolean {
+/** A 5xx or a lost connection, which Octokit reports as 500. Not a timeout: the caller has waited long enough. */
+export function isTransient(error: unknown): boolean {
   const { status = 0, cause } = error as Failure & { status?: number };
-  return status >= 500 && cause?.name !== "TimeoutError" && !waitAskedBy(error);
+  return status >= 500 && cause?.name !== "TimeoutError" && !retryAfterOf(error);
 }
 
-/** GraphQL answers 200 to a rate limit and to its own faults too, and those must not pass for an answer. */
+/** GraphQL answers 200 to a rate limit and to its own faults too, and those must not be read as "no access". */
 export function isRefusedQuery(error: { errors?: { type?: string; extensions?: { code?: string } }[] }): boolean {
   const refusals = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND", "undefinedField"];
   return error.errors?.every(({ type, extensions }) => refusals.includes(type ?? extensions?.code ?? "")) ?? false;

@@ -1,7 +1,5 @@
-import type { components } from "@octokit/openapi-types";
-import type { Client } from "./client.ts";
-
-type Schemas = components["schemas"];
+import { type Client, PAGE_SIZE } from "./client.ts";
+import { CACHED } from "./etag-cache.ts";
 
 export interface Person {
   userId: bigint;
@@ -18,7 +16,7 @@ export interface OrganizationAddress {
 export type Membership = "owner" | "member";
 
 /** A login can be given up and taken by someone else, so an answer counts only if it is about the right id. */
-export async function aboutPerson<Answer extends { user: { id: number | bigint } | null }>(
+export async function lookUpPerson<Answer extends { user: { id: number | bigint } | null }>(
   client: Client,
   installationId: bigint,
   person: Person,
@@ -30,13 +28,15 @@ export async function aboutPerson<Answer extends { user: { id: number | bigint }
   };
   const known = await attempt(person.login);
   if (known) return known;
-  const current = await client.get<{ login: string }>({ installationId }, "/user/{id}", { id: person.userId });
+  // Octokit has no method for the lookup by id.
+  const query = { account_id: Number(person.userId), ...CACHED };
+  const current = await client.read({ installationId }, ({ request }) => request("GET /user/{account_id}", query));
   return current && current.login !== person.login ? attempt(current.login) : null;
 }
 
-export async function membership(client: Client, installationId: bigint, org: string, person: Person) {
-  const found = await aboutPerson(client, installationId, person, (username) =>
-    client.get<Schemas["org-membership"]>({ installationId }, "/orgs/{org}/memberships/{username}", { org, username }),
+export async function activeMembership(client: Client, installationId: bigint, org: string, person: Person) {
+  const found = await lookUpPerson(client, installationId, person, (username) =>
+    client.read({ installationId }, ({ orgs }) => orgs.getMembershipForUser({ org, username, ...CACHED })),
   );
   return found?.answer.state === "active" ? found.answer : null;
 }
@@ -59,18 +59,21 @@ interface OwnersPage {
 
 export type People = ReturnType<typeof createPeople>;
 
-/** What GitHub says of who belongs to, and who owns, organizations and enterprises. */
+/** The members and owners of organizations and enterprises. */
 export function createPeople(client: Client) {
   return {
     async membership({ id, login, installationId }: OrganizationAddress, person: Person): Promise<Membership | null> {
-      const found = await membership(client, installationId, login, person);
+      const found = await activeMembership(client, installationId, login, person);
       if (!found || BigInt(found.organization.id) !== id) return null;
       return found.role === "admin" ? "owner" : "member";
     },
 
-    async memberIds({ login: org, installationId }: OrganizationAddress): Promise<bigint[]> {
-      const members = await client.list<Schemas["simple-user"]>({ installationId }, "/orgs/{org}/members", { org });
-      return members.map(({ id }) => BigInt(id));
+    memberIds({ login: org, installationId }: OrganizationAddress): Promise<bigint[]> {
+      return client.list(
+        { installationId },
+        ({ paginate, orgs }) => paginate.iterator(orgs.listMembers, { org, per_page: PAGE_SIZE }),
+        ({ id }) => BigInt(id),
+      );
     },
 
     /** Of the enterprise that the organization is in now. Null if GitHub does not tell. */
@@ -87,7 +90,7 @@ export function createPeople(client: Client) {
     },
 
     async person(installationId: bigint, username: string): Promise<Person | null> {
-      const user = await client.get<Schemas["public-user"]>({ installationId }, "/users/{username}", { username });
+      const user = await client.read({ installationId }, ({ users }) => users.getByUsername({ username, ...CACHED }));
       return user && { userId: BigInt(user.id), login: user.login };
     },
   };

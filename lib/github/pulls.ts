@@ -1,8 +1,7 @@
-import type { components } from "@octokit/openapi-types";
-import type { Client } from "./client.ts";
+import { type Client, PAGE_SIZE } from "./client.ts";
 import { address, type RepositoryAddress } from "./directory.ts";
-
-type Schemas = components["schemas"];
+import { CACHED } from "./etag-cache.ts";
+import type { User } from "./written-comments.ts";
 
 export interface Pull {
   number: number;
@@ -14,7 +13,7 @@ export interface Pull {
   fromFork: boolean;
 }
 
-/** Where an answer goes: under a review comment, or in the pull request's conversation. */
+/** Where a reply goes: under a review comment, or in the pull request's conversation. */
 export interface Thread {
   pullNumber: number;
   reviewCommentId: bigint | null;
@@ -23,12 +22,10 @@ export interface Thread {
 export type Pulls = ReturnType<typeof createPulls>;
 
 export function createPulls(client: Client) {
-  const area = (thread: Thread) => `/repos/{owner}/{repo}/${thread.reviewCommentId ? "pulls" : "issues"}`;
-
   return {
     async pull(repository: RepositoryAddress, number: number): Promise<Pull | null> {
-      const path = "/repos/{owner}/{repo}/pulls/{number}";
-      const pull = await client.get<Schemas["pull-request"]>(repository, path, { ...address(repository), number });
+      const query = { ...address(repository), pull_number: number, ...CACHED };
+      const pull = await client.read(repository, ({ pulls }) => pulls.get(query));
       if (!pull) return null;
       return {
         number,
@@ -43,29 +40,49 @@ export function createPulls(client: Client) {
 
     /** Null if the thread is gone. */
     async postComment(repository: RepositoryAddress, thread: Thread, body: string): Promise<bigint | null> {
-      const replies = thread.reviewCommentId ? `/${thread.reviewCommentId}/replies` : "";
-      const route = `POST ${area(thread)}/${thread.pullNumber}/comments${replies}`;
-      const comment = await client.send<{ id: number }>(repository, route, { ...address(repository), body });
+      const { pullNumber, reviewCommentId } = thread;
+      const fields = { ...address(repository), body };
+      const comment = await client.write<{ id: number }>(repository, ({ pulls, issues }) =>
+        reviewCommentId
+          ? pulls.createReplyForReviewComment({
+              ...fields,
+              pull_number: pullNumber,
+              comment_id: Number(reviewCommentId),
+            })
+          : issues.createComment({ ...fields, issue_number: pullNumber }),
+      );
       return comment && BigInt(comment.id);
     },
 
     async updateComment(repository: RepositoryAddress, thread: Thread, id: bigint, body: string): Promise<void> {
-      await client.send(repository, `PATCH ${area(thread)}/comments/${id}`, { ...address(repository), body });
+      const fields = { ...address(repository), comment_id: Number(id), body };
+      await client.write<unknown>(repository, ({ pulls, issues }) =>
+        thread.reviewCommentId ? pulls.updateReviewComment(fields) : issues.updateComment(fields),
+      );
     },
 
     async hasComment(repository: RepositoryAddress, kind: "review_comment" | "issue_comment", id: bigint) {
-      const route = `GET /repos/{owner}/{repo}/${kind === "review_comment" ? "pulls" : "issues"}/comments/${id}`;
-      // Not through `get`, whose cache would keep its text.
-      return (await client.send(repository, route, address(repository))) !== null;
+      const query = { ...address(repository), comment_id: Number(id) };
+      const comment = await client.read<unknown>(repository, ({ pulls, issues }) =>
+        kind === "review_comment" ? pulls.getReviewComment(query) : issues.getComment(query),
+      );
+      return comment !== null;
     },
 
     secondsUntilWrite: client.secondsUntilWrite,
 
     async findBotComment(repository: RepositoryAddress, thread: Thread, marker: string): Promise<bigint | null> {
-      const path = `${area(thread)}/${thread.pullNumber}/comments`;
-      const comments = await client.list<Schemas["issue-comment"]>(repository, path, address(repository));
-      const found = comments.find((comment) => comment.user?.type === "Bot" && comment.body?.includes(marker));
-      return found ? BigInt(found.id) : null;
+      const query = { ...address(repository), per_page: PAGE_SIZE };
+      const ids = await client.list(
+        repository,
+        ({ paginate, pulls, issues }) =>
+          thread.reviewCommentId
+            ? paginate.iterator(pulls.listReviewComments, { ...query, pull_number: thread.pullNumber })
+            : paginate.iterator(issues.listComments, { ...query, issue_number: thread.pullNumber }),
+        ({ id, user, body }: { id: number; user: User | null; body?: string }) =>
+          user?.type === "Bot" && body?.includes(marker) ? BigInt(id) : null,
+      );
+      return ids.find((id) => id !== null) ?? null;
     },
   };
 }

@@ -1,9 +1,8 @@
-import type { components } from "@octokit/openapi-types";
+import type { Octokit } from "@octokit/rest";
 import type { AppCredentials } from "../base/config.ts";
 import { IbidError } from "../base/errors.ts";
-import { fetchFrom, Octokit } from "./client.ts";
-
-type Schemas = components["schemas"];
+import { createAppOctokit, createOctokit, createProbot } from "./client.ts";
+import { statusOf } from "./failures.ts";
 
 export interface CreatedApp {
   id: number;
@@ -15,13 +14,16 @@ export interface CreatedApp {
   clientSecret: string;
 }
 
-async function ask<Data>(apiUrl: string, app: AppCredentials | null, route: string, parameters = {}): Promise<Data> {
-  const auth = app ? { auth: { appId: app.id, privateKey: app.privateKey } } : {};
-  const octokit = new Octokit({ baseUrl: apiUrl, request: { fetch: fetchFrom(apiUrl) }, ...auth });
+async function send<Data>(
+  apiUrl: string,
+  app: AppCredentials | null,
+  request: (octokit: Octokit) => Promise<{ data: Data }>,
+): Promise<Data> {
+  const octokit = app ? await createAppOctokit(apiUrl, await createProbot(apiUrl, app)) : createOctokit(apiUrl);
   try {
-    return (await octokit.request(route, parameters)).data;
+    return (await request(octokit)).data;
   } catch (cause) {
-    const status = (cause as { response?: { status: number } }).response?.status;
+    const status = statusOf(cause);
     if (!app && (status === 404 || status === 422)) {
       const detail =
         "GitHub does not know this code, which works once and for an hour. Delete the App on GitHub if it is there, and start again from the link that Ibid printed.";
@@ -33,11 +35,9 @@ async function ask<Data>(apiUrl: string, app: AppCredentials | null, route: stri
   }
 }
 
-/** The last step of the manifest flow. GitHub tells the App's keys this once. */
+/** The last step of the manifest flow. GitHub returns the App's keys only once. */
 export async function redeemManifestCode(apiUrl: string, code: string): Promise<CreatedApp> {
-  type Keys = { pem: string; webhook_secret: string | null; client_id: string; client_secret: string };
-  const route = "POST /app-manifests/{code}/conversions";
-  const app = await ask<NonNullable<Schemas["integration"]> & Keys>(apiUrl, null, route, { code });
+  const app = await send(apiUrl, null, ({ apps }) => apps.createFromManifest({ code }));
   return {
     id: app.id,
     url: app.html_url,
@@ -50,9 +50,9 @@ export async function redeemManifestCode(apiUrl: string, code: string): Promise<
 }
 
 export async function setWebhookSecret(apiUrl: string, app: AppCredentials): Promise<void> {
-  await ask(apiUrl, app, "PATCH /app/hook/config", { secret: app.webhookSecret });
+  await send(apiUrl, app, ({ apps }) => apps.updateWebhookConfigForApp({ secret: app.webhookSecret }));
 }
 
 export async function webhookUrlOf(apiUrl: string, app: AppCredentials): Promise<string | undefined> {
-  return (await ask<Schemas["webhook-config"]>(apiUrl, app, "GET /app/hook/config")).url;
+  return (await send(apiUrl, app, ({ apps }) => apps.getWebhookConfigForApp())).url;
 }

@@ -1,59 +1,45 @@
-import type { components } from "@octokit/openapi-types";
-import type { Client } from "./client.ts";
+import { type Client, PAGE_SIZE } from "./client.ts";
 import { address, type RepositoryAddress } from "./directory.ts";
 import { secondsUntil } from "./failures.ts";
 import { readReview, readReviewComment, type WrittenComment } from "./written-comments.ts";
 
-type Schemas = components["schemas"];
-
-const PAGE_SIZE = 100;
-const PULLS = "/repos/{owner}/{repo}/pulls";
-
 export type Reviews = ReturnType<typeof createReviews>;
 
-/** What a backfill reads. */
+/** Merged pull requests and their reviews, for backfills. */
 export function createReviews(client: Client) {
   return {
     /** One page, from 1, the most recently updated first. `listed` counts the earlier pages too. */
     async closedPulls(repository: RepositoryAddress, page: number) {
-      const query = { state: "closed", sort: "updated", direction: "desc", per_page: PAGE_SIZE, page };
-      // Not through `get`, whose cache would keep these large pages.
-      const pulls = await client.send<Schemas["pull-request-simple"][]>(repository, `GET ${PULLS}`, {
-        ...address(repository),
-        ...query,
-      });
+      const order = { sort: "updated", direction: "desc" } as const;
+      const query = { ...address(repository), ...order, per_page: PAGE_SIZE, page };
+      const closed = await client.page(repository, ({ pulls }) => pulls.list({ ...query, state: "closed" }));
       return {
-        merged: (pulls ?? []).filter((pull) => pull.merged_at).map(({ number }) => number),
+        merged: closed.items.filter((pull) => pull.merged_at).map(({ number }) => number),
         listed: page * PAGE_SIZE,
-        isLast: (pulls?.length ?? 0) < PAGE_SIZE,
+        isLast: closed.items.length < PAGE_SIZE,
       };
     },
 
     /** People's review comments and submitted reviews. */
     async reviewTexts(repository: RepositoryAddress, number: number): Promise<WrittenComment[]> {
-      const parameters = { ...address(repository), number };
-      const comments = await client.list<Schemas["pull-request-review-comment"]>(
+      const query = { ...address(repository), pull_number: number, per_page: PAGE_SIZE };
+      const comments = await client.list(
         repository,
-        `${PULLS}/{number}/comments`,
-        parameters,
+        ({ paginate, pulls }) => paginate.iterator(pulls.listReviewComments, query),
+        (comment) => readReviewComment(comment, number),
       );
-      const reviews = await client.list<Schemas["pull-request-review"]>(
+      const reviews = await client.list(
         repository,
-        `${PULLS}/{number}/reviews`,
-        parameters,
+        ({ paginate, pulls }) => paginate.iterator(pulls.listReviews, query),
+        (review) => (["PENDING", "DISMISSED"].includes(review.state) ? null : readReview(review, number)),
       );
-      return [
-        ...comments.map((comment) => readReviewComment(comment, number)),
-        ...reviews
-          .filter(({ state }) => state !== "PENDING" && state !== "DISMISSED")
-          .map((review) => readReview(review, number)),
-      ].filter((written) => written !== null);
+      return [...comments, ...reviews].filter((written) => written !== null);
     },
 
-    /** Asking costs no request. Null where there is no limit, as Enterprise Server allows. */
+    /** This request does not count against the limit. Undefined where there is none, as Enterprise Server allows. */
     async rateLimit(installation: { installationId: bigint }) {
-      const core = (await client.send<Schemas["rate-limit-overview"]>(installation, "GET /rate_limit", {}))?.resources
-        .core;
+      const limits = await client.read(installation, ({ rateLimit }) => rateLimit.get());
+      const core = limits?.resources.core;
       return core && { limit: core.limit, remaining: core.remaining, resetInSeconds: secondsUntil(core.reset) };
     },
   };

@@ -73,10 +73,10 @@ export function readIssueComment(comment: Written & { updated_at: string }, pull
   return read(comment, comment.updated_at, { kind: "issue_comment", pullNumber, threadId: null });
 }
 
-type Particulars = Pick<WrittenComment, "kind" | "pullNumber" | "threadId" | "place" | "diffHunk">;
+type Details = Pick<WrittenComment, "kind" | "pullNumber" | "threadId" | "place" | "diffHunk">;
 
-function read(written: Written, time: string | null | undefined, particulars: Particulars): WrittenComment | null {
+function read(written: Written, time: string | null | undefined, details: Details): WrittenComment | null {
   const { id, html_url: url, body, user } = written;
   const author = personOf(user);
-  return author && { ...particulars, id: BigInt(id), url, body: body ?? "", revisedAt: new Date(time ?? 0), author };
+  return author && { ...details, id: BigInt(id), url, body: body ?? "", revisedAt: new Date(time ?? 0), author };
 }

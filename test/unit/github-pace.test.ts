@@ -106,3 +106,16 @@ test("at most 100 requests are under way", async () => {
   open.forEach(ok);
   expect(await reads).toHaveLength(110);
 });
+
+test("a cached response is revalidated by its ETag, for its own installation only", async () => {
+  const etags = [];
+  answer = (response, { headers }) => {
+    etags.push(headers["if-none-match"]);
+    if (headers["if-none-match"]) response.writeHead(304).end();
+    else send(response, 200, { etag: '"one"' }, { id: 1, login: "someone" });
+  };
+  const person = { userId: 1n, login: "someone" };
+  expect([await read(), await read(), await read(2n)]).toEqual([person, person, person]);
+  await github.person(1n, "other");
+  expect(etags).toEqual([undefined, '"one"', undefined, undefined]);
+});
