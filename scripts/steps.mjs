@@ -5,8 +5,6 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { ACTION_SALT, sealPages } from "./seal-pages.mjs";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -93,32 +91,18 @@ function buildStep(title, stamp, inputs, work) {
   });
 }
 
-/** The hook is one function in one file, with V8's bytecode for all of it beside it, as lib/cli/bin.ts expects. */
+/** The `ibid` command and the start-up hook are CommonJS. lib/cli/bin.ts says why. */
 async function buildBin(build) {
-  const mainStaysApart = {
-    name: "main stays apart",
-    setup: (plugin) => plugin.onResolve({ filter: /main\.ts$/ }, () => ({ path: "./main.js", external: true })),
-  };
-  const common = { ...bundling, format: "cjs" };
-  await build({ ...common, entryPoints: ["lib/cli/bin.ts"], outfile: "dist/ibid.cjs", plugins: [mainStaysApart] });
-
-  const outfile = join(root, "dist", "context.cjs");
+  const commonJs = { ...bundling, format: "cjs" };
+  await build({ ...commonJs, entryPoints: ["lib/cli/bin.ts"], outfile: "dist/ibid.cjs", bundle: false });
   await build({
-    ...common,
+    ...commonJs,
     entryPoints: ["lib/cli/context.ts"],
-    outfile,
+    outfile: "dist/context.cjs",
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "ownUrl" },
-    banner: {
-      js: '(require, file) => { "use strict"; const module = {}, ownUrl = require("node:url").pathToFileURL(file).href;',
-    },
-    footer: { js: "return module.exports; }" },
+    banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
   });
-  setFlagsFromString("--no-lazy");
-  // The bytecode records this name, so it is not the path on the machine that builds.
-  const script = new Script(readFileSync(outfile, "utf8"), { filename: "context.cjs" });
-  setFlagsFromString("--lazy");
-  writeFileSync(`${outfile}.${process.version}-${process.platform}-${process.arch}`, script.createCachedData());
 }
 
 export async function buildServer(options) {

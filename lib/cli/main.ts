@@ -4,7 +4,7 @@ import { printNotice } from "./output.ts";
 try {
   const [command, ...args] = process.argv.slice(2);
   const [option, gitDir, ...rest] = args;
-  // `track` is over in a moment, so its usual form does not wait for the parser to load.
+  // `track` is over in a moment, so its usual form does not wait for Commander to load.
   const isPlainTrack = command === "track" && option === "--git-dir" && gitDir && rest.length === 0;
   // Nor does a hook, which runs at every prompt.
   const isRecord = command === "history" && option === "record" && !args.includes("--help") && !args.includes("-h");
