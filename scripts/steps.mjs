@@ -121,6 +121,7 @@ export async function buildServer(options) {
       entryPoints: {
         main: "lib/cli/main.ts",
         "pglite-worker": "lib/db/pglite-worker.ts",
+        "shrink-worker": "lib/server/webhooks/shrink-worker.ts",
         "history-query": "lib/client/history/query-process.ts",
         "launcher-process": "lib/base/launcher-process.ts",
       },

@@ -1,4 +1,4 @@
-import type { IncomingMessage, RequestListener } from "node:http";
+import type { RequestListener } from "node:http";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { routePath } from "hono/route";
@@ -21,7 +21,7 @@ import { nameRoute, observeRequests } from "./observe/requests.ts";
 import { probeRoutes } from "./observe/routes.ts";
 import { openApiDocument } from "./openapi/document.ts";
 import type { Pages } from "./pages.ts";
-import { webhookListener } from "./webhooks/receive.ts";
+import { receiveWebhook } from "./webhooks/receive.ts";
 
 export interface Served {
   config: Config;
@@ -34,7 +34,7 @@ export interface Served {
 
 const notPages = /^\/(?:api\/(?!auth\/)|agents\/|(?:healthz|readyz|metrics|mcp\/?)(?:$|\?))/;
 
-/** Hono answers programs, being several times faster at it than Next, which gets everything else. */
+/** Hono serves the API, MCP, webhooks and probes, several times faster than Next would. Next gets everything else. */
 export function createRequestListener({ config, log, db, app, pages, metrics }: Served): RequestListener {
   const hono = new Hono<{ Bindings: HttpBindings }>();
   hono.onError((error) => problemResponse(error, log));
@@ -47,7 +47,7 @@ export function createRequestListener({ config, log, db, app, pages, metrics }: 
   hono.get("/api/v1/openapi.json", (call) => call.json(openApiDocument()));
   if (app) {
     const share = config.databaseUrl ? addRequests.bind(null, db) : undefined;
-    // One count for a token, whichever way it comes in.
+    // REST and MCP share one rate limit for each token.
     const countRequest = createRateLimit(config.requestsPerMinute, app.context.clock, share);
     const admit = createAdmission(app.operations, countRequest);
     hono.on(
@@ -62,6 +62,10 @@ export function createRequestListener({ config, log, db, app, pages, metrics }: 
         log,
       }),
     );
+    hono.post(WEBHOOK_PATH, async (call) => {
+      await receiveWebhook(app.context, app.webhookSecret, call.env.incoming);
+      return call.body(null, 202, { "content-length": "0" });
+    });
     hono.route("/api/v1", apiRoutes(app.operations, admit));
     hono.route(COPILOT_PATH, copilotRoutes(app.operations, admit));
   } else {
@@ -73,14 +77,10 @@ export function createRequestListener({ config, log, db, app, pages, metrics }: 
     });
   }
 
-  const answerProgram = getRequestListener(hono.fetch, { overrideGlobalObjects: false });
-  const answerGitHub = app && webhookListener(app.context, app.webhookSecret, log);
-  const handlerOf = ({ method, url = "" }: IncomingMessage) => {
-    if (answerGitHub && method === "POST" && url.split("?")[0] === WEBHOOK_PATH) return answerGitHub;
-    return pages && !notPages.test(url) ? pages.handle : answerProgram;
-  };
+  const answerWithHono = getRequestListener(hono.fetch, { overrideGlobalObjects: false });
   const answer: RequestListener = (request, response) => {
-    handlerOf(request)(request, response).catch((error) => {
+    const handle = pages && !notPages.test(request.url ?? "") ? pages.handle : answerWithHono;
+    handle(request, response).catch((error) => {
       log.error({ error }, "a request failed");
       response.destroy();
     });

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createRequire } from "node:module";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { isTaken } from "../../lib/server/webhooks/events.ts";
 import { dumpDatabase } from "../support/database.ts";
 import { postWebhook } from "../support/http.ts";
@@ -162,4 +162,35 @@ test("a body is encrypted while it waits and erased when given up, and a redeliv
   await post(delivery);
   await stack.settled();
   expect(await stack.list(repo)).toHaveLength(1);
+});
+
+test("a large push is stored without its lists of files, and a large body that is not JSON is refused", async () => {
+  const { deliveries } = await withheld(({ repo, writer }) => writer.push(repo, { files: { "a.ts": "" } }));
+  const push = deliveries.find(({ event }) => event === "push");
+  const commit = { added: Array.from({ length: 100_000 }, (_, index) => `src/generated/${index}.ts`) };
+  const body = JSON.stringify({ ...JSON.parse(push.body), commits: [commit], head_commit: commit });
+  const seal = vi.spyOn(stack.context.keyring, "seal");
+  onTestFinished(() => seal.mockRestore());
+  expect(await post({ ...push, body })).toBe(202);
+  expect(JSON.parse(`${seal.mock.calls[0][0]}`)).toEqual({
+    ...JSON.parse(push.body),
+    commits: [],
+    head_commit: { added: [] },
+  });
+  await stack.settled();
+  expect(await stateOf(push.id)).toBe("handled");
+  expect(await post({ event: "push", body: body.slice(0, -1) })).toBe(400);
+});
+
+test("a skipped event logs why, without its text", async () => {
+  const { deliveries } = await withheld(({ repo, number, writer }) =>
+    writer.request("POST", `/repos/${repo}/issues/${number}/comments`, { body: "Just chatting" }),
+  );
+  const chat = deliveries.find(({ event }) => event === "issue_comment");
+  await post(chat);
+  await stack.settled();
+  expect(stack.logLines.map((line) => JSON.parse(line))).toContainEqual(
+    expect.objectContaining({ deliveryId: chat.id, event: "issue_comment", reason: "the comment has no command" }),
+  );
+  expect(stack.logLines.join("")).not.toContain("Just chatting");
 });

@@ -1,6 +1,4 @@
-import { z } from "zod";
-
-/** The events that Ibid takes, and what each makes out of date from the moment it is acknowledged. */
+/** The events that Ibid stores, and whether storing one invalidates the fetched refs or the cached roles. */
 export const takenEvents = {
   push: { movesRefs: true, changesAccess: false },
   pull_request: { movesRefs: true, changesAccess: false },
@@ -24,13 +22,4 @@ export function isTaken(event: string, action: unknown): event is keyof typeof t
   // GitHub reports each step of every check, which is not worth a row and a job.
   if (event.startsWith("check_") && action !== "rerequested") return false;
   return Object.hasOwn(takenEvents, event);
-}
-
-const inEnterprise = z.object({
-  enterprise: z.object({ id: z.int().transform(BigInt), slug: z.string().regex(/^[\w.-]+$/) }).optional(),
-});
-
-/** The field is optional, so its absence says nothing. */
-export function enterpriseOf(payload: unknown) {
-  return inEnterprise.safeParse(payload).data?.enterprise;
 }

@@ -1,0 +1,23 @@
+import { followPull } from "../../operations/facts/follow-pull.ts";
+import { requestWeighing } from "../../operations/learning/take-comment.ts";
+import { requestCheck } from "../../operations/repositories/request-check.ts";
+import { type Handler, NOT_CONNECTED, repositoryOf, skip } from "./delivery.ts";
+
+export const onPullRequest: Handler<"pull_request"> = async (context, delivery) => {
+  const { payload } = delivery;
+  const { number, head } = payload.pull_request;
+  const changesCode =
+    payload.action === "edited"
+      ? payload.changes?.base
+      : ["opened", "synchronize", "reopened", "closed"].includes(payload.action);
+  if (!changesCode) return skip(context, delivery, "neither the pull request's code nor its state changed");
+  const repository = await repositoryOf(context, payload);
+  if (!repository) return skip(context, delivery, NOT_CONNECTED);
+  try {
+    await followPull(context, repository, number);
+  } finally {
+    // The check comes after the facts have moved. If the code cannot be fetched, it must still say so.
+    await requestCheck(context, repository.id, number, head.sha);
+  }
+  await requestWeighing(context, repository.id, number);
+};
