@@ -40,15 +40,6 @@ async function initialState(): Promise<State> {
   };
 }
 
-/** Reads the data folders of earlier versions too. */
-function upgrade(saved: State): State {
-  for (const repository of saved.repositories) {
-    const { owner, formerNames } = repository;
-    repository.formerNames = formerNames.map((name) => (name.includes("/") ? name : `${owner}/${name}`));
-  }
-  return { ...firstAccounts(), ...saved };
-}
-
 /** The data folder: one JSON file, the history of webhooks, and a bare git repository for each repository id. */
 export async function openStore(dataDir: string) {
   const stateFile = resolve(dataDir, "sandbox.json");
@@ -57,7 +48,7 @@ export async function openStore(dataDir: string) {
   await rm(scratchRoot, { recursive: true, force: true });
   await mkdir(scratchRoot, { recursive: true, mode: 0o700 });
 
-  const state = upgrade(readJson<State>(stateFile) ?? (await initialState()));
+  const state = readJson<State>(stateFile) ?? (await initialState());
   const save = () => writeJson(stateFile, state);
   save();
   const queues = new Map<number, Promise<unknown>>();
@@ -68,7 +59,7 @@ export async function openStore(dataDir: string) {
     deliveryHistory: openDeliveryHistory(resolve(dataDir, "sandbox-deliveries.jsonl")),
     nextId: () => ++state.lastId,
 
-    /** Makes the directory first, if that was put off. */
+    /** Creates the directory on first use. */
     gitDir(repository: Pick<Repository, "id" | "lacksGitDir">): string {
       const gitDir = join(gitRoot, `${repository.id}.git`);
       if (repository.lacksGitDir) {
