@@ -24,7 +24,7 @@ interface DemoOptions {
   json?: boolean;
 }
 
-/** After this the demo is announced all the same, and its page shows that the reading goes on. */
+/** After this the demo prints its welcome anyway, and its page shows that the repository is still being read. */
 const READING_TIMEOUT_MS = 30_000;
 
 export async function demo(options: DemoOptions): Promise<void> {
@@ -32,7 +32,7 @@ export async function demo(options: DemoOptions): Promise<void> {
   const unlock = await lockFolder(dataDir);
   printNotice("Starting the demo…");
   const sandbox = await openSandbox(join(dataDir, "github"), options.port && options.port + 1);
-  // Of the environment only these two count: the demo must never reach a real database or a real App.
+  // Only these two environment variables are used: the demo must never reach a real database or a real App.
   const { LOG_LEVEL = "warn", IBID_RATE_LIMIT } = process.env;
   const variables = { PORT: `${options.port}`, IBID_DATA_DIR: join(dataDir, "server"), LOG_LEVEL, IBID_RATE_LIMIT };
   const server = await startServer(loadConfig({ ...serverVariables(sandbox), ...variables }), { startPages });
@@ -54,10 +54,9 @@ export async function demo(options: DemoOptions): Promise<void> {
     await catchUpAndWait(context, { force: true });
     if (imported) await awaitReading(context, imported, READING_TIMEOUT_MS);
     const github = { url: sandbox.url, apiUrl: sandbox.apiUrl };
-    const facts = { url: server.url, github, webhookSecret: sandbox.app.webhookSecret, users };
+    const details = { url: server.url, github, webhookSecret: sandbox.app.webhookSecret, users };
     const featured = imported ?? (options.empty ? undefined : "acme/shop");
-    process.stdout.write(`${options.json ? JSON.stringify(facts) : welcome(facts, featured)}
-`);
+    process.stdout.write(`${options.json ? JSON.stringify(details) : welcome(details, featured)}\n`);
   } catch (error) {
     await close();
     throw error;

@@ -22,9 +22,9 @@ export interface NewDelivery {
 export type Stored = "stored" | "other enterprise" | "repeat";
 
 type Row = { position: number; outcome: Stored };
-type Outcome = Stored | "row in use";
+type Outcome = Stored | "row locked";
 
-const EVERYONE = "everyone";
+const SHARED_BATCH = "shared";
 const GROUP_BYTES = 4 * 2 ** 20;
 const ROW_BYTES = 4096;
 
@@ -67,31 +67,33 @@ const statement = (lock: string) => `
     ELSE 'stored' END AS outcome
   FROM ready`;
 
-const passingOver = statement("FOR NO KEY UPDATE SKIP LOCKED");
-const waiting = statement("FOR NO KEY UPDATE");
+const skippingLocked = statement("FOR NO KEY UPDATE SKIP LOCKED");
+const waitingForLocks = statement("FOR NO KEY UPDATE");
 
 /**
  * One statement stores all the deliveries that have arrived together, each with its job and its version counters. One that
- * was given up gets another chance. One whose counter another transaction holds waits apart, and so delays nobody else.
+ * had failed is queued again. One whose counter's row is locked waits in a separate batch, and so delays no other.
  */
 export function createDeliveryStore(pool: pg.Pool): (delivery: NewDelivery) => Promise<Stored> {
-  const storePassingOver = preparedIfAllowed<Row>(pool, "store deliveries", passingOver);
+  const storeSkippingLocked = preparedIfAllowed<Row>(pool, "store deliveries", skippingLocked);
   const store = groupCommit<NewDelivery, Outcome>({
     async write(deliveries, lane) {
       const ids = deliveries.map(({ id }) => id);
       const firsts = deliveries.filter(({ id }, index) => ids.indexOf(id) === index);
       const values = parametersOf(firsts);
-      const { rows } = await (lane === EVERYONE ? storePassingOver(values) : pool.query<Row>(waiting, values));
+      const { rows } = await (lane === SHARED_BATCH
+        ? storeSkippingLocked(values)
+        : pool.query<Row>(waitingForLocks, values));
       const outcomes = new Map(rows.map(({ position, outcome }) => [firsts[position]?.id, outcome]));
-      return ids.map((id) => outcomes.get(id) ?? "row in use");
+      return ids.map((id) => outcomes.get(id) ?? "row locked");
     },
     weightOf: ({ sealedBody }) => ROW_BYTES + sealedBody.length,
     maxWeight: GROUP_BYTES,
     isGeneral: isDatabaseUnreachable,
   });
   return async (delivery) => {
-    let outcome = await store(EVERYONE, delivery);
-    while (outcome === "row in use") outcome = await store(delivery.jobKey, delivery);
+    let outcome = await store(SHARED_BATCH, delivery);
+    while (outcome === "row locked") outcome = await store(delivery.jobKey, delivery);
     return outcome;
   };
 }

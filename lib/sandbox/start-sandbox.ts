@@ -30,7 +30,7 @@ export interface Sandbox {
   app: { id: number; slug: string; privateKey: string; webhookSecret: string; clientId: string; clientSecret: string };
   /** By their present logins. */
   readonly users: Record<string, { id: number; login: string; token: string; description: string }>;
-  /** Tells where the App runs: for webhooks, for OAuth's redirect and for links. */
+  /** Sets the App's URL: for webhooks, for OAuth's redirect and for links. */
   connect(target: { appUrl: string }): void;
   /** Sends `installation.created` for each installation that the App has not yet acknowledged. */
   announceInstallations(): Promise<void>;
@@ -93,11 +93,11 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
     .route("/", createAppPages(world))
     .route("/", createGitRoutes(world))
     .route("/", createPlayground(world));
-  const underWay = new Set<Promise<Response>>();
+  const inFlight = new Set<Promise<Response>>();
   const answer = (request: Request) => {
     const response = Promise.resolve(routes.fetch(request));
-    underWay.add(response);
-    return response.finally(() => underWay.delete(response));
+    inFlight.add(response);
+    return response.finally(() => inFlight.delete(response));
   };
   // The demo shares its process with Next, which needs the real Request and Response.
   server.on("request", getRequestListener(answer, { overrideGlobalObjects: false }));
@@ -124,7 +124,7 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
       // Nothing may write to the data folder once this resolves.
-      await Promise.allSettled([closed, ...underWay]);
+      await Promise.allSettled([closed, ...inFlight]);
     },
   };
 }

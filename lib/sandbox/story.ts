@@ -19,7 +19,7 @@ async function createRepository(sandbox: Sandbox, { owner, name, createdBy }: Sc
   return creator.createRepository(owner, isTaken ? `${name}-story` : name);
 }
 
-/** Gives every page of Ibid something to show, through GitHub and Ibid's API. Plays once per data folder. */
+/** Seeds the demo through GitHub's and Ibid's APIs, so that every page has data. Runs once per data folder. */
 export async function playStory(sandbox: Sandbox, callIbid: IbidCall): Promise<void> {
   const progressFile = join(sandbox.dataDir, "sandbox-story.json");
   const earlier = readJson<Progress>(progressFile);

@@ -3,40 +3,40 @@ import { createSerializer } from "../base/serial.ts";
 import { issueSetupToken, type SetupContext, withdrawLink } from "../operations/system/setup-tokens.ts";
 import { withStoredApp } from "../operations/system/stored-app.ts";
 
-const LOOK_EVERY_MS = 2000;
+const POLL_EVERY_MS = 2000;
 
 export interface Waiting {
   setupUrl: string;
   /** Starts the App if it has been stored by now. */
-  look(): Promise<void>;
+  poll(): Promise<void>;
   stop(): Promise<void>;
 }
 
-/** Offers the set-up, and calls `start` once it has ended on this server or on another. */
+/** Issues the set-up link, and calls `start` once this server or another has stored an App. */
 export async function awaitApp(context: SetupContext, start: (config: Config) => Promise<void>): Promise<Waiting> {
-  // With the embedded database, an earlier link is that of a process which has ended.
+  // With the embedded database, any earlier link belongs to a process that has exited.
   if (!context.config.databaseUrl) await withdrawLink(context);
   const token = await issueSetupToken(context, "link");
-  const inTurn = createSerializer<null>();
+  const serialized = createSerializer<null>();
   let isWaiting = true;
   const stopWaiting = () => {
     isWaiting = false;
     clearInterval(timer);
   };
-  const look = () =>
-    inTurn(null, async () => {
+  const poll = () =>
+    serialized(null, async () => {
       const config = isWaiting ? await withStoredApp(context) : undefined;
       if (!config?.app) return;
       await start(config);
       stopWaiting();
     });
   const warn = (error: unknown) => context.log.warn({ error }, "the state of the set-up could not be read");
-  const timer = setInterval(() => look().catch(warn), LOOK_EVERY_MS);
+  const timer = setInterval(() => poll().catch(warn), POLL_EVERY_MS);
   return {
     setupUrl: `${context.publicUrl}/setup?token=${token}`,
-    look,
+    poll,
     stop: () =>
-      inTurn(null, async () => {
+      serialized(null, async () => {
         if (isWaiting) await withdrawLink(context, token).catch(warn);
         stopWaiting();
       }),

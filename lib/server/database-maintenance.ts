@@ -10,7 +10,7 @@ import type { Cleanup } from "./start-app.ts";
 
 const VACUUM_EVERY_MS = 60_000;
 
-/** What a running server owes its database, for backups, restores and vacuuming. */
+/** On PostgreSQL, exits if a backup is restored. On the embedded database, starts the backup socket and the periodic vacuum. */
 export async function startDatabaseMaintenance(
   { databaseUrl, dataDir }: Config,
   { pool }: Database,

@@ -12,7 +12,7 @@ const KEEP_ALIVE_MS = 75_000;
 export interface Listener {
   url: string;
   answerWith(answer: RequestListener): void;
-  /** Takes no more connections, and gives the requests under way a while to end. */
+  /** Stops accepting connections, and gives requests in flight `DRAIN_MS` to finish. */
   stop(): Promise<void>;
 }
 
@@ -37,10 +37,10 @@ export async function listen({ port, host }: Config): Promise<Listener> {
     },
     async stop() {
       if (!http.listening) return;
-      const tidying = setInterval(() => http.closeIdleConnections(), IDLE_CHECK_MS);
+      const idleCheck = setInterval(() => http.closeIdleConnections(), IDLE_CHECK_MS);
       const timer = setTimeout(() => http.closeAllConnections(), DRAIN_MS);
       await once(http.close(), "close");
-      clearInterval(tidying);
+      clearInterval(idleCheck);
       clearTimeout(timer);
     },
   };

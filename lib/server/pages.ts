@@ -15,7 +15,7 @@ export interface Pages {
   close(): Promise<void>;
 }
 
-/** Time for the sender to read the answer before its connection is cut. */
+/** Time for the client to read the response before its connection is closed. */
 const UNREAD_BODY_MS = 500;
 
 /** The first segments of the pages' paths, by which logs and metrics tell them apart. */

@@ -21,8 +21,8 @@ import { keepSweepingMirrors } from "./sweep-mirrors.ts";
 
 export type Cleanup = () => unknown;
 
-/** What a server has even before it has an App. */
-export interface Foundation {
+/** The services that exist before a GitHub App is configured. */
+export interface BaseServices {
   database: Database;
   keyring: Keyring;
   clock: Clock;
@@ -37,17 +37,17 @@ export interface App {
   webhookSecret: string;
   /** Settles once installations and their repositories have been compared with GitHub's, or that has failed or must wait. */
   caughtUp: Promise<void>;
-  /** Call it once webhooks are answered, before which it is no use to ask for any. */
-  askForMissed(): void;
+  /** Asks GitHub to redeliver missed webhooks. Call it only once the server accepts them. */
+  requestMissedWebhooks(): void;
 }
 
 const ROLE_CACHE_MS = 60_000;
 
-/** Puts together all that needs a GitHub App, and starts the jobs. */
+/** Builds the parts that need a GitHub App, and starts the jobs. */
 export async function startApp(
   config: Config,
   credentials: AppCredentials,
-  { database, keyring, clock, log, retry, publicUrl }: Foundation,
+  { database, keyring, clock, log, retry, publicUrl }: BaseServices,
   onClose: (cleanup: Cleanup) => void,
 ): Promise<App> {
   const { probot, github } = await connectToGitHub(credentials, config.githubApiUrl, {
@@ -91,12 +91,12 @@ export async function startApp(
     closing.abort();
     return caughtUp;
   });
-  const askForMissed = () => void requestRedelivery(context).catch(report);
+  const requestMissedWebhooks = () => void requestRedelivery(context).catch(report);
   return {
     context,
     operations: bindOperations(context),
     webhookSecret: credentials.webhookSecret,
     caughtUp,
-    askForMissed,
+    requestMissedWebhooks,
   };
 }

@@ -29,7 +29,7 @@ export interface Server {
   url: string;
   /** The one-time link of a server that started without an App. */
   setupUrl: string | undefined;
-  /** The variables that the App and sign-in still need. */
+  /** The environment variables that the App and sign-in still need. */
   missing: string[];
   /** Undefined if it started without an App. */
   context: Context | undefined;
@@ -38,7 +38,7 @@ export interface Server {
   close(): Promise<void>;
 }
 
-/** The one place where Ibid's parts are put together. */
+/** Starts every part of the server. `close` stops them in reverse order. */
 export async function startServer(config: Config, parts: ServerParts = {}): Promise<Server> {
   // V8 would let garbage grow the heap fourfold, which a long export turns into hundreds of megabytes.
   setFlagsFromString("--heap-growing-percent=50");
@@ -65,7 +65,7 @@ async function assemble(given: Config, parts: ServerParts & { log: Log }, onClos
   });
   onClose(await lockFolder(given.dataDir));
 
-  // The port comes first: the public URL may depend on it, and a taken one should not wait for the database.
+  // The port comes first: the public URL may depend on it, and a port in use should fail before the database opens.
   const listener = await listen(given);
   onClose(listener.stop);
   const publicUrl = given.publicUrl ?? listener.url;
@@ -87,7 +87,7 @@ async function assemble(given: Config, parts: ServerParts & { log: Log }, onClos
     return { operations: app?.operations, missing, githubUrl, githubApiUrl, oauth };
   };
   const setup = bindSetup(setupContext, async () => {
-    await waiting?.look();
+    await waiting?.poll();
     return app && config.app && { context: app.context, credentials: config.app, apiUrl: config.githubApiUrl };
   });
   const runtime = { ...forPages(), setup, publicUrl, sessionSecret: keyring.sessionSecret };
@@ -95,14 +95,14 @@ async function assemble(given: Config, parts: ServerParts & { log: Log }, onClos
   onClose(() => pages?.close());
 
   async function serve(settings: Config): Promise<void> {
-    const foundation = { database, keyring, clock, log, retry, publicUrl };
+    const services = { database, keyring, clock, log, retry, publicUrl };
     const { app: credentials } = settings;
     // The jobs must not inherit the id of the request that ended the set-up.
-    app = credentials && (await withLogFields({}, () => startApp(settings, credentials, foundation, onClose)));
+    app = credentials && (await withLogFields({}, () => startApp(settings, credentials, services, onClose)));
     config = settings;
     Object.assign(runtime, forPages());
     listener.answerWith(createRequestListener({ config, log, db, app, pages, metrics }));
-    app?.askForMissed();
+    app?.requestMissedWebhooks();
     // Registered again so that it runs first: requests end before what they use is closed.
     onClose(listener.stop);
   }

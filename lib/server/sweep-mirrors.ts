@@ -3,8 +3,8 @@ import type { Context } from "../operations/context.ts";
 
 const EVERY_MS = 60_000;
 
-/** Only the server that handles a disconnection deletes the code at once. The others learn of it here. */
-export function sweepMirrors(context: Context): Promise<void> {
+/** Deletes the mirrors of disconnected repositories. Only the replica that handled the disconnection did so at once. */
+function sweepMirrors(context: Context): Promise<void> {
   return context.mirrors.sweep(async (ids) => {
     const rows = await context.db.repository.findMany({
       where: { id: { in: ids }, slug: { not: null }, owner: { installationId: { not: null } } },

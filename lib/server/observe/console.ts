@@ -3,7 +3,7 @@ import type { Log } from "../../base/log.ts";
 
 const LONGEST_MESSAGE = 200;
 
-/** For Next, which prints errors whole. Their messages can quote a query, and so a memory's text. */
+/** A console that writes to the log. Next prints errors whole, and they can quote a query, and so a memory's text. */
 export function consoleInto(log: Log): Console {
   const write =
     (level: "debug" | "warn" | "error") =>

@@ -6,18 +6,18 @@ import type { Metrics } from "./metrics.ts";
 const routes = new WeakMap<ServerResponse, string>();
 const probes = ["/healthz", "/readyz", "/metrics"];
 
-/** Logs and metrics name a route's pattern and never its address, where a query may hold a token or a memory's text. */
+/** Logs and metrics name a route's pattern and never its URL, where a query may hold a token or a memory's text. */
 export function nameRoute(response: ServerResponse, pattern: string): void {
   routes.set(response, pattern);
 }
 
-/** A proxy's id, or GitHub's for a delivery, is kept. No token fits its shape. */
+/** Reuses a proxy's request id or GitHub's delivery id. No token matches the pattern. */
 function requestIdOf({ headers }: IncomingMessage): string {
   const given = headers["x-request-id"] ?? headers["x-github-delivery"];
   return typeof given === "string" && /^[a-z\d.-]{1,64}$/i.test(given) ? given : randomUUID();
 }
 
-/** Gives each request an id, which is in its answer and in every line that is logged on its way. */
+/** Gives each request an id, for its response header and for every line that it logs. */
 export function observeRequests(answer: RequestListener, log: Log, metrics: Metrics | undefined): RequestListener {
   return (request, response) => {
     const startedAt = performance.now();

@@ -4,7 +4,7 @@ import { sha256 } from "../../base/keyring.ts";
 import { isDatabaseUp } from "../../db/database-up.ts";
 import type { Served } from "../http.ts";
 
-/** What a load balancer and a monitor ask. */
+/** Liveness, readiness and Prometheus metrics. */
 export function probeRoutes({ config, db, app, metrics }: Pick<Served, "config" | "db" | "app" | "metrics">): Hono {
   return new Hono()
     .get("/healthz", (call) => call.json({ status: "ok" }))
