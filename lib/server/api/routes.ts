@@ -46,7 +46,7 @@ export function apiRoutes(operations: Operations, admit: Admit): Hono<Api> {
   for (const route of Object.values(routesByTag).flat()) if (route !== loginRoute) mount(route);
 
   api.all("*", () => {
-    throw new IbidError("not_found", "No such route. Check the method and the path against docs/api.md.");
+    throw new IbidError("not_found", "No such route. Check the method and the path against docs/reference/api.md.");
   });
   return api;
 }
