@@ -6,7 +6,7 @@ import { repositoryPath } from "../_lib/links.ts";
 
 const SHOWN_PER_KIND = 5;
 
-function chores({
+function todoItems({
   accounts,
   needsBillingEntity,
   suggestedPreferences,
@@ -65,7 +65,7 @@ function chores({
 }
 
 export function NeedsAttention({ overview }: { overview: Overview }) {
-  const links = chores(overview);
+  const links = todoItems(overview);
   if (links.length === 0) return null;
   return (
     <Notice tone="attention">

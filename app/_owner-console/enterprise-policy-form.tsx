@@ -10,7 +10,7 @@ import { ReachField } from "../_shared-policy-forms/reach-field.tsx";
 import {
   RETENTION_DESCRIPTION,
   RetentionField,
-  retentionMistake,
+  validateRetention,
   type WithTypedDays,
 } from "../_shared-policy-forms/retention-field.tsx";
 import { useDraft } from "../_shared-policy-forms/use-draft.ts";
@@ -55,7 +55,7 @@ export function EnterprisePolicyForm({ slug, settings, organizations }: Props) {
   return (
     <PolicyForm
       draft={draft}
-      mistake={retentionMistake(values.retentionDays)}
+      validationError={validateRetention(values.retentionDays)}
       preview={(patch) => previewEnterprisePolicyAction(slug, patch)}
       save={(patch) => updateEnterprisePolicyAction(slug, patch)}
     >

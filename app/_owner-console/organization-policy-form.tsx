@@ -13,7 +13,7 @@ import { ReachField } from "../_shared-policy-forms/reach-field.tsx";
 import {
   RETENTION_DESCRIPTION,
   RetentionField,
-  retentionMistake,
+  validateRetention,
   type WithTypedDays,
 } from "../_shared-policy-forms/retention-field.tsx";
 import { useDraft } from "../_shared-policy-forms/use-draft.ts";
@@ -60,7 +60,7 @@ export function OrganizationPolicyForm({ login, settings, effective, enterprise,
   return (
     <PolicyForm
       draft={draft}
-      mistake={retentionMistake(values.retentionDays)}
+      validationError={validateRetention(values.retentionDays)}
       preview={(patch) => previewOrganizationPolicyAction(login, patch)}
       save={(patch) => updateOrganizationPolicyAction(login, patch)}
     >

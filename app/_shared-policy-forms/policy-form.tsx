@@ -12,16 +12,16 @@ import { describeImpact } from "./wording.ts";
 interface PolicyFormProps<Settings> {
   draft: Draft<Settings>;
   /** A validation error that a field has already found. */
-  mistake?: string;
+  validationError?: string;
   preview(patch: object): Promise<Attempt<Impact>>;
   save(patch: object): Promise<Attempt<NoInfer<Settings>>>;
   children: ReactNode;
 }
 
 /** Policy rows with one Save button, which is enabled once the impact preview has loaded. */
-export function PolicyForm<Settings>({ draft, mistake, preview, save, children }: PolicyFormProps<Settings>) {
+export function PolicyForm<Settings>({ draft, validationError, preview, save, children }: PolicyFormProps<Settings>) {
   const { patch, isChanged, conflict } = draft;
-  const { impact, error: previewError, askAgain } = useImpact(isChanged && !mistake ? patch : null, preview);
+  const { impact, error: previewError, askAgain } = useImpact(isChanged && !validationError ? patch : null, preview);
   const { run, pending, error: saveError } = useAction();
   const [isSaved, setSaved] = useState(false);
   const [sent, setSent] = useState<Impact>();
@@ -46,7 +46,7 @@ export function PolicyForm<Settings>({ draft, mistake, preview, save, children }
   function status(): string {
     if (!isChanged) return isSaved ? "Saved. The change holds from the next request." : "No unsaved changes.";
     if (pending) return "Saving…";
-    if (mistake) return `Cannot be saved yet. ${mistake}`;
+    if (validationError) return `Cannot be saved yet. ${validationError}`;
     if (previewError) return "Not saved.";
     return impact ? describeImpact(impact) : "Counting what this change affects…";
   }

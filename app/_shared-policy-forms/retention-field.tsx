@@ -11,7 +11,7 @@ export const RETENTION_DESCRIPTION =
 
 const { min, max } = retentionRange;
 
-export function retentionMistake(days: TypedDays): string | undefined {
+export function validateRetention(days: TypedDays): string | undefined {
   if (days === null || (typeof days === "number" && days >= min && days <= max)) return undefined;
   return `Retention must be a whole number from ${min} to ${max}, or empty.`;
 }
@@ -28,7 +28,7 @@ interface RetentionFieldProps {
 
 export function RetentionField({ value, hint, onChange }: RetentionFieldProps) {
   const id = useId();
-  const mistake = retentionMistake(value);
+  const validationError = validateRetention(value);
   return (
     <div className="flex flex-col gap-1">
       <label htmlFor={id} className="font-semibold">
@@ -39,13 +39,13 @@ export function RetentionField({ value, hint, onChange }: RetentionFieldProps) {
         inputMode="numeric"
         placeholder="Not set"
         className="control w-28 aria-invalid:border-danger"
-        aria-invalid={Boolean(mistake)}
+        aria-invalid={Boolean(validationError)}
         aria-describedby={`${id}-hint`}
         value={value ?? ""}
         onChange={(event) => onChange(readDays(event.target.value.trim()))}
       />
       <div id={`${id}-hint`} className="text-xs">
-        {mistake && <p className="font-semibold text-danger">{mistake}</p>}
+        {validationError && <p className="font-semibold text-danger">{validationError}</p>}
         <p className="text-muted">
           From {min} to {max}. {hint}
         </p>

@@ -3,7 +3,7 @@ import type { Impact } from "@/lib/operations/admin/impact.ts";
 import type { Attempt } from "../_lib/attempt.ts";
 
 /** The debounce delay, so that typing a number or ticking a few boxes makes one request. */
-const PAUSE_MS = 300;
+const DEBOUNCE_MS = 300;
 
 interface Answer {
   question: string;
@@ -27,7 +27,7 @@ export function useImpact(patch: object | null, preview: (patch: object) => Prom
       const outcome = await ask(JSON.parse(question)).catch(() => null);
       const error = outcome ? outcome.problem?.message : "Ibid did not answer. Try again.";
       if (wanted) setAnswer({ question, impact: outcome?.value, error });
-    }, PAUSE_MS);
+    }, DEBOUNCE_MS);
     return () => {
       wanted = false;
       clearTimeout(timer);

@@ -49,7 +49,7 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
   const noun = kind === "facts" ? "fact" : "preference";
   const amount = (memories: number, notes = 0) =>
     plural(memories, noun) + (notes > 0 ? ` and ${plural(notes, "note")}` : "");
-  const doomed = preview && preview.memories + preview.notes > 0 && amount(preview.memories, preview.notes);
+  const toDelete = preview && preview.memories + preview.notes > 0 && amount(preview.memories, preview.notes);
   const confirmed = typed.trim().toLowerCase() === preview?.name.toLowerCase();
 
   function open() {
@@ -86,10 +86,10 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
           </h2>
           <p role="status">
             {counting.pending && "Counting…"}
-            {doomed === false && `There are no ${kind} to delete.`}
-            {doomed && `This deletes ${doomed} for good. It cannot be undone.`}
+            {toDelete === false && `There are no ${kind} to delete.`}
+            {toDelete && `This deletes ${toDelete} for good. It cannot be undone.`}
           </p>
-          {doomed && (
+          {toDelete && (
             <>
               <WaitingExports scope={scope} kind={kind} user={user} />
               {scope.type !== "user" && <Affected title="People" counts={preview.people} />}
@@ -107,9 +107,9 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
             <button type="button" className="button" onClick={() => dialog.current?.close()}>
               Cancel
             </button>
-            {doomed && (
+            {toDelete && (
               <button type="submit" className="button button-danger" disabled={!confirmed || deleting.pending}>
-                Delete {doomed}
+                Delete {toDelete}
               </button>
             )}
           </div>

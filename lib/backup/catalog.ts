@@ -6,7 +6,7 @@ import { quoteName } from "../db/sql.ts";
  * Tables that a backup skips. The first two are short-lived, the third is in the header, and a restored session could
  * undo a sign-out.
  */
-export const LEFT_OUT = ["SetupPass", "RequestCount", "InheritedKey", "Session"];
+export const SKIPPED_TABLES = ["SetupPass", "RequestCount", "InheritedKey", "Session"];
 
 export interface Column {
   name: string;
@@ -48,7 +48,7 @@ export async function listTables(client: ClientBase, migrations: Migration[]): P
      GROUP BY 1 ORDER BY 1`,
     [createdNames(migrations)],
   );
-  return rows.filter(({ name }) => !LEFT_OUT.includes(name));
+  return rows.filter(({ name }) => !SKIPPED_TABLES.includes(name));
 }
 
 /**
@@ -87,7 +87,7 @@ export async function dropSchema(client: ClientBase, migrations: Migration[]): P
  * Drops foreign keys and indexes and disables triggers, so that rows load quickly, in any order and unaltered. It needs
  * only table ownership. Returns a function that restores them, which also validates every foreign key.
  */
-export async function bareTables(client: ClientBase, migrations: Migration[]): Promise<() => Promise<void>> {
+export async function suspendConstraints(client: ClientBase, migrations: Migration[]): Promise<() => Promise<void>> {
   const { rows } = await client.query<{ remove: string; restore: string }>(
     `SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS remove,
             format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid)) AS restore,

@@ -14,7 +14,7 @@ import { describePlace, type Place } from "./place.ts";
 import { reseal } from "./sealed-rows.ts";
 import type { WriteLines } from "./write-file.ts";
 
-const ROWS_AT_ONCE = 500;
+const BATCH_ROWS = 500;
 /** A webhook body can be megabytes long, so rows with more encrypted bytes than this are fetched one at a time. */
 const LARGE_BYTES = 32_768;
 
@@ -107,6 +107,6 @@ async function* rowsOf(client: ClientBase, { name, columns }: Table): AsyncGener
   const query = `SELECT to_json(ARRAY[${values.join(", ")}])::text FROM ${quoteName(name)}`;
   const sizes = columns.filter(isSealed).map((column) => `coalesce(octet_length(${quoteName(column.name)}), 0)`);
   const isLarge = `${sizes.join(" + ") || 0} > ${LARGE_BYTES}`;
-  yield* fetchBatches(client, `${query} WHERE NOT ${isLarge}`, ROWS_AT_ONCE);
+  yield* fetchBatches(client, `${query} WHERE NOT ${isLarge}`, BATCH_ROWS);
   yield* fetchBatches(client, `${query} WHERE ${isLarge}`, 1);
 }

@@ -8,13 +8,13 @@ import type { Job } from "./format.ts";
 // pg-boss runs its own migrations in its own transactions, so its tables cannot be part of a restore. Jobs are backed
 // up as the arguments of `Queue.add`, and restored into a staging table that the next server start drains.
 
-const WAITING = "_ibid_restored_jobs";
+const STAGING_TABLE = "_ibid_restored_jobs";
 const BATCH = 200;
 
 /** Each unfinished job as JSON, oldest first. A job that is running now will run again, as after a crash. */
 export async function* unfinishedJobs(client: ClientBase): AsyncGenerator<string[]> {
-  if (await hasTable(client, WAITING)) {
-    yield* fetchBatches(client, `SELECT job::text FROM ${WAITING} ORDER BY position`, BATCH);
+  if (await hasTable(client, STAGING_TABLE)) {
+    yield* fetchBatches(client, `SELECT job::text FROM ${STAGING_TABLE} ORDER BY position`, BATCH);
   }
   if (await hasTable(client, "pgboss.job")) {
     const query = `
@@ -27,13 +27,13 @@ export async function* unfinishedJobs(client: ClientBase): AsyncGenerator<string
 
 export async function discardJobs(client: ClientBase): Promise<void> {
   if (await hasTable(client, "pgboss.job")) await client.query("DELETE FROM pgboss.job");
-  await client.query(`DROP TABLE IF EXISTS ${WAITING}`);
+  await client.query(`DROP TABLE IF EXISTS ${STAGING_TABLE}`);
 }
 
 /** Creates the staging table, and returns the INSERT statement that takes a JSON array of jobs. */
-export async function prepareForJobs(client: ClientBase): Promise<string> {
-  await client.query(`CREATE TABLE ${WAITING} (position serial PRIMARY KEY, job jsonb NOT NULL)`);
-  return `INSERT INTO ${WAITING} (job) SELECT jsonb_array_elements($1::jsonb)`;
+export async function createJobStagingTable(client: ClientBase): Promise<string> {
+  await client.query(`CREATE TABLE ${STAGING_TABLE} (position serial PRIMARY KEY, job jsonb NOT NULL)`);
+  return `INSERT INTO ${STAGING_TABLE} (job) SELECT jsonb_array_elements($1::jsonb)`;
 }
 
 /** A job that was due at backup time is due now, even if this machine's clock is behind. */
@@ -44,13 +44,13 @@ export function keepDue(job: Job, backedUpAt: string): Job {
 
 /** Moves restored jobs from the staging table to the queue, each exactly once however many servers start. */
 export async function resumeRestoredJobs({ db, pool }: Database, queue: Queue): Promise<void> {
-  if (!(await hasTable(pool, WAITING))) return;
+  if (!(await hasTable(pool, STAGING_TABLE))) return;
   while (await db.$transaction((tx) => resumeSome(tx, queue)));
 }
 
 async function resumeSome(tx: Tx, queue: Queue): Promise<boolean> {
   const rows = await tx.$queryRawUnsafe<{ position: number; job: Job }[]>(
-    `SELECT position, job FROM ${WAITING} ORDER BY position LIMIT ${BATCH} FOR UPDATE`,
+    `SELECT position, job FROM ${STAGING_TABLE} ORDER BY position LIMIT ${BATCH} FOR UPDATE`,
   );
   const taken = new Map<string, (typeof rows)[number]>();
   for (const row of rows) {
@@ -65,7 +65,7 @@ async function resumeSome(tx: Tx, queue: Queue): Promise<boolean> {
   // Each job gets a new id, so nothing else would delete the FailedJob row of its earlier attempts.
   await tx.failedJob.deleteMany({ where: { id: { in: resumed.map(({ job }) => job.id) } } });
   await tx.$executeRawUnsafe(
-    `DELETE FROM ${WAITING} WHERE position = ANY($1)`,
+    `DELETE FROM ${STAGING_TABLE} WHERE position = ANY($1)`,
     resumed.map(({ position }) => position),
   );
   return resumed.length > 0;

@@ -4,7 +4,7 @@ import { cp, mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
 import { connect, createServer, type Socket } from "node:net";
 import { basename, join } from "node:path";
 import type { Pool } from "pg";
-import { FolderInUse, lockFolder, throughShortcut } from "../base/data-folder.ts";
+import { FolderInUse, lockFolder, withShortPath } from "../base/data-folder.ts";
 import { errorCodeOf, SetupError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import { createSerializer } from "../base/serial.ts";
@@ -29,13 +29,13 @@ export async function serveCopies(dataDir: string, pool: Pool, log: Log): Promis
   await mkdir(copies, { recursive: true, mode: 0o700 });
   await rm(join(copies, SOCKET), { force: true });
   await removeAbandonedCopies(dataDir);
-  const callers = new Set<Socket>();
-  const inTurn = createSerializer<"copy">();
+  const clients = new Set<Socket>();
+  const serialize = createSerializer<"copy">();
 
   async function serve(socket: Socket): Promise<void> {
     const gone = new Promise((resolve) => socket.once("close", resolve));
     const copy = await mkdtemp(join(copies, "copy-"));
-    await inTurn("copy", async () => socket.destroyed || (await copyAtRest(pool, dataDir, copy))).then(
+    await serialize("copy", async () => socket.destroyed || (await copyDatabaseFiles(pool, dataDir, copy))).then(
       () => answer(socket, { copy: basename(copy) }),
       (error) => refuse(socket, error),
     );
@@ -50,15 +50,15 @@ export async function serveCopies(dataDir: string, pool: Pool, log: Log): Promis
   }
 
   const server = createServer((socket) => {
-    callers.add(socket);
-    socket.on("close", () => callers.delete(socket)).on("error", () => socket.destroy());
+    clients.add(socket);
+    socket.on("close", () => clients.delete(socket)).on("error", () => socket.destroy());
     serve(socket.resume()).catch((error) => refuse(socket, error));
   });
-  await throughShortcut(copies, (shortcut) => once(server.listen(join(shortcut, SOCKET)), "listening"));
+  await withShortPath(copies, (shortcut) => once(server.listen(join(shortcut, SOCKET)), "listening"));
   return async () => {
     server.close();
-    await inTurn("copy", async () => undefined);
-    for (const socket of callers) socket.destroySoon();
+    await serialize("copy", async () => undefined);
+    for (const socket of clients) socket.destroySoon();
     await rm(join(copies, SOCKET), { force: true });
   };
 }
@@ -68,7 +68,7 @@ function answer(socket: Socket, message: Answer): void {
 }
 
 /** PGlite has no background writer, so its files do not change while its only connection is checked out. */
-async function copyAtRest(pool: Pool, dataDir: string, copy: string): Promise<void> {
+async function copyDatabaseFiles(pool: Pool, dataDir: string, copy: string): Promise<void> {
   const client = await pool.connect();
   try {
     await client.query("CHECKPOINT");
@@ -94,7 +94,7 @@ export async function removeAbandonedCopies(dataDir: string): Promise<void> {
 
 /** Asks the running server for a copy of its database, and deletes the copy when `use` ends. */
 export async function withLiveCopy<T>(dataDir: string, use: (folder: string) => Promise<T>): Promise<T> {
-  const socket = await throughShortcut(copiesIn(dataDir), async (shortcut) => {
+  const socket = await withShortPath(copiesIn(dataDir), async (shortcut) => {
     const calling = connect(join(shortcut, SOCKET));
     await once(calling, "connect");
     return calling;
@@ -104,7 +104,7 @@ export async function withLiveCopy<T>(dataDir: string, use: (folder: string) => 
     );
   });
   try {
-    const message = await hear(socket);
+    const message = await readAnswer(socket);
     if ("failure" in message) {
       throw new SetupError(
         `The server could not copy its database (${message.failure}). It needs room for one copy in ${dataDir}.`,
@@ -118,7 +118,7 @@ export async function withLiveCopy<T>(dataDir: string, use: (folder: string) => 
   }
 }
 
-function hear(socket: Socket): Promise<Answer> {
+function readAnswer(socket: Socket): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const giveUp = () => reject(new SetupError("The server stopped answering during the backup. Run it again."));
     let text = "";

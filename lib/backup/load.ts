@@ -2,8 +2,8 @@ import type { ClientBase } from "pg";
 import { SetupError } from "../base/errors.ts";
 import type { Migration } from "../db/migrate.ts";
 import { quoteName } from "../db/sql.ts";
-import { bareTables, type Column, listTables, type Table, tableList } from "./catalog.ts";
-import { keepDue, prepareForJobs } from "./jobs.ts";
+import { type Column, listTables, suspendConstraints, type Table, tableList } from "./catalog.ts";
+import { createJobStagingTable, keepDue } from "./jobs.ts";
 import type { Backup } from "./read-file.ts";
 
 const BATCH_CHARACTERS = 2 ** 19;
@@ -19,14 +19,14 @@ export async function load(
   convert: ConvertRow,
 ): Promise<void> {
   const tables = await listTables(client, migrations);
-  const completeTables = await bareTables(client, migrations);
+  const restoreConstraints = await suspendConstraints(client, migrations);
   // A migration may have inserted rows that are also in the backup.
   await client.query(`TRUNCATE ${tableList(tables)}`);
-  const jobs = batchFor(client, await prepareForJobs(client));
+  const jobs = batchFor(client, await createJobStagingTable(client));
   let current: { columns: Column[]; rows: Batch } | undefined;
   for await (const entry of backup.entries()) {
     if (typeof entry === "string") {
-      if (!current) throw misfit("a row outside any table");
+      if (!current) throw schemaMismatch("a row outside any table");
       const row = convert(entry, current.columns);
       if (row) await current.rows.add(row);
     } else if ("table" in entry) {
@@ -38,19 +38,20 @@ export async function load(
   }
   await current?.rows.flush();
   await jobs.flush();
-  await completeTables();
+  await restoreConstraints();
   await client.query(`ANALYZE ${tableList(tables)}`);
 }
 
-const misfit = (what: string) => new SetupError(`The backup has ${what}, which its own migrations do not explain.`);
+const schemaMismatch = (what: string) =>
+  new SetupError(`The backup has ${what}, which its own migrations do not explain.`);
 
 /** Names and types come from the catalog, so the file cannot inject SQL. */
 function findTable(tables: Table[], name: string, columnNames: string[]): Table {
   const table = tables.find((candidate) => candidate.name === name);
-  if (!table) throw misfit(`the table ${name}`);
+  if (!table) throw schemaMismatch(`the table ${name}`);
   const columns = columnNames.map((columnName) => {
     const column = table.columns.find((candidate) => candidate.name === columnName);
-    if (!column) throw misfit(`the column ${name}.${columnName}`);
+    if (!column) throw schemaMismatch(`the column ${name}.${columnName}`);
     return column;
   });
   return { name, columns };

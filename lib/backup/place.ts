@@ -9,10 +9,10 @@ export type Place = Pick<Config, "databaseUrl" | "dataDir" | "secret">;
 export const databaseIn = (dataDir: string) => join(dataDir, "database");
 
 /** The staging folder in which a restore builds a new embedded database before moving it into place. */
-export const draftIn = (dataDir: string) => join(dataDir, "restoring");
+export const stagingFolderIn = (dataDir: string) => join(dataDir, "restoring");
 
 /** Call it under the data folder's lock. */
-export const removeDraft = (dataDir: string) => rm(draftIn(dataDir), { recursive: true, force: true });
+export const removeDraft = (dataDir: string) => rm(stagingFolderIn(dataDir), { recursive: true, force: true });
 
 /** Reads only the database settings, since a backup needs no GitHub App. A demo folder resolves to its server's folder. */
 export function findPlace({ DATABASE_URL, IBID_SECRET, IBID_DATA_DIR }: Environment): Place {

@@ -38,7 +38,7 @@ export async function openBackup(file: string): Promise<Backup> {
   };
 }
 
-const foreign = (file: string) =>
+const notABackup = (file: string) =>
   new SetupError(`${file} is not a backup of Ibid. Give a file that \`ibid backup\` wrote.`);
 const damaged = (file: string) => new SetupError(`${file} is cut short or corrupt. Use another copy of the backup.`);
 const unreadable = (file: string, error: unknown) => new SetupError(`Cannot read ${file} (${errorCodeOf(error)}).`);
@@ -68,14 +68,14 @@ async function* readEntries(file: string): AsyncGenerator<Entry, Omit<Backup, "e
   } catch (error) {
     if (error instanceof SetupError) throw error;
     if (error instanceof Error && "syscall" in error) throw unreadable(file, error);
-    throw !header && (error as Error).message === "incorrect header check" ? foreign(file) : damaged(file);
+    throw !header && (error as Error).message === "incorrect header check" ? notABackup(file) : damaged(file);
   }
   if (!header || !totals || !checksum) throw damaged(file);
   return { header, totals, checksum };
 }
 
 function parseHeader(file: string, line: string): Header {
-  if (!line.startsWith(OPENING)) throw foreign(file);
+  if (!line.startsWith(OPENING)) throw notABackup(file);
   const header = JSON.parse(line);
   if (header.version > VERSION) {
     throw new SetupError(`The backup is from a newer release of Ibid (${header.release}). Run that release.`);

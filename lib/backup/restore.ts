@@ -23,7 +23,7 @@ import { dropSchema } from "./catalog.ts";
 import { SESSION_SETTINGS } from "./format.ts";
 import { discardJobs } from "./jobs.ts";
 import { type ConvertRow, load } from "./load.ts";
-import { databaseIn, describePlace, draftIn, type Place, removeDraft } from "./place.ts";
+import { databaseIn, describePlace, type Place, removeDraft, stagingFolderIn } from "./place.ts";
 import { type Backup, openBackup } from "./read-file.ts";
 import { reseal, withoutSealed } from "./sealed-rows.ts";
 
@@ -34,7 +34,7 @@ export interface RestoreOptions {
 }
 
 /** The tables with user data. The rest can be synced from GitHub, and every policy change has an audit entry. */
-const PRECIOUS = ["Memory", "Note", "Tombstone", "Token", "AuditEntry", "ModelChoice", "GitHubApp"];
+const USER_DATA_TABLES = ["Memory", "Note", "Tombstone", "Token", "AuditEntry", "ModelChoice", "GitHubApp"];
 
 interface Plan {
   place: Place;
@@ -86,9 +86,9 @@ async function fillEmbedded(plan: Plan): Promise<void> {
   try {
     await removeDraft(dataDir);
     if (existsSync(databaseIn(dataDir))) return await fillAt(databaseIn(dataDir));
-    await mkdir(draftIn(dataDir), { mode: 0o700 });
-    await fillAt(databaseIn(draftIn(dataDir)));
-    renameDurably(databaseIn(draftIn(dataDir)), databaseIn(dataDir));
+    await mkdir(stagingFolderIn(dataDir), { mode: 0o700 });
+    await fillAt(databaseIn(stagingFolderIn(dataDir)));
+    renameDurably(databaseIn(stagingFolderIn(dataDir)), databaseIn(dataDir));
   } catch (error) {
     if (isNewFolder && !existsSync(databaseIn(dataDir))) await rm(dataDir, { recursive: true, force: true });
     throw error;
@@ -132,7 +132,7 @@ async function clear(client: ClientBase, { place, release, replace }: Plan): Pro
 }
 
 async function holdsData(client: ClientBase): Promise<boolean> {
-  for (const table of PRECIOUS.map(quoteName)) {
+  for (const table of USER_DATA_TABLES.map(quoteName)) {
     if ((await hasTable(client, table)) && (await client.query(`SELECT FROM ${table} LIMIT 1`)).rowCount) return true;
   }
   return false;

@@ -3,16 +3,16 @@ const COOLDOWN_MS = 500;
 
 /** Detects bursts: `isOn` is true for a short time after many counted calls ran concurrently. */
 export function createBurstDetector() {
-  let underWay = 0;
+  let inFlight = 0;
   let endsAt = 0;
   return {
     isOn: () => performance.now() < endsAt,
     async count<T>(work: () => Promise<T>): Promise<T> {
-      if (++underWay >= BURST_SIZE) endsAt = performance.now() + COOLDOWN_MS;
+      if (++inFlight >= BURST_SIZE) endsAt = performance.now() + COOLDOWN_MS;
       try {
         return await work();
       } finally {
-        underWay--;
+        inFlight--;
       }
     },
   };

@@ -32,11 +32,11 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
     await rm(join(locks, own), { force: true });
   };
   try {
-    await throughShortcut(locks, async (shortcut) => {
+    await withShortPath(locks, async (shortcut) => {
       await once(server.listen(join(shortcut, own)), "listening");
       for (const other of await readdir(locks)) {
         if (other === own) continue;
-        if (await answers(join(shortcut, other))) throw new FolderInUse(folder);
+        if (await isListening(join(shortcut, other))) throw new FolderInUse(folder);
         await rm(join(locks, other), { force: true });
       }
     });
@@ -48,7 +48,7 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
 }
 
 /** A Unix socket's path is limited to about 100 bytes, so this passes `use` a short symlink to the folder. */
-export async function throughShortcut<T>(folder: string, use: (shortcut: string) => Promise<T>): Promise<T> {
+export async function withShortPath<T>(folder: string, use: (shortcut: string) => Promise<T>): Promise<T> {
   const scratch = await mkdtemp(join(tmpdir(), "ibid-"));
   try {
     const shortcut = join(scratch, "l");
@@ -59,7 +59,7 @@ export async function throughShortcut<T>(folder: string, use: (shortcut: string)
   }
 }
 
-function answers(socketPath: string): Promise<boolean> {
+function isListening(socketPath: string): Promise<boolean> {
   return new Promise((resolve) => {
     const socket = connect(socketPath, () => {
       socket.destroy();

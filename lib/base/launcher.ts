@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { PassThrough } from "node:stream";
 import { packagePath } from "./package-path.ts";
-import { type Ending, type Program, type Running, startChild } from "./program.ts";
+import { type ExitStatus, type Program, type Running, startChild } from "./program.ts";
 
 // Spawning forks the whole Node process and blocks the event loop, for tens of milliseconds once it holds a database.
 // Above this resident size, programs are spawned by a small helper process instead.
@@ -11,7 +11,7 @@ const LARGE_BYTES = 150 * 1024 * 1024;
 export interface LauncherReport {
   id: number;
   chunk?: Buffer;
-  ending?: Ending;
+  ending?: ExitStatus;
   failure?: string;
 }
 
@@ -40,7 +40,7 @@ export function launch(program: Program): Running {
   launcher ??= startLauncher();
   const id = ++lastId;
   const stdout = new PassThrough();
-  const ended = new Promise<Ending>((resolve, reject) => {
+  const ended = new Promise<ExitStatus>((resolve, reject) => {
     listeners.set(id, ({ chunk, ending, failure }) => {
       if (chunk) return stdout.destroyed || stdout.write(chunk);
       stdout.end();
@@ -55,7 +55,7 @@ export function launch(program: Program): Running {
   return { stdout, ended };
 }
 
-export async function runToEnd(program: Program): Promise<Ending & { stdout: Buffer }> {
+export async function runToEnd(program: Program): Promise<ExitStatus & { stdout: Buffer }> {
   const { stdout, ended } = launch(program);
   const [chunks, ending] = await Promise.all([stdout.toArray(), ended]);
   return { ...ending, stdout: Buffer.concat(chunks) };

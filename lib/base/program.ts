@@ -10,7 +10,7 @@ export interface Program {
   input?: string | Uint8Array;
 }
 
-export interface Ending {
+export interface ExitStatus {
   code: number | null;
   stderr: string;
 }
@@ -18,7 +18,7 @@ export interface Ending {
 export interface Running {
   stdout: Readable;
   /** Rejects if the program could not be started. */
-  ended: Promise<Ending>;
+  ended: Promise<ExitStatus>;
 }
 
 /** Spawns a program directly, without the launcher process. */

@@ -4,11 +4,11 @@ import { setTimeout as delay } from "node:timers/promises";
  * Runs a task periodically, with a delay before each run. The task must not throw. The returned stop function waits for
  * the current run.
  */
-export function repeat(restMs: number, task: (stopped: AbortSignal) => Promise<unknown>): () => Promise<void> {
+export function repeat(intervalMs: number, task: (stopped: AbortSignal) => Promise<unknown>): () => Promise<void> {
   const stopper = new AbortController();
   const { signal } = stopper;
   const loop = (async () => {
-    while (await delay(restMs, true, { signal, ref: false }).catch(() => false)) await task(signal);
+    while (await delay(intervalMs, true, { signal, ref: false }).catch(() => false)) await task(signal);
   })();
   return () => {
     stopper.abort();

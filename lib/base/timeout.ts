@@ -3,11 +3,11 @@ import { TimedOut } from "./errors.ts";
 /** Rejects with `TimedOut` after `ms`. It does not cancel the work. */
 export async function withTimeout<T>(work: Promise<T>, ms: number): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
-  const givenUp = new Promise<never>((_, reject) => {
+  const timeout = new Promise<never>((_, reject) => {
     timer = setTimeout(() => reject(new TimedOut("still under way")), ms);
   });
   try {
-    return await Promise.race([work, givenUp]);
+    return await Promise.race([work, timeout]);
   } finally {
     clearTimeout(timer);
   }

@@ -41,7 +41,7 @@ export async function context(args: string[]): Promise<void> {
     input = await readHookInput();
     const off = whyMemoryIsOff({ enableMemory });
     if (off && explain) return `Nothing would be sent. ${off}`;
-    if (off) return remarkOnly(off);
+    if (off) return noticeOnly(off);
     if (!explain && input.session && !(await import("../client/hook/inject-once.ts")).claimInjection(input)) return "";
     const connection = readConnection();
     const prompt = task ?? input.prompt;
@@ -103,7 +103,7 @@ function timeoutMs(): number {
   return DEFAULT_TIMEOUT_SECONDS * 1000;
 }
 
-function remarkOnly(text: string): string {
+function noticeOnly(text: string): string {
   printNotice(text);
   return "";
 }

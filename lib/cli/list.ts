@@ -1,5 +1,5 @@
 import { createApi } from "../client/api.ts";
-import { pagesOf } from "../client/pages.ts";
+import { pagesOf } from "../client/paginate.ts";
 import { findPlace, readFirstKnown, repositoryRoute, sourcesOf } from "../client/place.ts";
 import { readConnection } from "../client/settings.ts";
 import type { MemoryState, MemoryView } from "../domain/memory.ts";

@@ -4,7 +4,7 @@ import { readSettings } from "../client/settings.ts";
 import { agentNamed } from "../client/setup/agent-names.ts";
 import { printNotice } from "./output.ts";
 
-const INPUT_MS = 2000;
+const INPUT_TIMEOUT_MS = 2000;
 
 /**
  * A hook's stdout would reach the model and its exit code could block the prompt, so this prints nothing there and
@@ -15,7 +15,7 @@ export async function record(args: string[]): Promise<void> {
     const { client } = parseArgs({ args, options: { client: { type: "string" } }, strict: false }).values;
     const { history, off } = readSettings();
     // Read stdin even when history is off, or the agent's write would fail.
-    const fields = await readHookFields(INPUT_MS);
+    const fields = await readHookFields(INPUT_TIMEOUT_MS);
     if (history && !off) {
       const { recordEvent } = await import("../client/history/record.ts");
       await recordEvent(typeof client === "string" ? agentNamed(client) : undefined, fields);

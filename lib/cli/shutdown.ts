@@ -1,5 +1,5 @@
 /** Below the 30 seconds after which orchestrators send SIGKILL. Unfinished jobs stay in the queue. */
-const LONGEST_SHUTDOWN_MS = 25_000;
+const SHUTDOWN_TIMEOUT_MS = 25_000;
 
 /**
  * Shuts down gracefully on the first signal. The terminal and npm may each send one, so only a signal over a second
@@ -10,7 +10,7 @@ export function closeOnSignal(close: () => Promise<void>): void {
   const stop = () => {
     if (firstAt !== undefined) return Date.now() - firstAt > 1000 && process.exit(1);
     firstAt = Date.now();
-    setTimeout(() => process.exit(1), LONGEST_SHUTDOWN_MS);
+    setTimeout(() => process.exit(1), SHUTDOWN_TIMEOUT_MS);
     return close().then(() => process.exit(0));
   };
   process.on("SIGINT", stop).on("SIGTERM", stop);

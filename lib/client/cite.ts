@@ -52,7 +52,7 @@ export async function citeFromTree(citing: Citing, input: CitationsInput | undef
 }
 
 async function citeCode(citing: Citing, written: WrittenCitation): Promise<Cited> {
-  const path = await pathMeant(citing, written.path);
+  const path = await resolveCitedPath(citing, written.path);
   const resolved = await resolveOnDisk(citing, { ...written, path });
   if (resolved.type === "text") return { sent: resolved };
   const anchor = resolved.anchors[0] as Anchor;
@@ -61,7 +61,7 @@ async function citeCode(citing: Citing, written: WrittenCitation): Promise<Cited
   // The caller gave a snippet that is not in the working tree either.
   if (anchor.commit === null) return { sent: { ...common, ...asSnippet(anchor) } };
 
-  const there = await counterpart(citing, anchor);
+  const there = await findInPushedCommit(citing, anchor);
   if (there && anchor.range) return { sent: { ...common, ...linesOf(there.range as LineRange) }, here: anchor };
   const unpushedTerms = termsOf(anchor).filter((term) => !there || !termsOf(there).includes(term));
   if (there && unpushedTerms.length === 0) return { sent: common, here: anchor };
@@ -77,7 +77,7 @@ async function citeCode(citing: Citing, written: WrittenCitation): Promise<Cited
 }
 
 /** Resolves a path against the current folder if it exists there, and otherwise leaves it for the server to resolve. */
-async function pathMeant({ place, tree }: Citing, written: string): Promise<string> {
+async function resolveCitedPath({ place, tree }: Citing, written: string): Promise<string> {
   const path = pathInTree(place, written);
   const isExplicit = /^(?:[A-Za-z]:|\.\.)?[/\\]/.test(written);
   return path && (isExplicit || (await tree.entry(ON_DISK, path))) ? path : written;
@@ -107,7 +107,7 @@ async function resolveOnDisk(citing: Citing, citation: WrittenCitation) {
 }
 
 /** Finds the same lines, file or folder in the pushed commit. Lines are compared locally, before secrets are masked. */
-async function counterpart({ tree, fact, pushed }: Citing, anchor: Anchor): Promise<Anchor | null> {
+async function findInPushedCommit({ tree, fact, pushed }: Citing, anchor: Anchor): Promise<Anchor | null> {
   const { path, range, objectId } = anchor;
   const entry = pushed && (await tree.entry(pushed, path));
   if (!entry) return null;

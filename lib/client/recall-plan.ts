@@ -28,13 +28,13 @@ export function isTargeted({ query, paths }: RecallArguments): boolean {
 }
 
 export function mainRequest(place: Place, request: RecallArguments, repository?: string) {
-  const paths = request.paths?.map((path) => fromTop(place, path));
+  const paths = request.paths?.map((path) => relativeToRoot(place, path));
   const route = treeToVerify(place, request, repository) ? "/recall/candidates" : "/recall";
   return { route, body: { ...request, repository, paths } };
 }
 
 /** Resolves a relative path against the current folder if it exists there, and otherwise against the tree's root. */
-export function fromTop(place: Place, written: string): string {
+export function relativeToRoot(place: Place, written: string): string {
   const path = pathInTree(place, written);
   if (!path || !place.workspace) return written;
   return /^(?:[A-Za-z]:|\.\.?)?[/\\]/.test(written) || existsSync(join(place.workspace.root, path)) ? path : written;

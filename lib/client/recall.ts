@@ -2,11 +2,11 @@ import { isIbidError } from "../base/errors.ts";
 import type { Candidates, Recollection } from "../domain/recall.ts";
 import type { Api } from "./api.ts";
 import { type ChangedFiles, changedFiles } from "./changed-files.ts";
+import { cacheGlobs, matcherOf, readCachedGlobs } from "./edits/glob-cache.ts";
 import { nearbyRequest } from "./edits/nearby.ts";
-import { keepGlobs, keptGlobs, matcherOf } from "./edits/sensitive-globs.ts";
-import { steer } from "./edits/steer.ts";
+import { rerankByEdits } from "./edits/rerank.ts";
 import { type Place, readFirstKnown, sourcesOf } from "./place.ts";
-import { fromTop, isTargeted, mainRequest, type RecallArguments, treeToVerify } from "./recall-plan.ts";
+import { isTargeted, mainRequest, type RecallArguments, relativeToRoot, treeToVerify } from "./recall-plan.ts";
 import { askSensitivePaths, spellingsOf } from "./sensitive-paths.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -44,7 +44,7 @@ async function sendablePaths(api: Api, place: Place, { paths }: RecallArguments,
   const { sensitivePaths, status } = await askSensitivePaths(api, repository);
   if (!status.facts.allowed) return [];
   const isSensitive = await matcherOf(sensitivePaths, "folder");
-  return paths.filter((path) => !spellingsOf(fromTop(place, path)).some(isSensitive));
+  return paths.filter((path) => !spellingsOf(relativeToRoot(place, path)).some(isSensitive));
 }
 
 async function recallFrom(api: Api, place: Place, asked: RecallArguments, repository: string): Promise<Recollection> {
@@ -61,7 +61,7 @@ async function recallFrom(api: Api, place: Place, asked: RecallArguments, reposi
     .then((changed) => askNearby(api, workspace, changed, { ...request, repository }, general))
     .catch(() => null);
   const answer = Promise.all([general, nearby]).then(([all, near]) =>
-    near ? steer(all, near, request.query, limit) : all,
+    near ? rerankByEdits(all, near, request.query, limit) : all,
   );
   const verified = Promise.all([listing, loadEngine()]).then(([changed, { verifyInTree }]) =>
     verifyInTree(workspace, changed, answer, { limit, maxChars, targeted: isTargeted(request) }),
@@ -89,11 +89,11 @@ async function askNearby(
 ): Promise<Candidates | null> {
   const { repository } = request;
   const prepare = (globs: string[]) => nearbyRequest(workspace, changed, request, { repository, globs });
-  const kept = keptGlobs(repository);
+  const kept = readCachedGlobs(repository);
   const [prepared, { status, sensitivePaths }] = await Promise.all([prepare(kept), general]);
   if (!status.facts.allowed) return null;
   const isCurrent = kept.join("\0") === sensitivePaths.join("\0");
-  if (!isCurrent) keepGlobs(repository, sensitivePaths);
+  if (!isCurrent) cacheGlobs(repository, sensitivePaths);
   const second = isCurrent ? prepared : await prepare(sensitivePaths);
   return second && api.call<Candidates>("POST", second.route, second.body);
 }

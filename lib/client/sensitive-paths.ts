@@ -1,7 +1,7 @@
 import { IbidError } from "../base/errors.ts";
 import type { Candidates } from "../domain/recall.ts";
 import type { Api } from "./api.ts";
-import { keepGlobs } from "./edits/sensitive-globs.ts";
+import { cacheGlobs } from "./edits/glob-cache.ts";
 
 /** Every recall response lists the sensitive globs, so this makes the smallest possible recall. */
 export async function askSensitivePaths(
@@ -9,7 +9,7 @@ export async function askSensitivePaths(
   repository: string,
 ): Promise<Pick<Candidates, "sensitivePaths" | "status">> {
   const answer = await api.call<Candidates>("POST", "/recall/candidates", { repository, limit: 1 });
-  if (answer.status.facts.allowed) keepGlobs(repository, answer.sensitivePaths);
+  if (answer.status.facts.allowed) cacheGlobs(repository, answer.sensitivePaths);
   return answer;
 }
 

@@ -69,7 +69,10 @@ async function storeIn(api: Api, place: Place, repository: string, request: Stor
   const storeAt = async (pushed: string | null) => {
     const cited = await citeFromTree({ place, tree, fact: request.fact, pushed, sensitivePaths }, request.citations);
     const ref = pushed ?? undefined;
-    return { ...asSeenHere(await send({ ...request, citations: cited.map(({ sent }) => sent), ref }), cited), ref };
+    return {
+      ...withLocalVerdict(await send({ ...request, citations: cited.map(({ sent }) => sent), ref }), cited),
+      ref,
+    };
   };
   try {
     return await storeAt(lastPushed);
@@ -109,7 +112,7 @@ function withSnippetsMasked(request: StoreRequest): StoreRequest {
 }
 
 /** Restates the server's verdict for the working tree. An agent that saw `pending` for code in front of it would retry. */
-function asSeenHere(answer: StoreAnswer, cited: Cited[]): LocalStoreAnswer {
+function withLocalVerdict(answer: StoreAnswer, cited: Cited[]): LocalStoreAnswer {
   let isUnpushed = false;
   const citations = answer.memory.citations.map((view): CitationView => {
     if (view.type === "text") return view;

@@ -5,7 +5,7 @@ import type { Candidate } from "../domain/recall.ts";
 import { verifyCandidate } from "../search/verify-candidates.ts";
 import type { Api } from "./api.ts";
 import { changedFiles } from "./changed-files.ts";
-import { pagesOf } from "./pages.ts";
+import { pagesOf } from "./paginate.ts";
 import { repositoryRoute } from "./place.ts";
 import { ON_DISK, WorkingTree } from "./working-tree.ts";
 import type { Workspace } from "./workspace.ts";

@@ -15,7 +15,7 @@ export type Holdings =
   | { organizationIds: bigint[]; enterpriseId?: bigint; authorId?: bigint }
   | { personId: bigint; authorId?: bigint };
 
-export function chosen(repositories: Repositories): Prisma.Sql {
+export function repositoryIdsOf(repositories: Repositories): Prisma.Sql {
   if ("ids" in repositories) return sql`(SELECT id FROM "Repository" WHERE id = ANY(${repositories.ids}::bigint[]))`;
   const reached = repositories.gone ? Prisma.empty : sql`AND slug IS NOT NULL`;
   return sql`(SELECT id FROM "Repository" WHERE "ownerId" = ANY(${repositories.accountIds}::bigint[]) ${reached})`;
@@ -25,7 +25,7 @@ export function chosen(repositories: Repositories): Prisma.Sql {
 export function factsExpiring(repositories: Repositories, until: Date, from?: Date): Prisma.Sql {
   const later = from ? sql`AND "expiresAt" >= ${from}` : Prisma.empty;
   return sql`(
-    SELECT m.* FROM ${chosen(repositories)} r, LATERAL (
+    SELECT m.* FROM ${repositoryIdsOf(repositories)} r, LATERAL (
       SELECT "repositoryId", "authorId", state, verification, "createdAt", "expiresAt" FROM "Memory"
       WHERE "repositoryId" = r.id AND "expiresAt" <= ${until} ${later} OFFSET 0) m)`;
 }
@@ -34,11 +34,11 @@ export function factsExpiring(repositories: Repositories, until: Date, from?: Da
  * Rows of (repositoryId, authorId, count), some negative, that sum to the unexpired memories. 0 means no repository or
  * author.
  */
-function ledger(holdings: Holdings, now: Date): Prisma.Sql {
+function countRows(holdings: Holdings, now: Date): Prisma.Sql {
   const ofAuthor = holdings.authorId === undefined ? Prisma.empty : sql`WHERE "authorId" = ${holdings.authorId}`;
   if ("repositories" in holdings) {
     return sql`(SELECT * FROM (
-      SELECT "repositoryId", "authorId", count FROM "AuthorTally" WHERE "repositoryId" IN ${chosen(holdings.repositories)}
+      SELECT "repositoryId", "authorId", count FROM "AuthorTally" WHERE "repositoryId" IN ${repositoryIdsOf(holdings.repositories)}
       UNION ALL SELECT "repositoryId", coalesce("authorId", 0), -1 FROM ${factsExpiring(holdings.repositories, now)} expired
     ) entries ${ofAuthor})`;
   }
@@ -54,7 +54,7 @@ function ledger(holdings: Holdings, now: Date): Prisma.Sql {
 }
 
 function byAuthor(holdings: Holdings, now: Date): Prisma.Sql {
-  return sql`(SELECT "authorId" AS id, sum(count)::int AS count FROM ${ledger(holdings, now)} e GROUP BY 1 HAVING sum(count) > 0)`;
+  return sql`(SELECT "authorId" AS id, sum(count)::int AS count FROM ${countRows(holdings, now)} e GROUP BY 1 HAVING sum(count) > 0)`;
 }
 
 interface Counts {
@@ -89,7 +89,7 @@ export async function rankHolders(db: Db, holdings: Holdings, now: Date, take: n
   const fullName = sql`SELECT a.login || '/' || r.name FROM "Repository" r JOIN "Account" a ON a.id = r."ownerId" WHERE r.id = top.id`;
   const [ranking] = await db.$queryRaw<[{ memories: number; people: HolderCounts; repositories: HolderCounts }]>`
     WITH sums AS (
-      SELECT "authorId", "repositoryId", sum(count)::int AS count FROM ${ledger(holdings, now)} e
+      SELECT "authorId", "repositoryId", sum(count)::int AS count FROM ${countRows(holdings, now)} e
       GROUP BY GROUPING SETS ("authorId", "repositoryId") HAVING sum(count) > 0),
     people AS (SELECT "authorId" AS id, count FROM sums WHERE "authorId" IS NOT NULL),
     repositories AS (SELECT "repositoryId" AS id, count FROM sums WHERE "repositoryId" IS NOT NULL)

@@ -9,15 +9,15 @@ import { withTimeout } from "../base/timeout.ts";
 
 /** Recovery may need a new segment of the write-ahead log, which has 16 MB. */
 const ROOM_TO_START_BYTES = 20 * 1024 * 1024;
-const LOOK_FOR_ROOM_MS = 500;
-const LONGEST_PAUSE_MS = 30_000;
+const DISK_POLL_MS = 500;
+const MAX_RETRY_DELAY_MS = 30_000;
 /** The recovery timeout. PGlite may hang if the disk fills again during recovery. */
-const RECOVERY_MS = 120_000;
+const RECOVERY_TIMEOUT_MS = 120_000;
 
 interface Thread {
   worker: Worker;
   /** Resolves at the thread's next message, and rejects if it ends first. */
-  heard(): Promise<void>;
+  nextMessage(): Promise<void>;
   ended: Promise<void>;
 }
 
@@ -28,12 +28,12 @@ function startThread(workerData: { folder: string; socketPath: string }): Thread
     failure = error;
   });
   const ended = new Promise<void>((resolve) => worker.once("exit", () => resolve()));
-  const heard = () =>
+  const nextMessage = () =>
     new Promise<void>((resolve, reject) => {
       worker.once("message", () => resolve());
       void ended.then(() => reject(failure));
     });
-  return { worker, heard, ended };
+  return { worker, nextMessage, ended };
 }
 
 async function hasRoom(folder: string): Promise<boolean> {
@@ -49,20 +49,20 @@ export async function keepDatabaseRunning(folder: string, socketPath: string, lo
   const stopping = new AbortController();
   const pause = (ms: number) => delay(ms, undefined, { signal: stopping.signal }).catch(() => undefined);
   let thread = startThread({ folder, socketPath });
-  await thread.heard().catch(async (error) => {
+  await thread.nextMessage().catch(async (error) => {
     if (await hasRoom(folder)) throw error;
     throw new SetupError(`The disk that holds ${folder} is full. Make room there, and start Ibid again.`);
   });
   let isUp = true;
 
-  async function revive(): Promise<void> {
-    for (let pauseMs = LOOK_FOR_ROOM_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
-      while (!stopping.signal.aborted && !(await hasRoom(folder))) await pause(LOOK_FOR_ROOM_MS);
+  async function restart(): Promise<void> {
+    for (let pauseMs = DISK_POLL_MS; ; pauseMs = Math.min(2 * pauseMs, MAX_RETRY_DELAY_MS)) {
+      while (!stopping.signal.aborted && !(await hasRoom(folder))) await pause(DISK_POLL_MS);
       await rm(socketPath, { force: true }).catch(() => undefined);
       if (stopping.signal.aborted) return;
       thread = startThread({ folder, socketPath });
       try {
-        await withTimeout(thread.heard(), RECOVERY_MS);
+        await withTimeout(thread.nextMessage(), RECOVERY_TIMEOUT_MS);
         isUp = true;
         return log?.info("the embedded database is running again");
       } catch (error) {
@@ -78,7 +78,7 @@ export async function keepDatabaseRunning(folder: string, socketPath: string, lo
       isUp = false;
       const what = (await hasRoom(folder)) ? "crashed, and starts again" : "stopped, and waits for room on its disk";
       log?.error(`the embedded database ${what}`);
-      await revive();
+      await restart();
     }
   }
 
@@ -88,7 +88,9 @@ export async function keepDatabaseRunning(folder: string, socketPath: string, lo
     if (isUp) {
       thread.worker.postMessage("stop");
       // If it cannot close cleanly, the next start recovers from the write-ahead log.
-      await withTimeout(thread.heard(), (await hasRoom(folder)) ? RECOVERY_MS : 5000).catch(() => undefined);
+      await withTimeout(thread.nextMessage(), (await hasRoom(folder)) ? RECOVERY_TIMEOUT_MS : 5000).catch(
+        () => undefined,
+      );
     }
     await thread.worker.terminate();
     await watching;

@@ -50,8 +50,8 @@ export async function openDatabase(
       };
   // Prisma sends times without a zone, which the server would otherwise read in its own.
   // The embedded database has one session, which keeps what an earlier connection prepared.
-  const greeting = `SET TIME ZONE 'UTC'${embedded ? "; DEALLOCATE ALL" : ""}`;
-  const pool = createPool({ ...connections, onConnect: (client) => client.query(greeting) }, log);
+  const sessionSetup = `SET TIME ZONE 'UTC'${embedded ? "; DEALLOCATE ALL" : ""}`;
+  const pool = createPool({ ...connections, onConnect: (client) => client.query(sessionSetup) }, log);
   const db = new PrismaClient({
     adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: 30_000, timeout: 60_000 },

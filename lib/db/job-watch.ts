@@ -7,7 +7,7 @@ export const HEARTBEAT_SECONDS = 4;
  * A job with no heartbeat for this long is retried on another server. GitHub times out the dead server's last request
  * sooner.
  */
-const SILENCE_SECONDS = 15;
+const HEARTBEAT_TIMEOUT_SECONDS = 15;
 const POLL_MS = 1000;
 
 export interface Claim {
@@ -19,7 +19,7 @@ export interface Claim {
 export interface Watcher {
   names(): string[];
   onDue(name: string): void;
-  onSilent(claim: Claim): Promise<unknown>;
+  onHeartbeatTimeout(claim: Claim): Promise<unknown>;
 }
 
 const news = `
@@ -28,7 +28,7 @@ const news = `
   UNION ALL
   SELECT name, id, retry_count FROM pgboss.job_common
   WHERE $2 AND name = ANY($1) AND state = 'active'
-    AND greatest(heartbeat_on, pg_postmaster_start_time()) < now() - interval '${SILENCE_SECONDS} seconds'`;
+    AND greatest(heartbeat_on, pg_postmaster_start_time()) < now() - interval '${HEARTBEAT_TIMEOUT_SECONDS} seconds'`;
 
 /** Polls once a second for all workers, for jobs that are due and jobs whose heartbeat has timed out. */
 export function watchJobs({ pool, embedded }: Database, log: Log, watcher: Watcher): () => Promise<void> {
@@ -38,11 +38,11 @@ export function watchJobs({ pool, embedded }: Database, log: Log, watcher: Watch
 
   async function poll(): Promise<void> {
     // No heartbeat can be written during a database outage, so the timeout counts from the end of the outage.
-    const judgesSilence = performance.now() - failedAt > SILENCE_SECONDS * 1000;
-    const query = { name: embedded ? "job news" : undefined, text: news, values: [watcher.names(), judgesSilence] };
+    const checksHeartbeats = performance.now() - failedAt > HEARTBEAT_TIMEOUT_SECONDS * 1000;
+    const query = { name: embedded ? "job news" : undefined, text: news, values: [watcher.names(), checksHeartbeats] };
     for (const row of (await pool.query<Claim | { id: null; name: string }>(query)).rows) {
       if (row.id === null) watcher.onDue(row.name);
-      else await watcher.onSilent(row);
+      else await watcher.onHeartbeatTimeout(row);
     }
   }
 

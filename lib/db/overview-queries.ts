@@ -1,6 +1,6 @@
 import { DAY_MS } from "../base/clock.ts";
 import { type Verdict, verdicts } from "../domain/citation.ts";
-import { chosen, factsExpiring, type Repositories } from "./count-queries.ts";
+import { factsExpiring, type Repositories, repositoryIdsOf } from "./count-queries.ts";
 import type { Db } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
 
@@ -25,7 +25,7 @@ function countsOf(repositories: Repositories): Prisma.Sql {
   return sql`(
     SELECT "repositoryId" AS id, ${sumOf("state = 'suggested'")} AS suggested,
            ARRAY[${join(verdicts.map((verdict) => sumOf(`state = 'active' AND verification = '${verdict}'`)))}] AS active
-    FROM (SELECT "repositoryId", state, verification, count FROM "VerdictTally" WHERE "repositoryId" IN ${chosen(repositories)}
+    FROM (SELECT "repositoryId", state, verification, count FROM "VerdictTally" WHERE "repositoryId" IN ${repositoryIdsOf(repositories)}
           UNION ALL SELECT "repositoryId", state, verification, -1 FROM expired) entries
     WHERE state IN ('active', 'suggested') GROUP BY 1)`;
 }
@@ -63,7 +63,7 @@ export async function surveyFacts(db: Db, accountIds: bigint[], at: { now: Date;
   const repositories = { accountIds };
   const today = dayOf(at.now);
   const lastDay = dayOf(at.soon);
-  const weeks = sql`"WeekTally" WHERE "repositoryId" IN ${chosen(repositories)}`;
+  const weeks = sql`"WeekTally" WHERE "repositoryId" IN ${repositoryIdsOf(repositories)}`;
   const beforeLastDay = WEEKDAYS.map((name, index) => sql`${raw(name)} * (week < ${lastDay - index})::int`);
   const [survey] = await db.$queryRaw<[Survey]>`
     WITH expired AS ${factsExpiring(repositories, at.now)},

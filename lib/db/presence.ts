@@ -18,11 +18,11 @@ async function identityOf(client: pg.Client): Promise<string> {
  */
 export async function announcePresence(databaseUrl: string, onReplaced: () => void): Promise<() => Promise<void>> {
   let client: pg.Client | undefined;
-  const leave = async () => {
+  const disconnect = async () => {
     await client?.end();
     client = undefined;
   };
-  const attend = async () => {
+  const holdLock = async () => {
     try {
       if (!client) {
         client = await connect({ connectionString: databaseUrl, query_timeout: 15_000 });
@@ -30,19 +30,19 @@ export async function announcePresence(databaseUrl: string, onReplaced: () => vo
       }
       return await identityOf(client);
     } catch (error) {
-      await leave();
+      await disconnect();
       throw error;
     }
   };
-  const identity = await attend();
+  const identity = await holdLock();
   const stop = repeat(CHECK_EVERY_MS, async () => {
-    if ((await attend().catch(() => identity)) !== identity) onReplaced();
+    if ((await holdLock().catch(() => identity)) !== identity) onReplaced();
   });
   return async () => {
     await stop();
     // Behind a pooler the session outlives this connection.
     await client?.query("SELECT pg_advisory_unlock_shared($1)", [PRESENCE_LOCK]).catch(() => undefined);
-    await leave();
+    await disconnect();
   };
 }
 

@@ -75,7 +75,7 @@ const GRACE_MS = 10_000;
  * `watchJobs` wakes the workers and detects lost jobs, so pg-boss's own polling and heartbeat timeout are only a
  * fallback.
  */
-const BACKSTOP_SECONDS = 600;
+const FALLBACK_SECONDS = 600;
 
 export const jobNames: JobName[] = [
   "delivery",
@@ -109,7 +109,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
     retryDelay: retry.firstDelaySeconds,
     retryBackoff: true,
     retryDelayMax: 3600,
-    heartbeatSeconds: BACKSTOP_SECONDS,
+    heartbeatSeconds: FALLBACK_SECONDS,
     expireInSeconds: 3600,
     deleteAfterSeconds: 3600,
   };
@@ -136,13 +136,13 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
   const stopWatching = watchJobs(database, log, {
     names: () => [...workers.keys()],
     onDue: wakeOne,
-    async onSilent(claim) {
+    async onHeartbeatTimeout(claim) {
       if ([...running.values()].some(({ id }) => id === claim.id)) return;
       log.warn({ job: claim.name, jobId: claim.id }, "a job's server fell silent, so the job will run again");
       await boss.fail(claim.name, claim);
     },
   });
-  const workOptions = { pollingIntervalSeconds: BACKSTOP_SECONDS, heartbeatRefreshSeconds: HEARTBEAT_SECONDS };
+  const workOptions = { pollingIntervalSeconds: FALLBACK_SECONDS, heartbeatRefreshSeconds: HEARTBEAT_SECONDS };
   return {
     wake,
     aheadOfJobs: burst.count,
@@ -184,7 +184,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
       stopping.abort();
       const finished = Promise.all([stopWatching(), ...[...workers.keys()].map((name) => boss.offWork(name))]);
       await Promise.race([finished, delay(GRACE_MS, undefined, { ref: false })]);
-      await handOver(database, [...running.values()]).catch((error) =>
+      await requeue(database, [...running.values()]).catch((error) =>
         log.warn({ error }, "unfinished jobs could not be handed over"),
       );
       // pg-boss waits for running handlers even with `graceful: false`.
@@ -197,7 +197,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
  * Requeues unfinished jobs. pg-boss would count them as failed, which delays them by up to an hour or ends their last
  * attempt.
  */
-async function handOver({ pool }: Database, claims: Claim[]): Promise<void> {
+async function requeue({ pool }: Database, claims: Claim[]): Promise<void> {
   for (const { name, id, retryCount } of claims) {
     await pool.query(
       "UPDATE pgboss.job SET state = 'retry' WHERE name = $1 AND id = $2 AND retry_count = $3 AND state = 'active'",

@@ -4,7 +4,7 @@ import type pg from "pg";
 export interface Relay {
   send(message: string): Promise<void>;
   /** Listens while `work` runs. */
-  listening<T>(hear: (message: string) => void, work: () => Promise<T>): Promise<T>;
+  listening<T>(listener: (message: string) => void, work: () => Promise<T>): Promise<T>;
 }
 
 const CHANNEL = "ibid_relay";
@@ -14,17 +14,17 @@ export const noRelay: Relay = { send: async () => undefined, listening: (_, work
 
 /** All listeners share one connection, which is released when the last one leaves. */
 export function createRelay(pool: pg.Pool): Relay {
-  let line: { listeners: Set<(message: string) => void>; client: Promise<pg.PoolClient> } | undefined;
+  let subscription: { listeners: Set<(message: string) => void>; client: Promise<pg.PoolClient> } | undefined;
 
-  function openLine() {
+  function subscribe() {
     const listeners = new Set<(message: string) => void>();
     const forget = () => {
-      if (line?.listeners === listeners) line = undefined;
+      if (subscription?.listeners === listeners) subscription = undefined;
     };
     const client = pool.connect().then(async (connection) => {
       connection.once("error", forget);
       connection.on("notification", ({ payload = "" }) => {
-        for (const hear of listeners) hear(payload);
+        for (const listener of listeners) listener(payload);
       });
       await connection.query(`LISTEN ${CHANNEL}`).catch((error) => {
         connection.release(true);
@@ -40,17 +40,17 @@ export function createRelay(pool: pg.Pool): Relay {
     async send(message) {
       await pool.query("SELECT pg_notify($1, $2)", [CHANNEL, message]);
     },
-    async listening(hear, work) {
-      line ??= openLine();
-      const own = line;
-      own.listeners.add(hear);
+    async listening(listener, work) {
+      subscription ??= subscribe();
+      const own = subscription;
+      own.listeners.add(listener);
       const client = await own.client;
       try {
         return await work();
       } finally {
-        own.listeners.delete(hear);
+        own.listeners.delete(listener);
         if (own.listeners.size === 0) {
-          if (line === own) line = undefined;
+          if (subscription === own) subscription = undefined;
           client.release(true);
         }
       }

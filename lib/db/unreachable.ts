@@ -5,11 +5,11 @@ const FROM_CONNECTION = Symbol.for("ibid.fromDatabaseConnection");
  * SQLSTATEs: the connection exception class, then shut down, crashed, starting, too many connections, and read-only
  * standby.
  */
-const awayStates = /^(?:08(?!P01)|57P0[123]|53300|25006)/;
+const unreachableStates = /^(?:08(?!P01)|57P0[123]|53300|25006)/;
 
 /** Prisma's codes: unreachable, two timeouts, connection closed, pool timeout, and too many connections. */
-const awayCodes = new Set(["P1001", "P1002", "P1008", "P1017", "P2024", "P2037"]);
-const awayKinds = new Set(["DatabaseNotReachable", "ConnectionClosed", "SocketTimeout", "TooManyConnections"]);
+const unreachableCodes = new Set(["P1001", "P1002", "P1008", "P1017", "P2024", "P2037"]);
+const unreachableKinds = new Set(["DatabaseNotReachable", "ConnectionClosed", "SocketTimeout", "TooManyConnections"]);
 
 interface Fault {
   [FROM_CONNECTION]?: true;
@@ -33,9 +33,9 @@ export function isDatabaseUnreachable(error: unknown): boolean {
   const { code = "", kind = "", severity, originalCode, message, cause, meta } = error as Fault;
   return (
     FROM_CONNECTION in error ||
-    awayStates.test(originalCode ?? (severity ? code : "")) ||
-    awayCodes.has(code) ||
-    awayKinds.has(kind) ||
+    unreachableStates.test(originalCode ?? (severity ? code : "")) ||
+    unreachableCodes.has(code) ||
+    unreachableKinds.has(kind) ||
     // pg's error for a query on a broken connection, and Prisma's for a timeout while waiting for a connection.
     /^Client has encountered a connection error/.test(`${message}`) ||
     (code === "P2028" && `${message}`.includes("Unable to start a transaction")) ||

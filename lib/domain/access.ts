@@ -9,7 +9,7 @@ export const tokenScopes = ["memory", "admin"] as const;
 export type TokenScope = (typeof tokenScopes)[number];
 
 /** The limits of the token that was used. */
-interface Reach {
+interface TokenLimits {
   login: string;
   /** Absent for pages and comments. */
   tokenId?: string;
@@ -29,7 +29,7 @@ export interface PersonSettings extends PersonPolicy, Sponsored {
   notesVersion: number;
 }
 
-export interface PersonActor extends Reach {
+export interface PersonActor extends TokenLimits {
   userId: bigint;
   /** A request with a token counts as made by the person's agents. */
   via: "token" | "page" | "github";
@@ -38,7 +38,7 @@ export interface PersonActor extends Reach {
 }
 
 /** A repository's machine token. */
-export interface MachineActor extends Reach {
+export interface MachineActor extends TokenLimits {
   userId: null;
   via: "token";
   repositoryId: bigint;

@@ -61,23 +61,23 @@ export function composeRecallText(
 function formatMemory(memory: MemoryView): string {
   const places = memory.citations.flatMap(formatCitation);
   const details = [
-    `subject: ${inert(memory.subject)}`,
-    ...(memory.paths.length > 0 ? [`applies to: ${memory.paths.map(inert).join(", ")}`] : []),
+    `subject: ${escapeLine(memory.subject)}`,
+    ...(memory.paths.length > 0 ? [`applies to: ${memory.paths.map(escapeLine).join(", ")}`] : []),
     ...(places.length > 0 ? [`cites: ${places.join(", ")}`] : []),
     `id: ${memory.id}`,
   ];
   const label = memory.scope === "user" ? "preference" : labels[memory.verification];
   const dispute = memory.contested ? "; contested: an older memory says otherwise" : "";
-  return `- [${label}${dispute}] ${inert(memory.fact)}\n  (${details.join("; ")})\n`;
+  return `- [${label}${dispute}] ${escapeLine(memory.fact)}\n  (${details.join("; ")})\n`;
 }
 
 function formatCitation(citation: CitationView): string[] {
   if (citation.type === "text" || citation.status === "gone") return [];
-  return [inert(formatPlace(citation.path, citation.lineStart, citation.lineEnd))];
+  return [escapeLine(formatPlace(citation.path, citation.lineStart, citation.lineEnd))];
 }
 
 /** Escapes text to one line that cannot close the delimiters. File names come from git, and have not passed the guard. */
-function inert(text: string): string {
+function escapeLine(text: string): string {
   const line = text.replace(/\s+/g, " ");
   return hasControlToken(line) || hasHiddenCharacter(line) ? encodeURI(line).replace(/%20/g, " ") : line;
 }

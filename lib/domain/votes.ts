@@ -4,7 +4,7 @@ const HALF_LIFE_MS = 30 * DAY_MS;
 const WEIGHT_EPOCH = Date.UTC(2030, 0, 1);
 const DOWNVOTES_TO_HIDE = 3;
 
-export interface StandingVote {
+export interface CurrentVote {
   voter: string;
   up: boolean;
   castAt: Date;
@@ -12,7 +12,7 @@ export interface StandingVote {
 }
 
 /** Replaces the voter's current vote. A repeated vote keeps its date, so that repeating it does not raise the rank. */
-export function withVote(votes: readonly StandingVote[], voter: string, up: boolean, now: Date): StandingVote[] {
+export function withVote(votes: readonly CurrentVote[], voter: string, up: boolean, now: Date): CurrentVote[] {
   const earlier = votes.find((vote) => vote.voter === voter);
   const cast = {
     voter,
@@ -28,13 +28,13 @@ export function withVote(votes: readonly StandingVote[], voter: string, up: bool
  * A vote weighs half as much as one cast 30 days later. Weights grow from a fixed date instead of decaying from
  * today, so a stored score never needs recomputing and can be indexed.
  */
-export function usefulness(votes: readonly StandingVote[]): number {
-  const weight = (vote: StandingVote) => 2 ** ((vote.castAt.getTime() - WEIGHT_EPOCH) / HALF_LIFE_MS);
+export function usefulness(votes: readonly CurrentVote[]): number {
+  const weight = (vote: CurrentVote) => 2 ** ((vote.castAt.getTime() - WEIGHT_EPOCH) / HALF_LIFE_MS);
   return votes.reduce((score, vote) => score + (vote.up ? weight(vote) : -weight(vote)), 0);
 }
 
 /** Counts downvotes since the last upvote: distinct voters for a fact, and the owner's own downvotes for a preference. */
-export function isVotedDown(scope: "repository" | "user", votes: readonly StandingVote[]): boolean {
+export function isVotedDown(scope: "repository" | "user", votes: readonly CurrentVote[]): boolean {
   const downvotes = votes.map(({ downsSinceUpvote }) =>
     scope === "user" ? downsSinceUpvote : Math.sign(downsSinceUpvote),
   );

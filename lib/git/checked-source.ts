@@ -4,10 +4,10 @@ import { isUnreadable } from "./failures.ts";
 import type { GitSource } from "./git-reader.ts";
 import type { MirrorFolder } from "./mirror-folder.ts";
 import { type GitObject, ObjectStream } from "./object-stream.ts";
-import type { ProcessPlaces } from "./process-places.ts";
+import type { ProcessSlots } from "./process-slots.ts";
 import { Damage, GitError, runGit } from "./run-git.ts";
 
-const MAX_REMEMBERED = 1000;
+const MAX_CACHED_MISSES = 1000;
 
 /** Reads a mirror, and throws `Damage` instead of returning a result that missing or corrupt files have affected. */
 export class CheckedSource implements GitSource {
@@ -16,16 +16,16 @@ export class CheckedSource implements GitSource {
   readonly #commands: Limiter;
   #neverFetched = new Set<string>();
 
-  constructor(folder: MirrorFolder, { places, commands }: { places: ProcessPlaces; commands: Limiter }) {
+  constructor(folder: MirrorFolder, { slots, commands }: { slots: ProcessSlots; commands: Limiter }) {
     this.#folder = folder;
-    this.#objects = new ObjectStream(folder.path, limits.citedFileBytes, { places, verify: true });
+    this.#objects = new ObjectStream(folder.path, limits.citedFileBytes, { slots, verify: true });
     this.#commands = commands;
   }
 
   async read(id: string): Promise<GitObject | null> {
     try {
       const object = await this.#objects.read(id);
-      if (object || !(await this.#shouldHold(id))) return object;
+      if (object || !(await this.#wasFetched(id))) return object;
       // A concurrent fetch may just have added it.
       const arrived = await this.#objects.read(id);
       if (!arrived) throw new Damage(`The mirror has lost the object ${id}`);
@@ -51,7 +51,7 @@ export class CheckedSource implements GitSource {
   }
 
   /** Clears the cache of missing objects. Call it after a fetch. */
-  forgetAbsences(): void {
+  clearMissingCache(): void {
     this.#neverFetched = new Set();
   }
 
@@ -59,11 +59,11 @@ export class CheckedSource implements GitSource {
     this.#objects.close();
   }
 
-  async #shouldHold(id: string): Promise<boolean> {
+  async #wasFetched(id: string): Promise<boolean> {
     const known = this.#neverFetched;
     if (known.has(id) || !/^[0-9a-f]{4,40}$/.test(id)) return false;
-    if (await this.#folder.shouldHold(id)) return true;
-    if (known.size >= MAX_REMEMBERED) known.clear();
+    if (await this.#folder.wasFetched(id)) return true;
+    if (known.size >= MAX_CACHED_MISSES) known.clear();
     known.add(id);
     return false;
   }

@@ -15,10 +15,12 @@ const ofRemote =
   /^remote: |unable to access|RPC failed|authentication failed|could not read username|repository .{0,1000}not found|remote error|not our ref|early EOF|hung up|unexpected disconnect|is this a git repository|protocol error|bad line length|expected (?:flush|'|response)/im;
 
 /** Git's own message, without URLs and remote output, which could match the patterns above by accident. */
-const ownWords = ({ message }: Error) => message.replace(/\bhttps?:\S+|remote: .*/g, "");
+const localMessage = ({ message }: Error) => message.replace(/\bhttps?:\S+|remote: .*/g, "");
 
 export function isUnreadable(error: unknown): boolean {
-  return error instanceof Damage || isGone(error) || (error instanceof GitError && unreadable.test(ownWords(error)));
+  return (
+    error instanceof Damage || isGone(error) || (error instanceof GitError && unreadable.test(localMessage(error)))
+  );
 }
 
 export function isRateLimit(error: unknown): boolean {
@@ -29,12 +31,12 @@ export function isRateLimit(error: unknown): boolean {
  * Classifies a fetch error. Git has many more messages for corrupt files than for the network, so corruption is the
  * default.
  */
-export async function diagnose(error: unknown, gitDir: string): Promise<unknown> {
+export async function classifyFetchError(error: unknown, gitDir: string): Promise<unknown> {
   if (isIbidError(error) || !(error instanceof Error)) return error;
   if (error instanceof GitError && ofRemote.test(error.message.replace(/^git \w+ failed: /, ""))) {
-    if (!unreadable.test(ownWords(error)) && !noRoom.test(ownWords(error))) return error;
+    if (!unreadable.test(localMessage(error)) && !noRoom.test(localMessage(error))) return error;
   }
-  const isNoRoom = ["ENOSPC", "EDQUOT"].includes(`${errorCodeOf(error)}`) || noRoom.test(ownWords(error));
+  const isNoRoom = ["ENOSPC", "EDQUOT"].includes(`${errorCodeOf(error)}`) || noRoom.test(localMessage(error));
   if (isNoRoom || (await isFull(dirname(gitDir)))) return new DiskFull(`The disk is full: ${error.message}`);
   const wasKilled = error instanceof GitError && !(error instanceof Damage) && error.exitCode === null;
   return isGone(error) || (error instanceof GitError && !wasKilled) ? new Damage(error.message) : error;

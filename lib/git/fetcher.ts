@@ -1,6 +1,6 @@
 import type { Limiter } from "../base/limiter.ts";
 import { createSerializer } from "../base/serial.ts";
-import { DiskFull, diagnose, isRateLimit } from "./failures.ts";
+import { classifyFetchError, DiskFull, isRateLimit } from "./failures.ts";
 import { BRANCHES_AND_TAGS, type MirrorFolder } from "./mirror-folder.ts";
 import { Damage } from "./run-git.ts";
 
@@ -29,7 +29,7 @@ export interface FetcherParts {
 
 const MAX_TARGETS = 200;
 /** Exponential backoff after a rate limit, since git does not pass on GitHub's Retry-After. */
-const PAUSE_MS = { first: 1000, longest: 60_000 };
+const BACKOFF_MS = { first: 1000, longest: 60_000 };
 
 /** Serializes all changes to one mirror's folder. */
 export class Fetcher {
@@ -39,10 +39,10 @@ export class Fetcher {
   generation = 0;
   readonly #folder: MirrorFolder;
   readonly #parts: FetcherParts;
-  readonly #oneAtATime = createSerializer<null>();
+  readonly #serialize = createSerializer<null>();
   readonly #fetched = new Map<string, { refsVersion: number; startedAt: number }>();
-  #isCondemned = false;
-  #failure: { target: string; error: unknown; holdsUntil: number; pauseMs: number } | undefined;
+  #isDiscarded = false;
+  #failure: { target: string; error: unknown; holdsUntil: number; backoffMs: number } | undefined;
 
   constructor(folder: MirrorFolder, parts: FetcherParts) {
     this.#folder = folder;
@@ -63,27 +63,27 @@ export class Fetcher {
       return last !== undefined && last.refsVersion >= remote.refsVersion && last.startedAt >= notBefore;
     };
     if (isFresh()) return;
-    await this.#oneAtATime(null, async () => {
+    await this.#serialize(null, async () => {
       if (isFresh()) return;
       const last = this.#failure;
       // Callers queued behind a failed fetch share its error, or the queue would grow without limit during an outage.
-      if (last && askedAt < last.holdsUntil && (last.target === target || last.pauseMs > 0)) throw last.error;
+      if (last && askedAt < last.holdsUntil && (last.target === target || last.backoffMs > 0)) throw last.error;
       const startedAt = performance.now();
       try {
-        await this.#downloadOrMend(remote, target);
+        await this.#downloadWithRetry(remote, target);
         this.#failure = undefined;
       } catch (error) {
-        const doubled = Math.min(2 * (last?.pauseMs ?? 0) || PAUSE_MS.first, PAUSE_MS.longest);
-        const pauseMs = isRateLimit(error) ? doubled : 0;
-        this.#failure = { target, error, pauseMs, holdsUntil: pauseMs ? performance.now() + pauseMs : startedAt };
+        const doubled = Math.min(2 * (last?.backoffMs ?? 0) || BACKOFF_MS.first, BACKOFF_MS.longest);
+        const backoffMs = isRateLimit(error) ? doubled : 0;
+        this.#failure = { target, error, backoffMs, holdsUntil: backoffMs ? performance.now() + backoffMs : startedAt };
         throw error;
       }
     });
   }
 
   /** Discards the copy, so that the next fetch starts from scratch. */
-  condemn(): void {
-    this.#isCondemned = true;
+  discard(): void {
+    this.#isDiscarded = true;
     this.generation++;
     this.#fetched.clear();
     this.#parts.replaced();
@@ -91,27 +91,27 @@ export class Fetcher {
 
   /** `unless` is evaluated once the lock is held. */
   delete(unless = () => false): Promise<boolean> {
-    return this.#oneAtATime(null, async () => {
+    return this.#serialize(null, async () => {
       if (unless()) return false;
       await this.#delete();
       return true;
     });
   }
 
-  async #downloadOrMend(remote: Remote, target: string): Promise<void> {
+  async #downloadWithRetry(remote: Remote, target: string): Promise<void> {
     try {
       return await this.#download(remote, target);
     } catch (error) {
       if (error instanceof Damage) {
         this.#parts.damaged(error);
-        this.condemn();
+        this.discard();
       } else if (!(error instanceof DiskFull && (await this.#parts.makeRoom()))) throw error;
     }
     await this.#download(remote, target);
   }
 
   async #download(remote: Remote, target: string): Promise<void> {
-    const isFirst = this.#isCondemned || !this.#folder.exists();
+    const isFirst = this.#isDiscarded || !this.#folder.exists();
     const targets = new Set(isFirst ? [BRANCHES_AND_TAGS, target] : [target]);
     const startedAt = performance.now();
     try {
@@ -124,21 +124,21 @@ export class Fetcher {
         this.commitByRef = await this.#folder.commitByRef();
       });
     } catch (error) {
-      const diagnosis = await diagnose(error, this.#folder.path);
+      const diagnosis = await classifyFetchError(error, this.#folder.path);
       // Delete a partial download, and keep the recorded size accurate.
       if (isFirst) await this.#delete();
       else await this.#folder.record(false).then(this.#parts.resized, () => undefined);
       throw diagnosis;
     }
-    if (this.#isCondemned) return;
+    if (this.#isDiscarded) return;
     if (this.#fetched.size >= MAX_TARGETS) this.#fetched.clear();
     for (const each of targets) this.#fetched.set(each, { refsVersion: remote.refsVersion, startedAt });
   }
 
   async #delete(): Promise<void> {
-    this.condemn();
+    this.discard();
     await this.#folder.delete();
-    this.#isCondemned = false;
+    this.#isDiscarded = false;
     this.#parts.resized(null);
   }
 }

@@ -38,7 +38,7 @@ export class GitReader implements CodeReader {
   #scope: string;
   readonly #source: GitSource;
   readonly #cache: ObjectCache;
-  readonly #oneAtATime = createSerializer<null>();
+  readonly #serialize = createSerializer<null>();
 
   constructor(gitDir: string, cache: ObjectCache = createObjectCache(), source = plainSource(gitDir)) {
     this.#gitDir = gitDir;
@@ -205,7 +205,7 @@ export class GitReader implements CodeReader {
 
   /** Serialized, or a batch of facts could start hundreds of processes at once. */
   #run(args: string[]): Promise<string> {
-    return this.#oneAtATime(null, () => this.#source.run(args));
+    return this.#serialize(null, () => this.#source.run(args));
   }
 
   async #require(id: string, type: string): Promise<GitObject> {

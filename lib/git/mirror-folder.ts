@@ -18,7 +18,7 @@ const MAX_PACKS = 50;
 export class MirrorFolder {
   readonly path: string;
   /** A mutex: repacking replaces the files that the inventory lists, so look-ups must wait for it. */
-  readonly #apartFromPacking = createSerializer<null>();
+  readonly #withPackLock = createSerializer<null>();
   readonly #checkedIndexes = new Map<string, number>();
 
   constructor(path: string) {
@@ -77,7 +77,7 @@ export class MirrorFolder {
     }
     await writeInventory(this.path, inventory);
     if (!needsPacking(inventory)) return inventory.bytes;
-    return this.#apartFromPacking(null, async () => {
+    return this.#withPackLock(null, async () => {
       // Anchors may point at unreachable commits. Left loose, those would trigger another repack at once.
       await runGit(this.path, ["repack", "-a", "-d", "-q", "-n", "--keep-unreachable", "--no-write-bitmap-index"]);
       await runGit(this.path, ["pack-refs", "--all"]);
@@ -99,8 +99,8 @@ export class MirrorFolder {
   }
 
   /** Whether an object with this id was fetched. Throws if the inventory or a pack index is corrupt. */
-  shouldHold(id: string): Promise<boolean> {
-    return this.#apartFromPacking(null, async () => {
+  wasFetched(id: string): Promise<boolean> {
+    return this.#withPackLock(null, async () => {
       const loose = `objects/${id.slice(0, 2)}/${id.slice(2)}`;
       for (const file of (await readInventory(this.path)).files) {
         if (file.startsWith(loose)) return true;

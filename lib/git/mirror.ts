@@ -2,9 +2,9 @@ import { LRUCache } from "lru-cache";
 import { createLimiter } from "../base/limiter.ts";
 import type { Log } from "../base/log.ts";
 import { createSerializer } from "../base/serial.ts";
-import { CacheLedger } from "./cache-ledger.ts";
+import { DiskUsage } from "./disk-usage.ts";
 import { createObjectCache } from "./git-reader.ts";
-import { ProcessPlaces } from "./process-places.ts";
+import { ProcessSlots } from "./process-slots.ts";
 import { Mirror } from "./repository-mirror.ts";
 
 export interface Mirrors {
@@ -38,32 +38,32 @@ export function createMirrors(folder: string, options: Partial<typeof defaults> 
   const { maxBytes, idleMs, log, ...most } = { ...defaults, ...options };
   const shared = {
     cache: createObjectCache(),
-    places: new ProcessPlaces(most.readers),
+    slots: new ProcessSlots(most.readers),
     commands: createLimiter(most.commands),
     firstFetches: createLimiter(most.firstFetches),
     updates: createLimiter(most.updates),
   };
-  const ledger = new CacheLedger(folder);
+  const diskUsage = new DiskUsage(folder);
   const recent = new LRUCache<bigint, Mirror>({ max: most.mirrorsInMemory });
   // A folder must have only one `Mirror` object, so one evicted from `recent` is found here while anything references
   // it.
   const alive = new Map<bigint, WeakRef<Mirror>>();
   const collected = new FinalizationRegistry<bigint>((id) => alive.get(id)?.deref() ?? alive.delete(id));
-  const oneAtATime = createSerializer<"trim" | "sweep">();
+  const serialize = createSerializer<"trim" | "sweep">();
   let nextTrim: NodeJS.Timeout | undefined;
   let isClosed = false;
 
   function mirrorOf(id: bigint): Mirror {
     const known = alive.get(id)?.deref();
     if (known) return known;
-    const mirror = new Mirror(ledger.pathOf(id), {
+    const mirror = new Mirror(diskUsage.pathOf(id), {
       ...shared,
-      used: () => ledger.use(id),
+      used: () => diskUsage.use(id),
       resized(bytes) {
-        ledger.resize(id, bytes);
+        diskUsage.resize(id, bytes);
         if (bytes !== null) trimAfter(0);
       },
-      makeRoom: () => shrinkTo(ledger.bytes / 2, ledger.leastRecentFirst()),
+      makeRoom: () => shrinkTo(diskUsage.bytes / 2, diskUsage.leastRecentFirst()),
       damaged: (error) => log?.warn({ error, repositoryId: `${id}` }, "a mirror is damaged, and is fetched again"),
     });
     alive.set(id, new WeakRef(mirror));
@@ -75,7 +75,7 @@ export function createMirrors(folder: string, options: Partial<typeof defaults> 
   async function shrinkTo(bytes: number, candidates: bigint[]): Promise<boolean> {
     let evicted = false;
     for (const id of candidates) {
-      if (ledger.bytes <= bytes || isClosed) break;
+      if (diskUsage.bytes <= bytes || isClosed) break;
       evicted = (await mirrorOf(id).evict(idleMs).catch(undeletable(id))) || evicted;
     }
     return evicted;
@@ -87,14 +87,14 @@ export function createMirrors(folder: string, options: Partial<typeof defaults> 
   };
 
   function trim(): Promise<void> {
-    return oneAtATime("trim", async () => {
-      if (ledger.bytes > maxBytes) await shrinkTo(maxBytes, ledger.leastRecentFirst().slice(0, -1));
+    return serialize("trim", async () => {
+      if (diskUsage.bytes > maxBytes) await shrinkTo(maxBytes, diskUsage.leastRecentFirst().slice(0, -1));
       trimAfter(TRIM_AGAIN_MS);
     });
   }
 
   function trimAfter(ms: number): void {
-    if (isClosed || nextTrim || ledger.bytes <= maxBytes || ledger.count < 2) return;
+    if (isClosed || nextTrim || diskUsage.bytes <= maxBytes || diskUsage.count < 2) return;
     nextTrim = setTimeout(() => {
       nextTrim = undefined;
       void trim();
@@ -107,12 +107,12 @@ export function createMirrors(folder: string, options: Partial<typeof defaults> 
       recent.set(id, mirror);
       return mirror;
     },
-    usage: () => ({ bytes: ledger.bytes, repositories: ledger.count }),
+    usage: () => ({ bytes: diskUsage.bytes, repositories: diskUsage.count }),
     sweep: (served) =>
-      oneAtATime("sweep", async () => {
-        await ledger.scan((id) => alive.get(id)?.deref()?.isBusy ?? false);
+      serialize("sweep", async () => {
+        await diskUsage.scan((id) => alive.get(id)?.deref()?.isBusy ?? false);
         try {
-          const all = ledger.leastRecentFirst();
+          const all = diskUsage.leastRecentFirst();
           for (let from = 0; from < all.length && !isClosed; from += IDS_PER_QUERY) {
             const ids = all.slice(from, from + IDS_PER_QUERY);
             const kept = new Set(await served(ids));

@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createHash, type Hash } from "node:crypto";
-import type { PlaceHolder, ProcessPlaces } from "./process-places.ts";
+import type { ProcessSlots, SlotHolder } from "./process-slots.ts";
 import { Damage, GitError, gitEnvironment } from "./run-git.ts";
 
 export interface GitObject {
@@ -26,17 +26,17 @@ interface Incoming {
 }
 
 export interface StreamOptions {
-  places?: ProcessPlaces;
+  slots?: ProcessSlots;
   /** Verifies each object's hash, which `git cat-file` does not do. */
   verify?: boolean;
 }
 
-const IDLE_MS = 10_000;
+const IDLE_TIMEOUT_MS = 10_000;
 /** The idle timeout while other streams wait for a process slot: long enough for the same request's next read. */
-const BRIEF_IDLE_MS = 20;
+const BRIEF_IDLE_TIMEOUT_MS = 20;
 
 /** Reads objects through one `git cat-file --batch`, which starts when needed and ends when idle. */
-export class ObjectStream implements PlaceHolder {
+export class ObjectStream implements SlotHolder {
   readonly #gitDir: string;
   readonly #maxBlobBytes: number;
   readonly #options: StreamOptions;
@@ -64,7 +64,7 @@ export class ObjectStream implements PlaceHolder {
     return new Promise((resolve, reject) => {
       this.#requests.push({ resolve, reject });
       if (this.#child) return;
-      if (this.#options.places) this.#options.places.ask(this);
+      if (this.#options.slots) this.#options.slots.acquire(this);
       else this.start();
     });
   }
@@ -81,7 +81,7 @@ export class ObjectStream implements PlaceHolder {
     this.#header = "";
     this.#incoming = undefined;
     for (const request of this.#requests.splice(0)) request.reject(failure);
-    this.#options.places?.leave(this);
+    this.#options.slots?.release(this);
   }
 
   #send(): void {
@@ -152,6 +152,9 @@ export class ObjectStream implements PlaceHolder {
   #answer(object: GitObject | null): void {
     this.#requests.shift()?.resolve(object);
     if (!this.isIdle()) return;
-    this.#idleTimer = setTimeout(() => this.close(), this.#options.places?.areWanted ? BRIEF_IDLE_MS : IDLE_MS).unref();
+    this.#idleTimer = setTimeout(
+      () => this.close(),
+      this.#options.slots?.hasWaiters ? BRIEF_IDLE_TIMEOUT_MS : IDLE_TIMEOUT_MS,
+    ).unref();
   }
 }

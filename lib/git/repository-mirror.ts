@@ -6,12 +6,12 @@ import { codeUnavailable } from "./failures.ts";
 import { Fetcher, type FetcherParts, type Remote } from "./fetcher.ts";
 import { GitReader, type ObjectCache } from "./git-reader.ts";
 import { BRANCHES_AND_TAGS, MirrorFolder } from "./mirror-folder.ts";
-import type { ProcessPlaces } from "./process-places.ts";
+import type { ProcessSlots } from "./process-slots.ts";
 import { Damage, GitError } from "./run-git.ts";
 
 export interface MirrorParts extends Omit<FetcherParts, "replaced"> {
   cache: ObjectCache;
-  places: ProcessPlaces;
+  slots: ProcessSlots;
   commands: Limiter;
   used(): void;
 }
@@ -19,7 +19,7 @@ export interface MirrorParts extends Omit<FetcherParts, "replaced"> {
 /** A first fetch can take minutes. It continues in the background after this timeout. */
 const FETCH_TIMEOUT_MS = 20_000;
 /** The backoff after a failed rebuild, so that the many reads of one request do not each retry it. */
-const REBUILD_PAUSE_MS = 5000;
+const REBUILD_BACKOFF_MS = 5000;
 const COMMITS_IN_USE = { max: 16, forMs: 10 * 60_000 };
 const READ_ATTEMPTS = 3;
 
@@ -35,7 +35,7 @@ export class Mirror {
   #remote: Remote | undefined;
   #readableGeneration = -1;
   #rebuilding: Promise<void> | undefined;
-  #underWay = 0;
+  #inFlight = 0;
   #usedAt = Number.NEGATIVE_INFINITY;
 
   constructor(gitDir: string, parts: MirrorParts) {
@@ -46,7 +46,7 @@ export class Mirror {
       ...parts,
       replaced: () => this.reader.forget(),
       resized: (bytes) => {
-        this.#source.forgetAbsences();
+        this.#source.clearMissingCache();
         parts.resized(bytes);
       },
     });
@@ -90,7 +90,7 @@ export class Mirror {
   }
 
   get isBusy(): boolean {
-    return this.#underWay > 0;
+    return this.#inFlight > 0;
   }
 
   /** Does nothing and returns false if the mirror is in use, or was within `idleMs`. */
@@ -134,11 +134,11 @@ export class Mirror {
   }
 
   async #inUse<T>(work: () => Promise<T>): Promise<T> {
-    this.#underWay++;
+    this.#inFlight++;
     try {
       return await work();
     } finally {
-      this.#underWay--;
+      this.#inFlight--;
       this.#usedAt = performance.now();
     }
   }
@@ -158,7 +158,7 @@ export class Mirror {
         } catch (error) {
           if (!isSameCopy()) continue;
           if (!(error instanceof Damage)) throw error;
-          this.#condemn(error);
+          this.#discard(error);
           failure = error;
         }
       }
@@ -166,9 +166,9 @@ export class Mirror {
     });
   }
 
-  #condemn(damage: Damage): void {
+  #discard(damage: Damage): void {
     this.#parts.damaged(damage);
-    this.#fetcher.condemn();
+    this.#fetcher.discard();
   }
 
   #rebuilt(): Promise<void> {
@@ -177,7 +177,7 @@ export class Mirror {
     const end = () => {
       if (this.#rebuilding === rebuilding) this.#rebuilding = undefined;
     };
-    work.then(end, () => setTimeout(end, REBUILD_PAUSE_MS).unref());
+    work.then(end, () => setTimeout(end, REBUILD_BACKOFF_MS).unref());
     const rebuilding = withTimeout(work, FETCH_TIMEOUT_MS).catch((error) => {
       throw isIbidError(error) ? error : codeUnavailable(error);
     });

@@ -1,8 +1,8 @@
 import type { Clock } from "../base/clock.ts";
 import { type ModelFault, RefusedAnswer } from "./provider.ts";
 
-const FAILURES_BEFORE_REST = 3;
-const REST_MS = 5 * 60_000;
+const FAILURES_BEFORE_COOLDOWN = 3;
+const COOLDOWN_MS = 5 * 60_000;
 
 /**
  * A circuit breaker for this process's model calls. It is keyed by when the model was chosen, so a new choice resets
@@ -30,8 +30,8 @@ export function createModelHealth(clock: Clock): ModelHealth {
     },
     restsUntil(chosenAt) {
       const call = latestOf(chosenAt);
-      if (!call || call.failures < FAILURES_BEFORE_REST) return null;
-      const until = new Date(call.at.getTime() + REST_MS);
+      if (!call || call.failures < FAILURES_BEFORE_COOLDOWN) return null;
+      const until = new Date(call.at.getTime() + COOLDOWN_MS);
       return until > clock.now() ? until : null;
     },
   };

@@ -1,3 +1,4 @@
+import { found } from "./http-error.ts";
 import { requireRole } from "./model/access.ts";
 import { type Account, accountOf, firstOwner } from "./model/accounts.ts";
 import { commitInPlace } from "./model/commit-in-place.ts";
@@ -7,7 +8,6 @@ import { publish } from "./model/publish.ts";
 import { renameAccount } from "./model/rename-account.ts";
 import { addEmptyRepositories, findRepository } from "./model/repositories.ts";
 import type { Installation } from "./model/state.ts";
-import { found } from "./refusal.ts";
 import { authorizationRevokedEvent } from "./shapes/events.ts";
 import type { PushOptions } from "./user-client.ts";
 import type { RateLimit, World } from "./world.ts";

@@ -1,22 +1,22 @@
 import { type Context, Hono } from "hono";
 import { runHttpBackend } from "./git/http-backend.ts";
+import { HttpError } from "./http-error.ts";
 import { readable, requireRole } from "./model/access.ts";
 import { identifyCaller } from "./model/callers.ts";
 import { moveRefs } from "./model/move-refs.ts";
 import { findRepository } from "./model/repositories.ts";
-import { Refusal } from "./refusal.ts";
 import type { World } from "./world.ts";
 
 const FETCH = "git-upload-pack";
 const PUSH = "git-receive-pack";
 
 async function serveGit(world: World, c: Context, endpoint: string, service: string | undefined): Promise<Response> {
-  if (service !== FETCH && service !== PUSH) throw new Refusal(403, "Only git's smart HTTP protocol is served");
+  if (service !== FETCH && service !== PUSH) throw new HttpError(403, "Only git's smart HTTP protocol is served");
   const { owner = "", repo = "" } = c.req.param();
   const caller = identifyCaller(world.state, c.req.header("authorization"));
   const candidate = findRepository(world.state, owner, repo.replace(/\.git$/, ""));
   // Git sends credentials only after a 401.
-  if (caller.kind === "anonymous" && candidate?.private !== false) throw new Refusal(401, "Requires authentication");
+  if (caller.kind === "anonymous" && candidate?.private !== false) throw new HttpError(401, "Requires authentication");
   const repository = readable(world.state, caller, candidate);
   const sender = service === PUSH ? requireRole(world.state, caller, repository, "write") : undefined;
 
@@ -34,7 +34,7 @@ async function serveGit(world: World, c: Context, endpoint: string, service: str
 export function createGitRoutes(world: World) {
   return new Hono()
     .onError((error, c) => {
-      const status = error instanceof Refusal ? error.status : 500;
+      const status = error instanceof HttpError ? error.status : 500;
       if (status === 401) c.header("www-authenticate", 'Basic realm="GitHub"');
       return c.text(error.message, status);
     })

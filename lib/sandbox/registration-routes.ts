@@ -3,9 +3,9 @@ import { z } from "zod";
 import { answerError, readBody } from "./api/context.ts";
 import { APP } from "./model/accounts.ts";
 import { identifyCaller, requireCaller } from "./model/callers.ts";
-import { spendCode } from "./model/registration.ts";
+import { redeemCode } from "./model/registration.ts";
 import { accountJson, appJson } from "./shapes/accounts.ts";
-import type { Rest } from "./shapes/sketch.ts";
+import type { Rest } from "./shapes/schemas.ts";
 import type { World } from "./world.ts";
 
 /** The API routes for creating and configuring the App. */
@@ -14,7 +14,7 @@ export function createRegistrationRoutes(world: World) {
   return new Hono()
     .onError(answerError)
     .post("/app-manifests/:code/conversions", (c) => {
-      const { manifest, owner } = spendCode(world, c.req.param("code"));
+      const { manifest, owner } = redeemCode(world, c.req.param("code"));
       const app = {
         ...appJson(world),
         name: manifest.name,

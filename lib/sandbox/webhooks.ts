@@ -20,7 +20,7 @@ type Watcher = (delivery: Delivery, durationMs: number) => void;
 
 export type Webhooks = ReturnType<typeof createWebhooks>;
 
-const ANSWER_WITHIN_MS = 10_000;
+const DELIVERY_TIMEOUT_MS = 10_000;
 const LOG_LENGTH = 1000;
 
 export function createWebhooks(options: { secret: () => string; url: () => string | undefined; closing: AbortSignal }) {
@@ -32,7 +32,7 @@ export function createWebhooks(options: { secret: () => string; url: () => strin
   async function post(url: string, { id, event, body }: Delivery): Promise<number | null> {
     const attempt = new AbortController();
     const giveUp = () => attempt.abort();
-    const timer = setTimeout(giveUp, ANSWER_WITHIN_MS);
+    const timer = setTimeout(giveUp, DELIVERY_TIMEOUT_MS);
     options.closing.addEventListener("abort", giveUp);
     try {
       const response = await fetch(url, {

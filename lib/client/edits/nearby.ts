@@ -1,7 +1,7 @@
 import type { ChangedFiles } from "../changed-files.ts";
 import type { RecallArguments } from "../recall-plan.ts";
 import type { Workspace } from "../workspace.ts";
-import { matcherOf } from "./sensitive-globs.ts";
+import { matcherOf } from "./glob-cache.ts";
 import { recentEdits } from "./window.ts";
 
 /**

@@ -43,18 +43,18 @@ async function withoutIgnored(root: string, paths: string[]): Promise<string[]> 
 }
 
 /**
- * The most recently changed files, newest first, with their first hunks. Paths that match `isBarred` are neither read
+ * The most recently changed files, newest first, with their first hunks. Paths that match `isExcluded` are neither read
  * nor listed.
  */
 export async function recentEdits(
   workspace: Workspace,
   changed: ChangedFiles,
-  isBarred: (path: string) => boolean,
+  isExcluded: (path: string) => boolean,
 ): Promise<EditedFile[]> {
   const newest = [...changed.keys()]
     .filter((path) => path.trim() && path.length <= limits.pathCharacters && !isSensitivePath(path))
     .slice(0, MAX_CONSIDERED)
-    .filter((path) => !oftenSecret.test(path) && !isBarred(path))
+    .filter((path) => !oftenSecret.test(path) && !isExcluded(path))
     .map((path) => ({ path, stats: changed.get(path) ? statsOf(join(workspace.root, path)) : undefined }))
     .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
     .slice(0, WINDOW.files);

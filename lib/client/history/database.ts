@@ -8,7 +8,7 @@ import { historyFile, oldestKept } from "./settings.ts";
 export type Database = DatabaseSyncInstance;
 
 const FORMAT_VERSION = 1;
-const WAIT_MS = 4000;
+const BUSY_TIMEOUT_MS = 4000;
 const codes = { busy: 5, corrupt: 11, notADatabase: 26 };
 
 const tables = {
@@ -66,7 +66,7 @@ async function open(): Promise<Database> {
   if (existsSync(historyFile())) chmodSync(historyFile(), 0o600);
   else writeFileSync(historyFile(), "", { flag: "a", mode: 0o600 });
   for (const start = performance.now(); ; await delay(5 + 20 * Math.random())) {
-    const db = new DatabaseSync(historyFile(), { timeout: WAIT_MS });
+    const db = new DatabaseSync(historyFile(), { timeout: BUSY_TIMEOUT_MS });
     try {
       db.exec("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY");
       const version = () => db.prepare("PRAGMA user_version").get().user_version;
@@ -77,7 +77,7 @@ async function open(): Promise<Database> {
     } catch (error) {
       db.close();
       // SQLite's busy timeout does not apply while another process creates or removes the WAL, so retry here.
-      if (sqliteCodeOf(error) !== codes.busy || performance.now() - start > WAIT_MS) throw error;
+      if (sqliteCodeOf(error) !== codes.busy || performance.now() - start > BUSY_TIMEOUT_MS) throw error;
     }
   }
 }

@@ -20,7 +20,10 @@ export interface Search {
 }
 
 /** Words that phrase a question about a period and say nothing of its topic. */
-const asking = new Set([...stopWords, ..."work worked working summarize summarise summary show list".split(" ")]);
+const questionWords = new Set([
+  ...stopWords,
+  ..."work worked working summarize summarise summary show list".split(" "),
+]);
 
 /** Newest first: the turns that have all the words, or else any. With no words, the sessions of the period. */
 export function searchHistory(db: Database, search: Search): Found[] {
@@ -28,10 +31,12 @@ export function searchHistory(db: Database, search: Search): Found[] {
     .replace(periodWords, " ")
     .split(/\s+/)
     .filter((word) => /[\p{L}\p{N}]/u.test(word));
-  const telling = typed.filter((word) => !asking.has(word.toLowerCase().replace(/(?<![?!.,])[?!.,]+$/, "")));
+  const topicWords = typed.filter((word) => !questionWords.has(word.toLowerCase().replace(/(?<![?!.,])[?!.,]+$/, "")));
   const isQuestion = periodWords.test(search.words) || /^what\b/i.test(search.words);
   // Quote each word, so that it is not parsed as FTS5 syntax.
-  const phrases = (telling.length > 0 || isQuestion ? telling : typed).map((word) => `"${word.replaceAll('"', '""')}"`);
+  const phrases = (topicWords.length > 0 || isQuestion ? topicWords : typed).map(
+    (word) => `"${word.replaceAll('"', '""')}"`,
+  );
   const { since, until } = periodOf(search.words, search.days);
   const values = { $repository: search.repository ?? null, $limit: search.limit };
   const heading = "s.id AS session, s.repository, s.branch, s.agent_name AS agent";

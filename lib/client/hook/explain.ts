@@ -1,7 +1,7 @@
 import { intentNames, intentsOf } from "../../domain/intent.ts";
 import { changedFiles } from "../changed-files.ts";
+import { readCachedGlobs } from "../edits/glob-cache.ts";
 import { nearbyRequest } from "../edits/nearby.ts";
-import { keptGlobs } from "../edits/sensitive-globs.ts";
 import { type Place, sourcesOf } from "../place.ts";
 import { mainRequest, type RecallArguments } from "../recall-plan.ts";
 
@@ -21,7 +21,7 @@ export async function explainRecall(url: string, place: Place, request: RecallAr
       mainRequest(place, request, repository),
       workspace &&
         repository &&
-        (await nearbyRequest(workspace, changed, request, { repository, globs: keptGlobs(repository) })),
+        (await nearbyRequest(workspace, changed, request, { repository, globs: readCachedGlobs(repository) })),
     ];
     return [
       index === 0

@@ -12,33 +12,33 @@ export interface HookInput {
 }
 
 /** An agent writes its input before Node has started, so if nothing arrives within this timeout, nothing will. */
-const SILENCE_MS = 60;
-const REST_MS = 300;
+const FIRST_CHUNK_TIMEOUT_MS = 60;
+const NEXT_CHUNK_TIMEOUT_MS = 300;
 
 type Fields = Record<string, unknown>;
 
 export async function readHookInput(): Promise<HookInput> {
-  return hookInputOf(await readHookFields(REST_MS, SILENCE_MS));
+  return hookInputOf(await readHookFields(NEXT_CHUNK_TIMEOUT_MS, FIRST_CHUNK_TIMEOUT_MS));
 }
 
 /** Resolves as soon as the JSON is complete, without waiting for stdin to close. */
-export function readHookFields(restMs: number, silenceMs = restMs): Promise<Fields> {
+export function readHookFields(nextChunkTimeoutMs: number, firstChunkTimeoutMs = nextChunkTimeoutMs): Promise<Fields> {
   if (isatty(0)) return Promise.resolve({});
   return new Promise((resolve) => {
     let text = "";
     let timer: NodeJS.Timeout | undefined;
-    const giveUpAfter = (ms: number) => {
-      const heard = text.length;
+    const restartTimeout = (ms: number) => {
+      const received = text.length;
       clearTimeout(timer);
       // On a busy machine the timer can fire before stdin has been polled.
-      timer = setTimeout(() => setImmediate(() => text.length === heard && resolve({})), ms);
+      timer = setTimeout(() => setImmediate(() => text.length === received && resolve({})), ms);
     };
-    giveUpAfter(silenceMs);
-    setTimeout(() => resolve({}), 2 * restMs);
+    restartTimeout(firstChunkTimeoutMs);
+    setTimeout(() => resolve({}), 2 * nextChunkTimeoutMs);
     process.stdin.setEncoding("utf8").on("data", (chunk) => {
       text += chunk;
       const input = /\}\s*$/.test(`${chunk}`) && parse(text);
-      return input ? resolve(input) : giveUpAfter(restMs);
+      return input ? resolve(input) : restartTimeout(nextChunkTimeoutMs);
     });
     process.stdin.on("end", () => resolve({})).on("error", () => resolve({}));
   });

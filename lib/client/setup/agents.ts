@@ -17,7 +17,7 @@ import type { SettingsFiles } from "./settings-files.ts";
 export interface Agent {
   name: AgentName;
   /** Paths that show that this agent is used here. None is written by `init` for another agent, so `init` is idempotent. */
-  signs: string[];
+  markerPaths: string[];
   /** Absent for the cloud agent, whose MCP servers are configured on GitHub. */
   server?: Entry;
   hook: Entry;
@@ -41,14 +41,14 @@ const VSCODE_HOOKS_FILE = ".github/hooks/ibid-vscode.json";
 export const agents: Agent[] = [
   {
     name: "claude-code",
-    signs: [".claude", "CLAUDE.md"],
+    markerPaths: [".claude", "CLAUDE.md"],
     server: sharedServer,
     hook: groupedHook(".claude/settings.json", "claude-code"),
     history: hooks(".claude/settings.json", onEach(["UserPromptSubmit", "Stop"], groupedRecorder("claude-code"))),
   },
   {
     name: "copilot-cli",
-    signs: [".github/copilot-instructions.md", ".github/instructions", ".github/agents"],
+    markerPaths: [".github/copilot-instructions.md", ".github/instructions", ".github/agents"],
     server: sharedServer,
     hook: copilotHook("cli"),
     history: hooks(
@@ -57,17 +57,17 @@ export const agents: Agent[] = [
       1,
     ),
   },
-  { name: "copilot-cloud", signs: [".github/workflows/copilot-setup-steps.yml"], hook: copilotHook("cloud") },
+  { name: "copilot-cloud", markerPaths: [".github/workflows/copilot-setup-steps.yml"], hook: copilotHook("cloud") },
   {
     name: "vscode",
-    signs: [".vscode", VSCODE_HOOKS_FILE],
+    markerPaths: [".vscode", VSCODE_HOOKS_FILE],
     server: vscodeServer,
     hook: hook(VSCODE_HOOKS_FILE, "SessionStart", typed("vscode")),
     history: hooks(VSCODE_HOOKS_FILE, onEach(["UserPromptSubmit", "PostToolUse"], recorder("vscode"))),
   },
   {
     name: "cursor",
-    signs: [".cursor", ".cursorrules"],
+    markerPaths: [".cursor", ".cursorrules"],
     server: jsonServer(".cursor/mcp.json"),
     hook: hook(".cursor/hooks.json", "sessionStart", commandFor("cursor"), 1),
     history: hooks(
@@ -78,14 +78,14 @@ export const agents: Agent[] = [
   },
   {
     name: "codex",
-    signs: [".codex"],
+    markerPaths: [".codex"],
     server: tomlServer(".codex/config.toml"),
     hook: groupedHook(".codex/hooks.json", "codex"),
     history: hooks(".codex/hooks.json", onEach(["UserPromptSubmit", "Stop"], groupedRecorder("codex"))),
   },
   {
     name: "gemini",
-    signs: [".gemini", "GEMINI.md"],
+    markerPaths: [".gemini", "GEMINI.md"],
     server: jsonServer(".gemini/settings.json"),
     hook: groupedHook(".gemini/settings.json", "gemini"),
     history: hooks(".gemini/settings.json", {
@@ -96,7 +96,9 @@ export const agents: Agent[] = [
 ];
 
 export function agentsInUse(files: SettingsFiles): Agent[] {
-  return agents.filter(({ name, signs }) => signs.some((path) => files.has(path)) || ownsCopilotHook(files, name));
+  return agents.filter(
+    ({ name, markerPaths }) => markerPaths.some((path) => files.has(path)) || ownsCopilotHook(files, name),
+  );
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import type { SecretMatch, Threshold } from "./secret-match.ts";
 import { fitsName, matchOf, type SecretName } from "./secret-names.ts";
-import { isPolicyPassword, isScrambled, shapeOf, withoutClosing } from "./secret-values.ts";
+import { isPolicyPassword, isScrambled, shapeOf, trimPunctuation } from "./secret-values.ts";
 
 const operators = [
   // Name and value as two fields, as in Kubernetes or XML attributes.
@@ -80,22 +80,22 @@ const expression = /^[\w$]{1,12}\??\.[A-Za-z_$][\w$.]{0,15}$|^[!+-]?[\w$]{1,3}[?
 
 function bareSecret(text: string, name: SecretName, start: number, word: string, item: string) {
   if (name.expects === "nothing") return undefined;
-  const whole = passwordWithSigns(word, item);
+  const whole = passwordWithSymbols(word, item);
   if (whole && fitsName(name, whole, shapeOf(whole))) return matchOf(name, start, whole.length);
-  const value = withoutClosing(item);
+  const value = trimPunctuation(item);
   const isCalled = text[start + item.length] === "(" || text[start + item.length] === "[";
   if (value.length < 6 || isCalled || !fitsName(name, value, shapeOf(value))) return undefined;
-  return expression.test(value) && !hasSigns(value) ? undefined : matchOf(name, start, value.length);
+  return expression.test(value) && !hasSymbols(value) ? undefined : matchOf(name, start, value.length);
 }
 
-const hasSigns = (value: string) => isPolicyPassword(value) || isScrambled(value);
+const hasSymbols = (value: string) => isPolicyPassword(value) || isScrambled(value);
 
 /** A generated password may contain any symbol, so it may extend past the first delimiter. */
-function passwordWithSigns(word: string, item: string): string | undefined {
+function passwordWithSymbols(word: string, item: string): string | undefined {
   if (word.length <= item.length) return undefined;
   const sample = word.slice(0, 200);
-  const whole = withoutClosing(sample.split(/[,;&][A-Za-z_ -]{3,30}=|<\//, 1)[0] ?? "");
-  if (whole.length <= item.length || whole.length > 64 || !hasSigns(whole)) return undefined;
+  const whole = trimPunctuation(sample.split(/[,;&][A-Za-z_ -]{3,30}=|<\//, 1)[0] ?? "");
+  if (whole.length <= item.length || whole.length > 64 || !hasSymbols(whole)) return undefined;
   const isCode = /^\(|\.\w+[()]|[([][^()[\]]*[)\]][,;)]*$|&&|\|\||==|=>|["'`]\w|,\w+[:=]/.test(
     sample.slice(0, whole.length + 3),
   );

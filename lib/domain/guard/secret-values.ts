@@ -155,7 +155,7 @@ export function isPolicyPassword(word: string): boolean {
 }
 
 /** Strips trailing punctuation. */
-export function withoutClosing(word: string): string {
+export function trimPunctuation(word: string): string {
   let end = word.length;
   while (end > 0 && ".,;:?)]}\"'`\\".includes(word.charAt(end - 1))) end--;
   return word.slice(0, end);

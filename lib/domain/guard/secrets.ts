@@ -4,7 +4,7 @@ import { findByFormat } from "./provider-formats.ts";
 import { maskMatches, type SecretMatch, type Threshold } from "./secret-match.ts";
 import { findSecretNames } from "./secret-names.ts";
 import { findMixedWords, findStated } from "./stated-secrets.ts";
-import { findUnannounced } from "./unannounced.ts";
+import { findUnlabelled } from "./unlabelled-secrets.ts";
 
 /** The one secret detector. Matches are in order, and may overlap. */
 export function findSecrets(text: string, threshold: Threshold = "likely"): SecretMatch[] {
@@ -15,7 +15,7 @@ export function findSecrets(text: string, threshold: Threshold = "likely"): Secr
       findBySyntax(text, threshold),
       findAssigned(text, names, threshold),
       findStated(text, names),
-      findUnannounced(text, threshold),
+      findUnlabelled(text, threshold),
       doubtful,
     )
     .sort((a, b) => a.start - b.start);

@@ -1,7 +1,7 @@
 import ignore, { type Ignore } from "ignore";
 import { LRUCache } from "lru-cache";
 import { normalize } from "../../base/normalize.ts";
-import { readingsOf } from "./glob-readings.ts";
+import { ignorePatternsOf } from "./ignore-patterns.ts";
 
 export type PathKind = "file" | "folder";
 
@@ -66,7 +66,7 @@ function uncached(rules: Ignore): Ignore {
 }
 
 function compile(globs: string[]): Compiled {
-  const patterns = [...new Set(globs.flatMap(readingsOf).flatMap(withOwnFolder))];
+  const patterns = [...new Set(globs.flatMap(ignorePatternsOf).flatMap(withOwnFolder))];
   const deep = patterns.filter((pattern) => innerGlobstar.test(pattern)).map(compileDeep);
   return {
     shallow: ignore().add(patterns.filter((pattern) => !innerGlobstar.test(pattern))),

@@ -3,7 +3,7 @@
 import { isRandom } from "./randomness.ts";
 import type { SecretMatch } from "./secret-match.ts";
 import { fitsName, matchOf, type SecretName } from "./secret-names.ts";
-import { isLabelled, isPolicyPassword, isScrambled, type Shape, shapeOf, withoutClosing } from "./secret-values.ts";
+import { isLabelled, isPolicyPassword, isScrambled, type Shape, shapeOf, trimPunctuation } from "./secret-values.ts";
 
 /** How many characters after and before a name are searched for its value. */
 const REACH = 100;
@@ -54,7 +54,7 @@ interface Candidate {
 function candidateIn(word: string, index: number): Candidate | undefined {
   if (!/\d|-[a-z]+-|[!@#$%^&*]./i.test(word) && (word.length < 10 || !isRandom(word))) return undefined;
   const opening = /^(?:\(|\*\*)?(?:base64:|[a-z][a-z_.-]{2,30}(?:@[a-z.-]{3,40})?[:/](?!\/))?/.exec(word)?.[0] ?? "";
-  const value = withoutClosing(word.slice(opening.length)).replace(/\*\*$/, "");
+  const value = trimPunctuation(word.slice(opening.length)).replace(/\*\*$/, "");
   if (
     value.length < 6 ||
     /[()[\]{}<>,;|\\]|=[^=]|^--|^-[a-z]/.test(value) ||
@@ -156,7 +156,7 @@ export function findMixedWords(text: string, names: SecretName[]): SecretMatch[]
       if (name.isSure) sureEnd = name.end;
     }
     if (!nearest || index - nearest.end >= REACH || !/\d/.test(run) || !/[a-z]/i.test(run)) continue;
-    const word = withoutClosing(run);
+    const word = trimPunctuation(run);
     const shortest = index - sureEnd < REACH ? 6 : /\d{3}/.test(word) ? 8 : 12;
     if (word.length >= shortest && !technical.test(word)) matches.push(matchOf(nearest, index, word.length));
   }

@@ -1,8 +1,8 @@
 import { Hono } from "hono";
+import { found } from "../http-error.ts";
 import { type Account, findAccount } from "../model/accounts.ts";
 import { requireCaller } from "../model/callers.ts";
 import type { State } from "../model/state.ts";
-import { found } from "../refusal.ts";
 import { profileJson } from "../shapes/accounts.ts";
 import type { ApiEnv } from "./context.ts";
 

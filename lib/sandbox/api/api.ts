@@ -1,11 +1,11 @@
 import { Hono, type MiddlewareHandler } from "hono";
 import { etag } from "hono/etag";
 import { API_PREFIX } from "../faults.ts";
+import { found, HttpError } from "../http-error.ts";
 import { readable } from "../model/access.ts";
 import { identifyCaller, requireCaller } from "../model/callers.ts";
 import { covers } from "../model/coverage.ts";
 import { addressOf, findRepository } from "../model/repositories.ts";
-import { found, Refusal } from "../refusal.ts";
 import { installationJson } from "../shapes/accounts.ts";
 import type { World } from "../world.ts";
 import { accountRoutes } from "./accounts.ts";
@@ -76,7 +76,7 @@ export function createApi(world: World) {
       .route("/repos/:owner/:repo", inRepository)
       .route("/repositories/:repositoryId", inRepository)
       .all("*", () => {
-        throw new Refusal(404, "Not Found");
+        throw new HttpError(404, "Not Found");
       })
   );
 }

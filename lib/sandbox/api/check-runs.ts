@@ -1,13 +1,13 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
+import { found, HttpError } from "../http-error.ts";
 import { isInstalledOn, requireRoleOrApp } from "../model/access.ts";
 import { publish } from "../model/publish.ts";
 import { type CheckRun, timestamp } from "../model/state.ts";
-import { found, Refusal } from "../refusal.ts";
 import { appJson } from "../shapes/accounts.ts";
 import { repositoryEvent } from "../shapes/events.ts";
 import { repositoryUrls } from "../shapes/repositories.ts";
-import type { Rest } from "../shapes/sketch.ts";
+import type { Rest } from "../shapes/schemas.ts";
 import { commitNamed } from "./contents.ts";
 import { contextOf, pageOf, type RepositoryEnv, readBody } from "./context.ts";
 
@@ -41,7 +41,7 @@ const newRun = runEdits.extend({ name: z.string().min(1), head_sha: z.string() }
 function applyEdits(run: CheckRun, edits: z.output<typeof runEdits>): void {
   const status = edits.conclusion ? "completed" : (edits.status ?? run.status);
   const conclusion = status === "completed" ? (edits.conclusion ?? run.conclusion) : null;
-  if (status === "completed" && !conclusion) throw new Refusal(422, "A completed check run needs a conclusion");
+  if (status === "completed" && !conclusion) throw new HttpError(422, "A completed check run needs a conclusion");
   run.status = status;
   run.conclusion = conclusion;
   run.completedAt = conclusion && timestamp();
@@ -103,7 +103,7 @@ export const checkRunRoutes = new Hono<RepositoryEnv>()
   .post("/check-suites/:id/rerequest", (c) => requestRerun(c, "suite"))
   .on(["POST", "PATCH"], "/check-runs/*", async (c, next) => {
     if (!isInstalledOn(c.var.caller, c.var.repository))
-      throw new Refusal(403, "You must authenticate via a GitHub App");
+      throw new HttpError(403, "You must authenticate via a GitHub App");
     await next();
   })
   .post("/check-runs", async (c) => {

@@ -1,13 +1,13 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
+import { found, HttpError } from "../http-error.ts";
 import { effectiveRole, grantedRole, requireRole, requireRoleOrApp } from "../model/access.ts";
 import { type Account, findAccount, ROLES, type Role } from "../model/accounts.ts";
 import { publish } from "../model/publish.ts";
-import { found, Refusal } from "../refusal.ts";
 import { accountJson } from "../shapes/accounts.ts";
 import { repositoryEvent } from "../shapes/events.ts";
 import { permissionsJson } from "../shapes/repositories.ts";
-import type { Rest } from "../shapes/sketch.ts";
+import type { Rest } from "../shapes/schemas.ts";
 import { contextOf, type RepositoryEnv, readBody } from "./context.ts";
 
 /** `permission` predates the triage and maintain roles. */
@@ -47,7 +47,7 @@ export const collaboratorRoutes = new Hono<RepositoryEnv>()
     const { world, caller, repository } = c.var;
     const context = contextOf(c, requireRole(world.state, caller, repository, "admin"));
     const { login, type } = namedAccount(c);
-    if (type !== "User") throw new Refusal(422, "Only users can be collaborators");
+    if (type !== "User") throw new HttpError(422, "Only users can be collaborators");
     const { permission: to } = await readBody(c, invitation);
     const from = repository.collaborators[login];
     repository.collaborators[login] = to;

@@ -1,5 +1,6 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
+import { found, HttpError } from "../http-error.ts";
 import { requireAuthorOrWriter, requireRoleOrApp } from "../model/access.ts";
 import { placeComment } from "../model/comment-places.ts";
 import {
@@ -13,7 +14,6 @@ import {
 import { publish } from "../model/publish.ts";
 import { pullOf } from "../model/pulls.ts";
 import { type Comment, type Review, type ReviewComment, timestamp } from "../model/state.ts";
-import { found, Refusal } from "../refusal.ts";
 import { reviewJson } from "../shapes/pulls.ts";
 import { contextOf, pageOf, type RepositoryEnv, readBody } from "./context.ts";
 
@@ -130,7 +130,7 @@ export const commentRoutes = new Hono<RepositoryEnv>()
   .post("/pulls/:number/reviews", async (c) => {
     const { context, pull, gitDir } = commenting(c);
     const { body, event, comments } = await readBody(c, newReview);
-    if (event !== "APPROVE" && !body && comments.length === 0) throw new Refusal(422, "A review needs a body");
+    if (event !== "APPROVE" && !body && comments.length === 0) throw new HttpError(422, "A review needs a body");
     const review: Review = {
       ...draftComment(context, pull, body),
       state: REVIEW_STATES[event],

@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import { type Context, Hono } from "hono";
 import { findEntry, listFolder, listRefs, readBlob, readCommits, resolveCommit, type TreeEntry } from "../git/read.ts";
-import { found, Refusal } from "../refusal.ts";
+import { found, HttpError } from "../http-error.ts";
 import { repositoryUrls } from "../shapes/repositories.ts";
-import type { Rest } from "../shapes/sketch.ts";
+import type { Rest } from "../shapes/schemas.ts";
 import type { RepositoryEnv } from "./context.ts";
 
 export async function commitNamed(c: Context<RepositoryEnv>, ref: string): Promise<string> {
   const sha = await resolveCommit(c.var.world.gitDir(c.var.repository), ref);
-  if (!sha) throw new Refusal(422, `No commit found for SHA: ${ref}`);
+  if (!sha) throw new HttpError(422, `No commit found for SHA: ${ref}`);
   return sha;
 }
 
@@ -43,7 +43,7 @@ export const contentRoutes = new Hono<RepositoryEnv>()
   .on("GET", ["/contents", "/contents/", "/contents/:path{.+}"], getContents)
   .get("/git/ref/:ref{.+}", async (c) => {
     const refs = await listRefs(c.var.world.gitDir(c.var.repository));
-    if (refs.size === 0) throw new Refusal(409, "Git Repository is empty.");
+    if (refs.size === 0) throw new HttpError(409, "Git Repository is empty.");
     const ref = `refs/${c.req.param("ref")}`;
     return c.json({ ref, object: { type: "commit", sha: found(refs.get(ref)) } } satisfies Rest<"git-ref">);
   })

@@ -1,8 +1,8 @@
 import type { Context } from "hono";
 import type { z } from "zod";
+import { HttpError } from "../http-error.ts";
 import type { Caller } from "../model/callers.ts";
 import type { Repository } from "../model/state.ts";
-import { Refusal } from "../refusal.ts";
 import type { RepositoryContext } from "../shapes/events.ts";
 import type { World } from "../world.ts";
 
@@ -24,12 +24,12 @@ export async function readBody<Schema extends z.ZodType>(c: Context, schema: Sch
   try {
     json = JSON.parse((await c.req.text()) || "{}");
   } catch {
-    throw new Refusal(400, "Problems parsing JSON");
+    throw new HttpError(400, "Problems parsing JSON");
   }
   const { data, error } = schema.safeParse(json);
   if (!error) return data;
   const problems = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
-  throw new Refusal(422, `Validation Failed. ${problems.join("; ")}`);
+  throw new HttpError(422, `Validation Failed. ${problems.join("; ")}`);
 }
 
 function positiveQuery(c: Context, name: string): number | undefined {
@@ -57,6 +57,6 @@ export function pageOf<Item>(c: Context, items: Item[]): Item[] {
 }
 
 export function answerError(error: Error, c: Context): Response {
-  const status = error instanceof Refusal ? error.status : 500;
+  const status = error instanceof HttpError ? error.status : 500;
   return c.json({ message: error.message, status: String(status) }, status);
 }

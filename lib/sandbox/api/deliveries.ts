@@ -1,9 +1,9 @@
 import type { components } from "@octokit/openapi-types";
 import { Hono } from "hono";
+import { found, HttpError } from "../http-error.ts";
 import { requireCaller } from "../model/callers.ts";
 import type { Attempt } from "../model/delivery-history.ts";
 import { timestamp } from "../model/state.ts";
-import { found, Refusal } from "../refusal.ts";
 import type { World } from "../world.ts";
 import { type ApiEnv, pageSize } from "./context.ts";
 
@@ -39,7 +39,7 @@ export function createDeliveryRoutes({ webhooks, deliveryHistory }: World) {
     .get("/", (c) => {
       requireCaller(c.var.caller, "app");
       const cursor = c.req.query("cursor");
-      if (cursor && !/^v1_\d+$/.test(cursor)) throw new Refusal(400, "Invalid cursor");
+      if (cursor && !/^v1_\d+$/.test(cursor)) throw new HttpError(400, "Invalid cursor");
       const size = pageSize(c);
       const attempts = deliveryHistory.before(cursor ? Number(cursor.slice(3)) : Number.POSITIVE_INFINITY, size + 1);
       if (attempts.length > size) {

@@ -1,10 +1,10 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { GRAPHQL_PATHS } from "../faults.ts";
+import { HttpError } from "../http-error.ts";
 import { accountOf, enterpriseOf, findAccount } from "../model/accounts.ts";
 import { type Caller, identifyCaller } from "../model/callers.ts";
 import type { State } from "../model/state.ts";
-import { Refusal } from "../refusal.ts";
 import type { World } from "../world.ts";
 import { answerError, readBody } from "./context.ts";
 
@@ -57,7 +57,7 @@ function enterpriseOwners(state: State, caller: Caller, { login, after }: z.outp
 export function createGraphqlRoutes({ state }: World) {
   return new Hono().onError(answerError).on("POST", GRAPHQL_PATHS, async (c) => {
     const caller = identifyCaller(state, c.req.header("authorization"));
-    if (caller.kind === "anonymous") throw new Refusal(401, "Requires authentication");
+    if (caller.kind === "anonymous") throw new HttpError(401, "Requires authentication");
     const { query, variables } = await readBody(c, graphqlRequest);
     if (!isOwnersQuery(query)) return c.json({ errors: [{ message: `The sandbox knows only ${OWNERS_SELECTION}` }] });
     const { data } = ownersVariables.safeParse(variables);

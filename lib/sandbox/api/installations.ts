@@ -1,5 +1,6 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
+import { found, HttpError } from "../http-error.ts";
 import { grantedRole, isInstalledOn, readable, requireRole } from "../model/access.ts";
 import { accountOf, belongsTo, findAccount } from "../model/accounts.ts";
 import { addGrant, refuseIfSuspended, requireCaller } from "../model/callers.ts";
@@ -7,10 +8,9 @@ import { coveredRepositories, repositorySelection } from "../model/coverage.ts";
 import { install, setCovered, setSuspended, uninstall } from "../model/installations.ts";
 import { type Installation, timestamp } from "../model/state.ts";
 import { randomHex } from "../model/store.ts";
-import { found, Refusal } from "../refusal.ts";
 import { APP_PERMISSIONS, appJson, installationJson } from "../shapes/accounts.ts";
 import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
-import type { Rest } from "../shapes/sketch.ts";
+import type { Rest } from "../shapes/schemas.ts";
 import type { World } from "../world.ts";
 import { type ApiEnv, pageOf, readBody } from "./context.ts";
 
@@ -69,7 +69,7 @@ const appRoutes = new Hono<ApiEnv>()
         ({ id, name }) => id === key || name === key,
       );
       if (repository) return repository;
-      throw new Refusal(422, "There is at least one repository that does not exist or is not accessible");
+      throw new HttpError(422, "There is at least one repository that does not exist or is not accessible");
     });
     const narrowed = chosen.length > 0 ? chosen : undefined;
     const token = `ghs_${randomHex(36)}`;
@@ -125,7 +125,7 @@ export const installationRoutes = new Hono<ApiEnv>()
   .on(["PUT", "DELETE"], "/user/installations/:id/repositories/:repositoryId", async (c) => {
     const { world } = c.var;
     const caller = requireCaller(c.var.caller, "user");
-    if (caller.throughApp) throw new Refusal(403, "Resource not accessible by integration");
+    if (caller.throughApp) throw new HttpError(403, "Resource not accessible by integration");
     const installation = chosenInstallation(c);
     const candidate = world.state.repositories.find(
       ({ id, owner }) => id === Number(c.req.param("repositoryId")) && owner === installation.account,

@@ -1,12 +1,12 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
+import { found, HttpError } from "../http-error.ts";
 import { type Account, belongsTo, findAccount, usersOf } from "../model/accounts.ts";
 import { type Caller, requireCaller } from "../model/callers.ts";
 import { removeMember, setMembership } from "../model/members.ts";
-import { found, Refusal } from "../refusal.ts";
 import { accountJson, membershipJson, organizationJson } from "../shapes/accounts.ts";
 import type { AccountContext } from "../shapes/events.ts";
-import type { Rest } from "../shapes/sketch.ts";
+import type { Rest } from "../shapes/schemas.ts";
 import { organizationNamed } from "./accounts.ts";
 import { type ApiEnv, pageOf, readBody } from "./context.ts";
 
@@ -29,7 +29,7 @@ function isInsider(caller: Caller, organization: Account): boolean {
 function contextOfOwner(c: Context<ApiEnv>): AccountContext {
   const { login: sender } = requireCaller(c.var.caller, "user");
   const { login: account, owners } = namedOrganization(c);
-  if (!owners.includes(sender)) throw new Refusal(403, "You must be an owner of the organization");
+  if (!owners.includes(sender)) throw new HttpError(403, "You must be an owner of the organization");
   return { world: c.var.world, account, sender };
 }
 
@@ -55,15 +55,15 @@ export const memberRoutes = new Hono<ApiEnv>()
   })
   .get("/memberships/:login", (c) => {
     const organization = namedOrganization(c);
-    if (!isInsider(c.var.caller, organization)) throw new Refusal(404, "Not Found");
+    if (!isInsider(c.var.caller, organization)) throw new HttpError(404, "Not Found");
     const user = namedAccount(c);
-    if (!belongsTo(organization, user.login)) throw new Refusal(404, "Not Found");
+    if (!belongsTo(organization, user.login)) throw new HttpError(404, "Not Found");
     return answerMembership(c, organization, user);
   })
   .put("/memberships/:login", async (c) => {
     const context = contextOfOwner(c);
     const user = namedAccount(c);
-    if (user.type !== "User") throw new Refusal(422, "Only users can be members");
+    if (user.type !== "User") throw new HttpError(422, "Only users can be members");
     await setMembership(context, user.login, (await readBody(c, membershipRequest)).role);
     return answerMembership(c, namedOrganization(c), user);
   })

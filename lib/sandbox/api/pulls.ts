@@ -1,14 +1,14 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { MERGE_METHODS } from "../git/merge.ts";
+import { HttpError } from "../http-error.ts";
 import { readable, requireAuthorOrWriter, requireRole } from "../model/access.ts";
 import { forkOf } from "../model/forks.ts";
 import { mergePull } from "../model/merge-pull.ts";
 import { editPull, openPull, pullOf } from "../model/pulls.ts";
 import type { Repository } from "../model/state.ts";
-import { Refusal } from "../refusal.ts";
 import { pullJson } from "../shapes/pulls.ts";
-import type { Rest } from "../shapes/sketch.ts";
+import type { Rest } from "../shapes/schemas.ts";
 import { contextOf, pageOf, type RepositoryEnv, readBody } from "./context.ts";
 
 const title = z.string().min(1).max(256);
@@ -50,7 +50,7 @@ export const pullRoutes = new Hono<RepositoryEnv>()
     const fields = await readBody(c, newPull);
     const { owner, branch } = parseHead(repository, fields.head);
     const home = owner === repository.owner ? repository : forkOf(world.state, repository, owner);
-    if (!home) throw new Refusal(422, `${owner} has no fork of this repository`);
+    if (!home) throw new HttpError(422, `${owner} has no fork of this repository`);
     const fork = home === repository ? undefined : { id: readable(world.state, caller, home).id, owner };
     const pull = await openPull(context, { ...fields, head: branch, fork });
     return c.json(pullJson(world, repository, pull), 201);

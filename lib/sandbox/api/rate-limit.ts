@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono";
-import { found } from "../refusal.ts";
-import type { Rest } from "../shapes/sketch.ts";
+import { found } from "../http-error.ts";
+import type { Rest } from "../shapes/schemas.ts";
 import type { ApiEnv } from "./context.ts";
 
 /** Without a limit, `GET /rate_limit` answers 404, as an Enterprise Server does that has none. */

@@ -1,6 +1,7 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { writeCommit } from "../git/write-commit.ts";
+import { HttpError } from "../http-error.ts";
 import { atLeast, effectiveRole, requireRole } from "../model/access.ts";
 import { emailOf, findAccount } from "../model/accounts.ts";
 import { requireCaller } from "../model/callers.ts";
@@ -9,10 +10,9 @@ import { moveRefs } from "../model/move-refs.ts";
 import { createRepository, deleteRepository, editRepository } from "../model/repositories.ts";
 import type { Repository, State } from "../model/state.ts";
 import { transferRepository } from "../model/transfer.ts";
-import { Refusal } from "../refusal.ts";
 import { accountJson, organizationJson } from "../shapes/accounts.ts";
 import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
-import type { Rest } from "../shapes/sketch.ts";
+import type { Rest } from "../shapes/schemas.ts";
 import { organizationNamed } from "./accounts.ts";
 import { type ApiEnv, contextOf, type RepositoryEnv, readBody } from "./context.ts";
 
@@ -43,7 +43,7 @@ function fullRepositoryJson({ world, caller }: ApiEnv["Variables"], repository: 
 function organizationOpenTo(state: State, login: string, name: string): string {
   const organization = organizationNamed(state, name);
   if (!organization.owners.includes(login) && !atLeast(organization.members[login], "write")) {
-    throw new Refusal(403, "You may not create repositories in this organization");
+    throw new HttpError(403, "You may not create repositories in this organization");
   }
   return organization.login;
 }
@@ -94,7 +94,7 @@ export const repositoryRoutes = new Hono<RepositoryEnv>()
     const context = contextOf(c, requireRole(world.state, caller, repository, "admin"));
     const { new_owner, new_name } = await readBody(c, transfer);
     const newOwner = findAccount(world.state, new_owner);
-    if (!newOwner || newOwner.type === "Bot") throw new Refusal(422, "Invalid new_owner");
+    if (!newOwner || newOwner.type === "Bot") throw new HttpError(422, "Invalid new_owner");
     if (newOwner.type === "Organization") organizationOpenTo(world.state, context.sender, newOwner.login);
     await transferRepository(context, newOwner, new_name);
     return c.json(repositoryJson(world, repository), 202);

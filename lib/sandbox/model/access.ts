@@ -1,4 +1,4 @@
-import { found, Refusal } from "../refusal.ts";
+import { found, HttpError } from "../http-error.ts";
 import { accountOf, BOT, ROLES, type Role } from "./accounts.ts";
 import { type Caller, requireCaller } from "./callers.ts";
 import { covers, wasRemovedFromInstallation } from "./coverage.ts";
@@ -35,7 +35,7 @@ export function readable(state: State, caller: Caller, candidate: Repository | u
 /** Returns the login of a user who has the role. The App has no role: it may only read code, comment and write checks. */
 export function requireRole(state: State, caller: Caller, repository: Repository, needed: Role): string {
   const { login } = requireCaller(caller, "user");
-  if (!atLeast(effectiveRole(state, repository, login), needed)) throw new Refusal(403, `Must have ${needed} access`);
+  if (!atLeast(effectiveRole(state, repository, login), needed)) throw new HttpError(403, `Must have ${needed} access`);
   return login;
 }
 

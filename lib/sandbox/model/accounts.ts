@@ -1,4 +1,4 @@
-import { found } from "../refusal.ts";
+import { found } from "../http-error.ts";
 import type { State } from "./state.ts";
 
 export const ROLES = ["read", "triage", "write", "maintain", "admin"] as const;

@@ -1,5 +1,5 @@
 import { createPublicKey, type KeyObject, verify } from "node:crypto";
-import { Refusal } from "../refusal.ts";
+import { HttpError } from "../http-error.ts";
 import { APP } from "./accounts.ts";
 import type { Grant, Installation, State } from "./state.ts";
 import type { Store } from "./store.ts";
@@ -37,7 +37,7 @@ function isAppJwt({ secrets }: State, token: string): boolean {
 }
 
 export function refuseIfSuspended(installation: Installation): void {
-  if (installation.suspendedAt) throw new Refusal(403, "This installation has been suspended");
+  if (installation.suspendedAt) throw new HttpError(403, "This installation has been suspended");
 }
 
 function grantee(state: State, grant: Grant): Caller | undefined {
@@ -57,7 +57,7 @@ export function identifyCaller(state: State, authorization: string | undefined):
   const caller = grant && grantee(state, grant);
   if (caller) return caller;
   if (isAppJwt(state, token)) return { kind: "app" };
-  throw new Refusal(401, "Bad credentials");
+  throw new HttpError(401, "Bad credentials");
 }
 
 export function requireCaller<Kind extends Caller["kind"]>(
@@ -65,9 +65,9 @@ export function requireCaller<Kind extends Caller["kind"]>(
   kind: Kind,
 ): Extract<Caller, { kind: Kind }> {
   if (caller.kind === kind) return caller as Extract<Caller, { kind: Kind }>;
-  if (kind === "app") throw new Refusal(401, "A JSON web token could not be decoded");
-  if (caller.kind === "anonymous") throw new Refusal(401, "Requires authentication");
-  throw new Refusal(403, `Resource not accessible: it needs a token of the ${kind}`);
+  if (kind === "app") throw new HttpError(401, "A JSON web token could not be decoded");
+  if (caller.kind === "anonymous") throw new HttpError(401, "Requires authentication");
+  throw new HttpError(403, `Resource not accessible: it needs a token of the ${kind}`);
 }
 
 export function addGrant({ state, save }: Store, grant: Grant): void {

@@ -1,6 +1,6 @@
 import { type ChangedFile, changedFiles, diffRows, formatHunk } from "../git/diff.ts";
 import { isAncestor, mergeBase, readFileAt, resolveCommit, splitLines } from "../git/read.ts";
-import { Refusal } from "../refusal.ts";
+import { HttpError } from "../http-error.ts";
 import type { LineRange, Pull, Repository, ReviewComment } from "./state.ts";
 
 export type Place = Pick<ReviewComment, "path" | "side" | "diffHunk" | "original" | "current">;
@@ -25,10 +25,10 @@ export async function placeComment(gitDir: string, pull: Pull, wanted: WantedPla
   const { path, side, line } = wanted;
   const commitId = await resolveCommit(gitDir, wanted.commit_id ?? pull.head.sha);
   if (!commitId || !(await isAncestor(gitDir, commitId, pull.head.sha))) {
-    throw new Refusal(422, "commit_id is not part of the pull request");
+    throw new HttpError(422, "commit_id is not part of the pull request");
   }
   const file = (await pullFiles(gitDir, pull, commitId)).find((changed) => changed.path === path);
-  if (!file) throw new Refusal(422, "path is not a file that the pull request changes");
+  if (!file) throw new HttpError(422, "path is not a file that the pull request changes");
 
   const placeAt = (lines: LineRange | null, diffHunk: string): Place => {
     return { path, side, diffHunk, original: { commitId, lines }, current: { commitId, lines } };
@@ -39,8 +39,8 @@ export async function placeComment(gitDir: string, pull: Pull, wanted: WantedPla
   const rows = await diffRows(gitDir, file);
   const first = rows.findIndex((row) => row[side] === lines.start);
   const last = rows.findIndex((row) => row[side] === lines.end);
-  if (first < 0 || last < 0) throw new Refusal(422, "line is not a line of that file");
-  if (first > last) throw new Refusal(422, "start_line must precede line");
+  if (first < 0 || last < 0) throw new HttpError(422, "line is not a line of that file");
+  if (first > last) throw new HttpError(422, "start_line must precede line");
   return placeAt(lines, formatHunk(rows.slice(Math.max(0, first - CONTEXT_LINES), last + 1)));
 }
 

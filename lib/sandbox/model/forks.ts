@@ -1,5 +1,5 @@
 import { git } from "../git/run-git.ts";
-import { Refusal } from "../refusal.ts";
+import { HttpError } from "../http-error.ts";
 import type { RepositoryContext } from "../shapes/events.ts";
 import { createRepository } from "./repositories.ts";
 import type { Repository, State } from "./state.ts";
@@ -14,7 +14,7 @@ export async function forkRepository(
   owner: string,
   name = repository.name,
 ) {
-  if (owner === repository.owner) throw new Refusal(422, "A repository cannot be forked into its own account");
+  if (owner === repository.owner) throw new HttpError(422, "A repository cannot be forked into its own account");
   const existing = forkOf(world.state, repository, owner);
   if (existing) return existing;
   const { id: parentId, description, defaultBranch } = repository;

@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { HttpError } from "../http-error.ts";
 import { installationEvent, installationRepositoriesEvent, type RepositoryContext } from "../shapes/events.ts";
 import type { World } from "../world.ts";
 import type { Account } from "./accounts.ts";
@@ -21,7 +21,7 @@ export async function announceInstallations(world: World): Promise<void> {
 }
 
 export async function install(world: World, { login }: Account): Promise<Installation> {
-  if (installationOf(world.state, login)) throw new Refusal(422, "The App is already installed there");
+  if (installationOf(world.state, login)) throw new HttpError(422, "The App is already installed there");
   const installation = { id: world.nextId(), account: login, createdAt: timestamp(), suspendedAt: null };
   world.state.installations.push(installation);
   await announce(world, installation);

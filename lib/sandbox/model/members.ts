@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { HttpError } from "../http-error.ts";
 import { membershipJson } from "../shapes/accounts.ts";
 import { type AccountContext, accountEvent } from "../shapes/events.ts";
 import { type Account, accountOf, belongsTo } from "./accounts.ts";
@@ -11,7 +11,7 @@ function repositoriesOf(state: State, { login }: Account): Repository[] {
 
 function dropOwner(organization: Account, login: string): void {
   const others = organization.owners.filter((owner) => owner !== login);
-  if (others.length === 0) throw new Refusal(403, "An organization must keep at least one owner");
+  if (others.length === 0) throw new HttpError(403, "An organization must keep at least one owner");
   organization.owners = others;
 }
 
@@ -33,7 +33,7 @@ export async function setMembership(context: AccountContext, login: string, role
 export async function removeMember(context: AccountContext, login: string): Promise<void> {
   const { world } = context;
   const organization = accountOf(world.state, context.account);
-  if (!belongsTo(organization, login)) throw new Refusal(404, "Not Found");
+  if (!belongsTo(organization, login)) throw new HttpError(404, "Not Found");
   const membership = { ...membershipJson(world, organization, login), state: "inactive" };
   dropOwner(organization, login);
   delete organization.members[login];

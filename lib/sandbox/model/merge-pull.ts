@@ -1,6 +1,6 @@
 import { type MergeMethod, makeMergeCommits } from "../git/merge.ts";
 import { git } from "../git/run-git.ts";
-import { Refusal } from "../refusal.ts";
+import { HttpError } from "../http-error.ts";
 import type { RepositoryContext } from "../shapes/events.ts";
 import { emailOf } from "./accounts.ts";
 import { moveRefs } from "./move-refs.ts";
@@ -26,8 +26,8 @@ export function mergePull(context: RepositoryContext, pull: Pull, request: Merge
 
   return moveRefs(context, async (refs, events) => {
     const base = refs.get(baseRef);
-    if (pull.closedAt || !base) throw new Refusal(405, "Pull Request is not mergeable: it is closed");
-    if (request.sha && request.sha !== pull.head.sha) throw new Refusal(409, "Head branch was modified");
+    if (pull.closedAt || !base) throw new HttpError(405, "Pull Request is not mergeable: it is closed");
+    if (request.sha && request.sha !== pull.head.sha) throw new HttpError(409, "Head branch was modified");
     const sha = await world.inScratchFolder((folder) =>
       makeMergeCommits(gitDir, folder, {
         method: request.merge_method,
@@ -37,7 +37,7 @@ export function mergePull(context: RepositoryContext, pull: Pull, request: Merge
         author: { name: author, email: emailOf(author) },
       }),
     );
-    if (!sha) throw new Refusal(405, "Pull Request is not mergeable: it has conflicts");
+    if (!sha) throw new HttpError(405, "Pull Request is not mergeable: it has conflicts");
     await git(gitDir, ["update-ref", baseRef, sha, base]);
     pull.base.sha = base;
     events.push(...markClosed(context, pull, { sha, by: sender }));

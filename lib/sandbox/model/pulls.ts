@@ -1,6 +1,6 @@
 import { branchHead, listRefs, mergeBase, type Refs } from "../git/read.ts";
 import { git } from "../git/run-git.ts";
-import { found, Refusal } from "../refusal.ts";
+import { found, HttpError } from "../http-error.ts";
 import { type RepositoryContext, repositoryEvent } from "../shapes/events.ts";
 import { pullJson } from "../shapes/pulls.ts";
 import type { WebhookEvent } from "../webhooks.ts";
@@ -61,14 +61,14 @@ async function openableTips(context: RepositoryContext, headRef: string, baseRef
   const refs = await listRefs(world.gitDir(repository));
   const head = await headTip(context, headRef, fork, refs);
   const base = refs.get(`refs/heads/${baseRef}`);
-  if (!head || !base) throw new Refusal(422, `The branch ${head ? baseRef : headRef} was not found`);
+  if (!head || !base) throw new HttpError(422, `The branch ${head ? baseRef : headRef} was not found`);
   const isSame = (pull: Pull) => pull.head.ref === headRef && pull.base.ref === baseRef && pull.fork?.id === fork?.id;
   if (repository.pulls.some((pull) => !pull.closedAt && isSame(pull))) {
-    throw new Refusal(422, `A pull request already exists for ${(fork ?? repository).owner}:${headRef}`);
+    throw new HttpError(422, `A pull request already exists for ${(fork ?? repository).owner}:${headRef}`);
   }
   const common = await mergeBase(world.gitDir(repository), base, head);
-  if (!common) throw new Refusal(422, `The ${headRef} branch has no history in common with ${baseRef}`);
-  if (common === head) throw new Refusal(422, `No commits between ${baseRef} and ${headRef}`);
+  if (!common) throw new HttpError(422, `The ${headRef} branch has no history in common with ${baseRef}`);
+  if (common === head) throw new HttpError(422, `No commits between ${baseRef} and ${headRef}`);
   return { head, base };
 }
 
@@ -107,13 +107,13 @@ export function editPull(
 ): Promise<void> {
   return changeRepository(context, async (events) => {
     if (edits.state === "open" && pull.closedAt) {
-      if (pull.merge) throw new Refusal(422, "A merged pull request cannot be reopened");
+      if (pull.merge) throw new HttpError(422, "A merged pull request cannot be reopened");
       await moveHead(context, pull, await openableTips(context, pull.head.ref, pull.base.ref, pull.fork));
       pull.closedAt = null;
       events.push(...pullEvent(context, pull, { action: "reopened" }));
     }
     if (edits.base !== undefined && edits.base !== pull.base.ref) {
-      if (pull.closedAt) throw new Refusal(422, "Cannot change the base branch of a closed pull request");
+      if (pull.closedAt) throw new HttpError(422, "Cannot change the base branch of a closed pull request");
       const changes = { base: { ref: { from: pull.base.ref }, sha: { from: pull.base.sha } } };
       await moveHead(context, pull, await openableTips(context, pull.head.ref, edits.base, pull.fork));
       pull.base.ref = edits.base;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Refusal } from "../refusal.ts";
+import { HttpError } from "../http-error.ts";
 import type { World } from "../world.ts";
 import { type Account, APP } from "./accounts.ts";
 import { randomHex } from "./store.ts";
@@ -34,7 +34,7 @@ export function parseManifest(text = ""): Manifest {
     return manifestSchema.parse(JSON.parse(text));
   } catch (error) {
     const fault = error instanceof z.ZodError ? z.prettifyError(error) : "it is not JSON";
-    throw new Refusal(422, `Invalid GitHub App configuration: ${fault}`);
+    throw new HttpError(422, `Invalid GitHub App configuration: ${fault}`);
   }
 }
 
@@ -49,9 +49,9 @@ export function register(world: World, manifest: Manifest, owner: Account): stri
   return value;
 }
 
-export function spendCode({ registration }: World, value: string): Registration {
+export function redeemCode({ registration }: World, value: string): Registration {
   if (registration?.code?.value !== value || registration.code.expiresAt < Date.now())
-    throw new Refusal(404, "Not Found");
+    throw new HttpError(404, "Not Found");
   registration.code = undefined;
   return registration;
 }

@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { HttpError } from "../http-error.ts";
 import { accountJson } from "../shapes/accounts.ts";
 import { accountEvent } from "../shapes/events.ts";
 import type { World } from "../world.ts";
@@ -42,8 +42,8 @@ export async function renameAccount(world: World, account: Account, newLogin: st
   const { state } = world;
   const from = account.login;
   const to = newLogin.toLowerCase();
-  if (!VALID_LOGIN.test(to) || to.length > LONGEST_LOGIN) throw new Refusal(422, `${newLogin} is not a valid login`);
-  if (findAccount(state, to)) throw new Refusal(422, `The login ${to} is taken`);
+  if (!VALID_LOGIN.test(to) || to.length > LONGEST_LOGIN) throw new HttpError(422, `${newLogin} is not a valid login`);
+  if (findAccount(state, to)) throw new HttpError(422, `The login ${to} is taken`);
   const repositories = state.repositories.filter(({ owner }) => owner === from);
   for (const repository of repositories) repository.formerNames.push(addressOf(repository));
   replaceLogin(state, from, to);

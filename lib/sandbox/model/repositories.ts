@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { branchHead } from "../git/read.ts";
 import { git, initBare } from "../git/run-git.ts";
-import { Refusal } from "../refusal.ts";
+import { HttpError } from "../http-error.ts";
 import {
   type AccountContext,
   installationRepositoriesEvent,
@@ -52,8 +52,8 @@ export function claimNames(state: State, owner: string, wanted: string[], claima
   const names = wanted.map(normalizeName);
   for (const name of names) {
     if (/^\.{0,2}$/.test(name) || name.length > LONGEST_NAME)
-      throw new Refusal(422, "name is not a valid repository name");
-    if (taken.has(addressOf({ owner, name }))) throw new Refusal(422, "name already exists on this account");
+      throw new HttpError(422, "name is not a valid repository name");
+    if (taken.has(addressOf({ owner, name }))) throw new HttpError(422, "name already exists on this account");
     taken.add(addressOf({ owner, name }));
   }
   endRedirects(state, new Set(names.map((name) => addressOf({ owner, name }))));
@@ -129,7 +129,7 @@ export async function editRepository(
   const { name: oldName, defaultBranch: oldBranch } = repository;
   const { default_branch: branch = oldBranch, private: isPrivate = repository.private } = edits;
   if (branch !== oldBranch && !(await branchHead(gitDir, branch))) {
-    throw new Refusal(422, `The branch ${branch} was not found`);
+    throw new HttpError(422, `The branch ${branch} was not found`);
   }
   const events: WebhookEvent[] = [];
   repository.name = claimName(world.state, repository.owner, edits.name ?? oldName, repository);

@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { HttpError } from "../http-error.ts";
 import { accountJson, organizationJson } from "../shapes/accounts.ts";
 import { type RepositoryContext, repositoryEvent } from "../shapes/events.ts";
 import type { Account } from "./accounts.ts";
@@ -13,7 +13,7 @@ export async function transferRepository(
   newName = context.repository.name,
 ) {
   const { world, repository } = context;
-  if (newOwner.login === repository.owner) throw new Refusal(422, "The repository already belongs to this account");
+  if (newOwner.login === repository.owner) throw new HttpError(422, "The repository already belongs to this account");
   const name = claimName(world.state, newOwner.login, newName);
   const organization = organizationJson(world, repository.owner);
   const from = organization ? { organization } : { user: accountJson(world, repository.owner) };

@@ -1,10 +1,10 @@
 import { type Context, Hono } from "hono";
 import { html } from "hono/html";
+import { found } from "../http-error.ts";
 import { APP, findAccount } from "../model/accounts.ts";
 import { installationOf } from "../model/coverage.ts";
 import { install } from "../model/installations.ts";
 import { parseManifest, register } from "../model/registration.ts";
-import { found } from "../refusal.ts";
 import type { World } from "../world.ts";
 import { ownSiteOnly, readForm, showError } from "./guards.ts";
 import { field, page } from "./layout.ts";

@@ -13,7 +13,7 @@ import {
   resolveCommit,
   splitLines,
 } from "../git/read.ts";
-import { found, Refusal } from "../refusal.ts";
+import { found, HttpError } from "../http-error.ts";
 import { checksView } from "./checks-view.ts";
 import { diffView } from "./diff-view.ts";
 import { saveFile } from "./edits.ts";
@@ -37,7 +37,7 @@ async function splitLocation(gitDir: string, location: string) {
     const commit = await resolveCommit(gitDir, ref);
     if (commit) return { ref, commit, path: parts.slice(length).join("/") };
   }
-  throw new Refusal(404, "There is no such branch, tag or commit.");
+  throw new HttpError(404, "There is no such branch, tag or commit.");
 }
 
 function fileView(content: Buffer): Markup {
@@ -98,7 +98,7 @@ async function editPage(c: Context<PlaceEnv>) {
   const { place } = c.var;
   const path = c.req.query("path") ?? "";
   if (!isValidPath(path) || (await findEntry(place.gitDir, "HEAD", path))?.type === "tree") {
-    throw new Refusal(422, "Name a file by its path from the top of the repository, such as src/index.ts.");
+    throw new HttpError(422, "Name a file by its path from the top of the repository, such as src/index.ts.");
   }
   const content = await readFileAt(place.gitDir, "HEAD", path);
   // HTML drops a newline directly after <textarea>, so add one to keep the file's own.

@@ -1,7 +1,7 @@
 import { changedFiles } from "../git/diff.ts";
 import { findEntry, readBlob, readCommits, readFileAt } from "../git/read.ts";
 import type { FileChanges } from "../git/write-commit.ts";
-import { found, Refusal } from "../refusal.ts";
+import { found, HttpError } from "../http-error.ts";
 import type { Place } from "./place.ts";
 
 export function pushToDefaultBranch(
@@ -13,7 +13,7 @@ export function pushToDefaultBranch(
 }
 
 export async function renameFile(place: Place, path: string, newPath: string, content?: string): Promise<string> {
-  if (await findEntry(place.gitDir, "HEAD", newPath)) throw new Refusal(409, `${newPath} already exists.`);
+  if (await findEntry(place.gitDir, "HEAD", newPath)) throw new HttpError(409, `${newPath} already exists.`);
   const files = { [path]: null, [newPath]: content ?? found(await readFileAt(place.gitDir, "HEAD", path)) };
   return pushToDefaultBranch(place, `Rename ${path} to ${newPath}`, files);
 }
@@ -23,13 +23,13 @@ export async function saveFile(place: Place, path: string, newPath: string, text
   const old = await readFileAt(place.gitDir, "HEAD", path);
   const content = old?.includes("\r\n") ? text?.replaceAll("\n", "\r\n") : text;
   if (newPath !== path) return renameFile(place, path, newPath, content);
-  if (content === undefined || content === old?.toString()) throw new Refusal(422, "Nothing changed.");
+  if (content === undefined || content === old?.toString()) throw new HttpError(422, "Nothing changed.");
   return pushToDefaultBranch(place, `${old ? "Update" : "Add"} ${path}`, { [path]: content });
 }
 
 export async function revertLastCommit(place: Place): Promise<string> {
   const { sha, parents, message } = found((await readCommits(place.gitDir, ["HEAD"], 1))[0]);
-  if (!parents[0]) throw new Refusal(409, "The first commit cannot be reverted.");
+  if (!parents[0]) throw new HttpError(409, "The first commit cannot be reverted.");
   const files: FileChanges = {};
   for (const { path, oldPath, oldBlob, newBlob } of await changedFiles(place.gitDir, parents[0], sha)) {
     if (newBlob) files[path] ??= null;

@@ -1,9 +1,9 @@
 import { type Context, Hono } from "hono";
 import { html } from "hono/html";
+import { found, HttpError } from "../http-error.ts";
 import { type Account, APP, usersOf } from "../model/accounts.ts";
 import { addGrant, basicCredentials } from "../model/callers.ts";
 import { randomHex } from "../model/store.ts";
-import { found, Refusal } from "../refusal.ts";
 import type { World } from "../world.ts";
 import { ownSiteOnly, readForm, showError } from "./guards.ts";
 import { page } from "./layout.ts";
@@ -12,11 +12,11 @@ const CODE_LIFETIME_MS = 600_000;
 const TOKEN_LIFETIME_SECONDS = 8 * 3600;
 
 function redirectTarget({ appUrl, state }: World, c: Context): URL {
-  if (c.req.query("client_id") !== state.secrets.clientId) throw new Refusal(404, "No App has this client_id.");
+  if (c.req.query("client_id") !== state.secrets.clientId) throw new HttpError(404, "No App has this client_id.");
   const wanted = c.req.query("redirect_uri") ?? `${appUrl}/api/auth/callback/github`;
   if (appUrl && URL.canParse(wanted) && new URL(wanted).href.startsWith(new URL(`${appUrl}/`).href))
     return new URL(wanted);
-  throw new Refusal(400, "The redirect_uri is not associated with this application.");
+  throw new HttpError(400, "The redirect_uri is not associated with this application.");
 }
 
 function authorizePage(world: World, c: Context) {
@@ -37,7 +37,7 @@ function authorizePage(world: World, c: Context) {
 export function createOAuthRoutes(world: World) {
   const codes = new Map<string, { user: Account; redirectUri: string; expiresAt: number }>();
 
-  function spendCode(code = "", redirectUri?: string): string | undefined {
+  function redeemCode(code = "", redirectUri?: string): string | undefined {
     const issued = codes.get(code);
     codes.delete(code);
     if (!issued || issued.expiresAt < Date.now()) return undefined;
@@ -45,7 +45,7 @@ export function createOAuthRoutes(world: World) {
   }
 
   /** As on GitHub, a refresh revokes both of the old tokens. */
-  function spendRefreshToken(refreshToken: string): string | undefined {
+  function redeemRefreshToken(refreshToken: string): string | undefined {
     const grant = world.state.grants
       .filter((grant) => "login" in grant)
       .find((grant) => grant.refreshToken === refreshToken);
@@ -85,8 +85,8 @@ export function createOAuthRoutes(world: World) {
       if (client.user !== clientId || client.password !== clientSecret)
         return c.json({ error: "incorrect_client_credentials" });
       const login = fields.refresh_token
-        ? spendRefreshToken(fields.refresh_token)
-        : spendCode(fields.code, fields.redirect_uri);
+        ? redeemRefreshToken(fields.refresh_token)
+        : redeemCode(fields.code, fields.redirect_uri);
       if (!login) return c.json({ error: fields.refresh_token ? "bad_refresh_token" : "bad_verification_code" });
 
       const token = `ghu_${randomHex(36)}`;

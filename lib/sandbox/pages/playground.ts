@@ -1,7 +1,7 @@
 import { Hono } from "hono";
+import { found, HttpError } from "../http-error.ts";
 import { firstOwner, homeOrganization } from "../model/accounts.ts";
 import { findRepository } from "../model/repositories.ts";
-import { found, Refusal } from "../refusal.ts";
 import type { World } from "../world.ts";
 import { codePages } from "./code-pages.ts";
 import { ownSiteOnly, showError } from "./guards.ts";
@@ -32,6 +32,6 @@ export function createPlayground(world: World) {
     })
     .route("/:owner/:repo", inRepository)
     .all("*", () => {
-      throw new Refusal(404, "Not Found");
+      throw new HttpError(404, "Not Found");
     });
 }

@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import { html } from "hono/html";
 import { type Commit, readCommits, resolveCommit } from "../git/read.ts";
-import { found } from "../refusal.ts";
+import { found } from "../http-error.ts";
 import { revertLastCommit } from "./edits.ts";
 import { readForm } from "./guards.ts";
 import { field, list, type Markup, page } from "./layout.ts";

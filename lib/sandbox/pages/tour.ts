@@ -2,8 +2,8 @@ import { randomInt } from "node:crypto";
 import { posix } from "node:path";
 import { branchHead, findEntry, readFileAt } from "../git/read.ts";
 import { tryGit } from "../git/run-git.ts";
+import { HttpError } from "../http-error.ts";
 import type { Pull, Repository } from "../model/state.ts";
-import { Refusal } from "../refusal.ts";
 import { pushToDefaultBranch, renameFile } from "./edits.ts";
 import type { Place } from "./place.ts";
 
@@ -52,7 +52,7 @@ export async function findTourFile({ repository, gitDir }: Place): Promise<TourF
 async function requireTourFile(place: Place): Promise<TourFile> {
   const file = await findTourFile(place);
   if (!file)
-    throw new Refusal(409, "The tour's file is not on the default branch. Merge the tour's pull request first.");
+    throw new HttpError(409, "The tour's file is not on the default branch. Merge the tour's pull request first.");
   return file;
 }
 
@@ -82,7 +82,7 @@ export async function renameTourFile(place: Place): Promise<string> {
 
 export async function raiseTimeout(place: Place): Promise<string> {
   const { path, content, saysFive } = await requireTourFile(place);
-  if (!saysFive) throw new Refusal(409, `The timeout in ${path} is no longer 5.`);
+  if (!saysFive) throw new HttpError(409, `The timeout in ${path} is no longer 5.`);
   const files = { [path]: content.replace(FIVE_SECONDS, "API_TIMEOUT = 30;") };
   return pushToDefaultBranch(place, "Raise the API timeout to 30 seconds", files);
 }

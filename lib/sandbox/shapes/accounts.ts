@@ -2,7 +2,7 @@ import { type Account, APP, accountOf, emailOf, enterpriseOf, homeOrganization }
 import { repositorySelection } from "../model/coverage.ts";
 import type { Installation } from "../model/state.ts";
 import type { World } from "../world.ts";
-import type { Hook, Rest } from "./sketch.ts";
+import type { Hook, Rest } from "./schemas.ts";
 
 export const APP_PERMISSIONS = {
   checks: "write",

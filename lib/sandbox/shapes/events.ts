@@ -10,7 +10,7 @@ import type { WebhookEvent } from "../webhooks.ts";
 import type { World } from "../world.ts";
 import { accountJson, enterpriseJson, installationJson, organizationJson } from "./accounts.ts";
 import { repositoryJson, repositorySummaryJson } from "./repositories.ts";
-import type { Hook } from "./sketch.ts";
+import type { Hook } from "./schemas.ts";
 
 interface Payloads {
   push: Hook<"webhook-push">;

@@ -4,7 +4,7 @@ import type { Comment, LineRange, Pull, Repository, Review, ReviewComment, State
 import type { World } from "../world.ts";
 import { accountJson } from "./accounts.ts";
 import { repositoryJson, repositoryUrls } from "./repositories.ts";
-import type { Rest } from "./sketch.ts";
+import type { Rest } from "./schemas.ts";
 
 /** The fragments of GitHub's links to each kind of comment. */
 export const ANCHORS = { review: "pullrequestreview-", reviewComment: "discussion_r", issueComment: "issuecomment-" };

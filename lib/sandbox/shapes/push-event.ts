@@ -3,7 +3,7 @@ import { emailOf } from "../model/accounts.ts";
 import type { WebhookEvent } from "../webhooks.ts";
 import { type RepositoryContext, repositoryEvent } from "./events.ts";
 import { repositoryJson, repositoryUrls } from "./repositories.ts";
-import type { Hook } from "./sketch.ts";
+import type { Hook } from "./schemas.ts";
 
 const MOST_COMMITS = 2048;
 

@@ -3,7 +3,7 @@ import type { Role } from "../model/accounts.ts";
 import type { Repository } from "../model/state.ts";
 import type { World } from "../world.ts";
 import { accountJson } from "./accounts.ts";
-import type { Rest } from "./sketch.ts";
+import type { Rest } from "./schemas.ts";
 
 export function fullName({ owner, name }: Repository): string {
   return `${owner}/${name}`;

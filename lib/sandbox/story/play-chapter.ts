@@ -4,7 +4,7 @@ import type { Sandbox } from "../start-sandbox.ts";
 import type { UserClient } from "../user-client.ts";
 import type { Chapter, Lesson } from "./script.ts";
 
-const REPLY_WITHIN_MS = 30_000;
+const REPLY_TIMEOUT_MS = 30_000;
 const POLL_EVERY_MS = 50;
 
 async function changesOf(
@@ -41,7 +41,7 @@ function teach(
 }
 
 async function awaitReplies(client: UserClient, repo: string, number: number, commands: number): Promise<void> {
-  const deadline = Date.now() + REPLY_WITHIN_MS;
+  const deadline = Date.now() + REPLY_TIMEOUT_MS;
   for (;;) {
     const comments = [
       ...(await client.listReviewComments(repo, number)),
@@ -51,7 +51,7 @@ async function awaitReplies(client: UserClient, repo: string, number: number, co
     if (replies >= commands) return;
     if (Date.now() > deadline) {
       throw new Error(
-        `Ibid answered ${replies} of ${commands} commands on ${repo}#${number} within ${REPLY_WITHIN_MS / 1000} seconds. ` +
+        `Ibid answered ${replies} of ${commands} commands on ${repo}#${number} within ${REPLY_TIMEOUT_MS / 1000} seconds. ` +
           "Check that the server is running and connected to the sandbox, and read its log.",
       );
     }

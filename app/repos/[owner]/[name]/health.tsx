@@ -3,7 +3,7 @@ import { totalOf, VerdictBar, type VerdictCounts } from "@/app/_components/verdi
 import { plural } from "@/app/_lib/format.ts";
 import { type Query, withQuery } from "@/app/_lib/links.ts";
 
-const chores = [
+const todoItems = [
   ["stale", "to correct"],
   ["edited", "to confirm"],
 ] as const;
@@ -12,7 +12,7 @@ const chores = [
 export function Health({ path, query, counts }: { path: string; query: Query; counts: VerdictCounts }) {
   const total = totalOf(counts);
   if (total === 0) return null;
-  const open = chores.filter(([verdict]) => counts[verdict]);
+  const open = todoItems.filter(([verdict]) => counts[verdict]);
   return (
     <section aria-label="Health" className="box flex flex-col gap-2 px-4 py-3">
       <div className="flex flex-wrap items-baseline gap-x-4">

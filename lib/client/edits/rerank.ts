@@ -2,13 +2,18 @@ import { intentsOf } from "../../domain/intent.ts";
 import type { Candidate, Candidates } from "../../domain/recall.ts";
 
 /** The score multiplier for a fact that matches both the task and the edits. */
-const LIFT = 1.5;
+const NEARBY_BOOST = 1.5;
 const PLACES_AFTER_TASK = 3;
 
 const ranked = ({ facts }: Candidates) => facts.filter(({ score }) => score !== null);
 
 /** Reranks the candidates, favouring facts near the recent edits. */
-export function steer(general: Candidates, nearby: Candidates, task: string | undefined, limit: number): Candidates {
+export function rerankByEdits(
+  general: Candidates,
+  nearby: Candidates,
+  task: string | undefined,
+  limit: number,
+): Candidates {
   const scores = task?.trim() ? taskFirst(general, nearby, task) : nearbyFirst(general, nearby, Math.ceil(limit / 2));
   const byId = new Map([...nearby.facts, ...general.facts].map((fact) => [fact.id, fact]));
   const facts = [...byId.values()]
@@ -28,7 +33,9 @@ function nearbyFirst(general: Candidates, nearby: Candidates, places: number): M
 /** Appends a few nearby facts, since a task like "fix this" refers to the edits. A request for an explanation gets none. */
 function taskFirst(general: Candidates, nearby: Candidates, task: string): Map<string, number> {
   const near = new Set(ranked(nearby).map(({ id }) => id));
-  const scores = new Map(ranked(general).map(({ id, score }) => [id, (score ?? 0) * (near.has(id) ? LIFT : 1)]));
+  const scores = new Map(
+    ranked(general).map(({ id, score }) => [id, (score ?? 0) * (near.has(id) ? NEARBY_BOOST : 1)]),
+  );
   if (intentsOf(task).every((intent) => intent === "explaining")) return scores;
   const least = Math.min(1, ...scores.values());
   for (const [index, id] of [...near].slice(0, PLACES_AFTER_TASK).entries()) {

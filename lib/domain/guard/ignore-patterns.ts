@@ -10,7 +10,7 @@ const group = /(?<!\\)(?:\{(?=[^{}]*(?:,|\.\.))([^{}]*)\}|([@?+!]|\*?(?=\([^()]*
  * The .gitignore patterns that a glob stands for: itself, and what it means to a shell. Release 0.1.0 matched as
  * a shell does, and a glob that was saved then must go on protecting the same files.
  */
-export function readingsOf(glob: string): string[] {
+export function ignorePatternsOf(glob: string): string[] {
   const spellings = new Set([glob, normalize(glob, "NFC")]);
   const expanded = [...spellings].flatMap((spelling) => [spelling, ...expand(spelling)]).map(asPattern);
   // A route folder such as `[id]` is usually meant as written.

@@ -1,4 +1,4 @@
-export interface PlaceHolder {
+export interface SlotHolder {
   isIdle(): boolean;
   start(): void;
   /** Ends the process and releases its slot. */
@@ -6,27 +6,27 @@ export interface PlaceHolder {
 }
 
 /** Limits the number of long-lived git processes across repositories. An idle one is closed when another needs its slot. */
-export class ProcessPlaces {
+export class ProcessSlots {
   readonly #max: number;
-  readonly #holders = new Set<PlaceHolder>();
-  readonly #waiting = new Set<PlaceHolder>();
+  readonly #holders = new Set<SlotHolder>();
+  readonly #waiting = new Set<SlotHolder>();
 
   constructor(max: number) {
     this.#max = max;
   }
 
-  get areWanted(): boolean {
+  get hasWaiters(): boolean {
     return this.#waiting.size > 0;
   }
 
-  ask(holder: PlaceHolder): void {
+  acquire(holder: SlotHolder): void {
     if (this.#waiting.has(holder)) return;
     this.#waiting.add(holder);
     if (this.#holders.size >= this.#max) [...this.#holders].find((other) => other.isIdle())?.close();
     this.#admit();
   }
 
-  leave(holder: PlaceHolder): void {
+  release(holder: SlotHolder): void {
     this.#waiting.delete(holder);
     this.#holders.delete(holder);
     this.#admit();

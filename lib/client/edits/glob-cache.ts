@@ -9,7 +9,7 @@ import { homeFolder } from "../settings.ts";
 const fileOf = (repository: string) =>
   join(homeFolder(), "sensitive-paths", encodeURIComponent(repository.toLowerCase()));
 
-export function keptGlobs(repository: string): string[] {
+export function readCachedGlobs(repository: string): string[] {
   try {
     return readFileSync(fileOf(repository), "utf8").split("\0").filter(Boolean);
   } catch {
@@ -17,7 +17,7 @@ export function keptGlobs(repository: string): string[] {
   }
 }
 
-export function keepGlobs(repository: string, globs: string[]): void {
+export function cacheGlobs(repository: string, globs: string[]): void {
   try {
     mkdirSync(dirname(fileOf(repository)), { recursive: true, mode: 0o700 });
     writeFileSync(fileOf(repository), globs.join("\0"));

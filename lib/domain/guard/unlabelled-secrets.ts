@@ -23,7 +23,7 @@ const shapes: [kind: string, run: RegExp, isSecret: (run: string) => boolean][] 
   ["a password", /[^\s"'`<>=:,;()[\]{}|\\/*]{8,}/g, isPolicyPassword],
 ];
 
-export function findUnannounced(text: string, threshold: Threshold): SecretMatch[] {
+export function findUnlabelled(text: string, threshold: Threshold): SecretMatch[] {
   return threshold === "likely" ? longKeysInSentences(text) : longKeysInSentences(text).concat(lookAlikes(text));
 }
 

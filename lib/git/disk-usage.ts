@@ -12,7 +12,7 @@ interface Entry {
 const SAVE_USE_EVERY_MS = 60_000;
 
 /** The size and last use of each mirror on disk. */
-export class CacheLedger {
+export class DiskUsage {
   bytes = 0;
   readonly #folder: string;
   readonly #entries = new Map<bigint, Entry>();
