@@ -22,7 +22,7 @@ export function noData(place: Place): SetupError {
   const fix = place.databaseUrl
     ? "Check DATABASE_URL, or unset it for the embedded database"
     : "Give the server's folder with --data-dir, or set DATABASE_URL";
-  return new SetupError(`There is no data of Ibid's in ${describePlace(place)}. ${fix}.`);
+  return new SetupError(`There is no data from Ibid in ${describePlace(place)}. ${fix}.`);
 }
 
 /** `unreadable` lists the tables with values encrypted under an earlier secret, which a restore cannot decrypt. */

@@ -100,7 +100,7 @@ export async function withLiveCopy<T>(dataDir: string, use: (folder: string) => 
     return calling;
   }).catch(() => {
     throw new SetupError(
-      `Another Ibid process is using ${dataDir} and takes no backups: it is starting, stopping or of an older release, or is a backup or restore itself. Try again in a moment, or stop it.`,
+      `Another Ibid process is using ${dataDir} and does not accept backup requests: it is starting, stopping or of an older release, or is a backup or restore itself. Try again in a moment, or stop it.`,
     );
   });
   try {

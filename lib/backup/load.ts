@@ -43,7 +43,7 @@ export async function load(
 }
 
 const schemaMismatch = (what: string) =>
-  new SetupError(`The backup has ${what}, which its own migrations do not explain.`);
+  new SetupError(`The backup has ${what}, which its own migrations do not create.`);
 
 /** Names and types come from the catalog, so the file cannot inject SQL. */
 function findTable(tables: Table[], name: string, columnNames: string[]): Table {

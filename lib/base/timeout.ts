@@ -4,7 +4,7 @@ import { TimedOut } from "./errors.ts";
 export async function withTimeout<T>(work: Promise<T>, ms: number): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   const timeout = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new TimedOut("still under way")), ms);
+    timer = setTimeout(() => reject(new TimedOut(`Timed out after ${ms} ms`)), ms);
   });
   try {
     return await Promise.race([work, timeout]);

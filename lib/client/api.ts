@@ -47,7 +47,7 @@ export function createApi({ url, token }: { url: string; token?: string }, timeo
     };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const outgoing = request(`${url}/api/v1${path}`, { method, headers, timeout: timeoutMs }, resolve);
-      outgoing.on("timeout", () => outgoing.destroy(new Error(`silent for ${timeoutMs / 1000} s`)));
+      outgoing.on("timeout", () => outgoing.destroy(new Error(`timed out after ${timeoutMs / 1000} s`)));
       outgoing.on("error", (error) => reject(unreachable(error)));
       outgoing.end(isRaw ? body : JSON.stringify(body));
     });

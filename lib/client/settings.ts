@@ -66,6 +66,7 @@ export function readConnection(): Connection {
   const url = serverUrl(written);
   const token = IBID_TOKEN?.trim() || (url === saved.url ? saved.token : undefined);
   if (!token) throw new SetupError(`You are not signed in to ${url}. Run \`ibid login\`, or set IBID_TOKEN.`);
-  if (!/^[\x21-\x7e]+$/.test(token)) throw new SetupError("The token has spaces or odd characters. Copy it again.");
+  if (!/^[\x21-\x7e]+$/.test(token))
+    throw new SetupError("The token has spaces or characters outside printable ASCII. Copy it again.");
   return { url, token };
 }

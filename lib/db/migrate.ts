@@ -96,7 +96,7 @@ export function knownMigrations(
       throw new SetupError(`The ${holder} is from a newer release of Ibid (it has ${name}). Run that release.`);
     }
     if (known.checksum !== checksum) {
-      throw new SetupError(`The migration ${name} differs from the one in the ${holder}. Install Ibid afresh.`);
+      throw new SetupError(`The migration ${name} differs from the one in the ${holder}. Reinstall Ibid.`);
     }
   }
   return migrations.filter(({ name }) => applied.some((migration) => migration.name === name));

@@ -138,7 +138,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
     onDue: wakeOne,
     async onHeartbeatTimeout(claim) {
       if ([...running.values()].some(({ id }) => id === claim.id)) return;
-      log.warn({ job: claim.name, jobId: claim.id }, "a job's server fell silent, so the job will run again");
+      log.warn({ job: claim.name, jobId: claim.id }, "a job's heartbeat timed out, so it will be retried");
       await boss.fail(claim.name, claim);
     },
   });
@@ -185,7 +185,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
       const finished = Promise.all([stopWatching(), ...[...workers.keys()].map((name) => boss.offWork(name))]);
       await Promise.race([finished, delay(GRACE_MS, undefined, { ref: false })]);
       await requeue(database, [...running.values()]).catch((error) =>
-        log.warn({ error }, "unfinished jobs could not be handed over"),
+        log.warn({ error }, "unfinished jobs could not be requeued"),
       );
       // pg-boss waits for running handlers even with `graceful: false`.
       await Promise.race([boss.stop({ graceful: false }), delay(1000, undefined, { ref: false })]);

@@ -124,7 +124,7 @@ export class ObjectStream implements SlotHolder {
     const [id = "", type = "", size] = this.#header.split(" ");
     this.#header = "";
     if (size === undefined) this.#answer(type === "ambiguous" ? { id, type, content: null } : null);
-    else if (!/^\d+$/.test(size)) this.close(new Damage("git cat-file gave an answer that makes no sense"));
+    else if (!/^\d+$/.test(size)) this.close(new Damage("git cat-file printed a malformed header"));
     else {
       const hash = this.#options.verify ? createHash("sha1").update(`${type} ${size}\0`) : undefined;
       const skip = type === "blob" && Number(size) > this.#maxBlobBytes;

@@ -32,7 +32,9 @@ function ModelStatus({ choice, lastCall, restsUntil }: Awaited<ReturnType<Operat
           ? `The last call on this server, at ${timeOf(lastCall.at)}, ${lastCall.problem ? `failed. ${lastCall.problem}` : "worked."}`
           : "This server has not called it yet."}
       </p>
-      {restsUntil && <p>It rests until {timeOf(restsUntil)}, or until you save. The built-in rules carry on.</p>}
+      {restsUntil && (
+        <p>Calls are paused until {timeOf(restsUntil)}, or until you save. The built-in rules carry on.</p>
+      )}
     </Notice>
   );
 }

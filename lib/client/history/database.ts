@@ -97,7 +97,7 @@ export async function withHistory<T>(work: (db: Database) => T | Promise<T>): Pr
 }
 
 function explained(error: unknown): unknown {
-  if (isDamage(error)) return new SetupError(`${historyFile()} is damaged. \`ibid history clear\` starts it afresh.`);
+  if (isDamage(error)) return new SetupError(`${historyFile()} is damaged. \`ibid history clear\` resets it.`);
   const isOfFile = sqliteCodeOf(error) > 0 || /^E[A-Z]+$/.test(`${errorCodeOf(error)}`);
   return isOfFile ? new SetupError(`${historyFile()} cannot be used: ${(error as Error).message}.`) : error;
 }

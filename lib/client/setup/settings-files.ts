@@ -75,10 +75,10 @@ export class SettingsFiles {
   /** Symlinks in a repository are untrusted: they could point at the user's own settings or into .git. */
   #placeOf(path: string): string {
     const place = followLinks(join(this.#root, path));
-    if (place === null) throw new UnusableFile(path, null, "a symbolic link on its way leads to nothing");
+    if (place === null) throw new UnusableFile(path, null, "its path has a broken symbolic link");
     const steps = relative(this.#root, place).split(sep);
     if (steps[0] === ".." || steps.some((step) => step.toLowerCase() === ".git"))
-      throw new UnusableFile(path, null, "a symbolic link on its way leaves the work tree");
+      throw new UnusableFile(path, null, "its path has a symbolic link that leaves the work tree");
     return place;
   }
 }
