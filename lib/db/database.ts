@@ -10,6 +10,7 @@ import { createHotQueries, type HotQueries } from "./hot-queries.ts";
 import { migrate } from "./migrate.ts";
 import { createPool } from "./pool.ts";
 import { createRelay, noRelay, type Relay } from "./relay.ts";
+import { cannotConnect } from "./session.ts";
 
 const INSUFFICIENT_PRIVILEGE = "42501";
 
@@ -62,7 +63,7 @@ export async function openDatabase(
     await embedded?.stop();
   };
   try {
-    await checkConnection(pool);
+    await pool.query("SELECT 1").catch((error) => Promise.reject(cannotConnect(error)));
     await migrate(pool, packagePath("prisma", "migrations"));
   } catch (error) {
     await close();
@@ -74,15 +75,4 @@ export async function openDatabase(
   const hot = createHotQueries(pool, embedded !== undefined);
   const relay = embedded ? noRelay : createRelay(pool);
   return { db, hot, pool, relay, embedded: embedded !== undefined, close };
-}
-
-async function checkConnection(pool: pg.Pool): Promise<void> {
-  try {
-    await pool.query("SELECT 1");
-  } catch (error) {
-    const cause = (error instanceof Error && error.message) || errorCodeOf(error);
-    throw new SetupError(
-      `Cannot connect to PostgreSQL (${cause}). Check DATABASE_URL, and that the server is running.`,
-    );
-  }
 }

@@ -5,6 +5,11 @@ import { startEmbeddedServer } from "./embedded.ts";
 /** PostgreSQL, or the folder of an embedded database. */
 export type DatabasePlace = { databaseUrl: string } | { folder: string };
 
+export function cannotConnect(error: unknown): SetupError {
+  const cause = (error instanceof Error && error.message) || errorCodeOf(error);
+  return new SetupError(`Cannot connect to PostgreSQL (${cause}). Check DATABASE_URL, and that the server is running.`);
+}
+
 /** Opens a single connection outside the pool. Unlike `openDatabase`, it runs no migrations. */
 export async function connect(config: pg.ClientConfig): Promise<pg.Client> {
   try {
@@ -14,10 +19,7 @@ export async function connect(config: pg.ClientConfig): Promise<pg.Client> {
     await client.connect();
     return client;
   } catch (error) {
-    const cause = (error instanceof Error && error.message) || errorCodeOf(error);
-    throw new SetupError(
-      `Cannot connect to PostgreSQL (${cause}). Check DATABASE_URL, and that the server is running.`,
-    );
+    throw cannotConnect(error);
   }
 }
 

@@ -1,3 +1,4 @@
+import { takeAdvisoryLock } from "./advisory-lock.ts";
 import type { Tx } from "./database.ts";
 import type { Token } from "./generated/client.ts";
 
@@ -8,7 +9,7 @@ export type DeletedToken = Pick<Token, "id" | "name" | "repositoryId">;
  * covers a whole tree, since a token creates tokens as its own person, and machine tokens create none.
  */
 export async function lockTokensOf(tx: Tx, userId: bigint): Promise<void> {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`tokens ${userId}`}))`;
+  await takeAdvisoryLock(tx, `tokens ${userId}`);
 }
 
 /** Deletes the tokens and all their descendants. Call it under `lockTokensOf`. */
