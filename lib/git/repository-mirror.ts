@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { isIbidError } from "../base/errors.ts";
 import type { Limiter } from "../base/limiter.ts";
 import { withTimeout } from "../base/timeout.ts";
@@ -20,7 +21,7 @@ export interface MirrorParts extends Omit<FetcherParts, "replaced"> {
 const FETCH_TIMEOUT_MS = 20_000;
 /** The backoff after a failed rebuild, so that the many reads of one request do not each retry it. */
 const REBUILD_BACKOFF_MS = 5000;
-const COMMITS_IN_USE = { max: 16, forMs: 10 * 60_000 };
+
 const READ_ATTEMPTS = 3;
 
 /** A disposable bare copy of one repository. A read that finds it corrupt or evicted fetches it again. */
@@ -30,7 +31,7 @@ export class Mirror {
   readonly #fetcher: Fetcher;
   readonly #source: CheckedSource;
   /** Recently resolved commits. A rebuild must fetch them too, since they may be on no branch. */
-  readonly #resolvedAt = new Map<string, number>();
+  readonly #recentCommits = new LRUCache<string, true>({ max: 16, ttl: 10 * 60_000 });
   /** Unset while reads may not trigger a fetch. */
   #remote: Remote | undefined;
   #readableGeneration = -1;
@@ -67,13 +68,7 @@ export class Mirror {
     const commit = await withTimeout(finding, FETCH_TIMEOUT_MS).catch((error) => {
       throw codeUnavailable(error);
     });
-    if (!commit) return null;
-    this.#resolvedAt.delete(commit);
-    this.#resolvedAt.set(commit, performance.now());
-    for (const oldest of this.#resolvedAt.keys()) {
-      if (this.#resolvedAt.size <= COMMITS_IN_USE.max) break;
-      this.#resolvedAt.delete(oldest);
-    }
+    if (commit) this.#recentCommits.set(commit, true);
     return commit;
   }
 
@@ -85,7 +80,7 @@ export class Mirror {
   /** Deletes the mirror of a repository that is no longer served. Later reads do not fetch it again. */
   async remove(): Promise<void> {
     this.#remote = undefined;
-    this.#resolvedAt.clear();
+    this.#recentCommits.clear();
     await this.#fetcher.delete();
   }
 
@@ -192,8 +187,8 @@ export class Mirror {
     if (!this.#fetcher.isWarm()) return;
     const { generation, commitByRef } = this.#fetcher;
     const heads = new Set(commitByRef.values());
-    for (const [commit, at] of [...this.#resolvedAt]) {
-      if (heads.has(commit) || performance.now() - at > COMMITS_IN_USE.forMs) continue;
+    for (const commit of [...this.#recentCommits.rkeys()]) {
+      if (heads.has(commit)) continue;
       if (!(await this.#source.read(commit).catch(() => null))) await this.#fetcher.fetch(remote, commit, 0);
     }
     this.#readableGeneration = generation;

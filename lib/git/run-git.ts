@@ -1,4 +1,5 @@
 import { devNull } from "node:os";
+import { gitConfigVariables } from "../base/git-config.ts";
 import { runToEnd } from "../base/launcher.ts";
 
 export class GitError extends Error {
@@ -18,16 +19,9 @@ const passedOn = /^(?:PATH|HOME|TMPDIR|SYSTEMROOT|GIT_EXEC_PATH|GIT_SSL_\w+|SSL_
 
 /** Passes settings through the environment, so that a token appears neither in process arguments nor on disk. */
 export function gitEnvironment(gitDir: string, settings: Record<string, string> = {}): NodeJS.ProcessEnv {
-  const entries = Object.entries(settings);
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => passedOn.test(name))),
-    ...Object.fromEntries(
-      entries.flatMap(([key, value], index) => [
-        [`GIT_CONFIG_KEY_${index}`, key],
-        [`GIT_CONFIG_VALUE_${index}`, value],
-      ]),
-    ),
-    GIT_CONFIG_COUNT: String(entries.length),
+    ...gitConfigVariables(settings),
     GIT_CONFIG_GLOBAL: devNull,
     GIT_DIR: gitDir,
     GIT_TERMINAL_PROMPT: "0",

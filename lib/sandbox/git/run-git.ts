@@ -1,11 +1,12 @@
 import { devNull } from "node:os";
+import { gitConfigVariables } from "../../base/git-config.ts";
 import { runToEnd } from "../../base/launcher.ts";
 import type { Program } from "../../base/program.ts";
 
 export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string>;
-  /** Passed through the environment, which unlike arguments is hidden from other users. */
+
   config?: Record<string, string>;
   cwd?: string;
 }
@@ -24,15 +25,9 @@ const inherited = Object.entries(process.env).filter(([name]) =>
 );
 
 function environment({ env, config }: GitOptions): Program["env"] {
-  const isolated = Object.fromEntries(inherited);
-  const settings = Object.entries({ ...BASE_CONFIG, ...config });
-  for (const [index, [key, value]] of settings.entries()) {
-    isolated[`GIT_CONFIG_KEY_${index}`] = key;
-    isolated[`GIT_CONFIG_VALUE_${index}`] = value;
-  }
   return {
-    ...isolated,
-    GIT_CONFIG_COUNT: String(settings.length),
+    ...Object.fromEntries(inherited),
+    ...gitConfigVariables({ ...BASE_CONFIG, ...config }),
     GIT_CONFIG_GLOBAL: devNull,
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_LITERAL_PATHSPECS: "1",
