@@ -41,7 +41,10 @@ export async function context(args: string[]): Promise<void> {
     input = await readHookInput();
     const off = whyMemoryIsOff({ enableMemory });
     if (off && explain) return `Nothing would be sent. ${off}`;
-    if (off) return noticeOnly(off);
+    if (off) {
+      printNotice(off);
+      return "";
+    }
     if (!explain && input.session && !(await import("../client/hook/inject-once.ts")).claimInjection(input)) return "";
     const connection = readConnection();
     const prompt = task ?? input.prompt;
@@ -101,11 +104,6 @@ function timeoutMs(): number {
   if (seconds >= 1 && seconds <= 600) return seconds * 1000;
   printNotice("Ignored: IBID_HOOK_TIMEOUT_SECONDS must be a number from 1 to 600.");
   return DEFAULT_TIMEOUT_SECONDS * 1000;
-}
-
-function noticeOnly(text: string): string {
-  printNotice(text);
-  return "";
 }
 
 /** Truncates after masking, since half of a secret would not be recognized. */

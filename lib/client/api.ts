@@ -25,12 +25,7 @@ export function createApi({ url, token }: { url: string; token?: string }, timeo
     new Unreachable(`${url} answered ${statusCode}, but not as Ibid does. Check the address.`);
 
   async function readJson(response: IncomingMessage): Promise<unknown> {
-    const chunks: Buffer[] = [];
-    try {
-      for await (const chunk of response) chunks.push(chunk);
-    } catch (error) {
-      throw unreachable(error);
-    }
+    const chunks = await response.toArray().catch((error) => Promise.reject(unreachable(error)));
     try {
       return response.statusCode === 204 ? undefined : JSON.parse(Buffer.concat(chunks).toString());
     } catch {

@@ -1,10 +1,9 @@
-import { IbidError } from "../base/errors.ts";
 import { guardText } from "../domain/guard/guard.ts";
 import { ROOT, scopeOf } from "../domain/notes/path.ts";
 import { noteCommand, pathOf } from "../domain/notes/requests.ts";
 import { parseRequest } from "../domain/parse-request.ts";
 import type { Api } from "./api.ts";
-import { type Place, sourcesOf } from "./place.ts";
+import { type Place, readFirstKnown, sourcesOf } from "./place.ts";
 
 /** Runs a command of the `memory` tool. The repository defaults to the working tree's. */
 export async function runNoteCommand(api: Api, place: Place, args: Record<string, unknown>): Promise<{ text: string }> {
@@ -26,11 +25,8 @@ export async function runNoteCommand(api: Api, place: Place, args: Record<string
 async function knownRepository(api: Api, place: Place): Promise<string | undefined> {
   const [own, upstream] = sourcesOf(place);
   if (!own || !upstream) return own;
-  try {
-    await api.call("GET", `/status?${new URLSearchParams({ repository: own })}`);
-    return own;
-  } catch (error) {
-    if (error instanceof IbidError && error.code === "not_found") return upstream;
-    throw error;
-  }
+  return readFirstKnown([own, upstream], async (repository) => {
+    if (repository === own) await api.call("GET", `/status?${new URLSearchParams({ repository })}`);
+    return repository;
+  });
 }

@@ -1,11 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { type AgentName, agentNamed, agentNames } from "../../client/setup/agent-names.ts";
 import { LOGIN_MINUTES } from "../../domain/login.ts";
+import { matching, outputOption } from "./arguments.ts";
 
-function seconds(value: string): number {
-  if (!/^[1-9]\d{0,3}$/.test(value)) throw new InvalidArgumentError("Give a number from 1 to 9999.");
-  return Number(value);
-}
+const seconds = (value: string) => Number(matching(/^[1-9]\d{0,3}$/, "Give a number from 1 to 9999.")(value));
 
 function oneMoreAgent(value: string, earlier: AgentName[] = []): AgentName[] {
   const name = agentNamed(value);
@@ -41,6 +39,6 @@ export function addSetupCommands(program: Command): void {
     .command("doctor")
     .description("test each link from agent to server, and name the broken one")
     .option("--enable-memory", "test as an agent that passes this where CI is set")
-    .addOption(new Option("--output <format>", "how to print the results").choices(["text", "json"]).default("text"))
+    .addOption(outputOption())
     .action(async (options) => (await import("../doctor.ts")).doctor(options));
 }

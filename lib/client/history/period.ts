@@ -1,4 +1,5 @@
-const DAY_MS = 86_400_000;
+import { DAY_MS } from "../../base/clock.ts";
+
 const daysIn: Record<string, number> = { day: 1, week: 7, month: 30 };
 
 export const periodWords =

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { DAY_MS } from "../../base/clock.ts";
 import { normalize } from "../../base/normalize.ts";
 import { maskWidely } from "../../domain/guard/mask-widely.ts";
 import { redact } from "../../domain/guard/redact.ts";
@@ -72,7 +73,7 @@ export function maskSession(session: Session): Session {
 export function timeOf(value: unknown): string | undefined {
   const written = typeof value === "string" ? value.replace(/^([\d-]{10})[ T]([\d:.]+)$/, "$1T$2Z") : value;
   const time = typeof written === "string" || typeof written === "number" ? new Date(written).getTime() : Number.NaN;
-  return time > 0 && time < Date.now() + 86_400_000 ? new Date(time).toISOString() : undefined;
+  return time > 0 && time < Date.now() + DAY_MS ? new Date(time).toISOString() : undefined;
 }
 
 export const textOf = (value: unknown) => (typeof value === "string" && value.trim() ? value : undefined);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { DAY_MS } from "../../base/clock.ts";
 import { homeFolder, readSettings } from "../settings.ts";
 
 export const DEFAULT_DAYS = 90;
@@ -14,5 +15,5 @@ export function historyDays(): number {
 
 /** The retention cutoff: anything older has expired. */
 export function oldestKept(): string {
-  return new Date(Math.max(0, Date.now() - historyDays() * 86_400_000)).toISOString();
+  return new Date(Math.max(0, Date.now() - historyDays() * DAY_MS)).toISOString();
 }
