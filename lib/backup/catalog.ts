@@ -6,7 +6,7 @@ import { quoteName } from "../db/sql.ts";
  * Tables that a backup skips. The first two are short-lived, the third is in the header, and a restored session could
  * undo a sign-out.
  */
-export const SKIPPED_TABLES = ["SetupPass", "RequestCount", "InheritedKey", "Session"];
+const SKIPPED_TABLES = ["SetupPass", "RequestCount", "InheritedKey", "Session"];
 
 export interface Column {
   name: string;

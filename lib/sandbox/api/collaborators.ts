@@ -1,14 +1,14 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { found, HttpError } from "../http-error.ts";
-import { effectiveRole, grantedRole, requireRole, requireRoleOrApp } from "../model/access.ts";
+import { effectiveRole, grantedRole, requireRoleOrApp } from "../model/access.ts";
 import { type Account, findAccount, ROLES, type Role } from "../model/accounts.ts";
 import { publish } from "../model/publish.ts";
 import { accountJson } from "../shapes/accounts.ts";
 import { repositoryEvent } from "../shapes/events.ts";
 import { permissionsJson } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/schemas.ts";
-import { contextOf, type RepositoryEnv, readBody } from "./context.ts";
+import { contextWithRole, type RepositoryEnv, readBody } from "./context.ts";
 
 /** `permission` predates the triage and maintain roles. */
 const PERMISSIONS = { read: "read", triage: "read", write: "write", maintain: "write", admin: "admin" } as const;
@@ -44,8 +44,8 @@ export const collaboratorRoutes = new Hono<RepositoryEnv>()
   })
   // There are no invitations to accept: access starts at once.
   .put("/", async (c) => {
-    const { world, caller, repository } = c.var;
-    const context = contextOf(c, requireRole(world.state, caller, repository, "admin"));
+    const { world, repository } = c.var;
+    const context = contextWithRole(c, "admin");
     const { login, type } = namedAccount(c);
     if (type !== "User") throw new HttpError(422, "Only users can be collaborators");
     const { permission: to } = await readBody(c, invitation);
@@ -63,8 +63,8 @@ export const collaboratorRoutes = new Hono<RepositoryEnv>()
     return c.body(null, 204);
   })
   .delete("/", async (c) => {
-    const { world, caller, repository } = c.var;
-    const context = contextOf(c, requireRole(world.state, caller, repository, "admin"));
+    const { world, repository } = c.var;
+    const context = contextWithRole(c, "admin");
     const { login } = namedAccount(c);
     if (repository.collaborators[login]) {
       delete repository.collaborators[login];

@@ -1,6 +1,8 @@
 import type { Context } from "hono";
 import type { z } from "zod";
 import { HttpError } from "../http-error.ts";
+import { requireRole } from "../model/access.ts";
+import type { Role } from "../model/accounts.ts";
 import type { Caller } from "../model/callers.ts";
 import type { Repository } from "../model/state.ts";
 import type { RepositoryContext } from "../shapes/events.ts";
@@ -17,6 +19,11 @@ export interface RepositoryEnv {
 
 export function contextOf(c: Context<RepositoryEnv>, sender: string): RepositoryContext {
   return { world: c.var.world, repository: c.var.repository, sender };
+}
+
+/** The context of the calling user, who must have this role. */
+export function contextWithRole(c: Context<RepositoryEnv>, role: Role): RepositoryContext {
+  return contextOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, role));
 }
 
 export async function readBody<Schema extends z.ZodType>(c: Context, schema: Schema): Promise<z.output<Schema>> {

@@ -2,14 +2,14 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { MERGE_METHODS } from "../git/merge.ts";
 import { HttpError } from "../http-error.ts";
-import { readable, requireAuthorOrWriter, requireRole } from "../model/access.ts";
+import { readable, requireAuthorOrWriter } from "../model/access.ts";
 import { forkOf } from "../model/forks.ts";
 import { mergePull } from "../model/merge-pull.ts";
 import { editPull, openPull, pullOf } from "../model/pulls.ts";
 import type { Repository } from "../model/state.ts";
 import { pullJson } from "../shapes/pulls.ts";
 import type { Rest } from "../shapes/schemas.ts";
-import { contextOf, pageOf, type RepositoryEnv, readBody } from "./context.ts";
+import { contextOf, contextWithRole, pageOf, type RepositoryEnv, readBody } from "./context.ts";
 
 const title = z.string().min(1).max(256);
 const newPull = z.object({ title, head: z.string(), base: z.string(), body: z.string().nullish() });
@@ -46,7 +46,7 @@ export const pullRoutes = new Hono<RepositoryEnv>()
   })
   .post("/", async (c) => {
     const { world, caller, repository } = c.var;
-    const context = contextOf(c, requireRole(world.state, caller, repository, "read"));
+    const context = contextWithRole(c, "read");
     const fields = await readBody(c, newPull);
     const { owner, branch } = parseHead(repository, fields.head);
     const home = owner === repository.owner ? repository : forkOf(world.state, repository, owner);
@@ -67,8 +67,8 @@ export const pullRoutes = new Hono<RepositoryEnv>()
     return c.json(pullJson(world, repository, pull));
   })
   .put("/:number/merge", async (c) => {
-    const { world, caller, repository } = c.var;
-    const context = contextOf(c, requireRole(world.state, caller, repository, "write"));
+    const { repository } = c.var;
+    const context = contextWithRole(c, "write");
     const sha = await mergePull(context, pullOf(repository, c.req.param("number")), await readBody(c, mergeRequest));
     return c.json({
       sha,

@@ -2,7 +2,7 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { writeCommit } from "../git/write-commit.ts";
 import { HttpError } from "../http-error.ts";
-import { atLeast, effectiveRole, requireRole } from "../model/access.ts";
+import { atLeast, effectiveRole } from "../model/access.ts";
 import { emailOf, findAccount } from "../model/accounts.ts";
 import { requireCaller } from "../model/callers.ts";
 import { forkRepository } from "../model/forks.ts";
@@ -14,7 +14,7 @@ import { accountJson, organizationJson } from "../shapes/accounts.ts";
 import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/schemas.ts";
 import { organizationNamed } from "./accounts.ts";
-import { type ApiEnv, contextOf, type RepositoryEnv, readBody } from "./context.ts";
+import { type ApiEnv, contextWithRole, type RepositoryEnv, readBody } from "./context.ts";
 
 const visibility = { private: z.boolean().optional(), visibility: z.enum(["public", "private"]).optional() };
 const newRepository = z.object({
@@ -84,14 +84,14 @@ export const newRepositoryRoutes = new Hono<ApiEnv>()
 export const repositoryRoutes = new Hono<RepositoryEnv>()
   .get("/", (c) => c.json(fullRepositoryJson(c.var, c.var.repository)))
   .post("/forks", async (c) => {
-    const context = contextOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "read"));
+    const context = contextWithRole(c, "read");
     const { organization, name } = await readBody(c, newFork);
     const owner = organization ? organizationOpenTo(c.var.world.state, context.sender, organization) : context.sender;
     return c.json(fullRepositoryJson(c.var, await forkRepository(context, owner, name)), 202);
   })
   .post("/transfer", async (c) => {
-    const { world, caller, repository } = c.var;
-    const context = contextOf(c, requireRole(world.state, caller, repository, "admin"));
+    const { world, repository } = c.var;
+    const context = contextWithRole(c, "admin");
     const { new_owner, new_name } = await readBody(c, transfer);
     const newOwner = findAccount(world.state, new_owner);
     if (!newOwner || newOwner.type === "Bot") throw new HttpError(422, "Invalid new_owner");
@@ -100,12 +100,12 @@ export const repositoryRoutes = new Hono<RepositoryEnv>()
     return c.json(repositoryJson(world, repository), 202);
   })
   .patch("/", async (c) => {
-    const context = contextOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "admin"));
+    const context = contextWithRole(c, "admin");
     const edits = await readBody(c, repositoryEdits);
     await editRepository(context, { ...edits, private: wantsPrivate(edits) });
     return c.json(fullRepositoryJson(c.var, c.var.repository));
   })
   .delete("/", async (c) => {
-    await deleteRepository(contextOf(c, requireRole(c.var.world.state, c.var.caller, c.var.repository, "admin")));
+    await deleteRepository(contextWithRole(c, "admin"));
     return c.body(null, 204);
   });

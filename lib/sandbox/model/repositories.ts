@@ -47,7 +47,7 @@ export function endRedirects(state: State, addresses: Set<string>): void {
 }
 
 /** Checks that the names are free, and ends any redirects from them. One pass, since there may be thousands. */
-export function claimNames(state: State, owner: string, wanted: string[], claimant?: Repository): string[] {
+function claimNames(state: State, owner: string, wanted: string[], claimant?: Repository): string[] {
   const taken = new Set(state.repositories.filter((other) => other !== claimant).map(addressOf));
   const names = wanted.map(normalizeName);
   for (const name of names) {
