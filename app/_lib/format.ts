@@ -7,8 +7,8 @@ export const stateNames: Record<MemoryState, string> = {
   superseded: "Superseded",
 };
 
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : nouns}`;
 }
 
 export function formatDate(date: string | Date): string {

@@ -16,12 +16,7 @@ export function DeletePreference({ id, text }: { id: string; text: string }) {
         consequence="Their agents stop getting it at once. This cannot be undone."
         answer="Delete preference"
         disabled={pending}
-        onConfirm={() =>
-          run(
-            () => deleteMemoryAction(id),
-            () => router.refresh(),
-          )
-        }
+        onConfirm={() => run(() => deleteMemoryAction(id), router.refresh)}
       >
         Delete<span className="sr-only">: {text}</span>
       </ConfirmedButton>

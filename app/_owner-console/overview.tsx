@@ -4,7 +4,6 @@ import { Blank } from "../_components/notices.tsx";
 import { totalOf } from "../_components/verdict.tsx";
 import { plural } from "../_lib/format.ts";
 import { operations } from "../_lib/runtime.ts";
-import { countPeople, countRepositories } from "../_shared-policy-forms/wording.ts";
 import { Section } from "../_shared-settings/settings-shell.tsx";
 import { Chart, ExpiringChart, RepositoryChart, VerdictChart, WeekChart } from "./charts.tsx";
 import { OrganizationList } from "./organization-list.tsx";
@@ -35,11 +34,12 @@ export async function overview({ actor, entity, organizations, path }: EntityVis
 }
 
 function Figures({ countByVerdict, repositories, repositoriesWithFacts, suggested, preferences }: Summary) {
+  const allRepositories = plural(repositories, "repository", "repositories");
   const figures = [
-    ["Active facts", totalOf(countByVerdict), `in ${repositoriesWithFacts} of ${countRepositories(repositories)}`],
+    ["Active facts", totalOf(countByVerdict), `in ${repositoriesWithFacts} of ${allRepositories}`],
     ["Stale facts", countByVerdict.stale ?? 0, "withheld from agents"],
     ["Suggested facts", suggested, "waiting for approval"],
-    ["Preferences", preferences.count, `of ${countPeople(preferences.people)}`],
+    ["Preferences", preferences.count, `of ${plural(preferences.people, "person", "people")}`],
   ] as const;
   return (
     <dl className="grid grid-cols-2 gap-4 lg:grid-cols-4">

@@ -2,14 +2,6 @@ import type { Retention } from "@/lib/domain/retention.ts";
 import type { Impact } from "@/lib/operations/admin/impact.ts";
 import { plural } from "../_lib/format.ts";
 
-export function countPeople(count: number): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? "person" : "people"}`;
-}
-
-export function countRepositories(count: number): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? "repository" : "repositories"}`;
-}
-
 export function describeImpact(impact: Impact): string {
   return [describeCounts(impact), ...describeSensitiveFacts(impact), "Nothing is deleted."].join(" ");
 }
@@ -19,7 +11,7 @@ function describeCounts({ repositories, people, facts, preferences }: Impact): s
     return "Saving affects no repository, person or memory for now.";
   }
   const memories = `${plural(facts, "fact")} and ${plural(preferences, "preference")}`;
-  return `Saving affects ${countRepositories(repositories)}, ${countPeople(people)}, ${memories}.`;
+  return `Saving affects ${plural(repositories, "repository", "repositories")}, ${plural(people, "person", "people")}, ${memories}.`;
 }
 
 function describeSensitiveFacts({ sensitiveFacts }: Impact): string[] {

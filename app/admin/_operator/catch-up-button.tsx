@@ -1,7 +1,8 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { useEffect, useState } from "react";
+import { useState } from "react";
+import { KeepFresh } from "../../_components/keep-fresh.tsx";
 import { ErrorNotice } from "../../_components/notices.tsx";
 import { useAction } from "../../_components/use-action.ts";
 import { startCatchUpAction } from "../../_lib/actions.ts";
@@ -12,11 +13,7 @@ export function CatchUpButton({ running }: { running: boolean }) {
   const router = useRouter();
   const { run, pending, error } = useAction();
   const [asked, setAsked] = useState(false);
-  useEffect(() => {
-    if (!running) return;
-    const timer = setInterval(() => router.refresh(), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [running, router]);
+
   const start = () =>
     run(startCatchUpAction, () => {
       setAsked(true);
@@ -24,6 +21,7 @@ export function CatchUpButton({ running }: { running: boolean }) {
     });
   return (
     <>
+      {running && <KeepFresh everyMs={REFRESH_MS} />}
       <ErrorNotice message={error} />
       <div className="flex flex-wrap items-center gap-3">
         <button type="button" className="button" disabled={pending} onClick={start}>

@@ -59,7 +59,7 @@ export async function installations({ actor, path, searchParams }: Visit) {
 }
 
 function Installation({ account, state, repositories, caughtUpAt }: Installations["items"][number]) {
-  const count = `${repositories.toLocaleString("en-US")} ${repositories === 1 ? "repository" : "repositories"}`;
+  const count = plural(repositories, "repository", "repositories");
   return (
     <li className="flex flex-col gap-1 px-4 py-3">
       <div className="flex flex-wrap items-center gap-2">

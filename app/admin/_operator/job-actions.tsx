@@ -9,11 +9,7 @@ import { dismissJobAction, retryJobAction } from "../../_lib/actions.ts";
 export function JobActions({ id, title }: { id: string; title: string }) {
   const router = useRouter();
   const { run, pending, error } = useAction();
-  const act = (action: typeof retryJobAction) =>
-    run(
-      () => action(id),
-      () => router.refresh(),
-    );
+  const act = (action: typeof retryJobAction) => run(() => action(id), router.refresh);
   return (
     <>
       <fieldset aria-label={title} className="flex gap-2">

@@ -1,5 +1,6 @@
 import type { Operations } from "@/lib/operations/index.ts";
 import { Notice } from "../../_components/notices.tsx";
+import { formatTime } from "../../_lib/format.ts";
 import { operations } from "../../_lib/runtime.ts";
 import type { Visit } from "../../_owner-console/section.ts";
 import { Section } from "../../_shared-settings/settings-shell.tsx";
@@ -18,8 +19,6 @@ export async function model({ actor }: Visit) {
   );
 }
 
-const timeOf = (date: Date) => `${date.toISOString().slice(0, 16).replace("T", " ")} UTC`;
-
 function ModelStatus({ choice, lastCall, restsUntil }: Awaited<ReturnType<Operations["getModel"]>>) {
   if (!choice) return <Notice tone="neutral">No model is chosen. Ibid learns with its built-in rules alone.</Notice>;
   return (
@@ -29,11 +28,11 @@ function ModelStatus({ choice, lastCall, restsUntil }: Awaited<ReturnType<Operat
       </p>
       <p>
         {lastCall
-          ? `The last call on this server, at ${timeOf(lastCall.at)}, ${lastCall.problem ? `failed. ${lastCall.problem}` : "worked."}`
+          ? `The last call on this server, at ${formatTime(lastCall.at)}, ${lastCall.problem ? `failed. ${lastCall.problem}` : "worked."}`
           : "This server has not called it yet."}
       </p>
       {restsUntil && (
-        <p>Calls are paused until {timeOf(restsUntil)}, or until you save. The built-in rules carry on.</p>
+        <p>Calls are paused until {formatTime(restsUntil)}, or until you save. The built-in rules carry on.</p>
       )}
     </Notice>
   );
