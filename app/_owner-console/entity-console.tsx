@@ -40,10 +40,7 @@ interface EntityConsoleProps {
   searchParams: SearchParams;
 }
 
-/**
- * Renders every page of an organization's or an enterprise's console. It is not a layout, because Next does not
- * re-render layouts on navigation.
- */
+/** Every page of an organization's or enterprise's console. Not a layout, which Next does not re-render on navigation. */
 export async function EntityConsole({ asked, segments, searchParams }: EntityConsoleProps) {
   const { section, visit } = await openSection(sections, entityPath(asked), segments, searchParams);
   async function render() {

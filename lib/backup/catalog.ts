@@ -2,10 +2,7 @@ import type { ClientBase } from "pg";
 import type { Migration } from "../db/migrate.ts";
 import { quoteName } from "../db/sql.ts";
 
-/**
- * Tables that a backup skips. The first two are short-lived, the third is in the header, and a restored session could
- * undo a sign-out.
- */
+/** The first two are short-lived, the third is in the backup's header, and a restored session could undo a sign-out. */
 const SKIPPED_TABLES = ["SetupPass", "RequestCount", "InheritedKey", "Session"];
 
 export interface Column {
@@ -25,10 +22,7 @@ export const isSealed = ({ name, type }: Column) => name.startsWith("sealed") &&
 const CREATION =
   /\b(?:CREATE (?:OR REPLACE |UNLOGGED |MATERIALIZED )?(?:TABLE|TYPE|FUNCTION|VIEW|SEQUENCE)(?: IF NOT EXISTS)?|RENAME TO)\s+(?:"([^"]+)"|(\w+))/gi;
 
-/**
- * The names of the objects that Ibid's migrations create. The database may be shared, so nothing else is backed up or
- * replaced.
- */
+/** The objects that Ibid's migrations create. The database may be shared, so nothing else is backed up or replaced. */
 function createdNames(migrations: Migration[]): string[] {
   return migrations.flatMap(({ sql }) =>
     [...sql.matchAll(CREATION)].map(([, quoted, bare = ""]) => quoted ?? bare.toLowerCase()),
@@ -51,10 +45,7 @@ export async function listTables(client: ClientBase, migrations: Migration[]): P
   return rows.filter(({ name }) => !SKIPPED_TABLES.includes(name));
 }
 
-/**
- * The sequences that have been used. Sequences ignore the snapshot, so each value is at least the highest id in the
- * backup.
- */
+/** The used sequences. They ignore the snapshot, so each value is at least the highest id in the backup. */
 export async function listSequences(client: ClientBase, migrations: Migration[]) {
   const { rows } = await client.query<{ sequence: string; value: string | null }>(
     `SELECT relname AS sequence, pg_sequence_last_value(oid)::text AS value FROM pg_class

@@ -20,10 +20,7 @@ const copiesIn = (dataDir: string) => join(dataDir, "copies");
 
 type Answer = { copy: string } | { failure: string };
 
-/**
- * Listens on a Unix socket that only this user can open, and copies the database for each client. Returns a stop
- * function.
- */
+/** Copies the database for each client of a Unix socket that only this user can open. Returns a stop function. */
 export async function serveCopies(dataDir: string, pool: Pool, log: Log): Promise<() => Promise<void>> {
   const copies = copiesIn(dataDir);
   await mkdir(copies, { recursive: true, mode: 0o700 });

@@ -14,10 +14,7 @@ export interface GroupCommit<Item, Result> {
   isGeneral(error: unknown): boolean;
 }
 
-/**
- * Batches writes: each lane has one write in flight, and items that arrive meanwhile form its next batch. An item on an
- * idle lane is written at once.
- */
+/** Each lane has one write in flight, and items that arrive meanwhile form its next batch. A lone item does not wait. */
 export function groupCommit<Item, Result>(options: GroupCommit<Item, Result>) {
   const lanes = new Map<string, Waiting<Item, Result>[]>();
 

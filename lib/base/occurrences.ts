@@ -1,7 +1,4 @@
-/**
- * The offsets of `sought` in `text`, including overlapping ones, by Knuth-Morris-Pratt search. `indexOf` is quadratic
- * when both strings are long and repetitive.
- */
+/** All offsets of `sought`, even overlapping, by Knuth-Morris-Pratt. `indexOf` is quadratic on repetitive strings. */
 export function* occurrencesOf(sought: string, text: string): Generator<number> {
   if (sought === "") {
     for (let at = 0; at <= text.length; at++) yield at;

@@ -1,9 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 
-/**
- * Runs a task periodically, with a delay before each run. The task must not throw. The returned stop function waits for
- * the current run.
- */
+/** Runs a task, which must not throw, after each interval. The returned stop function waits for the current run. */
 export function repeat(intervalMs: number, task: (stopped: AbortSignal) => Promise<unknown>): () => Promise<void> {
   const stopper = new AbortController();
   const { signal } = stopper;

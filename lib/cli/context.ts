@@ -21,10 +21,7 @@ const ENVELOPE = 200;
 
 const plain: HookFormat = (text) => text;
 
-/**
- * The start-up hook. An agent blocks on it, so it has a deadline and always exits 0: some agents stop on any other
- * code.
- */
+/** An agent blocks on this hook, so it has a deadline and always exits 0: some agents stop on any other code. */
 export async function context(args: string[]): Promise<void> {
   const { client, explain, enableMemory, task } = readOptions(args);
   const format = (client && hookFormatOf(client)) || plain;

@@ -6,10 +6,7 @@ import { printNotice } from "./output.ts";
 
 const INPUT_TIMEOUT_MS = 2000;
 
-/**
- * A hook's stdout would reach the model and its exit code could block the prompt, so this prints nothing there and
- * exits 0.
- */
+/** Prints nothing to stdout and exits 0: a hook's output reaches the model, and its exit code can block the prompt. */
 export async function record(args: string[]): Promise<void> {
   try {
     const { client } = parseArgs({ args, options: { client: { type: "string" } }, strict: false }).values;

@@ -1,10 +1,7 @@
 /** Below the 30 seconds after which orchestrators send SIGKILL. Unfinished jobs stay in the queue. */
 const SHUTDOWN_TIMEOUT_MS = 25_000;
 
-/**
- * Shuts down gracefully on the first signal. The terminal and npm may each send one, so only a signal over a second
- * later forces an exit.
- */
+/** Graceful shutdown. The terminal and npm may each send a signal, so only one over a second later forces an exit. */
 export function closeOnSignal(close: () => Promise<void>): void {
   let firstAt: number | undefined;
   const stop = () => {

@@ -7,10 +7,7 @@ export class Unreachable extends Error {
 }
 
 export interface Api {
-  /**
-   * `path` is under /api/v1. A Buffer is sent raw, and any other body as JSON. An error response is thrown as an
-   * `IbidError`.
-   */
+  /** `path` is under /api/v1. A Buffer is sent raw, any other body as JSON. An error response throws `IbidError`. */
   call<Answer>(method: string, path: string, body?: unknown): Promise<Answer>;
   /** Like `call`, but returns the response as a stream. */
   open(method: string, path: string, body?: unknown): Promise<IncomingMessage>;

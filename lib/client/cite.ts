@@ -32,10 +32,7 @@ const NO_REPOSITORY_URL = "none:";
 /** How many lines are sent as a sample of a file that is not pushed yet. */
 const SAMPLE_LINES = 20;
 
-/**
- * Converts working-tree citations to ones that the server can anchor: by line range if the code is pushed, otherwise by
- * snippet.
- */
+/** Converts citations to ones that the server can anchor: by line range if the code is pushed, else by snippet. */
 export async function citeFromTree(citing: Citing, input: CitationsInput | undefined): Promise<Cited[]> {
   const parsed = [input ?? []].flat().flatMap((entry) => {
     if (typeof entry === "string" || entry.type !== "kept") return parseCitations(entry, NO_REPOSITORY_URL);

@@ -20,10 +20,7 @@ const importing = new Set(["CLAUDE.md", "GEMINI.md"]);
 const MAX_BYTES = 1024 * 1024;
 const MAX_FILES = 20;
 
-/**
- * Globs of the instruction files that this agent loads itself, including those that its top-level files symlink or
- * import.
- */
+/** Globs of the instruction files that this agent loads itself, including those that they symlink or import. */
 export function filesLoadedBy(client: string | undefined, root: string | undefined): string[] | undefined {
   const agent = client && agentNamed(client);
   if (!agent || !root) return undefined;

@@ -18,10 +18,7 @@ export async function runNoteCommand(api: Api, place: Place, args: Record<string
   return api.call("POST", "/user/notes", { ...request, repository });
 }
 
-/**
- * Picks the repository that recall would use. The command's own error cannot tell, since a missing note is also
- * `not_found`.
- */
+/** The repository that recall would use. The command's error cannot tell, since a missing note is also `not_found`. */
 async function knownRepository(api: Api, place: Place): Promise<string | undefined> {
   const [own, upstream] = sourcesOf(place);
   if (!own || !upstream) return own;

@@ -70,10 +70,7 @@ async function recallFrom(api: Api, place: Place, asked: RecallArguments, reposi
   return (await Promise.all([verified, answer]))[0];
 }
 
-/**
- * Imports the citation engine while git and the server work. The import blocks, so first yield twice to let the request
- * go out.
- */
+/** Imports the engine while git and the server work. The import blocks, so first yield twice to let the request go out. */
 async function loadEngine() {
   for (let turn = 0; turn < 2; turn++) await new Promise((resolve) => setImmediate(resolve));
   return import("./verify-in-tree.ts");

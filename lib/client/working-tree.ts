@@ -14,10 +14,7 @@ import type { Workspace } from "./workspace.ts";
 /** The pseudo commit id of the working tree, for the citation engine. */
 export const ON_DISK = "working-tree";
 
-/**
- * With more changed files than this, they are not hashed up front, and a search for moved code reads only those it
- * needs.
- */
+/** Above this many changed files, none is hashed up front, and a search for moved code reads only those it needs. */
 const MAX_FILES_HASHED = 300;
 /** Prefixes of pseudo ids, followed by the path, for files and folders that have no git object. */
 const FILE = "file:";
@@ -54,10 +51,7 @@ export class WorkingTree implements CodeReader {
     this.#git.close();
   }
 
-  /**
-   * Records the commits that have landed on the default branch. A shallow clone lacks history, so it treats them as
-   * ancestors.
-   */
+  /** Records the commits on the default branch. A shallow clone lacks history, so it treats them as ancestors. */
   learnLandings(candidates: Candidate[]): void {
     for (const { anchored, citations } of candidates) {
       for (const [index, citation] of anchored.entries()) {

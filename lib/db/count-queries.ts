@@ -30,10 +30,7 @@ export function factsExpiring(repositories: Repositories, until: Date, from?: Da
       WHERE "repositoryId" = r.id AND "expiresAt" <= ${until} ${later} OFFSET 0) m)`;
 }
 
-/**
- * Rows of (repositoryId, authorId, count), some negative, that sum to the unexpired memories. 0 means no repository or
- * author.
- */
+/** Rows of (repositoryId, authorId, count), some negative, that sum to the unexpired memories. An id of 0 means none. */
 function countRows(holdings: Holdings, now: Date): Prisma.Sql {
   const ofAuthor = holdings.authorId === undefined ? Prisma.empty : sql`WHERE "authorId" = ${holdings.authorId}`;
   if ("repositories" in holdings) {

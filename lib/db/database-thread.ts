@@ -41,10 +41,7 @@ async function hasRoom(folder: string): Promise<boolean> {
   return !disk || disk.blocks === 0 || disk.bavail * disk.bsize >= ROOM_TO_START_BYTES;
 }
 
-/**
- * Runs the embedded database in a worker thread, and restarts it after a crash once the disk has room. Returns a stop
- * function.
- */
+/** Runs the database thread, and restarts it after a crash once the disk has room. Returns a stop function. */
 export async function keepDatabaseRunning(folder: string, socketPath: string, log?: Log): Promise<() => Promise<void>> {
   const stopping = new AbortController();
   const pause = (ms: number) => delay(ms, undefined, { signal: stopping.signal }).catch(() => undefined);

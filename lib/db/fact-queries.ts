@@ -57,10 +57,7 @@ export async function countFacts(
   return new Map(rows.map(({ value, count }) => [value, count]));
 }
 
-/**
- * Counts active facts by the subfolder of `folder` that they cite, once per subfolder. The name "" is for files
- * directly in it.
- */
+/** Counts active facts once per subfolder of `folder` that they cite. The name "" is for files directly in it. */
 export function countFactsByFolder(db: Db, view: VerdictView, folder: string | undefined, knownFolders: string[]) {
   const prefix = folder ? `${folder}/` : "";
   return db.$queryRaw<{ name: string; verdict: Verdict; count: number }[]>`

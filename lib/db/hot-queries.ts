@@ -41,10 +41,7 @@ const held = { repository: `"repositoryId" = $1`, user: `"authorId" = $1 AND sco
 
 export type HotQueries = ReturnType<typeof createHotQueries>;
 
-/**
- * `prepare` uses named prepared statements. It is for the embedded database, since a connection pooler may not support
- * them.
- */
+/** `prepare` uses named prepared statements. It is for the embedded database, since a pooler may not support them. */
 export function createHotQueries(pool: pg.Pool, prepare: boolean) {
   async function run<Row>(name: string, text: string, values: unknown[]): Promise<Row[]> {
     return (await pool.query({ name: prepare ? name : undefined, text, values, types })).rows;

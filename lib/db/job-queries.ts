@@ -41,10 +41,7 @@ export async function isReconciling(db: Tx): Promise<boolean> {
   return jobs.length > 0;
 }
 
-/**
- * Moves the jobs that pg-boss has given up on to FailedJob. Returns those not already marked as given up there, whose
- * last attempt never finished.
- */
+/** Moves pg-boss's failed jobs to FailedJob. Returns those not yet given up there, whose last attempt never finished. */
 export function collectAbandonedJobs(db: Tx, cause: string, now: Date) {
   return db.$queryRaw<{ name: JobName; data: { deliveryId?: string } }[]>`
     WITH ended AS (

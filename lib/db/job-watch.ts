@@ -3,10 +3,7 @@ import type { Log } from "../base/log.ts";
 import type { Database } from "./database.ts";
 
 export const HEARTBEAT_SECONDS = 4;
-/**
- * A job with no heartbeat for this long is retried on another server. GitHub times out the dead server's last request
- * sooner.
- */
+/** After this, a dead server's job is retried on another. GitHub times out that server's last request sooner. */
 const HEARTBEAT_TIMEOUT_SECONDS = 15;
 const POLL_MS = 1000;
 

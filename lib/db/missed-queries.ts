@@ -5,10 +5,7 @@ import type { FailedJob } from "./generated/client.ts";
 // that attempt, and `attempts` and `retriedAt` record Ibid's redelivery requests.
 
 export const MISSED = "webhook";
-/**
- * A missed webhook that has since arrived or was dismissed. The row is kept for its date, and so that it is not
- * reported again.
- */
+/** A missed webhook that arrived or was dismissed. The row is kept for its date, and so that it is not reported again. */
 export const SETTLED = "settled webhook";
 
 export const missedId = (guid: string) => `webhook-${guid}`;
@@ -28,10 +25,7 @@ export interface MissedData {
 
 export type Miss = Pick<FailedJob, "id" | "key" | "cause" | "givenUp" | "failedAt"> & { data: MissedData };
 
-/**
- * Upserts missed deliveries. Whatever the order of arrival, the first attempt sets the date and the last sets the
- * cause. Returns the ids of the new rows.
- */
+/** Upserts missed deliveries: the earliest attempt sets the date, and the latest the cause. Returns the new rows' ids. */
 export async function noteMisses(db: Tx, misses: Miss[]): Promise<Set<string>> {
   const rows = await db.$queryRaw<{ id: string; inserted: boolean }[]>`
     INSERT INTO "FailedJob" AS known (id, name, key, data, attempts, cause, "givenUp", "failedAt")
@@ -58,8 +52,8 @@ export async function settleArrivals(db: Tx): Promise<void> {
 }
 
 /**
- * The misses due for redelivery, oldest first. `pauses` is the backoff in seconds by attempt, and `timeout` the seconds
- * to wait for a result.
+ * Oldest first. In seconds, `pauses` is the backoff after each redelivery request, and `timeout` the wait for its
+ * result.
  */
 export function dueMisses(db: Tx, now: Date, pauses: number[], timeout: number, limit: number) {
   return db.$queryRaw<FailedJob[]>`

@@ -55,10 +55,7 @@ export interface Queue {
   /** Jobs with one key run one at a time, across all servers. Call `wake` once the transaction has committed. */
   add<Name extends JobName>(tx: Tx, name: Name, key: string, data: JobData[Name], timing?: Timing): Promise<void>;
   wake(name: JobName): void;
-  /**
-   * Gives `work` priority over jobs. During a burst of such work, this server starts only one job of each kind a
-   * second.
-   */
+  /** Prioritizes `work`: during a burst of it, this server starts only one job of each kind a second. */
   aheadOfJobs<T>(work: () => Promise<T>): Promise<T>;
   work<Name extends JobName>(name: Name, concurrency: number, handler: JobHandler<Name>): Promise<void>;
   schedule(name: JobName, cron: string): Promise<void>;
@@ -71,10 +68,7 @@ const QUIET_RETRIES = 5;
 /** How long running jobs may continue during a shutdown. */
 const GRACE_MS = 10_000;
 
-/**
- * `watchJobs` wakes the workers and detects lost jobs, so pg-boss's own polling and heartbeat timeout are only a
- * fallback.
- */
+/** `watchJobs` wakes the workers and detects lost jobs, so pg-boss's own polling and heartbeats are only a fallback. */
 const FALLBACK_SECONDS = 600;
 
 export const jobNames: JobName[] = [
@@ -193,10 +187,7 @@ export async function startQueue(database: Database, log: Log, retry: RetryPolic
   };
 }
 
-/**
- * Requeues unfinished jobs. pg-boss would count them as failed, which delays them by up to an hour or ends their last
- * attempt.
- */
+/** pg-boss would count unfinished jobs as failed, which delays them by up to an hour or uses up their last attempt. */
 async function requeue({ pool }: Database, claims: Claim[]): Promise<void> {
   for (const { name, id, retryCount } of claims) {
     await pool.query(

@@ -44,10 +44,7 @@ export async function inheritReplaced(tx: Tx, holder: Holder, deleted: { id: str
   }
 }
 
-/**
- * Recomputes the state `superseded`. It includes an earlier wording that is not recalled on the default branch, so that
- * lists do not show it as stale.
- */
+/** Also supersedes an earlier wording that the default branch does not recall, so that lists do not show it as stale. */
 export async function updateSupersededStates(tx: Tx, holder: Holder, now: Date): Promise<void> {
   await tx.$executeRaw`
     WITH RECURSIVE replaced(id) AS (

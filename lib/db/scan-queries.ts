@@ -26,10 +26,7 @@ export function memoriesAfter(db: Db, id: string, take: number) {
     FROM "Memory" WHERE id > ${id} ORDER BY id LIMIT ${take}`;
 }
 
-/**
- * Updates statement keys. Skips a memory edited since it was read, and a fact whose new key another server has stored
- * meanwhile.
- */
+/** Skips a memory edited since it was read, and a fact whose new statement key another server has stored meanwhile. */
 export async function rekeyMemories(tx: Tx, rows: Pick<Memory, "id" | "text" | "statementKey">[]): Promise<void> {
   await tx.$executeRaw`
     UPDATE "Memory" m SET "statementKey" = n."statementKey"

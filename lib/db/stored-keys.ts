@@ -2,10 +2,7 @@ import { createKeyring, deriveKey, type Keyring, seal, tryUnseal } from "../base
 import type { Log } from "../base/log.ts";
 import { hasTable, type Queryable } from "./sql.ts";
 
-/**
- * "hash" is the hash key inherited from a backup. "proof" is an empty value, encrypted under the secret that a server
- * last started with.
- */
+/** "hash" is the hash key from a backup. "proof" is an empty value, encrypted under the last server's secret. */
 type Use = "hash" | "proof";
 
 /** Undefined if there is none, and null if this secret cannot decrypt it. */

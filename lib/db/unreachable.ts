@@ -1,10 +1,7 @@
 /** A registered symbol, because each Next bundle has its own copy of this module. */
 const FROM_CONNECTION = Symbol.for("ibid.fromDatabaseConnection");
 
-/**
- * SQLSTATEs: the connection exception class, then shut down, crashed, starting, too many connections, and read-only
- * standby.
- */
+/** SQLSTATEs: connection exceptions, shut down, crashed, starting, too many connections, and read-only standby. */
 const unreachableStates = /^(?:08(?!P01)|57P0[123]|53300|25006)/;
 
 /** Prisma's codes: unreachable, two timeouts, connection closed, pool timeout, and too many connections. */

@@ -20,10 +20,7 @@ export interface Sponsorship {
   active: BillingEntity | null;
 }
 
-/**
- * The billing entities that can own this person's preferences: each organization, or its enterprise if that owns
- * preferences. With no organization, the person.
- */
+/** Who can own this person's preferences: each organization, or its enterprise if that opted in, or else the person. */
 export function sponsorshipOf(person: Sponsored, organizations: AccountPolicy[]): Sponsorship {
   const sponsors = organizations.map(({ id, login, enterprise }): BillingEntity => {
     if (enterprise?.ownsPreferences) return { type: "enterprise", id: enterprise.id, login: enterprise.slug };

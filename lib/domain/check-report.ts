@@ -29,10 +29,7 @@ export interface PullReport {
   /** Stale or edited too, but learned from a file that Ibid reads again after the merge. */
   reread: BrokenFact[];
   related: ListedFact[];
-  /**
-   * Facts that await approval. `leftAlone` lists the unchanged files of a group that usually changes together.
-   * `command` approves the fact.
-   */
+  /** Facts that await approval by `command`. `leftAlone` is the unchanged part of files that usually change together. */
   suggested: (ListedFact & { leftAlone: string[]; command: string })[];
   /** The URL of the review queue. */
   queueUrl: string;

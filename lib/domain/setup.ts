@@ -89,10 +89,7 @@ const loopback = /^(?:localhost|.+\.localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\
 const privateNetwork =
   /^(?:(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+|\[f[cd].*|[^.[]+|.+\.(?:local|internal|lan))$/;
 
-/**
- * True if the two URLs alone show that GitHub cannot reach the webhook. An Enterprise Server may reach a private
- * network.
- */
+/** True if the URLs alone show that GitHub cannot reach the webhook. An Enterprise Server may reach a private network. */
 export function isOutOfReach(webhookUrl: string, githubUrl: string): boolean {
   const target = new URL(webhookUrl).hostname;
   const github = new URL(githubUrl).hostname;

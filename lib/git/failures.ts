@@ -27,10 +27,7 @@ export function isRateLimit(error: unknown): boolean {
   return error instanceof GitError && /(?:error:|HTTP) 429/.test(error.message);
 }
 
-/**
- * Classifies a fetch error. Git has many more messages for corrupt files than for the network, so corruption is the
- * default.
- */
+/** Git has many more error messages for corrupt files than for the network, so corruption is the default. */
 export async function classifyFetchError(error: unknown, gitDir: string): Promise<unknown> {
   if (isIbidError(error) || !(error instanceof Error)) return error;
   if (error instanceof GitError && ofRemote.test(error.message.replace(/^git \w+ failed: /, ""))) {

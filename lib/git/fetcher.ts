@@ -12,10 +12,7 @@ export interface Remote {
 }
 
 export interface FetcherParts {
-  /**
-   * Separate concurrency limits, so that first fetches, which can take minutes, never delay the quick ones after a
-   * push.
-   */
+  /** Separate concurrency limits, so that slow first fetches never delay the quick ones after a push. */
   firstFetches: Limiter;
   updates: Limiter;
   /** Reports the mirror's size, or null once it is deleted. */

@@ -30,10 +30,7 @@ const defaults = {
 const IDS_PER_QUERY = 5000;
 const TRIM_AGAIN_MS = 1000;
 
-/**
- * The disk cache of git mirrors. Over its size limit it evicts the least recently used, but never one in use or the
- * newest.
- */
+/** The disk cache of mirrors. Over its limit it evicts the least recently used, but never the newest or one in use. */
 export function createMirrors(folder: string, options: Partial<typeof defaults> & { log?: Log } = {}): Mirrors {
   const { maxBytes, idleMs, log, ...most } = { ...defaults, ...options };
   const shared = {

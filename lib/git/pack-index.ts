@@ -12,10 +12,7 @@ async function bytesAt(file: FileHandle, position: number, length: number): Prom
   return (await file.read(Buffer.alloc(length), 0, length, position)).buffer;
 }
 
-/**
- * Whether a pack index lists this full or abbreviated id. `checked` caches which files have had their checksum
- * verified.
- */
+/** Whether a pack index lists this full or abbreviated id. `checked` caches the checksum verifications. */
 export async function indexLists(path: string, id: string, checked: Map<string, number>): Promise<boolean> {
   const file = await open(path);
   try {

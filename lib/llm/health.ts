@@ -4,10 +4,7 @@ import { type ModelFault, RefusedAnswer } from "./provider.ts";
 const FAILURES_BEFORE_COOLDOWN = 3;
 const COOLDOWN_MS = 5 * 60_000;
 
-/**
- * A circuit breaker for this process's model calls. It is keyed by when the model was chosen, so a new choice resets
- * it.
- */
+/** A circuit breaker for this process's model calls. It is keyed by `chosenAt`, so a new choice of model resets it. */
 export interface ModelHealth {
   record(chosenAt: Date, fault?: ModelFault): void;
   lastCall(chosenAt: Date): { at: Date; problem: string | null } | null;

@@ -28,10 +28,7 @@ export interface Admin {
   /** Rate-limits and counts the requests of installation tokens, until `lift` is called. */
   limitRate(limit: number, windowSeconds: number): { budget: RateLimit; lift(): void };
   addEmptyRepositories(organization: string, names: string[]): Promise<void>;
-  /**
-   * Commits on the server, as GitHub's web editor does. It sends the events of a push with a fifth of the git
-   * processes.
-   */
+  /** Commits on the server, like GitHub's web editor: the events of a push, with a fifth of the git processes. */
   commit(login: string, repo: string, options: PushOptions): Promise<string>;
 }
 

@@ -42,10 +42,7 @@ async function withoutIgnored(root: string, paths: string[]): Promise<string[]> 
   return paths.filter((path) => !ignored.has(path));
 }
 
-/**
- * The most recently changed files, newest first, with their first hunks. Paths that match `isExcluded` are neither read
- * nor listed.
- */
+/** The most recently changed files, newest first, with their first hunks. Excluded paths are neither read nor listed. */
 export async function recentEdits(
   workspace: Workspace,
   changed: ChangedFiles,

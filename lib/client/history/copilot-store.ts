@@ -4,10 +4,7 @@ import { type Session, type Turn, textOf, timeOf } from "./session.ts";
 
 type Row = Record<string, unknown>;
 
-/**
- * Reads the database in place, so that its secrets are not copied. Columns and optional tables vary between Copilot
- * versions.
- */
+/** Reads the database in place, so that its secrets are not copied. Its schema varies between Copilot versions. */
 export function* readCopilotStore(file: string): Generator<Session> {
   const db = new DatabaseSync(file, { readOnly: true, timeout: 4000 });
   try {

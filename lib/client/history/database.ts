@@ -38,10 +38,7 @@ const SCHEMA = `
   INSERT INTO search_index (search_index, rank) VALUES ('secure-delete', 1);
   PRAGMA user_version = ${FORMAT_VERSION};`;
 
-/**
- * Ids of turns and checkpoints, also their rowids in the search index, derive from their time, so the index reads
- * newest first without a sort.
- */
+/** Ids of turns and checkpoints derive from their time, so the search index, keyed by them, needs no sort by time. */
 export function firstIdAt(time: string): number {
   return Date.parse(time) * 1000;
 }

@@ -5,10 +5,7 @@ const daysIn: Record<string, number> = { day: 1, week: 7, month: 30 };
 export const periodWords =
   /\b(?:(today)|(yesterday)|(recently|lately)|(this|last|past) (?:(\d{1,4}) )?(day|week|month)s?)\b/i;
 
-/**
- * Parses a period into ISO times. Days start at local midnight. "Last week" may mean the previous week, so it covers
- * two.
- */
+/** Returns ISO times. Days start at local midnight. "Last week" may mean the previous week, so it covers two. */
 export function periodOf(words: string, days: number | undefined): { since: string; until: string } {
   const [, today, yesterday, recently, which, count, unit] = periodWords.exec(words.toLowerCase()) ?? [];
   const now = Date.now();

@@ -43,10 +43,7 @@ const TEXT_CHARACTERS = 20_000;
 /** Extra text that is masked before truncation. It is longer than any key, so that no half of one is kept. */
 const MARGIN = 20_000;
 
-/**
- * Fields that hold identifiers. They get the stricter threshold, since masking all that looks random would destroy
- * them.
- */
+/** Identifier fields. Only `likely` secrets are masked in them, since masking all that looks random would destroy them. */
 const names = ["id", "cwd", "repository", "branch", "path", "value"];
 
 function masked(text: string, mask: (text: string) => string): string {

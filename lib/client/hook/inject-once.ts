@@ -8,10 +8,7 @@ import type { HookInput } from "./input.ts";
 /** A marker file is valid in its own period and the next. Its name includes the period, so none is replaced in a race. */
 const PERIOD_MS = 4000;
 
-/**
- * Deduplicates hooks: VS Code and Copilot CLI run Claude Code's as well as their own. True only for the first hook of
- * an event.
- */
+/** True only for an event's first hook, since VS Code and Copilot CLI run Claude Code's hooks as well as their own. */
 export function claimInjection({ session, prompt, source = "" }: HookInput): boolean {
   if (!session) return true;
   // Agents name a fresh start differently, but agree on these values.

@@ -101,10 +101,7 @@ export function agentsInUse(files: SettingsFiles): Agent[] {
   );
 }
 
-/**
- * Copilot CLI and the cloud agent share this file, so its hook tells which is set up. The cloud hook also serves the
- * CLI, if an MCP server is configured.
- */
+/** Two agents share this file, so its hook tells which is set up. With an MCP server, the cloud's also serves the CLI. */
 function ownsCopilotHook(files: SettingsFiles, name: AgentName): boolean {
   if (!name.startsWith("copilot-") || !files.has(COPILOT_HOOKS_FILE)) return false;
   try {

@@ -29,10 +29,7 @@ const reference = anyOf(
   /^(?:[a-z][a-z\d+]*:\/\/|arn:|\/?\^\(?[[\\]|\/[[(\\])/,
 );
 
-/**
- * Harmless notations: a file, host or email address, a version or a pinned commit, a date, or a hash with its
- * algorithm.
- */
+/** Harmless notations: a file, host, email address, version, pinned commit, date, or hash with its algorithm. */
 const notation = anyOf(
   /^[\w@/-]+(?:\.[\w-]+)*\.[a-z]{1,5}(?::[\d:-]+|#L[\dL-]+)?$/,
   /^(?:[\w@/.-]+@)?[v^~]?\d+\.[\dx][\w.+-]*$/,
