@@ -88,13 +88,15 @@ async function* linesOf(file: string): AsyncGenerator<Buffer> {
   // An error in either stream is thrown by the loop below.
   const chunks = pipeline(createReadStream(file), createGunzip({ chunkSize: 2 ** 16 }), () => undefined);
   let unended: Buffer[] = [];
-  let unendedBytes: number = 0;
+  let unendedBytes = 0;
   for await (const chunk of chunks as AsyncIterable<Buffer>) {
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
       const rest = chunk.subarray(start, end + 1);
       yield unended.length > 0 ? Buffer.concat([...unended, rest]) : rest;
-      [unended, unendedBytes, start] = [[], 0, end + 1];
+      unended = [];
+      unendedBytes = 0;
+      start = end + 1;
     }
     unended.push(chunk.subarray(start));
     unendedBytes += chunk.length - start;
