@@ -1,12 +1,13 @@
+import { hasNegation, INSTEAD_OF } from "../text/negation.ts";
 import { termsOf } from "./terms.ts";
 
 // English only: in another language, a reversed rule is merely `edited`.
 
-const negation =
-  /\b(?:not|no|never|cannot|avoid|without|forbidden|prohibited|disallowed|discouraged|banned|deprecated|optional|unnecessary|unsupported|stop)\b|n['’]t\b/i;
+/** No negations, but adding one to a cited sentence takes its rule back. */
+const withdrawal = /\b(?:without|deprecated|optional|unnecessary|unsupported|stop)\b/i;
 
 /** Words after which a sentence turns to what it rejects. */
-const contrast = /\b(?:instead of|rather than|over|in favou?r of)\b/i;
+const contrast = new RegExp(String.raw`\b(?:${INSTEAD_OF}|over|in favou?r of)\b`, "i");
 const clauseBreak = /[,;:(]|\s[-–—]\s|\b(?:but|because|so|unless|since)\b/i;
 
 const antonyms = [
@@ -28,7 +29,7 @@ function stances(sentence: string): Map<string, boolean> {
   const against = new Map<string, boolean>();
   for (const clause of sentence.split(clauseBreak)) {
     clause.split(contrast).forEach((part, index) => {
-      const isAgainst = negation.test(part) !== index > 0;
+      const isAgainst = (hasNegation(part) || withdrawal.test(part)) !== index > 0;
       for (const term of termsOf(part)) if (!against.has(term)) against.set(term, isAgainst);
     });
   }

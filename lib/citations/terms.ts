@@ -1,25 +1,21 @@
 import type { Work } from "../base/work.ts";
+import { characterPairs, functionWords, numberByWord, splitIdentifier, UNSPACED, wordList } from "../text/words.ts";
 
 /** Words that a sentence and some code can share without being about the same thing. */
-const commonWords = new Set(
-  `a an the and or but if then else when while for of to in on at by from with without as is are was were be been being
-  it its this that these those there here we you they our your their do does did done not no never always must should
-  shall can could may might will would use uses used using have has had all any each every only also so than too very
-  into over under out up per via instead rather prefer avoid keep make please don dont doesn isn see which what who how
-  const let var function def fn func return returns import export exports class new public private protected static final
-  void async await self`.split(/\s+/),
-);
+const commonWords = new Set([
+  ...functionWords,
+  ...wordList(`prefer avoid keep make see const let var function def fn func return returns import export exports class
+    new public private protected static final void async await self`),
+]);
 
 const NUMBER = String.raw`0x[\da-f_]+|\d+(?:(?:\.\d+){2,40}|(?:_\d+|,\d{3}(?![\d,]{0,40}[\])]|[\d,]{41})){0,40}(?:\.\d+)?)`;
 /** A literal such as "/api/v1/orders" is one term, besides its words: it is another route once a part is added. */
 const ROUTE = String.raw`(?<![\w./:<*-])(?:/[\w-]{1,50}){1,20}`;
-const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ー]`;
-const unspaced = new RegExp(UNSPACED, "u");
+const unspaced = new RegExp(`[${UNSPACED}]`, "u");
 const token = new RegExp(
-  String.raw`${ROUTE}|${NUMBER}|${UNSPACED}{1,40}|(?=[\p{L}_$])(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}_$]){1,200}`,
+  String.raw`${ROUTE}|${NUMBER}|[${UNSPACED}]{1,40}|(?=[\p{L}_$])(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_$]){1,200}`,
   "giu",
 );
-const wordInIdentifier = /\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+\d*|\d+/gu;
 
 const TOKENS_PER_STEP = 1000;
 
@@ -45,9 +41,8 @@ export function* termsOfLines(lines: readonly string[]): Work<Set<string>> {
 function termsOfToken(written: string): string[] {
   if (written.startsWith("/")) return [written.toLowerCase(), ...termsOf(written.replaceAll("/", " "))];
   if (/^\d/.test(written)) return [canonicalNumber(written)];
-  // These scripts have no spaces, so pairs of characters stand in for words.
-  if (unspaced.test(written)) return [...written].slice(1).map((character, index) => [...written][index] + character);
-  const words = [written, ...(written.match(wordInIdentifier) ?? [])].map((word) => word.toLowerCase());
+  if (unspaced.test(written)) return characterPairs(written);
+  const words = [written, ...splitIdentifier(written)].map((word) => word.toLowerCase());
   return words.filter((word) => word.length > 1 && !commonWords.has(word)).map(stem);
 }
 
@@ -56,16 +51,9 @@ export function termsOfFact(fact: string): Set<string> {
   return termsOf(statementOf(fact));
 }
 
-const numberWords = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
-const tensWords = { fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90, hundred: 100 };
-const digitsByWord = new Map([
-  ...numberWords.map((word, number) => [word, number] as const),
-  ...Object.entries(tensWords),
-]);
-
 /** "The limit is five" states a value; "these three files" and "one of them" only count what is being talked about. */
 const spelledValue = new RegExp(
-  String.raw`(?<!\b(?:these|those|the|all|both|other) )\b(?:(?!one\b)(?:${[...digitsByWord.keys()].join("|")})|(?<=\b(?:is|to|of|most|least) )one(?! of))\b(?! (?:files|places|copies|modules|packages)\b)`,
+  String.raw`(?<!\b(?:these|those|the|all|both|other) )\b(?:(?!one\b)(?:${[...numberByWord.keys()].join("|")})|(?<=\b(?:is|to|of|most|least) )one(?! of))\b(?! (?:files|places|copies|modules|packages)\b)`,
   "gi",
 );
 
@@ -73,7 +61,7 @@ const spelledValue = new RegExp(
 function statementOf(fact: string): string {
   return fact
     .replace(/https?:\/\/\S{1,300}\/blob\/\S+|(?<!\S)\S+\.[A-Za-z]\w*(?::|#L)\d[\dL,-]*|(?<!\S)#\d+/g, " ")
-    .replace(spelledValue, (word) => `${digitsByWord.get(word.toLowerCase())}`);
+    .replace(spelledValue, (word) => `${numberByWord.get(word.toLowerCase())}`);
 }
 
 function stem(word: string): string {

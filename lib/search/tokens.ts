@@ -1,5 +1,6 @@
 import { stemmer } from "stemmer";
 import { normalize } from "../base/normalize.ts";
+import { americanSpelling, characterPairs, isUnsegmented, splitIdentifier, splitWords } from "../text/words.ts";
 import { hash } from "./hash.ts";
 import { stopWords } from "./vocabulary.ts";
 
@@ -16,18 +17,16 @@ const MAX_CACHED = 50_000;
 const stops = new Set(stopWords);
 const termByWord = new Map<number, Term>();
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 const asciiName = /^\w+$/;
-const anyToken = new RegExp(String.raw`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_])+`, "gu");
-const unspaced = new RegExp(`^[${UNSPACED}]`, "u");
-const wordInName = /(?<!\p{Lu})\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
+/** Where the index splits an identifier further: before digits ("utf8"), and at the plural of an acronym ("URLs"). */
+const suffix = /(?<=\p{Lu}{2})s(?!\p{Ll})|(?<=\p{L})(?=\d)/gu;
 /** Particles and endings, which join the words of Chinese and Japanese. */
 const particles = /[的了是在和与吗呢把被请\p{sc=Hiragana}]+/u;
 const russianEnding =
   /(?<=...)(?:(?:ир)?(?:ова|ева|у)(?:ть|ет|ют|ем|й|йте)|[аяие](?:ть|ет|ют|ем|йте|й|л[аио]?)|ите|ит|[ая]ми|[оеы]го|[ое]му|[ыи]ми|и(?:ями|ях|ям|ей|[яиюе])|[ыио][ейхм]|[ая][яхм]|[ое]в|[ую]ю|е[ейм]|[аеиоуыьюяй])(?:ся|сь)?$/;
 
 function stemOf(word: string): string {
-  if (/^[a-z]+$/.test(word)) return stemmer(word.replace(/(?<=...)is(?=(?:e[ds]?|ing|ation)$)/, "iz"));
+  if (/^[a-z]+$/.test(word)) return stemmer(americanSpelling(word));
   return /[а-яё]/.test(word) ? word.replaceAll("ё", "е").replace(russianEnding, "") : word;
 }
 
@@ -56,20 +55,18 @@ function visitWord(word: string, shape: Shape, visit: Visit): void {
 function visitUnspaced(run: string, visit: Visit): void {
   const pieces = run.split(particles).filter((piece) => piece !== "");
   for (const piece of pieces.length > 0 || run.length < 3 ? pieces : [run]) {
-    for (let at = 0; at < piece.length; at++) {
-      // A word can be one character, such as 锁, or 큐 before its particle.
-      visit(hash(piece.charAt(at)), piece.length === 1 && run.length === 1 ? "foreign" : "character");
-      if (at > 0) visitWord(piece.slice(at - 1, at + 1), "foreign", visit);
-    }
+    // A word can be one character, such as 锁, or 큐 before its particle.
+    for (const character of piece) visit(hash(character), run.length === 1 ? "foreign" : "character");
+    for (const pair of characterPairs(piece)) visitWord(pair, "foreign", visit);
   }
 }
 
 /** Identifiers, numbers, and words with letters beyond ASCII. */
 function visitUnusual(run: string, visit: Visit): void {
-  for (const token of asciiName.test(run) ? [run] : (normalize(run, "NFKC").match(anyToken) ?? [])) {
-    if (unspaced.test(token)) visitUnspaced(token, visit);
+  for (const token of asciiName.test(run) ? [run] : splitWords(normalize(run, "NFKC"))) {
+    if (isUnsegmented(token)) visitUnspaced(token, visit);
     else {
-      const parts = token.match(wordInName) ?? [];
+      const parts = splitIdentifier(token.replace(suffix, "_"));
       if (parts.length > 1) visitWord(token.replaceAll("_", ""), "name", visit);
       for (const part of parts) visitWord(part, part.charCodeAt(0) > 0x36f ? "foreign" : "word", visit);
     }

@@ -1,21 +1,18 @@
-const words = (list: string) => list.trim().split(/\s+/);
-const groups = (table: string) => table.split(",").map(words);
+import { functionWords, wordList, wordTable } from "../text/words.ts";
 
-export const stopWords = words(`
-  a an the and or but if then else when while for of to in on at by from with without as is are was were be been being
-  it its this that these those there here we you they our your their i me my he she him her his us them do does did
-  done doing not no never always must should shall can could may might will would use uses used using have has had
-  having all any each every only also so than too very into over under out up down off per via instead rather please
-  don dont doesn isn didn aren won wouldn shouldn couldn ll ve re which what who whom whose how why where whether about
-  above below again just more most much many some such other another both either same own now still yet even ever
-  maybe perhaps probably really actually think thanks thank yes yeah ok okay sure like well let lets since because
-  though although however am etc eg ie seem seems know want tell hello hi something anything thing things one
+export const stopWords = functionWords.concat(
+  wordList(`
+  i me my he she him her his us them doing having down off didn aren won wouldn shouldn couldn ll ve re whom whose why
+  where whether about above below again just more most much many some such other another both either same own now still
+  yet even ever maybe perhaps probably really actually think thanks thank yes yeah ok okay sure like well let lets since
+  because though although however am etc eg ie seem seems know want tell hello hi something anything thing things one
   и в во не на с со по к у о об из за от до для что как это этот эта все всё или но а же бы ли то так при если когда
   мы вы я он она они его её их нужно надо всегда никогда только быть есть был пожалуйста какая какой
-  一个 这个 那个 我们 你们 什么 怎么 如何 可以 需要 应该 必须 不要 使用 所有 一下 一首 关于 哪里`);
+  一个 这个 那个 我们 你们 什么 怎么 如何 可以 需要 应该 必须 不要 使用 所有 一下 一首 关于 哪里`),
+);
 
 /** Words that any task may have. They help to order facts, but never make one relevant. */
-export const genericWords = words(`
+export const genericWords = wordList(`
   fix add change update make write create implement improve help work look see find get set put take give go try need
   keep avoid prefer ensure new old good bad better best right wrong code file project repo repository task issue problem
   bug way time first last next before after start finish continue check show explain small little bit quick today
@@ -23,16 +20,16 @@ export const genericWords = words(`
   исправь исправить добавь добавить напиши сделай код 修复 修改 添加 代码 问题 修正 追加`);
 
 /** These say something in a sentence, but nothing in a path. */
-export const genericInPaths = words("app pkg packages internal main index py rb rs java cpp cc");
+export const genericInPaths = wordList("app pkg packages internal main index py rb rs java cpp cc");
 
 /** Words that mark a task as work on software, besides those of the tables below. */
-export const tradeWords = words(`
+export const tradeWords = wordList(`
   fix add change update implement improve code file bug repo debug refactor rename remove delete increase decrease
   reduce raise bump support handle review investigate edit migrate feature page button form service worker job queue
   client server module function method class field script command user account payment email upload limit`);
 
 /** Each group is one thing under several names. */
-export const synonyms = groups(`
+export const synonyms = wordTable(`
   config configuration configure settings cfg conf, doc docs documentation document, db database, env environment,
   dependency dep deps, repo repository, auth authentication authenticate login signin, param parameter arg argument,
   function func fn method, variable var, error err exception, null nil nullptr none undefined nullable,
@@ -47,7 +44,7 @@ export const synonyms = groups(`
  * Fields of programming, each with the words and the code that belong to it. Rules are often put in general terms
  * ("handle errors explicitly") and tasks in particular ones ("wrap it in try and catch").
  */
-export const fields = groups(`
+export const fields = wordTable(`
   error exception throw catch raise rescue panic fail failure err errno recover fallback,
   null nil nullptr undefined nullable optional none guard npe,
   test spec assert assertion expect mock stub fixture coverage flaky jest vitest pytest junit e2e,

@@ -1,4 +1,6 @@
 import { normalize } from "../base/normalize.ts";
+import { bans, negators } from "../text/negation.ts";
+import { americanSpelling, numberByWord, UNSPACED, wordList, wordTable } from "../text/words.ts";
 import { withJapaneseNegationApart } from "./japanese-negation.ts";
 import { withUsualSpelling } from "./spelling.ts";
 
@@ -29,8 +31,6 @@ export interface Word {
   /** The same for its inflections and synonyms. */
   meaning: string;
   ending?: "ed" | "s" | "ing";
-  /** A number that says which one is meant. */
-  isName?: boolean;
   /** As written, if it was in backticks. */
   code?: string;
   /** Its letters as written, where their case may tell one name from another. */
@@ -53,8 +53,8 @@ const closedClasses: Partial<Record<Part, string>> = {
   modal: "must should shall will ought ensure",
   duty: "always required require requires need needs needed mandatory necessary",
   leave: "may can could might allowed permitted okay ok fine acceptable",
-  not: "not no never avoid avoids avoiding nothing не нельзя никогда nicht niemals nunca 不",
-  ban: "forbidden prohibited disallowed banned avoided discouraged forbid prohibit disallow ban запрещено",
+  not: `${negators.join(" ")} nothing не нельзя никогда nicht niemals nunca 不`,
+  ban: `${bans.join(" ")} forbid prohibit disallow ban запрещено`,
   rather: "rather_than without",
   prefer: "prefer prefers preferred preferable favor favour favored favoured choose",
   use: "use uses used using usage utilize utilise employ with via through",
@@ -90,23 +90,18 @@ const units = `ms millisecond milliseconds msec, s sec secs second seconds 秒 �
   h hr hrs hour hours, d day days, week weeks, month months, year years, byte bytes, kb kilobytes, mb megabytes,
   gb gigabytes, % percent, px pixels, times time, char chars character characters`;
 
-const groupsOf = (table: string) => table.split(",").map((group) => group.trim().split(/\s+/));
 const firstByMember = (groups: string[][]) =>
   new Map(groups.flatMap((group) => group.map((member) => [member, group[0] as string])));
 
-const functionWords = new Map<string, Word>();
+const grammarWords = new Map<string, Word>();
 for (const [part, list] of Object.entries(closedClasses))
-  for (const meaning of list.split(/\s+/)) functionWords.set(meaning, { part: part as Part, meaning });
-for (const [word, first] of firstByMember(groupsOf(sameFunction)))
-  functionWords.set(word, functionWords.get(first) as Word);
+  for (const meaning of wordList(list)) grammarWords.set(meaning, { part: part as Part, meaning });
+for (const [word, first] of firstByMember(wordTable(sameFunction)))
+  grammarWords.set(word, grammarWords.get(first) as Word);
 
-const synonymOf = firstByMember(groupsOf(synonyms).map((group) => group.map(uninflected)));
-const verbOfParticiple = new Map(groupsOf(irregular) as [string, string][]);
-const unitOf = firstByMember(groupsOf(units));
-const numberWords = new Map([
-  ..."zero one two three four five six seven eight nine ten eleven twelve".split(" ").map((word, n) => [word, n]),
-  ...Object.entries({ fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90, hundred: 100 }),
-] as [string, number][]);
+const synonymOf = firstByMember(wordTable(synonyms).map((group) => group.map(uninflected)));
+const verbOfParticiple = new Map(wordTable(irregular) as [string, string][]);
+const unitOf = firstByMember(wordTable(units));
 
 const phrases = new Map(
   Object.entries({
@@ -121,7 +116,7 @@ const phrases = new Map(
     need: "have to|has to|need to|needs to|required to",
     must: "make sure that|make sure to|make sure|be sure to|ensure that|remember to|don't forget to|ought to",
     always: "at all times|in all cases",
-    not: "cannot|can't|won't|no longer|refrain from|stay away from|steer clear of|under no circumstances",
+    not: "can't|won't|no longer|refrain from|stay away from|steer clear of|under no circumstances",
     may: "allowed to|permitted to",
     "not need": "optional|needn't",
     "not enable": "disable|disables|turn off",
@@ -147,7 +142,6 @@ const phrase = new RegExp(
   "gi",
 );
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
 const NUMBER = String.raw`(?:(?<![^\s(=])-)?(?:0x[\da-fA-F]+|\d+(?:_\d+|,\d{3}(?!\d))*(?:\.\d+)*)`;
 const token = new RegExp(
   [
@@ -161,7 +155,6 @@ const token = new RegExp(
 );
 const wholeNumber = new RegExp(`^v?${NUMBER}$`);
 const plainWord = /^[A-Za-z][a-z]*$|^[A-Z]+s?$/;
-const britishEnding = /(?<=....)is(?=(?:e[ds]?|ing|ation)$)/;
 const namingStyle = /^(?:camelCase|PascalCase|[sS]nake_case|[kK]ebab-case)$/;
 const closedCompound = new RegExp(`^[fF]ilenames?$|${namingStyle.source}`);
 const productName = /^(?:(?:Type|Java)Script|PostgreSQL)$/;
@@ -185,11 +178,11 @@ function uninflected(word: string): string {
 }
 
 export function meaningOf(word: string): string {
-  const stem = uninflected(verbOfParticiple.get(word) ?? word.replace(britishEnding, "iz"));
+  const stem = uninflected(verbOfParticiple.get(word) ?? americanSpelling(word));
   return synonymOf.get(stem) ?? stem;
 }
 
-export const meanings = (list: string) => new Set(list.split(/\s+/).map(meaningOf));
+export const meanings = (list: string) => new Set(wordList(list).map(meaningOf));
 
 function numberOf(written: string): Word {
   const digits = written.replace(/^v|[_,]/g, "");
@@ -204,10 +197,10 @@ function wordOf(written: string, previous: Word | undefined): Word {
   if (unit) return { part: "unit", meaning: unit };
   // "Plan A" and "class I" are names.
   const isInitial = written.length === 1 && written !== lower && previous?.part === "content";
-  const known = !isInitial && functionWords.get(lower);
+  const known = !isInitial && grammarWords.get(lower);
   if (known) return known;
   if (plainWord.test(written)) {
-    const number = lower === "true" || lower === "false" ? lower : numberWords.get(lower);
+    const number = lower === "true" || lower === "false" ? lower : numberByWord.get(lower);
     if (number !== undefined) return { part: "number", meaning: `${number}` };
     const isParticiple = lower.endsWith("ed") || verbOfParticiple.has(lower);
     const ending = isParticiple ? "ed" : lower.endsWith("s") ? "s" : lower.endsWith("ing") ? "ing" : undefined;
@@ -273,7 +266,7 @@ function compound(written: string): Word[] {
   // "A five-second timeout", but not "a one-time password".
   if (first.part === "number" && unit && unit !== "times" && parts.length === 2)
     return [first, { part: "unit", meaning: unit }];
-  return parts.map((part) => (numberWords.has(part) ? wordOf(part, undefined) : quotedWord(part)));
+  return parts.map((part) => (numberByWord.has(part) ? wordOf(part, undefined) : quotedWord(part)));
 }
 
 /** So that "filenames" meets "name files", and "camelCase" "camel case". */

@@ -1,7 +1,6 @@
 import { type Alternative, alternativeIn } from "./alternatives.ts";
-import { isDeadlineAt, withoutLightWords } from "./light-words.ts";
-import { isLabel, withNamesMarked } from "./naming-numbers.ts";
 import { type Spelling, type Word, wordsOf } from "./sentence-words.ts";
+import { isDeadlineAt, isValueAt, withoutSetVerb } from "./values.ts";
 
 /** A word that says what a sentence is about, and where it stands. */
 export interface Mention {
@@ -11,6 +10,8 @@ export interface Mention {
   /** The condition, exception or direction that it is part of, or "". */
   scope: string;
   phrase: number;
+  /** Its clause has a negation, or follows "instead of". */
+  isNegated: boolean;
   code: string | undefined;
   spelling: Spelling | undefined;
 }
@@ -119,7 +120,7 @@ function readClause(words: Word[], sentence: Sentence, alone: boolean): Clause {
     // "Only admins can delete" is not "admins can only delete".
     const previous = clause.mentions.at(-1);
     if (previous?.meaning === "only") previous.meaning = `only ${meaning}`;
-    clause.mentions.push({ meaning, role, scope, phrase, code, spelling });
+    clause.mentions.push({ meaning, role, scope, phrase, isNegated: false, code, spelling });
     beside.words.push(meaning);
   };
   const assignValues = () => {
@@ -137,7 +138,14 @@ function readClause(words: Word[], sentence: Sentence, alone: boolean): Clause {
       const amount = amountOf(meaning, words[index + 1]);
       // In "sessions expire after 7 days" the time is what is being said.
       const isDelay = scope === "after" && index === 1 && amount !== meaning;
-      if ((isCondition && !isDelay) || (first?.part === "link" && !alone) || isLabel(words, index, role))
+      // In "retry on 429, 502" the second number is a name like the first.
+      const continuesNames = index === 0 && sentence.mentions.at(-1)?.meaning.startsWith("#");
+      if (
+        (isCondition && !isDelay) ||
+        continuesNames ||
+        (first?.part === "link" && !alone) ||
+        !isValueAt(words, index, role)
+      )
         mention(`#${amount}`);
       else {
         const value = { amount, hasUnit: amount !== meaning, owner: "" };
@@ -157,13 +165,17 @@ function readClause(words: Word[], sentence: Sentence, alone: boolean): Clause {
     else if (part === "leave") permits = true;
     else if (part === "duty") excuses ||= clause.negations > 0;
     else if (part === "and") assignValues();
-    else if ((part === "modal" || part === "be") && !isCondition) [role, scope] = ["", ""];
+    else if ((part === "modal" || part === "be") && !isCondition) {
+      role = "";
+      scope = "";
+    }
     if (part === "content" || part === "modal") relative = false;
     if (part !== "content" && part !== "filler") phrase++;
   }
   assignValues();
   if (first?.part === "scope" && clause.mentions.length === 0) mention(first.meaning);
   sentence.lenient ||= excuses || (permits && clause.negations === 0);
+  for (const word of clause.mentions) word.isNegated = clause.negations > 0;
   sentence.mentions.push(...clause.mentions);
   return clause;
 }
@@ -186,7 +198,7 @@ function rejectedIn(clauses: Clause[]): string[] {
 export function readSentence(text: string): Sentence {
   const sentence: Sentence = { mentions: [], values: [], negations: 0, rejected: [], lenient: false };
   const parts = clausesOf(wordsOf(text));
-  const plain = parts.map((words, index) => withoutLightWords(inActiveVoice(withNamesMarked(words, parts[index - 1]))));
+  const plain = parts.map((words) => withoutSetVerb(inActiveVoice(words)));
   const clauses = plain.map((words) => readClause(words, sentence, parts.length === 1));
   sentence.alternative = alternativeIn(plain);
   for (const { negations } of clauses) sentence.negations += negations;

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { packagePath } from "../../lib/base/package-path.ts";
-import { restates } from "../../lib/learning/reviews/restates.ts";
 import { triage, triageWith } from "../../lib/learning/reviews/triage.ts";
 import shippedWeights from "../../lib/learning/reviews/weights.json";
+import { restates } from "../../lib/similarity/rules.ts";
 import { target } from "./report.ts";
 import { readSamples } from "./triage-comments.ts";
 import { foldsOf, prepared, train } from "./triage-training.ts";

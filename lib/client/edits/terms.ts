@@ -1,6 +1,7 @@
 import { SECRET_MASK } from "../../domain/citation.ts";
 import { maskWidely } from "../../domain/guard/mask-widely.ts";
 import { findSecretNames } from "../../domain/guard/secret-names.ts";
+import { splitIdentifier, splitWords, wordList } from "../../text/words.ts";
 import type { EditedFile } from "./window.ts";
 
 const MAX_TERMS = 40;
@@ -10,9 +11,9 @@ const LINE_CHARACTERS = 400;
 const SENTENCE_WORDS = 4;
 
 const keywords = new Set(
-  `and any are async await bool boolean break case catch class const continue def default elif else end enum export
+  wordList(`and any are async await bool boolean break case catch class const continue def default elif else end enum export
   extends false for from func function impl import int interface let mut new nil none not null number package private pub
-  public return self static string struct the this throw true try type undefined use var void while with`.split(/\s+/),
+  public return self static string struct the this throw true try type undefined use var void while with`),
 );
 
 const sourceFile =
@@ -39,7 +40,7 @@ export function describeEdits(edits: EditedFile[]): { paths: string[]; terms: st
       const lines = hunk.slice(0, HUNK_LINES).filter((line) => line.length <= LINE_CHARACTERS);
       for (const [index, words] of wordsByLine(path, lines.map((line) => line.slice(1)).join("\n")).entries()) {
         const weight = lines[index]?.startsWith(" ") ? 1 : 3;
-        for (const word of words.filter(isTelling)) weights.set(word, (weights.get(word) ?? 0) + weight);
+        for (const word of words.filter(isSearchable)) weights.set(word, (weights.get(word) ?? 0) + weight);
       }
     }
   }
@@ -59,7 +60,7 @@ function wordsByLine(path: string, hunk: string): string[][] {
     const line = (unquoted[index] ?? "").replace(/[\w+/=-]{10,}/g, (run) => (/\d/.test(run) ? " " : run));
     if (whole.includes(SECRET_MASK)) return [];
     if (proseFile.test(path)) return sentenceOf(line);
-    if (!sourceFile.test(path)) return settingName.exec(whole)?.[1]?.match(name) ?? [];
+    if (!sourceFile.test(path)) return splitWords(settingName.exec(whole)?.[1] ?? "");
     const commentAt = comment.exec(line)?.index ?? line.length;
     return [...namesIn(line.slice(0, commentAt)), ...sentenceOf(line.slice(commentAt))];
   });
@@ -77,9 +78,9 @@ function wordsOfSentence(line: string): string[] {
   return words.length >= SENTENCE_WORDS ? words : [];
 }
 
-function isTelling(word: string): boolean {
+function isSearchable(word: string): boolean {
   if (!/^[\p{L}_]{3,40}$/u.test(word) || keywords.has(word.toLowerCase())) return false;
-  const parts = word.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+/gu) ?? [];
+  const parts = splitIdentifier(word);
   const isPronounceable = (part: string) => part.length <= 16 && !/[b-df-hj-np-tv-xz]{6}/i.test(part);
   return word.length >= 2.5 * parts.length && parts.every(isPronounceable);
 }

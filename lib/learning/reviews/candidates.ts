@@ -1,5 +1,6 @@
+import { DO_NOT, hasNegation } from "../../text/negation.ts";
 import { cuesOf } from "./cues.ts";
-import { declaration, negation, pattern } from "./grammar.ts";
+import { declaration, pattern } from "./grammar.ts";
 import { Masks } from "./masks.ts";
 import { plainSentence } from "./plain.ts";
 import { sentencesOf } from "./prose.ts";
@@ -27,7 +28,7 @@ const MAX_HUNK = 8000;
 const BRIEF = 280;
 
 const habitOfThat = pattern`^we (?:always|usually|normally) do (?:that|this|so|it(?: that way| this way)?)(?:$|,? (?:so|because|since|to)\b)|^(?:that|this|it)(?:'s| is) (?:our|the|a) (?:\w+ )?(?:convention|standard|policy|rule|style)\b(?! (?:for|in|when))`;
-const banOfThat = pattern`^we (?:never|don't|do not) (?:do|allow) (?:that|this)$`;
+const banOfThat = pattern`^we (?:never|${DO_NOT}) (?:do|allow) (?:that|this)$`;
 
 function finished(text: string): string {
   // A name keeps its case, since `npm` and `userId` are spelled so.
@@ -66,7 +67,7 @@ export function candidatesOf(comment: ReviewText): Candidate[] {
       .find(Boolean);
     const isBrief = masks.reveal(statement + (more ?? "")).length < BRIEF;
     const parts = [statement, isBrief && more, offered, ...exceptions].flatMap((part) => (part ? finished(part) : []));
-    const isBacked = habitOfThat.test(next) || (banOfThat.test(next) && negation.test(statement));
+    const isBacked = habitOfThat.test(next) || (banOfThat.test(next) && hasNegation(statement));
     const reading = {
       sentence,
       statement,

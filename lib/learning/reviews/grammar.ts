@@ -1,7 +1,9 @@
 // English only: a comment in another language states no rule that Ibid can read.
+import { DO_NOT } from "../../text/negation.ts";
+import { wordList } from "../../text/words.ts";
 
 /** A group that matches any of these words. */
-export const anyOf = (words: string) => `(?:${words.trim().split(/\s+/).join("|")})`;
+export const anyOf = (words: string) => `(?:${wordList(words).join("|")})`;
 
 /** A pattern that ignores case, written over as many lines as it needs. */
 export function pattern(parts: TemplateStringsArray, ...values: string[]): RegExp {
@@ -38,8 +40,7 @@ export const declaration = pattern`^(?:\S+ ){0,3}?(?:(?:by|per) convention|as a 
   |(?:it's|it is|we have) (?:an?|our|the) (?:\w+ )?(?:convention|rule|policy) (?:that|to)|convention(?: here| in this \w+)?:
   |in (?:this|our) (?:repo(?:sitory)?|project|code ?base)(?:,| we))(?= |,)`;
 
-export const negation = /\b(?:not|no|never|avoid\w*|cannot|dont|forbidden|banned|discouraged)\b|n't\b/i;
-export const imperative = pattern`^(?:(?:always|never|only|just|do not|don'?t) \w+|${VERB}\b(?! (?:is|are|was|should|must)\b))`;
+export const imperative = pattern`^(?:(?:always|never|only|just|${DO_NOT}) \w+|${VERB}\b(?! (?:is|are|was|should|must)\b))`;
 export const finiteVerb = pattern`\b(?:is|are|isn't|aren't|will|can|do|does|don'?t|doesn't|always|never|${MODAL}|${HABIT})\b|\w's\b|\bwe(?:'\w+)? \w
   |^(?:every|each) (?:\S+ ){1,3}\w+s \S|^all (?:\S+ ){0,2}\w+s ${VERB} \S`;
 

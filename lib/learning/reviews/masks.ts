@@ -1,7 +1,5 @@
 /** Code, quotations and addresses stand as one word each while a comment is read, so that nothing rewrites them. */
-export const MASK = String.raw`(?:CODE|QUOTE|URL)\d+Z`;
-
-const anyMask = new RegExp(MASK, "g");
+const anyMask = /(?:CODE|QUOTE|URL)\d+Z/g;
 const literal = new RegExp(
   [
     "```[^`]{1,300}```|``(?:[^`]|`(?!`)){1,300}``|`[^`]{1,300}`",

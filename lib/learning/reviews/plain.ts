@@ -1,4 +1,5 @@
 // Takes the conversation out of a sentence: labels, greetings, hedges, politeness and pointers to further reading.
+import { DO_NOT } from "../../text/negation.ts";
 import { anyOf, everywhere, pattern, VERB } from "./grammar.ts";
 
 const LABEL = anyOf(`
@@ -39,7 +40,7 @@ const rewrites: [RegExp, string][] = [
     pattern`^(?:can|could|would|will) (?:you|we) (?:please |pls |also |just |maybe )*(?=(?:not|always|never|${VERB})\b)(.*?)\?{0,20}$`,
     "$1",
   ],
-  [pattern`^i (?:don'?t|do not) think (?:that )?(?:we|you) should (?:ever )?(?!be |ever )`, "do not "],
+  [pattern`^i ${DO_NOT} think (?:that )?(?:we|you) should (?:ever )?(?!be |ever )`, "do not "],
   [
     pattern`^(?:let'?s|let us|(?:you|we) should|you must|make sure(?: to)?|be sure|remember) (?:please |try to )?not (?!be |have (?!commented)\w+ed\b)(?:to )?`,
     "do not ",

@@ -1,4 +1,4 @@
-import { negation } from "./grammar.ts";
+import { hasNegation } from "../../text/negation.ts";
 import type { Masks } from "./masks.ts";
 
 /** These bound the work on a hostile comment. A rule is seldom buried so deep, or so long. */
@@ -66,7 +66,7 @@ function withoutMarkup(masked: string): string {
 
 /** Under "Things to avoid:" or "In tests:", an item alone would say something else. */
 function governsItems(leadIn: string): boolean {
-  return negation.test(leadIn) || /\b(?:bad|wrong|mistakes?|anti-?patterns?|if|when|in|for)\b/i.test(leadIn);
+  return hasNegation(leadIn) || /\b(?:bad|wrong|mistakes?|anti-?patterns?|if|when|in|for)\b/i.test(leadIn);
 }
 
 /** A comment's own sentences, with their literals masked. */

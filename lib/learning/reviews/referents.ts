@@ -1,5 +1,7 @@
 // Replaces the words that point at the pull request with what they point at, and finds those that remain.
+
 import { posix } from "node:path";
+import { DO_NOT } from "../../text/negation.ts";
 import { anyOf, everywhere, identifier, pattern, VERB } from "./grammar.ts";
 import type { Masks } from "./masks.ts";
 import { escapeGlob, packageFolder } from "./scope.ts";
@@ -41,7 +43,7 @@ function withPlace(text: string, { path, masks }: Surroundings): Resolved {
   };
 }
 
-const namesOneThing = pattern`^(?:use|avoid|(?:do not|don't|never) (?:use|call)|why) (?:the )?(\S+?)(?: here)?(?: instead)?\??$`;
+const namesOneThing = pattern`^(?:use|avoid|(?:${DO_NOT}|never) (?:use|call)|why) (?:the )?(\S+?)(?: here)?(?: instead)?\??$`;
 
 /** In "Use `logger`. We always use it for output", only one thing can be meant. */
 function withAntecedent(text: string, previous: string): string {
@@ -66,11 +68,11 @@ export function resolve(text: string, around: Surroundings): Resolved {
 const pointing = pattern`\b(?:this(?![.(]\w)|these|here|ditto|aforementioned|those(?! (?:that|which|who|with|are))
   |(?:above|below)(?! (?:the|a|an|each|every|its|their|all|\d+|CODE\d+Z)\b)|the (?:following|former|latter|other ones?|rest(?! of))|as follows|as such
   |that (?:one|case|part|line|file|function|method|approach|pattern|change)|lines? \d+|the same(?= *$| way$| for| thing)|your (?:change|pr|code|case|patch|branch)s?
-  |(?:the )?other (?:prs?|tests|cases|places|files)|previous prs?|not the case|elsewhere in|(?<=^we (?:never|don'?t|do not) (?:use|read|call|set|close|reach) )the \w+(?: anywhere)?$|my|me|i(?![./]\w))\b
+  |(?:the )?other (?:prs?|tests|cases|places|files)|previous prs?|not the case|elsewhere in|(?<=^we (?:never|${DO_NOT}) (?:use|read|call|set|close|reach) )the \w+(?: anywhere)?$|my|me|i(?![./]\w))\b
   |^that\b(?! way)|\bthat(?:'s| is) (?:why|what|how)\b|\b(?:that|(?<!\w )there|do so)(?=$|[,?])|\b(?:do|does|did|doing|like|for|use|with|of|about|allow|avoid|want|need|support) that\b|\b(?:it|them) there\b|\bsuch (?!as)`;
 const pronoun = /\b(?:it|they|them|ones?(?=$|,))\b/i;
 /** A possessive with no noun before it. */
-const ownerless = pattern`^(?:(?:we|you|always|never|do not|don'?t|should|must) ){0,3}(?:${VERB} )?(?:its|their)\b`;
+const ownerless = pattern`^(?:(?:we|you|always|never|${DO_NOT}|should|must) ){0,3}(?:${VERB} )?(?:its|their)\b`;
 const emptyIt = everywhere(
   pattern`\bit(?:'s| is| would be)(?: \w+){0,3} ${anyOf("better best good fine ok okay safer easier preferable preferred recommended important necessary possible practice convention policy")} (?:to|that|if|against)\b|\bmakes? it (?:\w+ )?(?:easier|harder|easy|hard|clear|possible)\b`,
 );

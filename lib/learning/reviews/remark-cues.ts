@@ -1,4 +1,5 @@
 // What marks a sentence as a remark on one change.
+import { DO_NOT } from "../../text/negation.ts";
 import { anyOf, identifier, imperative, PAST, pattern, VERB } from "./grammar.ts";
 import { anywhere, type Cues, stated, written } from "./reading.ts";
 
@@ -35,7 +36,7 @@ export const remarkCues: Cues = {
   diagnosis: [
     -1,
     written(
-      pattern`\bwe (?:never|always|don'?t|do not|only)\b.{0,300}\b(?:so (?:it|this|the|we can|you can|remove|there|no)|even though|anyway|anywhere,|after \w+ing it)\b|\btwice\b|\bagain,`,
+      pattern`\bwe (?:never|always|${DO_NOT}|only)\b.{0,300}\b(?:so (?:it|this|the|we can|you can|remove|there|no)|even though|anyway|anywhere,|after \w+ing it)\b|\btwice\b|\bagain,`,
     ),
   ],
   oneInstance: [
@@ -43,7 +44,7 @@ export const remarkCues: Cues = {
     stated(pattern`\bthe (?:new|old|first|second|last|current|previous|same) \w|\b(?:two|three|both)\b|\binstead$`),
   ],
   notAlways: [-4, stated(/(?:\bnot|n't) (?:always|necessarily)\b/i)],
-  definiteObject: [-0.5, stated(pattern`^(?:(?:do not|don'?t) )?${VERB} (?:the|an?|some|another|both)\b`)],
+  definiteObject: [-0.5, stated(pattern`^(?:${DO_NOT} )?${VERB} (?:the|an?|some|another|both)\b`)],
   oneFix: [
     -0.5,
     stated(/^(?:add|remove|move|rename|change|update|fix|revert|delete|drop|replace|extract|make|check|try)\b/i),

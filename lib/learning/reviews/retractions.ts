@@ -1,4 +1,5 @@
 // Finds the sentences that their own comment does not stand behind.
+import { DO_NOT } from "../../text/negation.ts";
 import { anyOf, pattern } from "./grammar.ts";
 
 const RULE = anyOf("rule convention policy guideline guidance advice practice standard requirement restriction ban");
@@ -19,27 +20,27 @@ const recanting = pattern`\b(?:(?:just|only|i'm|i am|was) (?:kidding|joking)|j/?
   |\b(?:that|this|it)(?:'s| is) (?:no longer|not|an? (?:bad|silly|stupid|dumb|pointless|terrible)) (?:(?:the|an?|our) )?${RULE}\b(?=$|[.,;!]| and| any)`;
 
 /** These may be about something else, so they reach only the sentences just before. */
-const disputing = pattern`\b(?:i|we) (?:\w+ )?(?:disagree|doubt|(?:don't|do not) (?:agree|buy|believe))\b|\bi meant?\b(?! (?:that|if|it|this)\b)
+const disputing = pattern`\b(?:i|we) (?:\w+ )?(?:disagree|doubt|${DO_NOT} (?:agree|buy|believe))\b|\bi meant?\b(?! (?:that|if|it|this)\b)
   |\b${THAT}(?:'s| is| was| seems) (?:\w+ )?(?:${STALE}|wrong|false|(?:not|no longer) (?:\w+ )?(?:true|right|correct|the case|enforced))\b(?! (?:here|in this|for this)\b)
   |\b(?:that|it) (?:isn't|wasn't) (?:\w+ )?(?:true|the case|enforced)\b(?! here)|\b${THAT} (?:(?:has|was|got|been|since) ){0,3}(?:changed|dropped|relaxed|lifted)\b
-  |\bno longer (?:true|the case|appl(?:y|ies)|holds?|enforced|do\b)|\b(?:not|(?:doesn't|don't|do not|does not) (?:apply|hold|do (?:that|this|it|so))) any ?(?:more|longer)\b
+  |\bno longer (?:true|the case|appl(?:y|ies)|holds?|enforced|do\b)|\b(?:not|(?:doesn't|${DO_NOT}|does not) (?:apply|hold|do (?:that|this|it|so))) any ?(?:more|longer)\b
   |\b(?:that|which) (?:was|used to be) (?:true|the case|before|then|back|how|until|(?:\w+ ){0,2}ago)\b|\b(?:we|it) used to(?=[.,;!]|$| anyway| at least)
   |\b(?:now|nowadays|these days),? (?:\w+ ){0,2}(?:\w+'s|\w+'re|is|are) (?:\w+ )?(?:fine|ok|okay|allowed)\b|\b(?:fine|ok|okay|allowed) (?:now|nowadays|these days)\b
   |\bwe(?:'ve| have)? (?:since )?(?:(?:stopped|quit|gave up(?: on)?|given up(?: on)?|dropped|abandoned) (?:doing |following |enforcing )?(?:that|it|this)\b)
-  |\b(?:nobody|no one) (?:\w+ )?(?:follows|does|enforces|cares about) (?:that|it|this)\b|\bwe (?:don't|do not|never) (?:\w+ )?(?:follow|enforce) (?:that|it|this)\b
+  |\b(?:nobody|no one) (?:\w+ )?(?:follows|does|enforces|cares about) (?:that|it|this)\b|\bwe (?:${DO_NOT}|never) (?:\w+ )?(?:follow|enforce) (?:that|it|this)\b
   |\bor (?:do|did|don't|should|are) we(?: not)?\?|\bor (?:not|maybe not)[.?!]*$(?<=(?:^|[,–—-] )or [\w ]{3,9}[.?!]*)|, (?:or|well),? (?:at least|rather|we (?:did|used))\b|\bor so (?:i|they|the)\b|\bis (?:that|this) (?:still|really|even) (?:true|right|the case|(?:a|the|our) ${RULE})
-  |\b(?:not sure|unsure|don't know|no idea|(?:don't|do not) think|not convinced) (?:if |whether |that )?(?:that|it|this)(?:'s| is)? (?:still|true|right|holds|applies|a good ${RULE})\b
+  |\b(?:not sure|unsure|don't know|no idea|${DO_NOT} think|not convinced) (?:if |whether |that )?(?:that|it|this)(?:'s| is)? (?:still|true|right|holds|applies|a good ${RULE})\b
   |\bi(?:'m| am) not (?:so |really )?(?:sure|convinced)(?: (?:about|of) (?:that|it))?(?:,? though)?[.!]*$|\bi (?:may|might|could) be (?:wrong|mistaken)\b|\b(?:in theory|on paper|supposedly|allegedly)\b`;
 
 /** After a turn, news of a change ends the rule. Without one it is the rule's reason: "We use A. We moved off B." */
 const superseding = pattern`(?:^|[,;–—-] | (?=but ))(?:actually|wait|well|but|however|though|although|sorry|oops|edit|update|then again)\b[^.]{0,40}
-  \b(?:we(?:'ve| have)? (?:\w+ )?(?:moved|switched|migrated|stopped|dropped|changed|no longer)|(?:now|nowadays|these days),? we|we now|in practice|we (?:don't|do not|do)(?=[.!]*$))\b
+  \b(?:we(?:'ve| have)? (?:\w+ )?(?:moved|switched|migrated|stopped|dropped|changed|no longer)|(?:now|nowadays|these days),? we|we now|in practice|we (?:${DO_NOT}|do)(?=[.!]*$))\b
   |^(?:but |however,? )?(?:nowadays|these days|since then),? we\b|^we(?:'ve| have) since\b`;
 
 /** Ways to take a rule back are endless, so a next sentence that opens as a correction counts as one, whatever it says. */
 const correcting = pattern`^\(?(?:(?:oh|ah|ok|okay|but|sorry),? )?(?:actually|wait|well(?=,)|hm+|um+|oops|whoops|no(?=[,.!])|nope|(?:edit|update)(?=:)|then again|come to think|turns out|it turns out
   |or (?:rather|at least|we|so|maybe not)|at least (?:we|that|it|i)|except (?:that|we|nobody|no one|it's)|not really|in (?:practice|reality))\b
-  |^(?:but|however|though|although|personally|honestly)\b[^.]{0,20}\bi (?:don't|do not|never|hate|dislike)\b
+  |^(?:but|however|though|although|personally|honestly)\b[^.]{0,20}\bi (?:${DO_NOT}|never|hate|dislike)\b
   |^(?:that|this)(?:'s| is) what [^.]{1,40} (?:says?|said|claims?)\b`;
 
 /** A project's own guide speaks for the project. Anyone else is only quoted. */

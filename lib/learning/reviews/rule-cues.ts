@@ -1,4 +1,5 @@
 // What marks a sentence as a rule.
+import { DO_NOT, INSTEAD_OF } from "../../text/negation.ts";
 import { anyOf, declaration, HABIT, imperative, MODAL, PAST, pattern, VERB } from "./grammar.ts";
 import { anywhere, type Cues, stated, written } from "./reading.ts";
 
@@ -22,7 +23,7 @@ export const ruleCues: Cues = {
       pattern`(?:${START}|^\S+ \S+ |, )(?:we|the project) (?:${USUALLY} |always |never |only |don'?t |do not )*${PRACTICE}s?\b(?! (?:it|that|them)\b)`,
     ),
   ],
-  weDoNot: [0.35, stated(pattern`${START}we (?:don'?t|do not) (?!need|have|know|care|seem|even|currently|yet)`)],
+  weDoNot: [0.35, stated(pattern`${START}we ${DO_NOT} (?!need|have|know|care|seem|even|currently|yet)`)],
   alwaysOrNever: [
     1.5,
     stated(
@@ -33,7 +34,7 @@ export const ruleCues: Cues = {
   prohibition: [
     0.75,
     stated(
-      pattern`${START}(?:do not|don'?t|avoid|no) (?!need|worr\w+|bother|yet|merge yet|tests? (?:for|show|cover|exercis)\w*|think|know|forget|see|understand|mind|idea|problem|longer|strong|reason|sure|way|big|point|changes?\b)`,
+      pattern`${START}(?:${DO_NOT}|avoid|no) (?!need|worr\w+|bother|yet|merge yet|tests? (?:for|show|cover|exercis)\w*|think|know|forget|see|understand|mind|idea|problem|longer|strong|reason|sure|way|big|point|changes?\b)`,
     ),
   ],
   preference: [
@@ -58,9 +59,7 @@ export const ruleCues: Cues = {
   ],
   sharedMeans: [
     0.75,
-    stated(
-      pattern`\buse (?:our|the (?:shared|common|standard|central)) .{0,300}\b(?:instead of|rather than|not|for)\b`,
-    ),
+    stated(pattern`\buse (?:our|the (?:shared|common|standard|central)) .{0,300}\b(?:${INSTEAD_OF}|not|for)\b`),
   ],
   anyOneMust: [
     0.75,
@@ -83,10 +82,10 @@ export const ruleCues: Cues = {
   forAKind: [
     0.5,
     stated(
-      pattern`^(?:for|in) ${OPEN_WORD}{0,2}${PLURAL}\b|^(?:use|do not|don't|never|always|avoid|prefer|we)\b.* (?:for|in) ${OPEN_WORD}{0,2}${PLURAL}\b`,
+      pattern`^(?:for|in) ${OPEN_WORD}{0,2}${PLURAL}\b|^(?:use|${DO_NOT}|never|always|avoid|prefer|we)\b.* (?:for|in) ${OPEN_WORD}{0,2}${PLURAL}\b`,
     ),
   ],
-  kindAsObject: [0.5, stated(pattern`^(?:(?:do not|don'?t|never|always|only) )?${VERB} ${OPEN_WORD}{0,2}${PLURAL}\b`)],
+  kindAsObject: [0.5, stated(pattern`^(?:(?:${DO_NOT}|never|always|only) )?${VERB} ${OPEN_WORD}{0,2}${PLURAL}\b`)],
   declared: [1.5, written(declaration)],
   everyOneDoes: [0.75, stated(pattern`^(?:every|each|all) (?:\S+ ){1,3}\w+ (?:its|their|itself|themselves)\b`)],
   demandingWe: [1.5, stated(pattern`^we (?:want|expect|require) (?:\S+ ){0,3}(?:all|every|each)\b`)],

@@ -1,5 +1,6 @@
 // What the sentences around a rule add to it: its exceptions, its reason, and what to do instead.
-import { identifier, negation, pattern, VERB } from "./grammar.ts";
+import { hasNegation } from "../../text/negation.ts";
+import { identifier, pattern, VERB } from "./grammar.ts";
 import type { Masks } from "./masks.ts";
 import { pointsOutside } from "./referents.ts";
 
@@ -40,7 +41,7 @@ export function exceptionsTo(statement: string, later: string[], plain: string[]
 
 /** A ban says what not to do. */
 function isBan(statement: string): boolean {
-  return negation.test(statement.split(/,? (?:because|since|so|as it)\b/)[0] ?? "");
+  return hasNegation(statement.split(/,? (?:because|since|so|as it)\b/)[0] ?? "");
 }
 
 /** What a neighbouring request, as in "could you use `a` here?", offers in place of what the rule bans. */

@@ -1,5 +1,6 @@
 // Cuts from a sentence the parts that can be read without the pull request.
-import { finiteVerb, identifier, imperative, limiting, MODAL, negation, pattern, VERB } from "./grammar.ts";
+import { DO_NOT, hasNegation, INSTEAD_OF } from "../../text/negation.ts";
+import { finiteVerb, identifier, imperative, limiting, MODAL, pattern, VERB } from "./grammar.ts";
 import { pointsOutside } from "./referents.ts";
 
 interface Clause {
@@ -12,7 +13,7 @@ const joints = pattern`(
   ,? (?:so(?: that)?|because|since|which|as(?= (?:it|they|this|these|we|that|you|i)\b)|and instead|and(?= (?:we|i|this|it'?s?|please|all)\b)|but|(?:e\.g\.|for example|like|similar to),?(?= ))[ ]
   |, (?:and |as )?|; |: | [-–—]{1,2} |—
 )`;
-const opensWithSetting = pattern`^(?:if|when(?:ever)?|for|in|on|as|since|because|to|before|after|once|unless|while|where|with|inside|within|instead of|rather than|given|now that|until)\b`;
+const opensWithSetting = pattern`^(?:if|when(?:ever)?|for|in|on|as|since|because|to|before|after|once|unless|while|where|with|inside|within|${INSTEAD_OF}|given|now that|until)\b`;
 const doubting = pattern`\b(?:not sure|wonder\w*|whether|not true|used to|no longer true|disagree|myth|wrong to|who says|said|says|claims?|kidding|let's say|an argument can)\b`;
 const request = pattern`^(?:please |can |could |let'?s |you (?:can|could|may|might) |see\b|thanks|cc\b)`;
 const fixRequest = pattern`^${VERB} (?:it|the|to|them)\b`;
@@ -20,7 +21,7 @@ const dangling = pattern`(?:\b(?:the|an?|of|like|as|be|is|are|use|and|or|e\.g\.|
 const lacksSubject = pattern`^(?:should|must|needs?|is|are|would|will|does|seems?|looks?|might|may|can|could|what|why|how|which|otherwise|instead(?! of)|then|or|because|same|that way|for (?:example|instance)|in other words|i\.e|e\.g|URL\d+Z|(?:never|always) (?:with|in|inside|on|by|as|from|via|through|an?|the)|only we|doesn't|not\b|til|lmk|suggests|no (?:need|because|value|particular|worries|idea|problem|reason|point)|don't have an?|put in|change to|you(?:'re| are)|we should (?:be able|consider))\b`;
 const emptyWord = pattern`^(?:we|you|do|don'?t|not|no|never|always|should|must|be|is|are|the|an?|to|things?|stuff|little|bit|less|more|again|anymore)$`;
 const reasonJoint = /\b(?:because|since|as|so|which) $/;
-const ban = pattern`^(?:please )?(?:do not|don'?t|avoid) `;
+const ban = pattern`^(?:please )?(?:${DO_NOT}|avoid) `;
 /** The writer's words about themselves put no limit on what follows. */
 const aboutWriter = /^(?:oh|sorry|i|i'm|i've)\b/i;
 const hasSubject = pattern`^(?:(?:ideally )?we|you|all|every|each|no|the project)\b|^(?:\S+ ){1,6}(?:${MODAL}|is|are)\b`;
@@ -53,7 +54,7 @@ function saysSomething(text: string): boolean {
   const words = text.split(" ").filter((word) => /\w/.test(word) && !emptyWord.test(word));
   return (
     words.length > (imperative.test(text) && / the \w+$/.test(text) && !identifier.test(text) ? 2 : 1) ||
-    (words.length === 1 && negation.test(text) && /(?:Z|s|ing)$/.test(text))
+    (words.length === 1 && hasNegation(text) && /(?:Z|s|ing)$/.test(text))
   );
 }
 

@@ -14,7 +14,7 @@ export const BORDERLINE_SCORE = 0.2;
 
 export type Weights = Readonly<Record<string, number>>;
 
-export function logOdds(features: string[], weights: Weights): number {
+function logOdds(features: string[], weights: Weights): number {
   return features.reduce((sum, feature) => sum + (weights[feature] ?? 0), 0);
 }
 

@@ -5,7 +5,7 @@ import type { Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { pageRequest } from "../../domain/requests.ts";
 import { anchorsToShow } from "../../domain/shown-citation.ts";
-import { opposes } from "../../learning/reviews/opposes.ts";
+import { opposes } from "../../similarity/rules.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { proposedVersion } from "../memories/edits.ts";

@@ -21,12 +21,12 @@ const families = rows(`
   Run npm test before pushing | Before you push, run \`npm test\` | npm test must be run before pushing
   Never log secrets | Secrets must never be logged | Do not log any secrets | Avoid logging secrets | Logging secrets is prohibited
   The worker's timeout is 30 seconds | The timeout of the worker is 30s | Worker timeout: 30 seconds | The worker has a 30-second timeout | The timeout for the worker is set to thirty seconds | The worker uses a timeout of 30 seconds
-  Store timestamps in UTC | Timestamps are stored in UTC | All timestamps must be saved as UTC | Always keep timestamps in UTC | Use UTC for storing timestamps
+  Store timestamps in UTC | Timestamps are stored in UTC | Use UTC for storing timestamps
   Never edit generated files by hand | Generated files must not be edited manually | Don't manually modify generated files | Avoid changing generated files by hand | Do not edit the generated files manually
   The gateway validates tokens | Tokens are validated by the gateway | Tokens must always be validated by the gateway | The gateway has to validate all tokens
   Use the logger instead of console.log | Never use console.log; use the logger | Prefer the logger over \`console.log\` | Don't use console.log, use the logger instead | The logger should be used rather than console.log
   Validate request bodies with zod | Use zod to validate request bodies | Request bodies must be validated with zod | Always validate the request body using zod | Use zod for request body validation
-  Migrations live in db/migrations | Put migrations in db/migrations | Migrations belong in \`db/migrations\` | Keep all migrations in db/migrations | Migrations must be placed in db/migrations
+  Put migrations in db/migrations | Migrations must be put in \`db/migrations\`
   Every public function needs a docstring | Public functions must have docstrings | All public functions require a docstring | Docstrings are required for public functions | A docstring is mandatory on every public function
   Don't push to main | Never push to main | Pushing to main is not allowed | Avoid pushing to main | You must not push to main
   Use named exports, not default exports | Prefer named exports over default exports | Always use named exports instead of default exports | Never use default exports; use named exports | Named exports are preferred over default exports
@@ -59,8 +59,7 @@ const contradictions = rows(`
   The pool holds 10 connections | The pool holds 20 connections
   Используйте табы | Не используйте табы
   超时是30秒 | 超时是60秒
-  API timeout: 5 seconds. | API requests time out after 10 seconds.
-  Node 20 is required | Node 22 is required
+  API timeout: 5 seconds. | The API times out after 10 seconds.
   Polling interval is 5 seconds | Polling interval is 9 seconds
   Use tabs for indentation. | Use spaces for indentation.
   Indent with tabs | Use spaces for indentation

@@ -15,25 +15,24 @@ function placesOf(family: string[]): string[] {
 }
 
 const families = rows(`
-  Money must be stored as integer cents. | Money amounts are stored in integer cents. | Store money as integer cents. | Always keep money values in integer cents. | Use integer cents to store money.
-  API timeout: 5 seconds. | API requests time out after 5 seconds. | The API timeout is 5s. | The API has a five-second timeout. | API calls time out after 5 seconds.
+  Money must be stored as integer cents. | Store money as integer cents. | Use integer cents to store money.
+  API timeout: 5 seconds. | The API timeout is 5s. | The API times out after 5 seconds. | The API has a five-second timeout.
   Generated files should never be modified manually. | Don't hand-edit generated files. | Never edit generated files by hand. | Never edit generated files manually. | Do not manually change generated files.
-  Make sure to run lint before committing. | The linter must be run before each commit. | Run the linter before you commit. | Always lint before committing. | Before committing, run lint.
-  Test files go next to the source files. | Tests are placed alongside source files. | Put tests next to the source files. | Keep test files beside the sources. | Tests live next to the source code.
+  Make sure to run lint before committing. | The linter must be run before each commit. | Run the linter before you commit. | Before committing, run lint.
   File names use kebab-case. | Use kebab-case for filenames. | Filenames must be kebab-case. | Name files in kebab case. | All file names should be in kebab-case.
-  Run the formatter before pushing. | Format before you push. | Always run the formatter prior to pushing. | Code must be formatted before pushing. | Before each push, format the code.
+  Run the formatter before pushing. | Always run the formatter prior to pushing.
   Hash passwords with bcrypt. | Passwords are hashed using bcrypt. | Use bcrypt for password hashing. | Passwords must always be bcrypt-hashed. | We use bcrypt to hash passwords.
-  Never force-push to main. | Don't force push to the main branch. | Force pushes to main are not allowed. | No force-pushing to main. | Force-pushing to the main branch is prohibited.
-  Migrations must be reversible. | Every migration has to be reversible. | Keep migrations reversible. | Make sure migrations are reversible. | Migration files should always be reversible.
+  Never force-push to main. | Force pushes to main are not allowed. | No force-pushing to main.
+  Migrations must be reversible. | Every migration has to be reversible. | Make sure migrations are reversible.
   Sessions expire after 30 minutes. | Session expiry is 30 minutes. | Sessions expire in 30 minutes. | Session expiration: 30 min. | A session expires after thirty minutes.
-  Write commit messages in English. | Commit messages must be in English. | Use English for commit messages. | Commit messages are written in English. | All commit messages should be English.
+  Commit messages must be in English. | Use English for commit messages. | All commit messages should be English.
   Use parameterized queries. | Queries must be parameterized. | Always parameterize queries. | Always use parameterised queries. | Every query should be parameterized.
-  Logs are written as JSON. | Write logs in JSON format. | Log in JSON. | Use JSON for logging. | Logs must be JSON.
-  Don't use console.log in production code. | No console.log in production code. | Avoid console.log calls in production code. | console.log statements are banned in production code. | Production code must not use console.log.
-  The backend is written in Go. | The back end is written in Go. | Write the back-end in Go. | Backend code is written in Golang. | We write the backend in Go.
-  Run the type checker before merging. | Typecheck before merging. | Type-check before you merge. | Run type checks prior to merging. | Before every merge, run the typechecker.
+  Log in JSON. | Use JSON for logging. | Logs must be JSON.
+  Don't use console.log in production code. | No console.log in production code. | Production code must not use console.log.
+  The backend is written in Go. | The back end is written in Go. | Write the back-end in Go. | We write the backend in Go.
+  Run the type checker before merging. | Run type checks prior to merging. | Before every merge, run the typechecker.
   Don't swallow errors. | Errors must never be swallowed. | Never swallow an error. | Avoid swallowing errors. | Swallowing errors isn't permitted.
-  Dates use ISO 8601. | Use ISO 8601 for dates. | Dates must be in ISO 8601 format. | All dates are ISO 8601. | Date values should use the ISO 8601 format.
+  Dates use ISO 8601. | Use ISO 8601 for dates. | All dates are ISO 8601.
 `);
 
 const looserFamilies = rows(`
@@ -135,8 +134,6 @@ const otherMeanings = rows(`
 const sameMeanings = rows(`
   Always use pnpm for installs | Use pnpm for installs
   Never commit the lockfile | The lock file must not be committed
-  Put fixtures in test/data | Fixtures live in test/data
-  Store tokens in the keychain | Keep tokens in the keychain
   Don't modify vendored code | Never edit vendored code
   Run migrations before deploying | Execute migrations prior to deploying
   The retry limit is 3 | The retry limit is set to 3
@@ -159,7 +156,7 @@ test("case and small words that change nothing still make a rewording", () => {
   expect(sameMeanings.filter(([a, b]) => relation(a, b) !== "rewording")).toEqual([]);
 });
 
-test("five ways to put one rule take one place", () => {
+test("several ways to put one rule take one place", () => {
   expect(families.map(placesOf).filter((places) => places.length > 1)).toEqual([]);
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { opposes } from "../../../lib/learning/reviews/opposes.ts";
+import { opposes } from "../../../lib/similarity/rules.ts";
 
 test.each([
   ["We always use spaces for indentation, never tabs.", "Always use tabs for indentation."],
