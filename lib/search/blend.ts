@@ -3,9 +3,9 @@ import type { SlotScores } from "./scores.ts";
 
 /** The most that usefulness adds to a score or takes from it, as a share. */
 const NUDGE = 0.1;
-/** By nearness: a neighbour's words count for more. */
+/** Multiplies the text score, by `Nearness` level. */
 const FACTORS = Float64Array.of(1, 1.15, 1.3, 1.3, 1.3, 1.3);
-/** In the slotScores's terms: two words and a synonym. */
+/** In the units of `SlotScores.evidence`: two words and a synonym. */
 const SLIGHT_EVIDENCE = 5;
 
 export interface Matches {
@@ -29,7 +29,7 @@ export function blend(slotScores: SlotScores, usefulness: readonly number[], wor
 function matchingSlots({ evidence, nearness, found }: SlotScores, slots: number): Int32Array {
   const nearEnough = Nearness.sibling;
   let count = 0;
-  // Without a branch, which the processor would guess wrong half the time.
+  // Branch-free, since the processor would mispredict a branch half the time.
   for (let slot = 0; slot < slots; slot++) {
     found[count] = slot;
     count += (-(evidence[slot] as number) | (nearEnough - 1 - (nearness[slot] as number))) >>> 31;

@@ -29,11 +29,11 @@ const fits: Record<Intent, Fit> = {
   writing: { suits: /\b(?:instead of|rather than|prefer|new|convention|together)\b/i },
 };
 
-// An intent takes part in the search as two made-up words, which a fact has if it fits.
+// Each intent is indexed as two synthetic terms, which a fact has if it matches their patterns.
 const termsOf = (intent: Intent) => ({ serves: hash(intent, 3), suits: hash(intent, 4) });
 const madeUp = intents.map((intent) => ({ intent, ...termsOf(intent) }));
 
-/** Against 1 for a word of the task. */
+/** Relative to 1 for a word of the task. */
 const WEIGHTS = { serves: 1.5, suits: 0.1 };
 
 export function forEachFit(text: string, visit: (term: Term) => void): void {

@@ -34,9 +34,9 @@ export interface Ranking<Item> {
   targeted: boolean;
   /** Best first, in the order of when it was ranked. Items come as they are now, and removed ones not at all. */
   ranked: Iterator<{ item: Item; score: number }>;
-  /** Of all the admitted matches, whether read or not. */
+  /** Counts all admitted matches that pass the test, whether `ranked` has yielded them or not. */
   count(test: (item: Item) => boolean): number;
-  /** Of all matches, admitted or not, those that count past this time. It is far quicker, as it looks at no item. */
+  /** Counts all matches, admitted or not, whose `countsUntil` is later. It is far quicker, as it reads no item. */
   countLasting(time: number): number;
 }
 
@@ -62,7 +62,7 @@ export class MemoryIndex<Item extends Indexed> {
   readonly #byId = new Map<string, Entry<Item>>();
   #bySlot: Entry<Item>[] = [];
   /** A ranking may still be reading `#bySlot`, so it is copied before a slot goes to another fact. */
-  #isLent = false;
+  #isShared = false;
   readonly #usefulness: number[] = [];
   readonly #countsUntil: number[] = [];
   readonly #freeSlots: number[] = [];
@@ -114,7 +114,7 @@ export class MemoryIndex<Item extends Indexed> {
     const targeted = query.trim() !== "" || paths.length > 0;
     const { slots, scores } = targeted ? this.#match(query, paths, intentsOf(task)) : this.#everything();
     const entries = this.#bySlot;
-    this.#isLent = true;
+    this.#isShared = true;
     return {
       targeted,
       ranked: admittedInOrder(entries, { slots, scores }, admit),
@@ -162,7 +162,7 @@ export class MemoryIndex<Item extends Indexed> {
       .map(({ item, relation }) => ({ item, relation }));
   }
 
-  /** Rewordings have the same one. */
+  /** The hash of its topic, which its rewordings share. */
   topicOf(item: Item): number {
     const own = this.#byId.get(item.id);
     return (own?.item === item ? own : hashedKeysOf(item)).topic;
@@ -185,7 +185,10 @@ export class MemoryIndex<Item extends Indexed> {
     const slot = this.#freeSlots.pop() ?? this.#bySlot.length;
     const entry = { id, slot, topic: 0, claim: 0, item: undefined, content: undefined };
     this.#byId.set(id, entry);
-    if (this.#isLent && slot < this.#bySlot.length) [this.#bySlot, this.#isLent] = [this.#bySlot.slice(), false];
+    if (this.#isShared && slot < this.#bySlot.length) {
+      this.#bySlot = this.#bySlot.slice();
+      this.#isShared = false;
+    }
     this.#bySlot[slot] = entry;
     return entry;
   }

@@ -72,7 +72,8 @@ export class PathIndex {
     for (const key of keysOf(paths)) this.#postings.add(key, slot);
     if (globs.length === 0) return;
     const key = globs.join("\0");
-    // Facts are added in slices, but one recall may try all their globs, so those that are slow to compile do not wait.
+    // Globs compile on first use. Slow ones compile now, while indexing runs in slices, since one recall may try them
+    // all.
     const compiled = key.length > MAX_LAZY_CHARACTERS || key.includes("{") ? new GlobSet(globs) : undefined;
     for (const root of rootsOf(globs)) {
       const groups = this.#globs.get(root) ?? new Map<string, GlobGroup>();

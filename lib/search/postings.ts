@@ -1,7 +1,7 @@
-/** A typed array halves what an entry takes, but costs as much to begin with as a short list does in all. */
+/** A longer list becomes a typed array, which halves the memory for each entry but has a larger fixed cost. */
 const MAX_PLAIN = 18;
 
-/** Its first element is the number of those that follow. */
+/** Its first element is the list's length. */
 type LongList = Int32Array;
 
 const NONE = new Int32Array(0);

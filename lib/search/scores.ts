@@ -4,7 +4,7 @@ export interface SlotScores {
   /** Twice the number of words in common with the task, and one more for any synonym. */
   evidence: Uint16Array;
   nearness: Uint8Array;
-  /** Room to list the slots that matched. */
+  /** A scratch buffer for the slots that matched. */
   found: Int32Array;
 }
 
@@ -17,7 +17,10 @@ const scoresFor = (slots: number): SlotScores => ({
 
 let shared = scoresFor(0);
 
-/** All searches share one, so each must copy out what it needs before it returns or calls back. */
+/**
+ * Clears and returns a buffer that all searches share, so each must copy out what it needs before it returns or calls
+ * back.
+ */
 export function emptyScores(slots: number): SlotScores {
   if (slots > shared.text.length) shared = scoresFor(2 * slots);
   for (const totals of [shared.text, shared.evidence, shared.nearness]) totals.fill(0, 0, slots);

@@ -17,7 +17,7 @@ export function haveSeparateSubjects(a: Headed, b: Headed): boolean {
   return ![...wordsIn(other)].some((word) => words.has(word));
 }
 
-/** One that was filled in says where a fact was seen, and not what it is limited to. */
+/** "" for a default subject, which says where a fact was seen and not what it is limited to. */
 function ownSubjectOf({ subject = "", paths = [] }: Headed): string {
   const isFilledIn = subject.toLowerCase() === "general" || paths.some((path) => defaultSubject(path) === subject);
   return isFilledIn ? "" : subject.trim();

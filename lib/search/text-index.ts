@@ -5,7 +5,7 @@ import { type Described, type Evidence, forEachImpact, MAX_IMPACT, type TaskTerm
 
 /** A posting is one small integer: the slot, and below it the term's impact in that fact. */
 const IMPACT_BITS = 7;
-/** The slotScores holds whole numbers, so weights are scaled up before they are rounded. */
+/** Scores are integers, so weights are scaled up before they are rounded. */
 const PRECISION = 64;
 /** A word is distinctive if no more facts have it than this many, or this share of them. */
 const FEW = { count: 3, share: 0.25 };
@@ -29,7 +29,7 @@ export class TextIndex {
     return holders > 0 && holders <= Math.max(FEW.count, FEW.share * this.#size);
   }
 
-  /** Adds each fact's BM25 score to the slotScores. */
+  /** Adds each fact's BM25 score to its slot. */
   score({ terms }: TaskTerms, slotScores: SlotScores): void {
     for (const [term, { weight, evidence }] of terms) {
       const postings = this.#postings.get(term);
@@ -42,7 +42,7 @@ export class TextIndex {
 function accumulate(postings: Int32Array, factor: number, kind: Evidence, { text, evidence }: SlotScores): void {
   const word = kind === "word" ? 2 : 0;
   const synonym = kind === "synonym" ? 1 : 0;
-  // Bundled, a module's constants become variables, which would be loaded anew at each turn.
+  // The bundler turns a module's constants into variables, which the loop would load on every iteration.
   const shift = IMPACT_BITS | 0;
   const mask = MAX_IMPACT | 0;
   for (let index = 0; index < postings.length; index++) {

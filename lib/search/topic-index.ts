@@ -12,7 +12,7 @@ export function hashedKeysOf(statement: Statement): { topic: number; claim: numb
   return { topic: hash(topic), claim: hash(claim) };
 }
 
-/** Files together the statements that may be rewordings or contradictions of each other, in the order of their ids. */
+/** Groups the statements that may be rewordings or contradictions of each other, sorted by id. */
 export class TopicIndex<Entry extends Filed> {
   readonly #byTopic = new Map<number, Entry | Entry[]>();
 

@@ -3,7 +3,7 @@ import { meaningOf, meanings, type Word } from "./sentence-words.ts";
 /** One of several ways to do a thing, of which a rule can demand only one. */
 export interface Alternative {
   meaning: string;
-  /** The same for its rivals, and unlike any word. */
+  /** The topic word that it shares with the other choices. No real word equals it. */
   kind: string;
   /** "Use tabs" chooses. "Trim tabs" and "names with tabs fail" do not. */
   isChosen: boolean;

@@ -44,7 +44,10 @@ function keysOfSentence({ text, globs }: Statement, sentence: Sentence): Keys {
   };
 }
 
-/** Caches nothing, so an index can file every fact without keeping a profile of each. */
+/**
+ * Caches nothing, so an index keeps no profile of each fact. Tombstones store a hash of these keys: changing a
+ * statement's keys lets its rejected rewordings be suggested again.
+ */
 export function keysOf(statement: Statement): Keys {
   return keysOfSentence(statement, readSentence(statement.text));
 }
@@ -72,7 +75,7 @@ export function compareStatements(a: Statement, b: Statement): Relation {
   return overlapOf(one, other) >= RELATED_OVERLAP ? "related" : "different";
 }
 
-/** From 0, for no words in common, to 1. */
+/** The cosine similarity of their sets of words, from 0 to 1. */
 export function overlap(a: Statement, b: Statement): number {
   return overlapOf(profileOf(a), profileOf(b));
 }
@@ -191,7 +194,7 @@ function areSpelledApart(one: Spelling, other: Spelling): boolean {
   return letters !== otherLetters && letters.toLowerCase() === otherLetters.toLowerCase();
 }
 
-/** Its numbers, spelled as the key terms of cited code are. */
+/** A statement's numbers, spelled as the key terms of cited code are. */
 export function statedValues(text: string): string[] {
   return [...termsOfFact(text)].filter((term) => /^\d/.test(term));
 }

@@ -41,10 +41,12 @@ export function restates(a: string, b: string): boolean {
 
 /** Whether two rules seem to ask for opposite things. It can be wrong, so it is only a hint to a reviewer. */
 export function opposes(a: string, b: string): boolean {
-  const relation = relationOf(coreOf(a), coreOf(b));
+  const first = coreOf(a);
+  const second = coreOf(b);
+  const relation = relationOf(first, second);
   if (relation === "rewording" || relation === "contradiction") return relation === "contradiction";
-  const one = readSentence(coreOf(a)).mentions;
-  const other = readSentence(coreOf(b)).mentions;
+  const one = readSentence(first).mentions;
+  const other = readSentence(second).mentions;
   return rejectsRequest(one, other) || rejectsRequest(other, one);
 }
 

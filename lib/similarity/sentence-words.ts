@@ -269,7 +269,7 @@ function compound(written: string): Word[] {
   return parts.map((part) => (numberByWord.has(part) ? wordOf(part, undefined) : quotedWord(part)));
 }
 
-/** So that "filenames" meets "name files", and "camelCase" "camel case". */
+/** Splits a compound, so that "filenames" matches "name files", and "camelCase" matches "camel case". */
 function opened(written: string): Word[] {
   return [written.slice(0, written.search(/[_-]?(?:case|name)/i)), /case$/i.test(written) ? "case" : "name"].map(
     (part) => wordOf(part.toLowerCase(), undefined),
@@ -279,7 +279,7 @@ function opened(written: string): Word[] {
 const keywords = new Set(["any", "all", "this", "a", "each", "as", "for", "with", "require", "go", "on"]);
 const leadsPhrase = new Set<Part | undefined>(["content", "number", "filler", "use"]);
 
-/** In "never use any" and "written in Go", the small word is the whole point. */
+/** A keyword with nothing after it is a name: "never use any", "written in Go". */
 function asNameIfStranded(word: Word, index: number, words: Word[]): Word {
   if (word.part === "content" || !keywords.has(word.meaning)) return word;
   const previous = words[index - 1];

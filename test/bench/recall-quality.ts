@@ -67,7 +67,8 @@ function report(results) {
 }
 
 function plainBm25(rules) {
-  const [k1, b] = [1.2, 0.75];
+  const k1 = 1.2;
+  const b = 0.75;
   const wordsOf = (text) => text.toLowerCase().match(/\w+/g) ?? [];
   const documents = rules.map(({ id, text }) => ({ id, words: wordsOf(text) }));
   const usualLength = documents.reduce((sum, { words }) => sum + words.length, 0) / documents.length;

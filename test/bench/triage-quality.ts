@@ -34,13 +34,15 @@ function naiveBayes(training) {
 function measure(rows, method) {
   const flagged = rows.filter((row) => row.flags[method]);
   const [found, rules] = [flagged, rows].map((some) => some.filter(({ durable }) => durable).length);
-  const [precision, recall] = [found / flagged.length, found / rules];
+  const precision = found / flagged.length;
+  const recall = found / rules;
   const text = `precision ${precision.toFixed(2)} (${found}/${flagged.length}), recall ${recall.toFixed(2)} (${found}/${rules})`;
   return { precision, recall, text };
 }
 
 function jaccard(a, b) {
-  const [one, other] = [wordsOf(a), wordsOf(b)];
+  const one = wordsOf(a);
+  const other = wordsOf(b);
   return [...one].filter((word) => other.has(word)).length / new Set([...one, ...other]).size;
 }
 

@@ -6,11 +6,11 @@ export interface CoChange {
   together: number;
   /** The commits that changed any of them. */
   total: number;
-  /** The share of such commits that the history bears out, from 0 to 1. */
+  /** A lower bound on `together / total`, from 0 to 1. */
   confidence: number;
 }
 
-/** A larger commit is a sweep, and says nothing of any two of its files. */
+/** A larger commit is a bulk change, and is no evidence that any two of its files belong together. */
 const MAX_COMMIT_FILES = 20;
 const MIN_TOGETHER = 5;
 const MIN_SHARE = 0.8;
@@ -53,12 +53,9 @@ export function findCoChanges(commits: string[][], existing: ReadonlySet<string>
         ([other, together]) =>
           other !== path && isTight({ together, total: own.length + (commitsOf.get(other)?.length ?? 0) - together }),
       )
-      .sort(([a, withA], [b, withB]) => withB - withA || (a < b ? -1 : 1));
-    if (partners.length > 0)
-      partnersOf.set(
-        path,
-        partners.map(([other]) => other),
-      );
+      .sort(([a, withA], [b, withB]) => withB - withA || (a < b ? -1 : 1))
+      .map(([other]) => other);
+    if (partners.length > 0) partnersOf.set(path, partners);
   }
 
   const groups: CoChange[] = [];

@@ -38,7 +38,7 @@ export async function readCommandFacts(files: Files): Promise<FileFact[]> {
       folder && files.folders.has(folder) && isProjectFolder(folder) && !top.some((other) => other.purpose === purpose),
   );
   const projects = [{ folder: "", commands: top }];
-  // The members of a workspace are built and tested from the top, so only a project that stands apart is named.
+  // Workspace members are built and tested from the root, so only standalone projects get facts of their own.
   const hasFewPackages = manifests.filter((path) => path.endsWith("/package.json")).length <= MAX_SUBPROJECTS;
   const standsApart = (path: string) =>
     !files.paths.has(nameOf(path)) ||
@@ -70,7 +70,7 @@ async function commandsIn(paths: string[], files: Files): Promise<Command[]> {
         ? (packageManagerOf(file, hasFile) ??
           packageManagerOf(await files.read("package.json"), (name) => files.paths.has(name)))
         : undefined;
-    // Only parsing is inside this: a file that is malformed says nothing, but one that cannot be read is an error.
+    // Only parse errors are ignored: a malformed file gives no commands, but a failed read is thrown.
     commands.push(...(await parse(file, hasFile, manager).catch(() => [])));
   }
   return commands;

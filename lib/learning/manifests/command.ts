@@ -8,9 +8,9 @@ export type Purpose = (typeof purposes)[number];
 /** A way to build or check a project. */
 export interface Command {
   purpose: Purpose;
-  /** What to type. */
+  /** The command line that a person types. */
   typed: string;
-  /** What that runs in turn. */
+  /** The script or recipe that the command line runs. */
   runs?: string;
   /** "any" for a task runner, which may stand for every language of the project. */
   toolchain: "node" | "python" | "rust" | "go" | "any";
@@ -82,7 +82,7 @@ function orderOf({ purpose, typed, runs = "" }: Command): string {
   return onlyChecks ? "check formatting" : wording.format.order;
 }
 
-/** Of a single long command, the program and its first options still say what it does. */
+/** Cuts a long command to its program and first options. A long chain of commands gives "". */
 function shortened(runs: string): string {
   if (runs.length <= MAX_RUNS_CHARACTERS) return runs;
   const start = /^[\w-]{1,30}(?: -{0,2}[a-z][\w-]{0,30}(?= )){1,3}/.exec(runs)?.[0];

@@ -8,7 +8,7 @@ const idleLetter: [program: RegExp, option: RegExp][] = [
   [/\b(?:tox|nox)\b/, /(?<! --) -[la](?: |$)/],
 ];
 
-/** It only compiles, lists or describes what it would otherwise run. */
+/** Whether a command only compiles, lists or describes what it would otherwise run. */
 export function isIdle(command: string): boolean {
   return (
     idleOption.test(command) ||

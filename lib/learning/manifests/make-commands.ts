@@ -32,7 +32,7 @@ export function* makeCommandsOf({ path, lines }: SourceFile): Work<Command[]> {
     const [, variable, value = ""] = /^(?:export )?(\w+) *[:?+]?= *(.*)$/s.exec(line) ?? [];
     if (variable) variables.set(variable, variables.has(variable) || /[$#\\]/.test(value) ? null : value.trim());
     const [, names, needs = ""] = /^([\w -]+):(?![:=])([^=#;]*)(?:#.*)?$/.exec(line) ?? [];
-    // A recipe that goes on under a condition cannot be told in a few words.
+    // A recipe that continues inside a conditional is marked as computed, so that it is not quoted.
     if (/^(?:ifn?eq|ifn?def)\b/.test(line)) open?.recipe.push("$");
     open = names
       ? { start: index + 1, end: index + 1, prerequisites: needs.match(/\S+/g) ?? [], recipe: [] }

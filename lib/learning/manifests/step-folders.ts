@@ -2,7 +2,7 @@ import { posix } from "node:path";
 
 const MAX_LINES = 30;
 
-/** Where a change of folder leads: "" for the top, and undefined if only the runner knows, or it is outside. */
+/** The working directory after `cd target`: "" for the root, and undefined if it is computed or outside the repository. */
 export function folderAfter(folder: string, target: string): string | undefined {
   const path = target.replace(/^(["'])(.*)\1$/, "$2");
   if (!/^[\w.@][\w.@/-]{0,200}$/.test(path)) return undefined;

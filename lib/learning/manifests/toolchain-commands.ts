@@ -76,7 +76,8 @@ export function pythonCommandsOf(file: SourceFile, hasFile: (name: string) => bo
 
 export function cargoCommandsOf(file: SourceFile): Command[] {
   const isWorkspace = valueAt(parse(file.lines.join("\n")), "workspace.members") !== undefined;
-  const [table, scope] = isWorkspace ? [/^\[workspace\]/, " --workspace"] : [/^\[package\]/, ""];
+  const table = isWorkspace ? /^\[workspace\]/ : /^\[package\]/;
+  const scope = isWorkspace ? " --workspace" : "";
   return [
     ...byConvention(file, "rust", ["test", table, `cargo test${scope}`]),
     ...byConvention(file, "rust", ["lint", /^\[(?:workspace\.)?lints\.clippy\]/, `cargo clippy${scope}`]),

@@ -28,7 +28,7 @@ const notTypable = /[$|<>;&\\`]| (?:--target|-p|--package|--manifest-path|--filt
 const MAX_COMMAND_CHARACTERS = 120;
 const MAX_TOKENS = 30_000;
 
-/** In slices, and never turned into values, so no alias is ever expanded. */
+/** Parses YAML in time slices. Nodes are never converted to values, so no alias is ever expanded. */
 function* rootOf(text: string): Work<unknown> {
   const parser = new Parser();
   const tokens: CST.Token[] = [];

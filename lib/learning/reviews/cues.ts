@@ -6,7 +6,7 @@ import { ruleCues } from "./rule-cues.ts";
 const cues = { ...ruleCues, ...remarkCues };
 
 const BIAS = "bias";
-/** For a sentence that neither asks, forbids nor tells of a habit, whatever words it has. */
+/** The feature of a sentence that neither asks, forbids nor tells of a habit. */
 const DESCRIBES = "describes";
 const ruleForms =
   `habitualWe practisingWe weDoNot alwaysOrNever prohibition preference kindDoes kindAlways alwaysDone anyOneMust

@@ -1,16 +1,35 @@
 // English only: a comment in another language states no rule that Ibid can read.
+import type { Work } from "../../base/work.ts";
 import { DO_NOT } from "../../text/negation.ts";
 import { wordList } from "../../text/words.ts";
 
 /** A group that matches any of these words. */
 export const anyOf = (words: string) => `(?:${wordList(words).join("|")})`;
 
-/** A pattern that ignores case, written over as many lines as it needs. */
-export function pattern(parts: TemplateStringsArray, ...values: string[]): RegExp {
-  return new RegExp(String.raw(parts, ...values).replace(/\n\s*/g, ""), "i");
+const uncompiled: RegExp[] = [];
+
+function registered(regexp: RegExp): RegExp {
+  uncompiled.push(regexp);
+  return regexp;
 }
 
-export const everywhere = (once: RegExp) => new RegExp(once, `${once.flags}g`);
+/** V8 compiles once for Latin-1 strings and once for others, and skips its bytecode stage from this length up. */
+const samples = ["\n".repeat(1000), "…".repeat(1000)];
+
+/** Compiles the classifier's patterns one by one. Otherwise the first long comment blocks while they all compile. */
+export function* compilePatterns(): Work<void> {
+  for (let regexp = uncompiled.pop(); regexp; regexp = uncompiled.pop()) {
+    for (const sample of samples) sample.search(regexp);
+    yield;
+  }
+}
+
+/** A pattern that ignores case, written over as many lines as it needs. */
+export function pattern(parts: TemplateStringsArray, ...values: string[]): RegExp {
+  return registered(new RegExp(String.raw(parts, ...values).replace(/\n\s*/g, ""), "i"));
+}
+
+export const everywhere = (once: RegExp) => registered(new RegExp(once, `${once.flags}g`));
 
 export const VERB = anyOf(`
   accept access add aim align allow annotate append apply assert avoid await batch build bump cache call capitalize cast

@@ -1,4 +1,4 @@
-/** Code, quotations and addresses stand as one word each while a comment is read, so that nothing rewrites them. */
+/** Masks replace code, quotations and URLs by one word each while a comment is read, so that no pattern rewrites them. */
 const anyMask = /(?:CODE|QUOTE|URL)\d+Z/g;
 const literal = new RegExp(
   [

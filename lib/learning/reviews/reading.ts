@@ -4,7 +4,7 @@ export interface Reading {
   /** As it would be stored. */
   statement: string;
   whole: string;
-  /** The sentence and its two neighbours, so that the length of a comment does not weigh on it. */
+  /** The sentence and its two neighbours, so that the length of a comment does not affect the score. */
   passage: string;
   /** The next sentence says that this is how things are always done. */
   isBacked: boolean;
@@ -14,7 +14,10 @@ export interface Reading {
 
 type Test = (reading: Reading) => boolean;
 
-/** Each cue has the weight that training starts from and is drawn back to, so a rare one keeps its sense. */
+/**
+ * A cue is a feature of the classifier. Training starts from its prior weight and regularizes towards it, so a rare cue
+ * keeps its sign.
+ */
 export type Cues = Record<string, [prior: number, test: Test]>;
 
 export const stated =

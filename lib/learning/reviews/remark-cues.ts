@@ -1,10 +1,10 @@
-// What marks a sentence as a remark on one change.
+// The classifier's features that mark a sentence as a remark on one change.
 import { DO_NOT } from "../../text/negation.ts";
 import { anyOf, identifier, imperative, PAST, pattern, VERB } from "./grammar.ts";
 import { anywhere, type Cues, stated, written } from "./reading.ts";
 
 const WE_EVER = String.raw`^(?:\S+ ){0,2}we(?:'ve| have| had|'re| are)? (?:\w+ly |just |still |almost )?(?:always|never|usually|often|tend to) (?:\w+ly |quite |even )?`;
-/** What befalls a team, as opposed to what it chooses. */
+/** Verbs for what happens to a team, as opposed to what it chooses. */
 const MISHAP = anyOf(String.raw`
   forget forgetting miss overlook neglect struggle seem manage bother regret wonder argue complain hate love hope wish joke
   appreciate enjoy fight suffer hear waste spend\s(?:hours|ages|days|too) break\s(?:the\sbuild|ci|things|something)

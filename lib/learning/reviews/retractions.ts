@@ -1,4 +1,4 @@
-// Finds the sentences that their own comment does not stand behind.
+// Finds the sentences that their own comment retracts, disputes or only quotes.
 import { DO_NOT } from "../../text/negation.ts";
 import { anyOf, pattern } from "./grammar.ts";
 
@@ -9,7 +9,7 @@ const ENDED = anyOf(`
   killed deleted rid\\sof`);
 const STALE = "(?:outdated|obsolete|stale|out of date|history|gone|dead|a myth|nonsense|silly|pointless|debatable)";
 
-/** These can only be about something that was said, so they reach back over the whole comment. */
+/** Retractions. They can only refer to earlier text, so they apply to all of the comment before them. */
 const recanting = pattern`\b(?:(?:just|only|i'm|i am|was) (?:kidding|joking)|j/?k|(?:scratch|strike|disregard) (?:that|this|the above)|(?:ignore|forget|disregard) (?:me|my|what i|the above)
   |(?:ignore|forget) (?:that|this|it)(?= *(?:$|[.,;:!]))(?<!\b(?:to|can|never|not|don't|we|always) \w+ \w+)|never ?mind|nvm|i take (?:that|it) back|i (?:retract|withdraw)|i (?:was|am|stand) (?:wrong|mistaken|corrected)|i misremember\w*|my (?:bad|mistake)
   |on second thoughts?|said no ?one|(?:wrong|different|another) (?:repo|project)(?=[.,!]|$)|(?:was|is|'s) (?:just )?(?:a joke|sarcasm))\b
@@ -19,7 +19,7 @@ const recanting = pattern`\b(?:(?:just|only|i'm|i am|was) (?:kidding|joking)|j/?
   |\b${ENDED} (?:that|this|the) ${RULE}\b|\b(?:that|this|the) ${RULE} (?:(?:is|was|has|been|got|since|now|long) ){0,3}(?:${ENDED}|${STALE}|no longer)\b
   |\b(?:that|this|it)(?:'s| is) (?:no longer|not|an? (?:bad|silly|stupid|dumb|pointless|terrible)) (?:(?:the|an?|our) )?${RULE}\b(?=$|[.,;!]| and| any)`;
 
-/** These may be about something else, so they reach only the sentences just before. */
+/** Objections. They may refer to something else, so they apply only to the sentences just before. */
 const disputing = pattern`\b(?:i|we) (?:\w+ )?(?:disagree|doubt|${DO_NOT} (?:agree|buy|believe))\b|\bi meant?\b(?! (?:that|if|it|this)\b)
   |\b${THAT}(?:'s| is| was| seems) (?:\w+ )?(?:${STALE}|wrong|false|(?:not|no longer) (?:\w+ )?(?:true|right|correct|the case|enforced))\b(?! (?:here|in this|for this)\b)
   |\b(?:that|it) (?:isn't|wasn't) (?:\w+ )?(?:true|the case|enforced)\b(?! here)|\b${THAT} (?:(?:has|was|got|been|since) ){0,3}(?:changed|dropped|relaxed|lifted)\b
@@ -32,7 +32,10 @@ const disputing = pattern`\b(?:i|we) (?:\w+ )?(?:disagree|doubt|${DO_NOT} (?:agr
   |\b(?:not sure|unsure|don't know|no idea|${DO_NOT} think|not convinced) (?:if |whether |that )?(?:that|it|this)(?:'s| is)? (?:still|true|right|holds|applies|a good ${RULE})\b
   |\bi(?:'m| am) not (?:so |really )?(?:sure|convinced)(?: (?:about|of) (?:that|it))?(?:,? though)?[.!]*$|\bi (?:may|might|could) be (?:wrong|mistaken)\b|\b(?:in theory|on paper|supposedly|allegedly)\b`;
 
-/** After a turn, news of a change ends the rule. Without one it is the rule's reason: "We use A. We moved off B." */
+/**
+ * After "but" or "actually", news of a change retracts the rule. Otherwise it is the rule's reason: "We use A. We moved
+ * off B."
+ */
 const superseding = pattern`(?:^|[,;–—-] | (?=but ))(?:actually|wait|well|but|however|though|although|sorry|oops|edit|update|then again)\b[^.]{0,40}
   \b(?:we(?:'ve| have)? (?:\w+ )?(?:moved|switched|migrated|stopped|dropped|changed|no longer)|(?:now|nowadays|these days),? we|we now|in practice|we (?:${DO_NOT}|do)(?=[.!]*$))\b
   |^(?:but |however,? )?(?:nowadays|these days|since then),? we\b|^we(?:'ve| have) since\b`;

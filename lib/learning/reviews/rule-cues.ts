@@ -1,4 +1,4 @@
-// What marks a sentence as a rule.
+// The classifier's features that mark a sentence as a rule.
 import { DO_NOT, INSTEAD_OF } from "../../text/negation.ts";
 import { anyOf, declaration, HABIT, imperative, MODAL, PAST, pattern, VERB } from "./grammar.ts";
 import { anywhere, type Cues, stated, written } from "./reading.ts";

@@ -39,7 +39,7 @@ export function exceptionsTo(statement: string, later: string[], plain: string[]
   return found;
 }
 
-/** A ban says what not to do. */
+/** Whether a rule has a negation before its reason. */
 function isBan(statement: string): boolean {
   return hasNegation(statement.split(/,? (?:because|since|so|as it)\b/)[0] ?? "");
 }

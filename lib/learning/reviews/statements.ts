@@ -73,7 +73,10 @@ function isSentence(text: string, isDeclared: boolean): boolean {
   );
 }
 
-/** The clauses from `start` on, as far as they stand alone. Undefined if a limit on them would be lost. */
+/**
+ * Joins the clauses from `start` on while they need no context. Undefined if that would drop a condition or an
+ * exception.
+ */
 function runFrom(clauses: Clause[], start: number): string | undefined {
   let run = "";
   for (const [index, { joint, text }] of clauses.slice(start).entries()) {
@@ -104,7 +107,7 @@ export interface Statement {
   isTail: boolean;
 }
 
-/** The first stretch of a plain sentence that says something by itself. A declared rule may have any verb. */
+/** The first run of clauses that can be understood alone. A sentence that calls itself a rule may have any verb. */
 export function statementIn(sentence: string, isDeclared: boolean): Statement | undefined {
   const clauses = clausesOf(withoutPointingAsides(sentence.replace(/:$/, "")));
   for (const [start, clause] of clauses.entries()) {

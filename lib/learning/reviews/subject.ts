@@ -1,6 +1,6 @@
 import { everywhere, pattern } from "./grammar.ts";
 
-/** Of two with as many words in a rule, the earlier wins. */
+/** Keywords by subject. A tie goes to the earlier subject. */
 const topics = Object.entries({
   "generated files": String.raw`\w*generated|vendored`,
   migrations: "migrations?",

@@ -1,10 +1,10 @@
-// The words by which a sentence is scored. Their weights are learned, and start from nothing.
+// The classifier's word features. Their weights are learned, starting from zero.
 import { everywhere, identifier } from "./grammar.ts";
 import type { Reading } from "./reading.ts";
 
 const everyName = everywhere(identifier);
 
-/** All names from the code count as one word, and so do all quotations and all addresses. */
+/** All identifiers count as one word, and so do all quotations and all URLs. */
 function wordsOf(text: string): string[] {
   const general = text.replace(everyName, "CODE0Z").replace(/\b(CODE|QUOTE|URL)\d+Z/g, "_$1");
   return general.toLowerCase().match(/[a-z_]+(?:'[a-z]+)?/g) ?? [];

@@ -7,9 +7,12 @@ import { subjectOf } from "./subject.ts";
 import type { ReviewText, Triage, WordedRule } from "./verdict.ts";
 import shippedWeights from "./weights.json";
 
-/** A score is near the chance of a rule. The line is under a half, since a writer still has to approve what passes it. */
+/**
+ * A score is roughly the probability of a rule. The threshold is under a half, since a writer still approves each
+ * suggestion.
+ */
 export const DURABLE_SCORE = 0.35;
-/** From here up a comment is worded, since it may restate a known rule. */
+/** From this score up the rule is extracted, since it may restate a known rule. */
 export const BORDERLINE_SCORE = 0.2;
 
 export type Weights = Readonly<Record<string, number>>;

@@ -17,7 +17,7 @@ export interface WordedRule {
 export interface Triage {
   /** Whether it states a rule for anyone's future work. Then `rule` is set. */
   durable: boolean;
-  /** Roughly the chance that it does. */
+  /** Roughly the probability that it does. */
   score: number;
   /** Also for a comment that narrowly misses, since it may restate a rule that is known. */
   rule?: WordedRule;

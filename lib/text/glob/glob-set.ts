@@ -2,7 +2,7 @@ import { memoized } from "../../base/work.ts";
 import { expandBraces } from "./expand-braces.ts";
 import { TrigramFilter } from "./trigram-filter.ts";
 
-/** Counts down the steps that matching may still take. Once they are spent, nothing matches. */
+/** The budget of steps that matching may still take. Once it is spent, nothing matches. */
 export interface Allowance {
   steps: number;
 }

@@ -3,7 +3,7 @@ const SLOTS = 2 ** 16;
 const slotAt = (text: string, at: number) =>
   (text.charCodeAt(at) * 1681 + text.charCodeAt(at + 1) * 41 + text.charCodeAt(at + 2)) % SLOTS;
 
-/** Notes each run of three characters in some texts, so that a search costs the length of what is sought. */
+/** A Bloom filter of the trigrams in some texts, so that a search costs the length of what is sought. */
 export class TrigramFilter {
   readonly #seen = new Uint8Array(SLOTS);
 
