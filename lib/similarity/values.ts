@@ -1,6 +1,8 @@
 // Tells a number that says how much ("a timeout of 5 seconds") from one that says which ("shard 12", "HTTP 429").
 import { meanings, type Word } from "./sentence-words.ts";
 
+/** How many words after a number are searched for the verb of which it is the subject. */
+const LOOKAHEAD = 4;
 const bounds = meanings("max min");
 const deadlines = meanings("timeout expire");
 const httpStatus = /^(?:[1-3]0|4[0-5]|5[01])\d$/;
@@ -14,8 +16,7 @@ export function isValueAt(clause: Word[], index: number, role: string): boolean 
   const hasUnit = clause[index + 1]?.part === "unit";
   const next = clause[index + (hasUnit ? 2 : 1)];
   if (previous && (previous.part === "be" || previous.part === "scope" || bounds.has(previous.meaning))) return true;
-  // The number is in the subject: "a timeout of 5 seconds is too short", "a delay of 5 seconds breaks the build".
-  if (next?.part === "be" || next?.part === "modal") return false;
+  if (precedesVerb(clause.slice(index + 1, index + 1 + LOOKAHEAD))) return false;
   if (hasUnit) return previous?.part !== "link" || next?.part !== "content";
   if (!next && (!previous || previous.meaning === "to" || previous.meaning === "of")) return true;
   if (!previous || httpStatus.test(clause[index]?.meaning ?? "")) return false;
@@ -26,6 +27,14 @@ export function isValueAt(clause: Word[], index: number, role: string): boolean 
       ? previous.ending === "s" && role === "" && index > 1
       : previous.part === "use" || previous.part === "duty" || /^(?:has|have|at)$/.test(previous.meaning);
   return followsVerb && next.ending === "s";
+}
+
+/** The number is in the subject: "the 5 second timeout is too short", "a 10 MB file crashes the parser". */
+function precedesVerb(following: Word[]): boolean {
+  return following.some(
+    ({ part, ending }, index) =>
+      part === "be" || part === "modal" || (ending === "s" && following[index + 1]?.part === "filler"),
+  );
 }
 
 /** "Use Node 20". After an acronym, as in "use RFC 3339", the number is part of a name. */
