@@ -4,6 +4,7 @@ import type { Citation, LineRange } from "../../domain/citation.ts";
 import type { Question } from "../../domain/judgement.ts";
 import { LEARNER } from "../../domain/learning.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
+import { caselessKey } from "../../domain/statement.ts";
 import type { WordedRule } from "../../learning/reviews/verdict.ts";
 import { restates } from "../../similarity/rules.ts";
 import type { Context } from "../context.ts";
@@ -80,13 +81,18 @@ async function twinOf(
   neighbours: CachedMemory[],
 ) {
   const key = keyOf(request);
-  // A learned fact keeps the key of its first wording. Skip it if a person has edited it, perhaps into the opposite.
+  const caseless = caselessKey(request.fact, request.paths ?? []);
+  // A learned fact keeps the caseless key of its first wording. Skip it if a person edited it, perhaps into the opposite.
   const learnedFact = await context.db.learnedFact.findFirst({
-    where: { repositoryId: repository.id, kind: "review", keys: { has: key }, memory: { writtenBy: LEARNER } },
+    where: { repositoryId: repository.id, kind: "review", keys: { has: caseless }, memory: { writtenBy: LEARNER } },
   });
-  const [same] = await findFacts(context, repository, {
+  const found = await findFacts(context, repository, {
     OR: [{ statementKey: key }, { id: learnedFact?.memoryId ?? "" }],
   });
+  // The same words with code in another case, such as `-d` and `-D`, are another rule.
+  const same = found.find(
+    ({ statementKey, text, globs }) => statementKey === key || caselessKey(text, globs) !== caseless,
+  );
   if (same) return { twinId: same.id, isSameStatement: true };
   // An edited comment does not restate its own earlier words: it replaces them.
   const twin = neighbours.find(({ text, row }) => row.sourceUrl !== comment.url && restates(text, request.fact));
