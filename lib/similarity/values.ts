@@ -16,6 +16,8 @@ export function isValueAt(clause: Word[], index: number, role: string): boolean 
   const hasUnit = clause[index + 1]?.part === "unit";
   const next = clause[index + (hasUnit ? 2 : 1)];
   if (previous && (previous.part === "be" || previous.part === "scope" || bounds.has(previous.meaning))) return true;
+  // "Node 20 is required" rules out other numbers.
+  if (next?.part === "be" && clause[index + 2]?.part === "duty") return true;
   if (precedesVerb(clause.slice(index + 1, index + 1 + LOOKAHEAD))) return false;
   if (hasUnit) return previous?.part !== "link" || next?.part !== "content";
   if (!next && (!previous || previous.meaning === "to" || previous.meaning === "of")) return true;

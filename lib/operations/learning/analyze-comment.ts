@@ -42,7 +42,7 @@ async function analyzeOnce(context: Context, analysis: CommentAnalysis): Promise
     if (comment.action !== "edited" || !fact || !isUndecided(fact)) return false;
   }
 
-  const verdict = triageOf(comment);
+  const verdict = await triageOf(comment);
   const teaches = await mayTeach(context, analysis);
   const place = teaches ? placeOf(comment) : null;
   const signals = await signalsOf(context, repository, pull, place);

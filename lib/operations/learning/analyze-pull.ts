@@ -17,7 +17,7 @@ export async function analyzePull(context: Context, repository: Repository, pull
   for (const written of await context.github.reviewTexts(repository, pull.number)) {
     const comment = { ...written, action: "created", previousBody: undefined, sender: written.author } as const;
     if (settled.some(({ kind, commentId }) => kind === comment.kind && commentId === comment.id)) continue;
-    if (!(await mayStateRule(context, repository, triageOf(comment)))) continue;
+    if (!(await mayStateRule(context, repository, await triageOf(comment)))) continue;
     await context.db.reviewComment.createMany({
       data: newReviewComment(reviewCommentKey(repository, comment), comment),
       skipDuplicates: true,

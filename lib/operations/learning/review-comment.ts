@@ -1,7 +1,9 @@
+import { inSlices } from "../../base/work.ts";
 import type { Tx } from "../../db/database.ts";
 import type { ReviewComment } from "../../db/generated/client.ts";
 import { parseCommentCommand } from "../../domain/comment-command.ts";
 import { confidenceOf, isAsLearned } from "../../domain/learning.ts";
+import { compilePatterns } from "../../learning/reviews/grammar.ts";
 import { BORDERLINE_SCORE, triage } from "../../learning/reviews/triage.ts";
 import type { Triage } from "../../learning/reviews/verdict.ts";
 import type { Context } from "../context.ts";
@@ -29,8 +31,9 @@ export function findReviewComment(context: Context, key: ReviewCommentKey): Prom
 }
 
 /** A comment with an `/ibid` command is not analyzed. */
-export function triageOf(comment: CommentEvent, body = comment.body): Triage {
+export async function triageOf(comment: CommentEvent, body = comment.body): Promise<Triage> {
   if (parseCommentCommand(body)) return { durable: false, score: 0 };
+  await inSlices(compilePatterns());
   const { place, diffHunk, threadId, id } = comment;
   return triage({ body, path: place?.path, diffHunk, isReply: threadId !== null && threadId !== id });
 }

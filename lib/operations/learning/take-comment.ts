@@ -38,7 +38,7 @@ export async function takeComment(context: Context, repository: Repository, comm
 async function isWorthARow(context: Context, repository: Repository, comment: CommentEvent): Promise<boolean> {
   if (!mayLearn(repository)) return false;
   for (const body of [comment.body, comment.previousBody]) {
-    if (body && (await mayStateRule(context, repository, triageOf(comment, body)))) return true;
+    if (body && (await mayStateRule(context, repository, await triageOf(comment, body)))) return true;
   }
   return false;
 }
