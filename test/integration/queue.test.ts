@@ -51,16 +51,18 @@ describe.runIf(inject("postgresSocket"))("on one PostgreSQL", () => {
     const startReplica = await emptyDatabase();
     const [leaving, staying] = [await startReplica(), await startReplica()];
     await leaving.add("busy", "endless");
-    for (let count = 0; count < 20; count++) await leaving.add("busy", "behind");
-    await leaving.add("flaky", "failing");
-    await leaving.add("flaky", "after the failure");
-    await leaving.add("quiet", "elsewhere");
     const started = [];
     await leaving.queue.work("export", 2, async ({ exportId }) => {
       started.push(exportId);
       if (exportId === "failing") throw new Error("no");
       if (exportId === "endless") await forever();
     });
+    // Two idle workers may take a key's jobs in either order, so the rest come once one worker is busy.
+    await eventually(() => expect(started).toEqual(["endless"]));
+    for (let count = 0; count < 20; count++) await leaving.add("busy", "behind");
+    await leaving.add("flaky", "failing");
+    await leaving.add("flaky", "after the failure");
+    await leaving.add("quiet", "elsewhere");
     await eventually(() => expect(started).toEqual(["endless", "failing", "after the failure", "elsewhere"]));
 
     const taken = [];
