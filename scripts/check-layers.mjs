@@ -24,7 +24,7 @@ const allowed = {
   server: [...pure, "llm", "db", "backup", "git", "github", "operations", "mcp"],
   client: [...pure, "git", "mcp"],
   cli: [...pure, "git", "formats", "learning", "mcp", "client", "operations", "backup", "server"],
-  sandbox: ["base"],
+  sandbox: ["base", "text"],
   app: ["base", "domain"],
 };
 

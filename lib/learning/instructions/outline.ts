@@ -125,7 +125,8 @@ export function* outlineOf({ lines, blocks, plain, hasIndentedCode }: Document):
     // Without its exception, a rule would say too much.
     if (rule && exception.test(text) && canGoOn(rule, passage)) {
       rule.text = `${rule.text.replace(/[.;]$/, "")}. ${text}`;
-      [rule.range.end, rule.isLeadIn] = [passage.range.end, passage.isLeadIn];
+      rule.range.end = passage.range.end;
+      rule.isLeadIn = passage.isLeadIn;
       open.push(rule);
     } else for (const list of [siblings, open]) list.push(passage);
   }

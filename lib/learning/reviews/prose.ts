@@ -1,3 +1,4 @@
+import { proseLinesOf } from "../../text/markdown.ts";
 import { hasNegation } from "../../text/negation.ts";
 import type { Masks } from "./masks.ts";
 
@@ -5,43 +6,20 @@ import type { Masks } from "./masks.ts";
 const MAX_PARAGRAPH = 4000;
 const MAX_SENTENCES = 60;
 
-const fence = /^(?:[-*] )?(`{3,}(?=[^`]*$)|~{3,})/;
 const listMarker = /^(?:[-*+•]|\d{1,2}[.):])\s+(?:\[[ x]\]\s+)?/;
-const quotingTag = /<(\/?)(?:blockquote|pre|details)\b[^<>]{0,200}>|<!--|-->/gi;
 const emoji =
   /[\p{Emoji_Presentation}\p{Emoji_Modifier}\u2600-\u27bf][\ufe0f\u200d]*|\p{Extended_Pictographic}\ufe0f|(?<!\S)(?::[a-z_+-][\w+-]{1,30}:|[:;]-?[()DP])(?![^\s.,])/gu;
 const sentenceEnd = /(?<=[.!?][)"]?)(?<!\b(?:e\.?g|i\.?e|vs|cf|approx|incl|resp)\.|\betc\.(?= [a-z])) /i;
 const unfinished = /(?:,|\b(?:the|an?|of|to|in|for|with|and|or|not|never|always|be|is|are|should|must|use|we|than))$/i;
 const continuing = /^(?:unless|except|but|instead of|rather than|because|if|when|and|or|for|in|to|of|with|without)\b/;
 
-/** The lines that the writer says, as opposed to quotes or shows. An empty one ends a paragraph. */
-function* ownLines(body: string): Generator<string> {
-  let openFence = "";
-  let openTags = 0;
-  for (const written of body.split(/\r\n?|\n/)) {
-    const line = written.trim();
-    if (openFence) {
-      if (line.startsWith(openFence) && /^[`~]+$/.test(line)) openFence = "";
-      continue;
-    }
-    const wasInTag = openTags > 0;
-    const tags = [...line.replace(/`[^`]{1,300}`/g, "").matchAll(quotingTag)];
-    for (const [tag, closes] of tags) openTags = Math.max(0, openTags + (closes || tag === "-->" ? -1 : 1));
-    const isTagged = wasInTag || openTags > 0 || tags.some(([tag]) => tag !== "-->") || line.includes("<!--");
-    const opener = fence.exec(line) ?? /(?<=[^`] ?)(```)[a-z]{0,12}$/.exec(line.split("```").length === 2 ? line : "");
-    openFence = opener?.[1] ?? "";
-    const isIndentedCode = /^(?: {4}|\t)/.test(written) && !listMarker.test(line);
-    const isShown = isTagged || isIndentedCode || /^(?:>|&gt;|\||\/ibid\b)/.test(line);
-    yield isShown ? "" : line.slice(0, opener?.index);
-    if (opener) yield "";
-  }
-}
-
 /** A line break ends a sentence, unless the text was plainly wrapped there. */
 function paragraphsOf(body: string): string[] {
   const paragraphs: string[] = [];
   let previous = "";
-  for (const line of ownLines(body)) {
+  for (const { text } of proseLinesOf(body)) {
+    // Mail clients escape the marker of a quote, and a command is no review comment.
+    const line = /^\s*(?:&gt;|\||\/ibid\b)/.test(text) ? "" : text.trim();
     const ending = previous.slice(-12);
     const isWrapped = unfinished.test(ending) || continuing.test(line) || (previous.length > 60 && /^[a-z]/.test(line));
     if (line && previous && isWrapped && !listMarker.test(line)) paragraphs.push(`${paragraphs.pop()} ${line}`);
