@@ -123,6 +123,7 @@ export async function buildServer(options) {
         "pglite-worker": "lib/db/pglite-worker.ts",
         "shrink-worker": "lib/server/webhooks/shrink-worker.ts",
         "history-query": "lib/client/history/query-process.ts",
+        "import-worker": "lib/formats/import-worker.ts",
         "launcher-process": "lib/base/launcher-process.ts",
       },
       outdir: "dist",

@@ -9,8 +9,10 @@ export function ImportForm({ initialRepository }: { initialRepository: string })
   const [file, setFile] = useState<File>();
   const [repository, setRepository] = useState(initialRepository);
   const [me, setMe] = useState(false);
+  const [encoding, setEncoding] = useState("");
   const { status, start, reset } = useImport();
-  const query = me ? { me: "true" } : { repository: repository.trim() };
+  const destination = me ? { me: "true" } : { repository: repository.trim() };
+  const query = { ...destination, encoding: encoding.trim() };
   const isStoring = status !== undefined && !status.dryRun && !status.summary && !status.error;
 
   return (
@@ -36,6 +38,17 @@ export function ImportForm({ initialRepository }: { initialRepository: string })
                   setFile(chosen);
                   if (chosen) void start(chosen, query, true);
                 }}
+              />
+            )}
+          </Field>
+          <Field label="Encoding" hint="Such as windows-1250 or windows-1252. Leave it empty to detect it.">
+            {(control) => (
+              <input
+                {...control}
+                autoCapitalize="none"
+                spellCheck={false}
+                value={encoding}
+                onChange={({ target }) => setEncoding(target.value)}
               />
             )}
           </Field>

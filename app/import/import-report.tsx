@@ -9,10 +9,10 @@ import type { ImportStatus } from "./use-import.ts";
 const count = (number: number) => number.toLocaleString("en-US");
 
 export function ImportReport({ status, onImport }: { status: ImportStatus; onImport(): void }) {
-  const { dryRun, formatName, summary, error, failures, records } = status;
+  const { dryRun, formatName, encoding, summary, error, failures, records } = status;
   const heading = useRef<HTMLHeadingElement>(null);
   const startImport = () => {
-    // The button is about to go, and the keyboard's place with it.
+    // The button is about to be removed, which would lose the keyboard focus.
     heading.current?.focus();
     onImport();
   };
@@ -22,7 +22,12 @@ export function ImportReport({ status, onImport }: { status: ImportStatus; onImp
         <h2 id="import-report" ref={heading} tabIndex={-1} className="text-xl outline-none">
           {dryRun ? "Preview" : summary ? "Result" : "Importing"}
         </h2>
-        {formatName && <Label>{formatName}</Label>}
+        {formatName && (
+          <div className="flex flex-wrap gap-2">
+            <Label>{formatName}</Label>
+            <Label>Encoding: {encoding}</Label>
+          </div>
+        )}
       </div>
       <ErrorNotice message={error} />
       {!summary && !error && <Progress status={status} />}

@@ -9,6 +9,7 @@ const MAX_RECORDS_SHOWN = 10;
 export interface ImportStatus {
   dryRun: boolean;
   formatName?: string;
+  encoding?: string;
   done: number;
   total?: number;
   /** The first few of each. `key` tells apart the records of one line. */
@@ -53,7 +54,7 @@ export function useImport() {
         }
       }
     } catch {
-      // Told below, like an answer that ends too early.
+      // Reported below, like a response that ends too early.
     } finally {
       if (!latest.summary) {
         latest.error ??= "The connection was lost, or the file has changed. Choose it again: nothing is stored twice.";
@@ -76,8 +77,9 @@ async function* eventsOf(response: Response): AsyncGenerator<ImportEvent[]> {
 }
 
 function take(status: ImportStatus, event: ImportEvent): void {
-  if (event.type === "start") Object.assign(status, { formatName: event.formatName, total: event.total });
-  else if (event.type === "progress") status.done = event.done;
+  if (event.type === "start") {
+    Object.assign(status, { formatName: event.formatName, encoding: event.encoding, total: event.total });
+  } else if (event.type === "progress") status.done = event.done;
   else if (event.type === "done") status.summary = event;
   else {
     const [list, max] =

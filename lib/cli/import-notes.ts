@@ -21,8 +21,8 @@ interface Options {
   output: "text" | "json";
 }
 
-/** These would meet every note alike. */
-const ofTheCaller: ErrorCode[] = [
+/** These errors would fail every note, so they end the import. */
+const fatalCodes: ErrorCode[] = [
   "unauthenticated",
   "forbidden",
   "policy_blocked",
@@ -58,8 +58,8 @@ async function importOne(api: Api, found: FoundNote, { dryRun, onConflict }: Opt
     const request = { ...note, ...place, dryRun, onConflict };
     return { source, ...place, ...(await api.call<ImportedNote>("POST", "/user/notes/import", request)) };
   } catch (error) {
-    const isItsOwn = isIbidError(error, "conflict") || (isRefusal(error) && !ofTheCaller.includes(error.code));
-    if (!isItsOwn) throw error;
+    const failsAlone = isIbidError(error, "conflict") || (isRefusal(error) && !fatalCodes.includes(error.code));
+    if (!failsAlone) throw error;
     return { source, outcome: "failed", code: error.code, detail: error.message };
   }
 }

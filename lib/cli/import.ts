@@ -15,6 +15,7 @@ import { guardSourceFile, screenRecords, sourceFileGuard } from "./screen-import
 interface ImportOptions {
   repo?: string;
   me?: boolean;
+  encoding?: string;
   dryRun?: boolean;
   onConflict: "skip" | "error";
   output: "text" | "json";
@@ -34,20 +35,21 @@ export async function importMemories(path: string, options: ImportOptions): Prom
   }
   const file = await readFile(path);
   if (path !== "-") await guardSourceFile(api, path);
-  const notes = await notesInExport(file);
+  const notes = notesInExport(file, options.encoding);
   if (notes) return importNotes(api, notes, options);
   const repository = me ? "" : (options.repo ?? (await findWorkspace(process.cwd()))?.repository ?? "");
   const query = new URLSearchParams({ repository, me: `${me}`, dryRun: `${dryRun}`, onConflict });
-  const screened = await screenRecords(api, file, repository);
+  const screened = await screenRecords(api, file, repository, options.encoding);
+  if (options.encoding && screened.file === file) query.set("encoding", options.encoding);
   const nothingSent = { created: 0, reinforced: 0, skipped: 0, failed: 0, suggested: 0, rejected: screened.rejected };
   const report = screened.file
     ? await send(api, query, screened.file)
-    : { format: screened.format, summary: nothingSent, records: [] };
+    : { format: screened.format, encoding: undefined, summary: nothingSent, records: [] };
 
   const withheld = screened.withheld.map((flaw): RecordResult => ({ ...flaw, outcome: "failed" }));
   const records = [...report.records, ...withheld].sort((a, b) => a.line - b.line);
   const summary = { ...report.summary, failed: report.summary.failed + withheld.length };
-  const json = () => JSON.stringify({ format: report.format, dryRun, ...summary, records });
+  const json = () => JSON.stringify({ format: report.format, encoding: report.encoding, dryRun, ...summary, records });
   console.log(options.output === "json" ? json() : describe(summary, records, dryRun));
   if (summary.failed > 0) process.exitCode = 1;
 }
@@ -61,17 +63,20 @@ async function send(api: Api, query: URLSearchParams, file: Buffer) {
   const records: RecordResult[] = [];
   const showProgress = progressPrinter();
   let format: string | undefined;
+  let encoding: string | undefined;
   let summary: ImportSummary | undefined;
   for await (const event of valuesOf<ImportEvent>(response)) {
     if (event.type === "start") {
       format = event.format;
+      encoding = event.encoding;
       console.error(`Format: ${event.formatName}`);
+      if (encoding) console.error(`Encoding: ${encoding}`);
     } else if (event.type === "progress") showProgress(event.done, event.total);
     else if (event.type === "record") records.push(withoutType(event));
     else summary = withoutType(event);
   }
   if (!summary) throw new Unreachable("The import was cut short. Run it again: what is stored will be skipped.");
-  return { format, summary, records };
+  return { format, encoding, summary, records };
 }
 
 function withoutType<Event extends ImportEvent>({ type: _, ...rest }: Event): Omit<Event, "type"> {

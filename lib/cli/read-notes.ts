@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { errorCodeOf, IbidError, isIbidError, SetupError } from "../base/errors.ts";
-import { inSlices } from "../base/work.ts";
 import type { Workspace } from "../client/workspace.ts";
 import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
 import { type ExportedNote, exportedNote } from "../domain/notes/requests.ts";
@@ -17,12 +16,14 @@ export type FoundNote = { source: string } & ({ read(): Promise<NoteToImport> } 
 interface Destination {
   repo?: string;
   me?: boolean;
+  encoding?: string;
   workspace: Workspace | null;
   /** Throws for a file that must not leave the machine. */
   guardFile(file: string): void;
 }
 
-export function notesInFolder(named: string, { repo, me, workspace, guardFile }: Destination): FoundNote[] {
+export function notesInFolder(named: string, destination: Destination): FoundNote[] {
+  const { repo, me, workspace } = destination;
   const folder = realpathSync(innerNoteFolders.map((inner) => join(named, inner)).find(isOnlyPlace(named)) ?? named);
   const prefix = basename(folder) === "repo" && !me ? "repo/" : "";
   const files = filesIn(folder);
@@ -42,7 +43,7 @@ export function notesInFolder(named: string, { repo, me, workspace, guardFile }:
     const path = notePathOf(prefix + source, isOfRepository ? "repository" : "personal");
     if (!path) return { source, skipped: "It belongs to a past session." };
     if (!isNoteFile(source)) return { source, skipped: "It is not Markdown or text." };
-    return { source, read: async () => ({ path, repository, text: await readText(join(folder, source), guardFile) }) };
+    return { source, read: async () => ({ path, repository, text: readText(join(folder, source), destination) }) };
   });
 }
 
@@ -60,14 +61,14 @@ function filesIn(folder: string, below = ""): string[] {
     .sort();
 }
 
-async function readText(file: string, guardFile: Destination["guardFile"]): Promise<string> {
+function readText(file: string, { guardFile, encoding }: Destination): string {
   try {
     guardFile(realpathSync(file));
     const stats = statSync(file);
-    if (!stats.isFile()) throw new IbidError("invalid_request", "It is no plain file.");
+    if (!stats.isFile()) throw new IbidError("invalid_request", "It is not a regular file.");
     // UTF-16 takes up to twice the room.
     if (stats.size > 2 * limits.noteBytes + 2) throw tooLarge("The note", formatBytes(limits.noteBytes), "Split it.");
-    return await inSlices(decodeFile(readFileSync(file)));
+    return decodeFile(readFileSync(file), encoding).text;
   } catch (error) {
     throw isIbidError(error) ? error : new IbidError("invalid_request", `It cannot be read: ${errorCodeOf(error)}.`);
   }
@@ -83,10 +84,10 @@ function isExportedNote(line: string): boolean {
 }
 
 /** Null for a file that is no export of notes. */
-export async function notesInExport(file: Buffer): Promise<FoundNote[] | null> {
+export function notesInExport(file: Buffer, encoding?: string): FoundNote[] | null {
   // A quick look first, since other files may have 50 MB. Without its zeros, UTF-16 reads as well.
   if (!/"type"\s*:\s*"note"/.test(file.toString("latin1", 0, 4 * limits.noteBytes).replaceAll("\0", ""))) return null;
-  const lines = (await inSlices(decodeFile(file))).split("\n");
+  const lines = decodeFile(file, encoding).text.split("\n");
   if (!lines.some(isExportedNote)) return null;
   const freePathOf = pathChooser();
   return lines.flatMap((line, index): FoundNote[] => {

@@ -1,7 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { IbidError, isIbidError, isRefusal } from "../base/errors.ts";
-import { inSlices } from "../base/work.ts";
 import type { Api } from "../client/api.ts";
 import { findPlace, pathInTree, readFirstKnown, sourcesOf } from "../client/place.ts";
 import { askSensitivePaths, requireSensitivePaths, spellingsOf } from "../client/sensitive-paths.ts";
@@ -35,7 +34,7 @@ export async function guardSourceFile(api: Api, named: string): Promise<void> {
 }
 
 export interface Screened {
-  /** Null if nothing is left to send. */
+  /** Null if nothing is left to send. If records were taken out, the rest is in UTF-8. */
   file: Buffer | null;
   format?: Format;
   /** The records that stay on this machine. */
@@ -45,11 +44,11 @@ export interface Screened {
 }
 
 /** Takes out the records that hold lines of a sensitive file. `repository` is where those go that name none. */
-export async function screenRecords(api: Api, file: Buffer, repository: string): Promise<Screened> {
-  const text = await inSlices(decodeFile(file));
+export async function screenRecords(api: Api, file: Buffer, repository: string, encoding?: string): Promise<Screened> {
+  const { text } = decodeFile(file, encoding);
   // Reading 50 MB takes seconds, and only these fields hold code.
   if (!/"(?:snippet|excerpt)"/.test(text)) return { file, withheld: [], rejected: false };
-  const { format, entries } = await readImportFile(file);
+  const { format, entries } = await readImportFile(file, encoding);
   // Nothing tells whose code a damaged record holds, and the server would refuse it for the same flaw.
   const withheld = entries.filter(isFlaw);
   if (withheld.some(({ code }) => code !== "too_large")) return { file: null, format, withheld, rejected: true };

@@ -17,7 +17,7 @@ const columns = {
 export type Column = (typeof columns)[keyof typeof columns];
 export type Learning = Partial<Record<Column, string>>;
 
-/** Whatever its case, spacing and punctuation. */
+/** Matches a header whatever its case, spacing and punctuation. */
 export function columnOf(header: string): Column | undefined {
   const name = header.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   return Object.hasOwn(columns, name) ? columns[name as keyof typeof columns] : undefined;

@@ -6,7 +6,7 @@ export interface FrontMatter {
   /** When an agent loads the rules for those files: always, if their description fits its task, or if a person asks. */
   loading: "always" | "described" | "manual";
   description: string;
-  /** How many characters it takes. */
+  /** Its length in characters, including the delimiters. */
   length: number;
 }
 

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import type { Work } from "../base/work.ts";
 import { characters, login, notEmpty } from "../domain/fields.ts";
 import { parseExactly, parseRequest } from "../domain/parse-request.ts";
 import { carried } from "./carried.ts";
 import { columnOf, learningOf } from "./coderabbit.ts";
-import { visitJsonObjects } from "./json-values.ts";
+import { visitJsonRecords } from "./json-values.ts";
 import {
   addEntry,
   asSubject,
@@ -138,8 +137,8 @@ function formatOf(fields: Fields): JsonFormat | undefined {
   return "fact" in fields ? "copilot-memories" : undefined;
 }
 
-function* addObject(file: FileSoFar, line: number, fields: Fields): Work<void> {
-  // The first record that can be told decides, so that a later one is told what it lacks.
+function addObject(file: FileSoFar, line: number, fields: Fields): void {
+  // The first recognized record sets the format, so that the error for a later one names the missing field.
   file.format ??= formatOf(fields);
   const { format } = file;
   if (!format) {
@@ -151,18 +150,15 @@ function* addObject(file: FileSoFar, line: number, fields: Fields): Work<void> {
     if (isFlaw(entry) && sharesLine) entry.detail = `Record ${file.entries.length + 1}: ${entry.detail}`;
     addEntry(file.entries, entry);
   } else {
-    for (const entry of graphEntries(line, fields)) {
-      addEntry(file.entries, entry);
-      yield;
-    }
+    for (const entry of graphEntries(line, fields)) addEntry(file.entries, entry);
   }
 }
 
-export function* readJson(text: string, from: number): Work<ReadFile> {
+export function readJson(text: string, firstLine: number): ReadFile {
   const file: FileSoFar = { entries: [] };
-  yield* visitJsonObjects(text, from, {
-    object: (line, fields) => addObject(file, line, fields),
-    flaw: (flaw) => addEntry(file.entries, flaw),
+  visitJsonRecords(text, firstLine, (record) => {
+    if ("fields" in record) addObject(file, record.line, record.fields);
+    else addEntry(file.entries, record);
   });
   return { format: file.format ?? "memories", entries: file.entries };
 }

@@ -1,172 +1,137 @@
-import { type ParseError, parse as parseLeniently } from "jsonc-parser";
-import type { Work } from "../base/work.ts";
-import { type Flaw, flawAt } from "./record.ts";
+import { type JSONVisitor, parse, printParseErrorCode, visit } from "jsonc-parser";
+import { isIbidError } from "../base/errors.ts";
+import { type Flaw, flawAt, MAX_ENTRIES, malformed, tooManyRecords } from "./record.ts";
 
-// Finds the objects in JSON Lines, in an array, in pretty-printed text and in a wrapper such as {"results":[…]}. Only
-// one object at a time goes to JSON.parse, which cannot be paused, knows no lines and quotes the text in its errors.
+// jsonc-parser is used because JSON.parse reports no lines, and quotes the text, which may be secret, in its errors.
 
-const STEP_CHARACTERS = 64 * 1024;
 const MAX_DEPTH = 32;
 /** Above what twenty citations with all their anchors can take. */
-const MAX_OBJECT_CHARACTERS = 12 * 1024 * 1024;
-/** Parsing and validating cannot be paused, and cost far more for each value than for each character. */
+const MAX_RECORD_CHARACTERS = 12 * 1024 * 1024;
+/** These bound the memory that one record takes. */
 const MAX_FIELDS = 20_000;
-const MAX_ITEMS = 250_000;
+const MAX_VALUES = 250_000;
 
 const listKeys = new Set(["results", "memories", "learnings", "entities", "relations", "items", "records", "data"]);
 const recordKeys = new Set(["fact", "memory", "learning", "observations", "scope"]);
+const options = { allowTrailingComma: true };
 
-export interface Visitor {
-  object(line: number, value: Record<string, unknown>): Work<void>;
-  flaw(flaw: Flaw): void;
-}
+export type JsonRecord = { line: number; fields: Record<string, unknown> } | Flaw;
 
-interface Cursor {
-  text: string;
-  at: number;
+/** Where a JSON value stands in the source, and how much it holds. */
+interface Span {
+  key: string;
   line: number;
-}
-
-interface Extent {
+  start: number;
   end: number;
-  /** Where the lists of a wrapper begin, by their keys. */
-  lists: Map<string, number>;
-  hasTooManyValues: boolean;
+  isArray: boolean;
+  fields: number;
+  values: number;
+  /** Only those that may be records or lead to them. */
+  children: Span[];
 }
 
-export function visitJsonObjects(text: string, from: number, visitor: Visitor): Work<void> {
-  return visitList({ text, at: from, line: text.slice(0, from).split("\n").length }, visitor, false);
-}
-
-function* visitList(cursor: Cursor, visitor: Visitor, isWrapped: boolean): Work<void> {
-  const { text } = cursor;
-  let openLists = 0;
-  while (cursor.at < text.length) {
-    const character = text.charAt(cursor.at);
-    if (character === "{") {
-      yield* visitObject(cursor, visitor, isWrapped);
-    } else if (/[\s,[]/.test(character) || (character === "]" && openLists > 0)) {
-      if (character === "[") openLists++;
-      if (character === "]" && --openLists === 0 && isWrapped) return;
-      if (character === "\n") cursor.line++;
-      if (++cursor.at % 4096 === 0) yield;
-    } else {
-      const isComment = character === "#" || text.startsWith("//", cursor.at);
-      if (!isComment) visitor.flaw(flawAt(cursor.line, "This is not a JSON object. Remove it, or correct it."));
-      cursor.at = endOfLine(text, cursor.at);
-      yield;
-    }
+/** The records of JSON Lines, an array, pretty-printed objects or a wrapper such as `{"results":[…]}`. */
+export function visitJsonRecords(text: string, firstLine: number, take: (record: JsonRecord) => void): void {
+  // Parsed one by one, every bad line is reported. A document is read up to its first syntax error.
+  const [first = "", second = ""] = text.split("\n", 2).map((line) => line.trim());
+  const isLines = first.startsWith("{") && (first.endsWith("}") || (!/[[{,]$/.test(first) && second.startsWith("{")));
+  if (!isLines) {
+    visitDocument(text, firstLine, take);
+    return;
   }
-  if (openLists > 0) visitor.flaw(flawAt(cursor.line, "The JSON array is never closed. Was the file cut short?"));
-}
-
-function* visitObject(cursor: Cursor, visitor: Visitor, isWrapped: boolean): Work<void> {
-  const { text, at: start, line } = cursor;
-  const extent = yield* measureObject(text, start);
-  if ("brokenAt" in extent) {
-    // An object that is meant to take many lines is broken where its quote is, and any other on its own line.
-    const isMultiline = /^\{(?:\s*"\w+"\s*:\s*\[)?[ \t]*\n/.test(text.slice(start, start + 100));
-    const broken = { ...cursor };
-    if (isMultiline) yield* advance(broken, extent.brokenAt);
-    visitor.flaw(flawAt(broken.line, "This is not valid JSON: a quote or a bracket is never closed."));
-    return yield* skipToNextObject(cursor);
-  }
-  if (extent.lists.size > 0 && !isWrapped) {
-    for (const [key, at] of extent.lists) {
-      // mem0's relations only restate its results.
-      if (key === "relations" && extent.lists.has("results")) continue;
-      yield* advance(cursor, at);
-      yield* visitList(cursor, visitor, true);
-    }
-  } else if (extent.end - start > MAX_OBJECT_CHARACTERS) {
-    visitor.flaw({ line, code: "too_large", detail: "This record is past the limit of 12 MB." });
-  } else if (extent.hasTooManyValues) {
-    const detail = "This record is past the limit of 20,000 fields, objects and lists, or of 250,000 values.";
-    visitor.flaw({ line, code: "too_large", detail });
-  } else {
-    const parsed = parseObject(text.slice(start, extent.end), line);
-    if ("value" in parsed) yield* visitor.object(line, parsed.value);
-    else visitor.flaw(parsed);
-  }
-  yield* advance(cursor, extent.end);
-}
-
-function parseObject(source: string, line: number): { value: Record<string, unknown> } | Flaw {
-  try {
-    return { value: JSON.parse(source) };
-  } catch {
-    // Files that were edited by hand have comments and trailing commas.
-    const errors: ParseError[] = [];
-    const value = parseLeniently(source.slice(0, STEP_CHARACTERS), errors, { allowTrailingComma: true });
-    if (!errors[0]) return { value };
-    const before = source.slice(0, errors[0].offset).split("\n");
-    return flawAt(line + before.length - 1, "This is not valid JSON. Check its quotes, commas and backslashes.");
+  for (let start = 0, line = firstLine; start < text.length; line++) {
+    const end = text.indexOf("\n", start) + 1 || text.length;
+    const written = text.slice(start, end);
+    if (!/^\s*(?:#|$)/.test(written)) visitDocument(written, line, take);
+    start = end;
   }
 }
 
-function* measureObject(text: string, start: number): Work<Extent | { brokenAt: number }> {
-  const lists = new Map<string, number>();
-  let depth = 0;
-  let stringStart = -1;
+function visitDocument(text: string, firstLine: number, take: (record: JsonRecord) => void): void {
+  // As the items of an array, several top-level values can follow each other.
+  const source = `[${text.trimEnd()}\n]`;
+  const open: Span[] = [];
   let key = "";
-  let isRecord = false;
-  let pauseAt = start + STEP_CHARACTERS;
-  let fields = 0;
-  let items = 0;
-  for (let at = start; at < text.length; at++) {
-    if (at >= pauseAt) {
-      pauseAt = at + STEP_CHARACTERS;
-      yield;
-    }
-    const character = text[at];
-    if (stringStart >= 0) {
-      if (character === "\\" && text[at + 1] !== "\n") at++;
-      else if (character === "\n") return { brokenAt: at };
-      else if (character === '"') {
-        if (depth === 1) key = text.slice(stringStart + 1, at);
-        stringStart = -1;
-      }
-    } else if (character === '"') stringStart = at;
-    else if (character === ",") items++;
-    else if (character === ":") {
-      fields++;
-      isRecord ||= depth === 1 && recordKeys.has(key);
-    } else if (character === "/" && text[at + 1] === "/") at = endOfLine(text, at);
-    else if (character === "{" || character === "[") {
-      if (character === "[" && depth === 1 && listKeys.has(key) && !lists.has(key)) lists.set(key, at);
-      fields++;
-      if (++depth > MAX_DEPTH) break;
-    } else if ((character === "}" || character === "]") && --depth === 0) {
-      return {
-        end: at + 1,
-        lists: isRecord ? new Map() : lists,
-        hasTooManyValues: fields > MAX_FIELDS || items > MAX_ITEMS,
-      };
+  let spansHeld = 0;
+  let failedLine: number | undefined;
+
+  function begin(start: number, _length: number, line: number): void {
+    const isArray = source[start] === "[";
+    const fields = isArray || source[start] === "{" ? 1 : 0;
+    open.push({ key, line: firstLine + line, start, end: start, isArray, fields, values: 1, children: [] });
+    if (open.length > MAX_DEPTH) fail(line, `it is nested more than ${MAX_DEPTH} levels deep`);
+  }
+
+  function end(offset: number, length: number): void {
+    const span = open.pop();
+    const parent = open.at(-1);
+    if (!span || !parent) return;
+    span.end = offset + length;
+    parent.fields += span.fields + (parent.isArray ? 0 : 1);
+    parent.values += span.values;
+    if (open.length === 1) {
+      spansHeld = 0;
+      for (const record of recordsIn(span)) take(readRecord(source, record));
+    } else if (mayLeadToRecords(span, parent, open.length)) {
+      if (++spansHeld > 2 * MAX_ENTRIES) throw tooManyRecords();
+      parent.children.push(span);
     }
   }
-  return { brokenAt: start };
-}
 
-/** To the next line that opens an object no deeper than the broken one, so that one flaw is reported once. */
-function* skipToNextObject(cursor: Cursor): Work<void> {
-  const { text, at } = cursor;
-  const column = Math.min(at - (text.lastIndexOf("\n", at) + 1), 16);
-  for (const next of text.slice(at).matchAll(/\n([ \t]{0,16})\{|\n\]/g)) {
-    if ((next[1]?.length ?? 0) <= column) return yield* advance(cursor, at + next.index);
-    yield;
+  function fail(line: number, cause: string): never {
+    failedLine = firstLine + line;
+    throw malformed(`This is not valid JSON: ${cause}.`);
   }
-  yield* advance(cursor, text.length);
-}
 
-function* advance(cursor: Cursor, to: number): Work<void> {
-  while (cursor.at < to) {
-    const stop = Math.min(to, cursor.at + STEP_CHARACTERS);
-    for (; cursor.at < stop; cursor.at++) if (cursor.text[cursor.at] === "\n") cursor.line++;
-    yield;
+  try {
+    const visitor: JSONVisitor = {
+      onObjectBegin: begin,
+      onArrayBegin: begin,
+      onObjectEnd: end,
+      onArrayEnd: end,
+      onObjectProperty(name) {
+        key = name;
+      },
+      onLiteralValue(_value, offset, length, line) {
+        begin(offset, length, line);
+        end(offset, length);
+      },
+      onError(code, offset, _length, line) {
+        const name = printParseErrorCode(code);
+        if (name === "CommaExpected" && open.length === 1) return;
+        // The bracket that was added above stands on a line that the text does not have.
+        if (offset >= source.length - 1) fail(line - 1, "it is cut short, or its brackets do not match");
+        fail(line, name.replace(/\B[A-Z]/g, " $&").toLowerCase());
+      },
+    };
+    visit(source, visitor, options);
+  } catch (error) {
+    if (failedLine === undefined || !isIbidError(error)) throw error;
+    take(flawAt(failedLine, error.message));
   }
 }
 
-function endOfLine(text: string, from: number): number {
-  const end = text.indexOf("\n", from);
-  return end === -1 ? text.length : end;
+/** `depth` is 2 for a child of a top-level value. */
+function mayLeadToRecords({ key }: Span, parent: Span, depth: number): boolean {
+  if (depth === 2) return parent.isArray || listKeys.has(key) || recordKeys.has(key);
+  return depth === 3 && parent.isArray && listKeys.has(parent.key);
+}
+
+function recordsIn(topLevel: Span): Span[] {
+  const { children } = topLevel;
+  if (topLevel.isArray) return children;
+  const lists = children.filter(({ isArray, key }) => isArray && listKeys.has(key));
+  if (lists.length === 0 || children.some(({ key }) => recordKeys.has(key))) return [topLevel];
+  // mem0's relations only restate its results.
+  const hasResults = lists.some(({ key }) => key === "results");
+  return lists.flatMap((list) => (hasResults && list.key === "relations" ? [] : list.children));
+}
+
+function readRecord(source: string, { line, start, end, fields, values }: Span): JsonRecord {
+  if (source[start] !== "{") return flawAt(line, "This is not a JSON object. Remove it, or correct it.");
+  if (end - start > MAX_RECORD_CHARACTERS || fields > MAX_FIELDS || values > MAX_VALUES) {
+    const detail = "This record is past the limit of 12 MB, of 20,000 fields, objects and lists, or of 250,000 values.";
+    return { line, code: "too_large", detail };
+  }
+  return { line, fields: parse(source.slice(start, end), [], options) };
 }

@@ -3,7 +3,7 @@ export interface Block {
   line: number;
   lastLine: number;
   indent: number;
-  /** Of a heading. */
+  /** Set for a heading only. */
   level?: number;
   /** Without its marker. A bullet's or a paragraph's lines are joined by spaces. */
   text: string;
@@ -20,12 +20,17 @@ const bulletMarker = /^(?:[-*+•]|\d{1,3}[.)])(?:\s+|$)/;
 /** Horizontal rules, table rows, lone tags, images and badges, link definitions, and `@file` imports. */
 const holdsNoRule = /^(?:([-*_])(?:\s*\1){2,}$|\||<\/?\w[^>]*>$|\[?!\[.*\)$|\[[^\]]+\]:\s+\S+$|@\S+$)/;
 
-/** Yields once for every line, with null until a block is complete, so that the caller can pause in a long one. */
+/**
+ * Not CommonMark: rule files also use `•` bullets, bold lines as headings, and Markdown inside tags such as `<rules>`,
+ * all of which markdown-it would lose. Yields once a line, with null until a block is complete, so that the caller can
+ * pause.
+ */
 export function* blocksOf(text: string, from: number): Generator<Block | null> {
   let block = null as Block | null;
   /** What ends the code or the comment that is open. */
   let closer = "";
-  for (let [at, line] = [from, text.slice(0, from).split("\n").length]; at < text.length; line++) {
+  let at = from;
+  for (let line = text.slice(0, from).split("\n").length; at < text.length; line++) {
     const end = text.indexOf("\n", at) + 1 || text.length;
     const written = text.slice(at, Math.min(end, at + MAX_BLOCK_CHARACTERS)).trimEnd();
     const content = written.trimStart().replace(/^(?:> ?){1,9}/, "");
@@ -44,10 +49,13 @@ export function* blocksOf(text: string, from: number): Generator<Block | null> {
       const isClosed = closer === "-->" ? content.includes(closer) : content.startsWith(closer);
       if (isClosed) closer = "";
       else append(previous, "\n", content);
-    } else if (fence) [block, closer] = [start("code", ""), fence];
-    else if (content.startsWith("<!--"))
-      [block, closer] = [start("comment", content), content.includes("-->") ? "" : "-->"];
-    else if (previous?.kind === "paragraph" && /^(?:=+|-{2,})$/.test(content))
+    } else if (fence) {
+      block = start("code", "");
+      closer = fence;
+    } else if (content.startsWith("<!--")) {
+      block = start("comment", content);
+      closer = content.includes("-->") ? "" : "-->";
+    } else if (previous?.kind === "paragraph" && /^(?:=+|-{2,})$/.test(content))
       Object.assign(previous, { kind: "heading", level: content.startsWith("=") ? 1 : 2 });
     else if (content === "" || holdsNoRule.test(content)) block = null;
     else if (/^#{1,6}(?:\s|$)/.test(content))

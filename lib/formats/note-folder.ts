@@ -18,7 +18,7 @@ export function claudeNameOf(root: string): string {
   return root.replace(/[^A-Za-z\d]/g, "-");
 }
 
-/** The note's path for a file's in the folder; null for one of a past session. */
+/** Maps a file in the folder to a note's path. Null for a file of a past session. */
 export function notePathOf(file: string, scope: "personal" | "repository"): string | null {
   if (sessionFolder.test(file)) return null;
   return file.startsWith("repo/") ? `${scopeRoots.personal}/${file}` : `${scopeRoots[scope]}/${file}`;

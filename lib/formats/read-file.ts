@@ -1,60 +1,52 @@
-import { inSlices } from "../base/work.ts";
+import { once } from "node:events";
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
+import { IbidError } from "../base/errors.ts";
+import { packagePath } from "../base/package-path.ts";
+import { inSlices, type Work } from "../base/work.ts";
 import { importTooLarge, limits } from "../domain/limits.ts";
-import { refuseFarTooMany } from "./count-records.ts";
-import { decodeFile } from "./decode.ts";
-import { readJson } from "./json-formats.ts";
-import { refuseOtherFormats } from "./other-formats.ts";
-import type { ReadFile } from "./record.ts";
-import { isOwnExport, readRules } from "./rules.ts";
-import { findHeader, readTable } from "./table.ts";
+import type { WorkerInput, WorkerResult } from "./import-worker.ts";
+import { parseFile } from "./parse-file.ts";
+import type { Entry, ImportFile } from "./record.ts";
 
-const SAMPLE_CHARACTERS = 64 * 1024;
-const SAMPLE_LINES = 30;
+/** The parsers cannot pause, so a larger file is parsed in a worker thread. */
+const MAIN_THREAD_BYTES = 4096;
 
-/** Reads a file in any of the formats, which it tells by the content. What is wrong with the file as a whole is thrown. */
-export async function readImportFile(bytes: Buffer): Promise<ReadFile> {
+/** One worker runs at a time, which bounds the memory that imports take. */
+let previousWorker: Promise<unknown> = Promise.resolve();
+
+/** Reads a file in any of the formats. Throws if the file is wrong as a whole. */
+export async function readImportFile(bytes: Buffer, encoding?: string): Promise<ImportFile> {
   if (bytes.length > limits.importBytes) throw importTooLarge();
-  const text = withoutFence(await inSlices(decodeFile(bytes)));
-  const sample = text.slice(0, SAMPLE_CHARACTERS);
-  // Its subjects and statements may look like any other format.
-  if (isOwnExport(sample)) return readRuleFile(text);
-  const firstLines = sample.split("\n", SAMPLE_LINES);
-  const offsetOf = (index: number) => firstLines.slice(0, index).reduce((sum, line) => sum + line.length + 1, 0);
+  if (bytes.length <= MAIN_THREAD_BYTES) return parseFile(bytes, encoding);
+  const file = previousWorker.then(() => parseInWorker(bytes, encoding));
+  previousWorker = file.then(
+    () => undefined,
+    () => undefined,
+  );
+  return file;
+}
 
-  const jsonStart = findJson(firstLines);
-  const header = findHeader(firstLines);
-  // Below a table's header, JSON is the text of a cell.
-  if (jsonStart !== undefined && !(header && header.index < jsonStart)) {
-    await inSlices(refuseFarTooMany(text, "json"));
-    return inSlices(readJson(text, offsetOf(jsonStart)));
+async function parseInWorker(bytes: Buffer, encoding?: string): Promise<ImportFile> {
+  const { port1, port2 } = new MessageChannel();
+  // Transferring a copy blocks for far less time than letting the worker clone the bytes.
+  const { buffer } = new Uint8Array(bytes);
+  const workerData: WorkerInput = { buffer, encoding, entriesPort: port2 };
+  const worker = new Worker(packagePath("dist", "import-worker.js"), { workerData, transferList: [buffer, port2] });
+  try {
+    const [result] = (await once(worker, "message")) as [WorkerResult];
+    if ("code" in result) throw new IbidError(result.code, result.detail);
+    return { ...result, entries: await inSlices(receiveEntries(port1)) };
+  } finally {
+    await worker.terminate();
   }
-  if (header) {
-    await inSlices(refuseFarTooMany(text, "table"));
-    return readTable(text.slice(offsetOf(header.index)), header);
+}
+
+/** One message for each entry, since a single large one would block this thread while it is deserialized. */
+function* receiveEntries(port: MessagePort): Work<Entry[]> {
+  const entries: Entry[] = [];
+  for (let received = receiveMessageOnPort(port); received; received = receiveMessageOnPort(port)) {
+    entries.push(received.message);
+    yield;
   }
-  refuseOtherFormats(sample);
-  return readRuleFile(text);
-}
-
-async function readRuleFile(text: string): Promise<ReadFile> {
-  await inSlices(refuseFarTooMany(text, "rules"));
-  return inSlices(readRules(text));
-}
-
-/** A file that was copied from a chat lies in one code fence. Its lines keep their numbers. */
-function withoutFence(text: string): string {
-  const opening = /^\s*```\w*[ \t]*(?=\n)/.exec(text.slice(0, 100))?.[0];
-  const end = opening ? text.indexOf("\n```", opening.length) : -1;
-  if (!opening || end === -1 || text.slice(end + 4).trim() !== "") return text;
-  return opening.replace(/[^\n]/g, "") + text.slice(opening.length, end);
-}
-
-/** The line to read JSON from. A title or comments may stand above it, but no code fence or bullet of a rule file. */
-function findJson(lines: string[]): number | undefined {
-  const first = lines.findIndex((line) => /^\s*(?:\[\s*)?\{\s*(?:["'}]|\w+\s*:|$)|^\s*\[\s*(?:\]\s*)?$/.test(line));
-  if (first === -1) return undefined;
-  const above = lines.slice(0, first).filter((line) => !/^\s*(?:$|#|\/\/)/.test(line));
-  if (above.length > 2 || above.some((line) => /^\s*(?:```|~~~|[-*+] |---)/.test(line))) return undefined;
-  // A damaged first record is no title, and must be reported.
-  return above.some((line) => /"\s*:/.test(line)) ? 0 : first;
+  return entries;
 }

@@ -36,7 +36,7 @@ export interface ImportRecord {
   externalId?: string;
   /** Absent where the format does not say whose memory it is. */
   scope?: NamedRepository | NamedPerson;
-  /** Whom a format with no scope says that it is about. */
+  /** The user that the record is about, in a format that has no scope. */
   person?: string;
   request: Omit<StoreRequest, "citations"> & { citations: (string | CitationObject)[] };
   carried?: Carried;
@@ -54,6 +54,10 @@ export type Entry = ImportRecord | Flaw;
 export interface ReadFile {
   format: Format;
   entries: Entry[];
+}
+
+export interface ImportFile extends ReadFile {
+  encoding: string;
 }
 
 export type Draft = Omit<ImportRecord, "line">;
@@ -90,7 +94,7 @@ export function addEntry(entries: Entry[], entry: Entry): void {
   if (entries.push(entry) > MAX_ENTRIES) throw tooManyRecords();
 }
 
-/** A record's fields are held to the schema of any store. */
+/** Validates a record's fields with the schema of a store request. */
 export function requestOf(fields: Partial<Record<keyof StoreRequest, unknown>>): ImportRecord["request"] {
   const request = parseRequest(storeRequest, fields);
   const citations = [request.citations ?? []].flat().map((citation) => {
@@ -100,7 +104,7 @@ export function requestOf(fields: Partial<Record<keyof StoreRequest, unknown>>):
   return { ...request, citations };
 }
 
-/** A heading or a name serves as a subject however long it is. */
+/** Truncates a heading or a name to the length of a subject. */
 export function asSubject(text: string): string {
   return [...text.trim().slice(0, 2 * limits.subjectCharacters)].slice(0, limits.subjectCharacters).join("");
 }

@@ -39,10 +39,14 @@ export function* restructuredBlocksOf(lines: readonly string[]): Generator<Block
         if (!styles.includes(style)) styles.push(style);
         Object.assign(previous, { kind: "heading", level: Math.min(6, styles.indexOf(style) + 1) });
       } else block = null;
-    } else if (codeDirective.test(content)) [block, literalUnder] = [null, indent];
-    else if (admonition.test(content)) block = start("paragraph", content.replace(admonition, ""));
-    else if (/^\.\.(?: |$)/.test(content)) [block, literalUnder] = [start("comment", content), indent];
-    else if (bulletMarker.test(content)) block = start("bullet", content.replace(bulletMarker, ""));
+    } else if (codeDirective.test(content)) {
+      block = null;
+      literalUnder = indent;
+    } else if (admonition.test(content)) block = start("paragraph", content.replace(admonition, ""));
+    else if (/^\.\.(?: |$)/.test(content)) {
+      block = start("comment", content);
+      literalUnder = indent;
+    } else if (bulletMarker.test(content)) block = start("bullet", content.replace(bulletMarker, ""));
     else if (previous && isProse) previous.text += ` ${content}`;
     else block = start("paragraph", content);
     if (block && content !== "") block.lastLine = line;

@@ -1,4 +1,3 @@
-import type { Work } from "../base/work.ts";
 import { readFrontMatter } from "./front-matter.ts";
 import { type Block, BOLD_LEVEL, blocksOf } from "./markdown-blocks.ts";
 import { isBareProhibition } from "./prohibitions.ts";
@@ -17,8 +16,8 @@ interface Rule extends Parent {
   isLeadIn?: boolean;
 }
 
-/** One rule a bullet or paragraph, under its heading as subject. It reads what `write-markdown.ts` writes. */
-export function* readRules(text: string): Work<ReadFile> {
+/** Reads each bullet or paragraph as a rule, with its heading as subject. It also reads what `write-markdown.ts` writes. */
+export function readRules(text: string): ReadFile {
   const { globs, length } = readFrontMatter(text);
   const entries: Entry[] = [];
   let subject: string | undefined;
@@ -74,7 +73,8 @@ export function* readRules(text: string): Work<ReadFile> {
 
   function takeHeading({ text: words, level = 1 }: Block): void {
     finishLatest();
-    [subject, open] = [asSubject(level === BOLD_LEVEL ? words.replace(/:$/, "") : words), []];
+    subject = asSubject(level === BOLD_LEVEL ? words.replace(/:$/, "") : words);
+    open = [];
     if (exportPart) exportPart = level === 1 && exportPart === "body" ? undefined : "body";
     const isSubject = exportPart && level <= 2;
     headings = isSubject ? [] : [...headings.filter((above) => above.level < level), { level, text: words }];
@@ -93,9 +93,12 @@ export function* readRules(text: string): Work<ReadFile> {
     if (block?.kind === "bullet" || block?.kind === "paragraph") takeRule(block);
     else if (block?.kind === "code") takeCode(block);
     else if (block?.kind === "heading") takeHeading(block);
-    else if (block && scopeOf(block.text)) [scope, exportPart, headings] = [scopeOf(block.text), "title", []];
+    else if (block && scopeOf(block.text)) {
+      scope = scopeOf(block.text);
+      exportPart = "title";
+      headings = [];
+    }
     previous = block ?? previous;
-    yield;
   }
   finishLatest();
   return { format: "rules", entries };

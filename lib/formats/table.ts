@@ -1,16 +1,12 @@
-import { finished } from "node:stream/promises";
-import { CsvError, parse } from "csv-parse";
-import { inTurn } from "../base/work.ts";
+import { CsvError, type Info, type Options, parse } from "csv-parse/sync";
 import { tooLarge } from "../domain/limits.ts";
 import { type Column, columnOf, type Learning, learningOf } from "./coderabbit.ts";
-import { addEntry, type Entry, entryAt, flawAt, malformed, type ReadFile } from "./record.ts";
-import { findMergedRows } from "./stray-quotes.ts";
+import { addEntry, type Entry, entryAt, type Flaw, flawAt, malformed, type ReadFile } from "./record.ts";
 
-const CHUNK_CHARACTERS = 16 * 1024;
 const MAX_ROW_BYTES = 1024 * 1024;
 /** Just above the rows of a spreadsheet, all of which may have been saved, empty. */
 const MAX_LINES = 1_100_000;
-/** Those of a spreadsheet. */
+/** A spreadsheet's maximum. */
 const MAX_COLUMNS = 16_384;
 const delimiters = [",", ";", "\t", "|"];
 
@@ -37,63 +33,63 @@ export function findHeader(firstLines: string[]): Header | undefined {
 }
 
 /** `text` starts at the header. */
-export async function readTable(text: string, { index, delimiter }: Header): Promise<ReadFile> {
+export function readTable(text: string, { index, delimiter }: Header): ReadFile {
   const entries: Entry[] = [];
   let header: string[] | undefined;
   let columns: (Column | undefined)[] = [];
   let linesTaken = index;
-  const nextLine = (): number => linesTaken + parser.info.empty_lines + 1;
-
-  function takeRow({ record: row, raw }: { record: string[]; raw: string }): null {
-    if (row.length > MAX_COLUMNS) throw tooLarge(`Line ${nextLine()}`, "16,384 cells", "Remove its empty columns.");
-    const start = nextLine();
-    const cells = row.map(plainCell);
-    linesTaken += row.join("").split("\n").length;
-    if (start > MAX_LINES) throw tooLarge("The table", "1,100,000 lines", "Remove its empty rows, or split it.");
-    const merged = findMergedRows(raw, start, delimiter, (header ?? cells).length);
-    if (merged && !header) throw malformed(`Line ${merged.line}: ${merged.detail}`);
-    if (merged) addEntry(entries, merged);
-    else if (!header) {
-      header = cells;
-      columns = columnsOf(header, start);
-    } else if (holdsLearning(cells, header)) {
-      const width = header.findLastIndex(Boolean) + 1;
-      addEntry(
-        entries,
-        entryAt(start, () => learningOf(byColumn(cells, columns, width))),
-      );
-    }
-    return null;
-  }
-
-  const parser = parse({
+  const dialect: Options = {
     delimiter,
     record_delimiter: "\n",
     relax_column_count: true,
     skip_empty_lines: true,
-    relax_quotes: true,
     ltrim: delimiter !== "\t",
     max_record_size: MAX_ROW_BYTES,
-    raw: true,
-    // The types do not know that `raw` wraps the record.
-    on_record: (record) => takeRow(record as unknown as Parameters<typeof takeRow>[0]),
-  });
-  const failure = finished(parser.resume()).catch((error: unknown) => error);
-  for (let from = 0; from < text.length && !parser.errored; ) {
-    // Half of a surrogate pair cannot be encoded.
-    const to = from + CHUNK_CHARACTERS + ((text.codePointAt(from + CHUNK_CHARACTERS - 1) ?? 0) > 0xffff ? 1 : 0);
-    await inTurn(() => parser.write(text.slice(from, to)));
-    from = to;
+  };
+
+  function takeRow({ record: row, raw }: { record: string[]; raw: string }, { empty_lines }: Info): null {
+    const line = linesTaken + empty_lines + 1;
+    if (row.length > MAX_COLUMNS) throw tooLarge(`Line ${line}`, "16,384 cells", "Remove its empty columns.");
+    if (line > MAX_LINES) throw tooLarge("The table", "1,100,000 lines", "Remove its empty rows, or split it.");
+    const lineCount = row.join("").split("\n").length;
+    linesTaken += lineCount;
+    const cells = row.map(plainCell);
+    // Read leniently, an unclosed quote ends at any later quote and merges the rows between.
+    const error = lineCount > 1 && csvErrorIn(raw, { ...dialect, rtrim: dialect.ltrim });
+    if (error) addEntry(entries, flawOf(error, line));
+    else if (!header) {
+      header = cells;
+      columns = columnsOf(header, line);
+    } else if (holdsLearning(cells, header)) {
+      const width = header.findLastIndex(Boolean) + 1;
+      const read = () => learningOf(byColumn(cells, columns, width));
+      addEntry(entries, entryAt(line, read));
+    }
+    return null;
   }
-  parser.end();
-  const error = await failure;
-  // The parser's own message quotes the cell.
-  if (error instanceof CsvError) addEntry(entries, flawAt(nextLine(), "A quote in this row is never closed."));
-  else if (error) throw error;
+
+  // People type quotes inside cells. The types do not know that `raw` wraps the record.
+  const error = csvErrorIn(text, { ...dialect, relax_quotes: true, raw: true, on_record: takeRow as never });
+  if (error) addEntry(entries, flawOf(error, linesTaken + Number(error.empty_lines) + 1));
   return { format: "coderabbit", entries };
 }
 
-/** Not an empty row, the header again, or the sums that someone added below. */
+function csvErrorIn(text: string, options: Options): CsvError | undefined {
+  try {
+    parse(text, options);
+  } catch (error) {
+    if (error instanceof CsvError) return error;
+    throw error;
+  }
+}
+
+function flawOf(error: CsvError, line: number): Flaw {
+  // The rest of the parser's message quotes the cell, which may be secret.
+  const cause = error.message.split(":", 1)[0]?.toLowerCase();
+  return flawAt(line, `This row is not valid CSV: ${cause}. Close each quote, and double any quote inside a cell.`);
+}
+
+/** False for an empty row, a repeated header or a row of totals. */
 function holdsLearning(cells: string[], header: string[]): boolean {
   const [first, ...rest] = cells.filter(Boolean);
   const isTotal = /^(?:(?:grand |sub)?totals?|sum|count):?$/i.test(first ?? "") && !/\p{L}/u.test(rest.join(""));

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Work } from "../base/work.ts";
 import { type Entry, type FileChange, splitLines, type TextFile } from "../citations/reader.ts";
+import { decode, markedEncodingOf } from "../text/decode.ts";
 import { GitError } from "./run-git.ts";
 
 const kindByMode: Record<string, Entry["kind"]> = { "40000": "folder", "160000": "submodule" };
@@ -53,16 +54,17 @@ const BYTES_PER_STEP = 256 * 1024;
 
 /** A text file's bytes without a byte order mark, and in UTF-8 if they were UTF-16. Null for a binary file. */
 export function textBytes(content: Buffer): Buffer | null {
-  const mark = content.length >= 2 && content.length % 2 === 0 ? content.readUInt16BE() : 0;
-  const isUtf16 = mark === 0xfffe || mark === 0xfeff;
-  const bytes = isUtf16
-    ? Buffer.from((mark === 0xfeff ? Buffer.from(content).swap16() : content).toString("utf16le"))
-    : content;
-  if (bytes.includes(0)) return null;
-  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
+  const encoding = markedEncodingOf(content);
+  const isUtf16 = encoding?.startsWith("utf-16") && content.length % 2 === 0;
+  const unmarked = encoding === "utf-8" ? content.subarray(3) : content;
+  const bytes = encoding && isUtf16 ? Buffer.from(decode(content, encoding)) : unmarked;
+  return bytes.includes(0) ? null : bytes;
 }
 
-/** What is not UTF-8 is read as one character for each byte, which keeps its lines and its ASCII right. */
+/**
+ * What is not UTF-8 is read as one character for each byte, which keeps its lines and its ASCII right.
+ * Stored anchors hash this text, so it must not depend on a detected encoding.
+ */
 export function* decodeText(content: Buffer): Work<TextFile | "binary"> {
   const bytes = textBytes(content);
   if (!bytes) return "binary";

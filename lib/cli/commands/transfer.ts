@@ -15,9 +15,10 @@ export function addTransferCommands(program: Command): void {
     .description(
       "import memories from Ibid, Copilot, CodeRabbit, mem0, the MCP memory server or a rule file; or a folder of notes",
     )
-    .argument("<file>", "or folder. The format is told from the content; - reads standard input")
+    .argument("<file>", "or folder. The format is detected from the content; - reads standard input")
     .addOption(repoOption("the repository for records that name none"))
     .option("--me", "import records that name no repository as your preferences, or a folder as personal notes")
+    .option("--encoding <name>", "the file's encoding, such as windows-1250 (default: detected)")
     .option("--dry-run", "say what would happen, and store nothing")
     .addOption(
       new Option("--on-conflict <action>", "for what is already stored").choices(["skip", "error"]).default("skip"),

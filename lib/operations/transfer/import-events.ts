@@ -29,7 +29,7 @@ export interface ImportSummary extends ImportCounts {
 
 /** One line of an import's answer. An answer that lacks `done` was cut short. */
 export type ImportEvent =
-  | { type: "start"; format: Format; formatName: string; total: number; dryRun: boolean }
+  | { type: "start"; format: Format; formatName: string; encoding: string; total: number; dryRun: boolean }
   | ({ type: "record" } & RecordResult)
   | { type: "progress"; done: number; total: number }
   | ({ type: "done" } & ImportSummary);

@@ -21,6 +21,7 @@ const flag = z.union([z.boolean(), z.stringbool()], "must be true or false").def
 export const importRequest = z
   .strictObject({
     repository: repositoryName.optional(),
+    encoding: z.string().max(40).optional(),
     me: flag,
     dryRun: flag,
     onConflict: z.enum(["skip", "error"]).default("skip"),
@@ -40,7 +41,8 @@ export async function importFile(
   file: Buffer | string,
 ): Promise<Download> {
   const request = parseRequest(importRequest, input);
-  const { format, entries } = await readImportFile(typeof file === "string" ? Buffer.from(file) : file);
+  const bytes = typeof file === "string" ? Buffer.from(file) : file;
+  const { format, encoding, entries } = await readImportFile(bytes, request.encoding);
   const records = entries.filter((entry): entry is ImportRecord => !isFlaw(entry));
   const destinations = destinationsOf(context, actor, request, records);
   // A record that is merely too large is well formed, and fails alone as a store would.
@@ -64,6 +66,7 @@ export async function importFile(
     type: "start",
     format,
     formatName,
+    encoding,
     total: queue.length,
     dryRun,
   });
@@ -104,7 +107,8 @@ async function* report(
     events.push({ type: "record", ...result });
     if (performance.now() - reportedAt < REPORT_EVERY_MS && index < queue.length - 1) continue;
     yield [...events, { type: "progress", done: index + 1, total: queue.length }];
-    [events, reportedAt] = [[], performance.now()];
+    events = [];
+    reportedAt = performance.now();
   }
   yield [{ type: "done", ...summary }];
 }

@@ -42,7 +42,7 @@ test.each(Object.entries(samples))("%s is told by its content, however it was sa
     Buffer.from(text, "utf16le").swap16(),
     Buffer.from(text.replaceAll("’", "\x92"), "latin1"),
   ])
-    expect(await read(saved)).toEqual(clean);
+    expect(await read(saved)).toEqual({ ...clean, encoding: expect.any(String) });
   expect(await recordsOf(`\`\`\`\n${text}\n\`\`\`\n`)).toEqual(await recordsOf(text));
 });
 

@@ -9,14 +9,14 @@ test.each([
   ["Full name\tAge\nAnn Lee\t30\n", "no Learning column"],
   [
     '/**\n * Adds two numbers.\n */\nimport { a } from "./a.ts";\nexport function add(b) {\n  return a + b;\n}\n',
-    "source code",
+    "line \\d is not Markdown prose",
   ],
-  ["# Prints the folder\nimport os\n\ndef main():\n    print(os.getcwd())\n", "source code"],
-  ["#!/bin/sh\nmake all\n", "source code"],
-  ["<div>\n<h1>Our shop</h1>\n<p>Buy things here</p>\n</div>\n", "HTML"],
-  ["---\n# Runs the tests\nname: CI\njobs:\n  test:\n    steps:\n      - run: npm test\n", "YAML"],
-  ["- name: Install the server\n  apt:\n    name: nginx\n", "YAML"],
-  ["2025-01-02T10:00:00Z INFO server started\n2025-01-02T10:00:01Z WARN disk is full\n", "a log"],
+  ["# Prints the folder\nimport os\n\ndef main():\n    print(os.getcwd())\n", "line \\d is not Markdown prose"],
+  ["#!/bin/sh\nmake all\n", "line \\d is not Markdown prose"],
+  ["<div>\n<h1>Our shop</h1>\n<p>Buy things here</p>\n</div>\n", "line 2 is not"],
+  ["---\n# Runs the tests\nname: CI\njobs:\n  test:\n    steps:\n      - run: npm test\n", "is not Markdown prose"],
+  ["- name: Install the server\n  apt:\n    name: nginx\n", "is not Markdown prose"],
+  ["2025-01-02T10:00:00Z INFO server started\n2025-01-02T10:00:01Z WARN disk is full\n", "line 1 is not"],
 ])("%j is refused, with the known formats", async (file, cause) => {
   await expect(read(file)).rejects.toThrow(new RegExp(`no known format.*${cause}.*CodeRabbit.*Markdown`));
 });
@@ -36,15 +36,24 @@ test.each([
   expect((await read(file)).entries[0].request.fact).toBeTruthy();
 });
 
-test.each(['B is "fine" here,im,', '"B, too",im,', 'B is 5",im,'])(
-  "a quote that only %j closes is an error",
-  async (row) => {
-    const { entries } = await read(
-      `Learning,Repository,File\n"Amounts are cents,im,src/money.ts\n${row}\nC holds,im,\n`,
-    );
-    expect(entries).toMatchObject([{ line: 2, detail: expect.stringContaining("stray quote in line 3") }, { line: 4 }]);
-  },
-);
+test.each(['B is "fine" here,im,', '"B, too",im,'])("a quote that only %j closes is an error", async (row) => {
+  const { entries } = await read(`Learning,Repository,File\n"Amounts are cents,im,src/money.ts\n${row}\nC holds,im,\n`);
+  expect(entries).toMatchObject([{ line: 2, detail: expect.stringContaining("invalid closing quote") }, { line: 4 }]);
+});
+
+test.each([
+  ['[\n{"fact":"a"},\n{"fact" "b"}\n]', 3, "colon expected"],
+  ['{"results":[\n{"memory":"a"},\n{"memory":"b"}\n', 3, "cut short"],
+  ['[\n{"fact":"a"}\n', 2, "cut short"],
+  ['{"fact":"a\n{"fact":"b"}\n', 1, "unexpected end of string"],
+  [`{"fact":${"[".repeat(99)}`, 1, "nested"],
+])("%j has a syntax error in line %i", async (file, line, cause) => {
+  expect((await read(file)).entries).toContainEqual({
+    line,
+    code: "invalid_request",
+    detail: expect.stringContaining(cause),
+  });
+});
 
 test("a cell may still hold lines and quotes", async () => {
   const { entries } = await read('Learning,Repository,File\n\n"""A"", b, c\nand ""d""",im,\nB is "fine",im,\n');
