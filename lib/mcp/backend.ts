@@ -5,7 +5,7 @@ import type { Recollection } from "../domain/recall.ts";
 export type Scope = MemoryView["scope"];
 
 /**
- * What the tools stand on: the operations over HTTP, the API and the working tree on stdio.
+ * What the tools call: over HTTP the operations, and on stdio the API and the working tree.
  * Arguments come as the model wrote them, and a refusal is thrown as an `IbidError`.
  */
 export interface MemoryBackend {

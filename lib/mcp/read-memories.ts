@@ -32,7 +32,7 @@ export const readMemories: MemoryTool = {
     annotations: { readOnlyHint: true, openWorldHint: false },
   }),
   async call(args, { backend }) {
-    // A bad one is refused by the recall itself, before it is used here.
+    // An invalid `maxChars` is refused by the recall itself, before it is used here.
     const limit = args.maxChars == null ? undefined : Number(args.maxChars);
     const recalled = await withBriefing(
       (maxChars) => backend.recall({ notes: true, ...args, ...(maxChars && { maxChars }) }),

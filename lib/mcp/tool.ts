@@ -3,7 +3,7 @@ import type { MemoryBackend } from "./backend.ts";
 
 export type Decision = "accepted" | "declined" | "unavailable";
 
-/** Puts a question to the person. A result instead of a decision goes to the client, which asks and calls again. */
+/** Asks the person for approval. A result instead of a decision goes to the client, which asks and calls again. */
 export type Ask = (message: string) => Promise<Decision | InputRequiredResult>;
 
 export interface Caller {

@@ -12,7 +12,7 @@ export interface ToolOptions {
   readOnly: boolean;
   /** On stdio, where the repository, ref and paths come from the working tree. */
   local: boolean;
-  /** Turns a failure into what the caller may know of it. By default that is its message, as suits one's own machine. */
+  /** Turns a failure into the error that the caller may see. By default that is its message, as suits one's own machine. */
   explain?: (thrown: unknown) => IbidError;
 }
 

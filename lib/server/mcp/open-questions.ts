@@ -1,20 +1,19 @@
 import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
-import { isInitializeRequest, type RequestId } from "@modelcontextprotocol/server";
+import { isInitializeRequest, type JSONRPCMessage, type RequestId, type Transport } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { sha256 } from "../../base/keyring.ts";
 import type { Relay } from "../../db/relay.ts";
 import { APPROVAL_TIMEOUT_MS, approvalForm, decisionOf, showsForms } from "../../mcp/approval.ts";
 import type { Decision } from "../../mcp/tool.ts";
-import { sendEvent } from "./reply.ts";
 
 // A client of the 2025 protocols is asked on the open response to its call, and answers in a request of its own. That
 // is the only state that /mcp keeps. If the answer goes to another replica, that one relays it.
 
-const MOST_QUESTIONS = 1000;
-const MOST_FOR_A_TOKEN = 20;
+const MAX_QUESTIONS = 1000;
+const MAX_PER_TOKEN = 20;
 
-/** Such a client tells only once whether it can ask. One that can gets a session id, whose return says just that. */
+/** Such a client sends its capabilities only in `initialize`. A session id records that it supports elicitation. */
 export function sessionFor(message: unknown): string | undefined {
   return isInitializeRequest(message) && showsForms(message.params.capabilities) ? randomUUID() : undefined;
 }
@@ -24,9 +23,16 @@ export interface Asker {
   session: string;
 }
 
+/** The tool call on whose response stream a question is sent. */
+interface OpenCall {
+  id: RequestId;
+  transport: Transport;
+  response: ServerResponse;
+}
+
 interface Question {
   tokenId: string;
-  /** Where its answer goes, and where the cancellation of its call. */
+  /** The keys that match its answer, and the cancellation of its call. */
   addresses: string[];
   settle(decision: Decision): void;
 }
@@ -52,10 +58,10 @@ function decidedBy(asker: Asker, message: unknown): [address: string, Decision] 
 export function createOpenQuestions(relay: Relay) {
   const open = new Set<Question>();
 
-  function pose(asker: Asker, callId: RequestId, response: ServerResponse, message: string) {
+  function pose(asker: Asker, call: OpenCall, message: string) {
     const id = randomUUID();
-    const addresses = [addressOf(asker, "question", id), addressOf(asker, "call", callId)];
-    const hear = (relayed: string) => {
+    const addresses = [addressOf(asker, "question", id), addressOf(asker, "call", call.id)];
+    const onRelayed = (relayed: string) => {
       const [address = "", decision] = relayed.split(" ");
       if (addresses.includes(address)) question.settle(decision as Decision);
     };
@@ -63,15 +69,17 @@ export function createOpenQuestions(relay: Relay) {
     const decided = new Promise<Decision>((settle) => {
       question.settle = settle;
     });
-    response.once("close", () => question.settle("declined"));
+    const send = (sent: JSONRPCMessage) =>
+      void call.transport.send(sent, { relatedRequestId: call.id }).catch(() => question.settle("declined"));
+    call.response.once("close", () => question.settle("declined"));
     const expiry = setTimeout(() => {
-      sendEvent(response, { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: id } });
+      send({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: id } });
       question.settle("unavailable");
     }, APPROVAL_TIMEOUT_MS);
     open.add(question);
     return relay
-      .listening(hear, () => {
-        sendEvent(response, { jsonrpc: "2.0", id, method: "elicitation/create", params: approvalForm(message) });
+      .listening(onRelayed, () => {
+        send({ jsonrpc: "2.0", id, method: "elicitation/create", params: approvalForm(message) });
         return decided;
       })
       .finally(() => {
@@ -81,15 +89,15 @@ export function createOpenQuestions(relay: Relay) {
   }
 
   return {
-    async ask(asker: Asker, callId: RequestId, response: ServerResponse, message: string): Promise<Decision> {
-      if (response.destroyed) return "declined";
+    async ask(asker: Asker, call: OpenCall, message: string): Promise<Decision> {
+      if (call.response.destroyed) return "declined";
       const held = [...open].filter(({ tokenId }) => tokenId === asker.tokenId);
-      if (open.size >= MOST_QUESTIONS || held.length >= MOST_FOR_A_TOKEN) return "unavailable";
-      return pose(asker, callId, response, message);
+      if (open.size >= MAX_QUESTIONS || held.length >= MAX_PER_TOKEN) return "unavailable";
+      return pose(asker, call, message);
     },
 
     /** Settles the asker's question that this message answers, or whose call it cancels. */
-    async hear(asker: Asker, message: unknown): Promise<void> {
+    async receive(asker: Asker, message: unknown): Promise<void> {
       const decided = asker.session && decidedBy(asker, message);
       if (!decided) return;
       const [address, decision] = decided;
