@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { characters, login, notEmpty, repositoryName, withoutNul } from "./fields.ts";
+import { characters, listOf, login, notEmpty, repositoryName, withoutNul } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { entityTypes, memoryStates } from "./memory.ts";
 import { reaches } from "./policy.ts";
-import { listOf, pageRequest } from "./requests.ts";
+import { pageRequest } from "./requests.ts";
 import { retentionRange } from "./retention.ts";
 
 // Strict throughout: a misspelled setting must not look saved, nor a misspelled filter widen a delete.

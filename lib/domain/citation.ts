@@ -1,3 +1,7 @@
+import type { z } from "zod";
+import type { anchor, codeCitation } from "./recall.ts";
+import type { textCitation } from "./responses.ts";
+
 export const citationStatuses = ["intact", "moved", "changed", "gone", "unknown"] as const;
 export type CitationStatus = (typeof citationStatuses)[number];
 
@@ -18,47 +22,11 @@ export const SECRET_MASK = "[masked]";
 export type Excerpt = { before: string[]; lines: string[]; after: string[] };
 
 /** Cited code as it stood at one commit. It holds enough to be checked after that commit is lost. */
-export type Anchor = {
-  kind: "lines" | "file" | "folder";
-  path: string;
-  /** Both null for a snippet that has not been pushed. */
-  commit: string | null;
-  objectId: string | null;
-  range: LineRange | null;
-  excerpt: Excerpt | null;
-  /** The cited text is documentation or nothing but comments. */
-  prose: boolean;
-  /** Key terms that stand in code, where a comment cannot keep them alive, and those that stand in prose only. */
-  codeTerms: string[];
-  proseTerms: string[];
-  /** Commits that took this code in without descending from `commit`: squashes, rebases, cherry-picks. */
-  landedAt: string[];
-  /** For a snippet: the commit at which it was stored, and not found. What resembles it there is older code. */
-  absentAt?: string;
-  /** Someone cited other code in its place. It counts only on branches that the new code has not reached. */
-  replaced?: true;
-  /** A snippet was edited before it was pushed, and this is the pushed code. It counts as `changed` until confirmed. */
-  unconfirmed?: true;
-};
+export type Anchor = z.output<typeof anchor>;
 
-export type CodeCitation = {
-  type: "file";
-  /** Oldest first, and never empty. */
-  anchors: Anchor[];
-  /** Citations that were given together share a number; a repeat of the fact brings a new one. */
-  batch: number;
-  note?: string;
-  /** The pull request that it follows, until that is merged. */
-  pullNumber?: number;
-  /** How a comment's text named it. It goes when an edit of the comment no longer does. */
-  mention?: string;
-  /** The only person to be shown a snippet that has not been pushed. */
-  snippetAuthorId?: string;
-  /** The commit at which the fact got new words that this code does not bear out. They hold nowhere until re-anchored. */
-  unsupportedAt?: string;
-};
+export type CodeCitation = z.output<typeof codeCitation>;
 
-export type TextCitation = { type: "text"; text: string; url?: string };
+export type TextCitation = z.output<typeof textCitation>;
 
 export type Citation = CodeCitation | TextCitation;
 

@@ -22,12 +22,21 @@ export const bytes = (max: number) =>
     .refine((value) => Buffer.byteLength(value) <= max, pastLimit(formatBytes(max)))
     .meta({ maxLength: max, description: `At most ${formatBytes(max)} in UTF-8.` });
 
+/** Checks the length first, so that the items of an oversized list are never validated. */
 export const listOf = <Item extends z.ZodType>(item: Item, max: number) =>
   z
-    .array(z.unknown())
-    .refine((items) => items.length <= max, pastLimit(`${max.toLocaleString("en-US")} entries`))
-    .pipe(z.array(item as z.ZodType<z.output<Item>>))
+    .preprocess((items, context) => {
+      if (Array.isArray(items) && items.length > max) {
+        const message = `is past the limit of ${max.toLocaleString("en-US")} entries`;
+        context.addIssue({ code: "custom", message, params: { tooLarge: true } });
+      }
+      return items;
+    }, z.array(item))
     .meta({ maxItems: max });
+
+/** For a pattern with flags, which the OpenAPI generator would publish as part of the pattern. */
+export const matching = (schema: z.ZodString, pattern: RegExp, message: string) =>
+  schema.regex(pattern, message).meta({ pattern: pattern.source });
 
 export const withoutNul = (schema: z.ZodString) =>
   schema.refine((value) => !value.includes("\0"), "has a NUL character");

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { revision } from "./admin-requests.ts";
-import { characters, notEmpty } from "./fields.ts";
-import { matching } from "./requests.ts";
+import { characters, matching, notEmpty } from "./fields.ts";
 
 export const modelProviders = ["anthropic", "openai-compatible"] as const;
 export type ModelProvider = (typeof modelProviders)[number];

@@ -1,4 +1,6 @@
+import type { z } from "zod";
 import { IbidError } from "../base/errors.ts";
+import type { decision } from "./recall.ts";
 
 export const reaches = ["all", "selected", "none"] as const;
 export type Reach = (typeof reaches)[number];
@@ -144,12 +146,7 @@ function partsForPreferences({ person, organizations, surface }: Situation): Par
   return parts;
 }
 
-export interface Decision {
-  allowed: boolean;
-  blockedBy: Level | null;
-  /** Who blocks it and who can change that, or what the person must do before storing. */
-  detail?: string;
-}
+export type Decision = z.output<typeof decision>;
 
 export type PolicyStatus = Record<Kind, Decision>;
 

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import type { Citation } from "./citation.ts";
 import { levels } from "./policy.ts";
 import { memoryView, textCitation } from "./responses.ts";
 
 const strings = z.array(z.string());
 
-const decision = z.object({
+export const decision = z.object({
   allowed: z.boolean(),
   blockedBy: z.enum(levels).nullable(),
+  /** Who blocks it and who can change that, or what the person must do before storing. */
   detail: z.string().optional(),
 });
 
@@ -37,34 +37,47 @@ export const recollection = z.object({
   notes: briefing.optional().describe("If they were asked for, and there are any. They are not in `text`."),
 });
 
-const anchor = z.object({
+export const anchor = z.object({
   kind: z.enum(["lines", "file", "folder"]),
   path: z.string(),
+  /** Both null for a snippet that has not been pushed. */
   commit: z.string().nullable(),
   objectId: z.string().nullable(),
   range: z.object({ start: z.int(), end: z.int() }).nullable(),
   excerpt: z.object({ before: strings, lines: strings, after: strings }).nullable(),
+  /** The cited text is documentation or nothing but comments. */
   prose: z.boolean(),
+  /** Key terms that stand in code, where a comment cannot keep them alive, and those that stand in prose only. */
   codeTerms: strings,
   proseTerms: strings,
+  /** Commits that took this code in without descending from `commit`: squashes, rebases, cherry-picks. */
   landedAt: strings,
+  /** For a snippet: the commit at which it was stored, and not found. What resembles it there is older code. */
   absentAt: z.string().optional(),
+  /** Someone cited other code in its place. It counts only on branches that the new code has not reached. */
   replaced: z.literal(true).optional(),
+  /** A snippet was edited before it was pushed, and this is the pushed code. It counts as `changed` until confirmed. */
   unconfirmed: z.literal(true).optional(),
 });
 
-const codeCitation = z.object({
+export const codeCitation = z.object({
   type: z.literal("file"),
+  /** Oldest first, and never empty. */
   anchors: z.array(anchor),
+  /** Citations that were given together share a number; a repeat of the fact brings a new one. */
   batch: z.int(),
   note: z.string().optional(),
+  /** The pull request that it follows, until that is merged. */
   pullNumber: z.int().optional(),
+  /** How a comment's text named it. It goes when an edit of the comment no longer does. */
   mention: z.string().optional(),
+  /** The only person to be shown a snippet that has not been pushed. */
   snippetAuthorId: z.string().optional(),
+  /** The commit at which the fact got new words that this code does not bear out. They hold nowhere until re-anchored. */
   unsupportedAt: z.string().optional(),
 });
 
-const anchoredCitation = z.discriminatedUnion("type", [codeCitation, textCitation]) satisfies z.ZodType<Citation>;
+const anchoredCitation = z.discriminatedUnion("type", [codeCitation, textCitation]);
 
 /** A fact for a client to verify. Its `verification` and `citations` are as they stand on the default branch. */
 export const candidate = memoryView

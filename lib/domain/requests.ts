@@ -4,6 +4,8 @@ import {
   bytes,
   characters,
   count,
+  listOf,
+  matching,
   memoryId,
   notEmpty,
   path,
@@ -14,22 +16,6 @@ import {
 } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { memoryStates } from "./memory.ts";
-
-/** Checks the length first, so that the items of an oversized list are never validated. */
-export const listOf = <Item extends z.ZodType>(item: Item, max: number) =>
-  z
-    .preprocess((items, context) => {
-      if (Array.isArray(items) && items.length > max) {
-        const message = `is past the limit of ${max.toLocaleString("en-US")} entries`;
-        context.addIssue({ code: "custom", message, params: { tooLarge: true } });
-      }
-      return items;
-    }, z.array(item))
-    .meta({ maxItems: max });
-
-/** For a pattern with flags, which the OpenAPI generator would publish as part of the pattern. */
-export const matching = (schema: z.ZodString, pattern: RegExp, message: string) =>
-  schema.regex(pattern, message).meta({ pattern: pattern.source });
 
 const lineNumber = z.int().min(1);
 

@@ -12,6 +12,7 @@ import type { Context } from "../operations/context.ts";
 import type { Operations } from "../operations/index.ts";
 import { createAdmission } from "./api/admission.ts";
 import { COPILOT_PATH, copilotRoutes } from "./api/copilot-routes.ts";
+import { openApiDocument } from "./api/openapi.ts";
 import { problemResponse } from "./api/problem.ts";
 import { createRateLimit } from "./api/rate-limit.ts";
 import { apiRoutes } from "./api/routes.ts";
@@ -19,7 +20,6 @@ import { mcpEndpoint } from "./mcp/endpoint.ts";
 import type { Metrics } from "./observe/metrics.ts";
 import { nameRoute, observeRequests } from "./observe/requests.ts";
 import { probeRoutes } from "./observe/routes.ts";
-import { openApiDocument } from "./openapi/document.ts";
 import type { Pages } from "./pages.ts";
 import { receiveWebhook } from "./webhooks/receive.ts";
 

@@ -20,9 +20,9 @@ const flag = z.union([z.boolean(), z.stringbool()], "must be true or false").def
 /** Strict, or a misspelled `dryRun` would store everything. */
 export const importRequest = z
   .strictObject({
-    repository: repositoryName.optional(),
+    repository: repositoryName.optional().describe("For formats that name none."),
     encoding: z.string().max(40).optional(),
-    me: flag,
+    me: flag.describe("Records that name no repository are your preferences."),
     dryRun: flag,
     onConflict: z.enum(["skip", "error"]).default("skip"),
   })
