@@ -2,7 +2,7 @@ import { LockIcon, OrganizationIcon, PersonIcon, RepoIcon } from "@primer/octico
 import { Link } from "@/app/_components/link.tsx";
 import { verdicts } from "@/lib/domain/citation.ts";
 import type { AccountSummary, RepositorySummary } from "@/lib/operations/admin/get-overview.ts";
-import { Blank } from "./_components/notices.tsx";
+import { EmptyState } from "./_components/notices.tsx";
 import { ProblemPage } from "./_components/problem-page.tsx";
 import { totalOf, VerdictIcon } from "./_components/verdict.tsx";
 import { Consoles } from "./_home/consoles.tsx";
@@ -43,11 +43,11 @@ export default async function HomePage({ searchParams }: { searchParams: SearchP
         <Account key={account.login} account={account} search={q} />
       ))}
       {accounts.length === 0 && (
-        <Blank title="No repositories">
+        <EmptyState title="No repositories">
           <p className="text-muted">
             Ask an owner to install this server's GitHub App on a repository that you work on.
           </p>
-        </Blank>
+        </EmptyState>
       )}
     </>
   );

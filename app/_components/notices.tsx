@@ -27,7 +27,7 @@ export function ErrorNotice({ message }: { message: string | undefined }) {
 }
 
 /** What a page or a list shows in place of its content: why, and one next step. */
-export function Blank({ title, level = 2, children }: { title: string; level?: 1 | 2 | 3; children: ReactNode }) {
+export function EmptyState({ title, level = 2, children }: { title: string; level?: 1 | 2 | 3; children: ReactNode }) {
   const Heading = `h${level}` as const;
   return (
     <div className="mx-auto flex max-w-lg flex-col items-center gap-3 px-4 py-12 text-center">

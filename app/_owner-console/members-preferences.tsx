@@ -1,6 +1,6 @@
 import Form from "next/form";
 import { Link } from "@/app/_components/link.tsx";
-import { Blank, ErrorNotice } from "../_components/notices.tsx";
+import { EmptyState, ErrorNotice } from "../_components/notices.tsx";
 import { Pager } from "../_components/pager.tsx";
 import { SearchBox } from "../_components/search-box.tsx";
 import { attempt } from "../_lib/attempt.ts";
@@ -47,17 +47,17 @@ export async function membersPreferences(visit: EntityVisit) {
 
 function Nobody({ visit: { entity, path }, isFiltered }: { visit: EntityVisit; isFiltered: boolean }) {
   return isFiltered ? (
-    <Blank title="Nobody matches">
+    <EmptyState title="Nobody matches">
       <Link className="button" href={path}>
         Show everyone
       </Link>
-    </Blank>
+    </EmptyState>
   ) : (
-    <Blank title="No preferences yet">
+    <EmptyState title="No preferences yet">
       <p className="text-muted">Members' agents can store them once the policy has preferences enabled.</p>
       <Link className="button" href={`${entityPath(entity)}/policy`}>
         See the policy
       </Link>
-    </Blank>
+    </EmptyState>
   );
 }

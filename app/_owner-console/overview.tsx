@@ -1,6 +1,6 @@
 import { Link } from "@/app/_components/link.tsx";
 import type { Operations } from "@/lib/operations/index.ts";
-import { Blank } from "../_components/notices.tsx";
+import { EmptyState } from "../_components/notices.tsx";
 import { totalOf } from "../_components/verdict.tsx";
 import { plural } from "../_lib/format.ts";
 import { operations } from "../_lib/runtime.ts";
@@ -20,12 +20,12 @@ export async function overview({ actor, entity, organizations, path }: EntityVis
         {totalOf(summary.countByVerdict) > 0 ? (
           <Charts {...summary} />
         ) : (
-          <Blank title="No active facts">
+          <EmptyState title="No active facts">
             <p className="text-muted">Charts appear once agents or pull requests have stored some.</p>
             <Link className="button" href={`${path}/policy`}>
               See where facts are allowed
             </Link>
-          </Blank>
+          </EmptyState>
         )}
       </Section>
       {entity.type === "enterprise" && <OrganizationList actor={actor} logins={organizations} />}

@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { Link } from "@/app/_components/link.tsx";
-import { Blank, ErrorNotice, Notice } from "../_components/notices.tsx";
+import { EmptyState, ErrorNotice, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { approveLoginAction } from "../_lib/actions.ts";
 
@@ -23,7 +23,7 @@ export function Approval({ challenge, name, code, login }: ApprovalProps) {
     );
   if (isApproved) {
     return (
-      <Blank level={1} title="Approved">
+      <EmptyState level={1} title="Approved">
         <Notice tone="success" role="status">
           Go back to your terminal, where <code>ibid login</code> finishes in a moment.
         </Notice>
@@ -34,11 +34,11 @@ export function Approval({ challenge, name, code, login }: ApprovalProps) {
           </Link>
           .
         </p>
-      </Blank>
+      </EmptyState>
     );
   }
   return (
-    <Blank level={1} title="Sign in a machine">
+    <EmptyState level={1} title="Sign in a machine">
       <p className="wrap-anywhere">
         A machine that calls itself <strong>{name}</strong> asks for a token to use Ibid as <strong>{login}</strong>, in
         every repository that you can reach. It can recall, store, edit, delete, import and export memories, but not
@@ -59,6 +59,6 @@ export function Approval({ challenge, name, code, login }: ApprovalProps) {
           Approve
         </button>
       </div>
-    </Blank>
+    </EmptyState>
   );
 }

@@ -1,5 +1,5 @@
 import { challengePattern, loginCode, machineNamePattern } from "@/lib/domain/login.ts";
-import { Blank } from "../_components/notices.tsx";
+import { EmptyState } from "../_components/notices.tsx";
 import { readQuery, type SearchParams, withQuery } from "../_lib/links.ts";
 import { requireViewer } from "../_lib/viewer.ts";
 import { Approval } from "./approval.tsx";
@@ -12,11 +12,11 @@ export default async function LoginPage({ searchParams }: { searchParams: Search
   const { challenge = "", name = "" } = query;
   if (!challengePattern.test(challenge) || !machineNamePattern.test(name)) {
     return (
-      <Blank level={1} title="This link is incomplete">
+      <EmptyState level={1} title="This link is incomplete">
         <p className="text-muted">
           Run <code>ibid login</code> in a terminal, and open the whole link that it prints.
         </p>
-      </Blank>
+      </EmptyState>
     );
   }
   return <Approval key={challenge} challenge={challenge} name={name} code={loginCode(challenge)} login={actor.login} />;

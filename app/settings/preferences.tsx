@@ -2,7 +2,7 @@ import { Link } from "@/app/_components/link.tsx";
 import type { PersonActor } from "@/lib/domain/access.ts";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 import { MemoryList } from "../_components/memory-list.tsx";
-import { Blank, ErrorNotice, Notice } from "../_components/notices.tsx";
+import { EmptyState, ErrorNotice, Notice } from "../_components/notices.tsx";
 import { Pager } from "../_components/pager.tsx";
 import { StoredText } from "../_components/stored-text.tsx";
 import { attempt } from "../_lib/attempt.ts";
@@ -112,15 +112,15 @@ function NoPreferences({ query, isOff }: { query: Query; isOff: boolean }) {
   const title = titleOfBlank(query);
   if (title) {
     return (
-      <Blank level={3} title={title}>
+      <EmptyState level={3} title={title}>
         <Link className="button" href="/settings">
           Show active preferences
         </Link>
-      </Blank>
+      </EmptyState>
     );
   }
   return (
-    <Blank level={3} title="No active preferences">
+    <EmptyState level={3} title="No active preferences">
       {isOff ? (
         <a className="button" href="#memory">
           See who turned them off
@@ -131,6 +131,6 @@ function NoPreferences({ query, isOff }: { query: Query; isOff: boolean }) {
           <code className="box bg-subtle px-3 py-2">/ibid remember for me Ask before adding a dependency</code>
         </>
       )}
-    </Blank>
+    </EmptyState>
   );
 }

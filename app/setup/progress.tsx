@@ -1,7 +1,7 @@
 import { CheckCircleFillIcon, CircleIcon } from "@primer/octicons-react";
 import type { ReactNode } from "react";
 import type { Setup } from "@/lib/operations/system/setup.ts";
-import { KeepFresh } from "../_components/keep-fresh.tsx";
+import { AutoRefresh } from "../_components/auto-refresh.tsx";
 import { Notice } from "../_components/notices.tsx";
 import { MissedWebhook } from "./missed-webhook.tsx";
 
@@ -27,7 +27,7 @@ export function Progress(progress: Awaited<ReturnType<Setup["check"]>>) {
   const isReady = isInstalled && hasArrived;
   return (
     <>
-      {!isReady && <KeepFresh everyMs={2000} />}
+      {!isReady && <AutoRefresh everyMs={2000} />}
       <h1 className="font-semibold text-2xl">{isReady ? "Ibid is ready" : "Finish setting up Ibid"}</h1>
       <ol className="box divide-y">
         <Step title="Create the App" isDone>

@@ -1,5 +1,5 @@
 import { redirect } from "next/navigation";
-import { Blank, ErrorNotice } from "../_components/notices.tsx";
+import { EmptyState, ErrorNotice } from "../_components/notices.tsx";
 import { SignInButton } from "../_components/session-buttons.tsx";
 import { readQuery, type SearchParams } from "../_lib/links.ts";
 import { runtime } from "../_lib/runtime.ts";
@@ -20,12 +20,12 @@ export default async function SignInPage({ searchParams }: { searchParams: Searc
   const { callbackUrl = "/", error } = await readQuery(searchParams, "callbackUrl", "error");
   const unexplained = "Signing in with GitHub failed. Try again.";
   return (
-    <Blank level={1} title="Sign in to Ibid">
+    <EmptyState level={1} title="Sign in to Ibid">
       <p className="text-muted">
         See what coding agents remember about your repositories, and whether the code still agrees.
       </p>
       <ErrorNotice message={error && (explanations.get(error) ?? unexplained)} />
       <SignInButton callbackUrl={callbackUrl} publicUrl={publicUrl} />
-    </Blank>
+    </EmptyState>
   );
 }

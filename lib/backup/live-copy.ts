@@ -6,8 +6,8 @@ import { basename, join } from "node:path";
 import type { Pool } from "pg";
 import { FolderInUse, lockFolder, withShortPath } from "../base/data-folder.ts";
 import { errorCodeOf, SetupError } from "../base/errors.ts";
+import { createKeyedMutex } from "../base/keyed-mutex.ts";
 import type { Log } from "../base/log.ts";
-import { createSerializer } from "../base/serial.ts";
 import { databaseIn } from "./place.ts";
 
 // The server holds the embedded database's only connection. For a backup it copies the database files, which is much
@@ -27,7 +27,7 @@ export async function serveCopies(dataDir: string, pool: Pool, log: Log): Promis
   await rm(join(copies, SOCKET), { force: true });
   await removeAbandonedCopies(dataDir);
   const clients = new Set<Socket>();
-  const serialize = createSerializer<"copy">();
+  const serialize = createKeyedMutex<"copy">();
 
   async function serve(socket: Socket): Promise<void> {
     const gone = new Promise((resolve) => socket.once("close", resolve));

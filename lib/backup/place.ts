@@ -12,7 +12,7 @@ export const databaseIn = (dataDir: string) => join(dataDir, "database");
 export const stagingFolderIn = (dataDir: string) => join(dataDir, "restoring");
 
 /** Call it under the data folder's lock. */
-export const removeDraft = (dataDir: string) => rm(stagingFolderIn(dataDir), { recursive: true, force: true });
+export const removeStagingFolder = (dataDir: string) => rm(stagingFolderIn(dataDir), { recursive: true, force: true });
 
 /** Reads only the database settings, since a backup needs no GitHub App. A demo folder resolves to its server's folder. */
 export function findPlace({ DATABASE_URL, IBID_SECRET, IBID_DATA_DIR }: Environment): Place {

@@ -14,7 +14,7 @@ import {
   type Migration,
   readMigrations,
 } from "../db/migrate.ts";
-import { excludeServers } from "../db/presence.ts";
+import { excludeServers } from "../db/server-lock.ts";
 import { withSession } from "../db/session.ts";
 import { hasTable, inTransaction, quoteName } from "../db/sql.ts";
 import { inheritHashKey } from "../db/stored-keys.ts";
@@ -23,7 +23,7 @@ import { dropSchema } from "./catalog.ts";
 import { SESSION_SETTINGS } from "./format.ts";
 import { discardJobs } from "./jobs.ts";
 import { type ConvertRow, load } from "./load.ts";
-import { databaseIn, describePlace, type Place, removeDraft, stagingFolderIn } from "./place.ts";
+import { databaseIn, describePlace, type Place, removeStagingFolder, stagingFolderIn } from "./place.ts";
 import { type Backup, openBackup } from "./read-file.ts";
 import { reseal, withoutSealed } from "./sealed-rows.ts";
 
@@ -84,7 +84,7 @@ async function fillEmbedded(plan: Plan): Promise<void> {
       await vacuumEmbedded(client).catch(() => undefined);
     });
   try {
-    await removeDraft(dataDir);
+    await removeStagingFolder(dataDir);
     if (existsSync(databaseIn(dataDir))) return await fillAt(databaseIn(dataDir));
     await mkdir(stagingFolderIn(dataDir), { mode: 0o700 });
     await fillAt(databaseIn(stagingFolderIn(dataDir)));
@@ -93,7 +93,7 @@ async function fillEmbedded(plan: Plan): Promise<void> {
     if (isNewFolder && !existsSync(databaseIn(dataDir))) await rm(dataDir, { recursive: true, force: true });
     throw error;
   } finally {
-    await removeDraft(dataDir).finally(release);
+    await removeStagingFolder(dataDir).finally(release);
   }
 }
 

@@ -50,7 +50,7 @@ function* afterPause<T>(step: () => T): Work<T> {
 type Started<Key extends object, T> = WeakMap<Key, { work: Work<T>; result?: { value: T } }>;
 
 /** Memoizes work by key, in a WeakMap. Concurrent callers advance the same generator. */
-export function oncePer<Key extends object, T>(start: (key: Key) => Work<T>): (key: Key) => Work<T> {
+export function memoizedWork<Key extends object, T>(start: (key: Key) => Work<T>): (key: Key) => Work<T> {
   const started: Started<Key, T> = new WeakMap();
   return (key) => joinOrStart(started, key, start);
 }

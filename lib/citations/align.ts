@@ -1,4 +1,4 @@
-import { memoized, oncePer, type Work } from "../base/work.ts";
+import { memoized, memoizedWork, type Work } from "../base/work.ts";
 import type { Source } from "./source.ts";
 
 /** For each line of one file, the index of the same line in the other, or -1. */
@@ -19,7 +19,7 @@ const MARGIN_LINES = 10;
 const LINES_PER_STEP = 20_000;
 
 const alignmentsFrom = memoized((before: Source) =>
-  oncePer((after: Source) => patienceDiff(before.hashes, after.hashes)),
+  memoizedWork((after: Source) => patienceDiff(before.hashes, after.hashes)),
 );
 
 /** Lines that are unique on both sides are matched first, so that braces and blank lines cannot mislead it. */

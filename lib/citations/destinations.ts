@@ -1,4 +1,4 @@
-import { inSlices, oncePer, type Work } from "../base/work.ts";
+import { inSlices, memoizedWork, type Work } from "../base/work.ts";
 import { isSensitivePath } from "../domain/guard/sensitive-paths.ts";
 import { isDocument, languageOf } from "./comments.ts";
 import type { CodeReader, FileChange } from "./reader.ts";
@@ -50,7 +50,7 @@ interface Catalogue {
   byPath: Map<string, Destinations>;
 }
 
-const catalogueOf = oncePer(function* (changes: FileChange[]): Work<Catalogue> {
+const catalogueOf = memoizedWork(function* (changes: FileChange[]): Work<Catalogue> {
   const present = changes.filter((change): change is ChangedFile => change.after !== null);
   const added = present.filter((file) => file.before === null);
   const addedByBlobOrStem: Catalogue["addedByBlobOrStem"] = new Map();

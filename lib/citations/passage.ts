@@ -1,4 +1,4 @@
-import { inSlices, oncePer, type Work } from "../base/work.ts";
+import { inSlices, memoizedWork, type Work } from "../base/work.ts";
 import type { Anchor, Excerpt, LineRange } from "../domain/citation.ts";
 import { isDocument } from "./comments.ts";
 import type { CodeReader, Entry, TextFile } from "./reader.ts";
@@ -26,7 +26,7 @@ function* passageOf({ lines, code }: Pick<Source, "lines" | "code">): Work<Passa
   return { lines, code, terms, codeTerms: hasComments ? yield* termsOfLines(code) : terms };
 }
 
-const wholePassageOf = oncePer<Source, Passage>(passageOf);
+const wholePassageOf = memoizedWork<Source, Passage>(passageOf);
 
 function passageAt(source: Source, range: LineRange | null): Promise<Passage> {
   return inSlices(

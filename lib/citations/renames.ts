@@ -1,4 +1,4 @@
-import { inSlices, memoized, oncePer } from "../base/work.ts";
+import { inSlices, memoized, memoizedWork } from "../base/work.ts";
 import type { ChangedFile, Destinations } from "./destinations.ts";
 import type { CodeReader, FileChange } from "./reader.ts";
 import { best } from "./similarity.ts";
@@ -8,7 +8,7 @@ import { readSource, type Source } from "./source.ts";
 const SIMILAR_FILE = 0.4;
 const SIMILAR_EXCERPT = 0.6;
 
-const substantialLines = oncePer(function* ({ hashes, lengthBefore }: Source) {
+const substantialLines = memoizedWork(function* ({ hashes, lengthBefore }: Source) {
   const lines = new Set<number>();
   for (let index = 0; index < Math.min(hashes.length, 20_000); index++) {
     if ((lengthBefore[index + 1] as number) - (lengthBefore[index] as number) > 3) lines.add(hashes[index] as number);

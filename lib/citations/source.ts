@@ -1,4 +1,4 @@
-import { inSlices, memoized, oncePer, type Work } from "../base/work.ts";
+import { inSlices, memoized, memoizedWork, type Work } from "../base/work.ts";
 import type { LineRange } from "../domain/citation.ts";
 import { languageOf, nestsByIndentation, withoutComments } from "./comments.ts";
 import type { CodeReader, TextFile } from "./reader.ts";
@@ -26,7 +26,7 @@ export interface Origin {
 export const HASH_BASE = 16_777_619;
 const CHARACTERS_PER_STEP = 200_000;
 
-const sourcesByLanguage = memoized((file: TextFile) => oncePer((language: RegExp) => prepare(file, language)));
+const sourcesByLanguage = memoized((file: TextFile) => memoizedWork((language: RegExp) => prepare(file, language)));
 
 function* prepare({ lines }: TextFile, language: RegExp): Work<Source> {
   // One allocation for the three, since each takes memory outside the heap.

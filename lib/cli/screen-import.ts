@@ -5,7 +5,7 @@ import type { Api } from "../client/api.ts";
 import { findPlace, pathInTree, readFirstKnown, sourcesOf } from "../client/place.ts";
 import { askSensitivePaths, requireSensitivePaths, spellingsOf } from "../client/sensitive-paths.ts";
 import { guardPath } from "../domain/guard/guard.ts";
-import { isOffLimits } from "../domain/guard/off-limits.ts";
+import { isSensitiveFile } from "../domain/guard/sensitive-files.ts";
 import { decodeFile } from "../formats/decode.ts";
 import { readImportFile } from "../formats/read-file.ts";
 import { type Flaw, type Format, type ImportRecord, isFlaw } from "../formats/record.ts";
@@ -21,7 +21,7 @@ export async function sourceFileGuard(api: Api, folder: string): Promise<(file: 
   const globs = sources.length > 0 ? await readFirstKnown(sources, ask).catch(unknownRepository) : [];
   return (file) => {
     const path = pathInTree(place, file);
-    if (!path || !isOffLimits(path, globs, "file")) return;
+    if (!path || !isSensitiveFile(path, globs, "file")) return;
     throw new IbidError("sensitive_path", `${path} is a sensitive file, so nothing of it was sent.`);
   };
 }

@@ -26,7 +26,7 @@ export async function dropEqualJobs(db: Tx, name: JobName, id: string): Promise<
 }
 
 /** Makes a job due now, skipping its retry delay. False if the job has ended. */
-export async function hastenJob(db: Tx, name: JobName, id: string): Promise<boolean> {
+export async function retryJobNow(db: Tx, name: JobName, id: string): Promise<boolean> {
   const count = await db.$executeRaw`
     UPDATE pgboss.job SET start_after = least(start_after, now())
     WHERE name = ${name} AND id = ${id}::uuid AND state <= 'active'`;

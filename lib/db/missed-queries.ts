@@ -26,7 +26,7 @@ export interface MissedData {
 export type Miss = Pick<FailedJob, "id" | "key" | "cause" | "givenUp" | "failedAt"> & { data: MissedData };
 
 /** Upserts missed deliveries: the earliest attempt sets the date, and the latest the cause. Returns the new rows' ids. */
-export async function noteMisses(db: Tx, misses: Miss[]): Promise<Set<string>> {
+export async function upsertMissedDeliveries(db: Tx, misses: Miss[]): Promise<Set<string>> {
   const rows = await db.$queryRaw<{ id: string; inserted: boolean }[]>`
     INSERT INTO "FailedJob" AS known (id, name, key, data, attempts, cause, "givenUp", "failedAt")
     SELECT DISTINCT ON (id) id, ${MISSED}, min(key) OVER same, data, 0, cause, "givenUp", min("failedAt") OVER same
@@ -55,7 +55,7 @@ export async function settleArrivals(db: Tx): Promise<void> {
  * Oldest first. In seconds, `pauses` is the backoff after each redelivery request, and `timeout` the wait for its
  * result.
  */
-export function dueMisses(db: Tx, now: Date, pauses: number[], timeout: number, limit: number) {
+export function dueRedeliveries(db: Tx, now: Date, pauses: number[], timeout: number, limit: number) {
   return db.$queryRaw<FailedJob[]>`
     SELECT * FROM "FailedJob" WHERE name = ${MISSED} AND NOT "givenUp" AND ("retriedAt" IS NULL OR
       "retriedAt" + interval '1 second' * greatest(

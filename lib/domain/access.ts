@@ -87,7 +87,7 @@ interface Requirements {
   /** Refused while the policy turns facts off. */
   governed?: true;
   /** Bypasses the cached role and asks GitHub again. */
-  afresh?: true;
+  bypassCache?: true;
 }
 
 const table = {
@@ -95,10 +95,10 @@ const table = {
   browse: { role: "write", writes: false, machines: true, description: "list or open facts" },
   change: { role: "write", writes: true, machines: true, governed: true, description: "store, vote on or edit facts" },
   delete: { role: "write", writes: true, machines: true, description: "delete facts" },
-  export: { role: "write", writes: false, machines: false, afresh: true, description: "export facts" },
+  export: { role: "write", writes: false, machines: false, bypassCache: true, description: "export facts" },
   oversee: { role: "admin", writes: false, machines: false, description: "see its settings" },
   configure: { role: "admin", writes: true, machines: false, description: "change its settings" },
-  deleteAll: { role: "admin", writes: true, machines: false, afresh: true, description: "delete all facts" },
+  deleteAll: { role: "admin", writes: true, machines: false, bypassCache: true, description: "delete all facts" },
 } satisfies Record<string, Requirements>;
 
 export type Ability = keyof typeof table;

@@ -12,7 +12,7 @@ export interface Sponsored {
   defaultBillingId: bigint | null;
 }
 
-export interface Sponsorship {
+export interface BillingChoices {
   choices: BillingEntity[];
   /** The person's default, if it is still among the choices. */
   chosen: BillingEntity | null;
@@ -21,7 +21,7 @@ export interface Sponsorship {
 }
 
 /** Who can own this person's preferences: each organization, or its enterprise if that opted in, or else the person. */
-export function sponsorshipOf(person: Sponsored, organizations: AccountPolicy[]): Sponsorship {
+export function billingChoicesOf(person: Sponsored, organizations: AccountPolicy[]): BillingChoices {
   const sponsors = organizations.map(({ id, login, enterprise }): BillingEntity => {
     if (enterprise?.ownsPreferences) return { type: "enterprise", id: enterprise.id, login: enterprise.slug };
     return { type: "organization", id, login };

@@ -54,7 +54,7 @@ export interface Part {
   effect: "allows" | "blocks" | "overridden";
 }
 
-export interface Ruling {
+export interface PolicyResult {
   kind: Kind;
   /** Highest first. */
   parts: Part[];
@@ -74,7 +74,7 @@ export interface Situation {
 }
 
 /** The one function that decides whether a kind of memory may be stored and recalled. */
-export function decide(kind: Kind, situation: Situation): Ruling {
+export function decide(kind: Kind, situation: Situation): PolicyResult {
   const parts = kind === "facts" ? partsForFacts(situation) : partsForPreferences(situation);
   parts.sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
   return { kind, parts, blocker: parts.find(({ effect }) => effect === "blocks") ?? null };
@@ -150,12 +150,12 @@ export type Decision = z.output<typeof decision>;
 
 export type PolicyStatus = Record<Kind, Decision>;
 
-export function decisionOf({ kind, blocker }: Ruling): Decision {
+export function decisionOf({ kind, blocker }: PolicyResult): Decision {
   if (!blocker) return { allowed: true, blockedBy: null };
   return { allowed: false, blockedBy: blocker.level, detail: describeBlock(kind, blocker) };
 }
 
-export function enforce({ kind, blocker }: Ruling): void {
+export function enforce({ kind, blocker }: PolicyResult): void {
   if (blocker) throw new IbidError("policy_blocked", describeBlock(kind, blocker), { blockedBy: blocker.level });
 }
 

@@ -5,11 +5,11 @@ import type { GitSource } from "./git-reader.ts";
 import type { MirrorFolder } from "./mirror-folder.ts";
 import { type GitObject, ObjectStream } from "./object-stream.ts";
 import type { ProcessSlots } from "./process-slots.ts";
-import { Damage, GitError, runGit } from "./run-git.ts";
+import { CorruptMirror, GitError, runGit } from "./run-git.ts";
 
 const MAX_CACHED_MISSES = 1000;
 
-/** Reads a mirror, and throws `Damage` instead of returning a result that missing or corrupt files have affected. */
+/** Reads a mirror, and throws `CorruptMirror` instead of returning a result that missing or corrupt files have affected. */
 export class CheckedSource implements GitSource {
   readonly #folder: MirrorFolder;
   readonly #objects: ObjectStream;
@@ -28,11 +28,11 @@ export class CheckedSource implements GitSource {
       if (object || !(await this.#wasFetched(id))) return object;
       // A concurrent fetch may just have added it.
       const arrived = await this.#objects.read(id);
-      if (!arrived) throw new Damage(`The mirror has lost the object ${id}`);
+      if (!arrived) throw new CorruptMirror(`The mirror has lost the object ${id}`);
       return arrived;
     } catch (error) {
       const gaveUp = error instanceof GitError && error.exitCode !== null;
-      throw gaveUp || isUnreadable(error) ? new Damage((error as Error).message) : error;
+      throw gaveUp || isUnreadable(error) ? new CorruptMirror((error as Error).message) : error;
     }
   }
 
@@ -46,7 +46,7 @@ export class CheckedSource implements GitSource {
       for (const id of revisions.join(" ").match(/\b[0-9a-f]{40}\b/g) ?? []) {
         if (!(await this.read(id))) throw error;
       }
-      throw new Damage((error as Error).message);
+      throw new CorruptMirror((error as Error).message);
     }
   }
 

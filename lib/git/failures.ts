@@ -2,7 +2,7 @@ import { statfs } from "node:fs/promises";
 import { dirname } from "node:path";
 import { errorCodeOf, IbidError, isIbidError, TimedOut } from "../base/errors.ts";
 import { isGone } from "./inventory.ts";
-import { Damage, GitError } from "./run-git.ts";
+import { CorruptMirror, GitError } from "./run-git.ts";
 
 export class DiskFull extends GitError {}
 
@@ -19,7 +19,9 @@ const localMessage = ({ message }: Error) => message.replace(/\bhttps?:\S+|remot
 
 export function isUnreadable(error: unknown): boolean {
   return (
-    error instanceof Damage || isGone(error) || (error instanceof GitError && unreadable.test(localMessage(error)))
+    error instanceof CorruptMirror ||
+    isGone(error) ||
+    (error instanceof GitError && unreadable.test(localMessage(error)))
   );
 }
 
@@ -35,8 +37,8 @@ export async function classifyFetchError(error: unknown, gitDir: string): Promis
   }
   const isNoRoom = ["ENOSPC", "EDQUOT"].includes(`${errorCodeOf(error)}`) || noRoom.test(localMessage(error));
   if (isNoRoom || (await isFull(dirname(gitDir)))) return new DiskFull(`The disk is full: ${error.message}`);
-  const wasKilled = error instanceof GitError && !(error instanceof Damage) && error.exitCode === null;
-  return isGone(error) || (error instanceof GitError && !wasKilled) ? new Damage(error.message) : error;
+  const wasKilled = error instanceof GitError && !(error instanceof CorruptMirror) && error.exitCode === null;
+  return isGone(error) || (error instanceof GitError && !wasKilled) ? new CorruptMirror(error.message) : error;
 }
 
 /** Git does not always say why it could not write. */
@@ -55,7 +57,8 @@ function explanationOf(cause: unknown): string {
   if (cause instanceof DiskFull) {
     return "The server's disk is full, so the repository's code could not be fetched. The operator must make room.";
   }
-  if (cause instanceof Damage) return "The server's copy of the repository's code is damaged. Try again shortly.";
+  if (cause instanceof CorruptMirror)
+    return "The server's copy of the repository's code is damaged. Try again shortly.";
   if (cause instanceof TimedOut) {
     return "The repository's code is still being fetched from GitHub. Try again shortly.";
   }

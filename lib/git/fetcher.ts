@@ -1,8 +1,8 @@
+import { createKeyedMutex } from "../base/keyed-mutex.ts";
 import type { Limiter } from "../base/limiter.ts";
-import { createSerializer } from "../base/serial.ts";
 import { classifyFetchError, DiskFull, isRateLimit } from "./failures.ts";
 import { BRANCHES_AND_TAGS, type MirrorFolder } from "./mirror-folder.ts";
-import { Damage } from "./run-git.ts";
+import { CorruptMirror } from "./run-git.ts";
 
 export interface Remote {
   url: string;
@@ -19,7 +19,7 @@ export interface FetcherParts {
   resized(bytes: number | null): void;
   /** Evicts other mirrors. False if none could be evicted. */
   makeRoom(): Promise<boolean>;
-  damaged(error: Damage): void;
+  damaged(error: CorruptMirror): void;
   /** Invalidates caches: objects read from this copy may be missing from the next. */
   replaced(): void;
 }
@@ -36,7 +36,7 @@ export class Fetcher {
   generation = 0;
   readonly #folder: MirrorFolder;
   readonly #parts: FetcherParts;
-  readonly #serialize = createSerializer<null>();
+  readonly #serialize = createKeyedMutex<null>();
   readonly #fetched = new Map<string, { refsVersion: number; startedAt: number }>();
   #isDiscarded = false;
   #failure: { target: string; error: unknown; holdsUntil: number; backoffMs: number } | undefined;
@@ -99,7 +99,7 @@ export class Fetcher {
     try {
       return await this.#download(remote, target);
     } catch (error) {
-      if (error instanceof Damage) {
+      if (error instanceof CorruptMirror) {
         this.#parts.damaged(error);
         this.discard();
       } else if (!(error instanceof DiskFull && (await this.#parts.makeRoom()))) throw error;

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { createSerializer } from "../base/serial.ts";
+import { createKeyedMutex } from "../base/keyed-mutex.ts";
 import { inSlices } from "../base/work.ts";
 import type { CodeReader, Entry, FileChange, TextFile } from "../citations/reader.ts";
 import { type Sketch, sketchOf } from "../citations/sketch.ts";
@@ -38,7 +38,7 @@ export class GitReader implements CodeReader {
   #scope: string;
   readonly #source: GitSource;
   readonly #cache: ObjectCache;
-  readonly #serialize = createSerializer<null>();
+  readonly #serialize = createKeyedMutex<null>();
 
   constructor(gitDir: string, cache: ObjectCache = createObjectCache(), source = plainSource(gitDir)) {
     this.#gitDir = gitDir;

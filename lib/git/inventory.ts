@@ -1,7 +1,7 @@
 import { lstat, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { errorCodeOf } from "../base/errors.ts";
-import { Damage } from "./run-git.ts";
+import { CorruptMirror } from "./run-git.ts";
 
 // Git reports "missing" both for an object that was never fetched and for one lost to corruption, and a verdict may
 // rely only on the first. So each fetch ends by listing the object files. A mirror without this inventory is not
@@ -49,7 +49,7 @@ export async function writeInventory(gitDir: string, { bytes, files }: Inventory
 export async function readInventory(gitDir: string): Promise<Inventory> {
   const [bytes = "", ...files] = (await readFile(inventoryPath(gitDir), "latin1")).split("\n");
   if (!/^\d+$/.test(bytes) || files.pop() !== END || !files.every((file) => holdsObjects.test(file))) {
-    throw new Damage("The mirror's inventory cannot be read");
+    throw new CorruptMirror("The mirror's inventory cannot be read");
   }
   return { bytes: Number(bytes), files };
 }

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { mkdir, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { createSerializer } from "../base/serial.ts";
+import { createKeyedMutex } from "../base/keyed-mutex.ts";
 import { type Inventory, inventoryPath, isGone, readInventory, takeInventory, writeInventory } from "./inventory.ts";
 import { indexLists } from "./pack-index.ts";
-import { Damage, GitError, runGit } from "./run-git.ts";
+import { CorruptMirror, GitError, runGit } from "./run-git.ts";
 
 export const BRANCHES_AND_TAGS = "branches and tags";
 
@@ -18,7 +18,7 @@ const MAX_PACKS = 50;
 export class MirrorFolder {
   readonly path: string;
   /** A mutex: repacking replaces the files that the inventory lists, so look-ups must wait for it. */
-  readonly #withPackLock = createSerializer<null>();
+  readonly #withPackLock = createKeyedMutex<null>();
   readonly #checkedIndexes = new Map<string, number>();
 
   constructor(path: string) {
@@ -73,7 +73,7 @@ export class MirrorFolder {
     const inventory = await takeInventory(this.path);
     const present = new Set(inventory.files);
     if (!isFirst && !(await readInventory(this.path)).files.every((file) => present.has(file))) {
-      throw new Damage("The mirror has lost a file");
+      throw new CorruptMirror("The mirror has lost a file");
     }
     await writeInventory(this.path, inventory);
     if (!needsPacking(inventory)) return inventory.bytes;

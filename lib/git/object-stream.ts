@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createHash, type Hash } from "node:crypto";
 import type { ProcessSlots, SlotHolder } from "./process-slots.ts";
-import { Damage, GitError, gitEnvironment } from "./run-git.ts";
+import { CorruptMirror, GitError, gitEnvironment } from "./run-git.ts";
 
 export interface GitObject {
   id: string;
@@ -124,7 +124,7 @@ export class ObjectStream implements SlotHolder {
     const [id = "", type = "", size] = this.#header.split(" ");
     this.#header = "";
     if (size === undefined) this.#answer(type === "ambiguous" ? { id, type, content: null } : null);
-    else if (!/^\d+$/.test(size)) this.close(new Damage("git cat-file printed a malformed header"));
+    else if (!/^\d+$/.test(size)) this.close(new CorruptMirror("git cat-file printed a malformed header"));
     else {
       const hash = this.#options.verify ? createHash("sha1").update(`${type} ${size}\0`) : undefined;
       const skip = type === "blob" && Number(size) > this.#maxBlobBytes;
@@ -139,7 +139,7 @@ export class ObjectStream implements SlotHolder {
     incoming.remaining -= part.length;
     incoming.hash?.update(incoming.remaining === 0 ? part.subarray(0, -1) : part);
     if (incoming.remaining === 0 && incoming.hash && incoming.hash.digest("hex") !== incoming.id) {
-      this.close(new Damage(`The object ${incoming.id} does not match its id`));
+      this.close(new CorruptMirror(`The object ${incoming.id} does not match its id`));
     } else if (incoming.remaining === 0) {
       this.#incoming = undefined;
       const { chunks } = incoming;

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { type FileHandle, open } from "node:fs/promises";
-import { Damage } from "./run-git.ts";
+import { CorruptMirror } from "./run-git.ts";
 
 // The layout of a version 2 pack index: a header, a fan-out table of 256 counts, the sorted ids, and a final checksum.
 
@@ -35,12 +35,12 @@ export async function indexLists(path: string, id: string, checked: Map<string, 
 }
 
 async function checkSum(file: FileHandle, size: number): Promise<void> {
-  if (size < IDS_AT) throw new Damage("A pack's index is cut short");
+  if (size < IDS_AT) throw new CorruptMirror("A pack's index is cut short");
   const hash = createHash("sha1");
   for await (const chunk of file.createReadStream({ start: 0, end: size - ID_BYTES - 1, autoClose: false })) {
     hash.update(chunk);
   }
   if (!hash.digest().equals(await bytesAt(file, size - ID_BYTES, ID_BYTES))) {
-    throw new Damage("A pack's index does not match its checksum");
+    throw new CorruptMirror("A pack's index does not match its checksum");
   }
 }

@@ -8,7 +8,7 @@ import { Fetcher, type FetcherParts, type Remote } from "./fetcher.ts";
 import { GitReader, type ObjectCache } from "./git-reader.ts";
 import { BRANCHES_AND_TAGS, MirrorFolder } from "./mirror-folder.ts";
 import type { ProcessSlots } from "./process-slots.ts";
-import { Damage, GitError } from "./run-git.ts";
+import { CorruptMirror, GitError } from "./run-git.ts";
 
 export interface MirrorParts extends Omit<FetcherParts, "replaced"> {
   cache: ObjectCache;
@@ -141,7 +141,7 @@ export class Mirror {
   /** Retries a read if the copy was corrupt, or was replaced while it ran. */
   #reading<T>(read: () => Promise<T>): Promise<T> {
     return this.#inUse(async () => {
-      let failure: unknown = new Damage("The mirror was replaced during a read");
+      let failure: unknown = new CorruptMirror("The mirror was replaced during a read");
       for (let attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
         if (this.#readableGeneration !== this.#fetcher.generation) await this.#rebuilt();
         const generation = this.#readableGeneration;
@@ -152,7 +152,7 @@ export class Mirror {
           if (isSameCopy()) return answer;
         } catch (error) {
           if (!isSameCopy()) continue;
-          if (!(error instanceof Damage)) throw error;
+          if (!(error instanceof CorruptMirror)) throw error;
           this.#discard(error);
           failure = error;
         }
@@ -161,7 +161,7 @@ export class Mirror {
     });
   }
 
-  #discard(damage: Damage): void {
+  #discard(damage: CorruptMirror): void {
     this.#parts.damaged(damage);
     this.#fetcher.discard();
   }

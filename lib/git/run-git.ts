@@ -13,7 +13,7 @@ export class GitError extends Error {
 }
 
 /** A repository's files are corrupt or missing. */
-export class Damage extends GitError {}
+export class CorruptMirror extends GitError {}
 
 const passedOn = /^(?:PATH|HOME|TMPDIR|SYSTEMROOT|GIT_EXEC_PATH|GIT_SSL_\w+|SSL_CERT_\w+|(?:HTTPS?|NO|ALL)_PROXY)$/i;
 

@@ -23,10 +23,10 @@ export function isReadFor(path: string): boolean {
 export async function readFileFacts(
   reader: CodeReader,
   commit: string,
-  isOffLimits: (path: string) => boolean,
+  isSensitiveFile: (path: string) => boolean,
 ): Promise<FileFact[]> {
   const changes = await reader.changes(null, commit);
-  const blobs = await inSlices(blobsToRead(changes, isOffLimits));
+  const blobs = await inSlices(blobsToRead(changes, isSensitiveFile));
   const files: Files = {
     paths: new Set(blobs.keys()),
     folders: await inSlices(foldersOf(changes)),
@@ -80,12 +80,12 @@ function* foldersOf(changes: FileChange[]): Work<Set<string>> {
   return folders;
 }
 
-function* blobsToRead(changes: FileChange[], isOffLimits: (path: string) => boolean): Work<Map<string, string>> {
+function* blobsToRead(changes: FileChange[], isSensitiveFile: (path: string) => boolean): Work<Map<string, string>> {
   const blobs = new Map<string, string>();
   for (const [index, { path, after }] of changes.entries()) {
     if (index % 200 === 0) yield;
     // A lock file is never opened or cited: only its name counts.
-    if (after && isReadFor(path) && (isLockFile(path) || !isOffLimits(path))) blobs.set(path, after);
+    if (after && isReadFor(path) && (isLockFile(path) || !isSensitiveFile(path))) blobs.set(path, after);
   }
   return blobs;
 }

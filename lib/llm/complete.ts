@@ -1,5 +1,5 @@
 import { confinedFetch } from "./confined-fetch.ts";
-import { ModelFault, type Provider } from "./provider.ts";
+import { ModelError, type Provider } from "./provider.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const ANTHROPIC_OUTPUT_TOKENS = 4096;
@@ -30,9 +30,9 @@ export async function complete(provider: Provider, model: string, prompt: Prompt
     });
     return text;
   } catch (error) {
-    if (error instanceof ModelFault) throw error;
+    if (error instanceof ModelError) throw error;
     // The SDK's errors quote the request and the answer.
-    throw new ModelFault("What the provider answered is not a completion. Check the provider and the URL.");
+    throw new ModelError("What the provider answered is not a completion. Check the provider and the URL.");
   }
 }
 

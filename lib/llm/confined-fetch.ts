@@ -1,6 +1,6 @@
 import { errorCodeOf } from "../base/errors.ts";
 import { formatBytes } from "../domain/limits.ts";
-import { ModelFault, type Provider } from "./provider.ts";
+import { ModelError, type Provider } from "./provider.ts";
 
 interface Bounds {
   /** The timeout for all requests together. */
@@ -10,22 +10,22 @@ interface Bounds {
 
 /**
  * A `fetch` limited to the provider's URL, with no redirects, a timeout and a size limit. It returns a buffered 2xx
- * response or throws `ModelFault`.
+ * response or throws `ModelError`.
  */
 export function confinedFetch(provider: Provider, { timeoutMs, maxBytes }: Bounds): typeof fetch {
   const signal = AbortSignal.timeout(timeoutMs);
   return async (url, init) => {
-    if (!`${url}`.startsWith(`${provider.baseUrl}/`)) throw new ModelFault("A request was not for the provider's URL.");
+    if (!`${url}`.startsWith(`${provider.baseUrl}/`)) throw new ModelError("A request was not for the provider's URL.");
     try {
       const response = await fetch(url, { ...init, redirect: "manual", signal });
       if (response.ok) return new Response(await readBody(response, maxBytes), { headers: response.headers });
       await response.body?.cancel();
-      throw new ModelFault(explainStatus(response.status, provider));
+      throw new ModelError(explainStatus(response.status, provider));
     } catch (error) {
-      if (error instanceof ModelFault) throw error;
-      if (signal.aborted) throw new ModelFault(`The provider did not answer within ${timeoutMs / 1000} s.`);
+      if (error instanceof ModelError) throw error;
+      if (signal.aborted) throw new ModelError(`The provider did not answer within ${timeoutMs / 1000} s.`);
       const code = errorCodeOf((error as Error).cause);
-      throw new ModelFault(
+      throw new ModelError(
         `The provider could not be reached${code ? ` (${code})` : ""}. Check the URL, as seen from Ibid's server.`,
       );
     }
@@ -37,7 +37,7 @@ async function readBody(response: Response, maxBytes: number): Promise<Buffer<Ar
   let size = 0;
   for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
     size += chunk.length;
-    if (size > maxBytes) throw new ModelFault(`The provider's answer is past the limit of ${formatBytes(maxBytes)}.`);
+    if (size > maxBytes) throw new ModelError(`The provider's answer is past the limit of ${formatBytes(maxBytes)}.`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

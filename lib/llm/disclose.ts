@@ -1,6 +1,6 @@
 import { SECRET_MASK } from "../domain/citation.ts";
-import { isOffLimits } from "../domain/guard/off-limits.ts";
 import { redact } from "../domain/guard/redact.ts";
+import { isSensitiveFile } from "../domain/guard/sensitive-files.ts";
 import type { Question } from "../domain/judgement.ts";
 import { limits } from "../domain/limits.ts";
 
@@ -24,8 +24,8 @@ export interface Disclosure {
 
 /** Masks and truncates a question to what may be sent to the provider. */
 export function disclose({ comment, code, neighbours }: Question, sensitiveGlobs: string[]): Disclosure {
-  const isSensitive = (path: string) => isOffLimits(path, sensitiveGlobs);
-  const isOnSensitiveFile = code !== undefined && isOffLimits(code.path, sensitiveGlobs, "file");
+  const isSensitive = (path: string) => isSensitiveFile(path, sensitiveGlobs);
+  const isOnSensitiveFile = code !== undefined && isSensitiveFile(code.path, sensitiveGlobs, "file");
   return {
     // A suggested change in a code fence quotes the file's lines.
     comment: prepare(isOnSensitiveFile ? comment.replace(fencedBlock, SECRET_MASK) : comment, COMMENT_CHARACTERS),

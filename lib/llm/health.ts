@@ -1,12 +1,12 @@
 import type { Clock } from "../base/clock.ts";
-import { type ModelFault, RefusedAnswer } from "./provider.ts";
+import { type ModelError, RefusedAnswer } from "./provider.ts";
 
 const FAILURES_BEFORE_COOLDOWN = 3;
 const COOLDOWN_MS = 5 * 60_000;
 
 /** A circuit breaker for this process's model calls. It is keyed by `chosenAt`, so a new choice of model resets it. */
 export interface ModelHealth {
-  record(chosenAt: Date, fault?: ModelFault): void;
+  record(chosenAt: Date, fault?: ModelError): void;
   lastCall(chosenAt: Date): { at: Date; problem: string | null } | null;
   restsUntil(chosenAt: Date): Date | null;
 }

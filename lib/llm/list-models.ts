@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { modelId } from "../domain/model-requests.ts";
 import { confinedFetch } from "./confined-fetch.ts";
-import { ModelFault, type Provider } from "./provider.ts";
+import { ModelError, type Provider } from "./provider.ts";
 
 const MAX_BYTES = 8 * 1024 * 1024;
 const MAX_PAGES = 20;
@@ -23,13 +23,13 @@ export async function listProviderModels(provider: Provider, timeoutMs: number):
     const response = await get(url, { headers: headersFor(provider) });
     const { data: page } = modelPage.safeParse(await response.json().catch(() => null));
     if (!page) {
-      throw new ModelFault("What answers there is not a list of models. Check the URL, which usually ends in /v1.");
+      throw new ModelError("What answers there is not a list of models. Check the URL, which usually ends in /v1.");
     }
     for (const { id } of page.data ?? []) ids.add(id);
     if (!isPaged || !page.has_more || !page.last_id) return [...ids];
     url.searchParams.set("after_id", page.last_id);
   }
-  throw new ModelFault(`The provider's list of models does not end after ${MAX_PAGES} pages.`);
+  throw new ModelError(`The provider's list of models does not end after ${MAX_PAGES} pages.`);
 }
 
 function headersFor({ provider, apiKey }: Provider): Record<string, string> {

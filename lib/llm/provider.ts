@@ -8,11 +8,11 @@ export interface Provider {
 }
 
 /** The message is shown to the operator and logged, so it never quotes the request or the response. */
-export class ModelFault extends Error {
+export class ModelError extends Error {
   override readonly name: string = "ModelFault";
 }
 
 /** The provider works, but this one answer cannot be used. */
-export class RefusedAnswer extends ModelFault {
+export class RefusedAnswer extends ModelError {
   override readonly name = "RefusedAnswer";
 }

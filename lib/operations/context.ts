@@ -6,7 +6,7 @@ import type { Db } from "../db/database.ts";
 import type { HotQueries } from "../db/hot-queries.ts";
 import type { Queue } from "../db/queue.ts";
 import type { Relay } from "../db/relay.ts";
-import type { Mirrors } from "../git/mirror.ts";
+import type { Mirrors } from "../git/mirror-cache.ts";
 import type { GitHub } from "../github/gateway.ts";
 import type { ModelHealth } from "../llm/health.ts";
 import type { MemoryCaches } from "./memories/memory-cache.ts";

@@ -1,5 +1,5 @@
 import type { Config } from "../base/config.ts";
-import { createSerializer } from "../base/serial.ts";
+import { createKeyedMutex } from "../base/keyed-mutex.ts";
 import { issueSetupToken, type SetupContext, withdrawLink } from "../operations/system/setup-tokens.ts";
 import { withStoredApp } from "../operations/system/stored-app.ts";
 
@@ -17,7 +17,7 @@ export async function awaitApp(context: SetupContext, start: (config: Config) =>
   // With the embedded database, any earlier link belongs to a process that has exited.
   if (!context.config.databaseUrl) await withdrawLink(context);
   const token = await issueSetupToken(context, "link");
-  const serialized = createSerializer<null>();
+  const serialized = createKeyedMutex<null>();
   let isWaiting = true;
   const stopWaiting = () => {
     isWaiting = false;

@@ -1,10 +1,10 @@
 import { serveCopies } from "../backup/live-copy.ts";
-import { removeDraft } from "../backup/place.ts";
+import { removeStagingFolder } from "../backup/place.ts";
 import type { Config } from "../base/config.ts";
 import type { Log } from "../base/log.ts";
 import { repeat } from "../base/repeat.ts";
 import type { Database } from "../db/database.ts";
-import { announcePresence } from "../db/presence.ts";
+import { holdServerLock } from "../db/server-lock.ts";
 import { vacuumEmbedded } from "../db/vacuum.ts";
 import type { Cleanup } from "./start-app.ts";
 
@@ -18,13 +18,13 @@ export async function startDatabaseMaintenance(
   onClose: (cleanup: Cleanup) => void,
 ): Promise<void> {
   if (databaseUrl) {
-    const leave = await announcePresence(databaseUrl, () => {
+    const leave = await holdServerLock(databaseUrl, () => {
       log.fatal("a backup was restored under this server, which ends so that it answers nothing from before");
       process.exit(1);
     });
     onClose(leave);
   } else {
-    await removeDraft(dataDir);
+    await removeStagingFolder(dataDir);
     onClose(await serveCopies(dataDir, pool, log));
     const vacuum = (stopped: AbortSignal) =>
       vacuumEmbedded(pool, stopped).catch((error) => log.warn({ error }, "vacuuming failed"));

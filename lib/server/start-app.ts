@@ -3,12 +3,12 @@ import { resumeRestoredJobs } from "../backup/jobs.ts";
 import { createAsyncCache } from "../base/async-cache.ts";
 import type { Clock } from "../base/clock.ts";
 import type { AppCredentials, Config } from "../base/config.ts";
+import { createKeyedMutex } from "../base/keyed-mutex.ts";
 import type { Keyring } from "../base/keyring.ts";
 import type { Log } from "../base/log.ts";
-import { createSerializer } from "../base/serial.ts";
 import type { Database } from "../db/database.ts";
 import { type RetryPolicy, startQueue } from "../db/queue.ts";
-import { createMirrors } from "../git/mirror.ts";
+import { createMirrors } from "../git/mirror-cache.ts";
 import { connectToGitHub } from "../github/gateway.ts";
 import { createModelHealth } from "../llm/health.ts";
 import type { Context } from "../operations/context.ts";
@@ -78,7 +78,7 @@ export async function startApp(
     operators,
     model: { timeoutMs: config.modelTimeoutSeconds * 1000, health: createModelHealth(clock) },
     recent: createAsyncCache({ max: 50_000, expiry: { clock, afterMs: ROLE_CACHE_MS } }),
-    oneAtATime: createSerializer<string>(),
+    oneAtATime: createKeyedMutex<string>(),
   };
   onClose(keepSweepingMirrors(context));
   await scanMemories(context);

@@ -27,7 +27,7 @@ const blockParser = createMarkdownParser().disable(["inline", "linkify"]);
 export interface ProseLine {
   /** As written, with any list or heading marker. */
   text: string;
-  /** It is neither in a list item nor in an HTML block. */
+  /** It is neither indented under a list item nor in an HTML block. */
   isTopLevel: boolean;
 }
 
@@ -55,7 +55,7 @@ export function proseLinesOf(markdown: string): ProseLine[] {
       const tags = [...text.replace(codeSpan, "").matchAll(quotingTag)];
       const isQuoted = openTags > 0 || (tags.length > 0 && text.trimStart().startsWith("<"));
       for (const [, slash] of tags) openTags = Math.max(0, openTags + (slash ? -1 : 1));
-      prose.push(isQuoted ? EMPTY_LINE : { text, isTopLevel: level === 0 && !isHtml });
+      prose.push(isQuoted ? EMPTY_LINE : { text, isTopLevel: !isHtml && (level === 0 || text === text.trimStart()) });
     }
     // A browser hides all that follows an unclosed comment.
     if (isHtml && source.lastIndexOf("<!--") > source.lastIndexOf("-->")) break;

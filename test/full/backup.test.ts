@@ -11,7 +11,7 @@ import { createLog } from "../../lib/base/log.ts";
 import { packagePath } from "../../lib/base/package-path.ts";
 import { openDatabase } from "../../lib/db/database.ts";
 import { applyMigrations, readMigrations } from "../../lib/db/migrate.ts";
-import { announcePresence } from "../../lib/db/presence.ts";
+import { holdServerLock } from "../../lib/db/server-lock.ts";
 import { connect, withSession } from "../../lib/db/session.ts";
 import { serverVariables } from "../../lib/sandbox/server-variables.ts";
 import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
@@ -283,7 +283,7 @@ describe.runIf(inject("postgresSocket"))("on PostgreSQL", () => {
     const place = await newDatabase();
     await (await openDatabase(place, log)).close();
     const onReplaced = vi.fn();
-    onTestFinished(await announcePresence(place.databaseUrl, onReplaced));
+    onTestFinished(await holdServerLock(place.databaseUrl, onReplaced));
     await eventually(async () => {
       await query(
         place,

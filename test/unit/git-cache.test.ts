@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { createMirrors } from "../../lib/git/mirror.ts";
+import { createMirrors } from "../../lib/git/mirror-cache.ts";
 import { damages, loosePath, MANY_FILES } from "../support/damages.ts";
 import { gitRepository } from "../support/git-repository.ts";
 import { scratchFolder } from "../support/scratch.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sponsorshipOf } from "../../lib/domain/billing.ts";
+import { billingChoicesOf } from "../../lib/domain/billing.ts";
 import { matchesSensitiveGlob } from "../../lib/domain/guard/sensitive-globs.ts";
 import { decide, levels } from "../../lib/domain/policy.ts";
 import { retentionOf } from "../../lib/domain/retention.ts";
@@ -121,7 +121,7 @@ test("of the periods that are set, the shorter wins", () => {
 
 test("a default billing entity counts only while it sponsors the person", () => {
   holds(situations, ({ organizations }) => {
-    const { choices, active } = sponsorshipOf(
+    const { choices, active } = billingChoicesOf(
       { id: 9n, login: "writer", defaultBillingType: "organization", defaultBillingId: 2n },
       organizations,
     );

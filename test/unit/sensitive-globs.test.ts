@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isOffLimits } from "../../lib/domain/guard/off-limits.ts";
+import { isSensitiveFile } from "../../lib/domain/guard/sensitive-files.ts";
 import { matchesSensitiveGlob } from "../../lib/domain/guard/sensitive-globs.ts";
 import { gitRepository } from "../support/git-repository.ts";
 
@@ -68,8 +68,8 @@ test("no expansion of a glob lifts the protection of another", () => {
 });
 
 test.each(["secrets/", "secrets/**", "**/secrets/", "**/secrets/**"])("%s covers the folder itself", (glob) => {
-  expect(["secrets", "secrets/", "src"].map((path) => isOffLimits(path, [glob]))).toEqual([true, true, false]);
-  expect(isOffLimits("secrets", [glob], "file")).toBe(false);
+  expect(["secrets", "secrets/", "src"].map((path) => isSensitiveFile(path, [glob]))).toEqual([true, true, false]);
+  expect(isSensitiveFile("secrets", [glob], "file")).toBe(false);
 });
 
 test("composed and decomposed spellings match each other, in any case", () => {

@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { KeepFresh } from "../../_components/keep-fresh.tsx";
+import { AutoRefresh } from "../../_components/auto-refresh.tsx";
 import { ErrorNotice } from "../../_components/notices.tsx";
 import { useAction } from "../../_components/use-action.ts";
 import { startCatchUpAction } from "../../_lib/actions.ts";
@@ -21,7 +21,7 @@ export function CatchUpButton({ running }: { running: boolean }) {
     });
   return (
     <>
-      {running && <KeepFresh everyMs={REFRESH_MS} />}
+      {running && <AutoRefresh everyMs={REFRESH_MS} />}
       <ErrorNotice message={error} />
       <div className="flex flex-wrap items-center gap-3">
         <button type="button" className="button" disabled={pending} onClick={start}>

@@ -1,5 +1,5 @@
 import type { Operations } from "@/lib/operations/index.ts";
-import { Blank, Label, Notice } from "../../_components/notices.tsx";
+import { EmptyState, Label, Notice } from "../../_components/notices.tsx";
 import { Pager } from "../../_components/pager.tsx";
 import { formatTime, plural } from "../../_lib/format.ts";
 import { readQuery } from "../../_lib/links.ts";
@@ -42,9 +42,9 @@ export async function installations({ actor, path, searchParams }: Visit) {
       </Section>
       <Section title="Installations" description="Where the App is installed, as GitHub says now.">
         {items.length === 0 ? (
-          <Blank title="The App is installed nowhere" level={3}>
+          <EmptyState title="The App is installed nowhere" level={3}>
             <p className="text-muted">Install it on an organization, from the App's page on GitHub.</p>
-          </Blank>
+          </EmptyState>
         ) : (
           <ul className="box divide-y">
             {items.map((item) => (

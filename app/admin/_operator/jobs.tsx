@@ -1,5 +1,5 @@
 import type { Operations } from "@/lib/operations/index.ts";
-import { Blank, Label } from "../../_components/notices.tsx";
+import { EmptyState, Label } from "../../_components/notices.tsx";
 import { Pager } from "../../_components/pager.tsx";
 import { formatTime, plural } from "../../_lib/format.ts";
 import { readQuery } from "../../_lib/links.ts";
@@ -35,9 +35,9 @@ export async function jobs({ actor, path, searchParams }: Visit) {
     <Section title="Failing jobs" description={DESCRIPTION}>
       {items.length === 0 ? (
         <div className="box">
-          <Blank title={query.cursor ? "No more failing jobs" : "No job keeps failing"} level={3}>
+          <EmptyState title={query.cursor ? "No more failing jobs" : "No job keeps failing"} level={3}>
             <p className="text-muted">There is nothing to do here.</p>
-          </Blank>
+          </EmptyState>
         </div>
       ) : (
         <ul className="box divide-y">

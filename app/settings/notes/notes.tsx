@@ -1,5 +1,5 @@
 import type { PersonActor } from "@/lib/domain/access.ts";
-import { Blank, ErrorNotice, Notice } from "../../_components/notices.tsx";
+import { EmptyState, ErrorNotice, Notice } from "../../_components/notices.tsx";
 import { Pager } from "../../_components/pager.tsx";
 import { attempt } from "../../_lib/attempt.ts";
 import type { Query } from "../../_lib/links.ts";
@@ -33,10 +33,10 @@ export async function Notes({ actor, query, inspected }: NotesProps) {
       )}
       {page.items.length === 0 ? (
         <div className="box">
-          <Blank level={3} title="No notes">
+          <EmptyState level={3} title="No notes">
             <p className="text-muted">Ask your agent to take a note, or bring those of VS Code or Claude Code:</p>
             <code className="box bg-subtle px-3 py-2">ibid import FOLDER</code>
-          </Blank>
+          </EmptyState>
         </div>
       ) : (
         <>

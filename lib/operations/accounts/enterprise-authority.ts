@@ -10,9 +10,9 @@ export async function governedBy(
   context: Context,
   person: Person,
   organizations: Organization[],
-  afresh = false,
+  bypassCache = false,
 ): Promise<Organization[]> {
-  const answers = await Promise.all(organizations.map((organization) => askOwners(context, organization, afresh)));
+  const answers = await Promise.all(organizations.map((organization) => askOwners(context, organization, bypassCache)));
   const named = organizations.filter((organization, index) => {
     const owners = answers[index];
     if (owners !== "untold") return owners !== "left" && owners?.includes(person.userId);
@@ -22,7 +22,7 @@ export async function governedBy(
   return named.length > dissenting.length ? named : [];
 }
 
-function askOwners(context: Context, organization: Organization, afresh: boolean) {
+function askOwners(context: Context, organization: Organization, bypassCache: boolean) {
   const { id, enterpriseId, enterpriseConfirmed } = organization;
   const save = (data: object) => context.db.account.updateMany({ where: { id, enterpriseId }, data });
   const ask = async (): Promise<bigint[] | "untold" | "left"> => {
@@ -36,7 +36,7 @@ function askOwners(context: Context, organization: Organization, afresh: boolean
     await save({ enterpriseId: null, enterpriseConfirmed: false, selectedByEnterprise: false });
     return "left";
   };
-  return context.recent(`enterprise owners ${stampOf(organization)} ${enterpriseId}`, ask, afresh);
+  return context.recent(`enterprise owners ${stampOf(organization)} ${enterpriseId}`, ask, bypassCache);
 }
 
 /** The slugs of the enterprises that the person owns. */

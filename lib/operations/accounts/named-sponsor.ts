@@ -1,12 +1,12 @@
 import { IbidError } from "../../base/errors.ts";
-import type { BillingEntity, Sponsorship } from "../../domain/billing.ts";
+import type { BillingChoices, BillingEntity } from "../../domain/billing.ts";
 import type { EntityName } from "../../domain/memory.ts";
 
 /**
  * Finds a record's billing entity among the person's current ones, by id (survives a rename) or login (survives a move
  * to another GitHub). There is no fallback, which would give one entity another's data.
  */
-export function requireNamedSponsor({ choices }: Sponsorship, named: EntityName & { id?: number }): BillingEntity {
+export function requireNamedSponsor({ choices }: BillingChoices, named: EntityName & { id?: number }): BillingEntity {
   const ofType = choices.filter(({ type }) => type === named.type);
   const sponsor =
     ofType.find(({ id }) => `${id}` === `${named.id}`) ??

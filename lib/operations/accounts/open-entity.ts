@@ -31,7 +31,7 @@ export async function openEntity(
   key: EntityKey,
   ability: AdminAbility,
 ): Promise<Entity> {
-  const { writes, afresh } = abilities[ability];
+  const { writes, bypassCache } = abilities[ability];
   const notFound = () =>
     new IbidError(
       "not_found",
@@ -41,8 +41,8 @@ export async function openEntity(
   const candidates = (await listOrganizations(context)).filter((organization) => isNamedBy(key, organization));
   const [first, ...others] =
     key.type === "enterprise"
-      ? await governedBy(context, actor, candidates, afresh)
-      : await ownedBy(context, actor, candidates, afresh);
+      ? await governedBy(context, actor, candidates, bypassCache)
+      : await ownedBy(context, actor, candidates, bypassCache);
   if (!first) {
     if ((await organizationsOf(context, actor, candidates)).length === 0) throw notFound();
     throw new IbidError("forbidden", `Only the owners of this ${key.type} can do this. Ask one of them.`);
@@ -62,7 +62,9 @@ function isNamedBy({ type, name }: EntityKey, { id, login, enterprise }: Organiz
   return typeof name === "bigint" ? name === ownId : name.toLowerCase() === ownName?.toLowerCase();
 }
 
-async function ownedBy(context: Context, actor: PersonActor, candidates: Organization[], afresh?: boolean) {
-  const memberships = await Promise.all(candidates.map((candidate) => membershipIn(context, candidate, actor, afresh)));
+async function ownedBy(context: Context, actor: PersonActor, candidates: Organization[], bypassCache?: boolean) {
+  const memberships = await Promise.all(
+    candidates.map((candidate) => membershipIn(context, candidate, actor, bypassCache)),
+  );
   return candidates.filter((_, index) => memberships[index] === "owner");
 }

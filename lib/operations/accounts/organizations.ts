@@ -24,10 +24,10 @@ export function membershipIn(
   context: Context,
   organization: Organization,
   person: Person,
-  afresh = false,
+  bypassCache = false,
 ): Promise<Membership | null> {
   const key = `membership ${stampOf(organization)} ${person.userId}`;
-  return context.recent(key, () => context.github.membership(organization, person), afresh);
+  return context.recent(key, () => context.github.membership(organization, person), bypassCache);
 }
 
 /** GitHub has no list of a person's organizations for an App, so each is asked. */

@@ -7,7 +7,7 @@ import {
   requirePerson,
 } from "../../domain/access.ts";
 import { type PersonalSettings, personalSettings } from "../../domain/admin-requests.ts";
-import { type BillingEntity, nameOf, sponsorshipOf } from "../../domain/billing.ts";
+import { type BillingEntity, billingChoicesOf, nameOf } from "../../domain/billing.ts";
 import type { EntityName } from "../../domain/memory.ts";
 import { parseExactly } from "../../domain/parse-request.ts";
 import { decisionOf } from "../../domain/policy.ts";
@@ -18,7 +18,7 @@ import { requireRevision, revisionOf } from "./settings-revision.ts";
 import { ruleOnPreferences, standingOf } from "./standing.ts";
 
 function settingsOf(person: PersonSettings, organizations: Organization[]): PersonalSettings {
-  const { chosen } = sponsorshipOf(person, organizations);
+  const { chosen } = billingChoicesOf(person, organizations);
   const { preferencesEnabled: preferences, factsEnabled: facts, requireApproval } = person;
   // From the stored choice, since `chosen` depends on GitHub's answer and opting out must work without one.
   const billing = `${person.defaultBillingType} ${person.defaultBillingId}`;
@@ -55,7 +55,7 @@ export async function updateSettings(context: Context, asker: Actor, input: unkn
     const where = { id: actor.userId };
     const before = await tx.user.update({ where, data: { preferencesVersion: { increment: 1 } } });
     requireRevision(revision, settingsOf(before, organizations).revision);
-    const { choices, active } = sponsorshipOf(before, organizations);
+    const { choices, active } = billingChoicesOf(before, organizations);
     const entity = wanted && choose(choices, wanted);
     const after = await tx.user.update({
       where,

@@ -1,12 +1,12 @@
 import { IbidError } from "../../base/errors.ts";
 import type { PersonActor, PersonSettings } from "../../domain/access.ts";
-import { type BillingEntity, type Sponsorship, sponsorshipOf } from "../../domain/billing.ts";
-import { anySituation, decide, type Ruling } from "../../domain/policy.ts";
+import { type BillingChoices, type BillingEntity, billingChoicesOf } from "../../domain/billing.ts";
+import { anySituation, decide, type PolicyResult } from "../../domain/policy.ts";
 import type { Context } from "../context.ts";
 import { listOrganizations, type Organization, organizationsOf } from "./organizations.ts";
 
 /** A person's settings, with their organizations and billing entities according to GitHub. */
-export interface Standing extends Sponsorship {
+export interface Standing extends BillingChoices {
   person: PersonSettings;
   organizations: Organization[];
 }
@@ -20,10 +20,10 @@ export async function standingOf(context: Context, actor: PersonActor): Promise<
   const all = await context.recent(`organizations ${version}`, () => listOrganizations(context), version === undefined);
   const person = await loadPerson(context, actor);
   const organizations = await organizationsOf(context, actor, all);
-  return { person, organizations, ...sponsorshipOf(person, organizations) };
+  return { person, organizations, ...billingChoicesOf(person, organizations) };
 }
 
-export function ruleOnPreferences({ person, organizations }: Standing, surface: string | null): Ruling {
+export function ruleOnPreferences({ person, organizations }: Standing, surface: string | null): PolicyResult {
   return decide("preferences", { ...anySituation, person, organizations, surface });
 }
 

@@ -1,9 +1,9 @@
 import { IbidError } from "../../base/errors.ts";
 import { type Actor, personActor } from "../../domain/access.ts";
 import { explainRequest } from "../../domain/admin-requests.ts";
-import { sponsorshipOf } from "../../domain/billing.ts";
+import { billingChoicesOf } from "../../domain/billing.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
-import { decide, type Part, type Ruling } from "../../domain/policy.ts";
+import { decide, type Part, type PolicyResult } from "../../domain/policy.ts";
 import { retentionOf } from "../../domain/retention.ts";
 import { type Entity, type EntityKey, openEntity } from "../accounts/open-entity.ts";
 import { organizationsOf } from "../accounts/organizations.ts";
@@ -34,7 +34,7 @@ export async function explainPolicy(context: Context, actor: Actor, key: EntityK
   const situation = { repository, person, organizations, byAgent: true, surface: null };
   return {
     user: found.login,
-    needsBillingEntity: sponsorshipOf(person, organizations).active === null,
+    needsBillingEntity: billingChoicesOf(person, organizations).active === null,
     preferences: asSeenBy(entity, decide("preferences", situation)),
     repository: repository && {
       name: fullName(repository),
@@ -47,7 +47,7 @@ export async function explainPolicy(context: Context, actor: Actor, key: EntityK
 }
 
 /** Other organizations and enterprises of the person appear only where they block, and without their names. */
-function asSeenBy({ organizations }: Entity, { parts, blocker }: Ruling) {
+function asSeenBy({ organizations }: Entity, { parts, blocker }: PolicyResult) {
   const isOwn = ({ level, name }: Part) =>
     level === "enterprise"
       ? organizations.some(({ enterprise }) => enterprise?.slug === name)

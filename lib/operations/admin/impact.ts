@@ -3,7 +3,7 @@ import { groupRepositoriesBySettings, type RepositorySettings } from "../../db/a
 import type { FactCount } from "../../db/cited-path-queries.ts";
 import { countMemories } from "../../db/count-queries.ts";
 import type { Account, User } from "../../db/generated/client.ts";
-import { sponsorshipOf } from "../../domain/billing.ts";
+import { billingChoicesOf } from "../../domain/billing.ts";
 import { type AccountPolicy, anySituation, decide } from "../../domain/policy.ts";
 import { retentionOf } from "../../domain/retention.ts";
 import type { Entity } from "../accounts/open-entity.ts";
@@ -130,6 +130,6 @@ export const newcomer: Member = {
 
 function outcome(person: Member, organizations: Organization[]): string {
   if (decide("preferences", { ...anySituation, person, organizations }).blocker) return "off";
-  const { active } = sponsorshipOf(person, organizations);
+  const { active } = billingChoicesOf(person, organizations);
   return `${active?.type} ${active?.id}`;
 }

@@ -4,7 +4,7 @@ import { guardText } from "../../domain/guard/guard.ts";
 import { type ModelListRequest, modelListRequest } from "../../domain/model-requests.ts";
 import { parseExactly } from "../../domain/parse-request.ts";
 import { listProviderModels } from "../../llm/list-models.ts";
-import { ModelFault } from "../../llm/provider.ts";
+import { ModelError } from "../../llm/provider.ts";
 import { requireOperator } from "../accounts/operators.ts";
 import type { Context } from "../context.ts";
 import { loadChoice, openKey } from "../learning/model-choice.ts";
@@ -22,7 +22,7 @@ export async function askProvider(context: Context, request: ModelListRequest) {
     const apiKey = request.apiKey === undefined ? await savedKeyFor(context, request) : request.apiKey;
     return { apiKey, models: await listProviderModels({ ...request, apiKey }, context.model.timeoutMs) };
   } catch (error) {
-    throw error instanceof ModelFault ? new IbidError("invalid_request", error.message) : error;
+    throw error instanceof ModelError ? new IbidError("invalid_request", error.message) : error;
   }
 }
 

@@ -4,7 +4,7 @@ import { pathKeysOfChanges, pullKey } from "../../citations/watch-keys.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { PullReport } from "../../domain/check-report.ts";
 import { isWithheld } from "../../domain/citation.ts";
-import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import { fileKinds, isAsLearned } from "../../domain/learning.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
@@ -86,7 +86,7 @@ async function effectsOn(
   where: Prisma.MemoryWhereInput,
   byGlob: Set<string>,
 ) {
-  const isShown = (path: string) => !isOffLimits(path, repository.account.sensitivePaths);
+  const isShown = (path: string) => !isSensitiveFile(path, repository.account.sensitivePaths);
   const effects = [];
   for await (const facts of factBatches(context, repository, where)) {
     for (const fact of facts) {

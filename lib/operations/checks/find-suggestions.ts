@@ -1,6 +1,6 @@
 import { pathKey, pullKey } from "../../citations/watch-keys.ts";
 import type { PullReport } from "../../domain/check-report.ts";
-import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import { approvalCommand } from "../commands/replies.ts";
 import type { Context } from "../context.ts";
 import { type Fact, findFacts } from "../facts/fact.ts";
@@ -34,7 +34,7 @@ export async function suggestionsOn(
   });
   const groups = (await find({ learnedFact: { repositoryId: repository.id, kind: "history" } })).flatMap((fact) => {
     const paths = fact.placements.flatMap((placement) => placement?.path ?? []);
-    if (paths.some((path) => isOffLimits(path, repository.account.sensitivePaths))) return [];
+    if (paths.some((path) => isSensitiveFile(path, repository.account.sensitivePaths))) return [];
     const leftAlone = paths.filter((path) => !touched.has(pathKey(path)));
     return leftAlone.length > 0 && leftAlone.length < paths.length ? listed(fact, leftAlone) : [];
   });

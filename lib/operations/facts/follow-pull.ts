@@ -3,7 +3,7 @@ import { followPullCitation } from "../../citations/reanchor.ts";
 import type { CitedFact } from "../../citations/verify.ts";
 import { pullKey } from "../../citations/watch-keys.ts";
 import type { Citation } from "../../domain/citation.ts";
-import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
 import type { Repository } from "../repositories/repository.ts";
@@ -41,7 +41,7 @@ export async function citationsAfter(
     const moved = await followPullCitation(readerOf(context, repository), fact.text, citation, step);
     const path = moved?.anchors.at(-1)?.path;
     // No anchor is made in a sensitive file, since it would hold that file's code.
-    if (!path || !isOffLimits(path, repository.account.sensitivePaths)) return moved;
+    if (!path || !isSensitiveFile(path, repository.account.sensitivePaths)) return moved;
     return step.merged
       ? withLanding({ ...citation, pullNumber: undefined }, citation.anchors.length - 1, commit)
       : citation;

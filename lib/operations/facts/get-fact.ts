@@ -4,7 +4,7 @@ import { isFound } from "../../citations/track.ts";
 import { type Finding, verifyFact } from "../../citations/verify.ts";
 import { type Actor, voterOf } from "../../domain/access.ts";
 import type { Anchor, Excerpt, LineRange, Placement, Verification } from "../../domain/citation.ts";
-import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { refRequest } from "../../domain/requests.ts";
@@ -79,7 +79,7 @@ export async function inspectFact(context: Context, actor: Actor, key: Repositor
 }
 
 function withoutSensitiveFiles(turn: TurningPoint, { placements }: Verification, globs: string[]): TurningPoint {
-  const isSensitive = (path?: string | null) => Boolean(path && isOffLimits(path, globs));
+  const isSensitive = (path?: string | null) => Boolean(path && isSensitiveFile(path, globs));
   const diffs = turn.diffs.filter(({ oldPath, newPath }) => !isSensitive(oldPath) && !isSensitive(newPath));
   if (diffs.length === turn.diffs.length && !placements.some((placement) => isSensitive(placement?.path))) return turn;
   // A commit's title often names its file.
@@ -99,7 +99,7 @@ async function evidenceOf(
   const anchor = shown.includes(finding.anchor) ? finding.anchor : (shown.at(-1) as Anchor);
   const excerpt = maySeeAnchor(citation, anchor, actor) ? anchor.excerpt : null;
   const anchored = { commit: anchor.commit, path: anchor.path, range: anchor.range, excerpt };
-  if (!landed || !isFound(tracked) || isOffLimits(tracked.path, sensitivePaths)) return { anchored, current: null };
+  if (!landed || !isFound(tracked) || isSensitiveFile(tracked.path, sensitivePaths)) return { anchored, current: null };
   const { path, range, entry } = tracked;
   const file = range && (await reader.text(entry.id));
   const current = {

@@ -1,6 +1,6 @@
 import type { Actor } from "../../domain/access.ts";
 import { type ActivityDetails, type ActivityView, type Cause, causesOf, tellActivity } from "../../domain/activity.ts";
-import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import { activityRequest } from "../../domain/learning-requests.ts";
 import type { Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
@@ -32,7 +32,7 @@ export async function listActivity(
     take: limit + 1,
   });
   const withoutSensitivePath = (details: ActivityDetails) =>
-    details.path && isOffLimits(details.path, repository.account.sensitivePaths)
+    details.path && isSensitiveFile(details.path, repository.account.sensitivePaths)
       ? { ...details, path: "a sensitive file" }
       : details;
   return {

@@ -3,7 +3,7 @@ import { limits } from "../../domain/limits.ts";
 import { complete } from "../../llm/complete.ts";
 import { disclose } from "../../llm/disclose.ts";
 import { promptFor } from "../../llm/prompt.ts";
-import { ModelFault } from "../../llm/provider.ts";
+import { ModelError } from "../../llm/provider.ts";
 import { readAnswer } from "../../llm/read-answer.ts";
 import type { Context } from "../context.ts";
 import type { Repository } from "../repositories/repository.ts";
@@ -33,7 +33,7 @@ export async function consultModel(
     health.record(choice.chosenAt);
     return judgement;
   } catch (error) {
-    if (!(error instanceof ModelFault)) throw error;
+    if (!(error instanceof ModelError)) throw error;
     health.record(choice.chosenAt, error);
     context.log.warn({ repositoryId: `${repository.id}`, problem: error.message }, "the model gave no usable answer");
     return null;

@@ -1,5 +1,5 @@
 import { isUnchanged } from "../../domain/citation.ts";
-import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import { LEARNER } from "../../domain/learning.ts";
 import type { Context } from "../context.ts";
 import { type Fact, factById, findFacts } from "../facts/fact.ts";
@@ -18,7 +18,7 @@ export async function followRenames(context: Context, repository: Repository, he
       const fact = await factById(context, repository, id);
       const paths = fact && renamedPaths(fact);
       // The new wording would give away the name of a sensitive file.
-      if (paths?.some((path) => isOffLimits(path, repository.account.sensitivePaths, "file"))) return;
+      if (paths?.some((path) => isSensitiveFile(path, repository.account.sensitivePaths, "file"))) return;
       const request = paths && (await guardedRequest("history", { fact: groupStatement(paths) }));
       if (!fact || !paths || !request) return;
       await writeFacts(context, repository.id, async ({ tx, recheck }) => {

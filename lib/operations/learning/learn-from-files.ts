@@ -2,7 +2,7 @@ import { withAnchor } from "../../citations/anchor.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import { type Anchor, type Citation, type CodeCitation, isUnchanged, type Placement } from "../../domain/citation.ts";
 import { guardText } from "../../domain/guard/guard.ts";
-import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import { fileKinds, LEARNER, learnedSources } from "../../domain/learning.ts";
 import { limits } from "../../domain/limits.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
@@ -75,7 +75,7 @@ export async function learnFromFiles(context: Context, repository: Repository, h
 async function whatFilesSay(context: Context, repository: Repository, head: string): Promise<Map<string, Said>> {
   const { sensitivePaths } = repository.account;
   const facts = await readFileFacts(readerOf(context, repository), head, (path) =>
-    isOffLimits(path, sensitivePaths, "file"),
+    isSensitiveFile(path, sensitivePaths, "file"),
   );
   const said = new Map<string, Said>();
   for (const [index, { kind, text, subject, paths, places }] of facts.entries()) {

@@ -1,6 +1,6 @@
 import { sha256 } from "../../base/keyring.ts";
 import { inTurn } from "../../base/work.ts";
-import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import { type CoChange, findCoChanges } from "../../learning/history/co-changes.ts";
 import type { Context } from "../context.ts";
 import { anchorCitation } from "../facts/anchor-citations.ts";
@@ -29,7 +29,7 @@ export async function learnFromHistory(context: Context, repository: Repository,
   const commits = await reader.pathsByCommit(head, COMMITS_READ);
   const files = new Set((await reader.changes(null, head)).map(({ path }) => path));
   const found = (await inTurn(() => findCoChanges(commits, files))).filter(
-    ({ paths }) => !paths.some((path) => isOffLimits(path, repository.account.sensitivePaths, "file")),
+    ({ paths }) => !paths.some((path) => isSensitiveFile(path, repository.account.sensitivePaths, "file")),
   );
   const learnedFacts = await context.db.learnedFact.findMany({
     where: { repositoryId: repository.id, kind: "history", memory: liveFactsOf(context, repository) },

@@ -2,7 +2,7 @@ import { takeAdvisoryLock } from "../../db/advisory-lock.ts";
 import type { Tx } from "../../db/database.ts";
 import type { ModelChoice } from "../../db/generated/client.ts";
 import type { ModelProvider } from "../../domain/model-requests.ts";
-import { ModelFault } from "../../llm/provider.ts";
+import { ModelError } from "../../llm/provider.ts";
 import { requireRevision, revisionOf } from "../accounts/settings-revision.ts";
 import type { Context } from "../context.ts";
 
@@ -31,7 +31,7 @@ export function openKey(context: Context, { sealedKey }: Choice): string | null 
   try {
     return sealedKey && context.keyring.open(sealedKey);
   } catch {
-    throw new ModelFault("The saved key cannot be read, since IBID_SECRET has changed. Enter the key again.");
+    throw new ModelError("The saved key cannot be read, since IBID_SECRET has changed. Enter the key again.");
   }
 }
 

@@ -1,4 +1,4 @@
-import { isOffLimits } from "../../domain/guard/off-limits.ts";
+import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import type { GitReader } from "../../git/git-reader.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
@@ -20,7 +20,7 @@ export async function isSensitiveFile(
   pull: Pull,
   place: { commit: string; path: string },
 ): Promise<boolean> {
-  const isSensitive = (path: string) => isOffLimits(path, repository.account.sensitivePaths, "file");
+  const isSensitive = (path: string) => isSensitiveFile(path, repository.account.sensitivePaths, "file");
   if (isSensitive(place.path)) return true;
   const reader = readerOf(context, repository);
   const commit = await findCommit(context, repository, place.commit);

@@ -8,7 +8,7 @@ import {
   requirePerson,
   roleAllows,
 } from "../../domain/access.ts";
-import { anySituation, decide, enforce, type Ruling } from "../../domain/policy.ts";
+import { anySituation, decide, enforce, type PolicyResult } from "../../domain/policy.ts";
 import { loadPerson } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
 import { fullName, loadRepository, type Repository } from "./repository.ts";
@@ -39,9 +39,9 @@ export async function openRepository(
   ability: Ability,
   notFound = repositoryNotFound,
 ): Promise<Access> {
-  const { role: needed, writes, machines, governed, afresh, description } = abilities[ability];
+  const { role: needed, writes, machines, governed, bypassCache, description } = abilities[ability];
   const repository = await findRepository(context, key, actor.stamped);
-  const role = repository ? await roleIn(context, repository, actor, afresh) : "none";
+  const role = repository ? await roleIn(context, repository, actor, bypassCache) : "none";
   if (!repository || role === "none") throw notFound();
   if (!machines) requirePerson(actor, description);
   if (!roleAllows(role, ability)) {
@@ -55,13 +55,22 @@ export async function openRepository(
   return { actor, repository, role };
 }
 
-export async function roleIn(context: Context, repository: Repository, actor: Actor, afresh = false): Promise<Role> {
+export async function roleIn(
+  context: Context,
+  repository: Repository,
+  actor: Actor,
+  bypassCache = false,
+): Promise<Role> {
   if (actor.userId === null) return actor.repositoryId === repository.id ? "write" : "none";
   const key = `role ${accessStamp(repository)} ${actor.userId}`;
-  return context.recent(key, () => context.github.role(repository, actor), afresh);
+  return context.recent(key, () => context.github.role(repository, actor), bypassCache);
 }
 
-export async function ruleOnFacts(context: Context, actor: Actor, repository: Repository | null): Promise<Ruling> {
+export async function ruleOnFacts(
+  context: Context,
+  actor: Actor,
+  repository: Repository | null,
+): Promise<PolicyResult> {
   const person = actor.userId !== null && actor.via === "token" ? await loadPerson(context, actor) : null;
   return decide("facts", { ...anySituation, repository, person, byAgent: true });
 }

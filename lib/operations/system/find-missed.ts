@@ -1,5 +1,5 @@
 import { readCatchUp, saveCatchUp } from "../../db/catch-up-queries.ts";
-import { attemptKey, MISSED, type Miss, missedId, noteMisses, SETTLED } from "../../db/missed-queries.ts";
+import { attemptKey, MISSED, type Miss, missedId, SETTLED, upsertMissedDeliveries } from "../../db/missed-queries.ts";
 import type { DeliveryAttempt } from "../../github/deliveries.ts";
 import type { Context } from "../context.ts";
 
@@ -13,10 +13,10 @@ const PAGES_PER_JOB = 200;
 const HOPELESS_STATUSES = [400, 413, 415, 422];
 
 /** Reads GitHub's delivery log back to the last scan, and records missed webhooks. False if pages remain. */
-export async function findMissed(context: Context, effectsOf: EffectsOf, afresh: boolean): Promise<boolean> {
+export async function findMissed(context: Context, effectsOf: EffectsOf, bypassCache: boolean): Promise<boolean> {
   const { deliveriesSeenUntil, progress } = await readCatchUp(context.db);
   const since = (deliveriesSeenUntil?.getTime() ?? 0) - LOG_LAG_MS;
-  let scan = afresh ? null : progress.scan;
+  let scan = bypassCache ? null : progress.scan;
   const acknowledged = new Set<string>();
   for (let page = 0; page < PAGES_PER_JOB; page++) {
     const { attempts, next } = await context.github.deliveries(scan?.cursor);
@@ -47,7 +47,7 @@ async function noteFailures(context: Context, failures: DeliveryAttempt[], effec
     select: { id: true },
   });
   const unheld = failures.filter(({ guid }) => !held.some(({ id }) => id === guid));
-  const news = await noteMisses(db, unheld.map(toMiss));
+  const news = await upsertMissedDeliveries(db, unheld.map(toMiss));
   const missed = unheld.filter(({ guid }) => news.has(missedId(guid)));
   // Invalidate the caches now, since the redeliveries may be slow or never come.
   const idsOf = (effect: "movesRefs" | "changesAccess", field: "repositoryId" | "installationId") =>

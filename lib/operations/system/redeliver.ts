@@ -1,6 +1,6 @@
 import type { FailedJob } from "../../db/generated/client.ts";
 import { dropEqualJobs } from "../../db/job-queries.ts";
-import { dueMisses, settleArrivals } from "../../db/missed-queries.ts";
+import { dueRedeliveries, settleArrivals } from "../../db/missed-queries.ts";
 import type { Attempt, JobData } from "../../db/queue.ts";
 import type { Context } from "../context.ts";
 import { askForDelivery, askForMissed } from "./ask-again.ts";
@@ -29,7 +29,7 @@ export async function redeliver(context: Context, job: JobData["redeliver"], att
   // The oldest is not known until the log has been read to its end.
   if (!(await findMissed(context, effectsOf, attempt.count > ATTEMPTS_PER_CURSOR))) return requestRedelivery(context);
   await settleArrivals(db);
-  const due = await dueMisses(db, clock.now(), PAUSES, OUTCOME_TIMEOUT_SECONDS, REQUESTS_PER_JOB);
+  const due = await dueRedeliveries(db, clock.now(), PAUSES, OUTCOME_TIMEOUT_SECONDS, REQUESTS_PER_JOB);
   for (const missed of due) await askOrGiveUp(context, missed);
   if (due.length === 0) return;
   context.log.info({ count: due.length }, "went through webhooks that never arrived");

@@ -1,6 +1,6 @@
 import { IbidError } from "../../base/errors.ts";
 import type { FailedJob } from "../../db/generated/client.ts";
-import { hastenJob } from "../../db/job-queries.ts";
+import { retryJobNow } from "../../db/job-queries.ts";
 import { MISSED, SETTLED } from "../../db/missed-queries.ts";
 import type { JobData, JobName } from "../../db/queue.ts";
 import type { Actor } from "../../domain/access.ts";
@@ -25,7 +25,7 @@ export async function retryJob(context: Context, actor: Actor, id: string): Prom
   const name = failed.name as JobName;
   if (failed.name === MISSED) {
     if (!(await askForMissed(context, failed))) throw new IbidError("conflict", GONE);
-  } else if (!failed.givenUp && (await hastenJob(context.db, name, id))) {
+  } else if (!failed.givenUp && (await retryJobNow(context.db, name, id))) {
     await context.db.failedJob.updateMany({ where: { id }, data: { retriedAt: context.clock.now() } });
     context.queue.wake(name);
   } else if (name === "delivery") {

@@ -10,7 +10,7 @@ import { inSlices } from "../../../lib/base/work.ts";
 import { readTranscript } from "../../../lib/client/history/claude-transcript.ts";
 import { decodeChanges, decodeCommit, decodeText, decodeTree } from "../../../lib/git/decode.ts";
 import { indexLists } from "../../../lib/git/pack-index.ts";
-import { Damage, GitError } from "../../../lib/git/run-git.ts";
+import { CorruptMirror, GitError } from "../../../lib/git/run-git.ts";
 import { FUZZ_TIMEOUT, fuzz, mutated, soup, unlessRefused } from "../../support/fuzz.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 
@@ -76,7 +76,7 @@ describe("git", FUZZ_TIMEOUT, () => {
         const sought = ids[choice % ids.length];
         expect(await indexLists(fileOf(index), sought, new Map())).toBe(listed.includes(sought));
         index[place % index.length] ^= 1;
-        await expect(indexLists(fileOf(index), sought, new Map())).rejects.toThrow(Damage);
+        await expect(indexLists(fileOf(index), sought, new Map())).rejects.toThrow(CorruptMirror);
       },
       20,
     ));

@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { isReadFor, readFileFacts } from "../../../lib/learning/read-file-facts.ts";
 import { gitRepository } from "../../support/git-repository.ts";
 
-function factsOf(files, isOffLimits = (_path) => false) {
+function factsOf(files, isSensitiveFile = (_path) => false) {
   const { reader, head } = gitRepository(files);
-  return readFileFacts(reader, head, isOffLimits);
+  return readFileFacts(reader, head, isSensitiveFile);
 }
 const textsOf = async (files) => (await factsOf(files)).map(({ text }) => text);
 const manifest = (scripts, rest = {}) => JSON.stringify({ ...rest, scripts }, null, 2);

@@ -1,4 +1,4 @@
-import { KeepFresh } from "@/app/_components/keep-fresh.tsx";
+import { AutoRefresh } from "@/app/_components/auto-refresh.tsx";
 import { Notice } from "@/app/_components/notices.tsx";
 import { formatTime, plural } from "@/app/_lib/format.ts";
 import type { RepositoryHeading } from "@/lib/operations/facts/describe-repository.ts";
@@ -10,7 +10,7 @@ export function LearningProgress({ allowed, reading, backfill }: RepositoryHeadi
   if (!reading && !isBackfilling) return null;
   return (
     <Notice tone="neutral" role="status">
-      <KeepFresh everyMs={resumesAt && !reading ? 15_000 : 2500} />
+      <AutoRefresh everyMs={resumesAt && !reading ? 15_000 : 2500} />
       {reading && <p>Reading the repository's instruction files, commands and history…</p>}
       {isBackfilling && (
         <div className="flex flex-wrap items-center justify-between gap-x-4">

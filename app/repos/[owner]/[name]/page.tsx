@@ -1,7 +1,7 @@
 import { Suspense } from "react";
 import { Link } from "@/app/_components/link.tsx";
 import { MemoryList } from "@/app/_components/memory-list.tsx";
-import { Blank } from "@/app/_components/notices.tsx";
+import { EmptyState } from "@/app/_components/notices.tsx";
 import { Pager } from "@/app/_components/pager.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { load } from "@/app/_lib/attempt.ts";
@@ -91,19 +91,19 @@ export default async function RepositoryPage({ params, searchParams }: Props) {
 function NoFacts({ path, query, teachable }: { path: string; query: Query; teachable: boolean }) {
   if (Object.entries(query).some(([name, value]) => value && name !== "ref")) {
     return (
-      <Blank title="No fact matches">
+      <EmptyState title="No fact matches">
         <Link className="button" href={withQuery(path, { ref: query.ref })}>
           Clear the filters
         </Link>
-      </Blank>
+      </EmptyState>
     );
   }
   // A notice above has already given the next step.
   if (!teachable) return <p className="px-4 py-3 text-muted">No active facts.</p>;
   return (
-    <Blank title="No facts yet">
+    <EmptyState title="No facts yet">
       <p className="text-muted">Teach the first one by commenting on a line of a pull request:</p>
       <code className="box bg-subtle px-3 py-2">/ibid remember The API timeout is 5 seconds</code>
-    </Blank>
+    </EmptyState>
   );
 }

@@ -1,6 +1,6 @@
 import { DiffAddedIcon, EyeClosedIcon, GitMergeIcon, PencilIcon, TrashIcon } from "@primer/octicons-react";
 import { Link } from "@/app/_components/link.tsx";
-import { Blank } from "@/app/_components/notices.tsx";
+import { EmptyState } from "@/app/_components/notices.tsx";
 import { Pager } from "@/app/_components/pager.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
@@ -48,9 +48,9 @@ export default async function ActivityPage(props: { params: Promise<RepositoryNa
           ))}
         </nav>
         {page.items.length === 0 && (
-          <Blank title={query.kind ? `Nothing was ${query.kind}` : "Nothing has happened yet"}>
+          <EmptyState title={query.kind ? `Nothing was ${query.kind}` : "Nothing has happened yet"}>
             <p className="text-muted">Facts show up here as they are learned, stored and checked.</p>
-          </Blank>
+          </EmptyState>
         )}
         <ul className="divide-y">
           {page.items.map((entry) => (

@@ -1,4 +1,4 @@
-import { Blank } from "@/app/_components/notices.tsx";
+import { EmptyState } from "@/app/_components/notices.tsx";
 import { Pager } from "@/app/_components/pager.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { type RepositoryName, readQuery, type SearchParams } from "@/app/_lib/links.ts";
@@ -41,13 +41,13 @@ export default async function SuggestionsPage(props: { params: Promise<Repositor
           evidence: <Evidence suggestion={item} repository={repository} />,
         }))}
         blank={
-          <Blank title="Nothing waits for approval">
+          <EmptyState title="Nothing waits for approval">
             <p className="text-muted">
               {learning.allowed
                 ? "When a writer's review comment states a rule, it shows up here."
                 : "Ibid is not learning in this repository."}
             </p>
-          </Blank>
+          </EmptyState>
         }
       />
       <Pager label="Pages" path={path} query={query} nextCursor={page.nextCursor} />

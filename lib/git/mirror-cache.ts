@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
+import { createKeyedMutex } from "../base/keyed-mutex.ts";
 import { createLimiter } from "../base/limiter.ts";
 import type { Log } from "../base/log.ts";
-import { createSerializer } from "../base/serial.ts";
 import { DiskUsage } from "./disk-usage.ts";
 import { createObjectCache } from "./git-reader.ts";
 import { ProcessSlots } from "./process-slots.ts";
@@ -46,7 +46,7 @@ export function createMirrors(folder: string, options: Partial<typeof defaults> 
   // it.
   const alive = new Map<bigint, WeakRef<Mirror>>();
   const collected = new FinalizationRegistry<bigint>((id) => alive.get(id)?.deref() ?? alive.delete(id));
-  const serialize = createSerializer<"trim" | "sweep">();
+  const serialize = createKeyedMutex<"trim" | "sweep">();
   let nextTrim: NodeJS.Timeout | undefined;
   let isClosed = false;
 

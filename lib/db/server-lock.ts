@@ -16,7 +16,7 @@ async function identityOf(client: pg.Client): Promise<string> {
  * Holds the shared lock that blocks a restore while this server runs. A restore can still happen while the connection
  * is down. That resets the versions on which the caches depend, so `onReplaced` must stop the server.
  */
-export async function announcePresence(databaseUrl: string, onReplaced: () => void): Promise<() => Promise<void>> {
+export async function holdServerLock(databaseUrl: string, onReplaced: () => void): Promise<() => Promise<void>> {
   let client: pg.Client | undefined;
   const disconnect = async () => {
     await client?.end();

@@ -1,5 +1,5 @@
 /** A mutex per key: tasks with the same key run in order, and tasks with different keys run concurrently. */
-export function createSerializer<Key>(): <T>(key: Key, task: () => Promise<T>) => Promise<T> {
+export function createKeyedMutex<Key>(): <T>(key: Key, task: () => Promise<T>) => Promise<T> {
   const tails = new Map<Key, Promise<unknown>>();
   return (key, task) => {
     const result = (tails.get(key) ?? Promise.resolve()).then(task);
