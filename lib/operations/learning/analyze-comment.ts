@@ -15,7 +15,7 @@ import { type SuggestionInput, suggestRule, supportFact } from "./create-suggest
 import { unlessRefused } from "./learned-fact.ts";
 import { proposalOf } from "./propose.ts";
 import { findReviewComment, isUndecided, reviewCommentKey, triageOf } from "./review-comment.ts";
-import { isSensitiveFile } from "./sensitive-file.ts";
+import { isOrWasSensitive } from "./sensitive-file.ts";
 import { placeOf, signalsOf } from "./signals.ts";
 import { withdrawReviewComment } from "./withdraw-review-comment.ts";
 
@@ -82,5 +82,5 @@ async function mayTeach(context: Context, { repository, pull, comment }: Comment
   if (!place) return true;
   // Reload the policy: during a long backfill, sensitive paths may be added.
   const current = (await loadRepository(context, { id: repository.id })) ?? repository;
-  return !(await isSensitiveFile(context, current, pull, place));
+  return !(await isOrWasSensitive(context, current, pull, place));
 }

@@ -14,7 +14,7 @@ const MAX_FILES_READ = 200;
  * Whether a commented file is sensitive under any name that it has: at the comment, where the pull request began,
  * at its head, or on the default branch.
  */
-export async function isSensitiveFile(
+export async function isOrWasSensitive(
   context: Context,
   repository: Repository,
   pull: Pull,
