@@ -22,6 +22,10 @@ const alphabets: Record<string, string> = {
   sv: "äöåé",
 };
 
+/** Czech and Slovak, Polish, Hungarian, Romanian and Croatian. Slovak's rare ŕ and ĺ are left out: they are à and å. */
+const centralAlphabets = ["áäčďéěíľňóôřšťúůýž", "ąćęłńóśźż", "áéíóöőúüű", "ăâîşţ", "čćđšž"];
+const westernLetters = `${Object.values(alphabets).join("")}²`;
+
 const MIN_CONFIDENCE = 50;
 const SHORT_SAMPLE = 100;
 const SAMPLE_CHARACTERS = 4096;
@@ -46,6 +50,11 @@ export function detectEncoding(bytes: Buffer): Detection {
 function findNonWestern(bytes: Buffer): number | undefined {
   const western = decode(bytes, "windows-1252");
   const central = decode(bytes, "windows-1250");
+  if (
+    isSpelledWith(western, westernLetters) &&
+    !centralAlphabets.some((letters) => isSpelledWith(central, letters, western))
+  )
+    return undefined;
   const samples = new Map<string, { index: number; text: string }>();
   // Each match is a sentence or a cell, since the names and paths beside it would pass for English.
   for (const { 0: passage, index } of western.matchAll(/(?:[^\n\r\t";,]|, ){1,500}/g)) {
@@ -64,6 +73,19 @@ function findNonWestern(bytes: Buffer): number | undefined {
     ([character, { text }]) => !isWestern(character, text) && !isWestern(character, together),
   );
   return doubtful?.[1].index;
+}
+
+/** Whether each accented letter of a text is in the alphabet, apart from those that the `other` reading has too. */
+function isSpelledWith(text: string, alphabet: string, other = ""): boolean {
+  for (const { 0: character, index } of text.matchAll(/(?<=\p{L})\P{ASCII}|\P{ASCII}(?=\p{L})|[À-ſ]/gu)) {
+    if (
+      !alphabet.includes(character.toLowerCase()) &&
+      character !== other[index] &&
+      !/[\p{Pi}\p{Pf}\p{Pd}…]/u.test(character)
+    )
+      return false;
+  }
+  return true;
 }
 
 /** A symbol that touches no letter, as in "£5", is not part of a word in either encoding. */

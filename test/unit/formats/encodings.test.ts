@@ -18,6 +18,8 @@ const western = [
   "Añade pruebas al módulo",
   "Use “tabs” – don’t use spaces",
   "Prices are in € or £, as in £5",
+  "La città è obbligatoria",
+  "Ask Håkan about the crème brûlée page",
   "A naïve retry doubles the charge",
 ];
 
