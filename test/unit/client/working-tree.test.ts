@@ -27,7 +27,12 @@ function clone() {
     return { place, tree };
   }
   const cite = async (citations, folder?, fact = FACT) =>
-    (await citeFromTree({ ...(await open(folder)), fact, pushed: repository.head }, citations)).map(({ sent }) => sent);
+    (
+      await citeFromTree(
+        { ...(await open(folder)), fact, pushed: repository.head, sensitivePaths: async () => [] },
+        citations,
+      )
+    ).map(({ sent }) => sent);
   return { ...repository, at, write, open, cite };
 }
 

@@ -17,7 +17,7 @@ test("the tour teaches, merges, renames, changes and reverts, on a path that was
   expect(await (await submit(`/${repo}/tour`)).text()).toContain("/ibid remember The API timeout is 5 seconds");
   const command = { who: "writer", path: "api-timeout-2.ts", line: "4", body: "/ibid help" };
   const answered = await (await submit(`/${repo}/pull/1/comments`, command)).text();
-  expect(answered).toContain(`<a href="${rig.appUrl}/fact" rel="noreferrer">Remembered</a>.</p>`);
+  expect(answered).toContain(`<a href="${rig.appUrl}/fact" rel="noreferrer">Remembered</a>. </p>`);
   expect(answered).not.toContain("http-equiv");
 
   await submit(`/${repo}/pull/1/merge`, { method: "squash" });
