@@ -24,7 +24,13 @@ test("a person sees where the 200 lines end, and approves, exports and deletes n
   const exported = readFileSync(await (await downloading).path(), "utf8")
     .trim()
     .split("\n");
-  expect(JSON.parse(exported[1])).toEqual({ type: "note", version: 1, path: "/memories/b.md", text: "Ask first" });
+  expect(JSON.parse(exported[1])).toEqual({
+    type: "note",
+    version: 1,
+    path: "/memories/b.md",
+    text: "Ask first",
+    billingEntity: { type: "user", id: expect.any(Number), login: "solo" },
+  });
 
   await button(page, "Delete /memories/a.md").click();
   await button(page, "Delete note").click();

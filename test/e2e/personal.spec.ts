@@ -185,9 +185,10 @@ test("a writer approves another's fact, exports, and is told who turned facts of
   await link(page, "Edit").click();
   await page.getByLabel("Reason").fill("The network is flaky");
   await button(page, "Save").click();
-  await expect(page.getByText("Agents do not get it until it is approved")).toBeVisible();
-  await button(page, "Approve").click();
-  await expect(page.getByRole("main").getByRole("alert")).toContainText("You wrote this fact");
+  const pending = page.getByRole("region", { name: "Pending edit" });
+  await expect(pending).toContainText("Until then, agents get the approved version");
+  await expect(pending).toContainText("needs another writer to approve it");
+  await expect(button(page, "Approve edit")).toHaveCount(0);
   await expectAccessibleAtBothWidths(page);
 
   await admin.patch(`/repos/${repo}/policy`, { facts: false });
