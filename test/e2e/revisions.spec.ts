@@ -48,7 +48,7 @@ test("a person rejects their agent's edit of a preference, and keeps the prefere
   await api.patch("/user/settings", { requireApproval: false });
   await signIn(page, "repo-admin", `${demo.url}/settings`);
   await page.getByRole("link", { name: memory.fact }).click();
-  await page.waitForURL(memory.url);
+  await page.waitForURL(`${demo.url}/settings?id=${memory.id}`);
   const pending = page.getByRole("region", { name: "Pending edit" });
   await expect(pending.locator("ins").first()).toContainText("at length");
   await button(pending, "Reject").click();
