@@ -24,6 +24,7 @@ export function decodeFile(bytes: Buffer, label?: string): { text: string; encod
 
 /** In chunks, since one replacement of millions of line ends takes gigabytes. No chunk ends inside a CRLF. */
 function withUnixLineEnds(text: string): string {
+  if (!text.includes("\r")) return text;
   return text.replace(/.{1,65536}\r{0,2}\n?/gs, (chunk) => chunk.split(/\r{1,2}\n|\r/).join("\n"));
 }
 

@@ -1,3 +1,4 @@
+import { refuseFarTooMany } from "./count-records.ts";
 import { decodeFile } from "./decode.ts";
 import { readJson } from "./json-formats.ts";
 import type { ImportFile, ReadFile } from "./record.ts";
@@ -25,8 +26,10 @@ function parseText(text: string): ReadFile {
   const header = findHeader(firstLines);
   // Below a table's header, JSON is the text of a cell.
   if (jsonStart !== undefined && !(header && header.index < jsonStart)) {
+    refuseFarTooMany(text, "json");
     return readJson(text.slice(offsetOf(jsonStart)), jsonStart + 1);
   }
+  refuseFarTooMany(text, header ? "table" : "rules");
   if (header) return readTable(text.slice(offsetOf(header.index)), header);
   requireProse(sample);
   return readRules(text);

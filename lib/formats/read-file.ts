@@ -11,6 +11,9 @@ import type { Entry, ImportFile } from "./record.ts";
 /** The parsers cannot pause, so a larger file is parsed in a worker thread. */
 const MAIN_THREAD_BYTES = 4096;
 
+/** V8's defaults would reserve hundreds of megabytes before the first byte is parsed. */
+const WORKER_LIMITS = { codeRangeSizeMb: 16, maxYoungGenerationSizeMb: 8 };
+
 /** One worker runs at a time, which bounds the memory that imports take. */
 let previousWorker: Promise<unknown> = Promise.resolve();
 
@@ -31,7 +34,11 @@ async function parseInWorker(bytes: Buffer, encoding?: string): Promise<ImportFi
   // Transferring a copy blocks for far less time than letting the worker clone the bytes.
   const { buffer } = new Uint8Array(bytes);
   const workerData: WorkerInput = { buffer, encoding, entriesPort: port2 };
-  const worker = new Worker(packagePath("dist", "import-worker.js"), { workerData, transferList: [buffer, port2] });
+  const worker = new Worker(packagePath("dist", "import-worker.js"), {
+    workerData,
+    transferList: [buffer, port2],
+    resourceLimits: WORKER_LIMITS,
+  });
   try {
     const [result] = (await once(worker, "message")) as [WorkerResult];
     if ("code" in result) throw new IbidError(result.code, result.detail);

@@ -50,11 +50,9 @@ export function detectEncoding(bytes: Buffer): Detection {
 function findNonWestern(bytes: Buffer): number | undefined {
   const western = decode(bytes, "windows-1252");
   const central = decode(bytes, "windows-1250");
-  if (
-    isSpelledWith(western, westernLetters) &&
-    !centralAlphabets.some((letters) => isSpelledWith(central, letters, western))
-  )
-    return undefined;
+  // A run of accented letters is another script, such as Cyrillic.
+  const mayBeWestern = isSpelledWith(western, westernLetters) && !/[À-ÿ]{3}/.test(western);
+  if (mayBeWestern && !centralAlphabets.some((letters) => isSpelledWith(central, letters, western))) return undefined;
   const samples = new Map<string, { index: number; text: string }>();
   // Each match is a sentence or a cell, since the names and paths beside it would pass for English.
   for (const { 0: passage, index } of western.matchAll(/(?:[^\n\r\t";,]|, ){1,500}/g)) {
