@@ -35,9 +35,11 @@ const FUTURE =
 async function everything(place) {
   const tables = await query(
     place,
-    "SELECT oid, oid::regclass::text AS name FROM pg_class WHERE relkind = 'r' AND oid > 16383",
+    "SELECT oid, oid::regclass::text AS name FROM pg_class WHERE relkind = 'r' AND oid > 16383 ORDER BY oid",
   );
-  const selects = tables.map(({ oid, name }) => `SELECT ${oid} || string_agg(t::text, ' ') AS rows FROM ${name} t`);
+  const selects = tables.map(
+    ({ oid, name }) => `SELECT ${oid} || string_agg(t::text, ' ' ORDER BY t::text) AS rows FROM ${name} t`,
+  );
   return [tables, await query(place, selects.join(" UNION ALL ") || "SELECT")];
 }
 
