@@ -43,11 +43,9 @@ export async function scanMemories(context: Context): Promise<void> {
     log.info({ read }, "checking stored memories with this release's rules");
     rows = await memoriesAfter(db, (rows.at(-1) as ScannedMemory).id, BATCH_SIZE);
   }
-  await db.memoryScan.upsert({
-    where: { id: 1 },
-    create: { version: SCAN_VERSION },
-    update: { version: SCAN_VERSION },
-  });
+  // Not an upsert, which fails when replicas that started together finish together.
+  await db.memoryScan.createMany({ data: { version: SCAN_VERSION }, skipDuplicates: true });
+  await db.memoryScan.updateMany({ data: { version: SCAN_VERSION } });
 }
 
 function repairOf(row: ScannedMemory): Repair | null {
