@@ -1,6 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
-import { bufferResponses } from "./buffer-responses.ts";
+import { bufferRequests } from "./buffer-requests.ts";
 import { exitOnCrash } from "./exit-on-crash.ts";
 import { openPglite } from "./open-pglite.ts";
 
@@ -8,7 +8,7 @@ const { folder, socketPath } = workerData as { folder: string; socketPath: strin
 
 const db = await openPglite(folder);
 exitOnCrash(db);
-bufferResponses(db);
+bufferRequests(db);
 // The pool has one connection, but its replacement may arrive before the old one is gone.
 const server = new PGLiteSocketServer({ db, path: socketPath, maxConnections: 2 });
 await server.start();

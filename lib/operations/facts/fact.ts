@@ -37,6 +37,13 @@ export async function factById(context: Context, repository: Repository, id: str
   return (await findFacts(context, repository, { id }))[0];
 }
 
+/** Asks for the id first, since most statements are new and that query costs a third as much. */
+export async function factByStatement(context: Context, repository: Repository, statementKey: string) {
+  const where = { repositoryId_statementKey: { repositoryId: repository.id, statementKey } };
+  const row = await context.db.memory.findUnique({ where, select: { id: true } });
+  return row ? factById(context, repository, row.id) : undefined;
+}
+
 export async function* factBatches(
   context: Context,
   repository: Repository,
