@@ -1,9 +1,9 @@
-// Builds the server and the benchmarks, and runs those with the given arguments.
+// Builds Ibid and the benchmarks, and runs those with the given arguments.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { buildServer, bundling, root } from "./steps.mjs";
+import { buildAll, bundling, root } from "./steps.mjs";
 
-await buildServer();
+await buildAll();
 const outdir = join(root, "node_modules", ".cache", "ibid-bench");
 const { build } = await import("esbuild");
 await build({

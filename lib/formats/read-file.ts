@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { IbidError } from "../base/errors.ts";
+import { createKeyedMutex } from "../base/keyed-mutex.ts";
 import { packagePath } from "../base/package-path.ts";
 import { inSlices, type Work } from "../base/work.ts";
 import { importTooLarge, limits } from "../domain/limits.ts";
@@ -15,18 +16,13 @@ const MAIN_THREAD_BYTES = 4096;
 const WORKER_LIMITS = { codeRangeSizeMb: 16, maxYoungGenerationSizeMb: 8 };
 
 /** One worker runs at a time, which bounds the memory that imports take. */
-let previousWorker: Promise<unknown> = Promise.resolve();
+const oneAtATime = createKeyedMutex<"worker">();
 
 /** Reads a file in any of the formats. Throws if the file is wrong as a whole. */
 export async function readImportFile(bytes: Buffer, encoding?: string): Promise<ImportFile> {
   if (bytes.length > limits.importBytes) throw importTooLarge();
   if (bytes.length <= MAIN_THREAD_BYTES) return parseFile(bytes, encoding);
-  const file = previousWorker.then(() => parseInWorker(bytes, encoding));
-  previousWorker = file.then(
-    () => undefined,
-    () => undefined,
-  );
-  return file;
+  return oneAtATime("worker", () => parseInWorker(bytes, encoding));
 }
 
 async function parseInWorker(bytes: Buffer, encoding?: string): Promise<ImportFile> {

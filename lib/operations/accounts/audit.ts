@@ -40,16 +40,12 @@ export async function placeOfEntity(db: Tx, type: string, id: bigint): Promise<A
   return { accountId: id, enterpriseId: account?.enterpriseId };
 }
 
-export function auditEntries(context: Context, actor: AuditActor, ...events: AuditEvent[]) {
-  const common = { actorId: actor.userId, actorLogin: actor.login, createdAt: context.clock.now() };
-  return events.flatMap(({ action, targets, details = {}, place }) =>
-    targets.map((target) => ({ ...common, ...place, action, target, details })),
-  );
-}
-
 /** Writes the entries in the transaction of the change that they record. */
 export async function audit(context: Context, tx: Tx, actor: AuditActor, ...events: AuditEvent[]): Promise<void> {
-  const data = auditEntries(context, actor, ...events);
+  const common = { actorId: actor.userId, actorLogin: actor.login, createdAt: context.clock.now() };
+  const data = events.flatMap(({ action, targets, details = {}, place }) =>
+    targets.map((target) => ({ ...common, ...place, action, target, details })),
+  );
   if (data.length > 0) await tx.auditEntry.createMany({ data });
 }
 

@@ -17,9 +17,9 @@ import { type Access, openRepository, type RepositoryKey } from "../repositories
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
 import { anchorRequestCitations } from "./anchor-citations.ts";
 import { needsApproval, termsFor } from "./approval.ts";
-import { createFact, draftFact } from "./create-fact.ts";
+import { createFact } from "./create-fact.ts";
 import { saveEdit } from "./edit-fact.ts";
-import { type Fact, findFacts, mayEdit, voterIn } from "./fact.ts";
+import { type Fact, factByStatement, mayEdit, voterIn } from "./fact.ts";
 import { viewFact } from "./present-fact.ts";
 import { recallViewOfFacts } from "./recall-view.ts";
 import { prepareVerdict } from "./stored-verdict.ts";
@@ -63,7 +63,7 @@ export async function saveStatement(
   const reader = readerOf(context, repository);
   return retryOnConflict(context, repository, key, async () => {
     const head = await findCommit(context, repository);
-    const [known] = await findFacts(context, repository, { statementKey: key });
+    const known = await factByStatement(context, repository, key);
     const isGuarded = known && known.state !== "suggested" && (await needsApproval(context, access));
     const added = isGuarded ? withoutNewWords(citations) : citations;
     const merged = known && { ...known, citations: await mergeCitations(reader, known, added) };
@@ -79,8 +79,8 @@ export async function saveStatement(
         }
         stored = { outcome: "reinforced", memory: await castVote(context, write.tx, known.id, voterIn(access), true) };
       } else {
-        const draft = draftFact(context, access, request, { ...terms, ...verdict(write), statementKey: key });
-        stored = { outcome: "created", memory: await createFact(context, write, draft) };
+        const columns = { ...terms, ...verdict(write), statementKey: key };
+        stored = { outcome: "created", memory: await createFact(context, access, write, { request, columns }) };
       }
       stored.memory = await addReplaced(context, access, write, stored, request.replaces, Boolean(isGuarded));
       await write.recheck([stored.memory]);

@@ -9,12 +9,12 @@ import { type StoreRequest, storeRequest } from "../../domain/requests.ts";
 import { statementKey } from "../../domain/statement.ts";
 import { audit, placeOfRepository } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
-import { createFact, draftFact } from "../facts/create-fact.ts";
+import { createFact } from "../facts/create-fact.ts";
 import type { Fact } from "../facts/fact.ts";
 import type { VerdictColumns } from "../facts/stored-verdict.ts";
 import { claimStatement, deleteFactRows, versionConflict, type Write, writeFacts } from "../facts/write-facts.ts";
 import { evict } from "../memories/open-cache.ts";
-import { type ActivityEvent, activityRow, recordActivity } from "../memories/record-activity.ts";
+import { type ActivityEvent, recordActivity } from "../memories/record-activity.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 
@@ -80,25 +80,17 @@ export async function createLearnedFact(
 ): Promise<Fact> {
   const { kind, request, keys, confidence, standing = false, author, priority = 1 } = learnedFact;
   if (await claimStatement(context, write.tx, repository.id, keyOf(request))) throw versionConflict();
-  const suggested = !standing || repository.requireApproval;
-  const learner = learnerIn(repository);
-  const draft = draftFact(context, { ...learner, actor: author ?? learner.actor }, request, {
-    ...verdict,
-    statementKey: keyOf(request),
-    state: suggested ? "suggested" : "active",
-    billingType: repository.account.type,
-    billingId: repository.account.id,
-  });
-  const own = {
-    writtenBy: LEARNER,
-    usefulness: draft.memory.usefulness * (author ? 1 : UNVOUCHED_WEIGHT * priority),
-  };
-  const fact = await createFact(context, write, {
-    fact: { ...draft.fact, ...own },
-    memory: { ...draft.memory, ...own },
-    votes: author ? draft.votes : [],
-    entries: draft.entries.map((entry) => ({ ...entry, actorId: null, actorLogin: LEARNER })),
-    activity: activityRow(context, draft.memory, { ...learnedFact.event, suggested }),
+  const access = learnerIn(repository);
+  const fact = await createFact(context, { ...access, actor: author ?? access.actor }, write, {
+    request,
+    columns: {
+      ...verdict,
+      statementKey: keyOf(request),
+      state: standing && !repository.requireApproval ? "active" : "suggested",
+      billingType: repository.account.type,
+      billingId: repository.account.id,
+    },
+    learned: { event: learnedFact.event, weight: author ? undefined : UNVOUCHED_WEIGHT * priority },
   });
   const data = { memoryId: fact.id, repositoryId: repository.id, kind, keys, confidence, standing };
   await write.tx.learnedFact.createMany({ data });

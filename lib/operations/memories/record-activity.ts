@@ -16,20 +16,19 @@ interface Subject {
   repositoryId: bigint | null;
 }
 
-export function activityRow(context: Context, subject: Subject, { cause, by, ...details }: ActivityEvent) {
-  return {
-    repositoryId: subject.repositoryId as bigint,
-    memoryId: subject.id,
-    cause,
-    actorLogin: by ?? null,
-    details,
-    createdAt: context.clock.now(),
-  };
-}
-
 /** Writes an activity entry in the transaction of its change. */
 export async function recordActivity(context: Context, tx: Tx, subject: Subject, event: ActivityEvent): Promise<void> {
-  await tx.activity.createMany({ data: activityRow(context, subject, event) });
+  const { cause, by, ...details } = event;
+  await tx.activity.createMany({
+    data: {
+      repositoryId: subject.repositoryId as bigint,
+      memoryId: subject.id,
+      cause,
+      actorLogin: by ?? null,
+      details,
+      createdAt: context.clock.now(),
+    },
+  });
 }
 
 type Judged = Pick<MemoryRow, "verification" | "withheld" | "placements">;
