@@ -28,7 +28,7 @@ function withUnixLineEnds(text: string): string {
   return text.replace(/.{1,65536}\r{0,2}\n?/gs, (chunk) => chunk.split(/\r{1,2}\n|\r/).join("\n"));
 }
 
-function lineAt(content: string | Buffer, offset: number): number {
+function lineAt(content: string, offset: number): number {
   let line = 1;
   for (let at = content.indexOf("\n"); at !== -1 && at < offset; at = content.indexOf("\n", at + 1)) line++;
   return line;
@@ -41,11 +41,10 @@ function namedEncoding(label: string): string {
 }
 
 function detectedEncoding(bytes: Buffer): string {
-  const detection = detectEncoding(bytes);
-  if ("encoding" in detection) return detection.encoding;
-  // No encoding would help a binary file, which is refused for its zero bytes.
-  if (bytes.includes(0)) return "utf-8";
+  const encoding = detectEncoding(bytes);
+  if (encoding) return encoding;
+  const text = bytes.toString();
   throw malformed(
-    `Line ${lineAt(bytes, detection.doubtfulAt)} is not UTF-8, and reads differently in windows-1252 (Western European), windows-1250 (Central European) and other encodings. ${FIX}`,
+    `Line ${lineAt(text, text.indexOf("\uFFFD"))} is not UTF-8, and reads differently in windows-1252 (Western European), windows-1250 (Central European) and other encodings. ${FIX}`,
   );
 }

@@ -19,7 +19,7 @@ export function encodingNamed(label: string): string | undefined {
 export function decode(bytes: Buffer, encoding: string): string {
   const decoder = new TextDecoder(encoding);
   // Streaming takes several times the memory.
-  if (encoding !== "windows-1252") return decoder.decode(bytes);
+  if (decoder.encoding !== "windows-1252") return decoder.decode(bytes);
   // Unless it streams, Node 20 decodes Windows-1252 as Latin-1, which loses the curly quotes and the euro sign.
   return decoder.decode(bytes, { stream: true }) + decoder.decode();
 }

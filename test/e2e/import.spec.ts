@@ -16,12 +16,12 @@ test("a file is previewed, then imported by keyboard at phone width", async ({ p
 
   await choose(`${table};src/money.ts\n`);
   await expect(page.getByRole("list", { name: "Errors" })).toContainText("Line 5The learning is empty");
-  await choose(Buffer.from("Learning;File\nAsk Micha\xB3 first;\n", "latin1"));
+  await choose(Buffer.from("Learning;File\nAsk Pawe\xB3 about the build;\n", "latin1"));
   await expect(page.getByText("Line 2 is not UTF-8")).toBeVisible();
   await page.getByLabel("Encoding").fill("cp1250");
   await button(page, "Preview").click();
   await expect(page.getByText("Encoding: windows-1250")).toBeVisible();
-  await expect(page.getByRole("list", { name: "Records" })).toContainText("Ask Michał first");
+  await expect(page.getByRole("list", { name: "Records" })).toContainText("Ask Paweł about the build");
   await page.getByLabel("Encoding").clear();
   await choose(table);
   await expect(page.getByText("CodeRabbit learnings")).toBeVisible();

@@ -169,16 +169,16 @@ test("the commands import a file, and export Markdown that imports as the same s
   });
 });
 
-test("the command refuses a Windows-1250 file until --encoding names it", async () => {
+test("the command refuses a file whose encoding is in doubt until --encoding names it", async () => {
   const repo = await stack.repository();
   const variables = { IBID_URL: stack.url, IBID_TOKEN: await tokenOf({}) };
   const path = join(stack.dataDir, "polish.csv");
-  writeFileSync(path, "Learning,File\nU\xBFywaj tabulacji w kodzie,\n", "latin1");
+  writeFileSync(path, "Learning,File\nAsk Pawe\xB3 about the build,\n", "latin1");
   const ibid = (...args) => startIbid(["import", path, "--repo", repo, "--dry-run", ...args], variables).ended;
   expect(await ibid()).toMatchObject({ code: 1, stderr: expect.stringMatching(/Line 2 .*--encoding/) });
   const { stdout, stderr } = await ibid("--encoding", "cp1250", "--output", "json");
   expect(stderr).toContain("Encoding: windows-1250");
-  expect(JSON.parse(stdout).records).toMatchObject([{ fact: "Używaj tabulacji w kodzie" }]);
+  expect(JSON.parse(stdout).records).toMatchObject([{ fact: "Ask Paweł about the build" }]);
 });
 
 test("exported Markdown has one side of a contradiction, and the command says so", async () => {

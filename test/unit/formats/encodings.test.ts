@@ -29,13 +29,22 @@ test.each([...western.map((fact) => [[fact]]), [western]])("Windows-1252 is dete
 });
 
 test.each([
-  ["Używaj tabulacji", "windows-1250"],
-  ["Błędy są logowane", "windows-1250"],
-  ["Zawsze pisz testy dla każdej funkcji", "windows-1250"],
-  ["Ask Michał first", "windows-1250"],
-  ["Ceny jsou v haléřích", "windows-1250"],
-  ["Testy běží v CI", "windows-1250"],
-  ["Časy jsou v UTC", "windows-1250"],
+  "Używaj tabulacji",
+  "Błędy są logowane",
+  "Zawsze pisz testy dla każdej funkcji",
+  "Ask Michał first",
+  "Ceny jsou v haléřích",
+  "Testy běží v CI",
+  "Časy jsou v UTC",
+])("Windows-1250 is detected, even after many English rows: %j", async (fact) => {
+  const facts = [...Array.from({ length: 50 }, (_, index) => `Run test ${index} before you merge`), fact];
+  const file = await readImportFile(encode(table(...facts), "windows-1250"));
+  expect([file.encoding, factsOf(file)]).toEqual(["windows-1250", facts]);
+});
+
+test.each([
+  ["Ask Paweł about the build of the server before merging", "windows-1250"],
+  ["The Łódź office owns the checkout", "windows-1250"],
   ["Ask Dvořák before merging", "windows-1250"],
   ["Пишите тесты", "windows-1251"],
 ])("%j is refused until its encoding is named", async (fact, encoding) => {
@@ -52,8 +61,8 @@ test("bytes that are no text in the encoding are refused by their line", async (
 });
 
 test("a file that is large enough for the worker thread gives the same records and errors", async () => {
-  const facts = Array.from({ length: 3000 }, (_, index) => `Błąd ${index}`);
-  const bytes = encode(table(...facts), "windows-1250");
+  const facts = Array.from({ length: 3000 }, (_, index) => `Ошибка ${index}`);
+  const bytes = encode(table(...facts), "windows-1251");
   await expect(readImportFile(bytes)).rejects.toMatchObject({ name: "IbidError", code: "invalid_request" });
-  expect(factsOf(await readImportFile(bytes, "cp1250"))).toEqual(facts);
+  expect(factsOf(await readImportFile(bytes, "cp1251"))).toEqual(facts);
 });
