@@ -43,9 +43,9 @@ export async function scanMemories(context: Context): Promise<void> {
     log.info({ read }, "checking stored memories with this release's rules");
     rows = await memoriesAfter(db, (rows.at(-1) as ScannedMemory).id, BATCH_SIZE);
   }
-  // Not an upsert, which fails when replicas that started together finish together.
-  await db.memoryScan.createMany({ data: { version: SCAN_VERSION }, skipDuplicates: true });
-  await db.memoryScan.updateMany({ data: { version: SCAN_VERSION } });
+  // Replicas may finish together, and an upsert is atomic only if `create` repeats the id of `where`.
+  const scan = { id: 1, version: SCAN_VERSION };
+  await db.memoryScan.upsert({ where: { id: scan.id }, create: scan, update: scan });
 }
 
 function repairOf(row: ScannedMemory): Repair | null {
@@ -56,10 +56,8 @@ function repairOf(row: ScannedMemory): Repair | null {
 }
 
 async function save(context: Context, tx: Tx, repairs: Repair[]): Promise<void> {
-  await rekeyMemories(
-    tx,
-    repairs.map(({ row, statementKey }) => ({ id: row.id, text: row.text, statementKey })),
-  );
+  const keys = repairs.map(({ row, statementKey }) => ({ id: row.id, text: row.text, statementKey }));
+  await rekeyMemories(tx, keys);
   for (const { row, isSecret } of repairs) {
     if (isSecret === (row.stateBeforeSecret !== null)) continue;
     const changed = await setHiddenForSecret(tx, row.id, isSecret);
