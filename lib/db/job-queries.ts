@@ -3,14 +3,8 @@ import type { JobName } from "./queue.ts";
 
 // Job queries for which pg-boss has no method, or none that can join a transaction.
 
-export interface QueuedJob {
-  key: string;
-  priority: number;
-  data: object;
-}
-
-export async function findJob(db: Tx, name: JobName, id: string): Promise<QueuedJob | undefined> {
-  const [job] = await db.$queryRaw<QueuedJob[]>`
+export async function findJob(db: Tx, name: JobName, id: string) {
+  const [job] = await db.$queryRaw<{ key: string; priority: number; data: object }[]>`
     SELECT coalesce(singleton_key, '') AS key, priority, data FROM pgboss.job WHERE name = ${name} AND id = ${id}::uuid`;
   return job;
 }

@@ -1,5 +1,5 @@
-import { setTimeout as delay } from "node:timers/promises";
 import type { Log } from "../base/log.ts";
+import { repeat } from "../base/repeat.ts";
 import type { Database } from "./database.ts";
 
 export const HEARTBEAT_SECONDS = 4;
@@ -19,7 +19,7 @@ export interface Watcher {
   onHeartbeatTimeout(claim: Claim): Promise<unknown>;
 }
 
-const news = `
+const dueOrLost = `
   SELECT name, NULL AS id, NULL AS "retryCount" FROM unnest($1::text[]) queue(name)
   WHERE EXISTS (SELECT FROM pgboss.job_common WHERE name = queue.name AND state < 'active' AND NOT blocked AND start_after <= now())
   UNION ALL
@@ -29,36 +29,32 @@ const news = `
 
 /** Polls once a second for all workers, for jobs that are due and jobs whose heartbeat has timed out. */
 export function watchJobs({ pool, embedded }: Database, log: Log, watcher: Watcher): () => Promise<void> {
-  const stopping = new AbortController();
   let failedAt = Number.NEGATIVE_INFINITY;
   let isFailing = false;
 
   async function poll(): Promise<void> {
     // No heartbeat can be written during a database outage, so the timeout counts from the end of the outage.
     const checksHeartbeats = performance.now() - failedAt > HEARTBEAT_TIMEOUT_SECONDS * 1000;
-    const query = { name: embedded ? "job news" : undefined, text: news, values: [watcher.names(), checksHeartbeats] };
+    const query = {
+      name: embedded ? "due or lost jobs" : undefined,
+      text: dueOrLost,
+      values: [watcher.names(), checksHeartbeats],
+    };
     for (const row of (await pool.query<Claim | { id: null; name: string }>(query)).rows) {
       if (row.id === null) watcher.onDue(row.name);
       else await watcher.onHeartbeatTimeout(row);
     }
   }
 
-  async function watch(): Promise<void> {
-    while (await delay(POLL_MS, true, { signal: stopping.signal }).catch(() => false)) {
-      try {
-        await poll();
-        if (isFailing) log.info("the job queue can be read again");
-        isFailing = false;
-      } catch (error) {
-        if (!isFailing) log.error({ error }, "the job queue cannot be read");
-        [isFailing, failedAt] = [true, performance.now()];
-      }
+  return repeat(POLL_MS, async () => {
+    try {
+      await poll();
+      if (isFailing) log.info("the job queue can be read again");
+      isFailing = false;
+    } catch (error) {
+      if (!isFailing) log.error({ error }, "the job queue cannot be read");
+      isFailing = true;
+      failedAt = performance.now();
     }
-  }
-
-  const watching = watch();
-  return () => {
-    stopping.abort();
-    return watching;
-  };
+  });
 }

@@ -38,10 +38,8 @@ export async function migrate(pool: Pool, folder: string): Promise<void> {
     await inTransaction(client, async () => {
       await lockMigrations(client);
       const applied = knownMigrations(await appliedMigrations(client), migrations, "database");
-      await applyMigrations(
-        client,
-        migrations.filter((migration) => !applied.includes(migration)),
-      );
+      const pending = migrations.filter((migration) => !applied.includes(migration));
+      await applyMigrations(client, pending);
     });
   } finally {
     client.release();

@@ -1,7 +1,8 @@
 import type { Tx } from "./database.ts";
 
 /** Call it before a write that needs approval, so that new sessions still get the approved version. */
-export async function keepApprovedVersions(tx: Tx, ids: string[]): Promise<void> {
+export async function keepApprovedVersions(tx: Tx, notes: { id: string }[]): Promise<void> {
+  const ids = notes.map(({ id }) => id);
   await tx.$executeRaw`
     UPDATE "Note" SET "approvedPath" = path, "approvedText" = text WHERE id = ANY(${ids}::text[]) AND NOT waiting`;
 }

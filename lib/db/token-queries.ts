@@ -13,11 +13,7 @@ export async function lockTokensOf(tx: Tx, userId: bigint): Promise<void> {
 }
 
 /** Deletes the tokens and all their descendants. Call it under `lockTokensOf`. */
-export function deleteTokenTrees(
-  tx: Tx,
-  rootIds: string[],
-  { keepMachineTokens = false } = {},
-): Promise<DeletedToken[]> {
+export function deleteTokenTrees(tx: Tx, rootIds: string[], { keepMachineTokens = false } = {}) {
   return tx.$queryRaw<DeletedToken[]>`
     WITH RECURSIVE tree (id) AS (
       SELECT unnest(${rootIds}::text[])

@@ -1,5 +1,6 @@
 import type { AsyncCache } from "../base/async-cache.ts";
 import type { Clock } from "../base/clock.ts";
+import type { Config } from "../base/config.ts";
 import type { Keyring } from "../base/keyring.ts";
 import type { Log } from "../base/log.ts";
 import type { Db } from "../db/database.ts";
@@ -12,7 +13,7 @@ import type { ModelHealth } from "../llm/health.ts";
 import type { MemoryCaches } from "./memories/memory-cache.ts";
 
 /** The dependencies of every operation. lib/server/start-app.ts builds it. */
-export interface Context {
+export interface Context extends Pick<Config, "githubUrl" | "allowedAccounts" | "enterpriseOwners" | "operators"> {
   db: Db;
   hot: HotQueries;
   relay: Relay;
@@ -24,10 +25,6 @@ export interface Context {
   clock: Clock;
   log: Log;
   publicUrl: string;
-  githubUrl: string;
-  allowedAccounts: string[] | undefined;
-  enterpriseOwners: string[];
-  operators: string[];
   /** The timeout and circuit breaker for the model. The choice of model is in the database. */
   model: { timeoutMs: number; health: ModelHealth };
   /**

@@ -11,12 +11,18 @@ export function downloadOf(fileName: string, chunks: AsyncGenerator<string>): Do
       "content-disposition": `attachment; filename="${fileName}.jsonl"`,
       "cache-control": "no-store",
     },
-    body: new ReadableStream({
-      async pull(controller) {
-        const { done, value } = await chunks.next();
-        if (done) controller.close();
-        else controller.enqueue(Buffer.from(value));
-      },
-    }),
+    body: streamOf(chunks),
   };
 }
+
+/** Asks for each chunk only when it is read, so the work stops when the connection closes. */
+export function streamOf(chunks: AsyncGenerator<string>): ReadableStream<Uint8Array> {
+  async function pull(controller: ReadableStreamDefaultController) {
+    const { done, value } = await chunks.next();
+    if (done) controller.close();
+    else controller.enqueue(Buffer.from(value));
+  }
+  return new ReadableStream({ pull }, { highWaterMark: 0 });
+}
+
+export const toJsonLines = (values: object[]) => values.map((value) => `${JSON.stringify(value)}\n`).join("");

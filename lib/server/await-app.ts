@@ -5,15 +5,8 @@ import { withStoredApp } from "../operations/system/stored-app.ts";
 
 const POLL_EVERY_MS = 2000;
 
-export interface Waiting {
-  setupUrl: string;
-  /** Starts the App if it has been stored by now. */
-  poll(): Promise<void>;
-  stop(): Promise<void>;
-}
-
 /** Issues the set-up link, and calls `start` once this server or another has stored an App. */
-export async function awaitApp(context: SetupContext, start: (config: Config) => Promise<void>): Promise<Waiting> {
+export async function awaitApp(context: SetupContext, start: (config: Config) => Promise<void>) {
   // With the embedded database, any earlier link belongs to a process that has exited.
   if (!context.config.databaseUrl) await withdrawLink(context);
   const token = await issueSetupToken(context, "link");
@@ -34,6 +27,7 @@ export async function awaitApp(context: SetupContext, start: (config: Config) =>
   const timer = setInterval(() => poll().catch(warn), POLL_EVERY_MS);
   return {
     setupUrl: `${context.publicUrl}/setup?token=${token}`,
+    /** Starts the App if it has been stored by now. */
     poll,
     stop: () =>
       serialized(null, async () => {

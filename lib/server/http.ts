@@ -8,8 +8,6 @@ import type { Log } from "../base/log.ts";
 import type { Db } from "../db/database.ts";
 import { addRequests } from "../db/request-counts.ts";
 import { WEBHOOK_PATH } from "../domain/setup.ts";
-import type { Context } from "../operations/context.ts";
-import type { Operations } from "../operations/index.ts";
 import { createAdmission } from "./api/admission.ts";
 import { COPILOT_PATH, copilotRoutes } from "./api/copilot-routes.ts";
 import { openApiDocument } from "./api/openapi.ts";
@@ -21,13 +19,14 @@ import type { Metrics } from "./observe/metrics.ts";
 import { nameRoute, observeRequests } from "./observe/requests.ts";
 import { probeRoutes } from "./observe/routes.ts";
 import type { Pages } from "./pages.ts";
+import type { App } from "./start-app.ts";
 import { receiveWebhook } from "./webhooks/receive.ts";
 
 export interface Served {
   config: Config;
   log: Log;
   db: Db;
-  app: { context: Context; operations: Operations; webhookSecret: string } | undefined;
+  app: App | undefined;
   pages: Pages | undefined;
   metrics: Metrics | undefined;
 }
@@ -46,28 +45,19 @@ export function createRequestListener({ config, log, db, app, pages, metrics }: 
   hono.route("/", probeRoutes({ config, db, app, metrics }));
   hono.get("/api/v1/openapi.json", (call) => call.json(openApiDocument()));
   if (app) {
+    const { context, operations, webhookSecret } = app;
+    const { clock, publicUrl, relay } = context;
     const share = config.databaseUrl ? addRequests.bind(null, db) : undefined;
     // REST and MCP share one rate limit for each token.
-    const countRequest = createRateLimit(config.requestsPerMinute, app.context.clock, share);
-    const admit = createAdmission(app.operations, countRequest);
-    hono.on(
-      "ALL",
-      ["/mcp", "/mcp/"],
-      mcpEndpoint({
-        operations: app.operations,
-        admit,
-        countRequest,
-        publicUrl: app.context.publicUrl,
-        relay: app.context.relay,
-        log,
-      }),
-    );
+    const countRequest = createRateLimit(config.requestsPerMinute, clock, share);
+    const admit = createAdmission(operations, countRequest);
+    hono.on("ALL", ["/mcp", "/mcp/"], mcpEndpoint({ operations, admit, countRequest, publicUrl, relay, log }));
     hono.post(WEBHOOK_PATH, async (call) => {
-      await receiveWebhook(app.context, app.webhookSecret, call.env.incoming);
+      await receiveWebhook(context, webhookSecret, call.env.incoming);
       return call.body(null, 202, { "content-length": "0" });
     });
-    hono.route("/api/v1", apiRoutes(app.operations, admit));
-    hono.route(COPILOT_PATH, copilotRoutes(app.operations, admit));
+    hono.route("/api/v1", apiRoutes(operations, admit));
+    hono.route(COPILOT_PATH, copilotRoutes(operations, admit));
   } else {
     hono.on("ALL", ["/api/*", "/agents/*", "/mcp/*"], () => {
       throw new IbidError(

@@ -9,14 +9,7 @@ const IDLE_CHECK_MS = 50;
 /** Longer than load balancers keep an idle connection, so that none is closed just as it is reused. */
 const KEEP_ALIVE_MS = 75_000;
 
-export interface Listener {
-  url: string;
-  answerWith(answer: RequestListener): void;
-  /** Stops accepting connections, and gives requests in flight `DRAIN_MS` to finish. */
-  stop(): Promise<void>;
-}
-
-export async function listen({ port, host }: Config): Promise<Listener> {
+export async function listen({ port, host }: Config) {
   let answer: RequestListener = (_, response) =>
     response.writeHead(503, { "retry-after": "5" }).end("Ibid is starting.\n");
   const http = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
@@ -32,9 +25,10 @@ export async function listen({ port, host }: Config): Promise<Listener> {
   const name = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
   return {
     url: `http://${name}:${(http.address() as AddressInfo).port}`,
-    answerWith(next) {
+    answerWith(next: RequestListener) {
       answer = next;
     },
+    /** Stops accepting connections, and gives requests in flight `DRAIN_MS` to finish. */
     async stop() {
       if (!http.listening) return;
       const idleCheck = setInterval(() => http.closeIdleConnections(), IDLE_CHECK_MS);

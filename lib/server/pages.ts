@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import type { Log } from "../base/log.ts";
@@ -6,14 +7,10 @@ import { packagePath } from "../base/package-path.ts";
 import { RUNTIME_KEY, type Runtime } from "../base/runtime.ts";
 import type { Operations } from "../operations/index.ts";
 import type { Setup } from "../operations/system/setup.ts";
-import { builtNextConfig } from "./built-next-config.ts";
 import { consoleInto } from "./observe/console.ts";
 import { nameRoute } from "./observe/requests.ts";
 
-export interface Pages {
-  handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
-  close(): Promise<void>;
-}
+export type Pages = Awaited<ReturnType<typeof startPages>>;
 
 /** Time for the client to read the response before its connection is closed. */
 const UNREAD_BODY_MS = 500;
@@ -36,19 +33,22 @@ const sections = [
 ];
 
 /** Serves the prebuilt Next.js app. Next and next-auth keep global state, so a process has one of these. */
-export async function startPages(runtime: Runtime<Operations, Setup>, ownUrl: string, log: Log): Promise<Pages> {
+export async function startPages(runtime: Runtime<Operations, Setup>, ownUrl: string, log: Log) {
   Object.assign(globalThis, { [RUNTIME_KEY]: runtime });
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1", NEXTAUTH_URL: runtime.publicUrl });
   // Next follows a server action's redirect itself, with the viewer's cookies, and would otherwise send them to port 3000.
   process.env.__NEXT_PRIVATE_ORIGIN = ownUrl;
-  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = builtNextConfig();
+  // Pass the build's settings as Next's standalone server does. To read next.config.ts instead, Next would load its
+  // native compiler, and download one where that optional package is missing.
+  const built = JSON.parse(readFileSync(packagePath(".next", "required-server-files.json"), "utf8"));
+  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(built.config);
   globalThis.console = consoleInto(log);
   const next: typeof import("next").default = createRequire(import.meta.url)("next");
   const app = next({ dev: false, dir: packagePath(), quiet: true });
   await app.prepare();
   const answer = app.getRequestHandler();
   return {
-    handle(request, response) {
+    handle(request: IncomingMessage, response: ServerResponse) {
       const section = /^\/([^/?]*)/.exec(request.url ?? "")?.[1] ?? "";
       nameRoute(response, sections.includes(section) ? `/${section}` : "unknown");
       // Until the set-up has ended, its form may be for any host.

@@ -1,18 +1,15 @@
 import { join } from "node:path";
 import { resumeRestoredJobs } from "../backup/jobs.ts";
 import { createAsyncCache } from "../base/async-cache.ts";
-import type { Clock } from "../base/clock.ts";
 import type { AppCredentials, Config } from "../base/config.ts";
 import { createKeyedMutex } from "../base/keyed-mutex.ts";
-import type { Keyring } from "../base/keyring.ts";
-import type { Log } from "../base/log.ts";
 import type { Database } from "../db/database.ts";
 import { type RetryPolicy, startQueue } from "../db/queue.ts";
 import { createMirrors } from "../git/mirror-cache.ts";
 import { connectToGitHub } from "../github/gateway.ts";
 import { createModelHealth } from "../llm/health.ts";
 import type { Context } from "../operations/context.ts";
-import { bindOperations, type Operations } from "../operations/index.ts";
+import { bindOperations } from "../operations/index.ts";
 import { createMemoryCaches } from "../operations/memories/memory-cache.ts";
 import { catchUpAndWait, requestRedelivery } from "../operations/system/request-catch-up.ts";
 import { scanMemories } from "../operations/system/scan-memories.ts";
@@ -22,24 +19,12 @@ import { keepSweepingMirrors } from "./sweep-mirrors.ts";
 export type Cleanup = () => unknown;
 
 /** The services that exist before a GitHub App is configured. */
-export interface BaseServices {
+interface BaseServices extends Pick<Context, "keyring" | "clock" | "log" | "publicUrl"> {
   database: Database;
-  keyring: Keyring;
-  clock: Clock;
-  log: Log;
   retry: RetryPolicy;
-  publicUrl: string;
 }
 
-export interface App {
-  context: Context;
-  operations: Operations;
-  webhookSecret: string;
-  /** Settles once installations and their repositories have been compared with GitHub's, or that has failed or must wait. */
-  caughtUp: Promise<void>;
-  /** Asks GitHub to redeliver missed webhooks. Call it only once the server accepts them. */
-  requestMissedWebhooks(): void;
-}
+export type App = Awaited<ReturnType<typeof startApp>>;
 
 const ROLE_CACHE_MS = 60_000;
 
@@ -47,9 +32,10 @@ const ROLE_CACHE_MS = 60_000;
 export async function startApp(
   config: Config,
   credentials: AppCredentials,
-  { database, keyring, clock, log, retry, publicUrl }: BaseServices,
+  { database, retry, ...services }: BaseServices,
   onClose: (cleanup: Cleanup) => void,
-): Promise<App> {
+) {
+  const { clock, log } = services;
   const { probot, github } = await connectToGitHub(credentials, config.githubApiUrl, {
     clock,
     writes: config.githubWrites,
@@ -61,6 +47,7 @@ export async function startApp(
   await resumeRestoredJobs(database, queue);
   const { githubUrl, allowedAccounts, enterpriseOwners, operators } = config;
   const context: Context = {
+    ...services,
     db: database.db,
     hot: database.hot,
     relay: database.relay,
@@ -68,10 +55,6 @@ export async function startApp(
     queue,
     github,
     mirrors,
-    keyring,
-    clock,
-    log,
-    publicUrl,
     githubUrl,
     allowedAccounts,
     enterpriseOwners,
@@ -91,12 +74,13 @@ export async function startApp(
     closing.abort();
     return caughtUp;
   });
-  const requestMissedWebhooks = () => void requestRedelivery(context).catch(report);
   return {
     context,
     operations: bindOperations(context),
     webhookSecret: credentials.webhookSecret,
+    /** Settles once installations and their repositories have been compared with GitHub's, or that has failed or must wait. */
     caughtUp,
-    requestMissedWebhooks,
+    /** Asks GitHub to redeliver missed webhooks. Call it only once the server accepts them. */
+    requestMissedWebhooks: () => void requestRedelivery(context).catch(report),
   };
 }

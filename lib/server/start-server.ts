@@ -8,7 +8,6 @@ import { openDatabase } from "../db/database.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../db/queue.ts";
 import { loadKeyring, recordSecret } from "../db/stored-keys.ts";
 import { runGit } from "../git/run-git.ts";
-import type { Context } from "../operations/context.ts";
 import { bindSetup } from "../operations/system/setup.ts";
 import { withStoredApp } from "../operations/system/stored-app.ts";
 import { awaitApp } from "./await-app.ts";
@@ -25,21 +24,8 @@ export interface ServerParts {
   retry?: RetryPolicy;
 }
 
-export interface Server {
-  url: string;
-  /** The one-time link of a server that started without an App. */
-  setupUrl: string | undefined;
-  /** The environment variables that the App and sign-in still need. */
-  missing: string[];
-  /** Undefined if it started without an App. */
-  context: Context | undefined;
-  /** Settles once installations have been compared with GitHub's. */
-  caughtUp: Promise<void>;
-  close(): Promise<void>;
-}
-
 /** Starts every part of the server. `close` stops them in reverse order. */
-export async function startServer(config: Config, parts: ServerParts = {}): Promise<Server> {
+export async function startServer(config: Config, parts: ServerParts = {}) {
   // V8 would let garbage grow the heap fourfold, which a long export turns into hundreds of megabytes.
   setFlagsFromString("--heap-growing-percent=50");
   const { log = createLog(config.logLevel) } = parts;
@@ -112,6 +98,13 @@ async function assemble(given: Config, parts: ServerParts & { log: Log }, onClos
   await serve(config);
   log.info({ address: listener.url }, "the server has started");
   onClose(() => log.info("the server is stopping"));
-  const caughtUp = app?.caughtUp ?? Promise.resolve();
-  return { url: publicUrl, setupUrl: waiting?.setupUrl, missing: config.missing, context: app?.context, caughtUp };
+  return {
+    url: publicUrl,
+    /** The one-time link of a server that started without an App. */
+    setupUrl: waiting?.setupUrl,
+    /** The environment variables that the App and sign-in still need. */
+    missing: config.missing,
+    context: app?.context,
+    caughtUp: app?.caughtUp ?? Promise.resolve(),
+  };
 }

@@ -1,3 +1,4 @@
+import { repeat } from "../base/repeat.ts";
 import { serves } from "../operations/accounts/served-accounts.ts";
 import type { Context } from "../operations/context.ts";
 
@@ -16,18 +17,9 @@ function sweepMirrors(context: Context): Promise<void> {
 
 /** A timer and not a job, since every server has a cache of its own. Returns the function that stops it. */
 export function keepSweepingMirrors(context: Context): () => Promise<void> {
-  let sweeping: Promise<void> | undefined;
-  const sweep = () => {
-    sweeping ??= sweepMirrors(context)
-      .catch((error) => context.log.warn({ error }, "the git cache could not be swept"))
-      .finally(() => {
-        sweeping = undefined;
-      });
-  };
-  const timer = setInterval(sweep, EVERY_MS).unref();
-  sweep();
-  return async () => {
-    clearInterval(timer);
-    await sweeping;
-  };
+  const sweep = () =>
+    sweepMirrors(context).catch((error) => context.log.warn({ error }, "the git cache could not be swept"));
+  const first = sweep();
+  const stop = repeat(EVERY_MS, () => first.then(sweep));
+  return () => first.then(stop);
 }

@@ -23,13 +23,11 @@ export interface AuditEvent {
 
 export type AuditActor = Pick<Actor, "userId" | "login">;
 
-export function placeOfRepository({
-  id,
-  account,
-}: {
+export function placeOfRepository(repository: {
   id: bigint;
   account: Pick<Account, "id" | "enterpriseId">;
 }): AuditPlace {
+  const { id, account } = repository;
   return { enterpriseId: account.enterpriseId, accountId: account.id, repositoryId: id };
 }
 

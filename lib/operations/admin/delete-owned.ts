@@ -29,7 +29,7 @@ function authorAsked(context: Context, input: unknown): Promise<bigint | undefin
 }
 
 /** Includes repositories that the App can no longer access, or a reinstall would bring their facts back. */
-async function doomed(context: Context, scope: Scope, kind: Kind, input: unknown): Promise<Prisma.MemoryWhereInput> {
+async function memoriesToDelete(context: Context, scope: Scope, kind: Kind, input: unknown) {
   const owned =
     kind === "facts" && "organizations" in scope
       ? { repository: { ownerId: { in: scope.organizations.map(({ id }) => id) } } }
@@ -37,7 +37,7 @@ async function doomed(context: Context, scope: Scope, kind: Kind, input: unknown
   return { AND: [owned, { authorId: await authorAsked(context, input) }] };
 }
 
-async function doomedNotes(context: Context, entity: Entity, input: unknown): Promise<Prisma.NoteWhereInput> {
+async function notesToDelete(context: Context, entity: Entity, input: unknown): Promise<Prisma.NoteWhereInput> {
   return { AND: [billedTo(entity), unexpiredNotes(context), { userId: await authorAsked(context, input) }] };
 }
 
@@ -58,7 +58,7 @@ export async function previewDeletion(context: Context, actor: Actor, key: Scope
   const holdings = { ...holdingsOf(scope, kind, { gone: true }), authorId: await authorAsked(context, input) };
   const hasNotes = kind === "preferences" && "organizations" in scope;
   return {
-    ...(await countNotes(context, hasNotes ? await doomedNotes(context, scope, input) : undefined)),
+    ...(await countNotes(context, hasNotes ? await notesToDelete(context, scope, input) : undefined)),
     /** The name that the person must type to confirm. */
     name: scope.name,
     ...(await rankHolders(context.db, holdings, context.clock.now(), NAMED)),
@@ -75,15 +75,11 @@ export async function deleteOwned(
 ): Promise<{ deleted: number; deletedNotes?: number }> {
   const entity = await openEntity(context, actor, key, "deleteAll");
   requireAdminScope(actor, `delete ${kind} in bulk`);
-  const where = await doomed(context, entity, kind, input);
+  const where = await memoriesToDelete(context, entity, kind, input);
   if (kind === "preferences") {
     const deleted = await deletePreferencesWhere(context, actor, where);
-    const deletedNotes = await deleteNotesWhere(
-      context,
-      actor,
-      await doomedNotes(context, entity, input),
-      entity.place,
-    );
+    const notes = await notesToDelete(context, entity, input);
+    const deletedNotes = await deleteNotesWhere(context, actor, notes, entity.place);
     return { deleted, ...(deletedNotes > 0 && { deletedNotes }) };
   }
   let deleted = 0;

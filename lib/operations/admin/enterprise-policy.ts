@@ -8,7 +8,7 @@ import { type AdminAbility, type Entity, openEntity } from "../accounts/open-ent
 import { withRevision } from "../accounts/settings-revision.ts";
 import type { Context } from "../context.ts";
 import { changePolicy, selectByName } from "./change-policy.ts";
-import { type Impact, impactOnEntity } from "./impact.ts";
+import { impactOnEntity } from "./impact.ts";
 
 const open = (context: Context, actor: Actor, name: string, ability: AdminAbility) =>
   openEntity(context, actor, { type: "enterprise", name }, ability);
@@ -53,11 +53,10 @@ export async function inspectEnterprisePolicy(context: Context, actor: Actor, sl
   const entity = await open(context, actor, slug, "oversee");
   const organizations = entity.organizations.map((account) => {
     const repository = { name: "", factsEnabled: true, selectedByOwner: true, account };
+    const { blocker } = decide("preferences", { ...anySituation, organizations: [account] });
     return {
       login: account.login,
-      preferences: decide("preferences", { ...anySituation, organizations: [account] }).blocker
-        ? "disabled"
-        : "enabled",
+      preferences: blocker ? "disabled" : "enabled",
       facts: decide("facts", { ...anySituation, repository }).blocker ? "none" : account.factsPolicy,
       retention: retentionOf(account),
     };
@@ -65,12 +64,7 @@ export async function inspectEnterprisePolicy(context: Context, actor: Actor, sl
   return { settings: await readSettings(context.db, entity), organizations };
 }
 
-export async function previewEnterprisePolicy(
-  context: Context,
-  actor: Actor,
-  slug: string,
-  input: unknown,
-): Promise<Impact> {
+export async function previewEnterprisePolicy(context: Context, actor: Actor, slug: string, input: unknown) {
   const entity = await open(context, actor, slug, "oversee");
   const { columns, selected } = readPatch(entity, input);
   return impactOnEntity(context, entity, {
@@ -85,18 +79,13 @@ export async function previewEnterprisePolicy(
 export async function updateEnterprisePolicy(context: Context, actor: Actor, slug: string, input: unknown) {
   const entity = await open(context, actor, slug, "configure");
   const { columns, selected, revision } = readPatch(entity, input);
-  return changePolicy(
-    context,
-    entity,
-    revision,
-    (db) => readSettings(db, entity),
-    async (tx) => {
-      await tx.enterprise.update({ where: { id: entity.id }, data: columns });
-      if (!selected) return;
-      for (const { id } of entity.organizations) {
-        const data = { selectedByEnterprise: selected.has(id) };
-        await tx.account.updateMany({ where: { id, enterpriseId: entity.id }, data });
-      }
-    },
-  );
+  const read = (db: Tx) => readSettings(db, entity);
+  return changePolicy(context, entity, revision, read, async (tx) => {
+    await tx.enterprise.update({ where: { id: entity.id }, data: columns });
+    if (!selected) return;
+    for (const { id } of entity.organizations) {
+      const data = { selectedByEnterprise: selected.has(id) };
+      await tx.account.updateMany({ where: { id, enterpriseId: entity.id }, data });
+    }
+  });
 }

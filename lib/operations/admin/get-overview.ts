@@ -3,7 +3,6 @@ import { countFlaggedFacts } from "../../db/attention-queries.ts";
 import { Prisma } from "../../db/generated/client.ts";
 import { countFactsByRepository } from "../../db/overview-queries.ts";
 import type { PersonActor } from "../../domain/access.ts";
-import type { Verdict } from "../../domain/citation.ts";
 import { enterprisesOwnedBy } from "../accounts/enterprise-authority.ts";
 import { isOperator } from "../accounts/operators.ts";
 import { listOrganizations, membershipIn } from "../accounts/organizations.ts";
@@ -11,36 +10,11 @@ import { serves } from "../accounts/served-accounts.ts";
 import { standingOf } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
 
-export interface RepositorySummary {
-  name: string;
-  private: boolean;
-  /** Active facts on the default branch; null for someone who may not list them. */
-  countByVerdict: Partial<Record<Verdict, number>> | null;
-  /** Facts and edits that wait for approval, and facts hidden for a secret; 0 for someone who may not list them. */
-  suggested: number;
-  withSecrets: number;
-}
+export type Overview = Awaited<ReturnType<typeof getOverview>>;
+export type AccountSummary = Overview["accounts"][number];
+export type RepositorySummary = AccountSummary["repositories"][number];
 
-export interface AccountSummary {
-  login: string;
-  type: "user" | "organization";
-  /** The viewer owns this organization, and so has its console. */
-  hasConsole: boolean;
-  repositories: RepositorySummary[];
-}
-
-export interface Overview {
-  accounts: AccountSummary[];
-  /** The slugs of those that the viewer owns. */
-  enterprises: string[];
-  isOperator: boolean;
-  needsBillingEntity: boolean;
-  suggestedPreferences: number;
-  editedPreferences: number;
-  preferencesWithSecrets: number;
-}
-
-export async function getOverview(context: Context, actor: PersonActor, githubToken: string): Promise<Overview> {
+export async function getOverview(context: Context, actor: PersonActor, githubToken: string) {
   const { organizations, active } = await standingOf(context, actor);
   const owned = new Set<bigint>();
   for (const organization of organizations) {
@@ -52,6 +26,7 @@ export async function getOverview(context: Context, actor: PersonActor, githubTo
     });
   return {
     accounts: await accountsOf(context, githubToken, owned),
+    /** The slugs of those that the viewer owns. */
     enterprises: await enterprisesOwnedBy(context, actor, await listOrganizations(context)),
     isOperator: isOperator(context, actor),
     needsBillingEntity: active === null,
@@ -62,19 +37,16 @@ export async function getOverview(context: Context, actor: PersonActor, githubTo
 }
 
 /** The viewer's accounts and repositories, as GitHub lists them for the viewer's own token. */
-async function accountsOf(context: Context, githubToken: string, owned: Set<bigint>): Promise<AccountSummary[]> {
+async function accountsOf(context: Context, githubToken: string, owned: Set<bigint>) {
   const installations = await context.github.installationsOfUser(githubToken);
-  const summaries: AccountSummary[] = [];
+  const now = context.clock.now();
+  const summaries = [];
   for (const { id, account } of installations.filter(({ account }) => serves(context, account.login))) {
     const known = await context.db.account.findUnique({ where: { id: account.id }, select: { accessVersion: true } });
     const key = `repositories ${id} ${known?.accessVersion} ${sha256(githubToken)}`;
     const repositories = await context.recent(key, () => context.github.repositoriesOfUser(githubToken, id));
-    const counts = await countFactsByRepository(
-      context.db,
-      { accountIds: [account.id], gone: true },
-      context.clock.now(),
-    );
-    const flagged = await countFlaggedFacts(context.db, account.id, context.clock.now());
+    const counts = await countFactsByRepository(context.db, { accountIds: [account.id], gone: true }, now);
+    const flagged = await countFlaggedFacts(context.db, account.id, now);
     summaries.push({
       login: account.login,
       type: account.type,
@@ -83,7 +55,9 @@ async function accountsOf(context: Context, githubToken: string, owned: Set<bigi
         .map(({ id, name, canWrite, ...rest }) => ({
           name,
           private: rest.private,
+          /** Active facts on the default branch; null for someone who may not list them. */
           countByVerdict: canWrite ? (counts.get(id)?.countByVerdict ?? {}) : null,
+          /** Facts and edits that wait for approval. */
           suggested: canWrite ? (counts.get(id)?.suggested ?? 0) + (flagged.get(id)?.pendingEdits ?? 0) : 0,
           withSecrets: canWrite ? (flagged.get(id)?.withSecrets ?? 0) : 0,
         }))

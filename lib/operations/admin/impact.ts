@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { groupRepositoriesBySettings, type RepositorySettings } from "../../db/account-queries.ts";
 import type { FactCount } from "../../db/cited-path-queries.ts";
 import { countMemories } from "../../db/count-queries.ts";
-import type { Account, User } from "../../db/generated/client.ts";
-import { billingChoicesOf } from "../../domain/billing.ts";
-import { type AccountPolicy, anySituation, decide } from "../../domain/policy.ts";
+import type { Account } from "../../db/generated/client.ts";
+import { billingChoicesOf, type Sponsored } from "../../domain/billing.ts";
+import { type AccountPolicy, anySituation, decide, type PersonPolicy } from "../../domain/policy.ts";
 import { retentionOf } from "../../domain/retention.ts";
 import type { Entity } from "../accounts/open-entity.ts";
 import { listOrganizations, memberIdsOf, type Organization } from "../accounts/organizations.ts";
@@ -102,21 +102,13 @@ async function affectedMembers(context: Context, entity: Entity, change: Change)
   const known = new Map((await context.db.user.findMany({ where })).map((user) => [user.id, user]));
   const affected = [...organizationsById].filter(([id, before]) => {
     const person = known.get(id) ?? newcomer;
-    return (
-      outcome(person, before) !==
-      outcome(
-        person,
-        before.map((each) => changed.get(each.id) ?? each),
-      )
-    );
+    const after = before.map((each) => changed.get(each.id) ?? each);
+    return outcome(person, before) !== outcome(person, after);
   });
   return new Set(affected.map(([id]) => id));
 }
 
-type Member = Pick<
-  User,
-  "id" | "login" | "preferencesEnabled" | "factsEnabled" | "defaultBillingType" | "defaultBillingId"
->;
+type Member = PersonPolicy & Sponsored;
 
 /** The default settings, of a member who has never used Ibid. */
 export const newcomer: Member = {

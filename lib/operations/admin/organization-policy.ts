@@ -75,10 +75,8 @@ export async function inspectOrganizationPolicy(context: Context, actor: Actor, 
   const [account] = organizations;
   const settings = await readSettings(context.db, id);
   const preferences = decide("preferences", { ...anySituation, organizations });
-  const facts = decide("facts", {
-    ...anySituation,
-    repository: { name: "", factsEnabled: true, selectedByOwner: true, account },
-  });
+  const repository = { name: "", factsEnabled: true, selectedByOwner: true, account };
+  const facts = decide("facts", { ...anySituation, repository });
   const enterprise = account.enterprise?.slug ?? null;
   const isOverridden = preferences.parts.some(({ effect }) => effect === "overridden");
   const isShutOut = facts.blocker?.level === "enterprise";
@@ -123,14 +121,9 @@ export async function previewOrganizationPolicy(
 export async function updateOrganizationPolicy(context: Context, actor: Actor, login: string, input: unknown) {
   const entity = await open(context, actor, login, "configure");
   const { columns, selected, revision } = await readPatch(context, entity, input);
-  return changePolicy(
-    context,
-    entity,
-    revision,
-    (db) => readSettings(db, entity.id),
-    async (tx) => {
-      await tx.account.update({ where: { id: entity.id }, data: columns });
-      if (selected) await setSelectedRepositories(tx, entity.id, [...selected]);
-    },
-  );
+  const read = (db: Tx) => readSettings(db, entity.id);
+  return changePolicy(context, entity, revision, read, async (tx) => {
+    await tx.account.update({ where: { id: entity.id }, data: columns });
+    if (selected) await setSelectedRepositories(tx, entity.id, [...selected]);
+  });
 }

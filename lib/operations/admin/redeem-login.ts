@@ -11,10 +11,7 @@ export const redemptionRequest = z.object({
 });
 
 /** Null until someone has approved. The route is unauthenticated, so polling costs one read by key and no write. */
-export async function redeemLogin(
-  context: Context,
-  input: unknown,
-): Promise<{ id: string; token: string; login: string } | null> {
+export async function redeemLogin(context: Context, input: unknown) {
   const { secret } = parseRequest(redemptionRequest, input);
   const approval = await context.db.login.findFirst({
     where: { challenge: sha256(secret), expiresAt: { gt: context.clock.now() } },

@@ -12,7 +12,7 @@ import { openRepository, type RepositoryKey } from "../repositories/open-reposit
 import { fullName } from "../repositories/repository.ts";
 import { recheckRepository } from "../repositories/request-check.ts";
 import { changePolicy } from "./change-policy.ts";
-import { type Impact, impactOnRepositories, treatment } from "./impact.ts";
+import { impactOnRepositories, treatment } from "./impact.ts";
 
 function settingsOf(row: RepositoryRow): RepositorySettings {
   const { factsEnabled: facts, requireApproval, checkConclusion, learningEnabled: learning } = row;
@@ -49,12 +49,7 @@ export async function inspectRepositoryPolicy(context: Context, actor: Actor, ke
   };
 }
 
-export async function previewRepositoryPolicy(
-  context: Context,
-  actor: Actor,
-  key: RepositoryKey,
-  input: unknown,
-): Promise<Impact> {
+export async function previewRepositoryPolicy(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const { repository } = await openRepository(context, actor, key, "oversee");
   const { account } = repository;
   const after = { ...repository, ...readPatch(input).columns };

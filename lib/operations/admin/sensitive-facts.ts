@@ -7,23 +7,12 @@ import type { Context } from "../context.ts";
 /** Keeps each query short, since the embedded database has one connection. A larger repository is a batch by itself. */
 const FACTS_PER_BATCH = 20_000;
 
-export interface SensitiveFacts {
-  /** Facts that cite a file which becomes sensitive. */
-  hidden: number;
-  /** Facts that cite a file which no longer is. */
-  revealed: number;
-  /** Both, with each fact counted once. */
-  affected: FactCount[];
-}
-
-/** The stored facts that a change of an organization's sensitive paths affects. */
-export async function countSensitiveFacts(
-  context: Context,
-  ownerId: bigint,
-  before: string[],
-  after: string[],
-): Promise<SensitiveFacts> {
-  const counts: SensitiveFacts = { hidden: 0, revealed: 0, affected: [] };
+/**
+ * Counts the facts that cite a file which becomes sensitive (`hidden`), and those that cite one which no longer is
+ * (`revealed`). `affected` has both, with each fact counted once.
+ */
+export async function countSensitiveFacts(context: Context, ownerId: bigint, before: string[], after: string[]) {
+  const counts = { hidden: 0, revealed: 0, affected: [] as FactCount[] };
   if (before.every((glob) => after.includes(glob)) && after.every((glob) => before.includes(glob))) return counts;
   const now = context.clock.now();
   for (const repositoryIds of await repositoryBatches(context, ownerId)) {

@@ -11,15 +11,7 @@ const WEEKS = 13;
 const SOON_DAYS = 14;
 const SHOWN_REPOSITORIES = 10;
 
-type VerdictCounts = Partial<Record<Verdict, number>>;
-
-export interface RepositoryFigures {
-  owner: string;
-  name: string;
-  facts: number;
-  countByVerdict: VerdictCounts;
-  expiringSoon: number;
-}
+export type RepositoryFigures = Awaited<ReturnType<typeof summarizeEntity>>["largestRepositories"][number];
 
 /** The console's heading. It also authorizes the viewer. */
 export async function describeEntity(context: Context, actor: Actor, key: EntityKey) {
@@ -38,12 +30,12 @@ export async function summarizeEntity(context: Context, actor: Actor, key: Entit
   const survey = await surveyFacts(context.db, ids, { now, soon: addDays(now, SOON_DAYS), firstDay });
 
   const withFacts = survey.repositories
-    .map(({ accountId, name, countByVerdict, expiring }): RepositoryFigures => {
+    .map(({ accountId, name, countByVerdict, expiring }) => {
       const facts = sum(Object.values(countByVerdict));
       return { owner: logins.get(accountId) ?? "", name, facts, countByVerdict, expiringSoon: expiring };
     })
     .filter(({ facts }) => facts > 0);
-  const countByVerdict: VerdictCounts = {};
+  const countByVerdict: Partial<Record<Verdict, number>> = {};
   for (const verdict of verdicts) {
     const count = sum(withFacts.map((figures) => figures.countByVerdict[verdict] ?? 0));
     if (count > 0) countByVerdict[verdict] = count;

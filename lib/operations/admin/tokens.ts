@@ -47,10 +47,8 @@ export async function authenticate(
     const stamped = slug && row.repositoryStamp ? { slug, stamp: row.repositoryStamp } : undefined;
     const reach = { via: "token", tokenId, scope, readOnly, surface, expiresAt, stamped } as const;
     if (row.id !== null) {
-      return {
-        tokenId,
-        actor: { ...reach, userId: row.id, login: row.login, known: { person: row, directoryVersion } },
-      };
+      const known = { person: row, directoryVersion };
+      return { tokenId, actor: { ...reach, userId: row.id, login: row.login, known } };
     }
     if (repositoryId) return { tokenId, actor: { ...reach, userId: null, login: `token:${row.name}`, repositoryId } };
   }

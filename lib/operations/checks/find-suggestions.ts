@@ -1,4 +1,5 @@
 import { pathKey, pullKey } from "../../citations/watch-keys.ts";
+import type { Prisma } from "../../db/generated/client.ts";
 import type { PullReport } from "../../domain/check-report.ts";
 import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import { approvalCommand } from "../commands/replies.ts";
@@ -16,13 +17,9 @@ export async function suggestionsOn(
   repository: Repository,
   { pullNumber, touched }: Comparison,
 ): Promise<PullReport["suggested"]> {
-  const find = (where: object) =>
-    findFacts(
-      context,
-      repository,
-      { state: "suggested", ...where },
-      { take: MAX_LISTED, orderBy: [{ createdAt: "asc" }, { id: "asc" }] },
-    );
+  const oldest = { take: MAX_LISTED, orderBy: [{ createdAt: "asc" as const }, { id: "asc" as const }] };
+  const find = (where: Prisma.MemoryWhereInput) =>
+    findFacts(context, repository, { state: "suggested", ...where }, oldest);
   const listed = (fact: Fact, leftAlone: string[]) => ({
     ...listedFact(context, repository, fact),
     leftAlone,

@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
+import { inSlices } from "../../base/work.ts";
+import { align } from "../../citations/align.ts";
 import { recordLandings } from "../../citations/landings.ts";
 import { readPassage } from "../../citations/passage.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
-import { lineKey } from "../../citations/source.ts";
+import { lineKey, sourceOf } from "../../citations/source.ts";
 import { type Found, isFound } from "../../citations/track.ts";
 import { type CitedFact, type Examination, type Finding, verifyFact } from "../../citations/verify.ts";
 import { pathKey } from "../../citations/watch-keys.ts";
 import type { ChangedPlace } from "../../domain/check-report.ts";
 import { type Citation, isUnchanged, isWithheld } from "../../domain/citation.ts";
 import type { GitReader } from "../../git/git-reader.ts";
-import { placeOfChange } from "./place-change.ts";
+import { followFile } from "../repositories/follow-file.ts";
 
 export interface Comparison {
   reader: GitReader;
@@ -22,7 +24,7 @@ export interface Comparison {
   touched: Set<string>;
 }
 
-export interface Effect {
+interface Effect {
   /** `related`: the fact concerns the changed files, and is still recalled. */
   outcome: "stale" | "edited" | "related" | "unknown";
   places: ChangedPlace[];
@@ -113,4 +115,30 @@ function filesLeftAlone(steps: Step[]): string[] {
     before && after && !changedFiles.has(before.path) && !changedFiles.has(after.path) ? after.path : [],
   );
   return [...new Set(others)];
+}
+
+/** The place to annotate at the head for a changed citation. Always a file, since GitHub cannot annotate a folder. */
+async function placeOfChange(
+  { reader, base, head, changes }: Comparison,
+  { before, after, finding }: Step,
+): Promise<ChangedPlace> {
+  const { path } = after ?? before ?? finding.anchor;
+  const gone = after === null;
+  if (finding.anchor.kind === "folder") {
+    return { path: changes.find((change) => change.path.startsWith(`${path}/`))?.path ?? path, range: null, gone };
+  }
+  if (after || !before?.range) return { path, range: after?.range ?? null, gone };
+
+  // A deleted file keeps its old path, under which the pull request's diff shows it.
+  const file = await followFile(reader, path, base, head);
+  if (file?.entry.kind !== "file") return { path, range: null, gone };
+  const then = await reader.text(before.entry.id);
+  const now = await reader.text(file.entry.id);
+  if (typeof then === "string" || typeof now === "string") return { path: file.path, range: null, gone };
+  const { forward } = await inSlices(
+    align(await inSlices(sourceOf(then, path)), await inSlices(sourceOf(now, file.path))),
+  );
+  const survivorAbove = forward.subarray(0, before.range.start - 1).findLast((index) => index >= 0);
+  const line = Math.max(1, Math.min((survivorAbove ?? -1) + 2, now.lines.length));
+  return { path: file.path, range: { start: line, end: line }, gone };
 }

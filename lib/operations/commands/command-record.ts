@@ -1,5 +1,5 @@
 import type { Tx } from "../../db/database.ts";
-import type { Command, MemoryScope } from "../../db/generated/client.ts";
+import type { Command } from "../../db/generated/client.ts";
 import { countCommands, parseCommentCommand } from "../../domain/comment-command.ts";
 import type { Context } from "../context.ts";
 import { versionConflict } from "../facts/write-facts.ts";
@@ -15,19 +15,9 @@ export interface Outcome {
 }
 
 /** What Ibid has done about one comment so far. */
-export interface CommandRecord {
-  earlier: (Command & { memory: { scope: MemoryScope } | null }) | null;
-  /** False for a duplicate event, or one older than the last that was handled. */
-  isNews: boolean;
-  /** Saves the outcome in the command's transaction, and queues the reply. */
-  save(tx: Tx, outcome: Outcome): Promise<void>;
-}
+export type CommandRecord = Awaited<ReturnType<typeof readCommandRecord>>;
 
-export async function readCommandRecord(
-  context: Context,
-  repository: Repository,
-  comment: CommentEvent,
-): Promise<CommandRecord> {
+export async function readCommandRecord(context: Context, repository: Repository, comment: CommentEvent) {
   const key = { repositoryId: repository.id, kind: comment.kind, commentId: comment.id };
   const earlier = await context.db.command.findUnique({
     where: { repositoryId_kind_commentId: key },
@@ -35,24 +25,20 @@ export async function readCommandRecord(
   });
   // Only the command counts: an edit elsewhere in the comment must not undo someone's correction of the fact.
   const hashOf = (body: string) => context.keyring.keyedHash(JSON.stringify(parseCommentCommand(body) ?? null));
-  const bodyHash = hashOf(comment.body);
-  const previousBodyHash = comment.previousBody === undefined ? null : hashOf(comment.previousBody);
+  const revision = {
+    revisedAt: comment.revisedAt,
+    bodyHash: hashOf(comment.body),
+    previousBodyHash: comment.previousBody === undefined ? null : hashOf(comment.previousBody),
+  };
   const postscript = countCommands(comment.body) > 1 ? replies.onlyTheFirst : "";
   return {
     earlier,
-    isNews:
-      !earlier ||
-      (comment.action === "edited" && isLaterRevision(earlier, comment.revisedAt, bodyHash, previousBodyHash)),
-    async save(tx, { reply, spent, createdMemoryId }) {
+    /** False for a duplicate event, or one older than the last that was handled. */
+    isNews: !earlier || (comment.action === "edited" && isLaterRevision(earlier, revision)),
+    /** Saves the outcome in the command's transaction, and queues the reply. */
+    async save(tx: Tx, { reply, spent, createdMemoryId }: Outcome): Promise<void> {
       const sealedReply = reply === undefined ? undefined : context.keyring.seal(reply + postscript);
-      const data = {
-        revisedAt: comment.revisedAt,
-        bodyHash,
-        previousBodyHash,
-        spent,
-        memoryId: createdMemoryId,
-        sealedReply,
-      };
+      const data = { ...revision, spent, memoryId: createdMemoryId, sealedReply };
       const { pullNumber, threadId } = comment;
       const { count } = earlier
         ? await tx.command.updateMany({ where: { ...key, bodyHash: earlier.bodyHash }, data })
@@ -65,13 +51,10 @@ export async function readCommandRecord(
   };
 }
 
+type Revision = Pick<Command, "revisedAt" | "bodyHash" | "previousBodyHash">;
+
 /** Timestamps have whole seconds. Within one, an edit's previous body gives the order. */
-function isLaterRevision(
-  earlier: Command,
-  revisedAt: Date,
-  bodyHash: string,
-  previousBodyHash: string | null,
-): boolean {
+function isLaterRevision(earlier: Revision, { revisedAt, bodyHash, previousBodyHash }: Revision): boolean {
   if (bodyHash === earlier.bodyHash || revisedAt < earlier.revisedAt) return false;
   return (
     revisedAt > earlier.revisedAt || previousBodyHash === earlier.bodyHash || bodyHash !== earlier.previousBodyHash

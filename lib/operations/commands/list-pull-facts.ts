@@ -27,11 +27,6 @@ export async function listPullFacts(context: Context, repository: Repository, pu
     const quote = text === null ? "" : `${codeSpan(text)} `;
     lines.push(`- **${verdict}** ${quote}([${fact.id}](${pageUrlOf(context, repository, fact.id)}))`);
   }
-  return [
-    "Facts that cite the changed files:",
-    "",
-    ...lines,
-    "",
-    facts.length > LISTED ? `There are more. ${everything}` : everything,
-  ].join("\n");
+  const footer = facts.length > LISTED ? `There are more. ${everything}` : everything;
+  return `Facts that cite the changed files:\n\n${lines.join("\n")}\n\n${footer}`;
 }

@@ -1,3 +1,4 @@
+import type { Tx } from "../../db/database.ts";
 import type { PersonActor } from "../../domain/access.ts";
 import { caselessKey } from "../../domain/statement.ts";
 import type { Context } from "../context.ts";
@@ -22,27 +23,17 @@ export async function rememberForMe(context: Context, input: PreferenceCommand, 
   const { actor, repository, comment, record } = input;
   const author = await openAsAuthor(context, actor);
   const request = checkedRequest(comment, text);
-  const quote = quoteOf(comment, text);
-  const origins = [`${repository.id}`];
-  const settings = `${context.publicUrl}/settings`;
+  const said = { quotes: [quoteOf(comment, text)], origins: [`${repository.id}`] };
+  const reply = replies.preferenceKept(`${context.publicUrl}/settings`);
   const createdId = record.earlier?.memoryId;
   if (createdId) {
-    await savePreferenceEdit(
-      context,
-      author,
-      createdId,
-      { fact: request.fact },
-      () => ({ quotes: [quote], origins }),
-      (tx) => record.save(tx, { reply: replies.preferenceKept(settings) }),
-    );
+    const saveReply = (tx: Tx) => record.save(tx, { reply });
+    await savePreferenceEdit(context, author, createdId, { fact: request.fact }, () => said, saveReply);
     return;
   }
   const statement = { repositoryId: null, authorId: actor.userId, key: caselessKey(request.fact, []) };
   await refuseIfDeletedSince(context, statement, comment.revisedAt);
-  await savePreference(context, author, request, { quotes: [quote], origins }, (tx, { outcome, memory }) =>
-    record.save(tx, {
-      reply: replies.preferenceKept(settings),
-      ...(outcome === "created" && { spent: true, createdMemoryId: memory.id }),
-    }),
+  await savePreference(context, author, request, said, (tx, { outcome, memory }) =>
+    record.save(tx, outcome === "created" ? { reply, spent: true, createdMemoryId: memory.id } : { reply }),
   );
 }

@@ -11,7 +11,7 @@ import { retryOnConflict } from "../facts/write-facts.ts";
 import { roleIn } from "../repositories/open-repository.ts";
 import { loadRepository, type Repository } from "../repositories/repository.ts";
 import type { CommentEvent } from "./comment.ts";
-import { type SuggestionInput, suggestRule, supportFact } from "./create-suggestion.ts";
+import { suggestRule, supportFact } from "./create-suggestion.ts";
 import { unlessRefused } from "./learned-fact.ts";
 import { proposalOf } from "./propose.ts";
 import { findReviewComment, isUndecided, reviewCommentKey, triageOf } from "./review-comment.ts";
@@ -55,12 +55,8 @@ async function analyzeOnce(context: Context, analysis: CommentAnalysis): Promise
 
   if (proposal) {
     const noted = { ...signals, score: verdict.score, place: place ?? Prisma.DbNull };
-    const input: SuggestionInput = {
-      ...analysis,
-      ...proposal,
-      noted,
-      author: await rememberPerson(context, comment.author),
-    };
+    const author = await rememberPerson(context, comment.author);
+    const input = { ...analysis, ...proposal, noted, author };
     const taught = await unlessRefused(() =>
       proposal.twinId ? supportFact(context, input, proposal.twinId) : suggestRule(context, input),
     );

@@ -26,11 +26,7 @@ export async function commentedCode(
     if (mergeBase) path = (await followFile(reader, path, commit, mergeBase))?.path ?? path;
     commit = mergeBase;
   }
-  const citation = await anchorCitation(
-    context,
-    access,
-    { type: "file", path, range },
-    { fact, commit, refName: "the commented commit" },
-  );
+  const at = { fact, commit, refName: "the commented commit" };
+  const citation = await anchorCitation(context, access, { type: "file", path, range }, at);
   return citation.type === "file" ? [{ ...citation, pullNumber: pull.number }] : [];
 }

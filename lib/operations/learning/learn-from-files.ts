@@ -52,9 +52,8 @@ export async function learnFromFiles(context: Context, repository: Repository, h
   };
   const byKey = new Map(learnedFacts.filter(isCurrent).map((learnedFact) => [learnedFact.keys[0], learnedFact]));
   // A rule that a person has reworded stays theirs when its file moves, and so gets other globs.
-  for (const learnedFact of learnedFacts.filter(
-    ({ keys, memory }) => memory.writtenBy !== LEARNER && !said.has(keys[0] as string),
-  )) {
+  for (const learnedFact of learnedFacts) {
+    if (learnedFact.memory.writtenBy === LEARNER || said.has(learnedFact.keys[0] as string)) continue;
     const moved = [...said.values()].find(({ key, wordsKey }) => wordsKey === learnedFact.keys[1] && !byKey.has(key));
     if (moved) byKey.set(moved.key, { ...learnedFact, standing: false });
   }
@@ -87,14 +86,8 @@ async function whatFilesSay(context: Context, repository: Repository, head: stri
     // Two rules may differ only in the case of a flag or a name.
     const key = first ? `${caseless} ${keyOf(request)}` : caseless;
     const priority = 1 - index / (2 * facts.length);
-    said.set(key, {
-      kind,
-      places: places.slice(0, limits.citations),
-      request,
-      key,
-      wordsKey: caselessKey(request.fact, []),
-      priority,
-    });
+    const wordsKey = caselessKey(request.fact, []);
+    said.set(key, { kind, places: places.slice(0, limits.citations), request, key, wordsKey, priority });
   }
   return said;
 }
@@ -130,27 +123,19 @@ async function learnOne(
       (await createLearnedFact(context, repository, write, { ...terms, request, priority, event }, verdict(write)));
     if (known) {
       const where = { memoryId: known.id };
-      await tx.learnedFact.upsert({
-        where,
-        create: { ...where, ...terms, repositoryId: repository.id },
-        update: terms,
-      });
+      const create = { ...where, ...terms, repositoryId: repository.id };
+      await tx.learnedFact.upsert({ where, create, update: terms });
     }
     if (known && isOwn) {
-      const isBorneOut = known.state === "suggested" && !repository.requireApproval;
+      const state = known.state === "suggested" && !repository.requireApproval ? "active" : undefined;
       const source = { sourceAgent: learnedSources[kind], sourceModel: null, sourceUrl: null };
-      const updated = await updateFact(tx, known, {
-        ...verdict(write),
-        ...source,
-        state: isBorneOut ? "active" : undefined,
-      });
+      const updated = await updateFact(tx, known, { ...verdict(write), ...source, state });
       if (!wasStanding) await recordActivity(context, tx, known, event);
       await write.recheck([known, updated]);
     }
     if (replaces.length === 0) return;
-    const present = (await tx.memory.findMany({ where: { id: { in: replaces } }, select: { id: true } })).map(
-      ({ id }) => id,
-    );
+    const rows = await tx.memory.findMany({ where: { id: { in: replaces } }, select: { id: true } });
+    const present = rows.map(({ id }) => id);
     if (present.length > 0) await linkReplaced(context, tx, write.holder, fact.id, present);
   });
 }
@@ -174,16 +159,12 @@ async function citationsFor(
   known?: Fact,
 ) {
   const at = { fact: said.request.fact, commit: head, refName: repository.defaultBranch };
+  const learner = learnerIn(repository);
   const earlier = taught?.citations.filter(isRead) ?? [];
   const citations: Citation[] = [];
   for (const { path, range } of said.places) {
     guardText("citation", path);
-    const fresh = (await anchorCitation(
-      context,
-      learnerIn(repository),
-      { type: "file", path, range },
-      at,
-    )) as CodeCitation;
+    const fresh = (await anchorCitation(context, learner, { type: "file", path, range }, at)) as CodeCitation;
     const index = earlier.findIndex(({ anchors }) => anchors.at(-1)?.path === path);
     const [same] = index < 0 ? [] : earlier.splice(index, 1);
     citations.push(same ? withAnchor(same, fresh.anchors[0] as Anchor) : fresh);

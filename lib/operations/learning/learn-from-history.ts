@@ -40,15 +40,10 @@ export async function learnFromHistory(context: Context, repository: Repository,
   for (const group of found.filter((each) => !pairKeysOf(each).some((key) => known.has(key)))) {
     await unlessRefused(() => suggest(context, repository, head, group));
   }
-  const lapsed = learnedFacts.filter(
-    ({ keys, memory }) => memory.state === "suggested" && !keys.some((key) => current.has(key)),
-  );
-  await deleteUnendorsedFacts(
-    context,
-    repository,
-    lapsed.map(({ memoryId }) => memoryId),
-    head,
-  );
+  const lapsed = learnedFacts
+    .filter(({ keys, memory }) => memory.state === "suggested" && !keys.some((key) => current.has(key)))
+    .map(({ memoryId }) => memoryId);
+  await deleteUnendorsedFacts(context, repository, lapsed, head);
   return commits.length;
 }
 

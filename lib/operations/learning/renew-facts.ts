@@ -24,10 +24,8 @@ export async function renewFacts(context: Context, repository: Repository): Prom
 
 /** It reads no code, since every push that changed those files has been processed. */
 export async function renewAllFacts(context: Context): Promise<void> {
-  for (const { repositoryId } of await context.db.learnedFact.groupBy({
-    by: ["repositoryId"],
-    where: { standing: true },
-  })) {
+  const groups = await context.db.learnedFact.groupBy({ by: ["repositoryId"], where: { standing: true } });
+  for (const { repositoryId } of groups) {
     const repository = await loadRepository(context, { id: repositoryId });
     if (repository && mayLearn(repository)) await renewFacts(context, repository);
   }

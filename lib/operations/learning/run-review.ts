@@ -45,9 +45,8 @@ export async function runReview(context: Context, job: JobData["review"], attemp
 
 async function weighReviewComments(context: Context, repository: Repository, pull: Pull): Promise<void> {
   const where = { repositoryId: repository.id, pullNumber: pull.number };
-  for (const reviewComment of await context.db.reviewComment.findMany({
-    where: { ...where, memoryId: { not: null } },
-  })) {
+  const linked = await context.db.reviewComment.findMany({ where: { ...where, memoryId: { not: null } } });
+  for (const reviewComment of linked) {
     const { kind, commentId, memoryId } = reviewComment;
     const signals = await signalsOf(context, repository, pull, reviewComment.place as CommentedPlace | null);
     if (signals.outcome === reviewComment.outcome && signals.linesChanged === reviewComment.linesChanged) continue;

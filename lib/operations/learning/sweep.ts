@@ -11,15 +11,10 @@ const BATCH_SIZE = 500;
 export async function sweepRepositories(context: Context, job: JobData["sweep"]): Promise<void> {
   const ownerId = job.ownerId === undefined ? undefined : BigInt(job.ownerId);
   const unread = { NOT: { reading: { readerVersion: READER_VERSION } } };
+  const due = { ownerId, slug: { not: null }, learningEnabled: true, OR: [unread, { backfill: null }] };
   for (let after: bigint | undefined = 0n; after !== undefined; ) {
     const rows = await context.db.repository.findMany({
-      where: {
-        id: { gt: after },
-        ownerId,
-        slug: { not: null },
-        learningEnabled: true,
-        OR: [unread, { backfill: null }],
-      },
+      where: { ...due, id: { gt: after } },
       include: { owner: { include: { enterprise: true } }, reading: true, backfill: { select: { state: true } } },
       orderBy: { id: "asc" },
       take: BATCH_SIZE,

@@ -45,11 +45,7 @@ async function isWorthARow(context: Context, repository: Repository, comment: Co
 
 /** Queues a confidence update after a pull request's push, close or merge. */
 export async function requestWeighing(context: Context, repositoryId: bigint, pullNumber: number): Promise<void> {
-  const where = {
-    repositoryId,
-    pullNumber,
-    OR: [{ state: "waiting" as const }, { memoryId: { not: null } }],
-  };
+  const where = { repositoryId, pullNumber, OR: [{ state: "waiting" as const }, { memoryId: { not: null } }] };
   if (!(await context.db.reviewComment.findFirst({ where, select: { state: true } }))) return;
   await context.db.$transaction((tx) => queueReview(context, tx, repositoryId, pullNumber));
   context.queue.wake("review");

@@ -31,11 +31,8 @@ export async function withdrawReviewComment(
       (fact.state === "suggested" || roleAllows(await roleIn(context, repository, sender), "delete"));
     const unquoted = fact.citations.filter((citation) => !isQuoteOf(comment, citation));
     const citations = unquoted.length > 0 ? unquoted : fact.citations;
-    const verdict = await prepareVerdict(
-      readerOf(context, repository),
-      { ...fact, citations },
-      await findCommit(context, repository),
-    );
+    const head = await findCommit(context, repository);
+    const verdict = await prepareVerdict(readerOf(context, repository), { ...fact, citations }, head);
     return writeFacts(context, repository.id, async (write) => {
       const where = reviewCommentKey(repository, comment);
       await write.tx.reviewComment.updateMany({ where: { ...where, state: "taught" }, data: { state: "waiting" } });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { IbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
-import type { Note } from "../../db/generated/client.ts";
+import type { Note, Prisma } from "../../db/generated/client.ts";
 import type { Actor } from "../../domain/access.ts";
 import { isId } from "../../domain/fields.ts";
 import { linesOf } from "../../domain/notes/lines.ts";
@@ -15,12 +15,8 @@ import { auditWrite, requireFree } from "./save-note.ts";
 
 const approval = z.object({ revision: z.string() });
 
-const DECIDED = { waiting: false, approvedPath: null, approvedText: null };
-
 export function approveNote(context: Context, asker: Actor, id: string, input: unknown): Promise<void> {
-  return decide(context, asker, id, input, "note.approved", async (tx) => {
-    await tx.note.update({ where: { id }, data: DECIDED, select: { id: true } });
-  });
+  return decide(context, asker, id, input, "note.approved", async () => ({}));
 }
 
 /** Puts the note back as it was last approved. */
@@ -31,8 +27,7 @@ export function rejectNoteEdit(context: Context, asker: Actor, id: string, input
       throw new IbidError("invalid_request", "This note has never been approved. Delete it instead.");
     const where = { userId, billingType, billingId, repositoryId, session, id: { not: id } };
     if (path !== note.path) requireFree(path, await tx.note.findMany({ where, select: { path: true } }));
-    const data = { ...DECIDED, path, text, lines: linesOf(text).length };
-    await tx.note.update({ where: { id }, data, select: { id: true } });
+    return { path, text, lines: linesOf(text).length };
   });
 }
 
@@ -43,7 +38,7 @@ async function decide(
   id: string,
   input: unknown,
   action: "note.approved" | "note.edited",
-  save: (tx: Tx, note: Note) => Promise<void>,
+  columnsFor: (tx: Tx, note: Note) => Promise<Prisma.NoteUpdateInput>,
 ): Promise<void> {
   const actor = openOwnPreferences(asker);
   if (actor.via !== "page")
@@ -56,7 +51,8 @@ async function decide(
     if (revisionOf(note) !== revision)
       throw new IbidError("conflict", "The note has changed. Reload, and read it again.");
     if (!note.waiting) return;
-    await save(tx, note);
+    const data = { ...(await columnsFor(tx, note)), waiting: false, approvedPath: null, approvedText: null };
+    await tx.note.update({ where: { id }, data, select: { id: true } });
     await auditWrite(context, tx, { actor, userId }, action, [note]);
   });
 }

@@ -24,7 +24,7 @@ export async function briefNotes(
   const select = { id: true, path: true, lines: true, waiting: true, approvedPath: true };
   const all = await context.db.note.findMany({ where, select });
   if (all.length === 0) return undefined;
-  const edited = all.filter(({ approvedPath }) => approvedPath).map(({ id }) => id);
+  const edited = all.filter(({ approvedPath }) => approvedPath);
   const approvedLines = await readApproved(context, edited);
   const notes = all
     .filter(({ waiting, approvedPath }) => !waiting || approvedPath)
@@ -39,10 +39,7 @@ export async function briefNotes(
     before += lines;
     return scopeOf(path) === "personal" && before - lines < BRIEFING.lines;
   });
-  const linesById = await readApproved(
-    context,
-    opening.map(({ id }) => id),
-  );
+  const linesById = await readApproved(context, opening);
   const left = { ...BRIEFING };
   const files = notes.map(({ id, path, lines }) => {
     const whole = linesById.get(id);
@@ -55,8 +52,9 @@ export async function briefNotes(
 }
 
 /** Checks approval again in the query, since an agent may have written after the list was read. */
-async function readApproved(context: Context, ids: string[]): Promise<Map<string, string[]>> {
-  if (ids.length === 0) return new Map();
+async function readApproved(context: Context, notes: { id: string }[]): Promise<Map<string, string[]>> {
+  if (notes.length === 0) return new Map();
+  const ids = notes.map(({ id }) => id);
   const rows = await approvedTexts(context.db, ids);
   return new Map(rows.map(({ id, text }) => [id, linesOf(text)]));
 }

@@ -64,15 +64,15 @@ async function change(
   path: string,
   request: Exclude<NoteCommand, { command: "view" }>,
 ): Promise<string> {
-  const inTurn = <T>(work: (tx: Tx) => Promise<T>) => writeNotes(context, noteAccess.userId, work);
+  const write = <T>(work: (tx: Tx) => Promise<T>) => writeNotes(context, noteAccess.userId, work);
 
   const edit = (apply: (text: string) => Edit) =>
-    inTurn(async (tx) => {
+    write(async (tx) => {
       const note = await tx.note.findFirst({ where: { ...keyOf(noteAccess, scopeOf(path)), path } });
       if (!note) throw nothingAt(path);
       const edited = apply(note.text);
       const data = { ...contentOf(edited.text), ...stampOf(context, noteAccess, path) };
-      if (noteAccess.needsApproval) await keepApprovedVersions(tx, [note.id]);
+      if (noteAccess.needsApproval) await keepApprovedVersions(tx, [note]);
       await tx.note.update({ where: { id: note.id }, data, select: { id: true } });
       await auditWrite(context, tx, noteAccess, "note.edited", [note]);
       return `Edited ${path}:\n${viewEdit(edited)}`;
@@ -81,7 +81,7 @@ async function change(
   switch (request.command) {
     case "create": {
       const content = contentOf(request.file_text);
-      await inTurn((tx) => createNote(context, tx, noteAccess, path, content));
+      await write((tx) => createNote(context, tx, noteAccess, path, content));
       return `Created ${path}.`;
     }
     case "str_replace":
@@ -89,9 +89,9 @@ async function change(
     case "insert":
       return edit((text) => insertAfter(text, request.insert_line, request.insert_text ?? request.new_str));
     case "delete":
-      return inTurn((tx) => remove(context, tx, noteAccess, path));
+      return write((tx) => remove(context, tx, noteAccess, path));
     case "rename":
-      return inTurn((tx) => rename(context, tx, noteAccess, path, parseNotePath(request.new_path)));
+      return write((tx) => rename(context, tx, noteAccess, path, parseNotePath(request.new_path)));
   }
 }
 
@@ -115,11 +115,7 @@ async function rename(context: Context, tx: Tx, noteAccess: NoteAccess, from: st
   if (moved.length === 0) throw nothingAt(from);
   requireFree(to, notes);
   if (isWithin(to, from)) throw refuse("A folder cannot be moved into itself.");
-  if (noteAccess.needsApproval)
-    await keepApprovedVersions(
-      tx,
-      moved.map(({ id }) => id),
-    );
+  if (noteAccess.needsApproval) await keepApprovedVersions(tx, moved);
   for (const note of moved) {
     const path = to + note.path.slice(from.length);
     requireFree(path, []);

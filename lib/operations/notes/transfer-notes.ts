@@ -18,12 +18,8 @@ export async function exportNotes(context: Context, asker: Actor): Promise<Downl
   const actor = openOwnPreferences(asker);
   const notes = await ownNotes(context, actor);
   const place = { userId: actor.userId };
-  await audit(context, context.db, actor, {
-    action: "export.downloaded",
-    targets: [actor.login],
-    details: { kind: "notes" },
-    place,
-  });
+  const details = { kind: "notes" };
+  await audit(context, context.db, actor, { action: "export.downloaded", targets: [actor.login], details, place });
   return downloadOf("ibid-notes", exportedLines(context, actor, notes));
 }
 

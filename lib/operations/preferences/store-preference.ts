@@ -34,11 +34,8 @@ export async function storePreference(context: Context, actor: Actor, input: unk
   const request = parseRequest(preferenceRequest, input);
   guardMemory(request);
   const said = { quotes: quotesOf(context, request.citations), origins: await originsOf(context, request) };
-  const recallView = await recallViewOfPreferences(
-    context,
-    author.standing.person,
-    requireBillingEntity(context, author.standing),
-  );
+  const owner = requireBillingEntity(context, author.standing);
+  const recallView = await recallViewOfPreferences(context, author.standing.person, owner);
   const { outcome, memory } = await savePreference(context, author, request, said);
   return { outcome, memory: await viewPreference(context, memory), similar: await similarTo(recallView, memory) };
 }
@@ -64,11 +61,12 @@ export function savePreference(
   async function create(tx: Tx): Promise<MemoryRow> {
     const count = await tx.memory.count({ where: { scope: "user", authorId: actor.userId, ...unexpired(context) } });
     if (count >= limits.preferencesPerPerson) throw preferencesFull();
+    const id = randomUUID();
     const created = await tx.memory.create({
       data: {
         ...identity,
         ...firstVote(context, voterFor(actor)),
-        id: randomUUID(),
+        id,
         state: request.suggested || waitsForApproval(author) ? "suggested" : "active",
         ...freshColumns(request, said),
         globs: request.paths ?? [],
@@ -79,27 +77,18 @@ export function savePreference(
       include: withAuthor,
     });
     const place = await placeOfPreference(tx, created);
-    await audit(context, tx, actor, {
-      action: "memory.created",
-      targets: [created.id],
-      details: { scope: "user" },
-      place,
-    });
-    return created as MemoryRow;
+    await audit(context, tx, actor, { action: "memory.created", targets: [id], details: { scope: "user" }, place });
+    if (!request.replaces) return created as MemoryRow;
+    await linkReplaced(context, tx, { scope: "user", id: actor.userId }, id, request.replaces);
+    return requirePreference(context, tx, actor, id);
   }
 
   return writePreferences(context, actor.userId, async (tx) => {
     const known = await tx.memory.findFirst({ where: { ...identity, ...unexpired(context) }, include: withAuthor });
-    const stored: Stored = known
-      ? {
-          outcome: "reinforced",
-          memory: await repeatPreference(context, tx, author, known as MemoryRow, request, said),
-        }
-      : { outcome: "created", memory: await create(tx) };
-    if (!known && request.replaces) {
-      await linkReplaced(context, tx, { scope: "user", id: actor.userId }, stored.memory.id, request.replaces);
-      stored.memory = await requirePreference(context, tx, actor, stored.memory.id);
-    }
+    const memory = await (known
+      ? repeatPreference(context, tx, author, known as MemoryRow, request, said)
+      : create(tx));
+    const stored: Stored = { outcome: known ? "reinforced" : "created", memory };
     await inSameTransaction?.(tx, stored);
     return stored;
   });

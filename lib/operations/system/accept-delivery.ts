@@ -18,17 +18,14 @@ export interface IncomingDelivery {
  * next request sees the event even if the job is delayed.
  */
 export async function acceptDelivery(context: Context, delivery: IncomingDelivery): Promise<void> {
-  const { id, event, installationId, repositoryId, changesAccess, enterprise } = delivery;
+  const { body, repositoryId, movesRefs, ...columns } = delivery;
+  const { id, installationId, enterprise } = columns;
   const row = {
-    id,
-    event,
-    sealedBody: context.keyring.seal(delivery.body),
+    ...columns,
+    sealedBody: context.keyring.seal(body),
     receivedAt: context.clock.now(),
     jobKey: repositoryId ? `repository ${repositoryId}` : `installation ${installationId}`,
-    installationId,
-    changesAccess,
-    movesRefsOf: delivery.movesRefs ? repositoryId : undefined,
-    enterprise,
+    movesRefsOf: movesRefs ? repositoryId : undefined,
   };
   // Goes ahead of jobs, since GitHub times out after ten seconds and does not retry.
   const stored = await context.queue.aheadOfJobs(() => context.hot.storeDelivery(row));

@@ -51,21 +51,11 @@ async function searchLog(context: Context, guid: string, sentAfter: number, from
   return { cursor };
 }
 
+/** Records when it was first sent, which `firstSentAt` reads when it arrives again. */
 function noteAsLate(context: Context, { id, guid }: DeliveryAttempt, failedAt: Date) {
-  const data = { deliveryId: guid, latest: attemptKey(id) };
-  return context.db.failedJob.createMany({
-    data: {
-      id: missedId(guid),
-      name: SETTLED,
-      key: data.latest,
-      data,
-      attempts: 1,
-      cause: "",
-      givenUp: true,
-      failedAt,
-    },
-    skipDuplicates: true,
-  });
+  const key = attemptKey(id);
+  const miss = { id: missedId(guid), key, data: { deliveryId: guid, latest: key }, cause: "", givenUp: true, failedAt };
+  return context.db.failedJob.createMany({ data: { ...miss, name: SETTLED, attempts: 1 }, skipDuplicates: true });
 }
 
 async function markAsGone(context: Context, id: string): Promise<false> {

@@ -15,12 +15,8 @@ import { findSetupToken, issueSetupToken, SETUP_TOKEN_SECONDS, type SetupContext
 import type { AppKeys } from "./stored-app.ts";
 
 async function requireLink(context: SetupContext, token: unknown): Promise<void> {
-  if (
-    !context.config.app &&
-    (await findSetupToken(context, "link", token)) &&
-    !(await context.db.gitHubApp.findFirst())
-  )
-    return;
+  const isValid = !context.config.app && (await findSetupToken(context, "link", token));
+  if (isValid && !(await context.db.gitHubApp.findFirst())) return;
   throw new IbidError(
     "forbidden",
     "This link is wrong, used or more than a day old. Ibid prints a new one each time it starts without an App.",

@@ -1,30 +1,19 @@
 import { randomBytes } from "node:crypto";
-import type { Clock } from "../../base/clock.ts";
 import type { Config } from "../../base/config.ts";
-import { type Keyring, sha256 } from "../../base/keyring.ts";
-import type { Log } from "../../base/log.ts";
-import type { Db } from "../../db/database.ts";
+import { sha256 } from "../../base/keyring.ts";
 import type { SetupStep } from "../../db/generated/enums.ts";
 import type { SetupChoices } from "../../domain/setup.ts";
+import type { Context } from "../context.ts";
 
 /** The setup's dependencies. There is no `Context` until the App exists. */
-export interface SetupContext {
+export interface SetupContext extends Pick<Context, "db" | "keyring" | "clock" | "log" | "publicUrl"> {
   config: Config;
-  db: Db;
-  keyring: Keyring;
-  clock: Clock;
-  log: Log;
-  publicUrl: string;
 }
 
 export const SETUP_TOKEN_SECONDS = 24 * 3600;
 
 /** Stores only the token's hash, in the database, so that every replica accepts it. */
-export async function issueSetupToken(
-  { db, clock }: SetupContext,
-  step: SetupStep,
-  choices?: SetupChoices,
-): Promise<string> {
+export async function issueSetupToken({ db, clock }: SetupContext, step: SetupStep, choices?: SetupChoices) {
   const secret = randomBytes(32).toString("base64url");
   const now = clock.now();
   await db.setupToken.deleteMany({ where: { expiresAt: { lte: now } } });

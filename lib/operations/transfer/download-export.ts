@@ -3,10 +3,10 @@ import type { Prisma } from "../../db/generated/client.ts";
 import type { Actor } from "../../domain/access.ts";
 import { audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
-import { type Download, downloadOf } from "../download.ts";
+import { type Download, downloadOf, toJsonLines } from "../download.ts";
 import { presentOwned, withOwners } from "../preferences/present-owned.ts";
 import type { Scope } from "../repositories/open-scope.ts";
-import { countLeft, kindOf, openExport } from "./export.ts";
+import { countLeft, gatheredIds, kindOf, openExport } from "./export.ts";
 import { recordOf } from "./export-record.ts";
 
 export async function downloadExport(context: Context, actor: Actor, id: string): Promise<Download> {
@@ -35,18 +35,14 @@ export async function downloadExport(context: Context, actor: Actor, id: string)
 
 /** Memories that were deleted, expired or left the scope since the job ran are left out. */
 async function* lines(context: Context, scope: Scope, exportId: string, contents: Prisma.MemoryWhereInput) {
-  for (let after = -1; ; ) {
-    const where = { exportId, position: { gt: after } };
-    const batch = await context.db.exportBatch.findFirst({ where, orderBy: { position: "asc" } });
-    if (!batch) return;
-    after = batch.position;
+  for await (const ids of gatheredIds(context, exportId, 1)) {
     const rows = await context.db.memory.findMany({
-      where: { AND: [{ id: { in: batch.memoryIds } }, contents] },
+      where: { AND: [{ id: { in: ids } }, contents] },
       include: { ...withOwners, wordings: { orderBy: { id: "asc" } } },
       orderBy: { id: "asc" },
     });
     const owned = await presentOwned(context, scope, rows);
     const records = owned.map((memory, index) => recordOf(context, scope.actor, memory, rows[index]?.wordings ?? []));
-    if (records.length > 0) yield records.map((record) => `${JSON.stringify(record)}\n`).join("");
+    if (records.length > 0) yield toJsonLines(records);
   }
 }

@@ -66,26 +66,24 @@ export async function openExport(context: Context, actor: Actor, id: string) {
   return { row, scope, contents: contentsOf(context, scope, row) };
 }
 
-/** How many of the memories that an export gathered are still there to download. */
-export async function countLeft(
-  context: Context,
-  exportId: string,
-  contents: Prisma.MemoryWhereInput,
-): Promise<number> {
-  let left = 0;
+/** The ids that an export gathered, in order, from this many batches at a time. */
+export async function* gatheredIds(context: Context, exportId: string, take: number) {
   for (let after = -1; ; ) {
     const where = { exportId, position: { gt: after } };
-    const batches = await context.db.exportBatch.findMany({
-      where,
-      orderBy: { position: "asc" },
-      take: BATCHES_COUNTED_AT_ONCE,
-    });
+    const batches = await context.db.exportBatch.findMany({ where, orderBy: { position: "asc" }, take });
     const last = batches.at(-1);
-    if (!last) return left;
+    if (!last) return;
     after = last.position;
-    const ids = batches.flatMap(({ memoryIds }) => memoryIds);
-    left += await context.db.memory.count({ where: { AND: [{ id: { in: ids } }, contents] } });
+    yield batches.flatMap(({ memoryIds }) => memoryIds);
   }
+}
+
+/** How many of the memories that an export gathered are still there to download. */
+export async function countLeft(context: Context, exportId: string, contents: Prisma.MemoryWhereInput) {
+  let left = 0;
+  for await (const ids of gatheredIds(context, exportId, BATCHES_COUNTED_AT_ONCE))
+    left += await context.db.memory.count({ where: { AND: [{ id: { in: ids } }, contents] } });
+  return left;
 }
 
 async function presentAsItIs(context: Context, scope: Scope, row: Export): Promise<ExportView> {

@@ -1,4 +1,3 @@
-import type { IbidError } from "../../base/errors.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { Actor } from "../../domain/access.ts";
 import { limits, preferencesFull, repositoryFull } from "../../domain/limits.ts";
@@ -38,8 +37,8 @@ export interface Destination {
   /** The memories that are there now. */
   memories: Prisma.MemoryWhereInput;
   needsApproval: boolean;
-  /** For a dry run: the refusal that a store would meet after `added` others. */
-  refusalWhenFull(added: number): Promise<IbidError | undefined>;
+  /** For a dry run: throws if a store would exceed the limit after `added` others. */
+  requireRoom(added: number): Promise<void>;
   /** Makes a stored memory replace others. */
   replace(id: string, ids: string[]): Promise<void>;
   /** `provenance` is the citation of a record that has none. */
@@ -57,11 +56,10 @@ export async function openFacts(context: Context, actor: Actor, name: string): P
     repository: fullName(repository),
     memories,
     needsApproval: (await termsFor(context, access)).state === "suggested",
-    async refusalWhenFull(added) {
-      if (repository.factCount + added < limits.factsPerRepository) return undefined;
+    async requireRoom(added) {
+      if (repository.factCount + added < limits.factsPerRepository) return;
       live ??= await context.db.memory.count({ where: memories });
-      if (live + added < limits.factsPerRepository) return undefined;
-      return repositoryFull();
+      if (live + added >= limits.factsPerRepository) throw repositoryFull();
     },
     replace: (id, ids) =>
       writeFacts(context, repository.id, ({ tx, holder }) => linkReplaced(context, tx, holder, id, ids)),
@@ -80,7 +78,8 @@ export async function openPreferences(context: Context, actor: Actor, named?: En
   const { standing, ...person } = await openAsAuthor(context, actor);
   const owner = named ? requireNamedSponsor(standing, named) : requireBillingEntity(context, standing);
   const author = { ...person, standing: { ...standing, active: owner } };
-  const own = { scope: "user", authorId: author.actor.userId, ...unexpired(context) } as const;
+  const holder = { scope: "user", id: author.actor.userId } as const;
+  const own = { scope: "user", authorId: holder.id, ...unexpired(context) } as const;
   let live: number | undefined;
   return {
     actor,
@@ -88,15 +87,11 @@ export async function openPreferences(context: Context, actor: Actor, named?: En
     repository: null,
     memories: { ...own, billingType: owner.type, billingId: owner.id },
     needsApproval: waitsForApproval(author),
-    async refusalWhenFull(added) {
+    async requireRoom(added) {
       live ??= await context.db.memory.count({ where: own });
-      if (live + added < limits.preferencesPerPerson) return undefined;
-      return preferencesFull();
+      if (live + added >= limits.preferencesPerPerson) throw preferencesFull();
     },
-    replace: (id, ids) =>
-      writePreferences(context, author.actor.userId, (tx) =>
-        linkReplaced(context, tx, { scope: "user", id: author.actor.userId }, id, ids),
-      ),
+    replace: (id, ids) => writePreferences(context, holder.id, (tx) => linkReplaced(context, tx, holder, id, ids)),
     async prepare({ request, carried }, provenance) {
       const written = request.citations.filter((citation) => citation !== "");
       const exported = distinctQuotes(carried?.citations.filter((citation) => citation !== null) ?? []);

@@ -11,11 +11,7 @@ const REOPEN_AFTER_MS = 1000;
 /** Each name may cost a request to GitHub. */
 const MAX_REPOSITORIES = 1000;
 
-export interface Destinations {
-  /** The destination of records that name none. */
-  openDefault(): Promise<Destination>;
-  open(record: ImportRecord): Promise<Destination>;
-}
+export type Destinations = ReturnType<typeof destinationsOf>;
 
 /** A record's own destination wins, with no fallback. `repository` and `me` apply only to records without one. */
 export function destinationsOf(
@@ -23,7 +19,7 @@ export function destinationsOf(
   actor: Actor,
   chosen: { repository?: string; me: boolean },
   records: ImportRecord[],
-): Destinations {
+) {
   const opened = new Map<string | null, { at: number; destination: Promise<Destination> }>();
   const hasSeveralPeople = new Set(records.flatMap(({ person }) => person ?? [])).size > 1;
   const unscoped = (person?: string): NamedPerson | undefined =>
@@ -45,6 +41,7 @@ export function destinationsOf(
     return destination;
   }
 
+  /** The destination of records that name none. */
   async function openDefault(): Promise<Destination> {
     if (chosen.repository || chosen.me) return open(chosen.repository?.toLowerCase() ?? null);
     throw new IbidError(
@@ -55,7 +52,7 @@ export function destinationsOf(
 
   return {
     openDefault,
-    async open({ scope, person, carried }) {
+    async open({ scope, person, carried }: ImportRecord) {
       if (scope?.type === "repository") return open(repositoryOf(context, scope, chosen.repository?.toLowerCase()));
       if (scope) refuseAnother(actor, scope);
       // mem0's user id need not be a login, so it is compared only if the file has several people.

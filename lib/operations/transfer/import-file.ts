@@ -7,7 +7,7 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import { readImportFile } from "../../formats/read-file.ts";
 import { type Entry, formatNames, type ImportRecord, isFlaw } from "../../formats/record.ts";
 import type { Context } from "../context.ts";
-import type { Download } from "../download.ts";
+import { type Download, streamOf, toJsonLines } from "../download.ts";
 import { destinationsOf } from "./import-destinations.ts";
 import type { ImportEvent, ImportSummary } from "./import-events.ts";
 import { type ImportRun, importRecord } from "./import-record.ts";
@@ -27,8 +27,6 @@ export const importRequest = z
     onConflict: z.enum(["skip", "error"]).default("skip"),
   })
   .refine(({ repository, me }) => !(repository && me), "names both a repository and me: give one");
-
-export type ImportRequest = z.output<typeof importRequest>;
 
 /**
  * Throws if the whole file is refused. Otherwise records are stored as the response is read, and a closed connection
@@ -62,38 +60,16 @@ export async function importFile(
     predicted: new Map(),
   };
   const { formatName, dryRun } = run;
-  const chunks = report(context, run, queue, rejected, {
-    type: "start",
-    format,
-    formatName,
-    encoding,
-    total: queue.length,
-    dryRun,
-  });
+  const start = { type: "start", format, formatName, encoding, total: queue.length, dryRun } as const;
   return {
     // no-transform keeps a compressing proxy, and Next itself, from holding the progress back.
     headers: { "content-type": "application/x-ndjson; charset=utf-8", "cache-control": "no-store, no-transform" },
-    body: new ReadableStream(
-      {
-        async pull(controller) {
-          const { done, value } = await chunks.next();
-          if (done) controller.close();
-          else controller.enqueue(Buffer.from(value.map((event) => `${JSON.stringify(event)}\n`).join("")));
-        },
-      },
-      { highWaterMark: 0 },
-    ),
+    body: streamOf(report(context, run, queue, rejected, start)),
   };
 }
 
-async function* report(
-  context: Context,
-  run: ImportRun,
-  queue: Entry[],
-  rejected: boolean,
-  start: ImportEvent,
-): AsyncGenerator<ImportEvent[]> {
-  yield [start];
+async function* report(context: Context, run: ImportRun, queue: Entry[], rejected: boolean, start: ImportEvent) {
+  yield toJsonLines([start]);
   const summary: ImportSummary = { created: 0, reinforced: 0, skipped: 0, failed: 0, suggested: 0, rejected };
   let events: ImportEvent[] = [];
   let reportedAt = performance.now();
@@ -106,9 +82,10 @@ async function* report(
     if (result.outcome === "created" && result.state === "suggested") summary.suggested++;
     events.push({ type: "record", ...result });
     if (performance.now() - reportedAt < REPORT_EVERY_MS && index < queue.length - 1) continue;
-    yield [...events, { type: "progress", done: index + 1, total: queue.length }];
+    events.push({ type: "progress", done: index + 1, total: queue.length });
+    yield toJsonLines(events);
     events = [];
     reportedAt = performance.now();
   }
-  yield [{ type: "done", ...summary }];
+  yield toJsonLines([{ type: "done", ...summary } satisfies ImportEvent]);
 }

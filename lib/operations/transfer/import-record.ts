@@ -1,4 +1,6 @@
 import { IbidError, isIbidError } from "../../base/errors.ts";
+import type { Tx } from "../../db/database.ts";
+import type { Actor } from "../../domain/access.ts";
 import { guardMemory, guardText } from "../../domain/guard/guard.ts";
 import type { MemoryState } from "../../domain/memory.ts";
 import { statementKey } from "../../domain/statement.ts";
@@ -7,7 +9,6 @@ import type { Context } from "../context.ts";
 import type { Destination } from "./import-destination.ts";
 import type { Destinations } from "./import-destinations.ts";
 import type { RecordResult } from "./import-events.ts";
-import { restoreHistory } from "./restore-history.ts";
 
 export interface ImportRun {
   dryRun: boolean;
@@ -59,13 +60,8 @@ async function submit(context: Context, run: ImportRun, record: ImportRecord): P
     ? { ...known, ...(await repeat(run, destination, record, known.id)) }
     : await create(context, run, destination, record);
   if (outcome.outcome === "created") {
-    if (externalId)
-      run.imported.set(externalId, {
-        repository,
-        id: outcome.id,
-        isNew: true,
-        earlierWordingOf: record.carried?.earlierWordingOf,
-      });
+    const earlierWordingOf = record.carried?.earlierWordingOf;
+    if (externalId) run.imported.set(externalId, { repository, id: outcome.id, isNew: true, earlierWordingOf });
     if (run.dryRun) run.predicted.set(destination.key, predicted.set(key, outcome.state ?? "active"));
   }
   return { ...outcome, repository, fact: request.fact };
@@ -84,11 +80,8 @@ async function repeat(
     .filter(({ isNew, repository }) => isNew && repository === destination.repository);
   if (returned.length === 0 || destination.needsApproval)
     return { outcome: "skipped", detail: "It is already stored." };
-  if (!run.dryRun && storedId)
-    await destination.replace(
-      storedId,
-      returned.flatMap(({ id }) => id ?? []),
-    );
+  const ids = returned.flatMap(({ id }) => id ?? []);
+  if (!run.dryRun && storedId) await destination.replace(storedId, ids);
   return { outcome: "reinforced" };
 }
 
@@ -101,8 +94,7 @@ async function create(
   const { doubt, save } = await destination.prepare(record, `Imported from: ${run.formatName}`);
   const { state, detail } = stateOf(run, record, destination, doubt);
   if (run.dryRun) {
-    const refusal = await destination.refusalWhenFull(run.predicted.get(destination.key)?.size ?? 0);
-    if (refusal) throw refusal;
+    await destination.requireRoom(run.predicted.get(destination.key)?.size ?? 0);
     return { outcome: "created", state, detail };
   }
   // A hidden memory starts as a suggestion, so that it never replaces anything. A superseded one starts as active,
@@ -113,19 +105,12 @@ async function create(
   const { outcome, memory } = await save(request, async (tx, stored) => {
     // Someone else stored the same just now.
     if (stored.outcome === "reinforced") return refuseConflict(run);
-    await restoreHistory(tx, destination.actor, stored.memory.id, {
-      wordings: record.carried?.wordings ?? [],
-      isHidden,
-      earlierWordingIds: (record.carried?.replacesIds ?? []).flatMap((id) => {
-        const copy = run.imported.get(id);
-        return copy?.id &&
-          replaces?.includes(copy.id) &&
-          copy.earlierWordingOf &&
-          copy.earlierWordingOf === record.externalId
-          ? copy.id
-          : [];
-      }),
-    });
+    const { id } = stored.memory;
+    if (isHidden) await tx.memory.update({ where: { id }, data: { state: "hidden" }, select: { id: true } });
+    const earlier = earlierWordingIds(run, record).filter((earlierId) => replaces?.includes(earlierId));
+    if (earlier.length > 0)
+      await tx.memory.updateMany({ where: { id: { in: earlier } }, data: { earlierWordingOf: id } });
+    await restoreWordings(tx, destination.actor, id, record);
   });
   const isAsPlanned = outcome === "created" && (memory.state === "active" || request.suggested);
   return { outcome, id: memory.id, state: isAsPlanned ? state : memory.state, detail };
@@ -137,6 +122,30 @@ async function replacedIds(context: Context, run: ImportRun, { memories }: Desti
   if (ids.length === 0) return undefined;
   const found = await context.db.memory.findMany({ where: { ...memories, id: { in: ids } }, select: { id: true } });
   return found.map(({ id }) => id);
+}
+
+/** The new ids of the imported memories that this record corrected. */
+function earlierWordingIds(run: ImportRun, { carried, externalId }: ImportRecord): string[] {
+  const replaced = carried?.replacesIds.flatMap((id) => run.imported.get(id) ?? []) ?? [];
+  return replaced.flatMap(({ id, earlierWordingOf }) =>
+    id && externalId && earlierWordingOf === externalId ? id : [],
+  );
+}
+
+async function restoreWordings(tx: Tx, importer: Actor, memoryId: string, { carried }: ImportRecord): Promise<void> {
+  const data = (carried?.wordings ?? []).map(({ text, replacedBy, replacedAt }) => ({
+    memoryId,
+    text,
+    replacedBy: replacedBy === importer.login ? replacedBy : markedAsImported(replacedBy),
+    replacedAt: new Date(replacedAt),
+  }));
+  if (data.length > 0) await tx.wording.createMany({ data });
+}
+
+/** The editor's name comes from the file and is unverified, so it is marked. */
+function markedAsImported(login: string): string {
+  const name = login.replace(/ \(imported\)$/, "");
+  return `${name.slice(0, 100).toWellFormed()} (imported)`;
 }
 
 function refuseConflict({ onConflict }: ImportRun): void {

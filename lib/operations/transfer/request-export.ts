@@ -29,6 +29,7 @@ export async function requestExport(
   const now = context.clock.now();
   const authorId = await authorIdOf(context, request.user);
   const ofScope = { scopeType: scope.type, scopeId: scope.id };
+  const id = randomUUID();
   const row = await context.db.$transaction(async (tx) => {
     // Requests at the same moment are counted one after the other.
     await takeAdvisoryLock(tx, `exports ${scope.type} ${scope.id}`);
@@ -40,7 +41,7 @@ export async function requestExport(
     const created = await tx.export.create({
       data: {
         ...ofScope,
-        id: randomUUID(),
+        id,
         requesterId: scope.actor.userId,
         kind: request.kind === "facts" ? "repository" : "user",
         authorId,
@@ -49,10 +50,10 @@ export async function requestExport(
         expiresAt: new Date(now.getTime() + EXPORT_LIFETIME_MS),
       },
     });
-    await context.queue.add(tx, "export", created.id, { exportId: created.id });
+    await context.queue.add(tx, "export", id, { exportId: id });
     await audit(context, tx, actor, {
       action: "export.requested",
-      targets: [created.id],
+      targets: [id],
       details: request,
       place: scope.place,
     });

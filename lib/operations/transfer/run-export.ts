@@ -54,7 +54,8 @@ async function gather(context: Context, row: Export): Promise<void> {
     for (let from = 0; from < ids.length; from += BATCH_SIZE) {
       data.push({ position: done + from, memoryIds: ids.slice(from, from + BATCH_SIZE) });
     }
-    [after, done] = [ids.at(-1), done + ids.length];
+    after = ids.at(-1);
+    done += ids.length;
     await db.export.update({ where, data: { done, batches: { createMany: { data } } } });
   }
 
@@ -62,11 +63,7 @@ async function gather(context: Context, row: Export): Promise<void> {
     const expiresAt = new Date(context.clock.now().getTime() + EXPORT_LIFETIME_MS);
     await tx.export.update({ where, data: { state: "ready", total: done, expiresAt } });
     const details = { kind: kindOf(row), memories: done };
-    await audit(context, tx, scope.actor, {
-      action: "export.completed",
-      targets: [row.id],
-      details,
-      place: scope.place,
-    });
+    const { actor, place } = scope;
+    await audit(context, tx, actor, { action: "export.completed", targets: [row.id], details, place });
   });
 }

@@ -25,11 +25,8 @@ export function copilotRoutes(operations: Operations, admit: Admit): Hono<Api> {
     return call.json((await operations.recall(call.var.actor, request)).facts.map(entryOf));
   });
   api.put("/:owner/:name", async (call) => {
-    const { outcome, id, state } = await operations.storeCopilotFact(
-      call.var.actor,
-      repository(call),
-      await body(call),
-    );
+    const input = await body(call);
+    const { outcome, id, state } = await operations.storeCopilotFact(call.var.actor, repository(call), input);
     return call.json({ id, state }, outcome === "created" ? 201 : 200);
   });
 

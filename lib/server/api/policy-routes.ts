@@ -7,12 +7,28 @@ import {
 } from "../../domain/admin-requests.ts";
 import { approval } from "../../domain/responses.ts";
 import { route } from "./route.ts";
+import { entityScopes, repositoryScope } from "./scopes.ts";
 
 // Settings are strict as requests. As responses they are left open, so that a new setting breaks no client.
 const settings = z.object(personalSettings.shape).meta({ id: "PersonalSettings" });
-const repositoryPolicy = z.object(repositorySettings.shape).meta({ id: "RepositoryPolicy" });
-const organizationPolicy = z.object(organizationSettings.shape).meta({ id: "OrganizationPolicy" });
-const enterprisePolicy = z.object(enterpriseSettings.shape).meta({ id: "EnterprisePolicy" });
+
+const policies = { Repository: repositorySettings, Organization: organizationSettings, Enterprise: enterpriseSettings };
+
+const scopeRoutes = [repositoryScope, ...entityScopes].flatMap(({ title, path, keyOf }) => {
+  const request: z.ZodObject = policies[title];
+  const response = z.object(request.shape).meta({ id: `${title}Policy` });
+  return [
+    route(`GET ${path}/policy`, `get${title}Policy`, "Get the policy", {
+      response,
+      handle: (operations, input) => operations[`get${title}Policy`](input.actor, keyOf(input).name),
+    }),
+    route(`PATCH ${path}/policy`, `update${title}Policy`, "Change the policy", {
+      body: request.partial().meta({ id: `${title}PolicyPatch` }),
+      response,
+      handle: (operations, input) => operations[`update${title}Policy`](input.actor, keyOf(input).name, input.body),
+    }),
+  ];
+});
 
 export const policyRoutes = [
   route("GET /user/settings", "getSettings", "Get your settings", {
@@ -28,31 +44,5 @@ export const policyRoutes = [
     response: approval.meta({ id: "Approval" }),
     handle: (operations, { actor }) => operations.getApproval(actor),
   }),
-  route("GET /repos/{owner}/{repo}/policy", "getRepositoryPolicy", "Get the policy", {
-    response: repositoryPolicy,
-    handle: (operations, { actor, repository }) => operations.getRepositoryPolicy(actor, repository),
-  }),
-  route("PATCH /repos/{owner}/{repo}/policy", "updateRepositoryPolicy", "Change the policy", {
-    body: repositorySettings.partial().meta({ id: "RepositoryPolicyPatch" }),
-    response: repositoryPolicy,
-    handle: (operations, { actor, repository, body }) => operations.updateRepositoryPolicy(actor, repository, body),
-  }),
-  route("GET /orgs/{org}/policy", "getOrganizationPolicy", "Get the policy", {
-    response: organizationPolicy,
-    handle: (operations, { actor, name }) => operations.getOrganizationPolicy(actor, name),
-  }),
-  route("PATCH /orgs/{org}/policy", "updateOrganizationPolicy", "Change the policy", {
-    body: organizationSettings.partial().meta({ id: "OrganizationPolicyPatch" }),
-    response: organizationPolicy,
-    handle: (operations, { actor, name, body }) => operations.updateOrganizationPolicy(actor, name, body),
-  }),
-  route("GET /enterprises/{slug}/policy", "getEnterprisePolicy", "Get the policy", {
-    response: enterprisePolicy,
-    handle: (operations, { actor, name }) => operations.getEnterprisePolicy(actor, name),
-  }),
-  route("PATCH /enterprises/{slug}/policy", "updateEnterprisePolicy", "Change the policy", {
-    body: enterpriseSettings.partial().meta({ id: "EnterprisePolicyPatch" }),
-    response: enterprisePolicy,
-    handle: (operations, { actor, name, body }) => operations.updateEnterprisePolicy(actor, name, body),
-  }),
+  ...scopeRoutes,
 ];

@@ -6,13 +6,9 @@ import { jobNames } from "../../db/queue.ts";
 import type { Context } from "../../operations/context.ts";
 import { keepsFailing } from "../../operations/system/list-failed-jobs.ts";
 
-export interface Metrics {
-  observeRequest(labels: { method: string; route: string; status: number }, seconds: number): void;
-  /** In Prometheus' text format. No label names an account, a repository or a person. */
-  read(context: Context | undefined): Promise<{ text: string; contentType: string }>;
-}
+export type Metrics = ReturnType<typeof createMetrics>;
 
-export function createMetrics({ db, pool }: Database): Metrics {
+export function createMetrics({ db, pool }: Database) {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
   const gauge = (name: string, help: string, ...labelNames: string[]) =>
@@ -47,8 +43,10 @@ export function createMetrics({ db, pool }: Database): Metrics {
   }
 
   return {
-    observeRequest: (labels, seconds) => requests.observe(labels, seconds),
-    async read(context) {
+    observeRequest: (labels: { method: string; route: string; status: number }, seconds: number) =>
+      requests.observe(labels, seconds),
+    /** In Prometheus' text format. No label names an account, a repository or a person. */
+    async read(context: Context | undefined) {
       connections.set({ state: "idle" }, pool.idleCount);
       connections.set({ state: "busy" }, pool.totalCount - pool.idleCount);
       connections.set({ state: "awaited" }, pool.waitingCount);
