@@ -6,7 +6,7 @@ import { errorCodeOf, SetupError } from "../base/errors.ts";
 import { rememberPerson } from "../operations/accounts/sign-in.ts";
 import { authenticate, createToken } from "../operations/admin/tokens.ts";
 import type { Context } from "../operations/context.ts";
-import { awaitReading } from "../operations/learning/await-reading.ts";
+import { awaitReading } from "../operations/learning/read-repository.ts";
 import { catchUpAndWait } from "../operations/system/request-catch-up.ts";
 import { OPERATOR, serverVariables } from "../sandbox/server-variables.ts";
 import { type Sandbox, startSandbox } from "../sandbox/start-sandbox.ts";

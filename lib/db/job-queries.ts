@@ -1,5 +1,7 @@
-import type { Tx } from "./database.ts";
+import type { Tx, Db } from "./database.ts";
 import type { JobName } from "./queue.ts";
+
+
 
 // Job queries for which pg-boss has no method, or none that can join a transaction.
 
@@ -56,4 +58,20 @@ export async function dropRedeliveredJobs(db: Tx): Promise<void> {
     DELETE FROM "FailedJob" job USING "Delivery" delivery
     WHERE job.name = 'delivery' AND job."givenUp" AND delivery.id = job.data->>'deliveryId'
       AND (delivery.state <> 'failed' OR delivery."receivedAt" >= job."retriedAt")`;
+}
+
+
+interface JobCount {
+  name: string;
+  state: "waiting" | "retrying" | "running";
+  count: number;
+  /** How long the oldest job has been due. */
+  overdueSeconds: number;
+}
+
+export function countJobs(db: Db): Promise<JobCount[]> {
+  return db.$queryRaw`
+    SELECT name, CASE state WHEN 'created' THEN 'waiting' WHEN 'retry' THEN 'retrying' ELSE 'running' END AS state,
+      count(*)::int AS count, greatest(0, extract(epoch FROM now() - min(start_after)))::float8 AS "overdueSeconds"
+    FROM pgboss.job WHERE state <= 'active' AND name !~ '^__' GROUP BY name, job.state`;
 }

@@ -6,14 +6,14 @@ import type { Context } from "../operations/context.ts";
 import { readRepository } from "../operations/learning/read-repository.ts";
 import { renewAllFacts } from "../operations/learning/renew-facts.ts";
 import { runBackfill } from "../operations/learning/run-backfill.ts";
-import { runReview } from "../operations/learning/run-review.ts";
+import { runReview } from "../operations/learning/review-job.ts";
 import { sweepRepositories } from "../operations/learning/sweep.ts";
-import { type EventHandler, processDelivery } from "../operations/system/process-delivery.ts";
+import { type EventHandler, processDelivery } from "../operations/system/deliveries.ts";
 import { purgeExpired } from "../operations/system/purge-expired.ts";
 import { reconcile } from "../operations/system/reconcile.ts";
 import { redeliver } from "../operations/system/redeliver.ts";
 import { requireRoomToWrite, superviseJob } from "../operations/system/supervise-job.ts";
-import { runExport } from "../operations/transfer/run-export.ts";
+import { runExport } from "../operations/transfer/export-job.ts";
 import { isTaken, takenEvents } from "./webhooks/events.ts";
 import { registerHandlers } from "./webhooks/handlers.ts";
 

@@ -1,5 +1,5 @@
 import { encode } from "next-auth/jwt";
-import { startSession } from "../../lib/operations/accounts/sessions.ts";
+import { startSession } from "../../lib/operations/accounts/sign-in.ts";
 
 /** The Cookie header of a new sign-in as one of the sandbox's users. */
 export async function sessionCookie({ db, clock, keyring }, user) {

@@ -8,6 +8,11 @@ import { enterprisesOwnedBy } from "./enterprise-authority.ts";
 import { isOperator } from "./operators.ts";
 import { listOrganizations } from "./organizations.ts";
 import { serves } from "./served-accounts.ts";
+import { randomUUID } from "node:crypto";
+import { SESSION_SECONDS } from "../../domain/login.ts";
+
+const SESSION_MS = SESSION_SECONDS * 1000;
+
 
 /** Only operators, the served accounts, their members, their collaborators and their enterprises' owners get in. */
 export async function signIn(context: Context, person: Person, githubToken: string): Promise<boolean> {
@@ -54,4 +59,24 @@ export async function revokeAuthorization(context: Context, person: Person, revo
     const details = { cause: "authorization revoked on GitHub" };
     await audit(context, tx, person, { action: "token.revoked", targets, details, place: { userId } });
   });
+}
+
+
+
+/** Call it after `signIn` has accepted the person. Returns the session id for their cookie. */
+export async function startSession(context: Context, userId: bigint): Promise<string> {
+  const id = randomUUID();
+  const expiresAt = new Date(context.clock.now().getTime() + SESSION_MS);
+  await context.db.session.create({ data: { id, userId, expiresAt } });
+  return id;
+}
+
+/** Never cached, so that a sign-out holds on every replica from the next request. */
+export async function resumeSession(context: Context, id: string): Promise<PersonActor | null> {
+  const session = await context.db.session.findUnique({ where: { id, expiresAt: { gt: context.clock.now() } } });
+  return session && actorAuthorizedAt(context, session.userId, new Date(session.expiresAt.getTime() - SESSION_MS));
+}
+
+export async function endSession(context: Context, id: string): Promise<void> {
+  await context.db.session.deleteMany({ where: { id } });
 }

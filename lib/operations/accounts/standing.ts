@@ -4,6 +4,9 @@ import { type BillingChoices, type BillingEntity, billingChoicesOf } from "../..
 import { anySituation, decide, type PolicyResult } from "../../domain/policy.ts";
 import type { Context } from "../context.ts";
 import { listOrganizations, type Organization, organizationsOf } from "./organizations.ts";
+import type { EntityName } from "../../domain/memory.ts";
+
+
 
 /** A person's settings, with their organizations and billing entities according to GitHub. */
 export interface Standing extends BillingChoices {
@@ -35,4 +38,21 @@ export function chooseFirst(context: Context): string {
 export function requireBillingEntity(context: Context, { active }: Standing): BillingEntity {
   if (active) return active;
   throw new IbidError("billing_entity_required", chooseFirst(context));
+}
+
+
+/**
+ * Finds a record's billing entity among the person's current ones, by id (survives a rename) or login (survives a move
+ * to another GitHub). There is no fallback, which would give one entity another's data.
+ */
+export function requireNamedSponsor({ choices }: BillingChoices, named: EntityName & { id?: number }): BillingEntity {
+  const ofType = choices.filter(({ type }) => type === named.type);
+  const sponsor =
+    ofType.find(({ id }) => `${id}` === `${named.id}`) ??
+    ofType.find(({ login }) => login.toLowerCase() === named.login.toLowerCase());
+  if (sponsor) return sponsor;
+  throw new IbidError(
+    "invalid_request",
+    `It belongs to the ${named.type} ${named.login}, which is not among your billing entities now. To give it to your present one, remove "billingEntity" from this record and import the file again.`,
+  );
 }

@@ -8,11 +8,10 @@ import { editFact } from "../facts/edit-fact.ts";
 import { getFact } from "../facts/get-fact.ts";
 import { rejectFact } from "../facts/reject-fact.ts";
 import { voteOnFact } from "../facts/vote-on-fact.ts";
-import { confirmPreference, rejectPreference } from "../preferences/decide-preference.ts";
+import { confirmPreference, rejectPreference, voteOnPreference } from "../preferences/decide-preference.ts";
 import { deletePreference } from "../preferences/delete-preferences.ts";
 import { deletePreferenceWordings, editPreference } from "../preferences/edit-preference.ts";
 import { getPreference } from "../preferences/list-preferences.ts";
-import { voteOnPreference } from "../preferences/vote-on-preference.ts";
 
 type ById<Result> = (context: Context, actor: Actor, id: string, input?: unknown) => Promise<Result>;
 

@@ -15,8 +15,7 @@ import { listedFact } from "../facts/text-on-github.ts";
 import { watchPaths } from "../repositories/check-watch-keys.ts";
 import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
-import { factsMatchingGlobs, keysOfOtherHomes } from "./find-facts.ts";
-import { suggestionsOn } from "./find-suggestions.ts";
+import { factsMatchingGlobs, keysOfOtherHomes, suggestionsOn } from "./find-facts.ts";
 import { type Comparison, citationsFromBase, effectOnFact } from "./judge-fact.ts";
 
 const MAX_RELATED = 10;

@@ -1,12 +1,17 @@
 import { inTurn } from "../../base/work.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
 import { lineKey } from "../../citations/source.ts";
-import { pathKey, pathKeysOfChanges } from "../../citations/watch-keys.ts";
+import { pathKey, pathKeysOfChanges, pullKey } from "../../citations/watch-keys.ts";
 import { GlobSet } from "../../text/glob/glob-set.ts";
 import type { Context } from "../context.ts";
-import { liveFactsOf } from "../facts/fact.ts";
+import { liveFactsOf, type Fact, findFacts } from "../facts/fact.ts";
 import type { Repository } from "../repositories/repository.ts";
 import type { Comparison } from "./judge-fact.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import type { PullReport } from "../../domain/check-report.ts";
+import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
+import { approvalCommand } from "../commands/replies.ts";
+import { listedFact } from "../facts/text-on-github.ts";
 
 /** More than are listed, since some may be withheld at the head. */
 const MAX_GLOB_MATCHES = 200;
@@ -15,6 +20,9 @@ const STEPS_PER_FACT = 2_000_000;
 const MAX_FILES_READ = 500;
 /** Shorter lines, such as a closing brace, are in every file. */
 const TELLING_LINE_LENGTH = 8;
+const MAX_LISTED = 20;
+
+
 
 /** The ids of the most useful facts whose globs match a changed file. */
 export async function factsMatchingGlobs(
@@ -76,4 +84,33 @@ async function linesOnlyIn(reader: CodeReader, blobId: string | null, otherId: s
   const other = await inTurn(() => new Set(otherLines));
   const own = await inTurn(() => lines.filter((line) => !other.has(line)).map(lineKey));
   return own.filter((key) => key.length >= TELLING_LINE_LENGTH);
+}
+
+
+
+/** Suggestions from this pull request, and suggested groups of files of which it changes only some. */
+export async function suggestionsOn(
+  context: Context,
+  repository: Repository,
+  { pullNumber, touched }: Comparison,
+): Promise<PullReport["suggested"]> {
+  const oldest = { take: MAX_LISTED, orderBy: [{ createdAt: "asc" as const }, { id: "asc" as const }] };
+  const find = (where: Prisma.MemoryWhereInput) =>
+    findFacts(context, repository, { state: "suggested", ...where }, oldest);
+  const listed = (fact: Fact, leftAlone: string[]) => ({
+    ...listedFact(context, repository, fact),
+    leftAlone,
+    command: approvalCommand(fact),
+  });
+  const taughtHere = { some: { repositoryId: repository.id, pullNumber } };
+  const own = await find({
+    OR: [{ reviewComments: taughtHere }, { commands: taughtHere }, { watchKeys: { has: pullKey(pullNumber) } }],
+  });
+  const groups = (await find({ learnedFact: { repositoryId: repository.id, kind: "history" } })).flatMap((fact) => {
+    const paths = fact.placements.flatMap((placement) => placement?.path ?? []);
+    if (paths.some((path) => isSensitiveFile(path, repository.account.sensitivePaths))) return [];
+    const leftAlone = paths.filter((path) => !touched.has(pathKey(path)));
+    return leftAlone.length > 0 && leftAlone.length < paths.length ? listed(fact, leftAlone) : [];
+  });
+  return [...own.map((fact) => listed(fact, [])), ...groups];
 }

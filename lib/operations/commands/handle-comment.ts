@@ -17,8 +17,7 @@ import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit } from "../repositories/resolve-ref.ts";
 import { type CommandRecord, type Outcome, readCommandRecord } from "./command-record.ts";
 import { listPullFacts } from "./list-pull-facts.ts";
-import { rememberComment, reviseRemembered } from "./remember-comment.ts";
-import { rememberForMe } from "./remember-for-me.ts";
+import { rememberComment, reviseRemembered, rememberForMe } from "./remember-comment.ts";
 import { replies } from "./replies.ts";
 
 /** Also true if the command was edited out or the comment deleted, since its fact may have to be deleted. */

@@ -11,16 +11,22 @@ import { saveEdit } from "../facts/edit-fact.ts";
 import { citationsAfter } from "../facts/follow-pull.ts";
 import { saveStatement } from "../facts/store-fact.ts";
 import { activate, isStatedByAnotherWriter } from "../learning/auto-approve.ts";
-import { type CommentEvent, checkedRequest, quoteOf } from "../learning/comment.ts";
-import { commentedCode } from "../learning/commented-code.ts";
+import { type CommentEvent, checkedRequest, quoteOf, commentedCode } from "../learning/comment.ts";
 import { refuseIfDeletedSince } from "../memories/tombstones.ts";
 import type { Access } from "../repositories/open-repository.ts";
-import { githubUrlOf, pageUrlOf } from "../repositories/repository.ts";
+import { githubUrlOf, pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import type { CommandRecord } from "./command-record.ts";
 import { replies } from "./replies.ts";
+import type { Tx } from "../../db/database.ts";
+import type { PersonActor } from "../../domain/access.ts";
+import { savePreferenceEdit } from "../preferences/edit-preference.ts";
+import { openAsAuthor } from "../preferences/preference.ts";
+import { savePreference } from "../preferences/store-preference.ts";
 
-export interface CommandInput {
+
+
+interface CommandInput {
   access: Access;
   comment: CommentEvent;
   pull: Pull;
@@ -91,4 +97,32 @@ async function mentionedCode(
     if (citation.type === "file") citations.push({ ...citation, mention, pullNumber: pull.number });
   }
   return citations;
+}
+
+
+interface PreferenceCommand {
+  actor: PersonActor;
+  repository: Repository;
+  comment: CommentEvent;
+  record: CommandRecord;
+}
+
+/** Stores a preference that quotes the comment, or carries an edit of the comment over to the one that it created. */
+export async function rememberForMe(context: Context, input: PreferenceCommand, text: string): Promise<void> {
+  const { actor, repository, comment, record } = input;
+  const author = await openAsAuthor(context, actor);
+  const request = checkedRequest(comment, text);
+  const said = { quotes: [quoteOf(comment, text)], origins: [`${repository.id}`] };
+  const reply = replies.preferenceKept(`${context.publicUrl}/settings`);
+  const createdId = record.earlier?.memoryId;
+  if (createdId) {
+    const saveReply = (tx: Tx) => record.save(tx, { reply });
+    await savePreferenceEdit(context, author, createdId, { fact: request.fact }, () => said, saveReply);
+    return;
+  }
+  const statement = { repositoryId: null, authorId: actor.userId, key: caselessKey(request.fact, []) };
+  await refuseIfDeletedSince(context, statement, comment.revisedAt);
+  await savePreference(context, author, request, said, (tx, { outcome, memory }) =>
+    record.save(tx, outcome === "created" ? { reply, spent: true, createdMemoryId: memory.id } : { reply }),
+  );
 }

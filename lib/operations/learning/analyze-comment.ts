@@ -14,9 +14,8 @@ import type { CommentEvent } from "./comment.ts";
 import { suggestRule, supportFact } from "./create-suggestion.ts";
 import { unlessRefused } from "./learned-fact.ts";
 import { proposalOf } from "./propose.ts";
-import { findReviewComment, isUndecided, reviewCommentKey, triageOf } from "./review-comment.ts";
+import { findReviewComment, isUndecided, reviewCommentKey, triageOf, placeOf, signalsOf } from "./review-comment.ts";
 import { isOrWasSensitive } from "./sensitive-file.ts";
-import { placeOf, signalsOf } from "./signals.ts";
 import { withdrawReviewComment } from "./withdraw-review-comment.ts";
 
 export interface CommentAnalysis {

@@ -4,22 +4,21 @@ import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import { type CoChange, findCoChanges } from "../../learning/history/co-changes.ts";
 import type { Context } from "../context.ts";
 import { anchorCitation } from "../facts/anchor-citations.ts";
-import { findFacts, liveFactsOf } from "../facts/fact.ts";
+import { findFacts, liveFactsOf, type Fact, factById } from "../facts/fact.ts";
 import { prepareVerdict } from "../facts/stored-verdict.ts";
-import { retryOnConflict, writeFacts } from "../facts/write-facts.ts";
+import { retryOnConflict, writeFacts, claimStatement, updateFact } from "../facts/write-facts.ts";
 import { hasTombstone } from "../memories/tombstones.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
-import {
-  createLearnedFact,
-  deleteUnendorsedFacts,
-  guardedRequest,
-  keyOf,
-  learnerIn,
-  unlessRefused,
-} from "./learned-fact.ts";
+import { createLearnedFact, deleteUnendorsedFacts, guardedRequest, keyOf, learnerIn, unlessRefused, isRead } from "./learned-fact.ts";
+import { isUnchanged } from "../../domain/citation.ts";
+import { LEARNER } from "../../domain/learning.ts";
+import { keepWording } from "../memories/memory-row.ts";
+import { recordActivity } from "../memories/record-activity.ts";
 
 export const COMMITS_READ = 1000;
+
+
 
 const list = new Intl.ListFormat("en-GB");
 
@@ -48,11 +47,11 @@ export async function learnFromHistory(context: Context, repository: Repository,
 }
 
 /** One key for each pair, so that a rejected group does not return with one more file. */
-export function pairKeysOf({ paths }: Pick<CoChange, "paths">): string[] {
+function pairKeysOf({ paths }: Pick<CoChange, "paths">): string[] {
   return paths.flatMap((path, index) => paths.slice(index + 1).map((other) => sha256(JSON.stringify([path, other]))));
 }
 
-export function groupStatement(paths: string[]): string {
+function groupStatement(paths: string[]): string {
   const named = list.format(paths.map((path) => `\`${path}\``));
   const others = paths.length === 2 ? "other" : "others";
   return `${named} nearly always change together: when you change one, check the ${others}.`;
@@ -80,4 +79,36 @@ async function suggest(context: Context, repository: Repository, head: string, g
       createLearnedFact(context, repository, write, learnedFact, verdict(write)),
     );
   });
+}
+
+
+/** A fact about files that change together names them, so it is reworded when one moves on the default branch. */
+export async function followRenames(context: Context, repository: Repository, head: string): Promise<void> {
+  const learnedFact = { repositoryId: repository.id, kind: "history" } as const;
+  for (const { id } of (await findFacts(context, repository, { learnedFact })).filter(renamedPaths)) {
+    await retryOnConflict(context, repository, id, async () => {
+      const fact = await factById(context, repository, id);
+      const paths = fact && renamedPaths(fact);
+      // The new wording would give away the name of a sensitive file.
+      if (paths?.some((path) => isSensitiveFile(path, repository.account.sensitivePaths, "file"))) return;
+      const request = paths && (await guardedRequest("history", { fact: groupStatement(paths) }));
+      if (!fact || !paths || !request) return;
+      await writeFacts(context, repository.id, async ({ tx, recheck }) => {
+        if (await claimStatement(context, tx, repository.id, keyOf(request))) return;
+        const reworded = await updateFact(tx, fact, { text: request.fact, statementKey: keyOf(request) });
+        await keepWording(context, tx, fact, request.fact, LEARNER);
+        await tx.learnedFact.updateMany({ where: { memoryId: id }, data: { keys: { push: pairKeysOf({ paths }) } } });
+        await recordActivity(context, tx, fact, { cause: "renamed", commit: head });
+        await recheck([reworded]);
+      });
+    });
+  }
+}
+
+/** Where its files are now, if Ibid's wording names others. */
+function renamedPaths({ writtenBy, text, citations, placements }: Fact): string[] | null {
+  const own = placements.filter((_, index) => isRead(citations[index]));
+  const paths = own.flatMap((placement) => (placement && isUnchanged(placement.status) ? placement.path : [])).sort();
+  const isWhole = writtenBy === LEARNER && paths.length === own.length && paths.length > 1;
+  return isWhole && groupStatement(paths) !== text ? paths : null;
 }

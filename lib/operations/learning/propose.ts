@@ -16,7 +16,7 @@ import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import type { CommentAnalysis } from "./analyze-comment.ts";
 import { consultModel, mayConsultModel } from "./consult-model.ts";
 import { guardedRequest, keyOf } from "./learned-fact.ts";
-import { placeOf } from "./signals.ts";
+import { placeOf } from "./review-comment.ts";
 
 /** The fact that a comment would become. */
 export interface Proposal {

@@ -7,9 +7,12 @@ import { findRepository } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { mayLearn } from "../repositories/request-learning.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
-import { followRenames } from "./follow-renames.ts";
+import { followRenames, COMMITS_READ, learnFromHistory } from "./learn-from-history.ts";
 import { learnFromFiles } from "./learn-from-files.ts";
-import { COMMITS_READ, learnFromHistory } from "./learn-from-history.ts";
+import { setTimeout as delay } from "node:timers/promises";
+
+const POLL_MS = 200;
+
 
 /** Learns from the default branch's files and history, as far as they have changed since they were last read. */
 export async function readRepository(context: Context, job: JobData["reading"], attempt: Attempt): Promise<void> {
@@ -50,4 +53,16 @@ async function readChanges(context: Context, repository: Repository, head: strin
   }
   const reading = { commit: head, queued: false, readerVersion: READER_VERSION, historyDueAt };
   await context.db.reading.upsert({ where, create: { ...where, ...reading }, update: reading });
+}
+
+
+
+/** Returns once a repository's files have been read for the first time, or at the timeout. */
+export async function awaitReading(context: Context, name: string, timeoutMs: number): Promise<void> {
+  const repository = await findRepository(context, name);
+  if (!repository || !mayLearn(repository)) return;
+  const where = { repositoryId: repository.id, commit: { not: null } };
+  for (const deadline = performance.now() + timeoutMs; performance.now() < deadline; await delay(POLL_MS)) {
+    if ((await context.db.reading.count({ where })) > 0) return;
+  }
 }

@@ -2,7 +2,7 @@ import { inSlices } from "../../base/work.ts";
 import type { Tx } from "../../db/database.ts";
 import type { ReviewComment } from "../../db/generated/client.ts";
 import { parseCommentCommand } from "../../domain/comment-command.ts";
-import { confidenceOf, isAsLearned } from "../../domain/learning.ts";
+import { confidenceOf, isAsLearned, type Signals } from "../../domain/learning.ts";
 import { compilePatterns } from "../../learning/reviews/grammar.ts";
 import { BORDERLINE_SCORE, triage } from "../../learning/reviews/triage.ts";
 import type { Triage } from "../../learning/reviews/verdict.ts";
@@ -11,13 +11,21 @@ import type { Fact } from "../facts/fact.ts";
 import type { Repository } from "../repositories/repository.ts";
 import type { CommentEvent } from "./comment.ts";
 import { mayConsultModel } from "./consult-model.ts";
-
-export type { ReviewComment };
-
-export type ReviewCommentKey = Pick<ReviewComment, "repositoryId" | "kind" | "commentId">;
+import { anchorAt } from "../../citations/anchor.ts";
+import { trackAnchor } from "../../citations/track.ts";
+import { isUnchanged, type LineRange } from "../../domain/citation.ts";
+import type { Pull } from "../../github/pulls.ts";
+import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
+import { unlessRefused } from "./learned-fact.ts";
 
 /** A model also sees comments that the classifier doubts, but not plain chatter. */
 const WORTH_ASKING_SCORE = BORDERLINE_SCORE / 2;
+
+
+export type { ReviewComment };
+
+type ReviewCommentKey = Pick<ReviewComment, "repositoryId" | "kind" | "commentId">;
+
 
 export function reviewCommentKey(
   repository: { id: bigint },
@@ -60,4 +68,35 @@ export async function updateConfidence(tx: Tx, memoryId: string): Promise<void> 
     where: { memoryId, kind: "review" },
     data: { confidence: confidenceOf(reviewComments) },
   });
+}
+
+
+export type CommentedPlace = { commit: string; path: string; range: LineRange };
+
+/** Null unless the comment is on lines that the pull request has, and so could change. */
+export function placeOf({ place }: CommentEvent): CommentedPlace | null {
+  return place?.range && !place.inBase ? { commit: place.commit, path: place.path, range: place.range } : null;
+}
+
+export async function signalsOf(
+  context: Context,
+  repository: Repository,
+  pull: Pull,
+  place: CommentedPlace | null,
+): Promise<Omit<Signals, "pullNumber">> {
+  return {
+    outcome: pull.open ? "open" : pull.mergeCommit ? "merged" : "abandoned",
+    linesChanged: place && (await unlessRefused(() => changedSince(context, repository, pull, place))),
+  };
+}
+
+async function changedSince(context: Context, repository: Repository, pull: Pull, place: CommentedPlace) {
+  if (place.commit === pull.headCommit) return false;
+  const reader = readerOf(context, repository);
+  const from = await findCommit(context, repository, place.commit);
+  const to = await findCommit(context, repository, pull.headCommit);
+  const entry = from && (await reader.entry(from, place.path));
+  if (!from || !to || !entry) return null;
+  const { status } = await trackAnchor(reader, await anchorAt(reader, "", from, { ...place, entry }), to);
+  return status === "unknown" ? null : !isUnchanged(status);
 }

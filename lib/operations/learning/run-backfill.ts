@@ -5,7 +5,9 @@ import type { Context } from "../context.ts";
 import { findRepository } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { mayLearn, queueBackfill } from "../repositories/request-learning.ts";
-import { analyzePull } from "./analyze-pull.ts";
+import type { Pull } from "../../github/pulls.ts";
+import { analyzeComment } from "./analyze-comment.ts";
+import { mayStateRule, newReviewComment, reviewCommentKey, triageOf } from "./review-comment.ts";
 
 /** Then the job requeues itself, which lets other repositories run and checks the rate limit again. */
 const STEPS_PER_JOB = 10;
@@ -13,6 +15,8 @@ const STEPS_PER_JOB = 10;
 const RESERVED_SHARE = 0.5;
 /** Where few closed pull requests were merged, the listing ends at this many for each one that is wanted. */
 const LISTED_PER_WANTED = 5;
+
+
 
 /** Processes a few of a repository's merged pull requests, saves its progress, and queues the rest. */
 export async function runBackfill(context: Context, job: JobData["backfill"], attempt: Attempt): Promise<void> {
@@ -77,4 +81,28 @@ async function readNext(context: Context, repository: Repository, run: Backfill)
   const suggested = pull ? await analyzePull(context, repository, pull) : 0;
   const done = run.done + 1;
   return { done, suggested: { increment: suggested }, state: done >= run.pullNumbers.length ? "done" : undefined };
+}
+
+
+/** Fetches a pull request's review comments, and analyzes the unprocessed ones. Returns the number of suggestions. */
+async function analyzePull(context: Context, repository: Repository, pull: Pull): Promise<number> {
+  const known = await context.db.reviewComment.findMany({
+    where: { repositoryId: repository.id, pullNumber: pull.number },
+  });
+  // A comment whose encrypted body is still stored has its own job, with text that is at least as new.
+  const settled = known.filter(
+    ({ state, sealedComment }) => sealedComment || state === "taught" || state === "deleted",
+  );
+  let suggested = 0;
+  for (const written of await context.github.reviewTexts(repository, pull.number)) {
+    const comment = { ...written, action: "created", previousBody: undefined, sender: written.author } as const;
+    if (settled.some(({ kind, commentId }) => kind === comment.kind && commentId === comment.id)) continue;
+    if (!(await mayStateRule(context, repository, await triageOf(comment)))) continue;
+    await context.db.reviewComment.createMany({
+      data: newReviewComment(reviewCommentKey(repository, comment), comment),
+      skipDuplicates: true,
+    });
+    if (await analyzeComment(context, { repository, pull, comment })) suggested++;
+  }
+  return suggested;
 }

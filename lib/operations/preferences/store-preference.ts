@@ -6,28 +6,23 @@ import { limits, preferencesFull } from "../../domain/limits.ts";
 import type { StoreAnswer } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { preferenceRequest, type StoreRequest } from "../../domain/requests.ts";
-import { statementKey } from "../../domain/statement.ts";
+import { statementKey, correctsCase, defaultSubject } from "../../domain/statement.ts";
 import { audit } from "../accounts/audit.ts";
 import { requireBillingEntity } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
-import { firstVote } from "../memories/cast-vote.ts";
+import { firstVote, castVote } from "../memories/cast-vote.ts";
 import { type InSameTransaction, type MemoryRow, type Stored, withAuthor } from "../memories/memory-row.ts";
-import { linkReplaced } from "../memories/replacements.ts";
+import { linkReplaced, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
 import { similarTo } from "../memories/similar.ts";
 import { unexpired } from "../repositories/open-scope.ts";
-import {
-  type Author,
-  openAsAuthor,
-  placeOfPreference,
-  requirePreference,
-  viewPreference,
-  voterFor,
-  waitsForApproval,
-  writePreferences,
-} from "./preference.ts";
-import { originsOf, quotesOf, type Said } from "./quotes.ts";
+import { type Author, openAsAuthor, placeOfPreference, requirePreference, viewPreference, voterFor, waitsForApproval, writePreferences } from "./preference.ts";
+import { originsOf, quotesOf, type Said, distinctQuotes } from "./quotes.ts";
 import { recallViewOfPreferences } from "./recall-view.ts";
-import { freshColumns, repeatPreference } from "./repeat-preference.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import { unlinkReplaced } from "../../db/replacement-queries.ts";
+import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
+
+
 
 export async function storePreference(context: Context, actor: Actor, input: unknown): Promise<StoreAnswer> {
   const author = await openAsAuthor(context, actor);
@@ -92,4 +87,90 @@ export function savePreference(
     await inSameTransaction?.(tx, stored);
     return stored;
   });
+}
+
+
+/** An upvote after which the preference is recalled, or waits for approval, as if it were new. Runs under the person's lock. */
+async function repeatPreference(
+  context: Context,
+  tx: Tx,
+  author: Author,
+  known: MemoryRow,
+  request: StoreRequest,
+  said: Said,
+): Promise<MemoryRow> {
+  const { actor } = author;
+  const { id } = known;
+  const holder = { scope: "user", id: actor.userId } as const;
+  const update = (data: Prisma.MemoryUpdateInput) =>
+    tx.memory.update({ where: { id }, data: { ...data, version: { increment: 1 } }, select: { id: true } });
+  const waits = waitsForApproval(author) || request.suggested;
+  const wanted = [request.replaces ?? [], await replacementsOf(context, tx, known)].flat();
+
+  if (waits && (known.state === "active" || known.state === "superseded" || known.pendingEdit)) {
+    // It stays as it was approved. Coming back, or replacing another, is an edit.
+    const base = proposedVersion(known);
+    const added = newlyReplaced(base, wanted);
+    await requireReplaceable(context, tx, holder, added);
+    const replaces = added.length > 0 ? [...base.replacesIds, ...added] : undefined;
+    if (replaces || known.state !== "active") await update(proposalColumns(known, editOf(actor, { replaces })));
+    return castVote(context, tx, id, voterFor(actor), true);
+  }
+
+  // Words that nobody approved, or that hold a secret, must not come in with the repeat.
+  const startsAfresh = known.stateBeforeSecret !== null || (known.state === "suggested" && !waits);
+  await update({
+    ...(startsAfresh ? freshColumns(request, said) : mergedColumns(known, request, said)),
+    ...(waits ? { state: "suggested", edits: { increment: 1 } } : { state: "active", restatedAt: context.clock.now() }),
+  });
+  if (!waits) await unlinkReplaced(tx, holder, id);
+  if (wanted.length > 0) await linkReplaced(context, tx, holder, id, wanted);
+  if (!waits && known.state !== "active") {
+    const place = await placeOfPreference(tx, known);
+    await audit(context, tx, actor, { action: "memory.approved", targets: [id], details: { scope: "user" }, place });
+  }
+  return castVote(context, tx, id, voterFor(actor), true);
+}
+
+/** The preferences that took this one's place, directly or in turn. The person's latest word replaces them. */
+async function replacementsOf(context: Context, tx: Tx, { id, authorId, state }: MemoryRow): Promise<string[]> {
+  if (state !== "superseded") return [];
+  const replacing = await tx.memory.findMany({
+    where: {
+      scope: "user",
+      authorId,
+      state: { not: "suggested" },
+      replacesIds: { isEmpty: false },
+      ...unexpired(context),
+    },
+    select: { id: true, replacesIds: true },
+  });
+  const chain = new Set([id]);
+  // One that merges several preferences says more than this one, so it stays.
+  for (const link of chain)
+    for (const other of replacing) if (other.replacesIds.every((replaced) => replaced === link)) chain.add(other.id);
+  return [...chain].slice(1);
+}
+
+function mergedColumns(known: MemoryRow, request: StoreRequest, { quotes, origins }: Said) {
+  return {
+    ...(correctsCase(known.text, request.fact) && { text: request.fact }),
+    citations: distinctQuotes([...known.citations, ...quotes]).slice(0, limits.citations),
+    origins: [...new Set([...known.origins, ...origins])],
+  };
+}
+
+function freshColumns(request: StoreRequest, { quotes, origins }: Said) {
+  return {
+    text: request.fact,
+    subject: request.subject || defaultSubject(undefined),
+    reason: request.reason ?? "",
+    citations: quotes,
+    origins,
+    replacesIds: [],
+    sourceAgent: request.source?.agent ?? null,
+    sourceModel: request.source?.model ?? null,
+    sourceUrl: request.source?.url ?? null,
+    stateBeforeSecret: null,
+  };
 }

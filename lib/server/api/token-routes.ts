@@ -2,7 +2,7 @@ import { z } from "zod";
 import { pageRequest } from "../../domain/requests.ts";
 import { pageOf } from "../../domain/responses.ts";
 import { tokenRequest } from "../../domain/token-requests.ts";
-import { redemptionRequest } from "../../operations/admin/redeem-login.ts";
+import { redemptionRequest } from "../../operations/admin/login.ts";
 import { tokenView } from "../../operations/admin/tokens.ts";
 import { json, route } from "./route.ts";
 import { repositoryScope, userScope } from "./scopes.ts";

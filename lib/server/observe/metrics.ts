@@ -1,10 +1,10 @@
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Database } from "../../db/database.ts";
 import { isDatabaseUp } from "../../db/database-up.ts";
-import { countJobs } from "../../db/job-counts.ts";
+import { countJobs } from "../../db/job-queries.ts";
 import { jobNames } from "../../db/queue.ts";
 import type { Context } from "../../operations/context.ts";
-import { keepsFailing } from "../../operations/system/list-failed-jobs.ts";
+import { keepsFailing } from "../../operations/system/failed-jobs.ts";
 
 export type Metrics = ReturnType<typeof createMetrics>;
 

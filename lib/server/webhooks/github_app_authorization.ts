@@ -1,5 +1,5 @@
 import { revokeAuthorization } from "../../operations/accounts/sign-in.ts";
-import { happenedBy } from "../../operations/system/first-sent-at.ts";
+import { happenedBy } from "../../operations/system/deliveries.ts";
 import type { Handler } from "./delivery.ts";
 
 export const onGithubAppAuthorization: Handler<"github_app_authorization.revoked"> = async (context, delivery) => {

@@ -1,5 +1,5 @@
 import { followPull } from "../../operations/facts/follow-pull.ts";
-import { requestWeighing } from "../../operations/learning/take-comment.ts";
+import { requestWeighing } from "../../operations/learning/review-job.ts";
 import { requestCheck } from "../../operations/repositories/request-check.ts";
 import { type Handler, NOT_CONNECTED, repositoryOf, skip } from "./delivery.ts";
 

@@ -8,7 +8,7 @@ import { packagePath } from "../../base/package-path.ts";
 import { limits } from "../../domain/limits.ts";
 import { parseExactly } from "../../domain/parse-request.ts";
 import type { Context } from "../../operations/context.ts";
-import { acceptDelivery } from "../../operations/system/accept-delivery.ts";
+import { acceptDelivery } from "../../operations/system/deliveries.ts";
 import { parseAnyJson, readBody } from "../api/body.ts";
 import { skip } from "./delivery.ts";
 import { isTaken, takenEvents } from "./events.ts";

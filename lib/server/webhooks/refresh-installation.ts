@@ -1,7 +1,7 @@
 import { linkEnterprise } from "../../operations/accounts/link-enterprise.ts";
 import type { Context } from "../../operations/context.ts";
 import { syncInstallation } from "../../operations/repositories/sync-installation.ts";
-import { firstSentAt } from "../../operations/system/first-sent-at.ts";
+import { firstSentAt } from "../../operations/system/deliveries.ts";
 import { type Delivery, skip } from "./delivery.ts";
 import { enterpriseOf } from "./payload.ts";
 

@@ -4,8 +4,15 @@ import type { Context } from "../context.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { mayLearn } from "../repositories/request-learning.ts";
 import type { CommentEvent } from "./comment.ts";
-import { findReviewComment, mayStateRule, newReviewComment, reviewCommentKey, triageOf } from "./review-comment.ts";
+import { findReviewComment, mayStateRule, newReviewComment, reviewCommentKey, triageOf, updateConfidence, type CommentedPlace, signalsOf } from "./review-comment.ts";
 import { withdrawReviewComment } from "./withdraw-review-comment.ts";
+import type { Attempt, JobData } from "../../db/queue.ts";
+import type { Pull } from "../../github/pulls.ts";
+import { followPull } from "../facts/follow-pull.ts";
+import { findRepository } from "../repositories/open-repository.ts";
+import { analyzeComment } from "./analyze-comment.ts";
+
+
 
 /** Queues a review comment for its own job, so that no command or push waits for a slow model. */
 export async function takeComment(context: Context, repository: Repository, comment: CommentEvent): Promise<void> {
@@ -62,9 +69,56 @@ function seal(context: Context, comment: CommentEvent) {
   return context.keyring.seal(JSON.stringify(kept, (_, value) => (typeof value === "bigint" ? `${value}` : value)));
 }
 
-export function unsealComment(context: Context, sealed: Uint8Array): CommentEvent {
+function unsealComment(context: Context, sealed: Uint8Array): CommentEvent {
   return JSON.parse(context.keyring.open(sealed), (field, value) => {
     if (field === "revisedAt") return new Date(value);
     return bigIntFields.has(field) && value !== null ? BigInt(value) : value;
   });
+}
+
+
+/** Analyzes a pull request's waiting comments, and updates their confidence from its current state. */
+export async function runReview(context: Context, job: JobData["review"], attempt: Attempt): Promise<void> {
+  const where = { repositoryId: BigInt(job.repositoryId), pullNumber: job.pullNumber };
+  const waiting = await context.db.reviewComment.findMany({
+    where: { ...where, sealedComment: { not: null } },
+    orderBy: { commentId: "asc" },
+  });
+  const clear = ({ kind, commentId, version }: (typeof waiting)[number]) =>
+    context.db.reviewComment.updateMany({
+      where: { ...where, kind, commentId, version },
+      data: { sealedComment: null },
+    });
+  try {
+    const repository = await findRepository(context, where.repositoryId);
+    const pull = repository && (await context.github.pull(repository, job.pullNumber));
+    for (const reviewComment of waiting) {
+      const comment = unsealComment(context, reviewComment.sealedComment as Uint8Array);
+      if (repository && reviewComment.state === "deleted")
+        await withdrawReviewComment(context, repository, reviewComment, comment);
+      else if (repository && pull && mayLearn(repository)) await analyzeComment(context, { repository, pull, comment });
+      await clear(reviewComment);
+    }
+    if (!repository || !pull) return;
+    // The pull request's latest webhook may have been handled before these facts existed.
+    await followPull(context, (await findRepository(context, repository.id)) ?? repository, pull.number);
+    await weighReviewComments(context, repository, pull);
+  } catch (error) {
+    if (attempt.last) await Promise.all(waiting.map(clear));
+    throw error;
+  }
+}
+
+async function weighReviewComments(context: Context, repository: Repository, pull: Pull): Promise<void> {
+  const where = { repositoryId: repository.id, pullNumber: pull.number };
+  const linked = await context.db.reviewComment.findMany({ where: { ...where, memoryId: { not: null } } });
+  for (const reviewComment of linked) {
+    const { kind, commentId, memoryId } = reviewComment;
+    const signals = await signalsOf(context, repository, pull, reviewComment.place as CommentedPlace | null);
+    if (signals.outcome === reviewComment.outcome && signals.linesChanged === reviewComment.linesChanged) continue;
+    await context.db.$transaction(async (tx) => {
+      await tx.reviewComment.updateMany({ where: { ...where, kind, commentId }, data: signals });
+      if (memoryId) await updateConfidence(tx, memoryId);
+    });
+  }
 }
