@@ -1,7 +1,5 @@
-import type { Tx, Db } from "./database.ts";
+import type { Db, Tx } from "./database.ts";
 import type { JobName } from "./queue.ts";
-
-
 
 // Job queries for which pg-boss has no method, or none that can join a transaction.
 
@@ -59,7 +57,6 @@ export async function dropRedeliveredJobs(db: Tx): Promise<void> {
     WHERE job.name = 'delivery' AND job."givenUp" AND delivery.id = job.data->>'deliveryId'
       AND (delivery.state <> 'failed' OR delivery."receivedAt" >= job."retriedAt")`;
 }
-
 
 interface JobCount {
   name: string;

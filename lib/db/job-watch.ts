@@ -35,11 +35,8 @@ export function watchJobs({ pool, embedded }: Database, log: Log, watcher: Watch
   async function poll(): Promise<void> {
     // No heartbeat can be written during a database outage, so the timeout counts from the end of the outage.
     const checksHeartbeats = performance.now() - failedAt > HEARTBEAT_TIMEOUT_SECONDS * 1000;
-    const query = {
-      name: embedded ? "due or lost jobs" : undefined,
-      text: dueOrLost,
-      values: [watcher.names(), checksHeartbeats],
-    };
+    const name = embedded ? "due or lost jobs" : undefined;
+    const query = { name, text: dueOrLost, values: [watcher.names(), checksHeartbeats] };
     for (const row of (await pool.query<Claim | { id: null; name: string }>(query)).rows) {
       if (row.id === null) watcher.onDue(row.name);
       else await watcher.onHeartbeatTimeout(row);

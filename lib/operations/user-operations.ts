@@ -1,22 +1,45 @@
 // What the API and the pages can do. Each takes its input unparsed, and authorizes it itself.
 
-export { endSession, resumeSession, startSession, signIn } from "./accounts/sign-in.ts";
 export { getSettings, inspectSettings, updateSettings } from "./accounts/settings.ts";
-export { approveLogin, redeemLogin } from "./admin/login.ts";
-export { chooseModel, getModel, listModels, removeModel } from "./admin/model.ts";
+export { endSession, resumeSession, signIn, startSession } from "./accounts/sign-in.ts";
 export { deleteOwned, previewDeletion } from "./admin/delete-owned.ts";
-export { getEnterprisePolicy, inspectEnterprisePolicy, previewEnterprisePolicy, updateEnterprisePolicy } from "./admin/enterprise-policy.ts";
+export {
+  getEnterprisePolicy,
+  inspectEnterprisePolicy,
+  previewEnterprisePolicy,
+  updateEnterprisePolicy,
+} from "./admin/enterprise-policy.ts";
 export { explainPolicy } from "./admin/explain-policy.ts";
 export { getOverview } from "./admin/get-overview.ts";
 export { listAudit } from "./admin/list-audit.ts";
 export { listOwned, listPeople } from "./admin/list-owned.ts";
-export { getOrganizationPolicy, inspectOrganizationPolicy, previewOrganizationPolicy, updateOrganizationPolicy } from "./admin/organization-policy.ts";
-export { getRepositoryPolicy, inspectRepositoryPolicy, previewRepositoryPolicy, updateRepositoryPolicy } from "./admin/repository-policy.ts";
+export { approveLogin, redeemLogin } from "./admin/login.ts";
+export { chooseModel, getModel, listModels, removeModel } from "./admin/model.ts";
+export {
+  getOrganizationPolicy,
+  inspectOrganizationPolicy,
+  previewOrganizationPolicy,
+  updateOrganizationPolicy,
+} from "./admin/organization-policy.ts";
+export {
+  getRepositoryPolicy,
+  inspectRepositoryPolicy,
+  previewRepositoryPolicy,
+  updateRepositoryPolicy,
+} from "./admin/repository-policy.ts";
 export { describeEntity, summarizeEntity } from "./admin/summarize-entity.ts";
 export { authenticate, createToken, listTokens, revokeToken } from "./admin/tokens.ts";
 export { forgetMemory } from "./agents/forget-memory.ts";
 export { getApproval } from "./agents/get-approval.ts";
-export { confirmMemory, deleteMemory, deleteWordings, editMemory, getMemory, rejectMemory, voteOnMemory } from "./agents/memory-by-id.ts";
+export {
+  confirmMemory,
+  deleteMemory,
+  deleteWordings,
+  editMemory,
+  getMemory,
+  rejectMemory,
+  voteOnMemory,
+} from "./agents/memory-by-id.ts";
 export { storeCopilotFact } from "./agents/store-copilot-fact.ts";
 export { voteByIdOrText } from "./agents/vote-by-id-or-text.ts";
 export { approveSuggestions, rejectSuggestions } from "./facts/decide-suggestions.ts";
@@ -41,11 +64,10 @@ export { recallCandidates } from "./recall/candidates.ts";
 export { recall } from "./recall/recall.ts";
 export { getBackfill, startBackfill } from "./repositories/backfill.ts";
 export { getStatus } from "./repositories/get-status.ts";
-export { listFailedJobs, dismissJob, retryJob } from "./system/failed-jobs.ts";
+export { dismissJob, listFailedJobs, retryJob } from "./system/failed-jobs.ts";
 export { listInstallations } from "./system/list-installations.ts";
 export { startCatchUp } from "./system/request-catch-up.ts";
 export { downloadExport } from "./transfer/download-export.ts";
 export { getExport, listExports } from "./transfer/export.ts";
-export { importFile } from "./transfer/import-file.ts";
 export { requestExport } from "./transfer/export-job.ts";
-
+export { importFile } from "./transfer/import-file.ts";

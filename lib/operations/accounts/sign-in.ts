@@ -1,6 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { releaseLogin } from "../../db/account-queries.ts";
 import { deleteTokenTrees, lockTokensOf } from "../../db/token-queries.ts";
 import { type PersonActor, personActor } from "../../domain/access.ts";
+import { SESSION_SECONDS } from "../../domain/login.ts";
 import type { Person } from "../../github/people.ts";
 import type { Context } from "../context.ts";
 import { audit } from "./audit.ts";
@@ -8,11 +10,8 @@ import { enterprisesOwnedBy } from "./enterprise-authority.ts";
 import { isOperator } from "./operators.ts";
 import { listOrganizations } from "./organizations.ts";
 import { serves } from "./served-accounts.ts";
-import { randomUUID } from "node:crypto";
-import { SESSION_SECONDS } from "../../domain/login.ts";
 
 const SESSION_MS = SESSION_SECONDS * 1000;
-
 
 /** Only operators, the served accounts, their members, their collaborators and their enterprises' owners get in. */
 export async function signIn(context: Context, person: Person, githubToken: string): Promise<boolean> {
@@ -60,8 +59,6 @@ export async function revokeAuthorization(context: Context, person: Person, revo
     await audit(context, tx, person, { action: "token.revoked", targets, details, place: { userId } });
   });
 }
-
-
 
 /** Call it after `signIn` has accepted the person. Returns the session id for their cookie. */
 export async function startSession(context: Context, userId: bigint): Promise<string> {

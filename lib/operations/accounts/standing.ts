@@ -1,12 +1,10 @@
 import { IbidError } from "../../base/errors.ts";
 import type { PersonActor, PersonSettings } from "../../domain/access.ts";
 import { type BillingChoices, type BillingEntity, billingChoicesOf } from "../../domain/billing.ts";
+import type { EntityName } from "../../domain/memory.ts";
 import { anySituation, decide, type PolicyResult } from "../../domain/policy.ts";
 import type { Context } from "../context.ts";
 import { listOrganizations, type Organization, organizationsOf } from "./organizations.ts";
-import type { EntityName } from "../../domain/memory.ts";
-
-
 
 /** A person's settings, with their organizations and billing entities according to GitHub. */
 export interface Standing extends BillingChoices {
@@ -39,7 +37,6 @@ export function requireBillingEntity(context: Context, { active }: Standing): Bi
   if (active) return active;
   throw new IbidError("billing_entity_required", chooseFirst(context));
 }
-
 
 /**
  * Finds a record's billing entity among the person's current ones, by id (survives a rename) or login (survives a move

@@ -1,17 +1,15 @@
 import { z } from "zod";
 import { IbidError } from "../../base/errors.ts";
+import { sha256 } from "../../base/keyring.ts";
 import type { Actor } from "../../domain/access.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import { challengePattern, LOGIN_MINUTES, machineNamePattern } from "../../domain/login.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
-import type { Context } from "../context.ts";
-import { sha256 } from "../../base/keyring.ts";
 import { actorAuthorizedAt } from "../accounts/sign-in.ts";
+import type { Context } from "../context.ts";
 import { createToken } from "./tokens.ts";
 
 const APPROVAL_MS = LOGIN_MINUTES * 60_000;
-
-
 
 const approvalRequest = z.object({
   challenge: z.string().regex(challengePattern, "must be the one in the link that `ibid login` printed"),
@@ -35,7 +33,6 @@ export async function approveLogin(context: Context, actor: Actor, input: unknow
   if ((await login.count({ where: { challenge, userId: { not: userId } } })) > 0)
     throw new IbidError("conflict", "Someone else has approved this sign-in. Run `ibid login` again.");
 }
-
 
 export const redemptionRequest = z.object({
   secret: z.string().regex(/^[\w-]{32,128}$/, "must be 32 to 128 random letters, digits, - or _"),

@@ -1,17 +1,27 @@
-import type { Actor } from "../../domain/access.ts";
-import { requireOperator } from "../accounts/operators.ts";
-import type { Context } from "../context.ts";
-import { describeChoice, loadChoice, revisionOfChoice, openKey, lockChoice, THE_CHOICE } from "../learning/model-choice.ts";
 import { IbidError } from "../../base/errors.ts";
+import type { Actor } from "../../domain/access.ts";
 import { guardText } from "../../domain/guard/guard.ts";
-import { type ModelListRequest, modelListRequest, modelChoiceRequest, modelRemovalRequest } from "../../domain/model-requests.ts";
+import {
+  type ModelListRequest,
+  modelChoiceRequest,
+  modelListRequest,
+  modelRemovalRequest,
+} from "../../domain/model-requests.ts";
 import { parseExactly } from "../../domain/parse-request.ts";
 import { listProviderModels } from "../../llm/list-models.ts";
 import { ModelError } from "../../llm/provider.ts";
 import { audit } from "../accounts/audit.ts";
+import { requireOperator } from "../accounts/operators.ts";
 import { requireRevision } from "../accounts/settings-revision.ts";
-
-
+import type { Context } from "../context.ts";
+import {
+  describeChoice,
+  loadChoice,
+  lockChoice,
+  openKey,
+  revisionOfChoice,
+  THE_CHOICE,
+} from "../learning/model-choice.ts";
 
 /** The operator's choice, and how this process's last call to it went. */
 export async function getModel(context: Context, actor: Actor) {
@@ -24,7 +34,6 @@ export async function getModel(context: Context, actor: Actor) {
     restsUntil: choice && context.model.health.restsUntil(choice.chosenAt),
   };
 }
-
 
 export async function listModels(context: Context, actor: Actor, input: unknown): Promise<{ models: string[] }> {
   requireOperator(context, actor);
@@ -49,7 +58,6 @@ async function savedKeyFor(context: Context, { provider, baseUrl }: ModelListReq
   return saved?.provider === provider && saved.baseUrl === baseUrl ? openKey(context, saved) : null;
 }
 
-
 /** Calls the provider first, so that a wrong URL, key or model fails now and not in a background job. */
 export async function chooseModel(context: Context, actor: Actor, input: unknown) {
   requireOperator(context, actor);
@@ -72,7 +80,6 @@ export async function chooseModel(context: Context, actor: Actor, input: unknown
   });
   return getModel(context, actor);
 }
-
 
 /** Turns the model off and deletes its key. Organizations keep their `model` setting. */
 export async function removeModel(context: Context, actor: Actor, input: unknown = {}): Promise<void> {

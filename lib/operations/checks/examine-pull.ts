@@ -15,7 +15,7 @@ import { listedFact } from "../facts/text-on-github.ts";
 import { watchPaths } from "../repositories/check-watch-keys.ts";
 import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
-import { factsMatchingGlobs, keysOfOtherHomes, suggestionsOn } from "./find-facts.ts";
+import { factsMatchingGlobs, keysOfMovedCode, suggestionsOn } from "./find-facts.ts";
 import { type Comparison, citationsFromBase, effectOnFact } from "./judge-fact.ts";
 
 const MAX_RELATED = 10;
@@ -24,13 +24,13 @@ const MAX_RELATED = 10;
 export async function examinePull(context: Context, repository: Repository, pull: Pull): Promise<PullReport> {
   const comparison = await comparisonOf(context, repository, pull);
   const { reader, base, head, changes } = comparison;
-  const otherHomes = await keysOfOtherHomes(comparison, await refreshVerdicts(context, repository));
+  const movedCode = await keysOfMovedCode(comparison, await refreshVerdicts(context, repository));
   const row = { repositoryId: repository.id, pullNumber: pull.number, headCommit: pull.headCommit };
-  const watchFacts = await watchPaths(context, row, [pullKey(pull.number), ...comparison.touched, ...otherHomes]);
+  const watchFacts = await watchPaths(context, row, [pullKey(pull.number), ...comparison.touched, ...movedCode]);
   const byGlob = await factsMatchingGlobs(context, repository, changes);
   await watchFacts(byGlob);
 
-  const candidates = [await affectedBetween(reader, base, head), { watchKeys: { hasSome: otherHomes } }];
+  const candidates = [await affectedBetween(reader, base, head), { watchKeys: { hasSome: movedCode } }];
   const where: Prisma.MemoryWhereInput = { state: "active", OR: [...candidates, { id: { in: byGlob } }] };
   const effects = await effectsOn(context, repository, comparison, where, new Set(byGlob));
   const harmed = effects.filter(({ outcome }) => outcome === "stale" || outcome === "edited");

@@ -2,16 +2,16 @@ import { inTurn } from "../../base/work.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
 import { lineKey } from "../../citations/source.ts";
 import { pathKey, pathKeysOfChanges, pullKey } from "../../citations/watch-keys.ts";
-import { GlobSet } from "../../text/glob/glob-set.ts";
-import type { Context } from "../context.ts";
-import { liveFactsOf, type Fact, findFacts } from "../facts/fact.ts";
-import type { Repository } from "../repositories/repository.ts";
-import type { Comparison } from "./judge-fact.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import type { PullReport } from "../../domain/check-report.ts";
 import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
+import { GlobSet } from "../../text/glob/glob-set.ts";
 import { approvalCommand } from "../commands/replies.ts";
+import type { Context } from "../context.ts";
+import { type Fact, findFacts, liveFactsOf } from "../facts/fact.ts";
 import { listedFact } from "../facts/text-on-github.ts";
+import type { Repository } from "../repositories/repository.ts";
+import type { Comparison } from "./judge-fact.ts";
 
 /** More than are listed, since some may be withheld at the head. */
 const MAX_GLOB_MATCHES = 200;
@@ -20,9 +20,7 @@ const STEPS_PER_FACT = 2_000_000;
 const MAX_FILES_READ = 500;
 /** Shorter lines, such as a closing brace, are in every file. */
 const TELLING_LINE_LENGTH = 8;
-const MAX_LISTED = 20;
-
-
+const MAX_SUGGESTIONS = 20;
 
 /** The ids of the most useful facts whose globs match a changed file. */
 export async function factsMatchingGlobs(
@@ -57,7 +55,7 @@ export async function factsMatchingGlobs(
  * file, as in stacked pull requests with a rename. Returns the keys of the default branch's files that may hold the
  * code of the changed files.
  */
-export async function keysOfOtherHomes(comparison: Comparison, defaultHead: string | null): Promise<string[]> {
+export async function keysOfMovedCode(comparison: Comparison, defaultHead: string | null): Promise<string[]> {
   const { reader, base, touched } = comparison;
   const drift = defaultHead ? await reader.changes(defaultHead, base) : [];
   const arrivals = drift.filter(({ path, after }) => after && touched.has(pathKey(path)));
@@ -66,12 +64,12 @@ export async function keysOfOtherHomes(comparison: Comparison, defaultHead: stri
   const arrived = new Set<string>();
   for (const { before, after } of arrivals)
     for (const line of await linesOnlyIn(reader, after, before)) arrived.add(line);
-  const homes: FileChange[] = [];
+  const sources: FileChange[] = [];
   for (const change of drift) {
     const { before, after } = change;
-    if (!after || (await linesOnlyIn(reader, before, after)).some((line) => arrived.has(line))) homes.push(change);
+    if (!after || (await linesOnlyIn(reader, before, after)).some((line) => arrived.has(line))) sources.push(change);
   }
-  return pathKeysOfChanges(homes);
+  return pathKeysOfChanges(sources);
 }
 
 async function linesOnlyIn(reader: CodeReader, blobId: string | null, otherId: string | null): Promise<string[]> {
@@ -86,15 +84,13 @@ async function linesOnlyIn(reader: CodeReader, blobId: string | null, otherId: s
   return own.filter((key) => key.length >= TELLING_LINE_LENGTH);
 }
 
-
-
 /** Suggestions from this pull request, and suggested groups of files of which it changes only some. */
 export async function suggestionsOn(
   context: Context,
   repository: Repository,
   { pullNumber, touched }: Comparison,
 ): Promise<PullReport["suggested"]> {
-  const oldest = { take: MAX_LISTED, orderBy: [{ createdAt: "asc" as const }, { id: "asc" as const }] };
+  const oldest = { take: MAX_SUGGESTIONS, orderBy: [{ createdAt: "asc" as const }, { id: "asc" as const }] };
   const find = (where: Prisma.MemoryWhereInput) =>
     findFacts(context, repository, { state: "suggested", ...where }, oldest);
   const listed = (fact: Fact, leftAlone: string[]) => ({
@@ -102,9 +98,9 @@ export async function suggestionsOn(
     leftAlone,
     command: approvalCommand(fact),
   });
-  const taughtHere = { some: { repositoryId: repository.id, pullNumber } };
+  const fromThisPull = { some: { repositoryId: repository.id, pullNumber } };
   const own = await find({
-    OR: [{ reviewComments: taughtHere }, { commands: taughtHere }, { watchKeys: { has: pullKey(pullNumber) } }],
+    OR: [{ reviewComments: fromThisPull }, { commands: fromThisPull }, { watchKeys: { has: pullKey(pullNumber) } }],
   });
   const groups = (await find({ learnedFact: { repositoryId: repository.id, kind: "history" } })).flatMap((fact) => {
     const paths = fact.placements.flatMap((placement) => placement?.path ?? []);

@@ -34,7 +34,7 @@ export async function readCommandRecord(context: Context, repository: Repository
   return {
     earlier,
     /** False for a duplicate event, or one older than the last that was handled. */
-    isNews: !earlier || (comment.action === "edited" && isLaterRevision(earlier, revision)),
+    isLatest: !earlier || (comment.action === "edited" && isLaterRevision(earlier, revision)),
     /** Saves the outcome in the command's transaction, and queues the reply. */
     async save(tx: Tx, { reply, spent, createdMemoryId }: Outcome): Promise<void> {
       const sealedReply = reply === undefined ? undefined : context.keyring.seal(reply + postscript);

@@ -17,7 +17,7 @@ import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit } from "../repositories/resolve-ref.ts";
 import { type CommandRecord, type Outcome, readCommandRecord } from "./command-record.ts";
 import { listPullFacts } from "./list-pull-facts.ts";
-import { rememberComment, reviseRemembered, rememberForMe } from "./remember-comment.ts";
+import { rememberComment, rememberForMe, reviseRemembered } from "./remember-comment.ts";
 import { replies } from "./replies.ts";
 
 /** Also true if the command was edited out or the comment deleted, since its fact may have to be deleted. */
@@ -32,7 +32,7 @@ export async function handleComment(context: Context, repository: Repository, co
   const roleOf = ({ userId, login }: Person) => roleIn(context, repository, personActor(userId, login));
 
   if (comment.action === "deleted") return retract(context, repository, comment, record);
-  if (!record.isNews) return;
+  if (!record.isLatest) return;
   const command = parseCommentCommand(comment.body);
   const createdId = record.earlier?.memoryId;
   const createdScope = record.earlier?.memory?.scope;

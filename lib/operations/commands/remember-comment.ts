@@ -1,5 +1,7 @@
 import { findCitationsInSentence } from "../../citations/parse.ts";
 import { mergeCitations } from "../../citations/reanchor.ts";
+import type { Tx } from "../../db/database.ts";
+import type { PersonActor } from "../../domain/access.ts";
 import { type Citation, formatPlace } from "../../domain/citation.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import { checkCitationCount } from "../../domain/limits.ts";
@@ -11,20 +13,16 @@ import { saveEdit } from "../facts/edit-fact.ts";
 import { citationsAfter } from "../facts/follow-pull.ts";
 import { saveStatement } from "../facts/store-fact.ts";
 import { activate, isStatedByAnotherWriter } from "../learning/auto-approve.ts";
-import { type CommentEvent, checkedRequest, quoteOf, commentedCode } from "../learning/comment.ts";
+import { type CommentEvent, checkedRequest, commentedCode, quoteOf } from "../learning/comment.ts";
 import { refuseIfDeletedSince } from "../memories/tombstones.ts";
+import { savePreferenceEdit } from "../preferences/edit-preference.ts";
+import { openAsAuthor } from "../preferences/preference.ts";
+import { savePreference } from "../preferences/store-preference.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { githubUrlOf, pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import type { CommandRecord } from "./command-record.ts";
 import { replies } from "./replies.ts";
-import type { Tx } from "../../db/database.ts";
-import type { PersonActor } from "../../domain/access.ts";
-import { savePreferenceEdit } from "../preferences/edit-preference.ts";
-import { openAsAuthor } from "../preferences/preference.ts";
-import { savePreference } from "../preferences/store-preference.ts";
-
-
 
 interface CommandInput {
   access: Access;
@@ -98,7 +96,6 @@ async function mentionedCode(
   }
   return citations;
 }
-
 
 interface PreferenceCommand {
   actor: PersonActor;

@@ -14,7 +14,7 @@ import type { CommentEvent } from "./comment.ts";
 import { suggestRule, supportFact } from "./create-suggestion.ts";
 import { unlessRefused } from "./learned-fact.ts";
 import { proposalOf } from "./propose.ts";
-import { findReviewComment, isUndecided, reviewCommentKey, triageOf, placeOf, signalsOf } from "./review-comment.ts";
+import { findReviewComment, isUndecided, placeOf, reviewCommentKey, signalsOf, triageOf } from "./review-comment.ts";
 import { isOrWasSensitive } from "./sensitive-file.ts";
 import { withdrawReviewComment } from "./withdraw-review-comment.ts";
 

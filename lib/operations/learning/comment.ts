@@ -4,15 +4,13 @@ import { guardMemory } from "../../domain/guard/guard.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { type StoreRequest, storeRequest } from "../../domain/requests.ts";
 import type { Person } from "../../github/people.ts";
-import type { WrittenComment } from "../../github/written-comments.ts";
 import type { Pull } from "../../github/pulls.ts";
+import type { WrittenComment } from "../../github/written-comments.ts";
 import type { Context } from "../context.ts";
 import { anchorCitation } from "../facts/anchor-citations.ts";
 import { followFile } from "../repositories/follow-file.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
-
-
 
 /** A comment, as one event reported it. */
 export interface CommentEvent extends WrittenComment {
@@ -44,7 +42,6 @@ export function quoteOf(comment: CommentEvent, text: string): TextCitation {
 export function isQuoteOf(comment: CommentEvent, citation: Citation): boolean {
   return citation.type === "text" && citation.url === comment.url;
 }
-
 
 /** Cites the code that a review comment is on, as its writer saw it. */
 export async function commentedCode(

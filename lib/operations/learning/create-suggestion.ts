@@ -21,7 +21,7 @@ import { hasTombstone } from "../memories/tombstones.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import type { CommentAnalysis } from "./analyze-comment.ts";
 import { activate, isStatedByAnotherWriter } from "./auto-approve.ts";
-import { isQuoteOf, quoteOf, commentedCode } from "./comment.ts";
+import { commentedCode, isQuoteOf, quoteOf } from "./comment.ts";
 import { createLearnedFact, keyOf, learnerIn, unlessRefused } from "./learned-fact.ts";
 import type { Proposal } from "./propose.ts";
 import { isUndecided, reviewCommentKey, updateConfidence } from "./review-comment.ts";

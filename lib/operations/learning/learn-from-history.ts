@@ -1,24 +1,30 @@
 import { sha256 } from "../../base/keyring.ts";
 import { inTurn } from "../../base/work.ts";
+import { isUnchanged } from "../../domain/citation.ts";
 import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
+import { LEARNER } from "../../domain/learning.ts";
 import { type CoChange, findCoChanges } from "../../learning/history/co-changes.ts";
 import type { Context } from "../context.ts";
 import { anchorCitation } from "../facts/anchor-citations.ts";
-import { findFacts, liveFactsOf, type Fact, factById } from "../facts/fact.ts";
+import { type Fact, factById, findFacts, liveFactsOf } from "../facts/fact.ts";
 import { prepareVerdict } from "../facts/stored-verdict.ts";
-import { retryOnConflict, writeFacts, claimStatement, updateFact } from "../facts/write-facts.ts";
+import { claimStatement, retryOnConflict, updateFact, writeFacts } from "../facts/write-facts.ts";
+import { keepWording } from "../memories/memory-row.ts";
+import { recordActivity } from "../memories/record-activity.ts";
 import { hasTombstone } from "../memories/tombstones.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
-import { createLearnedFact, deleteUnendorsedFacts, guardedRequest, keyOf, learnerIn, unlessRefused, isRead } from "./learned-fact.ts";
-import { isUnchanged } from "../../domain/citation.ts";
-import { LEARNER } from "../../domain/learning.ts";
-import { keepWording } from "../memories/memory-row.ts";
-import { recordActivity } from "../memories/record-activity.ts";
+import {
+  createLearnedFact,
+  deleteUnendorsedFacts,
+  guardedRequest,
+  isRead,
+  keyOf,
+  learnerIn,
+  unlessRefused,
+} from "./learned-fact.ts";
 
 export const COMMITS_READ = 1000;
-
-
 
 const list = new Intl.ListFormat("en-GB");
 
@@ -80,7 +86,6 @@ async function suggest(context: Context, repository: Repository, head: string, g
     );
   });
 }
-
 
 /** A fact about files that change together names them, so it is reworded when one moves on the default branch. */
 export async function followRenames(context: Context, repository: Repository, head: string): Promise<void> {

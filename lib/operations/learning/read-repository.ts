@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { addDays } from "../../base/clock.ts";
 import type { Attempt, JobData } from "../../db/queue.ts";
 import { isReadFor, READER_VERSION } from "../../learning/read-file-facts.ts";
@@ -7,12 +8,10 @@ import { findRepository } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { mayLearn } from "../repositories/request-learning.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
-import { followRenames, COMMITS_READ, learnFromHistory } from "./learn-from-history.ts";
 import { learnFromFiles } from "./learn-from-files.ts";
-import { setTimeout as delay } from "node:timers/promises";
+import { COMMITS_READ, followRenames, learnFromHistory } from "./learn-from-history.ts";
 
 const POLL_MS = 200;
-
 
 /** Learns from the default branch's files and history, as far as they have changed since they were last read. */
 export async function readRepository(context: Context, job: JobData["reading"], attempt: Attempt): Promise<void> {
@@ -54,8 +53,6 @@ async function readChanges(context: Context, repository: Repository, head: strin
   const reading = { commit: head, queued: false, readerVersion: READER_VERSION, historyDueAt };
   await context.db.reading.upsert({ where, create: { ...where, ...reading }, update: reading });
 }
-
-
 
 /** Returns once a repository's files have been read for the first time, or at the timeout. */
 export async function awaitReading(context: Context, name: string, timeoutMs: number): Promise<void> {

@@ -1,31 +1,29 @@
 import { inSlices } from "../../base/work.ts";
+import { anchorAt } from "../../citations/anchor.ts";
+import { trackAnchor } from "../../citations/track.ts";
 import type { Tx } from "../../db/database.ts";
 import type { ReviewComment } from "../../db/generated/client.ts";
+import { isUnchanged, type LineRange } from "../../domain/citation.ts";
 import { parseCommentCommand } from "../../domain/comment-command.ts";
 import { confidenceOf, isAsLearned, type Signals } from "../../domain/learning.ts";
+import type { Pull } from "../../github/pulls.ts";
 import { compilePatterns } from "../../learning/reviews/grammar.ts";
 import { BORDERLINE_SCORE, triage } from "../../learning/reviews/triage.ts";
 import type { Triage } from "../../learning/reviews/verdict.ts";
 import type { Context } from "../context.ts";
 import type { Fact } from "../facts/fact.ts";
 import type { Repository } from "../repositories/repository.ts";
+import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import type { CommentEvent } from "./comment.ts";
 import { mayConsultModel } from "./consult-model.ts";
-import { anchorAt } from "../../citations/anchor.ts";
-import { trackAnchor } from "../../citations/track.ts";
-import { isUnchanged, type LineRange } from "../../domain/citation.ts";
-import type { Pull } from "../../github/pulls.ts";
-import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import { unlessRefused } from "./learned-fact.ts";
 
 /** A model also sees comments that the classifier doubts, but not plain chatter. */
 const WORTH_ASKING_SCORE = BORDERLINE_SCORE / 2;
 
-
 export type { ReviewComment };
 
 type ReviewCommentKey = Pick<ReviewComment, "repositoryId" | "kind" | "commentId">;
-
 
 export function reviewCommentKey(
   repository: { id: bigint },
@@ -69,7 +67,6 @@ export async function updateConfidence(tx: Tx, memoryId: string): Promise<void> 
     data: { confidence: confidenceOf(reviewComments) },
   });
 }
-
 
 export type CommentedPlace = { commit: string; path: string; range: LineRange };
 

@@ -1,18 +1,25 @@
 import type { Tx } from "../../db/database.ts";
-import { parseCommentCommand } from "../../domain/comment-command.ts";
-import type { Context } from "../context.ts";
-import type { Repository } from "../repositories/repository.ts";
-import { mayLearn } from "../repositories/request-learning.ts";
-import type { CommentEvent } from "./comment.ts";
-import { findReviewComment, mayStateRule, newReviewComment, reviewCommentKey, triageOf, updateConfidence, type CommentedPlace, signalsOf } from "./review-comment.ts";
-import { withdrawReviewComment } from "./withdraw-review-comment.ts";
 import type { Attempt, JobData } from "../../db/queue.ts";
+import { parseCommentCommand } from "../../domain/comment-command.ts";
 import type { Pull } from "../../github/pulls.ts";
+import type { Context } from "../context.ts";
 import { followPull } from "../facts/follow-pull.ts";
 import { findRepository } from "../repositories/open-repository.ts";
+import type { Repository } from "../repositories/repository.ts";
+import { mayLearn } from "../repositories/request-learning.ts";
 import { analyzeComment } from "./analyze-comment.ts";
-
-
+import type { CommentEvent } from "./comment.ts";
+import {
+  type CommentedPlace,
+  findReviewComment,
+  mayStateRule,
+  newReviewComment,
+  reviewCommentKey,
+  signalsOf,
+  triageOf,
+  updateConfidence,
+} from "./review-comment.ts";
+import { withdrawReviewComment } from "./withdraw-review-comment.ts";
 
 /** Queues a review comment for its own job, so that no command or push waits for a slow model. */
 export async function takeComment(context: Context, repository: Repository, comment: CommentEvent): Promise<void> {
@@ -75,7 +82,6 @@ function unsealComment(context: Context, sealed: Uint8Array): CommentEvent {
     return bigIntFields.has(field) && value !== null ? BigInt(value) : value;
   });
 }
-
 
 /** Analyzes a pull request's waiting comments, and updates their confidence from its current state. */
 export async function runReview(context: Context, job: JobData["review"], attempt: Attempt): Promise<void> {

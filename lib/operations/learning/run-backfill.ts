@@ -1,11 +1,11 @@
 import { isIbidError } from "../../base/errors.ts";
 import type { Backfill, Prisma } from "../../db/generated/client.ts";
 import type { Attempt, JobData } from "../../db/queue.ts";
+import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
 import { findRepository } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { mayLearn, queueBackfill } from "../repositories/request-learning.ts";
-import type { Pull } from "../../github/pulls.ts";
 import { analyzeComment } from "./analyze-comment.ts";
 import { mayStateRule, newReviewComment, reviewCommentKey, triageOf } from "./review-comment.ts";
 
@@ -15,8 +15,6 @@ const STEPS_PER_JOB = 10;
 const RESERVED_SHARE = 0.5;
 /** Where few closed pull requests were merged, the listing ends at this many for each one that is wanted. */
 const LISTED_PER_WANTED = 5;
-
-
 
 /** Processes a few of a repository's merged pull requests, saves its progress, and queues the rest. */
 export async function runBackfill(context: Context, job: JobData["backfill"], attempt: Attempt): Promise<void> {
@@ -82,7 +80,6 @@ async function readNext(context: Context, repository: Repository, run: Backfill)
   const done = run.done + 1;
   return { done, suggested: { increment: suggested }, state: done >= run.pullNumbers.length ? "done" : undefined };
 }
-
 
 /** Fetches a pull request's review comments, and analyzes the unprocessed ones. Returns the number of suggestions. */
 async function analyzePull(context: Context, repository: Repository, pull: Pull): Promise<number> {

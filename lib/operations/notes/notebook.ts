@@ -7,7 +7,7 @@ import { guardText } from "../../domain/guard/guard.ts";
 import type { EntityName } from "../../domain/memory.ts";
 import { type NoteScope, scopeRoots } from "../../domain/notes/path.ts";
 import { enforce } from "../../domain/policy.ts";
-import { requireNamedSponsor, requireBillingEntity, ruleOnPreferences, standingOf } from "../accounts/standing.ts";
+import { requireBillingEntity, requireNamedSponsor, ruleOnPreferences, standingOf } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
 import { openOwnPreferences, waitsForApproval } from "../preferences/preference.ts";
 import { openRepository } from "../repositories/open-repository.ts";

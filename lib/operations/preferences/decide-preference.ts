@@ -1,19 +1,24 @@
+import { unlinkReplaced } from "../../db/replacement-queries.ts";
 import { type Actor, requireAdminScope } from "../../domain/access.ts";
 import { guardText } from "../../domain/guard/guard.ts";
+import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
-import { voteRequest, confirmRequest, rejectRequest } from "../../domain/requests.ts";
+import { confirmRequest, rejectRequest, voteRequest } from "../../domain/requests.ts";
+import { audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
-import { openToChange, voterFor, writePreferences, placeOfPreference, requirePreference, viewPreference } from "./preference.ts";
-import { unlinkReplaced } from "../../db/replacement-queries.ts";
-import type { MemoryView } from "../../domain/memory.ts";
-import { audit } from "../accounts/audit.ts";
 import { dropPendingEdit, isWaiting, NO_PENDING_EDIT, nothingWaits, refuseStoredSecret } from "../memories/edits.ts";
 import { refuseOtherRevision } from "../memories/memory-row.ts";
 import { deletePreferenceBatch } from "./delete-preferences.ts";
 import { applyPreferenceEdit } from "./edit-preference.ts";
-
-
+import {
+  openToChange,
+  placeOfPreference,
+  requirePreference,
+  viewPreference,
+  voterFor,
+  writePreferences,
+} from "./preference.ts";
 
 export async function voteOnPreference(context: Context, asker: Actor, id: string, input: unknown): Promise<void> {
   const { actor } = await openToChange(context, asker, id);
@@ -23,7 +28,6 @@ export async function voteOnPreference(context: Context, asker: Actor, id: strin
     castVote(context, tx, id, voterFor(actor), direction === "upvote"),
   );
 }
-
 
 /** An upvote that also approves or restores. It approves a pending edit too. */
 export async function confirmPreference(

@@ -1,28 +1,35 @@
 import { randomUUID } from "node:crypto";
 import type { Tx } from "../../db/database.ts";
+import type { Prisma } from "../../db/generated/client.ts";
+import { unlinkReplaced } from "../../db/replacement-queries.ts";
 import type { Actor } from "../../domain/access.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
 import { limits, preferencesFull } from "../../domain/limits.ts";
 import type { StoreAnswer } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { preferenceRequest, type StoreRequest } from "../../domain/requests.ts";
-import { statementKey, correctsCase, defaultSubject } from "../../domain/statement.ts";
+import { correctsCase, defaultSubject, statementKey } from "../../domain/statement.ts";
 import { audit } from "../accounts/audit.ts";
 import { requireBillingEntity } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
-import { firstVote, castVote } from "../memories/cast-vote.ts";
+import { castVote, firstVote } from "../memories/cast-vote.ts";
+import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
 import { type InSameTransaction, type MemoryRow, type Stored, withAuthor } from "../memories/memory-row.ts";
 import { linkReplaced, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
 import { similarTo } from "../memories/similar.ts";
 import { unexpired } from "../repositories/open-scope.ts";
-import { type Author, openAsAuthor, placeOfPreference, requirePreference, viewPreference, voterFor, waitsForApproval, writePreferences } from "./preference.ts";
-import { originsOf, quotesOf, type Said, distinctQuotes } from "./quotes.ts";
+import {
+  type Author,
+  openAsAuthor,
+  placeOfPreference,
+  requirePreference,
+  viewPreference,
+  voterFor,
+  waitsForApproval,
+  writePreferences,
+} from "./preference.ts";
+import { distinctQuotes, originsOf, quotesOf, type Said } from "./quotes.ts";
 import { recallViewOfPreferences } from "./recall-view.ts";
-import type { Prisma } from "../../db/generated/client.ts";
-import { unlinkReplaced } from "../../db/replacement-queries.ts";
-import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
-
-
 
 export async function storePreference(context: Context, actor: Actor, input: unknown): Promise<StoreAnswer> {
   const author = await openAsAuthor(context, actor);
@@ -88,7 +95,6 @@ export function savePreference(
     return stored;
   });
 }
-
 
 /** An upvote after which the preference is recalled, or waits for approval, as if it were new. Runs under the person's lock. */
 async function repeatPreference(

@@ -1,8 +1,6 @@
+import { missedId } from "../../db/missed-queries.ts";
 import { type EnterpriseName, linkEnterprise } from "../accounts/link-enterprise.ts";
 import type { Context } from "../context.ts";
-import { missedId } from "../../db/missed-queries.ts";
-
-
 
 interface IncomingDelivery {
   id: string;
@@ -37,7 +35,6 @@ export async function acceptDelivery(context: Context, delivery: IncomingDeliver
     await linkEnterprise(context, installationId, enterprise);
 }
 
-
 export type EventHandler = (event: { id: string; name: string; payload: unknown }) => Promise<void>;
 
 /** The body is kept only until the job ends or is given up. */
@@ -59,7 +56,6 @@ export async function processDelivery(
   }
   await finish("handled");
 }
-
 
 /** When GitHub first sent a redelivered webhook. Null for one that came on time. */
 export async function firstSentAt(context: Context, deliveryId: string): Promise<Date | null> {

@@ -1,21 +1,19 @@
+import { IbidError } from "../../base/errors.ts";
 import type { FailedJob, Prisma } from "../../db/generated/client.ts";
-import { SETTLED, MISSED } from "../../db/missed-queries.ts";
+import { retryJobNow } from "../../db/job-queries.ts";
+import { MISSED, SETTLED } from "../../db/missed-queries.ts";
+import type { JobData, JobName } from "../../db/queue.ts";
 import type { Actor } from "../../domain/access.ts";
+import { isId } from "../../domain/fields.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { pageRequest } from "../../domain/requests.ts";
 import { requireOperator } from "../accounts/operators.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
-import { SHOWN_FROM_ATTEMPT, tidyFailedJobs } from "./supervise-job.ts";
-import { IbidError } from "../../base/errors.ts";
-import { retryJobNow } from "../../db/job-queries.ts";
-import type { JobData, JobName } from "../../db/queue.ts";
-import { isId } from "../../domain/fields.ts";
 import { askForDelivery, askForMissed, GONE } from "./redeliver.ts";
+import { SHOWN_FROM_ATTEMPT, tidyFailedJobs } from "./supervise-job.ts";
 
 const LIST = "failed jobs";
-
-
 
 /** The table also holds missed webhooks whose redelivery is in progress or done. */
 export const keepsFailing = {
@@ -76,7 +74,6 @@ async function present({ db }: Context, rows: FailedJob[]) {
     };
   });
 }
-
 
 async function openFailedJob(context: Context, actor: Actor, id: string): Promise<FailedJob> {
   requireOperator(context, actor);

@@ -28,7 +28,7 @@ export async function findMissed(context: Context, effectsOf: EffectsOf, bypassC
     const where = { id: { in: successes.map(missedId) }, name: MISSED };
     await context.db.failedJob.updateMany({ where, data: { name: SETTLED } });
     const failures = taken.filter(({ guid }) => !acknowledged.has(guid));
-    if (failures.length > 0) await noteFailures(context, failures, effectsOf);
+    if (failures.length > 0) await recordFailures(context, failures, effectsOf);
 
     const newest = scan?.newest ?? attempts[0]?.deliveredAt.toISOString();
     scan =
@@ -39,16 +39,16 @@ export async function findMissed(context: Context, effectsOf: EffectsOf, bypassC
   return false;
 }
 
-async function noteFailures(context: Context, failures: DeliveryAttempt[], effectsOf: EffectsOf): Promise<void> {
+async function recordFailures(context: Context, failures: DeliveryAttempt[], effectsOf: EffectsOf): Promise<void> {
   const { db } = context;
   // Ibid may have stored one and then died before it answered.
-  const held = await db.delivery.findMany({
+  const stored = await db.delivery.findMany({
     where: { id: { in: failures.map(({ guid }) => guid) } },
     select: { id: true },
   });
-  const unheld = failures.filter(({ guid }) => !held.some(({ id }) => id === guid));
-  const news = await upsertMissedDeliveries(db, unheld.map(toMiss));
-  const missed = unheld.filter(({ guid }) => news.has(missedId(guid)));
+  const absent = failures.filter(({ guid }) => !stored.some(({ id }) => id === guid));
+  const inserted = await upsertMissedDeliveries(db, absent.map(toMiss));
+  const missed = absent.filter(({ guid }) => inserted.has(missedId(guid)));
   // Invalidate the caches now, since the redeliveries may be slow or never come.
   const idsOf = (effect: "movesRefs" | "changesAccess", field: "repositoryId" | "installationId") =>
     new Set(missed.flatMap((miss) => (effectsOf(miss.event, miss.action)?.[effect] && miss[field]) || []));

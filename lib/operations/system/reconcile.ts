@@ -1,14 +1,14 @@
 import { readCatchUp, saveCatchUp } from "../../db/catch-up-queries.ts";
 import { dropEqualJobs } from "../../db/job-queries.ts";
 import type { Attempt, JobData } from "../../db/queue.ts";
+import { mustWait } from "../../github/failures.ts";
 import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
-import { syncInstallation } from "../repositories/sync-installation.ts";
-import { mustWait } from "../../github/failures.ts";
 import { followPush } from "../facts/follow-push.ts";
 import { findRepository } from "../repositories/open-repository.ts";
 import { loadRepository } from "../repositories/repository.ts";
 import { IN_BULK, mayLearn, requestReading } from "../repositories/request-learning.ts";
+import { syncInstallation } from "../repositories/sync-installation.ts";
 
 /** Replicas that start one after another do not each compare everything. */
 const FRESH_MS = 5 * 60_000;
@@ -21,8 +21,6 @@ const BATCH_SIZE = 100;
  */
 const RESERVED_SHARE = 0.25;
 const NO_COMMIT = "0".repeat(40);
-
-
 
 /** Compares Ibid with GitHub: one job for each installation, and from there one for each branch that may have moved. */
 export async function reconcile(context: Context, job: JobData["reconcile"], attempt: Attempt): Promise<void> {
@@ -67,8 +65,6 @@ async function reconcileInstallation(context: Context, installationId: bigint): 
   await notePushes(context, pushedTo);
   await saveCatchUp(db, { [key]: repositories && { at: context.clock.now().toISOString(), pushesSeenUntil } });
 }
-
-
 
 async function requireSpareRequests(context: Context, installationId: bigint): Promise<void> {
   const budget = await context.github.rateLimit({ installationId });

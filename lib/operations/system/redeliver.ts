@@ -1,13 +1,13 @@
+import { addDays } from "../../base/clock.ts";
 import type { FailedJob } from "../../db/generated/client.ts";
 import { dropEqualJobs } from "../../db/job-queries.ts";
-import { dueRedeliveries, settleArrivals, attemptKey, missedId, SETTLED } from "../../db/missed-queries.ts";
+import { attemptKey, dueRedeliveries, missedId, SETTLED, settleArrivals } from "../../db/missed-queries.ts";
 import type { Attempt, JobData } from "../../db/queue.ts";
+import type { DeliveryAttempt } from "../../github/deliveries.ts";
 import type { Context } from "../context.ts";
 import { type EffectsOf, findMissed, LOG_LAG_MS } from "./find-missed.ts";
 import { requestRedelivery } from "./request-catch-up.ts";
-import { waitAskedIn, tidyFailedJobs } from "./supervise-job.ts";
-import { addDays } from "../../base/clock.ts";
-import type { DeliveryAttempt } from "../../github/deliveries.ts";
+import { tidyFailedJobs, waitAskedIn } from "./supervise-job.ts";
 
 /** The backoff in seconds between requests for one delivery. The last is within GitHub's three days. */
 const PAUSES = [10, 60, 600, 3600, 6 * 3600, 24 * 3600, 24 * 3600, 600];
@@ -19,8 +19,6 @@ export const GONE = "GitHub no longer has this delivery. It keeps them for three
 const KEPT_DAYS = 3;
 /** The pages to read within an operator's request. A job reads the rest. */
 const PAGES_AT_ONCE = 10;
-
-
 
 /** Asks GitHub again for the webhooks that never arrived, oldest first. */
 export async function redeliver(context: Context, job: JobData["redeliver"], attempt: Attempt, effectsOf: EffectsOf) {
@@ -57,9 +55,6 @@ async function askOrGiveUp(context: Context, missed: FailedJob): Promise<void> {
   }
 }
 
-
-
-
 /** Requests redelivery of a webhook that never arrived. False if GitHub no longer has it. */
 export async function askForMissed(context: Context, { id, key, data }: FailedJob): Promise<boolean> {
   const retriedAt = context.clock.now();
@@ -81,7 +76,7 @@ export async function askForDelivery(context: Context, failed: FailedJob, from?:
   const { attempt, cursor } = await searchLog(context, deliveryId, sentAfter, from);
   if (cursor) await requestRedelivery(context, { failedJobId: failed.id, cursor });
   else {
-    if (attempt) await noteAsLate(context, attempt, delivery.receivedAt);
+    if (attempt) await recordFirstSent(context, attempt, delivery.receivedAt);
     if (!attempt || !(await context.github.redeliver(attempt.id))) return markAsGone(context, failed.id);
   }
   await db.failedJob.updateMany({ where: { id: failed.id }, data: { retriedAt } });
@@ -100,7 +95,7 @@ async function searchLog(context: Context, guid: string, sentAfter: number, from
 }
 
 /** Records when it was first sent, which `firstSentAt` reads when it arrives again. */
-function noteAsLate(context: Context, { id, guid }: DeliveryAttempt, failedAt: Date) {
+function recordFirstSent(context: Context, { id, guid }: DeliveryAttempt, failedAt: Date) {
   const key = attemptKey(id);
   const miss = { id: missedId(guid), key, data: { deliveryId: guid, latest: key }, cause: "", givenUp: true, failedAt };
   return context.db.failedJob.createMany({ data: { ...miss, name: SETTLED, attempts: 1 }, skipDuplicates: true });

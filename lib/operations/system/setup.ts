@@ -1,15 +1,20 @@
-import { type SetupContext, findSetupToken, issueSetupToken, SETUP_TOKEN_SECONDS } from "./setup-tokens.ts";
 import { randomBytes } from "node:crypto";
-import { apiUrlOf, type AppCredentials } from "../../base/config.ts";
+import { type AppCredentials, apiUrlOf } from "../../base/config.ts";
 import { IbidError } from "../../base/errors.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
-import { appManifest, appSettingsUrl, isOutOfReach, type SetupChoices, setupForm, WEBHOOK_PATH } from "../../domain/setup.ts";
+import {
+  appManifest,
+  appSettingsUrl,
+  isOutOfReach,
+  type SetupChoices,
+  setupForm,
+  WEBHOOK_PATH,
+} from "../../domain/setup.ts";
 import { redeemManifestCode, setWebhookSecret, webhookUrlOf } from "../../github/registration.ts";
-import type { AppKeys } from "./stored-app.ts";
 import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
-
-
+import { findSetupToken, issueSetupToken, SETUP_TOKEN_SECONDS, type SetupContext } from "./setup-tokens.ts";
+import type { AppKeys } from "./stored-app.ts";
 
 export type Setup = ReturnType<typeof bindSetup>;
 
@@ -29,7 +34,6 @@ export function bindSetup(context: SetupContext, startedApp: () => Promise<Start
     resend: async (setupToken: unknown) => resendWebhooks(context, setupToken, await startedApp()),
   };
 }
-
 
 async function requireLink(context: SetupContext, token: unknown): Promise<void> {
   const isValid = !context.config.app && (await findSetupToken(context, "link", token));
@@ -109,7 +113,6 @@ async function completeSetup(context: SetupContext, state: unknown, code: unknow
   );
 }
 
-
 interface StartedApp {
   context: Context;
   credentials: AppCredentials;
@@ -117,7 +120,7 @@ interface StartedApp {
 }
 
 /** Accepts the setup token of whoever created the App, for a day. */
-async function requireFinisher(setup: SetupContext, secret: unknown, app: StartedApp | undefined) {
+async function requireAppCreator(setup: SetupContext, secret: unknown, app: StartedApp | undefined) {
   const setupToken = await findSetupToken(setup, "finish", secret);
   const stored = await setup.db.gitHubApp.findFirst();
   if (!setupToken || !stored || !app) throw new IbidError("forbidden", "The set-up has ended. Sign in instead.");
@@ -131,7 +134,7 @@ async function recentAttempts({ github }: Context) {
 
 /** A webhook counts as received only if it is in the database, since another server may have answered at that URL. */
 async function checkSetup(setup: SetupContext, secret: unknown, app: StartedApp | undefined) {
-  const { context, credentials, apiUrl, stored, choices } = await requireFinisher(setup, secret, app);
+  const { context, credentials, apiUrl, stored, choices } = await requireAppCreator(setup, secret, app);
   const accounts = (await context.github.installations()).map(({ account }) => account.login);
   const hasArrived = (await context.db.delivery.findFirst({ select: { id: true } })) !== null;
   const [latest] = hasArrived ? [] : await recentAttempts(context);
@@ -149,7 +152,7 @@ async function checkSetup(setup: SetupContext, secret: unknown, app: StartedApp 
 
 /** Sets the webhook secret on GitHub again, in case it was wrong, and requests redelivery. */
 async function resendWebhooks(setup: SetupContext, secret: unknown, app: StartedApp | undefined) {
-  const { context, credentials, apiUrl } = await requireFinisher(setup, secret, app);
+  const { context, credentials, apiUrl } = await requireAppCreator(setup, secret, app);
   await setWebhookSecret(apiUrl, credentials);
   const idByDelivery = new Map((await recentAttempts(context)).reverse().map(({ guid, id }) => [guid, id]));
   for (const id of idByDelivery.values()) await context.github.redeliver(id);

@@ -1,16 +1,14 @@
 import { errorCodeOf, isIbidError, TimedOut } from "../../base/errors.ts";
-import { findJob, collectAbandonedJobs, dropRedeliveredJobs } from "../../db/job-queries.ts";
+import { collectAbandonedJobs, dropRedeliveredJobs, findJob } from "../../db/job-queries.ts";
+import { settleArrivals } from "../../db/missed-queries.ts";
 import type { Attempt, JobName } from "../../db/queue.ts";
 import { mustWait } from "../../github/failures.ts";
 import type { Context } from "../context.ts";
 import { loadRepository } from "../repositories/repository.ts";
-import { settleArrivals } from "../../db/missed-queries.ts";
 
 /** Fewer failures are likely transient, and are not shown to the operator. */
 export const SHOWN_FROM_ATTEMPT = 3;
 const NEVER_ENDED = "Its last attempt never ended: the server stopped, or it ran for over an hour.";
-
-
 
 /** Defers a rate-limited job without using up an attempt, and records a job that keeps failing. */
 export async function superviseJob(context: Context, name: JobName, attempt: Attempt, run: () => Promise<unknown>) {
@@ -77,8 +75,6 @@ function causeOf(error: unknown): string {
   const code = chain.map(errorCodeOf).find((found) => typeof found === "string" && /^\w{1,40}$/.test(found));
   return `${chain[0]?.name ?? "An error"}${code ? ` (${code})` : ""}. The server's log shows where.`;
 }
-
-
 
 /** Records jobs that failed without running their handler's cleanup, and deletes entries that have been resolved. */
 export async function tidyFailedJobs({ db, clock }: Context): Promise<void> {

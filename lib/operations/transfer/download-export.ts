@@ -1,18 +1,16 @@
 import { IbidError } from "../../base/errors.ts";
 import type { Prisma, Wording } from "../../db/generated/client.ts";
 import type { Actor } from "../../domain/access.ts";
-import { audit } from "../accounts/audit.ts";
-import type { Context } from "../context.ts";
-import { type Download, downloadOf, toJsonLines } from "../download.ts";
-import { presentOwned, withOwners, type Owned } from "../preferences/present-owned.ts";
-import type { Scope } from "../repositories/open-scope.ts";
-import { countLeft, gatheredIds, kindOf, openExport } from "./export.ts";
 import type { Citation } from "../../domain/citation.ts";
 import type { CitationView } from "../../domain/memory.ts";
 import { maskSecret } from "../../domain/stored-secrets.ts";
+import { audit } from "../accounts/audit.ts";
+import type { Context } from "../context.ts";
+import { type Download, downloadOf, toJsonLines } from "../download.ts";
 import { maySeeAnchor } from "../facts/present-fact.ts";
-
-
+import { type Owned, presentOwned, withOwners } from "../preferences/present-owned.ts";
+import type { Scope } from "../repositories/open-scope.ts";
+import { countLeft, gatheredIds, kindOf, openExport } from "./export.ts";
 
 export async function downloadExport(context: Context, actor: Actor, id: string): Promise<Download> {
   const { row, scope, contents } = await openExport(context, actor, id);
@@ -51,7 +49,6 @@ async function* lines(context: Context, scope: Scope, exportId: string, contents
     if (records.length > 0) yield toJsonLines(records);
   }
 }
-
 
 /** One line of an export, in Copilot Memory's import format. What that format has no field for is under `ibid`. */
 function recordOf(context: Context, viewer: Actor, { view, row }: Owned, wordings: Wording[]) {

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { IbidError, isRefusal } from "../../base/errors.ts";
 import { takeAdvisoryLock } from "../../db/advisory-lock.ts";
+import type { Export } from "../../db/generated/client.ts";
+import type { Attempt, JobData } from "../../db/queue.ts";
 import { type Actor, personActor } from "../../domain/access.ts";
 import { exportRequest } from "../../domain/admin-requests.ts";
 import { limits } from "../../domain/limits.ts";
@@ -8,9 +10,7 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import { audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
 import { authorIdOf, openScope, refuseSurface, type ScopeKey } from "../repositories/open-scope.ts";
-import { EXPORT_LIFETIME_MS, type ExportView, presentExport, contentsOf, kindOf, scopeKeyOf } from "./export.ts";
-import type { Export } from "../../db/generated/client.ts";
-import type { Attempt, JobData } from "../../db/queue.ts";
+import { contentsOf, EXPORT_LIFETIME_MS, type ExportView, kindOf, presentExport, scopeKeyOf } from "./export.ts";
 
 const HOUR_MS = 3_600_000;
 const IDS_AT_ONCE = 10_000;
@@ -18,8 +18,6 @@ const IDS_AT_ONCE = 10_000;
 const BATCH_SIZE = 250;
 /** Few retries, since someone is watching the progress. */
 const MAX_ATTEMPTS = 5;
-
-
 
 const onlyKind = { user: "preferences", repository: "facts" } as const;
 
@@ -77,8 +75,6 @@ function tooMany(oldest: Date, now: Date): IbidError {
   const detail = `This is past the limit of ${limits.exportsPerHour} exports an hour. Wait ${Math.ceil(retryAfterSeconds / 60)} min.`;
   return new IbidError("rate_limited", detail, { retryAfterSeconds });
 }
-
-
 
 /** Gathers the ids of an export's memories, a batch at a time. A retry goes on where the last attempt stopped. */
 export async function runExport(

@@ -1,22 +1,28 @@
 import { posix } from "node:path";
 import { isIbidError } from "../../base/errors.ts";
-import { type ParsedCitation, parseCitations } from "../../citations/parse.ts";
-import { type Citation, formatPlace, type LineRange, type TextCitation, type Anchor, type CodeCitation, type Excerpt } from "../../domain/citation.ts";
-import { checkCitationCount, limits } from "../../domain/limits.ts";
-import type { ImportRecord } from "../../formats/record.ts";
-import type { Context } from "../context.ts";
-import { anchorCitation, type AnchorPoint } from "../facts/anchor-citations.ts";
-import type { Access } from "../repositories/open-repository.ts";
-import { githubUrlOf } from "../repositories/repository.ts";
-import { resolveRef, readerOf } from "../repositories/resolve-ref.ts";
 import { inTurn } from "../../base/work.ts";
 import { anchorAt, rekeyAnchor } from "../../citations/anchor.ts";
+import { type ParsedCitation, parseCitations } from "../../citations/parse.ts";
 import { voterOf } from "../../domain/access.ts";
+import {
+  type Anchor,
+  type Citation,
+  type CodeCitation,
+  type Excerpt,
+  formatPlace,
+  type LineRange,
+  type TextCitation,
+} from "../../domain/citation.ts";
 import { guardPath, guardText } from "../../domain/guard/guard.ts";
 import { maskSecrets } from "../../domain/guard/secrets.ts";
+import { checkCitationCount, limits } from "../../domain/limits.ts";
+import type { ImportRecord } from "../../formats/record.ts";
 import type { GitReader } from "../../git/git-reader.ts";
-
-
+import type { Context } from "../context.ts";
+import { type AnchorPoint, anchorCitation } from "../facts/anchor-citations.ts";
+import type { Access } from "../repositories/open-repository.ts";
+import { githubUrlOf } from "../repositories/repository.ts";
+import { readerOf, resolveRef } from "../repositories/resolve-ref.ts";
 
 /** An export's anchors stand in for the citation at their position. All others are looked up on the default branch. */
 export async function citationsToImport(
@@ -79,7 +85,6 @@ function inWords(
   const text = `Not found when imported: ${cited.filter(Boolean).join(" ")}`;
   return { type: "text", text: [...text].slice(0, limits.citationCharacters).join("") };
 }
-
 
 /** Imports a citation with its anchors. Null if the repository contradicts every anchor. */
 async function adoptCitation(

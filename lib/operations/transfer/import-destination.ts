@@ -4,7 +4,7 @@ import { limits, preferencesFull, repositoryFull } from "../../domain/limits.ts"
 import type { EntityName } from "../../domain/memory.ts";
 import type { StoreRequest } from "../../domain/requests.ts";
 import type { ImportRecord } from "../../formats/record.ts";
-import { requireNamedSponsor, requireBillingEntity } from "../accounts/standing.ts";
+import { requireBillingEntity, requireNamedSponsor } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
 import { termsFor } from "../facts/approval.ts";
 import { liveFactsOf } from "../facts/fact.ts";

@@ -127,9 +127,8 @@ async function replacedIds(context: Context, run: ImportRun, { memories }: Desti
 /** The new ids of the imported memories that this record corrected. */
 function earlierWordingIds(run: ImportRun, { carried, externalId }: ImportRecord): string[] {
   const replaced = carried?.replacesIds.flatMap((id) => run.imported.get(id) ?? []) ?? [];
-  return replaced.flatMap(({ id, earlierWordingOf }) =>
-    id && externalId && earlierWordingOf === externalId ? id : [],
-  );
+  const corrected = replaced.filter(({ earlierWordingOf }) => externalId && earlierWordingOf === externalId);
+  return corrected.flatMap(({ id }) => id ?? []);
 }
 
 async function restoreWordings(tx: Tx, importer: Actor, memoryId: string, { carried }: ImportRecord): Promise<void> {

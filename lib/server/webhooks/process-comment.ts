@@ -1,11 +1,11 @@
-import { type User, type WrittenComment, personOf } from "../../github/written-comments.ts";
+import { personOf, type User, type WrittenComment } from "../../github/written-comments.ts";
 import { bearsOnCommand, handleComment } from "../../operations/commands/handle-comment.ts";
 import type { Context } from "../../operations/context.ts";
 import type { CommentEvent } from "../../operations/learning/comment.ts";
 import { takeComment } from "../../operations/learning/review-job.ts";
 import type { Repository } from "../../operations/repositories/repository.ts";
 import { firstSentAt } from "../../operations/system/deliveries.ts";
-import { type InRepository, type Delivery, NOT_CONNECTED, repositoryOf, skip } from "./delivery.ts";
+import { type Delivery, type InRepository, NOT_CONNECTED, repositoryOf, skip } from "./delivery.ts";
 
 type Payload = InRepository & { sender: User; changes?: { body?: { from: string } } };
 
