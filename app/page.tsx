@@ -5,13 +5,12 @@ import type { AccountSummary, RepositorySummary } from "@/lib/operations/admin/g
 import { EmptyState } from "./_components/notices.tsx";
 import { ProblemPage } from "./_components/problem-page.tsx";
 import { totalOf, VerdictIcon } from "./_components/verdict.tsx";
-import { Consoles } from "./_home/consoles.tsx";
+import { Consoles, OperatorLink } from "./_home/consoles.tsx";
 import { NeedsAttention } from "./_home/needs-attention.tsx";
 import { load } from "./_lib/attempt.ts";
 import { readQuery, repositoryPath, type SearchParams } from "./_lib/links.ts";
 import { operations } from "./_lib/runtime.ts";
 import { requireViewer } from "./_lib/viewer.ts";
-import { OperatorLink } from "./admin/_operator/operator-link.tsx";
 
 const SHOWN_PER_ACCOUNT = 50;
 

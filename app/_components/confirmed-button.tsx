@@ -12,21 +12,15 @@ interface Confirmation {
   onConfirm(): void;
 }
 
+type ConfirmedButtonProps = Confirmation & { disabled?: boolean; children: ReactNode };
+
 /** A button for what cannot be undone: it asks first. */
-export function ConfirmedButton({
-  disabled,
-  children,
-  ...confirmation
-}: Confirmation & { disabled?: boolean; children: ReactNode }) {
+export function ConfirmedButton({ disabled, children, ...confirmation }: ConfirmedButtonProps) {
   const dialog = useRef<HTMLDialogElement>(null);
+  const ask = () => dialog.current?.showModal();
   return (
     <>
-      <button
-        type="button"
-        className="button button-danger"
-        disabled={disabled}
-        onClick={() => dialog.current?.showModal()}
-      >
+      <button type="button" className="button button-danger" disabled={disabled} onClick={ask}>
         {children}
       </button>
       <ConfirmDialog ref={dialog} {...confirmation} />
@@ -40,15 +34,8 @@ interface ConfirmDialogProps extends Confirmation {
   answerIsDefault?: boolean;
 }
 
-export function ConfirmDialog({
-  ref,
-  question,
-  consequence,
-  warning,
-  answer,
-  onConfirm,
-  answerIsDefault,
-}: ConfirmDialogProps) {
+export function ConfirmDialog({ ref, answerIsDefault, ...confirmation }: ConfirmDialogProps) {
+  const { question, consequence, warning, answer, onConfirm } = confirmation;
   const titleId = useId();
   return (
     <dialog ref={ref} aria-labelledby={titleId} className="dialog w-96">

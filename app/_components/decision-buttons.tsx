@@ -1,6 +1,5 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { confirmMemoryAction, rejectMemoryAction } from "../_lib/actions.ts";
 import { ConfirmedButton } from "./confirmed-button.tsx";
 import { ErrorNotice } from "./notices.tsx";
@@ -20,17 +19,12 @@ interface DecisionButtonsProps {
 /** Approves or rejects what waits. */
 export function DecisionButtons({ id, revision, isEdit, mayApprove = true, gitRef }: DecisionButtonsProps) {
   const { run, pending, error } = useAction();
-  const router = useRouter();
+  const approve = () => run(() => confirmMemoryAction(id, { revision, ref: gitRef }));
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
         {mayApprove ? (
-          <button
-            type="button"
-            className="button button-primary"
-            disabled={pending}
-            onClick={() => run(() => confirmMemoryAction(id, { revision, ref: gitRef }), router.refresh)}
-          >
+          <button type="button" className="button button-primary" disabled={pending} onClick={approve}>
             {isEdit ? "Approve edit" : "Approve"}
           </button>
         ) : (
@@ -41,7 +35,7 @@ export function DecisionButtons({ id, revision, isEdit, mayApprove = true, gitRe
           consequence={isEdit ? "The approved version stays as it is." : "This cannot be undone."}
           answer={isEdit ? "Reject edit" : "Delete fact"}
           disabled={pending}
-          onConfirm={() => run(() => rejectMemoryAction(id, { revision }), router.refresh)}
+          onConfirm={() => run(() => rejectMemoryAction(id, { revision }))}
         >
           {isEdit ? "Reject" : "Delete"}
         </ConfirmedButton>

@@ -5,3 +5,14 @@ import type { ComponentProps } from "react";
 export function Link(props: ComponentProps<typeof NextLink>) {
   return <NextLink prefetch={false} {...props} />;
 }
+
+export function Breadcrumb({ href, parent, current }: Record<"href" | "parent" | "current", string>) {
+  return (
+    <nav aria-label="Breadcrumb" className="wrap-anywhere text-muted">
+      <Link href={href} className="link">
+        {parent}
+      </Link>{" "}
+      / {current}
+    </nav>
+  );
+}

@@ -1,6 +1,5 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { deleteSelectedFactsAction, deleteSelectedPreferencesAction } from "../_lib/actions.ts";
 import { capitalize, plural } from "../_lib/format.ts";
@@ -21,8 +20,7 @@ interface MemoryListProps {
 /** The rows, with the check boxes for deleting several at once. */
 export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
   const [deleted, setDeleted] = useState<number>();
-  const { run, pending, error } = useAction();
-  const router = useRouter();
+  const { run, pending, error, refresh } = useAction();
   const noun = of.type === "user" ? "preference" : "fact";
   const ids = rows.map(({ id }) => id);
   const { selected, select, toggle } = useSelection(ids);
@@ -36,7 +34,7 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
       (result) => {
         setDeleted(result.deleted);
         select([]);
-        router.refresh();
+        refresh();
       },
     );
 

@@ -5,26 +5,27 @@ interface PagerProps {
   label: string;
   path: string;
   query: Query;
-  nextCursor: string | null;
-  /** The parameter that holds the cursor, for a page with several lists. */
-  parameter?: string;
-  anchor?: string;
-  names?: { first: string; next: string };
+  nextCursor: string | null | undefined;
+  /** For a page with several lists: the id of this one's section, which is also the parameter that holds its cursor. */
+  section?: string;
+  newestFirst?: boolean;
 }
 
-export function Pager({ label, path, query, nextCursor, parameter = "cursor", anchor = "", names }: PagerProps) {
+export function Pager({ label, path, query, nextCursor, section, newestFirst }: PagerProps) {
+  const parameter = section ?? "cursor";
   if (!query[parameter] && !nextCursor) return null;
-  const hrefOf = (cursor?: string) => withQuery(path, { ...query, [parameter]: cursor }) + anchor;
+  const hrefOf = (cursor?: string) =>
+    withQuery(path, { ...query, [parameter]: cursor }) + (section ? `#${section}` : "");
   return (
     <nav aria-label={label} className="flex justify-center gap-2">
       {query[parameter] && (
         <Link className="button" href={hrefOf()}>
-          {names?.first ?? "First page"}
+          {newestFirst ? "Newest" : "First page"}
         </Link>
       )}
       {nextCursor && (
         <Link className="button" href={hrefOf(nextCursor)}>
-          {names?.next ?? "Next page"}
+          {newestFirst ? "Older" : "Next page"}
         </Link>
       )}
     </nav>

@@ -19,6 +19,7 @@ export function SignInButton({ callbackUrl, publicUrl }: { callbackUrl: string; 
 
 export function SignOutButton() {
   const [hasFailed, setFailed] = useState(false);
+  const leave = () => signOut({ callbackUrl: "/sign-in" }).catch(() => setFailed(true));
   return (
     <>
       {hasFailed && (
@@ -26,11 +27,7 @@ export function SignOutButton() {
           You are still signed in. Try again.
         </span>
       )}
-      <button
-        type="button"
-        className="button"
-        onClick={() => signOut({ callbackUrl: "/sign-in" }).catch(() => setFailed(true))}
-      >
+      <button type="button" className="button" onClick={leave}>
         Sign out
       </button>
     </>

@@ -1,3 +1,4 @@
+import { useRouter } from "next/navigation";
 import { useState, useTransition } from "react";
 import type { Attempt, Problem } from "../_lib/attempt.ts";
 
@@ -7,10 +8,11 @@ const NO_ANSWER: Problem = { code: "internal_error", message: "Ibid did not answ
 export function useAction() {
   const [error, setError] = useState<string>();
   const [pending, startTransition] = useTransition();
-  /** With `onConflict`, a `conflict` is the caller's to explain, and sets no `error`. */
+  const { refresh } = useRouter();
+  /** Success refreshes the page by default. With `onConflict`, a `conflict` is the caller's to explain, and sets no `error`. */
   function run<Value>(
     action: () => Promise<Attempt<Value>>,
-    onSuccess?: (value: Value) => void,
+    onSuccess: (value: Value) => void = refresh,
     onConflict?: () => void,
   ): void {
     startTransition(async () => {
@@ -18,8 +20,8 @@ export function useAction() {
       const isExplained = onConflict && outcome.problem?.code === "conflict";
       setError(isExplained ? undefined : outcome.problem?.message);
       if (isExplained) onConflict();
-      else if (!outcome.problem) onSuccess?.(outcome.value);
+      else if (!outcome.problem) onSuccess(outcome.value);
     });
   }
-  return { run, pending, error };
+  return { run, pending, error, refresh };
 }

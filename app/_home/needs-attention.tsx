@@ -6,15 +6,23 @@ import { repositoryPath } from "../_lib/links.ts";
 
 const SHOWN_PER_KIND = 5;
 
-function todoItems({
-  accounts,
-  needsBillingEntity,
-  suggestedPreferences,
-  editedPreferences,
-  preferencesWithSecrets,
-}: Overview) {
-  const inRepositories = (count: (summary: RepositorySummary) => number, say: (n: number) => string, suffix: string) =>
-    accounts
+type Describe = (count: number) => string;
+
+const withSecrets = (noun: string) => (count: number) => `${plural(count, noun)} hidden for holding a credential`;
+const staleFacts: Describe = (count) => plural(count, "stale fact");
+const waitingFacts: Describe = (count) => `${plural(count, "fact")} waiting for approval`;
+const waitingPreferences: Describe = (count) => `${plural(count, "preference")} waiting for your approval`;
+const waitingEdits: Describe = (count) => `${plural(count, "edit")} of your preferences waiting for your approval`;
+const BILLING = {
+  href: "/settings#billing",
+  text: "Choose a default billing entity, so that your agents can store memories",
+};
+
+function todoItems(overview: Overview) {
+  const inSettings = (count: number, describe: Describe, href: string) =>
+    count > 0 ? [{ href, text: describe(count) }] : [];
+  const inRepositories = (count: (summary: RepositorySummary) => number, describe: Describe, suffix: string) =>
+    overview.accounts
       .flatMap(({ login: owner, repositories }) =>
         repositories.map((summary) => ({ owner, name: summary.name, facts: count(summary) })),
       )
@@ -23,44 +31,16 @@ function todoItems({
       .slice(0, SHOWN_PER_KIND)
       .map(({ owner, name, facts }) => ({
         href: repositoryPath({ owner, name }) + suffix,
-        text: `${say(facts)} in ${owner}/${name}`,
+        text: `${describe(facts)} in ${owner}/${name}`,
       }));
-  const billing = {
-    href: "/settings#billing",
-    text: "Choose a default billing entity, so that your agents can store memories",
-  };
-  const preferences = {
-    href: "/settings?state=suggested",
-    text: `${plural(suggestedPreferences, "preference")} waiting for your approval`,
-  };
-  const edits = {
-    href: "/settings",
-    text: `${plural(editedPreferences, "edit")} of your preferences waiting for your approval`,
-  };
-  const secrets = {
-    href: "/settings?state=hidden",
-    text: `${plural(preferencesWithSecrets, "preference")} hidden for holding a credential`,
-  };
   return [
-    ...(preferencesWithSecrets > 0 ? [secrets] : []),
-    ...inRepositories(
-      ({ withSecrets }) => withSecrets,
-      (facts) => `${plural(facts, "fact")} hidden for holding a credential`,
-      "?state=hidden",
-    ),
-    ...(needsBillingEntity ? [billing] : []),
-    ...(suggestedPreferences > 0 ? [preferences] : []),
-    ...(editedPreferences > 0 ? [edits] : []),
-    ...inRepositories(
-      ({ suggested }) => suggested,
-      (facts) => `${plural(facts, "fact")} waiting for approval`,
-      "/suggestions",
-    ),
-    ...inRepositories(
-      ({ countByVerdict }) => countByVerdict?.stale ?? 0,
-      (facts) => plural(facts, "stale fact"),
-      "?verification=stale",
-    ),
+    ...inSettings(overview.preferencesWithSecrets, withSecrets("preference"), "/settings?state=hidden"),
+    ...inRepositories((summary) => summary.withSecrets, withSecrets("fact"), "?state=hidden"),
+    ...(overview.needsBillingEntity ? [BILLING] : []),
+    ...inSettings(overview.suggestedPreferences, waitingPreferences, "/settings?state=suggested"),
+    ...inSettings(overview.editedPreferences, waitingEdits, "/settings"),
+    ...inRepositories((summary) => summary.suggested, waitingFacts, "/suggestions"),
+    ...inRepositories((summary) => summary.countByVerdict?.stale ?? 0, staleFacts, "?verification=stale"),
   ];
 }
 

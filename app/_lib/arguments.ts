@@ -6,6 +6,9 @@ import type { ScopeKey } from "@/lib/operations/repositories/open-scope.ts";
 // A server action's arguments come from the browser and are untrusted. These coerce them to the types that a route
 // would pass.
 
+/** For an argument that the operation validates itself. */
+export const asInput = (input: unknown) => input;
+
 export function asEntity(key: EntityKey): EntityKey {
   return { type: key?.type === "enterprise" ? "enterprise" : "organization", name: String(key?.name) };
 }

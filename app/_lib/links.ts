@@ -7,6 +7,11 @@ export interface RepositoryName {
 
 export type SearchParams = Promise<Record<string, string | string[] | undefined>>;
 
+export interface RouteProps<Params> {
+  params: Promise<Params>;
+  searchParams: SearchParams;
+}
+
 /** Reads the named query parameters. An empty one is undefined, and a repeated one gives its first value. */
 export async function readQuery(searchParams: SearchParams, ...names: string[]): Promise<Query> {
   const given = await searchParams;
@@ -34,4 +39,8 @@ export function githubFileUrl(
 ): string {
   const lines = range ? `#L${range.start}${range.end > range.start ? `-L${range.end}` : ""}` : "";
   return `${repositoryUrl}/blob/${commit}/${path.split("/").map(encodeURIComponent).join("/")}${lines}`;
+}
+
+export function entityPath({ type, name }: { type: "organization" | "enterprise"; name: string }): string {
+  return `/${type === "enterprise" ? "enterprises" : "orgs"}/${encodeURIComponent(name)}`;
 }

@@ -1,12 +1,12 @@
 import { CheckCircleIcon, XCircleIcon } from "@primer/octicons-react";
+import type { ResultOf } from "@/app/_lib/runtime.ts";
 import { roleAllows } from "@/lib/domain/access.ts";
 import type { Part } from "@/lib/domain/policy.ts";
-import type { Operations } from "@/lib/operations/index.ts";
 import { Notice, toneColors } from "../_components/notices.tsx";
 import { describeRetention } from "../_shared-policy-forms/wording.ts";
 import { RulingParts } from "../_shared-settings/ruling.tsx";
 
-type Explanation = Awaited<ReturnType<Operations["explainPolicy"]>>;
+type Explanation = ResultOf<"explainPolicy">;
 
 export function AccessVerdicts({ user, needsBillingEntity, preferences, repository }: Explanation) {
   return (

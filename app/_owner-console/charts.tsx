@@ -58,37 +58,31 @@ export function VerdictChart({ counts }: { counts: VerdictCounts }) {
   );
 }
 
-function RepositoryLink({ owner, name }: RepositoryFigures) {
-  return (
+export function RepositoryChart({
+  repositories,
+  of,
+}: {
+  repositories: RepositoryFigures[];
+  of: "facts" | "expiringSoon";
+}) {
+  const scale = Math.max(...repositories.map((each) => (of === "facts" ? totalOf(each.countByVerdict) : each[of])));
+  const label = ({ owner, name }: RepositoryFigures) => (
     <Link href={repositoryPath({ owner, name })} title={`${owner}/${name}`} className="link truncate">
       {owner}/{name}
     </Link>
   );
-}
-
-export function RepositoryChart({ repositories }: { repositories: RepositoryFigures[] }) {
-  const scale = Math.max(...repositories.map(({ countByVerdict }) => totalOf(countByVerdict)));
   return (
     <ul className={barList}>
       {repositories.map((each) => (
-        <BarRow key={repositoryPath(each)} label={<RepositoryLink {...each} />} count={each.facts}>
-          <VerdictBar counts={each.countByVerdict} scale={scale} />
-        </BarRow>
-      ))}
-    </ul>
-  );
-}
-
-export function ExpiringChart({ repositories }: { repositories: RepositoryFigures[] }) {
-  const scale = Math.max(...repositories.map(({ expiringSoon }) => expiringSoon));
-  return (
-    <ul className={barList}>
-      {repositories.map((each) => (
-        <BarRow key={repositoryPath(each)} label={<RepositoryLink {...each} />} count={each.expiringSoon}>
-          <span
-            className="block h-2 min-w-2 rounded-full bg-attention"
-            style={{ width: `${(100 * each.expiringSoon) / scale}%` }}
-          />
+        <BarRow key={repositoryPath(each)} label={label(each)} count={each[of]}>
+          {of === "facts" ? (
+            <VerdictBar counts={each.countByVerdict} scale={scale} />
+          ) : (
+            <span
+              className="block h-2 min-w-2 rounded-full bg-attention"
+              style={{ width: `${(100 * each[of]) / scale}%` }}
+            />
+          )}
         </BarRow>
       ))}
     </ul>

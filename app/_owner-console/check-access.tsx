@@ -1,12 +1,13 @@
 import Form from "next/form";
-import { Field } from "../_components/field.tsx";
+import { type ComponentProps, useId } from "react";
+import { Input } from "../_components/field.tsx";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { attempt } from "../_lib/attempt.ts";
 import { readQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
+import type { EntityVisit } from "../_shared-settings/console-page.tsx";
 import { Section } from "../_shared-settings/settings-shell.tsx";
 import { AccessVerdicts } from "./access-verdicts.tsx";
-import type { EntityVisit } from "./section.ts";
 
 export async function checkAccess({ actor, entity, organizations, path, searchParams }: EntityVisit) {
   const query = await readQuery(searchParams, "user", "repository");
@@ -24,19 +25,19 @@ export async function checkAccess({ actor, entity, organizations, path, searchPa
     <Section title="Check access" description="See what one person's agents may do, and which level decides it.">
       <Form action={path} className="flex flex-col items-start gap-3">
         <div className="grid w-full gap-3 sm:grid-cols-2">
-          <SuggestingField
+          <SuggestingInput
             label="Person"
             hint="The GitHub login of any member or collaborator."
             name="user"
-            value={query.user}
+            defaultValue={query.user}
             suggestions={people.items.map(({ login }) => login)}
             required
           />
-          <SuggestingField
+          <SuggestingInput
             label="Repository"
             hint={`Such as ${organizations[0]}/name. Leave it empty to check preferences only.`}
             name="repository"
-            value={query.repository}
+            defaultValue={query.repository}
             suggestions={largestRepositories.map(({ owner, name }) => `${owner}/${name}`)}
           />
         </div>
@@ -52,36 +53,16 @@ export async function checkAccess({ actor, entity, organizations, path, searchPa
   );
 }
 
-interface SuggestingFieldProps {
-  label: string;
-  hint: string;
-  name: string;
-  value: string | undefined;
-  suggestions: string[];
-  required?: boolean;
-}
-
-function SuggestingField({ label, hint, name, value, suggestions, required }: SuggestingFieldProps) {
+function SuggestingInput({ suggestions, ...props }: ComponentProps<typeof Input> & { suggestions: string[] }) {
+  const id = useId();
   return (
-    <Field label={label} hint={hint}>
-      {(control) => (
-        <>
-          <input
-            {...control}
-            name={name}
-            defaultValue={value}
-            required={required}
-            list={`${control.id}-list`}
-            autoComplete="off"
-            autoCapitalize="none"
-          />
-          <datalist id={`${control.id}-list`}>
-            {suggestions.map((suggestion) => (
-              <option key={suggestion} value={suggestion} />
-            ))}
-          </datalist>
-        </>
-      )}
-    </Field>
+    <>
+      <Input {...props} list={id} autoComplete="off" autoCapitalize="none" />
+      <datalist id={id}>
+        {suggestions.map((suggestion) => (
+          <option key={suggestion} value={suggestion} />
+        ))}
+      </datalist>
+    </>
   );
 }

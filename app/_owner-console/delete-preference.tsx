@@ -1,13 +1,11 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { ConfirmedButton } from "../_components/confirmed-button.tsx";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { deleteMemoryAction } from "../_lib/actions.ts";
 
 export function DeletePreference({ id, text }: { id: string; text: string }) {
-  const router = useRouter();
   const { run, pending, error } = useAction();
   return (
     <div className="relative flex max-w-1/2 shrink-0 flex-col items-end gap-2">
@@ -16,7 +14,7 @@ export function DeletePreference({ id, text }: { id: string; text: string }) {
         consequence="Their agents stop getting it at once. This cannot be undone."
         answer="Delete preference"
         disabled={pending}
-        onConfirm={() => run(() => deleteMemoryAction(id), router.refresh)}
+        onConfirm={() => run(() => deleteMemoryAction(id))}
       >
         Delete<span className="sr-only">: {text}</span>
       </ConfirmedButton>

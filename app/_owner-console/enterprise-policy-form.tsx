@@ -7,12 +7,7 @@ import { type Choice, Choices, labelOf } from "../_shared-policy-forms/choices.t
 import { PolicyForm } from "../_shared-policy-forms/policy-form.tsx";
 import { PolicyRow } from "../_shared-policy-forms/policy-row.tsx";
 import { ReachField } from "../_shared-policy-forms/reach-field.tsx";
-import {
-  RETENTION_DESCRIPTION,
-  RetentionField,
-  validateRetention,
-  type WithTypedDays,
-} from "../_shared-policy-forms/retention-field.tsx";
+import { RetentionRow, validateRetention, type WithTypedDays } from "../_shared-policy-forms/retention-row.tsx";
 import { useDraft } from "../_shared-policy-forms/use-draft.ts";
 import { describeReach } from "../_shared-policy-forms/wording.ts";
 
@@ -87,21 +82,16 @@ export function EnterprisePolicyForm({ slug, settings, organizations }: Props) {
           onSelect={set("selectedOrganizations")}
         />
       </PolicyRow>
-      <PolicyRow
-        title="Retention"
-        description={RETENTION_DESCRIPTION}
+      <RetentionRow
         effective={
           settings.retentionDays
             ? `At most ${settings.retentionDays} days`
             : `Each organization's own, or ${DEFAULT_RETENTION_DAYS} days`
         }
-      >
-        <RetentionField
-          value={values.retentionDays}
-          onChange={set("retentionDays")}
-          hint="Leave it empty to let organizations decide. Where one sets its own, the shorter period wins."
-        />
-      </PolicyRow>
+        value={values.retentionDays}
+        onChange={set("retentionDays")}
+        hint="Leave it empty to let organizations decide. Where one sets its own, the shorter period wins."
+      />
     </PolicyForm>
   );
 }

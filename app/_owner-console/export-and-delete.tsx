@@ -1,8 +1,8 @@
 import { operations } from "../_lib/runtime.ts";
 import { BulkDelete } from "../_shared-settings/bulk-delete.tsx";
+import type { EntityVisit } from "../_shared-settings/console-page.tsx";
 import { ExportPanel } from "../_shared-settings/export-panel.tsx";
 import { Section } from "../_shared-settings/settings-shell.tsx";
-import type { EntityVisit } from "./section.ts";
 
 export const ABOUT_EXPORT = "An export is a JSON Lines file that only you can download, for two hours.";
 export const ABOUT_DELETE = "A delete first shows who and how many it affects, and cannot be undone.";

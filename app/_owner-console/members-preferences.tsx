@@ -5,12 +5,11 @@ import { Pager } from "../_components/pager.tsx";
 import { SearchBox } from "../_components/search-box.tsx";
 import { attempt } from "../_lib/attempt.ts";
 import { plural } from "../_lib/format.ts";
-import { readQuery, withQuery } from "../_lib/links.ts";
+import { entityPath, readQuery, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
+import type { EntityVisit } from "../_shared-settings/console-page.tsx";
 import { Section } from "../_shared-settings/settings-shell.tsx";
-import { entityPath } from "./entity-path.ts";
 import { onePersonsPreferences } from "./one-persons-preferences.tsx";
-import type { EntityVisit } from "./section.ts";
 
 export async function membersPreferences(visit: EntityVisit) {
   const { actor, entity, path, searchParams } = visit;
@@ -40,7 +39,7 @@ export async function membersPreferences(visit: EntityVisit) {
           ))}
         </ul>
       )}
-      <Pager label="Pages of people" path={path} query={query} nextCursor={people?.nextCursor ?? null} />
+      <Pager label="Pages of people" path={path} query={query} nextCursor={people?.nextCursor} />
     </Section>
   );
 }

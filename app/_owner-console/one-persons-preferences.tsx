@@ -8,12 +8,12 @@ import { StoredText } from "../_components/stored-text.tsx";
 import { formatDate, stateNames } from "../_lib/format.ts";
 import { operations } from "../_lib/runtime.ts";
 import { BulkDelete } from "../_shared-settings/bulk-delete.tsx";
+import type { EntityVisit } from "../_shared-settings/console-page.tsx";
 import { EntityLabel } from "../_shared-settings/entity-icon.tsx";
 import { ExportPanel } from "../_shared-settings/export-panel.tsx";
 import { Section } from "../_shared-settings/settings-shell.tsx";
 import { DeletePreference } from "./delete-preference.tsx";
 import { EXPORT_AND_DELETE } from "./export-and-delete.tsx";
-import type { EntityVisit } from "./section.ts";
 
 export async function onePersonsPreferences({ actor, entity, path }: EntityVisit, user: string, cursor?: string) {
   const { items, nextCursor } = await operations().listOwned(actor, entity, "preferences", { user, cursor });

@@ -1,10 +1,10 @@
 import { Link } from "@/app/_components/link.tsx";
 import type { PersonActor } from "@/lib/domain/access.ts";
 import { attempt } from "../_lib/attempt.ts";
+import { entityPath } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { EntityLabel } from "../_shared-settings/entity-icon.tsx";
 import { Section } from "../_shared-settings/settings-shell.tsx";
-import { entityPath } from "./entity-path.ts";
 
 /** An enterprise owner may lack access to an organization's console, so only the accessible ones are linked. */
 export async function OrganizationList({ actor, logins }: { actor: PersonActor; logins: string[] }) {

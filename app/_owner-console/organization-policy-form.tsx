@@ -1,25 +1,20 @@
 "use client";
 
+import type { ResultOf } from "@/app/_lib/runtime.ts";
 import type { OrganizationSettings } from "@/lib/domain/admin-requests.ts";
 import { DEFAULT_RETENTION_DAYS } from "@/lib/domain/retention.ts";
-import type { Operations } from "@/lib/operations/index.ts";
-import { Field } from "../_components/field.tsx";
+import { TextArea } from "../_components/field.tsx";
 import { previewOrganizationPolicyAction, updateOrganizationPolicyAction } from "../_lib/actions.ts";
 import { capitalize, plural } from "../_lib/format.ts";
 import { type Choice, Choices, labelOf } from "../_shared-policy-forms/choices.tsx";
 import { PolicyForm } from "../_shared-policy-forms/policy-form.tsx";
 import { PolicyRow } from "../_shared-policy-forms/policy-row.tsx";
 import { ReachField } from "../_shared-policy-forms/reach-field.tsx";
-import {
-  RETENTION_DESCRIPTION,
-  RetentionField,
-  validateRetention,
-  type WithTypedDays,
-} from "../_shared-policy-forms/retention-field.tsx";
+import { RetentionRow, validateRetention, type WithTypedDays } from "../_shared-policy-forms/retention-row.tsx";
 import { useDraft } from "../_shared-policy-forms/use-draft.ts";
 import { describeReach, describeRetention } from "../_shared-policy-forms/wording.ts";
 
-type Props = Awaited<ReturnType<Operations["inspectOrganizationPolicy"]>> & { login: string };
+type Props = ResultOf<"inspectOrganizationPolicy"> & { login: string };
 
 const preferenceChoices: Choice<OrganizationSettings["preferences"]>[] = [
   {
@@ -87,43 +82,32 @@ export function OrganizationPolicyForm({ login, settings, effective, enterprise,
           onSelect={set("selectedRepositories")}
         />
       </PolicyRow>
-      <PolicyRow
-        title="Retention"
-        description={RETENTION_DESCRIPTION}
+      <RetentionRow
         effective={describeRetention(effective.retention)}
         lockedBy={isShortened ? setBy : null}
-      >
-        <RetentionField
-          value={values.retentionDays}
-          onChange={set("retentionDays")}
-          hint={
-            enterprise?.retentionDays
-              ? `Leave it empty for the enterprise's ${enterprise.retentionDays} days. The shorter period wins.`
-              : `Leave it empty for the default of ${DEFAULT_RETENTION_DAYS} days.`
-          }
-        />
-      </PolicyRow>
+        value={values.retentionDays}
+        onChange={set("retentionDays")}
+        hint={
+          enterprise?.retentionDays
+            ? `Leave it empty for the enterprise's ${enterprise.retentionDays} days. The shorter period wins.`
+            : `Leave it empty for the default of ${DEFAULT_RETENTION_DAYS} days.`
+        }
+      />
       <PolicyRow
         title="Sensitive paths"
         description="Files that no new fact may cite, in any of the organization's repositories. Facts that already do stay and name the path that they cited, but its code is never shown or sent."
         effective={settings.sensitivePaths.length > 0 ? plural(settings.sensitivePaths.length, "glob") : "None"}
       >
-        <Field
+        <TextArea
           label="Globs"
           hint="One a line, matched as in .gitignore, such as secrets/ or *.pem. None may start with !."
-        >
-          {(control) => (
-            <textarea
-              {...control}
-              className={`${control.className} font-mono`}
-              rows={4}
-              spellCheck={false}
-              autoCapitalize="none"
-              value={values.sensitivePaths.join("\n")}
-              onChange={(event) => set("sensitivePaths")(event.target.value.split("\n"))}
-            />
-          )}
-        </Field>
+          className="font-mono"
+          rows={4}
+          spellCheck={false}
+          autoCapitalize="none"
+          value={values.sensitivePaths.join("\n")}
+          onChange={(event) => set("sensitivePaths")(event.target.value.split("\n"))}
+        />
       </PolicyRow>
       <PolicyRow
         title="Model"

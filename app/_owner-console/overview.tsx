@@ -1,15 +1,14 @@
 import { Link } from "@/app/_components/link.tsx";
-import type { Operations } from "@/lib/operations/index.ts";
 import { EmptyState } from "../_components/notices.tsx";
 import { totalOf } from "../_components/verdict.tsx";
 import { plural } from "../_lib/format.ts";
-import { operations } from "../_lib/runtime.ts";
+import { operations, type ResultOf } from "../_lib/runtime.ts";
+import type { EntityVisit } from "../_shared-settings/console-page.tsx";
 import { Section } from "../_shared-settings/settings-shell.tsx";
-import { Chart, ExpiringChart, RepositoryChart, VerdictChart, WeekChart } from "./charts.tsx";
+import { Chart, RepositoryChart, VerdictChart, WeekChart } from "./charts.tsx";
 import { OrganizationList } from "./organization-list.tsx";
-import type { EntityVisit } from "./section.ts";
 
-type Summary = Awaited<ReturnType<Operations["summarizeEntity"]>>;
+type Summary = ResultOf<"summarizeEntity">;
 
 export async function overview({ actor, entity, organizations, path }: EntityVisit) {
   const summary = await operations().summarizeEntity(actor, entity);
@@ -67,7 +66,7 @@ function Charts(summary: Summary) {
         title="Facts by repository"
         note={`${isCut ? `The ${largestRepositories.length} with the most, coloured` : "Coloured"} by verdict.`}
       >
-        <RepositoryChart repositories={largestRepositories} />
+        <RepositoryChart of="facts" repositories={largestRepositories} />
       </Chart>
       <Chart title="Facts created, by week" note="Of those that are still active.">
         <WeekChart weeks={createdByWeek} ends={[`${createdByWeek.length} weeks ago`, "Today"]} color="bg-accent" />
@@ -87,7 +86,7 @@ function Charts(summary: Summary) {
               : "No fact expires that soon."
           }
         >
-          {expiringSoon.count > 0 && <ExpiringChart repositories={expiringSoon.repositories} />}
+          {expiringSoon.count > 0 && <RepositoryChart of="expiringSoon" repositories={expiringSoon.repositories} />}
         </Chart>
       </div>
     </div>

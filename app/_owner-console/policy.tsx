@@ -1,11 +1,10 @@
-import type { Operations } from "@/lib/operations/index.ts";
 import { capitalize } from "../_lib/format.ts";
-import { operations } from "../_lib/runtime.ts";
+import { operations, type ResultOf } from "../_lib/runtime.ts";
 import { describeReach } from "../_shared-policy-forms/wording.ts";
+import type { EntityVisit } from "../_shared-settings/console-page.tsx";
 import { Section } from "../_shared-settings/settings-shell.tsx";
 import { EnterprisePolicyForm } from "./enterprise-policy-form.tsx";
 import { OrganizationPolicyForm } from "./organization-policy-form.tsx";
-import type { EntityVisit } from "./section.ts";
 
 const DESCRIPTION = "Facts and preferences have separate controls. Turning either off deletes nothing.";
 
@@ -30,7 +29,7 @@ export async function policy({ actor, entity: { type, name } }: EntityVisit) {
   );
 }
 
-type Organizations = Awaited<ReturnType<Operations["inspectEnterprisePolicy"]>>["organizations"];
+type Organizations = ResultOf<"inspectEnterprisePolicy">["organizations"];
 
 function OrganizationTable({ organizations }: { organizations: Organizations }) {
   return (

@@ -5,11 +5,11 @@ import { ErrorNotice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import type { Attempt } from "../_lib/attempt.ts";
 import { ConflictNotice } from "./conflict-notice.tsx";
-import type { Draft } from "./use-draft.ts";
+import type { Draft, Revised } from "./use-draft.ts";
 import { useImpact } from "./use-impact.ts";
 import { describeImpact } from "./wording.ts";
 
-interface PolicyFormProps<Settings> {
+interface PolicyFormProps<Settings extends Revised> {
   draft: Draft<Settings>;
   /** A validation error that a field has already found. */
   validationError?: string;
@@ -19,7 +19,8 @@ interface PolicyFormProps<Settings> {
 }
 
 /** Policy rows with one Save button, which is enabled once the impact preview has loaded. */
-export function PolicyForm<Settings>({ draft, validationError, preview, save, children }: PolicyFormProps<Settings>) {
+export function PolicyForm<Settings extends Revised>(props: PolicyFormProps<Settings>) {
+  const { draft, validationError, preview, save, children } = props;
   const { patch, isChanged, conflict } = draft;
   const { impact, error: previewError, askAgain } = useImpact(isChanged && !validationError ? patch : null, preview);
   const { run, pending, error: saveError } = useAction();

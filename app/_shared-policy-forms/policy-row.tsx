@@ -2,17 +2,12 @@ import { LockIcon } from "@primer/octicons-react";
 import { type ReactNode, useId } from "react";
 import { Notice } from "../_components/notices.tsx";
 
-export interface Lock {
-  level: string;
-  name: string;
-}
-
 interface PolicyRowProps {
   title: string;
   description: string;
   /** The effective value after all policy levels are applied. Unsaved edits do not change it. */
   effective: string;
-  lockedBy?: Lock | null;
+  lockedBy?: { level: string; name: string } | null;
   children?: ReactNode;
 }
 

@@ -1,6 +1,6 @@
 import { Link } from "@/app/_components/link.tsx";
 import { auditActions, auditGroups } from "@/lib/domain/admin-requests.ts";
-import { Field } from "../_components/field.tsx";
+import { Input, Select } from "../_components/field.tsx";
 import { capitalize } from "../_lib/format.ts";
 import type { Query } from "../_lib/links.ts";
 
@@ -13,41 +13,27 @@ interface AuditFiltersProps {
 export function AuditFilters({ path, filters, byRepository }: AuditFiltersProps) {
   return (
     <form action={path} aria-label="Filter the audit log" className="grid grid-cols-2 items-end gap-3 lg:grid-cols-3">
-      <Field label="Action">
-        {(control) => (
-          <select {...control} name="action" defaultValue={filters.action}>
-            <option value="">All actions</option>
-            {auditGroups.map((group) => (
-              <optgroup key={group} label={capitalize(group)}>
-                <option value={group}>All {group} actions</option>
-                {auditActions
-                  .filter((action) => action.startsWith(`${group}.`))
-                  .map((action) => (
-                    <option key={action} value={action}>
-                      {capitalize(action.replace(/[._]/g, " "))}
-                    </option>
-                  ))}
-              </optgroup>
-            ))}
-          </select>
-        )}
-      </Field>
-      <Field label="Actor">
-        {(control) => <input {...control} name="actor" placeholder="login" defaultValue={filters.actor} />}
-      </Field>
+      <Select label="Action" name="action" defaultValue={filters.action}>
+        <option value="">All actions</option>
+        {auditGroups.map((group) => (
+          <optgroup key={group} label={capitalize(group)}>
+            <option value={group}>All {group} actions</option>
+            {auditActions
+              .filter((action) => action.startsWith(`${group}.`))
+              .map((action) => (
+                <option key={action} value={action}>
+                  {capitalize(action.replace(/[._]/g, " "))}
+                </option>
+              ))}
+          </optgroup>
+        ))}
+      </Select>
+      <Input label="Actor" name="actor" placeholder="login" defaultValue={filters.actor} />
       {byRepository && (
-        <Field label="Repository">
-          {(control) => (
-            <input {...control} name="repository" placeholder="owner/name" defaultValue={filters.repository} />
-          )}
-        </Field>
+        <Input label="Repository" name="repository" placeholder="owner/name" defaultValue={filters.repository} />
       )}
-      <Field label="Since">
-        {(control) => <input {...control} type="date" name="since" defaultValue={filters.since} />}
-      </Field>
-      <Field label="Until">
-        {(control) => <input {...control} type="date" name="until" defaultValue={filters.until} />}
-      </Field>
+      <Input label="Since" type="date" name="since" defaultValue={filters.since} />
+      <Input label="Until" type="date" name="until" defaultValue={filters.until} />
       <div className="flex items-center gap-3">
         <button type="submit" className="button">
           Filter

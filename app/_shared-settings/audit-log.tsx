@@ -1,21 +1,15 @@
-import type { Actor } from "@/lib/domain/access.ts";
 import type { ScopeKey } from "@/lib/operations/repositories/open-scope.ts";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { Pager } from "../_components/pager.tsx";
 import { load } from "../_lib/attempt.ts";
 import { formatTime } from "../_lib/format.ts";
-import { readQuery, type SearchParams, withQuery } from "../_lib/links.ts";
+import { readQuery, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { AuditFilters } from "./audit-filters.tsx";
 import { describeEntry } from "./audit-sentence.ts";
+import type { Visit } from "./console-page.tsx";
 
-interface AuditLogProps {
-  scope: ScopeKey;
-  actor: Actor;
-  /** The page that shows the log, which its filters and its paging lead back to. */
-  path: string;
-  searchParams: SearchParams;
-}
+type AuditLogProps = Visit & { scope: ScopeKey };
 
 export async function AuditLog({ scope, actor, path, searchParams }: AuditLogProps) {
   const query = await readQuery(searchParams, "action", "actor", "repository", "since", "until", "cursor");
@@ -47,13 +41,7 @@ export async function AuditLog({ scope, actor, path, searchParams }: AuditLogPro
           ))}
         </ol>
       )}
-      <Pager
-        label="Pages of the audit log"
-        path={path}
-        query={query}
-        nextCursor={page?.nextCursor ?? null}
-        names={{ first: "Newest", next: "Older" }}
-      />
+      <Pager label="Pages of the audit log" path={path} query={query} nextCursor={page?.nextCursor} newestFirst />
     </div>
   );
 }

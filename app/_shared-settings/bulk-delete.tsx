@@ -1,13 +1,12 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { useId, useRef, useState } from "react";
+import type { ResultOf } from "@/app/_lib/runtime.ts";
 import type { Kind } from "@/lib/domain/policy.ts";
 import type { HolderCounts } from "@/lib/operations/admin/delete-owned.ts";
-import type { Operations } from "@/lib/operations/index.ts";
 import type { ScopeKey } from "@/lib/operations/repositories/open-scope.ts";
 import { ActionForm } from "../_components/action-form.tsx";
-import { Field } from "../_components/field.tsx";
+import { Input } from "../_components/field.tsx";
 import { ErrorNotice, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import {
@@ -19,9 +18,9 @@ import {
 import { plural } from "../_lib/format.ts";
 import { WaitingExports } from "./waiting-exports.tsx";
 
-type Preview = Awaited<ReturnType<Operations["previewDeletion"]>>;
+type Preview = ResultOf<"previewDeletion">;
 
-type Deleted = Awaited<ReturnType<Operations["deleteOwned"]>>;
+type Deleted = ResultOf<"deleteOwned">;
 
 interface BulkDeleteProps {
   scope: ScopeKey;
@@ -45,7 +44,6 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
   const [deleted, setDeleted] = useState<Deleted>();
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  const router = useRouter();
   const noun = kind === "facts" ? "fact" : "preference";
   const amount = (memories: number, notes = 0) =>
     plural(memories, noun) + (notes > 0 ? ` and ${plural(notes, "note")}` : "");
@@ -63,7 +61,7 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
   function finish(answer: Deleted) {
     dialog.current?.close();
     setDeleted(answer);
-    router.refresh();
+    deleting.refresh();
   }
 
   return (
@@ -95,11 +93,12 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
               {scope.type !== "user" && <Affected title="People" counts={preview.people} />}
               <Affected title="Notes of" counts={preview.noteHolders} />
               {scope.type !== "repository" && <Affected title="Repositories" counts={preview.repositories} />}
-              <Field label={`To confirm, type ${preview.name}`}>
-                {(control) => (
-                  <input {...control} autoComplete="off" value={typed} onChange={(e) => setTyped(e.target.value)} />
-                )}
-              </Field>
+              <Input
+                label={`To confirm, type ${preview.name}`}
+                autoComplete="off"
+                value={typed}
+                onChange={(e) => setTyped(e.target.value)}
+              />
             </>
           )}
           <ErrorNotice message={counting.error ?? deleting.error} />

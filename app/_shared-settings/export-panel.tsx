@@ -7,7 +7,7 @@ import type { ExportView } from "@/lib/operations/transfer/export.ts";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { requestExportAction } from "../_lib/actions.ts";
-import { ExportRow } from "./export-row.tsx";
+import { ExportList } from "./export-list.tsx";
 
 interface ExportPanelProps {
   scope: ScopeKey;
@@ -33,13 +33,7 @@ export function ExportPanel({ scope, kind, user, initial }: ExportPanelProps) {
         <span className="truncate">Export {user ? `${user}'s ${kind}` : kind}</span>
       </button>
       <ErrorNotice message={error} />
-      {jobs.length > 0 && (
-        <ul aria-label={`Exports of ${kind}`} className="box divide-y">
-          {jobs.map((job) => (
-            <ExportRow key={job.id} job={job} />
-          ))}
-        </ul>
-      )}
+      {jobs.length > 0 && <ExportList label={`Exports of ${kind}`} jobs={jobs} />}
     </div>
   );
 }

@@ -1,12 +1,11 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { TokenScope } from "@/lib/domain/access.ts";
 import type { TokenHolder, TokenView } from "@/lib/operations/admin/tokens.ts";
 import { ActionForm } from "../_components/action-form.tsx";
 import { ConfirmedButton } from "../_components/confirmed-button.tsx";
-import { Field } from "../_components/field.tsx";
+import { Input, Select } from "../_components/field.tsx";
 import { ErrorNotice, Label, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { createTokenAction, revokeTokenAction } from "../_lib/actions.ts";
@@ -43,7 +42,6 @@ export function Tokens({ holder, tokens }: TokensProps) {
 
 function TokenList({ holder, tokens }: TokensProps) {
   const { run, pending, error } = useAction();
-  const router = useRouter();
   return (
     <>
       <ErrorNotice message={error} />
@@ -65,7 +63,7 @@ function TokenList({ holder, tokens }: TokensProps) {
               consequence={`Whatever uses this token${token.scope === "admin" ? ", or one that it created," : ""} loses access at once.`}
               answer="Revoke token"
               disabled={pending}
-              onConfirm={() => run(() => revokeTokenAction(holder, token.id), router.refresh)}
+              onConfirm={() => run(() => revokeTokenAction(holder, token.id))}
             >
               Revoke
             </ConfirmedButton>
@@ -77,10 +75,9 @@ function TokenList({ holder, tokens }: TokensProps) {
 }
 
 function NewTokenForm({ holder }: { holder: TokenHolder }) {
-  const { run, pending, error } = useAction();
+  const { run, pending, error, refresh } = useAction();
   const [created, setCreated] = useState<string>();
   const [scope, setScope] = useState<TokenScope>("memory");
-  const router = useRouter();
   function create(fields: FormData, form: HTMLFormElement) {
     const request = {
       name: fields.get("name"),
@@ -95,7 +92,7 @@ function NewTokenForm({ holder }: { holder: TokenHolder }) {
         setCreated(token);
         form.reset();
         setScope("memory");
-        router.refresh();
+        refresh();
       },
     );
   }
@@ -107,31 +104,25 @@ function NewTokenForm({ holder }: { holder: TokenHolder }) {
           <code className="mt-1 block select-all font-semibold">{created}</code>
         </Notice>
       )}
-      <Field label="Name" hint="What will use it.">
-        {(control) => <input {...control} name="name" required />}
-      </Field>
+      <Input label="Name" hint="What will use it." name="name" required />
       {holder.type === "user" && (
         <fieldset className="min-w-0">
           <legend className="mb-2 font-semibold">Scope</legend>
           <Choices choices={scopeChoices} value={scope} onChange={setScope} />
         </fieldset>
       )}
-      <Field label="Expires">
-        {(control) => (
-          <select {...control} name="days" defaultValue="90">
-            <option value="30">In 30 days</option>
-            <option value="90">In 90 days</option>
-            <option value="365">In a year</option>
-            <option value="">Never</option>
-          </select>
-        )}
-      </Field>
-      <Field
+      <Select label="Expires" name="days" defaultValue="90">
+        <option value="30">In 30 days</option>
+        <option value="90">In 90 days</option>
+        <option value="365">In a year</option>
+        <option value="">Never</option>
+      </Select>
+      <Input
         label="Surface (optional)"
         hint="Binds a memory token to one use. code-review and autofix never get preferences."
-      >
-        {(control) => <input {...control} name="surface" placeholder="code-review" />}
-      </Field>
+        name="surface"
+        placeholder="code-review"
+      />
       <label className="flex items-center gap-2">
         <input type="checkbox" name="readOnly" />
         Read-only: it can recall and list, but not store, vote or delete

@@ -6,7 +6,7 @@ import type { ScopeKey } from "@/lib/operations/repositories/open-scope.ts";
 import type { ExportView } from "@/lib/operations/transfer/export.ts";
 import { Notice } from "../_components/notices.tsx";
 import { listExportsAction } from "../_lib/actions.ts";
-import { ExportRow } from "./export-row.tsx";
+import { ExportList } from "./export-list.tsx";
 
 /** For a delete's dialog: the viewer's exports that would lose what it deletes. */
 export function WaitingExports({ scope, kind, user }: { scope: ScopeKey; kind: Kind; user?: string }) {
@@ -36,11 +36,7 @@ export function WaitingExports({ scope, kind, user }: { scope: ScopeKey; kind: K
         </strong>{" "}
         What you delete leaves every export too.
       </Notice>
-      <ul aria-label="Waiting exports" className="box divide-y">
-        {jobs.map((job) => (
-          <ExportRow key={job.id} job={job} />
-        ))}
-      </ul>
+      <ExportList label="Waiting exports" jobs={jobs} />
     </>
   );
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { useState } from "react";
-import { Field } from "../_components/field.tsx";
+import { Field, Input } from "../_components/field.tsx";
 import { ImportReport } from "./import-report.tsx";
 import { useImport } from "./use-import.ts";
 
@@ -41,31 +41,25 @@ export function ImportForm({ initialRepository }: { initialRepository: string })
               />
             )}
           </Field>
-          <Field label="Encoding" hint="Such as windows-1250 or windows-1252. Leave it empty to detect it.">
-            {(control) => (
-              <input
-                {...control}
-                autoCapitalize="none"
-                spellCheck={false}
-                value={encoding}
-                onChange={({ target }) => setEncoding(target.value)}
-              />
-            )}
-          </Field>
-          <Field label="Repository" hint="For records that name none. One that names its repository goes there.">
-            {(control) => (
-              <input
-                {...control}
-                className={`${control.className} disabled:opacity-50`}
-                placeholder="owner/name"
-                autoCapitalize="none"
-                spellCheck={false}
-                disabled={me}
-                value={repository}
-                onChange={({ target }) => setRepository(target.value)}
-              />
-            )}
-          </Field>
+          <Input
+            label="Encoding"
+            hint="Such as windows-1250 or windows-1252. Leave it empty to detect it."
+            autoCapitalize="none"
+            spellCheck={false}
+            value={encoding}
+            onChange={({ target }) => setEncoding(target.value)}
+          />
+          <Input
+            label="Repository"
+            hint="For records that name none. One that names its repository goes there."
+            className="disabled:opacity-50"
+            placeholder="owner/name"
+            autoCapitalize="none"
+            spellCheck={false}
+            disabled={me}
+            value={repository}
+            onChange={({ target }) => setRepository(target.value)}
+          />
           <label className="flex items-center gap-2">
             <input type="checkbox" checked={me} onChange={({ target }) => setMe(target.checked)} />
             Import records that name no repository as my preferences

@@ -1,4 +1,4 @@
-import { Link } from "@/app/_components/link.tsx";
+import { Breadcrumb } from "@/app/_components/link.tsx";
 import { readQuery, repositoryPath, type SearchParams, withQuery } from "../_lib/links.ts";
 import { requireViewer } from "../_lib/viewer.ts";
 import { ImportForm } from "./import-form.tsx";
@@ -9,14 +9,10 @@ export default async function ImportPage({ searchParams }: { searchParams: Searc
   const query = await readQuery(searchParams, "repository");
   await requireViewer(withQuery("/import", query));
   const [repository, owner, name] = /^([\w-][\w.-]*)\/([\w.-]+)$/.exec(query.repository ?? "") ?? [];
+  const parentPath = owner && name ? repositoryPath({ owner, name }) : "/settings";
   return (
     <div className="mx-auto flex w-full max-w-2xl flex-col gap-4">
-      <nav aria-label="Breadcrumb" className="wrap-anywhere text-muted">
-        <Link href={owner && name ? repositoryPath({ owner, name }) : "/settings"} className="link">
-          {repository ?? "Your settings"}
-        </Link>{" "}
-        / Import
-      </nav>
+      <Breadcrumb href={parentPath} parent={repository ?? "Your settings"} current="Import" />
       <h1 className="font-semibold text-2xl">Import memories</h1>
       <p className="text-muted">
         From Ibid, Copilot, CodeRabbit, mem0, the MCP memory server or a Markdown rule file. You see a preview before

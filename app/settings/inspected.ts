@@ -1,7 +1,16 @@
+import type { Query } from "@/app/_lib/links.ts";
+import type { ResultOf } from "@/app/_lib/runtime.ts";
+import type { PersonActor } from "@/lib/domain/access.ts";
 import type { EntityName } from "@/lib/domain/memory.ts";
-import type { Operations } from "@/lib/operations/index.ts";
 
-export type Inspected = Awaited<ReturnType<Operations["inspectSettings"]>>;
+export type Inspected = ResultOf<"inspectSettings">;
+
+export interface ListProps {
+  actor: PersonActor;
+  query: Query;
+  /** Absent while GitHub cannot say where the person belongs. */
+  inspected: Inspected | undefined;
+}
 
 /** An organization and an enterprise may share a name. */
 export function keyOfEntity(entity: EntityName | null): string {

@@ -76,9 +76,8 @@ export default async function SettingsPage({ searchParams }: { searchParams: Sea
           label="Pages of tokens"
           path="/settings"
           query={query}
-          parameter="tokens"
-          anchor="#tokens"
-          nextCursor={tokens.value?.nextCursor ?? null}
+          section="tokens"
+          nextCursor={tokens.value?.nextCursor}
         />
       </Section>
     </>

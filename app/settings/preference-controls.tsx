@@ -1,6 +1,5 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 import { ConfirmedButton } from "../_components/confirmed-button.tsx";
@@ -21,7 +20,7 @@ interface PreferenceControlsProps {
 export function PreferenceControls({ memory, changeable, children }: PreferenceControlsProps) {
   const [editor, setEditor] = useState<"open" | "closed">();
   const { run, pending, error } = useAction();
-  const router = useRouter();
+  const confirm = () => run(() => confirmMemoryAction(memory.id, { revision: memory.revision }));
   if (editor === "open") return <PreferenceEditor memory={memory} onClose={() => setEditor("closed")} />;
   return (
     <div className="flex min-w-0 grow flex-col gap-2">
@@ -29,12 +28,7 @@ export function PreferenceControls({ memory, changeable, children }: PreferenceC
         {children}
         <div className="flex gap-2">
           {changeable && memory.state !== "active" && !memory.pendingEdit && !memory.holdsSecret && (
-            <button
-              type="button"
-              className="button button-primary"
-              disabled={pending}
-              onClick={() => run(() => confirmMemoryAction(memory.id, { revision: memory.revision }), router.refresh)}
-            >
+            <button type="button" className="button button-primary" disabled={pending} onClick={confirm}>
               {memory.state === "suggested" ? "Approve" : "Restore"}
             </button>
           )}
@@ -49,7 +43,7 @@ export function PreferenceControls({ memory, changeable, children }: PreferenceC
             consequence="No agent will get it again. This cannot be undone."
             answer="Delete preference"
             disabled={pending}
-            onConfirm={() => run(() => deleteMemoryAction(memory.id), router.refresh)}
+            onConfirm={() => run(() => deleteMemoryAction(memory.id))}
           >
             Delete
           </ConfirmedButton>

@@ -9,17 +9,10 @@ import { attempt } from "../_lib/attempt.ts";
 import { type Query, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { FollowPreferenceLink } from "./follow-preference-link.tsx";
-import type { Inspected } from "./inspected.ts";
+import type { ListProps } from "./inspected.ts";
 import { PreferenceControls } from "./preference-controls.tsx";
 import { PreferenceDetails } from "./preference-details.tsx";
 import { PreferenceSearch, StateTabs } from "./preference-filters.tsx";
-
-interface PreferencesProps {
-  actor: PersonActor;
-  query: Query;
-  /** Absent while GitHub cannot say where the person belongs. */
-  inspected: Inspected | undefined;
-}
 
 /** The same operation also gives facts, and to an owner other people's preferences. */
 async function ownPreference(actor: PersonActor, id: string): Promise<MemoryView[]> {
@@ -27,7 +20,7 @@ async function ownPreference(actor: PersonActor, id: string): Promise<MemoryView
   return value?.scope === "user" && value.author === actor.login ? [value] : [];
 }
 
-export async function Preferences({ actor, query, inspected }: PreferencesProps) {
+export async function Preferences({ actor, query, inspected }: ListProps) {
   const { value: page, problem } = await attempt(operations().browsePreferences(actor, query));
   const items = query.id ? await ownPreference(actor, query.id) : (page?.items ?? []);
   const isOff = inspected?.preferences.allowed === false;
@@ -92,9 +85,7 @@ export async function Preferences({ actor, query, inspected }: PreferencesProps)
           Show all preferences
         </Link>
       )}
-      {!query.id && (
-        <Pager label="Pages of preferences" path="/settings" query={query} nextCursor={page?.nextCursor ?? null} />
-      )}
+      {!query.id && <Pager label="Pages of preferences" path="/settings" query={query} nextCursor={page?.nextCursor} />}
     </>
   );
 }

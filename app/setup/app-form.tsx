@@ -3,7 +3,7 @@
 import type { SetupField } from "@/lib/domain/setup.ts";
 import type { Setup } from "@/lib/operations/system/setup.ts";
 import { ActionForm } from "../_components/action-form.tsx";
-import { Field } from "../_components/field.tsx";
+import { Input } from "../_components/field.tsx";
 import { ErrorNotice, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { usePublicAddress } from "../_components/use-public-address.ts";
@@ -60,19 +60,17 @@ export function AppForm({ token, publicUrl, ...start }: AppFormProps) {
         onSubmit={(entered) => run(() => beginSetupAction(token, Object.fromEntries(entered)), postToGitHub)}
       >
         {Object.entries(fields).map(([label, { hint, value, setBy }]) => (
-          <Field key={label} label={label} hint={setBy ? `Set by ${setBy}.` : hint}>
-            {(control) => (
-              <input
-                {...control}
-                className={`${control.className} read-only:bg-subtle`}
-                name={label}
-                defaultValue={value}
-                readOnly={Boolean(setBy)}
-                autoCapitalize="none"
-                spellCheck={false}
-              />
-            )}
-          </Field>
+          <Input
+            key={label}
+            label={label}
+            hint={setBy ? `Set by ${setBy}.` : hint}
+            className="read-only:bg-subtle"
+            name={label}
+            defaultValue={value}
+            readOnly={Boolean(setBy)}
+            autoCapitalize="none"
+            spellCheck={false}
+          />
         ))}
         <ErrorNotice message={error} />
         <button type="submit" className="button button-primary self-start" disabled={pending}>

@@ -25,6 +25,7 @@ function advice(code: number): string {
 export function MissedWebhook({ code, status, url, settingsUrl }: MissedWebhookProps) {
   const { run, pending, error } = useAction();
   const [asked, setAsked] = useState(false);
+  const resend = () => run(resendWebhooksAction, () => setAsked(true));
   return (
     <>
       <Notice tone="attention" role="status">
@@ -41,12 +42,7 @@ export function MissedWebhook({ code, status, url, settingsUrl }: MissedWebhookP
       </p>
       <ErrorNotice message={error} />
       <div className="flex flex-wrap items-center gap-3">
-        <button
-          type="button"
-          className="button"
-          disabled={pending}
-          onClick={() => run(resendWebhooksAction, () => setAsked(true))}
-        >
+        <button type="button" className="button" disabled={pending} onClick={resend}>
           Send it again
         </button>
         {asked && <span className="text-muted">GitHub was asked. This page shows what comes of it.</span>}

@@ -1,6 +1,5 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { AutoRefresh } from "../../_components/auto-refresh.tsx";
 import { ErrorNotice } from "../../_components/notices.tsx";
@@ -10,14 +9,13 @@ import { startCatchUpAction } from "../../_lib/actions.ts";
 const REFRESH_MS = 2000;
 
 export function CatchUpButton({ running }: { running: boolean }) {
-  const router = useRouter();
-  const { run, pending, error } = useAction();
+  const { run, pending, error, refresh } = useAction();
   const [asked, setAsked] = useState(false);
 
   const start = () =>
     run(startCatchUpAction, () => {
       setAsked(true);
-      router.refresh();
+      refresh();
     });
   return (
     <>

@@ -1,5 +1,5 @@
 import type { ModelProvider } from "@/lib/domain/model-requests.ts";
-import { Field } from "../../_components/field.tsx";
+import { Input } from "../../_components/field.tsx";
 import { type Choice, Choices } from "../../_shared-policy-forms/choices.tsx";
 
 export interface Connection {
@@ -46,31 +46,25 @@ export function ConnectionFields({ connection, keyIsSavedFor: saved, onChange }:
           onChange={(next) => onChange({ apiKey, provider: next, baseUrl: isTyped ? baseUrl : usualUrls[next] })}
         />
       </fieldset>
-      <Field label="URL" hint="As Ibid's server reaches it, such as http://localhost:11434/v1.">
-        {(control) => (
-          <input
-            {...control}
-            inputMode="url"
-            autoComplete="off"
-            autoCapitalize="none"
-            spellCheck={false}
-            value={baseUrl}
-            onChange={(event) => onChange({ ...connection, baseUrl: event.target.value })}
-          />
-        )}
-      </Field>
-      <Field label="Key" hint={keyHint()}>
-        {(control) => (
-          <input
-            {...control}
-            type="password"
-            // Browsers ignore "off" here, and would fill in a saved password, to be sent to the provider.
-            autoComplete="new-password"
-            value={apiKey}
-            onChange={(event) => onChange({ ...connection, apiKey: event.target.value })}
-          />
-        )}
-      </Field>
+      <Input
+        label="URL"
+        hint="As Ibid's server reaches it, such as http://localhost:11434/v1."
+        inputMode="url"
+        autoComplete="off"
+        autoCapitalize="none"
+        spellCheck={false}
+        value={baseUrl}
+        onChange={(event) => onChange({ ...connection, baseUrl: event.target.value })}
+      />
+      <Input
+        label="Key"
+        hint={keyHint()}
+        type="password"
+        // Browsers ignore "off" here, and would fill in a saved password, to be sent to the provider.
+        autoComplete="new-password"
+        value={apiKey}
+        onChange={(event) => onChange({ ...connection, apiKey: event.target.value })}
+      />
     </>
   );
 }

@@ -1,14 +1,13 @@
-import type { Operations } from "@/lib/operations/index.ts";
 import { EmptyState, Label, Notice } from "../../_components/notices.tsx";
 import { Pager } from "../../_components/pager.tsx";
 import { formatTime, plural } from "../../_lib/format.ts";
 import { readQuery } from "../../_lib/links.ts";
-import { operations } from "../../_lib/runtime.ts";
-import type { Visit } from "../../_owner-console/section.ts";
+import { operations, type ResultOf } from "../../_lib/runtime.ts";
+import type { Visit } from "../../_shared-settings/console-page.tsx";
 import { Section } from "../../_shared-settings/settings-shell.tsx";
 import { CatchUpButton } from "./catch-up-button.tsx";
 
-type Installations = Awaited<ReturnType<Operations["listInstallations"]>>;
+type Installations = ResultOf<"listInstallations">;
 
 const whyNotServed = {
   not_allowed:

@@ -1,15 +1,13 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { ConfirmedButton } from "../../_components/confirmed-button.tsx";
 import { ErrorNotice } from "../../_components/notices.tsx";
 import { useAction } from "../../_components/use-action.ts";
 import { dismissJobAction, retryJobAction } from "../../_lib/actions.ts";
 
 export function JobActions({ id, title }: { id: string; title: string }) {
-  const router = useRouter();
   const { run, pending, error } = useAction();
-  const act = (action: typeof retryJobAction) => run(() => action(id), router.refresh);
+  const act = (action: typeof retryJobAction) => run(() => action(id));
   return (
     <>
       <fieldset aria-label={title} className="flex gap-2">

@@ -1,14 +1,13 @@
-import type { Operations } from "@/lib/operations/index.ts";
 import { EmptyState, Label } from "../../_components/notices.tsx";
 import { Pager } from "../../_components/pager.tsx";
 import { formatTime, plural } from "../../_lib/format.ts";
 import { readQuery } from "../../_lib/links.ts";
-import { operations } from "../../_lib/runtime.ts";
-import type { Visit } from "../../_owner-console/section.ts";
+import { operations, type ResultOf } from "../../_lib/runtime.ts";
+import type { Visit } from "../../_shared-settings/console-page.tsx";
 import { Section } from "../../_shared-settings/settings-shell.tsx";
 import { JobActions } from "./job-actions.tsx";
 
-type FailedJob = Awaited<ReturnType<Operations["listFailedJobs"]>>["items"][number];
+type FailedJob = ResultOf<"listFailedJobs">["items"][number];
 
 const DESCRIPTION =
   "A job shows here from its third failure, and is given up after about half a day. Retrying a webhook that was given up asks GitHub to deliver it again, which works for three days.";

@@ -1,10 +1,10 @@
 "use client";
 
 import { useMemo, useState } from "react";
-import type { Operations } from "@/lib/operations/index.ts";
+import type { ResultOf } from "@/app/_lib/runtime.ts";
 import { ActionForm } from "../../_components/action-form.tsx";
 import { ConfirmedButton } from "../../_components/confirmed-button.tsx";
-import { Field } from "../../_components/field.tsx";
+import { Select } from "../../_components/field.tsx";
 import { ErrorNotice } from "../../_components/notices.tsx";
 import { useAction } from "../../_components/use-action.ts";
 import { chooseModelAction, listModelsAction, removeModelAction } from "../../_lib/actions.ts";
@@ -14,7 +14,7 @@ import { ConflictNotice } from "../../_shared-policy-forms/conflict-notice.tsx";
 import { useDraft } from "../../_shared-policy-forms/use-draft.ts";
 import { type Connection, ConnectionFields } from "./connection-fields.tsx";
 
-type Status = Awaited<ReturnType<Operations["getModel"]>>;
+type Status = ResultOf<"getModel">;
 
 /** The connection is one field, so that a merge never pairs a typed key with someone else's URL. */
 function fieldsOf({ choice, revision }: Pick<Status, "choice" | "revision">) {
@@ -90,18 +90,14 @@ export function ModelForm({ status }: { status: Status }) {
         <ConnectionFields connection={connection} keyIsSavedFor={saved?.hasKey ? saved : undefined} onChange={change} />
         <div className="flex flex-wrap items-end gap-2">
           <div className="min-w-0 grow basis-48">
-            <Field label="Model">
-              {(control) => (
-                <select {...control} value={model} onChange={(event) => draft.set("chosenModel")(event.target.value)}>
-                  <option value="">{models.length > 0 ? "Pick a model" : "List the models first"}</option>
-                  {models.map((id) => (
-                    <option key={id} value={id}>
-                      {id}
-                    </option>
-                  ))}
-                </select>
-              )}
-            </Field>
+            <Select label="Model" value={model} onChange={(event) => draft.set("chosenModel")(event.target.value)}>
+              <option value="">{models.length > 0 ? "Pick a model" : "List the models first"}</option>
+              {models.map((id) => (
+                <option key={id} value={id}>
+                  {id}
+                </option>
+              ))}
+            </Select>
           </div>
           <button type="button" className="button" onClick={list}>
             List models

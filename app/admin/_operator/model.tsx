@@ -1,8 +1,7 @@
-import type { Operations } from "@/lib/operations/index.ts";
 import { Notice } from "../../_components/notices.tsx";
 import { formatTime } from "../../_lib/format.ts";
-import { operations } from "../../_lib/runtime.ts";
-import type { Visit } from "../../_owner-console/section.ts";
+import { operations, type ResultOf } from "../../_lib/runtime.ts";
+import type { Visit } from "../../_shared-settings/console-page.tsx";
 import { Section } from "../../_shared-settings/settings-shell.tsx";
 import { ModelForm } from "./model-form.tsx";
 
@@ -19,7 +18,7 @@ export async function model({ actor }: Visit) {
   );
 }
 
-function ModelStatus({ choice, lastCall, restsUntil }: Awaited<ReturnType<Operations["getModel"]>>) {
+function ModelStatus({ choice, lastCall, restsUntil }: ResultOf<"getModel">) {
   if (!choice) return <Notice tone="neutral">No model is chosen. Ibid learns with its built-in rules alone.</Notice>;
   return (
     <Notice tone={lastCall ? (lastCall.problem ? "attention" : "success") : "neutral"}>

@@ -1,6 +1,5 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { ConfirmedButton } from "../../_components/confirmed-button.tsx";
 import { ErrorNotice } from "../../_components/notices.tsx";
 import { useAction } from "../../_components/use-action.ts";
@@ -17,8 +16,7 @@ interface NoteControlsProps {
 
 export function NoteControls({ id, title, toApprove, isEdit }: NoteControlsProps) {
   const { run, pending, error } = useAction();
-  const { refresh } = useRouter();
-  const approve = () => run(() => approveNoteAction(id, { revision: toApprove }), refresh);
+  const approve = () => run(() => approveNoteAction(id, { revision: toApprove }));
   return (
     <div className="flex flex-wrap gap-2">
       {toApprove && (
@@ -32,7 +30,7 @@ export function NoteControls({ id, title, toApprove, isEdit }: NoteControlsProps
           question="Reject this edit?"
           consequence="The note goes back to its approved version."
           answer="Reject edit"
-          onConfirm={() => run(() => rejectNoteEditAction(id, { revision: toApprove }), refresh)}
+          onConfirm={() => run(() => rejectNoteEditAction(id, { revision: toApprove }))}
         >
           Reject<span className="sr-only"> {title}</span>
         </ConfirmedButton>
@@ -42,7 +40,7 @@ export function NoteControls({ id, title, toApprove, isEdit }: NoteControlsProps
         question="Delete this note?"
         consequence={`${title} goes for good.`}
         answer="Delete note"
-        onConfirm={() => run(() => deleteNoteAction(id), refresh)}
+        onConfirm={() => run(() => deleteNoteAction(id))}
       >
         Delete<span className="sr-only"> {title}</span>
       </ConfirmedButton>
@@ -53,7 +51,6 @@ export function NoteControls({ id, title, toApprove, isEdit }: NoteControlsProps
 
 export function DeleteAllNotes() {
   const { run, pending, error } = useAction();
-  const { refresh } = useRouter();
   return (
     <>
       <ConfirmedButton
@@ -61,7 +58,7 @@ export function DeleteAllNotes() {
         question="Delete all your notes?"
         consequence="Those of every repository, session and owner go for good."
         answer="Delete them all"
-        onConfirm={() => run(deleteAllNotesAction, refresh)}
+        onConfirm={() => run(deleteAllNotesAction)}
       >
         Delete all notes
       </ConfirmedButton>

@@ -1,23 +1,15 @@
-import type { PersonActor } from "@/lib/domain/access.ts";
 import { EmptyState, ErrorNotice, Notice } from "../../_components/notices.tsx";
 import { Pager } from "../../_components/pager.tsx";
 import { attempt } from "../../_lib/attempt.ts";
-import type { Query } from "../../_lib/links.ts";
 import { operations } from "../../_lib/runtime.ts";
-import type { Inspected } from "../inspected.ts";
+import type { ListProps } from "../inspected.ts";
 import { DeleteAllNotes } from "./note-controls.tsx";
 import { NoteRow } from "./note-row.tsx";
 
 /** A note may be a quarter of a megabyte. */
 const PAGE_SIZE = 20;
 
-interface NotesProps {
-  actor: PersonActor;
-  query: Query;
-  inspected: Inspected | undefined;
-}
-
-export async function Notes({ actor, query, inspected }: NotesProps) {
+export async function Notes({ actor, query, inspected }: ListProps) {
   const { value: page, problem } = await attempt(
     operations().listNotes(actor, { cursor: query.notes, limit: PAGE_SIZE }),
   );
@@ -45,14 +37,7 @@ export async function Notes({ actor, query, inspected }: NotesProps) {
               <NoteRow key={note.id} note={note} active={inspected?.billing.active} />
             ))}
           </ul>
-          <Pager
-            label="Pages of notes"
-            path="/settings"
-            query={query}
-            parameter="notes"
-            anchor="#notes"
-            nextCursor={page.nextCursor}
-          />
+          <Pager label="Pages of notes" path="/settings" query={query} section="notes" nextCursor={page.nextCursor} />
           <div className="flex flex-wrap items-start gap-2">
             <a className="button" href="/settings/notes/export" download>
               Export notes

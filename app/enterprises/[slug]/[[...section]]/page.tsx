@@ -1,17 +1,10 @@
-import type { SearchParams } from "@/app/_lib/links.ts";
-import { consoleTitle, EntityConsole } from "@/app/_owner-console/entity-console.tsx";
+import { EntityConsole, sections } from "@/app/_owner-console/entity-console.tsx";
+import { type ConsoleRoute, consoleMetadata } from "@/app/_shared-settings/console-page.tsx";
 
-interface Props {
-  params: Promise<{ slug: string; section?: string[] }>;
-  searchParams: SearchParams;
+export async function generateMetadata(route: ConsoleRoute<{ slug: string }>) {
+  return consoleMetadata(sections, route, (await route.params).slug);
 }
 
-export async function generateMetadata({ params }: Props) {
-  const { slug, section } = await params;
-  return { title: consoleTitle(slug, section) };
-}
-
-export default async function EnterprisePage({ params, searchParams }: Props) {
-  const { slug, section } = await params;
-  return <EntityConsole asked={{ type: "enterprise", name: slug }} segments={section} searchParams={searchParams} />;
+export default async function EnterprisePage(route: ConsoleRoute<{ slug: string }>) {
+  return <EntityConsole asked={{ type: "enterprise", name: (await route.params).slug }} route={route} />;
 }

@@ -1,17 +1,10 @@
-import type { SearchParams } from "@/app/_lib/links.ts";
-import { consoleTitle, EntityConsole } from "@/app/_owner-console/entity-console.tsx";
+import { EntityConsole, sections } from "@/app/_owner-console/entity-console.tsx";
+import { type ConsoleRoute, consoleMetadata } from "@/app/_shared-settings/console-page.tsx";
 
-interface Props {
-  params: Promise<{ org: string; section?: string[] }>;
-  searchParams: SearchParams;
+export async function generateMetadata(route: ConsoleRoute<{ org: string }>) {
+  return consoleMetadata(sections, route, (await route.params).org);
 }
 
-export async function generateMetadata({ params }: Props) {
-  const { org, section } = await params;
-  return { title: consoleTitle(org, section) };
-}
-
-export default async function OrganizationPage({ params, searchParams }: Props) {
-  const { org, section } = await params;
-  return <EntityConsole asked={{ type: "organization", name: org }} segments={section} searchParams={searchParams} />;
+export default async function OrganizationPage(route: ConsoleRoute<{ org: string }>) {
+  return <EntityConsole asked={{ type: "organization", name: (await route.params).org }} route={route} />;
 }

@@ -4,15 +4,13 @@ import { QuerySelect } from "./query-select.tsx";
 
 const MAX_BRANCHES = 1000;
 
-export function BranchPicker({
-  branches,
-  defaultBranch,
-  query,
-}: {
+interface BranchPickerProps {
   branches: string[];
   defaultBranch: string;
   query: Query;
-}) {
+}
+
+export function BranchPicker({ branches, defaultBranch, query }: BranchPickerProps) {
   const others = branches.filter((branch) => branch !== defaultBranch).slice(0, MAX_BRANCHES);
   const options = [{ value: "", label: defaultBranch }, ...others.map((branch) => ({ value: branch, label: branch }))];
   const ref = query.ref === defaultBranch ? undefined : query.ref;

@@ -1,14 +1,12 @@
 import { shortCommit } from "@/app/_lib/format.ts";
 
-export function CheckedAt({
-  commit,
-  unreadable,
-  repositoryUrl,
-}: {
+interface CheckedAtProps {
   commit: string | null;
   unreadable: boolean;
   repositoryUrl: string;
-}) {
+}
+
+export function CheckedAt({ commit, unreadable, repositoryUrl }: CheckedAtProps) {
   if (!commit)
     return <>{unreadable ? "The code could not be fetched from GitHub just now." : "This branch has no commit yet."}</>;
   return (

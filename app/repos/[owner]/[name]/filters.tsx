@@ -40,15 +40,13 @@ export function Filters({ query, branches, defaultBranch, countBySubject }: Filt
   );
 }
 
-export function VerdictTabs({
-  path,
-  query,
-  countByVerdict,
-}: {
+interface VerdictTabsProps {
   path: string;
   query: Query;
   countByVerdict: Map<string, number>;
-}) {
+}
+
+export function VerdictTabs({ path, query, countByVerdict }: VerdictTabsProps) {
   const shown = verdicts.filter((verdict) => countByVerdict.has(verdict) || verdict === query.verification);
   const total = [...countByVerdict.values()].reduce((sum, count) => sum + count, 0);
   return (

@@ -1,6 +1,5 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { settleGroupAction } from "@/app/_lib/actions.ts";
@@ -13,7 +12,6 @@ interface KeepButtonProps {
 
 export function KeepButton({ repository, fact, others }: KeepButtonProps) {
   const { run, pending, error } = useAction();
-  const router = useRouter();
   return (
     <div className="flex shrink-0 flex-col items-start gap-2 sm:max-w-56">
       <button
@@ -22,7 +20,7 @@ export function KeepButton({ repository, fact, others }: KeepButtonProps) {
         aria-label={`Keep this one: ${fact.text}`}
         title={fact.withheld ? "A fact replaces nothing while it is withheld" : undefined}
         disabled={pending || fact.withheld}
-        onClick={() => run(() => settleGroupAction(repository, { keep: fact.id, replaces: others }), router.refresh)}
+        onClick={() => run(() => settleGroupAction(repository, { keep: fact.id, replaces: others }))}
       >
         Keep this one
       </button>

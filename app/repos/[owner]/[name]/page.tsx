@@ -9,9 +9,9 @@ import {
   factPath,
   type Query,
   type RepositoryName,
+  type RouteProps,
   readQuery,
   repositoryPath,
-  type SearchParams,
   withQuery,
 } from "@/app/_lib/links.ts";
 import { operations } from "@/app/_lib/runtime.ts";
@@ -24,17 +24,12 @@ import { Groups } from "./groups.tsx";
 import { Health } from "./health.tsx";
 import { RepositoryHeader } from "./repository-header.tsx";
 
-interface Props {
-  params: Promise<RepositoryName>;
-  searchParams: SearchParams;
-}
-
-export async function generateMetadata({ params }: Props) {
+export async function generateMetadata({ params }: RouteProps<RepositoryName>) {
   const { owner, name } = await params;
   return { title: `${owner}/${name}` };
 }
 
-export default async function RepositoryPage({ params, searchParams }: Props) {
+export default async function RepositoryPage({ params, searchParams }: RouteProps<RepositoryName>) {
   const asked = await params;
   const query = await readQuery(searchParams, "ref", "q", "state", "verification", "subject", "folder", "cursor");
   const path = repositoryPath(asked);

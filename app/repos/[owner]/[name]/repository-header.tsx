@@ -1,11 +1,18 @@
-import { DownloadIcon, GearIcon, MarkGithubIcon } from "@primer/octicons-react";
+import { BookIcon, DownloadIcon, GearIcon, HistoryIcon, LightBulbIcon, MarkGithubIcon } from "@primer/octicons-react";
 import { Link } from "@/app/_components/link.tsx";
 import { Label, Notice } from "@/app/_components/notices.tsx";
 import { plural } from "@/app/_lib/format.ts";
 import { repositoryPath } from "@/app/_lib/links.ts";
 import type { RepositoryHeading } from "@/lib/operations/facts/describe-repository.ts";
 import { LearningProgress } from "./learning-progress.tsx";
-import { RepositoryTabs, type TabName } from "./repository-tabs.tsx";
+
+const tabs = [
+  { name: "Facts", suffix: "", Icon: BookIcon },
+  { name: "Suggestions", suffix: "/suggestions", Icon: LightBulbIcon },
+  { name: "Activity", suffix: "/activity", Icon: HistoryIcon },
+] as const;
+
+type TabName = (typeof tabs)[number]["name"];
 
 /** The repository's name, its navigation, and notices about facts that agents do not get. */
 export function RepositoryHeader({ heading, tab }: { heading: RepositoryHeading; tab: TabName }) {
@@ -59,5 +66,28 @@ export function RepositoryHeader({ heading, tab }: { heading: RepositoryHeading;
         </Notice>
       )}
     </>
+  );
+}
+
+function RepositoryTabs({ path, current, suggested }: { path: string; current: TabName; suggested: number }) {
+  return (
+    <nav aria-label="Views" className="flex flex-wrap gap-x-2 border-b">
+      {tabs.map(({ name, suffix, Icon }) => (
+        <Link
+          key={name}
+          href={path + suffix}
+          aria-current={name === current ? "page" : undefined}
+          className="-mb-px flex items-center gap-2 border-transparent border-b-2 px-2 py-2 hover:border-line aria-[current]:border-(--underlineNav-borderColor-active) aria-[current]:font-semibold"
+        >
+          <Icon className="text-muted max-sm:hidden!" />
+          {name}
+          {name === "Suggestions" && suggested > 0 && (
+            <span className="rounded-full bg-(--bgColor-neutral-muted) px-2 font-medium text-xs leading-5">
+              {suggested.toLocaleString("en-US")}
+            </span>
+          )}
+        </Link>
+      ))}
+    </nav>
   );
 }

@@ -5,7 +5,7 @@ import { Pager } from "@/app/_components/pager.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
 import { capitalize, formatTime } from "@/app/_lib/format.ts";
-import { factPath, type RepositoryName, readQuery, type SearchParams, withQuery } from "@/app/_lib/links.ts";
+import { factPath, type RepositoryName, type RouteProps, readQuery, withQuery } from "@/app/_lib/links.ts";
 import { operations } from "@/app/_lib/runtime.ts";
 import { type ActivityView, activityKinds } from "@/lib/domain/activity.ts";
 import { loadWithHeading } from "../load-heading.ts";
@@ -21,7 +21,7 @@ const looks = {
   removed: { Icon: TrashIcon, color: "text-muted" },
 };
 
-export default async function ActivityPage(props: { params: Promise<RepositoryName>; searchParams: SearchParams }) {
+export default async function ActivityPage(props: RouteProps<RepositoryName>) {
   const query = await readQuery(props.searchParams, "kind", "cursor");
   const { path, value, problem } = await loadWithHeading(await props.params, "activity", query, (actor, name) =>
     operations().listActivity(actor, name, query),
@@ -54,28 +54,16 @@ export default async function ActivityPage(props: { params: Promise<RepositoryNa
         )}
         <ul className="divide-y">
           {page.items.map((entry) => (
-            <Entry key={entry.id} entry={entry} repository={heading.repository} />
+            <Entry key={entry.id} {...entry} repository={heading.repository} />
           ))}
         </ul>
       </section>
-      <Pager
-        label="Pages"
-        path={path}
-        query={query}
-        nextCursor={page.nextCursor}
-        names={{ first: "Newest", next: "Older" }}
-      />
+      <Pager label="Pages" path={path} query={query} nextCursor={page.nextCursor} newestFirst />
     </>
   );
 }
 
-function Entry({
-  entry: { kind, why, fact, createdAt },
-  repository,
-}: {
-  entry: ActivityView;
-  repository: RepositoryName;
-}) {
+function Entry({ kind, why, fact, createdAt, repository }: ActivityView & { repository: RepositoryName }) {
   const { Icon, color } = looks[kind];
   return (
     <li className="flex flex-col gap-x-4 gap-y-1 px-4 py-3 sm:flex-row sm:items-baseline">

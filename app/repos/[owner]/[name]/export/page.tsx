@@ -1,4 +1,4 @@
-import { Link } from "@/app/_components/link.tsx";
+import { Breadcrumb, Link } from "@/app/_components/link.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { load } from "@/app/_lib/attempt.ts";
 import { type RepositoryName, repositoryPath, withQuery } from "@/app/_lib/links.ts";
@@ -17,12 +17,7 @@ export default async function ExportPage({ params }: { params: Promise<Repositor
   if (problem) return <ProblemPage problem={problem} plainPath={`${path}/export`} />;
   return (
     <div className="mx-auto flex w-full max-w-2xl flex-col gap-4">
-      <nav aria-label="Breadcrumb" className="wrap-anywhere text-muted">
-        <Link href={path} className="link">
-          {scope.name}
-        </Link>{" "}
-        / Export
-      </nav>
+      <Breadcrumb href={path} parent={scope.name} current="Export" />
       <h1 className="font-semibold text-2xl">Export facts</h1>
       <p className="text-muted">
         Every fact of this repository with its citations, as a JSON Lines file. Only you can download it, for two hours.

@@ -2,15 +2,15 @@
 
 import { previewRepositoryPolicyAction, updateRepositoryPolicyAction } from "@/app/_lib/actions.ts";
 import { plural } from "@/app/_lib/format.ts";
+import type { ResultOf } from "@/app/_lib/runtime.ts";
 import { type Choice, Choices, labelOf } from "@/app/_shared-policy-forms/choices.tsx";
 import { PolicyForm } from "@/app/_shared-policy-forms/policy-form.tsx";
 import { PolicyRow } from "@/app/_shared-policy-forms/policy-row.tsx";
 import { useDraft } from "@/app/_shared-policy-forms/use-draft.ts";
 import { describeRetention } from "@/app/_shared-policy-forms/wording.ts";
 import type { RepositorySettings } from "@/lib/domain/admin-requests.ts";
-import type { Operations } from "@/lib/operations/index.ts";
 
-type Props = Awaited<ReturnType<Operations["inspectRepositoryPolicy"]>>;
+type Props = ResultOf<"inspectRepositoryPolicy">;
 
 const factChoices: Choice<boolean>[] = [
   { value: true, label: "On", hint: "Agents store and recall facts, and pull requests are checked against them." },

@@ -11,7 +11,7 @@ import { CodeExcerpt } from "./code-excerpt.tsx";
 
 interface CitationCardProps {
   citation: CitationView;
-  evidence: Evidence | null;
+  evidence?: Evidence | null;
   repositoryUrl: string;
   /** Stands at the foot of a code citation. */
   children: ReactNode;
@@ -73,17 +73,14 @@ function absence({ status, landed, sensitive }: FileCitationView): string {
   return landed ? "This code is gone." : "This code has not landed here.";
 }
 
-function Side({
-  title,
-  exhibit,
-  repositoryUrl,
-  changed = false,
-}: {
+interface SideProps {
   title: string;
   exhibit: Exhibit;
   repositoryUrl: string;
   changed?: boolean;
-}) {
+}
+
+function Side({ title, exhibit, repositoryUrl, changed = false }: SideProps) {
   const { commit, path, range, excerpt } = exhibit;
   return (
     <figure aria-label={title}>

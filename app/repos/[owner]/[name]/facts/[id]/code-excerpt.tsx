@@ -8,12 +8,8 @@ interface CodeExcerptProps {
   changed: boolean;
 }
 
-export async function CodeExcerpt({
-  excerpt: { before, lines, after },
-  firstCitedLine,
-  path,
-  changed,
-}: CodeExcerptProps) {
+export async function CodeExcerpt({ excerpt, firstCitedLine, path, changed }: CodeExcerptProps) {
+  const { before, lines, after } = excerpt;
   const highlighted = await highlight([...before, ...lines, ...after], path);
   const rows = highlighted.map((tokens, index) => ({ tokens, number: firstCitedLine - before.length + index }));
   const citedColors = changed

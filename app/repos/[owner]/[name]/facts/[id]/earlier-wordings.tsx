@@ -1,6 +1,5 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { ConfirmedButton } from "@/app/_components/confirmed-button.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
@@ -17,7 +16,7 @@ interface EarlierWordingsProps {
 
 export function EarlierWordings({ memory: { id, revision }, gitRef, wordings }: EarlierWordingsProps) {
   const { run, pending, error } = useAction();
-  const router = useRouter();
+  const goBackTo = (fact: string) => run(() => editMemoryAction(id, { fact, ref: gitRef, revision }));
   if (wordings.length === 0) return null;
   return (
     <section aria-label="Earlier wordings" className="flex flex-col gap-4">
@@ -28,7 +27,7 @@ export function EarlierWordings({ memory: { id, revision }, gitRef, wordings }: 
           consequence={`Quotes of them go too.${wordings.some(({ onBranches }) => onBranches) ? " Branches with the earlier code will no longer get this fact." : ""} This cannot be undone.`}
           answer="Delete wordings"
           disabled={pending}
-          onConfirm={() => run(() => deleteWordingsAction(id), router.refresh)}
+          onConfirm={() => run(() => deleteWordingsAction(id))}
         >
           Delete earlier wordings
         </ConfirmedButton>
@@ -45,12 +44,7 @@ export function EarlierWordings({ memory: { id, revision }, gitRef, wordings }: 
               </p>
             </div>
             {onBranches && (
-              <button
-                type="button"
-                className="button"
-                disabled={pending}
-                onClick={() => run(() => editMemoryAction(id, { fact: text, ref: gitRef, revision }), router.refresh)}
-              >
+              <button type="button" className="button" disabled={pending} onClick={() => goBackTo(text)}>
                 Go back to it
               </button>
             )}

@@ -9,6 +9,7 @@ import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { confirmMemoryAction, deleteSelectedFactsAction } from "@/app/_lib/actions.ts";
 import { formatDate } from "@/app/_lib/format.ts";
+import { factPath, type RepositoryName, repositoryPath, withQuery } from "@/app/_lib/links.ts";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 
 // One operation does all three.
@@ -23,23 +24,14 @@ interface FactActionsProps {
   fact: MemoryView;
   /** Other branches get an earlier wording of it. */
   hasBranchWordings: boolean;
-  repository: string;
+  repository: RepositoryName;
   gitRef: string | undefined;
-  listPath: string;
-  editPath: string;
   /** What stands at the start of the bar. */
   children: ReactNode;
 }
 
-export function FactActions({
-  fact,
-  hasBranchWordings,
-  repository,
-  gitRef,
-  listPath,
-  editPath,
-  children,
-}: FactActionsProps) {
+export function FactActions({ fact, hasBranchWordings, repository, gitRef, children }: FactActionsProps) {
+  const listPath = withQuery(repositoryPath(repository), { ref: gitRef });
   const { run, pending, error } = useAction();
   const [outcome, setOutcome] = useState<string>();
   const router = useRouter();
@@ -58,7 +50,7 @@ export function FactActions({
     );
   const remove = () =>
     run(
-      () => deleteSelectedFactsAction(repository, { ids: [fact.id] }),
+      () => deleteSelectedFactsAction(`${repository.owner}/${repository.name}`, { ids: [fact.id] }),
       () => router.replace(listPath),
     );
   return (
@@ -76,7 +68,7 @@ export function FactActions({
             <CheckIcon />
             {verb}
           </button>
-          <Link href={editPath} className="button">
+          <Link href={withQuery(`${factPath(repository, fact.id)}/edit`, { ref: gitRef })} className="button">
             <PencilIcon />
             Edit
           </Link>

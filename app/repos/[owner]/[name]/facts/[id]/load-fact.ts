@@ -1,12 +1,9 @@
 import { load } from "@/app/_lib/attempt.ts";
-import { factPath, type RepositoryName, readQuery, type SearchParams, withQuery } from "@/app/_lib/links.ts";
+import { factPath, type RepositoryName, type RouteProps, readQuery, withQuery } from "@/app/_lib/links.ts";
 import { operations } from "@/app/_lib/runtime.ts";
 import { requireViewer } from "@/app/_lib/viewer.ts";
 
-export interface FactPageProps {
-  params: Promise<RepositoryName & { id: string }>;
-  searchParams: SearchParams;
-}
+export type FactPageProps = RouteProps<RepositoryName & { id: string }>;
 
 export async function loadFact({ params, searchParams }: FactPageProps) {
   const { owner, name, id } = await params;

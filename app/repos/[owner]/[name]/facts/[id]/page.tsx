@@ -1,4 +1,4 @@
-import { Link } from "@/app/_components/link.tsx";
+import { Breadcrumb, Link } from "@/app/_components/link.tsx";
 import { Notice } from "@/app/_components/notices.tsx";
 import { PendingEdit } from "@/app/_components/pending-edit.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
@@ -9,14 +9,13 @@ import { factPath, repositoryPath, withQuery } from "@/app/_lib/links.ts";
 import { isWithheld } from "@/lib/domain/citation.ts";
 import { BranchPicker } from "../../branch-picker.tsx";
 import { CheckedAt } from "../../checked-at.tsx";
-import { BranchWarning } from "./branch-warning.tsx";
 import { CitationCard } from "./citation-card.tsx";
 import { EarlierWordings } from "./earlier-wordings.tsx";
 import { FactActions } from "./fact-actions.tsx";
 import { FactDetails } from "./fact-details.tsx";
+import { BranchWarning, StateNotice } from "./fact-notices.tsx";
 import { type FactPageProps, loadFact } from "./load-fact.ts";
 import { CorrectionForm, ReanchorForm } from "./repair-forms.tsx";
-import { StateNotice } from "./state-notice.tsx";
 import { TurningPointCard } from "./turning-point-card.tsx";
 
 export const metadata = { title: "Fact" };
@@ -24,20 +23,9 @@ export const metadata = { title: "Fact" };
 export default async function FactPage(props: FactPageProps) {
   const { path, query, outcome } = await loadFact(props);
   if (outcome.problem) return <ProblemPage problem={outcome.problem} plainPath={path} />;
-  const {
-    memory,
-    repository,
-    evidence,
-    turningPoint,
-    wordings,
-    branchWordings,
-    mayApprove,
-    branches,
-    commit,
-    unreadable,
-  } = outcome.value;
-  const listPath = withQuery(repositoryPath(repository), query);
-  const fullName = `${repository.owner}/${repository.name}`;
+  const { memory, repository, evidence, turningPoint, wordings, branchWordings, mayApprove } = outcome.value;
+  const { branches, commit, unreadable } = outcome.value;
+  const repositoryUrl = repository.url;
   const isActive = memory.state === "active";
   const gitRef = query.ref ?? repository.defaultBranch;
   // Where the code is gone, no wording can agree with it.
@@ -48,19 +36,13 @@ export default async function FactPage(props: FactPageProps) {
   const servedHere = isWithheld(memory.verification, true)
     ? branchWordings.find(({ verification }) => verification === "verified")
     : undefined;
-  const cards = memory.citations.map((citation, position) => ({
-    citation,
-    position,
-    evidence: evidence[position] ?? null,
-  }));
   return (
     <>
-      <nav aria-label="Breadcrumb" className="text-muted">
-        <Link href={listPath} className="link">
-          {fullName}
-        </Link>{" "}
-        / Fact
-      </nav>
+      <Breadcrumb
+        href={withQuery(repositoryPath(repository), query)}
+        parent={`${repository.owner}/${repository.name}`}
+        current="Fact"
+      />
       <h1 className="font-semibold text-2xl">
         <StoredText text={memory.fact} />
       </h1>
@@ -68,10 +50,8 @@ export default async function FactPage(props: FactPageProps) {
         key={`${memory.fact} ${query.ref}`}
         fact={memory}
         hasBranchWordings={branchWordings.length > 0}
-        repository={fullName}
+        repository={repository}
         gitRef={query.ref}
-        listPath={listPath}
-        editPath={withQuery(`${path}/edit`, query)}
       >
         <BranchPicker branches={branches} defaultBranch={repository.defaultBranch} query={query} />
         <VerdictBadge verdict={memory.verification} />
@@ -98,22 +78,23 @@ export default async function FactPage(props: FactPageProps) {
       <Notice tone={isActive ? verdictLooks[memory.verification].tone : "neutral"}>
         {!isActive && "Once it is active: "}
         {verdictLooks[memory.verification].meaning}{" "}
-        <CheckedAt commit={commit} unreadable={unreadable} repositoryUrl={repository.url} />
+        <CheckedAt commit={commit} unreadable={unreadable} repositoryUrl={repositoryUrl} />
       </Notice>
       <div className="flex flex-col gap-6 md:flex-row">
         <div className="flex min-w-0 grow flex-col gap-4">
           {turningPoint && (
-            <TurningPointCard
-              turningPoint={turningPoint}
-              verdict={memory.verification}
-              repositoryUrl={repository.url}
-            />
+            <TurningPointCard turningPoint={turningPoint} verdict={memory.verification} repositoryUrl={repositoryUrl} />
           )}
           {turningPoint && <BranchWarning gitRef={gitRef} defaultBranch={repository.defaultBranch} />}
           {isCorrectable && <CorrectionForm key={memory.revision} memory={memory} gitRef={gitRef} />}
           <h2 className="font-semibold text-base">Citations</h2>
-          {cards.map(({ position, ...card }) => (
-            <CitationCard key={position} {...card} repositoryUrl={repository.url}>
+          {memory.citations.map((citation, position) => (
+            <CitationCard
+              key={position}
+              citation={citation}
+              evidence={evidence[position]}
+              repositoryUrl={repositoryUrl}
+            >
               {!memory.pendingEdit && (
                 <ReanchorForm key={memory.revision} memory={memory} position={position} gitRef={gitRef} />
               )}

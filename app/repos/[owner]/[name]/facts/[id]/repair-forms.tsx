@@ -1,10 +1,9 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { useRef } from "react";
 import { ActionForm } from "@/app/_components/action-form.tsx";
 import { ConfirmDialog } from "@/app/_components/confirmed-button.tsx";
-import { Field } from "@/app/_components/field.tsx";
+import { Input, TextArea } from "@/app/_components/field.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { editMemoryAction } from "@/app/_lib/actions.ts";
@@ -25,9 +24,8 @@ export const unanchoring = {
 
 function useRepair({ memory, gitRef }: RepairProps) {
   const { run, ...state } = useAction();
-  const router = useRouter();
   const repair = (changes: object) =>
-    run(() => editMemoryAction(memory.id, { ...changes, ref: gitRef, revision: memory.revision }), router.refresh);
+    run(() => editMemoryAction(memory.id, { ...changes, ref: gitRef, revision: memory.revision }));
   return { repair, ...state };
 }
 
@@ -38,12 +36,14 @@ export function CorrectionForm(props: RepairProps) {
       className="box flex flex-col gap-3 px-4 py-3"
       onSubmit={(fields) => repair({ fact: fields.get("fact") })}
     >
-      <Field
+      <TextArea
         label="Correct the fact"
         hint="It is verified again once its words agree with the cited code. If it is still true as it is, re-anchor it below."
-      >
-        {(control) => <textarea {...control} name="fact" rows={2} required defaultValue={props.memory.fact} />}
-      </Field>
+        name="fact"
+        rows={2}
+        required
+        defaultValue={props.memory.fact}
+      />
       <ErrorNotice message={error} />
       <button type="submit" className="button button-primary self-start" disabled={pending}>
         Save correction
@@ -73,21 +73,15 @@ export function ReanchorForm({ position, ...props }: RepairProps & { position: n
         className="flex flex-col gap-3 rounded-b-md bg-subtle px-4 py-3"
         onSubmit={(fields) => repair({ citations: replacedBy(fields.get("place")) })}
       >
-        <Field
+        <Input
           label="Re-anchor to"
           hint={`A place on ${props.gitRef}. You vouch that the code there shows the fact as it is worded.`}
-        >
-          {(control) => (
-            <input
-              {...control}
-              className={`${control.className} font-mono text-xs`}
-              name="place"
-              required
-              placeholder="src/http.ts:10-14"
-              defaultValue={suggestion}
-            />
-          )}
-        </Field>
+          className="font-mono text-xs"
+          name="place"
+          required
+          placeholder="src/http.ts:10-14"
+          defaultValue={suggestion}
+        />
         <ErrorNotice message={error} />
         <div className="flex flex-wrap gap-2">
           <button type="submit" className="button" disabled={pending}>

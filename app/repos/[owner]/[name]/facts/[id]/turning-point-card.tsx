@@ -5,15 +5,13 @@ import type { Verdict } from "@/lib/domain/citation.ts";
 import type { TurningPoint } from "@/lib/operations/facts/find-turning-point.ts";
 import { CodeLine, LineNumber } from "./code-excerpt.tsx";
 
-export function TurningPointCard({
-  turningPoint,
-  verdict,
-  repositoryUrl,
-}: {
+interface TurningPointCardProps {
   turningPoint: TurningPoint;
   verdict: Verdict;
   repositoryUrl: string;
-}) {
+}
+
+export function TurningPointCard({ turningPoint, verdict, repositoryUrl }: TurningPointCardProps) {
   const { commit, title, author, date, diffs } = turningPoint;
   const heading = `The commit that made it ${verdict}`;
   return (

@@ -1,31 +1,16 @@
-import { ProblemPage } from "@/app/_components/problem-page.tsx";
-import { load } from "@/app/_lib/attempt.ts";
-import { type RepositoryName, repositoryPath, type SearchParams } from "@/app/_lib/links.ts";
-import { findSection, linksTo, openSection } from "@/app/_owner-console/section.ts";
-import { SettingsShell } from "@/app/_shared-settings/settings-shell.tsx";
+import { type RepositoryName, repositoryPath } from "@/app/_lib/links.ts";
+import { ConsolePage, type ConsoleRoute, consoleMetadata } from "@/app/_shared-settings/console-page.tsx";
 import { sections } from "../sections.tsx";
 
-interface Props {
-  params: Promise<RepositoryName & { section?: string[] }>;
-  searchParams: SearchParams;
+export async function generateMetadata(route: ConsoleRoute<RepositoryName>) {
+  const { owner, name } = await route.params;
+  return consoleMetadata(sections, route, `${owner}/${name}`);
 }
 
-export async function generateMetadata({ params }: Props) {
-  const { owner, name, section } = await params;
-  return { title: `${findSection(sections, section)?.label ?? "Not found"} · ${owner}/${name}` };
-}
-
-export default async function RepositorySettingsPage({ params, searchParams }: Props) {
-  const asked = await params;
-  const name = `${asked.owner}/${asked.name}`;
-  const base = `${repositoryPath(asked)}/settings`;
-  const { section, visit } = await openSection(sections, base, asked.section, searchParams);
-  const { value: content, problem } = await load(section.render({ ...visit, scope: { type: "repository", name } }));
-  if (problem) return <ProblemPage problem={problem} plainPath={visit.path} />;
-  const links = [...linksTo(base, sections), { href: repositoryPath(asked), label: "Back to the facts" }];
-  return (
-    <SettingsShell title={name} links={links}>
-      {content}
-    </SettingsShell>
-  );
+export default async function RepositorySettingsPage(route: ConsoleRoute<RepositoryName>) {
+  const asked = await route.params;
+  const scope = { type: "repository", name: `${asked.owner}/${asked.name}` } as const;
+  const back = { href: repositoryPath(asked), label: "Back to the facts" };
+  const open = async () => ({ title: scope.name, subject: { scope }, back });
+  return <ConsolePage route={route} base={`${back.href}/settings`} sections={sections} open={open} />;
 }

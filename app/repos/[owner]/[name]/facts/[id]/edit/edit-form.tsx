@@ -5,7 +5,7 @@ import { useRef } from "react";
 import { ActionForm } from "@/app/_components/action-form.tsx";
 import { ConfirmDialog } from "@/app/_components/confirmed-button.tsx";
 import { citationLine } from "@/app/_components/edit-diff.tsx";
-import { Field } from "@/app/_components/field.tsx";
+import { Input, TextArea } from "@/app/_components/field.tsx";
 import { Link } from "@/app/_components/link.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
@@ -62,36 +62,38 @@ export function EditForm({ memory, gitRef, factPath }: { memory: MemoryView; git
   return (
     <>
       <ActionForm className="flex flex-col gap-4" onSubmit={save}>
-        <Field label="Fact" hint="One statement that stands alone, of up to 1,000 characters.">
-          {(control) => <textarea {...control} name="fact" rows={3} required defaultValue={initial.fact} />}
-        </Field>
-        <Field
+        <TextArea
+          label="Fact"
+          hint="One statement that stands alone, of up to 1,000 characters."
+          name="fact"
+          rows={3}
+          required
+          defaultValue={initial.fact}
+        />
+        <TextArea
           label="Citations"
           hint={`One a line, such as src/http.ts:10-14. Lines that you add or change are looked up on ${gitRef}.`}
-        >
-          {(control) => (
-            <textarea
-              {...control}
-              className={`${control.className} font-mono text-xs`}
-              name="citations"
-              rows={4}
-              required
-              defaultValue={initial.citations}
-            />
-          )}
-        </Field>
-        <Field label="Subject">
-          {(control) => <input {...control} name="subject" required defaultValue={initial.subject} />}
-        </Field>
-        <Field label="Reason" hint="Why it is so, or why it matters.">
-          {(control) => <textarea {...control} name="reason" rows={2} defaultValue={initial.reason} />}
-        </Field>
-        <Field
+          className="font-mono text-xs"
+          name="citations"
+          rows={4}
+          required
+          defaultValue={initial.citations}
+        />
+        <Input label="Subject" name="subject" required defaultValue={initial.subject} />
+        <TextArea
+          label="Reason"
+          hint="Why it is so, or why it matters."
+          name="reason"
+          rows={2}
+          defaultValue={initial.reason}
+        />
+        <TextArea
           label="Applies to"
           hint="Globs, one a line, such as src/jobs/**. Leave it empty for the whole repository."
-        >
-          {(control) => <textarea {...control} name="paths" rows={2} defaultValue={initial.paths} />}
-        </Field>
+          name="paths"
+          rows={2}
+          defaultValue={initial.paths}
+        />
         <ErrorNotice message={error} />
         <div className="flex gap-2">
           <button type="submit" className="button button-primary" disabled={pending}>

@@ -1,7 +1,7 @@
 import { Notice } from "@/app/_components/notices.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { withQuery } from "@/app/_lib/links.ts";
-import { BranchWarning } from "../branch-warning.tsx";
+import { BranchWarning } from "../fact-notices.tsx";
 import { type FactPageProps, loadFact } from "../load-fact.ts";
 import { EditForm } from "./edit-form.tsx";
 

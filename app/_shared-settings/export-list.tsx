@@ -38,7 +38,17 @@ function summaryOf({ state, kind, done, total, expiresAt }: ExportView): string 
   return `${held}, ready until ${formatTime(expiresAt)}`;
 }
 
-export function ExportRow({ job: given }: { job: ExportView }) {
+export function ExportList({ label, jobs }: { label: string; jobs: ExportView[] }) {
+  return (
+    <ul aria-label={label} className="box divide-y">
+      {jobs.map((job) => (
+        <ExportRow key={job.id} job={job} />
+      ))}
+    </ul>
+  );
+}
+
+function ExportRow({ job: given }: { job: ExportView }) {
   const { job, error } = useProgress(given);
   return (
     <li className="flex flex-wrap items-center justify-between gap-3 px-4 py-2">
