@@ -1,6 +1,6 @@
 import { found } from "./http-error.ts";
 import { requireRole } from "./model/access.ts";
-import { type Account, accountOf, firstOwner } from "./model/accounts.ts";
+import { type Account, accountOf, type Enterprise, firstOwner } from "./model/accounts.ts";
 import { commitInPlace } from "./model/commit-in-place.ts";
 import { installationOf } from "./model/coverage.ts";
 import { install, setSuspended, uninstall } from "./model/installations.ts";
@@ -10,29 +10,10 @@ import { addEmptyRepositories, findRepository } from "./model/repositories.ts";
 import type { Installation } from "./model/state.ts";
 import { authorizationRevokedEvent } from "./shapes/events.ts";
 import type { PushOptions } from "./user-client.ts";
-import type { RateLimit, World } from "./world.ts";
+import type { World } from "./world.ts";
 
 /** Actions that GitHub offers only in its web UI. Each promise resolves once its webhooks are answered. */
-export interface Admin {
-  renameAccount(login: string, newLogin: string): Promise<void>;
-  /** Sends no event. Organizations that are given the same id share one enterprise, and so its slug and owners. */
-  setEnterprise(organization: string, enterprise: { id: number; slug: string; owners: string[] } | null): void;
-  /** Makes GraphQL refuse, as it would an App that lacks the permission. */
-  hideEnterpriseOwners(hidden: boolean): void;
-  /** Revokes the person's OAuth tokens. Their personal access token stays valid. */
-  revokeAuthorization(login: string): Promise<void>;
-  install(account: string): Promise<void>;
-  uninstall(account: string): Promise<void>;
-  suspend(account: string): Promise<void>;
-  unsuspend(account: string): Promise<void>;
-  /** Rate-limits and counts the requests of installation tokens, until `lift` is called. */
-  limitRate(limit: number, windowSeconds: number): { budget: RateLimit; lift(): void };
-  addEmptyRepositories(organization: string, names: string[]): Promise<void>;
-  /** Commits on the server, like GitHub's web editor: the events of a push, with a fifth of the git processes. */
-  commit(login: string, repo: string, options: PushOptions): Promise<string>;
-}
-
-export function createAdmin(world: World): Admin {
+export function createAdmin(world: World) {
   const { state } = world;
 
   function named(login: string, ...types: Account["type"][]): Account {
@@ -49,21 +30,21 @@ export function createAdmin(world: World): Admin {
   }
 
   return {
-    renameAccount: async (login, newLogin) => renameAccount(world, named(login, "User", "Organization"), newLogin),
-    install: async (account) => {
-      await install(world, named(account, "User", "Organization"));
-    },
-    uninstall: async (account) => uninstall(world, installedOn(account)),
-    suspend: async (account) => setSuspended(world, installedOn(account), true),
-    unsuspend: async (account) => setSuspended(world, installedOn(account), false),
+    renameAccount: async (login: string, to: string) => renameAccount(world, named(login, "User", "Organization"), to),
+    install: async (account: string) => install(world, named(account, "User", "Organization")),
+    uninstall: async (account: string) => uninstall(world, installedOn(account)),
+    suspend: async (account: string) => setSuspended(world, installedOn(account), true),
+    unsuspend: async (account: string) => setSuspended(world, installedOn(account), false),
 
-    commit(sender, repo, options) {
+    /** Commits on the server, like GitHub's web editor: the events of a push, with a fifth of the git processes. */
+    commit(sender: string, repo: string, options: PushOptions) {
       const repository = found(findRepository(state, ...(repo.split("/") as [string, string])));
       requireRole(state, { kind: "user", login: sender }, repository, "write");
       return commitInPlace({ world, repository, sender }, options);
     },
 
-    setEnterprise(login, enterprise) {
+    /** Sends no event. Organizations that are given the same id share one enterprise, and so its slug and owners. */
+    setEnterprise(login: string, enterprise: Omit<Enterprise, "name"> | null) {
       const organization = named(login, "Organization");
       if (enterprise) {
         const { id, slug } = enterprise;
@@ -75,18 +56,21 @@ export function createAdmin(world: World): Admin {
       world.save();
     },
 
-    hideEnterpriseOwners(hidden) {
+    /** Makes GraphQL refuse, as it would an App that lacks the permission. */
+    hideEnterpriseOwners(hidden: boolean) {
       state.hidesEnterpriseOwners = hidden;
       world.save();
     },
 
-    async revokeAuthorization(user) {
+    /** Revokes the person's OAuth tokens. Their personal access token stays valid. */
+    async revokeAuthorization(user: string) {
       const { login } = named(user, "User");
       state.grants = state.grants.filter((grant) => !("login" in grant && grant.login === login));
       await publish(world, [authorizationRevokedEvent(world, login)]);
     },
 
-    limitRate(limit, windowSeconds) {
+    /** Rate-limits and counts the requests of installation tokens, until `lift` is called. */
+    limitRate(limit: number, windowSeconds: number) {
       world.rateLimit = { limit, windowSeconds, used: 0, reset: 0, refused: 0 };
       return {
         budget: world.rateLimit,
@@ -96,7 +80,7 @@ export function createAdmin(world: World): Admin {
       };
     },
 
-    async addEmptyRepositories(login, names) {
+    async addEmptyRepositories(login: string, names: string[]) {
       const organization = named(login, "Organization");
       await addEmptyRepositories({ world, account: organization.login, sender: firstOwner(organization) }, names);
     },

@@ -5,7 +5,9 @@ export function readJson<T>(file: string): T | undefined {
 }
 
 /** Synchronous, so that writes stay in order, and atomic, so that a kill leaves a complete file. */
-export function writeJson(file: string, value: unknown): void {
-  writeFileSync(`${file}.new`, JSON.stringify(value), { mode: 0o600 });
+export function replaceFile(file: string, content: string): void {
+  writeFileSync(`${file}.new`, content, { mode: 0o600 });
   renameSync(`${file}.new`, file);
 }
+
+export const writeJson = (file: string, value: unknown) => replaceFile(file, JSON.stringify(value));

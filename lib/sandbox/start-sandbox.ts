@@ -3,10 +3,10 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
-import { type Admin, createAdmin } from "./admin.ts";
+import { createAdmin } from "./admin.ts";
 import { createApi } from "./api/api.ts";
 import { createGraphqlRoutes } from "./api/graphql.ts";
-import { API_PREFIX, createFaults, type Fault } from "./faults.ts";
+import { API_PREFIX, createFaults } from "./faults.ts";
 import { createGitRoutes } from "./git-routes.ts";
 import { APP, usersOf } from "./model/accounts.ts";
 import { importRepository } from "./model/import-repository.ts";
@@ -15,40 +15,18 @@ import { openStore } from "./model/store.ts";
 import { createAppPages } from "./pages/app-pages.ts";
 import { createOAuthRoutes } from "./pages/oauth.ts";
 import { createPlayground } from "./pages/playground.ts";
-import { createRegistrationRoutes } from "./registration-routes.ts";
-import { createUserClient, type UserClient } from "./user-client.ts";
-import { createWebhooks, type Delivery, type Webhooks } from "./webhooks.ts";
+import { createUserClient } from "./user-client.ts";
+import { createWebhooks } from "./webhooks.ts";
 import type { World } from "./world.ts";
 
-export type { Admin, Delivery, Fault };
-
-export interface Sandbox {
-  /** Serves the pages, OAuth at `/login/oauth/*` and git at `/owner/name.git`. */
-  url: string;
-  apiUrl: string;
-  dataDir: string;
-  app: { id: number; slug: string; privateKey: string; webhookSecret: string; clientId: string; clientSecret: string };
-  /** By their present logins. */
-  readonly users: Record<string, { id: number; login: string; token: string; description: string }>;
-  /** Sets the App's URL: for webhooks, for OAuth's redirect and for links. */
-  connect(target: { appUrl: string }): void;
-  /** Sends `installation.created` for each installation that the App has not yet acknowledged. */
-  announceInstallations(): Promise<void>;
-  /** Adds a local git repository to `acme`, with its HEAD as `main`. Safe to repeat. */
-  importRepository(path: string): Promise<{ owner: string; name: string }>;
-  as(login: string): UserClient;
-  admin: Admin;
-  faults: { set(fault: Fault): void; clear(): void };
-  webhooks: Pick<Webhooks, "log" | "hold" | "release" | "send">;
-  close(): Promise<void>;
-}
+export type Sandbox = Awaited<ReturnType<typeof startSandbox>>;
 
 const LOOPBACK = "127.0.0.1";
 /** Longer than clients keep a connection, so that none is closed just as it is reused. */
 const KEEP_ALIVE_MS = 120_000;
 
 /** Starts a stand-in for GitHub on loopback. Port 0 picks a free one. */
-export async function startSandbox({ dataDir, port }: { dataDir: string; port: number }): Promise<Sandbox> {
+export async function startSandbox({ dataDir, port }: { dataDir: string; port: number }) {
   const store = await openStore(dataDir);
   const { state } = store;
   const { secrets } = state;
@@ -75,6 +53,7 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
       secret: () => secrets.webhookSecret,
       url: () => world.webhookUrl ?? (world.appUrl && `${world.appUrl}/api/github/webhooks`),
       closing: closing.signal,
+      onAttempt: store.deliveryHistory.record,
     }),
     as(login) {
       const token = users()[login]?.token;
@@ -87,7 +66,6 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
     .onError((error, c) => c.text(error.message, 500))
     .use(faults.middleware)
     .route("/", createGraphqlRoutes(world))
-    .route(API_PREFIX, createRegistrationRoutes(world))
     .route(API_PREFIX, createApi(world))
     .route("/login/oauth", createOAuthRoutes(world))
     .route("/", createAppPages(world))
@@ -103,10 +81,12 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
   server.on("request", getRequestListener(answer, { overrideGlobalObjects: false }));
 
   return {
+    /** Serves the pages, OAuth at `/login/oauth/*` and git at `/owner/name.git`. */
     url,
     apiUrl,
     dataDir,
     app: { id: APP.id, slug: APP.slug, ...secrets },
+    /** By their present logins. */
     get users() {
       return users();
     },
@@ -114,11 +94,12 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
     faults,
     webhooks: world.webhooks,
     as: world.as,
-    connect({ appUrl }) {
+    /** Sets the App's URL: for webhooks, for OAuth's redirect and for links. */
+    connect({ appUrl }: { appUrl: string }) {
       world.appUrl = appUrl.replace(/\/+$/, "");
     },
     announceInstallations: () => announceInstallations(world),
-    importRepository: (path) => importRepository(world, path),
+    importRepository: (path: string) => importRepository(world, path),
     async close() {
       closing.abort();
       const closed = new Promise((resolve) => server.close(resolve));

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readJson, writeJson } from "./json-file.ts";
 import type { Sandbox } from "./start-sandbox.ts";
-import { administer, type IbidCall, PREFERENCE_CHAPTER } from "./story/administration.ts";
+import { administer, type IbidCall } from "./story/administration.ts";
 import { playChapter } from "./story/play-chapter.ts";
 import type { Script } from "./story/script.ts";
 import { SHOP } from "./story/shop.ts";
@@ -35,9 +35,8 @@ export async function playStory(sandbox: Sandbox, callIbid: IbidCall): Promise<v
     created.push({ repo, by: script.createdBy });
     record(false);
     if (script === SHOP) await administer(callIbid, repo);
-    const chapters = script === SHOP ? [...script.chapters, PREFERENCE_CHAPTER] : script.chapters;
     plays.push(async () => {
-      for (const chapter of chapters) await playChapter(sandbox, repo, chapter);
+      for (const chapter of script.chapters) await playChapter(sandbox, repo, chapter);
     });
   }
   // All are settled first, so that nothing is still pushing when the caller sees an error.

@@ -42,11 +42,7 @@ export function createUserClient({ url, apiUrl, token, login }: Record<"url" | "
 
   /** Returns any response, including an error status. Every other method throws on one. */
   // biome-ignore lint/suspicious/noExplicitAny: the shape depends on the path, as with `Response.json`
-  async function request<Body = any>(
-    method: string,
-    path: string,
-    body?: unknown,
-  ): Promise<{ status: number; body: Body }> {
+  async function request<Body = any>(method: string, path: string, body?: unknown) {
     const response = await fetch(apiUrl + path, {
       method,
       headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
@@ -54,7 +50,7 @@ export function createUserClient({ url, apiUrl, token, login }: Record<"url" | "
     });
     const text = await response.text();
     const isJson = response.headers.get("content-type")?.includes("json");
-    return { status: response.status, body: isJson && text ? JSON.parse(text) : text || null };
+    return { status: response.status, body: (isJson && text ? JSON.parse(text) : text || null) as Body };
   }
 
   async function call<Body>(method: string, path: string, body?: unknown, tolerated?: number): Promise<Body> {
@@ -73,9 +69,8 @@ export function createUserClient({ url, apiUrl, token, login }: Record<"url" | "
 
   async function commitAt(repo: string, ref: string): Promise<string | undefined> {
     const noSuchCommit = 422;
-    return (
-      await call<{ sha?: string }>("GET", `/repos/${repo}/commits/${encodeURIComponent(ref)}`, undefined, noSuchCommit)
-    ).sha;
+    const path = `/repos/${repo}/commits/${encodeURIComponent(ref)}`;
+    return (await call<{ sha?: string }>("GET", path, undefined, noSuchCommit)).sha;
   }
 
   async function parentFor(repo: string, branch: string, { from, force }: PushOptions): Promise<string | undefined> {
@@ -108,19 +103,13 @@ export function createUserClient({ url, apiUrl, token, login }: Record<"url" | "
     deleteBranch: (repo: string, branch: string) => deleteRemoteBranch(remote(repo), branch),
 
     async readFile(repo: string, path: string, ref = "HEAD"): Promise<string> {
-      const query = new URLSearchParams({ ref });
-      const { content } = await call<{ content?: string }>(
-        "GET",
-        `/repos/${repo}/contents/${encodePath(path)}?${query}`,
-      );
+      const address = `/repos/${repo}/contents/${encodePath(path)}?${new URLSearchParams({ ref })}`;
+      const { content } = await call<{ content?: string }>("GET", address);
       if (content === undefined) throw new Error(`${path} is a folder in ${repo}.`);
       return Buffer.from(content, "base64").toString();
     },
 
-    async openPull(
-      repo: string,
-      { head, base, title = head }: { head: string; base?: string; title?: string },
-    ): Promise<number> {
+    async openPull(repo: string, { head, base, title = head }: { head: string; base?: string; title?: string }) {
       base ??= (await call<{ default_branch: string }>("GET", `/repos/${repo}`)).default_branch;
       return (await call<PullJson>("POST", `/repos/${repo}/pulls`, { head, base, title })).number;
     },

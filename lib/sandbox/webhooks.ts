@@ -16,17 +16,21 @@ export interface WebhookEvent {
   onAcknowledged?: () => void;
 }
 
-type Watcher = (delivery: Delivery, durationMs: number) => void;
+interface WebhookOptions {
+  secret(): string;
+  url(): string | undefined;
+  closing: AbortSignal;
+  onAttempt(delivery: Delivery, durationMs: number): void;
+}
 
 export type Webhooks = ReturnType<typeof createWebhooks>;
 
 const DELIVERY_TIMEOUT_MS = 10_000;
 const LOG_LENGTH = 1000;
 
-export function createWebhooks(options: { secret: () => string; url: () => string | undefined; closing: AbortSignal }) {
+export function createWebhooks(options: WebhookOptions) {
   const log: Delivery[] = [];
   const listeners = new WeakMap<Delivery, WebhookEvent["onAcknowledged"]>();
-  const watchers: Watcher[] = [];
   let held: Delivery[] | undefined;
 
   async function post(url: string, { id, event, body }: Delivery): Promise<number | null> {
@@ -66,7 +70,7 @@ export function createWebhooks(options: { secret: () => string; url: () => strin
     const start = performance.now();
     delivery.status = url && !options.closing.aborted ? await post(url, delivery) : null;
     if (options.closing.aborted) return delivery.status;
-    for (const watcher of watchers) watcher(delivery, performance.now() - start);
+    options.onAttempt(delivery, performance.now() - start);
     if (delivery.status !== null && delivery.status < 300) listeners.get(delivery)?.();
     return delivery.status;
   }
@@ -74,11 +78,6 @@ export function createWebhooks(options: { secret: () => string; url: () => strin
   return {
     log,
     send,
-
-    /** Calls `watcher` after every delivery attempt. */
-    watch(watcher: Watcher): void {
-      watchers.push(watcher);
-    },
 
     hold(): void {
       held ??= [];

@@ -14,7 +14,6 @@ import { collaboratorRoutes } from "./collaborators.ts";
 import { commentRoutes } from "./comments.ts";
 import { contentRoutes } from "./contents.ts";
 import { type ApiEnv, answerError, type RepositoryEnv } from "./context.ts";
-import { createDeliveryRoutes } from "./deliveries.ts";
 import { installationRoutes } from "./installations.ts";
 import { memberRoutes } from "./members.ts";
 import { pullRoutes } from "./pulls.ts";
@@ -37,20 +36,17 @@ const enterRepository: MiddlewareHandler<RepositoryEnv> = async (c, next) => {
   await next();
 };
 
+const inRepository = new Hono<RepositoryEnv>()
+  .use(enterRepository)
+  .route("/", repositoryRoutes)
+  .route("/", collaboratorRoutes)
+  .route("/", commentRoutes)
+  .route("/", pullRoutes)
+  .route("/", checkRunRoutes)
+  .route("/", contentRoutes);
+
 /** GitHub's REST API. */
 export function createApi(world: World) {
-  const inRepository = new Hono<RepositoryEnv>().use(enterRepository);
-  for (const routes of [
-    repositoryRoutes,
-    collaboratorRoutes,
-    commentRoutes,
-    pullRoutes,
-    checkRunRoutes,
-    contentRoutes,
-  ]) {
-    inRepository.route("/", routes);
-  }
-
   return (
     new Hono<ApiEnv>()
       .onError(answerError)
@@ -61,7 +57,6 @@ export function createApi(world: World) {
         await next();
       })
       .use(limitRate)
-      .route("/app/hook/deliveries", createDeliveryRoutes(world))
       .route("/", installationRoutes)
       .route("/", accountRoutes)
       .route("/", memberRoutes)

@@ -1,13 +1,14 @@
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { z } from "zod";
 import { found, HttpError } from "../http-error.ts";
 import { effectiveRole, grantedRole, requireRoleOrApp } from "../model/access.ts";
-import { type Account, findAccount, ROLES, type Role } from "../model/accounts.ts";
+import { ROLES, type Role } from "../model/accounts.ts";
 import { publish } from "../model/publish.ts";
 import { accountJson } from "../shapes/accounts.ts";
 import { repositoryEvent } from "../shapes/events.ts";
 import { permissionsJson } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/schemas.ts";
+import { namedAccount } from "./accounts.ts";
 import { contextWithRole, type RepositoryEnv, readBody } from "./context.ts";
 
 /** `permission` predates the triage and maintain roles. */
@@ -19,10 +20,6 @@ const invitation = z.object({
     .default("push")
     .transform((name): Role => (name === "pull" ? "read" : name === "push" ? "write" : name)),
 });
-
-function namedAccount(c: Context<RepositoryEnv>): Account {
-  return found(findAccount(c.var.world.state, c.req.param("login") ?? ""));
-}
 
 export const collaboratorRoutes = new Hono<RepositoryEnv>()
   .basePath("/collaborators/:login")
@@ -52,14 +49,10 @@ export const collaboratorRoutes = new Hono<RepositoryEnv>()
     const from = repository.collaborators[login];
     repository.collaborators[login] = to;
     const member = accountJson(world, login);
-    const events = from
-      ? repositoryEvent(context, "member", { action: "edited", member, changes: { permission: { from, to } } })
-      : repositoryEvent(context, "member", {
-          action: "added",
-          member,
-          changes: { permission: { to: PERMISSIONS[to] } },
-        });
-    if (from !== to) await publish(world, events);
+    const change = from
+      ? ({ action: "edited", changes: { permission: { from, to } } } as const)
+      : ({ action: "added", changes: { permission: { to: PERMISSIONS[to] } } } as const);
+    if (from !== to) await publish(world, repositoryEvent(context, "member", { ...change, member }));
     return c.body(null, 204);
   })
   .delete("/", async (c) => {
@@ -68,10 +61,8 @@ export const collaboratorRoutes = new Hono<RepositoryEnv>()
     const { login } = namedAccount(c);
     if (repository.collaborators[login]) {
       delete repository.collaborators[login];
-      await publish(
-        world,
-        repositoryEvent(context, "member", { action: "removed", member: accountJson(world, login) }),
-      );
+      const member = accountJson(world, login);
+      await publish(world, repositoryEvent(context, "member", { action: "removed", member }));
     }
     return c.body(null, 204);
   });

@@ -2,7 +2,7 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { found, HttpError } from "../http-error.ts";
 import { requireAuthorOrWriter, requireRoleOrApp } from "../model/access.ts";
-import { placeComment } from "../model/comment-places.ts";
+import { placeComment, wantedPlace } from "../model/comment-places.ts";
 import {
   addComment,
   addReview,
@@ -23,14 +23,7 @@ const REVIEW_STATES = { COMMENT: "COMMENTED", APPROVE: "APPROVED", REQUEST_CHANG
 
 const text = z.object({ body: z.string().max(65_536).regex(/\S/, "cannot be blank") });
 const placedText = text
-  .extend({
-    path: z.string(),
-    commit_id: z.string().optional(),
-    side: z.enum(["LEFT", "RIGHT"]).default("RIGHT"),
-    line: z.int().positive().nullish(),
-    start_line: z.int().positive().nullish(),
-    subject_type: z.enum(["line", "file"]).optional(),
-  })
+  .extend({ ...wantedPlace.shape, subject_type: z.enum(["line", "file"]).optional() })
   .refine(({ line, subject_type }) => !line === (subject_type === "file"), "needs either a line or subject_type file");
 const newReview = z.object({
   body: z.string().max(65_536).default(""),
@@ -66,10 +59,8 @@ function listAndEditRoutes<Kind extends Comment>(kind: CommentKind<Kind>) {
     found(kind.all(c.var.repository).find(({ id }) => id === Number(c.req.param("id"))));
   const changing = (c: RepositoryContext) => {
     const comment = chosen(c);
-    return {
-      comment,
-      context: contextOf(c, requireAuthorOrWriter(c.var.world.state, c.var.caller, c.var.repository, comment.author)),
-    };
+    const sender = requireAuthorOrWriter(c.var.world.state, c.var.caller, c.var.repository, comment.author);
+    return { comment, context: contextOf(c, sender) };
   };
   const list = (c: RepositoryContext, comments: Kind[]) => {
     const since = Date.parse(c.req.query("since") ?? "") || 0;

@@ -1,10 +1,8 @@
 import type { components } from "@octokit/openapi-types";
 import { Hono } from "hono";
 import { found, HttpError } from "../http-error.ts";
-import { requireCaller } from "../model/callers.ts";
 import type { Attempt } from "../model/delivery-history.ts";
 import { timestamp } from "../model/state.ts";
-import type { World } from "../world.ts";
 import { type ApiEnv, pageSize } from "./context.ts";
 
 /** As on GitHub, ids are beyond what a JavaScript number holds exactly. */
@@ -32,29 +30,26 @@ function attemptJson(attempt: Attempt): string {
   return `{"id":${ID_BASE + BigInt(attempt.number)},${JSON.stringify(fields).slice(1)}`;
 }
 
-/** The App's webhook delivery log. Recording starts when these routes are created. */
-export function createDeliveryRoutes({ webhooks, deliveryHistory }: World) {
-  webhooks.watch(deliveryHistory.record);
-  return new Hono<ApiEnv>()
-    .get("/", (c) => {
-      requireCaller(c.var.caller, "app");
-      const cursor = c.req.query("cursor");
-      if (cursor && !/^v1_\d+$/.test(cursor)) throw new HttpError(400, "Invalid cursor");
-      const size = pageSize(c);
-      const attempts = deliveryHistory.before(cursor ? Number(cursor.slice(3)) : Number.POSITIVE_INFINITY, size + 1);
-      if (attempts.length > size) {
-        const url = new URL(c.req.url);
-        url.searchParams.set("cursor", `v1_${attempts[size - 1]?.number}`);
-        c.header("link", `<${url}>; rel="next"`);
-      }
-      const json = `[${attempts.slice(0, size).map(attemptJson).join(",")}]`;
-      return c.body(json, 200, { "content-type": "application/json; charset=utf-8" });
-    })
-    .post("/:id{\\d+}/attempts", (c) => {
-      requireCaller(c.var.caller, "app");
-      const delivery = found(deliveryHistory.deliveryOf(Number(BigInt(c.req.param("id")) - ID_BASE)));
-      // GitHub answers first and delivers later.
-      void webhooks.send(webhooks.log.findLast(({ id }) => id === delivery.id) ?? delivery);
-      return c.json({}, 202);
-    });
-}
+/** The App's webhook delivery log. */
+export const deliveryRoutes = new Hono<ApiEnv>()
+  .get("/", (c) => {
+    const { deliveryHistory } = c.var.world;
+    const cursor = c.req.query("cursor");
+    if (cursor && !/^v1_\d+$/.test(cursor)) throw new HttpError(400, "Invalid cursor");
+    const size = pageSize(c);
+    const attempts = deliveryHistory.before(cursor ? Number(cursor.slice(3)) : Number.POSITIVE_INFINITY, size + 1);
+    if (attempts.length > size) {
+      const url = new URL(c.req.url);
+      url.searchParams.set("cursor", `v1_${attempts[size - 1]?.number}`);
+      c.header("link", `<${url}>; rel="next"`);
+    }
+    const json = `[${attempts.slice(0, size).map(attemptJson).join(",")}]`;
+    return c.body(json, 200, { "content-type": "application/json; charset=utf-8" });
+  })
+  .post("/:id{\\d+}/attempts", (c) => {
+    const { deliveryHistory, webhooks } = c.var.world;
+    const delivery = found(deliveryHistory.deliveryOf(Number(BigInt(c.req.param("id")) - ID_BASE)));
+    // GitHub answers first and delivers later.
+    void webhooks.send(webhooks.log.findLast(({ id }) => id === delivery.id) ?? delivery);
+    return c.json({}, 202);
+  });

@@ -2,17 +2,19 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { found, HttpError } from "../http-error.ts";
 import { grantedRole, isInstalledOn, readable, requireRole } from "../model/access.ts";
-import { accountOf, belongsTo, findAccount } from "../model/accounts.ts";
+import { APP, accountOf, belongsTo, findAccount } from "../model/accounts.ts";
 import { addGrant, refuseIfSuspended, requireCaller } from "../model/callers.ts";
 import { coveredRepositories, repositorySelection } from "../model/coverage.ts";
 import { install, setCovered, setSuspended, uninstall } from "../model/installations.ts";
+import { redeemCode } from "../model/registration.ts";
 import { type Installation, timestamp } from "../model/state.ts";
 import { randomHex } from "../model/store.ts";
-import { APP_PERMISSIONS, appJson, installationJson } from "../shapes/accounts.ts";
+import { APP_PERMISSIONS, accountJson, appJson, installationJson } from "../shapes/accounts.ts";
 import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/schemas.ts";
 import type { World } from "../world.ts";
 import { type ApiEnv, pageOf, readBody } from "./context.ts";
+import { deliveryRoutes } from "./deliveries.ts";
 
 const TOKEN_LIFETIME_MS = 3_600_000;
 
@@ -39,6 +41,17 @@ const appRoutes = new Hono<ApiEnv>()
     await next();
   })
   .get("/", (c) => c.json(appJson(c.var.world)))
+  .route("/hook/deliveries", deliveryRoutes)
+  .on(["GET", "PATCH"], "/hook/config", async (c) => {
+    const { world } = c.var;
+    const { url, secret } = await readBody(c, z.object({ url: z.url(), secret: z.string() }).partial());
+    world.webhookUrl = url ?? world.webhookUrl;
+    if (secret !== undefined) {
+      world.state.secrets.webhookSecret = secret;
+      world.save();
+    }
+    return c.json({ url: world.webhookUrl, content_type: "json", secret: "********" } satisfies Rest<"webhook-config">);
+  })
   .get("/installations", (c) => {
     const { world } = c.var;
     return c.json(pageOf(c, world.state.installations).map((installation) => installationJson(world, installation)));
@@ -92,6 +105,18 @@ const appRoutes = new Hono<ApiEnv>()
 
 export const installationRoutes = new Hono<ApiEnv>()
   .route("/app", appRoutes)
+  .post("/app-manifests/:code/conversions", (c) => {
+    const { world } = c.var;
+    const { manifest, owner } = redeemCode(world, c.req.param("code"));
+    const app = {
+      ...appJson(world),
+      name: manifest.name,
+      owner: accountJson(world, owner),
+      html_url: `${world.url}/apps/${APP.slug}`,
+    } satisfies Rest<"integration">;
+    const { privateKey: pem, clientSecret: client_secret, webhookSecret } = world.state.secrets;
+    return c.json({ ...app, pem, client_secret, webhook_secret: webhookSecret || null }, 201);
+  })
   .get("/installation/repositories", (c) => {
     const { world } = c.var;
     const caller = requireCaller(c.var.caller, "installation");

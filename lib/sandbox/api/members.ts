@@ -1,23 +1,19 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { found, HttpError } from "../http-error.ts";
-import { type Account, belongsTo, findAccount, usersOf } from "../model/accounts.ts";
+import { HttpError } from "../http-error.ts";
+import { type Account, belongsTo, usersOf } from "../model/accounts.ts";
 import { type Caller, requireCaller } from "../model/callers.ts";
 import { removeMember, setMembership } from "../model/members.ts";
 import { accountJson, membershipJson, organizationJson } from "../shapes/accounts.ts";
 import type { AccountContext } from "../shapes/events.ts";
 import type { Rest } from "../shapes/schemas.ts";
-import { organizationNamed } from "./accounts.ts";
+import { namedAccount, organizationNamed } from "./accounts.ts";
 import { type ApiEnv, pageOf, readBody } from "./context.ts";
 
 const membershipRequest = z.object({ role: z.enum(["admin", "member"]).default("member") });
 
 function namedOrganization(c: Context<ApiEnv>): Account {
   return organizationNamed(c.var.world.state, c.req.param("org") ?? "");
-}
-
-function namedAccount(c: Context<ApiEnv>): Account {
-  return found(findAccount(c.var.world.state, c.req.param("login") ?? ""));
 }
 
 function isInsider(caller: Caller, organization: Account): boolean {

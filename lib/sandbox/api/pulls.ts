@@ -1,11 +1,10 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { MERGE_METHODS } from "../git/merge.ts";
 import { HttpError } from "../http-error.ts";
 import { readable, requireAuthorOrWriter } from "../model/access.ts";
-import { forkOf } from "../model/forks.ts";
-import { mergePull } from "../model/merge-pull.ts";
+import { mergePull, mergeRequest } from "../model/merge-pull.ts";
 import { editPull, openPull, pullOf } from "../model/pulls.ts";
+import { forkOf } from "../model/repositories.ts";
 import type { Repository } from "../model/state.ts";
 import { pullJson } from "../shapes/pulls.ts";
 import type { Rest } from "../shapes/schemas.ts";
@@ -16,11 +15,6 @@ const newPull = z.object({ title, head: z.string(), base: z.string(), body: z.st
 const pullEdits = z
   .object({ state: z.enum(["open", "closed"]), base: z.string(), title, body: z.string().nullable() })
   .partial();
-const mergeRequest = z.object({
-  merge_method: z.enum(MERGE_METHODS).default("merge"),
-  sha: z.string().optional(),
-  commit_title: z.string().optional(),
-});
 
 /** A head is `branch` or `owner:branch`. */
 function parseHead(repository: Repository, head: string): { owner: string; branch: string } {

@@ -1,15 +1,18 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { writeCommit } from "../git/write-commit.ts";
 import { HttpError } from "../http-error.ts";
 import { atLeast, effectiveRole } from "../model/access.ts";
-import { emailOf, findAccount } from "../model/accounts.ts";
+import { findAccount } from "../model/accounts.ts";
 import { requireCaller } from "../model/callers.ts";
-import { forkRepository } from "../model/forks.ts";
-import { moveRefs } from "../model/move-refs.ts";
-import { createRepository, deleteRepository, editRepository } from "../model/repositories.ts";
+import { commitInPlace } from "../model/commit-in-place.ts";
+import {
+  createRepository,
+  deleteRepository,
+  editRepository,
+  forkRepository,
+  transferRepository,
+} from "../model/repositories.ts";
 import type { Repository, State } from "../model/state.ts";
-import { transferRepository } from "../model/transfer.ts";
 import { accountJson, organizationJson } from "../shapes/accounts.ts";
 import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/schemas.ts";
@@ -52,21 +55,11 @@ async function create(c: Context<ApiEnv>, owner: string, sender: string): Promis
   const { world } = c.var;
   const fields = await readBody(c, newRepository);
   const { name, description } = fields;
-  const repository = await createRepository(world, sender, {
-    owner,
-    name,
-    description,
-    private: wantsPrivate(fields) ?? true,
-  });
+  const isPrivate = wantsPrivate(fields) ?? true;
+  const repository = await createRepository(world, sender, { owner, name, description, private: isPrivate });
   if (fields.auto_init) {
-    await moveRefs({ world, repository, sender }, () =>
-      writeCommit(world.gitDir(repository), {
-        ref: `refs/heads/${repository.defaultBranch}`,
-        author: { name: sender, email: emailOf(sender) },
-        message: "Initial commit",
-        files: { "README.md": `# ${repository.name}\n` },
-      }),
-    );
+    const files = { "README.md": `# ${repository.name}\n` };
+    await commitInPlace({ world, repository, sender }, { message: "Initial commit", files });
   }
   return c.json(fullRepositoryJson(c.var, repository), 201);
 }

@@ -79,21 +79,11 @@ export function splitLines(text: string): string[] {
   return text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
 }
 
-const COMMIT_FIELDS = ["%H", "%T", "%P", "%an", "%ae", "%cn", "%ce", "%cI", "%B"];
+const FORMAT = `--format=${["%H", "%T", "%P", "%an", "%ae", "%cn", "%ce", "%cI", "%B"].join("%x00")}`;
 
 /** Newest first. `revisions` are object ids, with `^` before those whose history is left out. */
 export async function readCommits(gitDir: string, revisions: string[], limit: number): Promise<Commit[]> {
-  const format = `--format=${COMMIT_FIELDS.join("%x00")}`;
-  const args = [
-    "log",
-    "-z",
-    format,
-    "--name-status",
-    "--no-renames",
-    "--topo-order",
-    `--max-count=${limit}`,
-    "--stdin",
-  ];
+  const args = ["log", "-z", FORMAT, "--name-status", "--no-renames", "--topo-order", `-${limit}`, "--stdin"];
   const fields = (await git(gitDir, args, { input: `${revisions.join("\n")}\n` })).split("\0").reverse();
   const next = () => fields.pop() ?? "";
   const commits: Commit[] = [];

@@ -1,4 +1,4 @@
-import { createPublicKey, type KeyObject, verify } from "node:crypto";
+import { verify } from "node:crypto";
 import { HttpError } from "../http-error.ts";
 import { APP } from "./accounts.ts";
 import type { Grant, Installation, State } from "./state.ts";
@@ -20,15 +20,11 @@ export function basicCredentials(authorization = ""): { user: string; password: 
   return { user, password: password.join(":") };
 }
 
-/** A cache, since parsing a key takes longer than verifying with it. */
-const publicKeys = new Map<string, KeyObject>();
-
 function isAppJwt({ secrets }: State, token: string): boolean {
   const [header, claims, signature] = token.split(".");
   if (!header || !claims || !signature) return false;
-  const key = publicKeys.get(secrets.privateKey) ?? createPublicKey(secrets.privateKey);
-  publicKeys.set(secrets.privateKey, key);
-  if (!verify("RSA-SHA256", Buffer.from(`${header}.${claims}`), key, Buffer.from(signature, "base64url"))) return false;
+  const signed = Buffer.from(`${header}.${claims}`);
+  if (!verify("RSA-SHA256", signed, secrets.privateKey, Buffer.from(signature, "base64url"))) return false;
   const { iss, exp } = JSON.parse(Buffer.from(claims, "base64url").toString()) as { iss: unknown; exp: number };
   const secondsLeft = exp - Date.now() / 1000;
   return (

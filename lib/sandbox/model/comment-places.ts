@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { type ChangedFile, changedFiles, diffRows, formatHunk } from "../git/diff.ts";
 import { isAncestor, mergeBase, readFileAt, resolveCommit, splitLines } from "../git/read.ts";
 import { HttpError } from "../http-error.ts";
@@ -5,14 +6,14 @@ import type { LineRange, Pull, Repository, ReviewComment } from "./state.ts";
 
 export type Place = Pick<ReviewComment, "path" | "side" | "diffHunk" | "original" | "current">;
 
-export interface WantedPlace {
-  path: string;
-  commit_id?: string;
-  side: "LEFT" | "RIGHT";
+export const wantedPlace = z.object({
+  path: z.string(),
+  commit_id: z.string().optional(),
+  side: z.enum(["LEFT", "RIGHT"]).default("RIGHT"),
   /** Absent for a comment on the whole file. */
-  line?: number | null;
-  start_line?: number | null;
-}
+  line: z.int().positive().nullish(),
+  start_line: z.int().positive().nullish(),
+});
 
 const CONTEXT_LINES = 3;
 
@@ -21,7 +22,7 @@ export async function pullFiles(gitDir: string, pull: Pull, head = pull.head.sha
 }
 
 /** GitHub takes only lines near a change; the sandbox takes any line of a changed file. */
-export async function placeComment(gitDir: string, pull: Pull, wanted: WantedPlace): Promise<Place> {
+export async function placeComment(gitDir: string, pull: Pull, wanted: z.output<typeof wantedPlace>): Promise<Place> {
   const { path, side, line } = wanted;
   const commitId = await resolveCommit(gitDir, wanted.commit_id ?? pull.head.sha);
   if (!commitId || !(await isAncestor(gitDir, commitId, pull.head.sha))) {

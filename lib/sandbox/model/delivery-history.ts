@@ -1,13 +1,5 @@
-import {
-  appendFileSync,
-  closeSync,
-  existsSync,
-  openSync,
-  readFileSync,
-  readSync,
-  renameSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { replaceFile } from "../json-file.ts";
 import type { Delivery } from "../webhooks.ts";
 
 /** One attempt to deliver a webhook. */
@@ -36,29 +28,17 @@ function parse(json: string) {
   }
 }
 
-/** Three days of attempts, in an append-only JSON Lines file. Bodies are kept only on disk. */
+const lineOf = (entry: object) => `${JSON.stringify(entry)}\n`;
+
+/** Three days of attempts, in an append-only JSON Lines file. */
 export function openDeliveryHistory(file: string) {
-  const attempts: (Attempt & { offset: number; bytes: number })[] = [];
-  const guids = new Set<string>();
-  let size = 0;
-
-  /** Returns the line to write. */
-  function add(attempt: Attempt, body: string): string {
-    const line = `${JSON.stringify({ attempt, body })}\n`;
-    const bytes = Buffer.byteLength(line);
-    attempts.push({ ...attempt, offset: size, bytes });
-    guids.add(attempt.guid);
-    size += bytes;
-    return line;
-  }
-
   // A kill may have cut the last line short.
   const saved = existsSync(file) ? readFileSync(file, "utf8").split("\n").map(parse) : [];
-  const lines = saved.flatMap((entry) => (entry && isKept(entry.attempt) ? add(entry.attempt, entry.body) : []));
-  writeFileSync(`${file}.new`, lines.join(""), { mode: 0o600 });
-  renameSync(`${file}.new`, file);
+  const entries: { attempt: Attempt; body: string }[] = saved.filter((entry) => entry && isKept(entry.attempt));
+  replaceFile(file, entries.map(lineOf).join(""));
+  const guids = new Set(entries.map(({ attempt }) => attempt.guid));
   // Starts from the clock, so that no number is reused after the history has emptied.
-  let lastNumber = attempts.at(-1)?.number ?? Date.now();
+  let lastNumber = entries.at(-1)?.attempt.number ?? Date.now();
 
   return {
     record({ id: guid, event, body, status }: Delivery, durationMs: number): void {
@@ -75,26 +55,21 @@ export function openDeliveryHistory(file: string) {
         installationId: payload?.installation?.id ?? null,
         repositoryId: payload?.repository?.id ?? null,
       };
-      appendFileSync(file, add(attempt, body));
+      guids.add(guid);
+      entries.push({ attempt, body });
+      appendFileSync(file, lineOf({ attempt, body }));
     },
 
     /** Newest first. */
     before(number: number, count: number): Attempt[] {
-      const end = attempts.findLastIndex((attempt) => attempt.number < number) + 1;
-      return attempts
-        .slice(Math.max(0, end - count), end)
-        .filter(isKept)
-        .reverse();
+      const end = entries.findLastIndex(({ attempt }) => attempt.number < number) + 1;
+      const attempts = entries.slice(Math.max(0, end - count), end).map(({ attempt }) => attempt);
+      return attempts.filter(isKept).reverse();
     },
 
     deliveryOf(number: number): Delivery | undefined {
-      const attempt = attempts.findLast((candidate) => candidate.number === number);
-      if (!attempt || !isKept(attempt)) return undefined;
-      const line = Buffer.alloc(attempt.bytes);
-      const descriptor = openSync(file, "r");
-      readSync(descriptor, line, { position: attempt.offset });
-      closeSync(descriptor);
-      return { id: attempt.guid, event: attempt.event, body: JSON.parse(`${line}`).body, status: null };
+      const entry = entries.findLast(({ attempt }) => attempt.number === number && isKept(attempt));
+      return entry && { id: entry.attempt.guid, event: entry.attempt.event, body: entry.body, status: null };
     },
   };
 }

@@ -19,7 +19,10 @@ function freeName(world: World, owner: string, path: string): string {
   return name;
 }
 
-/** Repeating it brings in the source's new commits, unless that would overwrite pushes made in the sandbox. */
+/**
+ * Adds a local git repository to `acme`, with its HEAD as `main`. Repeating it brings in the source's new commits,
+ * unless that would overwrite pushes made in the sandbox.
+ */
 export async function importRepository(world: World, location: string): Promise<{ owner: string; name: string }> {
   const path = resolve(location);
   const source = await openSource(path);

@@ -14,6 +14,7 @@ function announce(world: World, installation: Installation): Promise<void> {
   return publish(world, [{ ...installationEvent(world, installation, "created"), onAcknowledged }]);
 }
 
+/** Sends `installation.created` for each installation that the App has not yet acknowledged. */
 export async function announceInstallations(world: World): Promise<void> {
   for (const installation of world.state.installations) {
     if (!installation.acknowledged) await announce(world, installation);

@@ -1,4 +1,5 @@
-import { type MergeMethod, makeMergeCommits } from "../git/merge.ts";
+import { z } from "zod";
+import { MERGE_METHODS, makeMergeCommits } from "../git/merge.ts";
 import { git } from "../git/run-git.ts";
 import { HttpError } from "../http-error.ts";
 import type { RepositoryContext } from "../shapes/events.ts";
@@ -7,14 +8,14 @@ import { moveRefs } from "./move-refs.ts";
 import { markClosed } from "./pulls.ts";
 import type { Pull } from "./state.ts";
 
-export interface MergeRequest {
-  merge_method: MergeMethod;
+export const mergeRequest = z.object({
+  merge_method: z.enum(MERGE_METHODS).default("merge"),
   /** The head that the caller saw. */
-  sha?: string;
-  commit_title?: string;
-}
+  sha: z.string().optional(),
+  commit_title: z.string().optional(),
+});
 
-export function mergePull(context: RepositoryContext, pull: Pull, request: MergeRequest): Promise<string> {
+export function mergePull(context: RepositoryContext, pull: Pull, request: z.output<typeof mergeRequest>) {
   const { world, repository, sender } = context;
   const gitDir = world.gitDir(repository);
   const baseRef = `refs/heads/${pull.base.ref}`;

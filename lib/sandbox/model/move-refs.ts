@@ -6,22 +6,15 @@ import { changeRepository } from "./publish.ts";
 import { headTip, markClosed, moveHead, pullEvent } from "./pulls.ts";
 import { type Pull, timestamp } from "./state.ts";
 
-async function followBranches(
-  context: RepositoryContext,
-  pull: Pull,
-  oldRefs: Refs,
-  refs: Refs,
-): Promise<WebhookEvent[]> {
+async function followBranches(context: RepositoryContext, pull: Pull, oldRefs: Refs, refs: Refs) {
+  const gitDir = context.world.gitDir(context.repository);
   const baseRef = `refs/heads/${pull.base.ref}`;
   const head = await headTip(context, pull.head.ref, pull.fork, refs);
   const base = refs.get(baseRef);
   if (!head || !base) return markClosed(context, pull, null);
 
   // Pushing a pull request's commits to its base merges it.
-  if (
-    base !== oldRefs.get(baseRef) &&
-    (await isAncestor(context.world.gitDir(context.repository), pull.head.sha, base))
-  ) {
+  if (base !== oldRefs.get(baseRef) && (await isAncestor(gitDir, pull.head.sha, base))) {
     return markClosed(context, pull, { sha: base, by: context.sender });
   }
   const before = pull.head.sha;

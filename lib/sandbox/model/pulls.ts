@@ -28,11 +28,7 @@ export function markClosed(context: RepositoryContext, pull: Pull, merge: Pull["
   return pullEvent(context, pull, { action: "closed" });
 }
 
-export async function moveHead(
-  context: RepositoryContext,
-  pull: Pull,
-  tips: { head: string; base: string },
-): Promise<void> {
+export async function moveHead(context: RepositoryContext, pull: Pull, tips: { head: string; base: string }) {
   const gitDir = context.world.gitDir(context.repository);
   await git(gitDir, ["update-ref", `refs/pull/${pull.number}/head`, tips.head]);
   pull.head.sha = tips.head;
@@ -42,12 +38,8 @@ export async function moveHead(
 }
 
 /** The tip of a head branch. A fork's commits are copied into the base repository, where they outlive it. */
-export async function headTip(
-  { world, repository }: RepositoryContext,
-  branch: string,
-  fork: Pull["fork"],
-  ownRefs: Refs,
-) {
+export async function headTip(context: RepositoryContext, branch: string, fork: Pull["fork"], ownRefs: Refs) {
+  const { world, repository } = context;
   if (!fork) return ownRefs.get(`refs/heads/${branch}`);
   const exists = world.state.repositories.some(({ id }) => id === fork.id);
   const tip = exists ? await branchHead(world.gitDir(fork), branch) : undefined;

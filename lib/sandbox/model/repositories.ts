@@ -2,6 +2,7 @@ import { rm } from "node:fs/promises";
 import { branchHead } from "../git/read.ts";
 import { git, initBare } from "../git/run-git.ts";
 import { HttpError } from "../http-error.ts";
+import { accountJson, organizationJson } from "../shapes/accounts.ts";
 import {
   type AccountContext,
   installationRepositoriesEvent,
@@ -10,7 +11,7 @@ import {
 } from "../shapes/events.ts";
 import type { WebhookEvent } from "../webhooks.ts";
 import type { World } from "../world.ts";
-import { accountOf } from "./accounts.ts";
+import { type Account, accountOf } from "./accounts.ts";
 import { forgetRemoval, wasRemovedFromInstallation } from "./coverage.ts";
 import { followFork } from "./move-refs.ts";
 import { publish } from "./publish.ts";
@@ -60,7 +61,7 @@ function claimNames(state: State, owner: string, wanted: string[], claimant?: Re
   return names;
 }
 
-export function claimName(state: State, owner: string, wanted: string, claimant?: Repository): string {
+function claimName(state: State, owner: string, wanted: string, claimant?: Repository): string {
   return claimNames(state, owner, [wanted], claimant)[0] ?? wanted;
 }
 
@@ -85,15 +86,9 @@ function newRepository(state: State, fields: RepositoryFields & Pick<Repository,
 /** Adds all or none. It creates no git directories and sends one event, so that thousands can be added quickly. */
 export async function addEmptyRepositories(context: AccountContext, names: string[]): Promise<void> {
   const { world, account: owner } = context;
+  const shared = { owner, private: true, description: null, lacksGitDir: true };
   const added = claimNames(world.state, owner, names).map((name) =>
-    newRepository(world.state, {
-      id: world.nextId(),
-      owner,
-      name,
-      private: true,
-      description: null,
-      lacksGitDir: true,
-    }),
+    newRepository(world.state, { ...shared, id: world.nextId(), name }),
   );
   world.state.repositories = world.state.repositories.concat(added);
   await publish(world, installationRepositoriesEvent(context, "added", added));
@@ -163,4 +158,44 @@ export async function deleteRepository(context: RepositoryContext): Promise<void
   await publish(world, events);
   await followFork(context);
   await world.exclusively(repository, () => rm(world.gitDir(repository), { recursive: true, force: true }));
+}
+
+export function forkOf(state: State, parent: Repository, owner: string): Repository | undefined {
+  return state.repositories.find((repository) => repository.parentId === parent.id && repository.owner === owner);
+}
+
+/** Copies branches and tags, and nothing else. An account has one fork of a repository: asking again gives that one. */
+export async function forkRepository(context: RepositoryContext, owner: string, name = context.repository.name) {
+  const { world, repository, sender } = context;
+  if (owner === repository.owner) throw new HttpError(422, "A repository cannot be forked into its own account");
+  const existing = forkOf(world.state, repository, owner);
+  if (existing) return existing;
+  const { id: parentId, description, defaultBranch, private: isPrivate } = repository;
+  const fork = await createRepository(world, sender, { owner, name, description, parentId, private: isPrivate });
+  await world.exclusively(fork, async () => {
+    const refspecs = ["refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"];
+    await git(world.gitDir(fork), ["fetch", "--quiet", world.gitDir(repository), ...refspecs]);
+    await git(world.gitDir(fork), ["symbolic-ref", "HEAD", `refs/heads/${defaultBranch}`]);
+  });
+  fork.defaultBranch = defaultBranch;
+  world.save();
+  return fork;
+}
+
+/** Takes effect at once, where GitHub would wait for a user to accept. The former owner's installation gets no event. */
+export async function transferRepository(context: RepositoryContext, newOwner: Account, newName?: string) {
+  const { world, repository } = context;
+  if (newOwner.login === repository.owner) throw new HttpError(422, "The repository already belongs to this account");
+  const name = claimName(world.state, newOwner.login, newName ?? repository.name);
+  const organization = organizationJson(world, repository.owner);
+  const from = organization ? { organization } : { user: accountJson(world, repository.owner) };
+  forgetRemoval(world.state, repository);
+  repository.formerNames.push(addressOf(repository));
+  repository.owner = newOwner.login;
+  repository.name = name;
+  repository.collaborators = { ...newOwner.members };
+  for (const { fork } of world.state.repositories.flatMap(({ pulls }) => pulls)) {
+    if (fork?.id === repository.id) fork.owner = newOwner.login;
+  }
+  await publish(world, repositoryEvent(context, "repository", { action: "transferred", changes: { owner: { from } } }));
 }

@@ -22,9 +22,7 @@ interface Payloads {
   issue_comment: CommentPayload<Hook<"webhook-issue-comment-created">>;
   member: Hook<`webhook-member-${"added" | "edited" | "removed"}`>;
   repository: Hook<`webhook-repository-${"created" | "deleted" | "renamed" | "edited" | "privatized" | "publicized" | "transferred"}`>;
-}
-
-interface AccountPayloads {
+  installation_repositories: Hook<`webhook-installation-repositories-${"added" | "removed"}`>;
   organization: Hook<`webhook-organization-${"member-added" | "member-removed" | "renamed"}`>;
   installation_target: Hook<"webhook-installation-target-renamed">;
 }
@@ -63,7 +61,12 @@ function envelope(world: World, account: string, sender: string) {
   } satisfies Hook<"webhook-repository-created">;
 }
 
-function eventOfInstallation({ world, account, sender }: AccountContext, name: string, fields: object): WebhookEvent[] {
+/** One event, or none where the App is suspended or not installed. */
+export function accountEvent<Name extends keyof Payloads>(
+  { world, account, sender }: AccountContext,
+  name: Name,
+  fields: Payloads[Name],
+): WebhookEvent[] {
   const installation = activeInstallationOf(world, account);
   if (!installation) return [];
   const common = {
@@ -71,15 +74,6 @@ function eventOfInstallation({ world, account, sender }: AccountContext, name: s
     installation: { id: installation.id, node_id: `I_${installation.id}` },
   } satisfies Hook<"webhook-repository-created">;
   return [{ name, payload: { ...common, ...fields } }];
-}
-
-/** One event, or none where the App is suspended or not installed. */
-export function accountEvent<Name extends keyof AccountPayloads>(
-  context: AccountContext,
-  name: Name,
-  fields: AccountPayloads[Name],
-): WebhookEvent[] {
-  return eventOfInstallation(context, name, fields);
 }
 
 /** One event, or none where the App is suspended, is not installed, or has lost the repository. */
@@ -90,7 +84,7 @@ export function repositoryEvent<Name extends keyof Payloads>(
 ): WebhookEvent[] {
   if (wasRemovedFromInstallation(world.state, repository)) return [];
   const context = { world, account: repository.owner, sender };
-  return eventOfInstallation(context, name, { repository: repositoryJson(world, repository), ...fields });
+  return accountEvent(context, name, { repository: repositoryJson(world, repository), ...fields });
 }
 
 export function installationRepositoriesEvent(
@@ -101,13 +95,13 @@ export function installationRepositoriesEvent(
   const installation = activeInstallationOf(context.world, context.account);
   if (!installation || repositories.length === 0) return [];
   const changed = repositories.map(repositorySummaryJson);
-  const fields = {
+  return accountEvent(context, "installation_repositories", {
+    action,
     installation: installationJson(context.world, installation),
     repository_selection: repositorySelection(installation),
     repositories_added: action === "added" ? changed : [],
     repositories_removed: action === "removed" ? changed : [],
-  } satisfies Hook<"webhook-installation-repositories-added">;
-  return eventOfInstallation(context, "installation_repositories", { action, ...fields });
+  });
 }
 
 export function installationEvent(

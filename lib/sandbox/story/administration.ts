@@ -1,30 +1,19 @@
-import type { Chapter } from "./script.ts";
-
 /** A call to Ibid's API, with that person's token. */
 export type IbidCall = (login: string, method: string, path: string, body: object) => Promise<void>;
 
 const said = (words: string) => `User input: "${words}"`;
 
+const CLAUDE = { agent: "claude-code", model: "claude-sonnet" };
+const CODEX = { agent: "codex", model: "gpt-5" };
+const CURSOR = { agent: "cursor", model: "auto" };
+const COPILOT = { agent: "copilot", model: "gpt-5" };
+
 const PREFERENCES = [
-  [
-    "writer",
-    "Explain a change before applying it",
-    "replies",
-    "explain first, then edit",
-    "claude-code",
-    "claude-sonnet",
-  ],
-  ["writer", "Ask before adding a dependency", "approvals", "never add a package without asking me", "codex", "gpt-5"],
-  ["writer", "Write commit subjects in the imperative", "commits", "say Add, not Added", "cursor", "auto"],
-  [
-    "reader",
-    "Answer with a short summary first, and the details after it",
-    "replies",
-    "summary first",
-    "copilot",
-    "gpt-5",
-  ],
-  ["repo-admin", "Run the whole test suite before proposing a merge", "workflow", "all tests first", "codex", "gpt-5"],
+  ["writer", "Explain a change before applying it", "replies", "explain first, then edit", CLAUDE],
+  ["writer", "Ask before adding a dependency", "approvals", "never add a package without asking me", CODEX],
+  ["writer", "Write commit subjects in the imperative", "commits", "say Add, not Added", CURSOR],
+  ["reader", "Answer with a short summary first, and the details after it", "replies", "summary first", COPILOT],
+  ["repo-admin", "Run the whole test suite before proposing a merge", "workflow", "all tests first", CODEX],
 ] as const;
 
 const NOTES = {
@@ -43,21 +32,10 @@ export async function administer(call: IbidCall, shop: string): Promise<void> {
     surface: "code-review",
     readOnly: true,
   });
-  for (const [login, fact, subject, words, agent, model] of PREFERENCES) {
-    await call(login, "POST", "/user/preferences", { fact, subject, citations: said(words), source: { agent, model } });
+  for (const [login, fact, subject, words, source] of PREFERENCES) {
+    await call(login, "POST", "/user/preferences", { fact, subject, citations: said(words), source });
   }
   for (const [path, text] of Object.entries(NOTES)) {
     await call("writer", "POST", "/user/notes/import", { path, text, repository: shop });
   }
 }
-
-export const PREFERENCE_CHAPTER: Chapter = {
-  by: "writer",
-  title: "Say who looks after the shop",
-  write: { "docs/team.md": "# Team\n\nThe checkout team looks after the shop.\n" },
-  pull: {
-    branch: "team",
-    lessons: [{ by: "reader", text: "for me Show diffs rather than whole files" }],
-    merge: "squash",
-  },
-};

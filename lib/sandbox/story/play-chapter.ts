@@ -2,16 +2,12 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { FileChanges } from "../git/write-commit.ts";
 import type { Sandbox } from "../start-sandbox.ts";
 import type { UserClient } from "../user-client.ts";
-import type { Chapter, Lesson } from "./script.ts";
+import type { Chapter, Comment } from "./script.ts";
 
 const REPLY_TIMEOUT_MS = 30_000;
 const POLL_EVERY_MS = 50;
 
-async function changesOf(
-  author: UserClient,
-  repo: string,
-  { write, rename = {}, replace = [] }: Chapter,
-): Promise<FileChanges> {
+async function changesOf(author: UserClient, repo: string, { write, rename = {}, replace = [] }: Chapter) {
   const files: FileChanges = { ...write };
   for (const [path, newPath] of Object.entries(rename)) {
     files[path] = null;
@@ -23,21 +19,12 @@ async function changesOf(
   return files;
 }
 
-function teach(
-  teacher: UserClient,
-  repo: string,
-  number: number,
-  { text, on, withoutCommand }: Lesson,
-  chapter: Chapter,
-) {
+function post(client: UserClient, repo: string, number: number, comment: Comment, { write }: Chapter) {
+  const { text, on, withoutCommand } = comment;
   const body = withoutCommand ? text : `/ibid remember ${text}`;
-  if (!on) return teacher.issueComment(repo, number, body);
-  const lines = chapter.write?.[on.path]?.split("\n") ?? [];
-  return teacher.reviewComment(repo, number, {
-    body,
-    path: on.path,
-    line: lines.findIndex((line) => line.includes(on.at)) + 1,
-  });
+  if (!on) return client.issueComment(repo, number, body);
+  const index = (write?.[on.path] ?? "").split("\n").findIndex((line) => line.includes(on.at));
+  return client.reviewComment(repo, number, { body, path: on.path, line: index + 1 });
 }
 
 async function awaitReplies(client: UserClient, repo: string, number: number, commands: number): Promise<void> {
@@ -65,8 +52,8 @@ export async function playChapter(sandbox: Sandbox, repo: string, chapter: Chapt
   await author.push(repo, { branch: pull?.branch, message: title, files: await changesOf(author, repo, chapter) });
   if (pull) {
     const number = await author.openPull(repo, { head: pull.branch, title });
-    for (const lesson of pull.lessons) await teach(sandbox.as(lesson.by), repo, number, lesson, chapter);
-    await awaitReplies(author, repo, number, pull.lessons.filter((lesson) => !lesson.withoutCommand).length);
+    for (const comment of pull.comments) await post(sandbox.as(comment.by), repo, number, comment, chapter);
+    await awaitReplies(author, repo, number, pull.comments.filter((comment) => !comment.withoutCommand).length);
     if (pull.merge) {
       await author.mergePull(repo, number, pull.merge);
       await author.deleteBranch(repo, pull.branch);

@@ -1,7 +1,7 @@
 import type { MergeMethod } from "../git/merge.ts";
 
 /** A comment of `/ibid remember TEXT`: on the line of `path` that holds `at`, or else on the whole pull request. */
-export interface Lesson {
+export interface Comment {
   by: string;
   text: string;
   on?: { path: string; at: string };
@@ -16,7 +16,7 @@ export interface Chapter {
   rename?: Record<string, string>;
   replace?: { path: string; old: string; new: string }[];
   /** Without it, the change is pushed straight to `main`. */
-  pull?: { branch: string; lessons: Lesson[]; merge?: MergeMethod };
+  pull?: { branch: string; comments: Comment[]; merge?: MergeMethod };
   /** A branch to cut from `main` afterwards. */
   release?: string;
 }

@@ -1,7 +1,7 @@
-import type { Lesson, Script } from "./script.ts";
+import type { Comment, Script } from "./script.ts";
 import { CARTS, CHECKOUT, FOUNDATION, REFUNDS } from "./shop-files.ts";
 
-const CART_LESSONS: Lesson[] = [
+const CART_COMMENTS: Comment[] = [
   {
     by: "repo-admin",
     text: "Money is always a whole number of Cents, never a float",
@@ -26,7 +26,7 @@ const CART_LESSONS: Lesson[] = [
   },
 ];
 
-const CHECKOUT_LESSONS: Lesson[] = [
+const CHECKOUT_COMMENTS: Comment[] = [
   // These two stay verified when their file is renamed.
   {
     by: "writer",
@@ -68,7 +68,7 @@ const CHECKOUT_LESSONS: Lesson[] = [
 ];
 
 // Pending: its pull request stays open.
-const REFUND_LESSON: Lesson = {
+const REFUND_COMMENT: Comment = {
   by: "repo-admin",
   text: "The refund window is 14 days from delivery",
   on: { path: "src/refunds.ts", at: "export const REFUND_WINDOW_DAYS" },
@@ -84,13 +84,13 @@ export const SHOP: Script = {
       by: "writer",
       title: "Add carts and prices",
       write: CARTS,
-      pull: { branch: "carts", lessons: CART_LESSONS, merge: "merge" },
+      pull: { branch: "carts", comments: CART_COMMENTS, merge: "merge" },
     },
     {
       by: "two-orgs",
       title: "Add checkout",
       write: CHECKOUT,
-      pull: { branch: "checkout", lessons: CHECKOUT_LESSONS, merge: "squash" },
+      pull: { branch: "checkout", comments: CHECKOUT_COMMENTS, merge: "squash" },
       release: "release/1.0",
     },
     { by: "writer", title: "Rename payments to billing", rename: { "src/payments.ts": "src/billing.ts" } },
@@ -109,9 +109,9 @@ export const SHOP: Script = {
       by: "repo-admin",
       title: "Allow larger carts",
       replace: [{ path: "src/cart.ts", old: "MAX_CART_ITEMS = 50", new: "MAX_CART_ITEMS = 200" }],
-      pull: { branch: "larger-carts", lessons: [], merge: "rebase" },
+      pull: { branch: "larger-carts", comments: [], merge: "rebase" },
     },
-    { by: "writer", title: "Add refunds", write: REFUNDS, pull: { branch: "refunds", lessons: [REFUND_LESSON] } },
+    { by: "writer", title: "Add refunds", write: REFUNDS, pull: { branch: "refunds", comments: [REFUND_COMMENT] } },
     // Stays open, and its check reports a stale, an edited and a partly changed fact.
     {
       by: "two-orgs",
@@ -120,7 +120,17 @@ export const SHOP: Script = {
         { path: "src/billing.ts", old: "PAYMENT_ATTEMPTS = 3", new: "PAYMENT_ATTEMPTS = 5" },
         { path: "src/orders.ts", old: "return withTransaction(", new: "return withTransaction<void>(" },
       ],
-      pull: { branch: "more-attempts", lessons: [] },
+      pull: { branch: "more-attempts", comments: [] },
+    },
+    {
+      by: "writer",
+      title: "Say who looks after the shop",
+      write: { "docs/team.md": "# Team\n\nThe checkout team looks after the shop.\n" },
+      pull: {
+        branch: "team",
+        comments: [{ by: "reader", text: "for me Show diffs rather than whole files" }],
+        merge: "squash",
+      },
     },
   ],
 };

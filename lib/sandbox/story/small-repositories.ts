@@ -5,17 +5,17 @@ interface OneFact extends Omit<Script, "chapters"> {
   title: string;
   path: string;
   line: string;
-  teacher: string;
+  author: string;
   text: string;
 }
 
-function withOneFact({ about, title, path, line, teacher, text, ...repository }: OneFact): Script {
-  const lessons = [{ by: teacher, text, on: { path, at: line } }];
+function withOneFact({ about, title, path, line, author, text, ...repository }: OneFact): Script {
+  const comments = [{ by: author, text, on: { path, at: line } }];
   return {
     ...repository,
     chapters: [
       { by: repository.createdBy, title: "Add a README", write: { "README.md": `# ${repository.name}\n\n${about}\n` } },
-      { by: teacher, title, write: { [path]: `${line}\n` }, pull: { branch: "settings", lessons, merge: "squash" } },
+      { by: author, title, write: { [path]: `${line}\n` }, pull: { branch: "settings", comments, merge: "squash" } },
     ],
   };
 }
@@ -29,7 +29,7 @@ export const SMALL_REPOSITORIES = [
     title: "Fix the random seed",
     path: "src/experiment.ts",
     line: "export const RANDOM_SEED = 42;",
-    teacher: "org-owner",
+    author: "org-owner",
     text: "Experiments use the random seed 42, so that runs can be compared",
   }),
   withOneFact({
@@ -40,7 +40,7 @@ export const SMALL_REPOSITORIES = [
     title: "Settle the unit of weight",
     path: "src/units.ts",
     line: 'export const WEIGHT_UNIT = "grams";',
-    teacher: "two-orgs",
+    author: "two-orgs",
     text: "Every weight is stored in grams",
   }),
 ];
