@@ -3,7 +3,7 @@ import type { ClientBase } from "pg";
 import { SetupError } from "../base/errors.ts";
 import { deriveKey, seal } from "../base/keyring.ts";
 import { packagePath, packageVersion } from "../base/package-path.ts";
-import { appliedMigrations, knownMigrations, type Migration, readMigrations } from "../db/migrate.ts";
+import { appliedMigrations, knownMigrations, readMigrations } from "../db/migrate.ts";
 import { inTransaction, quoteName } from "../db/sql.ts";
 import { hashKeyOf, isOtherSecret } from "../db/stored-keys.ts";
 import { isSealed, listSequences, listTables, type Table, tableList } from "./catalog.ts";
@@ -30,76 +30,68 @@ export type Dumped = Totals & { unreadable: string[] };
 
 /** Writes a read-only snapshot of the database. `secret` is IBID_SECRET, or else the data folder's generated secret. */
 export async function dump(client: ClientBase, place: Place, secret: string, write: WriteLines): Promise<Dumped> {
-  const release = await readMigrations(packagePath("prisma", "migrations"));
-  const readSchema = async () => {
-    const applied = await appliedMigrations(client);
-    if (!applied.some(({ name }) => name === release[0]?.name)) throw noData(place);
-    const migrations = knownMigrations(applied, release, "database");
-    return { migrations, tables: await listTables(client, migrations) };
-  };
-  const before = await readSchema();
+  const before = await readSchema(client, place);
   const snapshot = async () => {
     // Lock before taking the snapshot: a table that a migration or a restore rewrote after it would look empty.
     await client.query(`${SESSION_SETTINGS}; LOCK TABLE ${tableList(before.tables)} IN ACCESS SHARE MODE`);
-    const { migrations, tables } = await readSchema();
-    if (await isOtherSecret(client, secret)) {
-      throw new SetupError("The server runs under another secret. Set IBID_SECRET exactly as the server has it.");
-    }
-    const sealKey = deriveKey(secret, "seal");
-    const fileKey = randomBytes(32);
-    const header: Header = {
-      format: FORMAT,
-      version: VERSION,
-      release: packageVersion(),
-      createdAt: new Date().toISOString(),
-      migrations: migrations.map(({ name, checksum }) => ({ name, checksum })),
-      hashKey: (await hashKeyOf(client, secret)).toString("hex"),
-      // A generated secret is stored with the data and lost with it, so this backup must be readable without it.
-      fileKey: place.secret ? { sealed: seal(sealKey, fileKey).toString("hex") } : { plain: fileKey.toString("hex") },
-    };
-    const totals: Totals = { rows: {}, sealed: {}, jobs: 0 };
-    const unreadable = new Set<string>();
-    await write(linesOf(client, { header, migrations, tables, sealKey, fileKey }, totals, unreadable));
-    if (Object.keys(totals.rows).length === 0) throw noData(place);
-    return { ...totals, unreadable: [...unreadable] };
+    return writeSnapshot(client, place, secret, write);
   };
   return inTransaction(client, snapshot, "ISOLATION LEVEL REPEATABLE READ READ ONLY");
 }
 
-interface Contents {
-  header: Header;
-  migrations: Migration[];
-  tables: Table[];
-  sealKey: Buffer;
-  fileKey: Buffer;
+async function readSchema(client: ClientBase, place: Place) {
+  const release = await readMigrations(packagePath("prisma", "migrations"));
+  const applied = await appliedMigrations(client);
+  if (!applied.some(({ name }) => name === release[0]?.name)) throw noData(place);
+  const migrations = knownMigrations(applied, release, "database");
+  return { migrations, tables: await listTables(client, migrations) };
 }
 
-async function* linesOf(
-  client: ClientBase,
-  contents: Contents,
-  totals: Totals,
-  faulty: Set<string>,
-): AsyncGenerator<string[]> {
-  const { header, migrations, tables, sealKey, fileKey } = contents;
-  yield [JSON.stringify(header)];
-  for (const table of tables) {
-    const { name, columns } = table;
+async function writeSnapshot(client: ClientBase, place: Place, secret: string, write: WriteLines): Promise<Dumped> {
+  const { migrations, tables } = await readSchema(client, place);
+  if (await isOtherSecret(client, secret)) {
+    throw new SetupError("The server runs under another secret. Set IBID_SECRET exactly as the server has it.");
+  }
+  const sealKey = deriveKey(secret, "seal");
+  const fileKey = randomBytes(32);
+  const header: Header = {
+    format: FORMAT,
+    version: VERSION,
+    release: packageVersion(),
+    createdAt: new Date().toISOString(),
+    migrations: migrations.map(({ name, checksum }) => ({ name, checksum })),
+    hashKey: (await hashKeyOf(client, secret)).toString("hex"),
+    // A generated secret is stored with the data and lost with it, so this backup must be readable without it.
+    fileKey: place.secret ? { sealed: seal(sealKey, fileKey).toString("hex") } : { plain: fileKey.toString("hex") },
+  };
+  const totals: Totals = { rows: {}, sealed: {}, jobs: 0 };
+  const unreadable = new Set<string>();
+  async function* lines(): AsyncGenerator<string[]> {
+    yield [JSON.stringify(header)];
+    for (const table of tables) yield* tableLines(table);
+    for await (const jobs of unfinishedJobs(client)) {
+      totals.jobs += jobs.length;
+      yield jobs.map((job) => `{"job":${job}}`);
+    }
+    yield [...(await listSequences(client, migrations)), { end: totals }].map((record) => JSON.stringify(record));
+  }
+
+  async function* tableLines({ name, columns }: Table): AsyncGenerator<string[]> {
     yield [JSON.stringify({ table: name, columns: columns.map((column) => column.name) })];
-    for await (const batch of rowsOf(client, table)) {
+    for await (const batch of rowsOf(client, { name, columns })) {
       totals.rows[name] = (totals.rows[name] ?? 0) + batch.length;
       yield batch.map((original) => {
-        const { row, moved, unreadable } = reseal(original, columns, sealKey, fileKey);
-        if (unreadable > 0) faulty.add(name);
-        if (moved > 0) totals.sealed[name] = (totals.sealed[name] ?? 0) + moved;
-        return row;
+        const resealed = reseal(original, columns, sealKey, fileKey);
+        if (resealed.unreadable > 0) unreadable.add(name);
+        if (resealed.moved > 0) totals.sealed[name] = (totals.sealed[name] ?? 0) + resealed.moved;
+        return resealed.row;
       });
     }
   }
-  for await (const jobs of unfinishedJobs(client)) {
-    totals.jobs += jobs.length;
-    yield jobs.map((job) => `{"job":${job}}`);
-  }
-  yield [...(await listSequences(client, migrations)), { end: totals }].map((record) => JSON.stringify(record));
+
+  await write(lines());
+  if (Object.keys(totals.rows).length === 0) throw noData(place);
+  return { ...totals, unreadable: [...unreadable] };
 }
 
 async function* rowsOf(client: ClientBase, { name, columns }: Table): AsyncGenerator<string[]> {

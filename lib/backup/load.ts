@@ -23,7 +23,7 @@ export async function load(
   // A migration may have inserted rows that are also in the backup.
   await client.query(`TRUNCATE ${tableList(tables)}`);
   const jobs = batchFor(client, await createJobStagingTable(client));
-  let current: { columns: Column[]; rows: Batch } | undefined;
+  let current: { columns: Column[]; rows: typeof jobs } | undefined;
   for await (const entry of backup.entries()) {
     if (typeof entry === "string") {
       if (!current) throw schemaMismatch("a row outside any table");
@@ -64,13 +64,8 @@ function insertInto({ name, columns }: Table): string {
           SELECT ${values.join(", ")} FROM jsonb_array_elements($1::jsonb)`;
 }
 
-interface Batch {
-  add(json: string): Promise<void>;
-  flush(): Promise<void>;
-}
-
 /** Batches values for a statement that takes one JSON array. */
-function batchFor(client: ClientBase, statement: string): Batch {
+function batchFor(client: ClientBase, statement: string) {
   const values: string[] = [];
   let characters = 0;
   const flush = async () => {
@@ -79,7 +74,7 @@ function batchFor(client: ClientBase, statement: string): Batch {
   };
   return {
     flush,
-    async add(json) {
+    async add(json: string) {
       values.push(json);
       characters += json.length;
       if (characters >= BATCH_CHARACTERS) await flush();

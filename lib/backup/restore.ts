@@ -51,10 +51,8 @@ export async function restoreBackup(place: Place, file: string, options: Restore
   const backup = await openBackup(file);
   const release = await readMigrations(packagePath("prisma", "migrations"));
   const migrations = knownMigrations(backup.header.migrations, release, "backup");
-  const fileKey = openFileKey(backup, [
-    place.secret ?? (await existingFolderSecret(place.dataDir)),
-    options.formerSecret,
-  ]);
+  const secret = place.secret ?? (await existingFolderSecret(place.dataDir));
+  const fileKey = openFileKey(backup, [secret, options.formerSecret]);
   const lost = fileKey ? {} : backup.totals.sealed;
   if (Object.keys(lost).length > 0 && !options.withoutEncrypted) {
     throw new SetupError(
@@ -108,10 +106,8 @@ function fill(client: ClientBase, plan: Plan): Promise<void> {
     const convert: ConvertRow = fileKey ? (row, columns) => reseal(row, columns, fileKey, sealKey).row : withoutSealed;
     await applyMigrations(client, migrations);
     await load(client, backup, migrations, convert);
-    await applyMigrations(
-      client,
-      release.filter((migration) => !migrations.includes(migration)),
-    );
+    const later = release.filter((migration) => !migrations.includes(migration));
+    await applyMigrations(client, later);
     await inheritHashKey(client, secret, Buffer.from(backup.header.hashKey, "hex"));
   });
 }

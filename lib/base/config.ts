@@ -10,58 +10,26 @@ export interface AppCredentials {
   webhookSecret: string;
 }
 
-export interface Config {
-  port: number;
-  host: string;
-  dataDir: string;
-  publicUrl: string | undefined;
-  databaseUrl: string | undefined;
-  secret: string | undefined;
-  githubUrl: string;
-  githubApiUrl: string;
-  /** False lets /setup choose the host. */
-  githubUrlIsSet: boolean;
-  app: AppCredentials | undefined;
-  oauth: { clientId: string; clientSecret: string } | undefined;
-  /** The environment variables still missing for the App and for sign-in. */
-  missing: string[];
-  /** Lower-case logins; undefined serves every account that installs the App. */
-  allowedAccounts: string[] | undefined;
-  /** Lower-case "slug:login" pairs, used when GitHub does not list an enterprise's owners. */
-  enterpriseOwners: string[];
-  /** Lower-case logins that may change the server's settings. */
-  operators: string[];
-  modelTimeoutSeconds: number;
-  requestsPerMinute: number;
-  githubWrites: { perMinute: number; perHour: number };
-  gitCacheBytes: number;
-  databaseConnections: number;
-  metricsToken: string | undefined;
-  logLevel: string;
-}
+export type Config = ReturnType<typeof loadConfig>;
 
 export type Environment = Record<string, string | undefined>;
 
-const wholeNumber = (fix: string, max = Number.MAX_SAFE_INTEGER) =>
-  z.string().regex(/^\d+$/, fix).transform(Number).pipe(z.number().max(max, fix));
+const wholeNumber = (fix: string, min = 0, max = Number.MAX_SAFE_INTEGER) =>
+  z.string().regex(/^\d+$/, fix).transform(Number).pipe(z.number().min(min, fix).max(max, fix));
 
 const webUrl = (example: string) =>
   z
     .url({ protocol: /^https?$/, error: `must be an http or https URL, such as ${example}` })
     .transform((url) => url.replace(/(?<!\/)\/+$/, ""));
 
-const lowerCaseList = z.string().transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? []);
+const lowerCaseList = z.string().transform((text): string[] => text.toLowerCase().match(/[^\s,]+/g) ?? []);
 const logins = lowerCaseList.refine(
   (entries) => entries.every((login) => /^[\w-]+$/.test(login)),
   "must list logins on GitHub, separated by commas, such as octocat,hubot",
 );
 
-const notSeconds = "must be a number of seconds from 1 to 600";
-const notMegabytes = "must be a number of megabytes, such as 10240";
-const notConnections = "must be a number from 4 to 1000";
-
 const variablesSchema = z.object({
-  PORT: wholeNumber("(or --port) must be a number from 0 to 65535", 65_535).default(3000),
+  PORT: wholeNumber("(or --port) must be a number from 0 to 65535", 0, 65_535).default(3000),
   HOST: z.string().default("127.0.0.1"),
   IBID_DATA_DIR: z.string().default(".ibid/data"),
   IBID_PUBLIC_URL: webUrl("https://ibid.example.com")
@@ -88,18 +56,12 @@ const variablesSchema = z.object({
     )
     .default([]),
   IBID_OPERATORS: logins.default([]),
-  IBID_MODEL_TIMEOUT_SECONDS: wholeNumber(notSeconds, 600)
-    .refine((seconds) => seconds > 0, notSeconds)
-    .default(20),
+  IBID_MODEL_TIMEOUT_SECONDS: wholeNumber("must be a number of seconds from 1 to 600", 1, 600).default(20),
   IBID_RATE_LIMIT: wholeNumber("must be a number of requests a minute, or 0 for no limit").default(6000),
   IBID_GITHUB_WRITES_PER_MINUTE: wholeNumber("must be a number of writes, or 0 for no limit").default(80),
   IBID_GITHUB_WRITES_PER_HOUR: wholeNumber("must be a number of writes, or 0 for no limit").default(500),
-  IBID_GIT_CACHE_MB: wholeNumber(notMegabytes)
-    .refine((megabytes) => megabytes > 0, notMegabytes)
-    .default(10_240),
-  IBID_DATABASE_CONNECTIONS: wholeNumber(notConnections, 1000)
-    .refine((connections) => connections >= 4, notConnections)
-    .default(16),
+  IBID_GIT_CACHE_MB: wholeNumber("must be a number of megabytes, such as 10240", 1).default(10_240),
+  IBID_DATABASE_CONNECTIONS: wholeNumber("must be a number from 4 to 1000", 4, 1000).default(16),
   IBID_METRICS_TOKEN: z.string().trim().regex(/^\S+$/, "must have no spaces").optional(),
   LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")
@@ -108,7 +70,7 @@ const variablesSchema = z.object({
 
 type Variables = z.infer<typeof variablesSchema>;
 
-export function loadConfig(environment: Environment): Config {
+export function loadConfig(environment: Environment) {
   const variables = parseVariables(environment);
   if (variables.DATABASE_URL && !variables.IBID_SECRET) {
     throw new SetupError(
@@ -127,16 +89,21 @@ export function loadConfig(environment: Environment): Config {
     secret: variables.IBID_SECRET,
     githubUrl,
     githubApiUrl: variables.GITHUB_API_URL ?? apiUrlOf(githubUrl),
+    /** False lets /setup choose the host. */
     githubUrlIsSet: variables.GITHUB_URL !== undefined,
     app,
     oauth: clientId && clientSecret ? { clientId, clientSecret } : undefined,
+    /** The environment variables still missing for the App and for sign-in. */
     missing: [
       ...(app ? [] : ["APP_ID", "PRIVATE_KEY", "WEBHOOK_SECRET"]),
       ...(clientId ? [] : ["GITHUB_CLIENT_ID"]),
       ...(clientSecret ? [] : ["GITHUB_CLIENT_SECRET"]),
     ],
+    /** Lower-case logins; undefined serves every account that installs the App. */
     allowedAccounts: variables.IBID_ALLOWED_ACCOUNTS,
+    /** Lower-case "slug:login" pairs, used when GitHub does not list an enterprise's owners. */
     enterpriseOwners: variables.IBID_ENTERPRISE_OWNERS,
+    /** Lower-case logins that may change the server's settings. */
     operators: variables.IBID_OPERATORS,
     modelTimeoutSeconds: variables.IBID_MODEL_TIMEOUT_SECONDS,
     requestsPerMinute: variables.IBID_RATE_LIMIT,

@@ -1,28 +1,24 @@
 import { createCipheriv, createDecipheriv, createHash, createHmac, hkdfSync, randomBytes } from "node:crypto";
+import { orUndefined } from "./or-undefined.ts";
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
 /** Encryption, keyed hashes and the session secret. Each has its own key, derived from IBID_SECRET. */
-export interface Keyring {
-  seal(plain: string | Uint8Array): Uint8Array<ArrayBuffer>;
-  /** Decrypts. Throws if the bytes were altered or encrypted under another secret. */
-  open(sealed: Uint8Array): string;
-  keyedHash(text: string): string;
-  sessionSecret: string;
-}
+export type Keyring = ReturnType<typeof createKeyring>;
 
 export function deriveKey(secret: string, use: "seal" | "hash" | "session"): Buffer {
   return Buffer.from(hkdfSync("sha256", secret, "ibid", use, 32));
 }
 
 /** A database restored under another secret passes its old `hashKey`, since stored hashes cannot be recomputed. */
-export function createKeyring(secret: string, hashKey = deriveKey(secret, "hash")): Keyring {
+export function createKeyring(secret: string, hashKey = deriveKey(secret, "hash")) {
   const sealKey = deriveKey(secret, "seal");
   return {
-    seal: (plain) => seal(sealKey, plain),
-    open: (sealed) => unseal(sealKey, sealed).toString(),
-    keyedHash: (text) => createHmac("sha256", hashKey).update(text).digest("hex"),
+    seal: (plain: string | Uint8Array): Uint8Array<ArrayBuffer> => seal(sealKey, plain),
+    /** Decrypts. Throws if the bytes were altered or encrypted under another secret. */
+    open: (sealed: Uint8Array) => unseal(sealKey, sealed).toString(),
+    keyedHash: (text: string) => createHmac("sha256", hashKey).update(text).digest("hex"),
     sessionSecret: deriveKey(secret, "session").toString("hex"),
   };
 }
@@ -41,11 +37,7 @@ function unseal(key: Buffer, sealed: Uint8Array): Buffer {
 
 /** Undefined if the bytes were altered or encrypted under another key. */
 export function tryUnseal(key: Buffer, sealed: Uint8Array): Buffer | undefined {
-  try {
-    return unseal(key, sealed);
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => unseal(key, sealed));
 }
 
 export function sha256(text: string): string {

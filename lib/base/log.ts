@@ -13,23 +13,7 @@ export function withLogFields<Result>(fields: object, work: () => Result): Resul
 
 /** Logs go to stderr, which leaves stdout for results. A write error, such as a full disk, must not stop the server. */
 function standardError(): DestinationStream {
-  const destination = pino.destination({ fd: 2, maxLength: 2 ** 20 }).on("error", () => {});
-  let waiting = "";
-  const flush = () => {
-    process.off("exit", flush);
-    destination.write(waiting);
-    waiting = "";
-  };
-  // Buffers the lines of one event loop turn into one write.
-  return {
-    write(line) {
-      if (waiting === "") {
-        setImmediate(flush);
-        process.on("exit", flush);
-      }
-      waiting += line;
-    },
-  };
+  return pino.destination({ fd: 2, maxLength: 2 ** 20 }).on("error", () => {});
 }
 
 export function createLog(level: string, destination: DestinationStream = standardError()): Log {

@@ -63,15 +63,12 @@ export async function demo(options: DemoOptions): Promise<void> {
   }
 }
 
-async function openSandbox(dataDir: string, port: number): Promise<Sandbox> {
-  try {
-    return await startSandbox({ dataDir, port });
-  } catch (error) {
+function openSandbox(dataDir: string, port: number): Promise<Sandbox> {
+  return startSandbox({ dataDir, port }).catch((error) => {
     if (!["EADDRINUSE", "EACCES", "ERR_SOCKET_BAD_PORT"].includes(`${errorCodeOf(error)}`)) throw error;
-    throw new SetupError(
-      `The stand-in for GitHub cannot listen on port ${port}. Choose others with --port, or --port 0.`,
-    );
-  }
+    const advice = "Choose others with --port, or --port 0.";
+    throw new SetupError(`The stand-in for GitHub cannot listen on port ${port}. ${advice}`);
+  });
 }
 
 async function importRepository(sandbox: Sandbox, path: string): Promise<string> {

@@ -31,8 +31,7 @@ export async function exportMemories({ repo, me, format }: ExportOptions): Promi
   if (done === 0) console.error(`There are no ${kind} to export.`);
   else if (total < done) console.error(`Only ${total} of ${done} ${kind} are left: the rest were deleted meanwhile.`);
   const sayLeftOut = (count: number) => console.error(leftOutNotice(count, me));
-  const output =
-    format === "markdown" ? markdownOf(valuesOf<ExportedMemory>(response), sayLeftOut) : ended(linesOf(response));
+  const output = format === "markdown" ? markdownOf(valuesOf<ExportedMemory>(response), sayLeftOut) : linesOf(response);
   await pipeline(output, process.stdout, { end: false }).catch((error) => {
     // EPIPE, as from `ibid export | head`, is not a failure.
     if (errorCodeOf(error) !== "EPIPE") throw error;
@@ -52,8 +51,4 @@ async function whenReady(api: Api, requested: ExportView): Promise<ExportView> {
   }
   if (job.state === "ready") return job;
   throw new IbidError("internal_error", "The export failed. Try again; the cause is in the server's log.");
-}
-
-async function* ended(lines: AsyncIterable<string>): AsyncGenerator<string> {
-  for await (const line of lines) yield `${line}\n`;
 }

@@ -9,9 +9,7 @@ const reports = {
 
 /** It works while memory is off: people can always take back what they stored. */
 export async function forget(id: string, options: MemoryOptions): Promise<void> {
-  const answer = await createApi(readConnection()).call<{ outcome: keyof typeof reports }>(
-    "POST",
-    `/memories/${id}/forget`,
-  );
+  const api = createApi(readConnection());
+  const answer = await api.call<{ outcome: keyof typeof reports }>("POST", `/memories/${id}/forget`);
   printResult(options, answer, [reports[answer.outcome]]);
 }

@@ -70,11 +70,8 @@ function describe({ time, repository, branch, agent, session, text }: Found): st
 
 export async function sql(query: string, options: MemoryOptions): Promise<void> {
   const result = await queryHistory(query);
-  printResult(
-    options,
-    result,
-    result.rows.map((row) => JSON.stringify(row)),
-  );
+  const lines = result.rows.map((row) => JSON.stringify(row));
+  printResult(options, result, lines);
   if (result.truncated || result.rows.length === 0) printNotice(describeRows({ ...result, rows: [] }));
 }
 

@@ -15,7 +15,10 @@ interface NoteResult {
   detail?: string;
 }
 
-interface Options {
+export interface ImportOptions {
+  repo?: string;
+  me?: boolean;
+  encoding?: string;
   dryRun?: boolean;
   onConflict: "skip" | "error";
   output: "text" | "json";
@@ -30,7 +33,7 @@ const fatalCodes: ErrorCode[] = [
   "rate_limited",
 ];
 
-export async function importNotes(api: Api, found: FoundNote[], options: Options): Promise<void> {
+export async function importNotes(api: Api, found: FoundNote[], options: ImportOptions): Promise<void> {
   const records: NoteResult[] = [];
   for (const note of found) records.push(await importOne(api, note, options));
   const count = (wanted: NoteResult["outcome"]) => records.filter(({ outcome }) => outcome === wanted).length;
@@ -44,7 +47,7 @@ export async function importNotes(api: Api, found: FoundNote[], options: Options
   if (counts.failed > 0) process.exitCode = 1;
 }
 
-async function importOne(api: Api, found: FoundNote, { dryRun, onConflict }: Options): Promise<NoteResult> {
+async function importOne(api: Api, found: FoundNote, { dryRun, onConflict }: ImportOptions): Promise<NoteResult> {
   const { source } = found;
   if ("skipped" in found) return { source, outcome: "skipped", detail: found.skipped };
   try {

@@ -7,19 +7,10 @@ import { requireMemoryOn } from "../client/switch.ts";
 import { findWorkspace } from "../client/workspace.ts";
 import { importTooLarge, limits } from "../domain/limits.ts";
 import type { ImportEvent, ImportSummary, RecordResult } from "../operations/transfer/import-events.ts";
-import { importNotes } from "./import-notes.ts";
+import { type ImportOptions, importNotes } from "./import-notes.ts";
 import { valuesOf } from "./json-lines.ts";
 import { notesInExport, notesInFolder } from "./read-notes.ts";
 import { guardSourceFile, screenRecords, sourceFileGuard } from "./screen-import.ts";
-
-interface ImportOptions {
-  repo?: string;
-  me?: boolean;
-  encoding?: string;
-  dryRun?: boolean;
-  onConflict: "skip" | "error";
-  output: "text" | "json";
-}
 
 /** In a log, unlike on a terminal, each report of progress stays as a line. */
 const LOGGED_PROGRESS_MS = 5000;

@@ -20,10 +20,10 @@ export async function* splitLines(input: Readable): AsyncGenerator<string> {
   yield last;
 }
 
-/** Streams the complete lines of a response. */
+/** Streams the complete lines of a response, each with its line feed. */
 export async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
   try {
-    yield* endedLines(response);
+    for await (const line of endedLines(response)) yield `${line}\n`;
   } catch (cause) {
     throw new Unreachable("Ibid's answer was cut short. Run the command again.", { cause });
   }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { errorCodeOf, IbidError, isIbidError, SetupError } from "../base/errors.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import type { Workspace } from "../client/workspace.ts";
 import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
 import { type ExportedNote, exportedNote } from "../domain/notes/requests.ts";
@@ -75,12 +76,8 @@ function readText(file: string, { guardFile, encoding }: Destination): string {
 }
 
 function isExportedNote(line: string): boolean {
-  try {
-    const { type, path } = JSON.parse(line);
-    return type === "note" && typeof path === "string";
-  } catch {
-    return false;
-  }
+  const record = orUndefined(() => JSON.parse(line));
+  return record?.type === "note" && typeof record.path === "string";
 }
 
 /** Null for a file that is no export of notes. */

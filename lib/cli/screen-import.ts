@@ -1,6 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { LRUCache } from "lru-cache";
 import { IbidError, isIbidError, isRefusal } from "../base/errors.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import type { Api } from "../client/api.ts";
 import { findPlace, pathInTree, readFirstKnown, sourcesOf } from "../client/place.ts";
 import { askSensitivePaths, requireSensitivePaths, spellingsOf } from "../client/sensitive-paths.ts";
@@ -53,12 +55,12 @@ export async function screenRecords(api: Api, file: Buffer, repository: string, 
   const withheld = entries.filter(isFlaw);
   if (withheld.some(({ code }) => code !== "too_large")) return { file: null, format, withheld, rejected: true };
 
-  const globsOf = oncePerRepository((name) => requireSensitivePaths(api, name));
+  const globs = new LRUCache({ max: 1000, memoMethod: (name: string) => requireSensitivePaths(api, name) });
   for (const entry of entries) {
     if (isFlaw(entry)) continue;
     try {
       const destination = destinationOf(entry, repository);
-      for (const path of pathsWithCode(entry)) guardPath(path, destination ? await globsOf(destination) : []);
+      for (const path of pathsWithCode(entry)) guardPath(path, destination ? await globs.memo(destination) : []);
     } catch (error) {
       if (!isRefusal(error) || error.code === "unauthenticated") throw error;
       withheld.push({ line: entry.line, code: error.code, detail: error.message });
@@ -68,15 +70,6 @@ export async function screenRecords(api: Api, file: Buffer, repository: string, 
   if (withheld.length === entries.length) return { file: null, format, withheld, rejected: false };
   const rest = withoutLines(text, withheld, entries);
   return { file: rest, format, withheld, rejected: rest === null };
-}
-
-function oncePerRepository(load: (repository: string) => Promise<string[]>): typeof load {
-  const known = new Map<string, Promise<string[]>>();
-  return (repository) => {
-    const globs = known.get(repository) ?? load(repository);
-    known.set(repository, globs);
-    return globs;
-  };
 }
 
 /** Empty for a preference. */
@@ -100,11 +93,7 @@ function withoutLines(text: string, withheld: Flaw[], entries: { line: number }[
   const lines = text.split("\n");
   if (new Set(entries.map(({ line }) => line)).size < entries.length) return null;
   for (const { line } of withheld) {
-    try {
-      JSON.parse(lines[line - 1] ?? "");
-    } catch {
-      return null;
-    }
+    if (orUndefined(() => JSON.parse(lines[line - 1] ?? "")) === undefined) return null;
     lines[line - 1] = "";
   }
   return Buffer.from(lines.join("\n"));

@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
+import { orUndefined } from "../base/or-undefined.ts";
 import { type AgentName, agentNamed } from "./setup/agent-names.ts";
 
 const copilot = ["AGENTS.md", ".github/copilot-instructions.md", ".github/instructions/**"];
@@ -25,22 +26,19 @@ export function filesLoadedBy(client: string | undefined, root: string | undefin
   const agent = client && agentNamed(client);
   if (!agent || !root) return undefined;
   const topFiles = loadedBy[agent].map((glob) => glob.replace(/^\*\*\//, "")).filter((path) => !path.includes("*"));
-  const reached = topFiles.flatMap((path) => reachedFrom(root, path)).filter((path) => !topFiles.includes(path));
-  return [...new Set([...loadedBy[agent], ...reached])].slice(0, MAX_FILES);
+  const reached = topFiles.flatMap((path) => orUndefined(() => reachedFrom(root, path)) ?? []);
+  const others = reached.filter((path) => !topFiles.includes(path));
+  return [...new Set([...loadedBy[agent], ...others])].slice(0, MAX_FILES);
 }
 
 function reachedFrom(root: string, path: string): string[] {
-  try {
-    const top = realpathSync.native(root);
-    const file = realpathSync.native(join(root, path));
-    const stats = statSync(file);
-    const text = importing.has(path) && stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(file, "utf8") : "";
-    const imported = [...text.matchAll(/(?<!\S)@([\w./-]{1,200}\.md)\b/g)].map(([, name = ""]) =>
-      resolve(dirname(file), name),
-    );
-    const inTree = [file, ...imported].map((each) => relative(top, each).replaceAll(sep, "/"));
-    return inTree.filter((each) => !each.startsWith("../"));
-  } catch {
-    return [];
-  }
+  const top = realpathSync.native(root);
+  const file = realpathSync.native(join(root, path));
+  const stats = statSync(file);
+  const text = importing.has(path) && stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(file, "utf8") : "";
+  const imported = [...text.matchAll(/(?<!\S)@([\w./-]{1,200}\.md)\b/g)].map(([, name = ""]) =>
+    resolve(dirname(file), name),
+  );
+  const inTree = [file, ...imported].map((each) => relative(top, each).replaceAll(sep, "/"));
+  return inTree.filter((each) => !each.startsWith("../"));
 }

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { IbidError, isIbidError } from "../base/errors.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import { findWorkspace, type Workspace } from "./workspace.ts";
 
 /** The folder in which a command runs, and its git working tree. */
@@ -56,9 +57,5 @@ export function pathInTree({ folder, workspace }: Place, written: string): strin
 }
 
 function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
+  return orUndefined(() => realpathSync.native(path)) ?? path;
 }

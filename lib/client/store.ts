@@ -25,7 +25,7 @@ const UNPUSHED_NOTE =
 export function storePreference(api: Api, place: Place, named: string | undefined, request: StoreRequest) {
   guardMemory(request);
   const repository = named ?? place.workspace?.repository ?? undefined;
-  return api.call<StoreAnswer>("POST", "/user/preferences", { ...withoutCode(request), repository });
+  return api.call<StoreAnswer>("POST", "/user/preferences", { ...mapCitedCode(request, withoutCode), repository });
 }
 
 /** Stores in the repository that the branch pushes to. An upstream has more readers, so it must be named explicitly. */
@@ -59,7 +59,7 @@ async function storeIn(api: Api, place: Place, repository: string, request: Stor
   }
   const { workspace } = place;
   if (!workspace || request.ref !== undefined || !isTreeOf(workspace, repository)) {
-    return send(withSnippetsMasked(request));
+    return send(mapCitedCode(request, withCodeMasked));
   }
   const [changed, lastPushed] = await Promise.all([
     changedFiles(workspace.root),
@@ -69,10 +69,8 @@ async function storeIn(api: Api, place: Place, repository: string, request: Stor
   const storeAt = async (pushed: string | null) => {
     const cited = await citeFromTree({ place, tree, fact: request.fact, pushed, sensitivePaths }, request.citations);
     const ref = pushed ?? undefined;
-    return {
-      ...withLocalVerdict(await send({ ...request, citations: cited.map(({ sent }) => sent), ref }), cited),
-      ref,
-    };
+    const answer = await send({ ...request, citations: cited.map(({ sent }) => sent), ref });
+    return { ...withLocalVerdict(answer, cited), ref };
   };
   try {
     return await storeAt(lastPushed);
@@ -91,24 +89,19 @@ function holdsCode(citation: string | { type: string }): citation is FileCitatio
   return typeof citation === "object" && ("snippet" in citation || "context" in citation);
 }
 
-/** A preference stores only the cited location, so the code is not sent. */
-function withoutCode(request: StoreRequest): StoreRequest {
+function mapCitedCode(request: StoreRequest, change: (citation: FileCitation) => FileCitation): StoreRequest {
   if (!Array.isArray(request.citations)) return request;
-  const citations = request.citations.map((citation) =>
-    holdsCode(citation) ? { ...citation, snippet: undefined, context: undefined } : citation,
-  );
-  return { ...request, citations };
+  return { ...request, citations: request.citations.map((cited) => (holdsCode(cited) ? change(cited) : cited)) };
 }
 
-function withSnippetsMasked(request: StoreRequest): StoreRequest {
-  if (!Array.isArray(request.citations)) return request;
-  const citations = request.citations.map((citation) => {
-    if (!holdsCode(citation)) return citation;
-    const { context, snippet } = citation;
-    const around = context && { before: maskSecrets(context.before), after: maskSecrets(context.after) };
-    return { ...citation, snippet: snippet && maskSecrets(splitLines(snippet)).join("\n"), context: around };
-  });
-  return { ...request, citations };
+/** A preference stores only the cited location, so the code is not sent. */
+function withoutCode({ snippet: _snippet, context: _context, ...location }: FileCitation): FileCitation {
+  return location;
+}
+
+function withCodeMasked({ snippet, context, ...location }: FileCitation): FileCitation {
+  const around = context && { before: maskSecrets(context.before), after: maskSecrets(context.after) };
+  return { ...location, snippet: snippet && maskSecrets(splitLines(snippet)).join("\n"), context: around };
 }
 
 /** Restates the server's verdict for the working tree. An agent that saw `pending` for code in front of it would retry. */

@@ -10,24 +10,15 @@ import { repositoryRoute } from "./place.ts";
 import { ON_DISK, WorkingTree } from "./working-tree.ts";
 import type { Workspace } from "./workspace.ts";
 
-export interface Verified extends MemoryView {
-  onDefaultBranch: Verdict;
-}
-
-export interface TreeReport {
-  repository: string;
-  commit: string | null;
-  counts: Record<Verdict, number>;
-  facts: Verified[];
-}
+export type TreeReport = Awaited<ReturnType<typeof verifyAll>>;
 
 /** Verifies every active fact against the working tree, leaving out those whose replacement holds here. */
-export async function verifyAll(api: Api, workspace: Workspace, repository: string): Promise<TreeReport> {
+export async function verifyAll(api: Api, workspace: Workspace, repository: string) {
   const changed = await changedFiles(workspace.root);
   if (!changed) throw new SetupError("The working tree cannot be read. See what `git status` says.");
   const reader = new WorkingTree(workspace, changed);
   const code = { reader, commit: ON_DISK, label: workspace.head };
-  const all: Verified[] = [];
+  const all: (MemoryView & { onDefaultBranch: Verdict })[] = [];
   try {
     for await (const page of pagesOf<Candidate>(api, `${repositoryRoute(repository)}/facts`, { anchors: "true" })) {
       reader.learnLandings(page);
@@ -43,5 +34,6 @@ export async function verifyAll(api: Api, workspace: Workspace, repository: stri
   const replaced = new Set(all.flatMap((fact) => (isWithheld(fact.verification, true) ? [] : fact.replaces)));
   const facts = all.filter(({ id }) => !replaced.has(id));
   const countOf = (verdict: Verdict) => [verdict, facts.filter(({ verification }) => verification === verdict).length];
-  return { repository, commit: workspace.head, counts: Object.fromEntries(verdicts.map(countOf)), facts };
+  const counts: Record<Verdict, number> = Object.fromEntries(verdicts.map(countOf));
+  return { repository, commit: workspace.head, counts, facts };
 }

@@ -38,13 +38,9 @@ export function* decodeChanges(output: string): Work<FileChange[]> {
   return changes;
 }
 
-export interface CommitSummary {
-  title: string;
-  author: string;
-  date: Date;
-}
+export type CommitSummary = ReturnType<typeof decodeCommit>;
 
-export function decodeCommit(content: Buffer): CommitSummary {
+export function decodeCommit(content: Buffer) {
   const text = content.toString();
   const [, author = "", seconds = "0"] = /(?:^|\n)author ([^<\n]*?) ?<[^<>\n]*> (\d{1,11})/.exec(text) ?? [];
   return { title: /\n\n(.{0,200})/.exec(text)?.[1] ?? "", author, date: new Date(Number(seconds) * 1000) };

@@ -4,7 +4,7 @@ import { inSlices } from "../base/work.ts";
 import type { CodeReader, Entry, FileChange, TextFile } from "../citations/reader.ts";
 import { type Sketch, sketchOf } from "../citations/sketch.ts";
 import { limits } from "../domain/limits.ts";
-import { type CommitSummary, decodeChanges, decodeCommit, decodeText, decodeTree, textBytes } from "./decode.ts";
+import { decodeChanges, decodeCommit, decodeText, decodeTree, textBytes } from "./decode.ts";
 import { type GitObject, ObjectStream } from "./object-stream.ts";
 import { GitError, runGit } from "./run-git.ts";
 
@@ -161,7 +161,7 @@ export class GitReader implements CodeReader {
     return commits.map((paths) => paths.replace(/^\0\n/, "").split("\0").filter(Boolean));
   }
 
-  async summary(commit: string): Promise<CommitSummary> {
+  async summary(commit: string) {
     return decodeCommit((await this.#require(commit, "commit")).content as Buffer);
   }
 

@@ -7,14 +7,7 @@ import { createObjectCache } from "./git-reader.ts";
 import { ProcessSlots } from "./process-slots.ts";
 import { Mirror } from "./repository-mirror.ts";
 
-export interface Mirrors {
-  of(repositoryId: bigint): Mirror;
-  /** The disk usage of this server's mirrors. */
-  usage(): { bytes: number; repositories: number };
-  /** Rescans the disk, deletes the mirrors that `served` does not return, and evicts down to the size limit. */
-  sweep(served: (repositoryIds: bigint[]) => Promise<bigint[]>): Promise<void>;
-  close(): void;
-}
+export type Mirrors = ReturnType<typeof createMirrors>;
 
 const defaults = {
   maxBytes: Number.POSITIVE_INFINITY,
@@ -31,7 +24,7 @@ const IDS_PER_QUERY = 5000;
 const TRIM_AGAIN_MS = 1000;
 
 /** The disk cache of mirrors. Over its limit it evicts the least recently used, but never the newest or one in use. */
-export function createMirrors(folder: string, options: Partial<typeof defaults> & { log?: Log } = {}): Mirrors {
+export function createMirrors(folder: string, options: Partial<typeof defaults> & { log?: Log } = {}) {
   const { maxBytes, idleMs, log, ...most } = { ...defaults, ...options };
   const shared = {
     cache: createObjectCache(),
@@ -99,13 +92,15 @@ export function createMirrors(folder: string, options: Partial<typeof defaults> 
   }
 
   return {
-    of(id) {
+    of(id: bigint) {
       const mirror = recent.get(id) ?? mirrorOf(id);
       recent.set(id, mirror);
       return mirror;
     },
+    /** The disk usage of this server's mirrors. */
     usage: () => ({ bytes: diskUsage.bytes, repositories: diskUsage.count }),
-    sweep: (served) =>
+    /** Rescans the disk, deletes the mirrors that `served` does not return, and evicts down to the size limit. */
+    sweep: (served: (repositoryIds: bigint[]) => Promise<bigint[]>) =>
       serialize("sweep", async () => {
         await diskUsage.scan((id) => alive.get(id)?.deref()?.isBusy ?? false);
         try {

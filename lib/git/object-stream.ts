@@ -152,9 +152,7 @@ export class ObjectStream implements SlotHolder {
   #answer(object: GitObject | null): void {
     this.#requests.shift()?.resolve(object);
     if (!this.isIdle()) return;
-    this.#idleTimer = setTimeout(
-      () => this.close(),
-      this.#options.slots?.hasWaiters ? BRIEF_IDLE_TIMEOUT_MS : IDLE_TIMEOUT_MS,
-    ).unref();
+    const timeoutMs = this.#options.slots?.hasWaiters ? BRIEF_IDLE_TIMEOUT_MS : IDLE_TIMEOUT_MS;
+    this.#idleTimer = setTimeout(() => this.close(), timeoutMs).unref();
   }
 }

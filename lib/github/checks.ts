@@ -11,12 +11,6 @@ export interface CheckResult {
   summary: string;
 }
 
-export interface PostedCheck {
-  id: bigint;
-  result: Record<keyof CheckResult, string | null>;
-  annotations: PostedAnnotation[];
-}
-
 export interface CheckUpdate extends CheckResult {
   /** Absent for a commit that has no run yet. */
   id: bigint | undefined;
@@ -26,20 +20,17 @@ export interface CheckUpdate extends CheckResult {
   annotations: Annotation[];
 }
 
-export type Checks = ReturnType<typeof createChecks>;
-
 export function createChecks(client: Client, appId: number) {
   return {
     /** This App's run on a commit. A workflow or another App may have one of the same name. */
-    async findCheck(repository: RepositoryAddress, commit: string): Promise<PostedCheck | null> {
+    async findCheck(repository: RepositoryAddress, commit: string) {
       const query = { ...address(repository), per_page: PAGE_SIZE };
       const filters = { ref: commit, check_name: CHECK_NAME, app_id: appId, filter: "all" } as const;
-      const runs = await client.list(
+      const [run] = await client.list(
         repository,
         ({ paginate, checks }) => paginate.iterator(checks.listForRef, { ...query, ...filters }),
-        (run) => run,
+        (run) => (run.app?.id === appId ? run : null),
       );
-      const run = runs.find(({ app }) => app?.id === appId);
       if (!run) return null;
       const annotations = await client.list(
         repository,

@@ -104,11 +104,11 @@ export function createClient(probot: Probot, apiUrl: string, options: ThrottleOp
       return response ? response.data : null;
     },
 
-    /** Every page. `select` maps the items of each as it arrives, so that whole pages are not kept. */
+    /** Every page. `select` maps the items of each as it arrives, so that whole pages are not kept. Null skips one. */
     async list<Item, Selected>(
       caller: Caller,
       paginate: (octokit: Octokit) => AsyncIterable<{ data: Item[] }>,
-      select: (item: Item) => Selected,
+      select: (item: Item) => Selected | null,
     ): Promise<Selected[]> {
       const selected: Selected[] = [];
       const pages = paginate(await octokitOf(caller))[Symbol.asyncIterator]();
@@ -117,7 +117,7 @@ export function createClient(probot: Probot, apiUrl: string, options: ThrottleOp
         const page = await send(caller, "read", () => pages.next());
         if (!page) return [];
         if (page.done) return selected;
-        selected.push(...page.value.data.map(select));
+        selected.push(...page.value.data.map(select).filter((item) => item !== null));
       }
     },
 

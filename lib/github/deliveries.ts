@@ -5,24 +5,7 @@ import { statusOf } from "./failures.ts";
 type LogEntry = RestEndpointMethodTypes["apps"]["listWebhookDeliveries"]["response"]["data"][number];
 
 /** One try by GitHub to deliver a webhook. */
-export interface DeliveryAttempt {
-  /** Can exceed `Number.MAX_SAFE_INTEGER`. */
-  id: bigint;
-  /** The `X-GitHub-Delivery` that all attempts at one delivery share. */
-  guid: string;
-  event: string;
-  action: string | null;
-  deliveredAt: Date;
-  /** 0 if no answer came. */
-  statusCode: number;
-  /** In GitHub's words, such as "OK" or "timed out". */
-  status: string;
-  succeeded: boolean;
-  installationId: bigint | null;
-  repositoryId: bigint | null;
-}
-
-export type Deliveries = ReturnType<typeof createDeliveries>;
+export type DeliveryAttempt = ReturnType<typeof toAttempt>;
 
 /** GitHub's log of the App's webhooks, which goes back three days. */
 export function createDeliveries(client: Client) {
@@ -48,14 +31,18 @@ export function createDeliveries(client: Client) {
   };
 }
 
-function toAttempt(item: LogEntry): DeliveryAttempt {
+function toAttempt(item: LogEntry) {
   return {
+    /** Can exceed `Number.MAX_SAFE_INTEGER`. */
     id: BigInt(item.id),
+    /** The `X-GitHub-Delivery` that all attempts at one delivery share. */
     guid: item.guid,
     event: item.event,
     action: item.action,
     deliveredAt: new Date(item.delivered_at),
+    /** 0 if no answer came. */
     statusCode: item.status_code,
+    /** In GitHub's words, such as "OK" or "timed out". */
     status: item.status,
     succeeded: item.status_code >= 200 && item.status_code < 300,
     installationId: item.installation_id ? BigInt(item.installation_id) : null,

@@ -22,16 +22,7 @@ export interface Installation {
   account: { id: bigint; login: string; type: "user" | "organization" };
 }
 
-export interface RepositoryInfo {
-  id: bigint;
-  ownerId: bigint;
-  owner: string;
-  name: string;
-  private: boolean;
-  defaultBranch: string;
-  /** The last push to any ref, in whole seconds. Null if GitHub does not tell. */
-  pushedAt: Date | null;
-}
+export type RepositoryInfo = ReturnType<typeof toRepository>;
 
 /** A repository as GitHub's routes address it. */
 export interface RepositoryAddress {
@@ -42,20 +33,17 @@ export interface RepositoryAddress {
 
 export const address = ({ owner, name }: RepositoryAddress) => ({ owner, repo: name });
 
-export type Directory = ReturnType<typeof createDirectory>;
-
 /** Installations, repositories and roles. A suspended installation counts as none. */
 export function createDirectory(client: Client) {
   const tokens = createAsyncCache({ max: 5000, expiry: { clock: systemClock, afterMs: TOKEN_REUSE_MS } });
 
   return {
-    async installations(): Promise<Installation[]> {
-      const all = await client.list(
+    installations(): Promise<Installation[]> {
+      return client.list(
         "app",
         ({ paginate, apps }) => paginate.iterator(apps.listInstallations, { per_page: PAGE_SIZE }),
         toInstallation,
       );
-      return all.filter((installation) => installation !== null);
     },
 
     /** One page, from 1. It includes suspended installations and those on enterprises. */
@@ -131,13 +119,12 @@ export function createDirectory(client: Client) {
       return belongs ? "read" : "none";
     },
 
-    async installationsOfUser(userToken: string): Promise<Installation[]> {
-      const all = await client.list(
+    installationsOfUser(userToken: string): Promise<Installation[]> {
+      return client.list(
         { userToken },
         ({ paginate, apps }) => paginate.iterator(apps.listInstallationsForAuthenticatedUser, { per_page: PAGE_SIZE }),
         toInstallation,
       );
-      return all.filter((installation) => installation !== null);
     },
 
     repositoriesOfUser(userToken: string, id: bigint): Promise<(RepositoryInfo & { canWrite: boolean })[]> {
@@ -168,7 +155,7 @@ function toInstallation(installation: InstallationData | null): Installation | n
   return { id: BigInt(installation.id), account: { id: BigInt(account.id), login: account.login, type } };
 }
 
-function toRepository(repository: RepositoryData): RepositoryInfo {
+function toRepository(repository: RepositoryData) {
   return {
     id: BigInt(repository.id),
     ownerId: BigInt(repository.owner.id),
@@ -176,6 +163,7 @@ function toRepository(repository: RepositoryData): RepositoryInfo {
     name: repository.name,
     private: repository.private,
     defaultBranch: repository.default_branch,
+    /** The last push to any ref, in whole seconds. Null if GitHub does not tell. */
     pushedAt: repository.pushed_at ? new Date(repository.pushed_at) : null,
   };
 }

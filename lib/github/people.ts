@@ -57,8 +57,6 @@ interface OwnersPage {
   organization: { databaseId: number; enterpriseOwners: Owners } | null;
 }
 
-export type People = ReturnType<typeof createPeople>;
-
 /** The members and owners of organizations and enterprises. */
 export function createPeople(client: Client) {
   return {

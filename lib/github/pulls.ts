@@ -19,8 +19,6 @@ export interface Thread {
   reviewCommentId: bigint | null;
 }
 
-export type Pulls = ReturnType<typeof createPulls>;
-
 export function createPulls(client: Client) {
   return {
     async pull(repository: RepositoryAddress, number: number): Promise<Pull | null> {
@@ -42,13 +40,10 @@ export function createPulls(client: Client) {
     async postComment(repository: RepositoryAddress, thread: Thread, body: string): Promise<bigint | null> {
       const { pullNumber, reviewCommentId } = thread;
       const fields = { ...address(repository), body };
+      const reply = { ...fields, pull_number: pullNumber, comment_id: Number(reviewCommentId) };
       const comment = await client.write<{ id: number }>(repository, ({ pulls, issues }) =>
         reviewCommentId
-          ? pulls.createReplyForReviewComment({
-              ...fields,
-              pull_number: pullNumber,
-              comment_id: Number(reviewCommentId),
-            })
+          ? pulls.createReplyForReviewComment(reply)
           : issues.createComment({ ...fields, issue_number: pullNumber }),
       );
       return comment && BigInt(comment.id);
@@ -82,7 +77,7 @@ export function createPulls(client: Client) {
         ({ id, user, body }: { id: number; user: User | null; body?: string }) =>
           user?.type === "Bot" && body?.includes(marker) ? BigInt(id) : null,
       );
-      return ids.find((id) => id !== null) ?? null;
+      return ids[0] ?? null;
     },
   };
 }

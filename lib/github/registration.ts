@@ -4,16 +4,6 @@ import { IbidError } from "../base/errors.ts";
 import { createAppOctokit, createOctokit, createProbot } from "./client.ts";
 import { statusOf } from "./failures.ts";
 
-export interface CreatedApp {
-  id: number;
-  url: string;
-  owner: string | undefined;
-  privateKey: string;
-  webhookSecret: string | null;
-  clientId: string;
-  clientSecret: string;
-}
-
 async function send<Data>(
   apiUrl: string,
   app: AppCredentials | null,
@@ -36,7 +26,7 @@ async function send<Data>(
 }
 
 /** The last step of the manifest flow. GitHub returns the App's keys only once. */
-export async function redeemManifestCode(apiUrl: string, code: string): Promise<CreatedApp> {
+export async function redeemManifestCode(apiUrl: string, code: string) {
   const app = await send(apiUrl, null, ({ apps }) => apps.createFromManifest({ code }));
   return {
     id: app.id,

@@ -3,8 +3,6 @@ import { address, type RepositoryAddress } from "./directory.ts";
 import { secondsUntil } from "./failures.ts";
 import { readReview, readReviewComment, type WrittenComment } from "./written-comments.ts";
 
-export type Reviews = ReturnType<typeof createReviews>;
-
 /** Merged pull requests and their reviews, for backfills. */
 export function createReviews(client: Client) {
   return {
@@ -33,7 +31,7 @@ export function createReviews(client: Client) {
         ({ paginate, pulls }) => paginate.iterator(pulls.listReviews, query),
         (review) => (["PENDING", "DISMISSED"].includes(review.state) ? null : readReview(review, number)),
       );
-      return [...comments, ...reviews].filter((written) => written !== null);
+      return [...comments, ...reviews];
     },
 
     /** This request does not count against the limit. Undefined where there is none, as Enterprise Server allows. */

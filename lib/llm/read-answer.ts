@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isIbidError } from "../base/errors.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import { SECRET_MASK } from "../domain/citation.ts";
 import { listOf, path } from "../domain/fields.ts";
 import { guardMemory } from "../domain/guard/guard.ts";
@@ -47,14 +48,9 @@ function findJson(text: string): unknown {
   // Ignore JSON inside an unclosed `<think>` block.
   if (/^\s*<think(?:ing)?>/i.test(said)) return undefined;
   const fenced = /```(?:json)?([\s\S]*?)```/i.exec(said)?.[1] ?? "";
-  for (const candidate of [text, fenced, said.slice(said.indexOf("{"), said.lastIndexOf("}") + 1)]) {
-    try {
-      return JSON.parse(candidate);
-    } catch {
-      // Try the next candidate.
-    }
-  }
-  return undefined;
+  const braced = said.slice(said.indexOf("{"), said.lastIndexOf("}") + 1);
+  const values = [text, fenced, braced].map((candidate) => orUndefined(() => JSON.parse(candidate)));
+  return values.find((value) => value !== undefined);
 }
 
 function checkWording(wording: { fact: string; subject: string; paths: string[] }): void {

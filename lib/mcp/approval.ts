@@ -8,11 +8,8 @@ export function approvalQuestion(scope: Scope, repository: string | undefined, r
   const audience = scope === "user" ? "as your own preference" : `for everyone in ${repository ?? "this repository"}`;
   const citations = [request.citations ?? []].flat().flatMap((cited) => {
     if (typeof cited === "string") return cited;
-    return cited.type === "kept"
-      ? []
-      : cited.type === "text"
-        ? cited.text
-        : [cited.path, cited.note ?? ""].join(" ").trim();
+    if (cited.type === "kept") return [];
+    return cited.type === "text" ? cited.text : [cited.path, cited.note ?? ""].join(" ").trim();
   });
   const details = {
     Subject: request.subject,

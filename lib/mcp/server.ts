@@ -1,4 +1,5 @@
 import {
+  type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,
   ProtocolError,
@@ -7,14 +8,29 @@ import {
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import { IbidError, isIbidError } from "../base/errors.ts";
 import { packageVersion } from "../base/package-path.ts";
 import { APPROVAL_TIMEOUT_MS, approvalForm, askByRetry, decisionOf, showsForms } from "./approval.ts";
 import type { MemoryBackend } from "./backend.ts";
+import { forgetMemory } from "./forget-memory.ts";
 import { instructionsFor } from "./instructions.ts";
+import { notes } from "./notes.ts";
+import { readMemories } from "./read-memories.ts";
+import { sessionStoreSql } from "./session-store-sql.ts";
+import { storeMemory } from "./store-memory.ts";
 import type { Ask, Decision } from "./tool.ts";
-import { callTool, findTool, listTools, type ToolOptions } from "./tools.ts";
+import { voteMemory } from "./vote-memory.ts";
 
 const serverInfo = { name: "ibid", title: "Ibid", version: packageVersion() };
+const tools = [readMemories, storeMemory, voteMemory, forgetMemory, notes, sessionStoreSql];
+
+interface ToolOptions {
+  readOnly: boolean;
+  /** On stdio, where the repository, ref and paths come from the working tree. */
+  local: boolean;
+  /** Turns a failure into the error that the caller may see. By default that is its message, as suits one's own machine. */
+  explain?: (thrown: unknown) => IbidError;
+}
 
 /** Asks a client of the 2025 protocols where the SDK cannot: over stateless HTTP, the answer reaches another server. */
 export type AskLegacyClient = (message: string, callId: RequestId) => Promise<Decision>;
@@ -25,13 +41,37 @@ export type AskLegacyClient = (message: string, callId: RequestId) => Promise<De
  */
 export function createMcpServer(backend: MemoryBackend, options: ToolOptions, askLegacy?: AskLegacyClient): Server {
   const server = new Server(serverInfo, { capabilities: { tools: {} }, instructions: instructionsFor(options) });
-  server.setRequestHandler("tools/list", () => ({ tools: listTools(options) }));
-  server.setRequestHandler("tools/call", ({ params }, context) => {
-    const tool = findTool(params.name);
+  const { readOnly, local, explain = asIbidError } = options;
+  server.setRequestHandler("tools/list", () => {
+    const offered = tools.filter((tool) => !(readOnly && tool.writes === true) && (local || !tool.localOnly));
+    return { tools: offered.map((tool) => ({ name: tool.name, ...tool.describe(local, readOnly) })) };
+  });
+  server.setRequestHandler("tools/call", async ({ params: { name, arguments: args = {} } }, context) => {
+    const tool = tools.find((tool) => tool.name === name);
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "No such tool. See tools/list.");
-    return callTool(tool, params.arguments ?? {}, { backend, ask: askerFor(server, context, askLegacy) }, options);
+    try {
+      const writes = typeof tool.writes === "function" ? tool.writes(args) : tool.writes;
+      if (readOnly && writes) throw new IbidError("forbidden", "This connection is read-only. Use read_memories.");
+      return await tool.call(args, { backend, ask: askerFor(server, context, askLegacy) });
+    } catch (thrown) {
+      return refusal(explain(thrown));
+    }
   });
   return server;
+}
+
+function asIbidError(thrown: unknown): IbidError {
+  if (isIbidError(thrown)) return thrown;
+  return new IbidError("internal_error", thrown instanceof Error ? thrown.message : "Ibid failed to answer.");
+}
+
+/** A model reads a tool's error and can correct its call, but may never see the protocol's. */
+function refusal({ code, message: detail, blockedBy }: IbidError): CallToolResult {
+  return {
+    isError: true,
+    content: [{ type: "text", text: `${code}: ${detail}` }],
+    structuredContent: { code, detail, ...(blockedBy && { blockedBy }) },
+  };
 }
 
 function askerFor(server: Server, { mcpReq: request }: ServerContext, askLegacy?: AskLegacyClient): Ask {

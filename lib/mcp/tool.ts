@@ -6,12 +6,7 @@ export type Decision = "accepted" | "declined" | "unavailable";
 /** Asks the person for approval. A result instead of a decision goes to the client, which asks and calls again. */
 export type Ask = (message: string) => Promise<Decision | InputRequiredResult>;
 
-export interface Caller {
-  backend: MemoryBackend;
-  ask: Ask;
-}
-
-export type ToolResult = CallToolResult | InputRequiredResult;
+type ToolResult = CallToolResult | InputRequiredResult;
 
 export interface MemoryTool {
   name: string;
@@ -21,7 +16,7 @@ export interface MemoryTool {
   localOnly?: true;
   /** Its schema only guides the model. The operations validate, so that limits and the guard answer as on the API. */
   describe(local: boolean, readOnly: boolean): Omit<Tool, "name">;
-  call(args: Record<string, unknown>, caller: Caller): Promise<ToolResult>;
+  call(args: Record<string, unknown>, caller: { backend: MemoryBackend; ask: Ask }): Promise<ToolResult>;
 }
 
 export function answer(text: string, json: object): CallToolResult {

@@ -31,13 +31,13 @@ const fits: Record<Intent, Fit> = {
 
 // Each intent is indexed as two synthetic terms, which a fact has if it matches their patterns.
 const termsOf = (intent: Intent) => ({ serves: hash(intent, 3), suits: hash(intent, 4) });
-const madeUp = intents.map((intent) => ({ intent, ...termsOf(intent) }));
+const syntheticTerms = intents.map((intent) => ({ intent, ...termsOf(intent) }));
 
 /** Relative to 1 for a word of the task. */
 const WEIGHTS = { serves: 1.5, suits: 0.1 };
 
 export function forEachFit(text: string, visit: (term: Term) => void): void {
-  for (const { intent, serves, suits } of madeUp) {
+  for (const { intent, serves, suits } of syntheticTerms) {
     if (fits[intent].serves?.test(text)) visit(serves);
     if (fits[intent].suits.test(text)) visit(suits);
   }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Intent, intentsOf } from "../domain/intent.ts";
 import { compareStatements, overlap, type Relation, type Statement } from "../similarity/compare.ts";
 import { bestFirst } from "./best-first.ts";
@@ -88,10 +89,9 @@ export class MemoryIndex<Item extends Indexed> {
     this.#usefulness[entry.slot] = Number.isFinite(item.usefulness) ? item.usefulness : 0;
     this.#countsUntil[entry.slot] = item.countsUntil ?? 0;
     const { text, subject, reason, paths, globs } = item;
-    const before = entry.content;
     const content = { text, subject, reason, paths, globs };
-    if (!before || !isSame(before, content)) {
-      this.#unfile(entry);
+    if (!isDeepStrictEqual(entry.content, content)) {
+      this.#unindex(entry);
       Object.assign(entry, hashedKeysOf(content));
       this.#text.add(entry.slot, content);
       this.#paths.add(entry.slot, content);
@@ -103,7 +103,7 @@ export class MemoryIndex<Item extends Indexed> {
   remove(id: string): void {
     const entry = this.#byId.get(id);
     if (!entry) return;
-    this.#unfile(entry);
+    this.#unindex(entry);
     entry.item = entry.content = undefined;
     this.#byId.delete(id);
     this.#freeSlots.push(entry.slot);
@@ -193,7 +193,7 @@ export class MemoryIndex<Item extends Indexed> {
     return entry;
   }
 
-  #unfile(entry: Entry<Item>): void {
+  #unindex(entry: Entry<Item>): void {
     if (!entry.content) return;
     this.#text.delete(entry.slot, entry.content);
     this.#paths.delete(entry.slot, entry.content);
@@ -248,11 +248,4 @@ function* admittedInOrder<Item>(
     const { item } = entryAt(position);
     if (item && admit(item)) yield { item, score: scores[position] as number };
   }
-}
-
-function isSame(a: Content, b: Content): boolean {
-  const sameList = (x: readonly string[], y: readonly string[]) =>
-    x.length === y.length && x.every((value, index) => value === y[index]);
-  const sameWords = a.text === b.text && a.subject === b.subject && a.reason === b.reason;
-  return sameWords && sameList(a.paths, b.paths) && sameList(a.globs, b.globs);
 }

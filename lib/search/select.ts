@@ -1,4 +1,5 @@
 import { take } from "../base/take.ts";
+import { memoized } from "../base/work.ts";
 import type { Citation, Verdict } from "../domain/citation.ts";
 import { compareStatements, type Statement, statedValues } from "../similarity/compare.ts";
 
@@ -57,7 +58,7 @@ export async function selectMemories<Item extends Contender>(
   field: Field<Item>,
   limit: number,
 ): Promise<Selection<Item>> {
-  const judge = once(field.judge);
+  const judge = memoized(field.judge);
   const read: Set<Item> = new Set();
   const placed: Placed<Item>[] = [];
   const weightOf = ({ score, doubtful }: Placed<Item>) => (doubtful ? score * DOUBTFUL_WEIGHT : score);
@@ -175,13 +176,4 @@ export function isBorneOut(
   );
   const values = statedValues(text);
   return verdict === "verified" && values.length > 0 && values.every((value) => terms.includes(value));
-}
-
-function once<Item>(judge: Judge<Item>): Judge<Item> {
-  const judgements = new Map<Item, Promise<Judgement>>();
-  return (item) => {
-    const judgement = judgements.get(item) ?? judge(item);
-    judgements.set(item, judgement);
-    return judgement;
-  };
 }

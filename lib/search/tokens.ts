@@ -17,6 +17,8 @@ const MAX_CACHED = 50_000;
 const stops = new Set(stopWords);
 const termByWord = new Map<number, Term>();
 
+const wordRun = /[\w\x80-\uffff]+/g;
+const plainWord = /^[A-Za-z][a-z]*$/;
 const asciiName = /^\w+$/;
 /** Where the index splits an identifier further: before digits ("utf8"), and at the plural of an acronym ("URLs"). */
 const suffix = /(?<=\p{Lu}{2})s(?!\p{Ll})|(?<=\p{L})(?=\d)/gu;
@@ -30,20 +32,16 @@ function stemOf(word: string): string {
   return /[а-яё]/.test(word) ? word.replaceAll("ё", "е").replace(russianEnding, "") : word;
 }
 
-function termAt(text: string, start: number, end: number): Term {
-  const key = hash(text, 0, start, end);
+export function termOf(written: string): Term {
+  const key = hash(written);
   let term = termByWord.get(key);
   if (term === undefined) {
-    const word = text.slice(start, Math.min(end, start + MAX_WORD)).toLowerCase();
+    const word = written.slice(0, MAX_WORD).toLowerCase();
     term = word.length < 2 || stops.has(word) ? STOP : hash(stemOf(word));
     if (termByWord.size >= MAX_CACHED) termByWord.clear();
     termByWord.set(key, term);
   }
   return term;
-}
-
-export function termOf(word: string): Term {
-  return termAt(word, 0, word.length);
 }
 
 function visitWord(word: string, shape: Shape, visit: Visit): void {
@@ -73,27 +71,10 @@ function visitUnusual(run: string, visit: Visit): void {
   }
 }
 
-const isLower = (code: number) => code >= 97 && code <= 122;
-const isUpper = (code: number) => code >= 65 && code <= 90;
-const isUnusual = (code: number) => code > 127 || code === 95 || (code >= 48 && code <= 57);
-
-/** Visits the terms of a text in order, without its stop words. A plain word is looked up without being copied. */
+/** Visits the terms of a text in order, without its stop words. */
 export function forEachTerm(text: string, visit: Visit): void {
-  let start = 0;
-  let isPlain = true;
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 0;
-    if (isLower(code) || (at === start && isUpper(code))) continue;
-    if (isUpper(code) || isUnusual(code)) {
-      isPlain = false;
-      continue;
-    }
-    if (!isPlain) visitUnusual(text.slice(start, at), visit);
-    else if (at - start > 1) {
-      const term = termAt(text, start, at);
-      if (term !== STOP) visit(term, "word");
-    }
-    start = at + 1;
-    isPlain = true;
+  for (const run of text.match(wordRun) ?? []) {
+    if (plainWord.test(run)) visitWord(run, "word", visit);
+    else visitUnusual(run, visit);
   }
 }

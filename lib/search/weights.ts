@@ -48,12 +48,8 @@ function groupsByMember(table: string[][], seed: number): Map<Term, Term[]> {
 
 const synonymsOf = groupsByMember(synonyms, 1);
 const fieldsOf = groupsByMember(fields, 2);
-const groupsOf = new Map(
-  [...synonymsOf.keys(), ...fieldsOf.keys()].map((term) => [
-    term,
-    [...(synonymsOf.get(term) ?? []), ...(fieldsOf.get(term) ?? [])],
-  ]),
-);
+const groupsOf = new Map(synonymsOf);
+for (const [term, groups] of fieldsOf) groupsOf.set(term, [...(synonymsOf.get(term) ?? []), ...groups]);
 const generic = new Set(genericWords.map(termOf));
 const pathFiller = new Set([...generic, ...genericInPaths.map(termOf)]);
 const trade = new Set([...tradeWords.map(termOf), ...groupsOf.keys()]);
@@ -135,11 +131,11 @@ function weighted(counts: Map<Term, number>, words: Set<Term>): TaskTerms["terms
   const saturated = (count: number) => (count * (bm25.k3 + 1)) / (count + bm25.k3);
   for (const [term, count] of counts) {
     const weight = saturated(count);
-    terms.set(
-      term,
-      words.has(term) ? { weight, evidence: "word" } : { weight: weight * ofTerm.generic, evidence: "none" },
-    );
-    if (!words.has(term)) continue;
+    if (!words.has(term)) {
+      terms.set(term, { weight: weight * ofTerm.generic, evidence: "none" });
+      continue;
+    }
+    terms.set(term, { weight, evidence: "word" });
     for (const group of synonymsOf.get(term) ?? []) add(synonymCounts, group, count);
     for (const field of fieldsOf.get(term) ?? []) add(fieldCounts, field, weight);
   }

@@ -5,26 +5,7 @@ import { withJapaneseNegationApart } from "./japanese-negation.ts";
 import { withUsualSpelling } from "./spelling.ts";
 
 /** What a word does in a sentence. Only `content` and `number` say what the sentence is about. */
-export type Part =
-  | "content"
-  | "number"
-  | "unit"
-  | "filler"
-  | "be"
-  | "modal"
-  | "duty"
-  | "leave"
-  | "not"
-  | "ban"
-  | "rather"
-  | "prefer"
-  | "use"
-  | "link"
-  | "scope"
-  | "which"
-  | "and"
-  | "comma"
-  | "stop";
+export type Part = "content" | "number" | "unit" | keyof typeof closedClasses;
 
 export interface Word {
   part: Part;
@@ -45,7 +26,7 @@ export interface Spelling {
   isNoun?: boolean;
 }
 
-const closedClasses: Partial<Record<Part, string>> = {
+const closedClasses = {
   filler: `a an the please kindly simply basically actually really we you our your us i it its they them this
     these those there here do does did all any every each ever instead also fyi strictly generally consistently
     properly anywhere everywhere go goes`,

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 
-const EMBEDDED_FOLDER = "the server's or the demo's, without DATABASE_URL (default: IBID_DATA_DIR, or .ibid/data)";
+const DEFAULT_FOLDER = "(default: IBID_DATA_DIR, or .ibid/data)";
+const EMBEDDED_FOLDER = `the server's or the demo's, without DATABASE_URL ${DEFAULT_FOLDER}`;
 
 function port(value: string): number {
   if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535)
@@ -14,10 +15,7 @@ export function addServerCommands(program: Command): void {
     .description("run the server: pages, webhooks, API and jobs")
     .option("--port <number>", "port to listen on (default: PORT, or 3000)", port)
     .option("--host <address>", "address to listen on (default: HOST, or 127.0.0.1)")
-    .option(
-      "--data-dir <folder>",
-      "for the embedded database and the git cache (default: IBID_DATA_DIR, or .ibid/data)",
-    )
+    .option("--data-dir <folder>", `for the embedded database and the git cache ${DEFAULT_FOLDER}`)
     .action(async (options) => (await import("../serve.ts")).serve(options));
 
   program

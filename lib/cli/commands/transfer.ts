@@ -1,10 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { outputOption } from "./arguments.ts";
-
-function repository(value: string): string {
-  if (!/^[\w.-]+\/[\w.-]+$/.test(value)) throw new InvalidArgumentError("Write it as owner/name.");
-  return value;
-}
+import { type Command, Option } from "commander";
+import { outputOption, repository } from "./arguments.ts";
 
 const repoOption = (description: string) =>
   new Option("--repo <owner/name>", `${description} (default: this work tree's)`).argParser(repository).conflicts("me");

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { orUndefined } from "../../base/or-undefined.ts";
 import type { PathKind } from "../../domain/guard/sensitive-globs.ts";
 import { homeFolder } from "../settings.ts";
 
@@ -10,11 +11,8 @@ const fileOf = (repository: string) =>
   join(homeFolder(), "sensitive-paths", encodeURIComponent(repository.toLowerCase()));
 
 export function readCachedGlobs(repository: string): string[] {
-  try {
-    return readFileSync(fileOf(repository), "utf8").split("\0").filter(Boolean);
-  } catch {
-    return [];
-  }
+  const cached = orUndefined(() => readFileSync(fileOf(repository), "utf8")) ?? "";
+  return cached.split("\0").filter(Boolean);
 }
 
 export function cacheGlobs(repository: string, globs: string[]): void {

@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { isSensitivePath } from "../../domain/guard/sensitive-paths.ts";
 import { limits } from "../../domain/limits.ts";
 import type { ChangedFiles } from "../changed-files.ts";
@@ -27,19 +28,13 @@ export interface EditedFile {
 }
 
 /** `git status` lists a tracked file even if an ignore rule matches it. If git fails, every path is dropped. */
-async function withoutIgnored(root: string, paths: string[]): Promise<string[]> {
-  if (paths.length === 0) return [];
-  const listing = await localGit(root, [
-    "ls-files",
-    "-z",
-    "--cached",
-    "--ignored",
-    "--exclude-standard",
-    "--",
-    ...paths,
-  ]);
+async function withoutIgnored<File extends { path: string }>(root: string, files: File[]): Promise<File[]> {
+  if (files.length === 0) return [];
+  const paths = files.map(({ path }) => path);
+  const options = ["-z", "--cached", "--ignored", "--exclude-standard"];
+  const listing = await localGit(root, ["ls-files", ...options, "--", ...paths]);
   const ignored = new Set(listing?.split("\0") ?? paths);
-  return paths.filter((path) => !ignored.has(path));
+  return files.filter(({ path }) => !ignored.has(path));
 }
 
 /** The most recently changed files, newest first, with their first hunks. Excluded paths are neither read nor listed. */
@@ -48,18 +43,15 @@ export async function recentEdits(
   changed: ChangedFiles,
   isExcluded: (path: string) => boolean,
 ): Promise<EditedFile[]> {
+  const statsOf = (path: string) => orUndefined(() => lstatSync(join(workspace.root, path)));
   const newest = [...changed.keys()]
     .filter((path) => path.trim() && path.length <= limits.pathCharacters && !isSensitivePath(path))
     .slice(0, MAX_CONSIDERED)
     .filter((path) => !oftenSecret.test(path) && !isExcluded(path))
-    .map((path) => ({ path, stats: changed.get(path) ? statsOf(join(workspace.root, path)) : undefined }))
+    .map((path) => ({ path, stats: changed.get(path) ? statsOf(path) : undefined }))
     .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
     .slice(0, WINDOW.files);
-  const allowed = await withoutIgnored(
-    workspace.root,
-    newest.map(({ path }) => path),
-  );
-  const files = newest.filter(({ path }) => allowed.includes(path));
+  const files = await withoutIgnored(workspace.root, newest);
   const readable = files
     .filter(({ path, stats }) => stats?.isFile() && stats.size <= MAX_FILE_BYTES && !lockFile.test(path))
     .slice(0, WINDOW.hunks)
@@ -76,14 +68,6 @@ export async function recentEdits(
     }
   }
   return edits;
-}
-
-function statsOf(file: string) {
-  try {
-    return lstatSync(file);
-  } catch {
-    return undefined;
-  }
 }
 
 async function readHunks({ root, head }: Workspace, paths: string[]): Promise<Map<string, string[][]>> {

@@ -26,15 +26,11 @@ function wordsOf(content: unknown): string {
     .join("\n");
 }
 
-export interface Transcript {
-  /** Null if no line is one of Claude Code's. */
-  session: Session | null;
-  /** The numbers of the lines that are not JSON. */
-  brokenLines: number[];
-}
-
-/** Reads prompts, answers and file names. Thinking and the tools' inputs and outputs are left out. */
-export async function readTranscript(file: string, start = 0): Promise<Transcript> {
+/**
+ * Reads prompts, answers and file names. Thinking and the tools' inputs and outputs are left out. `session` is null if
+ * no line is one of Claude Code's, and `brokenLines` has the numbers of the lines that are not JSON.
+ */
+export async function readTranscript(file: string, start = 0) {
   const session: Session = { id: "", agent: "claude-code", time: "", turns: [], checkpoints: [] };
   const brokenLines: number[] = [];
   let number = 0;

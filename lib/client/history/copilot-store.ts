@@ -8,10 +8,8 @@ type Row = Record<string, unknown>;
 export function* readCopilotStore(file: string): Generator<Session> {
   const db = new DatabaseSync(file, { readOnly: true, timeout: 4000 });
   try {
-    const tables = db
-      .prepare("SELECT name FROM sqlite_master")
-      .all()
-      .map(({ name }) => name);
+    const schema = db.prepare("SELECT name FROM sqlite_master").all();
+    const tables = schema.map(({ name }) => name);
     if (!tables.includes("sessions") || !tables.includes("turns")) {
       throw new SetupError("It is a SQLite file, but without the sessions and turns of Copilot's session-store.db.");
     }

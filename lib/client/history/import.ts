@@ -10,15 +10,6 @@ import { withHistory } from "./database.ts";
 import { saveSession } from "./save.ts";
 import type { Session } from "./session.ts";
 
-export interface HistoryImport {
-  sessions: number;
-  /** These three count turns. */
-  added: number;
-  known: number;
-  expired: number;
-  problems: { file: string; detail: string }[];
-}
-
 /** Where Claude Code, Copilot CLI and VS Code keep theirs. */
 export function usualSources(): string[] {
   const { CLAUDE_CONFIG_DIR, XDG_CONFIG_HOME } = process.env;
@@ -60,7 +51,8 @@ async function* sessionsIn(file: string): AsyncGenerator<Session> {
   }
 }
 
-export function importHistory(sources: string[]): Promise<HistoryImport> {
+/** In the result, `added`, `known` and `expired` count turns. */
+export function importHistory(sources: string[]) {
   const files = sources.flatMap(filesAt);
   if (files.length === 0) throw new SetupError("There is no transcript (.jsonl) or session-store.db in that folder.");
   const repositories = new Map<string, string | undefined>();
@@ -69,26 +61,25 @@ export function importHistory(sources: string[]): Promise<HistoryImport> {
     return cwd && repositories.get(cwd);
   }
   return withHistory(async (db) => {
-    const total: HistoryImport = { sessions: 0, added: 0, known: 0, expired: 0, problems: [] };
+    const total = { sessions: 0, added: 0, known: 0, expired: 0 };
+    const problems: { file: string; detail: string }[] = [];
     for (const file of files) {
       const sessions = sessionsIn(file);
       const noteProblem = (error: Error) => {
         const isOfSystem = /^E[A-Z]+$/.test(`${errorCodeOf(error)}`);
-        total.problems.push({ file, detail: isOfSystem ? `It cannot be read: ${errorCodeOf(error)}.` : error.message });
+        problems.push({ file, detail: isOfSystem ? `It cannot be read: ${errorCodeOf(error)}.` : error.message });
         return { value: undefined };
       };
       // A read error skips only this file. A write error ends the import.
       for (let session: Session | undefined; ; ) {
         session = (await sessions.next().catch(noteProblem)).value;
         if (!session) break;
-        const saved = saveSession(db, {
-          ...session,
-          repository: session.repository ?? (await repositoryAt(session.cwd)),
-        });
+        const repository = session.repository ?? (await repositoryAt(session.cwd));
+        const saved = saveSession(db, { ...session, repository });
         if (saved.added + saved.known > 0) total.sessions++;
         for (const count of ["added", "known", "expired"] as const) total[count] += saved[count];
       }
     }
-    return total;
+    return { ...total, problems };
   });
 }

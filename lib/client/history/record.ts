@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { hookInputOf } from "../hook/input.ts";
 import { readSettings } from "../settings.ts";
 import { findWorkspace } from "../workspace.ts";
@@ -28,7 +29,7 @@ async function turnOf(fields: Record<string, unknown>, time: string): Promise<Tu
   const tool = fields.tool_name ?? fields.toolName;
   const files = tool ? filesOf(tool, argumentsOf(fields.tool_input ?? fields.toolArgs)) : filesOf("edit", fields);
   const transcript = !prompt && !tool && files.length === 0 && textOf(fields.transcript_path);
-  const written = transcript ? await latestTurnIn(transcript) : undefined;
+  const written = transcript && (await latestTurnIn(transcript).catch(() => undefined));
   if (!written) return { time, prompt, response, files, refs: [] };
   // The hook can run before the last message has reached the transcript.
   const isMissing = response && !written.response?.includes(response);
@@ -37,20 +38,12 @@ async function turnOf(fields: Record<string, unknown>, time: string): Promise<Tu
 
 /** Copilot CLI passes tool arguments as a JSON string. */
 function argumentsOf(input: unknown): unknown {
-  try {
-    return typeof input === "string" ? JSON.parse(input) : input;
-  } catch {
-    return {};
-  }
+  return typeof input === "string" ? orUndefined(() => JSON.parse(input)) : input;
 }
 
 /** Ignores a turn from before the history was cleared. Only Claude Code's transcripts can be parsed. */
 async function latestTurnIn(file: string): Promise<Turn | undefined> {
-  try {
-    const { session } = await readTranscript(file, Math.max(0, statSync(file).size - TAIL_BYTES));
-    const turn = session?.turns.at(-1);
-    return turn && turn.time >= (readSettings().historyClearedAt ?? "") ? turn : undefined;
-  } catch {
-    return undefined;
-  }
+  const { session } = await readTranscript(file, Math.max(0, statSync(file).size - TAIL_BYTES));
+  const turn = session?.turns.at(-1);
+  return turn && turn.time >= (readSettings().historyClearedAt ?? "") ? turn : undefined;
 }

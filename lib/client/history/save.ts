@@ -29,14 +29,8 @@ export function saveEvent(db: Database, unmasked: Session): void {
       const last: TurnRow | undefined = db
         .prepare("SELECT * FROM turns WHERE session_id = ? ORDER BY turn_index DESC, id DESC LIMIT 1")
         .get(session.id);
-      const goesOn = last && continues(last, turn);
-      saveTurn(
-        db,
-        session.id,
-        turn,
-        goesOn ? last.turn_index : (last?.turn_index ?? -1) + 1,
-        goesOn ? last : undefined,
-      );
+      if (last && continues(last, turn)) saveTurn(db, session.id, turn, last.turn_index, last);
+      else saveTurn(db, session.id, turn, (last?.turn_index ?? -1) + 1);
     }
   });
 }
@@ -50,14 +44,8 @@ function continues(last: TurnRow, turn: Turn): boolean {
   );
 }
 
-export interface Saved {
-  added: number;
-  known: number;
-  expired: number;
-}
-
 /** Saves a whole session. Turns already saved by an earlier import or by the hooks are updated. */
-export function saveSession(db: Database, unmasked: Session): Saved {
+export function saveSession(db: Database, unmasked: Session) {
   const oldest = oldestKept();
   const expired = unmasked.turns.filter(({ time }) => time < oldest).length;
   if (unmasked.time < oldest) return { added: 0, known: 0, expired: unmasked.turns.length };
@@ -97,7 +85,7 @@ function saveHeading(db: Database, { id, cwd, repository, branch, summary, agent
   );
 }
 
-function saveTurn(db: Database, session: string, turn: Turn, index: number, row: TurnRow | undefined): void {
+function saveTurn(db: Database, session: string, turn: Turn, index: number, row?: TurnRow): void {
   const prompt = row ? row.user_message : (turn.prompt ?? null);
   const response = turn.response ?? row?.assistant_response ?? null;
   const addFile = db.prepare("INSERT OR IGNORE INTO session_files VALUES (NULL, ?, ?, ?, ?, ?)");
@@ -113,14 +101,9 @@ function saveTurn(db: Database, session: string, turn: Turn, index: number, row:
       .all(session, index);
     saveForSearch(db, id, session, "turn", [prompt, response, ...files.map(({ file_path }) => file_path)]);
   }
+  const addRef = db.prepare("INSERT OR IGNORE INTO session_refs VALUES (NULL, ?, ?, ?, ?, ?)");
   for (const { type, value } of [...turn.refs, ...refsIn(turn.prompt), ...refsIn(turn.response)]) {
-    db.prepare("INSERT OR IGNORE INTO session_refs VALUES (NULL, ?, ?, ?, ?, ?)").run(
-      session,
-      type,
-      value,
-      index,
-      turn.time,
-    );
+    addRef.run(session, type, value, index, turn.time);
   }
 }
 

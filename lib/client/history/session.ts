@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { DAY_MS } from "../../base/clock.ts";
+import { sha256 } from "../../base/keyring.ts";
 import { normalize } from "../../base/normalize.ts";
 import { maskWidely } from "../../domain/guard/mask-widely.ts";
 import { redact } from "../../domain/guard/redact.ts";
@@ -62,7 +62,7 @@ export function maskSession(session: Session): Session {
     typeof value === "string" && key !== "time" ? masked(value, names.includes(key) ? redact : maskWidely) : value,
   );
   // Masking could give two sessions the same id, so hash it instead.
-  const id = copy.id === session.id ? copy.id : createHash("sha256").update(session.id).digest("hex").slice(0, 32);
+  const id = copy.id === session.id ? copy.id : sha256(session.id).slice(0, 32);
   return { ...copy, id };
 }
 

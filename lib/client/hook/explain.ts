@@ -37,9 +37,6 @@ export async function explainRecall(url: string, place: Place, request: RecallAr
 
 function describeIntent(task: string | undefined): string {
   if (!task) return "none, as there is no task. Give one with --task.";
-  return (
-    intentsOf(task)
-      .map((intent) => intentNames[intent])
-      .join(", ") || "none that Ibid recognizes"
-  );
+  const names = intentsOf(task).map((intent) => intentNames[intent]);
+  return names.join(", ") || "none that Ibid recognizes";
 }

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCodeOf } from "../../base/errors.ts";
+import { sha256 } from "../../base/keyring.ts";
 import { homeFolder } from "../settings.ts";
 import type { HookInput } from "./input.ts";
 
@@ -13,9 +13,7 @@ export function claimInjection({ session, prompt, source = "" }: HookInput): boo
   if (!session) return true;
   // Agents name a fresh start differently, but agree on these values.
   const occasion = ["resume", "compact", "clear"].includes(source) ? source : "";
-  const key = createHash("sha256")
-    .update(JSON.stringify([session, occasion, prompt]))
-    .digest("hex");
+  const key = sha256(JSON.stringify([session, occasion, prompt]));
   const folder = join(homeFolder(), "injected");
   const period = Math.floor(Date.now() / PERIOD_MS);
   try {

@@ -1,15 +1,8 @@
 import { isatty } from "node:tty";
+import { orUndefined } from "../../base/or-undefined.ts";
 
 /** What Ibid uses of the JSON that an agent gives its hooks. */
-export interface HookInput {
-  cwd?: string;
-  session?: string;
-  prompt?: string;
-  /** The agent's name for the event, which the answer must repeat. */
-  event?: string;
-  /** Why the session starts, such as `resume`. */
-  source?: string;
-}
+export type HookInput = Partial<ReturnType<typeof hookInputOf>>;
 
 /** An agent writes its input before Node has started, so if nothing arrives within this timeout, nothing will. */
 const FIRST_CHUNK_TIMEOUT_MS = 60;
@@ -37,22 +30,14 @@ export function readHookFields(nextChunkTimeoutMs: number, firstChunkTimeoutMs =
     setTimeout(() => resolve({}), 2 * nextChunkTimeoutMs);
     process.stdin.setEncoding("utf8").on("data", (chunk) => {
       text += chunk;
-      const input = /\}\s*$/.test(`${chunk}`) && parse(text);
+      const input = /\}\s*$/.test(`${chunk}`) && orUndefined(() => JSON.parse(text.trim()));
       return input ? resolve(input) : restartTimeout(nextChunkTimeoutMs);
     });
     process.stdin.on("end", () => resolve({})).on("error", () => resolve({}));
   });
 }
 
-function parse(text: string): Fields | undefined {
-  try {
-    return { ...JSON.parse(text.trim()) };
-  } catch {
-    return undefined;
-  }
-}
-
-export function hookInputOf(fields: Fields): HookInput {
+export function hookInputOf(fields: Fields) {
   const first = (...values: unknown[]) =>
     values.find((value) => typeof value === "string" && value) as string | undefined;
   const event = first(fields.hook_event_name, fields.hookEventName);
@@ -61,7 +46,9 @@ export function hookInputOf(fields: Fields): HookInput {
     cwd: first(fields.cwd, (fields.workspace_roots as unknown[] | undefined)?.[0]),
     session: first(fields.session_id, fields.sessionId),
     prompt: first(fields.prompt),
+    /** The agent's name for the event, which the answer must repeat. */
     event: /^[A-Z]\w{1,40}$/.test(event ?? "") ? event : undefined,
+    /** Why the session starts, such as `resume`. */
     source: first(fields.source),
   };
 }

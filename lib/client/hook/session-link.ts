@@ -1,6 +1,8 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "../../base/keyring.ts";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { homeFolder } from "../settings.ts";
 
 // An agent passes the session id to its hook but not to its MCP server. Both start together in the same working tree,
@@ -10,7 +12,8 @@ const TOGETHER_MS = 30_000;
 const KEPT_MS = 24 * 3600_000;
 
 const folder = () => join(homeFolder(), "sessions");
-const treeOf = (root: string) => createHash("sha256").update(root).digest("hex").slice(0, 16);
+const treeOf = (root: string) => sha256(root).slice(0, 16);
+const isRunning = (pid: number) => orUndefined(() => process.kill(pid, 0));
 
 export function announceSession(root: string, session: string, source = ""): void {
   // Compaction keeps the same session.
@@ -33,14 +36,6 @@ function announcements(root: string) {
     const sinceStart = Number(time) - performance.timeOrigin;
     return tree === treeOf(root) && !taken ? { name, sinceStart, parent: Number(parent), occasion } : [];
   });
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 /** Claims the announcement by an atomic rename, so that no other process gets it. */

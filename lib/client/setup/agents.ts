@@ -4,7 +4,6 @@ import {
   copilotEntry,
   copilotHook,
   type Entry,
-  hook,
   hooks,
   jsonServer,
   SHARED_SERVERS_FILE,
@@ -27,7 +26,7 @@ export interface Agent {
 
 const commandFor = (name: AgentName) => ({ command: `ibid context --client ${name}` });
 const typed = (name: AgentName) => ({ type: "command", ...commandFor(name) });
-const groupedHook = (path: string, name: AgentName) => hook(path, "SessionStart", { hooks: [typed(name)] });
+const groupedHook = (path: string, name: AgentName) => hooks(path, { SessionStart: { hooks: [typed(name)] } });
 
 /** These settings are shared with teammates, so `|| exit 0` keeps a missing or older `ibid` from blocking their prompts. */
 const recordFor = (name: AgentName) => `ibid history record --client ${name} || exit 0`;
@@ -62,14 +61,14 @@ export const agents: Agent[] = [
     name: "vscode",
     markerPaths: [".vscode", VSCODE_HOOKS_FILE],
     server: vscodeServer,
-    hook: hook(VSCODE_HOOKS_FILE, "SessionStart", typed("vscode")),
+    hook: hooks(VSCODE_HOOKS_FILE, { SessionStart: typed("vscode") }),
     history: hooks(VSCODE_HOOKS_FILE, onEach(["UserPromptSubmit", "PostToolUse"], recorder("vscode"))),
   },
   {
     name: "cursor",
     markerPaths: [".cursor", ".cursorrules"],
     server: jsonServer(".cursor/mcp.json"),
-    hook: hook(".cursor/hooks.json", "sessionStart", commandFor("cursor"), 1),
+    hook: hooks(".cursor/hooks.json", { sessionStart: commandFor("cursor") }, 1),
     history: hooks(
       ".cursor/hooks.json",
       onEach(["beforeSubmitPrompt", "afterFileEdit", "afterAgentResponse"], { command: recordFor("cursor") }),

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { addItem, addProperty, readArray, readObject } from "./json-settings.ts";
+import { addTo, readArray, readObject } from "./json-settings.ts";
 import type { SettingsFile, SettingsFiles } from "./settings-files.ts";
 import { addTable, readTable } from "./toml-settings.ts";
 
@@ -44,7 +44,7 @@ export function jsonServer(path: string, key = "mcpServers", server: object = SE
   return (files) => {
     const file = files.open(path);
     const found = findServer(path, readObject(file, [key]));
-    if (!found) addProperty(file, [key], "ibid", server);
+    if (!found) addTo(file, [key], { ibid: server });
     return found ?? { path, state: "added" };
   };
 }
@@ -76,25 +76,20 @@ function findHook(file: SettingsFile, event: string, subcommand = "context"): un
   return readArray(file, ["hooks", event]).find((hook) => runs(subcommand, hook));
 }
 
-export function hook(path: string, event: string, wanted: object, version?: number): Entry {
-  return (files) => {
-    const file = files.open(path);
-    const found = findHook(file, event, runs("history", wanted) ? "history" : "context");
-    if (found) return { path, state: isDeepStrictEqual(found, wanted) ? "present" : "customized" };
-    if (version && !("version" in readObject(file, []))) addProperty(file, [], "version", version);
-    addItem(file, ["hooks", event], wanted);
-    return { path, state: "added" };
-  };
+function placeHook(file: SettingsFile, event: string, wanted: object, version?: number): Placed["state"] {
+  const found = findHook(file, event, runs("history", wanted) ? "history" : "context");
+  if (found) return isDeepStrictEqual(found, wanted) ? "present" : "customized";
+  if (version && !("version" in readObject(file, []))) addTo(file, [], { version });
+  addTo(file, ["hooks", event], [wanted]);
+  return "added";
 }
 
-/** Combines the hooks for several events into one entry. */
+/** The hooks of one file, by event, as one entry. */
 export function hooks(path: string, wanted: Record<string, object>, version?: number): Entry {
   return (files) => {
-    const states = Object.entries(wanted).map(([event, entry]) => hook(path, event, entry, version)(files).state);
-    return {
-      path,
-      state: states.find((state) => state === "added") ?? states.find((state) => state !== "present") ?? "present",
-    };
+    const states = Object.entries(wanted).map(([event, hook]) => placeHook(files.open(path), event, hook, version));
+    const state = (["added", "customized"] as const).find((each) => states.includes(each)) ?? "present";
+    return { path, state };
   };
 }
 
@@ -111,7 +106,7 @@ export function copilotHook(where: "cli" | "cloud"): Entry {
     const found = findHook(file, "sessionStart");
     if (isDeepStrictEqual(found, copilotEntry(CLOUD_COMMAND))) return { path, state: "present" };
     if (where === "cli" || !found)
-      return hook(path, "sessionStart", copilotEntry(where === "cli" ? CLI_COMMAND : CLOUD_COMMAND), 1)(files);
+      return hooks(path, { sessionStart: copilotEntry(where === "cli" ? CLI_COMMAND : CLOUD_COMMAND) }, 1)(files);
     if (isDeepStrictEqual(found, copilotEntry(CLI_COMMAND))) {
       file.text = file.text.replaceAll(`"${CLI_COMMAND}"`, `"${CLOUD_COMMAND}"`);
       return { path, state: "added" };

@@ -47,17 +47,9 @@ export function readArray(file: SettingsFile, keys: string[]): unknown[] {
 /** jsonc-parser's objects have a null prototype, which `isDeepStrictEqual` would treat as a difference. */
 const plainValue = (node: Node) => structuredClone(getNodeValue(node));
 
-export function addProperty(file: SettingsFile, keys: string[], name: string, value: unknown): void {
-  add(file, keys, "object", { [name]: value });
-}
-
-export function addItem(file: SettingsFile, keys: string[], item: unknown): void {
-  add(file, keys, "array", [item]);
-}
-
-/** `addition` is a container with the one new member. */
-function add(file: SettingsFile, keys: string[], type: Container, addition: object): void {
-  const { node, missing } = descend(file, keys, type);
+/** Adds a member to the object or array at `keys`. `addition` is a container of that type with the one new member. */
+export function addTo(file: SettingsFile, keys: string[], addition: object): void {
+  const { node, missing } = descend(file, keys, Array.isArray(addition) ? "array" : "object");
   const nested = missing.reduceRight((inner, key) => ({ [key]: inner }), addition);
   if (node) file.text = withMember(file, node, nested);
   else {

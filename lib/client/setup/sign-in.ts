@@ -16,14 +16,8 @@ export interface Grant {
   login: string;
 }
 
-export interface SignIn {
-  link: string;
-  code: string;
-  awaitApproval(seconds: number): Promise<Grant>;
-}
-
 /** The command polls the server and opens no port, so the browser may be on another machine. */
-export async function startSignIn(url: string): Promise<SignIn> {
+export async function startSignIn(url: string) {
   const secret = randomBytes(32).toString("base64url");
   const challenge = sha256(secret);
   const api = createApi({ url }, TIMEOUT_MS);
@@ -53,15 +47,9 @@ export async function startSignIn(url: string): Promise<SignIn> {
     throw new SetupError(`No approval came within ${seconds} s.${trouble} Run \`ibid login\` again for a new link.`);
   }
 
-  const name =
-    hostname()
-      .replace(/[^\w.-]+/g, "-")
-      .slice(0, MACHINE_NAME_CHARACTERS) || "unnamed";
-  return {
-    link: `${url}/login?${new URLSearchParams({ challenge, name })}`,
-    code: loginCode(challenge),
-    awaitApproval,
-  };
+  const machine = hostname().replace(/[^\w.-]+/g, "-");
+  const query = new URLSearchParams({ challenge, name: machine.slice(0, MACHINE_NAME_CHARACTERS) || "unnamed" });
+  return { link: `${url}/login?${query}`, code: loginCode(challenge), awaitApproval };
 }
 
 /** Revokes a saved token at the server that issued it. Returns a warning if it may still be valid. */

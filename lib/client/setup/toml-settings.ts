@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse, TomlError } from "smol-toml";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { type SettingsFile, UnusableFile } from "./settings-files.ts";
 
 /** A table at the top level, empty if the file has none. */
@@ -31,14 +32,8 @@ export function addTable(file: SettingsFile, table: string, name: string, fields
     new RegExp(`^[ \\t]*["']?${table}["']?[ \\t]*=[ \\t]*\\{(?=(\\s*\\})?)`, "m"),
     (opening, closing) => `${opening} ${name} = { ${pairs.join(", ")} }${closing ? " " : ","}`,
   );
-  const isRight = (edited: string) => {
-    try {
-      return isDeepStrictEqual(readTable({ ...file, text: edited }, table)[name], fields);
-    } catch {
-      return false;
-    }
-  };
-  const edited = [appended, inline].find(isRight);
+  const entryIn = (text: string) => orUndefined(() => readTable({ ...file, text }, table)[name]);
+  const edited = [appended, inline].find((candidate) => isDeepStrictEqual(entryIn(candidate), fields));
   if (!edited) throw new UnusableFile(file.path, null, `"${table}" is written in a way that Ibid cannot add to`);
   file.text = edited;
 }

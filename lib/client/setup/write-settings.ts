@@ -4,19 +4,16 @@ import { agents, agentsInUse } from "./agents.ts";
 import type { Placed } from "./entries.ts";
 import { SettingsFiles, UnusableFile } from "./settings-files.ts";
 
-export interface Written {
-  chosen: "named" | "found" | "all";
-  entries: (Placed & { agent: AgentName; part: "server" | "hook" | "history" })[];
-}
+const parts = ["server", "hook", "history"] as const;
 
 /** With no names, sets up the agents detected in the repository, or all of them if none is. */
-export function writeSettings(root: string, names: AgentName[]): Written {
+export function writeSettings(root: string, names: AgentName[]) {
   const files = new SettingsFiles(root);
   const wanted = names.length > 0 ? agents.filter(({ name }) => names.includes(name)) : agentsInUse(files);
-  const entries: Written["entries"] = [];
+  const entries: (Placed & { agent: AgentName; part: (typeof parts)[number] })[] = [];
   const problems = new Set<string>();
   for (const agent of wanted.length > 0 ? wanted : agents) {
-    for (const part of ["server", "hook", "history"] as const) {
+    for (const part of parts) {
       try {
         const placed = agent[part]?.(files);
         if (placed) entries.push({ agent: agent.name, part, ...placed });
@@ -31,5 +28,5 @@ export function writeSettings(root: string, names: AgentName[]): Written {
       [...problems, "No file was changed. Fix this, or choose other agents with --client."].join("\n"),
     );
   files.save();
-  return { chosen: names.length > 0 ? "named" : wanted.length > 0 ? "found" : "all", entries };
+  return { chosen: names.length > 0 ? "named" : wanted.length > 0 ? "found" : "all", entries } as const;
 }

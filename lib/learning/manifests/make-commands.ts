@@ -46,21 +46,14 @@ export function* makeCommandsOf({ path, lines }: SourceFile): Work<Command[]> {
       if (!target || target.recipe.length + target.prerequisites.length === 0) continue;
       const steps = target.recipe.length > 0 ? target.recipe.join(" && ") : `make ${target.prerequisites.join(" ")}`;
       if (defunct.test(steps)) continue;
-      const runs = steps
+      const recipe = steps
         .slice(0, MAX_LINE_CHARACTERS)
         .replace(/\$[({](\w+)[)}]/g, (whole, variable) => variables.get(variable) ?? whole);
       const places = [placeAt(path, target.start, target.end)];
-      return [
-        {
-          purpose,
-          typed: `make ${name}`,
-          // A recipe is only part of what a target with prerequisites does.
-          runs: /[$\\]/.test(runs) || (target.recipe.length > 0 && target.prerequisites.length > 0) ? undefined : runs,
-          toolchain: "any",
-          origin: "script",
-          places,
-        },
-      ];
+      // A recipe is only part of what a target with prerequisites does.
+      const isPartial = target.recipe.length > 0 && target.prerequisites.length > 0;
+      const runs = isPartial || /[$\\]/.test(recipe) ? undefined : recipe;
+      return [{ purpose, typed: `make ${name}`, runs, toolchain: "any", origin: "script", places }];
     }
     return [];
   });

@@ -1,4 +1,4 @@
-import { findNodeAtLocation, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, type ParseError, parseTree } from "jsonc-parser";
 import { type Command, placeAt, purposes, type SourceFile, scriptNames } from "./command.ts";
 
 const managerByLockFile = {
@@ -12,12 +12,6 @@ const placeholder = /^(?:echo\b[^&|;]*(?:(?:&&|;) *exit \d)?|exit \d|true|:)?$/;
 /** Without one of these options, Prettier changes and checks nothing. */
 const onlyPrints = /^prettier (?!(?:.* )?-(?:-write|-check|-list-different|[wcl])\b)/;
 
-function treeOf(text: string): Node | undefined {
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors);
-  return errors.length === 0 ? tree : undefined;
-}
-
 /** The package manager that a folder names, in its manifest or by a lock file. */
 export function packageManagerOf(file: SourceFile | undefined, hasFile: (name: string) => boolean): string | undefined {
   const declared = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(file?.lines.join("\n") ?? "")?.[1];
@@ -26,8 +20,9 @@ export function packageManagerOf(file: SourceFile | undefined, hasFile: (name: s
 
 export function packageCommandsOf({ path, lines }: SourceFile, manager: string): Command[] {
   const text = lines.join("\n");
-  const tree = treeOf(text);
-  if (!tree) return [];
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors);
+  if (!tree || errors.length > 0) return [];
   return purposes.flatMap((purpose): Command[] => {
     for (const name of scriptNames[purpose]) {
       const script = findNodeAtLocation(tree, ["scripts", name]);

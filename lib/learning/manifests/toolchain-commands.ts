@@ -3,7 +3,9 @@ import { type Command, type Purpose, placeAt, purposes, type SourceFile, scriptN
 
 // The commands of Python, Rust and Go projects, whose manifests mostly name tools and leave the rest to convention.
 
-const pythonTools: [Purpose, table: RegExp, command: string][] = [
+type Tool = [Purpose, line: RegExp, command: string];
+
+const pythonTools: Tool[] = [
   ["test", /^\[tool\.pytest[.\]]/, "pytest"],
   ["lint", /^\[tool\.ruff[.\]]/, "ruff check"],
   ["format", /^\[tool\.ruff\.format\]/, "ruff format"],
@@ -25,15 +27,11 @@ function valueAt(toml: unknown, keys: string): unknown {
   return keys.split(".").reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], toml);
 }
 
-function byConvention(
-  file: SourceFile,
-  toolchain: Command["toolchain"],
-  [purpose, line, typed]: [Purpose, RegExp, string],
-): Command[] {
+/** The command, if the manifest has a line that calls for it. */
+function byConvention(file: SourceFile, toolchain: Command["toolchain"], [purpose, line, typed]: Tool): Command[] {
   const index = file.lines.findIndex((written) => line.test(written));
-  return index < 0
-    ? []
-    : [{ purpose, typed, toolchain, origin: "convention", places: [placeAt(file.path, index + 1)] }];
+  if (index < 0) return [];
+  return [{ purpose, typed, toolchain, origin: "convention", places: [placeAt(file.path, index + 1)] }];
 }
 
 export function pythonCommandsOf(file: SourceFile, hasFile: (name: string) => boolean): Command[] {
@@ -51,13 +49,12 @@ export function pythonCommandsOf(file: SourceFile, hasFile: (name: string) => bo
       const task = valueAt(toml, `${table}.${name}`);
       const runs = typeof task === "string" && !task.includes("\n") ? task : undefined;
       const places = [placeAt(file.path, index + 1)];
-      return [
-        { purpose, typed: inEnvironment(`${runner} ${name}`), runs, toolchain: "python", origin: "script", places },
-      ];
+      const typed = inEnvironment(`${runner} ${name}`);
+      return [{ purpose, typed, runs, toolchain: "python", origin: "script", places }];
     });
   });
   // Without a list of files, mypy must be told what to check, and the manifest does not say.
-  const mypy: typeof pythonTools = valueAt(toml, "tool.mypy.files") ? [["typecheck", /^\[tool\.mypy\]/, "mypy"]] : [];
+  const mypy: Tool[] = valueAt(toml, "tool.mypy.files") ? [["typecheck", /^\[tool\.mypy\]/, "mypy"]] : [];
   const declared = new Set(file.lines.flatMap((line) => [keyOf(line), ...(line.match(quotedPackage) ?? [])]));
   const isDeclared = (tool: string) => declared.has(tool);
   const hasToolList = file.lines.some((line) =>

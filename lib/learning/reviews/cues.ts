@@ -16,12 +16,12 @@ const obliging = pattern`\b${MODAL}\b|^(?:for|in|when(?:ever)?|to|if) [^,]+, ${V
 export const priors: Record<string, number> = {
   [BIAS]: -1.25,
   [DESCRIBES]: -2,
-  ...Object.fromEntries(Object.entries(cues).map(([name, [prior]]) => [name, prior])),
+  ...Object.fromEntries(Object.entries(cues).map(([name, { prior }]) => [name, prior])),
 };
 
 /** The names of the cues that fire. */
 export function cuesOf(reading: Reading): string[] {
-  const fired = Object.keys(cues).filter((name) => cues[name]?.[1](reading));
+  const fired = Object.keys(cues).filter((name) => cues[name]?.test(reading));
   if (!ruleForms.some((form) => fired.includes(form)) && !obliging.test(reading.statement)) fired.push(DESCRIBES);
   return [BIAS, ...fired];
 }

@@ -12,23 +12,19 @@ export interface Reading {
   isReply: boolean;
 }
 
-type Test = (reading: Reading) => boolean;
-
 /**
  * A cue is a feature of the classifier. Training starts from its prior weight and regularizes towards it, so a rare cue
  * keeps its sign.
  */
-export type Cues = Record<string, [prior: number, test: Test]>;
+export interface Cue {
+  prior: number;
+  test(reading: Reading): boolean;
+}
 
-export const stated =
-  (words: RegExp): Test =>
-  ({ statement }) =>
-    words.test(statement);
-export const written =
-  (words: RegExp): Test =>
-  ({ sentence }) =>
-    words.test(sentence);
-export const anywhere =
-  (words: RegExp): Test =>
-  ({ whole }) =>
-    words.test(whole);
+function matching(part: "statement" | "sentence" | "whole") {
+  return (prior: number, words: RegExp): Cue => ({ prior, test: (reading) => words.test(reading[part]) });
+}
+
+export const stated = matching("statement");
+export const written = matching("sentence");
+export const anywhere = matching("whole");

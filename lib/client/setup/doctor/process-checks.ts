@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { orUndefined } from "../../../base/or-undefined.ts";
 import { packageVersion } from "../../../base/package-path.ts";
 import type { AgentName } from "../agent-names.ts";
 import { ownProgram } from "../own-command.ts";
@@ -34,14 +35,10 @@ export async function checkStdioServer(root: string, flags: string[]): Promise<F
 
 /** Extracts the context from a hook's output, as this agent would. */
 function contextIn(output: string, agent: AgentName): unknown {
-  try {
-    const { additional_context, additionalContext, hookSpecificOutput } = JSON.parse(output);
-    if (agent === "cursor") return additional_context;
-    if (agent.startsWith("copilot-")) return additionalContext;
-    return hookSpecificOutput.hookEventName === "SessionStart" ? hookSpecificOutput.additionalContext : undefined;
-  } catch {
-    return undefined;
-  }
+  const { additional_context, additionalContext, hookSpecificOutput } = JSON.parse(output);
+  if (agent === "cursor") return additional_context;
+  if (agent.startsWith("copilot-")) return additionalContext;
+  return hookSpecificOutput.hookEventName === "SessionStart" ? hookSpecificOutput.additionalContext : undefined;
 }
 
 function runHook(root: string, args: string[]): Promise<string | null> {
@@ -63,7 +60,7 @@ export async function checkHooks(root: string, agents: AgentName[], flags: strin
     const output = await runHook(root, args);
     const command = `\`ibid ${args.join(" ")}\``;
     if (output === "") return ok(`${command} runs, and has no memories to give in this work tree.`);
-    const text = output && contextIn(output, agent);
+    const text = output && orUndefined(() => contextIn(output, agent));
     if (typeof text !== "string")
       return failed(
         `${command} printed nothing that the agent can read. Run it here to see why, or install Ibid again.`,
