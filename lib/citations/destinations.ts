@@ -31,7 +31,7 @@ function stemOf(path: string): string {
   return path.slice(start, dot > start ? dot : undefined);
 }
 
-const testPath =
+export const testPath =
   /(?:^|[/_.-])(?:tests?|specs?|fixtures?|testdata|mocks?|snapshots?|examples?|vendor|node_modules)[/_.-]|Tests?\.\w+$/;
 
 interface Scored {

@@ -1,12 +1,14 @@
 import { inTurn } from "../base/work.ts";
 import type { Anchor } from "../domain/citation.ts";
 import { standsAlone } from "./copies.ts";
+import { constantsIn } from "./definition.ts";
 import { excerptPassage, type Passage, readPassage } from "./passage.ts";
 import { saysTheOpposite } from "./polarity.ts";
 import type { CodeReader } from "./reader.ts";
 import { best, Likeness, tokensOf } from "./similarity.ts";
 import { lineKey } from "./source.ts";
-import { statesValue, termsOf, termsOfFact, valuesOf } from "./terms.ts";
+import { lastLineOf } from "./symbols.ts";
+import { statesValue, termsOf, termsOfFact, valuesOf, valuesOfFact } from "./terms.ts";
 import type { Found } from "./track.ts";
 import { excerptSource } from "./track-lines.ts";
 
@@ -36,26 +38,33 @@ export async function isAboutSomethingElse(
   return topics.some((term) => file && !file.terms.has(term) && !termsOf(found.path).has(term));
 }
 
-/** Whether an edit of the cited lines changed a value that the fact states, or made cited prose say the opposite. */
-export async function contradicts(fact: string, anchor: Anchor, now: Passage): Promise<boolean> {
+/**
+ * Whether an edit of the cited lines changed a value that the fact states, or made cited prose say the opposite.
+ * `around` is the code that a value may have moved into.
+ */
+export async function contradicts(fact: string, anchor: Anchor, now: Passage, around = now.code): Promise<boolean> {
   if (!anchor.excerpt) return false;
   const then = await excerptPassage(anchor, anchor.excerpt);
   const keyTerms = new Set([...anchor.codeTerms, ...anchor.proseTerms]);
   const holdsKeyTerm = (text: string | undefined) => [...termsOf(text ?? "")].some((term) => keyTerms.has(term));
   return inTurn(() => {
     if (!anchor.prose) {
+      if (!statesValue(fact)) return false;
+      const valuesIn = (line: string) => (isVersion.test(line) ? asPrecise(fact, valuesOf(line)) : valuesOf(line));
+      // Other values are incidental, unless the code has a stated one in another unit.
+      const stated = valuesOfFact(fact);
+      const cited = new Set(then.code.flatMap(valuesIn));
+      const matters = (value: string) => stated.includes(value) || !stated.every((each) => cited.has(each));
       // The comment on a line can be what ties its value to the fact.
       const edits = rewrites(
         then.code,
         now.code,
         (line, index) => valuesOf(line).length > 0 && holdsKeyTerm(then.lines[index]),
       );
-      return (
-        statesValue(fact) &&
-        edits.some((edit) =>
-          changesValue(edit, (line) => (isVersion.test(line) ? asPrecise(fact, valuesOf(line)) : valuesOf(line))),
-        )
-      );
+      return edits.some(({ old, closest }) => {
+        const remaining = new Set(withItsValues(closest, around).flatMap(valuesIn));
+        return valuesIn(old).some((value) => matters(value) && !remaining.has(value));
+      });
     }
     const edits = rewrites(
       sentencesOf(then.lines),
@@ -68,6 +77,19 @@ export async function contradicts(fact: string, anchor: Anchor, now: Passage): P
         (statesValue(fact) && holdsKeyTerm(edit.old) && changesValue(edit, valuesInProse)),
     );
   });
+}
+
+/** A line, with the lines that continue it and the definitions of the constants that it uses. */
+function withItsValues(line: string, around: readonly string[]): string[] {
+  const constants = constantsIn([line]);
+  const definesConstant = (other: string) => constants.includes(constantsIn([other])[0] ?? "");
+  const starts = [...around.keys()].filter(
+    (index) => around[index] === line || definesConstant(around[index] as string),
+  );
+  return [
+    line,
+    ...starts.slice(0, MAX_REWRITES).flatMap((start) => around.slice(start, lastLineOf(around, start) + 1)),
+  ];
 }
 
 /** Tells a version from a decimal, of which every digit counts: 5.5 seconds are not 5. */

@@ -74,7 +74,7 @@ async function wouldLeaveDefaultBranch(
   added: CodeCitation[],
   head: string | null,
 ) {
-  const findings = await Promise.all(added.map((citation) => examineCitation(reader, fact.text, citation, head)));
+  const findings = await Promise.all(added.map((citation) => examineCitation(reader, fact, citation, head)));
   if (findings.every(({ landed }) => landed)) return false;
   return !isWithheld((await verifyFact(reader, fact, head)).verdict, true);
 }

@@ -18,7 +18,7 @@ function opensSection(line: string): boolean {
 }
 
 /** The indexes of the lines that a line stands under, innermost first. */
-function ownersOf({ code, lines }: Source, index: number): number[] {
+export function ownersOf({ code, lines }: Source, index: number): number[] {
   const owners: number[] = [];
   let depth = indentOf(lines[index]);
   if (isSection(code[index])) return owners;

@@ -20,7 +20,7 @@ export interface Place {
   entry: Entry;
 }
 
-function* passageOf({ lines, code }: Pick<Source, "lines" | "code">): Work<Passage> {
+export function* passageOf({ lines, code }: Pick<Source, "lines" | "code">): Work<Passage> {
   const terms = yield* termsOfLines(lines);
   const hasComments = code.some((line, index) => line !== lines[index]) || code.length !== lines.length;
   return { lines, code, terms, codeTerms: hasComments ? yield* termsOfLines(code) : terms };

@@ -28,6 +28,10 @@ export interface CodeReader {
   names(folderId: string): Promise<string[]>;
   /** With no `from`, every file counts as added. */
   changes(from: string | null, to: string): Promise<FileChange[]>;
+  /** The text files that hold this name as a whole word. */
+  search(commit: string, name: string): Promise<string[]>;
+  /** The latest commits after `from`, up to `to`, that changed a path; oldest first. */
+  commitsTouching(path: string, from: string | null, to: string, max: number): Promise<string[]>;
   /** False when the repository no longer has `ancestor`. */
   descendsFrom(commit: string, ancestor: string): Promise<boolean>;
 }

@@ -169,7 +169,7 @@ async function findTwin(reader: CodeReader, { text, citations }: CitedFact, anch
       if (known.anchors.some(sameText)) return { index, finding: null };
       continue;
     }
-    const finding = await examineCitation(reader, text, known, anchor.commit);
+    const finding = await examineCitation(reader, { text, citations }, known, anchor.commit);
     if (finding.landed && isFound(finding.tracked) && samePlace(finding.tracked)) return { index, finding };
   }
   return null;

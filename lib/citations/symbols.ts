@@ -31,7 +31,11 @@ function* findHeading(code: readonly string[], anchor: string): Work<LineRange |
   return null;
 }
 
-function* findDefinition(code: readonly string[], name: string, scope: LineRange): Work<LineRange | null> {
+export function* findDefinition(
+  code: readonly string[],
+  name: string,
+  scope = { start: 1, end: code.length },
+): Work<LineRange | null> {
   if (name === "") return null;
   const word = `(?<![\\w$-])${name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")}(?![\\w$-])`;
   // From the surest sign of a definition to the least.
@@ -58,16 +62,18 @@ function* findDefinition(code: readonly string[], name: string, scope: LineRange
 }
 
 /** A definition runs over what is indented under it, and the brackets that close it; a section, to the next heading. */
-function lastLineOf(code: readonly string[], first: number): number {
+export function lastLineOf(code: readonly string[], first: number): number {
   const isSection = /^(?:\[|#+\s)/.test(code[first] as string);
   const depth = indentOf(code[first]);
+  // YAML does not indent a list under its key.
+  const continues = /^\s*\w[^:]*:\s*$/.test(code[first] as string) ? /^\s*(?:[)\]}{]|- )/ : /^\s*(?:[)\]}{]|end\b)/;
   let last = first;
   for (let index = first + 1; index < code.length; index++) {
     const line = code[index] as string;
     if (line.trim() === "") continue;
     const belongs = isSection
       ? line[0] !== code[first]?.[0]
-      : indentOf(line) > depth || (indentOf(line) === depth && /^\s*(?:[)\]}{]|end\b)/.test(line));
+      : indentOf(line) > depth || (indentOf(line) === depth && continues.test(line));
     if (!belongs) break;
     last = index;
   }

@@ -59,9 +59,17 @@ const spelledValue = new RegExp(
 
 /** What a fact says, with its numbers in digits and without the places and pull requests that it refers to. */
 function statementOf(fact: string): string {
-  return fact
-    .replace(/https?:\/\/\S{1,300}\/blob\/\S+|(?<!\S)\S+\.[A-Za-z]\w*(?::|#L)\d[\dL,-]*|(?<!\S)#\d+/g, " ")
-    .replace(spelledValue, (word) => `${numberByWord.get(word.toLowerCase())}`);
+  return withoutPlaces(fact).replace(spelledValue, (word) => `${numberByWord.get(word.toLowerCase())}`);
+}
+
+export function withoutPlaces(fact: string): string {
+  return fact.replace(/https?:\/\/\S{1,300}\/blob\/\S+|(?<!\S)\S+\.[A-Za-z]\w*(?::|#L)\d[\dL,-]*|(?<!\S)#\d+/g, " ");
+}
+
+/** The numbers and switches that a fact states. */
+export function valuesOfFact(fact: string): string[] {
+  const statement = statementOf(fact);
+  return valuesOf(statement).filter((value) => /\d/.test(value) || statedSwitch.test(statement));
 }
 
 function stem(word: string): string {

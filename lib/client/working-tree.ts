@@ -122,6 +122,24 @@ export class WorkingTree implements CodeReader {
     });
   }
 
+  async search(commit: string, name: string): Promise<string[]> {
+    if (commit !== ON_DISK) return this.#git.search(commit, name);
+    const { head } = this.#workspace;
+    const changed = this.#changedFiles();
+    const paths = (head ? await this.#git.search(head, name) : []).filter((path) => !changed.has(path));
+    for (const path of changed.keys()) {
+      const content = await this.#read(path);
+      if (Buffer.isBuffer(content) && content.includes(name)) paths.push(path);
+    }
+    return paths.sort();
+  }
+
+  async commitsTouching(path: string, from: string | null, to: string, max: number): Promise<string[]> {
+    if (to !== ON_DISK) return this.#git.commitsTouching(path, from, to, max);
+    const { head } = this.#workspace;
+    return head && !this.#changedFiles().has(path) ? this.#git.commitsTouching(path, from, head, max) : [];
+  }
+
   async descendsFrom(commit: string, ancestor: string): Promise<boolean> {
     const { head, root } = this.#workspace;
     const from = commit === ON_DISK ? head : commit;

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { anchor, codeCitation } from "./recall.ts";
+import type { anchor, answer, claims, codeCitation } from "./recall.ts";
 import type { textCitation } from "./responses.ts";
 
 export const citationStatuses = ["intact", "moved", "changed", "gone", "unknown"] as const;
@@ -24,6 +24,12 @@ export type Excerpt = { before: string[]; lines: string[]; after: string[] };
 /** Cited code as it stood at one commit. It holds enough to be checked after that commit is lost. */
 export type Anchor = z.output<typeof anchor>;
 
+export type Claims = z.output<typeof claims>;
+
+export type ClaimedName = Claims["names"][number];
+
+export type Answer = z.output<typeof answer>;
+
 export type CodeCitation = z.output<typeof codeCitation>;
 
 export type TextCitation = z.output<typeof textCitation>;
@@ -40,8 +46,11 @@ export type Placement = {
   landed: boolean;
 };
 
+/** Why a fact is not plainly verified. The text quotes no code, and names no files but `paths`. */
+export type Reason = { text: string; paths: string[] };
+
 /** A fact's verdict at one commit, with a placement for each citation (null for a text citation). */
-export type Verification = { verdict: Verdict; placements: (Placement | null)[] };
+export type Verification = { verdict: Verdict; placements: (Placement | null)[]; reason?: Reason; isDue?: boolean };
 
 export function isUnchanged(status: CitationStatus): boolean {
   return status === "intact" || status === "moved";

@@ -37,6 +37,29 @@ export const recollection = z.object({
   notes: briefing.optional().describe("If they were asked for, and there are any. They are not in `text`."),
 });
 
+/** A name in a fact's sentence, with the file or folder where it stood. */
+const claimedName = z.object({
+  name: z.string(),
+  path: z.string(),
+  /** A `path` must exist. A `word` may move to any file; one that is `used` or `defined` there must stay so. */
+  kind: z.enum(["path", "word", "used", "defined"]),
+});
+
+/** What the sentence says of the code beyond its key terms. It holds only the fact's own words, and paths. */
+export const claims = z.object({
+  names: z.array(claimedName),
+  /** Those of its names and quotations that stood, exactly, in the cited definition. */
+  literals: strings,
+  /** The key terms of the definition that the cited lines open, and a hash of its lines that hold them. */
+  terms: strings,
+  hash: z.string(),
+  /** The lists in the definition that the fact spells out, by their first and last items. */
+  lists: z.array(z.object({ ends: strings, length: z.int() })),
+});
+
+/** The answer to a re-check. `state` has a hash for each part of the code that was in doubt. */
+export const answer = z.object({ holds: z.boolean(), state: strings });
+
 export const anchor = z.object({
   kind: z.enum(["lines", "file", "folder"]),
   path: z.string(),
@@ -58,6 +81,12 @@ export const anchor = z.object({
   replaced: z.literal(true).optional(),
   /** A snippet was edited before it was pushed, and this is the pushed code. It counts as `changed` until confirmed. */
   unconfirmed: z.literal(true).optional(),
+  /** Absent until the fact is first verified with this anchor. */
+  claims: claims.optional(),
+  /** Why this code did not bear the fact out when it was stored. */
+  unsupported: z.string().optional(),
+  /** The state of the answer that made it. It counts only where that answer applies. */
+  answered: strings.optional(),
 });
 
 export const codeCitation = z.object({
@@ -75,6 +104,8 @@ export const codeCitation = z.object({
   snippetAuthorId: z.string().optional(),
   /** The commit at which the fact got new words that this code does not bear out. They hold nowhere until re-anchored. */
   unsupportedAt: z.string().optional(),
+  /** Answers to re-checks of the whole fact in which this was the first citation in doubt. Oldest first. */
+  answers: z.array(answer).optional(),
 });
 
 const anchoredCitation = z.discriminatedUnion("type", [codeCitation, textCitation]);

@@ -38,7 +38,7 @@ export class GitReader implements CodeReader {
   #scope: string;
   readonly #source: GitSource;
   readonly #cache: ObjectCache;
-  readonly #serialize = createKeyedMutex<null>();
+  readonly #serialize = createKeyedMutex<"command" | "search">();
 
   constructor(gitDir: string, cache: ObjectCache = createObjectCache(), source = plainSource(gitDir)) {
     this.#gitDir = gitDir;
@@ -142,7 +142,19 @@ export class GitReader implements CodeReader {
     });
   }
 
-  /** The latest commits after `from`, up to `to`, that changed a path; oldest first. */
+  search(commit: string, name: string): Promise<string[]> {
+    return this.#cached(`search ${commit} ${name}`, async () => {
+      const args = ["grep", "-I", "-l", "-z", "-w", "-F", "--no-color", "-e", name, commit, "--"];
+      // In a queue of its own, since it reads every file.
+      const output = await this.#serialize("search", () => this.#source.run(args)).catch((error) => {
+        if (error instanceof GitError && error.exitCode === 1) return "";
+        throw error;
+      });
+      const paths = output.split("\0").flatMap((record) => record.slice(commit.length + 1) || []);
+      return [paths, SMALL + 2 * output.length];
+    });
+  }
+
   commitsTouching(path: string, from: string | null, to: string, max: number): Promise<string[]> {
     return this.#listCommits(["--reverse", `--max-count=${max}`], from ? `${from}..${to}` : to, [path]);
   }
@@ -205,7 +217,7 @@ export class GitReader implements CodeReader {
 
   /** Serialized, or a batch of facts could start hundreds of processes at once. */
   #run(args: string[]): Promise<string> {
-    return this.#serialize(null, () => this.#source.run(args));
+    return this.#serialize("command", () => this.#source.run(args));
   }
 
   async #require(id: string, type: string): Promise<GitObject> {

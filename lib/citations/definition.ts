@@ -1,0 +1,82 @@
+import { inSlices } from "../base/work.ts";
+import type { Claims, LineRange } from "../domain/citation.ts";
+import { type Passage, type Place, passageOf } from "./passage.ts";
+import type { CodeReader } from "./reader.ts";
+import { indentOf, linesIn, readSource, type Source } from "./source.ts";
+import { findDefinition, lastLineOf } from "./symbols.ts";
+import { termsOf } from "./terms.ts";
+
+// Agents mostly cite one line, such as a function's first, and mean all that it opens.
+
+const MAX_LINES = 400;
+const MAX_LINE_LENGTH = 1000;
+const MAX_CONSTANTS = 6;
+
+const ITEM = String.raw`(?:"[^"\n]{0,80}"|'[^'\n]{0,80}'|[\w.:$/*-]{1,80})`;
+const loneItem = new RegExp(String.raw`^\s*(?:- ${ITEM}|${ITEM},?)\s*$`);
+const list = new RegExp(String.raw`(?<![\w.:$/*-])${ITEM}(?:(?: ?[,|]\s{0,80}|\n {0,80}- )${ITEM}){1,200}`, "g");
+
+/** The cited lines, with the rest of the block, section, decorated function or list that they leave open. */
+export function definitionRange(code: readonly string[], range: LineRange): LineRange {
+  const cited = linesIn(code, range);
+  const depth = cited.reduce((least, line) => (indentOf(line) < 0 ? least : Math.min(least, indentOf(line))), Infinity);
+  const opener = cited.findLastIndex((line) => indentOf(line) === depth && !/^\s*(?:[)\]}][;,)]*|end)\s*$/.test(line));
+  if (opener < 0) return range;
+  const below = code
+    .slice(range.start - 1 + opener, range.end + MAX_LINES)
+    .map((line) => line.slice(0, MAX_LINE_LENGTH));
+  let first = 0;
+  while (/^\s*(?:@|#\[)/.test(below[first] ?? "") && lastLineOf(below, first) + 1 < below.length) {
+    first = lastLineOf(below, first) + 1;
+  }
+  let last = lastLineOf(below, first);
+  while (loneItem.test(below[last] ?? "") && loneItem.test(below[last + 1] ?? "") && indentOf(below[last + 1]) >= depth)
+    last++;
+  return { start: range.start, end: Math.max(range.end, range.start + opener + last) };
+}
+
+export function constantsIn(lines: readonly string[]): string[] {
+  return [...new Set(lines.join("\n").match(/\b[A-Z][A-Z\d]{0,40}_[A-Z\d_]{1,80}\b|\b[A-Z]{4,40}\b/g))];
+}
+
+/** The definition at some cited lines, and then those of the constants that they use from the same file. */
+export async function definitionRanges(source: Source, range: LineRange): Promise<LineRange[]> {
+  const own = definitionRange(source.code, range);
+  const ranges = [own];
+  for (const name of constantsIn(linesIn(source.code, range)).slice(0, MAX_CONSTANTS)) {
+    const found = await inSlices(findDefinition(source.code, name));
+    if (found && (found.start < own.start || found.start > own.end) && found.end - found.start < MAX_LINES)
+      ranges.push(found);
+  }
+  return ranges;
+}
+
+/** Null for a whole file or folder. */
+export async function readDefinition(reader: CodeReader, { path, range, entry }: Place): Promise<Passage | null> {
+  const source = range && (await readSource(reader, path, entry.id));
+  if (!source) return null;
+  const ranges = await definitionRanges(source, range);
+  const join = (lines: readonly string[]) => ranges.flatMap((each) => linesIn(lines, each));
+  return inSlices(passageOf({ lines: join(source.lines), code: join(source.code) }));
+}
+
+/** Each list of short items, as the terms of each item. */
+function listsIn(code: readonly string[]): Set<string>[][] {
+  const text = code.slice(0, MAX_LINES).filter((line) => indentOf(line) >= 0 && line.length < MAX_LINE_LENGTH);
+  const items = (found: string) => found.replace(/\n *- /g, ",").match(new RegExp(ITEM, "g")) ?? [];
+  return (text.join("\n").match(list) ?? []).map((found) => items(found).map(termsOf));
+}
+
+/** The lists that a fact spells out: it names the first and the last item, by terms that no other item has. */
+export function listsStated(terms: Set<string>, code: readonly string[]): Claims["lists"] {
+  return listsIn(code).flatMap((items) => {
+    const isOwn = (term: string) => terms.has(term) && items.filter((item) => item.has(term)).length === 1;
+    const ends = [items[0], items.at(-1)].flatMap((item) => [...(item ?? [])].find(isOwn) ?? []);
+    return ends.length === 2 ? { ends, length: items.length } : [];
+  });
+}
+
+export function hasGrown({ ends, length }: Claims["lists"][number], code: readonly string[]): boolean {
+  const same = listsIn(code).filter((items) => ends.every((term) => items.some((item) => item.has(term))));
+  return same.length > 0 && same.every((items) => items.length > length);
+}

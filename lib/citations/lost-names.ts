@@ -1,0 +1,36 @@
+import { posix } from "node:path";
+import type { Anchor, ClaimedName, Reason } from "../domain/citation.ts";
+import { findPath, searchWord, standsAt, type Tree } from "./claims.ts";
+import { testPath } from "./destinations.ts";
+import { isFound, trackAnchor } from "./track.ts";
+
+/** Where a claimed name stands at a commit; undefined if it is lost. It looks first where the name stood. */
+export async function locateName(tree: Tree, claim: ClaimedName): Promise<string | undefined> {
+  const { name, path, kind } = claim;
+  if (await standsAt(tree, claim)) return path;
+  if (kind === "word") return (await searchWord(tree, name, testPath.test(path)))?.path;
+  // A bare file name still holds after a move, as does what is placed in that file.
+  if (kind === "path")
+    return name.replace(/^\.\/|\/$/g, "") === path && path.includes("/") ? undefined : findPath(tree, name, [path]);
+  const moved = !(await tree.reader.entry(tree.commit, path)) && (await findPath(tree, posix.basename(path), [path]));
+  return moved && (await standsAt(tree, { ...claim, path: moved })) ? moved : undefined;
+}
+
+export async function whyLost(tree: Tree, { name, path, kind }: ClaimedName, anchor: Anchor): Promise<Reason> {
+  if (kind === "word") return { text: `names \`${name}\`, which is no longer in the code`, paths: [] };
+  if (kind !== "path") {
+    const verb = kind === "defined" ? "defines" : "has";
+    return { text: `names \`${name}\`, which \`${path}\` no longer ${verb}`, paths: [path] };
+  }
+  const { reader, commit } = tree;
+  const from = anchor.commit && (await reader.has(anchor.commit)) ? anchor.commit : null;
+  const entry = from && (await reader.entry(from, path));
+  if (!entry) return { text: `names \`${name}\`, which no longer exists`, paths: [] };
+  const whole = { kind: entry.kind === "folder" ? "folder" : "file", range: null, excerpt: null } as const;
+  const tracked = await trackAnchor(reader, { ...whole, path, commit: from, objectId: entry.id }, commit);
+  const [last] = await reader.commitsTouching(path, from, commit, 1);
+  const when = last ? ` in ${last.slice(0, 7)}` : "";
+  return isFound(tracked)
+    ? { text: `names \`${name}\`, renamed to \`${tracked.path}\`${when}`, paths: [tracked.path] }
+    : { text: `names \`${name}\`, removed${when}`, paths: [] };
+}

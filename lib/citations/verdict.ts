@@ -1,0 +1,57 @@
+import type { Answer, Verdict, Verification } from "../domain/citation.ts";
+import type { Doubt } from "./doubts.ts";
+import { type Passage, readPassage } from "./passage.ts";
+import type { CodeReader } from "./reader.ts";
+import { isFound } from "./track.ts";
+import type { Finding } from "./verify.ts";
+
+type Conclusion = Omit<Verification, "placements"> & { doubts: Doubt[] };
+
+const plainly = (verdict: Verdict): Conclusion => ({ verdict, doubts: [] });
+
+const gravity = { stale: 2, edited: 1, verified: 0 };
+
+/** A fact's verdict, from the findings of its code citations. */
+export async function concludeFrom(reader: CodeReader, all: Finding[], answers: Answer[]): Promise<Conclusion> {
+  if (all.length === 0) return plainly("unanchored");
+  if (all.some(({ tracked }) => tracked.status === "unknown")) return plainly("unknown");
+  // Repeating a fact from an open pull request must not make it pending where its earlier citations stand.
+  const waiting = new Set(all.filter(({ landed }) => !landed).map(({ citation }) => citation.batch));
+  const findings = all.filter(({ citation }) => !waiting.has(citation.batch));
+  if (findings.length === 0) return plainly("pending");
+
+  const doubts = (await weighTogether(reader, findings)).sort((a, b) => gravity[b.verdict] - gravity[a.verdict]);
+  const [gravest] = doubts;
+  if (!gravest) return plainly("verified");
+  const isWrong = answers.some(
+    ({ holds, state }) => !holds && state.every((part) => doubts.some((doubt) => doubt.state === part)),
+  );
+  const { verdict, text, paths } = gravest;
+  if (isWrong) return { verdict: "stale", doubts, reason: { text: `a re-check found it wrong: ${text}`, paths } };
+  return { verdict, doubts, reason: { text, paths }, isDue: true };
+}
+
+/** A citation's loss makes the fact stale only if its other citations do not make up for it. */
+async function weighTogether(reader: CodeReader, findings: Finding[]): Promise<Doubt[]> {
+  const doubts = findings.flatMap((finding) => finding.doubts);
+  if (!doubts.some(({ lostTerms }) => lostTerms)) return doubts;
+  const passages: Passage[] = [];
+  for (const { tracked, evidence } of findings) {
+    const passage = isFound(tracked) && (await readPassage(reader, tracked));
+    if (passage) passages.push(passage, ...evidence);
+  }
+  return findings.flatMap(({ anchor, tracked, doubts: own }) =>
+    own.map((doubt): Doubt => {
+      const stands = (term: string) =>
+        passages.some((passage) => (anchor.codeTerms.includes(term) ? passage.codeTerms : passage.terms).has(term));
+      const lost = doubt.lostTerms?.filter((term) => !stands(term));
+      if (!lost || (passages.length > 0 && !isMuch(lost, [...anchor.codeTerms, ...anchor.proseTerms]))) return doubt;
+      const text = isFound(tracked) ? `the cited code in \`${tracked.path}\` no longer has "${lost[0]}"` : doubt.text;
+      return { ...doubt, verdict: "stale", text };
+    }),
+  );
+}
+
+function isMuch(lost: string[], keyTerms: string[]): boolean {
+  return lost.some((term) => /\d/.test(term)) || lost.length * 5 > keyTerms.length;
+}
