@@ -5,23 +5,16 @@ import type { Anchor, ClaimedName, Claims } from "../domain/citation.ts";
 import { isSensitivePath } from "../domain/guard/sensitive-paths.ts";
 import { isDocument } from "./comments.ts";
 import { listsStated, readDefinition } from "./definition.ts";
-import { testPath } from "./destinations.ts";
 import { hasPathShape, holdsName, namesIn, splitBans } from "./names.ts";
 import { excerptPassage, type Passage, readPassage } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
-import { lineKey, readSource, type Source } from "./source.ts";
-import { findDefinition } from "./symbols.ts";
-import { termsOf, termsOfFact } from "./terms.ts";
+import { lineKey, type Source } from "./source.ts";
+import { findDefinition, isDeclaration } from "./symbols.ts";
+import { termsOfFact, valuesOf, valuesOfFact } from "./terms.ts";
+import { searchLike, sourceAt, type Tree } from "./tree.ts";
 
 /** Of the files that git finds a name in, so many are read to see whether it stands in code or in a comment. */
-const MAX_FILES_READ = 20;
-const MAX_KEY_LINES = 1000;
-
-/** A repository at one commit. */
-export interface Tree {
-  reader: CodeReader;
-  commit: string;
-}
+const MAX_FILES_READ = 50;
 
 /**
  * What a fact claims, as seen from one anchor. `citedPaths` are the files of all its citations. Without the anchor's
@@ -42,14 +35,18 @@ export async function claimsOf(
   const { affirmed } = splitBans(fact);
   const said = termsOfFact(affirmed);
   const evidence = definition ?? cited;
-  const text = evidence ? textOf(anchor, evidence) : "";
+  const { literals, properNouns } = namesIn(affirmed);
+  const heldBy = (passage: Passage | null, names: string[]) => {
+    const text = passage ? textOf(anchor, passage) : "";
+    return names.filter((name) => holdsName(text, name));
+  };
   const terms = [...said].filter((term) => definition?.codeTerms.has(term) && !cited?.terms.has(term));
   return {
     names: entry && commit ? await namesAt({ reader, commit }, affirmed, [...new Set([path, ...citedPaths])]) : [],
-    literals: namesIn(affirmed).literals.filter((literal) => holdsName(text, literal)),
+    literals: [...new Set([...heldBy(evidence, literals), ...heldBy(cited, properNouns)])],
     terms,
     hash:
-      definition && cited && definition.lines.length > cited.lines.length ? await keyLinesHash(definition, fact) : "",
+      definition && cited && definition.lines.length > cited.lines.length ? await valueLinesHash(definition, fact) : "",
     lists: range && evidence && !anchor.prose ? await inTurn(() => listsStated(said, evidence.code)) : [],
   };
 }
@@ -59,10 +56,13 @@ export function textOf({ prose }: Pick<Anchor, "prose">, passage: Passage): stri
   return (prose ? passage.lines : passage.code).join(" ").replace(/\s+/g, " ");
 }
 
-export function keyLinesHash({ code }: Passage, fact: string): Promise<string> {
-  const said = termsOfFact(fact);
-  const isKeyLine = (line: string) => [...termsOf(line)].some((term) => said.has(term));
-  return inTurn(() => crc32(code.slice(0, MAX_KEY_LINES).filter(isKeyLine).map(lineKey).join("")).toString(36));
+/** A hash of the lines that hold a value which the fact states; empty if none does. */
+export function valueLinesHash({ code }: Passage, fact: string): Promise<string> {
+  const stated = valuesOfFact(fact);
+  return inTurn(() => {
+    const lines = code.filter((line) => stated.length > 0 && valuesOf(line).some((value) => stated.includes(value)));
+    return lines.length > 0 ? crc32(lines.map(lineKey).join("")).toString(36) : "";
+  });
 }
 
 async function namesAt(tree: Tree, affirmed: string, citedPaths: string[]): Promise<ClaimedName[]> {
@@ -79,13 +79,15 @@ async function namesAt(tree: Tree, affirmed: string, citedPaths: string[]): Prom
     if (task && (await standsAt(tree, task))) claimed.set(name, task);
   }
   for (const name of names.filter((each) => !claimed.has(each))) {
+    const kinds = /^[\w$]+$/.test(name) ? (["defined", "used"] as const) : (["used"] as const);
     const places = [
-      ...namedFiles.flatMap((path) => (["defined", "used"] as const).map((kind) => ({ name, path, kind }))),
+      ...namedFiles.flatMap((path) => kinds.map((kind) => ({ name, path, kind }))),
       ...citedPaths.filter((path) => !isDocument(path)).map((path) => ({ name, path, kind: "word" as const })),
     ];
     const near = await firstThatStands(tree, places);
-    const claim = near ?? (await searchWord(tree, name, false));
-    if (claim) claimed.set(name, claim);
+    const claim = near ?? (await searchWord(tree, name));
+    if (claim)
+      claimed.set(name, near?.kind === "word" && (await declares(tree, near)) ? { ...near, kind: "symbol" } : claim);
   }
   return [...claimed.values()];
 }
@@ -116,14 +118,18 @@ async function findNear({ reader, commit }: Tree, name: string, citedPaths: stri
 
 const codeOf = memoized(({ code }: Source) => code.join("\n"));
 
-/** Whether a name stands where it is claimed to. A file that is too large to read counts as holding it. */
-export async function standsAt({ reader, commit }: Tree, { name, path, kind }: ClaimedName): Promise<boolean> {
-  const entry = await reader.entry(commit, path);
-  if (kind === "path" || entry?.kind !== "file") return kind === "path" && entry !== null;
-  const source = await readSource(reader, path, entry.id);
-  if (!source) return false;
-  if (!(await inTurn(() => holdsName(codeOf(source), name)))) return false;
-  return kind !== "defined" || (await inSlices(findDefinition(source.code, name))) !== null;
+/** Whether a name stands where it is claimed to. */
+export async function standsAt(tree: Tree, { name, path, kind }: ClaimedName): Promise<boolean> {
+  if (kind === "path") return (await tree.reader.entry(tree.commit, path)) !== null;
+  const source = (await sourceAt(tree, path))?.source;
+  if (!source || !(await inTurn(() => holdsName(codeOf(source), name)))) return false;
+  return kind === "word" || kind === "used" || (await inSlices(findDefinition(source.code, name))) !== null;
+}
+
+async function declares(tree: Tree, { name, path }: ClaimedName): Promise<boolean> {
+  const code = (await sourceAt(tree, path))?.source.code ?? [];
+  const range = /^\w+$/.test(name) && (await inSlices(findDefinition(code, name)));
+  return Boolean(range && isDeclaration(code[range.start - 1] as string));
 }
 
 async function firstThatStands(tree: Tree, places: ClaimedName[]): Promise<ClaimedName | undefined> {
@@ -131,12 +137,10 @@ async function firstThatStands(tree: Tree, places: ClaimedName[]): Promise<Claim
   return undefined;
 }
 
-/** Documents, changelogs and tests go on mentioning what the code has lost, so they are no evidence. */
-export async function searchWord(tree: Tree, name: string, inTests: boolean): Promise<ClaimedName | undefined> {
-  const isCode = (path: string) => !isDocument(path) && !isSensitivePath(path) && (inTests || !testPath.test(path));
-  const paths = (await tree.reader.search(tree.commit, name)).filter(isCode).slice(0, MAX_FILES_READ);
-  return firstThatStands(
-    tree,
-    paths.map((path) => ({ name, path, kind: "word" })),
-  );
+/** A file in whose code the name stands, as it did in the claim `like`. Past the limit, an unread file is trusted. */
+export async function searchWord(tree: Tree, name: string, like?: ClaimedName): Promise<ClaimedName | undefined> {
+  const paths = await searchLike(tree, name, like?.path);
+  const likeliest = new Set([...paths.filter((path) => path.includes(name)), ...paths]);
+  const places = [...likeliest].map((path) => ({ name, path, kind: like?.kind ?? "word" }));
+  return (await firstThatStands(tree, places.slice(0, MAX_FILES_READ))) ?? (like && places[MAX_FILES_READ]);
 }

@@ -2,7 +2,7 @@ import { inSlices } from "../base/work.ts";
 import type { Claims, LineRange } from "../domain/citation.ts";
 import { type Passage, type Place, passageOf } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
-import { indentOf, linesIn, readSource, type Source } from "./source.ts";
+import { hasWord, indentOf, linesIn, readSource, type Source } from "./source.ts";
 import { findDefinition, lastLineOf } from "./symbols.ts";
 import { termsOf } from "./terms.ts";
 
@@ -15,6 +15,13 @@ const MAX_CONSTANTS = 6;
 const ITEM = String.raw`(?:"[^"\n]{0,80}"|'[^'\n]{0,80}'|[\w.:$/*-]{1,80})`;
 const loneItem = new RegExp(String.raw`^\s*(?:- ${ITEM}|${ITEM},?)\s*$`);
 const list = new RegExp(String.raw`(?<![\w.:$/*-])${ITEM}(?:(?: ?[,|]\s{0,80}|\n {0,80}- )${ITEM}){1,200}`, "g");
+
+const shapeOf = (line = "") => line.replace(/"[^"]{0,200}"|'[^']{0,200}'|[\w.]+/g, "x").replace(/(?<=\S) +|,$/g, "");
+
+/** Three lines that differ only in their words and strings, as an enumeration's members do. */
+function areAlike(lines: readonly string[]): boolean {
+  return lines.length === 3 && hasWord(lines[0]) && lines.every((line) => shapeOf(line) === shapeOf(lines[0]));
+}
 
 /** The cited lines, with the rest of the block, section, decorated function or list that they leave open. */
 export function definitionRange(code: readonly string[], range: LineRange): LineRange {
@@ -30,8 +37,11 @@ export function definitionRange(code: readonly string[], range: LineRange): Line
     first = lastLineOf(below, first) + 1;
   }
   let last = lastLineOf(below, first);
-  while (loneItem.test(below[last] ?? "") && loneItem.test(below[last + 1] ?? "") && indentOf(below[last + 1]) >= depth)
-    last++;
+  const lines = [code[range.start + opener + last - 2] ?? "", ...below.slice(last)];
+  const isInList = (at: number) =>
+    [lines[at], lines[at + 1]].every((line = "") => loneItem.test(line) && indentOf(line) >= depth) ||
+    (range.end > range.start && areAlike(lines.slice(at - 1, at + 2)));
+  for (let at = 1; isInList(at); at++) last++;
   return { start: range.start, end: Math.max(range.end, range.start + opener + last) };
 }
 
@@ -44,9 +54,9 @@ export async function definitionRanges(source: Source, range: LineRange): Promis
   const own = definitionRange(source.code, range);
   const ranges = [own];
   for (const name of constantsIn(linesIn(source.code, range)).slice(0, MAX_CONSTANTS)) {
+    if (await inSlices(findDefinition(source.code, name, own))) continue;
     const found = await inSlices(findDefinition(source.code, name));
-    if (found && (found.start < own.start || found.start > own.end) && found.end - found.start < MAX_LINES)
-      ranges.push(found);
+    if (found && found.end - found.start < MAX_LINES) ranges.push(found);
   }
   return ranges;
 }
@@ -60,19 +70,27 @@ export async function readDefinition(reader: CodeReader, { path, range, entry }:
   return inSlices(passageOf({ lines: join(source.lines), code: join(source.code) }));
 }
 
-/** Each list of short items, as the terms of each item. */
+/** Each list of short items, and each run of lines of one shape, as the terms of each item. */
 function listsIn(code: readonly string[]): Set<string>[][] {
   const text = code.slice(0, MAX_LINES).filter((line) => indentOf(line) >= 0 && line.length < MAX_LINE_LENGTH);
   const items = (found: string) => found.replace(/\n *- /g, ",").match(new RegExp(ITEM, "g")) ?? [];
-  return (text.join("\n").match(list) ?? []).map((found) => items(found).map(termsOf));
+  const runs: string[][] = [];
+  for (const [index, line] of text.entries()) {
+    if (shapeOf(line) === shapeOf(text[index - 1])) runs.at(-1)?.push(line);
+    else runs.push([line]);
+  }
+  const lists = [...(text.join("\n").match(list) ?? []).map(items), ...runs.filter((run) => run.length > 2)];
+  return lists.map((each) => each.map(termsOf));
 }
 
-/** The lists that a fact spells out: it names the first and the last item, by terms that no other item has. */
+/** The lists that a fact spells out: it names most items, the first and last among them, or gives their range. */
 export function listsStated(terms: Set<string>, code: readonly string[]): Claims["lists"] {
   return listsIn(code).flatMap((items) => {
     const isOwn = (term: string) => terms.has(term) && items.filter((item) => item.has(term)).length === 1;
     const ends = [items[0], items.at(-1)].flatMap((item) => [...(item ?? [])].find(isOwn) ?? []);
-    return ends.length === 2 ? { ends, length: items.length } : [];
+    const named = items.filter((item) => [...item].some(isOwn));
+    const isRange = ends.every((term) => /^\d/.test(term));
+    return ends.length === 2 && (isRange || 2 * named.length > items.length) ? { ends, length: items.length } : [];
   });
 }
 

@@ -1,16 +1,17 @@
 import { sha256 } from "../base/keyring.ts";
 import { inSlices, inTurn } from "../base/work.ts";
 import { type Anchor, type Claims, isUnchanged, type Reason, type Verdict } from "../domain/citation.ts";
-import { keyLinesHash, type Tree, textOf } from "./claims.ts";
+import { textOf, valueLinesHash } from "./claims.ts";
 import { hasGrown, readDefinition } from "./definition.ts";
 import { contradicts, lostTerms } from "./drift.ts";
 import { locateName, whyLost } from "./lost-names.ts";
 import { holdsName, namesIn, splitBans } from "./names.ts";
 import { excerptPassage, type Passage, passageOf, readPassage } from "./passage.ts";
-import { lineKey } from "./source.ts";
-import { readAdditions, readNewConstants } from "./survivors.ts";
-import { termsOfFact } from "./terms.ts";
+import { type RelatedCode, readRelatedCode } from "./related-code.ts";
+import { lineKey, linesIn } from "./source.ts";
+import { termsOf, termsOfFact } from "./terms.ts";
 import { type Found, isFound, type Tracked } from "./track.ts";
+import type { Tree } from "./tree.ts";
 
 /** Something about one citation, or one name, that somebody should look at. */
 export interface Doubt extends Reason {
@@ -29,9 +30,13 @@ export interface Judged {
   doubts: Doubt[];
   /** The text that now bears the fact out. */
   evidence: Passage[];
+  /** The code outside the cited definition that is part of it. */
+  related: RelatedCode[];
   /** The other files that it rests on. */
   paths: string[];
 }
+
+export const undoubted = (): Judged => ({ doubts: [], evidence: [], related: [], paths: [] });
 
 const stateOf = (...parts: (string | readonly string[])[]) => sha256(parts.flat().map(lineKey).join("")).slice(0, 12);
 
@@ -58,73 +63,75 @@ async function judgeLoss(fact: string, anchor: Anchor): Promise<Judged> {
     state: stateOf("gone", path, excerpt?.lines ?? []),
     ...(isObeyed ? { isObeyed } : { lostTerms: [...codeTerms, ...proseTerms] }),
   };
-  return { doubts: [doubt], evidence: [], paths: [] };
+  return { ...undoubted(), doubts: [doubt] };
 }
 
 async function judgeCode(tree: Tree, fact: string, anchor: Anchor, claims: Claims, found: Found): Promise<Judged> {
   const { reader } = tree;
+  const paths = [found.path];
   const isSame = isUnchanged(found.status) && !anchor.unconfirmed;
-  const hasMore = found.entry.id !== anchor.objectId && (claims.hash !== "" || claims.lists.length > 0 || !found.range);
-  if (isSame && !hasMore && !anchor.unsupported) return { doubts: [], evidence: [], paths: [] };
+  if (isSame && found.entry.id === anchor.objectId && !anchor.unsupported) return undoubted();
 
   const cited = (await readPassage(reader, found)) as Passage;
   const definition = (await readDefinition(reader, found)) ?? cited;
-  const constants = isSame || anchor.prose || !found.range ? [] : await readNewConstants(tree, anchor, cited);
-  const code = [...definition.code, ...constants.flatMap((constant) => constant.code)];
-  const near =
-    constants.length > 0 ? await inSlices(passageOf({ lines: [...definition.lines, ...code], code })) : definition;
-  const text = textOf(anchor, near);
-  const missing = claims.literals.filter((literal) => !holdsName(text, literal));
+  const missingFrom = (passage: Passage) => claims.literals.filter((each) => !holdsName(textOf(anchor, passage), each));
   const grown = await inTurn(() => claims.lists.some((list) => hasGrown(list, definition.code)));
-  const isIntact =
-    isSame &&
-    missing.length === 0 &&
-    !grown &&
-    (!claims.hash || claims.hash === (await keyLinesHash(definition, fact)));
+  const keepsTerms = claims.terms.every((term) => definition.codeTerms.has(term));
+  const keepsValues = !claims.hash || claims.hash === (await valueLinesHash(definition, fact));
+  if (isSame && missingFrom(definition).length === 0 && !grown && keepsTerms && keepsValues) {
+    const state = stateOf("unsupported", found.range ? cited.lines : []);
+    return {
+      ...undoubted(),
+      doubts: anchor.unsupported ? [{ verdict: "verified", text: anchor.unsupported, paths, state }] : [],
+    };
+  }
 
-  const additions = isIntact ? null : await readAdditions(reader, anchor, found);
-  const evidence = additions ? [near, additions] : [near];
-  const place = `\`${found.path}\``;
-  const state = found.range ? stateOf(near.lines) : stateOf(found.path, missing, lostTerms(anchor, [near]));
-  const judged = (verdict: Doubt["verdict"], why: string, more?: Partial<Doubt>): Judged => ({
-    doubts: [{ verdict, text: why, paths: [found.path], state, ...more }],
-    evidence,
-    paths: constants.map(({ path }) => path),
+  const related = await readRelatedCode(tree, anchor, found);
+  const join = (view: "lines" | "code") => [
+    ...definition[view],
+    ...related.flatMap(({ source, range }) => linesIn(source[view], range)),
+  ];
+  const near =
+    related.length > 0 ? await inSlices(passageOf({ lines: join("lines"), code: join("code") })) : definition;
+  const missing = missingFrom(near);
+  // A sentence need not repeat what the path says, and neither need the code.
+  const lost = lostTerms(anchor, [near]).filter((term) => !termsOf(found.path).has(term));
+  // A whole file changes with every edit, so its state is only what it has lost.
+  const state = found.range ? stateOf(near.lines) : stateOf(found.path, missing, lost);
+  const judged = (verdict: Doubt["verdict"], text: string, more?: Partial<Doubt>): Judged => ({
+    doubts: [{ verdict, text, paths, state, ...more }],
+    evidence: [near],
+    related,
+    paths: related.map(({ path }) => path),
   });
-  if (isIntact)
-    return anchor.unsupported ? judged("verified", anchor.unsupported) : { doubts: [], evidence: [], paths: [] };
 
-  if (!isSame && (await contradicts(fact, anchor, cited, code))) {
-    return judged(
-      "stale",
-      anchor.prose ? `the cited text in ${place} now says otherwise` : `a value that it states has changed in ${place}`,
-    );
+  const subject = `the cited ${anchor.prose ? "text" : "code"} in \`${found.path}\``;
+  if (!isSame && (await contradicts(fact, anchor, cited, near.code))) {
+    return judged("stale", anchor.prose ? `${subject} now says otherwise` : `a value has changed in ${subject}`);
   }
   if (await breaksBan(fact, anchor, cited))
-    return judged("edited", `the cited code in ${place} no longer breaks this rule`, { isObeyed: true });
-  const added = additions ? textOf(anchor, additions) : "";
-  const literal = missing.find((each) => !holdsName(added, each));
-  if (literal) return judged("stale", `the cited code in ${place} no longer has \`${literal}\``);
-  if (grown) return judged("stale", `a list that it spells out has grown in ${place}`);
+    return judged("edited", `${subject} no longer breaks this rule`, { isObeyed: true });
   const number = claims.terms.find((term) => /^\d/.test(term) && !near.codeTerms.has(term));
-  if (number) return judged("stale", `the cited definition in ${place} no longer has the value ${number}`);
-  const why = isSame
-    ? `the definition at the cited lines in ${place} has changed`
-    : `the cited code in ${place} has changed`;
-  return judged("edited", why, { lostTerms: lostTerms(anchor, evidence) });
+  if (missing[0] ?? number) return judged("stale", `${subject} no longer has \`${missing[0] ?? number}\``);
+  if (grown) return judged("stale", `a list has grown in ${subject}`);
+  const place = claims.names.find(({ kind, path }) => kind === "path" && path === anchor.path && path !== found.path);
+  if (place && (await reader.entry(tree.commit, place.path))) {
+    return judged("stale", `names \`${place.name}\`, but the cited code has moved to \`${found.path}\``);
+  }
+  return judged("edited", `${isSame ? "the definition at " : ""}${subject} has changed`, { lostTerms: lost });
 }
 
 /** Whether the anchored code held what the fact bans, and `now` no longer does. */
 async function breaksBan(fact: string, anchor: Anchor, now: Passage | null): Promise<boolean> {
-  const { banned } = splitBans(fact);
+  const { banned, isOrder } = splitBans(fact);
   if (anchor.prose || banned.trim() === "") return false;
   const then = anchor.excerpt ? textOf(anchor, await excerptPassage(anchor, anchor.excerpt)) : "";
   const text = now ? textOf(anchor, now) : "";
   const { literals, names } = namesIn(banned);
-  if (literals.length > 0)
-    return [...literals, ...names].some((name) => holdsName(then, name) && !holdsName(text, name));
+  if (names.length > 0) return [...literals, ...names].some((name) => holdsName(then, name) && !holdsName(text, name));
   const terms = [...termsOfFact(banned)];
   return (
+    isOrder &&
     terms.length > 0 &&
     terms.every((term) => anchor.codeTerms.includes(term)) &&
     !terms.every((term) => now?.codeTerms.has(term))

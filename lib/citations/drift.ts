@@ -63,7 +63,10 @@ export async function contradicts(fact: string, anchor: Anchor, now: Passage, ar
       );
       return edits.some(({ old, closest }) => {
         const remaining = new Set(withItsValues(closest, around).flatMap(valuesIn));
-        return valuesIn(old).some((value) => matters(value) && !remaining.has(value));
+        // A line that is left with no value at all has not got a wrong one.
+        const isLost = (value: string) =>
+          remaining.size > 0 || (stated.includes(value) && !around.flatMap(valuesIn).includes(value));
+        return valuesIn(old).some((value) => matters(value) && !remaining.has(value) && isLost(value));
       });
     }
     const edits = rewrites(
@@ -73,7 +76,7 @@ export async function contradicts(fact: string, anchor: Anchor, now: Passage, ar
     );
     return edits.some(
       (edit) =>
-        saysTheOpposite(edit.old, edit.closest) ||
+        saysTheOpposite(edit.old, edit.closest, keyTerms) ||
         (statesValue(fact) && holdsKeyTerm(edit.old) && changesValue(edit, valuesInProse)),
     );
   });

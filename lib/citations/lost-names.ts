@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import type { Anchor, ClaimedName, Reason } from "../domain/citation.ts";
-import { findPath, searchWord, standsAt, type Tree } from "./claims.ts";
-import { testPath } from "./destinations.ts";
+import { findPath, searchWord, standsAt } from "./claims.ts";
 import { isFound, trackAnchor } from "./track.ts";
+import type { Tree } from "./tree.ts";
 
 /** Where a claimed name stands at a commit; undefined if it is lost. It looks first where the name stood. */
 export async function locateName(tree: Tree, claim: ClaimedName): Promise<string | undefined> {
   const { name, path, kind } = claim;
   if (await standsAt(tree, claim)) return path;
-  if (kind === "word") return (await searchWord(tree, name, testPath.test(path)))?.path;
+  if (kind === "word" || kind === "symbol") return (await searchWord(tree, name, claim))?.path;
   // A bare file name still holds after a move, as does what is placed in that file.
   if (kind === "path")
     return name.replace(/^\.\/|\/$/g, "") === path && path.includes("/") ? undefined : findPath(tree, name, [path]);
@@ -18,6 +18,7 @@ export async function locateName(tree: Tree, claim: ClaimedName): Promise<string
 
 export async function whyLost(tree: Tree, { name, path, kind }: ClaimedName, anchor: Anchor): Promise<Reason> {
   if (kind === "word") return { text: `names \`${name}\`, which is no longer in the code`, paths: [] };
+  if (kind === "symbol") return { text: `names \`${name}\`, which is no longer defined`, paths: [] };
   if (kind !== "path") {
     const verb = kind === "defined" ? "defines" : "has";
     return { text: `names \`${name}\`, which \`${path}\` no longer ${verb}`, paths: [path] };

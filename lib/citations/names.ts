@@ -6,6 +6,8 @@ import { withoutPlaces } from "./terms.ts";
 export interface Names {
   /** What stands in backticks or quotes, and the words that are shaped like code, exactly as written. */
   literals: string[];
+  /** Words with a capital in the middle of a sentence. */
+  properNouns: string[];
   /** The parts of those that could be paths, or could stand anywhere in the code. */
   names: string[];
   /** Package scripts and make targets, with the file that would define each. */
@@ -39,15 +41,23 @@ export function namesIn(text: string): Names {
   const tasks = [...statement.matchAll(task)].map(([, make, name = ""]) => {
     return { name, file: make ? "Makefile" : "package.json" };
   });
+  const capitalized = statement.replace(quotation, "x").match(/(?<=[^.:!?] )[A-Z][A-Za-z\d]{1,60}\b/g) ?? [];
   const distinct = (list: string[]) => [...new Set(list)].filter((name) => /\w.|.\w/.test(name)).slice(0, MAX_NAMES);
-  return { literals: distinct([...spans, ...bare]), names: distinct(names), tasks: tasks.slice(0, MAX_NAMES) };
+  return {
+    literals: distinct([...spans, ...bare]),
+    properNouns: distinct(capitalized),
+    names: distinct(names),
+    tasks: tasks.slice(0, MAX_NAMES),
+  };
 }
 
 /** Whether the text has the name, and not merely as a part of a longer one. */
 export function holdsName(text: string, name: string): boolean {
-  const joins = (edge = "", neighbour = "") => /\w/.test(edge) && /[\w$]/.test(neighbour);
+  const joins = (edge = "", neighbours = "") => /\w/.test(edge) && /^(?:[\w$]|-[A-Za-z])/.test(neighbours);
   for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1)) {
-    if (!joins(name[0], text[at - 1]) && !joins(name.at(-1), text[at + name.length])) return true;
+    const end = at + name.length;
+    if (!joins(name[0], `${text[at - 1] ?? ""}${text[at - 2] ?? ""}`) && !joins(name.at(-1), text.slice(end, end + 2)))
+      return true;
   }
   return false;
 }
@@ -61,16 +71,18 @@ const order = new RegExp(
 const passiveBan = new RegExp(String.raw`\b(?:is|are) (?:${bans.join("|")}|not allowed|deprecated)\b`, "i");
 
 /** Splits a fact into what it bans and the rest. "Never use `var`, use `const`" bans " use `var`". */
-export function splitBans(text: string): { banned: string; affirmed: string } {
+export function splitBans(text: string): { banned: string; affirmed: string; isOrder: boolean } {
   const masked = text.replace(quotation, (span) => "x".repeat(span.length));
   const ends = [...masked.matchAll(clauseEnd)].map((match) => match.index + match[0].length);
-  const parts = { banned: "", affirmed: "" };
+  const parts = { banned: "", affirmed: "", isOrder: false };
   let start = 0;
   for (const end of [...ends, text.length]) {
     const clause = masked.slice(start, end);
     const ordered = order.exec(clause);
     const from = start + (ordered ? ordered.index + ordered[0].length : 0);
     const to = ordered ? end : start + (passiveBan.exec(clause)?.index ?? 0);
+    // A bare "not" may only describe: "a member, but not a default one".
+    parts.isOrder ||= to > from && ordered?.[0].trim() !== "not";
     parts.banned += ` ${text.slice(from, to)}`;
     parts.affirmed += `${text.slice(start, from)}${to > from ? " " : ""}${text.slice(to, end)}`;
     start = end;

@@ -36,10 +36,11 @@ function stances(sentence: string): Map<string, boolean> {
   return against;
 }
 
-export function saysTheOpposite(before: string, after: string): boolean {
+/** With `keyTerms`, a turn on other words does not count. */
+export function saysTheOpposite(before: string, after: string, keyTerms = new Set<string>()): boolean {
   const then = stances(before);
   const now = stances(after);
-  const shared = [...then.keys()].filter((term) => now.has(term));
+  const shared = [...then.keys()].filter((term) => now.has(term) && (keyTerms.size === 0 || keyTerms.has(term)));
   const reversed = shared.filter((term) => then.get(term) !== now.get(term));
   if (reversed.length > 0) return true;
   const swapped = (from: RegExp, to: RegExp) =>

@@ -7,6 +7,11 @@ const MAX_LINE_LENGTH = 1000;
 
 const declaring = "function\\*?|def|fn|func|fun|class|interface|type|enum|struct|trait|module|model|const|let|var|val";
 
+const declaration = new RegExp(String.raw`^(?:\w{1,20} ){0,4}(?:${declaring})\s`);
+
+/** Whether a line declares something at the top level of its file. */
+export const isDeclaration = (line: string) => declaration.test(line);
+
 /** The lines of a function, class, constant, key or heading. In `Order.total`, `total` is sought inside `Order`. */
 export function* findSymbol(code: readonly string[], symbol: string): Work<LineRange | null> {
   const everything = { start: 1, end: code.length };

@@ -19,6 +19,12 @@ export async function concludeFrom(reader: CodeReader, all: Finding[], answers: 
   const waiting = new Set(all.filter(({ landed }) => !landed).map(({ citation }) => citation.batch));
   const findings = all.filter(({ citation }) => !waiting.has(citation.batch));
   if (findings.length === 0) return plainly("pending");
+  if (findings.some(({ citation }) => citation.unsupportedAt)) {
+    return {
+      ...plainly("stale"),
+      reason: { text: "it was reworded, and the cited code does not bear the new words out", paths: [] },
+    };
+  }
 
   const doubts = (await weighTogether(reader, findings)).sort((a, b) => gravity[b.verdict] - gravity[a.verdict]);
   const [gravest] = doubts;
@@ -45,13 +51,9 @@ async function weighTogether(reader: CodeReader, findings: Finding[]): Promise<D
       const stands = (term: string) =>
         passages.some((passage) => (anchor.codeTerms.includes(term) ? passage.codeTerms : passage.terms).has(term));
       const lost = doubt.lostTerms?.filter((term) => !stands(term));
-      if (!lost || (passages.length > 0 && !isMuch(lost, [...anchor.codeTerms, ...anchor.proseTerms]))) return doubt;
+      if (!lost || (passages.length > 0 && lost.length === 0)) return doubt;
       const text = isFound(tracked) ? `the cited code in \`${tracked.path}\` no longer has "${lost[0]}"` : doubt.text;
       return { ...doubt, verdict: "stale", text };
     }),
   );
-}
-
-function isMuch(lost: string[], keyTerms: string[]): boolean {
-  return lost.some((term) => /\d/.test(term)) || lost.length * 5 > keyTerms.length;
 }

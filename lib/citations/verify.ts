@@ -11,13 +11,14 @@ import {
   type Verification,
 } from "../domain/citation.ts";
 import { claimsOf } from "./claims.ts";
-import { type Doubt, type Judged, judgeAnchor } from "./doubts.ts";
+import { type Doubt, type Judged, judgeAnchor, undoubted } from "./doubts.ts";
 import { isAboutSomethingElse, lostTerms } from "./drift.ts";
 import { readPassage } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
 import { best } from "./similarity.ts";
-import { findSurvivor } from "./survivors.ts";
+import { findSameKey, findSurvivor } from "./survivors.ts";
 import { isFound, type Tracked, trackAnchor } from "./track.ts";
+import type { Tree } from "./tree.ts";
 import { concludeFrom } from "./verdict.ts";
 
 export interface CitedFact {
@@ -119,7 +120,7 @@ async function bestFinding(
 }
 
 function notFound(status: "gone" | "unknown", landed: boolean) {
-  return { tracked: { status }, landed, doubts: [], evidence: [], paths: [], fit: status === "gone" ? 0 : 6 };
+  return { tracked: { status }, landed, ...undoubted(), fit: status === "gone" ? 0 : 6 };
 }
 
 async function examineAnchor(reader: CodeReader, fact: CitedFact, anchor: Anchor, commit: string | null) {
@@ -152,9 +153,19 @@ async function findCode(reader: CodeReader, fact: string, anchor: Anchor, commit
     if (!passage) return { status: "unknown" };
     if (lostTerms(anchor, [passage]).length > 0) return { ...tracked, status: "changed" };
   }
-  const isGone = tracked.status === "gone" && (await hasLanded(reader, anchor, commit));
-  const found = (isGone && (await findSurvivor({ reader, commit }, anchor))) || tracked;
+  const found = isUnchanged(tracked.status) ? tracked : await survivingCode({ reader, commit }, anchor, tracked);
   return isFound(found) && (await isAboutSomethingElse(reader, fact, anchor, found)) ? { status: "gone" } : found;
+}
+
+async function survivingCode(tree: Tree, anchor: Anchor, tracked: Tracked): Promise<Tracked> {
+  if (tracked.status === "unknown" || !(await hasLanded(tree.reader, anchor, tree.commit))) return tracked;
+  if (!isFound(tracked)) return (await findSameKey(tree, anchor)) ?? (await findSurvivor(tree, anchor)) ?? tracked;
+  // A single line may resemble its neighbour more than its own new form.
+  const key = anchor.excerpt?.lines.length === 1 && (await findSameKey(tree, anchor));
+  if (key) return key.range?.start === tracked.range?.start ? tracked : key;
+  const passage = await readPassage(tree.reader, tracked);
+  const hasLostAll = anchor.codeTerms.length > 0 && !anchor.codeTerms.some((term) => passage?.codeTerms.has(term));
+  return (hasLostAll && (await findSurvivor(tree, anchor))) || tracked;
 }
 
 export async function hasLanded(reader: CodeReader, anchor: Anchor, commit: string): Promise<boolean> {

@@ -41,8 +41,11 @@ export const recollection = z.object({
 const claimedName = z.object({
   name: z.string(),
   path: z.string(),
-  /** A `path` must exist. A `word` may move to any file; one that is `used` or `defined` there must stay so. */
-  kind: z.enum(["path", "word", "used", "defined"]),
+  /**
+   * A `path` must exist. A `word` may move to any file, and so may the definition of a `symbol`. A name that is `used`
+   * or `defined` in a file which the sentence names must stay so.
+   */
+  kind: z.enum(["path", "word", "symbol", "used", "defined"]),
 });
 
 /** What the sentence says of the code beyond its key terms. It holds only the fact's own words, and paths. */
@@ -50,7 +53,7 @@ export const claims = z.object({
   names: z.array(claimedName),
   /** Those of its names and quotations that stood, exactly, in the cited definition. */
   literals: strings,
-  /** The key terms of the definition that the cited lines open, and a hash of its lines that hold them. */
+  /** The key terms of the definition that the cited lines open, and a hash of its lines that hold a stated value. */
   terms: strings,
   hash: z.string(),
   /** The lists in the definition that the fact spells out, by their first and last items. */

@@ -29,6 +29,7 @@ function plainSource(gitDir: string): GitSource {
 
 const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const SMALL = 300;
+const MAX_FILES_SEARCHED = 200;
 /** Lines, their keys and their code without comments take several times the file's own size. */
 const TEXT_OVERHEAD = 5;
 
@@ -144,15 +145,27 @@ export class GitReader implements CodeReader {
 
   search(commit: string, name: string): Promise<string[]> {
     return this.#cached(`search ${commit} ${name}`, async () => {
-      const args = ["grep", "-I", "-l", "-z", "-w", "-F", "--no-color", "-e", name, commit, "--"];
-      // In a queue of its own, since it reads every file.
-      const output = await this.#serialize("search", () => this.#source.run(args)).catch((error) => {
-        if (error instanceof GitError && error.exitCode === 1) return "";
-        throw error;
-      });
-      const paths = output.split("\0").flatMap((record) => record.slice(commit.length + 1) || []);
-      return [paths, SMALL + 2 * output.length];
+      // After a push, only the files that differ from the commit of the last search need reading.
+      const key = `${this.#scope} last search ${name}`;
+      const last = (await this.#cache.get(key)) as { commit: string; paths: string[] } | undefined;
+      const changes = last && (await this.changes(last.commit, commit).catch(() => undefined));
+      const changed = changes && changes.length <= MAX_FILES_SEARCHED ? changes.map(({ path }) => path) : null;
+      const kept = changed ? (last?.paths ?? []).filter((path) => !changed.includes(path)) : [];
+      const paths = [...kept, ...(changed?.length === 0 ? [] : await this.#grep(commit, name, changed ?? []))].sort();
+      const size = SMALL + 2 * paths.join().length;
+      this.#cache.set(key, Promise.resolve({ commit, paths }), { size });
+      return [paths, size];
     });
+  }
+
+  /** In a queue of its own, since without `paths` it reads every file. */
+  async #grep(commit: string, name: string, paths: string[]): Promise<string[]> {
+    const args = ["grep", "-I", "-l", "-z", "-w", "-F", "--no-color", "-e", name, commit, "--", ...paths];
+    const output = await this.#serialize("search", () => this.#source.run(args)).catch((error) => {
+      if (error instanceof GitError && error.exitCode === 1) return "";
+      throw error;
+    });
+    return output.split("\0").flatMap((record) => record.slice(commit.length + 1) || []);
   }
 
   commitsTouching(path: string, from: string | null, to: string, max: number): Promise<string[]> {
