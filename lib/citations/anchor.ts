@@ -1,5 +1,5 @@
 import { inTurn } from "../base/work.ts";
-import type { Anchor, CodeCitation, Excerpt, LineRange } from "../domain/citation.ts";
+import type { Anchor, Answer, CodeCitation, Excerpt, LineRange } from "../domain/citation.ts";
 import { maskSecrets } from "../domain/guard/secrets.ts";
 import { formatBytes, limits, tooLarge } from "../domain/limits.ts";
 import { isDocument } from "./comments.ts";
@@ -109,7 +109,8 @@ export function keyTerms(fact: string, passage: Passage): Pick<Anchor, "codeTerm
 }
 
 /** The same anchor, for a fact that now has other words. */
-export async function rekeyAnchor(reader: CodeReader, anchor: Anchor, fact: string): Promise<Anchor> {
+export async function rekeyAnchor(reader: CodeReader, known: Anchor, fact: string): Promise<Anchor> {
+  const { claims: _claims, unsupported: _unsupported, ...anchor } = known;
   if (anchor.excerpt) return { ...anchor, ...keyTerms(fact, await excerptPassage(anchor, anchor.excerpt)) };
   const entry = anchor.commit && (await reader.has(anchor.commit)) && (await reader.entry(anchor.commit, anchor.path));
   const passage = entry && (await readPassage(reader, { path: anchor.path, range: null, entry }));
@@ -129,6 +130,15 @@ export function withAnchor(citation: CodeCitation, anchor: Anchor): CodeCitation
     snippetAuthorId: undefined,
     unsupportedAt: undefined,
   };
+}
+
+/** Adds an anchor that counts only where this answer applies, so it takes the place of no other. */
+export function withAnsweredAnchor(
+  citation: CodeCitation,
+  anchor: Anchor,
+  { state }: Pick<Answer, "state">,
+): CodeCitation {
+  return { ...citation, anchors: limitAnchors([...citation.anchors, { ...anchor, answered: state }]) };
 }
 
 export function limitAnchors(anchors: Anchor[]): Anchor[] {

@@ -1,7 +1,14 @@
 import { posix } from "node:path";
 import { crc32 } from "node:zlib";
 import { inSlices, inTurn, memoized } from "../base/work.ts";
-import type { Anchor, ClaimedName, Claims } from "../domain/citation.ts";
+import {
+  type Anchor,
+  type Citation,
+  type CitedFact,
+  type ClaimedName,
+  type Claims,
+  isCodeCitation,
+} from "../domain/citation.ts";
 import { isSensitivePath } from "../domain/guard/sensitive-paths.ts";
 import { isDocument } from "./comments.ts";
 import { listsStated, readDefinition } from "./definition.ts";
@@ -16,16 +23,13 @@ import { searchLike, sourceAt, type Tree } from "./tree.ts";
 /** Of the files that git finds a name in, so many are read to see whether it stands in code or in a comment. */
 const MAX_FILES_READ = 50;
 
-/**
- * What a fact claims, as seen from one anchor. `citedPaths` are the files of all its citations. Without the anchor's
- * commit there is only the excerpt to go by, so no name is claimed.
- */
+/** What a fact claims, as seen from one anchor. Without the anchor's commit there is only the excerpt to go by. */
 export async function claimsOf(
   reader: CodeReader,
-  fact: string,
+  { text: fact, citations }: CitedFact,
   anchor: Anchor,
-  citedPaths: string[],
 ): Promise<Claims> {
+  const citedPaths = citations.filter(isCodeCitation).map(({ anchors }) => (anchors.at(-1) as Anchor).path);
   const { commit, path, range, excerpt } = anchor;
   const entry = commit && (await reader.has(commit)) ? await reader.entry(commit, path) : null;
   const definition = entry && (await readDefinition(reader, { path, range, entry }));
@@ -143,4 +147,20 @@ export async function searchWord(tree: Tree, name: string, like?: ClaimedName): 
   const likeliest = new Set([...paths.filter((path) => path.includes(name)), ...paths]);
   const places = [...likeliest].map((path) => ({ name, path, kind: like?.kind ?? "word" }));
   return (await firstThatStands(tree, places.slice(0, MAX_FILES_READ))) ?? (like && places[MAX_FILES_READ]);
+}
+
+/** The citations with claims on every anchor whose commit the repository has. Later it may not. */
+export async function withClaims(reader: CodeReader, fact: CitedFact): Promise<Citation[]> {
+  const complete = async (anchor: Anchor) => {
+    if (anchor.claims || !anchor.commit || !(await reader.has(anchor.commit))) return anchor;
+    return { ...anchor, claims: await claimsOf(reader, fact, anchor) };
+  };
+  return Promise.all(
+    fact.citations.map(async (citation) => {
+      if (citation.type === "text") return citation;
+      // Code that cannot be read gives the verdict `unknown`, and is tried again.
+      const anchors = await Promise.all(citation.anchors.map((anchor) => complete(anchor).catch(() => anchor)));
+      return anchors.every((anchor, index) => anchor === citation.anchors[index]) ? citation : { ...citation, anchors };
+    }),
+  );
 }

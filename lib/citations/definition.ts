@@ -86,15 +86,26 @@ function listsIn(code: readonly string[]): Set<string>[][] {
 /** The lists that a fact spells out: it names most items, the first and last among them, or gives their range. */
 export function listsStated(terms: Set<string>, code: readonly string[]): Claims["lists"] {
   return listsIn(code).flatMap((items) => {
-    const isOwn = (term: string) => terms.has(term) && items.filter((item) => item.has(term)).length === 1;
-    const ends = [items[0], items.at(-1)].flatMap((item) => [...(item ?? [])].find(isOwn) ?? []);
-    const named = items.filter((item) => [...item].some(isOwn));
+    const names = namesOfItems(terms, items);
+    const ends = [names[0] ?? [], names.at(-1) ?? []].flat();
+    const unnamed = names.filter((name) => !name).length;
     const isRange = ends.every((term) => /^\d/.test(term));
-    return ends.length === 2 && (isRange || 2 * named.length > items.length) ? { ends, length: items.length } : [];
+    return ends.length === 2 && (isRange || 2 * unnamed < items.length) ? { ends, unnamed } : [];
   });
 }
 
-export function hasGrown({ ends, length }: Claims["lists"][number], code: readonly string[]): boolean {
+/** For each item, a term of the fact that no other item has. */
+function namesOfItems(terms: Set<string>, items: Set<string>[]): (string | undefined)[] {
+  const own = [...terms].filter((term) => items.filter((item) => item.has(term)).length === 1);
+  return items.map((item) => own.find((term) => item.has(term)));
+}
+
+/** Whether a stated list has gained an item that the fact does not name. */
+export function hasGrown(
+  terms: Set<string>,
+  { ends, unnamed }: Claims["lists"][number],
+  code: readonly string[],
+): boolean {
   const same = listsIn(code).filter((items) => ends.every((term) => items.some((item) => item.has(term))));
-  return same.length > 0 && same.every((items) => items.length > length);
+  return same.length > 0 && same.every((items) => namesOfItems(terms, items).filter((name) => !name).length > unnamed);
 }

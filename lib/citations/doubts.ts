@@ -1,6 +1,13 @@
 import { sha256 } from "../base/keyring.ts";
 import { inSlices, inTurn } from "../base/work.ts";
-import { type Anchor, type Claims, isUnchanged, type Reason, type Verdict } from "../domain/citation.ts";
+import {
+  type Anchor,
+  type ClaimedName,
+  type Claims,
+  isUnchanged,
+  type Reason,
+  type Verdict,
+} from "../domain/citation.ts";
 import { textOf, valueLinesHash } from "./claims.ts";
 import { hasGrown, readDefinition } from "./definition.ts";
 import { contradicts, lostTerms } from "./drift.ts";
@@ -19,7 +26,9 @@ export interface Doubt extends Reason {
   /** A hash of the code in doubt. An answer belongs to it, whatever the branch. */
   state: string;
   /** The name that is lost, if that is the doubt. */
-  name?: string;
+  name?: ClaimedName;
+  /** The literal that the cited code has lost, if that is the doubt. */
+  literal?: string;
   /** Key terms that this citation has lost. The fact is stale unless another citation has them. */
   lostTerms?: string[];
   /** The cited code broke the fact's own rule, and no longer does. */
@@ -40,17 +49,32 @@ export const undoubted = (): Judged => ({ doubts: [], evidence: [], related: [],
 
 const stateOf = (...parts: (string | readonly string[])[]) => sha256(parts.flat().map(lineKey).join("")).slice(0, 12);
 
+export const stateOfLostName = ({ name }: ClaimedName) => stateOf(name);
+
 /** Judges the code that was found for one anchor, and the names that the fact claims from there. */
 export async function judgeAnchor(tree: Tree, fact: string, anchor: Anchor, claims: Claims, tracked: Tracked) {
   const judged = await (isFound(tracked) ? judgeCode(tree, fact, anchor, claims, tracked) : judgeLoss(fact, anchor));
   const lost: Doubt[] = [];
+  const names: ClaimedName[] = [];
   for (const claim of claims.names) {
-    const { name } = claim;
+    const { kind } = claim;
     const path = await locateName(tree, claim);
-    if (path) judged.paths.push(path);
-    else lost.push({ ...(await whyLost(tree, claim, anchor)), verdict: "stale", state: stateOf(name), name });
+    judged.paths.push(path ?? claim.path);
+    names.push(path && (kind === "word" || kind === "symbol") ? { ...claim, path } : claim);
+    if (!path)
+      lost.push({
+        ...(await whyLost(tree, claim, anchor)),
+        verdict: "stale",
+        state: stateOfLostName(claim),
+        name: claim,
+      });
   }
-  return { ...judged, doubts: [...lost, ...judged.doubts] };
+  for (const claim of anchor.absent ?? []) {
+    if (!(await locateName(tree, claim))) continue;
+    const text = `it was written for code without \`${claim.name}\`, which is back`;
+    lost.push({ text, paths: [claim.path], verdict: "stale", state: stateOf("back", claim.name), name: claim });
+  }
+  return { ...judged, claims: { ...claims, names }, doubts: [...lost, ...judged.doubts] };
 }
 
 async function judgeLoss(fact: string, anchor: Anchor): Promise<Judged> {
@@ -75,7 +99,7 @@ async function judgeCode(tree: Tree, fact: string, anchor: Anchor, claims: Claim
   const cited = (await readPassage(reader, found)) as Passage;
   const definition = (await readDefinition(reader, found)) ?? cited;
   const missingFrom = (passage: Passage) => claims.literals.filter((each) => !holdsName(textOf(anchor, passage), each));
-  const grown = await inTurn(() => claims.lists.some((list) => hasGrown(list, definition.code)));
+  const grown = await inTurn(() => claims.lists.some((list) => hasGrown(termsOfFact(fact), list, definition.code)));
   const keepsTerms = claims.terms.every((term) => definition.codeTerms.has(term));
   const keepsValues = !claims.hash || claims.hash === (await valueLinesHash(definition, fact));
   if (isSame && missingFrom(definition).length === 0 && !grown && keepsTerms && keepsValues) {
@@ -111,8 +135,8 @@ async function judgeCode(tree: Tree, fact: string, anchor: Anchor, claims: Claim
   }
   if (await breaksBan(fact, anchor, cited))
     return judged("edited", `${subject} no longer breaks this rule`, { isObeyed: true });
-  const number = claims.terms.find((term) => /^\d/.test(term) && !near.codeTerms.has(term));
-  if (missing[0] ?? number) return judged("stale", `${subject} no longer has \`${missing[0] ?? number}\``);
+  const literal = missing[0] ?? claims.terms.find((term) => /^\d/.test(term) && !near.codeTerms.has(term));
+  if (literal) return judged("stale", `${subject} no longer has \`${literal}\``, { literal });
   if (grown) return judged("stale", `a list has grown in ${subject}`);
   const place = claims.names.find(({ kind, path }) => kind === "path" && path === anchor.path && path !== found.path);
   if (place && (await reader.entry(tree.commit, place.path))) {

@@ -85,7 +85,7 @@ export async function contradicts(fact: string, anchor: Anchor, now: Passage, ar
 /** A line, with the lines that continue it and the definitions of the constants that it uses. */
 function withItsValues(line: string, around: readonly string[]): string[] {
   const constants = constantsIn([line]);
-  const definesConstant = (other: string) => constants.includes(constantsIn([other])[0] ?? "");
+  const definesConstant = (other: string) => constants.includes(constantsIn(other.split(/[=:]/, 1))[0] ?? "");
   const starts = [...around.keys()].filter(
     (index) => around[index] === line || definesConstant(around[index] as string),
   );

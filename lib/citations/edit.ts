@@ -1,17 +1,19 @@
 import {
   type Anchor,
   type Citation,
+  type CitedFact,
   type CodeCitation,
   isCodeCitation,
   isUnchanged,
   isWithheld,
 } from "../domain/citation.ts";
 import { limitAnchors } from "./anchor.ts";
+import { examineCitation } from "./finding.ts";
 import { saysTheOpposite } from "./polarity.ts";
 import type { CodeReader } from "./reader.ts";
 import { citationsForNewText, mapFindings } from "./reanchor.ts";
 import { termsOfFact, valuesOf } from "./terms.ts";
-import { type CitedFact, examineCitation, verifyFact } from "./verify.ts";
+import { verifyFact } from "./verify.ts";
 
 export interface FactEdit {
   text: string;
@@ -35,12 +37,13 @@ export async function citationsAfterEdit(
   edit: FactEdit,
 ): Promise<EditedCitations> {
   const { text, commit, head } = edit;
-  const known = text === fact.text ? fact.citations : await citationsForNewText(reader, { ...fact, text }, commit);
+  const before = await verifyFact(reader, fact, commit);
+  const isBroken = before.verdict === "stale" || before.verdict === "edited";
+  const known =
+    text === fact.text ? fact.citations : await citationsForNewText(reader, { ...fact, text }, commit, isBroken);
   const citations = edit.cite ? await edit.cite(known) : known;
   const added = citations.filter(isCodeCitation).filter((citation) => !known.includes(citation));
   const dropped = known.filter(isCodeCitation).filter((citation) => !citations.includes(citation));
-  const before = await verifyFact(reader, fact, commit);
-  const isBroken = before.verdict === "stale" || before.verdict === "edited";
   if (!commit || !(isBroken || (await wouldLeaveDefaultBranch(reader, fact, added, head)))) {
     return { citations: reanchored(citations, added, []), isCorrection: false };
   }
@@ -52,7 +55,7 @@ export async function citationsAfterEdit(
   const after = await verifyFact(reader, edited, commit);
   const followed = after.findings.filter((finding) => {
     const earlier = finding && before.findings[known.indexOf(finding.citation)];
-    return earlier?.tracked.status === "changed" && finding?.anchor.commit === commit;
+    return earlier && earlier.doubts.length > 0 && finding?.anchor.commit === commit;
   });
   const isAnchoredHere = added.length > 0 || followed.length > 0;
   if (!isAnchoredHere && after.verdict !== "stale") return { citations, isCorrection: false };

@@ -1,48 +1,35 @@
 import { inSlices } from "../base/work.ts";
 import type { Excerpt, LineRange } from "../domain/citation.ts";
+import { type CitationDiff, changedWithContext, type DiffLine } from "../domain/packet.ts";
 import { align, heaviestPairs, hunkAround } from "./align.ts";
 import { excerptOf } from "./anchor.ts";
+import { definitionRanges } from "./definition.ts";
 import { lostTerms } from "./drift.ts";
+import { type Finding, statusOf } from "./finding.ts";
 import { readPassage } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
 import { lineKey, readSource, type Source } from "./source.ts";
 import { termsOf } from "./terms.ts";
 import { isFound } from "./track.ts";
-import type { Finding } from "./verify.ts";
-
-/** A line with only an old number was removed, and one with only a new number was added. Secrets are masked. */
-export interface DiffLine {
-  oldNumber: number | null;
-  newNumber: number | null;
-  text: string;
-}
-
-export interface CitationDiff {
-  oldPath: string;
-  /** Null if the file is gone. */
-  newPath: string | null;
-  lines: DiffLine[];
-  /** How many more lines there were than are shown. */
-  omitted: number;
-}
 
 const MAX_LINES = 300;
+const SHORT_DIFF_LINES = 20;
 
 type Numbered = { number: number; text: string }[];
 
-function numbered({ before, lines, after }: Excerpt, range: LineRange): Numbered {
+export function numbered({ before, lines, after }: Excerpt, range: LineRange): Numbered {
   return [...before, ...lines, ...after].map((text, index) => ({ text, number: range.start - before.length + index }));
 }
 
 /** What happened to one citation's code between two findings, the later of which is at `commit`. Null if nothing did. */
 export async function diffCitation(
   reader: CodeReader,
-  earlier: Finding,
+  earlier: Pick<Finding, "landed" | "tracked">,
   later: Finding,
   commit: string,
 ): Promise<CitationDiff | null> {
   const { anchor, tracked } = later;
-  if (tracked.status !== "changed" && tracked.status !== "gone") return null;
+  if (statusOf(later) !== "changed" && tracked.status !== "gone") return null;
   // Code that was edited before it landed is compared with what was cited.
   const was = earlier.landed ? earlier.tracked : null;
   if (was && !isFound(was)) return null;
@@ -58,11 +45,17 @@ export async function diffCitation(
 
   const newRange =
     (isFound(tracked) && tracked.range) || (before && after && (await placeLeftBy(before, oldRange, after)));
-  const oldExcerpt = before ? excerptOf(before, oldRange) : anchor.commit && anchor.excerpt;
-  const lines = compare(
-    oldExcerpt ? numbered(oldExcerpt, oldRange) : [],
-    after && newRange ? numbered(excerptOf(after, newRange), newRange) : [],
+  const linesOf = async (source: Source, range: LineRange) => {
+    const ranges = isFound(tracked) && tracked.range ? await definitionRanges(source, range) : [range];
+    const all = ranges.flatMap((each) => numbered(excerptOf(source, each), each));
+    return [...new Map(all.map((line) => [line.number, line])).values()].sort((a, b) => a.number - b.number);
+  };
+  const cited = anchor.commit && anchor.excerpt ? numbered(anchor.excerpt, oldRange) : [];
+  const all = compare(
+    before ? await linesOf(before, oldRange) : cited,
+    after && newRange ? await linesOf(after, newRange) : [],
   );
+  const lines = all.length > SHORT_DIFF_LINES ? changedWithContext(all, 3) : all;
   if (lines.every(({ oldNumber, newNumber }) => oldNumber && newNumber)) return null;
   return { oldPath, newPath, lines: lines.slice(0, MAX_LINES), omitted: Math.max(0, lines.length - MAX_LINES) };
 }

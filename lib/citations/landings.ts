@@ -1,20 +1,36 @@
-import { type Anchor, type Citation, isUnchanged } from "../domain/citation.ts";
-import { limitAnchors, withLanding } from "./anchor.ts";
+import { type Anchor, type Citation, type CitedFact, isUnchanged } from "../domain/citation.ts";
+import { limitAnchors, withAnchor, withAnsweredAnchor, withLanding } from "./anchor.ts";
+import { hasLanded } from "./find-code.ts";
 import type { CodeReader } from "./reader.ts";
-import { anchoredOn, anchorIfItFits, mapFindings, stillSupports } from "./reanchor.ts";
+import { anchorIfItFits, mapFindings, stillSupports } from "./reanchor.ts";
 import { isFound, trackAnchor } from "./track.ts";
-import { type CitedFact, type Examination, hasLanded, verifyFact } from "./verify.ts";
+import { type Examination, verifyFact } from "./verify.ts";
 
-/** Records code that is first seen at this commit: a pushed snippet, a squash, a rebase or a cherry-pick. */
+/** Records code that is first seen at this commit: a pushed snippet, a squash, a rebase, a cherry-pick or an answer. */
 export async function recordLandings(
   reader: CodeReader,
   fact: CitedFact,
   commit: string,
   examination: Examination,
 ): Promise<Citation[]> {
-  return mapFindings(fact, examination, async ({ citation, anchor, anchorIndex, tracked }) => {
-    if (!isFound(tracked) || !isUnchanged(tracked.status) || citation.unsupportedAt) return citation;
-    if (anchor.commit === null) return anchoredOn(reader, fact.text, citation, commit, tracked);
+  return mapFindings(fact, examination, async ({ citation, anchor, anchorIndex, tracked, landed, settledBy }) => {
+    if (!isFound(tracked) || !landed || citation.unsupportedAt) return citation;
+    const isPushed = anchor.commit === null && isUnchanged(tracked.status);
+    // What was answered for may be edited again, and is then compared with this code.
+    const answer = settledBy ?? (isPushed && anchor.answered && { state: anchor.answered });
+    if (answer) {
+      const answered = await anchorIfItFits(reader, fact.text, commit, tracked);
+      const anchors = citation.anchors.filter((each) => each !== anchor || !isPushed);
+      const snippetAuthorId = anchors.some((each) => !each.commit) ? citation.snippetAuthorId : undefined;
+      return answered ? withAnsweredAnchor({ ...citation, anchors, snippetAuthorId }, answered, answer) : citation;
+    }
+    if (!isUnchanged(tracked.status)) return citation;
+    if (isPushed) {
+      const pushed = await anchorIfItFits(reader, fact.text, commit, tracked);
+      return pushed
+        ? withAnchor(citation, { ...pushed, unsupported: anchor.unsupported, absent: anchor.absent })
+        : citation;
+    }
     return (await hasLanded(reader, anchor, commit)) ? citation : withLanding(citation, anchorIndex, commit);
   });
 }

@@ -1,7 +1,9 @@
 import { IbidError } from "../base/errors.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import type { LineRange, TextCitation } from "../domain/citation.ts";
 import { limits, tooLarge } from "../domain/limits.ts";
-import type { CitationObject } from "../domain/requests.ts";
+import { parseRequest } from "../domain/parse-request.ts";
+import { type CitationObject, citationList } from "../domain/requests.ts";
 import { hasKnownExtension } from "./comments.ts";
 
 /** A code citation as someone wrote it, before it is looked up. */
@@ -31,7 +33,7 @@ const linesSpelling = new RegExp(
 );
 const bareRange = new RegExp(`^(?:lines? )?${RANGE}${NOTE}$`, "is");
 const permalink = new RegExp(String.raw`^/(?:blob|tree)/([^/\s]+)/([^?#\s]+)(?:\?[^#\s]*)?(?:#${RANGE})?${NOTE}$`, "s");
-const symbolAtEnd = /(?<=.)[:#]([\p{L}_$@][\p{L}\p{N}_$@.:/-]{0,300})(?:\(\))?$/su;
+const symbolAtEnd = /(?<=.)(?:::?|#)([\p{L}_$@][\p{L}\p{N}_$@.:/-]{0,300})(?:\(\))?$/su;
 
 /** `repositoryUrl` tells this repository's permalinks from other links. */
 export function parseCitations(
@@ -40,12 +42,19 @@ export function parseCitations(
 ): ParsedCitation[] {
   const parsed = [input]
     .flat()
+    .flatMap(unpacked)
     .flatMap((entry) => (typeof entry === "string" ? parseCitationText(entry, repositoryUrl) : [fromObject(entry)]));
   const words = parsed.map((citation) => (citation.type === "text" ? citation.text : (citation.note ?? "")));
   if (words.some((text) => [...text].length > limits.citationCharacters)) {
     throw tooLarge("A citation's text", "2,000 characters", "Quote less.");
   }
   return parsed;
+}
+
+/** Models often send a list as one string of JSON. */
+function unpacked(entry: string | CitationObject): (string | CitationObject)[] {
+  const list = typeof entry === "string" && /^\s*\[/.test(entry) ? orUndefined(() => JSON.parse(entry)) : undefined;
+  return Array.isArray(list) ? parseRequest(citationList, { citations: list }).citations : [entry];
 }
 
 function fromObject(citation: CitationObject): ParsedCitation {
@@ -135,7 +144,9 @@ function splitOffNote(piece: string): { place: string; note?: string } {
 }
 
 function rangeAndNote([start, end, ...notes]: (string | undefined)[]): Pick<WrittenCitation, "range" | "note"> {
-  return { range: { start: Number(start), end: Number(end ?? start) }, note: notes.find(Boolean) };
+  const range = { start: Number(start), end: Number(end ?? start) };
+  // Some agents write 0-0 for a whole file.
+  return { range: end && range.start === 0 && range.end === 0 ? undefined : range, note: notes.find(Boolean) };
 }
 
 function hasPathShape(path: string): boolean {

@@ -1,12 +1,21 @@
 import { isIbidError } from "../base/errors.ts";
-import { type Anchor, type Citation, type CodeCitation, isUnchanged } from "../domain/citation.ts";
+import {
+  type Anchor,
+  type Citation,
+  type CitedFact,
+  type Claims,
+  type CodeCitation,
+  isUnchanged,
+} from "../domain/citation.ts";
 import { limits } from "../domain/limits.ts";
 import { anchorAt, keyTerms, rekeyAnchor, withAnchor, withLanding } from "./anchor.ts";
+import { claimsOf } from "./claims.ts";
 import { contradicts, lostTerms } from "./drift.ts";
+import { type Finding, statusOf } from "./finding.ts";
 import { type Passage, readPassage } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
 import { type Found, isFound, trackAnchor } from "./track.ts";
-import { type CitedFact, type Examination, examineCitation, type Finding, statusOf, verifyFact } from "./verify.ts";
+import { type Examination, verifyFact } from "./verify.ts";
 
 /** What an edit of cited code did to the fact's evidence. */
 type Effect = "kept" | "gained" | "contradicted" | "lost";
@@ -94,9 +103,10 @@ export async function confirmCitations(
   fact: CitedFact,
   at: { commit: string; examination: Examination; dropGone: boolean; takeEdits: boolean },
 ): Promise<Citation[]> {
-  return mapFindings(fact, at.examination, async ({ citation, anchor, tracked, landed }) => {
-    if (anchor.commit === at.commit && !anchor.unconfirmed) return citation;
-    if (!isFound(tracked)) return landed && tracked.status === "gone" && at.dropGone ? null : citation;
+  const hasOtherCode = at.examination.findings.some((finding) => finding && isFound(finding.tracked));
+  return mapFindings(fact, at.examination, async ({ citation, anchor, tracked, landed, doubts }) => {
+    if (anchor.commit === at.commit && doubts.length === 0) return citation;
+    if (!isFound(tracked)) return landed && tracked.status === "gone" && at.dropGone && hasOtherCode ? null : citation;
     const isHere =
       landed || (at.takeEdits && anchor.commit === null && (await stillSupports(reader, fact.text, anchor, tracked)));
     return isHere ? anchoredOn(reader, fact.text, citation, at.commit, tracked) : citation;
@@ -108,12 +118,15 @@ export async function citationsForNewText(
   reader: CodeReader,
   fact: CitedFact,
   commit: string | null,
+  wasInDoubt: boolean,
 ): Promise<Citation[]> {
   const rekey = async (citation: Citation): Promise<Citation> =>
     citation.type === "text"
       ? citation
       : {
           ...citation,
+          // The earlier words were found wrong, and these may not be.
+          answers: citation.answers?.filter(({ holds }) => holds),
           anchors: await Promise.all(citation.anchors.map((anchor) => rekeyAnchor(reader, anchor, fact.text))),
         };
   const rekeyed = { text: fact.text, citations: await Promise.all(fact.citations.map(rekey)) };
@@ -121,7 +134,7 @@ export async function citationsForNewText(
   const examination = await verifyFact(reader, rekeyed, commit);
   return mapFindings(rekeyed, examination, async (finding) => {
     const { citation, anchor, anchorIndex, tracked } = finding;
-    if (anchor.commit !== null || !isFound(tracked)) return followEdit(reader, fact.text, finding, commit);
+    if (anchor.commit !== null || !isFound(tracked)) return followEdit(reader, rekeyed, finding, commit, wasInDoubt);
     // The new words drop a term of the unpushed snippet for one of the pushed code, so they are about that code.
     const earlier = (fact.citations[rekeyed.citations.indexOf(citation)] as CodeCitation).anchors[anchorIndex];
     const dropsTerm = earlier?.codeTerms.some((term) => !anchor.codeTerms.includes(term));
@@ -130,14 +143,27 @@ export async function citationsForNewText(
   });
 }
 
-async function followEdit(reader: CodeReader, fact: string, finding: Finding, commit: string): Promise<CodeCitation> {
-  const { citation, anchor, tracked, landed } = finding;
-  if (!landed || !isFound(tracked) || statusOf(finding) !== "changed") return citation;
-  const effect = await effectOf(reader, fact, anchor, tracked);
-  if (effect !== "kept" && effect !== "gained") return citation;
-  const followed = await anchoredOn(reader, fact, citation, commit, tracked);
+async function followEdit(reader: CodeReader, fact: CitedFact, finding: Finding, commit: string, wasInDoubt = false) {
+  const { citation, anchor, tracked, landed, doubts } = finding;
+  // A new anchor would not claim what is lost.
+  if (!landed || !isFound(tracked) || doubts.some(({ name, literal }) => name || literal)) return citation;
+  const next = await anchorIfItFits(reader, fact.text, commit, tracked);
+  if (!next) return citation;
+  const claimsMore = exceeds(await claimsOf(reader, fact, next), finding.claims);
+  if (statusOf(finding) !== "changed" && !claimsMore) return citation;
+  const effect = await effectOf(reader, fact.text, anchor, tracked);
+  const isGain = effect === "gained" || (effect === "kept" && claimsMore && wasInDoubt);
+  // Only its definition is in doubt, and nothing in the words speaks of the change.
+  if (!isGain && (effect !== "kept" || doubts.some(({ verdict }) => verdict === "stale"))) return citation;
+  const followed = withAnchor(citation, next);
   // "30 seconds" must not be verified on a branch where the old anchor still reads 5.
-  return effect === "gained" ? { ...followed, anchors: followed.anchors.slice(-1) } : followed;
+  return isGain ? { ...followed, anchors: [next] } : followed;
+}
+
+function exceeds(now: Claims, then: Claims | undefined): boolean {
+  const partsOf = (claims?: Claims) =>
+    claims ? [...claims.names.map(({ name }) => name), ...claims.literals, ...claims.terms] : [];
+  return partsOf(now).some((part) => !partsOf(then).includes(part));
 }
 
 /** Adds a repeat's citations to a fact's own, but for those that point at code which it already cites. */
@@ -153,7 +179,7 @@ export async function mergeCitations(reader: CodeReader, fact: CitedFact, added:
     const twin = await findTwin(reader, { ...fact, citations: merged }, anchor);
     if (!twin) merged.push({ ...citation, batch });
     else if (twin.finding && anchor.commit)
-      merged[twin.index] = await followEdit(reader, fact.text, twin.finding, anchor.commit);
+      merged[twin.index] = await followEdit(reader, fact, twin.finding, anchor.commit);
   }
   return merged.slice(0, limits.citations);
 }
@@ -163,14 +189,15 @@ async function findTwin(reader: CodeReader, { text, citations }: CitedFact, anch
     place.path === anchor.path && place.range?.start === anchor.range?.start && place.range?.end === anchor.range?.end;
   const sameText = (other: Anchor) =>
     other.path === anchor.path && `${other.excerpt?.lines}` === `${anchor.excerpt?.lines}`;
+  const examination = anchor.commit ? await verifyFact(reader, { text, citations }, anchor.commit) : null;
   for (const [index, known] of citations.entries()) {
     if (known.type === "text") continue;
     if (!anchor.commit) {
       if (known.anchors.some(sameText)) return { index, finding: null };
       continue;
     }
-    const finding = await examineCitation(reader, { text, citations }, known, anchor.commit);
-    if (finding.landed && isFound(finding.tracked) && samePlace(finding.tracked)) return { index, finding };
+    const finding = examination?.findings[index];
+    if (finding?.landed && isFound(finding.tracked) && samePlace(finding.tracked)) return { index, finding };
   }
   return null;
 }

@@ -50,9 +50,10 @@ export async function readRelatedCode(tree: Tree, anchor: Anchor, found: Found):
   return [...related.map((range) => ({ path, source, range })), ...elsewhere];
 }
 
-/** Cited lines with key terms that the file has as often as before, but no longer beside the others. */
+/** Cited lines with key terms that the file has as often as before and under the same line, but no longer beside the others. */
 function movedLines({ range, codeTerms, proseTerms }: Anchor, earlier: Source, source: Source, own: LineRange) {
   const copies = ({ hashes }: Source, hash: number) => hashes.filter((each) => each === hash).length;
+  const ownerOf = (file: Source, index: number) => file.hashes[ownersOf(file, index)[0] ?? -1];
   const keyTerms = new Set([...codeTerms, ...proseTerms]);
   const first = (range as LineRange).start - 1;
   const cited = linesIn(earlier.lines, range as LineRange).slice(0, MAX_LINES);
@@ -60,7 +61,9 @@ function movedLines({ range, codeTerms, proseTerms }: Anchor, earlier: Source, s
     const hash = earlier.hashes[first + offset] as number;
     const index = source.hashes.indexOf(hash);
     if (index < 0 || isWithin(own, index) || ![...termsOf(line)].some((term) => keyTerms.has(term))) return [];
-    return copies(source, hash) >= copies(earlier, hash) ? [{ start: index + 1, end: index + 1 }] : [];
+    const isItself =
+      ownerOf(source, index) === ownerOf(earlier, first + offset) && copies(source, hash) >= copies(earlier, hash);
+    return isItself ? [{ start: index + 1, end: index + 1 }] : [];
   });
 }
 

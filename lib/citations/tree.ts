@@ -18,9 +18,9 @@ export async function sourceAt({ reader, commit }: Tree, path: string) {
   return source ? { path, entry, source } : null;
 }
 
-/** The file as it was anchored, if the repository still has it. */
-export async function anchoredSource(reader: CodeReader, { path, objectId }: Anchor): Promise<Source | null> {
-  return objectId && (await reader.has(objectId)) ? readSource(reader, path, objectId) : null;
+/** The file of cited lines as it was anchored, if the repository still has it. */
+export async function anchoredSource(reader: CodeReader, { path, range, objectId }: Anchor): Promise<Source | null> {
+  return range && objectId && (await reader.has(objectId)) ? readSource(reader, path, objectId) : null;
 }
 
 /**

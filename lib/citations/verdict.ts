@@ -1,9 +1,9 @@
 import type { Answer, Verdict, Verification } from "../domain/citation.ts";
 import type { Doubt } from "./doubts.ts";
+import type { Finding } from "./finding.ts";
 import { type Passage, readPassage } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
 import { isFound } from "./track.ts";
-import type { Finding } from "./verify.ts";
 
 type Conclusion = Omit<Verification, "placements"> & { doubts: Doubt[] };
 
@@ -30,7 +30,7 @@ export async function concludeFrom(reader: CodeReader, all: Finding[], answers: 
   const [gravest] = doubts;
   if (!gravest) return plainly("verified");
   const isWrong = answers.some(
-    ({ holds, state }) => !holds && state.every((part) => doubts.some((doubt) => doubt.state === part)),
+    ({ holds, state }) => holds === false && state.every((part) => doubts.some((doubt) => doubt.state === part)),
   );
   const { verdict, text, paths } = gravest;
   if (isWrong) return { verdict: "stale", doubts, reason: { text: `a re-check found it wrong: ${text}`, paths } };
@@ -52,7 +52,7 @@ async function weighTogether(reader: CodeReader, findings: Finding[]): Promise<D
         passages.some((passage) => (anchor.codeTerms.includes(term) ? passage.codeTerms : passage.terms).has(term));
       const lost = doubt.lostTerms?.filter((term) => !stands(term));
       if (!lost || (passages.length > 0 && lost.length === 0)) return doubt;
-      const text = isFound(tracked) ? `the cited code in \`${tracked.path}\` no longer has "${lost[0]}"` : doubt.text;
+      const text = isFound(tracked) ? `the cited code in \`${tracked.path}\` no longer has \`${lost[0]}\`` : doubt.text;
       return { ...doubt, verdict: "stale", text };
     }),
   );

@@ -14,7 +14,13 @@ export function describeMemory(memory: MemoryView, remark?: string): string {
     remark,
   ];
   const details = [...memory.citations.flatMap(describeCitation), `id ${memory.id}`];
-  return `[${labels.filter(Boolean).join(", ")}] ${oneLine(memory.fact)}\n  ${oneLine(details.join(", "))}`;
+  const reason = memory.verification !== "unanchored" && memory.verificationReason;
+  const lines = [
+    `[${labels.filter(Boolean).join(", ")}] ${memory.fact}`,
+    details.join(", "),
+    ...(reason ? [reason] : []),
+  ];
+  return lines.map(oneLine).join("\n  ");
 }
 
 function describeCitation(citation: CitationView): string[] {

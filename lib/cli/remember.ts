@@ -28,11 +28,12 @@ export async function remember(fact: string, options: RememberOptions): Promise<
   printResult(options, answer, describeAnswer(answer));
 }
 
-function describeAnswer({ outcome, memory, similar, note }: LocalStoreAnswer): string[] {
+function describeAnswer({ outcome, memory, similar, note, warning }: LocalStoreAnswer): string[] {
   const lines = [outcome === "created" ? "Stored:" : "Already known, and now reinforced:", describeMemory(memory)];
   if (memory.state !== "active")
     lines.push(`It is not recalled while it is ${memory.state}. Review it at ${memory.url}`);
   else if (note) lines.push(note);
+  if (warning) lines.push(warning);
   if (similar.length === 0) return lines;
   return [
     ...lines,

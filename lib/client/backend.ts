@@ -1,13 +1,14 @@
 import { IbidError } from "../base/errors.ts";
 import type { Approval, MemoryView } from "../domain/memory.ts";
 import { parseRequest } from "../domain/parse-request.ts";
-import { recallRequest, storeRequest } from "../domain/requests.ts";
+import { recallRequest, recheckRequest, storeRequest } from "../domain/requests.ts";
 import type { MemoryBackend } from "../mcp/backend.ts";
 import { createApi } from "./api.ts";
 import { followSession } from "./hook/session-link.ts";
 import { runNoteCommand } from "./notes.ts";
 import { findPlace, type Place, readFirstKnown, sourcesOf } from "./place.ts";
 import { recall } from "./recall.ts";
+import { answerRecheck } from "./recheck.ts";
 import { readConnection, readSettings } from "./settings.ts";
 import { type LocalStoreAnswer, storeFact, storePreference } from "./store.ts";
 import { requireMemoryOn, type Unattended } from "./switch.ts";
@@ -48,6 +49,10 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
       return answer;
     },
 
+    async recheck(id, input) {
+      return answerRecheck(connect(), await findPlace(folder), id, parseRequest(recheckRequest, input));
+    },
+
     async vote(args) {
       const api = connect();
       const request = args as Record<string, unknown>;
@@ -81,7 +86,8 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
       const route = `/memories/${encodeURIComponent(id)}/confirm`;
       const memory = await connect().call<MemoryView>("POST", route, { ref: named ?? stored?.ref, revision });
       if (!stored) return memory;
-      return { ...memory, verification: stored.memory.verification, citations: stored.memory.citations };
+      const { verification, verificationReason, citations } = stored.memory;
+      return { ...memory, verification, verificationReason, citations };
     },
   };
 }

@@ -15,6 +15,7 @@ export interface RecallArguments {
   maxChars?: number;
   surface?: string;
   notes?: boolean;
+  diffs?: boolean;
   session?: string;
 }
 

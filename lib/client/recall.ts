@@ -64,7 +64,7 @@ async function recallFrom(api: Api, place: Place, asked: RecallArguments, reposi
     near ? rerankByEdits(all, near, request.query, limit) : all,
   );
   const verified = Promise.all([listing, loadEngine()]).then(([changed, { verifyInTree }]) =>
-    verifyInTree(workspace, changed, answer, { limit, maxChars, targeted: isTargeted(request) }),
+    verifyInTree(workspace, changed, answer, { limit, maxChars, targeted: isTargeted(request), diffs: request.diffs }),
   );
   // Awaits `answer` too, since it may reject before git has listed the changes.
   return (await Promise.all([verified, answer]))[0];

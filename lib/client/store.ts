@@ -118,5 +118,9 @@ function withLocalVerdict(answer: StoreAnswer, cited: Cited[]): LocalStoreAnswer
   });
   const holdsHere = isUnpushed && answer.memory.verification === "pending";
   if (!holdsHere) return { ...answer, memory: { ...answer.memory, citations } };
-  return { ...answer, memory: { ...answer.memory, citations, verification: "verified" }, note: UNPUSHED_NOTE };
+  return {
+    ...answer,
+    memory: { ...answer.memory, citations, verification: "verified", verificationReason: undefined },
+    note: UNPUSHED_NOTE,
+  };
 }

@@ -12,25 +12,35 @@ import type { Workspace } from "./workspace.ts";
 
 export type TreeReport = Awaited<ReturnType<typeof verifyAll>>;
 
-/** Verifies every active fact against the working tree, leaving out those whose replacement holds here. */
-export async function verifyAll(api: Api, workspace: Workspace, repository: string) {
+/** The working tree as the citation engine reads it, for the time of some work. */
+export async function withTree<T>(workspace: Workspace, work: (tree: WorkingTree) => Promise<T>): Promise<T> {
   const changed = await changedFiles(workspace.root);
   if (!changed) throw new SetupError("The working tree cannot be read. See what `git status` says.");
-  const reader = new WorkingTree(workspace, changed);
-  const code = { reader, commit: ON_DISK, label: workspace.head };
-  const all: (MemoryView & { onDefaultBranch: Verdict })[] = [];
-  try {
-    for await (const page of pagesOf<Candidate>(api, `${repositoryRoute(repository)}/facts`, { anchors: "true" })) {
-      reader.learnLandings(page);
-      const verify = async (fact: Candidate) => ({
-        ...(await verifyCandidate(code, fact)),
-        onDefaultBranch: fact.verification,
-      });
-      all.push(...(await Promise.all(page.map(verify))));
-    }
-  } finally {
-    reader.close();
+  const tree = new WorkingTree(workspace, changed);
+  return work(tree).finally(() => tree.close());
+}
+
+/** Verifies the repository's active facts against the working tree, the most useful first. */
+export async function* verifiedInTree(api: Api, reader: WorkingTree, repository: string, only: { id?: string } = {}) {
+  for await (const page of pagesOf<Candidate>(api, `${repositoryRoute(repository)}/facts`, {
+    anchors: "true",
+    ...only,
+  })) {
+    reader.learnLandings(page);
+    yield* page.map(async (candidate) => ({
+      candidate,
+      ...(await verifyCandidate({ reader, commit: ON_DISK }, candidate)),
+    }));
   }
+}
+
+/** Leaves out the facts whose replacement holds here. */
+export async function verifyAll(api: Api, workspace: Workspace, repository: string) {
+  const all: (MemoryView & { onDefaultBranch: Verdict })[] = [];
+  await withTree(workspace, async (tree) => {
+    for await (const { view, candidate } of verifiedInTree(api, tree, repository))
+      all.push({ ...view, onDefaultBranch: candidate.verification });
+  });
   const replaced = new Set(all.flatMap((fact) => (isWithheld(fact.verification, true) ? [] : fact.replaces)));
   const facts = all.filter(({ id }) => !replaced.has(id));
   const countOf = (verdict: Verdict) => [verdict, facts.filter(({ verification }) => verification === verdict).length];

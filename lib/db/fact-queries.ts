@@ -14,6 +14,7 @@ export interface VerdictView {
 }
 
 export interface FactFilter {
+  id?: string;
   state: MemoryState;
   verdicts?: Verdict[];
   withheld?: boolean;
@@ -101,6 +102,7 @@ function matching(filter: FactFilter): Prisma.Sql {
     OR ${cites(sql`strpos(lower(path), lower(${word})) > 0`)})`;
   const conditions = [
     sql`state = ${filter.state}::"MemoryState"`,
+    filter.id && sql`id = ${filter.id}`,
     filter.verdicts && sql`verdict IN (${join(filter.verdicts)})`,
     filter.withheld !== undefined && sql`withheld = ${filter.withheld}`,
     filter.subject && sql`subject = ${filter.subject}`,

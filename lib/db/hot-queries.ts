@@ -78,7 +78,7 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
     ) {
       const text = `
         SELECT id, scope, state, "repositoryId", "authorId", text, subject, reason, globs, "statementKey", placements,
-               verification, withheld, "verdictDue", usefulness, "sourceAgent", "sourceModel", "sourceUrl", origins,
+               verification, withheld, "verdictDue", "recheckDue", usefulness, "sourceAgent", "sourceModel", "sourceUrl", origins,
                "writtenBy", "billingType", "billingId", "replacesIds", "changedIn", version, "createdAt", "expiresAt",
                edits, "earlierWordingOf", "stateBeforeSecret", "restatedAt",
                CASE WHEN $5 THEN citations::text END AS citations

@@ -15,6 +15,7 @@ export interface JobData {
   export: { exportId: string };
   purge: Record<string, never>;
   reading: { repositoryId: string };
+  recheck: { repositoryId: string };
   review: { repositoryId: string; pullNumber: number };
   backfill: { repositoryId: string; runId: string; priority?: number };
   sweep: { ownerId?: string };
@@ -78,6 +79,7 @@ export const jobNames: JobName[] = [
   "export",
   "purge",
   "reading",
+  "recheck",
   "review",
   "backfill",
   "sweep",

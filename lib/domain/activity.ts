@@ -34,6 +34,7 @@ const table = {
     ({ actor }) => `${actor} corrected a fact, and this wording stays for branches with the earlier code.`,
   ],
   reread: ["updated", ({ path, commit }) => `${path} changed${at(commit)}, and this replaces what it said before.`],
+  holds: ["updated", ({ actor, commit }) => `${actor} re-checked it${at(commit)}, and it holds.`],
   renamed: ["updated", ({ commit }) => `One of its files has another name${at(commit)}.`],
   approved: ["updated", ({ actor }) => `${actor} approved it.`],
   restored: ["updated", ({ actor }) => `${actor} restored it.`],
@@ -43,7 +44,8 @@ const table = {
   repeated: ["merged", ({ actor }) => `${actor} stored the same statement, and its new citations were added.`],
   restated: ["merged", ({ actor, pullNumber }) => `${actor} said the same on #${pullNumber}; the comment was added.`],
   replacing: ["merged", ({ actor, count }) => `${actor} chose it to replace ${some(count, "another fact", "facts")}.`],
-  stale: ["withheld", ({ path, commit }) => `The code in ${path} no longer supports it${at(commit)}.`],
+  stale: ["withheld", ({ path, commit }) => `The code${path ? ` in ${path}` : ""} no longer supports it${at(commit)}.`],
+  wrong: ["withheld", ({ actor, commit }) => `${actor} re-checked it${at(commit)}, and it is wrong for that code.`],
   secret: [
     "withheld",
     () => "It holds what Ibid now recognizes as a credential, and is hidden until that is edited out.",

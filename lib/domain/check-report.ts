@@ -16,7 +16,7 @@ export interface ChangedPlace {
 }
 
 /** `places` leaves out sensitive files, and so may be empty. */
-export type BrokenFact = ListedFact & { places: ChangedPlace[] };
+export type BrokenFact = ListedFact & { places: ChangedPlace[]; reason?: string };
 
 /** What one pull request does to a repository's facts. Each list starts with the most useful. */
 export interface PullReport {

@@ -72,7 +72,12 @@ function sectionsOf(report: PullReport): Section[] {
     const places = fact.places.map(({ path, range, gone }) =>
       gone ? `removed from ${codeSpan(path)}` : `changed at ${codeSpan(formatPlace(path, range?.start, range?.end))}`,
     );
-    return `${named(fact)}: ${[...new Set(places)].join(", ") || "changed in a sensitive file"}.`;
+    // Split at its own backticks, so that names from the fact stay in code spans.
+    const reason = fact.reason
+      ?.split("`")
+      .map((part, index) => (index % 2 ? codeSpan(part) : part.replace(/[^\w ,:"-]/g, "")));
+    const where = [...new Set(places)].join(", ") || (reason ? "" : "changed in a sensitive file");
+    return `${named(fact)}: ${[where, reason?.join("")].filter(Boolean).join("; ")}.`;
   };
   const correctable = (fact: BrokenFact) => `${placed(fact)} ${link("Correct it", `${fact.url}/edit`)}`;
   return [

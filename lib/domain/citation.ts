@@ -36,6 +36,11 @@ export type TextCitation = z.output<typeof textCitation>;
 
 export type Citation = CodeCitation | TextCitation;
 
+export interface CitedFact {
+  text: string;
+  citations: Citation[];
+}
+
 /** Where a code citation stands at some commit. With `gone` and `unknown`, the place is where it was anchored. */
 export type Placement = {
   status: CitationStatus;

@@ -70,3 +70,9 @@ export const memoryId = z.string().regex(idPattern, "must be a memory's id");
 export function isId(text: string): boolean {
   return idPattern.test(text);
 }
+
+/** The hashes of the code that a re-check was about. */
+export const answerState = listOf(z.string().regex(/^[0-9a-f]{12}$/, "must be a hash from a re-check"), 100).refine(
+  (state) => state.length > 0,
+  notEmpty,
+);

@@ -8,6 +8,9 @@ export const limits = {
   subjectCharacters: 80,
   reasonCharacters: 2000,
   citations: 20,
+  /** Answers to re-checks that a citation keeps. */
+  answers: 50,
+  modelRechecksPerDay: 200,
   citationCharacters: 2000,
   globs: 20,
   pathCharacters: 1000,

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { approval, entityName, memoryContent, memoryView, storeAnswer } from "./responses.ts";
+import type { approval, entityName, memoryContent, memoryView, recheck, storeAnswer } from "./responses.ts";
 
 export const memoryStates = ["active", "suggested", "hidden", "superseded"] as const;
 export type MemoryState = (typeof memoryStates)[number];
@@ -12,6 +12,7 @@ export type MemoryContent = z.output<typeof memoryContent>;
 export type CitationView = MemoryContent["citations"][number];
 export type FileCitationView = Extract<CitationView, { type: "file" }>;
 export type StoreAnswer = z.output<typeof storeAnswer>;
+export type Recheck = z.output<typeof recheck>;
 export type Approval = z.output<typeof approval>;
 
 export interface Page<Item> {
@@ -26,4 +27,15 @@ export function contentOf({ fact, subject, reason, paths, citations, replaces, s
 /** The view of a pending edit. It has the revision of the memory as a whole, which an approval names. */
 export function asProposal(proposed: MemoryView, approved: MemoryView): MemoryView {
   return { ...proposed, revision: approved.revision, approved: contentOf(approved) };
+}
+
+/** Whether a recall gives the fact with its diff, and asks about it. */
+export function isAskedInRecall({ verification, recheckDue, earlierWordingOf }: MemoryView): boolean {
+  return verification === "edited" && recheckDue === true && !earlierWordingOf;
+}
+
+/** What an answer to a re-check has led to. */
+export function reportAnswer({ fact, verification, pendingEdit, url }: MemoryView): string {
+  const waits = pendingEdit ? ` Your change to it waits for approval at ${url}` : "";
+  return `Recorded. For this code, ${JSON.stringify(fact)} is now ${verification}.${waits}`;
 }

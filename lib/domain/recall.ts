@@ -38,7 +38,7 @@ export const recollection = z.object({
 });
 
 /** A name in a fact's sentence, with the file or folder where it stood. */
-const claimedName = z.object({
+export const claimedName = z.object({
   name: z.string(),
   path: z.string(),
   /**
@@ -56,12 +56,19 @@ export const claims = z.object({
   /** The key terms of the definition that the cited lines open, and a hash of its lines that hold a stated value. */
   terms: strings,
   hash: z.string(),
-  /** The lists in the definition that the fact spells out, by their first and last items. */
-  lists: z.array(z.object({ ends: strings, length: z.int() })),
+  /** The lists in the definition that the fact spells out, by their first and last items, with how many it skips. */
+  lists: z.array(z.object({ ends: strings, unnamed: z.int() })),
 });
 
-/** The answer to a re-check. `state` has a hash for each part of the code that was in doubt. */
-export const answer = z.object({ holds: z.boolean(), state: strings });
+/** The answer to a re-check. */
+export const answer = z.object({
+  /** Null if the operator's model could not tell. It is not asked again, but others are. */
+  holds: z.boolean().nullable(),
+  /** A hash for each part of the code that was in doubt. */
+  state: strings,
+  /** It came with new citations, and applies only where one of them stands. */
+  cites: z.literal(true).optional(),
+});
 
 export const anchor = z.object({
   kind: z.enum(["lines", "file", "folder"]),
@@ -88,6 +95,8 @@ export const anchor = z.object({
   claims: claims.optional(),
   /** Why this code did not bear the fact out when it was stored. */
   unsupported: z.string().optional(),
+  /** For a correction: the names whose loss made the earlier words wrong. It holds only where they are absent. */
+  absent: z.array(claimedName).optional(),
   /** The state of the answer that made it. It counts only where that answer applies. */
   answered: strings.optional(),
 });

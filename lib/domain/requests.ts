@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { verdicts } from "./citation.ts";
 import {
+  answerState,
   bytes,
   characters,
   count,
@@ -52,6 +53,10 @@ const citationObject = z.discriminatedUnion("type", [fileCitation, textCitation,
 const writtenCitations = characters(limits.citations * limits.citationCharacters);
 
 const citations = z.union([writtenCitations, listOf(z.union([writtenCitations, citationObject]), limits.citations)]);
+
+export const citationList = z.object({
+  citations: listOf(z.union([writtenCitations, fileCitation, textCitation]), limits.citations),
+});
 
 export type CitationsInput = z.infer<typeof citations>;
 export type CitationObject = z.infer<typeof fileCitation | typeof textCitation>;
@@ -108,6 +113,35 @@ export const rejectRequest = z.object({ revision: revision.optional() });
 
 export const confirmRequest = refRequest.extend(rejectRequest.shape);
 
+/** What a re-check is about: the hashes of the code in doubt, and the positions of its citations. */
+const doubted = z.strictObject({
+  verdict: z.enum(verdicts),
+  state: answerState,
+  positions: listOf(z.int().min(0), limits.citations),
+});
+
+export type Doubted = z.infer<typeof doubted>;
+
+/** Strict, or a misspelled `citations` would vouch for code that is gone. */
+export const recheckRequest = z
+  .strictObject({
+    answer: z.enum(["holds", "wrong"]),
+    ref: ref.optional(),
+    citations: citations.optional(),
+    fact: storeRequest.shape.fact.optional(),
+    workingTree: doubted.optional().describe("Set by Ibid's client, for code that is not pushed. It holds no code."),
+  })
+  .refine(
+    ({ answer, fact }) => answer === "wrong" || !fact,
+    'has a corrected "fact", which goes with the answer "wrong"',
+  )
+  .refine(
+    ({ answer, fact, citations }) => answer === "holds" || fact || !citations,
+    'has "citations", which go with "holds" or with a corrected "fact"',
+  );
+
+export type RecheckRequest = z.infer<typeof recheckRequest>;
+
 export const voteRequest = z.object({
   direction: z.enum(["upvote", "downvote"]),
   reason: characters(limits.reasonCharacters).optional(),
@@ -127,8 +161,11 @@ export const listRequest = pageRequest.extend({
     .transform((folder) => folder.replace(/(?<!\/)\/+$/, ""))
     .optional(),
   q: withoutNul(characters(limits.textCharacters)).optional(),
+  id: memoryId.optional(),
   anchors: z.enum(["true", "false"]).optional(),
 });
+
+export const rechecksRequest = pageRequest.extend(refRequest.shape);
 
 export const idsRequest = z.object({ ids: listOf(withoutNul(characters(64)), limits.pageSize) });
 
@@ -154,6 +191,8 @@ export const recallRequest = z.strictObject({
   /** Answers with the person's notes too, and names those of the `session`. */
   notes: z.boolean().optional(),
   session: sessionId.optional(),
+  /** Gives `edited` facts with their diffs, as far as `maxChars` allows, and says how to answer for them. */
+  diffs: z.boolean().optional(),
   limit: count(limits.recalledFacts).default(20),
   maxChars: count(1_000_000).default(8000),
 });

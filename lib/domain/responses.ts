@@ -52,6 +52,12 @@ export const memoryView = memoryContent
     scope: z.enum(["repository", "user"]),
     state: z.enum(memoryStates),
     verification: z.enum(verdicts),
+    verificationReason: z.string().optional().describe("Why it is not plainly `verified`, in words."),
+    recheckDue: z
+      .literal(true)
+      .optional()
+      .describe("Its code is in doubt, and nobody has answered for that state of it."),
+    diff: z.string().optional().describe("In a recall with `diffs`: how its cited code has changed."),
     author: z.string().nullable(),
     billingEntity: entityName,
     createdAt: time,
@@ -73,10 +79,22 @@ export const storeAnswer = z
   .object({
     outcome: z.enum(["created", "reinforced"]),
     memory: memoryView,
+    warning: z.string().optional().describe("Set if the cited code does not bear the fact out."),
     /** Memories that it may have been meant to replace, closest first. */
     similar: z.array(memoryView.extend({ relation: z.enum(["rewording", "contradiction", "related"]) })),
   })
   .meta({ id: "Stored" });
+
+export const recheck = z
+  .object({
+    memory: memoryView,
+    packet: z.string().describe("The sentence, the reason, the diffs and the lines that may bear on it, for a model."),
+  })
+  .meta({ id: "Recheck" });
+
+export const rechecks = pageOf(recheck)
+  .extend({ commit: z.string().nullable().describe("The commit that the packets show. Answer with it as `ref`.") })
+  .meta({ id: "Rechecks" });
 
 export const approval = z.object({
   requireApproval: z.boolean(),

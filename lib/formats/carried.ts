@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { characters, listOf, memoryId, notEmpty } from "../domain/fields.ts";
+import { answerState, characters, listOf, memoryId, notEmpty } from "../domain/fields.ts";
 import { limits } from "../domain/limits.ts";
 import { entityTypes, memoryStates } from "../domain/memory.ts";
+import { answer, claimedName } from "../domain/recall.ts";
 
 // What an export carries under `ibid`. Anyone can write such a file, so nothing in it is taken on trust.
 
@@ -53,6 +54,8 @@ const anchor = z
     absentAt: gitId.optional(),
     replaced: z.literal(true).optional(),
     unconfirmed: z.literal(true).optional(),
+    absent: listOf(claimedName.extend({ name: z.string().max(200), path: repositoryPath }), 100).optional(),
+    answered: answerState.optional(),
   })
   .refine(
     ({ kind, range, excerpt, commit }) =>
@@ -70,6 +73,7 @@ const citation = z.discriminatedUnion("type", [
     note: characters(limits.citationCharacters).optional(),
     pullNumber: lineNumber.optional(),
     unsupportedAt: gitId.optional(),
+    answers: listOf(answer.extend({ state: answerState }), limits.answers).optional(),
   }),
   z.strictObject({
     type: z.literal("text"),

@@ -24,7 +24,7 @@ const answer = z.discriminatedUnion("durable", [z.object({ durable: z.literal(fa
 
 type Rule = z.output<typeof rule>;
 
-const refusal = (why: string) => new RefusedAnswer(`The model's answer was refused: it ${why}.`);
+export const refusal = (why: string) => new RefusedAnswer(`The model's answer was refused: it ${why}.`);
 
 /** Any invalid part rejects the whole answer, since a model that made up one part may have made up the rest. */
 export function readAnswer(text: string, shown: Disclosure, model: string): Judgement {
@@ -43,7 +43,7 @@ export function readAnswer(text: string, shown: Disclosure, model: string): Judg
 }
 
 /** Extracts the JSON from a response that may have a `<think>` block, a code fence or prose around it. */
-function findJson(text: string): unknown {
+export function findJson(text: string): unknown {
   const said = text.split(/<\/think(?:ing)?>/i).at(-1) ?? "";
   // Ignore JSON inside an unclosed `<think>` block.
   if (/^\s*<think(?:ing)?>/i.test(said)) return undefined;
@@ -53,7 +53,7 @@ function findJson(text: string): unknown {
   return values.find((value) => value !== undefined);
 }
 
-function checkWording(wording: { fact: string; subject: string; paths: string[] }): void {
+export function checkWording(wording: { fact: string; subject?: string; paths?: string[] }): void {
   const texts = Object.values(wording).flat();
   if (texts.some((text) => text.toLowerCase().includes(SECRET_MASK))) throw refusal("repeats the mask of a secret");
   try {

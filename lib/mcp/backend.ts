@@ -12,6 +12,7 @@ export interface MemoryBackend {
   recall(args: Record<string, unknown>): Promise<Recollection>;
   /** `request` has neither `scope` nor `repository`. For a preference, `repository` is where the person said it. */
   store(scope: Scope, repository: string | undefined, request: Record<string, unknown>): Promise<StoreAnswer>;
+  recheck(id: string, request: Record<string, unknown>): Promise<MemoryView>;
   vote(args: unknown): Promise<unknown>;
   forget(id: string): Promise<{ outcome: "deleted" | "downvoted" }>;
   /** It is asked before every store, so it must be cheap. */

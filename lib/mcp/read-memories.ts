@@ -10,7 +10,8 @@ export const readMemories: MemoryTool = {
     description:
       "Get what earlier sessions learned about this repository (conventions, commands, pitfalls) and the user's " +
       "preferences and notes. Call it at the start of a task, and again when you turn to another part of the code. " +
-      `Each fact's citations are checked against ${local ? "the working tree" : "the code at ref"}, and stale ones are left out.`,
+      `Each fact's citations are checked against ${local ? "the working tree" : "the code at ref"}, and stale ones are left out. ` +
+      "One whose code was edited comes with the diff.",
     inputSchema: {
       type: "object",
       properties: {
@@ -35,7 +36,7 @@ export const readMemories: MemoryTool = {
     // An invalid `maxChars` is refused by the recall itself, before it is used here.
     const limit = args.maxChars == null ? undefined : Number(args.maxChars);
     const recalled = await withBriefing(
-      (maxChars) => backend.recall({ notes: true, ...args, ...(maxChars && { maxChars }) }),
+      (maxChars) => backend.recall({ notes: true, diffs: true, ...args, ...(maxChars && { maxChars }) }),
       limit,
     );
     return answer(recalled.text || whyNothing(recalled), recalled);

@@ -16,13 +16,14 @@ import { forgetMemory } from "./forget-memory.ts";
 import { instructionsFor } from "./instructions.ts";
 import { notes } from "./notes.ts";
 import { readMemories } from "./read-memories.ts";
+import { recheckMemory } from "./recheck-memory.ts";
 import { sessionStoreSql } from "./session-store-sql.ts";
 import { storeMemory } from "./store-memory.ts";
 import type { Ask, Decision } from "./tool.ts";
 import { voteMemory } from "./vote-memory.ts";
 
 const serverInfo = { name: "ibid", title: "Ibid", version: packageVersion() };
-const tools = [readMemories, storeMemory, voteMemory, forgetMemory, notes, sessionStoreSql];
+const tools = [readMemories, storeMemory, recheckMemory, voteMemory, forgetMemory, notes, sessionStoreSql];
 
 interface ToolOptions {
   readOnly: boolean;

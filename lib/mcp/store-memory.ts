@@ -100,6 +100,7 @@ function report(stored: StoreAnswer & { note?: string }, remark?: string) {
     outcome === "created" ? `Stored the ${kind} ${memory.id}.` : `Reinforced the known ${kind} ${memory.id}.`,
   ];
   if (remark) lines.push(remark);
+  if (stored.warning) lines.push(stored.warning);
   if (stored.note) lines.push(stored.note);
   if (memory.state === "suggested") {
     lines.push(`It is suggested, and is not recalled until it is approved at ${memory.url}`);

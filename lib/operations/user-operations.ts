@@ -42,6 +42,7 @@ export {
 } from "./agents/memory-by-id.ts";
 export { storeCopilotFact } from "./agents/store-copilot-fact.ts";
 export { voteByIdOrText } from "./agents/vote-by-id-or-text.ts";
+export { answerRecheck } from "./facts/answer-recheck.ts";
 export { approveSuggestions, rejectSuggestions } from "./facts/decide-suggestions.ts";
 export { deleteAllFacts, deleteSelectedFacts } from "./facts/delete-facts.ts";
 export { describeRepository } from "./facts/describe-repository.ts";
@@ -49,6 +50,7 @@ export { inspectFact } from "./facts/get-fact.ts";
 export { listGroups, settleGroup } from "./facts/groups.ts";
 export { listActivity } from "./facts/list-activity.ts";
 export { browseFacts, listFacts } from "./facts/list-facts.ts";
+export { browseRechecks, listRechecks } from "./facts/list-rechecks.ts";
 export { listSuggestions } from "./facts/list-suggestions.ts";
 export { listWaitingFacts } from "./facts/list-waiting-facts.ts";
 export { storeFact } from "./facts/store-fact.ts";

@@ -1,37 +1,38 @@
 import type { CodeReader } from "../citations/reader.ts";
+import type { Tree } from "../citations/tree.ts";
 import { verifyFact } from "../citations/verify.ts";
 import { type Anchor, type Citation, isWithheld } from "../domain/citation.ts";
-import type { CitationView, MemoryView } from "../domain/memory.ts";
+import { type CitationView, isAskedInRecall, type MemoryView } from "../domain/memory.ts";
 import type { Candidate, Candidates, Recollection } from "../domain/recall.ts";
 import { composeRecallText } from "../domain/recall-text.ts";
-import { placeToShow } from "../domain/shown-citation.ts";
+import { placeToShow, verdictToShow } from "../domain/shown-citation.ts";
 import { keysOf } from "../similarity/compare.ts";
 import { selectMemories } from "./select.ts";
 
 /** The code that a client has. `commit` is whatever its reader calls that; `label` is for the text. */
-export interface LocalCode {
-  reader: CodeReader;
-  commit: string;
+export interface LocalCode extends Tree {
   label: string | null;
 }
 
+export type Verified = Awaited<ReturnType<typeof verifyCandidate>>;
+
 /** A candidate as it stands in the client's code. */
-export async function verifyCandidate(
-  { reader, commit }: LocalCode,
-  candidate: Candidate,
-  sensitiveGlobs: string[] = [],
-): Promise<MemoryView> {
+export async function verifyCandidate({ reader, commit }: Tree, candidate: Candidate, sensitiveGlobs: string[] = []) {
   const { anchored, score: _score, replacedBy: _replacedBy, contradictedBy: _contradictedBy, ...memory } = candidate;
-  const complete = await Promise.all(anchored.map((citation) => withExcerpts(reader, citation)));
-  const { verdict, placements } = await verifyFact(reader, { text: memory.fact, citations: complete }, commit);
+  const fact = {
+    text: memory.fact,
+    citations: await Promise.all(anchored.map((citation) => withExcerpts(reader, citation))),
+  };
+  const examination = await verifyFact(reader, fact, commit);
   const citations = memory.citations.map((citation, index): CitationView => {
     const cited = anchored[index];
-    const placement = placements[index];
+    const placement = examination.placements[index];
     if (citation.type === "text" || cited?.type !== "file" || !placement) return citation;
     const { sensitive: _, ...unplaced } = citation;
     return { ...unplaced, ...placeToShow(cited, placement, sensitiveGlobs) };
   });
-  return { ...memory, verification: verdict, citations };
+  const view: MemoryView = { ...memory, ...verdictToShow(examination, sensitiveGlobs), citations };
+  return { view, fact, examination };
 }
 
 /** The server sends no code of a sensitive file, so its anchored lines come from the client's own git. */
@@ -50,7 +51,7 @@ async function withExcerpts(reader: CodeReader, citation: Citation): Promise<Cit
 export async function recallFromCandidates(
   code: LocalCode,
   answer: Candidates,
-  request: { limit: number; maxChars: number; targeted: boolean },
+  request: { limit: number; maxChars: number; targeted: boolean; diffs?: boolean },
 ): Promise<Recollection> {
   const contenders = answer.facts.map((candidate) => {
     const { id, fact: text, paths: globs, createdAt } = candidate;
@@ -61,7 +62,7 @@ export async function recallFromCandidates(
   const ranked = contenders.flatMap((item) =>
     item.candidate.score === null ? [] : { item, score: item.candidate.score },
   );
-  const views = new Map<string, MemoryView>();
+  const verified = new Map<string, Verified>();
   const isKeptBack = ({ verification }: Candidate) => isWithheld(verification, true);
   const { chosen, read, passedOver } = await selectMemories(
     {
@@ -71,8 +72,8 @@ export async function recallFromCandidates(
       contradictorsOf: ({ candidate }) => named(candidate.contradictedBy),
       topicOf: (item) => keysOf(item).topic,
       async judge({ id, candidate }) {
-        const view = await verifyCandidate(code, candidate, answer.sensitivePaths);
-        views.set(id, view);
+        verified.set(id, await verifyCandidate(code, candidate, answer.sensitivePaths));
+        const { view } = verified.get(id) as Verified;
         const withheld = isWithheld(view.verification, isKeptBack(candidate));
         const isEarlierWording = candidate.earlierWordingOf !== undefined;
         return { verdict: view.verification, withheld, citations: candidate.anchored, isEarlierWording };
@@ -80,7 +81,15 @@ export async function recallFromCandidates(
     },
     request.limit,
   );
-  const facts = chosen.map(({ item, contested }) => asRecalled(views.get(item.id) as MemoryView, contested));
+  const withDiff = async ({ view, examination }: Verified) => {
+    if (!request.diffs || !isAskedInRecall(view)) return view;
+    // Imported lazily, since the start-up hook shows no diffs.
+    const { diffToRecall } = await import("../citations/packet.ts");
+    return { ...view, diff: await diffToRecall(code, examination, answer.sensitivePaths) };
+  };
+  const facts = await Promise.all(
+    chosen.map(async ({ item, contested }) => asRecalled(await withDiff(verified.get(item.id) as Verified), contested)),
+  );
   const unseen = ranked.filter(
     ({ item }) => !read.has(item) && item.candidate.state === "active" && !isKeptBack(item.candidate),
   );

@@ -4,6 +4,7 @@ import { runCheck } from "../operations/checks/run-check.ts";
 import { postReply } from "../operations/commands/post-reply.ts";
 import type { Context } from "../operations/context.ts";
 import { readRepository } from "../operations/learning/read-repository.ts";
+import { runModelRechecks } from "../operations/learning/recheck-job.ts";
 import { renewAllFacts } from "../operations/learning/renew-facts.ts";
 import { runReview } from "../operations/learning/review-job.ts";
 import { runBackfill } from "../operations/learning/run-backfill.ts";
@@ -33,6 +34,7 @@ export async function startJobs(context: Context, probot: Probot): Promise<void>
   );
   await work("export", 1, (job, attempt) => runExport(context, job, attempt));
   await work("reading", 2, (job, attempt) => readRepository(context, job, attempt));
+  await work("recheck", 2, (job, attempt) => runModelRechecks(context, job, attempt));
   await work("review", 2, (job, attempt) => runReview(context, job, attempt));
   await work("backfill", 2, (job, attempt) => runBackfill(context, job, attempt));
   await work("sweep", 1, (job) => sweepRepositories(context, job));

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { Argument, type Command, Option } from "commander";
 import { agentNames } from "../../client/setup/agent-names.ts";
 import { memoryStates } from "../../domain/memory.ts";
 import { count, matching, outputOption, repository } from "./arguments.ts";
@@ -55,6 +55,15 @@ export function addMemoryCommands(program: Command): void {
   command("verify", "check every fact against the working tree; exits 1 if any is stale").action(async (options) =>
     (await import("../verify.ts")).verify(options),
   );
+
+  command("recheck", "show the facts whose code has changed, or say whether one still holds")
+    .argument("[id]", "the fact to answer for", memoryId)
+    .addArgument(new Argument("[answer]", "whether it is still true").choices(["holds", "wrong"]))
+    .option("--cite <citation>", "where the code is now, if it moved or is gone; repeatable", repeated)
+    .option("--fact <text>", "with `wrong`: the corrected sentence")
+    .option("--ref <ref>", "at this pushed branch, tag or commit (default: the working tree)")
+    .option("--limit <number>", "show at most this many", count, 30)
+    .action(async (id, answer, options) => (await import("../recheck.ts")).recheck(id, answer, options));
 
   program
     .command("mcp")

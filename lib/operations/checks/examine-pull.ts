@@ -34,7 +34,7 @@ export async function examinePull(context: Context, repository: Repository, pull
   const where: Prisma.MemoryWhereInput = { state: "active", OR: [...candidates, { id: { in: byGlob } }] };
   const effects = await effectsOn(context, repository, comparison, where, new Set(byGlob));
   const harmed = effects.filter(({ outcome }) => outcome === "stale" || outcome === "edited");
-  const broken = (some: typeof effects) => some.map(({ fact, places }) => ({ ...fact, places }));
+  const broken = (some: typeof effects) => some.map(({ fact, places, reason }) => ({ ...fact, places, reason }));
   const curated = (verdict: string) =>
     broken(harmed.filter(({ outcome, isReadOff }) => outcome === verdict && !isReadOff));
   const stale = curated("stale");
@@ -96,11 +96,14 @@ async function effectsOn(
       if (effect.landsAtBase)
         await reviseCitations(context, repository, { id }, (current) => citationsFromBase(comparison, current));
       const isReadOff = repository.learningEnabled && isAsLearned(fact, ...fileKinds);
+      const listed = listedFact(context, repository, fact);
       effects.push({
+        // A reason quotes the fact's words.
+        reason: listed.text !== null && effect.reason?.paths.every(isShown) ? effect.reason.text : undefined,
         outcome: effect.outcome,
         places: effect.places.filter(({ path }) => isShown(path)),
         leftAlone: effect.leftAlone.filter(isShown),
-        fact: listedFact(context, repository, fact),
+        fact: listed,
         usefulness,
         isReadOff,
       });

@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { inSlices } from "../../base/work.ts";
 import { align } from "../../citations/align.ts";
+import type { Doubt } from "../../citations/doubts.ts";
+import { type Finding, statusOf } from "../../citations/finding.ts";
 import { recordLandings } from "../../citations/landings.ts";
 import { readPassage } from "../../citations/passage.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
 import { lineKey, sourceOf } from "../../citations/source.ts";
 import { type Found, isFound } from "../../citations/track.ts";
-import { type CitedFact, type Examination, type Finding, verifyFact } from "../../citations/verify.ts";
+import { type Examination, verifyFact } from "../../citations/verify.ts";
 import { pathKey } from "../../citations/watch-keys.ts";
 import type { ChangedPlace } from "../../domain/check-report.ts";
-import { type Citation, isUnchanged, isWithheld } from "../../domain/citation.ts";
+import { type Citation, type CitedFact, isUnchanged, isWithheld, type Reason } from "../../domain/citation.ts";
 import type { GitReader } from "../../git/git-reader.ts";
 import { followFile } from "../repositories/follow-file.ts";
 
@@ -28,6 +30,7 @@ interface Effect {
   /** `related`: the fact concerns the changed files, and is still recalled. */
   outcome: "stale" | "edited" | "related" | "unknown";
   places: ChangedPlace[];
+  reason?: Reason;
   /** Cited files in which the cited code stayed, while in others it changed. */
   leftAlone: string[];
   /** It was anchored after the branch began, on code that the merge base already held. */
@@ -59,14 +62,22 @@ export async function effectOnFact(
   // A review comment points at code that its own pull request is about to fix.
   const judged = steps.filter(({ finding }) => finding.citation.pullNumber !== comparison.pullNumber);
   const leftAlone = before.verdict === "stale" ? [] : filesLeftAlone(judged);
-  const harmed = judged.filter((step) => !isUnchanged(step.finding.tracked.status) && step.changed);
+  const harmed = judged.filter((step) => !isUnchanged(statusOf(step.finding)) && step.changed);
   const verdict = before.verdict === "stale" ? null : after.verdict;
   if (verdict === "stale" || verdict === "edited") {
     // A key term may have gone from a whole file that is cited beside lines which were edited long ago.
     const causes = harmed.length === 0 && verdict === "stale" ? judged.filter(({ changed }) => changed) : harmed;
-    if (causes.length > 0) {
+    const lostNames = judged.flatMap(({ finding }) => finding.doubts.flatMap(({ name }) => (name ? name.path : [])));
+    if (causes.length + lostNames.length > 0) {
       const places = await Promise.all(causes.map((step) => placeOfChange(comparison, step)));
-      return { outcome: verdict, places, leftAlone, landsAtBase: !isDeepStrictEqual(citations, fact.citations) };
+      for (const path of new Set(lostNames)) places.push(...placeOfLostName(comparison, path));
+      return {
+        outcome: verdict,
+        reason: after.reason,
+        places,
+        leftAlone,
+        landsAtBase: !isDeepStrictEqual(citations, fact.citations),
+      };
     }
   }
   const isNear = steps.some((step) =>
@@ -91,7 +102,10 @@ async function stepsBetween(reader: CodeReader, atBase: Examination, atHead: Exa
     const before = found(earlier);
     const after = found(finding);
     // Code that was anchored on the pull request's own commits can only have been changed there.
-    const changed = earlier?.landed ? await differs(reader, before, after) : !isUnchanged(finding.tracked.status);
+    const isNew = ({ name, state }: Doubt) => !name && !earlier?.doubts.some((doubt) => doubt.state === state);
+    const changed = earlier?.landed
+      ? finding.doubts.some(isNew) || (await differs(reader, before, after))
+      : !isUnchanged(finding.tracked.status);
     steps.push({ before, after, finding, changed });
   }
   return steps;
@@ -115,6 +129,11 @@ function filesLeftAlone(steps: Step[]): string[] {
     before && after && !changedFiles.has(before.path) && !changedFiles.has(after.path) ? after.path : [],
   );
   return [...new Set(others)];
+}
+
+function placeOfLostName({ changes }: Comparison, path: string): ChangedPlace[] {
+  const change = changes.find((each) => `${each.path}/`.startsWith(`${path}/`));
+  return change ? [{ path: change.path, range: null, gone: true }] : [];
 }
 
 /** The place to annotate at the head for a changed citation. Always a file, since GitHub cannot annotate a folder. */

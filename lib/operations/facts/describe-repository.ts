@@ -6,7 +6,7 @@ import { viewBackfill } from "../repositories/backfill.ts";
 import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { githubUrlOf } from "../repositories/repository.ts";
 import { mayLearn } from "../repositories/request-learning.ts";
-import { liveFactsOf } from "./fact.ts";
+import { liveFactsOf, mayBeRechecked } from "./fact.ts";
 
 export type RepositoryHeading = Awaited<ReturnType<typeof headingOf>>;
 
@@ -27,6 +27,9 @@ export async function headingOf(context: Context, { repository, role }: Access) 
     isAdmin: role === "admin",
     policy: decisionOf(decide("facts", { ...anySituation, repository })),
     suggested: await context.db.memory.count({ where: { ...liveFactsOf(context, repository), ...waitsForDecision } }),
+    rechecks: await context.db.memory.count({
+      where: { ...liveFactsOf(context, repository), ...mayBeRechecked, recheckDue: true },
+    }),
     withSecrets: await context.db.memory.count({
       where: { ...liveFactsOf(context, repository), stateBeforeSecret: { not: null } },
     }),

@@ -1,4 +1,4 @@
-import type { Prisma } from "../../db/generated/client.ts";
+import { Prisma } from "../../db/generated/client.ts";
 import { type Ability, type Actor, MACHINE_VOTER, requirePerson, voterOf } from "../../domain/access.ts";
 import { isId } from "../../domain/fields.ts";
 import { retentionOf } from "../../domain/retention.ts";
@@ -16,6 +16,13 @@ const BATCH_SIZE = 200;
 export function liveFactsOf(context: Context, repository: Repository): Prisma.MemoryWhereInput {
   return { repositoryId: repository.id, expiresAt: { gt: context.clock.now() } };
 }
+
+/** A pending edit may be the answer, and a corrected fact has been answered for. */
+export const mayBeRechecked: Prisma.MemoryWhereInput = {
+  state: "active",
+  pendingEdit: { equals: Prisma.DbNull },
+  earlierWordingOf: null,
+};
 
 export async function findFacts(
   context: Context,

@@ -1,5 +1,7 @@
-import { type CitationDiff, diffCitation } from "../../citations/excerpt-diff.ts";
-import { type CitedFact, type Examination, verifyFact } from "../../citations/verify.ts";
+import { diffCitation } from "../../citations/excerpt-diff.ts";
+import { type Examination, verifyFact } from "../../citations/verify.ts";
+import type { CitedFact } from "../../domain/citation.ts";
+import type { CitationDiff } from "../../domain/packet.ts";
 import type { CommitSummary } from "../../git/decode.ts";
 import type { GitReader } from "../../git/git-reader.ts";
 
@@ -26,7 +28,7 @@ export async function findTurningPoint(
   // After a revert the verdict has changed several times. Testing the commits that touch the cited files finds the
   // latest change.
   const paths = now.findings.flatMap((finding, index) =>
-    finding ? [finding.anchor.path, now.placements[index]?.path ?? ""] : [],
+    finding ? [finding.anchor.path, ...finding.paths, now.placements[index]?.path ?? ""] : [],
   );
   const edits = await reader.firstParents(head, [...new Set(paths)], MAX_TOUCHING_COMMITS);
   const ages = [...edits.map((commit) => history.indexOf(commit) + 1), history.length - 1].filter(

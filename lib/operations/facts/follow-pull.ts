@@ -1,8 +1,7 @@
 import { withLanding } from "../../citations/anchor.ts";
 import { followPullCitation } from "../../citations/reanchor.ts";
-import type { CitedFact } from "../../citations/verify.ts";
 import { pullKey } from "../../citations/watch-keys.ts";
-import type { Citation } from "../../domain/citation.ts";
+import type { Citation, CitedFact } from "../../domain/citation.ts";
 import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";

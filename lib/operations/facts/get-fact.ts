@@ -1,7 +1,8 @@
 import { excerptOf } from "../../citations/anchor.ts";
+import type { Finding } from "../../citations/finding.ts";
 import type { CodeReader } from "../../citations/reader.ts";
 import { isFound } from "../../citations/track.ts";
-import { type Finding, verifyFact } from "../../citations/verify.ts";
+import { verifyFact } from "../../citations/verify.ts";
 import { type Actor, voterOf } from "../../domain/access.ts";
 import type { Anchor, Excerpt, LineRange, Placement, Verification } from "../../domain/citation.ts";
 import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
@@ -96,7 +97,7 @@ async function evidenceOf(
   const { citation, tracked, landed } = finding;
   const { sensitivePaths } = repository.account;
   const shown = anchorsToShow(citation, sensitivePaths, onDefaultBranch);
-  const anchor = shown.includes(finding.anchor) ? finding.anchor : (shown.at(-1) as Anchor);
+  const anchor = (shown.length === citation.anchors.length ? shown[finding.anchorIndex] : shown.at(-1)) as Anchor;
   const excerpt = maySeeAnchor(citation, anchor, actor) ? anchor.excerpt : null;
   const anchored = { commit: anchor.commit, path: anchor.path, range: anchor.range, excerpt };
   if (!landed || !isFound(tracked) || isSensitiveFile(tracked.path, sensitivePaths)) return { anchored, current: null };

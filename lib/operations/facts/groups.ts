@@ -44,7 +44,7 @@ export async function listGroups(context: Context, actor: Actor, key: Repository
     const allHold = examined.every(({ memory, verification }) => isBorneOut(memory, { ...memory, ...verification }));
     // Each value stands in the code that its fact cites, so they are about different things.
     if (relation === "contradiction" && allHold) total--;
-    else groups.push({ relation, facts: await Promise.all(examined.map((each) => each.view())) });
+    else groups.push({ relation, facts: await Promise.all(examined.map((each) => each.view({}))) });
   }
   return { groups, total, uncompared: recallView.cache.uncompared.size };
 }

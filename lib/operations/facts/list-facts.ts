@@ -45,12 +45,12 @@ export async function browseFacts(context: Context, actor: Actor, key: Repositor
 async function findPage(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const access = await openRepository(context, actor, key, "browse");
   const { repository } = access;
-  const { ref, state, verification, subject, folder, q, anchors, limit, cursor } = parseRequest(listRequest, input);
+  const { ref, state, verification, subject, folder, q, id, anchors, limit, cursor } = parseRequest(listRequest, input);
   const list = `facts ${repository.id}`;
   const after = readCursor<RankedFact>(context, list, cursor);
   const revision = await revisionAt(context, repository, ref);
   const view = await verdictsAt(context, repository, revision);
-  const filter: FactFilter = { state, subject, folder, search: q, verdicts: verification && [verification] };
+  const filter: FactFilter = { id, state, subject, folder, search: q, verdicts: verification && [verification] };
   const ranked = await rankFacts(context.db, view, filter, { after, take: limit + 1 });
   const facts = await factsById(
     context,

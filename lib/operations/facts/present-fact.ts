@@ -2,7 +2,7 @@ import { verifyFact } from "../../citations/verify.ts";
 import { type Actor, voterOf } from "../../domain/access.ts";
 import type { Anchor, CodeCitation, Placement, Verification } from "../../domain/citation.ts";
 import { asProposal, type CitationView, contentOf, type EntityName, type MemoryView } from "../../domain/memory.ts";
-import { placeToShow } from "../../domain/shown-citation.ts";
+import { placeToShow, verdictToShow } from "../../domain/shown-citation.ts";
 import { withSecretsMasked } from "../../domain/stored-secrets.ts";
 import type { Context } from "../context.ts";
 import { proposedVersion } from "../memories/edits.ts";
@@ -41,12 +41,12 @@ export async function presentFact(
   context: Context,
   { actor, repository }: Access,
   stored: Fact,
-  { verdict, placements }: Verification,
+  verification: Verification,
 ): Promise<MemoryView> {
   const fact = stored.stateBeforeSecret && actor.userId === null ? withSecretsMasked(stored) : stored;
   return describeMemory(fact, {
-    verification: verdict,
-    citations: presentCitations(fact, placements, actor, repository.account.sensitivePaths),
+    ...verdictToShow(verification, repository.account.sensitivePaths),
+    citations: presentCitations(fact, verification.placements, actor, repository.account.sensitivePaths),
     billingEntity: await sponsorOf(context, repository, fact),
     url: pageUrlOf(context, repository, fact.id),
   });

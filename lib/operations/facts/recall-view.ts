@@ -1,5 +1,7 @@
+import { diffToRecall } from "../../citations/packet.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import { isWithheld, type Verification } from "../../domain/citation.ts";
+import { isAskedInRecall } from "../../domain/memory.ts";
 import type { Context } from "../context.ts";
 import { isInUse, type Opened } from "../memories/memory-cache.ts";
 import { opener, openFactCache } from "../memories/open-cache.ts";
@@ -24,10 +26,10 @@ export async function recallViewOfFacts(context: Context, access: Access, revisi
     if (unreadable) return lastKnownPlaces(memory);
     const known = verifications.get(commit);
     if (known) return known;
-    const { verdict, placements } = await verifyFact(reader, memory, commit);
+    const { findings: _findings, doubts: _doubts, ...verification } = await verifyFact(reader, memory, commit);
     if (verifications.size >= COMMITS_REMEMBERED) verifications.clear();
-    if (verdict !== "unknown") verifications.set(commit, { verdict, placements });
-    return { verdict, placements };
+    if (verification.verdict !== "unknown") verifications.set(commit, verification);
+    return verification;
   }
 
   return {
@@ -42,7 +44,16 @@ export async function recallViewOfFacts(context: Context, access: Access, revisi
       const { memory } = opened;
       const verification = await verify(opened);
       const withheld = !isInUse(item, now) || isWithheld(verification.verdict, memory.withheld);
-      return { memory, verification, withheld, view: () => presentFact(context, access, memory, verification) };
+      const view = async ({ diffs }: { diffs?: boolean }) => {
+        const presented = await presentFact(context, access, memory, verification);
+        if (!diffs || !commit || !isAskedInRecall(presented)) return presented;
+        const examination = await verifyFact(reader, memory, commit);
+        return {
+          ...presented,
+          diff: await diffToRecall({ reader, commit }, examination, repository.account.sensitivePaths),
+        };
+      };
+      return { memory, verification, withheld, view };
     },
   };
 }

@@ -1,6 +1,7 @@
 import { mergeCitations } from "../../citations/reanchor.ts";
+import { withFirstDoubt } from "../../citations/unsupported.ts";
 import type { Actor } from "../../domain/access.ts";
-import type { Citation } from "../../domain/citation.ts";
+import { type Citation, isCodeCitation } from "../../domain/citation.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
 import type { StoreAnswer } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
@@ -46,7 +47,12 @@ export async function storeGuardedFact(context: Context, access: Access, request
   const memory = isRespelled ? await saveEdit(context, access, saved.id, { fact: request.fact }, { commit }) : saved;
   const revision = { commit, unreadable: false };
   const similar = await similarTo(await recallViewOfFacts(context, access, revision), memory);
-  return { outcome, memory: await viewFact(context, access, memory, revision), similar };
+  const view = await viewFact(context, access, memory, revision);
+  const doubt = memory.citations.filter(isCodeCitation)[0]?.anchors.at(-1)?.unsupported;
+  const warning =
+    doubt &&
+    `The code does not bear this fact out: ${doubt}. It is due for a re-check. Correct it, or cite the lines that show it.`;
+  return { outcome, memory: view, warning, similar };
 }
 
 /** Creates the fact, or reinforces the one that says the same. The request has passed the guard. */
@@ -59,7 +65,8 @@ export async function saveStatement(
 ): Promise<Stored> {
   const { repository } = access;
   const terms = await termsFor(context, access, request.suggested);
-  const key = statementKey(request.fact, request.paths ?? []);
+  const text = request.fact;
+  const key = statementKey(text, request.paths ?? []);
   const reader = readerOf(context, repository);
   return retryOnConflict(context, repository, key, async () => {
     const head = await findCommit(context, repository);
@@ -67,7 +74,11 @@ export async function saveStatement(
     const isGuarded = known && known.state !== "suggested" && (await needsApproval(context, access));
     const added = isGuarded ? withoutNewWords(citations) : citations;
     const merged = known && { ...known, citations: await mergeCitations(reader, known, added) };
-    const verdict = await prepareVerdict(reader, merged ?? { text: request.fact, citations }, head);
+    const verdict = await prepareVerdict(
+      reader,
+      merged ?? { text, citations: await withFirstDoubt(reader, { text, citations }) },
+      head,
+    );
     return writeFacts(context, repository.id, async (write) => {
       if ((await claimStatement(context, write.tx, repository.id, key)) !== (known?.id ?? null))
         throw versionConflict();

@@ -1,8 +1,10 @@
+import { withClaims } from "../../citations/claims.ts";
+import type { Finding } from "../../citations/finding.ts";
 import { recordLandings } from "../../citations/landings.ts";
 import type { CodeReader } from "../../citations/reader.ts";
-import { type CitedFact, verifyFact } from "../../citations/verify.ts";
+import { verifyFact } from "../../citations/verify.ts";
 import { watchKeysOfFact } from "../../citations/watch-keys.ts";
-import { isWithheld } from "../../domain/citation.ts";
+import { type Citation, type CitedFact, isWithheld } from "../../domain/citation.ts";
 import type { Write } from "./write-facts.ts";
 
 /**
@@ -14,19 +16,32 @@ export async function prepareVerdict(
   fact: CitedFact & { withheld?: boolean },
   head: string | null,
 ) {
-  let examination = await verifyFact(reader, fact, head);
-  const citations = head ? await recordLandings(reader, fact, head, examination) : fact.citations;
-  const citationsChanged = citations.some((citation, index) => citation !== fact.citations[index]);
-  if (citationsChanged) examination = await verifyFact(reader, { ...fact, citations }, head);
-  const { verdict, placements } = examination;
+  const claimed = { text: fact.text, citations: await withClaims(reader, fact) };
+  let examination = await verifyFact(reader, claimed, head);
+  let citations = head ? await recordLandings(reader, claimed, head, examination) : claimed.citations;
+  if (citations.some((citation, index) => citation !== claimed.citations[index])) {
+    citations = await withClaims(reader, { ...claimed, citations });
+    examination = await verifyFact(reader, { ...claimed, citations }, head);
+  }
+  const { verdict, placements, findings, isDue = false } = examination;
   return (write: Pick<Write, "verifiedCommit">) => ({
-    citations,
+    citations: citations.map((citation, index) => withNamesMoved(citation, findings[index])),
     placements,
     verification: verdict,
     withheld: isWithheld(verdict, fact.withheld ?? true),
-    watchKeys: watchKeysOfFact(citations, placements),
+    watchKeys: watchKeysOfFact(citations, examination),
+    recheckDue: isDue,
     verdictDue: write.verifiedCommit !== head || verdict === "unknown",
   });
+}
+
+/** Notes where each name stands now, so that the next look for it needs no search. */
+function withNamesMoved(citation: Citation, finding: Finding | null | undefined): Citation {
+  if (citation.type === "text" || !finding?.anchor.claims || !finding.claims) return citation;
+  return {
+    ...citation,
+    anchors: citation.anchors.with(finding.anchorIndex, { ...finding.anchor, claims: finding.claims }),
+  };
 }
 
 export type VerdictColumns = ReturnType<Awaited<ReturnType<typeof prepareVerdict>>>;

@@ -19,7 +19,8 @@ export function withAnchors(
     if (citation.type === "text") return view.citations[position] as TextCitation;
     const shown = anchorsToShow(citation, repository.account.sensitivePaths, placements[position]);
     const anchors = shown.filter((anchor) => maySeeAnchor(citation, anchor, actor));
-    return { type: "file", anchors, batch: citation.batch, unsupportedAt: citation.unsupportedAt };
+    const { batch, unsupportedAt, answers } = citation;
+    return { type: "file", anchors, batch, unsupportedAt, answers };
   });
   const hidden = new Set(
     visible.flatMap((cited) => (cited.type === "file" && cited.anchors.length === 0 ? cited.batch : [])),

@@ -75,7 +75,7 @@ export async function supportFact(context: Context, input: SuggestionInput, id: 
   const head = await findCommit(context, repository);
   const isOwnQuote = (citation: Citation) => isQuoteOf(comment, citation);
   const others = { text, citations: known.citations.filter((citation) => !isOwnQuote(citation)) };
-  if (rewords) others.citations = await citationsForNewText(reader, others, head);
+  if (rewords) others.citations = await citationsForNewText(reader, others, head, false);
   // An approved fact gets no new code citation, which could make it stale. Under required approval it gets no quote
   // either.
   const quotes = repository.requireApproval && known.state === "active" ? [] : [quoted(input)];

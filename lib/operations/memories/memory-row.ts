@@ -35,7 +35,10 @@ export function refuseOtherRevision(memory: MemoryRow, revision: string | undefi
 /** The fields of a memory's view that depend on neither the commit nor the viewer. */
 export function describeMemory(
   memory: MemoryRow,
-  particulars: Pick<MemoryView, "verification" | "citations" | "billingEntity" | "url">,
+  particulars: Pick<
+    MemoryView,
+    "verification" | "verificationReason" | "recheckDue" | "citations" | "billingEntity" | "url"
+  >,
 ): MemoryView {
   return {
     id: memory.id,

@@ -8,7 +8,7 @@ export interface Examined {
   memory: MemoryRow;
   verification: Verification;
   withheld: boolean;
-  view(): Promise<MemoryView> | MemoryView;
+  view(options: { diffs?: boolean }): Promise<MemoryView> | MemoryView;
 }
 
 /** A cache as one request sees it: for one viewer, at one moment and, for facts, at one commit. */

@@ -16,7 +16,7 @@ export async function similarTo(recallView: RecallView, stored: MemoryRow): Prom
   const similar = await Promise.all(
     recallView.cache.index.similarTo({ ...stored, paths }, isOther, MAX_SIMILAR).map(async ({ item, relation }) => {
       const examined = await recallView.examine(item);
-      return examined && relation !== "different" ? { ...(await examined.view()), relation } : [];
+      return examined && relation !== "different" ? { ...(await examined.view({})), relation } : [];
     }),
   );
   return similar.flat();

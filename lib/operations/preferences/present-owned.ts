@@ -1,6 +1,6 @@
 import type { Prisma } from "../../db/generated/client.ts";
 import type { MemoryView } from "../../domain/memory.ts";
-import { anchorsToShow } from "../../domain/shown-citation.ts";
+import { anchorsToShow, verdictToShow } from "../../domain/shown-citation.ts";
 import { withSecretsMasked } from "../../domain/stored-secrets.ts";
 import type { Context } from "../context.ts";
 import { presentCitations } from "../facts/present-fact.ts";
@@ -39,7 +39,12 @@ export async function presentOwned(context: Context, scope: Scope, rows: OwnedRo
       const { sensitivePaths } = repository.owner;
       const citations = presentCitations(row, row.placements, scope.actor, sensitivePaths);
       const url = pageUrlOf(context, named, row.id);
-      const view = describeMemory(row, { verification: row.verification, citations, billingEntity, url });
+      const view = describeMemory(row, {
+        ...verdictToShow({ verdict: row.verification }),
+        citations,
+        billingEntity,
+        url,
+      });
       const anchored = row.citations.map((citation, index) =>
         citation.type === "file"
           ? { ...citation, anchors: anchorsToShow(citation, sensitivePaths, row.placements[index]) }

@@ -72,7 +72,7 @@ export async function beginRecall(context: Context, actor: Actor, request: Recal
 
 async function find(
   recallView: RecallView,
-  task: Pick<RecallRequest, "query" | "terms" | "paths" | "loadedFiles">,
+  task: Pick<RecallRequest, "query" | "terms" | "paths" | "loadedFiles" | "diffs">,
   limit: number,
 ): Promise<Found> {
   const { index } = recallView.cache;
@@ -100,7 +100,7 @@ async function find(
   // A loaded rule may have been chosen as another fact's replacement.
   const wanted = chosen.filter(({ item }) => !isLoaded(item));
   const memories = await Promise.all(
-    wanted.map(async ({ item, contested }) => asRecalled(await (examined.get(item) as Examined).view(), contested)),
+    wanted.map(async ({ item, contested }) => asRecalled(await (examined.get(item) as Examined).view(task), contested)),
   );
   const likely = task.loadedFiles ? ranking.count((item) => item.likely) : recallView.countLikely(ranking);
   const unseen = likely - [...read].filter((item) => item.likely).length;

@@ -103,6 +103,11 @@ function anchoredCitation(citation: Citation, viewer: Actor) {
   if (citation.type === "text") return citation;
   const { type, batch, note, pullNumber, unsupportedAt } = citation;
   const whole = citation.anchors.filter(({ kind, excerpt }) => kind !== "lines" || excerpt);
-  const anchors = whole.filter((anchor) => maySeeAnchor(citation, anchor, viewer));
-  return anchors.length > 0 ? { type, batch, note, pullNumber, unsupportedAt, anchors } : null;
+  // An import works the claims out again.
+  const anchors = whole
+    .filter((anchor) => maySeeAnchor(citation, anchor, viewer))
+    .map(({ claims: _claims, unsupported: _unsupported, ...anchor }) => anchor);
+  return anchors.length > 0
+    ? { type, batch, note, pullNumber, unsupportedAt, answers: citation.answers, anchors }
+    : null;
 }

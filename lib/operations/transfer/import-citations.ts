@@ -96,6 +96,7 @@ async function adoptCitation(
   const anchors: Anchor[] = [];
   for (const claimed of citation.anchors) {
     guardPath(claimed.path, repository.account.sensitivePaths);
+    for (const { name } of claimed.absent ?? []) guardText("citation", name);
     const anchor = await adoptAnchor(readerOf(context, repository), claimed, at);
     if (anchor) anchors.push(anchor);
   }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { StoreAnswer } from "../../domain/memory.ts";
 import { candidate } from "../../domain/recall.ts";
-import { listRequest, storeRequest } from "../../domain/requests.ts";
-import { deletedCount, memoryView, pageOf, storeAnswer } from "../../domain/responses.ts";
+import { listRequest, rechecksRequest, storeRequest } from "../../domain/requests.ts";
+import { deletedCount, memoryView, pageOf, rechecks, storeAnswer } from "../../domain/responses.ts";
 import type { Call } from "./call.ts";
 import { json, route } from "./route.ts";
 
@@ -27,6 +27,11 @@ export const factRoutes = [
     query: listRequest,
     response: pageOf(memoryView).extend({ items: listedFacts }).meta({ id: "Facts" }),
     handle: (operations, { actor, repository, query }) => operations.listFacts(actor, repository, query),
+  }),
+  route("GET /repos/{owner}/{repo}/rechecks", "listRechecks", "List the facts that are due for a re-check", {
+    query: rechecksRequest,
+    response: rechecks,
+    handle: (operations, { actor, repository, query }) => operations.listRechecks(actor, repository, query),
   }),
   route("DELETE /repos/{owner}/{repo}/facts", "deleteAllFacts", "Delete all of a repository's facts", {
     response: deletedCount,

@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { confirmRequest, editRequest, refRequest, rejectRequest, voteRequest } from "../../domain/requests.ts";
+import {
+  confirmRequest,
+  editRequest,
+  recheckRequest,
+  refRequest,
+  rejectRequest,
+  voteRequest,
+} from "../../domain/requests.ts";
 import { memoryView } from "../../domain/responses.ts";
 import { namedVoteRequest } from "../../operations/agents/vote-by-id-or-text.ts";
 import { route } from "./route.ts";
@@ -22,6 +29,11 @@ export const memoryRoutes = [
     body: confirmRequest.meta({ id: "ConfirmRequest" }),
     response: memoryView,
     handle: (operations, { actor, id, body }) => operations.confirmMemory(actor, id, body),
+  }),
+  route("POST /memories/{id}/recheck", "answerRecheck", "Say whether a fact holds after its code has changed", {
+    body: recheckRequest.meta({ id: "RecheckRequest" }),
+    response: memoryView,
+    handle: (operations, { actor, id, body }) => operations.answerRecheck(actor, id, body),
   }),
   route("POST /memories/{id}/reject", "rejectMemory", "Drop a pending edit, or delete a suggestion", {
     body: rejectRequest.meta({ id: "RejectRequest" }),

@@ -13,6 +13,7 @@ export function backendFor(operations: Operations, caller: { actor: Actor }): Me
       return operations.storeFact(caller.actor, repository, request);
     },
     note: (args) => operations.runNoteCommand(caller.actor, args),
+    recheck: (id, request) => operations.answerRecheck(caller.actor, id, request),
     vote: (args) => operations.voteByIdOrText(caller.actor, args),
     forget: (id) => operations.forgetMemory(caller.actor, id),
     approval: () => operations.getApproval(caller.actor),

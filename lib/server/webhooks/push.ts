@@ -1,4 +1,5 @@
 import { followPush } from "../../operations/facts/follow-push.ts";
+import { requestModelRechecks } from "../../operations/learning/recheck-job.ts";
 import { requestReading } from "../../operations/repositories/request-learning.ts";
 import { type Handler, NOT_CONNECTED, repositoryOf, skip } from "./delivery.ts";
 
@@ -7,5 +8,7 @@ export const onPush: Handler<"push"> = async (context, delivery) => {
   const repository = await repositoryOf(context, payload);
   if (!repository) return skip(context, delivery, NOT_CONNECTED);
   await followPush(context, repository, payload);
-  if (payload.ref === `refs/heads/${repository.defaultBranch}`) await requestReading(context, repository.id);
+  if (payload.ref !== `refs/heads/${repository.defaultBranch}`) return;
+  await requestReading(context, repository.id);
+  await requestModelRechecks(context, repository);
 };
