@@ -1,15 +1,16 @@
 import { CheckCircleIcon, ClockIcon, PencilIcon, QuestionIcon, QuoteIcon, XCircleIcon } from "@primer/octicons-react";
 import type { ComponentType } from "react";
 import { type Verdict, verdicts } from "@/lib/domain/citation.ts";
+import type { MemoryView } from "@/lib/domain/memory.ts";
 import { capitalize } from "../_lib/format.ts";
 import { type Tone, toneColors } from "./notices.tsx";
+import { StoredText } from "./stored-text.tsx";
 
 export const verdictLooks: Record<Verdict, { Icon: ComponentType<{ size?: number }>; tone: Tone; meaning: string }> = {
   verified: {
     Icon: CheckCircleIcon,
     tone: "success",
-    meaning:
-      "The cited code still stands, so agents get this fact. That shows the evidence, not that the sentence is true.",
+    meaning: "The cited code and the names in the sentence still stand, so agents get this fact.",
   },
   edited: {
     Icon: PencilIcon,
@@ -96,4 +97,10 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }) {
       {capitalize(verdict)}
     </span>
   );
+}
+
+/** Nothing where the verdict says it all. */
+export function VerdictReason({ memory: { verification, verificationReason } }: { memory: MemoryView }) {
+  if (!verificationReason || !["verified", "edited", "stale"].includes(verification)) return null;
+  return <StoredText text={`${capitalize(verificationReason)}.`} />;
 }

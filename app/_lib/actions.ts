@@ -4,6 +4,7 @@ import { asEntity, asInput, asKind, asScope, asTokenHolder } from "./arguments.t
 import { asViewer } from "./as-viewer.ts";
 
 export const confirmMemoryAction = asViewer("confirmMemory", String, asInput);
+export const answerRecheckAction = asViewer("answerRecheck", String, asInput);
 export const rejectMemoryAction = asViewer("rejectMemory", String, asInput);
 export const deleteWordingsAction = asViewer("deleteWordings", String);
 export const editMemoryAction = asViewer("editMemory", String, asInput);

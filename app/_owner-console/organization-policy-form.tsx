@@ -34,7 +34,7 @@ const modelChoices: Choice<boolean>[] = [
   {
     value: true,
     label: "Allowed",
-    hint: "Sends writers' review comments, the code around them with its path, and similar facts. Secrets are masked, and sensitive files left out.",
+    hint: "Sends writers' review comments, the code around them with its path, and similar facts. For a re-check it sends the fact, the diff of its code and a few related lines. Secrets are masked, and sensitive files left out.",
   },
 ];
 
@@ -42,7 +42,7 @@ function describeModel(chosen: Props["chosenModel"]): string {
   const where = chosen
     ? `This server's operator has chosen ${chosen.name} at ${chosen.host}, and can choose another.`
     : "This server's operator has chosen none, so nothing is sent until they do.";
-  return `Whether a model may judge and word the rules in review comments. ${where}`;
+  return `Whether a model may judge and word the rules in review comments, and re-check facts. ${where}`;
 }
 
 const lockOf = (slug: string | null) => (slug ? { level: "enterprise", name: slug } : null);

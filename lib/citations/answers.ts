@@ -40,7 +40,7 @@ export function doubtedBy(examination: Examination, reply: Reply): Doubted {
   if (needsCode && reply.citations === undefined) {
     throw new IbidError(
       "citation_required",
-      'The cited code is gone. Give the lines that show the fact now, as "citations".',
+      "The cited code is gone. Cite the lines that show the fact now, or answer that it is wrong.",
     );
   }
   // What is gone needs a successor most.

@@ -80,11 +80,12 @@ async function importRepository(sandbox: Sandbox, path: string): Promise<string>
   }
 }
 
-async function callIbid(url: string, token: string | undefined, method: string, path: string, body: object) {
+async function callIbid(url: string, token: string | undefined, method: string, path: string, body?: object) {
   const headers = { authorization: `Bearer ${token}` };
   const response = await fetch(`${url}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
   const answer = await response.text();
   if (!response.ok) throw new Error(`The demo's story was refused at ${method} ${path}: ${answer}`);
+  return answer && JSON.parse(answer);
 }
 
 type Users = Record<string, { githubToken: string; ibidToken: string }>;

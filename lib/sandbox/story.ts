@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readJson, writeJson } from "./json-file.ts";
 import type { Sandbox } from "./start-sandbox.ts";
-import { administer, type IbidCall } from "./story/administration.ts";
+import { administer, type IbidCall, recheck } from "./story/administration.ts";
 import { playChapter } from "./story/play-chapter.ts";
 import type { Script } from "./story/script.ts";
 import { SHOP } from "./story/shop.ts";
@@ -37,6 +37,7 @@ export async function playStory(sandbox: Sandbox, callIbid: IbidCall): Promise<v
     if (script === SHOP) await administer(callIbid, repo);
     plays.push(async () => {
       for (const chapter of script.chapters) await playChapter(sandbox, repo, chapter);
+      if (script === SHOP) await recheck(callIbid, repo);
     });
   }
   // All are settled first, so that nothing is still pushing when the caller sees an error.

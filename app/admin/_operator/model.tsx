@@ -6,7 +6,7 @@ import { Section } from "../../_shared-settings/settings-shell.tsx";
 import { ModelForm } from "./model-form.tsx";
 
 const DESCRIPTION =
-  "Optional. A model judges and words the rules in review comments, and what it says is only ever a suggestion. It is sent nothing from an organization until an owner allows it in that organization's policy.";
+  "Optional. A model judges and words the rules in review comments, and re-checks facts whose code has changed. Its wording is only ever a suggestion. It is sent nothing from an organization until an owner allows it in that organization's policy.";
 
 export async function model({ actor }: Visit) {
   const status = await operations().getModel(actor);

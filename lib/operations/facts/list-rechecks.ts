@@ -10,7 +10,6 @@ import { readCursor, writeCursor } from "../cursor.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { readerOf, resolveRef } from "../repositories/resolve-ref.ts";
-import { headingOf } from "./describe-repository.ts";
 import { type Fact, findFacts, mayBeRechecked } from "./fact.ts";
 import { presentFact } from "./present-fact.ts";
 import { affectedBetween, refreshVerdicts } from "./refresh-verdicts.ts";
@@ -24,10 +23,10 @@ export async function listRechecks(context: Context, actor: Actor, key: Reposito
   return { ...page, items: page.items.map(({ memory, packet }) => ({ memory, packet: packetText(packet) })) };
 }
 
-/** A page of the queue, with the repository's header. */
+/** A page of the queue, with its packets in parts. */
 export async function browseRechecks(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {
   const { page, access } = await findRechecks(context, actor, key, input);
-  return { ...page, ...(await headingOf(context, access)) };
+  return { ...page, branches: context.mirrors.of(access.repository.id).branches() };
 }
 
 async function findRechecks(context: Context, actor: Actor, key: RepositoryKey, input: unknown) {

@@ -1,5 +1,5 @@
 /** A call to Ibid's API, with that person's token. */
-export type IbidCall = (login: string, method: string, path: string, body: object) => Promise<void>;
+export type IbidCall = (login: string, method: string, path: string, body?: object) => Promise<unknown>;
 
 const said = (words: string) => `User input: "${words}"`;
 
@@ -37,5 +37,14 @@ export async function administer(call: IbidCall, shop: string): Promise<void> {
   }
   for (const [path, text] of Object.entries(NOTES)) {
     await call("writer", "POST", "/user/notes/import", { path, text, repository: shop });
+  }
+}
+
+/** The writer's agent looks at what a change did to a fact, and finds that it holds. Others stay in the queue. */
+export async function recheck(call: IbidCall, shop: string): Promise<void> {
+  const due = await call("writer", "GET", `/repos/${shop}/rechecks`);
+  const { items, commit } = due as { items: { memory: { id: string; fact: string } }[]; commit: string };
+  for (const { memory } of items.filter((item) => item.memory.fact.startsWith("Money is"))) {
+    await call("writer", "POST", `/memories/${memory.id}/recheck`, { answer: "holds", ref: commit });
   }
 }

@@ -2,6 +2,7 @@ import type { Comment, Script } from "./script.ts";
 import { CARTS, CHECKOUT, FOUNDATION, REFUNDS } from "./shop-files.ts";
 
 const CART_COMMENTS: Comment[] = [
+  // Its line is edited, and a re-check finds that it holds.
   {
     by: "repo-admin",
     text: "Money is always a whole number of Cents, never a float",
@@ -104,6 +105,11 @@ export const SHOP: Script = {
           new: "(amount: Cents, locale: string): string {\n  return new Intl.NumberFormat(locale,",
         },
       ],
+    },
+    {
+      by: "writer",
+      title: "Keep plain numbers from passing as cents",
+      replace: [{ path: "src/money.ts", old: "Cents = number;", new: 'Cents = number & { unit?: "cents" };' }],
     },
     {
       by: "repo-admin",

@@ -71,6 +71,12 @@ async function withSuggestion(target, context) {
   return [id, {}];
 }
 
+/** A fact that shares no term with its code, and so is due for a re-check from the start. */
+async function withDueFact(target, { stack }) {
+  const { id } = await stack.store(target.name, { ...memory(), citations: "src/http.ts:1" }, target.admin);
+  return [id, { answer: "holds" }];
+}
+
 const policyRows = (level, kind, needs) => [
   row(`get${level}Policy`, kind, needs, named(), at("GET", "/policy")),
   row(`inspect${level}Policy`, kind, needs, named()),
@@ -139,6 +145,9 @@ export const rows = [
     administers,
   ),
   row("listFacts", "repository", "write", named({}), at("GET", "/facts"), machines),
+  row("listRechecks", "repository", "write", named({}), at("GET", "/rechecks"), machines),
+  row("browseRechecks", "repository", "write", named({}), undefined, machines),
+  row("answerRecheck", "repository", "write", withDueFact, byId("POST", "/recheck"), { ...writes, ...machines }),
   row("browseFacts", "repository", "write", named({}), undefined, machines),
   row(
     "inspectFact",

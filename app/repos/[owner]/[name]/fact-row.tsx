@@ -1,7 +1,7 @@
 import { Link } from "@/app/_components/link.tsx";
 import { Label } from "@/app/_components/notices.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
-import { VerdictBadge } from "@/app/_components/verdict.tsx";
+import { VerdictBadge, VerdictReason } from "@/app/_components/verdict.tsx";
 import { formatDate } from "@/app/_lib/format.ts";
 import { formatPlace } from "@/lib/domain/citation.ts";
 import type { MemoryView } from "@/lib/domain/memory.ts";
@@ -19,6 +19,9 @@ export function FactRow({ fact, href }: { fact: MemoryView; href: string }) {
         <Link href={href} className="font-semibold text-base hover:text-accent">
           <StoredText text={fact.fact} />
         </Link>
+        <p className="text-muted text-xs empty:hidden">
+          <VerdictReason memory={fact} />
+        </p>
         <div className="mt-1 flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">
           <Label>{fact.subject}</Label>
           {fact.holdsSecret && <strong className="text-danger">Holds a credential</strong>}

@@ -1,4 +1,12 @@
-import { BookIcon, DownloadIcon, GearIcon, HistoryIcon, LightBulbIcon, MarkGithubIcon } from "@primer/octicons-react";
+import {
+  BookIcon,
+  ChecklistIcon,
+  DownloadIcon,
+  GearIcon,
+  HistoryIcon,
+  LightBulbIcon,
+  MarkGithubIcon,
+} from "@primer/octicons-react";
 import { Link } from "@/app/_components/link.tsx";
 import { Label, Notice } from "@/app/_components/notices.tsx";
 import { plural } from "@/app/_lib/format.ts";
@@ -9,6 +17,7 @@ import { LearningProgress } from "./learning-progress.tsx";
 const tabs = [
   { name: "Facts", suffix: "", Icon: BookIcon },
   { name: "Suggestions", suffix: "/suggestions", Icon: LightBulbIcon },
+  { name: "Needs re-check", suffix: "/rechecks", Icon: ChecklistIcon },
   { name: "Activity", suffix: "/activity", Icon: HistoryIcon },
 ] as const;
 
@@ -42,7 +51,11 @@ export function RepositoryHeader({ heading, tab }: { heading: RepositoryHeading;
           )}
         </nav>
       </div>
-      <RepositoryTabs path={path} current={tab} suggested={suggested} />
+      <RepositoryTabs
+        path={path}
+        current={tab}
+        counts={{ Suggestions: suggested, "Needs re-check": heading.rechecks }}
+      />
       <LearningProgress {...learning} />
       {!policy.allowed && (
         <Notice tone="attention">
@@ -69,7 +82,15 @@ export function RepositoryHeader({ heading, tab }: { heading: RepositoryHeading;
   );
 }
 
-function RepositoryTabs({ path, current, suggested }: { path: string; current: TabName; suggested: number }) {
+function RepositoryTabs({
+  path,
+  current,
+  counts,
+}: {
+  path: string;
+  current: TabName;
+  counts: Partial<Record<TabName, number>>;
+}) {
   return (
     <nav aria-label="Views" className="flex flex-wrap gap-x-2 border-b">
       {tabs.map(({ name, suffix, Icon }) => (
@@ -81,9 +102,9 @@ function RepositoryTabs({ path, current, suggested }: { path: string; current: T
         >
           <Icon className="text-muted max-sm:hidden!" />
           {name}
-          {name === "Suggestions" && suggested > 0 && (
+          {Boolean(counts[name]) && (
             <span className="rounded-full bg-(--bgColor-neutral-muted) px-2 font-medium text-xs leading-5">
-              {suggested.toLocaleString("en-US")}
+              {counts[name]?.toLocaleString("en-US")}
             </span>
           )}
         </Link>

@@ -5,8 +5,9 @@ import { ConfirmDialog } from "@/app/_components/confirmed-button.tsx";
 import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
 import { useSelection } from "@/app/_components/use-selection.ts";
 import { plural } from "@/app/_lib/format.ts";
+import { QueueRow, Shortcuts } from "../queue-parts.tsx";
+import { focusRow, useQueueKeys } from "../use-queue-keys.ts";
 import { useDecisions } from "./use-decisions.ts";
-import { focusRow, rowId, useQueueKeys } from "./use-queue-keys.ts";
 import { WordingForm } from "./wording-form.tsx";
 
 interface ReviewQueueProps {
@@ -84,24 +85,13 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
             <span className="mr-auto font-semibold">
               {selected.length > 0 ? `${selected.length} selected` : "Surest first"}
             </span>
-            <span className="flex gap-3 text-muted text-xs max-md:hidden">
-              {Object.entries(shortcuts).map(([keys, action]) => (
-                <span key={keys}>
-                  <kbd className="box bg-canvas px-1 font-mono">{keys}</kbd> {action}
-                </span>
-              ))}
-            </span>
+            <Shortcuts keys={shortcuts} />
             {selected.length > 0 && <span className="flex gap-2">{decisionButtons(selected, " selected")}</span>}
           </div>
         )}
         <ul className="divide-y">
           {rows.map((row) => (
-            <li
-              key={row.id}
-              id={rowId(row.id)}
-              tabIndex={-1}
-              className="flex gap-3 px-4 py-3 focus:outline-(--focus-outlineColor) focus:outline-2 focus:-outline-offset-2"
-            >
+            <QueueRow key={row.id} id={row.id}>
               <input
                 type="checkbox"
                 className="mt-1"
@@ -134,7 +124,7 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
                   )}
                 </div>
               </div>
-            </li>
+            </QueueRow>
           ))}
         </ul>
       </section>

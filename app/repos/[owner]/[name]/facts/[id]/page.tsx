@@ -3,7 +3,7 @@ import { Notice } from "@/app/_components/notices.tsx";
 import { PendingEdit } from "@/app/_components/pending-edit.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
-import { VerdictBadge, verdictLooks } from "@/app/_components/verdict.tsx";
+import { VerdictBadge, VerdictReason, verdictLooks } from "@/app/_components/verdict.tsx";
 import { formatDate } from "@/app/_lib/format.ts";
 import { factPath, repositoryPath, withQuery } from "@/app/_lib/links.ts";
 import { isWithheld } from "@/lib/domain/citation.ts";
@@ -32,7 +32,7 @@ export default async function FactPage(props: FactPageProps) {
   const isCorrectable =
     !memory.pendingEdit &&
     memory.verification === "stale" &&
-    memory.citations.some((cited) => cited.type === "file" && cited.status === "changed");
+    memory.citations.some((cited) => cited.type === "file" && cited.status !== "gone");
   const servedHere = isWithheld(memory.verification, true)
     ? branchWordings.find(({ verification }) => verification === "verified")
     : undefined;
@@ -76,9 +76,20 @@ export default async function FactPage(props: FactPageProps) {
         </Notice>
       )}
       <Notice tone={isActive ? verdictLooks[memory.verification].tone : "neutral"}>
+        <strong className="empty:hidden">
+          <VerdictReason memory={memory} />
+        </strong>{" "}
         {!isActive && "Once it is active: "}
         {verdictLooks[memory.verification].meaning}{" "}
-        <CheckedAt commit={commit} unreadable={unreadable} repositoryUrl={repositoryUrl} />
+        <CheckedAt commit={commit} unreadable={unreadable} repositoryUrl={repositoryUrl} />{" "}
+        {isActive && memory.recheckDue && !memory.pendingEdit && !memory.earlierWordingOf && (
+          <Link
+            className="link"
+            href={`${withQuery(`${repositoryPath(repository)}/rechecks`, query)}#row-${memory.id}`}
+          >
+            Re-check it
+          </Link>
+        )}
       </Notice>
       <div className="flex flex-col gap-6 md:flex-row">
         <div className="flex min-w-0 grow flex-col gap-4">

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from "react";
 
-export const rowId = (id: string) => `suggestion-${id}`;
+export const rowId = (id: string) => `row-${id}`;
 
 export function focusRow(id: string | undefined): void {
   if (id) document.getElementById(rowId(id))?.focus();
