@@ -10,6 +10,7 @@ import { limits } from "./limits.ts";
 import { mcpSpeed } from "./mcp-speed.ts";
 import { recallQuality } from "./recall-quality.ts";
 import { reverification } from "./reverification.ts";
+import { staleness } from "./staleness.ts";
 import { stalls } from "./stalls.ts";
 import { trackAccuracy } from "./track-accuracy.ts";
 import { trackSpeed } from "./track-speed.ts";
@@ -20,12 +21,14 @@ const program = new Command("npm run bench --")
   .argument("[names...]", "as in docs/reference/figures.md; all by default")
   .option("--citations <folder>", "holds cases.jsonl and speed.jsonl")
   .option("--repos <pattern>", "where each case's git directory is, such as clones/{owner}/{name}.git")
+  .option("--staleness <folder>", "holds cases.jsonl, with facts that are labelled at a later commit")
+  .option("--model", "has the configured model answer the re-checks of `staleness` too")
   .option("--recall <folder>", "holds facts.jsonl and queries.jsonl")
   .option("--reviews <folder>", "holds comments.jsonl")
   .option("--comments <clone>", "a clone of baz-scm/awesome-reviewers")
   .option("--only <pattern>", "narrows `stalls` to the inputs with such a name")
   .parse();
-const { citations, repos, recall, reviews, comments, only } = program.opts();
+const { citations, repos, recall, reviews, comments, only, staleness: labelled, model } = program.opts();
 
 const withCases = (file, bench) => () =>
   citations && repos
@@ -35,6 +38,7 @@ const withCases = (file, bench) => () =>
 const benches = {
   accuracy: withCases("cases.jsonl", trackAccuracy),
   speed: withCases("speed.jsonl", trackSpeed),
+  staleness: () => (repos ? staleness(labelled, repos, model) : console.log("Skipped: it needs --repos.")),
   reverify: reverification,
   export: exportMemory,
   backup: backupMemory,

@@ -20,19 +20,33 @@ const moduleOf = (file, valueAt = (_index) => 5, blocks = FACTS_PER_FILE) =>
     .map((index) => block(`M${file}N${index}`, valueAt(index)))
     .join("");
 const modules = (count, text) => Object.fromEntries(range(count).map((file) => [pathOf(file), text(file)]));
-const factAbout = (file, index) => ({
-  text: `The limit of M${file}N${index} is 5`,
-  path: pathOf(file),
-  range: { start: 6 * index + 2, end: 6 * index + 2 },
-});
+const SHARED = { "src/shared.ts": "export const clampAmount = (amount: number) => Math.max(0, amount);\n" };
+const factAbout = (file, index, hasClaims = true) => {
+  const name = `M${file}N${index}`;
+  const claiming = `\`LIMIT_${name}\` in ${pathOf(file)} is 5. Call \`clampAmount\` before \`within${name}\`.`;
+  const line = 6 * index + 2;
+  return {
+    text: hasClaims ? claiming : `The limit of ${name.toLowerCase()} is 5`,
+    path: pathOf(file),
+    range: { start: line, end: line },
+  };
+};
 
 /** A tenth of the facts are stale, as in a repository that has been in use. */
-async function seeded(factCount) {
+async function seeded(factCount, hasClaims = true) {
   const files = factCount / FACTS_PER_FILE;
-  const bench = await benchServer(modules(files, (file) => moduleOf(file)));
-  await bench.seed(range(files).flatMap((file) => range(FACTS_PER_FILE).map((index) => factAbout(file, index))));
+  const bench = await benchServer({ ...SHARED, ...modules(files, (file) => moduleOf(file)) });
+  await bench.seed(
+    range(files).flatMap((file) => range(FACTS_PER_FILE).map((index) => factAbout(file, index, hasClaims))),
+  );
   await (await bench.push(modules(files, (file) => moduleOf(file, (index) => (index === 0 ? 6 : 5)))))();
-  return { ...bench, factCount, files, whole: [], verifying: [] };
+  return {
+    ...bench,
+    name: `${factCount} facts${hasClaims ? "" : " that name nothing"}`,
+    files,
+    whole: [],
+    verifying: [],
+  };
 }
 
 const countStale = (bench) => bench.context.db.memory.count({ where: { verification: "stale" } });
@@ -82,7 +96,7 @@ async function stalls(bench) {
 }
 
 export async function reverification() {
-  const benches = [await seeded(1000), await seeded(10_000)];
+  const benches = [await seeded(1000), await seeded(10_000), await seeded(10_000, false)];
   for (let push = 0; push < PUSHES; push++) {
     for (const bench of benches) {
       bench.whole.push(await timed(await bench.push(withTwoChanged(push))));
@@ -93,21 +107,27 @@ export async function reverification() {
   for (const bench of benches) {
     if ((await countStale(bench)) !== bench.files + 2 * PUSHES)
       throw new Error("The pushes did not give the expected verdicts.");
-    rows[`${bench.factCount} facts`] = {
+    rows[bench.name] = {
       "webhook to verdict ms": Math.round(median(bench.whole)),
       "without the fetch ms": Math.round(median(bench.verifying)),
     };
   }
   console.table(rows);
-  const [small, large] = benches;
+  const [small, large, plain] = benches;
   for (const measure of ["whole", "verifying"]) {
     const ratio = median(large[measure]) / median(small[measure]);
     target(
       `a one-file push costs at most twice as much${measure === "whole" ? "" : ", without the fetch"}: ${ratio.toFixed(2)}`,
       ratio <= 2,
     );
+    const added = median(large[measure]) / median(plain[measure]);
+    target(
+      `claims add at most a quarter${measure === "whole" ? "" : ", without the fetch"}: ${added.toFixed(2)}`,
+      added <= 1.25,
+    );
   }
   await small.close();
+  await plain.close();
 
   const stallRows = await stalls(large);
   console.table(stallRows);
