@@ -1,3 +1,4 @@
+import { memoized } from "../base/work.ts";
 import type { LineRange } from "../domain/citation.ts";
 import { hasWord, indentOf, type Origin, type Source } from "./source.ts";
 
@@ -6,29 +7,33 @@ import { hasWord, indentOf, type Origin, type Source } from "./source.ts";
 
 const MAX_LINES_SEARCHED = 2000;
 const MAX_NAMESAKES = 50;
-const OPENING_BRACKET = 91;
-const NUMBER_SIGN = 35;
+const SECTION = -2;
+const OWNS_NOTHING = 2 ** 29;
 
 const isSection = (line: string | undefined) => /^(?:\[[^\]]+\]\]?\s*$|#{1,6} )/.test(line ?? "");
 
-/** Only a line's first character is looked at, unless it may open a section. */
-function opensSection(line: string): boolean {
-  const first = line.length > 0 ? line.charCodeAt(0) : 0;
-  return (first === OPENING_BRACKET || first === NUMBER_SIGN) && isSection(line);
+/** A line owns the lines below it whose indentation is greater than its level. */
+function levelOf(line: string): number {
+  if (isSection(line)) return SECTION;
+  return hasWord(line) ? indentOf(line) : OWNS_NOTHING;
 }
+
+/** Filled as lines are looked at, since each citation of a file walks up through much the same lines. */
+const levelsOf = memoized((code: readonly string[]) => new Array<number | undefined>(code.length));
 
 /** The indexes of the lines that a line stands under, innermost first. */
 export function ownersOf({ code, lines }: Source, index: number): number[] {
   const owners: number[] = [];
   let depth = indentOf(lines[index]);
   if (isSection(code[index])) return owners;
-  for (let above = index - 1, top = Math.max(0, index - MAX_LINES_SEARCHED); above >= top; above--) {
-    const line = code[above] as string;
-    if (opensSection(line)) return [...owners, above];
-    const indent = depth > 0 ? indentOf(line) : -1;
-    if (indent < 0 || indent >= depth || !hasWord(line)) continue;
+  const levels = levelsOf(code);
+  const top = Math.max(0, index - MAX_LINES_SEARCHED);
+  for (let above = index - 1; above >= top && depth !== SECTION; above--) {
+    levels[above] ??= levelOf(code[above] as string);
+    const level = levels[above] as number;
+    if (level >= depth) continue;
     owners.push(above);
-    depth = indent;
+    depth = level;
   }
   return owners;
 }

@@ -67,7 +67,8 @@ const SCATTER = (Math.random() * 2 ** 32) | 1;
 function slotOf(table: number[], token: number): number {
   const mask = table.length - 1;
   let slot = Math.imul(token, SCATTER) >>> Math.clz32(mask);
-  while (table[slot] !== 0 && table[slot] !== token) slot = (slot + 1) & mask;
+  // One branch that is seldom taken, where `&&` would make two that cannot be predicted.
+  while (+(table[slot] !== 0) & +(table[slot] !== token)) slot = (slot + 1) & mask;
   return slot;
 }
 
@@ -113,6 +114,7 @@ export class Likeness {
   #change(tokens: Tokens, step: 1 | -1): this {
     const own = this.#tokens;
     const wanted = this.#wanted;
+    const leastWanted = step === 1 ? 1 : 0;
     let all = 0;
     let shared = 0;
     for (let index = 0; index < tokens.length; index++) {
@@ -120,9 +122,9 @@ export class Likeness {
       const slot = slotOf(own, token);
       const weight = weightOf(token);
       all += weight;
-      if (own[slot] === 0) continue;
+      // Other tokens are counted in empty slots, where the count never rises above 0.
       const before = wanted[slot] as number;
-      if (step === 1 ? before > 0 : before >= 0) shared += weight;
+      shared += weight * +(before >= leastWanted);
       wanted[slot] = before - step;
     }
     this.otherWeight += Math.imul(step, all);

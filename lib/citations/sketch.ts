@@ -12,38 +12,56 @@ const isWordByte = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(byte > 127 || /\w/.test(String.fromCharCode(byte))),
 );
 
+/** What a scan carries from one step to the next. */
 interface Scan {
   word: number;
+  wasWord: number;
   previousWord: number;
 }
 
-/** Writes the pairs that end in `bytes` to `pairs`, and returns how many. */
-function scanPairs(bytes: Uint8Array, scan: Scan, pairs: Int32Array): number {
-  let { word, previousWord } = scan;
+const newScan = (): Scan => ({ word: 0, wasWord: 0, previousWord: 0 });
+
+const scratch = new Int32Array(BYTES_PER_STEP / 2 + 2);
+const END = Buffer.of(10);
+
+/** Writes the hashes of the words that end in `bytes` to `scratch`, and returns how many. */
+function scanWords(bytes: Uint8Array, scan: Scan): number {
+  let { word, wasWord } = scan;
   let count = 0;
+  // No branch on the byte: the processor would mispredict it at both ends of every word.
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at] as number;
-    if (isWordByte[byte]) word = (Math.imul(word, 31) + byte) | 0;
-    else if (word !== 0) {
-      if (previousWord !== 0) pairs[count++] = Math.imul(Math.imul(previousWord, 0x9e3779b1) ^ word, 0x85ebca6b);
-      previousWord = word;
-      word = 0;
-    }
+    const isWord = isWordByte[byte] as number;
+    scratch[count] = word;
+    count += wasWord & ~isWord;
+    word = (Math.imul(word, 31) + byte) & -isWord;
+    wasWord = isWord;
   }
   scan.word = word;
-  scan.previousWord = previousWord;
+  scan.wasWord = wasWord;
   return count;
 }
 
-const scratch = new Int32Array(BYTES_PER_STEP / 2 + 1);
-const END = Uint8Array.of(10);
+/** Writes the pairs that end in `bytes` to `scratch`, and returns how many. */
+function scanPairs(bytes: Uint8Array, scan: Scan): number {
+  const words = scanWords(bytes, scan);
+  let { previousWord } = scan;
+  let count = 0;
+  for (let index = 0; index < words; index++) {
+    const word = scratch[index] as number;
+    if (previousWord !== 0) scratch[count++] = Math.imul(Math.imul(previousWord, 0x9e3779b1) ^ word, 0x85ebca6b);
+    previousWord = word;
+  }
+  scan.previousWord = previousWord;
+  return count;
+}
 
 // The pair's high bits pick one cell, and its low bits two of that cell's 32.
 const cellOf = (pair: number, sketch: Sketch) => (pair >>> 10) & (sketch.length - 1);
 const bitsOf = (pair: number) => (1 << pair) | (1 << (pair >>> 5));
 
 function addPairs(sketch: Sketch, bytes: Uint8Array, scan: Scan): void {
-  const count = scanPairs(bytes, scan, scratch);
+  const count = scanPairs(bytes, scan);
   for (let index = 0; index < count; index++) {
     const pair = scratch[index] as number;
     const cell = cellOf(pair, sketch);
@@ -53,7 +71,7 @@ function addPairs(sketch: Sketch, bytes: Uint8Array, scan: Scan): void {
 
 export function* sketchOf(bytes: Uint8Array): Work<Sketch> {
   const sketch = new Int32Array(2 ** Math.ceil(Math.log2(8 + bytes.length / 32)));
-  const scan = { word: 0, previousWord: 0 };
+  const scan = newScan();
   for (let from = 0; from < bytes.length; from += BYTES_PER_STEP) {
     if (from > 0) yield;
     addPairs(sketch, bytes.subarray(from, from + BYTES_PER_STEP), scan);
@@ -72,7 +90,7 @@ export function probesOf(lines: readonly string[]): Int32Array {
       .join("\n")
       .slice(0, BYTES_PER_STEP / 4)}\n`,
   );
-  const count = scanPairs(bytes, { word: 0, previousWord: 0 }, scratch);
+  const count = scanPairs(bytes, newScan());
   const probes = new Set<number>();
   for (let index = 0; index < count; index += Math.ceil(count / MAX_PROBES)) probes.add(scratch[index] as number);
   return new Int32Array(probes);
@@ -85,7 +103,8 @@ export function shareFound(sketch: Sketch, probes: Int32Array, least: number): n
   for (let index = 0; index < probes.length; index++) {
     const pair = probes[index] as number;
     const bits = bitsOf(pair);
-    if (((sketch[cellOf(pair, sketch)] as number) & bits) !== bits && ++missed > mayMiss) return 0;
+    missed += +(((sketch[cellOf(pair, sketch)] as number) & bits) !== bits);
+    if (missed > mayMiss) return 0;
   }
   return probes.length === 0 ? 0 : 1 - missed / probes.length;
 }

@@ -58,25 +58,29 @@ function hashLines(
   { lines, hashes, hashBefore, lengthBefore }: Omit<Source, "code" | "nestsByIndentation">,
   from: number,
 ): number {
+  let to = from;
+  for (let budget = CHARACTERS_PER_STEP; to < lines.length && budget > 0; to++)
+    budget -= (lines[to] as string).length + 1;
+  // Reading a buffer is several times faster than `charCodeAt` on lines, which are slices of a larger string.
+  const bytes = Buffer.from(lines.slice(from, to).join(""), "utf16le");
   let running = hashBefore[from] as number;
   let length = lengthBefore[from] as number;
-  let index = from;
-  for (let budget = CHARACTERS_PER_STEP; index < lines.length && budget > 0; index++) {
-    const line = lines[index] as string;
+  for (let index = from, at = 0; index < to; index++) {
     let hash = 0;
-    for (let at = 0; at < line.length; at++) {
-      const unit = line.charCodeAt(at);
-      if (unit <= 32) continue;
-      hash = (Math.imul(hash, HASH_BASE) + unit) | 0;
-      running = (Math.imul(running, HASH_BASE) + unit) | 0;
-      length++;
+    for (const end = at + 2 * (lines[index] as string).length; at < end; at += 2) {
+      const unit = (bytes[at] as number) | ((bytes[at + 1] as number) << 8);
+      // White space multiplies by 1 and adds 0. A branch would be mispredicted at most spaces.
+      const counts = +(unit > 32);
+      const factor = 1 + counts * (HASH_BASE - 1);
+      hash = (Math.imul(hash, factor) + counts * unit) | 0;
+      running = (Math.imul(running, factor) + counts * unit) | 0;
+      length += counts;
     }
     hashes[index] = hash;
     hashBefore[index + 1] = running;
     lengthBefore[index + 1] = length;
-    budget -= line.length + 1;
   }
-  return index;
+  return to;
 }
 
 export function lineKey(line: string): string {
