@@ -19,14 +19,19 @@ function isOverdue(): boolean {
   return false;
 }
 
-/** Resumes one waiter per turn of the event loop. Resumed together, their slices would add up to one long stall. */
-function releaseNext(): void {
-  waiting.shift()?.();
-  if (waiting.length > 0) setImmediate(releaseNext);
+/** Resumes waiters one by one while the slice lasts. Resumed together, their steps would add up to one long stall. */
+async function releaseWaiters(): Promise<void> {
+  do {
+    waiting[0]?.();
+    // Lets the waiter take its step. It stays in the queue until then, so that no second release is scheduled.
+    await undefined;
+    waiting.shift();
+  } while (waiting.length > 0 && !isOverdue());
+  if (waiting.length > 0) setImmediate(releaseWaiters);
 }
 
 function nextTurn(): Promise<void> {
-  return new Promise((resolve) => waiting.push(resolve) === 1 && setImmediate(releaseNext));
+  return new Promise((resolve) => waiting.push(resolve) === 1 && setImmediate(releaseWaiters));
 }
 
 export async function inSlices<T>(work: Work<T>): Promise<T> {

@@ -103,6 +103,7 @@ function* withoutUnclosedOpeners(whole: string): Work<string> {
     yield;
     if (!text.includes(opener)) continue;
     const from = Math.max(0, text.lastIndexOf(closer) - opener.length + 1);
+    if (!text.includes(opener, from)) continue;
     const parts = [text.slice(0, from)];
     for (let start = from; start < text.length; ) {
       const end = text.indexOf("\n", start + CHARACTERS_PER_STEP) + 1 || text.length;

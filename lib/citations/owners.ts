@@ -8,7 +8,7 @@ import { hasWord, indentOf, type Origin, type Source } from "./source.ts";
 const MAX_LINES_SEARCHED = 2000;
 const MAX_NAMESAKES = 50;
 const SECTION = -2;
-const OWNS_NOTHING = 2 ** 29;
+const OWNS_NOTHING = 1 << 29;
 
 const isSection = (line: string | undefined) => /^(?:\[[^\]]+\]\]?\s*$|#{1,6} )/.test(line ?? "");
 

@@ -19,48 +19,44 @@ export function* closestWindow(
 ): Work<{ range: LineRange; similarity: number } | null> {
   const likeness = new Likeness(rangeTokens(comparedLines(origin, origin.source), origin.range));
   const at = lineTokens(comparedLines(origin, target));
-  const window = new SlidingWindow(likeness);
-  for (let from = 0; from < target.lines.length; from += LINES_PER_STEP) {
+  const count = target.lines.length;
+  const window = new SlidingWindow(likeness, count);
+  for (let from = 0; from < count; from += LINES_PER_STEP) {
     yield;
-    window.slideOver(freeTokens(at, isFree, from, Math.min(target.lines.length, from + LINES_PER_STEP)));
+    window.slideTo(Math.min(count, from + LINES_PER_STEP), at, isFree);
   }
   return window.closest;
-}
-
-function freeTokens(at: (index: number) => Tokens, isFree: IsFree, from: number, to: number): Tokens[] {
-  const lines: Tokens[] = [];
-  for (let index = from; index < to; index++) lines.push(isFree(index) ? at(index) : FOREIGN);
-  return lines;
 }
 
 class SlidingWindow {
   closest: { range: LineRange; similarity: number } | null = null;
   readonly #likeness: Likeness;
-  /** Every line so far. The window holds those from `#from` on. */
-  readonly #lines: Tokens[] = [];
+  /** The window holds the lines from `#from` up to but not including `#to`. */
+  readonly #lines: Tokens[];
   #from = 0;
+  #to = 0;
 
-  constructor(likeness: Likeness) {
+  constructor(likeness: Likeness, lineCount: number) {
     this.#likeness = likeness;
+    this.#lines = new Array(lineCount);
   }
 
-  slideOver(next: Tokens[]): void {
-    for (let index = 0; index < next.length; index++) this.#take(next[index] as Tokens);
+  slideTo(end: number, at: (index: number) => Tokens, isFree: IsFree): void {
+    while (this.#to < end) {
+      const index = this.#to++;
+      if (isFree(index)) this.#take(at(index));
+      // A window never gains by beginning with a line that is not free.
+      else if (this.#from === index) this.#from++;
+      else this.#take(FOREIGN);
+    }
   }
 
   #take(tokens: Tokens): void {
-    const lines = this.#lines;
-    const wasEmpty = this.#from === lines.length;
-    lines.push(tokens);
-    // A window never gains by beginning with such a line.
-    if (wasEmpty && tokens === FOREIGN) {
-      this.#from++;
-      return;
-    }
+    this.#lines[this.#to - 1] = tokens;
     this.#likeness.add(tokens);
     this.#consider();
-    while (this.#from < lines.length && this.#shedsFirstLine()) {
-      this.#likeness.remove(lines[this.#from++] as Tokens);
+    while (this.#from < this.#to && this.#shedsFirstLine()) {
+      this.#likeness.remove(this.#lines[this.#from++] as Tokens);
       this.#consider();
     }
   }
@@ -68,12 +64,12 @@ class SlidingWindow {
   #shedsFirstLine(): boolean {
     const first = this.#lines[this.#from] as Tokens;
     if (first === FOREIGN || first.length === 0) return true;
-    return this.#from < this.#lines.length - 1 && this.#likeness.otherWeight > this.#likeness.ownWeight;
+    return this.#from < this.#to - 1 && this.#likeness.otherWeight > this.#likeness.ownWeight;
   }
 
   #consider(): void {
     const similarity = this.#likeness.score;
     if (similarity > (this.closest?.similarity ?? 0))
-      this.closest = { range: { start: this.#from + 1, end: this.#lines.length }, similarity };
+      this.closest = { range: { start: this.#from + 1, end: this.#to }, similarity };
   }
 }

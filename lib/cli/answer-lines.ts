@@ -50,5 +50,11 @@ function parseObject(line: string): Fields {
 
 async function writeAfter(previous: Promise<void> | undefined, answer: Promise<object>): Promise<void> {
   await previous;
-  if (!process.stdout.write(`${JSON.stringify(await answer)}\n`)) await once(process.stdout, "drain");
+  const line = `${JSON.stringify(await answer)}\n`;
+  // Answers that are ready together go out in one write, which saves a system call for each.
+  if (!process.stdout.writableCorked) {
+    process.stdout.cork();
+    process.nextTick(() => process.stdout.uncork());
+  }
+  if (!process.stdout.write(line)) await once(process.stdout, "drain");
 }
