@@ -7,49 +7,48 @@ import type { Work } from "../base/work.ts";
 export type Sketch = Int32Array;
 
 const BYTES_PER_STEP = 256 * 1024;
+/** Copies are whole lines and edits are compared by a line's beginning, so nothing is ever matched deeper in a line. */
+const MAX_LINE_BYTES = 2000;
+const LINE_FEED = 10;
 
-const isWordByte = Uint8Array.from({ length: 256 }, (_, byte) =>
+const wordBytes = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(byte > 127 || /\w/.test(String.fromCharCode(byte))),
 );
 
-/** What a scan carries from one step to the next. */
-interface Scan {
-  word: number;
-  wasWord: number;
-  previousWord: number;
-}
+const scratch = new Int32Array(MAX_LINE_BYTES);
 
-const newScan = (): Scan => ({ word: 0, wasWord: 0, previousWord: 0 });
-
-const scratch = new Int32Array(BYTES_PER_STEP / 2 + 2);
-const END = Buffer.of(10);
-
-/** Writes the hashes of the words that end in `bytes` to `scratch`, and returns how many. */
-function scanWords(bytes: Uint8Array, scan: Scan): number {
-  let { word, wasWord } = scan;
+/** Writes the hashes of the words to `words`, and returns how many. */
+function scanWords(bytes: Uint8Array, from: number, to: number, words: Int32Array): number {
+  const isWordByte = wordBytes;
+  let word = 0;
+  let wasWord = 0;
   let count = 0;
   // No branch on the byte: the processor would mispredict it at both ends of every word.
-  for (let at = 0; at < bytes.length; at++) {
+  for (let at = from; at < to; at++) {
     const byte = bytes[at] as number;
     const isWord = isWordByte[byte] as number;
-    scratch[count] = word;
+    words[count] = word;
     count += wasWord & ~isWord;
-    word = (Math.imul(word, 31) + byte) & -isWord;
+    word = (Math.imul(word, 31) + byte) & (0 - isWord);
     wasWord = isWord;
   }
-  scan.word = word;
-  scan.wasWord = wasWord;
-  return count;
+  words[count] = word;
+  return count + wasWord;
 }
 
-/** Writes the pairs that end in `bytes` to `scratch`, and returns how many. */
-function scanPairs(bytes: Uint8Array, scan: Scan): number {
-  const words = scanWords(bytes, scan);
+/** Writes the pairs that end in the next few lines to `pairs`, and returns how many. */
+function scanPairs(bytes: Uint8Array, scan: { at: number; previousWord: number }, pairs: Int32Array): number {
+  const from = scan.at;
+  const limit = Math.min(from + MAX_LINE_BYTES, bytes.length);
+  const lineEnd = limit < bytes.length ? bytes.lastIndexOf(LINE_FEED, limit) : limit;
+  const isCut = lineEnd < from;
+  scan.at = isCut ? bytes.indexOf(LINE_FEED, limit) + 1 || bytes.length : lineEnd + 1;
+  const words = scanWords(bytes, from, isCut ? limit : lineEnd, pairs);
   let { previousWord } = scan;
   let count = 0;
   for (let index = 0; index < words; index++) {
-    const word = scratch[index] as number;
-    if (previousWord !== 0) scratch[count++] = Math.imul(Math.imul(previousWord, 0x9e3779b1) ^ word, 0x85ebca6b);
+    const word = pairs[index] as number;
+    if (previousWord !== 0) pairs[count++] = Math.imul(Math.imul(previousWord, 0x9e3779b1) ^ word, 0x85ebca6b);
     previousWord = word;
   }
   scan.previousWord = previousWord;
@@ -60,10 +59,9 @@ function scanPairs(bytes: Uint8Array, scan: Scan): number {
 const cellOf = (pair: number, sketch: Sketch) => (pair >>> 10) & (sketch.length - 1);
 const bitsOf = (pair: number) => (1 << pair) | (1 << (pair >>> 5));
 
-function addPairs(sketch: Sketch, bytes: Uint8Array, scan: Scan): void {
-  const count = scanPairs(bytes, scan);
+function addPairs(sketch: Sketch, pairs: Int32Array, count: number): void {
   for (let index = 0; index < count; index++) {
-    const pair = scratch[index] as number;
+    const pair = pairs[index] as number;
     const cell = cellOf(pair, sketch);
     sketch[cell] = (sketch[cell] as number) | bitsOf(pair);
   }
@@ -71,12 +69,12 @@ function addPairs(sketch: Sketch, bytes: Uint8Array, scan: Scan): void {
 
 export function* sketchOf(bytes: Uint8Array): Work<Sketch> {
   const sketch = new Int32Array(2 ** Math.ceil(Math.log2(8 + bytes.length / 32)));
-  const scan = newScan();
-  for (let from = 0; from < bytes.length; from += BYTES_PER_STEP) {
-    if (from > 0) yield;
-    addPairs(sketch, bytes.subarray(from, from + BYTES_PER_STEP), scan);
+  const scan = { at: 0, previousWord: 0 };
+  while (scan.at < bytes.length) {
+    if (scan.at > 0) yield;
+    const end = Math.min(scan.at + BYTES_PER_STEP, bytes.length);
+    while (scan.at < end) addPairs(sketch, scratch, scanPairs(bytes, scan, scratch));
   }
-  addPairs(sketch, END, scan);
   return sketch;
 }
 
@@ -84,15 +82,15 @@ const MAX_PROBES = 48;
 
 /** An even sample of the text's pairs. */
 export function probesOf(lines: readonly string[]): Int32Array {
-  const bytes = Buffer.from(
-    `${lines
-      .slice(0, 2000)
-      .join("\n")
-      .slice(0, BYTES_PER_STEP / 4)}\n`,
-  );
-  const count = scanPairs(bytes, newScan());
-  const probes = new Set<number>();
-  for (let index = 0; index < count; index += Math.ceil(count / MAX_PROBES)) probes.add(scratch[index] as number);
+  const text = lines.slice(0, 2000).join("\n");
+  const bytes = Buffer.from(text.slice(0, BYTES_PER_STEP / 4));
+  const pairs: number[] = [];
+  for (const scan = { at: 0, previousWord: 0 }; scan.at < bytes.length; ) {
+    const count = scanPairs(bytes, scan, scratch);
+    for (let index = 0; index < count; index++) pairs.push(scratch[index] as number);
+  }
+  const stride = Math.ceil(pairs.length / MAX_PROBES);
+  const probes = new Set(pairs.filter((_, index) => index % stride === 0));
   return new Int32Array(probes);
 }
 
