@@ -91,14 +91,15 @@ function buildStep(title, stamp, inputs, work) {
   });
 }
 
-/** The `ibid` command and the start-up hook are CommonJS. lib/cli/bin.ts says why. */
+/** The `ibid` command, the start-up hook and `track` are CommonJS. lib/cli/bin.ts says why. */
 async function buildBin(build) {
   const commonJs = { ...bundling, format: "cjs" };
   await build({ ...commonJs, entryPoints: ["lib/cli/bin.ts"], outfile: "dist/ibid.cjs", bundle: false });
   await build({
     ...commonJs,
-    entryPoints: ["lib/cli/context.ts"],
-    outfile: "dist/context.cjs",
+    entryPoints: ["lib/cli/context.ts", "lib/cli/track.ts"],
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "ownUrl" },
     banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },

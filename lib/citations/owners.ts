@@ -68,7 +68,8 @@ export function homeLeftBehind(origin: Origin, target: Source, found: LineRange 
   const [owner] = owners;
   if (owner === undefined) return null;
   const names = owners.map((index) => source.hashes[index]);
-  const hasSameNames = (lines: number[]) => `${lines.map((index) => target.hashes[index])}` === `${names}`;
+  const hasSameNames = (lines: number[]) =>
+    lines.length === names.length && lines.every((index, depth) => target.hashes[index] === names[depth]);
   const foundOwners = found ? ownersOf(target, found.start - 1) : [];
   if (hasSameNames(foundOwners)) return null;
 

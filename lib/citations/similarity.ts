@@ -84,7 +84,7 @@ export class Likeness {
   constructor(own: Tokens) {
     const size = 1 << (33 - Math.clz32(own.length + 1));
     this.#tokens = new Array(size).fill(0);
-    this.#wanted = new Array(size).fill(0);
+    this.#wanted = this.#tokens.slice();
     for (const token of own) {
       const slot = slotOf(this.#tokens, token);
       this.#tokens[slot] = token;

@@ -7,7 +7,7 @@ import type { Work } from "../base/work.ts";
 export type Sketch = Int32Array;
 
 const BYTES_PER_STEP = 256 * 1024;
-/** Copies are whole lines and edits are compared by a line's beginning, so nothing is ever matched deeper in a line. */
+/** Copies are whole lines and edits are compared by a line's beginning, so the rest of a long line would only mislead. */
 const MAX_LINE_BYTES = 2000;
 const LINE_FEED = 10;
 

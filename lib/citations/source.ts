@@ -69,12 +69,12 @@ function hashLines(
     let hash = 0;
     for (const end = at + 2 * (lines[index] as string).length; at < end; at += 2) {
       const unit = (bytes[at] as number) | ((bytes[at + 1] as number) << 8);
-      // White space multiplies by 1 and adds 0. A branch would be mispredicted at most spaces.
-      const counts = +(unit > 32);
-      const factor = 1 + counts * (HASH_BASE - 1);
-      hash = (Math.imul(hash, factor) + counts * unit) | 0;
-      running = (Math.imul(running, factor) + counts * unit) | 0;
-      length += counts;
+      // All ones, or 0 for white space, which multiplies by 1 and adds 0. A branch would be mispredicted at most spaces.
+      const mask = (32 - unit) >> 31;
+      const factor = (HASH_BASE & mask) | 1;
+      hash = (Math.imul(hash, factor) + (unit & mask)) | 0;
+      running = (Math.imul(running, factor) + (unit & mask)) | 0;
+      length -= mask;
     }
     hashes[index] = hash;
     hashBefore[index + 1] = running;

@@ -33,11 +33,13 @@ export async function answerLines(answer: (fields: Fields) => object | Promise<o
   process.stdout.on("error", () => process.exit());
   const written: Promise<void>[] = [];
   let lineNumber = 0;
-  for await (const line of splitLines(process.stdin)) {
-    lineNumber++;
-    if (line.trim() === "") continue;
-    written.push(writeAfter(written.at(-1), answerLine(line, lineNumber)));
-    if (written.length >= IN_FLIGHT) await written.shift();
+  for await (const lines of splitLines(process.stdin)) {
+    for (const line of lines) {
+      lineNumber++;
+      if (line.trim() === "") continue;
+      written.push(writeAfter(written.at(-1), answerLine(line, lineNumber)));
+      if (written.length >= IN_FLIGHT) await written.shift();
+    }
   }
   await written.at(-1);
 }

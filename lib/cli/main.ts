@@ -3,13 +3,10 @@ import { printNotice } from "./output.ts";
 
 try {
   const [command, ...args] = process.argv.slice(2);
-  const [option, gitDir, ...rest] = args;
-  // `track` is over in a moment, so its usual form does not wait for Commander to load.
-  const isPlainTrack = command === "track" && option === "--git-dir" && gitDir && rest.length === 0;
-  // Nor does a hook, which runs at every prompt.
+  const [option] = args;
+  // A hook runs at every prompt, so it does not wait for Commander to load.
   const isRecord = command === "history" && option === "record" && !args.includes("--help") && !args.includes("-h");
-  if (isPlainTrack) await (await import("./track.ts")).track({ gitDir });
-  else if (isRecord) await (await import("./record.ts")).record(args.slice(1));
+  if (isRecord) await (await import("./record.ts")).record(args.slice(1));
   else await (await import("./program.ts")).parseAndRun();
 } catch (error) {
   const isExplained = error instanceof Error && (error.name === "SetupError" || error.name === "Unreachable");

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { SetupError } from "../base/errors.ts";
 import { isFound, trackAnchor } from "../citations/track.ts";
 import { createObjectCache, GitReader } from "../git/git-reader.ts";
 import { answerLines, BadLine, type Fields, NoAnswer } from "./answer-lines.ts";
+import { printNotice } from "./output.ts";
 
 type Question = ReturnType<typeof toQuestion>;
 
@@ -16,13 +16,17 @@ const SHORT_RUN_FLAGS = [
   "--semi-space-growth-factor=16",
   // Less inlining makes the optimizer quicker, so hot loops are optimized while there is still work for them.
   "--max-inlined-bytecode-size-cumulative=200",
+  "--no-turbo-loop-peeling",
+  // The hot loops are small functions. Optimizing a large one takes longer than it saves, and holds those up.
+  "--max-optimized-bytecode-size=600",
 ];
 
 export async function track(options: { gitDir: string }): Promise<void> {
   const gitDir = existsSync(join(options.gitDir, ".git")) ? join(options.gitDir, ".git") : options.gitDir;
   const reader = new GitReader(gitDir, createObjectCache(CACHE_BYTES));
   await reader.open().catch(() => {
-    throw new SetupError(`--git-dir: ${options.gitDir} is not a git repository. Give its folder, or its .git folder.`);
+    printNotice(`--git-dir: ${options.gitDir} is not a git repository. Give its folder, or its .git folder.`);
+    process.exit(1);
   });
   // Set these late: after a flag changes, Node can no longer use the code cache for its built-in modules.
   setFlagsFromString(SHORT_RUN_FLAGS.join(" "));
