@@ -44,6 +44,18 @@ test("each line gets one answer, in order, whatever else it holds", async () => 
   expect(code).toBe(0);
 });
 
+test("a very long line, and the code after one, are followed into another file", async () => {
+  const long = `const table = [${Array.from({ length: 3000 }, (_, index) => `entry${index}`).join(", ")}];\n`;
+  const short = "export const total = sumOfPrices(basket, discount, shippingCost);\n";
+  const repository = gitRepository({ "a.ts": `start();\n${long}${short}` });
+  const fromCommit = repository.head;
+  const toCommit = repository.commit({ "a.ts": "start();\n", "b.ts": `${long}${short}` });
+  const questions = [2, 3].map((startLine) => ({ fromCommit, toCommit, path: "a.ts", startLine }));
+  expect((await track(repository.gitDir, questions)).answers).toMatchObject(
+    [1, 2].map((startLine) => ({ status: "moved", path: "b.ts", startLine })),
+  );
+});
+
 test("a bad line is named and fails the run, and the others are still answered", async () => {
   const { gitDir, question } = history();
   const { code, stderr, answers } = await track(gitDir, [
