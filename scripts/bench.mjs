@@ -8,7 +8,7 @@ const outdir = join(root, "node_modules", ".cache", "ibid-bench");
 const { build } = await import("esbuild");
 await build({
   ...bundling,
-  entryPoints: ["test/bench/main.ts", "test/bench/git-diff-track.ts"],
+  entryPoints: ["test/bench/main.ts"],
   outdir,
   outExtension: { ".js": ".mjs" },
 });

@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { ibidTrack } from "./cases.ts";
 import { median, target, timed } from "./report.ts";
 
@@ -15,12 +14,6 @@ function recordPeaks(peaks, pid) {
   } catch {
     // The process has just ended.
   }
-}
-
-/** A process of its own, like `ibid track`: starting git from this large one would cost the baseline more. */
-function gitDiffFromNode(gitDir, cases) {
-  const script = fileURLToPath(new URL("git-diff-track.mjs", import.meta.url));
-  execFileSync(process.execPath, [script, gitDir], { input: JSON.stringify(cases) });
 }
 
 function gitDiffFromXargs(gitDir, cases) {
@@ -39,24 +32,18 @@ export async function trackSpeed(groups) {
   const [own, ...children] = peaks.values();
   const megabytes = Math.round(children.reduce((sum, peak) => sum + peak, own));
 
-  const [ibid, baseline, bare] = [[], [], []];
+  const [ibid, baseline] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
     ibid.push(await timed(() => ibidTrack(gitDir, cases)));
-    baseline.push(await timed(() => gitDiffFromNode(gitDir, cases)));
-    bare.push(await timed(() => gitDiffFromXargs(gitDir, cases)));
+    baseline.push(await timed(() => gitDiffFromXargs(gitDir, cases)));
   }
   const row = (times) => ({
     citations: cases.length,
     "median ms": Math.round(median(times)),
     "slowest ms": Math.round(Math.max(...times)),
   });
-  console.table({
-    "ibid track": row(ibid),
-    "one git diff each, mapped in Node": row(baseline),
-    "the same diffs by xargs, unread": row(bare),
-  });
+  console.table({ "ibid track": row(ibid), "one bare git diff each, by xargs": row(baseline) });
   const ratio = median(baseline) / median(ibid);
-  target(`at least 5 times faster: ${ratio.toFixed(1)}`, ratio >= 5);
-  console.log(`       against xargs, which only starts git: ${(median(bare) / median(ibid)).toFixed(1)}`);
+  target(`at least 4 times as fast as the bare diffs: ${ratio.toFixed(1)}`, ratio >= 4);
   target(`under 300 MB: ${megabytes} with its git processes, ${Math.round(own)} alone`, megabytes < 300);
 }
