@@ -89,8 +89,9 @@ export function probesOf(lines: readonly string[]): Int32Array {
     const count = scanPairs(bytes, scan, scratch);
     for (let index = 0; index < count; index++) pairs.push(scratch[index] as number);
   }
-  const stride = Math.ceil(pairs.length / MAX_PROBES);
-  const probes = new Set(pairs.filter((_, index) => index % stride === 0));
+  const probes = new Set<number>();
+  for (let index = 0; index < pairs.length; index += Math.ceil(pairs.length / MAX_PROBES))
+    probes.add(pairs[index] as number);
   return new Int32Array(probes);
 }
 
