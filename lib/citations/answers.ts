@@ -11,7 +11,7 @@ import { checkCitationCount, limits } from "../domain/limits.ts";
 import type { Doubted } from "../domain/requests.ts";
 import { withAnsweredAnchor } from "./anchor.ts";
 import { definitionRanges } from "./definition.ts";
-import { stateOfLostName } from "./doubts.ts";
+import { stateOf, stateOfLostName } from "./doubts.ts";
 import { statusOf } from "./finding.ts";
 import type { WrittenCitation } from "./parse.ts";
 import type { CodeReader } from "./reader.ts";
@@ -64,16 +64,26 @@ export async function placesFound(reader: CodeReader, { findings }: Examination)
   return places.slice(0, limits.citations);
 }
 
-/** A correction's citations. Their code may stand on branches that still have a lost name, where the earlier words hold. */
-export function citationsOfCorrection(fact: CitedFact, { state }: Doubted, cited: CodeCitation[]): CodeCitation[] {
-  const names = fact.citations
-    .filter(isCodeCitation)
-    .flatMap(({ anchors }) => anchors.flatMap(({ claims }) => claims?.names ?? []));
-  const absent = [...new Map(names.map((name) => [stateOfLostName(name), name]))].flatMap(([hash, name]) =>
-    state.includes(hash) ? name : [],
+/** A correction's citations, marked so that it does not count where the code of the earlier words stands. */
+export function citationsOfCorrection(
+  fact: CitedFact,
+  { state, positions }: Doubted,
+  cited: CodeCitation[],
+): CodeCitation[] {
+  const inDoubt = fact.citations.filter((_, position) => positions.includes(position)).filter(isCodeCitation);
+  const earlier = inDoubt.flatMap(({ anchors }) => anchors);
+  const names = new Map(
+    earlier.flatMap(({ claims }) => claims?.names ?? []).map((name) => [stateOfLostName(name), name]),
   );
-  if (absent.length === 0) return cited;
-  return cited.map((citation) => ({ ...citation, anchors: citation.anchors.map((anchor) => ({ ...anchor, absent })) }));
+  const absent = state.flatMap((hash) => names.get(hash) ?? []);
+  const former = [...new Set(earlier.flatMap(({ excerpt }) => (excerpt ? stateOf(excerpt.lines) : [])))].slice(
+    -limits.citations,
+  );
+  const marks = { ...(absent.length > 0 && { absent }), ...(former.length > 0 && { former }) };
+  return cited.map((citation) => ({
+    ...citation,
+    anchors: citation.anchors.map((anchor) => ({ ...anchor, ...marks })),
+  }));
 }
 
 /** The citations with an answer recorded. Each of `cited` takes the place of a citation in doubt, or joins them. */

@@ -47,7 +47,8 @@ export interface Judged {
 
 export const undoubted = (): Judged => ({ doubts: [], evidence: [], related: [], paths: [] });
 
-const stateOf = (...parts: (string | readonly string[])[]) => sha256(parts.flat().map(lineKey).join("")).slice(0, 12);
+export const stateOf = (...parts: (string | readonly string[])[]) =>
+  sha256(parts.flat().map(lineKey).join("")).slice(0, 12);
 
 export const stateOfLostName = ({ name }: ClaimedName) => stateOf(name);
 
@@ -130,6 +131,8 @@ async function judgeCode(tree: Tree, fact: string, anchor: Anchor, claims: Claim
   });
 
   const subject = `the cited ${anchor.prose ? "text" : "code"} in \`${found.path}\``;
+  if (!isSame && anchor.former?.includes(stateOf(cited.lines)))
+    return judged("stale", `${subject} is back as it was before the correction`);
   if (!isSame && (await contradicts(fact, anchor, cited, near.code))) {
     return judged("stale", anchor.prose ? `${subject} now says otherwise` : `a value has changed in ${subject}`);
   }

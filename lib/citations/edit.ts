@@ -9,6 +9,7 @@ import {
 } from "../domain/citation.ts";
 import { limitAnchors } from "./anchor.ts";
 import { examineCitation } from "./finding.ts";
+import { namesIn } from "./names.ts";
 import { saysTheOpposite } from "./polarity.ts";
 import type { CodeReader } from "./reader.ts";
 import { citationsForNewText, mapFindings } from "./reanchor.ts";
@@ -90,6 +91,7 @@ function onlyLeavesOut(fact: CitedFact, text: string): boolean {
   const keyTerms = anchors.flatMap(({ codeTerms, proseTerms }) => [...codeTerms, ...proseTerms]);
   return (
     [...newTerms].every((term) => oldTerms.has(term)) &&
+    namesIn(text).names.every((name) => fact.text.includes(name)) &&
     keyTerms.every((term) => newTerms.has(term)) &&
     `${valuesOf(fact.text)}` === `${valuesOf(text)}` &&
     !saysTheOpposite(fact.text, text)

@@ -29,7 +29,7 @@ export async function matchesOf(
   const own = findings.map(({ anchor, tracked }) => (isFound(tracked) ? tracked.path : anchor.path));
   const renamed = examination.doubts.flatMap(({ paths }) => paths);
   const paths = hasLoss
-    ? [...own, ...renamed, ...(await searchFor(tree, fact, findings))]
+    ? [...own, ...renamed, ...(await changedWith(tree, findings)), ...(await searchFor(tree, fact, findings))]
     : findings.flatMap(({ related }) => related.map(({ path }) => path));
   const scored = [];
   for (const path of [...new Set(paths)].filter(mayShow).slice(0, MAX_FILES_READ)) {
@@ -60,6 +60,13 @@ export async function matchesOf(
 
 const covers = (range: LineRange | null, line: number) => range !== null && range.start <= line && line <= range.end;
 
+/** The other files of a small change, in which the code may go on under another spelling. */
+async function changedWith({ reader, commit }: Tree, [finding]: Finding[]): Promise<string[]> {
+  const from = finding?.anchor.commit;
+  const changes = from && (await reader.has(from)) ? await reader.changes(from, commit) : [];
+  return changes.length <= MAX_FILES_READ / 2 ? changes.map(({ path }) => path) : [];
+}
+
 /** The files that hold the most telling words of the fact and its old code, those with several of them first. */
 async function searchFor({ reader, commit }: Tree, fact: string, findings: Finding[]): Promise<string[]> {
   const terms = termsOfFact(fact);
@@ -72,7 +79,8 @@ async function searchFor({ reader, commit }: Tree, fact: string, findings: Findi
   const hits = new Map<string, number>();
   let searches = 0;
   for (const { word } of words.sort((a, b) => b.rarity - a.rarity).slice(0, 3 * MAX_SEARCHES)) {
-    const paths = await reader.search(commit, word);
+    const exact = await reader.search(commit, word);
+    const paths = exact.length > 0 ? exact : await reader.search(commit, word.toLowerCase());
     for (const path of paths) hits.set(path, (hits.get(path) ?? 0) + 1 / paths.length);
     if (paths.length > 0 && ++searches === MAX_SEARCHES) break;
   }

@@ -197,7 +197,8 @@ async function findTwin(reader: CodeReader, { text, citations }: CitedFact, anch
       continue;
     }
     const finding = examination?.findings[index];
-    if (finding?.landed && isFound(finding.tracked) && samePlace(finding.tracked)) return { index, finding };
+    if (finding?.landed && isFound(finding.tracked) && samePlace(finding.tracked))
+      return { index, finding: examination?.verdict === "stale" ? null : finding };
   }
   return null;
 }

@@ -8,6 +8,9 @@ export type CitationStatus = (typeof citationStatuses)[number];
 export const verdicts = ["verified", "edited", "stale", "pending", "unanchored", "unknown"] as const;
 export type Verdict = (typeof verdicts)[number];
 
+/** Raise it when the rules of verification change. Every stored fact is then verified anew. */
+export const VERIFIER_VERSION = 1;
+
 /** Whether recall keeps a fact back. `unknown` has no answer of its own: it takes that of the last known verdict. */
 export function isWithheld(verdict: Verdict, wasWithheld: boolean): boolean {
   return verdict === "unknown" ? wasWithheld : verdict === "stale" || verdict === "pending";

@@ -97,6 +97,8 @@ export const anchor = z.object({
   unsupported: z.string().optional(),
   /** For a correction: the names whose loss made the earlier words wrong. It holds only where they are absent. */
   absent: z.array(claimedName).optional(),
+  /** For a correction: hashes of the lines that the earlier words cited, to tell a revert from an edit. */
+  former: strings.optional(),
   /** The state of the answer that made it. It counts only where that answer applies. */
   answered: strings.optional(),
 });

@@ -55,6 +55,7 @@ const anchor = z
     replaced: z.literal(true).optional(),
     unconfirmed: z.literal(true).optional(),
     absent: listOf(claimedName.extend({ name: z.string().max(200), path: repositoryPath }), 100).optional(),
+    former: answerState.optional(),
     answered: answerState.optional(),
   })
   .refine(

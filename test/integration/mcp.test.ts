@@ -66,6 +66,7 @@ describe.each(["2025-03-26", "2025-11-25", "2026-07-28"])("a client of %s", (ver
     expect(tools.map(({ name }) => name)).toEqual([
       "read_memories",
       "store_memory",
+      "recheck_memory",
       "vote_memory",
       "forget_memory",
       "memory",

@@ -91,6 +91,9 @@ test("real answers match their schemas", async () => {
   expect(await call("post", `${repo}/suggestions/approve`, { ids: [...ids, "absent"] })).toMatchObject({ approved: 1 });
   await call("post", `${repo}/suggestions/reject`, { ids });
   await call("get", `${repo}/activity`);
+  await call("post", `${repo}/facts`, { fact: "Deploys wait for Monday", citations: "src/http.ts:1" });
+  const [due] = (await call("get", `${repo}/rechecks`)).items;
+  await call("post", `/memories/${due.memory.id}/recheck`, { answer: "holds" });
   await call("post", `${repo}/backfill`, { pulls: 5 });
   await call("get", `/exports/${id}/download`);
   await call("post", `/memories/${memory.id}/confirm`, {});

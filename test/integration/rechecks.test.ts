@@ -168,7 +168,7 @@ describe("an answer belongs to the code that was shown", () => {
     await stack.settled();
     const file = await new Response((await stack.as("writer").downloadExport(job.id, {})).body).text();
     await stack.api("writer").delete(`/memories/${id}`);
-    await stack.api("writer").post(`/import?repository=${repo}`, file);
+    await stack.api("writer").post(`/imports?repository=${repo}`, file);
     expect([(await stack.list(repo))[0].verification, await due(repo)]).toEqual(["stale", []]);
   });
 });

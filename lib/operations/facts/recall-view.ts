@@ -7,6 +7,7 @@ import { isInUse, type Opened } from "../memories/memory-cache.ts";
 import { opener, openFactCache } from "../memories/open-cache.ts";
 import type { RecallView } from "../memories/recall-view.ts";
 import type { Access } from "../repositories/open-repository.ts";
+import { isVerifiedAt } from "../repositories/repository.ts";
 import { type Revision, readerOf } from "../repositories/resolve-ref.ts";
 import { lastKnownPlaces, presentFact } from "./present-fact.ts";
 
@@ -19,8 +20,7 @@ export async function recallViewOfFacts(context: Context, access: Access, revisi
   const reader = readerOf(context, repository);
   const now = context.clock.now().getTime();
   const { commit, unreadable } = revision;
-  const verdictsAreOfCommit =
-    commit !== null && commit === repository.verifiedCommit && cache.version === repository.factsVersion;
+  const verdictsAreOfCommit = isVerifiedAt(repository, commit) && cache.version === repository.factsVersion;
 
   async function verify({ memory, verifications }: Opened): Promise<Verification> {
     if (unreadable) return lastKnownPlaces(memory);

@@ -1,10 +1,11 @@
 import { carryLandings } from "../../citations/landings.ts";
 import { watchKeysOfPush } from "../../citations/watch-keys.ts";
 import type { Prisma } from "../../db/generated/client.ts";
+import { VERIFIER_VERSION } from "../../domain/citation.ts";
 import type { GitReader } from "../../git/git-reader.ts";
 import type { Context } from "../context.ts";
 import { recordVerdictChange } from "../memories/record-activity.ts";
-import { loadRepository, type Repository } from "../repositories/repository.ts";
+import { isVerifiedAt, loadRepository, type Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import { factBatches } from "./fact.ts";
 import { prepareVerdict } from "./stored-verdict.ts";
@@ -42,16 +43,21 @@ async function advanceToHead(context: Context, stale: Repository): Promise<strin
     if (!repository || !head) return null;
     const { id, verifiedCommit: last, defaultBranch } = repository;
     const isSameBranch = repository.verifiedBranch === defaultBranch;
-    if (head === last && isSameBranch) return head;
+    if (isVerifiedAt(repository, head) && isSameBranch) return head;
     const reader = readerOf(context, repository);
     const affected =
-      last && (await reader.descendsFrom(head, last)) ? await affectedBetween(reader, last, head) : everyCodeFact;
+      last && isVerifiedAt(repository, last) && (await reader.descendsFrom(head, last))
+        ? await affectedBetween(reader, last, head)
+        : everyCodeFact;
     // The default branch has changed, so the stored landings do not apply.
     const marks = { verdictDue: true, verification: isSameBranch ? undefined : ("unknown" as const) };
     const advanced = await writeFacts(context, id, async ({ tx, verifiedCommit }) => {
       // Another server has advanced the commit already, perhaps further.
       if (verifiedCommit !== last) return false;
-      await tx.repository.update({ where: { id }, data: { verifiedCommit: head, verifiedBranch: defaultBranch } });
+      await tx.repository.update({
+        where: { id },
+        data: { verifiedCommit: head, verifiedBranch: defaultBranch, verifierVersion: VERIFIER_VERSION },
+      });
       await tx.memory.updateMany({ where: { repositoryId: id, ...affected }, data: marks });
       return true;
     });

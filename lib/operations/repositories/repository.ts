@@ -1,4 +1,5 @@
 import type { Account, Enterprise, Repository as RepositoryRow } from "../../db/generated/client.ts";
+import { VERIFIER_VERSION } from "../../domain/citation.ts";
 import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
 
@@ -36,4 +37,9 @@ export function githubUrlOf(context: Context, repository: Repository): string {
 
 export function pageUrlOf(context: Context, repository: { owner: string; name: string }, factId?: string): string {
   return `${context.publicUrl}/repos/${fullName(repository)}${factId ? `/facts/${factId}` : ""}`;
+}
+
+/** Whether the stored verdicts are those that this release gives at the commit. */
+export function isVerifiedAt(repository: Repository, commit: string | null): boolean {
+  return commit !== null && repository.verifiedCommit === commit && repository.verifierVersion === VERIFIER_VERSION;
 }

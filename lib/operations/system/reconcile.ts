@@ -1,12 +1,13 @@
 import { readCatchUp, saveCatchUp } from "../../db/catch-up-queries.ts";
 import { dropEqualJobs } from "../../db/job-queries.ts";
 import type { Attempt, JobData } from "../../db/queue.ts";
+import { VERIFIER_VERSION } from "../../domain/citation.ts";
 import { mustWait } from "../../github/failures.ts";
 import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
 import { followPush } from "../facts/follow-push.ts";
 import { findRepository } from "../repositories/open-repository.ts";
-import { loadRepository } from "../repositories/repository.ts";
+import { isVerifiedAt, loadRepository } from "../repositories/repository.ts";
 import { IN_BULK, mayLearn, requestReading } from "../repositories/request-learning.ts";
 import { syncInstallation } from "../repositories/sync-installation.ts";
 
@@ -62,7 +63,14 @@ async function reconcileInstallation(context: Context, installationId: bigint): 
   const pushesSeenUntil = new Date(Date.now() - PUSH_LAG_MS).toISOString();
   const repositories = await syncInstallation(context, installationId);
   const pushedTo = (repositories ?? []).filter(({ pushedAt }) => !pushedAt || pushedAt >= new Date(seenUntil ?? 0));
-  await notePushes(context, pushedTo);
+  const where = {
+    owner: { installationId },
+    slug: { not: null },
+    factCount: { gt: 0 },
+    verifiedCommit: { not: null },
+    verifierVersion: { not: VERIFIER_VERSION },
+  };
+  await notePushes(context, [...pushedTo, ...(await db.repository.findMany({ where, select: { id: true } }))]);
   await saveCatchUp(db, { [key]: repositories && { at: context.clock.now().toISOString(), pushesSeenUntil } });
 }
 
@@ -96,7 +104,7 @@ async function reconcileHead(context: Context, id: bigint): Promise<void> {
   const head = await context.github.branchHead(known, known.defaultBranch);
   if (!head) return;
   const reading = await db.reading.findUnique({ where: { repositoryId: id } });
-  const verdictsLag = known.factCount > 0 && known.verifiedCommit !== head;
+  const verdictsLag = known.factCount > 0 && !isVerifiedAt(known, head);
   const readingLags = mayLearn(known) && reading?.commit !== head;
   if (!verdictsLag && !readingLags) return;
 
