@@ -17,7 +17,7 @@ import { excerptPassage, type Passage, readPassage } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
 import { lineKey, type Source } from "./source.ts";
 import { findDefinition, isDeclaration } from "./symbols.ts";
-import { termsOfFact, valuesOf, valuesOfFact } from "./terms.ts";
+import { termsOf, termsOfFact, valuesOf, valuesOfFact } from "./terms.ts";
 import { searchLike, sourceAt, type Tree } from "./tree.ts";
 
 /** Of the files that git finds a name in, so many are read to see whether it stands in code or in a comment. */
@@ -50,7 +50,9 @@ export async function claimsOf(
     literals: [...new Set([...heldBy(evidence, literals), ...heldBy(cited, properNouns)])],
     terms,
     hash:
-      definition && cited && definition.lines.length > cited.lines.length ? await valueLinesHash(definition, fact) : "",
+      definition && cited && definition.lines.length > cited.lines.length
+        ? await keyLinesHash(definition, fact, anchor, terms)
+        : "",
     lists: range && evidence && !anchor.prose ? await inTurn(() => listsStated(said, evidence.code)) : [],
   };
 }
@@ -60,11 +62,18 @@ export function textOf({ prose }: Pick<Anchor, "prose">, passage: Passage): stri
   return (prose ? passage.lines : passage.code).join(" ").replace(/\s+/g, " ");
 }
 
-/** A hash of the lines that hold a value which the fact states; empty if none does. */
-export function valueLinesHash({ code }: Passage, fact: string): Promise<string> {
+/**
+ * A hash of the definition's lines that hold a stated value; empty if none does. Where one line was cited, the fact is
+ * about the rest, so the lines with its other `terms` count too.
+ */
+export function keyLinesHash({ code }: Passage, fact: string, { range }: Anchor, terms: string[]): Promise<string> {
   const stated = valuesOfFact(fact);
+  const watched = range && range.start === range.end ? terms : [];
+  const isKeyLine = (line: string) =>
+    (stated.length > 0 && valuesOf(line).some((value) => stated.includes(value))) ||
+    (watched.length > 0 && [...termsOf(line)].some((term) => watched.includes(term)));
   return inTurn(() => {
-    const lines = code.filter((line) => stated.length > 0 && valuesOf(line).some((value) => stated.includes(value)));
+    const lines = code.filter(isKeyLine);
     return lines.length > 0 ? crc32(lines.map(lineKey).join("")).toString(36) : "";
   });
 }

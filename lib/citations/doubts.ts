@@ -8,7 +8,7 @@ import {
   type Reason,
   type Verdict,
 } from "../domain/citation.ts";
-import { textOf, valueLinesHash } from "./claims.ts";
+import { keyLinesHash, textOf } from "./claims.ts";
 import { hasGrown, readDefinition } from "./definition.ts";
 import { contradicts, lostTerms } from "./drift.ts";
 import { locateName, whyLost } from "./lost-names.ts";
@@ -102,8 +102,8 @@ async function judgeCode(tree: Tree, fact: string, anchor: Anchor, claims: Claim
   const missingFrom = (passage: Passage) => claims.literals.filter((each) => !holdsName(textOf(anchor, passage), each));
   const grown = await inTurn(() => claims.lists.some((list) => hasGrown(termsOfFact(fact), list, definition.code)));
   const keepsTerms = claims.terms.every((term) => definition.codeTerms.has(term));
-  const keepsValues = !claims.hash || claims.hash === (await valueLinesHash(definition, fact));
-  if (isSame && missingFrom(definition).length === 0 && !grown && keepsTerms && keepsValues) {
+  const keepsKeyLines = !claims.hash || claims.hash === (await keyLinesHash(definition, fact, anchor, claims.terms));
+  if (isSame && missingFrom(definition).length === 0 && !grown && keepsTerms && keepsKeyLines) {
     const state = stateOf("unsupported", found.range ? cited.lines : []);
     return {
       ...undoubted(),

@@ -27,9 +27,8 @@ export async function recordLandings(
     if (!isUnchanged(tracked.status)) return citation;
     if (isPushed) {
       const pushed = await anchorIfItFits(reader, fact.text, commit, tracked);
-      return pushed
-        ? withAnchor(citation, { ...pushed, unsupported: anchor.unsupported, absent: anchor.absent })
-        : citation;
+      const { unsupported, absent, former } = anchor;
+      return pushed ? withAnchor(citation, { ...pushed, unsupported, absent, former }) : citation;
     }
     return (await hasLanded(reader, anchor, commit)) ? citation : withLanding(citation, anchorIndex, commit);
   });

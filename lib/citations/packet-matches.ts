@@ -25,7 +25,10 @@ export async function matchesOf(
 ) {
   const terms = termsOfFact(fact);
   const findings = findingsInDoubt(examination);
-  const hasLoss = examination.verdict !== "edited" || findings.some(({ tracked }) => !isFound(tracked));
+  const hasLoss =
+    examination.verdict === "verified" ||
+    examination.doubts.some(({ name, literal, lostTerms }) => name || literal || lostTerms?.length) ||
+    findings.some(({ tracked }) => !isFound(tracked));
   const own = findings.map(({ anchor, tracked }) => (isFound(tracked) ? tracked.path : anchor.path));
   const renamed = examination.doubts.flatMap(({ paths }) => paths);
   const paths = hasLoss

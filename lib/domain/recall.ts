@@ -53,7 +53,7 @@ export const claims = z.object({
   names: z.array(claimedName),
   /** Those of its names and quotations that stood, exactly, in the cited definition. */
   literals: strings,
-  /** The key terms of the definition that the cited lines open, and a hash of its lines that hold a stated value. */
+  /** The key terms of the definition that the cited lines open, and a hash of its lines that matter most. */
   terms: strings,
   hash: z.string(),
   /** The lists in the definition that the fact spells out, by their first and last items, with how many it skips. */

@@ -145,5 +145,5 @@ export async function staleness(folder, repos, withModel) {
   }
   const own = packagePath("test", "bench", "staleness");
   report("Applications used for tuning", await run(own, "tuning.jsonl"));
-  if (!process.env.SKIP) report("Applications held out", await run(own, "held-out.jsonl"));
+  report("Applications held out", await run(own, "held-out.jsonl"));
 }
