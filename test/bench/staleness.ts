@@ -8,6 +8,7 @@ import { resolveCitation } from "../../lib/citations/resolve.ts";
 import { withFirstDoubt } from "../../lib/citations/unsupported.ts";
 import { restsOnCode, verifyFact } from "../../lib/citations/verify.ts";
 import { isWithheld } from "../../lib/domain/citation.ts";
+import { isSensitivePath } from "../../lib/domain/guard/sensitive-paths.ts";
 import { packetText } from "../../lib/domain/packet.ts";
 import { GitReader } from "../../lib/git/git-reader.ts";
 import { RefusedAnswer } from "../../lib/llm/provider.ts";
@@ -120,7 +121,11 @@ export async function staleness(folder, repos, withModel) {
     const rows = [];
     for (const [gitDir, cases] of readCases(...place, repos)) {
       const reader = new CloneReader(gitDir);
-      for (const item of cases) rows.push(await judge(reader, item, answerers));
+      for (const item of cases) {
+        if (item.citations.some(({ path }) => isSensitivePath(path)))
+          console.log(`${item.id} is left out: Ibid refuses its citation.`);
+        else rows.push(await judge(reader, item, answerers));
+      }
       reader.close();
     }
     return rows;
