@@ -12,7 +12,7 @@ const MAX_LINES = 400;
 const MAX_LINE_LENGTH = 1000;
 const MAX_CONSTANTS = 6;
 
-const ITEM = String.raw`(?:"[^"\n]{0,80}"|'[^'\n]{0,80}'|[\w.:$/*-]{1,80})`;
+const ITEM = String.raw`(?:\("[^()\n]{0,80}\)|"[^"\n]{0,80}"|'[^'\n]{0,80}'|[\w.:$/*-]{1,80})`;
 const loneItem = new RegExp(String.raw`^\s*(?:- ${ITEM}|${ITEM},?)\s*$`);
 const list = new RegExp(String.raw`(?<![\w.:$/*-])${ITEM}(?:(?: ?[,|]\s{0,80}|\n {0,80}- )${ITEM}){1,200}`, "g");
 

@@ -138,7 +138,7 @@ async function judgeCode(tree: Tree, fact: string, anchor: Anchor, claims: Claim
   }
   if (await breaksBan(fact, anchor, cited))
     return judged("edited", `${subject} no longer breaks this rule`, { isObeyed: true });
-  const literal = missing[0] ?? claims.terms.find((term) => /^\d/.test(term) && !near.codeTerms.has(term));
+  const literal = missing[0] ?? claims.terms.find((term) => /\d/.test(term) && !near.codeTerms.has(term));
   if (literal) return judged("stale", `${subject} no longer has \`${literal}\``, { literal });
   if (grown) return judged("stale", `a list has grown in ${subject}`);
   const place = claims.names.find(({ kind, path }) => kind === "path" && path === anchor.path && path !== found.path);

@@ -30,7 +30,11 @@ export function namesIn(text: string): Names {
     .split(/[\s,;]+/)
     .map((word) => word.replace(/^[([]+|(?:['’]s)?[)\].:!?]{0,4}$/g, "").replace(/\(.*/, ""))
     .filter((word) => hasCodeCase(word) || hasPathShape(word));
-  const spans = quoted.map((span) => span.slice(1, -1).replace(/\(\)$/, ""));
+  const spans = quoted.map((span) => span.slice(1, -1).replace(/(?<=\w)!?(?:\(\))?$/, ""));
+  // Code is reformatted and commands gain flags, so of several words in backticks each counts by itself.
+  const exact = spans.flatMap((span, index) =>
+    quoted[index]?.startsWith("`") && span.includes(" ") ? span.split(/[\s(),[\]{}]+/) : span,
+  );
   const names = [...spans, ...bare].flatMap((literal, index) => {
     const isMessage = quoted[index] !== undefined && !quoted[index].startsWith("`");
     const words = literal.split(" ");
@@ -44,7 +48,7 @@ export function namesIn(text: string): Names {
   const capitalized = statement.replace(quotation, "x").match(/(?<=[^.:!?] )[A-Z][A-Za-z\d]{1,60}\b/g) ?? [];
   const distinct = (list: string[]) => [...new Set(list)].filter((name) => /\w.|.\w/.test(name)).slice(0, MAX_NAMES);
   return {
-    literals: distinct([...spans, ...bare]),
+    literals: distinct([...exact, ...bare]),
     properNouns: distinct(capitalized),
     names: distinct(names),
     tasks: tasks.slice(0, MAX_NAMES),

@@ -2,6 +2,7 @@ import { inSlices, inTurn } from "../base/work.ts";
 import type { Anchor, LineRange } from "../domain/citation.ts";
 import { constantsIn, definitionRange } from "./definition.ts";
 import { ownersOf } from "./owners.ts";
+import { indexes } from "./similarity.ts";
 import { hasWord, isWithin, linesIn, readSource, type Source } from "./source.ts";
 import { findDefinition } from "./symbols.ts";
 import { termsOf } from "./terms.ts";
@@ -11,6 +12,7 @@ import { anchoredSource, searchLike, sourceAt, type Tree } from "./tree.ts";
 const MAX_NAMES = 60;
 const MAX_CONSTANTS = 4;
 const MAX_FILES_READ = 20;
+const MARGIN_LINES = 6;
 const MAX_LINES = 150;
 
 export interface RelatedCode {
@@ -22,7 +24,7 @@ export interface RelatedCode {
 const identifiersIn = (lines: readonly string[]) => new Set(lines.join("\n").match(/\b[A-Za-z_]\w{1,80}\b/g));
 
 /**
- * Where parts of edited code may have gone: lines that moved, the lines that it now stands under, and the variables,
+ * Where parts of edited code may have gone: lines that moved, new lines beside it, the lines that it now stands under, and the variables,
  * helpers and constants that it has begun to use.
  */
 export async function readRelatedCode(tree: Tree, anchor: Anchor, found: Found): Promise<RelatedCode[]> {
@@ -31,7 +33,9 @@ export async function readRelatedCode(tree: Tree, anchor: Anchor, found: Found):
   if (!source || !found.range || !anchor.range) return [];
   const earlier = await anchoredSource(tree.reader, anchor);
   const own = definitionRange(source.code, found.range);
-  const related = earlier ? await inTurn(() => movedLines(anchor, earlier, source, own)) : [];
+  const related = earlier
+    ? await inTurn(() => [...movedLines(anchor, earlier, source, own), ...newLinesBeside(found, earlier, source, own)])
+    : [];
   if (anchor.prose) return related.map((range) => ({ path, source, range }));
 
   const first = own.start - 1 + Math.max(0, linesIn(source.code, own).findIndex(hasWord));
@@ -65,6 +69,19 @@ function movedLines({ range, codeTerms, proseTerms }: Anchor, earlier: Source, s
       ownerOf(source, index) === ownerOf(earlier, first + offset) && copies(source, hash) >= copies(earlier, hash);
     return isItself ? [{ start: index + 1, end: index + 1 }] : [];
   });
+}
+
+/** The tracker cannot tell exactly where an edit begins and ends. */
+function newLinesBeside({ status, range }: Found, earlier: Source, source: Source, own: LineRange): LineRange[] {
+  if (status !== "changed" || !range) return [];
+  const beside = indexes(
+    Math.max(0, range.start - 1 - MARGIN_LINES),
+    Math.min(source.lines.length, range.end + MARGIN_LINES),
+  );
+  const added = beside.filter(
+    (index) => !isWithin(own, index) && !earlier.hashes.includes(source.hashes[index] as number),
+  );
+  return added.map((index) => ({ start: index + 1, end: index + 1 }));
 }
 
 async function findConstant(tree: Tree, name: string, like: string): Promise<RelatedCode[]> {

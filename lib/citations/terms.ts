@@ -48,7 +48,10 @@ function termsOfToken(written: string): string[] {
 
 /** A fact's own terms. The places that it mentions are citations, not part of what it says. */
 export function termsOfFact(fact: string): Set<string> {
-  return termsOf(statementOf(fact));
+  const statement = statementOf(fact);
+  // Code writes SHA-256 and UTF-8 without the hyphen.
+  const joined = (statement.match(/\b[A-Z]{2,8}-\d{1,4}\b/g) ?? []).map((name) => name.replace("-", ""));
+  return termsOf([statement, ...joined].join(" "));
 }
 
 /** "The limit is five" states a value; "these three files" and "one of them" only count what is being talked about. */
