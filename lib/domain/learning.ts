@@ -57,3 +57,6 @@ export type Suggestion = z.output<typeof suggestion>;
 export const backfillStates = ["none", "running", "paused", "done", "failed"] as const;
 
 export type BackfillView = z.output<typeof backfillView>;
+
+/** A file, or the rules from a line on, that Ibid did not learn. */
+export type LeftOut = { path: string; line?: number; why: string };

@@ -1,6 +1,7 @@
 import { formatPlace, type Verdict } from "./citation.ts";
 import { hasControlToken, hasHiddenCharacter } from "./guard/hidden-text.ts";
 import type { CitationView, MemoryView } from "./memory.ts";
+import { linesOfFact } from "./statement.ts";
 
 const labels: Partial<Record<Verdict, string>> = {
   verified: "verified",
@@ -88,8 +89,11 @@ function formatMemory(memory: MemoryView): string {
     `id: ${memory.id}`,
   ];
   const label = memory.scope === "user" ? "preference" : labels[memory.verification];
+  const lines = linesOfFact(memory.fact);
+  // Further lines are indented, so that none passes for an entry. A control token may span two of them.
+  const fact = hasControlToken(memory.fact) ? escapeLine(memory.fact) : lines.map(escapeCode).join("\n    ");
   const dispute = memory.contested ? "; contested: an older memory says otherwise" : "";
-  return `- [${label}${dispute}] ${escapeLine(memory.fact)}\n  (${details.join("; ")})\n`;
+  return `- [${label}${dispute}] ${fact}\n  (${details.join("; ")})\n`;
 }
 
 function formatCitation(citation: CitationView): string[] {

@@ -67,3 +67,14 @@ export function defaultSubject(citedPath: string | undefined): string {
   const name = names.findLast((candidate) => !genericFileNames.has(candidate)) || names.at(-1);
   return name ? [...name].slice(0, 80).join("") : "general";
 }
+
+/** Stands between the headings and lead-ins of a rule from a file, and before the rule itself. */
+export const TRAIL_SEPARATOR = " › ";
+
+export const withTrail = (trail: string[], text: string) => [...trail, text].join(TRAIL_SEPARATOR);
+
+/** The lines to show of a fact. Breaks inside a paragraph become spaces, but code, lists and tables need theirs. */
+export function linesOfFact(text: string): string[] {
+  const hasStructure = /(?:^|\n|› )[ \t]{0,40}(?:```|~~~|\|)|\n[ \t]{0,40}(?:[-*+] |\d{1,9}[.)] | {4})/.test(text);
+  return hasStructure ? text.split("\n").filter((line) => line.trim() !== "") : [text.replace(/\s+/g, " ")];
+}

@@ -2,8 +2,8 @@ import { refuseFarTooMany } from "./count-records.ts";
 import { decodeFile } from "./decode.ts";
 import { readJson } from "./json-formats.ts";
 import type { ImportFile, ReadFile } from "./record.ts";
-import { requireProse } from "./require-prose.ts";
-import { isOwnExport, readRules } from "./rules.ts";
+import { importRules, isOwnExport } from "./rules/import-rules.ts";
+import { requireProse } from "./rules/require-prose.ts";
 import { findHeader, readTable } from "./table.ts";
 
 const SAMPLE_CHARACTERS = 64 * 1024;
@@ -18,7 +18,10 @@ export function parseFile(bytes: Buffer, label?: string): ImportFile {
 function parseText(text: string): ReadFile {
   const sample = text.slice(0, SAMPLE_CHARACTERS);
   // The statements in Ibid's own Markdown export may look like any other format.
-  if (isOwnExport(sample)) return readRules(text);
+  if (isOwnExport(sample)) {
+    refuseFarTooMany(text, "rules");
+    return importRules(text);
+  }
   const firstLines = sample.split("\n", SAMPLE_LINES);
   const offsetOf = (index: number) => firstLines.slice(0, index).reduce((sum, line) => sum + line.length + 1, 0);
 
@@ -32,7 +35,7 @@ function parseText(text: string): ReadFile {
   refuseFarTooMany(text, header ? "table" : "rules");
   if (header) return readTable(text.slice(offsetOf(header.index)), header);
   requireProse(sample);
-  return readRules(text);
+  return importRules(text);
 }
 
 /** A file that was copied from a chat lies in one code fence. Its lines keep their numbers. */
@@ -47,6 +50,9 @@ function withoutFence(text: string): string {
 function findJson(lines: string[]): number | undefined {
   const first = lines.findIndex((line) => /^\s*(?:\[\s*)?\{\s*(?:["'}]|\w+\s*:|$)|^\s*\[\s*(?:\]\s*)?$/.test(line));
   if (first === -1) return undefined;
+  // An example in a rule file is indented below the words that introduce it.
+  if (/^(?: {4}|\t)/.test(lines[first] as string) && lines.slice(0, first).some((line) => /^[^"\s]/.test(line)))
+    return undefined;
   const above = lines.slice(0, first).filter((line) => !/^\s*(?:$|#|\/\/)/.test(line));
   if (above.length > 2 || above.some((line) => /^\s*(?:```|~~~|[-*+] |---)/.test(line))) return undefined;
   // A damaged first record is no title, and must be reported.

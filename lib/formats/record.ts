@@ -42,10 +42,10 @@ export interface ImportRecord {
   carried?: Carried;
 }
 
-/** A record that could not be read. */
+/** A record that could not be read or, with no code, a part of the file that is none. */
 export interface Flaw {
   line: number;
-  code: IbidError["code"];
+  code?: IbidError["code"];
   detail: string;
 }
 

@@ -1,5 +1,6 @@
 import { type CitationStatus, formatPlace, type Verdict } from "../domain/citation.ts";
 import type { MemoryState } from "../domain/memory.ts";
+import { linesOfFact } from "../domain/statement.ts";
 import { type Candidate, onePerStatement } from "./one-per-statement.ts";
 
 /** The parts of an export's line that an instructions file needs. */
@@ -66,7 +67,11 @@ function bulletOf({ fact, citations, ibid }: ExportedMemory): string {
   const detail = (name: string, values: string[]) =>
     values.length > 0 ? `  - ${name}: ${values.map(codeSpan).join(", ")}\n` : "";
   // A statement that begins like a list, a heading or a task is escaped, to stay a statement.
-  const text = oneLine(fact).replace(/^(?=[\\#>+[-]|\* |```|~~~|<!--)|(?<=^\d+)(?=[.)] |\\)/, "\\");
+  const lines = linesOfFact(fact);
+  const text = (lines.length > 1 ? lines.join("\n  ") : oneLine(fact)).replace(
+    /^(?=[\\#>+[-]|\* |```|~~~|<!--)|(?<=^\d+)(?=[.)] |\\)/,
+    "\\",
+  );
   return `- ${text}\n${detail("Applies to", ibid.paths)}${detail("Cites", places)}`;
 }
 

@@ -5,6 +5,8 @@ export interface ProseSource {
   path: string;
   /** The folder that its rules hold in: "" for the whole repository. */
   folder: string;
+  /** Agents load it only for a review, or when they think of it. */
+  isOptional?: boolean;
 }
 
 const notOwn =
@@ -16,6 +18,8 @@ const agentFile = /^(.*\/)??(?:\.(?:claude|gemini|codex)\/)?(?:AGENTS?|CLAUDE|GE
 const toolFile =
   /^(.*\/)??(?:\.(?:cursor|windsurf|cline|roo)rules|\.goosehints|\.github\/copilot-instructions\.md|\.junie\/guidelines\.md|\.github\/instructions\/.+\.instructions\.md|(?:\.(?:cursor|claude|windsurf|roo|continue|augment|amazonq|kilocode)\/rules|\.clinerules|\.kiro\/steering)\/(?!workflows\/|README).+\.(?:mdc?|txt))$/;
 const contributingFile = /^(?:\.github\/|docs\/)?contributing(?:\.(?:md|rst|txt))?$/i;
+const optionalFile = /^(.*\/)??(?:(?:\.cursor\/)?BUGBOT\.md|REVIEW\.md|(?:\.serena\/memories|memory-bank)\/.+\.md)$/;
+const pullTemplate = /^(?:\.github\/|docs\/)?pull_request_template(?:\/[^/]+)?\.md$/i;
 const manifest =
   /^(?:[^/.][^/]*\/){0,2}(?:package\.json|Makefile|GNUmakefile|makefile|pyproject\.toml|Cargo\.toml|go\.mod)$/;
 const lockFile =
@@ -26,13 +30,17 @@ const MAX_PATH_CHARACTERS = 300;
 const isOwn = (path: string) => path.length <= MAX_PATH_CHARACTERS && !notOwn.test(path) && !testCase.test(path);
 
 export function proseSourceOf(path: string): ProseSource | undefined {
-  if (contributingFile.test(path)) return { kind: "contributing", path, folder: "" };
+  if (contributingFile.test(path) || isPullTemplate(path)) return { kind: "contributing", path, folder: "" };
   if (path.length > MAX_PATH_CHARACTERS) return undefined;
-  const match = toolFile.exec(path) ?? agentFile.exec(path);
+  const loaded = toolFile.exec(path) ?? agentFile.exec(path);
+  const match = loaded ?? optionalFile.exec(path);
   const folder = match?.[1] ?? "";
-  return match && isOwn(folder) ? { kind: "instructions", path, folder: folder.slice(0, -1) } : undefined;
+  return match && isOwn(folder)
+    ? { kind: "instructions", path, folder: folder.slice(0, -1), isOptional: !loaded }
+    : undefined;
 }
 
+export const isPullTemplate = (path: string) => pullTemplate.test(path);
 export const isManifest = (path: string) => manifest.test(path) && isOwn(path) && !notProject.test(path);
 export const isLockFile = (path: string) => lockFile.test(path) && isOwn(path) && !notProject.test(path);
 export const isProjectFolder = (folder: string) => isOwn(`${folder}/`) && !notProject.test(`${folder}/`);

@@ -7,10 +7,10 @@ const MAX_STEPS = 5000;
  * markdown-it cannot pause, and takes quadratic time over some runs of block quotes. Past the limit, this rule
  * consumes the rest of the text and emits no token for it.
  */
-function skipRestPastLimit(state: StateBlock, _line: number, endLine: number, isLookahead: boolean): boolean {
+export function skipRestPastLimit(state: StateBlock, _line: number, endLine: number, isLookahead: boolean): boolean {
   const steps = Number(state.env.steps ?? 0) + 1;
   state.env.steps = steps;
-  if (steps + state.tokens.length < MAX_STEPS) return false;
+  if (steps + state.tokens.length < Number(state.env.maxSteps ?? MAX_STEPS)) return false;
   if (!isLookahead) state.line = endLine;
   return true;
 }

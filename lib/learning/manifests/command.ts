@@ -1,5 +1,4 @@
 import type { FileFact } from "../file-fact.ts";
-import { asCode } from "../instructions/plain-text.ts";
 import { globsUnder } from "../sources.ts";
 
 export const purposes = ["test", "build", "lint", "format", "typecheck"] as const;
@@ -87,4 +86,8 @@ function shortened(runs: string): string {
   if (runs.length <= MAX_RUNS_CHARACTERS) return runs;
   const start = /^[\w-]{1,30}(?: -{0,2}[a-z][\w-]{0,30}(?= )){1,3}/.exec(runs)?.[0];
   return start && !/[&|;]/.test(runs) ? `${start} …` : "";
+}
+
+function asCode(text: string): string {
+  return text.includes("`") ? `\`\` ${text} \`\`` : `\`${text}\``;
 }

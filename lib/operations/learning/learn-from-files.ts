@@ -73,7 +73,7 @@ export async function learnFromFiles(context: Context, repository: Repository, h
 
 async function whatFilesSay(context: Context, repository: Repository, head: string): Promise<Map<string, Said>> {
   const { sensitivePaths } = repository.account;
-  const facts = await readFileFacts(readerOf(context, repository), head, (path) =>
+  const { facts } = await readFileFacts(readerOf(context, repository), head, (path) =>
     isSensitiveFile(path, sensitivePaths, "file"),
   );
   const said = new Map<string, Said>();

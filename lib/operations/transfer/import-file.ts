@@ -44,10 +44,11 @@ export async function importFile(
   const records = entries.filter((entry): entry is ImportRecord => !isFlaw(entry));
   const destinations = destinationsOf(context, actor, request, records);
   // A record that is merely too large is well formed, and fails alone as a store would.
-  const rejected = entries.some((entry) => isFlaw(entry) && entry.code !== "too_large");
+  const rejected = entries.some((entry) => isFlaw(entry) && entry.code && entry.code !== "too_large");
   if (!rejected && records.some(({ scope }) => !scope)) await destinations.openDefault();
   refuseReadOnly(actor, "import memories");
-  if (entries.length === 0) throw new IbidError("invalid_request", "The file holds no memories.");
+  if (entries.every((entry) => isFlaw(entry) && !entry.code))
+    throw new IbidError("invalid_request", "The file holds no memories.");
 
   const flaws = entries.filter(isFlaw);
   const queue = rejected ? flaws : [...flaws, ...(await inSlices(inStoringOrder(records)))];
@@ -76,7 +77,9 @@ async function* report(context: Context, run: ImportRun, queue: Entry[], rejecte
   for (const [index, entry] of queue.entries()) {
     // Yield to the event loop: a record that fails early awaits no I/O, so a run of them would block other requests.
     const result = await inTurn(async () =>
-      isFlaw(entry) ? { ...entry, outcome: "failed" as const, state: undefined } : importRecord(context, run, entry),
+      isFlaw(entry)
+        ? { ...entry, outcome: entry.code ? ("failed" as const) : ("skipped" as const), state: undefined }
+        : importRecord(context, run, entry),
     );
     summary[result.outcome]++;
     if (result.outcome === "created" && result.state === "suggested") summary.suggested++;

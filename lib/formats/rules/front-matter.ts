@@ -6,17 +6,18 @@ export interface FrontMatter {
   /** When an agent loads the rules for those files: always, if their description fits its task, or if a person asks. */
   loading: "always" | "described" | "manual";
   description: string;
-  /** Its length in characters, including the delimiters. */
-  length: number;
+  /** Its lines, with the delimiters. Without any, `end` is before `start`. */
+  range: { start: number; end: number };
 }
 
 /** Read by hand, since Cursor writes `globs: *.ts` without quotes, which is not valid YAML. */
 export function readFrontMatter(text: string): FrontMatter {
-  const [whole, body] =
-    /^\s*---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(text.slice(0, MAX_CHARACTERS)) ?? [];
+  const sample = text.slice(0, MAX_CHARACTERS);
+  const before = /^(?:\s*<!--(?:(?!-->)[\s\S])*-->)*\s*(?=---[ \t]*\n)/.exec(sample.slice(0, 2000))?.[0] ?? "";
+  const [whole, body] = /^---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?=\n|$)/.exec(sample.slice(before.length)) ?? [];
   // Two horizontal rules with text between them are no front matter.
   if (!whole || body === undefined || !/^(?:\s|#.*\n)*(?:[\w-]+\s*:|$)/.test(body))
-    return { globs: [], loading: "always", description: "", length: 0 };
+    return { globs: [], loading: "always", description: "", range: { start: 1, end: 0 } };
   const values: string[] = [];
   let isInGlobs = false;
   for (const line of body.split("\n").map((written) => written.replace(/(?:^|\s)#(?:\s.*)?$/s, "").trim())) {
@@ -28,7 +29,8 @@ export function readFrontMatter(text: string): FrontMatter {
   const appliesAlways = /^alwaysApply\s*:\s*true\b/im.test(body) || /^\*\*(?:\/\*)?$/.test(globs.join());
   const description = descriptionIn(body);
   const loading = appliesAlways || globs.length > 0 ? "always" : loadingOf(body, description);
-  return { globs: appliesAlways ? [] : globs, loading, description, length: whole.length };
+  const range = { start: before.split("\n").length, end: (before + whole).split("\n").length };
+  return { globs: appliesAlways ? [] : globs, loading, description, range };
 }
 
 /** As in `.gitignore`, a pattern with no slash matches at any depth. */

@@ -1,25 +1,25 @@
+import { readBlocks } from "../../text/markdown-blocks.ts";
+import { formatNames, malformed } from "../record.ts";
 import { readFrontMatter } from "./front-matter.ts";
-import { blocksOf } from "./markdown-blocks.ts";
-import { formatNames, malformed } from "./record.ts";
 
 /** Any text is valid Markdown, so a rule file must show itself by a majority of bullets and lines of words. */
 export function requireProse(sample: string): void {
-  const { length } = readFrontMatter(sample);
-  if (/^(?:globs|applyTo|alwaysApply)\s*:/im.test(sample.slice(0, length))) return;
+  const { start, end } = readFrontMatter(sample).range;
   const lines = sample.split("\n");
+  if (lines.slice(start - 1, end).some((line) => /^(?:globs|applyTo|alwaysApply)\s*:/i.test(line))) return;
   const otherLines: number[] = [];
   let proseLines = 0;
-  let isAfterProse = false;
-  for (const block of blocksOf(sample, length)) {
-    if (!block) continue;
-    const isBullet = block.kind === "bullet";
-    if (block.indent < 4) isAfterProse = block.kind !== "paragraph" || isProse(block.text);
-    const isIndentedExample = block.indent >= 4 && isAfterProse;
-    if (!isBullet && (block.kind !== "paragraph" || isIndentedExample)) continue;
-    for (let line = block.line; line <= block.lastLine; line++) {
-      const text = lines[line - 1] ?? "";
-      if (isBullet ? line === block.line || isProse(text.trim()) : isProse(text)) proseLines++;
-      else otherLines.push(line);
+  for (const { kind, range, text } of readBlocks(lines.fill("", start - 1, end)).blocks) {
+    if (kind !== "item" && kind !== "paragraph") continue;
+    // An item's fenced code and nested lists are no sign of another format.
+    const own = text
+      .split(/^\s*(?:```|~~~|[-*+] |$)/m, 1)
+      .join("")
+      .trimEnd()
+      .split("\n");
+    for (const [index, line] of own.entries()) {
+      if (kind === "item" ? index === 0 || isProse(line.trim()) : isProse(line)) proseLines++;
+      else otherLines.push(range.start + index);
     }
   }
   if (otherLines.length === 0 || proseLines > otherLines.length) return;
