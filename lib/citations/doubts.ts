@@ -5,6 +5,7 @@ import {
   type ClaimedName,
   type Claims,
   isUnchanged,
+  type LineRange,
   type Reason,
   type Verdict,
 } from "../domain/citation.ts";
@@ -15,9 +16,10 @@ import { locateName, whyLost } from "./lost-names.ts";
 import { holdsName, namesIn, splitBans } from "./names.ts";
 import { excerptPassage, type Passage, passageOf, readPassage } from "./passage.ts";
 import { type RelatedCode, readRelatedCode } from "./related-code.ts";
-import { lineKey, linesIn } from "./source.ts";
+import { lineKey, linesIn, readSource } from "./source.ts";
 import { termsOf, termsOfFact } from "./terms.ts";
 import { type Found, isFound, type Tracked } from "./track.ts";
+import { trailAbove } from "./trail.ts";
 import type { Tree } from "./tree.ts";
 
 /** Something about one citation, or one name, that somebody should look at. */
@@ -96,6 +98,13 @@ async function judgeCode(tree: Tree, fact: string, anchor: Anchor, claims: Claim
   const paths = [found.path];
   const isSame = isUnchanged(found.status) && !anchor.unconfirmed;
   if (isSame && found.entry.id === anchor.objectId && !anchor.unsupported) return undoubted();
+
+  const document = claims.trail && found.range && (await readSource(reader, found.path, found.entry.id));
+  const trail = document && (await inTurn(() => trailAbove(document.lines, found.range as LineRange, fact)));
+  if (trail && (trail[0] !== claims.trail?.[0] || claims.trail?.some((part) => !trail.includes(part)))) {
+    const text = `the rule now stands under another heading in \`${found.path}\``;
+    return { ...undoubted(), doubts: [{ verdict: "stale", text, paths, state: stateOf("trail", trail) }] };
+  }
 
   const cited = (await readPassage(reader, found)) as Passage;
   const definition = (await readDefinition(reader, found)) ?? cited;

@@ -1,4 +1,5 @@
 import type { Verdict } from "../domain/citation.ts";
+import { LEARNER, learnedSources, ruleKinds } from "../domain/learning.ts";
 import type { MemoryState } from "../domain/memory.ts";
 import type { Db } from "./database.ts";
 import { Prisma } from "./generated/client.ts";
@@ -21,6 +22,8 @@ export interface FactFilter {
   subject?: string;
   /** Only facts that cite this folder or a path inside it. */
   folder?: string;
+  /** Only the rules that were learned from this file; with null, none of any file. */
+  file?: string | null;
   /** Each word must be in the text, subject, reason or a cited path. */
   search?: string;
 }
@@ -71,6 +74,15 @@ export function countFactsByFolder(db: Db, view: VerdictView, folder: string | u
     GROUP BY 1, 2`;
 }
 
+/** Counts active rules once for each file that has them. */
+export function countRulesByFile(db: Db, view: VerdictView) {
+  return db.$queryRaw<{ file: string; verdict: Verdict; count: number }[]>`
+    SELECT placement->>'path' AS file, verdict, count(DISTINCT id)::int AS count
+    FROM ${factsIn(view)}, jsonb_array_elements(placements) placement
+    WHERE state = 'active' AND is_rule AND placement->>'path' IS NOT NULL
+    GROUP BY 1, 2 ORDER BY 1`;
+}
+
 function factsIn({ repositoryId, now, unreadable, differences }: VerdictView): Prisma.Sql {
   const stored = unreadable
     ? sql`CASE m.verification WHEN 'unanchored' THEN 'unanchored' ELSE 'unknown' END`
@@ -87,6 +99,7 @@ function factsIn({ repositoryId, now, unreadable, differences }: VerdictView): P
         ];
   return sql`(
     SELECT m.id, m.state, m.subject, m.text, m.reason, m.placements, m.usefulness,
+           (m."writtenBy" = ${LEARNER} AND m."sourceAgent" IN (${join(ruleKinds.map((kind) => learnedSources[kind]))})) IS TRUE AS is_rule,
            ${verdict} AS verdict, ${withheld} AS withheld
     FROM "Memory" m ${source}
     WHERE m."repositoryId" = ${repositoryId} AND m."expiresAt" > ${now}
@@ -106,6 +119,8 @@ function matching(filter: FactFilter): Prisma.Sql {
     filter.verdicts && sql`verdict IN (${join(filter.verdicts)})`,
     filter.withheld !== undefined && sql`withheld = ${filter.withheld}`,
     filter.subject && sql`subject = ${filter.subject}`,
+    filter.file === null && sql`NOT is_rule`,
+    filter.file && sql`is_rule AND ${cites(sql`path = ${filter.file}`)}`,
     filter.folder && cites(sql`starts_with(path || '/', ${`${filter.folder}/`})`),
     ...words.map(holds),
   ];

@@ -30,6 +30,17 @@ export function annotationsToAdd(reports: PullReport[], posted: PostedAnnotation
 
 /** Annotations cannot be removed after a fact is corrected or deleted, so they omit its text and use the past tense. */
 function annotationsOf(fact: BrokenFact, list: "stale" | "edited" | "replaced", pullNumber: number): Annotation[] {
+  const rotten = fact.rotten.map(
+    ({ path, line }): Annotation => ({
+      path,
+      start_line: line,
+      end_line: line,
+      annotation_level: "warning",
+      title: `Fact ${fact.id}`,
+      message: `This line named something that the pull request removed.\n${atPull(fact.url, pullNumber)}`,
+    }),
+  );
+  if (rotten.length > 0) return rotten;
   return fact.places.map(({ path, range, gone }) => ({
     path,
     start_line: range?.start ?? 1,

@@ -16,7 +16,12 @@ export interface ChangedPlace {
 }
 
 /** `places` leaves out sensitive files, and so may be empty. */
-export type BrokenFact = ListedFact & { places: ChangedPlace[]; reason?: string };
+export type BrokenFact = ListedFact & {
+  places: ChangedPlace[];
+  reason?: string;
+  /** For a rule from a file: its lines that name what is removed. */
+  rotten: { path: string; line: number; name: string }[];
+};
 
 /** What one pull request does to a repository's facts. Each list starts with the most useful. */
 export interface PullReport {

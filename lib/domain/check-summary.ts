@@ -64,6 +64,11 @@ function blocksOf(report: PullReport, bytes: number): string[] {
   });
 }
 
+/** A path of only these characters marks nothing up. */
+function placeText(path: string, line: number): string {
+  return /^(?!www)[A-Za-z./-]{1,300}$/i.test(path) ? formatPlace(path, line) : codeSpan(formatPlace(path, line));
+}
+
 function sectionsOf(report: PullReport): Section[] {
   const link = (label: string, url: string) => `[${label}](${atPull(url, report.pullNumber)})`;
   const named = ({ id, text, url }: ListedFact) =>
@@ -79,13 +84,19 @@ function sectionsOf(report: PullReport): Section[] {
     const where = [...new Set(places)].join(", ") || (reason ? "" : "changed in a sensitive file");
     return `${named(fact)}: ${[where, reason?.join("")].filter(Boolean).join("; ")}.`;
   };
+  const rotting = ({ rotten, url }: BrokenFact) => {
+    const sentences = rotten.map(
+      ({ path, line, name }) => `This removes ${codeSpan(name)}, which ${placeText(path, line)} names.`,
+    );
+    return `${sentences.join(" ")} Update that line. (${link("open", url)})`;
+  };
   const correctable = (fact: BrokenFact) => `${placed(fact)} ${link("Correct it", `${fact.url}/edit`)}`;
   return [
     {
       heading: "Made stale",
       advice: "The code no longer supports these facts, so agents will not get them. Correct each fact, or the code.",
       // Confirming a stale fact is refused, so it is not offered.
-      entries: report.stale.map((fact) => `${correctable(fact)}.`),
+      entries: report.stale.map((fact) => (fact.rotten.length > 0 ? rotting(fact) : `${correctable(fact)}.`)),
     },
     {
       heading: "Not checked",

@@ -15,7 +15,10 @@ export const learnedSources = {
 
 export type LearnedKind = keyof typeof learnedSources;
 
-export const fileKinds = ["instructions", "contributing", "commands"] as const satisfies LearnedKind[];
+/** The kinds that are blocks of a file, word for word. */
+export const ruleKinds = ["instructions", "contributing"] as const satisfies LearnedKind[];
+
+export const fileKinds = [...ruleKinds, "commands"] as const satisfies LearnedKind[];
 
 interface Written {
   writtenBy: string;
@@ -60,3 +63,6 @@ export type BackfillView = z.output<typeof backfillView>;
 
 /** A file, or the rules from a line on, that Ibid did not learn. */
 export type LeftOut = { path: string; line?: number; why: string };
+
+/** An import in an instruction file, such as `@docs/style.md`. */
+export const importMention = /(?<!\S)@([\w./-]{1,200}\.(?:mdc?|txt|rst))(?![\w/-])/g;

@@ -56,6 +56,8 @@ export const claims = z.object({
   /** The key terms of the definition that the cited lines open, and a hash of its lines that matter most. */
   terms: strings,
   hash: z.string(),
+  /** For a rule from a file: what it stood under. */
+  trail: strings.optional(),
   /** The lists in the definition that the fact spells out, by their first and last items, with how many it skips. */
   lists: z.array(z.object({ ends: strings, unnamed: z.int() })),
 });

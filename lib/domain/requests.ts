@@ -161,6 +161,8 @@ export const listRequest = pageRequest.extend({
     .transform((folder) => folder.replace(/(?<!\/)\/+$/, ""))
     .optional(),
   q: withoutNul(characters(limits.textCharacters)).optional(),
+  /** Only the rules that were learned from this file. */
+  file: withoutNul(characters(limits.pathCharacters)).optional(),
   id: memoryId.optional(),
   anchors: z.enum(["true", "false"]).optional(),
 });

@@ -56,7 +56,9 @@ function isForbidden({ text }: FileFact, rules: FileFact[]): boolean {
   const typed = /`[^`]+`/.exec(text)?.[0] ?? "";
   const bans = (block: string) =>
     /^\s*(?:run|use) `/i.test(splitBans(block).banned) && splitBans(block).banned.includes(typed);
-  return rules.some(({ block = "" }) => block.includes(typed) && bans(block.replaceAll("**", "")));
+  return rules
+    .map(({ places }) => places[0]?.written?.rule.text ?? "")
+    .some((block) => block.includes(typed) && bans(block.replaceAll("**", "")));
 }
 
 function* foldersOf(changes: FileChange[]): Work<Set<string>> {

@@ -19,6 +19,8 @@ export interface Indexed extends Statement {
   paths: readonly string[];
   /** On any scale: it may be tiny or negative. */
   usefulness: number;
+  /** A factor on its score for a task; 1 by default. */
+  weight?: number;
   /** The time until which `countLasting` counts it. */
   countsUntil?: number;
 }
@@ -65,6 +67,7 @@ export class MemoryIndex<Item extends Indexed> {
   /** A ranking may still be reading `#bySlot`, so it is copied before a slot goes to another fact. */
   #isShared = false;
   readonly #usefulness: number[] = [];
+  readonly #weights: number[] = [];
   readonly #countsUntil: number[] = [];
   readonly #freeSlots: number[] = [];
   readonly #text = new TextIndex();
@@ -87,6 +90,7 @@ export class MemoryIndex<Item extends Indexed> {
     const entry = this.#byId.get(item.id) ?? this.#newEntry(item.id);
     entry.item = item;
     this.#usefulness[entry.slot] = Number.isFinite(item.usefulness) ? item.usefulness : 0;
+    this.#weights[entry.slot] = item.weight ?? 1;
     this.#countsUntil[entry.slot] = item.countsUntil ?? 0;
     const { text, subject, reason, paths, globs } = item;
     const content = { text, subject, reason, paths, globs };
@@ -207,7 +211,10 @@ export class MemoryIndex<Item extends Indexed> {
     this.#text.score(task, slotScores);
     this.#paths.score(paths, pathsNamedIn(query), slotScores.nearness);
     const isNamed = task.keywords.some((term) => this.#text.isDistinctive(term));
-    return blend(slotScores, this.#usefulness, isNamed ? 0 : task.wordsNeeded);
+    const { slots, scores } = blend(slotScores, this.#usefulness, isNamed ? 0 : task.wordsNeeded);
+    for (let index = 0; index < slots.length; index++)
+      (scores[index] as number) *= this.#weights[slots[index] as number] as number;
+    return { slots, scores };
   }
 
   #matchWords(text: string): Matches {

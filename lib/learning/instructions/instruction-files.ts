@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { LeftOut } from "../../domain/learning.ts";
+import { importMention, type LeftOut } from "../../domain/learning.ts";
 import { readRuleFile } from "../../formats/read-file.ts";
 import type { RuleFile } from "../../formats/rules/read-rules.ts";
 import { folderOf, type ProseSource, proseSourceOf } from "../sources.ts";
@@ -61,8 +61,6 @@ export async function readInstructionFiles(paths: Iterable<string>, read: ReadLi
   }
   return { files: files.sort((a, b) => rankOf(a) - rankOf(b)), imported: [...imported], leftOut };
 }
-
-export const importMention = /(?<!\S)@([\w./-]{1,200}\.(?:mdc?|txt|rst))(?![\w/-])/g;
 
 /** An `@docs/style.md` in code is no import. */
 function importsOf({ rules }: RuleFile): string[] {

@@ -1,6 +1,6 @@
 import type { Work } from "../../base/work.ts";
 import { formatPlace } from "../../domain/citation.ts";
-import type { LeftOut } from "../../domain/learning.ts";
+import { importMention, type LeftOut } from "../../domain/learning.ts";
 import { limits } from "../../domain/limits.ts";
 import { statementKey, withTrail } from "../../domain/statement.ts";
 import { asSubject } from "../../formats/record.ts";
@@ -8,7 +8,7 @@ import { type Rule, trailOf } from "../../formats/rules/read-rules.ts";
 import type { FileFact } from "../file-fact.ts";
 import { globsUnder, isPullTemplate, nameOf } from "../sources.ts";
 import { statesRule } from "./guide-rules.ts";
-import { type InstructionFile, importMention } from "./instruction-files.ts";
+import type { InstructionFile } from "./instruction-files.ts";
 
 const caps = { instructions: { all: 500, perFile: 200 }, contributing: { all: 40, perFile: 40 } };
 
@@ -78,8 +78,8 @@ function factOf(file: InstructionFile, rule: Rule, paths: string[]): FileFact {
   const subject = isPullTemplate(path)
     ? "Pull request checklist"
     : asSubject(heading?.replace(/[*`]|:$/g, "") || nameOf(path));
-  const places = [range, ...(header ? [header] : [])].map((each) => ({ path, range: each }));
-  const fact = { kind, subject, paths, places, block: rule.text, text: withTrail(trail, rule.text) };
+  const places = [{ path, range, written: { file, rule } }, ...(header ? [{ path, range: header }] : [])];
+  const fact = { kind, subject, paths, places, text: withTrail(trail, rule.text) };
   if (fact.text.length <= limits.textCharacters) return fact;
 
   // A cut could reverse a rule, so a long one is only pointed to.

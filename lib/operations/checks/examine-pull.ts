@@ -5,7 +5,7 @@ import type { Prisma } from "../../db/generated/client.ts";
 import type { PullReport } from "../../domain/check-report.ts";
 import { isWithheld } from "../../domain/citation.ts";
 import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
-import { fileKinds, isAsLearned } from "../../domain/learning.ts";
+import { fileKinds, isAsLearned, ruleKinds } from "../../domain/learning.ts";
 import type { Pull } from "../../github/pulls.ts";
 import type { Context } from "../context.ts";
 import { type Fact, factBatches, factById } from "../facts/fact.ts";
@@ -34,7 +34,8 @@ export async function examinePull(context: Context, repository: Repository, pull
   const where: Prisma.MemoryWhereInput = { state: "active", OR: [...candidates, { id: { in: byGlob } }] };
   const effects = await effectsOn(context, repository, comparison, where, new Set(byGlob));
   const harmed = effects.filter(({ outcome }) => outcome === "stale" || outcome === "edited");
-  const broken = (some: typeof effects) => some.map(({ fact, places, reason }) => ({ ...fact, places, reason }));
+  const broken = (some: typeof effects) =>
+    some.map(({ fact, places, reason, rotten }) => ({ ...fact, places, reason, rotten }));
   const curated = (verdict: string) =>
     broken(harmed.filter(({ outcome, isReadOff }) => outcome === verdict && !isReadOff));
   const stale = curated("stale");
@@ -95,11 +96,14 @@ async function effectsOn(
       // Store the landing, or the fact is `pending` at the head and cannot be corrected there.
       if (effect.landsAtBase)
         await reviseCitations(context, repository, { id }, (current) => citationsFromBase(comparison, current));
-      const isReadOff = repository.learningEnabled && isAsLearned(fact, ...fileKinds);
+      const rotten = isAsLearned(fact, ...ruleKinds) ? effect.rotten.filter(({ paths }) => paths.every(isShown)) : [];
+      // Reading the file again does not mend a line that it still has.
+      const isReadOff = repository.learningEnabled && isAsLearned(fact, ...fileKinds) && rotten.length === 0;
       const listed = listedFact(context, repository, fact);
       effects.push({
         // A reason quotes the fact's words.
         reason: listed.text !== null && effect.reason?.paths.every(isShown) ? effect.reason.text : undefined,
+        rotten: rotten.map(({ path, line, claim }) => ({ path, line, name: claim.name })),
         outcome: effect.outcome,
         places: effect.places.filter(({ path }) => isShown(path)),
         leftAlone: effect.leftAlone.filter(isShown),

@@ -6,6 +6,7 @@ import { type Finding, statusOf } from "../../citations/finding.ts";
 import { recordLandings } from "../../citations/landings.ts";
 import { readPassage } from "../../citations/passage.ts";
 import type { CodeReader, FileChange } from "../../citations/reader.ts";
+import { type RottenLine, rottenLinesOf } from "../../citations/rotten-lines.ts";
 import { lineKey, sourceOf } from "../../citations/source.ts";
 import { type Found, isFound } from "../../citations/track.ts";
 import { type Examination, verifyFact } from "../../citations/verify.ts";
@@ -31,6 +32,8 @@ interface Effect {
   outcome: "stale" | "edited" | "related" | "unknown";
   places: ChangedPlace[];
   reason?: Reason;
+  /** Its cited lines that name something which the pull request removes. */
+  rotten: RottenLine[];
   /** Cited files in which the cited code stayed, while in others it changed. */
   leftAlone: string[];
   /** It was anchored after the branch began, on code that the merge base already held. */
@@ -55,7 +58,7 @@ export async function effectOnFact(
   const before = await verifyFact(reader, fact, base);
   const citations = await recordLandings(reader, fact, base, before);
   const after = await verifyFact(reader, { text: fact.text, citations }, head);
-  const harmless = { places: [], leftAlone: [], landsAtBase: false };
+  const harmless = { places: [], leftAlone: [], landsAtBase: false, rotten: [] };
   if (before.verdict === "unknown" || after.verdict === "unknown") return { outcome: "unknown", ...harmless };
 
   const steps = await stepsBetween(reader, before, after);
@@ -63,7 +66,9 @@ export async function effectOnFact(
   const judged = steps.filter(({ finding }) => finding.citation.pullNumber !== comparison.pullNumber);
   const leftAlone = before.verdict === "stale" ? [] : filesLeftAlone(judged);
   const harmed = judged.filter((step) => !isUnchanged(statusOf(step.finding)) && step.changed);
-  const verdict = before.verdict === "stale" ? null : after.verdict;
+  const isNew = ({ state }: RottenLine) => !before.doubts.some((doubt) => doubt.state === state);
+  const rotten = (await rottenLinesOf(reader, after)).filter(isNew);
+  const verdict = before.verdict === "stale" && rotten.length === 0 ? null : after.verdict;
   if (verdict === "stale" || verdict === "edited") {
     // A key term may have gone from a whole file that is cited beside lines which were edited long ago.
     const causes = harmed.length === 0 && verdict === "stale" ? judged.filter(({ changed }) => changed) : harmed;
@@ -74,6 +79,7 @@ export async function effectOnFact(
       return {
         outcome: verdict,
         reason: after.reason,
+        rotten,
         places,
         leftAlone,
         landsAtBase: !isDeepStrictEqual(citations, fact.citations),

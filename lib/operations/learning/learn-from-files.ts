@@ -1,14 +1,17 @@
 import { withAnchor } from "../../citations/anchor.ts";
+import { trailAbove } from "../../citations/trail.ts";
 import { verifyFact } from "../../citations/verify.ts";
-import { type Anchor, type Citation, type CodeCitation, isUnchanged, type Placement } from "../../domain/citation.ts";
+import {
+  type Anchor,
+  type Citation,
+  type ClaimedName,
+  type CodeCitation,
+  isUnchanged,
+  type Placement,
+} from "../../domain/citation.ts";
 import { guardText } from "../../domain/guard/guard.ts";
-import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import { fileKinds, LEARNER, learnedSources } from "../../domain/learning.ts";
 import { limits } from "../../domain/limits.ts";
-import type { StoreRequest } from "../../domain/requests.ts";
-import { caselessKey } from "../../domain/statement.ts";
-import type { FileFact } from "../../learning/file-fact.ts";
-import { readFileFacts } from "../../learning/read-file-facts.ts";
 import type { Context } from "../context.ts";
 import { anchorCitation } from "../facts/anchor-citations.ts";
 import { type Fact, factById, findFacts } from "../facts/fact.ts";
@@ -19,17 +22,11 @@ import { linkReplaced } from "../memories/replacements.ts";
 import { hasTombstone } from "../memories/tombstones.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { readerOf } from "../repositories/resolve-ref.ts";
-import { createLearnedFact, guardedRequest, isRead, keyOf, learnerIn, unlessRefused } from "./learned-fact.ts";
+import { carryOverRules } from "./carry-over-rules.ts";
+import { createLearnedFact, isRead, keyOf, learnerIn, unlessRefused } from "./learned-fact.ts";
 import { dropUnsupported, findOrphans, type Orphan, predecessorsOf } from "./orphans.ts";
 import { renewFacts } from "./renew-facts.ts";
-
-interface Said extends Pick<FileFact, "kind" | "places"> {
-  request: StoreRequest;
-  key: string;
-  /** The key without globs. */
-  wordsKey: string;
-  priority: number;
-}
+import { type Said, whatFilesSay } from "./what-files-say.ts";
 
 interface FileReading {
   repository: Repository;
@@ -38,8 +35,9 @@ interface FileReading {
 }
 
 /** Synchronizes the facts learned from the repository's files with those files at this commit. */
-export async function learnFromFiles(context: Context, repository: Repository, head: string): Promise<void> {
-  const said = await whatFilesSay(context, repository, head);
+export async function learnFromFiles(context: Context, repository: Repository, head: string, isFromScratch: boolean) {
+  const { said, report } = await whatFilesSay(context, repository, head);
+  if (isFromScratch) await carryOverRules(context, repository, head, [...said.values()]);
   const ofFiles = { repositoryId: repository.id, kind: { in: [...fileKinds] } };
   const learnedFacts = await context.db.learnedFact.findMany({
     where: ofFiles,
@@ -69,27 +67,7 @@ export async function learnFromFiles(context: Context, repository: Repository, h
   }
   await dropUnsupported(context, repository, unsaid, head);
   await renewFacts(context, repository);
-}
-
-async function whatFilesSay(context: Context, repository: Repository, head: string): Promise<Map<string, Said>> {
-  const { sensitivePaths } = repository.account;
-  const { facts } = await readFileFacts(readerOf(context, repository), head, (path) =>
-    isSensitiveFile(path, sensitivePaths, "file"),
-  );
-  const said = new Map<string, Said>();
-  for (const [index, { kind, text, subject, paths, places }] of facts.entries()) {
-    const request = await guardedRequest(kind, { fact: text, subject, paths });
-    if (!request) continue;
-    const caseless = caselessKey(request.fact, request.paths ?? []);
-    const first = said.get(caseless);
-    if (first && keyOf(first.request) === keyOf(request)) continue;
-    // Two rules may differ only in the case of a flag or a name.
-    const key = first ? `${caseless} ${keyOf(request)}` : caseless;
-    const priority = 1 - index / (2 * facts.length);
-    const wordsKey = caselessKey(request.fact, []);
-    said.set(key, { kind, places: places.slice(0, limits.citations), request, key, wordsKey, priority });
-  }
-  return said;
+  return report;
 }
 
 async function learnOne(
@@ -128,7 +106,7 @@ async function learnOne(
     }
     if (known && isOwn) {
       const state = known.state === "suggested" && !repository.requireApproval ? "active" : undefined;
-      const source = { sourceAgent: learnedSources[kind], sourceModel: null, sourceUrl: null };
+      const source = { sourceAgent: learnedSources[kind], sourceModel: null, sourceUrl: null, reason: request.reason };
       const updated = await updateFact(tx, known, { ...verdict(write), ...source, state });
       if (!wasStanding) await recordActivity(context, tx, known, event);
       await write.recheck([known, updated]);
@@ -162,12 +140,18 @@ async function citationsFor(
   const learner = learnerIn(repository);
   const earlier = taught?.citations.filter(isRead) ?? [];
   const citations: Citation[] = [];
-  for (const { path, range } of said.places) {
+  for (const { path, range, written } of said.places) {
     guardText("citation", path);
     const fresh = (await anchorCitation(context, learner, { type: "file", path, range }, at)) as CodeCitation;
+    const anchor = fresh.anchors[0] as Anchor;
+    if (said.kind !== "commands") {
+      const names: ClaimedName[] = [];
+      const trail = written && trailAbove(written.file.lines, range, at.fact);
+      anchor.claims = { names, trail, literals: [], terms: [], hash: "", lists: [] };
+    }
     const index = earlier.findIndex(({ anchors }) => anchors.at(-1)?.path === path);
     const [same] = index < 0 ? [] : earlier.splice(index, 1);
-    citations.push(same ? withAnchor(same, fresh.anchors[0] as Anchor) : fresh);
+    citations.push(same ? withAnchor(same, anchor) : fresh);
   }
   return [...citations, ...(known?.citations.filter((citation) => !isRead(citation)) ?? [])].slice(0, limits.citations);
 }

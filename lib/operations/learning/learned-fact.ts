@@ -13,6 +13,7 @@ import { createFact } from "../facts/create-fact.ts";
 import type { Fact } from "../facts/fact.ts";
 import type { VerdictColumns } from "../facts/stored-verdict.ts";
 import { claimStatement, deleteFactRows, versionConflict, type Write, writeFacts } from "../facts/write-facts.ts";
+import { firstVote } from "../memories/cast-vote.ts";
 import { evict } from "../memories/open-cache.ts";
 import { type ActivityEvent, recordActivity } from "../memories/record-activity.ts";
 import type { Access } from "../repositories/open-repository.ts";
@@ -69,6 +70,10 @@ export interface NewLearnedFact {
 
 /** A fact without an upvote starts below one that someone stored two months ago. */
 const UNVOUCHED_WEIGHT = 0.25;
+
+export function unvouchedUsefulness(context: Context, priority: number): number {
+  return firstVote(context, { voter: LEARNER, retentionDays: 0 }).usefulness * UNVOUCHED_WEIGHT * priority;
+}
 
 /** Throws a `VersionConflict` if the statement has been stored meanwhile. */
 export async function createLearnedFact(

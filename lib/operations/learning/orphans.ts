@@ -26,18 +26,19 @@ export async function findOrphans(context: Context, repository: Repository, ids:
   return orphans;
 }
 
-/** The ids of the orphans whose cited lines overlap these places. */
+export function overlaps(placements: Verification["placements"], places: FileFact["places"]): boolean {
+  const found = placements.flatMap((placement) =>
+    placement?.range && placement.status !== "gone" ? { ...placement.range, path: placement.path } : [],
+  );
+  return found.some((own) =>
+    places.some(({ path, range }) => own.path === path && own.start <= range.end && own.end >= range.start),
+  );
+}
+
+/** The ids of the orphans whose cited lines overlap these places. A table's header is shared by all its rows. */
 export function predecessorsOf(orphans: Orphan[], places: FileFact["places"]): string[] {
-  const overlaps = (placement: Orphan["placements"][number]) =>
-    placement?.status !== "gone" &&
-    places.some(
-      ({ path, range }) =>
-        placement?.range &&
-        placement.path === path &&
-        placement.range.start <= range.end &&
-        placement.range.end >= range.start,
-    );
-  return orphans.filter(({ placements, suggested }) => !suggested && placements.some(overlaps)).map(({ id }) => id);
+  const own = places.some(({ written }) => written) ? places.filter(({ written }) => written) : places;
+  return orphans.filter(({ placements, suggested }) => !suggested && overlaps(placements, own)).map(({ id }) => id);
 }
 
 /**

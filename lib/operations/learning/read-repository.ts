@@ -40,9 +40,11 @@ async function readChanges(context: Context, repository: Repository, head: strin
   const earlier = await context.db.reading.findUnique({ where });
   const last = earlier?.readerVersion === READER_VERSION ? earlier.commit : null;
   let historyDueAt = earlier?.historyDueAt ?? null;
+  let report: Partial<Awaited<ReturnType<typeof learnFromFiles>>> = {};
   if (head && head !== last) {
     const changes = last && (await reader.has(last)) ? await reader.changes(last, head) : null;
-    if (changes?.some(({ path }) => isReadFor(path)) ?? true) await learnFromFiles(context, repository, head);
+    const isRead = changes?.some(({ path }) => isReadFor(path) || earlier?.imported.includes(path)) ?? true;
+    if (isRead) report = await learnFromFiles(context, repository, head, last === null);
     await followRenames(context, repository, head);
     if (!historyDueAt || historyDueAt <= context.clock.now()) {
       // A long history is slow to read and changes little with one commit, so it is read at most once a day.
@@ -50,7 +52,7 @@ async function readChanges(context: Context, repository: Repository, head: strin
       historyDueAt = isLong ? addDays(context.clock.now(), 1) : null;
     }
   }
-  const reading = { commit: head, queued: false, readerVersion: READER_VERSION, historyDueAt };
+  const reading = { commit: head, queued: false, readerVersion: READER_VERSION, historyDueAt, ...report };
   await context.db.reading.upsert({ where, create: { ...where, ...reading }, update: reading });
 }
 

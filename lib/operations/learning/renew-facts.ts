@@ -15,8 +15,8 @@ export async function renewFacts(context: Context, repository: Repository): Prom
     repositoryId: repository.id,
     learnedFact: { repositoryId: repository.id, standing: true },
     expiresAt: { lt: addDays(expiresAt, -LEAST_GAIN_DAYS) },
-    // Its lines may have gone in a push that has not been read yet.
-    verification: { not: "stale" as const },
+    // Its lines may have gone in a push that has not been read yet. A stale rule that still stands is a line to fix.
+    NOT: { verification: "stale" as const, placements: { array_contains: [{ status: "gone" }] } },
   };
   if (!(await context.db.memory.findFirst({ where, select: { id: true } }))) return;
   await writeFacts(context, repository.id, ({ tx }) => tx.memory.updateMany({ where, data: { expiresAt } }));

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { IndexRow, MemoryRow } from "../../db/hot-queries.ts";
 import type { Verification } from "../../domain/citation.ts";
+import { isAsLearned, ruleKinds } from "../../domain/learning.ts";
 import { MemoryIndex } from "../../search/memory-index.ts";
 
 /** A memory as the search index holds it. Times are in milliseconds. */
@@ -12,6 +13,7 @@ export interface CachedMemory {
   globs: string[];
   paths: string[];
   usefulness: number;
+  weight: number;
   createdAt: number;
   expiresAt: number;
   /** Approved, and not voted down. Whether it is superseded depends on the commit. */
@@ -29,6 +31,8 @@ export interface Opened {
   verifications: Map<string | null, Verification>;
 }
 
+/** A rule from a file has to match a task better than a stored fact, to rank before it. */
+const RULE_WEIGHT = 0.7;
 const MAX_OPENED = 10_000;
 
 /** The in-process cache and search index of one repository's facts, or one person's preferences. */
@@ -60,6 +64,7 @@ export class MemoryCache {
       globs,
       paths,
       usefulness,
+      weight: isAsLearned(row, ...ruleKinds) ? RULE_WEIGHT : 1,
       createdAt,
       expiresAt,
       standing,

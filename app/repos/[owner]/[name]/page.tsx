@@ -23,6 +23,7 @@ import { Folders } from "./folders.tsx";
 import { Groups } from "./groups.tsx";
 import { Health } from "./health.tsx";
 import { RepositoryHeader } from "./repository-header.tsx";
+import { LinesToFix, RulesByFile } from "./rule-files.tsx";
 
 export async function generateMetadata({ params }: RouteProps<RepositoryName>) {
   const { owner, name } = await params;
@@ -31,7 +32,17 @@ export async function generateMetadata({ params }: RouteProps<RepositoryName>) {
 
 export default async function RepositoryPage({ params, searchParams }: RouteProps<RepositoryName>) {
   const asked = await params;
-  const query = await readQuery(searchParams, "ref", "q", "state", "verification", "subject", "folder", "cursor");
+  const query = await readQuery(
+    searchParams,
+    "ref",
+    "q",
+    "state",
+    "verification",
+    "subject",
+    "folder",
+    "file",
+    "cursor",
+  );
   const path = repositoryPath(asked);
   const { actor } = await requireViewer(withQuery(path, query));
   const { value: page, problem } = await load(operations().browseFacts(actor, `${asked.owner}/${asked.name}`, query));
@@ -47,6 +58,7 @@ export default async function RepositoryPage({ params, searchParams }: RouteProp
         <CheckedAt commit={page.commit} unreadable={page.unreadable} repositoryUrl={repository.url} />
       </p>
       <Health path={path} query={query} counts={Object.fromEntries(page.health)} />
+      <LinesToFix repository={repository} query={query} ruleFiles={page.ruleFiles} />
       <Suspense>
         <Groups actor={actor} repository={repository} />
       </Suspense>
@@ -58,6 +70,14 @@ export default async function RepositoryPage({ params, searchParams }: RouteProp
             defaultBranch={repository.defaultBranch}
             countBySubject={page.countBySubject}
           />
+          {query.file && (
+            <p className="wrap-anywhere">
+              The rules of <code>{query.file}</code>, as written.{" "}
+              <Link className="link" href={withQuery(path, { ref: query.ref })}>
+                Back to the stored facts
+              </Link>
+            </p>
+          )}
           <MemoryList
             key={withQuery(path, query)}
             of={{ type: "repository", name: fullName }}
@@ -76,6 +96,7 @@ export default async function RepositoryPage({ params, searchParams }: RouteProp
             }))}
           />
           <Pager label="Pages" path={path} query={query} nextCursor={page.nextCursor} />
+          <RulesByFile repository={repository} query={query} ruleFiles={page.ruleFiles} />
         </div>
         <Folders path={path} query={query} folders={page.folders} />
       </div>
@@ -96,7 +117,7 @@ function NoFacts({ path, query, teachable }: { path: string; query: Query; teach
   // A notice above has already given the next step.
   if (!teachable) return <p className="px-4 py-3 text-muted">No active facts.</p>;
   return (
-    <EmptyState title="No facts yet">
+    <EmptyState title="No stored facts yet">
       <p className="text-muted">Teach the first one by commenting on a line of a pull request:</p>
       <code className="box bg-subtle px-3 py-2">/ibid remember The API timeout is 5 seconds</code>
     </EmptyState>
