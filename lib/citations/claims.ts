@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { crc32 } from "node:zlib";
-import { inSlices, inTurn, memoized } from "../base/work.ts";
+import { inSlices, inTurn } from "../base/work.ts";
 import {
   type Anchor,
   type Citation,
@@ -15,8 +15,8 @@ import { listsStated, readDefinition } from "./definition.ts";
 import { hasPathShape, holdsName, namesIn, splitBans } from "./names.ts";
 import { excerptPassage, type Passage, readPassage } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
-import { lineKey, type Source } from "./source.ts";
-import { findDefinition, isDeclaration } from "./symbols.ts";
+import { lineKey } from "./source.ts";
+import { findDefinition, isDeclaration, linesWith } from "./symbols.ts";
 import { termsOf, termsOfFact, valuesOf, valuesOfFact } from "./terms.ts";
 import { searchLike, sourceAt, type Tree } from "./tree.ts";
 
@@ -129,13 +129,12 @@ async function findNear({ reader, commit }: Tree, name: string, citedPaths: stri
   return undefined;
 }
 
-const codeOf = memoized(({ code }: Source) => code.join("\n"));
-
 /** Whether a name stands where it is claimed to. */
 export async function standsAt(tree: Tree, { name, path, kind }: ClaimedName): Promise<boolean> {
   if (kind === "path") return (await tree.reader.entry(tree.commit, path)) !== null;
   const source = (await sourceAt(tree, path))?.source;
-  if (!source || !(await inTurn(() => holdsName(codeOf(source), name)))) return false;
+  const lines = source ? await inSlices(linesWith(source.code, name)) : [];
+  if (!source || !lines.some((index) => holdsName(source.code[index] as string, name))) return false;
   return kind === "word" || kind === "used" || (await inSlices(findDefinition(source.code, name))) !== null;
 }
 

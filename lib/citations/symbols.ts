@@ -1,6 +1,6 @@
-import type { Work } from "../base/work.ts";
+import { memoized, type Work } from "../base/work.ts";
 import type { LineRange } from "../domain/citation.ts";
-import { indentOf } from "./source.ts";
+import { indentOf, isWithin } from "./source.ts";
 
 const LINES_PER_STEP = 2000;
 const MAX_LINE_LENGTH = 1000;
@@ -36,12 +36,29 @@ function* findHeading(code: readonly string[], anchor: string): Work<LineRange |
   return null;
 }
 
+const linesByName = memoized((_code: readonly string[]) => new Map<string, number[]>());
+
+/** The indexes of the lines that hold this text. Cached with the file, since every verification asks again. */
+export function* linesWith(code: readonly string[], name: string): Work<number[]> {
+  const known = linesByName(code).get(name);
+  if (known) return known;
+  const found: number[] = [];
+  for (let index = 0; index < code.length; index++) {
+    if (index % LINES_PER_STEP === 0) yield;
+    if ((code[index] as string).includes(name)) found.push(index);
+  }
+  linesByName(code).set(name, found);
+  return found;
+}
+
 export function* findDefinition(
   code: readonly string[],
   name: string,
   scope = { start: 1, end: code.length },
 ): Work<LineRange | null> {
-  if (name === "") return null;
+  const isCandidate = (index: number) => isWithin(scope, index) && (code[index] as string).length < MAX_LINE_LENGTH;
+  const candidates = name === "" ? [] : (yield* linesWith(code, name)).filter(isCandidate);
+  if (candidates.length === 0) return null;
   const word = `(?<![\\w$-])${name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")}(?![\\w$-])`;
   // From the surest sign of a definition to the least.
   const sources = [
@@ -50,14 +67,12 @@ export function* findDefinition(
     `^\\s*(?!return|await|if|new|throw)(?:[\\w<>\\[\\],*&?]+\\s+)*${word}\\s*(?:=|(?:<.*>)?\\([^;]*$)`,
   ];
   // Not linear: they are tried only on lines of under 1,000 characters.
-  const patterns = sources.map((source) => new RegExp(source));
-  for (const pattern of patterns) {
+  for (const source of sources) {
+    const pattern = new RegExp(source);
     let outermost: number | undefined;
-    for (let index = scope.start - 1; index < scope.end; index++) {
-      if (index % LINES_PER_STEP === 0) yield;
-      const line = code[index] as string;
-      if (line.length >= MAX_LINE_LENGTH || !line.includes(name)) continue;
+    for (const index of candidates) {
       yield;
+      const line = code[index] as string;
       if (pattern.test(line) && (outermost === undefined || indentOf(line) < indentOf(code[outermost])))
         outermost = index;
     }

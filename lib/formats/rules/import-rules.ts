@@ -22,7 +22,8 @@ export function importRules(text: string): ReadFile {
       entryAt(line, () => ({ scope, request: requestOf({ fact: statement, subject, paths, citations }) })),
     );
   }
-  for (const { line, why } of file.leftOut) {
+  for (const { range, why } of file.leftOut) {
+    const line = range.start;
     if (!exports.some((each) => each.line === line)) addEntry(entries, { line, detail: why });
   }
   return { format: "rules", entries };

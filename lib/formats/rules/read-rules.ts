@@ -18,8 +18,8 @@ export interface Rule {
   header?: LineRange;
 }
 
-export interface LeftOut {
-  line: number;
+interface LeftOut {
+  range: LineRange;
   why: string;
 }
 
@@ -35,6 +35,8 @@ export interface RuleFile {
 const MAX_LEAD_IN_CHARACTERS = 300;
 /** Below every heading. */
 const BOLD_LEVEL = 7;
+
+const UNREAD = "It defines a link, or is nested too deeply.";
 
 const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
 const fileName = /^`?(?:[\w.-]{1,100}\.mdc?|AGENTS|CLAUDE|GEMINI)`?$/;
@@ -56,19 +58,20 @@ export function readRules(text: string, isRestructured = false): RuleFile {
   const title = titles.length === 1 && titles[0] === blocks[0] ? titles[0]?.text : undefined;
   const { rules, used } = rulesOf(blocks, lines);
 
-  const leftOut = comments.map(({ start: line }) => ({ line, why: "It is an HTML comment." }));
+  const leftOut = comments.map((range) => ({ range, why: "It is an HTML comment." }));
   const isAccounted = new Uint8Array(lines.length);
   for (const range of [...comments, ...blocks.map((block) => block.range)])
     isAccounted.fill(1, range.start - 1, range.end);
   for (const block of blocks.filter((each) => !used.has(each) && each.kind !== "tag" && hasWords(each.text))) {
-    leftOut.push({ line: block.range.start, why: "No rule stands under it." });
+    leftOut.push({ range: block.range, why: "No rule stands under it." });
   }
   for (const [index, line] of lines.entries()) {
-    const isStart =
-      !isAccounted[index] && hasWords(line) && (isAccounted[index - 1] || !hasWords(lines[index - 1] ?? ""));
-    if (isStart) leftOut.push({ line: index + 1, why: "It defines a link, or is nested too deeply." });
+    if (isAccounted[index] || !hasWords(line)) continue;
+    const last = leftOut.at(-1);
+    if (last?.why === UNREAD && last.range.end === index) last.range.end++;
+    else leftOut.push({ range: { start: index + 1, end: index + 1 }, why: UNREAD });
   }
-  return { frontMatter, title, rules, leftOut: leftOut.sort((a, b) => a.line - b.line) };
+  return { frontMatter, title, rules, leftOut: leftOut.sort((a, b) => a.range.start - b.range.start) };
 }
 
 function rulesOf(blocks: Block[], lines: string[]) {

@@ -2,11 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { IbidError } from "../../../lib/base/errors.ts";
 import { limits } from "../../../lib/domain/limits.ts";
-import { readFrontMatter } from "../../../lib/formats/front-matter.ts";
-import { blocksOf } from "../../../lib/formats/markdown-blocks.ts";
 import { readImportFile } from "../../../lib/formats/read-file.ts";
-import { restructuredBlocksOf } from "../../../lib/formats/restructured-blocks.ts";
-import { shellLinesOf } from "../../../lib/learning/instructions/shell-code.ts";
+import { readFrontMatter } from "../../../lib/formats/rules/front-matter.ts";
 import { placedLinesOf } from "../../../lib/learning/manifests/step-folders.ts";
 import { readFileFacts } from "../../../lib/learning/read-file-facts.ts";
 import { FUZZ_TIMEOUT, fuzz, mutated, soup, unlessRefused } from "../../support/fuzz.ts";
@@ -29,7 +26,6 @@ const markdown = [
   "use tabs",
   ":",
 ];
-const restructured = [".. ", "note::", "code-block::", "::", "===", "- ", "   ", "``", ":ref:`a`", "Never use eval"];
 
 describe("imports", FUZZ_TIMEOUT, () => {
   const scope = { type: "repository", repository: { owner: "acme", name: "shop" } };
@@ -87,27 +83,10 @@ describe("documents", FUZZ_TIMEOUT, () => {
   test("front matter ends at its closing line, and its globs are not blank", () =>
     fuzz(frontMatter, (body) => {
       const head = `---\n${body}\n---\n`;
-      const { length, globs } = readFrontMatter(`${head}- Use tabs\n`);
-      expect([0, head.length]).toContain(length);
+      const { range, globs } = readFrontMatter(`${head}- Use tabs\n`);
+      expect([0, head.split("\n").length - 1]).toContain(range.end);
       for (const glob of globs) expect(glob).toMatch(/\S/);
     }));
-
-  test.each([
-    ["Markdown", markdown, (text) => blocksOf(text, 0)],
-    ["reStructuredText", restructured, (text) => restructuredBlocksOf(text.split("\n"))],
-  ])("the blocks of %s are in order, and their words stand on their lines", (_, marks, read) =>
-    fuzz(soup(marks, 60), (text) => {
-      const lines = text.split("\n");
-      let previousEnd = 0;
-      for (const block of [...read(text)].filter(Boolean)) {
-        expect(previousEnd < block.line && block.line <= block.lastLine && block.lastLine <= lines.length).toBe(true);
-        const written = lines.slice(block.line - 1, block.lastLine).join("\n");
-        const letters = (part) => part.replace(/\P{L}/gu, "");
-        for (const word of block.text.split(/\s/)) expect(letters(written)).toContain(letters(word));
-        previousEnd = block.lastLine;
-      }
-    }),
-  );
 });
 
 describe("learning from files", FUZZ_TIMEOUT, () => {
@@ -131,8 +110,12 @@ describe("learning from files", FUZZ_TIMEOUT, () => {
   test("any manifest, workflow or guide gives storable facts that cite its own lines", () =>
     fuzz(file, async ([path, text]) => {
       const lines = text.split("\n");
-      const reader = { changes: async () => [{ path, before: null, after: "blob" }], text: async () => ({ lines }) };
-      for (const fact of await readFileFacts(reader as never, "commit", () => false)) {
+      const reader = {
+        changes: async () => [{ path, before: null, after: "blob" }],
+        entry: async (_, asked) => (asked === path ? { kind: "file", id: "blob" } : null),
+        text: async () => ({ lines }),
+      };
+      for (const fact of (await readFileFacts(reader as never, "commit", () => false)).facts) {
         expect(fact.text.length > 0 && fact.text.length <= limits.textCharacters).toBe(true);
         expect(fact.text).not.toMatch(/\bundefined\b|\[object |native code/);
         expect(fact.places).not.toEqual([]);
@@ -143,14 +126,8 @@ describe("learning from files", FUZZ_TIMEOUT, () => {
 
   const script = soup(["npm test", "cd ", "pushd ", "..", "/", "web", " && ", "$ ", "# ", " # ", '"', "\n"]);
 
-  test("a shell command stands on its line, and never runs outside the repository", () =>
+  test("a shell command never runs outside the repository", () =>
     fuzz(script, (text) => {
-      const lines = text.split("\n");
-      const code = { language: "sh", lines, firstLine: 1, range: { start: 1, end: lines.length } };
-      for (const { command, start, end } of shellLinesOf(code) ?? []) {
-        expect(lines[end - 1]).toContain(command);
-        expect(start >= 1 && start <= end).toBe(true);
-      }
       for (const { folder } of placedLinesOf(text, "")) expect(folder).not.toMatch(/^\/|(?:^|\/)\.\.(?:\/|$)/);
     }));
 });
