@@ -1,7 +1,7 @@
 import { inSlices, inTurn } from "../../base/work.ts";
 import type { FileFact } from "../file-fact.ts";
 import { folderOf, isManifest, isProjectFolder, isWorkflow, nameOf } from "../sources.ts";
-import { type Command, factOf, purposes, type SourceFile } from "./command.ts";
+import { type Command, checkersOf, factOf, purposes, type SourceFile } from "./command.ts";
 import { isIdle } from "./idle-command.ts";
 import { makeCommandsOf } from "./make-commands.ts";
 import { packageCommandsOf, packageManagerOf } from "./package-commands.ts";
@@ -20,6 +20,7 @@ const MAX_WORKFLOWS = 30;
 const MAX_SUBPROJECTS = 3;
 const MAX_SUBPROJECTS_READ = 12;
 const MAX_PER_SUBPROJECT = 3;
+const MAX_CHECKERS = 3;
 
 const origins: Command["origin"][] = ["script", "workflow", "convention"];
 
@@ -91,9 +92,22 @@ function bestOf(commands: Command[]): Command[] {
   for (const command of commands.toSorted((a, b) => rank(a) - rank(b))) {
     const { purpose, runs = "" } = command;
     if (purpose === "test" && !/[&;|]/.test(runs) && isIdle(runs)) continue;
-    if (!kept.some((other) => covers(other, command))) kept.push(command);
+    const covering = kept.filter((other) => covers(other, command));
+    if (covering.length === 0) kept.push({ ...command, others: [] });
+    else if (addsChecker(covering, command)) covering[0]?.others?.push(command);
   }
   return kept.sort((a, b) => purposes.indexOf(a.purpose) - purposes.indexOf(b.purpose));
+}
+
+/** A change must pass every checker that CI runs. Settings alone do not show that CI runs one. */
+function addsChecker(covering: Command[], next: Command): boolean {
+  const { purpose, origin } = next;
+  const named = covering.flatMap((command) => [command, ...(command.others ?? [])]);
+  if ((purpose !== "lint" && purpose !== "typecheck") || named.length >= MAX_CHECKERS) return false;
+  if (named.some((other) => other.purpose !== purpose || (origin !== "workflow" && other.origin !== origin)))
+    return false;
+  const known = named.flatMap(checkersOf);
+  return origin !== "script" && checkersOf(next).some((name) => !known.includes(name));
 }
 
 function covers(kept: Command, next: Command): boolean {

@@ -17,6 +17,10 @@ export interface Command {
   origin: "script" | "workflow" | "convention";
   /** Where a step of CI runs it, if not at the top. */
   folder?: string;
+  /** What it runs beyond `runs`: a recipe that cannot be quoted, or the scripts that it calls. */
+  recipe?: string;
+  /** Commands for the same purpose that run another linter or type checker. */
+  others?: Command[];
   places: FileFact["places"];
 }
 
@@ -44,6 +48,15 @@ export const scriptNames: Record<Purpose, string[]> = {
   ],
 };
 
+export const linters = "biome|clippy|eslint|flake8|golangci-lint|oxlint|pylint|ruff|staticcheck|stylelint|vet";
+export const typeCheckers = "basedpyright|mypy|pyrefly|pyright|tsc|ty";
+const checker = new RegExp(`(?<![\\w.-])(?:${linters}|${typeCheckers})(?![\\w./-])`, "g");
+
+/** The linters and type checkers that a command is known to run. */
+export function checkersOf({ typed, runs = "", recipe = "" }: Command): string[] {
+  return [...new Set(`${typed} ${runs} ${recipe}`.match(checker))];
+}
+
 const MAX_RUNS_CHARACTERS = 100;
 
 const wording: Record<Purpose, { subject: string; order: string; inCi: string }> = {
@@ -59,17 +72,23 @@ export function placeAt(path: string, start: number, end = start): FileFact["pla
 }
 
 export function factOf(command: Command, folder: string): FileFact {
-  const { purpose, typed, runs, origin, places } = command;
+  const { purpose, typed, runs, origin, places, others = [] } = command;
   const { subject, inCi } = wording[purpose];
-  const detail = runs ? ` (${asCode(shortened(runs))})`.replace(" (``)", "") : "";
+  const quoted = shortened(runs ?? "");
+  const checkers = origin === "script" && (purpose === "lint" || purpose === "typecheck") ? checkersOf(command) : [];
+  const hidesCheckers = checkers.length > 1 && checkers.some((name) => !quoted.includes(name));
+  const named = hidesCheckers ? `, which runs ${checkers.join(" and ").replace(/\bvet\b/, "go vet")}` : "";
+  const detail = (quoted && ` (${asCode(quoted)})`) + named;
+  const joint = others[0]?.origin === origin ? " and" : ". CI also runs";
+  const rest = others.length > 0 ? `${joint} ${others.map((other) => asCode(other.typed)).join(" and ")}` : "";
   const action = origin === "workflow" ? `CI ${inCi}` : orderOf(command);
   const start = folder ? `In ${asCode(`${folder}/`)}, ${action}` : action.charAt(0).toUpperCase() + action.slice(1);
   return {
     kind: "commands",
-    text: `${start} with ${asCode(typed)}${detail}.`,
+    text: `${start} with ${asCode(typed)}${detail}${rest}.`,
     subject,
     paths: globsUnder(folder, []),
-    places,
+    places: [...places, ...others.flatMap((other) => other.places)],
   };
 }
 

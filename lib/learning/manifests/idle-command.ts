@@ -1,5 +1,5 @@
 const idleOption =
-  / (?:--(?:no-?run|notest|collect-?only|co|list(?:-?(?:tests|envs|files|sessions))?|help|version|dry-?run|just-print|(?:show|print)-?(?:config|settings|files)|fixtures|markers|setup-(?:only|plan)|init|clear-?cache)|-list|-h|-DskipTests|-Dmaven\.test\.skip|-x test)(?:[ =]|$)/i;
+  / (?:--(?:no-?run|notest|[a-z]+-?only|co|list(?:-?(?:tests|envs|files|sessions))?|help|version|dry-?run|just-print|(?:show|print)-?(?:config|settings|files)|fixtures|markers|setup-plan|init|clear-?cache)|-list|-h|-DskipTests|-Dmaven\.test\.skip|-x test)(?:[ =]|$)/i;
 const idleUse =
   /\b(?:nextest|vitest|pre-commit|golangci-lint|ruff|tox) (?:list|archive|show-config|config|version|help|clean|cache|autoupdate|init)\b|\b(?:cargo|go|npm|pnpm|yarn) help\b| -V$/;
 const idleLetter: [program: RegExp, option: RegExp][] = [

@@ -11,6 +11,7 @@ interface Target {
 const MAX_LINE_CHARACTERS = 1000;
 /** setuptools no longer has this command, so such a target is a leftover. */
 const defunct = /\bsetup\.py test\b/;
+const buildsImage = /^(?:docker|podman)(?:[ -]compose| buildx)? build\b/;
 
 export function* makeCommandsOf({ path, lines }: SourceFile): Work<Command[]> {
   const targets = new Map<string, Target>();
@@ -45,7 +46,7 @@ export function* makeCommandsOf({ path, lines }: SourceFile): Work<Command[]> {
       const target = targets.get(name);
       if (!target || target.recipe.length + target.prerequisites.length === 0) continue;
       const steps = target.recipe.length > 0 ? target.recipe.join(" && ") : `make ${target.prerequisites.join(" ")}`;
-      if (defunct.test(steps)) continue;
+      if (defunct.test(steps) || (purpose === "build" && buildsImage.test(steps))) continue;
       const recipe = steps
         .slice(0, MAX_LINE_CHARACTERS)
         .replace(/\$[({](\w+)[)}]/g, (whole, variable) => variables.get(variable) ?? whole);
@@ -53,7 +54,7 @@ export function* makeCommandsOf({ path, lines }: SourceFile): Work<Command[]> {
       // A recipe is only part of what a target with prerequisites does.
       const isPartial = target.recipe.length > 0 && target.prerequisites.length > 0;
       const runs = isPartial || /[$\\]/.test(recipe) ? undefined : recipe;
-      return [{ purpose, typed: `make ${name}`, runs, toolchain: "any", origin: "script", places }];
+      return [{ purpose, typed: `make ${name}`, runs, recipe, toolchain: "any", origin: "script", places }];
     }
     return [];
   });

@@ -15,7 +15,9 @@ export function placedLinesOf(script: string, start: string | undefined): { type
   if (/^[ \t]*(?:if|for|case|while)\b/m.test(script)) return [];
   const placed: { typed: string; folder: string }[] = [];
   let folder = start;
-  for (const line of script.replaceAll("\\\n", "\\").split("\n", MAX_LINES)) {
+  const lines = script.replaceAll("\\\n", "\\").split("\n", MAX_LINES);
+  // Without quotes, conditions or comments, a chain is one command after another.
+  for (const line of lines.flatMap((whole) => (/["'`|([#\\]/.test(whole) ? whole : whole.split(" && ", MAX_LINES)))) {
     const [, target, rest = ""] = /^(?:cd|pushd) (\S+)(?: && (.*))?$/.exec(line.trim()) ?? [];
     if (target && folder !== undefined) folder = folderAfter(folder, target);
     const typed = target ? rest : line.trim();

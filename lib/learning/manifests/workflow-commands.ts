@@ -1,26 +1,31 @@
 import { Composer, type CST, isMap, isScalar, isSeq, Lexer, Parser } from "yaml";
 import type { Work } from "../../base/work.ts";
-import { type Command, type Purpose, placeAt, type SourceFile } from "./command.ts";
+import { type Command, linters, type Purpose, placeAt, type SourceFile, typeCheckers } from "./command.ts";
 import { isIdle } from "./idle-command.ts";
 import { folderAfter, placedLinesOf } from "./step-folders.ts";
 
 const toolchains: [Command["toolchain"], RegExp][] = [
-  ["node", /^(?:npm|npx|pnpm|yarn|bunx?|deno) /],
+  ["node", /^(?:npm|npx|pnpm|yarn|bunx?|deno|biome|eslint|oxlint|tsc) /],
   ["rust", /^cargo /],
   ["go", /^(?:go|gofmt|golangci-lint|gotestsum|staticcheck) /],
-  ["python", /^(?:uvx?|poetry|pdm|hatch|python3?|pytest|tox|nox|ruff|mypy|pyright|black|flake8|pylint)(?: |$)/],
+  ["python", /^(?:uvx?|poetry|pdm|hatch|python3?|pytest|tox|nox|ruff|mypy|pyright|ty|black|flake8|pylint)(?: |$)/],
   [
     "any",
-    /^(?:make|just|task|pre-commit|mvn|gradle|dotnet|bundle|mix|swift|composer) |^(?:\.\/)?(?:scripts?\/[\w.-]+|gradlew|mvnw)(?: |$)/,
+    /^(?:make|just|task|pre-commit|mvn|gradle|dotnet|bundle|mix|swift|composer) |^(?:(?:ba)?sh )?(?:\.\/)?(?:scripts?\/[\w.-]+|gradlew|mvnw)(?: |$)/,
   ],
 ];
 const purposeWords: [Purpose, RegExp][] = [
   ["format", /^(?:fmt|format|gofmt|prettier|black)$/],
-  ["typecheck", /^(?:type-?check|tsc|mypy|pyright)$/],
-  ["lint", /^(?:lint|clippy|vet|eslint|ruff|flake8|pylint|golangci-lint|staticcheck|pre-commit|rubocop)$/],
-  ["test", /^(?:tests?|pytest|nextest|jest|vitest|gotestsum|rspec)$/],
+  ["typecheck", new RegExp(`^(?:type-?check|${typeCheckers})$`)],
+  ["lint", new RegExp(`^(?:lint|pre-commit|rubocop|${linters})$`)],
+  ["test", /^(?:tests?|pytest|unittest|nextest|jest|vitest|gotestsum|rspec)$/],
   ["build", /^build$/],
 ];
+/** The checkers' own actions, and what each runs by default. */
+const actions = new Map([
+  ["golangci/golangci-lint-action", "golangci-lint run"],
+  ["astral-sh/ruff-action", "ruff check"],
+]);
 const otherWork =
   /\b(?:deploy|release|publish|install|upload|nightly|bench\w*|fuzz\w*|docs?|pages|docker|codeql|examples?|miri|wasm\w*|smoke)\b/i;
 /** Variables, pipes and the like need the runner; a target or a package makes it a check of one part. */
@@ -73,14 +78,18 @@ export function* workflowCommandsOf({ path, lines }: SourceFile): Work<Command[]
       yield;
       // What follows the checkout of another repository builds that one.
       if (at(step, "with", "repository")) break;
-      const run = at(step, "run");
+      const run = at(step, "run") ?? at(step, "uses");
       if (!isScalar(run) || typeof run.value !== "string" || !run.range) continue;
-      const directory = directoryOf(step) ?? directoryOf(job) ?? directoryOf(root);
+      const script = at(step, "run") ? run.value : commandOfAction(run.value, at(step, "with"));
+      // An action does not use the job's default folder.
+      const directory = at(step, "run")
+        ? (directoryOf(step) ?? directoryOf(job) ?? directoryOf(root))
+        : directoryOf(at(step, "with"));
       const start = directory === undefined ? "" : folderAfter("", String(directory));
       const [from, to] = run.range;
       const first = text.slice(0, from).split("\n").length;
       const last = first + text.slice(from, to).trimEnd().split("\n").length - 1;
-      for (const { typed, folder } of placedLinesOf(run.value, start)) {
+      for (const { typed, folder } of placedLinesOf(script, start)) {
         const kind = kindOf(typed);
         if (!kind || (folder !== "" && isMoved)) continue;
         const offset = lines.slice(first - 1, last).findIndex((written) => written.includes(typed));
@@ -92,14 +101,26 @@ export function* workflowCommandsOf({ path, lines }: SourceFile): Work<Command[]
   return commands;
 }
 
+function commandOfAction(uses: string, inputs: unknown): string {
+  const command = actions.get(uses.split("@")[0] ?? "");
+  if (!command || at(inputs, "src")) return "";
+  const args = String(at(inputs, "args") ?? "").trim();
+  // Ruff's arguments replace its subcommand.
+  return args ? `${command.replace(/ check$/, "")} ${args}` : command;
+}
+
 function kindOf(typed: string): Pick<Command, "purpose" | "toolchain"> | undefined {
   if (typed.length > MAX_COMMAND_CHARACTERS || notTypable.test(typed) || otherWork.test(typed)) return undefined;
-  if (/ (?:add|sync|pip|get|i|ci|#)(?: |$)/.test(typed) || isIdle(typed)) return undefined;
+  if (/(?: (?:add|sync|pip|get|i|#)|^npm ci)(?: |$)/.test(typed) || isIdle(typed)) return undefined;
   const toolchain = toolchains.find(([, program]) => program.test(typed))?.[0];
   // The value of an option, as in `--group lint`, does not say what is run.
   const words = typed
     .replace(/ --(?:group|extra|features|with|profile|tags) \S+/g, "")
-    .replace(/^(?:\.\/)?scripts?\/([\w-]+)\S*/, "$1")
+    // Nor does a folder, as in `bandit src tests`. Only a task has that name after its runner.
+    .replace(/(?<!\b(?:make|just|task|run|yarn|pnpm|poe)| -[es]) tests(?= |$)/g, "")
+    .replace(/(?<=^|\bsh |\bbash )(?:\.\/)?scripts?\/([\w-]+)\S*/, "$1")
+    // A task such as `py:mypy` is named for its check, but `build:test` and `fix:eslint` are not.
+    .replace(/ (?!fix:)\w+:(?!test|build)(?=[\w-]+(?: |$))/, " ")
     .split(" ");
   const purpose = purposeWords.find(([, word]) => words.some((candidate) => word.test(candidate)))?.[0];
   return toolchain && purpose ? { toolchain, purpose } : undefined;
