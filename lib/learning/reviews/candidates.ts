@@ -1,3 +1,4 @@
+import { limits } from "../../domain/limits.ts";
 import { DO_NOT, hasNegation } from "../../text/negation.ts";
 import { cuesOf } from "./cues.ts";
 import { declaration, pattern } from "./grammar.ts";
@@ -7,7 +8,7 @@ import { sentencesOf } from "./prose.ts";
 import { resolve } from "./referents.ts";
 import { disowned } from "./retractions.ts";
 import { usablePath } from "./scope.ts";
-import { exception, exceptionsTo, remedyIn, sequel } from "./sequels.ts";
+import { alternativeIn, exception, exceptionsTo, remedyIn, sequel } from "./sequels.ts";
 import { statementIn } from "./statements.ts";
 import { termsOf } from "./terms.ts";
 import type { ReviewText } from "./verdict.ts";
@@ -29,6 +30,8 @@ const BRIEF = 280;
 
 const habitOfThat = pattern`^we (?:always|usually|normally) do (?:that|this|so|it(?: that way| this way)?)(?:$|,? (?:so|because|since|to)\b)|^(?:that|this|it)(?:'s| is) (?:our|the|a) (?:\w+ )?(?:convention|standard|policy|rule|style)\b(?! (?:for|in|when))`;
 const banOfThat = pattern`^we (?:never|${DO_NOT}) (?:do|allow) (?:that|this)$`;
+
+const isBanning = (text: string) => /^(?:we )?(?:never|avoid|do not|don'?t) /i.test(text);
 
 function finished(text: string): string {
   // A name keeps its case, since `npm` and `userId` are spelled so.
@@ -66,7 +69,30 @@ export function candidatesOf(comment: ReviewText): Candidate[] {
       .map((neighbour) => remedyIn(neighbour, `${statement}, ${more ?? ""}`, masks))
       .find(Boolean);
     const isBrief = masks.reveal(statement + (more ?? "")).length < BRIEF;
-    const parts = [statement, isBrief && more, offered, ...exceptions].flatMap((part) => (part ? finished(part) : []));
+    const reason = isBrief ? more : undefined;
+    const near = (at: number) =>
+      isDisowned[at] || exception.test(clipped[at] ?? "")
+        ? ""
+        : resolve(plain[at] ?? "", { path: "", masks, previous: "" }).text;
+    const cutOff = text.split(found.text)[1]?.replace(/^[ ,;:–—-]+(?:so )?/, "") ?? "";
+    const alternatives = [
+      alternativeIn(plainSentence(cutOff, hunk) ?? "", statement),
+      alternativeIn(near(index + 1), statement, following),
+      // A reason may come between, but what follows another ban belongs to that one.
+      !isBanning(next) && alternativeIn(near(index + 2), statement, more && clipped[index + 2]),
+      !isBanning(near(index - 2)) && alternativeIn(near(index - 1), statement),
+    ];
+    const isSaid = offered || (reason && (alternatives[1] || /\binstead\b/i.test(reason)));
+    const alternative = isSaid ? offered : alternatives.find(Boolean);
+    // The remedy may score higher than its ban, and is half a rule without it.
+    const ban = [index - 1, index + 1]
+      .filter((at) => isBanning(near(at)) && !exception.test(clipped[at + 1] ?? ""))
+      .map((at) => statementIn(near(at), false)?.text)
+      .find((other) => other && other !== more && alternativeIn(statement, other));
+    const worded = (...parts: (string | false | undefined)[]) =>
+      masks.reveal([...parts, ...exceptions].flatMap((part) => (part ? finished(part) : [])).join(" "));
+    const full = worded(ban, statement, reason, alternative);
+    const fact = full.length <= limits.textCharacters ? full : worded(statement, reason, offered);
     const isBacked = habitOfThat.test(next) || (banOfThat.test(next) && hasNegation(statement));
     const reading = {
       sentence,
@@ -78,6 +104,6 @@ export function candidatesOf(comment: ReviewText): Candidate[] {
       isReply: comment.isReply === true,
     };
     const features = [...cuesOf(reading), ...termsOf(reading)];
-    return [{ fact: masks.reveal(parts.join(" ")), statement, glob, features }];
+    return [{ fact, statement, glob, features }];
   });
 }

@@ -1,8 +1,9 @@
 // What the sentences around a rule add to it: its exceptions, its reason, and what to do instead.
 import { hasNegation } from "../../text/negation.ts";
-import { identifier, pattern, VERB } from "./grammar.ts";
+import { identifier, imperative, pattern, VERB } from "./grammar.ts";
 import type { Masks } from "./masks.ts";
 import { pointsOutside } from "./referents.ts";
+import { statementIn } from "./statements.ts";
 
 export const exception = pattern`^(?:unless|except|excluding|other than|(?:apart|aside) from|save for|with the exception|(?:well,? |at least,? )?(?:only|not) (?:if|when|in|for|on|inside)\b(?! (?:this|now)\b)|(?:but|however),? (?:not|only|in|for|if|when)\b)
   |^(?:in|for|inside) .* (?:is|are|it's) (?:fine|ok|okay|allowed)\b|\b(?:fine|ok|okay|allowed)\b.{0,300} though\b|\b(?:is|are|it's|that's|they're) (?:fine|ok|okay|allowed) (?:in|for|if|when)\b
@@ -20,6 +21,10 @@ const bannedVerb = /\b(?:never|not|don't) (\w+)/i;
 const request = pattern`^(?:(?:would you mind|how about|what about|why not|we can|you can|this should|it should|should) )?
   (?:us(?:e|ing)|call(?:ing)?|go(?:ing)? through|switch(?:ing)?(?: this| it)? to|(?:replace|swap) (?:this|it|that) (?:with|for)|change (?:this|it|that) to)
   [ ]((?:(?:the|our|an?) )?(?:[\w-]+ )??[\w.()]+?(?: (?:helper|wrapper))?)(?: here)?(?: instead)?(?: here)?\??$`;
+const offering = pattern`^(?:instead,? (?!of ))?(?:you (?:can|could|should) |we (?:should |(?:can|could) (?=.* instead$))|let's |try to |please |just )*`;
+/** Asks for an edit of this patch, which says nothing about the next one. */
+const oneOff = pattern`\?|\b(?:here|too|also|as well)\b|^(?:please )?(?:fix|remove|delete|drop|rename|revert|update|change|check|add(?! (?:an? )?new ))\b`;
+const ownRemedy = /\binstead\b|[,;] (?:we |so )?(?:always|use|prefer)\b/i;
 
 const anotherRule = /\b(?:always|never|must|should)\b/i;
 /** How many sentences after a rule may still be its exception. */
@@ -48,10 +53,30 @@ function isBan(statement: string): boolean {
 export function remedyIn(neighbour: string, statement: string, masks: Masks): string | undefined {
   const means = request.exec(neighbour)?.[1];
   const name = means && identifier.exec(means)?.[0];
-  const hasOwnRemedy = /\binstead\b|[,;] (?:we |so )?(?:always|use|prefer)\b/i.test(statement);
-  if (!name || !isBan(statement) || hasOwnRemedy || pointsOutside(means, "")) return undefined;
+  if (!name || !isBan(statement) || ownRemedy.test(statement) || pointsOutside(means, "")) return undefined;
   // A name that the ban has too is what is banned.
   return masks.reveal(statement).includes(masks.reveal(name)) ? undefined : `use ${means} instead`;
+}
+
+/**
+ * What a nearby sentence says to do in place of what the rule bans. Any lasting order does if it comes straight after the
+ * rule, and is then given as `written` too. Elsewhere its words must show it.
+ */
+export function alternativeIn(neighbour: string, statement: string, written?: string): string | undefined {
+  if (!isBan(statement.split("(")[0] ?? "") || ownRemedy.test(statement)) return undefined;
+  const bare = neighbour.replace(offering, "").replace(/ for (?:this|that)$/, "");
+  const found = statementIn(bare, false);
+  const text = found && !found.isTail ? found.text : bare;
+  const isWhole = text === found?.text || (text.split(" ").length > 3 && /\b(?:it|them)\b/.test(text));
+  if (!isWhole || isBan(text.split(", ")[0] ?? "") || !standsAfter(statement, text)) return undefined;
+  const isOrder = imperative.test(text.replace(/^only /i, ""));
+  if (isOrder && /^instead,? (?!of )/i.test(neighbour)) return `instead, ${text}`;
+  const follows = written !== undefined && !oneOff.test(written) && !oneOff.test(text);
+  return remedy.test(text) || (isOrder && (follows || /\binstead\b/i.test(text))) ? text : undefined;
+}
+
+function standsAfter(statement: string, text: string): boolean {
+  return !aboutThePatch.test(text) && !/[?:]$|URL\d/.test(text) && !pointsOutside(text, statement);
 }
 
 /** What the next sentence adds to a rule: its reason, or what to do instead. */
@@ -61,5 +86,5 @@ export function sequel(statement: string, next: string): string | undefined {
   const repeatsVerb = bannedVerb.exec(statement)?.[1]?.toLowerCase() === text.split(" ")[0]?.toLowerCase();
   const isRemedy = isBan(statement) && (remedy.test(text) || repeatsVerb);
   if (!elaboration.test(text) && text === next && !isRemedy) return undefined;
-  return aboutThePatch.test(text) || /[?:]$|URL\d/.test(text) || pointsOutside(text, statement) ? undefined : text;
+  return standsAfter(statement, text) ? text : undefined;
 }
