@@ -101,13 +101,10 @@ function bestOf(commands: Command[]): Command[] {
 
 /** A change must pass every checker that CI runs. Settings alone do not show that CI runs one. */
 function addsChecker(covering: Command[], next: Command): boolean {
-  const { purpose, origin } = next;
   const named = covering.flatMap((command) => [command, ...(command.others ?? [])]);
-  if ((purpose !== "lint" && purpose !== "typecheck") || named.length >= MAX_CHECKERS) return false;
-  if (named.some((other) => other.purpose !== purpose || (origin !== "workflow" && other.origin !== origin)))
-    return false;
-  const known = named.flatMap(checkersOf);
-  return origin !== "script" && checkersOf(next).some((name) => !known.includes(name));
+  const isRun = next.origin === "workflow" || named.every(({ origin }) => origin === "convention");
+  const isNew = (name: string) => !named.some((other) => checkersOf(other).includes(name));
+  return isRun && named.length < MAX_CHECKERS && covering[0]?.purpose === next.purpose && checkersOf(next).some(isNew);
 }
 
 function covers(kept: Command, next: Command): boolean {

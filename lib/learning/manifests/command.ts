@@ -53,8 +53,9 @@ export const typeCheckers = "basedpyright|mypy|pyrefly|pyright|tsc|ty";
 const checker = new RegExp(`(?<![\\w.-])(?:${linters}|${typeCheckers})(?![\\w./-])`, "g");
 
 /** The linters and type checkers that a command is known to run. */
-export function checkersOf({ typed, runs = "", recipe = "" }: Command): string[] {
-  return [...new Set(`${typed} ${runs} ${recipe}`.match(checker))];
+export function checkersOf({ purpose, typed, runs = "", recipe = "" }: Command): string[] {
+  const text = [typed, runs, recipe].map((part) => part.slice(0, 10 * MAX_RUNS_CHARACTERS)).join(" ");
+  return /lint|typecheck/.test(purpose) ? [...new Set(text.match(checker))] : [];
 }
 
 const MAX_RUNS_CHARACTERS = 100;
@@ -75,10 +76,9 @@ export function factOf(command: Command, folder: string): FileFact {
   const { purpose, typed, runs, origin, places, others = [] } = command;
   const { subject, inCi } = wording[purpose];
   const quoted = shortened(runs ?? "");
-  const checkers = origin === "script" && (purpose === "lint" || purpose === "typecheck") ? checkersOf(command) : [];
-  const hidesCheckers = checkers.length > 1 && checkers.some((name) => !quoted.includes(name));
-  const named = hidesCheckers ? `, which runs ${checkers.join(" and ").replace(/\bvet\b/, "go vet")}` : "";
-  const detail = (quoted && ` (${asCode(quoted)})`) + named;
+  const checkers = checkersOf(command).map((name) => (name === "vet" ? "go vet" : name));
+  const isHidden = checkers.length > 1 && checkers.some((name) => !`${typed} ${quoted}`.includes(name));
+  const detail = (quoted && ` (${asCode(quoted)})`) + (isHidden ? `, which runs ${checkers.join(" and ")}` : "");
   const joint = others[0]?.origin === origin ? " and" : ". CI also runs";
   const rest = others.length > 0 ? `${joint} ${others.map((other) => asCode(other.typed)).join(" and ")}` : "";
   const action = origin === "workflow" ? `CI ${inCi}` : orderOf(command);

@@ -8,7 +8,6 @@ const managerByLockFile = {
   "bun.lockb": "bun",
   "package-lock.json": "npm",
 };
-const MAX_WORDS = 30;
 const placeholder = /^(?:echo\b[^&|;]*(?:(?:&&|;) *exit \d)?|exit \d|true|:)?$/;
 /** Without one of these options, Prettier changes and checks nothing. */
 const onlyPrints = /^prettier (?!(?:.* )?-(?:-write|-check|-list-different|[wcl])\b)/;
@@ -33,13 +32,10 @@ export function packageCommandsOf({ path, lines }: SourceFile, manager: string):
       const needsRun = manager === "bun" || (manager === "npm" && name !== "test");
       const typed = `${manager} ${needsRun ? "run " : ""}${name}`;
       const places = [placeAt(path, text.slice(0, script.offset).split("\n").length)];
-      const calls = runs.split(/[ "']/, MAX_WORDS).filter((word) => word.includes(":"));
-      const isCalled = (key: string) =>
-        calls.some((word) => key === word || (word.endsWith(":*") && key.startsWith(word.slice(0, -1))));
+      const calls = new Set(runs.split(/[ "']/));
+      const isCalled = (key: string) => calls.has(key) || calls.has(`${key.split(":")[0]}:*`);
       const scripts = script.parent?.parent?.children ?? [];
-      const recipe = scripts
-        .flatMap(({ children: [key, body] = [] }) => (isCalled(key?.value) ? body?.value : []))
-        .join(" ");
+      const recipe = scripts.map(({ children: [key, body] = [] }) => isCalled(key?.value) && body?.value).join(" ");
       return [{ purpose, typed, runs, recipe, toolchain: "node", origin: "script", places }];
     }
     return [];

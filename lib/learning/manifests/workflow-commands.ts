@@ -21,11 +21,6 @@ const purposeWords: [Purpose, RegExp][] = [
   ["test", /^(?:tests?|pytest|unittest|nextest|jest|vitest|gotestsum|rspec)$/],
   ["build", /^build$/],
 ];
-/** The checkers' own actions, and what each runs by default. */
-const actions = new Map([
-  ["golangci/golangci-lint-action", "golangci-lint run"],
-  ["astral-sh/ruff-action", "ruff check"],
-]);
 const otherWork =
   /\b(?:deploy|release|publish|install|upload|nightly|bench\w*|fuzz\w*|docs?|pages|docker|codeql|examples?|miri|wasm\w*|smoke)\b/i;
 /** Variables, pipes and the like need the runner; a target or a package makes it a check of one part. */
@@ -78,13 +73,12 @@ export function* workflowCommandsOf({ path, lines }: SourceFile): Work<Command[]
       yield;
       // What follows the checkout of another repository builds that one.
       if (at(step, "with", "repository")) break;
-      const run = at(step, "run") ?? at(step, "uses");
+      // golangci-lint is nearly always run by its action, which ignores the job's default folder.
+      const isAction = String(at(step, "uses")).startsWith("golangci/golangci-lint-action@");
+      const run = at(step, isAction ? "uses" : "run");
       if (!isScalar(run) || typeof run.value !== "string" || !run.range) continue;
-      const script = at(step, "run") ? run.value : commandOfAction(run.value, at(step, "with"));
-      // An action does not use the job's default folder.
-      const directory = at(step, "run")
-        ? (directoryOf(step) ?? directoryOf(job) ?? directoryOf(root))
-        : directoryOf(at(step, "with"));
+      const script = isAction ? `golangci-lint run ${at(step, "with", "args") ?? ""}` : run.value;
+      const directory = (isAction ? [at(step, "with")] : [step, job, root]).map(directoryOf).find(Boolean);
       const start = directory === undefined ? "" : folderAfter("", String(directory));
       const [from, to] = run.range;
       const first = text.slice(0, from).split("\n").length;
@@ -101,22 +95,13 @@ export function* workflowCommandsOf({ path, lines }: SourceFile): Work<Command[]
   return commands;
 }
 
-function commandOfAction(uses: string, inputs: unknown): string {
-  const command = actions.get(uses.split("@")[0] ?? "");
-  if (!command || at(inputs, "src")) return "";
-  const args = String(at(inputs, "args") ?? "").trim();
-  // Ruff's arguments replace its subcommand.
-  return args ? `${command.replace(/ check$/, "")} ${args}` : command;
-}
-
 function kindOf(typed: string): Pick<Command, "purpose" | "toolchain"> | undefined {
   if (typed.length > MAX_COMMAND_CHARACTERS || notTypable.test(typed) || otherWork.test(typed)) return undefined;
   if (/(?: (?:add|sync|pip|get|i|#)|^npm ci)(?: |$)/.test(typed) || isIdle(typed)) return undefined;
   const toolchain = toolchains.find(([, program]) => program.test(typed))?.[0];
-  // The value of an option, as in `--group lint`, does not say what is run.
+  // An option's value (`--group lint`) or a folder (`bandit src tests`) does not say what is run.
   const words = typed
     .replace(/ --(?:group|extra|features|with|profile|tags) \S+/g, "")
-    // Nor does a folder, as in `bandit src tests`. Only a task has that name after its runner.
     .replace(/(?<!\b(?:make|just|task|run|yarn|pnpm|poe)| -[es]) tests(?= |$)/g, "")
     .replace(/(?<=^|\bsh |\bbash )(?:\.\/)?scripts?\/([\w-]+)\S*/, "$1")
     // A task such as `py:mypy` is named for its check, but `build:test` and `fix:eslint` are not.

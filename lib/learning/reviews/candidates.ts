@@ -1,4 +1,3 @@
-import { limits } from "../../domain/limits.ts";
 import { DO_NOT, hasNegation } from "../../text/negation.ts";
 import { cuesOf } from "./cues.ts";
 import { declaration, pattern } from "./grammar.ts";
@@ -30,8 +29,7 @@ const BRIEF = 280;
 
 const habitOfThat = pattern`^we (?:always|usually|normally) do (?:that|this|so|it(?: that way| this way)?)(?:$|,? (?:so|because|since|to)\b)|^(?:that|this|it)(?:'s| is) (?:our|the|a) (?:\w+ )?(?:convention|standard|policy|rule|style)\b(?! (?:for|in|when))`;
 const banOfThat = pattern`^we (?:never|${DO_NOT}) (?:do|allow) (?:that|this)$`;
-
-const isBanning = (text: string) => /^(?:we )?(?:never|avoid|do not|don'?t) /i.test(text);
+const opensBan = pattern`^(?:we )?(?:never|avoid|${DO_NOT}) `;
 
 function finished(text: string): string {
   // A name keeps its case, since `npm` and `userId` are spelled so.
@@ -52,6 +50,8 @@ export function candidatesOf(comment: ReviewText): Candidate[] {
     sentence.length > MAX_SENTENCE ? "" : (plainSentence(sentence, hunk) ?? ""),
   );
   const whole = sentences.join(" ").slice(0, 4 * MAX_SENTENCE);
+  const isUsable = (at: number) => !isDisowned[at] && masks.reveal(plain[at] ?? "").length < BRIEF;
+  const near = (at: number) => resolve((isUsable(at) && plain[at]) || "", { path: "", masks, previous: "" }).text;
 
   return sentences.flatMap((sentence, index) => {
     if (isDisowned[index]) return [];
@@ -68,31 +68,21 @@ export function candidatesOf(comment: ReviewText): Candidate[] {
     const offered = [leadIn, plain[index - 1] ?? "", next]
       .map((neighbour) => remedyIn(neighbour, `${statement}, ${more ?? ""}`, masks))
       .find(Boolean);
-    const isBrief = masks.reveal(statement + (more ?? "")).length < BRIEF;
-    const reason = isBrief ? more : undefined;
-    const near = (at: number) =>
-      isDisowned[at] || exception.test(clipped[at] ?? "")
-        ? ""
-        : resolve(plain[at] ?? "", { path: "", masks, previous: "" }).text;
-    const cutOff = text.split(found.text)[1]?.replace(/^[ ,;:–—-]+(?:so )?/, "") ?? "";
+    const reason = masks.reveal(statement + (more ?? "")).length < BRIEF && more;
     const alternatives = [
-      alternativeIn(plainSentence(cutOff, hunk) ?? "", statement),
+      alternativeIn(text.split(found.text)[1]?.replace(/^[ ,;:–—-]+(?:so )?/, "") ?? "", statement),
       alternativeIn(near(index + 1), statement, following),
       // A reason may come between, but what follows another ban belongs to that one.
-      !isBanning(next) && alternativeIn(near(index + 2), statement, more && clipped[index + 2]),
-      !isBanning(near(index - 2)) && alternativeIn(near(index - 1), statement),
+      !opensBan.test(next) && alternativeIn(near(index + 2), statement, more && clipped[index + 2]),
+      !opensBan.test(near(index - 2)) && alternativeIn(near(index - 1), statement),
     ];
-    const isSaid = offered || (reason && (alternatives[1] || /\binstead\b/i.test(reason)));
-    const alternative = isSaid ? offered : alternatives.find(Boolean);
+    const isSaid = reason && (alternatives[1] || /\binstead\b/i.test(reason));
     // The remedy may score higher than its ban, and is half a rule without it.
     const ban = [index - 1, index + 1]
-      .filter((at) => isBanning(near(at)) && !exception.test(clipped[at + 1] ?? ""))
-      .map((at) => statementIn(near(at), false)?.text)
-      .find((other) => other && other !== more && alternativeIn(statement, other));
-    const worded = (...parts: (string | false | undefined)[]) =>
-      masks.reveal([...parts, ...exceptions].flatMap((part) => (part ? finished(part) : [])).join(" "));
-    const full = worded(ban, statement, reason, alternative);
-    const fact = full.length <= limits.textCharacters ? full : worded(statement, reason, offered);
+      .map((at) => (exception.test(clipped[at + 1] ?? "") ? undefined : statementIn(near(at), false)?.text))
+      .find((other) => other && other !== more && opensBan.test(other) && alternativeIn(statement, other));
+    const alternative = offered || (!isSaid && alternatives.find(Boolean));
+    const parts = [ban, statement, reason, alternative, ...exceptions].flatMap((part) => (part ? finished(part) : []));
     const isBacked = habitOfThat.test(next) || (banOfThat.test(next) && hasNegation(statement));
     const reading = {
       sentence,
@@ -104,6 +94,6 @@ export function candidatesOf(comment: ReviewText): Candidate[] {
       isReply: comment.isReply === true,
     };
     const features = [...cuesOf(reading), ...termsOf(reading)];
-    return [{ fact, statement, glob, features }];
+    return [{ fact: masks.reveal(parts.join(" ")), statement, glob, features }];
   });
 }

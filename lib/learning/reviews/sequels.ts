@@ -26,6 +26,8 @@ const offering = pattern`^(?:instead,? (?!of ))?(?:you (?:can|could|should) |we 
 const oneOff = pattern`\?|\b(?:here|too|also|as well)\b|^(?:please )?(?:fix|remove|delete|drop|rename|revert|update|change|check|add(?! (?:an? )?new ))\b`;
 const ownRemedy = /\binstead\b|[,;] (?:we |so )?(?:always|use|prefer)\b/i;
 
+const standsAfter = (statement: string, text: string) =>
+  !aboutThePatch.test(text) && !/[?:]$|URL\d/.test(text) && !pointsOutside(text, statement);
 const anotherRule = /\b(?:always|never|must|should)\b/i;
 /** How many sentences after a rule may still be its exception. */
 const REACH = 3;
@@ -58,12 +60,9 @@ export function remedyIn(neighbour: string, statement: string, masks: Masks): st
   return masks.reveal(statement).includes(masks.reveal(name)) ? undefined : `use ${means} instead`;
 }
 
-/**
- * What a nearby sentence says to do in place of what the rule bans. Any lasting order does if it comes straight after the
- * rule, and is then given as `written` too. Elsewhere its words must show it.
- */
+/** What a nearby sentence says to do in place of a ban. Any order counts if it follows the ban, given as `written`. */
 export function alternativeIn(neighbour: string, statement: string, written?: string): string | undefined {
-  if (!isBan(statement.split("(")[0] ?? "") || ownRemedy.test(statement)) return undefined;
+  if (!isBan(statement.split("(")[0] ?? "") || ownRemedy.test(statement) || exception.test(neighbour)) return undefined;
   const bare = neighbour.replace(offering, "").replace(/ for (?:this|that)$/, "");
   const found = statementIn(bare, false);
   const text = found && !found.isTail ? found.text : bare;
@@ -73,10 +72,6 @@ export function alternativeIn(neighbour: string, statement: string, written?: st
   if (isOrder && /^instead,? (?!of )/i.test(neighbour)) return `instead, ${text}`;
   const follows = written !== undefined && !oneOff.test(written) && !oneOff.test(text);
   return remedy.test(text) || (isOrder && (follows || /\binstead\b/i.test(text))) ? text : undefined;
-}
-
-function standsAfter(statement: string, text: string): boolean {
-  return !aboutThePatch.test(text) && !/[?:]$|URL\d/.test(text) && !pointsOutside(text, statement);
 }
 
 /** What the next sentence adds to a rule: its reason, or what to do instead. */

@@ -51,10 +51,6 @@ test.each([
     ["CI lints with `go vet ./...` and `golangci-lint run`."],
   ],
   [
-    { [ci]: workflow("{ uses: astral-sh/ruff-action@v3, with: { args: format --check } }") },
-    ["CI checks formatting with `ruff format --check`."],
-  ],
-  [
     { [ci]: workflow("{ uses: golangci/golangci-lint-action@v9, with: { working-directory: api } }") },
     ["In `api/`, CI lints with `golangci-lint run`."],
   ],
