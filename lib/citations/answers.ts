@@ -10,12 +10,14 @@ import {
 import { checkCitationCount, limits } from "../domain/limits.ts";
 import type { Doubted } from "../domain/requests.ts";
 import { withAnsweredAnchor } from "./anchor.ts";
+import { withClaims } from "./claims.ts";
 import { definitionRanges } from "./definition.ts";
 import { stateOf, stateOfLostName } from "./doubts.ts";
 import { statusOf } from "./finding.ts";
 import type { WrittenCitation } from "./parse.ts";
 import type { CodeReader } from "./reader.ts";
 import { readSource } from "./source.ts";
+import { termsOfFact } from "./terms.ts";
 import { isFound } from "./track.ts";
 import { type Examination, findingsInDoubt, restsOnCode, stateOfDoubts } from "./verify.ts";
 
@@ -86,6 +88,32 @@ export function citationsOfCorrection(
   }));
 }
 
+/** The earlier words gave their number as the code does, so a correction's must stand in the code too. */
+export async function refuseUnsupported(
+  reader: CodeReader,
+  fact: CitedFact,
+  correction: string,
+  cited: CodeCitation[],
+) {
+  const anchors = (await withClaims(reader, { text: correction, citations: cited }))
+    .filter(isCodeCitation)
+    .flatMap((each) => each.anchors);
+  const held = new Set(
+    anchors.flatMap(({ codeTerms, proseTerms, claims }) => [...codeTerms, ...proseTerms, ...(claims?.terms ?? [])]),
+  );
+  const isNumber = (term: string) => /^\d/.test(term);
+  const hadNumber = fact.citations
+    .filter(isCodeCitation)
+    .some(({ anchors }) => anchors.some(({ codeTerms }) => codeTerms.some(isNumber)));
+  const earlier = termsOfFact(fact.text);
+  const added = [...termsOfFact(correction)].filter((term) => isNumber(term) && !earlier.has(term));
+  if (!hadNumber || added.length === 0 || added.some((term) => held.has(term))) return;
+  throw new IbidError(
+    "fact_stale",
+    `The corrected fact says ${added[0]}, which the cited code does not have. Check it, or cite the lines that do.`,
+  );
+}
+
 /** The citations with an answer recorded. Each of `cited` takes the place of a citation in doubt, or joins them. */
 export function withAnswer(
   fact: CitedFact,
@@ -94,6 +122,7 @@ export function withAnswer(
   cited: CodeCitation[] = [],
 ): Citation[] {
   const answer: Answer = { holds, state, ...(cited.length > 0 && { cites: true }) };
+  // This answer overrules a `wrong`, and makes a model's "unsure" needless.
   const isOutdated = (earlier: Answer) => earlier.holds !== true && earlier.state.every((part) => state.includes(part));
   const citations = fact.citations.map((citation) =>
     isCodeCitation(citation) && citation.answers

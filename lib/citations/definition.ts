@@ -10,7 +10,7 @@ import { termsOf } from "./terms.ts";
 
 const MAX_LINES = 400;
 const MAX_LINE_LENGTH = 1000;
-const MAX_CONSTANTS = 6;
+const MAX_CONSTANTS = 12;
 
 const ITEM = String.raw`(?:\("[^()\n]{0,80}\)|"[^"\n]{0,80}"|'[^'\n]{0,80}'|[\w.:$/*-]{1,80})`;
 const loneItem = new RegExp(String.raw`^\s*(?:- ${ITEM}|${ITEM},?)\s*$`);
@@ -53,7 +53,7 @@ export function constantsIn(lines: readonly string[]): string[] {
 export async function definitionRanges(source: Source, range: LineRange): Promise<LineRange[]> {
   const own = definitionRange(source.code, range);
   const ranges = [own];
-  for (const name of constantsIn(linesIn(source.code, range)).slice(0, MAX_CONSTANTS)) {
+  for (const name of constantsIn(linesIn(source.code, own)).slice(0, MAX_CONSTANTS)) {
     if (await inSlices(findDefinition(source.code, name, own))) continue;
     const found = await inSlices(findDefinition(source.code, name));
     if (found && found.end - found.start < MAX_LINES) ranges.push(found);
@@ -73,10 +73,16 @@ export async function readDefinition(reader: CodeReader, { path, range, entry }:
 /** Each list of short items, and each run of lines of one shape, as the terms of each item. */
 function listsIn(code: readonly string[]): Set<string>[][] {
   const text = code.slice(0, MAX_LINES).filter((line) => indentOf(line) >= 0 && line.length < MAX_LINE_LENGTH);
-  const items = (found: string) => found.replace(/\n *- /g, ",").match(new RegExp(ITEM, "g")) ?? [];
+  const items = (found: string) =>
+    found
+      .replace(/\n *- /g, ",")
+      .match(new RegExp(ITEM, "g"))
+      ?.filter((item) => !item.endsWith(":")) ?? [];
   const runs: string[][] = [];
   for (const [index, line] of text.entries()) {
-    if (shapeOf(line) === shapeOf(text[index - 1])) runs.at(-1)?.push(line);
+    // Go gives only the first constant of a list a type and a value.
+    const isBareName = loneItem.test(line) && indentOf(line) === indentOf(text[index - 1]);
+    if (isBareName || shapeOf(line) === shapeOf(text[index - 1])) runs.at(-1)?.push(line);
     else runs.push([line]);
   }
   const lists = [...(text.join("\n").match(list) ?? []).map(items), ...runs.filter((run) => run.length > 2)];

@@ -25,7 +25,7 @@ import type { Tree } from "./tree.ts";
 /** Something about one citation, or one name, that somebody should look at. */
 export interface Doubt extends Reason {
   verdict: Extract<Verdict, "verified" | "edited" | "stale">;
-  /** A hash of the code in doubt. An answer belongs to it, whatever the branch. */
+  /** A hash of the cited lines, and then one of their definition. An answer belongs to it, whatever the branch. */
   state: string;
   /** The name that is lost, if that is the doubt. */
   name?: ClaimedName;
@@ -49,8 +49,10 @@ export interface Judged {
 
 export const undoubted = (): Judged => ({ doubts: [], evidence: [], related: [], paths: [] });
 
+export const HASH_LENGTH = 12;
+
 export const stateOf = (...parts: (string | readonly string[])[]) =>
-  sha256(parts.flat().map(lineKey).join("")).slice(0, 12);
+  sha256(parts.flat().map(lineKey).join("")).slice(0, HASH_LENGTH);
 
 export const stateOfLostName = ({ name }: ClaimedName) => stateOf(name);
 
@@ -82,10 +84,13 @@ export async function judgeAnchor(tree: Tree, fact: string, anchor: Anchor, clai
 
 async function judgeLoss(fact: string, anchor: Anchor): Promise<Judged> {
   const { path, excerpt, codeTerms, proseTerms } = anchor;
-  const isObeyed = await breaksBan(fact, anchor, null);
+  // A ban needs no example, whether that broke it or kept to it.
+  const isObeyed = (!anchor.prose && splitBans(fact).isOrder) || (await breaksBan(fact, anchor, null));
   const doubt: Doubt = {
     verdict: "edited",
-    text: isObeyed ? `the code in \`${path}\` that broke this rule is gone` : `the cited code in \`${path}\` is gone`,
+    text: isObeyed
+      ? `the code in \`${path}\` that this rule was about is gone`
+      : `the cited code in \`${path}\` is gone`,
     paths: [path],
     state: stateOf("gone", path, excerpt?.lines ?? []),
     ...(isObeyed ? { isObeyed } : { lostTerms: [...codeTerms, ...proseTerms] }),
@@ -130,8 +135,12 @@ async function judgeCode(tree: Tree, fact: string, anchor: Anchor, claims: Claim
   const missing = missingFrom(near);
   // A sentence need not repeat what the path says, and neither need the code.
   const lost = lostTerms(anchor, [near]).filter((term) => !termsOf(found.path).has(term));
+  const view = anchor.prose ? "lines" : "code";
+  const used = related.filter(({ isUsed }) => isUsed).flatMap(({ source, range }) => linesIn(source[view], range));
   // A whole file changes with every edit, so its state is only what it has lost.
-  const state = found.range ? stateOf(near.lines) : stateOf(found.path, missing, lost);
+  const state = found.range
+    ? stateOf(cited[view]) + stateOf(definition[view], used)
+    : stateOf(found.path, missing, lost);
   const judged = (verdict: Doubt["verdict"], text: string, more?: Partial<Doubt>): Judged => ({
     doubts: [{ verdict, text, paths, state, ...more }],
     evidence: [near],

@@ -13,6 +13,7 @@ import { termsOf } from "./terms.ts";
 import { isFound } from "./track.ts";
 
 const MAX_LINES = 300;
+const CONTEXT_LINES = 3;
 const SHORT_DIFF_LINES = 20;
 
 type Numbered = { number: number; text: string }[];
@@ -55,9 +56,22 @@ export async function diffCitation(
     before ? await linesOf(before, oldRange) : cited,
     after && newRange ? await linesOf(after, newRange) : [],
   );
-  const lines = all.length > SHORT_DIFF_LINES ? changedWithContext(all, 3) : all;
+  const trimmed = before && after ? withoutShiftedEdges(all, before, after) : all;
+  const lines = trimmed.length > SHORT_DIFF_LINES ? changedWithContext(trimmed, CONTEXT_LINES) : trimmed;
   if (lines.every(({ oldNumber, newNumber }) => oldNumber && newNumber)) return null;
   return { oldPath, newPath, lines: lines.slice(0, MAX_LINES), omitted: Math.max(0, lines.length - MAX_LINES) };
+}
+
+/** An inserted line pushes another out of the context on one side, which would look like its removal. */
+function withoutShiftedEdges(lines: DiffLine[], before: Source, after: Source): DiffLine[] {
+  const isShifted = ({ oldNumber, newNumber }: DiffLine) =>
+    oldNumber
+      ? !newNumber && after.hashes.includes(before.hashes[oldNumber - 1] as number)
+      : before.hashes.includes(after.hashes[(newNumber ?? 0) - 1] as number);
+  const isKept = ({ oldNumber, newNumber }: DiffLine) => oldNumber && newNumber;
+  const first = Math.min(lines.findIndex(isKept), CONTEXT_LINES);
+  const last = Math.max(lines.findLastIndex(isKept), lines.length - 1 - CONTEXT_LINES);
+  return lines.filter((line, index) => (index >= first && index <= last) || !isShifted(line));
 }
 
 /** For a citation of a whole file, the line that mattered. */

@@ -69,7 +69,7 @@ export function holdsName(text: string, name: string): boolean {
 const clauseEnd = /(?:[,;:.!?](?=\s|$)|\s[-–—(]|\b(?:but|because|so|unless|since|except)\b)/gi;
 // "Do not edit `x`" says that `x` exists, and has to.
 const order = new RegExp(
-  String.raw`(?:^\s{0,9}(?:and |please )?(?:${DO_NOT}|${negators.join("|")})|\b(?:never|(?:must|should) not|${INSTEAD_OF}))\b(?! (?:hand-)?(?:edit|modify|change|touch))`,
+  String.raw`(?:^\s{0,9}(?:and |please )?(?:${DO_NOT}|stop|replace|${negators.join("|")})|\b(?:never|(?:must|should) not|${INSTEAD_OF}))\b(?! (?:hand-)?(?:edit|modify|change|touch))`,
   "i",
 );
 const passiveBan = new RegExp(String.raw`\b(?:is|are) (?:${bans.join("|")}|not allowed|deprecated)\b`, "i");
@@ -84,7 +84,9 @@ export function splitBans(text: string): { banned: string; affirmed: string; isO
     const clause = masked.slice(start, end);
     const ordered = order.exec(clause);
     const from = start + (ordered ? ordered.index + ordered[0].length : 0);
-    const to = ordered ? end : start + (passiveBan.exec(clause)?.index ?? 0);
+    // "Replace A with B" bans only A.
+    const successor = /replace$/i.test(ordered?.[0] ?? "") ? clause.search(/ (?:with|by) /) : -1;
+    const to = successor >= 0 ? start + successor : ordered ? end : start + (passiveBan.exec(clause)?.index ?? 0);
     // A bare "not" may only describe: "a member, but not a default one".
     parts.isOrder ||= to > from && ordered?.[0].trim() !== "not";
     parts.banned += ` ${text.slice(from, to)}`;

@@ -28,12 +28,12 @@ const USER_INPUT = /^user(?: input| said)?\s*:\s*/i;
 const RANGE = String.raw`L?(\d{1,9})(?:C\d+)?(?:\s?[-–]\s?L?(\d{1,9})(?:C\d+)?)?`;
 const NOTE = String.raw`(?:\s+\((.*)\)|\s+[-–—]\s+(.*)|:?\s+(.*))?`;
 const linesSpelling = new RegExp(
-  String.raw`^(.+?)\`?(?::|#(?=L)|\s\(?lines?\s)${RANGE}(?::\d+)?\)?\`?\.?${NOTE}$`,
+  String.raw`^(.+?)\`?(?::|[#\s](?=L\d)|\s\(?lines?\s)${RANGE}(?::\d+)?\)?\`?\.?${NOTE}$`,
   "is",
 );
 const bareRange = new RegExp(`^(?:lines? )?${RANGE}${NOTE}$`, "is");
 const permalink = new RegExp(String.raw`^/(?:blob|tree)/([^/\s]+)/([^?#\s]+)(?:\?[^#\s]*)?(?:#${RANGE})?${NOTE}$`, "s");
-const symbolAtEnd = /(?<=.)(?:::?|#)([\p{L}_$@][\p{L}\p{N}_$@.:/-]{0,300})(?:\(\))?$/su;
+const symbolAtEnd = /(?<=.)(?:::?|#)([\p{L}_$@][\p{L}\p{N}_$@.:/-]{0,300})(?:\(\)|\[[^\]]{0,100}\])?$/su;
 
 /** `repositoryUrl` tells this repository's permalinks from other links. */
 export function parseCitations(
@@ -53,8 +53,12 @@ export function parseCitations(
 
 /** Models often send a list as one string of JSON. */
 function unpacked(entry: string | CitationObject): (string | CitationObject)[] {
-  const list = typeof entry === "string" && /^\s*\[/.test(entry) ? orUndefined(() => JSON.parse(entry)) : undefined;
-  return Array.isArray(list) ? parseRequest(citationList, { citations: list }).citations : [entry];
+  if (typeof entry !== "string" || !/^\s*\[\s*["'{]/.test(entry)) return [entry];
+  // Python writes a list of strings with single quotes, and allows a comma at its end.
+  const json = entry.includes('"') ? entry : entry.replaceAll("'", '"');
+  const list = orUndefined(() => JSON.parse(json.trimEnd().replace(/,\s{0,9}\]$/, "]")));
+  if (!list) throw new IbidError("invalid_request", "The citations look like a JSON array, but are not valid JSON.");
+  return parseRequest(citationList, { citations: list }).citations;
 }
 
 function fromObject(citation: CitationObject): ParsedCitation {

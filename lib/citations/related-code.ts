@@ -19,6 +19,8 @@ export interface RelatedCode {
   path: string;
   source: Source;
   range: LineRange;
+  /** The cited code uses it, and does not merely stand near it. */
+  isUsed?: true;
 }
 
 const identifiersIn = (lines: readonly string[]) => new Set(lines.join("\n").match(/\b[A-Za-z_]\w{1,80}\b/g));
@@ -43,15 +45,16 @@ export async function readRelatedCode(tree: Tree, anchor: Anchor, found: Found):
   const before = earlier ? linesIn(earlier.code, definitionRange(earlier.code, anchor.range)) : anchor.excerpt?.lines;
   const known = await inTurn(() => identifiersIn(before ?? []));
   const used = await inTurn(() => identifiersIn(linesIn(source.code, own)));
-  const elsewhere: RelatedCode[] = [];
+  const definitions: RelatedCode[] = [];
   const names = [...used].filter((name) => !known.has(name)).slice(0, MAX_NAMES);
   const constants = constantsIn(names).slice(0, MAX_CONSTANTS);
   for (const name of names) {
     const range = await inSlices(findDefinition(source.code, name));
-    if (!range && constants.includes(name)) elsewhere.push(...(await findConstant(tree, name, path)));
-    if (range && range.end - range.start < MAX_LINES && !isWithin(own, range.start - 1)) related.push(range);
+    if (!range && constants.includes(name)) definitions.push(...(await findConstant(tree, name, path)));
+    if (range && range.end - range.start < MAX_LINES && !isWithin(own, range.start - 1))
+      definitions.push({ path, source, range, isUsed: true });
   }
-  return [...related.map((range) => ({ path, source, range })), ...elsewhere];
+  return [...related.map((range) => ({ path, source, range })), ...definitions];
 }
 
 /** Cited lines with key terms that the file has as often as before and under the same line, but no longer beside the others. */
@@ -88,7 +91,7 @@ async function findConstant(tree: Tree, name: string, like: string): Promise<Rel
   for (const path of (await searchLike(tree, name, like)).slice(0, MAX_FILES_READ)) {
     const file = await sourceAt(tree, path);
     const range = file && (await inSlices(findDefinition(file.source.code, name)));
-    if (range && range.end - range.start < MAX_LINES) return [{ path, source: file.source, range }];
+    if (range && range.end - range.start < MAX_LINES) return [{ path, source: file.source, range, isUsed: true }];
   }
   return [];
 }

@@ -1,7 +1,7 @@
 import type { Work } from "../base/work.ts";
 import type { LineRange } from "../domain/citation.ts";
 import { bestCopy, standsAlone } from "./copies.ts";
-import { editInOtherFile } from "./edits.ts";
+import { editInOtherFile } from "./match-edits.ts";
 import { lineKey, linesIn, type Origin, type Source } from "./source.ts";
 import { copyAt, type Match, matchInSameFile } from "./track-lines.ts";
 

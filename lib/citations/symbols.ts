@@ -17,6 +17,13 @@ export function* findSymbol(code: readonly string[], symbol: string): Work<LineR
   const everything = { start: 1, end: code.length };
   const whole = (yield* findDefinition(code, symbol, everything)) ?? (yield* findHeading(code, symbol));
   if (whole) return whole;
+  // A TOML table has dots in its own name, and a Go method stands outside its type.
+  const [, owner = "", member = ""] = /^(.{1,300})\.([^.]+)$/.exec(symbol) ?? [];
+  const table = yield* findDefinition(code, owner);
+  const key = table && (yield* findDefinition(code, member, table));
+  if (key) return key;
+  const method = (yield* linesWith(code, `${owner}) ${member}(`)).find(() => owner !== "");
+  if (method !== undefined) return { start: method + 1, end: lastLineOf(code, method) + 1 };
   let scope: LineRange | null = everything;
   for (const name of symbol.split(/\.|::/)) scope &&= yield* findDefinition(code, name, scope);
   return scope;

@@ -113,3 +113,8 @@ export function statesValue(fact: string): boolean {
   const statement = statementOf(fact);
   return /(?<![\p{L}\p{N}_$]|\p{L}-)v?\d/u.test(statement) || statedSwitch.test(statement);
 }
+
+/** A term in the fact's own spelling, since terms are in lower case and stemmed. */
+export function asWritten(fact: string, term: string): string {
+  return fact.match(token)?.find((word) => termsOfToken(word)[0] === term) ?? term;
+}

@@ -1,7 +1,7 @@
 import { inSlices, type Work } from "../base/work.ts";
 import { type Excerpt, type LineRange, SECRET_MASK } from "../domain/citation.ts";
 import { bestCopy, countCopies, isRecognizable, locateCopy, sharedNeighbours, standsAlone } from "./copies.ts";
-import { type Edit, editAmong, editInFile, editInOtherFile, editInPlace, SIMILAR_ELSEWHERE } from "./edits.ts";
+import { type Edit, editAmong, editInFile, editInOtherFile, editInPlace, SIMILAR_ELSEWHERE } from "./match-edits.ts";
 import { type Home, homeLeftBehind } from "./owners.ts";
 import type { TextFile } from "./reader.ts";
 import { indexes } from "./similarity.ts";

@@ -1,8 +1,9 @@
 import type { Answer, Verdict, Verification } from "../domain/citation.ts";
-import type { Doubt } from "./doubts.ts";
+import { type Doubt, HASH_LENGTH } from "./doubts.ts";
 import type { Finding } from "./finding.ts";
 import { type Passage, readPassage } from "./passage.ts";
 import type { CodeReader } from "./reader.ts";
+import { asWritten } from "./terms.ts";
 import { isFound } from "./track.ts";
 
 type Conclusion = Omit<Verification, "placements"> & { doubts: Doubt[] };
@@ -12,7 +13,12 @@ const plainly = (verdict: Verdict): Conclusion => ({ verdict, doubts: [] });
 const gravity = { stale: 2, edited: 1, verified: 0 };
 
 /** A fact's verdict, from the findings of its code citations. */
-export async function concludeFrom(reader: CodeReader, all: Finding[], answers: Answer[]): Promise<Conclusion> {
+export async function concludeFrom(
+  reader: CodeReader,
+  fact: string,
+  all: Finding[],
+  answers: Answer[],
+): Promise<Conclusion> {
   if (all.length === 0) return plainly("unanchored");
   if (all.some(({ tracked }) => tracked.status === "unknown")) return plainly("unknown");
   // Repeating a fact from an open pull request must not make it pending where its earlier citations stand.
@@ -26,19 +32,28 @@ export async function concludeFrom(reader: CodeReader, all: Finding[], answers: 
     };
   }
 
-  const doubts = (await weighTogether(reader, findings)).sort((a, b) => gravity[b.verdict] - gravity[a.verdict]);
+  const doubts = (await weighTogether(reader, fact, findings)).sort((a, b) => gravity[b.verdict] - gravity[a.verdict]);
   const [gravest] = doubts;
   if (!gravest) return plainly("verified");
-  const isWrong = answers.some(
-    ({ holds, state }) => holds === false && state.every((part) => doubts.some((doubt) => doubt.state === part)),
-  );
+  const wasWrong = (length?: number) =>
+    answers.some(
+      ({ holds, state }) =>
+        holds === false && state.every((part) => doubts.some((doubt) => doubt.state.startsWith(part.slice(0, length)))),
+    );
   const { verdict, text, paths } = gravest;
-  if (isWrong) return { verdict: "stale", doubts, reason: { text: `a re-check found it wrong: ${text}`, paths } };
+  // An edit beside the lines that were found wrong asks again, but does not bring the fact back meanwhile.
+  if (wasWrong(HASH_LENGTH))
+    return {
+      verdict: "stale",
+      doubts,
+      reason: { text: `a re-check found it wrong: ${text}`, paths },
+      isDue: !wasWrong(),
+    };
   return { verdict, doubts, reason: { text, paths }, isDue: true };
 }
 
 /** A citation's loss makes the fact stale only if its other citations do not make up for it. */
-async function weighTogether(reader: CodeReader, findings: Finding[]): Promise<Doubt[]> {
+async function weighTogether(reader: CodeReader, fact: string, findings: Finding[]): Promise<Doubt[]> {
   const doubts = findings.flatMap((finding) => finding.doubts);
   if (!doubts.some(({ lostTerms }) => lostTerms)) return doubts;
   const passages: Passage[] = [];
@@ -52,7 +67,9 @@ async function weighTogether(reader: CodeReader, findings: Finding[]): Promise<D
         passages.some((passage) => (anchor.codeTerms.includes(term) ? passage.codeTerms : passage.terms).has(term));
       const lost = doubt.lostTerms?.filter((term) => !stands(term));
       if (!lost || (passages.length > 0 && lost.length === 0)) return doubt;
-      const text = isFound(tracked) ? `the cited code in \`${tracked.path}\` no longer has \`${lost[0]}\`` : doubt.text;
+      const text = isFound(tracked)
+        ? `the cited code in \`${tracked.path}\` no longer has \`${asWritten(fact, lost[0] as string)}\``
+        : doubt.text;
       return { ...doubt, verdict: "stale", text };
     }),
   );

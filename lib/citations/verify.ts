@@ -43,6 +43,7 @@ export async function verifyFact(reader: CodeReader, fact: CitedFact, commit: st
     );
     const conclusion = await concludeFrom(
       reader,
+      fact.text,
       findings.filter((finding) => finding !== null),
       answers,
     );

@@ -1,4 +1,3 @@
-import { IbidError } from "../base/errors.ts";
 import { createApi } from "../client/api.ts";
 import { findPlace } from "../client/place.ts";
 import { answerRecheck, listRechecks } from "../client/recheck.ts";
@@ -30,11 +29,6 @@ export async function recheck(
     const memory = await answerRecheck(api, place, id, request, repository);
     return printResult(options, memory, [reportAnswer(memory)]);
   }
-  if (id || citations || fact)
-    throw new IbidError(
-      "invalid_request",
-      "Give the fact's id and your answer: `ibid recheck ID holds`, or `ibid recheck ID wrong`.",
-    );
 
   const due = await listRechecks(api, place, { repository, ref }, options.limit);
   const at = ref ? ` --ref ${due.commit}` : "";

@@ -7,6 +7,7 @@ import type { Api } from "./api.ts";
 import { changedFiles } from "./changed-files.ts";
 import { pagesOf } from "./paginate.ts";
 import { repositoryRoute } from "./place.ts";
+import { askSensitivePaths } from "./sensitive-paths.ts";
 import { ON_DISK, WorkingTree } from "./working-tree.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -22,6 +23,7 @@ export async function withTree<T>(workspace: Workspace, work: (tree: WorkingTree
 
 /** Verifies the repository's active facts against the working tree, the most useful first. */
 export async function* verifiedInTree(api: Api, reader: WorkingTree, repository: string, only: { id?: string } = {}) {
+  const { sensitivePaths } = await askSensitivePaths(api, repository);
   for await (const page of pagesOf<Candidate>(api, `${repositoryRoute(repository)}/facts`, {
     anchors: "true",
     ...only,
@@ -29,7 +31,7 @@ export async function* verifiedInTree(api: Api, reader: WorkingTree, repository:
     reader.learnLandings(page);
     yield* page.map(async (candidate) => ({
       candidate,
-      ...(await verifyCandidate({ reader, commit: ON_DISK }, candidate)),
+      ...(await verifyCandidate({ reader, commit: ON_DISK }, candidate, sensitivePaths)),
     }));
   }
 }

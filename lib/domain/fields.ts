@@ -72,7 +72,7 @@ export function isId(text: string): boolean {
 }
 
 /** The hashes of the code that a re-check was about. */
-export const answerState = listOf(z.string().regex(/^[0-9a-f]{12}$/, "must be a hash from a re-check"), 100).refine(
-  (state) => state.length > 0,
-  notEmpty,
-);
+export const answerState = listOf(
+  z.string().regex(/^(?:[0-9a-f]{12}){1,2}$/, "must be a hash from a re-check"),
+  100,
+).refine((state) => state.length > 0, notEmpty);

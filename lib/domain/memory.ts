@@ -36,6 +36,12 @@ export function isAskedInRecall({ verification, recheckDue, earlierWordingOf }: 
 
 /** What an answer to a re-check has led to. */
 export function reportAnswer({ fact, verification, pendingEdit, url }: MemoryView): string {
-  const waits = pendingEdit ? ` Your change to it waits for approval at ${url}` : "";
-  return `Recorded. For this code, ${JSON.stringify(fact)} is now ${verification}.${waits}`;
+  if (pendingEdit)
+    return `Recorded. It waits for approval at ${url}. Until then, the fact stays ${verification} for this code.`;
+  return `Recorded. For this code, ${JSON.stringify(fact)} is now ${verification}.`;
+}
+
+/** Its cited code stands, but never bore it out. */
+export function isUnsupported({ verification, recheckDue }: MemoryView): boolean {
+  return verification === "verified" && recheckDue === true;
 }

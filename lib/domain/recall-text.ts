@@ -1,6 +1,6 @@
 import { formatPlace, type Verdict } from "./citation.ts";
 import { hasControlToken, hasHiddenCharacter } from "./guard/hidden-text.ts";
-import type { CitationView, MemoryView } from "./memory.ts";
+import { type CitationView, isUnsupported, type MemoryView } from "./memory.ts";
 import { linesOfFact } from "./statement.ts";
 
 const labels: Partial<Record<Verdict, string>> = {
@@ -88,7 +88,12 @@ function formatMemory(memory: MemoryView): string {
     ...(places.length > 0 ? [`cites: ${places.join(", ")}`] : []),
     `id: ${memory.id}`,
   ];
-  const label = memory.scope === "user" ? "preference" : labels[memory.verification];
+  const label =
+    memory.scope === "user"
+      ? "preference"
+      : isUnsupported(memory)
+        ? "unsupported: its cited code does not show it"
+        : labels[memory.verification];
   const lines = linesOfFact(memory.fact);
   // Further lines are indented, so that none passes for an entry. A control token may span two of them.
   const fact = hasControlToken(memory.fact) ? escapeLine(memory.fact) : lines.map(escapeCode).join("\n    ");

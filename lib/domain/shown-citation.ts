@@ -19,7 +19,10 @@ export function placeToShow(
 /** Never empty, since the first anchor's path is the one that was cited. `now` is where the code has moved to. */
 export function anchorsToShow({ anchors }: CodeCitation, sensitiveGlobs: string[], now?: Placement | null): Anchor[] {
   const isSensitive = ({ path }: { path: string }) => isSensitiveFile(path, sensitiveGlobs);
-  const shown = (names: ClaimedName[]) => names.filter((name) => !isSensitive(name));
+  // The name is the fact's own word. A client finds its place for itself.
+  const unplaced = ({ name, kind }: ClaimedName): ClaimedName =>
+    kind === "path" ? { name, kind, path: name } : { name, kind: "word", path: "" };
+  const shown = (names: ClaimedName[]) => names.map((name) => (isSensitive(name) ? unplaced(name) : name));
   const withoutNames = ({ claims, absent, ...anchor }: Anchor): Anchor => ({
     ...anchor,
     ...(claims && { claims: { ...claims, names: shown(claims.names) } }),

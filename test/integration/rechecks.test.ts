@@ -125,6 +125,26 @@ describe("an answer belongs to the code that was shown", () => {
     expect(await recalled(repo)).toEqual([`verified: ${FIVE}`]);
   });
 
+  test("`wrong` outlasts an edit beside the line", async () => {
+    const { repo, id } = await withFact();
+    await push(repo, TYPED);
+    await answer(id, { answer: "wrong" });
+    await push(repo, http("start();\nexport const API_TIMEOUT: number = 5; // Seconds.\nstop();"));
+    expect([await recalled(repo), await due(repo)]).toEqual([[], []]);
+  });
+
+  test("a ban that was confirmed on the fixed line outlasts that line", async () => {
+    const log = (line) => ({ "a.go": `start()\n${line}\nstop()\n` });
+    const { repo, id } = await withFact(
+      { fact: "Never use `fmt.Println`", citations: "a.go:2" },
+      log("fmt.Println(order.ID, order.Total)"),
+    );
+    await push(repo, log("slog.Info(order.ID, order.Total)"));
+    await answer(id, { answer: "holds" });
+    await push(repo, log(""));
+    expect(await recalled(repo)).toEqual(["edited: Never use `fmt.Println`"]);
+  });
+
   test("a writer can overrule `wrong`, but repeating the fact does not", async () => {
     const { repo, id } = await withFact();
     await push(repo, TYPED);
@@ -216,7 +236,8 @@ describe("a name that is lost", () => {
     const stored = async () => (await stack.list(repo, "verification=verified")).length;
     await push(repo, renamed);
     expect(await stored()).toBe(1);
-    await push(repo, { "lib/retry-policy.ts": null });
+    await push(repo, { "lib/retry-policy.ts": "export const delayFor = (attempt) => 2 ** attempt;\n" });
+    expect((await due(repo))[0].packet).toContain("+export const delayFor");
     expect(await stored()).toBe(0);
     await push(repo, { "src/wait.ts": "export function backOff() {}\n" });
     expect(await stored()).toBe(1);
@@ -240,6 +261,7 @@ test.each([
   [{ answer: "holds", fact: THIRTY }, TYPED, "invalid_request"],
   [{ answer: "wrong", citations: "src/http.ts:3" }, TYPED, "invalid_request"],
   [{ answer: "wrong", fact: FIVE }, TYPED, "invalid_request"],
+  [{ answer: "wrong", fact: "The API timeout is 300 seconds" }, RAISED, "fact_stale"],
   [{ answer: "holds", ref: "nowhere" }, TYPED, "ref_not_found"],
   [{ answer: "holds", ref: "release" }, TYPED, "conflict"],
   [{ answer: "holds" }, IN_SETTINGS, "citation_required"],
@@ -286,6 +308,23 @@ describe("in a working tree", () => {
     };
     return { ...machine, id, publish };
   }
+
+  test("a name in a sensitive file is checked there too, and no new path of such a file is shown", async () => {
+    const machine = await machineOf(stack, {
+      "src/http.ts": HTTP_FILE,
+      "vault/a.ts": "export const quotaFor = 1;\n",
+      "old/b.ts": "export const pepper = 1;\n",
+    });
+    for (const fact of ["API_TIMEOUT ignores `quotaFor`", "API_TIMEOUT ignores old/b.ts"])
+      await stack.store(machine.repo, { fact, citations: "src/http.ts:3" });
+    await stack.policy("acme", { sensitivePaths: ["vault/"] });
+    machine.write("vault/a.ts", "export const limitFor = 1;\n");
+    await machine.git("mv", "old/b.ts", "vault/hidden.ts");
+    const { stdout } = await machine.ibid(["verify"]);
+    await stack.policy("acme", { sensitivePaths: [] });
+    expect(stdout).toContain("2 stale");
+    expect(stdout).not.toContain("hidden");
+  });
 
   test("an agent gets the diff within its budget, and is not asked again once it has answered", async () => {
     const { agent, repo, id, publish } = await edited(TYPED);

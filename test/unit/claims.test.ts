@@ -92,6 +92,8 @@ describe("obeying a rule does not make it stale", () => {
     ["Never use `console.log`, use `logger.info`", 'start();\nlogger.info("ready");\nstop();\n'],
     ["Use `logger.info` instead of `console.log`", "start();\nstop();\n"],
     ["`console.log` is forbidden", null],
+    ["Stop using `console.log`", "start();\nstop();\n"],
+    ["Replace `console.log` with `logger.info`", 'start();\nlogger.info("ready");\nstop();\n'],
     ["Don't log to the console", "start();\nstop();\n"],
   ])("%s", async (text, now) => {
     expect(await judged(text, "a.ts:2", before, { "a.ts": now })).toMatch(/^edited: .*this rule/);
@@ -142,6 +144,30 @@ describe("code is judged by what the sentence says of it", () => {
       "locales:\n  - en\n  - fr\n",
       "locales:\n  - en\n  - fr\n  - nl\n",
       "verified",
+    ],
+    [
+      "a list below its cited key",
+      "CI runs on ubuntu and macos",
+      "a.yml:1",
+      "os:\n  - ubuntu\n  - macos\n",
+      "os:\n  - ubuntu\n  - macos\n  - windows\n",
+      "stale",
+    ],
+    [
+      "a list of constants",
+      "The states are Draft, Posted and Voided",
+      "a.go:1",
+      "const (\n\tDraft State = iota\n\tPosted\n\tVoided\n)\n",
+      "const (\n\tDraft State = iota\n\tPosted\n\tVoided\n\tDisputed\n)\n",
+      "stale",
+    ],
+    [
+      "a constant that the body uses",
+      "`send` tries 5 times",
+      "a.py:2",
+      "MAX_TRIES = 5\ndef send(m):\n    attempt(m, MAX_TRIES)\n",
+      "MAX_TRIES = 9\ndef send(m):\n    attempt(m, MAX_TRIES)\n",
+      "stale",
     ],
     [
       "a route in another syntax",
@@ -237,6 +263,11 @@ test.each([
 test.each([
   ["src/cart.py::Cart.total", [{ path: "src/cart.py", range: { start: 2, end: 3 } }]],
   ["src/cart.py::Cart::total", [{ path: "src/cart.py", range: { start: 2, end: 3 } }]],
+  ["src/cart.py::Cart::total[a-1]", [{ range: { start: 2, end: 3 } }]],
+  ["src/cart.py L2-L3", [{ range: { start: 2, end: 3 } }]],
+  ["['src/cart.py:2', 'docs/STYLE.md',]", [{ range: { start: 2, end: 2 } }, { kind: "file" }]],
+  ["a.toml:tool.ruff.line-length", [{ range: { start: 2, end: 2 } }]],
+  ["a.go:Vault.Lock", [{ range: { start: 2, end: 2 } }]],
   ["docs/STYLE.md:0-0", [{ path: "docs/STYLE.md", kind: "file" }]],
   ['["src/cart.py:2", "docs/STYLE.md"]', [{ range: { start: 2, end: 2 } }, { kind: "file" }]],
   ['[{"type": "file", "path": "src/cart.py", "lineStart": 1}]', [{ range: { start: 1, end: 1 } }]],
@@ -244,6 +275,8 @@ test.each([
   const repository = gitRepository({
     "src/cart.py": "class Cart:\n    def total(self):\n        return 1\n",
     "docs/STYLE.md": "Totals\n",
+    "a.toml": "[tool.ruff]\nline-length = 99\n",
+    "a.go": "type Vault struct{}\nfunc (v *Vault) Lock() {}\n",
   });
   expect((await repository.fact("Totals", written)).citations.map((citation) => citation.anchors[0])).toMatchObject(
     anchors,

@@ -63,7 +63,11 @@ export function addMemoryCommands(program: Command): void {
     .option("--fact <text>", "with `wrong`: the corrected sentence")
     .option("--ref <ref>", "at this pushed branch, tag or commit (default: the working tree)")
     .option("--limit <number>", "show at most this many", count, 30)
-    .action(async (id, answer, options) => (await import("../recheck.ts")).recheck(id, answer, options));
+    .action(async (id, answer, options, self: Command) => {
+      if (!answer && (id || options.cite || options.fact))
+        self.error("Give the fact's id and your answer, as in `ibid recheck ID holds`.");
+      await (await import("../recheck.ts")).recheck(id, answer, options);
+    });
 
   program
     .command("mcp")

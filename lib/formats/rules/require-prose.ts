@@ -9,7 +9,9 @@ export function requireProse(sample: string): void {
   if (lines.slice(start - 1, end).some((line) => /^(?:globs|applyTo|alwaysApply)\s*:/i.test(line))) return;
   const otherLines: number[] = [];
   let proseLines = 0;
-  for (const { kind, range, text } of readBlocks(lines.fill("", start - 1, end)).blocks) {
+  for (const { kind, range, text, level } of readBlocks(lines.fill("", start - 1, end)).blocks) {
+    // One `#` may be a comment in code.
+    if (level > 1 || kind === "row" || (kind === "code" && text.startsWith("```"))) proseLines++;
     if (kind !== "item" && kind !== "paragraph") continue;
     // An item's fenced code and nested lists are no sign of another format.
     const own = text
@@ -18,8 +20,9 @@ export function requireProse(sample: string): void {
       .trimEnd()
       .split("\n");
     for (const [index, line] of own.entries()) {
-      if (kind === "item" ? index === 0 || isProse(line.trim()) : isProse(line)) proseLines++;
-      else otherLines.push(range.start + index);
+      if (kind === "item" ? index === 0 || isProse(line.trim()) : isProse(line.replace(/^\d{1,9}\. /, "")))
+        proseLines++;
+      else if (/[\p{L}\p{N}{}]/u.test(line)) otherLines.push(range.start + index);
     }
   }
   if (otherLines.length === 0 || proseLines > otherLines.length) return;

@@ -139,7 +139,7 @@ function filesLeftAlone(steps: Step[]): string[] {
 
 function placeOfLostName({ changes }: Comparison, path: string): ChangedPlace[] {
   const change = changes.find((each) => `${each.path}/`.startsWith(`${path}/`));
-  return change ? [{ path: change.path, range: null, gone: true }] : [];
+  return change ? [{ path: change.path, range: null, gone: change.after === null }] : [];
 }
 
 /** The place to annotate at the head for a changed citation. Always a file, since GitHub cannot annotate a folder. */

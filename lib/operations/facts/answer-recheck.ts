@@ -3,7 +3,8 @@ import { doubtedBy, placesFound } from "../../citations/answers.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import { type Actor, voterOf } from "../../domain/access.ts";
 import { type Citation, isCodeCitation } from "../../domain/citation.ts";
-import { guardMemory, guardPath } from "../../domain/guard/guard.ts";
+import { guardMemory } from "../../domain/guard/guard.ts";
+import { isSensitiveFile } from "../../domain/guard/sensitive-files.ts";
 import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { recheckRequest } from "../../domain/requests.ts";
@@ -36,8 +37,17 @@ export async function answerRecheck(context: Context, actor: Actor, id: string, 
     const doubted = request.workingTree ?? doubtedBy(examination, request);
     const holds = request.answer === "holds";
     const places = request.workingTree ? [] : await placesFound(readerOf(context, repository), examination);
-    // The code may have moved into a sensitive file, whose excerpt must not be stored.
-    if (holds) for (const { path } of places) guardPath(path, repository.account.sensitivePaths);
+    // An answer anchors the code anew, and no excerpt of a sensitive file may be stored.
+    if (
+      holds &&
+      !request.citations &&
+      places.some(({ path }) => isSensitiveFile(path, repository.account.sensitivePaths))
+    ) {
+      throw new IbidError(
+        "sensitive_path",
+        "The cited code is in a sensitive file, so Ibid cannot vouch for it. Cite other code that shows the fact.",
+      );
+    }
     const at = { fact: request.fact ?? fact.text, commit, refName: request.ref ?? repository.defaultBranch };
     const cited = request.citations
       ? await anchorRequestCitations(context, access, request.citations, at)

@@ -1,5 +1,5 @@
 import { IbidError } from "../../base/errors.ts";
-import { citationsAfterEdit, type EditedCitations, type FactEdit } from "../../citations/edit.ts";
+import { citationsAfterEdit, type EditedCitations, type FactEdit } from "../../citations/edit-fact.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import type { Actor } from "../../domain/access.ts";
 import { type Citation, isCodeCitation } from "../../domain/citation.ts";

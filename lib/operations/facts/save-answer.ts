@@ -1,5 +1,5 @@
 import { IbidError } from "../../base/errors.ts";
-import { citationsOfCorrection, withAnswer } from "../../citations/answers.ts";
+import { citationsOfCorrection, refuseUnsupported, withAnswer } from "../../citations/answers.ts";
 import { recordLandings } from "../../citations/landings.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import type { Actor } from "../../domain/access.ts";
@@ -76,6 +76,7 @@ export async function saveAnswer(
 /** The fact's citations with the answer, and the edit that goes with it, which may have to wait for approval. */
 async function effectOf(context: Context, repository: Repository, fact: Fact, answer: CheckedAnswer) {
   const { doubted, holds, correction, cited, commit, by } = answer;
+  const reader = readerOf(context, repository);
   const editOf = (changes: MemoryEdit["changes"]): MemoryEdit => {
     return { changes, isCorrection: !holds, writtenBy: by.writtenBy, login: by.actor.login };
   };
@@ -86,12 +87,12 @@ async function effectOf(context: Context, repository: Repository, fact: Fact, an
         'The corrected "fact" says the same as before. If it is true, answer "holds".',
       );
     }
+    if (correction) await refuseUnsupported(reader, fact, correction, cited);
     const edit = correction
       ? editOf({ text: correction, citations: citationsOfCorrection(fact, doubted, cited) })
       : null;
     return { citations: withAnswer(fact, doubted, false), edit, waits: by.underApproval || !by.mayEdit };
   }
-  const reader = readerOf(context, repository);
   const answered = { text: fact.text, citations: withAnswer(fact, doubted, true, cited) };
   const citations = commit
     ? await recordLandings(reader, answered, commit, await verifyFact(reader, answered, commit))

@@ -5,6 +5,8 @@ import type { Context } from "../context.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { type CachedMemory, MemoryCache, type Opened } from "./memory-cache.ts";
 
+// Loads a `MemoryCache` from the database, and keeps it current.
+
 const BATCH_SIZE = 1000;
 /** Citations are most of a fact's size. Past this many facts, they are read when they are needed. */
 const KEPT_WITH_CITATIONS = 20_000;

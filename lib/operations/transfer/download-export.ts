@@ -106,7 +106,10 @@ function anchoredCitation(citation: Citation, viewer: Actor) {
   // An import works the claims out again.
   const anchors = whole
     .filter((anchor) => maySeeAnchor(citation, anchor, viewer))
-    .map(({ claims: _claims, unsupported: _unsupported, ...anchor }) => anchor);
+    .map(({ claims: _claims, unsupported: _unsupported, absent, ...anchor }) => ({
+      ...anchor,
+      absent: absent?.filter(({ path }) => path),
+    }));
   return anchors.length > 0
     ? { type, batch, note, pullNumber, unsupportedAt, answers: citation.answers, anchors }
     : null;

@@ -2,10 +2,11 @@ import { expect, test } from "vitest";
 import { isReadFor, readFileFacts } from "../../../lib/learning/read-file-facts.ts";
 import { gitRepository } from "../../support/git-repository.ts";
 
-function factsOf(files, isSensitiveFile = (_path) => false) {
+function read(files, isSensitiveFile = (_path) => false) {
   const { reader, head } = gitRepository(files);
   return readFileFacts(reader, head, isSensitiveFile);
 }
+const factsOf = async (files, isSensitiveFile?) => (await read(files, isSensitiveFile)).facts;
 const textsOf = async (files) => (await factsOf(files)).map(({ text }) => text);
 const manifest = (scripts, rest = {}) => JSON.stringify({ ...rest, scripts }, null, 2);
 const workflow = (...steps) =>
@@ -22,6 +23,77 @@ test("a rule in two files is one fact, and links, fixtures and files off limits 
   expect(await factsOf(files, (path) => path.startsWith("private/"))).toMatchObject([
     { kind: "instructions", places: [{ path: ".cursorrules", range: { start: 2 } }, { path: "AGENTS.md" }] },
   ]);
+});
+
+test("a copy under another title is the same rule, but not the same words under another heading", async () => {
+  const facts = await factsOf({
+    "AGENTS.md": "# Agents\n## Git\n- Push\n",
+    "CLAUDE.md": "# Claude\n## Git\n- Push\n## Niemals\n- Push\n",
+  });
+  expect(facts.map(({ text, places }) => [text, places.length])).toEqual([
+    ["Agents › Git › Push", 2],
+    ["Claude › Niemals › Push", 1],
+  ]);
+});
+
+test("imports, review rules, other tools' memories and the template's checklist are read", async () => {
+  const texts = await textsOf({
+    "CLAUDE.md": "@docs/style.md\n\nWrite `@docs/other.md` to import.\n\n@../outside.md\n",
+    "docs/style.md": "- Use tabs\n\n@more.md\n",
+    "docs/more.md": "- Be brief\n\n@style.md\n",
+    "docs/other.md": "- Not imported\n",
+    ".cursor/BUGBOT.md": "- Flag raw SQL\n",
+    "REVIEW.md": "- Skip lock files\n",
+    ".serena/memories/db.md": "- Migrations are final\n",
+    "memory-bank/techContext.md": "- The queue is pg-boss\n",
+    ".github/pull_request_template.md":
+      "Describe it.\n\n## Type of change\n- [ ] A fix for a reported bug\n## Checklist\n- [ ] I added a changeset\n",
+  });
+  expect(texts.slice(0, 3)).toEqual(["Write `@docs/other.md` to import.", "Use tabs", "Be brief"]);
+  expect(texts.slice(3).sort()).toEqual([
+    "Checklist › [ ] I added a changeset",
+    "Flag raw SQL",
+    "Migrations are final",
+    "Skip lock files",
+    "The queue is pg-boss",
+  ]);
+});
+
+test("a block past the limit becomes a pointer with its words", async () => {
+  const [fact] = await factsOf({
+    "AGENTS.md": `## Deploying\n\n${"Wait for the canary.\n".repeat(60)}Then purge Varnish.\n`,
+  });
+  expect(fact).toMatchObject({ text: "Deploying › Read AGENTS.md:3-63", reason: expect.stringContaining("Varnish") });
+});
+
+test("at a cap, files that agents always load come first, and what is left out is said", async () => {
+  const rules = (name) => Array.from({ length: 200 }, (_, index) => `- ${name} rule ${index}\n`).join("");
+  const { facts, leftOut } = await read({
+    ".cursor/rules/a.mdc": `---\nglobs: *.ts\n---\n${rules("Scoped")}`,
+    ".cursor/rules/b.mdc": "---\nalwaysApply: false\n---\n- Manual\n",
+    "CLAUDE.md": rules("Claude"),
+    "GEMINI.md": rules("Gemini"),
+  });
+  expect(facts.filter(({ text }) => text.startsWith("Scoped"))).toHaveLength(100);
+  expect(leftOut).toMatchObject([
+    { path: ".cursor/rules/a.mdc", line: 104, why: expect.stringContaining("500") },
+    { path: ".cursor/rules/b.mdc" },
+  ]);
+});
+
+test.each([
+  [
+    "CONTRIBUTING.md",
+    "Thanks for helping!\n\n## Style\n- Never use `eval`.\n- Cats are nice.\n## Reporting issues\n- Always add a log.\n",
+    "Style › Never use `eval`.",
+  ],
+  [
+    "CONTRIBUTING.rst",
+    "Tests\n~~~~~\n\nRun them with::\n\n    tox -e test\n\nHave fun.\n",
+    "Tests › Run them with::\n    tox -e test",
+  ],
+])("of %s only the rules are kept", async (path, text, rule) => {
+  expect(await textsOf({ [path]: text })).toEqual([rule]);
 });
 
 test.each([
@@ -130,7 +202,7 @@ test("a file that cannot be read is an error, and not a repository without rules
 });
 
 test("the paths that are read", () => {
-  const read = [
+  const paths = [
     "a/b/AGENTS.md",
     ".clinerules/x.md",
     "docs/CONTRIBUTING.rst",
@@ -139,7 +211,7 @@ test("the paths that are read", () => {
     ".github/workflows/ci.yaml",
   ];
   const others = ["README.md", "src/a.ts", "a/CONTRIBUTING.md", "node_modules/a/package.json", "templates/CLAUDE.md"];
-  expect([...read, ...others].filter(isReadFor)).toEqual(read);
+  expect([...paths, ...others].filter(isReadFor)).toEqual(paths);
 });
 
 test("a command is not given if a rule forbids it, nor told in part, nor picked from many packages", async () => {

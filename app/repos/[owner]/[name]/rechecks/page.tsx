@@ -1,5 +1,5 @@
 import { Link } from "@/app/_components/link.tsx";
-import { EmptyState } from "@/app/_components/notices.tsx";
+import { EmptyState, Label } from "@/app/_components/notices.tsx";
 import { Pager } from "@/app/_components/pager.tsx";
 import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
@@ -7,7 +7,7 @@ import { VerdictBadge, VerdictReason } from "@/app/_components/verdict.tsx";
 import { factPath, type RepositoryName, readQuery, type SearchParams, withQuery } from "@/app/_lib/links.ts";
 import { operations } from "@/app/_lib/runtime.ts";
 import { formatPlace } from "@/lib/domain/citation.ts";
-import type { MemoryView } from "@/lib/domain/memory.ts";
+import { isUnsupported, type MemoryView } from "@/lib/domain/memory.ts";
 import type { Packet } from "@/lib/domain/packet.ts";
 import { BranchPicker } from "../branch-picker.tsx";
 import { CheckedAt } from "../checked-at.tsx";
@@ -67,7 +67,7 @@ function Evidence({ memory, packet: { diffs, matches } }: { memory: MemoryView; 
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-        <VerdictBadge verdict={memory.verification} />
+        {isUnsupported(memory) ? <Label>Unsupported</Label> : <VerdictBadge verdict={memory.verification} />}
         <VerdictReason memory={memory} />
       </div>
       {diffs.length > 0 && (
