@@ -120,7 +120,11 @@ export async function findPath(tree: Tree, name: string, citedPaths: string[]): 
   return file?.path.slice(0, `${file.path}/`.indexOf(`/${whole}/`) + whole.length + 1);
 }
 
-async function findNear({ reader, commit }: Tree, name: string, citedPaths: string[]): Promise<string | undefined> {
+export async function findNear(
+  { reader, commit }: Tree,
+  name: string,
+  citedPaths: string[],
+): Promise<string | undefined> {
   const foldersAbove = (path: string) => path.split("/").map((_, up, parts) => parts.slice(0, -1 - up).join("/"));
   const folders = [...(name.includes("/") ? [""] : []), ...citedPaths.flatMap(foldersAbove)];
   for (const path of new Set(folders.map((folder) => posix.join(folder, name)))) {
@@ -144,7 +148,7 @@ async function declares(tree: Tree, { name, path }: ClaimedName): Promise<boolea
   return Boolean(range && isDeclaration(code[range.start - 1] as string));
 }
 
-async function firstThatStands(tree: Tree, places: ClaimedName[]): Promise<ClaimedName | undefined> {
+export async function firstThatStands(tree: Tree, places: ClaimedName[]): Promise<ClaimedName | undefined> {
   for (const place of places) if (await standsAt(tree, place)) return place;
   return undefined;
 }

@@ -18,7 +18,7 @@ const MAX_NAMES = 24;
 
 const quotation = /`([^`\n]{1,200})`|["“]([^"“”\n]{1,200})["”]|(?<![\w)`])'([^'\n]{1,200})'(?!\w)/g;
 const identifier = /(?<![\w$])(?:--)?[A-Za-z_$][\w$]{0,100}(?:[-:][A-Za-z][\w$]{0,100}){0,8}/g;
-const hasCodeCase = (word: string) => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Z]{2}\d|[_$]|^--/.test(word);
+export const hasCodeCase = (word: string) => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Z]{2}\d|[_$]|^--/.test(word);
 export const hasPathShape = (word: string) => /\/|\.[A-Za-z]\w{0,11}$/.test(word);
 const task = /\b(?:(?:npm|pnpm|yarn|bun)(?: run(?:-script)?)?|(make)) ([a-z][\w:.-]{0,60}(?<![:.]))/g;
 

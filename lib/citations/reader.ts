@@ -36,6 +36,21 @@ export interface CodeReader {
   descendsFrom(commit: string, ancestor: string): Promise<boolean>;
 }
 
+export interface LineOrigin {
+  /** The commit that wrote the line. */
+  commit: string;
+  /** The file's version before that commit, if it had one. */
+  previous?: { commit: string; path: string };
+}
+
+/** A reader of committed code, which can also say when a line was written. */
+export interface HistoryReader extends CodeReader {
+  /** By line index. */
+  blame(commit: string, path: string): Promise<LineOrigin[]>;
+  /** Makes a later `search` for each of these names quick. */
+  searchAhead(commit: string, names: string[]): Promise<void>;
+}
+
 export function splitLines(text: string): string[] {
   const lines = text.split(text.includes("\r") ? /\r?\n/ : "\n");
   if (lines.at(-1) === "") lines.pop();

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { packageVersion } from "../base/package-path.ts";
+import { addAuditCommand } from "./commands/audit.ts";
 import { addHistoryCommands } from "./commands/history.ts";
 import { addMemoryCommands } from "./commands/memory.ts";
 import { addServerCommands } from "./commands/server.ts";
@@ -13,7 +14,14 @@ export async function parseAndRun(): Promise<void> {
     .version(packageVersion())
     .showHelpAfterError("Add --help for usage.")
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
-  for (const add of [addSetupCommands, addMemoryCommands, addTransferCommands, addHistoryCommands, addServerCommands])
+  for (const add of [
+    addSetupCommands,
+    addMemoryCommands,
+    addAuditCommand,
+    addTransferCommands,
+    addHistoryCommands,
+    addServerCommands,
+  ])
     add(program);
   await program.parseAsync();
 }

@@ -36,10 +36,10 @@ export class WorkingTree implements CodeReader {
   readonly #known = new Map<string, Promise<unknown>>();
 
   /** If `changed` is null because git failed, every read throws, so that verdicts are `unknown`. */
-  constructor(workspace: Workspace, changed: ChangedFiles | null) {
+  constructor(workspace: Workspace, changed: ChangedFiles | null, git = new GitReader(workspace.gitDir, objects)) {
     this.#workspace = workspace;
     this.#changed = changed;
-    this.#git = new GitReader(workspace.gitDir, objects);
+    this.#git = git;
   }
 
   /** Starts git early. It is optional and never throws: read errors show in the verdicts. */

@@ -46,6 +46,12 @@ export const claimedName = z.object({
    * or `defined` in a file which the sentence names must stay so.
    */
   kind: z.enum(["path", "word", "symbol", "used", "defined"]),
+  /** The target of a link, which any move breaks. */
+  isLink: z.literal(true).optional(),
+  /** For a name that was already gone when it was claimed: a commit at which it stood there. */
+  since: z.string().optional(),
+  /** In a rule of an instruction file: how many lines below the rule's first it stands. */
+  line: z.int().optional(),
 });
 
 /** What the sentence says of the code beyond its key terms. It holds only the fact's own words, and paths. */

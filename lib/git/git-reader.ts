@@ -1,10 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { createKeyedMutex } from "../base/keyed-mutex.ts";
 import { inSlices } from "../base/work.ts";
-import type { CodeReader, Entry, FileChange, TextFile } from "../citations/reader.ts";
+import type { Entry, FileChange, HistoryReader, LineOrigin, TextFile } from "../citations/reader.ts";
 import { type Sketch, sketchOf } from "../citations/sketch.ts";
 import { limits } from "../domain/limits.ts";
 import { decodeChanges, decodeCommit, decodeText, decodeTree, textBytes } from "./decode.ts";
+import { decodeBlame, decodeMatches } from "./decode-lines.ts";
 import { type GitObject, ObjectStream } from "./object-stream.ts";
 import { GitError, runGit } from "./run-git.ts";
 
@@ -30,11 +31,12 @@ function plainSource(gitDir: string): GitSource {
 const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const SMALL = 300;
 const MAX_FILES_SEARCHED = 200;
+const WORDS_PER_SEARCH = 400;
 /** Lines, their keys and their code without comments take several times the file's own size. */
 const TEXT_OVERHEAD = 5;
 
 /** Reads one repository. Paths are looked up in trees here, and reach git only as literal paths after `--`. */
-export class GitReader implements CodeReader {
+export class GitReader implements HistoryReader {
   readonly #gitDir: string;
   #scope: string;
   readonly #source: GitSource;
@@ -158,14 +160,54 @@ export class GitReader implements CodeReader {
     });
   }
 
-  /** In a queue of its own, since without `paths` it reads every file. */
+  /** Reads the files once for many words, so that `search` then answers for each from the cache. */
+  async searchAhead(commit: string, names: string[]): Promise<void> {
+    const isNew = (name: string) => /^\w+$/.test(name) && !this.#cache.has(`${this.#scope} search ${commit} ${name}`);
+    const words = [...new Set(names)].filter(isNew);
+    for (let start = 0; start < words.length; start += WORDS_PER_SEARCH) {
+      const batch = words.slice(start, start + WORDS_PER_SEARCH);
+      const options = ["-o", "--no-line-number", "--no-column", "-P", "-e", `\\b(?:${batch.join("|")})\\b`];
+      // Git may be built without PCRE. Then `search` looks for each word by itself.
+      const output = await this.#runGrep([...options, commit, "--"]).catch(() => null);
+      if (output === null) return;
+      const found = await inSlices(decodeMatches(output, commit));
+      for (const word of batch) {
+        const paths = [...(found.get(word) ?? [])].sort();
+        await this.#cached(`search ${commit} ${word}`, async () => [paths, SMALL + 2 * paths.join().length]);
+      }
+    }
+  }
+
   async #grep(commit: string, name: string, paths: string[]): Promise<string[]> {
-    const args = ["grep", "-I", "-l", "-z", "-w", "-F", "--no-color", "-e", name, commit, "--", ...paths];
-    const output = await this.#serialize("search", () => this.#source.run(args)).catch((error) => {
+    const output = await this.#runGrep(["-l", "-w", "-F", "-e", name, commit, "--", ...paths]);
+    return output.split("\0").flatMap((record) => record.slice(commit.length + 1) || []);
+  }
+
+  /** In a queue of its own, since without paths it reads every file. */
+  #runGrep(args: string[]): Promise<string> {
+    const run = () => this.#source.run(["grep", "-I", "-z", "--no-color", ...args]);
+    return this.#serialize("search", run).catch((error) => {
       if (error instanceof GitError && error.exitCode === 1) return "";
       throw error;
     });
-    return output.split("\0").flatMap((record) => record.slice(commit.length + 1) || []);
+  }
+
+  /** Where each line of a file was written, through changes of white space and moves within or between files. */
+  blame(commit: string, path: string): Promise<LineOrigin[]> {
+    return this.#cached(`blame ${commit} ${path}`, async () => {
+      const options = ["--incremental", "-w", "-M", "-C", "--no-textconv", "--no-ignore-revs-file"];
+      // Slow, so it bypasses the command queue.
+      const origins = await inSlices(decodeBlame(await this.#source.run(["blame", ...options, commit, "--", path])));
+      return [origins, SMALL * (origins.length + 1)];
+    });
+  }
+
+  /** Every commit up to `head`, followed by its parents. Parents come before their children. */
+  ancestry(head: string): Promise<string[][]> {
+    return this.#cached(`ancestry ${head}`, async () => {
+      const lines = await this.#listCommits(["--parents", "--topo-order", "--reverse"], head, []);
+      return [lines.map((line) => line.split(" ")), SMALL * (lines.length + 1)];
+    });
   }
 
   commitsTouching(path: string, from: string | null, to: string, max: number): Promise<string[]> {

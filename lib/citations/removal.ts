@@ -1,0 +1,81 @@
+import type { ClaimedName } from "../domain/citation.ts";
+import { standsAt } from "./claims.ts";
+import { locateName, renamedPath } from "./lost-names.ts";
+import { holdsName } from "./names.ts";
+import type { CodeReader } from "./reader.ts";
+import { sourceAt, type Tree } from "./tree.ts";
+
+/** Commits, each followed by its parents. Parents come before their children. */
+type Ancestry = string[][];
+
+/** How many moves of a name from file to file are followed. */
+const MAX_MOVES = 5;
+
+/** One line of descent from `since` to the last commit, oldest first. */
+function descent(ancestry: Ancestry, since: string): string[] {
+  const parentOf = new Map<string, string | undefined>([[since, undefined]]);
+  for (const commits of ancestry) {
+    const parent = commits.find((each, index) => index > 0 && parentOf.has(each));
+    if (parent) parentOf.set(commits[0] as string, parent);
+  }
+  const line = [];
+  for (let commit = ancestry.at(-1)?.[0]; commit; commit = parentOf.get(commit)) line.push(commit);
+  return line.reverse();
+}
+
+/**
+ * The commit that removed a name which stood at `since`, and the name's last place before it. It bisects, which reads
+ * a few trees, where `git log` would compare those of every commit.
+ */
+export async function findRemoval(reader: CodeReader, ancestry: Ancestry, lost: ClaimedName, since: string) {
+  const line = descent(ancestry, since);
+  let claim = lost;
+  let low = 0;
+  for (let moves = 0; ; moves++) {
+    let high = line.length - 1;
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (await standsAt({ reader, commit: line[middle] as string }, claim)) low = middle;
+      else high = middle;
+    }
+    const [before, after] = [line[low] as string, line[high] as string];
+    const path = moves < MAX_MOVES && (await locateName({ reader, commit: after }, claim));
+    if (path && high < line.length - 1) {
+      claim = { ...claim, path };
+      low = high;
+      continue;
+    }
+    const isMerge = (ancestry.find(([commit]) => commit === after)?.length ?? 0) > 2;
+    // A merge only brings the removal in.
+    for (const commit of isMerge ? await reader.commitsTouching(claim.path, before, after, 100) : []) {
+      const parent = ancestry.find(([each]) => each === commit)?.[1];
+      const stood = parent && (await standsAt({ reader, commit: parent }, claim));
+      if (stood && !(await standsAt({ reader, commit }, claim))) return { claim, before: parent, after: commit };
+    }
+    return { claim, before, after };
+  }
+}
+
+/** What a name that was lost between two commits is called in the tree `now`. */
+export async function findNewName(now: Tree, claim: ClaimedName, before: string, after: string) {
+  const { reader } = now;
+  if (claim.kind === "path") {
+    const renamed = await renamedPath({ reader, commit: after }, claim.path, before);
+    return renamed && renamedPath(now, renamed, after);
+  }
+  const [old, edited] = await Promise.all([before, after].map((commit) => sourceAt({ reader, commit }, claim.path)));
+  if (!old || !edited) return undefined;
+  // A rename leaves a line as it was, but for one word that is new to the file.
+  const oldCode = old.source.code.join("\n");
+  const names = new Set<string>();
+  for (const line of old.source.code.filter((each) => holdsName(each, claim.name))) {
+    const [head = "", tail = ""] = line.split(claim.name, 2);
+    if (!/\w/.test(head + tail)) continue;
+    for (const other of edited.source.code.filter((each) => each.startsWith(head) && each.endsWith(tail))) {
+      const name = other.slice(head.length, other.length - tail.length);
+      if (/^[\w$][\w$:.-]{0,100}$/.test(name) && !holdsName(oldCode, name)) names.add(name);
+    }
+  }
+  const [name] = names;
+  return name && names.size === 1 && (await locateName(now, { ...claim, name })) ? name : undefined;
+}
