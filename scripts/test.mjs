@@ -35,6 +35,7 @@ if (process.argv.includes("--full")) {
   check("biome", "ci", "--error-on-warnings", ".");
   check("tsc", "--noEmit");
   check("node", "scripts/check-layers.mjs");
+  check("node", "dist/ibid.cjs", "audit");
   check("node", "scripts/migrations.mjs", "check");
   vitest("quick", "unit", "integration-*");
   if (hasChromium) check("playwright", "test", "--output=test-results/browser");

@@ -47,6 +47,7 @@ export interface LineOrigin {
 export interface HistoryReader extends CodeReader {
   /** By line index. */
   blame(commit: string, path: string): Promise<LineOrigin[]>;
+  parentOf(commit: string): Promise<string | undefined>;
   /** Makes a later `search` for each of these names quick. */
   searchAhead(commit: string, names: string[]): Promise<void>;
 }

@@ -10,6 +10,7 @@ type Ancestry = string[][];
 
 /** How many moves of a name from file to file are followed. */
 const MAX_MOVES = 5;
+const MAX_LINES_COMPARED = 20;
 
 /** One line of descent from `since` to the last commit, oldest first. */
 function descent(ancestry: Ancestry, since: string): string[] {
@@ -66,12 +67,17 @@ export async function findNewName(now: Tree, claim: ClaimedName, before: string,
   const [old, edited] = await Promise.all([before, after].map((commit) => sourceAt({ reader, commit }, claim.path)));
   if (!old || !edited) return undefined;
   // A rename leaves a line as it was, but for one word that is new to the file.
-  const oldCode = old.source.code.join("\n");
+  const [oldLines, newLines] = [old.source.code, edited.source.code];
+  const oldCode = oldLines.join("\n");
+  const uses = [...oldLines.entries()].filter(([, line]) => holdsName(line, claim.name)).slice(0, MAX_LINES_COMPARED);
   const names = new Set<string>();
-  for (const line of old.source.code.filter((each) => holdsName(each, claim.name))) {
+  for (const [index, line] of uses) {
     const [head = "", tail = ""] = line.split(claim.name, 2);
-    if (!/\w/.test(head + tail)) continue;
-    for (const other of edited.source.code.filter((each) => each.startsWith(head) && each.endsWith(tail))) {
+    // A make target stands alone in its line, so its recipe has to match.
+    const isAlone = !/\w/.test(head + tail);
+    for (const [at, other] of newLines.entries()) {
+      if (!other.startsWith(head) || !other.endsWith(tail)) continue;
+      if (isAlone && !(claim.kind === "defined" && newLines[at + 1] === oldLines[index + 1])) continue;
       const name = other.slice(head.length, other.length - tail.length);
       if (/^[\w$][\w$:.-]{0,100}$/.test(name) && !holdsName(oldCode, name)) names.add(name);
     }

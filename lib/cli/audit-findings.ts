@@ -4,6 +4,7 @@ import { findNewName, findRemoval } from "../citations/removal.ts";
 import type { Tree } from "../citations/tree.ts";
 import type { ClaimedName } from "../domain/citation.ts";
 import { isSensitivePath } from "../domain/guard/sensitive-paths.ts";
+import type { Rule } from "../formats/rules/read-rules.ts";
 import type { GitReader } from "../git/git-reader.ts";
 import { type InstructionFile, readInstructionFiles } from "../learning/instructions/instruction-files.ts";
 import { claimsOfRule, wordsIn } from "../learning/instructions/rule-claims.ts";
@@ -26,6 +27,25 @@ function kindOf({ kind, path }: ClaimedName): Finding["kind"] {
   return kind === "path" ? "path" : "identifier";
 }
 
+/** Headings and lead-ins belong to no rule's lines, but they name things too. */
+function withTrailsAsRules(file: InstructionFile): InstructionFile {
+  const rules: Rule[] = [];
+  let end = 0;
+  for (const rule of file.rules) {
+    const gap = file.lines.slice(end, rule.range.start - 1);
+    for (const [depth, text] of rule.trail.entries()) {
+      const lines = text.split("\n");
+      const start = end + 1 + gap.findLastIndex((line) => line.includes(lines[0] as string));
+      const range = { start, end: start + lines.length - 1 };
+      if (start > end)
+        rules.push({ trail: rule.trail.slice(0, depth), heading: undefined, text, range, isItem: false });
+    }
+    rules.push(rule);
+    end = rule.range.end;
+  }
+  return { ...file, rules };
+}
+
 /** The names in the instruction files of the tree `now` that it has lost. `head` is the commit that it is based on. */
 export async function auditTree(
   now: Tree,
@@ -35,7 +55,7 @@ export async function auditTree(
 ) {
   const paths = (await now.reader.changes(null, now.commit)).map(({ path }) => path);
   const read = await readInstructionFiles(paths, linesReader(now.reader, now.commit, isSensitivePath), MAX_FILES);
-  const files = read.files.filter(({ kind }) => kind === "instructions");
+  const files = read.files.filter(({ kind }) => kind === "instructions").map(withTrailsAsRules);
   onProgress(0, files.length);
   await git.searchAhead(head, (await Promise.all(files.map(wordsIn))).flat());
 

@@ -192,14 +192,21 @@ export class GitReader implements HistoryReader {
     });
   }
 
-  /** Where each line of a file was written, through changes of white space and moves within or between files. */
+  /** Where each line of a file was written, through changes of white space, moves within it, and renames. */
   blame(commit: string, path: string): Promise<LineOrigin[]> {
     return this.#cached(`blame ${commit} ${path}`, async () => {
-      const options = ["--incremental", "-w", "-M", "-C", "--no-textconv", "--no-ignore-revs-file"];
+      const options = ["--incremental", "-w", "-M", "--no-textconv", "--no-ignore-revs-file"];
       // Slow, so it bypasses the command queue.
       const origins = await inSlices(decodeBlame(await this.#source.run(["blame", ...options, commit, "--", path])));
       return [origins, SMALL * (origins.length + 1)];
     });
+  }
+
+  /** The first parent. Undefined for a root commit, and where a shallow clone ends. */
+  async parentOf(commit: string): Promise<string | undefined> {
+    const content = (await this.#require(commit, "commit")).content as Buffer;
+    const parent = /^tree \w{1,64}\nparent (\w{1,64})/.exec(content.toString("latin1", 0, 200))?.[1];
+    return parent && (await this.has(parent)) ? parent : undefined;
   }
 
   /** Every commit up to `head`, followed by its parents. Parents come before their children. */

@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { Command } from "commander";
+import { auditSpeed } from "./audit-speed.ts";
 import { backupMemory } from "./backup-memory.ts";
 import { readCases } from "./cases.ts";
 import { consoleScale } from "./console-scale.ts";
@@ -39,6 +40,7 @@ const benches = {
   accuracy: withCases("cases.jsonl", trackAccuracy),
   speed: withCases("speed.jsonl", trackSpeed),
   staleness: () => (repos ? staleness(labelled, repos, model) : console.log("Skipped: it needs --repos.")),
+  audit: auditSpeed,
   reverify: reverification,
   export: exportMemory,
   backup: backupMemory,

@@ -1,13 +1,15 @@
 import { inTurn, memoized } from "../../base/work.ts";
 import { findNear, findPath, firstThatStands, searchWord } from "../../citations/claims.ts";
 import type { FileChange } from "../../citations/reader.ts";
-import type { Tree } from "../../citations/tree.ts";
+import { sourceAt, type Tree } from "../../citations/tree.ts";
 import type { ClaimedName } from "../../domain/citation.ts";
+import { matchesSensitiveGlob } from "../../domain/guard/sensitive-globs.ts";
 import { isSensitivePath } from "../../domain/guard/sensitive-paths.ts";
 import { nameOf } from "../sources.ts";
 import type { Mention } from "./mentions.ts";
 
 const MAX_MANIFESTS = 200;
+const MAX_IGNORE_LINES = 1000;
 /** Stands for any test file, so that a search includes tests: rules name test helpers too. */
 const A_TEST = "test/test";
 
@@ -43,4 +45,51 @@ export async function findMention(tree: Tree, mention: Mention, from: string): P
     case "word":
       return (await searchWord(tree, name)) ?? searchWord(tree, name, { name, path: A_TEST, kind: "word" });
   }
+}
+
+/** Whether a name was found only by looking beyond where its words point: a namesake, or what is left after a move. */
+export async function isFarFetched(
+  tree: Tree,
+  { name, path, kind, isLink }: ClaimedName,
+  from: string,
+): Promise<boolean> {
+  if (kind === "defined")
+    return nameOf(path) === "package.json" && path !== (await findNear(tree, "package.json", [from]));
+  const whole = name.replace(/^\.\/|\/$/g, "");
+  return (
+    kind === "path" &&
+    !isLink &&
+    whole.includes("/") &&
+    path.endsWith(`/${whole}`) &&
+    !(await findNear(tree, whole, [from]))
+  );
+}
+
+/**
+ * Whether the name is the repository's to lose. A library's function outlives its last call, and a path that git now
+ * ignores is still generated, or written by each developer.
+ */
+export async function isOwn(then: Tree, now: Tree, claim: ClaimedName): Promise<boolean> {
+  const { name, path, kind } = claim;
+  if (kind === "path") return !(await isIgnored(now, path));
+  // Environment variables and names in strings have no definition to find.
+  if (kind !== "word" || name === name.toUpperCase()) return true;
+  const code = (await sourceAt(then, path))?.source.code ?? [];
+  const isQuoted = await inTurn(() => code.some((line) => line.includes(`"${name}"`) || line.includes(`'${name}'`)));
+  if (isQuoted) return true;
+  const definition = await searchWord(then, name, { ...claim, kind: "symbol" });
+  return definition !== undefined;
+}
+
+async function isIgnored(tree: Tree, path: string): Promise<boolean> {
+  const parts = path.split("/");
+  for (let depth = parts.length - 1; depth >= 0; depth--) {
+    const file = await sourceAt(tree, [...parts.slice(0, depth), ".gitignore"].join("/"));
+    const patterns =
+      file?.source.lines.slice(0, MAX_IGNORE_LINES).filter((line) => /^[^#\s].{0,200}$/.test(line)) ?? [];
+    const matches = (globs: string[]) => inTurn(() => matchesSensitiveGlob(parts.slice(depth).join("/"), globs));
+    if (await matches(patterns.filter((line) => line.startsWith("!")).map((line) => line.slice(1)))) return false;
+    if (await matches(patterns.filter((line) => !line.startsWith("!")))) return true;
+  }
+  return false;
 }

@@ -1,15 +1,12 @@
-import { inSlices, inTurn, memoized } from "../../base/work.ts";
+import { inSlices, memoized } from "../../base/work.ts";
 import { isDocument } from "../../citations/comments.ts";
-import { holdsName } from "../../citations/names.ts";
-import type { HistoryReader, LineOrigin } from "../../citations/reader.ts";
+import type { HistoryReader } from "../../citations/reader.ts";
 import type { ClaimedName } from "../../domain/citation.ts";
 import type { Rule } from "../../formats/rules/read-rules.ts";
-import { findMention } from "./find-mention.ts";
+import { findMention, isFarFetched, isOwn } from "./find-mention.ts";
 import type { InstructionFile } from "./instruction-files.ts";
+import { commitsThatWrote } from "./line-history.ts";
 import { type Mention, mentionsOf } from "./mentions.ts";
-
-/** How many edits of a line are looked through for the one that first wrote a name. */
-const MAX_EDITS = 4;
 
 const mentionsIn = memoized((file: InstructionFile) => memoized((rule: Rule) => inSlices(mentionsOf(file, rule))));
 
@@ -33,11 +30,7 @@ export async function claimsOfRule(
 ): Promise<ClaimedName[]> {
   const claims = new Map<string, ClaimedName>();
   for (const mention of await mentionsIn(file)(rule)) {
-    if (mention.kind === "word") await reader.searchAhead(commit, await wordsIn(file));
-    const text = file.lines[rule.range.start - 1 + mention.line] as string;
-    const claim =
-      (await findMention({ reader, commit }, mention, file.path)) ??
-      (await findAsWritten(reader, commit, file, mention, text));
+    const claim = await claimOf(reader, commit, file, rule, mention);
     if (!claim) continue;
     // A link and its text often name the same file.
     const key = `${mention.line} ${claim.kind === "path" ? claim.path : claim.name}`;
@@ -46,43 +39,34 @@ export async function claimsOfRule(
   return [...claims.values()];
 }
 
-/** Rewrapping or rewording a line makes blame name a later commit, so earlier versions that had the name count too. */
-async function findAsWritten(
+async function claimOf(
   reader: HistoryReader,
   commit: string,
   file: InstructionFile,
+  rule: Rule,
   mention: Mention,
-  text: string,
-) {
-  let version: LineOrigin["previous"] = { commit, path: file.path };
-  for (let edits = 0; version && edits < MAX_EDITS; edits++) {
-    const origin = await originOf(reader, version, mention.name, text);
-    if (!origin) break;
-    if (mention.kind === "word") await reader.searchAhead(origin.commit, await missingWords(reader, commit, file));
-    const claim = await findMention({ reader, commit: origin.commit }, mention, file.path);
-    if (claim) return { ...claim, since: origin.commit };
-    version = origin.previous;
+): Promise<ClaimedName | undefined> {
+  const now = { reader, commit };
+  if (mention.kind === "word") await reader.searchAhead(commit, await wordsIn(file));
+  const found = await findMention(now, mention, file.path);
+  const standing = found && (await isOwn(now, now, found)) ? found : undefined;
+  // After `cd`, a name may be meant from any folder.
+  if (found && (/\bcd /.test(rule.text) || !(await isFarFetched(now, found, file.path)))) return standing;
+
+  const text = file.lines[rule.range.start - 1 + mention.line] as string;
+  for await (const since of commitsThatWrote(reader, { commit, path: file.path }, mention.name, text)) {
+    const then = { reader, commit: since };
+    if (mention.kind === "word") await reader.searchAhead(since, await missingWords(reader, commit, file));
+    const old = await findMention(then, mention, file.path);
+    if (!old) continue;
+    if (found && (await isFarFetched(then, old, file.path))) break;
+    return (await isOwn(then, now, old)) ? { ...old, since } : undefined;
   }
-  return undefined;
+  return standing;
 }
 
 async function missingWords(reader: HistoryReader, commit: string, file: InstructionFile): Promise<string[]> {
   const missing = [];
   for (const name of await wordsIn(file)) if ((await reader.search(commit, name)).every(isDocument)) missing.push(name);
   return missing;
-}
-
-/** Blames the line of a file's version that has this text, or else the first that has the name. */
-async function originOf(
-  reader: HistoryReader,
-  { commit, path }: { commit: string; path: string },
-  name: string,
-  text: string,
-) {
-  const entry = await reader.entry(commit, path);
-  const file = entry?.kind === "file" ? await reader.text(entry.id) : "binary";
-  if (typeof file === "string") return undefined;
-  const same = file.lines.indexOf(text);
-  const index = same >= 0 ? same : await inTurn(() => file.lines.findIndex((line) => holdsName(line, name)));
-  return index < 0 ? undefined : (await reader.blame(commit, path))[index];
 }
