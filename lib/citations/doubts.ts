@@ -65,7 +65,11 @@ export async function judgeAnchor(tree: Tree, fact: string, anchor: Anchor, clai
     const { kind } = claim;
     const path = await locateName(tree, claim);
     judged.paths.push(path ?? claim.path);
-    names.push(path && (kind === "word" || kind === "symbol") ? { ...claim, path } : claim);
+    names.push(
+      path && path !== claim.path && (kind === "word" || kind === "symbol")
+        ? { ...claim, path, since: tree.commit }
+        : claim,
+    );
     if (!path)
       lost.push({
         ...(await whyLost(tree, claim, anchor)),

@@ -85,10 +85,10 @@ async function changeOf({ reader, commit }: Tree, finding: Finding): Promise<Cit
 async function changeOfName(
   tree: Tree,
   finding: Finding,
-  { name, path, kind }: ClaimedName,
+  { name, path, kind, since }: ClaimedName,
 ): Promise<CitationDiff | null> {
   const { reader } = tree;
-  const { commit } = finding.anchor;
+  const commit = since ?? finding.anchor.commit;
   const file = kind !== "path" && commit && (await reader.has(commit)) && (await sourceAt({ reader, commit }, path));
   const line = file ? file.source.code.findIndex((text) => holdsName(text, name)) + 1 : 0;
   if (!file || !commit || line === 0) return null;

@@ -48,7 +48,7 @@ export const claimedName = z.object({
   kind: z.enum(["path", "word", "symbol", "used", "defined"]),
   /** The target of a link, which any move breaks. */
   isLink: z.literal(true).optional(),
-  /** For a name that was already gone when it was claimed: a commit at which it stood there. */
+  /** A commit at which it stood there, if the anchor's is not one. */
   since: z.string().optional(),
   /** In a rule of an instruction file: how many lines below the rule's first it stands. */
   line: z.int().optional(),

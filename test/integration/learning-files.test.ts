@@ -10,7 +10,7 @@ const stack = useStack();
 const CENTS = "Amounts are integer cents.";
 const GENERATED = "Never edit files in generated/.";
 const indent = (spaces) => `Indent YAML files with ${spaces} spaces.`;
-const rules = (...lines) => `# Rules\n\n${lines.map((line) => `- ${line}\n`).join("")}`;
+const rules = (...lines) => `# AGENTS.md\n\n${lines.map((line) => `- ${line}\n`).join("")}`;
 const manifest = (test) => `${JSON.stringify({ name: "shop", scripts: { test } }, null, 2)}\n`;
 
 const listed = async (repo, query?) => {

@@ -5,6 +5,7 @@ import { loadConfig } from "../../lib/base/config.ts";
 import { sha256 } from "../../lib/base/keyring.ts";
 import { createLog } from "../../lib/base/log.ts";
 import { openDatabase } from "../../lib/db/database.ts";
+import { requestSweep } from "../../lib/operations/repositories/request-learning.ts";
 import { serverVariables } from "../../lib/sandbox/server-variables.ts";
 import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
 import { startServer } from "../../lib/server/start-server.ts";
@@ -20,6 +21,7 @@ const FACTS = "/repos/acme/shop/facts";
 const TIMEOUT = "The API timeout is 5 seconds";
 const PRUNE = "Delete merged branches with `git branch -D`";
 const MONEY = "Convert amounts with toMinorUnits";
+const CENTS = "Rules › Amounts are integer cents.";
 const QUEUE = "The queue drains in batches of 50";
 
 const sources = {
@@ -71,6 +73,9 @@ describe.each(Object.keys(sources))("the %s of release 0.1.0", { timeout: 300_00
       });
       sandbox.connect({ appUrl: server.url });
       await server.caughtUp;
+      // Its rules are read again, and the one that it has keeps its id.
+      await requestSweep(server.context, (await server.context.db.account.findFirst({ where: { login: "acme" } })).id);
+      await eventually(async () => expect((await find(CENTS))?.id).toBe("d021505d-cc2d-48cc-9c10-e867153ca18d"));
     }, 300_000);
 
     test("has its facts in their states, with their verdicts", async () => {
@@ -82,7 +87,7 @@ describe.each(Object.keys(sources))("the %s of release 0.1.0", { timeout: 300_00
         [TIMEOUT]: "verified",
         [PRUNE]: "verified",
         [MONEY]: "verified",
-        "Amounts are integer cents.": "verified",
+        [CENTS]: "verified",
         "The primaryRegion is north": expect.any(String),
         "withRetry makes MAX_ATTEMPTS attempts": "edited",
         "The cache keeps entries for 60 seconds": "stale",
@@ -101,7 +106,7 @@ describe.each(Object.keys(sources))("the %s of release 0.1.0", { timeout: 300_00
       // That one cites a sensitive file, which has rules of its own.
       const texts = facts.map(({ fact }) => fact).filter((fact) => !fact.includes("primaryRegion"));
       expect(texts.sort()).toEqual([
-        "Amounts are integer cents.",
+        CENTS,
         MONEY,
         PRUNE,
         "Releases go out every second Thursday",
@@ -194,9 +199,9 @@ describe.each(Object.keys(sources))("the %s of release 0.1.0", { timeout: 300_00
       await sandbox.admin.commit("writer", "acme/shop", { files });
       await eventually(async () => {
         expect(await find(QUEUE)).toMatchObject({ verification: "verified" });
-        expect(await find("Never log card numbers.")).toBeDefined();
+        expect(await find("Rules › Never log card numbers.")).toBeDefined();
       });
-      expect(await find("Never edit files in generated/.")).toBeUndefined();
+      expect(await find("Rules › Never edit files in generated/.")).toBeUndefined();
     });
   });
 });

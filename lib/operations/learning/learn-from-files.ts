@@ -1,17 +1,11 @@
 import { withAnchor } from "../../citations/anchor.ts";
 import { trailAbove } from "../../citations/trail.ts";
 import { verifyFact } from "../../citations/verify.ts";
-import {
-  type Anchor,
-  type Citation,
-  type ClaimedName,
-  type CodeCitation,
-  isUnchanged,
-  type Placement,
-} from "../../domain/citation.ts";
+import { type Anchor, type Citation, type CodeCitation, isUnchanged, type Placement } from "../../domain/citation.ts";
 import { guardText } from "../../domain/guard/guard.ts";
 import { fileKinds, LEARNER, learnedSources } from "../../domain/learning.ts";
 import { limits } from "../../domain/limits.ts";
+import { claimsOfRule } from "../../learning/instructions/rule-claims.ts";
 import type { Context } from "../context.ts";
 import { anchorCitation } from "../facts/anchor-citations.ts";
 import { type Fact, factById, findFacts } from "../facts/fact.ts";
@@ -145,7 +139,7 @@ async function citationsFor(
     const fresh = (await anchorCitation(context, learner, { type: "file", path, range }, at)) as CodeCitation;
     const anchor = fresh.anchors[0] as Anchor;
     if (said.kind !== "commands") {
-      const names: ClaimedName[] = [];
+      const names = written ? await claimsOfRule(readerOf(context, repository), head, written.file, written.rule) : [];
       const trail = written && trailAbove(written.file.lines, range, at.fact);
       anchor.claims = { names, trail, literals: [], terms: [], hash: "", lists: [] };
     }

@@ -30,7 +30,7 @@ const samples = {
     { type: "entity", name: "The café’s", entityType: "shop", observations: [FACT] },
     { type: "relation", from: "Shop", to: "Redis", relationType: "depends_on" },
   ),
-  rules: `---\nglobs: *.ts,src/*.{a,b}\n---\n# Money\n\n- ${FACT}\n`,
+  rules: `---\nglobs: *.ts,src/*.{a,b}\n---\n\n- ${FACT}\n`,
 };
 
 test.each(Object.entries(samples))("%s is told by its content, however it was saved", async (format, text) => {
@@ -79,7 +79,11 @@ test("every flaw is named by its line and cause, and never by its value", async 
 
 test("a rule keeps its lead-in, its code and its file's globs", async () => {
   const body = "Never:\n\n- use eval\n- push\n  to main\n\n```\n- no rule\n```\n\nTest with:\n```sh\nnpm test\n```\n";
-  expect(await factsOf(body)).toEqual(["Never: use eval", "Never: push to main", "Test with:\nnpm test"]);
+  expect(await factsOf(body)).toEqual([
+    "Never: › use eval",
+    "Never: › push\nto main\n```\n- no rule\n```",
+    "Test with:\n```sh\nnpm test\n```",
+  ]);
   for (const globs of ['applyTo: "a/**,*.{b,c}"', 'paths:\n  - "a/**"\n  - "*.{b,c}"', 'globs: ["a/**", "*.{b,c}"]'])
     expect((await recordsOf(`---\n${globs}\n---\nUse tabs\n`))[0].request.paths).toEqual(["a/**", "**/*.{b,c}"]);
 });

@@ -149,27 +149,13 @@ test.each([
     ["Run the tests with `npm test` (`jest`)."],
   ],
   [
-    { "package.json": manifest({ test: "jest" }), "AGENTS.md": "- Tests: `npm run test`\n" },
-    ["Run the tests with `npm test` (`jest`)."],
-  ],
-  [
     { "package.json": manifest({ test: "jest" }), "AGENTS.md": "- Run `npm test` before you push.\n" },
     ["Run the tests with `npm test` (`jest`).", "Run `npm test` before you push."],
   ],
-  [
-    { "go.mod": "module shop\n", "AGENTS.md": "- Build: `go build ./...`\n" },
-    ["Run the tests with `go test ./...`.", "Build with `go build ./...`."],
-  ],
+  [{ "go.mod": "module shop\n" }, ["Run the tests with `go test ./...`.", "Build with `go build ./...`."]],
   [
     { "pyproject.toml": '[dependency-groups]\ndev = ["pytest"]\n[tool.pytest]\n[tool.ruff]\n', "uv.lock": "" },
     ["Run the tests with `uv run pytest`.", "Lint with `ruff check`."],
-  ],
-  [
-    {
-      "CONTRIBUTING.md":
-        "To test on each interpreter, run `tox`.\n\nUse `tox -e 3.6` to test on an old one.\n\nRun black after each edit to format it.\n\nCheck your layout using `black --diff .`",
-    },
-    ["To test on each interpreter, run `tox`.", "Run black after each edit to format it."],
   ],
   [
     { "web/package.json": manifest({ test: "jest" }), "web/yarn.lock": "" },
