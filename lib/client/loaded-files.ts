@@ -14,6 +14,7 @@ const loadedBy: Record<AgentName, string[]> = {
   "copilot-cloud": [...copilot, "CLAUDE.md", "GEMINI.md"],
   cursor: ["AGENTS.md", ".cursorrules", ".cursor/rules/**"],
   codex: ["AGENTS.md"],
+  opencode: ["AGENTS.md"],
   gemini: ["**/GEMINI.md"],
 };
 

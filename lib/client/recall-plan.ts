@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Moment } from "../domain/moment.ts";
 import { type Place, pathInTree } from "./place.ts";
 import { isTreeOf, type Workspace } from "./workspace.ts";
 
@@ -16,6 +17,8 @@ export interface RecallArguments {
   surface?: string;
   notes?: boolean;
   diffs?: boolean;
+  moment?: Moment;
+  exclude?: string[];
   session?: string;
 }
 

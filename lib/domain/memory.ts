@@ -45,3 +45,6 @@ export function reportAnswer({ fact, verification, pendingEdit, url }: MemoryVie
 export function isUnsupported({ verification, recheckDue }: MemoryView): boolean {
   return verification === "verified" && recheckDue === true;
 }
+
+/** What agents are shown of an id. Every route and tool accepts it. */
+export const shortId = (id: string) => id.slice(0, 8);

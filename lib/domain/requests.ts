@@ -17,6 +17,7 @@ import {
 } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { memoryStates } from "./memory.ts";
+import { moments } from "./moment.ts";
 
 const lineNumber = z.int().min(1);
 
@@ -193,6 +194,10 @@ export const recallRequest = z.strictObject({
   /** Answers with the person's notes too, and names those of the `session`. */
   notes: z.boolean().optional(),
   session: sessionId.optional(),
+  /** For a hook, which delivers unasked: only facts that fit this moment. */
+  moment: z.enum(moments).optional(),
+  /** The short ids of memories that the agent has been given already. */
+  exclude: listOf(z.string().regex(/^[0-9a-f]{8}$/, "must be a short id"), limits.recalledFacts).optional(),
   /** Gives `edited` facts with their diffs, as far as `maxChars` allows, and says how to answer for them. */
   diffs: z.boolean().optional(),
   limit: count(limits.recalledFacts).default(20),

@@ -125,7 +125,7 @@ test("votes, edits and deletions of the facts that 0.1.0 worded carry over by fi
   await stack.settled();
   expect((await stack.list(repo)).map(({ id, fact, verification }) => [id, fact, verification])).toEqual([
     [skipping.id, "Never › Skip reviews", "verified"],
-    [rebasing.id, "Never rebase shared branches without asking", "verified"],
     [pushing.id, "Never › Push to **main**", "verified"],
+    [rebasing.id, "Never rebase shared branches without asking", "verified"],
   ]);
 });

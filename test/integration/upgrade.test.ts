@@ -5,7 +5,6 @@ import { loadConfig } from "../../lib/base/config.ts";
 import { sha256 } from "../../lib/base/keyring.ts";
 import { createLog } from "../../lib/base/log.ts";
 import { openDatabase } from "../../lib/db/database.ts";
-import { requestSweep } from "../../lib/operations/repositories/request-learning.ts";
 import { serverVariables } from "../../lib/sandbox/server-variables.ts";
 import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
 import { startServer } from "../../lib/server/start-server.ts";
@@ -74,7 +73,6 @@ describe.each(Object.keys(sources))("the %s of release 0.1.0", { timeout: 300_00
       sandbox.connect({ appUrl: server.url });
       await server.caughtUp;
       // Its rules are read again, and the one that it has keeps its id.
-      await requestSweep(server.context, (await server.context.db.account.findFirst({ where: { login: "acme" } })).id);
       await eventually(async () => expect((await find(CENTS))?.id).toBe("d021505d-cc2d-48cc-9c10-e867153ca18d"));
     }, 300_000);
 
@@ -106,10 +104,10 @@ describe.each(Object.keys(sources))("the %s of release 0.1.0", { timeout: 300_00
       // That one cites a sensitive file, which has rules of its own.
       const texts = facts.map(({ fact }) => fact).filter((fact) => !fact.includes("primaryRegion"));
       expect(texts.sort()).toEqual([
-        CENTS,
         MONEY,
         PRUNE,
         "Releases go out every second Thursday",
+        CENTS,
         TIMEOUT,
         "The BASE_CURRENCY is EUR",
         "withRetry makes MAX_ATTEMPTS attempts",

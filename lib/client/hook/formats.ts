@@ -17,6 +17,7 @@ const formats: Record<AgentName, HookFormat> = {
   cursor,
   codex: envelope,
   gemini: envelope,
+  opencode: envelope,
 };
 
 export function hookFormatOf(client: string): HookFormat | undefined {

@@ -6,6 +6,7 @@ export const agentNames = [
   "cursor",
   "codex",
   "gemini",
+  "opencode",
 ] as const;
 
 export type AgentName = (typeof agentNames)[number];
