@@ -27,12 +27,13 @@ export function addSetupCommands(program: Command): void {
 
   program
     .command("init")
-    .description("add Ibid's MCP server and start-up hook to this repository's agent settings")
+    .description("add Ibid's MCP server and hooks to this repository's agent settings")
     .option(
       "--client <name>",
-      `${agentNames.join(", ")}; repeat it for several (default: those with files here, or else all)`,
+      `${agentNames.join(", ")}; repeat it for several (default: those with files here)`,
       oneMoreAgent,
     )
+    .option("--user", "write your own settings instead, which apply in every repository")
     .action(async (options) => (await import("../init.ts")).init(options));
 
   program

@@ -1,102 +1,115 @@
+import { join } from "node:path";
 import type { AgentName } from "./agent-names.ts";
 import {
-  COPILOT_HOOKS_FILE,
-  copilotEntry,
-  copilotHook,
+  codexServer,
   type Entry,
-  hooks,
+  GEMINI_SERVER,
   jsonServer,
   SHARED_SERVERS_FILE,
   sharedServer,
-  tomlServer,
+  TYPED_SERVER,
   vscodeServer,
 } from "./entries.ts";
+import { hooks } from "./hook-entries.ts";
+import { opencodePlugin } from "./opencode-plugin.ts";
 import type { SettingsFiles } from "./settings-files.ts";
+import { userFolders } from "./user-folders.ts";
 
 export interface Agent {
   name: AgentName;
   /** Paths that show that this agent is used here. None is written by `init` for another agent, so `init` is idempotent. */
   markerPaths: string[];
-  /** Absent for the cloud agent, whose MCP servers are configured on GitHub. */
+  /** Absent for the cloud agent, whose MCP servers are configured on GitHub, and for opencode, whose plugin adds it. */
   server?: Entry;
   hook: Entry;
-  /** Absent for the cloud agent, whose machine is temporary. */
-  history?: Entry;
 }
 
-const commandFor = (name: AgentName) => ({ command: `ibid context --client ${name}` });
-const typed = (name: AgentName) => ({ type: "command", ...commandFor(name) });
-const groupedHook = (path: string, name: AgentName) => hooks(path, { SessionStart: { hooks: [typed(name)] } });
-
-/** These settings are shared with teammates, so `|| exit 0` keeps a missing or older `ibid` from blocking their prompts. */
-const recordFor = (name: AgentName) => `ibid history record --client ${name} || exit 0`;
-const recorder = (name: AgentName) => ({ type: "command", command: recordFor(name) });
-const groupedRecorder = (name: AgentName) => ({ hooks: [recorder(name)] });
-const onEach = (events: string[], entry: object) => Object.fromEntries(events.map((event) => [event, entry]));
-
+const COPILOT_HOOKS_FILE = ".github/hooks/ibid.json";
 const VSCODE_HOOKS_FILE = ".github/hooks/ibid-vscode.json";
 
+// These clients lay out a repository's folder and a person's own alike.
+const cursor = (folder: string, ...markers: string[]): Agent => ({
+  name: "cursor",
+  markerPaths: [folder, ...markers],
+  server: jsonServer(`${folder}/mcp.json`),
+  hook: hooks("cursor", `${folder}/hooks.json`),
+});
+const codex = (folder: string): Agent => ({
+  name: "codex",
+  markerPaths: [folder],
+  server: codexServer(`${folder}/config.toml`),
+  hook: hooks("codex", `${folder}/hooks.json`),
+});
+const gemini = (folder: string, ...markers: string[]): Agent => ({
+  name: "gemini",
+  markerPaths: [folder, ...markers],
+  server: jsonServer(`${folder}/settings.json`, GEMINI_SERVER),
+  hook: hooks("gemini", `${folder}/settings.json`),
+});
+const opencode = (folder: string, ...markers: string[]): Agent => ({
+  name: "opencode",
+  markerPaths: [folder, ...markers],
+  hook: opencodePlugin(`${folder}/plugins/ibid.js`),
+});
+
 /** VS Code comes after the others that write .mcp.json, so that it finds the server there. */
-export const agents: Agent[] = [
+export const repositoryAgents: Agent[] = [
   {
     name: "claude-code",
     markerPaths: [".claude", "CLAUDE.md"],
     server: sharedServer,
-    hook: groupedHook(".claude/settings.json", "claude-code"),
-    history: hooks(".claude/settings.json", onEach(["UserPromptSubmit", "Stop"], groupedRecorder("claude-code"))),
+    hook: hooks("claude-code", ".claude/settings.json"),
   },
   {
     name: "copilot-cli",
     markerPaths: [".github/copilot-instructions.md", ".github/instructions", ".github/agents"],
     server: sharedServer,
-    hook: copilotHook("cli"),
-    history: hooks(
-      COPILOT_HOOKS_FILE,
-      onEach(["userPromptSubmitted", "postToolUse"], copilotEntry(recordFor("copilot-cli"))),
-      1,
-    ),
+    hook: hooks("copilot-cli", COPILOT_HOOKS_FILE),
   },
-  { name: "copilot-cloud", markerPaths: [".github/workflows/copilot-setup-steps.yml"], hook: copilotHook("cloud") },
+  {
+    name: "copilot-cloud",
+    markerPaths: [".github/workflows/copilot-setup-steps.yml"],
+    hook: hooks("copilot-cloud", COPILOT_HOOKS_FILE),
+  },
   {
     name: "vscode",
     markerPaths: [".vscode", VSCODE_HOOKS_FILE],
     server: vscodeServer,
-    hook: hooks(VSCODE_HOOKS_FILE, { SessionStart: typed("vscode") }),
-    history: hooks(VSCODE_HOOKS_FILE, onEach(["UserPromptSubmit", "PostToolUse"], recorder("vscode"))),
+    hook: hooks("vscode", VSCODE_HOOKS_FILE),
   },
-  {
-    name: "cursor",
-    markerPaths: [".cursor", ".cursorrules"],
-    server: jsonServer(".cursor/mcp.json"),
-    hook: hooks(".cursor/hooks.json", { sessionStart: commandFor("cursor") }, 1),
-    history: hooks(
-      ".cursor/hooks.json",
-      onEach(["beforeSubmitPrompt", "afterFileEdit", "afterAgentResponse"], { command: recordFor("cursor") }),
-      1,
-    ),
-  },
-  {
-    name: "codex",
-    markerPaths: [".codex"],
-    server: tomlServer(".codex/config.toml"),
-    hook: groupedHook(".codex/hooks.json", "codex"),
-    history: hooks(".codex/hooks.json", onEach(["UserPromptSubmit", "Stop"], groupedRecorder("codex"))),
-  },
-  {
-    name: "gemini",
-    markerPaths: [".gemini", "GEMINI.md"],
-    server: jsonServer(".gemini/settings.json"),
-    hook: groupedHook(".gemini/settings.json", "gemini"),
-    history: hooks(".gemini/settings.json", {
-      ...onEach(["BeforeAgent", "AfterAgent"], groupedRecorder("gemini")),
-      AfterTool: { matcher: "write_file|replace", ...groupedRecorder("gemini") },
-    }),
-  },
+  cursor(".cursor", ".cursorrules"),
+  codex(".codex"),
+  gemini(".gemini", "GEMINI.md"),
+  opencode(".opencode", "opencode.json", "opencode.jsonc"),
 ];
 
-export function agentsInUse(files: SettingsFiles): Agent[] {
+/** The settings that apply in all of a person's repositories. VS Code keeps its own in profiles, and is left out. */
+export function userAgents(): Agent[] {
+  const folders = userFolders();
+  return [
+    {
+      name: "claude-code",
+      markerPaths: [folders.claude],
+      server: jsonServer(folders.claudeState, TYPED_SERVER),
+      hook: hooks("claude-code", join(folders.claude, "settings.json")),
+    },
+    {
+      name: "copilot-cli",
+      markerPaths: [folders.copilot],
+      server: jsonServer(join(folders.copilot, "mcp-config.json"), TYPED_SERVER),
+      hook: hooks("copilot-cli", join(folders.copilot, "hooks", "ibid.json")),
+    },
+    cursor(folders.cursor),
+    codex(folders.codex),
+    gemini(folders.gemini),
+    opencode(folders.opencode),
+  ];
+}
+
+export function agentsInUse(files: SettingsFiles, agents: Agent[]): Agent[] {
   return agents.filter(
-    ({ name, markerPaths }) => markerPaths.some((path) => files.has(path)) || ownsCopilotHook(files, name),
+    ({ name, markerPaths }) =>
+      markerPaths.some((path) => files.has(path)) || (agents === repositoryAgents && ownsCopilotHook(files, name)),
   );
 }
 

@@ -5,7 +5,7 @@ export function cloudAgentSteps(url = "https://YOUR-IBID-SERVER"): string {
   const ibid = {
     type: "http",
     url: `${url}/mcp`,
-    tools: ["read_memories", "store_memory", "vote_memory", "forget_memory", "memory"],
+    tools: ["read_memories", "store_memory", "recheck_memory", "vote_memory", "forget_memory", "memory"],
     headers: { Authorization: `Bearer $${SECRET}` },
   };
   return `For Copilot's cloud agent, paste this as the MCP configuration in the repository's Copilot settings on GitHub:

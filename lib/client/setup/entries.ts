@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { addTo, readArray, readObject } from "./json-settings.ts";
+import { addTo, readObject, replaceIn } from "./json-settings.ts";
 import type { SettingsFile, SettingsFiles } from "./settings-files.ts";
-import { addTable, readTable } from "./toml-settings.ts";
+import { addDefault, addTable, readTable, replaceTable } from "./toml-settings.ts";
 
 export interface Placed {
   path: string;
   /** `customized`: the user has edited Ibid's entry, and it is left unchanged. */
-  state: "added" | "present" | "customized";
+  state: "added" | "upgraded" | "present" | "customized";
   /** Why the customized entry will not work. */
   flaw?: string;
 }
@@ -15,10 +15,17 @@ export interface Placed {
 export type Entry = (files: SettingsFiles) => Placed;
 
 export const SHARED_SERVERS_FILE = ".mcp.json";
-export const COPILOT_HOOKS_FILE = ".github/hooks/ibid.json";
 
 const SERVER = { command: "ibid", args: ["mcp"] };
-const TYPED_SERVER = { type: "stdio", ...SERVER };
+export const TYPED_SERVER = { type: "stdio", ...SERVER };
+const CI_VARIABLES = ["IBID_URL", "IBID_TOKEN", "IBID_ENABLE_MEMORY", "CI"];
+
+/** Gemini CLI strips tokens from the environment, and on GitHub Actions all else. Without `:-`, an unset name stays as text. */
+export const GEMINI_ENV = Object.fromEntries(CI_VARIABLES.map((name) => [name, `\${${name}:-}`]));
+export const GEMINI_SERVER = { ...SERVER, env: GEMINI_ENV };
+/** Codex passes a server only the variables that it lists. */
+const CODEX_SERVER = { ...SERVER, env_vars: [...CI_VARIABLES, "IBID_HOME", "XDG_CONFIG_HOME"] };
+const CODEX_WAIT_MS = 10_000;
 
 function wordsOf(value: unknown): string {
   if (typeof value === "object" && value !== null) return Object.values(value).map(wordsOf).join(" ");
@@ -26,30 +33,31 @@ function wordsOf(value: unknown): string {
 }
 
 /** Whether the entry runs `ibid SUBCOMMAND`, also by path, through npx or inside a longer script. */
-function runs(subcommand: string, entry: unknown): boolean {
+export function runs(subcommand: string, entry: unknown): boolean {
   // Not linear: it reads only this person's own settings.
   return new RegExp(`\\bibid(?:-memory)?(?:@\\S+|\\.\\w+)?["']?\\s+${subcommand}\\b`).test(wordsOf(entry));
 }
 
-function findServer(path: string, servers: Record<string, unknown>): Placed | undefined {
+function findServer(path: string, servers: Record<string, unknown>, wanted: object = SERVER): Placed | undefined {
   const found = servers.ibid ?? Object.values(servers).find((server) => runs("mcp", server));
   if (found === undefined && !("ibid" in servers)) return undefined;
-  if ([SERVER, TYPED_SERVER].some((own) => isDeepStrictEqual(found, own))) return { path, state: "present" };
+  if ([wanted, SERVER, TYPED_SERVER].some((own) => isDeepStrictEqual(found, own))) return { path, state: "present" };
   const { enabled, disabled, command, url, httpUrl } = (found ?? {}) as Record<string, unknown>;
   if (enabled === false || disabled === true) return { path, state: "customized", flaw: "the server is disabled" };
   return { path, state: "customized", flaw: command || url || httpUrl ? undefined : "the server has no command" };
 }
 
-export function jsonServer(path: string, key = "mcpServers", server: object = SERVER): Entry {
+export function jsonServer(path: string, server: object = SERVER, key = "mcpServers"): Entry {
   return (files) => {
     const file = files.open(path);
-    const found = findServer(path, readObject(file, [key]));
+    if ("env" in server && replaceIn(file, [key], "object", SERVER, server)) return { path, state: "upgraded" };
+    const found = findServer(path, readObject(file, [key]), server);
     if (!found) addTo(file, [key], { ibid: server });
     return found ?? { path, state: "added" };
   };
 }
 
-export const sharedServer = jsonServer(SHARED_SERVERS_FILE, "mcpServers", TYPED_SERVER);
+export const sharedServer = jsonServer(SHARED_SERVERS_FILE, TYPED_SERVER);
 
 /** VS Code reads both files, and would start a server that is in both twice. */
 export const vscodeServer: Entry = (files) => {
@@ -59,59 +67,18 @@ export const vscodeServer: Entry = (files) => {
   return (
     inFile(own, "servers") ??
     inFile(SHARED_SERVERS_FILE, "mcpServers") ??
-    jsonServer(own, "servers", TYPED_SERVER)(files)
+    jsonServer(own, TYPED_SERVER, "servers")(files)
   );
 };
 
-export function tomlServer(path: string): Entry {
+export function codexServer(path: string): Entry {
   return (files) => {
     const file = files.open(path);
-    const found = findServer(path, readTable(file, "mcp_servers"));
-    if (!found) addTable(file, "mcp_servers", "ibid", SERVER);
-    return found ?? { path, state: "added" };
-  };
-}
-
-function findHook(file: SettingsFile, event: string, subcommand = "context"): unknown {
-  return readArray(file, ["hooks", event]).find((hook) => runs(subcommand, hook));
-}
-
-function placeHook(file: SettingsFile, event: string, wanted: object, version?: number): Placed["state"] {
-  const found = findHook(file, event, runs("history", wanted) ? "history" : "context");
-  if (found) return isDeepStrictEqual(found, wanted) ? "present" : "customized";
-  if (version && !("version" in readObject(file, []))) addTo(file, [], { version });
-  addTo(file, ["hooks", event], [wanted]);
-  return "added";
-}
-
-/** The hooks of one file, by event, as one entry. */
-export function hooks(path: string, wanted: Record<string, object>, version?: number): Entry {
-  return (files) => {
-    const states = Object.entries(wanted).map(([event, hook]) => placeHook(files.open(path), event, hook, version));
-    const state = (["added", "customized"] as const).find((each) => states.includes(each)) ?? "present";
-    return { path, state };
-  };
-}
-
-// Copilot CLI and the cloud agent run every hook in .github/hooks, so they share one. The cloud agent needs
-// --enable-memory, because CI is set there. The CLI gets that flag only if the cloud agent is set up too.
-const CLI_COMMAND = "ibid context --client copilot-cli";
-const CLOUD_COMMAND = "ibid context --client copilot-cloud --enable-memory";
-export const copilotEntry = (bash: string) => ({ type: "command", bash, timeoutSec: 5 });
-
-export function copilotHook(where: "cli" | "cloud"): Entry {
-  const path = COPILOT_HOOKS_FILE;
-  return (files) => {
-    const file = files.open(path);
-    const found = findHook(file, "sessionStart");
-    if (isDeepStrictEqual(found, copilotEntry(CLOUD_COMMAND))) return { path, state: "present" };
-    if (where === "cli" || !found)
-      return hooks(path, { sessionStart: copilotEntry(where === "cli" ? CLI_COMMAND : CLOUD_COMMAND) }, 1)(files);
-    if (isDeepStrictEqual(found, copilotEntry(CLI_COMMAND))) {
-      file.text = file.text.replaceAll(`"${CLI_COMMAND}"`, `"${CLOUD_COMMAND}"`);
-      return { path, state: "added" };
-    }
-    const isEnabled = /--enable-memory|IBID_ENABLE_MEMORY/.test(JSON.stringify(found));
-    return { path, state: "customized", flaw: isEnabled ? undefined : "the hook lacks --enable-memory" };
+    const isUpgraded = replaceTable(file, "mcp_servers", "ibid", SERVER, CODEX_SERVER);
+    const found = findServer(path, readTable(file, "mcp_servers"), CODEX_SERVER);
+    if (!found) addTable(file, "mcp_servers", "ibid", CODEX_SERVER);
+    // Codex starts without the tools of a slow server. `required = true` would stop it for a teammate without `ibid`.
+    if (!found || isUpgraded) addDefault(file, "mcp_optional_startup_grace_ms", CODEX_WAIT_MS);
+    return isUpgraded ? { path, state: "upgraded" } : (found ?? { path, state: "added" });
   };
 }

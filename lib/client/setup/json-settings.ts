@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from "jsonc-parser";
 import { type SettingsFile, UnusableFile } from "./settings-files.ts";
 
-// These edits only insert text. jsonc-parser's `modify` would reformat neighbouring lines and move their comments.
+// These edits touch only their own text. jsonc-parser's `modify` would reformat neighbouring lines and move their comments.
 
 type Container = "object" | "array";
 
@@ -58,9 +59,29 @@ export function addTo(file: SettingsFile, keys: string[], addition: object): voi
   }
 }
 
+/** Replaces the member of the object or array at `keys` that equals `former`, and says whether there was one. */
+export function replaceIn(file: SettingsFile, keys: string[], type: Container, former: object, value: object): boolean {
+  const { node, missing } = descend(file, keys, type);
+  const members = (missing.length === 0 && node?.children) || [];
+  const old = members
+    .map((member) => (member.type === "property" ? member.children?.[1] : member))
+    .find((member) => member && isDeepStrictEqual(plainValue(member), former));
+  if (!old) return false;
+  const { text, eol } = file;
+  const end = old.offset + old.length;
+  const written = text.slice(old.offset, end).includes("\n")
+    ? JSON.stringify(value, null, stepOf(text)).replaceAll("\n", eol + indentAt(text, old.offset))
+    : JSON.stringify(value);
+  file.text = text.slice(0, old.offset) + written + text.slice(end);
+  return true;
+}
+
+const stepOf = (text: string) => /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+const indentAt = (text: string, offset: number) =>
+  /^[ \t]*/.exec(text.slice(text.slice(0, offset).lastIndexOf("\n") + 1))?.[0] ?? "";
+
 function withMember({ text, eol }: SettingsFile, container: Node, addition: object): string {
   const lineStart = (offset: number) => text.slice(0, offset).lastIndexOf("\n") + 1;
-  const indentAt = (offset: number) => /^[ \t]*/.exec(text.slice(lineStart(offset)))?.[0] ?? "";
   const close = container.offset + container.length - 1;
   const closesOnOwnLine = text.slice(lineStart(close), close).trim() === "";
   const last = container.children?.at(-1);
@@ -68,9 +89,9 @@ function withMember({ text, eol }: SettingsFile, container: Node, addition: obje
   if (last && !closesOnOwnLine)
     return `${text.slice(0, end)}, ${JSON.stringify(addition).slice(1, -1)}${text.slice(end)}`;
 
-  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const outer = indentAt(container.offset);
-  const indent = last && lineStart(last.offset) > container.offset ? indentAt(last.offset) : outer + step;
+  const step = stepOf(text);
+  const outer = indentAt(text, container.offset);
+  const indent = last && lineStart(last.offset) > container.offset ? indentAt(text, last.offset) : outer + step;
   const member = JSON.stringify(addition, null, "\t")
     .split("\n")
     .slice(1, -1)

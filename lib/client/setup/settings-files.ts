@@ -1,13 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { basename, dirname, join, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { errorCodeOf, SetupError } from "../../base/errors.ts";
 
 const BOM = "\uFEFF";
 
 export interface SettingsFile {
-  /** Relative to the root of the working tree. */
+  /** Relative to the root of the working tree, or absolute for a person's own settings. */
   path: string;
   /** Without the BOM, and empty for a new file. Edits change only this, until `save`. */
   text: string;
@@ -38,7 +38,7 @@ export class SettingsFiles {
   }
 
   has(path: string): boolean {
-    return fs.existsSync(join(this.#root, path));
+    return fs.existsSync(resolve(this.#root, path));
   }
 
   open(path: string): SettingsFile {
@@ -74,8 +74,10 @@ export class SettingsFiles {
 
   /** Symlinks in a repository are untrusted: they could point at the user's own settings or into .git. */
   #placeOf(path: string): string {
-    const place = followLinks(join(this.#root, path));
+    const place = followLinks(resolve(this.#root, path));
     if (place === null) throw new UnusableFile(path, null, "its path has a broken symbolic link");
+    // A person's own settings are often links into a folder of dotfiles.
+    if (isAbsolute(path)) return place;
     const steps = relative(this.#root, place).split(sep);
     if (steps[0] === ".." || steps.some((step) => step.toLowerCase() === ".git"))
       throw new UnusableFile(path, null, "its path has a symbolic link that leaves the work tree");

@@ -20,10 +20,29 @@ export function readTable({ path, text }: SettingsFile, table: string): Record<s
   throw new UnusableFile(path, line || null, `"${table}" must be a table`);
 }
 
+const pairsOf = (fields: object) => Object.entries(fields).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+
+/** Replaces the fields of a table that `addTable` wrote, if they still stand as it wrote them. */
+export function replaceTable(file: SettingsFile, table: string, name: string, former: object, fields: object): boolean {
+  const { text, eol } = file;
+  const section = (of: object) => [`[${table}.${name}]`, ...pairsOf(of)].join(eol);
+  const inline = (of: object) => `${name} = { ${pairsOf(of).join(", ")} }`;
+  if (!isDeepStrictEqual(readTable(file, table)[name], former)) return false;
+  file.text = text.replace(section(former), section(fields)).replace(inline(former), inline(fields));
+  return file.text !== text;
+}
+
+/** Sets a key of the top level, unless the file has it. Such keys must come before every table. */
+export function addDefault(file: SettingsFile, key: string, value: number): void {
+  if (key in parse(file.text, { integersAsBigInt: "asNeeded" })) return;
+  // An editor finds a `#:schema` line only at the very top.
+  file.text = file.text.replace(/^(?:#:.*\r?\n)*/, `$&${key} = ${value}${file.eol}`);
+}
+
 /** Inserts text, because serializing the document again would lose its comments. */
 export function addTable(file: SettingsFile, table: string, name: string, fields: Record<string, unknown>): void {
   const { text, eol } = file;
-  const pairs = Object.entries(fields).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+  const pairs = pairsOf(fields);
   const gap = text === "" ? "" : text.endsWith("\n") ? eol : eol + eol;
   const appended = text + gap + [`[${table}.${name}]`, ...pairs, ""].join(eol);
   // A table that is written inline takes no section later on.

@@ -1,18 +1,18 @@
 import { SetupError } from "../../base/errors.ts";
 import type { AgentName } from "./agent-names.ts";
-import { agents, agentsInUse } from "./agents.ts";
+import { agentsInUse, repositoryAgents } from "./agents.ts";
 import type { Placed } from "./entries.ts";
 import { SettingsFiles, UnusableFile } from "./settings-files.ts";
 
-const parts = ["server", "hook", "history"] as const;
+const parts = ["server", "hook"] as const;
 
-/** With no names, sets up the agents detected in the repository, or all of them if none is. */
-export function writeSettings(root: string, names: AgentName[]) {
+/** With no names, sets up the agents that have files of their own. */
+export function writeSettings(root: string, names: AgentName[], agents = repositoryAgents) {
   const files = new SettingsFiles(root);
-  const wanted = names.length > 0 ? agents.filter(({ name }) => names.includes(name)) : agentsInUse(files);
+  const wanted = names.length > 0 ? agents.filter(({ name }) => names.includes(name)) : agentsInUse(files, agents);
   const entries: (Placed & { agent: AgentName; part: (typeof parts)[number] })[] = [];
   const problems = new Set<string>();
-  for (const agent of wanted.length > 0 ? wanted : agents) {
+  for (const agent of wanted) {
     for (const part of parts) {
       try {
         const placed = agent[part]?.(files);
@@ -28,5 +28,5 @@ export function writeSettings(root: string, names: AgentName[]) {
       [...problems, "No file was changed. Fix this, or choose other agents with --client."].join("\n"),
     );
   files.save();
-  return { chosen: names.length > 0 ? "named" : wanted.length > 0 ? "found" : "all", entries } as const;
+  return entries;
 }

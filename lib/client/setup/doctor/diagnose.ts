@@ -56,15 +56,15 @@ export async function diagnose(
   });
   await check("recall", ["access"], () => checkRecall(api(), readable));
 
-  const agents = workspace ? checkAgents(workspace.root) : [];
+  const agents = workspace ? checkAgents(workspace.root, folder) : [];
   for (const agent of agents) record(agent.name, agent);
-  if (agents.every(({ status }) => status === "warning"))
+  if (agents.every(({ status, isSetUp }) => status === "warning" && !isSetUp))
     await check("agents", workspace ? [] : ["repository"], () => failed("No agent is set up here. Run `ibid init`."));
   await check("path", [], checkPath);
 
   const root = workspace?.root ?? folder;
   const flags = enableMemory ? ["--enable-memory"] : [];
-  const ready = agents.filter(({ status }) => status === "ok").map(({ name }) => name);
+  const ready = agents.filter(({ status, isSetUp }) => isSetUp && status !== "failed").map(({ name }) => name);
   await check("mcp", ["switch", "sign-in"], () => checkStdioServer(root, flags));
   await check("hook", ["switch", "recall"], () => checkHooks(root, ready.length > 0 ? ready : ["claude-code"], flags));
   return checks;
