@@ -38,6 +38,8 @@ export async function benchServer(files) {
 
   const bench = {
     context,
+    url: server.url,
+    cloneUrl: (name) => `${sandbox.url.replace("//", `//x-access-token:${sandbox.users.writer.token}@`)}/${name}.git`,
     repository: () => findRepository(context, repo),
     async addRepository(name) {
       const added = await owner.createRepository("acme", name);

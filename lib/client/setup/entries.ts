@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { addTo, readObject, replaceIn } from "./json-settings.ts";
-import type { SettingsFile, SettingsFiles } from "./settings-files.ts";
+import type { SettingsFiles } from "./settings-files.ts";
 import { addDefault, addTable, readTable, replaceTable } from "./toml-settings.ts";
 
 export interface Placed {
