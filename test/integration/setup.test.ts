@@ -25,10 +25,14 @@ function machine(cwd?) {
   const [file, bin] = [join(home.path, "settings.json"), join(home.path, "bin")];
   mkdirSync(bin);
   symlinkSync(ownProgram(), join(bin, "ibid"));
-  const env = { IBID_HOME: home.path, PATH: bin + delimiter + process.env.PATH };
+  const env = { HOME: home.path, IBID_HOME: home.path, PATH: bin + delimiter + process.env.PATH };
   return {
     file,
     env,
+    write(path, text) {
+      mkdirSync(dirname(join(home.path, path)), { recursive: true });
+      writeFileSync(join(home.path, path), text);
+    },
     saved: () => JSON.parse(readFileSync(file, "utf8")),
     save: (settings) => writeFileSync(file, JSON.stringify({ url: stack.url, ...settings }), { mode: 0o600 }),
     run: (args, variables = {}) =>
@@ -138,6 +142,51 @@ test("after init every link holds, and doctor runs no command of the repository'
     hook: expect.stringMatching(/^ok.*claude-code, copilot-cli, copilot-cloud, cursor/),
   });
   expect(existsSync(join(root, "ran"))).toBe(false);
+});
+
+test("init writes nothing where no agent is in use, and with --user nothing in the repository", async () => {
+  const { clone, laptop, doctor } = await checkout();
+  expect(await laptop.run(["init"])).toMatchObject({ code: 1, stderr: expect.stringMatching(/--client: claude-code/) });
+  expect((await laptop.run(["init", "--user", "--client", "vscode"])).code).toBe(1);
+
+  laptop.write("dotfiles/claude/settings.json", '{"model":"opus"}');
+  symlinkSync("dotfiles/claude", join(laptop.env.HOME, ".claude"));
+  expect((await laptop.run(["init", "--user"])).stdout).toContain("Setting up claude-code for all");
+  expect(readFileSync(join(laptop.env.HOME, "dotfiles/claude/settings.json"), "utf8")).toMatch(/opus.*ibid context/);
+  expect(clone.git("status", "--porcelain")).toBe("");
+  expect(await doctor()).toMatchObject({ broken: [], "claude-code": expect.stringMatching(/^ok.*\.claude\.json/) });
+});
+
+test("doctor names the steps that are left in each client, and when its hook last ran", async () => {
+  const { root, laptop, doctor } = await checkout();
+  await laptop.run(["init", ...["claude", "codex", "gemini", "copilot"].flatMap((name) => ["--client", name])]);
+  const untrusted = expect.stringMatching(/^warning: This folder is not trusted.*never run/);
+  const unfinished = {
+    broken: [],
+    "claude-code": expect.stringMatching(/^warning: In a subfolder.*never run.*--allowedTools mcp__ibid/),
+    codex: expect.stringMatching(/^warning: This folder is not trusted.*\/hooks in Codex/),
+    gemini: untrusted,
+    "copilot-cli": untrusted,
+  };
+  expect(await doctor()).toMatchObject(unfinished);
+  // Doctor runs the hooks too, which must not count as the client's run.
+  expect(await doctor()).toMatchObject(unfinished);
+
+  const reviewed = ["session_start", "subagent_start", "user_prompt_submit", "post_tool_use", "stop"].map(
+    (event) => `[hooks.state."${root}/.codex/hooks.json:${event}:0:0"]\ntrusted_hash = "sha256:0"\n`,
+  );
+  laptop.write(".codex/config.toml", `[projects."${root}"]\ntrust_level = "trusted"\n${reviewed.join("")}`);
+  laptop.write(
+    ".gemini/trustedFolders.json",
+    JSON.stringify({ [dirname(root)]: "DO_NOT_TRUST", [root]: "TRUST_FOLDER" }),
+  );
+  laptop.write(".copilot/config.json", JSON.stringify({ trustedFolders: [dirname(root)] }));
+  await laptop.run(["context", "--client", "gemini"], { IBID_HOOK_TIMEOUT_SECONDS: "60" });
+  expect(await doctor()).toMatchObject({
+    codex: expect.stringMatching(/^ok.*never run/),
+    gemini: expect.stringMatching(/^ok.*last ran here at 2/),
+    "copilot-cli": expect.stringMatching(/^ok/),
+  });
 });
 
 test("doctor names each broken link with its fix, and skips what rests on it", async () => {

@@ -51,8 +51,16 @@ const layouts: Record<Exclude<AgentName, "opencode">, HookLayout> = {
   // VS Code ignores matchers.
   vscode: { events: { ...commonEvents, PostToolUse: "" }, entry: typed },
   cursor: {
-    events: { sessionStart: "", beforeSubmitPrompt: "", afterFileEdit: "", afterAgentResponse: "" },
-    entry: (command) => ({ command }),
+    events: {
+      sessionStart: "",
+      postToolUse: "Read|Write|Shell",
+      stop: "",
+      // These three only record history, since Cursor passes none of their output to the model.
+      beforeSubmitPrompt: "",
+      afterFileEdit: "",
+      afterAgentResponse: "",
+    },
+    entry: (command, matcher) => ({ ...only(matcher), command }),
     version: 1,
   },
 };

@@ -36,7 +36,7 @@ export function replaceTable(file: SettingsFile, table: string, name: string, fo
 export function addDefault(file: SettingsFile, key: string, value: number): void {
   if (key in parse(file.text, { integersAsBigInt: "asNeeded" })) return;
   // An editor finds a `#:schema` line only at the very top.
-  file.text = file.text.replace(/^(?:#:.*\r?\n)*/, `$&${key} = ${value}${file.eol}`);
+  file.text = file.text.replace(/^(?:#:.*\r?\n)*/, `$&${key} = ${value}${file.eol}${file.eol}`);
 }
 
 /** Inserts text, because serializing the document again would lose its comments. */

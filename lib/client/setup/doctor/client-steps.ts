@@ -1,6 +1,7 @@
 import { dirname, join, resolve, sep } from "node:path";
 import { orUndefined } from "../../../base/or-undefined.ts";
 import type { AgentName } from "../agent-names.ts";
+import { runs } from "../entries.ts";
 import { readArray, readObject } from "../json-settings.ts";
 import { SettingsFiles } from "../settings-files.ts";
 import { readTable } from "../toml-settings.ts";
@@ -35,8 +36,15 @@ export function clientSteps(name: AgentName, { root, folder, user, hooksFile }: 
     const isTrusted = ([path, project]: [string, unknown]) =>
       holdsRoot(path) && Object(project).trust_level === "trusted";
     if (!user) requireTrust("codex", () => Object.entries(table("projects")).some(isTrusted));
-    const reviewed = orUndefined(() => Object.keys(table("hooks").state ?? {}));
-    if (!reviewed?.some((key) => key.startsWith(`${resolve(root, hooksFile)}:`)))
+    // Codex keeps its trust in each hook under the key FILE:snake_case_event:GROUP:HOOK.
+    const file = open(resolve(root, hooksFile));
+    const reviewed = orUndefined(() => Object.keys(table("hooks").state ?? {})) ?? [];
+    const isReviewed = (event: string) => {
+      const group = readArray(file, ["hooks", event]).findIndex((hook) => runs("context", hook));
+      const start = `${file.path}:${event.replace(/\B[A-Z]/g, "_$&").toLowerCase()}:${group}:`;
+      return group < 0 || reviewed.some((key) => key.startsWith(start));
+    };
+    if (!Object.keys(readObject(file, ["hooks"])).every(isReviewed))
       missing.push("Its hooks are not trusted: review them with /hooks in Codex.");
   } else if (name === "gemini") {
     requireTrust("gemini", () => {
