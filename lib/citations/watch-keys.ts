@@ -48,7 +48,7 @@ export function watchKeysOfFact(citations: Citation[], { placements, findings, d
 }
 
 /** The keys of the changed files and of the folders above them. */
-export function pathKeysOfChanges(changes: FileChange[]): string[] {
+export function pathKeysOfChanges(changes: { path: string }[]): string[] {
   const paths = changes.flatMap(({ path }) =>
     path.split("/").map((_, depth, parts) => parts.slice(0, depth + 1).join("/")),
   );

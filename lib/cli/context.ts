@@ -1,85 +1,112 @@
 import { parseArgs } from "node:util";
+import { isIbidError } from "../base/errors.ts";
 import { createApi } from "../client/api.ts";
-import { type HookFormat, hookFormatOf, MAX_HOOK_CHARACTERS } from "../client/hook/formats.ts";
-import { type HookInput, readHookInput } from "../client/hook/input.ts";
-import { announceSession } from "../client/hook/session-link.ts";
+import { outputOnce } from "../client/hook/compose.ts";
+import { eventOf } from "../client/hook/event.ts";
+import { hookOutput, MAX_HOOK_CHARACTERS, runningAgent } from "../client/hook/formats.ts";
+import { readHookFields } from "../client/hook/input.ts";
+import { asTask, deliveryFor, type Hook, requestAt } from "../client/hook/moments.ts";
+import { noteRun, stateOf } from "../client/hook/session-state.ts";
 import { filesLoadedBy } from "../client/loaded-files.ts";
-import { findPlace } from "../client/place.ts";
-import { masked, recall } from "../client/recall.ts";
+import { findPlace, type Place } from "../client/place.ts";
+import { recall } from "../client/recall.ts";
 import { readConnection } from "../client/settings.ts";
-import { agentNames } from "../client/setup/agent-names.ts";
+import { agentNamed, agentNames } from "../client/setup/agent-names.ts";
 import { whyMemoryIsOff } from "../client/switch.ts";
-import { withBriefing } from "../domain/notes/briefing.ts";
 import { printable, printNotice } from "./output.ts";
+import { recordIfOn } from "./record.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 2;
 /** The timeout counts from the start of the process, and printing and exiting need time too. */
 const EXIT_MS = 350;
-/** Even at four bytes a character, this is within the limit for a task. */
-const PROMPT_CHARACTERS = 4000;
-const ENVELOPE = 200;
 
-const plain: HookFormat = (text) => text;
+type Options = ReturnType<typeof readOptions>;
 
 /** An agent blocks on this hook, so it has a deadline and always exits 0: some agents stop on any other code. */
 export async function context(args: string[]): Promise<void> {
-  const { client, explain, enableMemory, task } = readOptions(args);
-  const format = (client && hookFormatOf(client)) || plain;
-  if (client && format === plain) printNotice(`There is no client ${client}. Choose from ${agentNames.join(", ")}.`);
-  let input: HookInput = {};
-  const unavailable = (why: string) =>
-    format(`Ibid's memory is unavailable, so go on without it. ${why.slice(0, 500)}`, input);
+  const options = readOptions(args);
+  const agent = runningAgent(options.client ? agentNamed(options.client) : undefined);
+  if (options.client && !agent)
+    printNotice(`There is no client ${options.client}. Choose from ${agentNames.join(", ")}.`);
+  const fields = await readHookFields();
+  const event = eventOf(fields, options.event);
+  let connecting: ReturnType<Hook["connect"]> | undefined;
+  const hook: Hook = { agent, event, ...stateOf(event), connect: () => (connecting ??= connect(hook)) };
 
-  async function answer(): Promise<string> {
-    // The hook's folder is nearly always the current one, so start git before reading the input.
-    const here = findPlace(process.cwd());
-    // Preloads the module while git runs.
-    void import("node:http");
-    input = await readHookInput();
-    const off = whyMemoryIsOff({ enableMemory });
-    if (off && explain) return `Nothing would be sent. ${off}`;
-    if (off) {
-      printNotice(off);
-      return "";
-    }
-    if (!explain && input.session && !(await import("../client/hook/inject-once.ts")).claimInjection(input)) return "";
-    const connection = readConnection();
-    const prompt = task ?? input.prompt;
-    const [place, query] = await Promise.all([
-      input.cwd && input.cwd !== process.cwd() ? findPlace(input.cwd) : here,
-      prompt && asTask(prompt),
-    ]);
-    // An invalid session id is dropped, which loses only that session's notes instead of failing the recall.
-    const session = /^[\x21-\x7e]{1,200}$/.test(input.session ?? "") ? input.session : undefined;
-    const asked = { query, loadedFiles: filesLoadedBy(client, place.workspace?.root), notes: true, session };
-    if (explain) return (await import("../client/hook/explain.ts")).explainRecall(connection.url, place, asked);
-    if (session && !input.prompt) announceSession(place.workspace?.root ?? place.folder, session, input.source);
-    const api = createApi(connection);
-    const recallWithin = (maxChars?: number) => recall(api, place, { ...asked, maxChars });
-    const first = recallWithin();
-    // JSON escaping makes the output longer by an amount that is known only afterwards, so retry with less room.
-    for (let room = format === plain ? Number.POSITIVE_INFINITY : MAX_HOOK_CHARACTERS - ENVELOPE; ; ) {
-      const { text } = await withBriefing((maxChars) => (maxChars ? recallWithin(maxChars) : first), room);
-      const printed = text && printable(format(text, input));
-      if (format === plain || printed.length < MAX_HOOK_CHARACTERS) return printed;
-      room = Math.floor((text.length * (MAX_HOOK_CHARACTERS - ENVELOPE)) / printed.length);
-    }
-  }
-
-  const late = new Promise<string>((resolve) => {
-    if (!explain)
-      setTimeout(() => resolve(unavailable("It did not answer in time.")), timeoutMs() - EXIT_MS - performance.now());
+  const late = new Promise<undefined>((resolve) => {
+    if (!options.explain) setTimeout(resolve, timeoutMs() - EXIT_MS - performance.now(), undefined);
   });
-  const failed = ({ message }: Error) => (explain ? `Nothing would be sent. ${message}` : unavailable(message));
-  const output = await Promise.race([answer().catch(failed), late]);
+  const answering = (options.explain ? explain : answer)(hook, options);
+  const recording = agent && !options.explain && recordIfOn(agent, event, fields);
+  const output = await Promise.race([answering, late]).then(
+    (text) => text ?? unavailable(hook, "It did not answer in time."),
+    // A repository without Ibid is no failure: a person's own settings run this hook in all of theirs.
+    (error) => (isIbidError(error, "not_found") ? "" : unavailable(hook, error.message)),
+  );
+  await Promise.race([recording, late]);
   process.stdout.on("error", () => process.exit(0));
   process.stdout.write(output && `${printable(output)}\n`, () => process.exit(0));
+}
+
+async function connect({ agent, event }: Hook) {
+  const finding = findPlace(event.cwd ?? process.cwd());
+  // Preloads the module while git runs.
+  void import("node:http");
+  const place = await finding;
+  if (agent) noteRun(agent, place.workspace?.root ?? place.folder);
+  return { api: createApi(readConnection()), place };
+}
+
+/** Said once in a session, and never at a stop, where any output sends the agent back. */
+function unavailable({ agent, event, session }: Hook, why: string): string {
+  if (event.kind === "stop" || !session.add("failed")) return "";
+  return hookOutput(agent, event, `Ibid's memory is unavailable, so go on without it. ${why.slice(0, 500)}`);
+}
+
+async function answer(hook: Hook, options: Options): Promise<string> {
+  const { agent, event } = hook;
+  const off = whyMemoryIsOff(options);
+  if (off) {
+    printNotice(off);
+    return "";
+  }
+  const recallAsked = async () => {
+    const { api, place } = await hook.connect();
+    return recall(api, place, await requestOf(hook, options, place));
+  };
+  const delivery = await (isAsked(hook, options) ? recallAsked() : deliveryFor(hook));
+  const wrap = (text: string) => printable(hookOutput(agent, event, text));
+  return outputOnce(delivery, hook.context, wrap, agent ? MAX_HOOK_CHARACTERS : Number.POSITIVE_INFINITY);
+}
+
+/** With `--task` or without `--client`, a person or a script has asked, and gets an ordinary recall. */
+const isAsked = ({ agent }: Hook, { task }: Options) => !agent || task !== undefined;
+
+async function requestOf(hook: Hook, options: Options, place: Place) {
+  const prompt = options.task ?? hook.event.prompt;
+  const query = prompt && (await asTask(prompt));
+  if (!isAsked(hook, options)) return { ...requestAt(query ? "prompt" : "start", hook, place), query };
+  const { session } = requestAt("start", hook, place);
+  return { query, loadedFiles: filesLoadedBy(hook.agent, place.workspace?.root), notes: true, session };
+}
+
+async function explain(hook: Hook, options: Options): Promise<string> {
+  try {
+    const off = whyMemoryIsOff(options);
+    if (off) return `Nothing would be sent. ${off}`;
+    const place = await findPlace(hook.event.cwd ?? process.cwd());
+    const { explainRecall } = await import("../client/hook/explain.ts");
+    return await explainRecall(readConnection().url, place, await requestOf(hook, options, place));
+  } catch (error) {
+    return `Nothing would be sent. ${(error as Error).message}`;
+  }
 }
 
 /** Uses `parseArgs`, because commander takes longer to load than this command takes to run. */
 function readOptions(args: string[]) {
   const options = {
     client: { type: "string" },
+    event: { type: "string" },
     task: { type: "string" },
     explain: { type: "boolean" },
     "enable-memory": { type: "boolean" },
@@ -89,6 +116,7 @@ function readOptions(args: string[]) {
   if (unknown.length > 0) printNotice(`Ignored: ${unknown.join(", ")}. Add --help for usage.`);
   return {
     client: typeof values.client === "string" ? values.client : undefined,
+    event: typeof values.event === "string" ? values.event : undefined,
     task: typeof values.task === "string" ? values.task : undefined,
     explain: values.explain === true,
     enableMemory: values["enable-memory"] === true,
@@ -101,9 +129,4 @@ function timeoutMs(): number {
   if (seconds >= 1 && seconds <= 600) return seconds * 1000;
   printNotice("Ignored: IBID_HOOK_TIMEOUT_SECONDS must be a number from 1 to 600.");
   return DEFAULT_TIMEOUT_SECONDS * 1000;
-}
-
-/** Truncates after masking, since half of a secret would not be recognized. */
-async function asTask(prompt: string): Promise<string> {
-  return (await masked(prompt.slice(0, 5 * PROMPT_CHARACTERS))).slice(0, PROMPT_CHARACTERS).toWellFormed();
 }

@@ -1,5 +1,7 @@
 import { parseArgs } from "node:util";
-import { readHookFields } from "../client/hook/input.ts";
+import { eventOf, type HookEvent } from "../client/hook/event.ts";
+import { runningAgent } from "../client/hook/formats.ts";
+import { type Fields, readHookFields } from "../client/hook/input.ts";
 import { readSettings } from "../client/settings.ts";
 import { agentNamed } from "../client/setup/agent-names.ts";
 import { printNotice } from "./output.ts";
@@ -8,17 +10,18 @@ const INPUT_TIMEOUT_MS = 2000;
 
 /** Prints nothing to stdout and exits 0: a hook's output reaches the model, and its exit code can block the prompt. */
 export async function record(args: string[]): Promise<void> {
+  const { client } = parseArgs({ args, options: { client: { type: "string" } }, strict: false }).values;
+  // Read stdin even when history is off, or the agent's write would fail.
+  const fields = await readHookFields(INPUT_TIMEOUT_MS);
+  await recordIfOn(runningAgent(agentNamed(`${client}`)), eventOf(fields), fields);
+  process.exit(0);
+}
+
+export async function recordIfOn(agent: string | undefined, event: HookEvent, fields: Fields): Promise<void> {
   try {
-    const { client } = parseArgs({ args, options: { client: { type: "string" } }, strict: false }).values;
     const { history, off } = readSettings();
-    // Read stdin even when history is off, or the agent's write would fail.
-    const fields = await readHookFields(INPUT_TIMEOUT_MS);
-    if (history && !off) {
-      const { recordEvent } = await import("../client/history/record.ts");
-      await recordEvent(typeof client === "string" ? agentNamed(client) : undefined, fields);
-    }
+    if (history && !off) await (await import("../client/history/record.ts")).recordEvent(agent, event, fields);
   } catch (error) {
     printNotice(`Ibid recorded nothing. ${(error as Error).message}`);
   }
-  process.exit(0);
 }

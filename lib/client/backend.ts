@@ -4,6 +4,7 @@ import { parseRequest } from "../domain/parse-request.ts";
 import { recallRequest, recheckRequest, storeRequest } from "../domain/requests.ts";
 import type { MemoryBackend } from "../mcp/backend.ts";
 import { createApi } from "./api.ts";
+import { findContradictions } from "./contradictions.ts";
 import { followSession } from "./hook/session-link.ts";
 import { runNoteCommand } from "./notes.ts";
 import { findPlace, type Place, readFirstKnown, sourcesOf } from "./place.ts";
@@ -12,6 +13,7 @@ import { answerRecheck } from "./recheck.ts";
 import { readConnection, readSettings } from "./settings.ts";
 import { type LocalStoreAnswer, storeFact, storePreference } from "./store.ts";
 import { requireMemoryOn, type Unattended } from "./switch.ts";
+import { isTreeOf } from "./workspace.ts";
 
 /** Below the 60-second timeout of MCP clients, so that the model sees our error. */
 const TIMEOUT_MS = 30_000;
@@ -34,10 +36,17 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
     async recall(args) {
       const api = connect();
       const place = await findPlace(folder);
-      const recalled = await recall(api, place, parseRequest(recallRequest, withSession(place, args)));
+      const request = parseRequest(recallRequest, withSession(place, args));
+      const recalled = await recall(api, place, request);
       // Otherwise an unknown repository would look like one with no memories.
       const { blockedBy, detail = "" } = recalled.status.facts;
       return recalled.text || blockedBy ? recalled : { ...recalled, text: detail };
+    },
+
+    async contradictions({ repository, ref }) {
+      const { workspace } = await findPlace(folder);
+      if (!workspace?.repository || ref || (repository && !isTreeOf(workspace, `${repository}`))) return [];
+      return findContradictions(connect(), workspace);
     },
 
     async store(scope, repository, input) {

@@ -7,7 +7,7 @@ import { cacheGlobs } from "./edits/glob-cache.ts";
 export async function askSensitivePaths(
   api: Api,
   repository: string,
-): Promise<Pick<Candidates, "sensitivePaths" | "status">> {
+): Promise<Pick<Candidates, "sensitivePaths" | "status" | "commit">> {
   const answer = await api.call<Candidates>("POST", "/recall/candidates", { repository, limit: 1 });
   if (answer.status.facts.allowed) cacheGlobs(repository, answer.sensitivePaths);
   return answer;

@@ -1,6 +1,7 @@
 import { formatPlace, type Verdict } from "./citation.ts";
 import { hasControlToken, hasHiddenCharacter } from "./guard/hidden-text.ts";
-import { type CitationView, isUnsupported, type MemoryView } from "./memory.ts";
+import { type CitationView, isUnsupported, type MemoryView, shortId } from "./memory.ts";
+import { linesThatFit } from "./notes/lines.ts";
 import { linesOfFact } from "./statement.ts";
 
 const labels: Partial<Record<Verdict, string>> = {
@@ -80,13 +81,37 @@ export function composeRecallText(
   };
 }
 
+/** A fact that the working tree has made stale, with the text of its re-check packet. */
+export interface Contradiction {
+  id: string;
+  packet: string;
+}
+
+export const CONTRADICTED = "<ibid-contradicted>";
+export const MAX_CONTRADICTIONS = 3;
+const PACKET_CHARACTERS = 1800;
+
+export function composeContradictions(contradictions: Contradiction[]): string {
+  const entries = contradictions.map(({ id, packet }) => {
+    const lines = packet.split("\n").map((line) => `  | ${escapeCode(line).slice(0, PACKET_CHARACTERS / 2)}`);
+    return [
+      `Your change contradicts this fact. Fix the code, or correct the fact (id: ${shortId(id)}).`,
+      ...linesThatFit(lines, PACKET_CHARACTERS),
+    ].join("\n");
+  });
+  const howToAnswer =
+    'Unless you fix the code, call recheck_memory with the id: "wrong" with the corrected fact, or "holds" if it is still true.';
+  return entries.length > 0
+    ? [CONTRADICTED, ...entries, howToAnswer, "</ibid-contradicted>"].join("\n").toWellFormed()
+    : "";
+}
+
 function formatMemory(memory: MemoryView): string {
   const places = memory.citations.flatMap(formatCitation);
   const details = [
-    `subject: ${escapeLine(memory.subject)}`,
     ...(memory.paths.length > 0 ? [`applies to: ${memory.paths.map(escapeLine).join(", ")}`] : []),
     ...(places.length > 0 ? [`cites: ${places.join(", ")}`] : []),
-    `id: ${memory.id}`,
+    `id: ${shortId(memory.id)}`,
   ];
   const label =
     memory.scope === "user"

@@ -206,4 +206,10 @@ export const recallRequest = z.strictObject({
 
 export type RecallRequest = z.infer<typeof recallRequest>;
 
+export const affectedRequest = z.strictObject({
+  repository: repositoryName,
+  surface: surface.optional(),
+  paths: listOf(path, 1000),
+});
+
 export const settleRequest = z.strictObject({ keep: memoryId, replaces: listOf(memoryId, limits.pageSize) });

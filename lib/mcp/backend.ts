@@ -1,6 +1,7 @@
 import type { QueryResult } from "../domain/history.ts";
 import type { Approval, MemoryView, StoreAnswer } from "../domain/memory.ts";
 import type { Recollection } from "../domain/recall.ts";
+import type { Contradiction } from "../domain/recall-text.ts";
 
 export type Scope = MemoryView["scope"];
 
@@ -10,6 +11,8 @@ export type Scope = MemoryView["scope"];
  */
 export interface MemoryBackend {
   recall(args: Record<string, unknown>): Promise<Recollection>;
+  /** The facts that the working tree's changes have made stale. Only on the person's own machine. */
+  contradictions?(args: Record<string, unknown>): Promise<Contradiction[]>;
   /** `request` has neither `scope` nor `repository`. For a preference, `repository` is where the person said it. */
   store(scope: Scope, repository: string | undefined, request: Record<string, unknown>): Promise<StoreAnswer>;
   recheck(id: string, request: Record<string, unknown>): Promise<MemoryView>;

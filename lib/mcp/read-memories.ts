@@ -1,5 +1,6 @@
 import { withBriefing } from "../domain/notes/briefing.ts";
 import type { Recollection } from "../domain/recall.ts";
+import { composeContradictions, MAX_CONTRADICTIONS } from "../domain/recall-text.ts";
 import { answer, type MemoryTool, repositoryArgument, text, texts } from "./tool.ts";
 
 export const readMemories: MemoryTool = {
@@ -35,11 +36,14 @@ export const readMemories: MemoryTool = {
   async call(args, { backend }) {
     // An invalid `maxChars` is refused by the recall itself, before it is used here.
     const limit = args.maxChars == null ? undefined : Number(args.maxChars);
+    // The recall reports any failure that the two share.
+    const found = (await backend.contradictions?.(args).catch(() => [])) ?? [];
+    const warning = composeContradictions(found.slice(0, MAX_CONTRADICTIONS));
     const recalled = await withBriefing(
       (maxChars) => backend.recall({ notes: true, diffs: true, ...args, ...(maxChars && { maxChars }) }),
       limit,
     );
-    return answer(recalled.text || whyNothing(recalled), recalled);
+    return answer([warning, recalled.text].filter(Boolean).join("\n") || whyNothing(recalled), recalled);
   },
 };
 

@@ -62,6 +62,7 @@ export { exportNotes, importNote } from "./notes/transfer-notes.ts";
 export { deleteAllPreferences, deleteSelectedPreferences } from "./preferences/delete-preferences.ts";
 export { browsePreferences, listPreferences } from "./preferences/list-preferences.ts";
 export { storePreference } from "./preferences/store-preference.ts";
+export { recallAffected } from "./recall/affected.ts";
 export { recallCandidates } from "./recall/candidates.ts";
 export { recall } from "./recall/recall.ts";
 export { getBackfill, startBackfill } from "./repositories/backfill.ts";

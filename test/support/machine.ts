@@ -74,6 +74,7 @@ export async function machineOf(stack, files?) {
       return {
         client,
         call,
+        text: async (name, args = {}) => (await client.callTool({ name, arguments: args })).content[0].text,
         facts: async (args?) => (await call("read_memories", args)).facts.map(({ fact }) => fact),
       };
     },

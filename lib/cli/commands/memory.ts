@@ -79,8 +79,9 @@ export function addMemoryCommands(program: Command): void {
   // Declared only for --help: main.ts runs this command without loading commander.
   program
     .command("context")
-    .description("print the memories and notes for an agent's start-up hook; always exits 0, within two seconds")
+    .description("print the memories that fit an agent's hook event; always exits 0, within two seconds")
     .option("--client <name>", `in the hook format of ${agentNames.join(", ")} (default: plain text)`)
+    .option("--event <name>", "the client's name for the event, if the hook's input has none")
     .option("--task <text>", "what the agent is about to do (default: the hook's prompt)")
     .option("--explain", "show what would be sent and where, and send nothing")
     .option(...ENABLE_MEMORY);

@@ -6,15 +6,15 @@ import { recentEdits } from "./window.ts";
 
 /**
  * Builds a separate recall request for the recent edits, because a request with paths returns only facts near them.
- * Null if there are no edits, or if the caller gave paths.
+ * Null if there are no edits, if the caller gave paths, or for a hook, which gives a file's facts when the file is opened.
  */
 export async function nearbyRequest(
   workspace: Workspace,
   changed: ChangedFiles | null,
-  { paths, loadedFiles, limit, surface }: RecallArguments,
+  { paths, moment, loadedFiles, limit, surface }: RecallArguments,
   { repository, globs }: { repository: string; globs: string[] },
 ) {
-  if (paths?.length || !changed?.size) return null;
+  if (paths?.length || moment || !changed?.size) return null;
   // The masking rules load while git runs.
   const [window, { describeEdits }] = await Promise.all([
     recentEdits(workspace, changed, await matcherOf(globs, "file")),

@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { orUndefined } from "../../base/or-undefined.ts";
-import { hookInputOf } from "../hook/input.ts";
+import { CONTRADICTED } from "../../domain/recall-text.ts";
+import type { HookEvent } from "../hook/event.ts";
+import type { Fields } from "../hook/input.ts";
 import { readSettings } from "../settings.ts";
 import { findWorkspace } from "../workspace.ts";
 import { readTranscript } from "./claude-transcript.ts";
@@ -12,23 +14,25 @@ import { filesOf, type Turn, textOf } from "./session.ts";
 const TAIL_BYTES = 4 * 2 ** 20;
 
 /** Records one hook event: a prompt, a tool call, or the end of an answer. */
-export async function recordEvent(agent: string | undefined, fields: Record<string, unknown>): Promise<void> {
-  const { session, cwd = process.cwd() } = hookInputOf(fields);
+export async function recordEvent(agent: string | undefined, event: HookEvent, fields: Fields): Promise<void> {
+  const { kind, session, subagent, cwd = process.cwd() } = event;
+  if (kind === "subagent" || kind === "compact" || (kind === "start" && (event.name || event.source))) return;
+  // A sub-agent's task and the stop hook's message arrive as prompts, but are not the person's words.
+  const prompt = subagent || event.prompt?.includes(CONTRADICTED) ? undefined : textOf(event.prompt);
   const time = new Date().toISOString();
-  const [turn, workspace] = await Promise.all([turnOf(fields, time), findWorkspace(cwd)]);
+  const [turn, workspace] = await Promise.all([turnOf(fields, prompt, time), findWorkspace(cwd)]);
   if (!turn.prompt && !turn.response && turn.files.length === 0) return;
   // Early releases of Copilot CLI name no session.
-  const id = session ?? textOf(fields.conversation_id) ?? `${agent} ${time.slice(0, 10)} ${cwd}`;
+  const id = session ?? `${agent} ${time.slice(0, 10)} ${cwd}`;
   const place = { cwd, repository: workspace?.repository ?? undefined, branch: workspace?.branch ?? undefined };
   await withHistory((db) => saveEvent(db, { id, agent, ...place, time, turns: [turn], checkpoints: [] }));
 }
 
-async function turnOf(fields: Record<string, unknown>, time: string): Promise<Turn> {
-  const prompt = textOf(fields.prompt)?.trim();
+async function turnOf(fields: Fields, prompt: string | undefined, time: string): Promise<Turn> {
   const response = textOf(fields.last_assistant_message ?? fields.prompt_response ?? fields.text)?.trim();
   const tool = fields.tool_name ?? fields.toolName;
   const files = tool ? filesOf(tool, argumentsOf(fields.tool_input ?? fields.toolArgs)) : filesOf("edit", fields);
-  const transcript = !prompt && !tool && files.length === 0 && textOf(fields.transcript_path);
+  const transcript = !fields.prompt && !tool && files.length === 0 && textOf(fields.transcript_path);
   const written = transcript && (await latestTurnIn(transcript).catch(() => undefined));
   if (!written) return { time, prompt, response, files, refs: [] };
   // The hook can run before the last message has reached the transcript.

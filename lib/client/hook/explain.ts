@@ -8,7 +8,7 @@ import { mainRequest, type RecallArguments } from "../recall-plan.ts";
 const CLOSING = [
   "Of your files, only those paths and words would be sent: facts are verified on this machine.",
   "Files under the organization's sensitive paths are left out. The first answer names those; this shows the last known.",
-  "If memories and notes do not fit together, the first request is repeated with a smaller maxChars. Nothing was sent now.",
+  "After a tool call, a hook sends the file's path, or a failed command with the end of its output, masked. Nothing was sent now.",
 ].join("\n");
 
 /** Shows the exact requests that a recall may make, without sending any. */

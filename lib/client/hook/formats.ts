@@ -1,15 +1,15 @@
-import { type AgentName, agentNamed } from "../setup/agent-names.ts";
-import type { HookInput } from "./input.ts";
+import type { AgentName } from "../setup/agent-names.ts";
+import type { HookEvent } from "./event.ts";
 
-/** Wraps the text in the output format of an agent's hook. */
-export type HookFormat = (text: string, input: HookInput) => string;
+type Format = (text: string, event: HookEvent) => object;
 
-const envelope: HookFormat = (additionalContext, { event = "SessionStart" }) =>
-  JSON.stringify({ hookSpecificOutput: { hookEventName: event, additionalContext } });
-const copilot: HookFormat = (additionalContext) => JSON.stringify({ additionalContext });
-const cursor: HookFormat = (text) => JSON.stringify({ additional_context: text });
+const envelope: Format = (additionalContext, { name = "SessionStart" }) => ({
+  hookSpecificOutput: { hookEventName: name, additionalContext },
+});
+const copilot: Format = (additionalContext) => ({ additionalContext });
+const cursor: Format = (text) => ({ additional_context: text });
 
-const formats: Record<AgentName, HookFormat> = {
+const formats: Record<AgentName, Format> = {
   "claude-code": envelope,
   vscode: envelope,
   "copilot-cli": copilot,
@@ -20,9 +20,17 @@ const formats: Record<AgentName, HookFormat> = {
   opencode: envelope,
 };
 
-export function hookFormatOf(client: string): HookFormat | undefined {
-  const name = agentNamed(client);
-  return name && formats[name];
+/** The agent that runs this hook. Copilot CLI also runs the hook files of Claude Code and VS Code, but reads only its own format. */
+export function runningAgent(named: AgentName | undefined): AgentName | undefined {
+  return (named === "claude-code" || named === "vscode") && process.env.COPILOT_CLI && !process.env.CLAUDECODE
+    ? "copilot-cli"
+    : named;
+}
+
+/** Wraps the text in the output format of an agent's hook. */
+export function hookOutput(agent: AgentName | undefined, event: HookEvent, text: string): string {
+  if (!agent || !text) return text;
+  return JSON.stringify(event.kind === "stop" ? { decision: "block", reason: text } : formats[agent](text, event));
 }
 
 /** Claude Code's limit, the smallest known. It applies to the whole output, including escapes and the JSON envelope. */

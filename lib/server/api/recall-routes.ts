@@ -1,5 +1,5 @@
 import { candidates, policyStatus, recollection } from "../../domain/recall.ts";
-import { recallRequest, statusRequest } from "../../domain/requests.ts";
+import { affectedRequest, recallRequest, statusRequest } from "../../domain/requests.ts";
 import { route } from "./route.ts";
 
 export const recallRoutes = [
@@ -12,6 +12,11 @@ export const recallRoutes = [
     body: recallRequest.meta({ id: "RecallRequest" }),
     response: candidates.meta({ id: "Candidates" }),
     handle: (operations, { actor, body }) => operations.recallCandidates(actor, body),
+  }),
+  route("POST /recall/affected", "recallAffected", "List the facts that a change to some files could make stale", {
+    body: affectedRequest,
+    response: candidates.pick({ facts: true }),
+    handle: (operations, { actor, body }) => operations.recallAffected(actor, body),
   }),
   route("GET /status", "getStatus", "See whether policy allows facts and preferences", {
     query: statusRequest,

@@ -135,6 +135,14 @@ export const rows = [
     (_, [body]) => ["POST", "/recall/candidates", body],
     machines,
   ),
+  row(
+    "recallAffected",
+    "repository",
+    "read",
+    ({ name }) => [{ repository: name, paths: ["src/http.ts"] }],
+    (_, [body]) => ["POST", "/recall/affected", body],
+    machines,
+  ),
   row("listGroups", "repository", "write", named(), undefined, machines),
   row(
     "settleGroup",

@@ -3,17 +3,17 @@ import { join } from "node:path";
 import { errorCodeOf } from "../../base/errors.ts";
 import { sha256 } from "../../base/keyring.ts";
 import { homeFolder } from "../settings.ts";
-import type { HookInput } from "./input.ts";
+import type { HookEvent } from "./event.ts";
 
 /** A marker file is valid in its own period and the next. Its name includes the period, so none is replaced in a race. */
 const PERIOD_MS = 4000;
 
-/** True only for an event's first hook, since VS Code and Copilot CLI run Claude Code's hooks as well as their own. */
-export function claimInjection({ session, prompt, source = "" }: HookInput): boolean {
+/** True only for a start's first hook, since VS Code and Copilot CLI run Claude Code's hooks as well as their own. */
+export function claimStart({ session, source = "" }: HookEvent): boolean {
   if (!session) return true;
   // Agents name a fresh start differently, but agree on these values.
   const occasion = ["resume", "compact", "clear"].includes(source) ? source : "";
-  const key = sha256(JSON.stringify([session, occasion, prompt]));
+  const key = sha256(JSON.stringify([session, occasion]));
   const folder = join(homeFolder(), "injected");
   const period = Math.floor(Date.now() / PERIOD_MS);
   try {
