@@ -18,7 +18,7 @@ import type { CodeReader } from "./reader.ts";
 import { lineKey } from "./source.ts";
 import { findDefinition, isDeclaration, linesWith } from "./symbols.ts";
 import { termsOf, termsOfFact, valuesOf, valuesOfFact } from "./terms.ts";
-import { searchLike, sourceAt, type Tree } from "./tree.ts";
+import { filesOf, searchLike, sourceAt, type Tree } from "./tree.ts";
 
 /** Of the files that git finds a name in, so many are read to see whether it stands in code or in a comment. */
 const MAX_FILES_READ = 50;
@@ -115,8 +115,9 @@ export async function findPath(tree: Tree, name: string, citedPaths: string[]): 
   // Of a glob or a template, the folder counts.
   const wildcard = whole.search(/\/[^/*<{]{0,255}[*<{]/);
   if (wildcard > 0) return findNear(tree, whole.slice(0, wildcard), citedPaths);
-  const files = await tree.reader.changes(null, tree.commit);
-  const file = await inTurn(() => files.find(({ path }) => path.endsWith(`/${whole}`) || path.includes(`/${whole}/`)));
+  const files = await filesOf(tree);
+  const [ending, middle] = [`/${whole}`, `/${whole}/`];
+  const file = await inTurn(() => files.find(({ path }) => path.endsWith(ending) || path.includes(middle)));
   return file?.path.slice(0, `${file.path}/`.indexOf(`/${whole}/`) + whole.length + 1);
 }
 

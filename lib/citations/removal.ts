@@ -1,3 +1,4 @@
+import { memoized } from "../base/work.ts";
 import type { ClaimedName } from "../domain/citation.ts";
 import { standsAt } from "./claims.ts";
 import { locateName, renamedPath } from "./lost-names.ts";
@@ -12,15 +13,21 @@ type Ancestry = string[][];
 const MAX_MOVES = 5;
 const MAX_LINES_COMPARED = 20;
 
+/** Numbers the commits, since every lost name walks through them. */
+const graphOf = memoized((ancestry: Ancestry) => {
+  const numbers = new Map(ancestry.map(([commit], number) => [commit, number]));
+  return { numbers, parents: ancestry.map((commits) => commits.slice(1).map((each) => numbers.get(each) ?? -1)) };
+});
+
 /** One line of descent from `since` to the last commit, oldest first. */
 function descent(ancestry: Ancestry, since: string): string[] {
-  const parentOf = new Map<string, string | undefined>([[since, undefined]]);
-  for (const commits of ancestry) {
-    const parent = commits.find((each, index) => index > 0 && parentOf.has(each));
-    if (parent) parentOf.set(commits[0] as string, parent);
-  }
+  const { numbers, parents } = graphOf(ancestry);
+  const first = numbers.get(since) ?? 0;
+  const towardsFirst = new Int32Array(ancestry.length).fill(-1);
+  const descends = (number: number) => number === first || (towardsFirst[number] ?? -1) >= 0;
+  for (let at = first + 1; at < ancestry.length; at++) towardsFirst[at] = parents[at]?.find(descends) ?? -1;
   const line = [];
-  for (let commit = ancestry.at(-1)?.[0]; commit; commit = parentOf.get(commit)) line.push(commit);
+  for (let at = ancestry.length - 1; at >= 0; at = towardsFirst[at] as number) line.push(ancestry[at]?.[0] as string);
   return line.reverse();
 }
 
@@ -46,10 +53,11 @@ export async function findRemoval(reader: CodeReader, ancestry: Ancestry, lost: 
       low = high;
       continue;
     }
-    const isMerge = (ancestry.find(([commit]) => commit === after)?.length ?? 0) > 2;
+    const parentsOf = (commit: string) => ancestry[graphOf(ancestry).numbers.get(commit) ?? -1]?.slice(1) ?? [];
+    const isMerge = parentsOf(after).length > 1;
     // A merge only brings the removal in.
     for (const commit of isMerge ? await reader.commitsTouching(claim.path, before, after, 100) : []) {
-      const parent = ancestry.find(([each]) => each === commit)?.[1];
+      const [parent] = parentsOf(commit);
       const stood = parent && (await standsAt({ reader, commit: parent }, claim));
       if (stood && !(await standsAt({ reader, commit }, claim))) return { claim, before: parent, after: commit };
     }
@@ -70,6 +78,10 @@ export async function findNewName(now: Tree, claim: ClaimedName, before: string,
   const [oldLines, newLines] = [old.source.code, edited.source.code];
   const oldCode = oldLines.join("\n");
   const uses = [...oldLines.entries()].filter(([, line]) => holdsName(line, claim.name)).slice(0, MAX_LINES_COMPARED);
+  const isNew = async (name: string) =>
+    claim.kind === "defined"
+      ? !(await standsAt({ reader, commit: before }, { ...claim, name }))
+      : !holdsName(oldCode, name);
   const names = new Set<string>();
   for (const [index, line] of uses) {
     const [head = "", tail = ""] = line.split(claim.name, 2);
@@ -79,7 +91,7 @@ export async function findNewName(now: Tree, claim: ClaimedName, before: string,
       if (!other.startsWith(head) || !other.endsWith(tail)) continue;
       if (isAlone && !(claim.kind === "defined" && newLines[at + 1] === oldLines[index + 1])) continue;
       const name = other.slice(head.length, other.length - tail.length);
-      if (/^[\w$][\w$:.-]{0,100}$/.test(name) && !holdsName(oldCode, name)) names.add(name);
+      if (/^[\w$][\w$:.-]{0,100}$/.test(name) && (await isNew(name))) names.add(name);
     }
   }
   const [name] = names;

@@ -1,14 +1,23 @@
+import { inTurn } from "../base/work.ts";
 import type { Anchor } from "../domain/citation.ts";
 import { isSensitivePath } from "../domain/guard/sensitive-paths.ts";
 import { isDocument } from "./comments.ts";
 import { testPath } from "./destinations.ts";
-import type { CodeReader } from "./reader.ts";
+import type { CodeReader, FileChange } from "./reader.ts";
 import { readSource, type Source } from "./source.ts";
 
 /** A repository at one commit. */
 export interface Tree {
   reader: CodeReader;
   commit: string;
+  /** A later commit that lacks what is looked for. Then only files that differ from it can have that. */
+  lostBy?: string;
+}
+
+/** The files among which a name is looked for. */
+export async function filesOf({ reader, commit, lostBy }: Tree): Promise<FileChange[]> {
+  const changes = await reader.changes(lostBy ?? null, commit);
+  return lostBy ? inTurn(() => changes.filter(({ after }) => after)) : changes;
 }
 
 /** Null unless the path is a text file there. */

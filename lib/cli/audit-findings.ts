@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { locateName } from "../citations/lost-names.ts";
 import { findNewName, findRemoval } from "../citations/removal.ts";
 import type { Tree } from "../citations/tree.ts";
@@ -21,6 +20,8 @@ export interface Finding {
 }
 
 const MAX_FILES = 1000;
+/** Most of the time is spent waiting for git. */
+const FILES_AT_ONCE = 8;
 
 function kindOf({ kind, path }: ClaimedName): Finding["kind"] {
   if (kind === "defined") return path.endsWith("package.json") ? "script" : "target";
@@ -76,10 +77,9 @@ export async function auditTree(
     }
   }
 
-  // Most of the time is spent in `git blame`, which uses one core.
   const queue = files.values();
   let done = 0;
-  const workers = Array.from({ length: Math.min(availableParallelism(), 8) }, async () => {
+  const workers = Array.from({ length: FILES_AT_ONCE }, async () => {
     for (const file of queue) {
       await auditFile(file);
       onProgress(++done, files.length);

@@ -1,7 +1,7 @@
 import { inTurn, memoized } from "../../base/work.ts";
 import { findNear, findPath, firstThatStands, searchWord } from "../../citations/claims.ts";
 import type { FileChange } from "../../citations/reader.ts";
-import { sourceAt, type Tree } from "../../citations/tree.ts";
+import { filesOf, sourceAt, type Tree } from "../../citations/tree.ts";
 import type { ClaimedName } from "../../domain/citation.ts";
 import { matchesSensitiveGlob } from "../../domain/guard/sensitive-globs.ts";
 import { isSensitivePath } from "../../domain/guard/sensitive-paths.ts";
@@ -30,7 +30,7 @@ export async function findMention(tree: Tree, mention: Mention, from: string): P
       return path ? { name, path, kind: "path" } : undefined;
     }
     case "task": {
-      const files = await tree.reader.changes(null, tree.commit);
+      const files = await filesOf(tree);
       const isScript = mention.file === "package.json";
       const others = await inTurn(() =>
         manifestsIn(files).filter((path) => (nameOf(path) === "package.json") === isScript),
@@ -87,7 +87,10 @@ async function isIgnored(tree: Tree, path: string): Promise<boolean> {
     const file = await sourceAt(tree, [...parts.slice(0, depth), ".gitignore"].join("/"));
     const patterns =
       file?.source.lines.slice(0, MAX_IGNORE_LINES).filter((line) => /^[^#\s].{0,200}$/.test(line)) ?? [];
-    const matches = (globs: string[]) => inTurn(() => matchesSensitiveGlob(parts.slice(depth).join("/"), globs));
+    const inner = parts.slice(depth).join("/");
+    // A folder of ignored files is in no commit.
+    if (patterns.some((line) => line.replace(/^\//, "").startsWith(`${inner}/`))) return true;
+    const matches = (globs: string[]) => inTurn(() => matchesSensitiveGlob(inner, globs));
     if (await matches(patterns.filter((line) => line.startsWith("!")).map((line) => line.slice(1)))) return false;
     if (await matches(patterns.filter((line) => !line.startsWith("!")))) return true;
   }

@@ -55,7 +55,7 @@ async function claimOf(
 
   const text = file.lines[rule.range.start - 1 + mention.line] as string;
   for await (const since of commitsThatWrote(reader, { commit, path: file.path }, mention.name, text)) {
-    const then = { reader, commit: since };
+    const then = { reader, commit: since, lostBy: commit };
     if (mention.kind === "word") await reader.searchAhead(since, await missingWords(reader, commit, file));
     const old = await findMention(then, mention, file.path);
     if (!old) continue;
