@@ -21,6 +21,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          # `ibid audit` reads the history.
+          fetch-depth: 0
       - run: .ci/run
 
   docker:
