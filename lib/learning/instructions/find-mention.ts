@@ -74,11 +74,21 @@ export async function isOwn(then: Tree, now: Tree, claim: ClaimedName): Promise<
   if (kind === "path") return !(await isIgnored(now, path));
   // Environment variables and names in strings have no definition to find.
   if (kind !== "word" || name === name.toUpperCase()) return true;
-  const code = (await sourceAt(then, path))?.source.code ?? [];
-  const isQuoted = await inTurn(() => code.some((line) => line.includes(`"${name}"`) || line.includes(`'${name}'`)));
-  if (isQuoted) return true;
-  const definition = await searchWord(then, name, { ...claim, kind: "symbol" });
-  return definition !== undefined;
+  const holders = await then.reader.search(then.commit, name);
+  const isDefined = definedBySearch.get(holders) ?? (await isDefinedOrQuoted(then, claim));
+  definedBySearch.set(holders, isDefined);
+  return isDefined;
+}
+
+/** Rules repeat their names. Keyed by the reader's cached search for a name, an answer lasts as long as that. */
+const definedBySearch = new WeakMap<string[], boolean>();
+
+async function isDefinedOrQuoted(tree: Tree, claim: ClaimedName): Promise<boolean> {
+  const { name, path } = claim;
+  const code = (await sourceAt(tree, path))?.source.code ?? [];
+  const [double, single] = [`"${name}"`, `'${name}'`];
+  const isQuoted = await inTurn(() => code.some((line) => line.includes(double) || line.includes(single)));
+  return isQuoted || (await searchWord(tree, name, { ...claim, kind: "symbol" })) !== undefined;
 }
 
 async function isIgnored(tree: Tree, path: string): Promise<boolean> {
