@@ -24,7 +24,7 @@ export interface WrittenCitation {
 
 export type ParsedCitation = WrittenCitation | TextCitation;
 
-const USER_INPUT = /^user(?: input| said)?\s*:\s*/i;
+export const USER_INPUT = /^user(?: input| said)?\s*:\s*/i;
 const RANGE = String.raw`L?(\d{1,9})(?:C\d+)?(?:\s?[-–]\s?L?(\d{1,9})(?:C\d+)?)?`;
 const NOTE = String.raw`(?:\s+\((.*)\)|\s+[-–—]\s+(.*)|:?\s+(.*))?`;
 const linesSpelling = new RegExp(

@@ -1,16 +1,19 @@
 import { IbidError } from "../base/errors.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import type { Approval, MemoryView } from "../domain/memory.ts";
 import { parseRequest } from "../domain/parse-request.ts";
-import { recallRequest, recheckRequest, storeRequest } from "../domain/requests.ts";
+import { factRequest, recallRequest, recheckRequest } from "../domain/requests.ts";
 import type { MemoryBackend } from "../mcp/backend.ts";
 import { createApi } from "./api.ts";
 import { findContradictions } from "./contradictions.ts";
 import { followSession } from "./hook/session-link.ts";
+import { filesLoadedBy } from "./loaded-files.ts";
 import { runNoteCommand } from "./notes.ts";
 import { findPlace, type Place, readFirstKnown, sourcesOf } from "./place.ts";
 import { recall } from "./recall.ts";
 import { answerRecheck } from "./recheck.ts";
 import { readConnection, readSettings } from "./settings.ts";
+import { agentNames } from "./setup/agent-names.ts";
 import { type LocalStoreAnswer, storeFact, storePreference } from "./store.ts";
 import { requireMemoryOn, type Unattended } from "./switch.ts";
 import { isTreeOf } from "./workspace.ts";
@@ -33,10 +36,12 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
   });
 
   return {
-    async recall(args) {
+    async recall(args, clientName) {
       const api = connect();
       const place = await findPlace(folder);
       const request = parseRequest(recallRequest, withSession(place, args));
+      const agent = agentNames.find((name) => clientName?.startsWith(name));
+      request.loadedFiles ??= request.repository ? undefined : filesLoadedBy(agent, place.workspace?.root);
       const recalled = await recall(api, place, request);
       // Otherwise an unknown repository would look like one with no memories.
       const { blockedBy, detail = "" } = recalled.status.facts;
@@ -51,7 +56,7 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
 
     async store(scope, repository, input) {
       const api = connect();
-      const request = parseRequest(storeRequest, input);
+      const request = parseRequest(factRequest, input);
       const place = await findPlace(folder);
       const answer = await (scope === "user" ? storePreference : storeFact)(api, place, repository, request);
       if (answer.memory.state === "suggested") suggested.set(answer.memory.id, answer);
@@ -75,6 +80,8 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
       const place = await findPlace(folder);
       return runNoteCommand(api, place, withSession(place, args));
     },
+
+    hasHistory: () => orUndefined(readSettings)?.history === true,
 
     async queryHistory(query) {
       requireMemoryOn(options);

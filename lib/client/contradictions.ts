@@ -1,16 +1,18 @@
 import { isWithheld } from "../domain/citation.ts";
-import { isSensitiveFile } from "../domain/guard/sensitive-files.ts";
 import { packetText } from "../domain/packet.ts";
 import type { Candidate } from "../domain/recall.ts";
 import type { Contradiction } from "../domain/recall-text.ts";
 import type { Api } from "./api.ts";
 import { type ChangedFiles, changedFiles } from "./changed-files.ts";
+import { matcherOf } from "./edits/glob-cache.ts";
+import { isSendable, withoutIgnored } from "./edits/sendable.ts";
 import { localGit } from "./local-git.ts";
 import { readFirstKnown, sourcesOf } from "./place.ts";
 import { askSensitivePaths } from "./sensitive-paths.ts";
 import type { Workspace } from "./workspace.ts";
 
-const MAX_PATHS = 1000;
+/** They have to fit on a command line. */
+const MAX_PATHS = 300;
 
 export interface FoundContradiction extends Contradiction {
   /** It still holds at HEAD, so the uncommitted edits broke it. */
@@ -34,9 +36,12 @@ export async function findContradictions(
     ]);
     if (!changed || !workspace.head || !status.facts.allowed) return [];
     const base = await mergeBase(workspace, commit);
-    const paths = [...new Set([...changed.keys(), ...(await committedSince(workspace, base))])]
-      .filter((path) => choose(path) && !isSensitiveFile(path, sensitivePaths, "file"))
-      .slice(0, MAX_PATHS);
+    const isSensitive = await matcherOf(sensitivePaths, "file");
+    const files = [...new Set([...changed.keys(), ...(await committedSince(workspace, base))])]
+      .filter((path) => choose(path) && isSendable(path) && !isSensitive(path))
+      .slice(0, MAX_PATHS)
+      .map((path) => ({ path }));
+    const paths = (await withoutIgnored(workspace.root, files)).map(({ path }) => path);
     if (paths.length === 0) return [];
     const { facts } = await api.call<{ facts: Candidate[] }>("POST", "/recall/affected", { repository, paths });
     return facts.length > 0 ? contradictedAmong(facts, { workspace, changed, base, sensitivePaths }) : [];

@@ -81,8 +81,15 @@ export const storeRequest = z.object({
     .optional(),
 });
 
+export const factRequest = storeRequest.extend({
+  needsEvidence: z
+    .boolean()
+    .optional()
+    .describe("Makes a new fact `suggested` unless it cites code or quotes the user."),
+});
+
 /** `suggested` is set by Ibid itself, for what it cannot vouch for: an import whose citations do not hold, say. */
-export type StoreRequest = z.infer<typeof storeRequest> & { suggested?: boolean };
+export type StoreRequest = z.infer<typeof factRequest> & { suggested?: boolean };
 
 /** `repository` is where the person said it, which decides who may see the quote. */
 export const preferenceRequest = storeRequest.extend({ repository: repositoryName.optional() });

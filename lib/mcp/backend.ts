@@ -10,7 +10,7 @@ export type Scope = MemoryView["scope"];
  * Arguments come as the model wrote them, and a refusal is thrown as an `IbidError`.
  */
 export interface MemoryBackend {
-  recall(args: Record<string, unknown>): Promise<Recollection>;
+  recall(args: Record<string, unknown>, clientName?: string): Promise<Recollection>;
   /** The facts that the working tree's changes have made stale. Only on the person's own machine. */
   contradictions?(args: Record<string, unknown>): Promise<Contradiction[]>;
   /** `request` has neither `scope` nor `repository`. For a preference, `repository` is where the person said it. */
@@ -24,5 +24,6 @@ export interface MemoryBackend {
   confirm(memory: MemoryView, ref?: string): Promise<MemoryView>;
   note(args: Record<string, unknown>): Promise<{ text: string }>;
   /** Only on the person's own machine. */
+  hasHistory?(): boolean;
   queryHistory?(query: string): Promise<QueryResult>;
 }

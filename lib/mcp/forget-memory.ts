@@ -24,6 +24,6 @@ export const forgetMemory: MemoryTool = {
   }),
   async call(args, { backend }) {
     const forgotten = await backend.forget(parseRequest(target, args).id);
-    return answer(reports[forgotten.outcome], forgotten);
+    return answer(reports[forgotten.outcome]);
   },
 };

@@ -3,7 +3,7 @@ import { answer, choice, type MemoryTool, repositoryArgument, text } from "./too
 
 const SCOPES =
   "/memories/ is personal and lasting, and its first 200 lines come at the start of each session. " +
-  "/memories/repo/ is for this repository. /memories/session/ is for this conversation, and goes 14 days after its last use.";
+  "/memories/repo/ is for this repository, and its MEMORY.md comes too. /memories/session/ is for this conversation, and goes 14 days after its last use.";
 
 const writing = {
   file_text: text("create: the whole text. It fails if the note exists."),
@@ -48,7 +48,6 @@ export const notes: MemoryTool = {
     annotations: { readOnlyHint: readOnly, destructiveHint: !readOnly, openWorldHint: false },
   }),
   async call(args, { backend }) {
-    const result = await backend.note(args);
-    return answer(result.text, result);
+    return answer((await backend.note(args)).text);
   },
 };

@@ -33,17 +33,18 @@ export const readMemories: MemoryTool = {
     },
     annotations: { readOnlyHint: true, openWorldHint: false },
   }),
-  async call(args, { backend }) {
+  async call(args, { backend, clientName }) {
     // An invalid `maxChars` is refused by the recall itself, before it is used here.
     const limit = args.maxChars == null ? undefined : Number(args.maxChars);
     // The recall reports any failure that the two share.
     const found = (await backend.contradictions?.(args).catch(() => [])) ?? [];
-    const warning = composeContradictions(found.slice(0, MAX_CONTRADICTIONS));
+    const whole = composeContradictions(found.slice(0, MAX_CONTRADICTIONS));
+    const warning = whole.length < (limit ?? Number.POSITIVE_INFINITY) - 1 ? whole : "";
     const recalled = await withBriefing(
-      (maxChars) => backend.recall({ notes: true, diffs: true, ...args, ...(maxChars && { maxChars }) }),
-      limit,
+      (maxChars) => backend.recall({ notes: true, diffs: true, ...args, ...(maxChars && { maxChars }) }, clientName),
+      limit && warning ? limit - warning.length - 1 : limit,
     );
-    return answer([warning, recalled.text].filter(Boolean).join("\n") || whyNothing(recalled), recalled);
+    return answer([warning, recalled.text].filter(Boolean).join("\n") || whyNothing(recalled));
   },
 };
 

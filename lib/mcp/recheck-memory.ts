@@ -37,6 +37,6 @@ export const recheckMemory: MemoryTool = {
   // The id names the repository, but models repeat it from their other calls.
   async call({ id, repository: _repository, ...request }, { backend }) {
     const memory = await backend.recheck(parseRequest(target, { id }).id, request);
-    return answer(reportAnswer(memory), memory);
+    return answer(reportAnswer(memory));
   },
 };

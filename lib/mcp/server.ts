@@ -19,7 +19,7 @@ import { readMemories } from "./read-memories.ts";
 import { recheckMemory } from "./recheck-memory.ts";
 import { sessionStoreSql } from "./session-store-sql.ts";
 import { storeMemory } from "./store-memory.ts";
-import type { Ask, Decision } from "./tool.ts";
+import { type Ask, answer, coerce, type Decision, type Schema } from "./tool.ts";
 import { voteMemory } from "./vote-memory.ts";
 
 const serverInfo = { name: "ibid", title: "Ibid", version: packageVersion() };
@@ -44,16 +44,21 @@ export function createMcpServer(backend: MemoryBackend, options: ToolOptions, as
   const server = new Server(serverInfo, { capabilities: { tools: {} }, instructions: instructionsFor(options) });
   const { readOnly, local, explain = asIbidError } = options;
   server.setRequestHandler("tools/list", () => {
-    const offered = tools.filter((tool) => !(readOnly && tool.writes === true) && (local || !tool.localOnly));
+    const offered = tools.filter((tool) => !(readOnly && tool.writes === true) && (tool.isOffered?.(backend) ?? true));
     return { tools: offered.map((tool) => ({ name: tool.name, ...tool.describe(local, readOnly) })) };
   });
-  server.setRequestHandler("tools/call", async ({ params: { name, arguments: args = {} } }, context) => {
+  server.setRequestHandler("tools/call", async ({ params: { name, arguments: written = {} } }, context) => {
     const tool = tools.find((tool) => tool.name === name);
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "No such tool. See tools/list.");
     try {
+      const args = coerce(written, tool.describe(local, false).inputSchema as Schema) as Record<string, unknown>;
       const writes = typeof tool.writes === "function" ? tool.writes(args) : tool.writes;
       if (readOnly && writes) throw new IbidError("forbidden", "This connection is read-only. Use read_memories.");
-      return await tool.call(args, { backend, ask: askerFor(server, context, askLegacy) });
+      return await tool.call(args, {
+        backend,
+        ask: askerFor(server, context, askLegacy),
+        clientName: server.getClientVersion()?.name,
+      });
     } catch (thrown) {
       return refusal(explain(thrown));
     }
@@ -67,12 +72,8 @@ function asIbidError(thrown: unknown): IbidError {
 }
 
 /** A model reads a tool's error and can correct its call, but may never see the protocol's. */
-function refusal({ code, message: detail, blockedBy }: IbidError): CallToolResult {
-  return {
-    isError: true,
-    content: [{ type: "text", text: `${code}: ${detail}` }],
-    structuredContent: { code, detail, ...(blockedBy && { blockedBy }) },
-  };
+function refusal({ code, message }: IbidError): CallToolResult {
+  return { ...answer(`${code}: ${message}`), isError: true };
 }
 
 function askerFor(server: Server, { mcpReq: request }: ServerContext, askLegacy?: AskLegacyClient): Ask {

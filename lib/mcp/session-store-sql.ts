@@ -22,7 +22,7 @@ SELECT session_id, snippet(search_index, 0, '', '', '…', 30) FROM search_index
 export const sessionStoreSql: MemoryTool = {
   name: "session_store_sql",
   writes: false,
-  localOnly: true,
+  isOffered: (backend) => backend.hasHistory?.() ?? false,
   describe: () => ({
     title: "Query past sessions",
     description: DESCRIPTION,
@@ -34,6 +34,6 @@ export const sessionStoreSql: MemoryTool = {
       throw new IbidError("invalid_request", "History never leaves the user's machine, so only `ibid mcp` has it.");
     }
     const result = await backend.queryHistory(parseRequest(request, args).query);
-    return answer(describeRows(result), result);
+    return answer(describeRows(result));
   },
 };

@@ -1,13 +1,14 @@
 import { z } from "zod";
-import { IbidError, isIbidError } from "../base/errors.ts";
+import { isIbidError } from "../base/errors.ts";
 import { repositoryName } from "../domain/fields.ts";
 import { guardMemory } from "../domain/guard/guard.ts";
 import { limits } from "../domain/limits.ts";
-import type { StoreAnswer } from "../domain/memory.ts";
+import { type StoreAnswer, shortId } from "../domain/memory.ts";
 import { parseRequest } from "../domain/parse-request.ts";
 import { storeRequest } from "../domain/requests.ts";
 import { approvalQuestion } from "./approval.ts";
 import type { MemoryBackend } from "./backend.ts";
+import { refuseWrongScope, scopeNeeded } from "./scope.ts";
 import { answer, choice, type MemoryTool, repositoryArgument, text, texts } from "./tool.ts";
 
 const destination = z.object({ repository: repositoryName.optional() });
@@ -35,7 +36,7 @@ export const storeMemory: MemoryTool = {
           `One or two specific sentences, such as "Amounts are integer cents; format them with formatMoney()." At most ${limits.textCharacters} characters.`,
         ),
         citations: texts(
-          `The evidence, at least one. The few lines that show it, as src/money.ts:3-9 or package.json:scripts${local ? " (uncommitted code too)" : ""}: when they change, the fact is checked again. Or the user's words, as User input: "…".`,
+          `The evidence, at least one. The few lines that show it, as src/money.ts:3-9 or package.json:scripts${local ? " (uncommitted code too)" : ""}: when they change, the fact is checked again. Or the user's words, as User input: "…". With neither, a fact waits for a person's approval.`,
         ),
         subject: text("The topic in a word or two, such as testing."),
         reason: text("Why it matters for later tasks."),
@@ -54,34 +55,28 @@ export const storeMemory: MemoryTool = {
     annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
   }),
 
-  async call({ scope, repository: named, ...request }, { backend, ask }) {
+  async call({ scope, repository: named, ...written }, { backend, ask }) {
     if (scope !== "repository" && scope !== "user") throw scopeNeeded();
     const { repository } = parseRequest(destination, { repository: named });
+    const proposal = parseRequest(storeRequest, written);
+    refuseWrongScope(scope, proposal);
+    const request = { ...written, needsEvidence: true };
     const { requireApproval, canApprove } = await backend.approval();
     // Whoever holds a token can answer the question too, so with a `memory` token the person approves on the page.
     if (!requireApproval || !canApprove) return report(await backend.store(scope, repository, request));
 
     // Text that the guard refuses must not be shown in the question either.
-    const proposal = parseRequest(storeRequest, request);
     guardMemory(proposal);
     const decision = await ask(approvalQuestion(scope, repository, proposal));
     if (typeof decision !== "string") return decision;
     if (decision === "declined") {
-      return answer("The user did not approve it, so nothing was stored. Do not try again.", { outcome: "declined" });
+      return answer("The user did not approve it, so nothing was stored. Do not try again.");
     }
     const stored = await backend.store(scope, repository, request);
     const isWaiting = stored.outcome === "created" && stored.memory.state === "suggested";
     return decision === "accepted" && isWaiting ? approve(backend, stored, proposal.ref) : report(stored);
   },
 };
-
-function scopeNeeded(): IbidError {
-  return new IbidError(
-    "invalid_request",
-    'Nothing was stored. Which scope is meant? Call again with scope "repository" (a fact about the code, shared with ' +
-      'all who can read it) or "user" (this person\'s own preference, in every repository). If unclear, ask the user.',
-  );
-}
 
 async function approve(backend: MemoryBackend, stored: StoreAnswer, ref: string | undefined) {
   try {
@@ -96,9 +91,7 @@ async function approve(backend: MemoryBackend, stored: StoreAnswer, ref: string 
 function report(stored: StoreAnswer & { note?: string }, remark?: string) {
   const { outcome, memory, similar } = stored;
   const kind = memory.scope === "user" ? "preference" : "fact";
-  const lines = [
-    outcome === "created" ? `Stored the ${kind} ${memory.id}.` : `Reinforced the known ${kind} ${memory.id}.`,
-  ];
+  const lines = [`${outcome === "created" ? "Stored the" : "Reinforced the known"} ${kind} ${shortId(memory.id)}.`];
   if (remark) lines.push(remark);
   if (stored.warning) lines.push(stored.warning);
   if (stored.note) lines.push(stored.note);
@@ -111,9 +104,9 @@ function report(stored: StoreAnswer & { note?: string }, remark?: string) {
   if (similar.length > 0) {
     lines.push(
       "Similar memories:",
-      ...similar.map(({ id, relation, fact }) => `- ${id} (${relation}): ${JSON.stringify(fact)}`),
+      ...similar.map(({ id, relation, fact }) => `- ${shortId(id)} (${relation}): ${JSON.stringify(fact)}`),
       "If yours corrects or supersedes any of them, call store_memory again with the same fact and their ids in replaces.",
     );
   }
-  return answer(lines.join("\n"), stored);
+  return answer(lines.join("\n"));
 }

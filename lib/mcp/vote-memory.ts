@@ -24,6 +24,6 @@ export const voteMemory: MemoryTool = {
   }),
   async call(args, { backend }) {
     await backend.vote(args);
-    return answer(`Recorded your ${args.direction}.`, {});
+    return answer(`Recorded your ${args.direction}.`);
   },
 };

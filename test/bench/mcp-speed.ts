@@ -60,8 +60,8 @@ async function ibidServer({ files, facts }) {
   const repository = "acme/bench";
   return {
     async recall({ query, paths }) {
-      const { structuredContent } = await client.call("read_memories", { repository, query, paths });
-      if (structuredContent.facts[0]?.verification !== "verified") throw new Error("A recall found no verified fact.");
+      const { content } = await client.call("read_memories", { repository, query, paths });
+      if (!content[0].text.includes("- [verified]")) throw new Error("A recall found no verified fact.");
     },
     store: ({ text, path, range }) =>
       client.call("store_memory", { scope: "repository", repository, fact: text, citations: `${path}:${range.start}` }),

@@ -104,8 +104,9 @@ describe.runIf(inject("postgresSocket"))("two replicas, started together on an e
     await client.connect(transport);
     onTestFinished(() => client.close());
     const request = { scope: "repository", repository: pulls[1].repo, ...TIMEOUT_FACT };
-    const { structuredContent } = await client.callTool({ name: "store_memory", arguments: request });
-    expect(structuredContent.memory.state).toBe("active");
+    const { content } = await client.callTool({ name: "store_memory", arguments: request });
+    // A suggestion's text would go on to say where to approve it.
+    expect(content[0].text).toMatch(/^Stored the fact \w+\.(?!.*suggested)/s);
   });
 
   test("through kill -9 and a crash of PostgreSQL, each command yields one fact and one reply", {

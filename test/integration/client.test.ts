@@ -22,18 +22,18 @@ test("an agent's recall follows its files and branch, and its unpushed fact hold
 
   const fact = "The API timeout is 30 seconds";
   const stored = await call("store_memory", { scope: "repository", fact, citations: ["src/http.ts:3-4"] });
-  expect(stored).toMatchObject({ memory: { verification: "verified" }, note: expect.stringContaining("not pushed") });
-  expect(JSON.stringify(stored)).not.toContain(secret);
+  expect(stored.text).toContain("not pushed");
+  expect(JSON.stringify([stored, await stack.get(stored.id)])).not.toContain(secret);
   expect(await facts()).toEqual([fact]);
-  expect((await stack.get(stored.memory.id)).verification).toBe("pending");
+  expect((await stack.get(stored.id)).verification).toBe("pending");
 
   await git("commit", "--all", "--message=slower");
   await git("push", "origin", "slower");
   expect((await stack.recall(repo, { ref: "slower" })).facts).toMatchObject([{ fact }]);
   await git("switch", "main");
   expect(await facts()).toEqual([TIMEOUT_FACT.fact]);
-  expect(await call("vote_memory", { fact: TIMEOUT_FACT.fact, direction: "upvote" })).toEqual({});
-  expect(await call("forget_memory", { id: stored.memory.id })).toEqual({ outcome: "deleted" });
+  expect((await call("vote_memory", { fact: TIMEOUT_FACT.fact, direction: "upvote" })).text).toMatch(/^Recorded/);
+  expect((await call("forget_memory", { id: stored.id })).text).toBe("Deleted the memory.");
 });
 
 test("a fact on unpushed code keeps to its own line, and survives added comments and edits elsewhere in a cited file", async () => {
@@ -83,20 +83,22 @@ test("changed files come first without hiding the rest; a fork reads its upstrea
   expect(await facts()).toEqual(["Indent with tabs", TIMEOUT_FACT.fact]);
 
   const store = { scope: "repository", fact: "Lines wrap at 120", citations: "docs/style.md:3" };
-  expect(await call("store_memory", store)).toMatchObject({ code: "not_found", detail: expect.stringContaining(repo) });
-  expect(await call("store_memory", { ...store, repository: repo })).toMatchObject({ outcome: "created" });
+  expect(await call("store_memory", store)).toMatchObject({ code: "not_found", text: expect.stringContaining(repo) });
+  expect((await call("store_memory", { ...store, repository: repo })).text).toMatch(/^Stored/);
 });
 
 test("a store that the person approves on a pushed branch becomes active, as does one after that branch is gone", async () => {
-  const { git, write, agent } = await machine();
+  const { json, git, write, agent } = await machine();
   await stack.api("writer").patch("/user/settings", { requireApproval: true });
   onTestFinished(() => stack.resetPolicy());
   write("src/http.ts", HTTP_FILE.replace("5", "30"));
   await git("commit", "--all", "--message=slower");
   await git("push", "origin", "HEAD:refs/heads/slower");
   const { call } = await agent([], {}, true);
-  const store = async (fact) =>
-    (await call("store_memory", { scope: "repository", fact, citations: "src/http.ts:3" })).memory;
+  const store = async (fact) => {
+    const { id } = await call("store_memory", { scope: "repository", fact, citations: "src/http.ts:3" });
+    return (await json("verify")).facts.find((memory) => memory.id.startsWith(id));
+  };
   expect(await store("The API timeout is 30 seconds")).toMatchObject({ state: "active", verification: "verified" });
 
   await git("commit", "--amend", "--message=lost");
@@ -116,9 +118,9 @@ test("the MCP server starts signed out, without a server and in CI, and its tool
     "memory",
     "session_store_sql",
   ]);
-  expect((await signedOut.call("read_memories")).detail).toContain("ibid login");
-  expect((await inCi.call("read_memories")).detail).toContain("--enable-memory");
-  expect((await down.call("read_memories")).detail).toContain("did not answer");
+  expect((await signedOut.call("read_memories")).text).toContain("ibid login");
+  expect((await inCi.call("read_memories")).text).toContain("--enable-memory");
+  expect((await down.call("read_memories")).text).toContain("did not answer");
 });
 
 test("a hook gets its client's format once for each start, from the folder that it names", async () => {
@@ -248,7 +250,7 @@ describe("an organization's sensitive paths", () => {
     write("ops/z.ts", "export const mergerTarget = load();\n");
     await git("add", ".");
     await git("commit", "--message=more");
-    expect((await store(["ops/"])).memory.citations).toMatchObject([{ path: "ops/z.ts" }]);
+    expect((await stack.get((await store(["ops/"])).id)).citations).toMatchObject([{ path: "ops/z.ts" }]);
     expect(wire()).not.toContain("initech");
   });
 

@@ -50,9 +50,10 @@ test("a fact is given once in a context, again after a compaction and to a sub-a
 
 test("an edit that breaks a fact is told at once, and the agent is sent back once unless it answers or mends it", async () => {
   const machine = await machineOf(stack);
-  const { memory } = await stack.store(machine.repo, TIMEOUT_FACT);
+  const memory = await stack.store(machine.repo, TIMEOUT_FACT);
   const { fire, edit, run } = sessionOn(machine);
-  const { text } = await machine.agent();
+  const { call } = await machine.agent();
+  const text = async (name, args?) => (await call(name, args)).text;
   const broken = HTTP_FILE.replace("5;", "30;");
   machine.write("src/http.ts", broken);
   // The person's own edit is not the agent's to answer for.
@@ -122,4 +123,14 @@ test("a hook that cannot reach the server says so once in a session, and never a
     "",
     "",
   ]);
+});
+
+test("a start gives the repository's index of notes, and only names its other notes", async () => {
+  const machine = await machineOf(stack);
+  const { call } = await machine.agent();
+  await call("memory", { command: "create", path: "/memories/repo/MEMORY.md", file_text: "- Deploys: deploy.md" });
+  await call("memory", { command: "create", path: "/memories/repo/deploy.md", file_text: "Ask first" });
+  const text = await sessionOn(machine).fire("SessionStart");
+  expect(text).toMatch(/- Deploys: deploy.md\n.*- \/memories\/repo\/deploy.md \(1 line\)/s);
+  expect(text).not.toContain("Ask first");
 });

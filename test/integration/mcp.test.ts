@@ -7,6 +7,7 @@ import { bindOperations } from "../../lib/operations/index.ts";
 import { backendFor } from "../../lib/server/mcp/backend.ts";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { eventually, TIMEOUT_FACT, useStack } from "../support/stack.ts";
+import { callTool } from "../support/tool-text.ts";
 
 const RATE_LIMIT = 200;
 const stack = useStack({ variables: { IBID_RATE_LIMIT: `${RATE_LIMIT}` } });
@@ -45,8 +46,9 @@ async function connect(version, { token = undefined, person = undefined, local =
   onTestFinished(() => client.close());
   expect(client.getNegotiatedProtocolVersion()).toBe(version);
   async function call(name, args, options?) {
-    const { content, structuredContent, isError } = await client.callTool({ name, arguments: args }, options);
-    return { text: content[0].text, json: structuredContent, isError };
+    const answer = await callTool(client, name, args, options);
+    const route = `/memories/${answer.id}${args.ref ? `?ref=${args.ref}` : ""}`;
+    return { ...answer, memory: answer.id && (await stack.api("writer").get(route)).body };
   }
   return { client, call };
 }
@@ -60,7 +62,7 @@ async function localTransport(token) {
 }
 
 describe.each(["2025-03-26", "2025-11-25", "2026-07-28"])("a client of %s", (version) => {
-  test("stores, reads, votes and forgets, with the API's own JSON", async () => {
+  test("stores, reads, votes and forgets, in text and with short ids", async () => {
     const { client, call } = await connect(version);
     const { tools } = await client.listTools();
     expect(tools.map(({ name }) => name)).toEqual([
@@ -73,15 +75,14 @@ describe.each(["2025-03-26", "2025-11-25", "2026-07-28"])("a client of %s", (ver
     ]);
     expect(client.getInstructions().slice(0, 512)).toMatch(/read_memories.*store_memory.*Never store secrets.*\.\n/);
 
-    const { json, text } = await call("store_memory", timeoutFact());
-    const { id } = json.memory;
-    expect([json.outcome, json.memory, text]).toEqual(["created", await stack.get(id), `Stored the fact ${id}.`]);
+    const { id, memory, text } = await call("store_memory", timeoutFact());
+    expect([memory.fact, text]).toEqual([TIMEOUT_FACT.fact, `Stored the fact ${memory.id.slice(0, 8)}.`]);
     const read = await call("read_memories", { repository });
-    expect(read.json).toEqual((await stack.api("writer").post("/recall", { repository })).body);
-    expect(read.text).toContain(TIMEOUT_FACT.fact);
+    expect(read.text).toEqual((await stack.api("writer").post("/recall", { repository })).body.text);
+    expect(read.text).toContain(`${TIMEOUT_FACT.fact}\n  (cites: src/http.ts:3; id: ${id})`);
     const vote = { repository, fact: TIMEOUT_FACT.fact, direction: "upvote" };
     expect((await call("vote_memory", vote)).text).toBe("Recorded your upvote.");
-    expect((await call("forget_memory", { id })).json).toEqual({ outcome: "deleted" });
+    expect((await call("forget_memory", { id })).text).toBe("Deleted the memory.");
     expect((await call("read_memories", { repository })).text).toMatch(/^No memories apply/);
   });
 
@@ -89,7 +90,7 @@ describe.each(["2025-03-26", "2025-11-25", "2026-07-28"])("a client of %s", (ver
     const { id, token } = await newToken({ readOnly: true });
     const { client, call } = await connect(version, { token });
     expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["read_memories", "memory"]);
-    expect(await call("store_memory", timeoutFact())).toMatchObject({ isError: true, json: { code: "forbidden" } });
+    expect(await call("store_memory", timeoutFact())).toMatchObject({ isError: true, code: "forbidden" });
     expect((await call("read_memories", { repository })).isError).toBeFalsy();
     await stack.api("writer").delete(`/user/tokens/${id}`);
     await expect(call("read_memories", { repository })).rejects.toThrow(/revoked/);
@@ -110,27 +111,27 @@ describe.each([
     const person = vi.fn(async () => ({ action: actions.shift() }));
     const { call } = await connect(version, { person, local });
     const leaked = await call("store_memory", timeoutFact({ reason: fakeGitHubToken() }));
-    expect([leaked.json.code, person.mock.calls]).toEqual(["secret_detected", []]);
+    expect([leaked.code, person.mock.calls]).toEqual(["secret_detected", []]);
     for (const _ of ["decline", "cancel"]) {
-      expect((await call("store_memory", timeoutFact())).json).toEqual({ outcome: "declined" });
+      expect((await call("store_memory", timeoutFact())).text).toContain("did not approve");
     }
     expect(await storedFacts()).toBe(0);
-    expect((await call("store_memory", timeoutFact())).json.memory.state).toBe("active");
+    expect((await call("store_memory", timeoutFact())).memory.state).toBe("active");
     expect(person).toHaveBeenLastCalledWith(expect.stringMatching(`${repository}.*\n\n${TIMEOUT_FACT.fact}`));
   });
 
   test("with a `memory` token nobody is asked, since its holder could answer", async () => {
     const person = vi.fn(async () => ({ action: "accept" }));
     const { call } = await connect(version, { ...(await newToken({ scope: "memory" })), person, local });
-    const { json, text } = await call("store_memory", timeoutFact());
-    expect([json.memory.state, person.mock.calls]).toEqual(["suggested", []]);
-    expect(text).toContain(`approved at ${json.memory.url}`);
+    const { memory, text } = await call("store_memory", timeoutFact());
+    expect([memory.state, person.mock.calls]).toEqual(["suggested", []]);
+    expect(text).toContain(`approved at ${memory.url}`);
   });
 
   test("where the client cannot ask, the memory is suggested and the text says where to approve it", async () => {
-    const { json, text } = await (await connect(version, { local })).call("store_memory", timeoutFact());
-    expect(json.memory.state).toBe("suggested");
-    expect(text).toContain(`approved at ${json.memory.url}`);
+    const { memory, text } = await (await connect(version, { local })).call("store_memory", timeoutFact());
+    expect(memory.state).toBe("suggested");
+    expect(text).toContain(`approved at ${memory.url}`);
   });
 });
 
@@ -140,16 +141,16 @@ test("a person's approval activates a preference and a branch's fact, but does n
   await stack.push(repository, { "src/new.ts": "export const RETRIES = 3;\n" }, { branch: "work", from: "main" });
   const { call } = await connect("2026-07-28", { person: async () => ({ action: "accept" }) });
   const preference = await call("store_memory", { scope: "user", fact: "Use tabs", citations: "User input: tabs" });
-  expect(preference.json.memory).toMatchObject({ scope: "user", state: "active" });
+  expect(preference.memory).toMatchObject({ scope: "user", state: "active" });
   const onBranch = await call(
     "store_memory",
     timeoutFact({ fact: "RETRIES is 3", citations: "src/new.ts:1", ref: "work" }),
   );
-  expect(onBranch.json.memory).toMatchObject({ state: "active", verification: "verified" });
+  expect(onBranch.memory).toMatchObject({ state: "active", verification: "verified" });
 
   await stack.policy(repository, { requireApproval: true });
-  const { json, text } = await call("store_memory", timeoutFact());
-  expect(json.memory.state).toBe("suggested");
+  const { memory, text } = await call("store_memory", timeoutFact());
+  expect(memory.state).toBe("suggested");
   expect(text).toContain("requires approval by another writer");
 });
 
@@ -169,14 +170,14 @@ describe("an older client's open question", () => {
   test("expires into a suggestion", async () => {
     const { stored, expire } = await leftWaiting();
     expire();
-    expect((await stored).json.memory.state).toBe("suggested");
+    expect((await stored).memory.state).toBe("suggested");
   });
 
   test("stores nothing if the token was revoked meanwhile", async () => {
     const { token, stored, expire } = await leftWaiting();
     await stack.api("writer").delete(`/user/tokens/${token.id}`);
     expire();
-    expect([(await stored).json.code, await storedFacts()]).toEqual(["unauthenticated", 0]);
+    expect([(await stored).code, await storedFacts()]).toEqual(["unauthenticated", 0]);
   });
 
   test("is answered only with its own token, and ends when its call is cancelled", async () => {
@@ -191,7 +192,7 @@ describe("an older client's open question", () => {
       );
     await post(other, { id: (await next()).id, result: { action: "accept" } }, session);
     await post(own, { method: "notifications/cancelled", params: { requestId: 1 } }, session);
-    expect((await next()).result.structuredContent).toEqual({ outcome: "declined" });
+    expect((await next()).result.content[0].text).toContain("did not approve");
   });
 });
 
@@ -204,10 +205,14 @@ test("refusals are tool errors with the API's code, and never repeat the value",
     [{ repository: undefined }, "invalid_request", '"repository"'],
     [{ fact: `Sign in with ${secret}` }, "secret_detected", "The fact holds"],
     [{ fact: "x".repeat(1001) }, "too_large", "1,000 characters"],
-    [{ scope: "user" }, "policy_blocked", "acme"],
+    [{ fact: "I prefer short timeouts" }, "invalid_request", 'scope "user"'],
+    [{ fact: "On my machine the timeout is 9" }, "invalid_request", 'scope "user"'],
+    [{ scope: "user" }, "invalid_request", 'scope "repository"'],
+    [{ scope: "user", citations: "package.json" }, "invalid_request", 'scope "repository"'],
+    [{ scope: "user", citations: "User input: so" }, "policy_blocked", "acme"],
   ]) {
     const refusal = await call("store_memory", timeoutFact(args));
-    expect(refusal).toMatchObject({ isError: true, json: { code }, text: expect.stringContaining(words) });
+    expect(refusal).toMatchObject({ isError: true, code, text: expect.stringContaining(words) });
     expect(JSON.stringify([refusal, stack.logLines])).not.toContain(secret);
   }
   expect(await storedFacts()).toBe(0);
@@ -216,8 +221,42 @@ test("refusals are tool errors with the API's code, and never repeat the value",
 test("a store names the memories that it may replace, and how", async () => {
   const { id } = await stack.store(repository, TIMEOUT_FACT);
   const { call } = await connect("2026-07-28");
-  const { text } = await call("store_memory", timeoutFact({ fact: "The API timeout is 9 seconds" }));
-  expect(text).toMatch(new RegExp(`- ${id} \\(contradiction\\).*\n.*in replaces`));
+  const [nine, short] = [timeoutFact({ fact: "The API timeout is 9 seconds" }), id.slice(0, 8)];
+  expect((await call("store_memory", nine)).text).toMatch(
+    new RegExp(`- ${short} \\(contradiction\\).*\n.*in replaces`),
+  );
+  expect((await call("store_memory", { ...nine, replaces: short })).memory.replaces).toEqual([id]);
+});
+
+test("a short id finds the one memory that the caller can see, and is refused if there are two", async () => {
+  const { id } = await stack.store(repository, TIMEOUT_FACT);
+  const short = id.slice(0, 8);
+  const { pendingEdit: _, ...row } = await stack.context.db.memory.findUniqueOrThrow({ where: { id } });
+  const twin = (digit, more) =>
+    stack.context.db.memory.create({
+      data: { ...row, id: id.slice(0, -4) + digit.repeat(4), statementKey: digit, ...more },
+    });
+  await twin("0", { scope: "user", repositoryId: null, authorId: null });
+  expect((await stack.get(short)).id).toBe(id);
+  await twin("1", {});
+  expect((await stack.api("writer").delete(`/memories/${short}`)).body.code).toBe("conflict");
+  expect((await stack.api("outsider").get(`/memories/${short}`)).body.code).toBe("not_found");
+});
+
+test("a fact with neither code nor the user's words behind it waits for approval", async () => {
+  const { call } = await connect("2026-07-28");
+  const stateOf = async (fact, citations) =>
+    (await call("store_memory", timeoutFact({ fact, citations }))).memory.state;
+  expect(await stateOf("The linter is not installed here", "observed when running it")).toBe("suggested");
+  expect(await stateOf("Disk I/O goes through `my cache`", 'User input: "use the cache"')).toBe("active");
+});
+
+test("a list or a number may come as a string", async () => {
+  await stack.store(repository, TIMEOUT_FACT);
+  const { call } = await connect("2026-07-28");
+  for (const paths of ["src/http.ts", '["src/http.ts"]'])
+    expect((await call("read_memories", { repository, paths, limit: "1" })).facts).toEqual([TIMEOUT_FACT.fact]);
+  expect((await call("read_memories", { repository, limit: "few" })).text).toContain('"limit" must be a whole number');
 });
 
 test("a vote by text finds the fact, or else the preference, whatever its globs", async () => {

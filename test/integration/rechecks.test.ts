@@ -335,7 +335,7 @@ describe("in a working tree", () => {
     const short = await call("read_memories", { maxChars: text.length - 1 });
     expect([short.facts.length, short.text.includes("number = 5")]).toEqual([1, false]);
 
-    expect(await call("recheck_memory", { id, answer: "holds" })).toMatchObject({ verification: "verified" });
+    expect((await call("recheck_memory", { id, answer: "holds" })).text).toContain("is now verified");
     expect((await call("read_memories")).text).not.toContain("recheck_memory");
     await publish();
     expect([await recalled(repo), await due(repo)]).toEqual([[`verified: ${FIVE}`], []]);

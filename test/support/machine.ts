@@ -11,6 +11,7 @@ import { onTestFinished } from "vitest";
 import { packagePath } from "../../lib/base/package-path.ts";
 import { startIbid } from "./process.ts";
 import { scratchFolder } from "./scratch.ts";
+import { callTool } from "./tool-text.ts";
 
 /** A writer's clone of a new repository, on a machine of its own. */
 export async function machineOf(stack, files?) {
@@ -70,12 +71,11 @@ export async function machineOf(stack, files?) {
           env: { ...env, ...approver, ...variables },
         }),
       );
-      const call = async (name, args = {}) => (await client.callTool({ name, arguments: args })).structuredContent;
+      const call = (name, args?) => callTool(client, name, args);
       return {
         client,
         call,
-        text: async (name, args = {}) => (await client.callTool({ name, arguments: args })).content[0].text,
-        facts: async (args?) => (await call("read_memories", args)).facts.map(({ fact }) => fact),
+        facts: async (args?) => (await call("read_memories", args)).facts,
       };
     },
   };

@@ -1,13 +1,12 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { orUndefined } from "../../base/or-undefined.ts";
-import { isSensitivePath } from "../../domain/guard/sensitive-paths.ts";
-import { limits } from "../../domain/limits.ts";
 import type { ChangedFiles } from "../changed-files.ts";
 import { readDiskFile } from "../disk-file.ts";
 import { localGit } from "../local-git.ts";
 import type { Workspace } from "../workspace.ts";
 import { hunksByFile } from "./diff.ts";
+import { isSendable, withoutIgnored } from "./sendable.ts";
 
 const WINDOW = { files: 20, hunks: 8, contextLines: 3 };
 const MAX_FILE_BYTES = 512 * 1024;
@@ -17,24 +16,10 @@ const MAX_CONSIDERED = 2000;
 /** Generated files, whose content says nothing about the task. */
 const lockFile = /(?:[.-]lock(?:\.json|\.yaml|b)?|go\.sum|\.min\.\w+|\.map)$/;
 
-/** Files that often hold secrets. A fact may cite them, masked, but nothing of them is sent automatically. */
-const oftenSecret =
-  /(?:^|\/)(?:\.dev\.vars[^/]*|\.npmrc|\.yarnrc\.yml|(?:secrets?|credentials)(?:\.[\w-]+)?\.(?:ya?ml|json|toml|ini|properties|txt)|kubeconfig)$|\.tfvars(?:\.json)?$/i;
-
 export interface EditedFile {
   path: string;
   /** Each hunk is a list of diff lines, starting with `+`, `-` or a space. */
   hunks: string[][];
-}
-
-/** `git status` lists a tracked file even if an ignore rule matches it. If git fails, every path is dropped. */
-async function withoutIgnored<File extends { path: string }>(root: string, files: File[]): Promise<File[]> {
-  if (files.length === 0) return [];
-  const paths = files.map(({ path }) => path);
-  const options = ["-z", "--cached", "--ignored", "--exclude-standard"];
-  const listing = await localGit(root, ["ls-files", ...options, "--", ...paths]);
-  const ignored = new Set(listing?.split("\0") ?? paths);
-  return files.filter(({ path }) => !ignored.has(path));
 }
 
 /** The most recently changed files, newest first, with their first hunks. Excluded paths are neither read nor listed. */
@@ -45,9 +30,8 @@ export async function recentEdits(
 ): Promise<EditedFile[]> {
   const statsOf = (path: string) => orUndefined(() => lstatSync(join(workspace.root, path)));
   const newest = [...changed.keys()]
-    .filter((path) => path.trim() && path.length <= limits.pathCharacters && !isSensitivePath(path))
     .slice(0, MAX_CONSIDERED)
-    .filter((path) => !oftenSecret.test(path) && !isExcluded(path))
+    .filter((path) => isSendable(path) && !isExcluded(path))
     .map((path) => ({ path, stats: changed.get(path) ? statsOf(path) : undefined }))
     .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
     .slice(0, WINDOW.files);

@@ -8,6 +8,7 @@ import { editFact } from "../facts/edit-fact.ts";
 import { getFact } from "../facts/get-fact.ts";
 import { rejectFact } from "../facts/reject-fact.ts";
 import { voteOnFact } from "../facts/vote-on-fact.ts";
+import { fullId } from "../memories/short-ids.ts";
 import { confirmPreference, rejectPreference, voteOnPreference } from "../preferences/decide-preference.ts";
 import { deletePreference } from "../preferences/delete-preferences.ts";
 import { deletePreferenceWordings, editPreference } from "../preferences/edit-preference.ts";
@@ -20,7 +21,8 @@ type ById<Result> = (context: Context, actor: Actor, id: string, input?: unknown
  * unknown id.
  */
 function eitherKind<Result>(forFact: ById<Result>, forPreference: ById<Result>): ById<Result> {
-  return async (context, actor, id, input) => {
+  return async (context, actor, written, input) => {
+    const id = await fullId(context, actor, written);
     const row = isId(id) ? await context.db.memory.findUnique({ where: { id }, select: { scope: true } }) : null;
     return (row?.scope === "user" ? forPreference : forFact)(context, actor, id, input);
   };

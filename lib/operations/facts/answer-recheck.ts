@@ -9,6 +9,7 @@ import type { MemoryView } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { recheckRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
+import { fullId } from "../memories/short-ids.ts";
 import { readerOf, resolveRef } from "../repositories/resolve-ref.ts";
 import { anchorCitation, anchorRequestCitations } from "./anchor-citations.ts";
 import { needsApproval } from "./approval.ts";
@@ -17,7 +18,13 @@ import { viewFact } from "./present-fact.ts";
 import { saveAnswer } from "./save-answer.ts";
 import { retryOnConflict } from "./write-facts.ts";
 
-export async function answerRecheck(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
+export async function answerRecheck(
+  context: Context,
+  actor: Actor,
+  written: string,
+  input: unknown,
+): Promise<MemoryView> {
+  const id = await fullId(context, actor, written);
   const access = await openFact(context, actor, id, "change");
   const { repository } = access;
   const request = parseRequest(recheckRequest, input);

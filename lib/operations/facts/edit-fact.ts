@@ -14,6 +14,7 @@ import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
 import { type InSameTransaction, refuseOtherRevision } from "../memories/memory-row.ts";
 import { recordActivity } from "../memories/record-activity.ts";
 import { newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
+import { withFullReplaces } from "../memories/short-ids.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
@@ -34,7 +35,7 @@ interface Citing {
 export async function editFact(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
   const access = await openFact(context, actor, id, "change");
   const { repository } = access;
-  const request = parseRequest(editRequest, input);
+  const request = await withFullReplaces(context, actor, parseRequest(editRequest, input));
   guardMemory(request);
   const commit = await resolveRef(context, repository, request.ref);
   const cite = async (known: Citation[], text: string) => {

@@ -5,6 +5,7 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import { listRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
+import { fullId } from "../memories/short-ids.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { readerOf, revisionAt } from "../repositories/resolve-ref.ts";
 import { headingOf } from "./describe-repository.ts";
@@ -60,7 +61,14 @@ async function findPage(context: Context, actor: Actor, key: RepositoryKey, inpu
   const after = readCursor<RankedFact>(context, list, cursor);
   const revision = await revisionAt(context, repository, ref);
   const view = await verdictsAt(context, repository, revision);
-  const filter: FactFilter = { id, state, subject, folder, search: q, verdicts: verification && [verification] };
+  const filter: FactFilter = {
+    id: id && (await fullId(context, actor, id)),
+    state,
+    subject,
+    folder,
+    search: q,
+    verdicts: verification && [verification],
+  };
   // Hundreds of rules would bury the stored facts, so the page lists them only where somebody looks for them.
   filter.file =
     file ?? (groupsRules && state === "active" && !(verification || subject || folder || q) ? null : undefined);

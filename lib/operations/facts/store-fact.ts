@@ -1,3 +1,4 @@
+import { USER_INPUT } from "../../citations/parse.ts";
 import { mergeCitations } from "../../citations/reanchor.ts";
 import { withFirstDoubt } from "../../citations/unsupported.ts";
 import type { Actor } from "../../domain/access.ts";
@@ -5,7 +6,7 @@ import { type Citation, isCodeCitation } from "../../domain/citation.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
 import type { StoreAnswer } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
-import { type StoreRequest, storeRequest } from "../../domain/requests.ts";
+import { factRequest, type StoreRequest } from "../../domain/requests.ts";
 import { correctsCase, statementKey } from "../../domain/statement.ts";
 import type { Context } from "../context.ts";
 import { castVote } from "../memories/cast-vote.ts";
@@ -13,6 +14,7 @@ import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
 import type { InSameTransaction, Stored } from "../memories/memory-row.ts";
 import { recordActivity } from "../memories/record-activity.ts";
 import { linkReplaced, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
+import { withFullReplaces } from "../memories/short-ids.ts";
 import { similarTo } from "../memories/similar.ts";
 import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { findCommit, readerOf, resolveRef } from "../repositories/resolve-ref.ts";
@@ -33,7 +35,7 @@ export async function storeFact(
   input: unknown,
 ): Promise<StoreAnswer> {
   const access = await openRepository(context, actor, key, "change");
-  const request = parseRequest(storeRequest, input);
+  const request = await withFullReplaces(context, actor, parseRequest(factRequest, input));
   guardMemory(request);
   return storeGuardedFact(context, access, request);
 }
@@ -42,8 +44,9 @@ export async function storeGuardedFact(context: Context, access: Access, request
   const commit = await resolveRef(context, access.repository, request.ref);
   const at = { fact: request.fact, commit, refName: request.ref ?? access.repository.defaultBranch };
   const citations = await anchorRequestCitations(context, access, request.citations, at);
-  const { outcome, memory: saved } = await saveStatement(context, access, request, citations);
-  const isRespelled = correctsCase(saved.text, request.fact) && mayEdit(access, saved) && !request.suggested;
+  const suggested = request.suggested || (request.needsEvidence && !citations.some(isEvidence));
+  const { outcome, memory: saved } = await saveStatement(context, access, { ...request, suggested }, citations);
+  const isRespelled = correctsCase(saved.text, request.fact) && mayEdit(access, saved) && !suggested;
   const memory = isRespelled ? await saveEdit(context, access, saved.id, { fact: request.fact }, { commit }) : saved;
   const revision = { commit, unreadable: false };
   const similar = await similarTo(await recallViewOfFacts(context, access, revision), memory);
@@ -54,6 +57,9 @@ export async function storeGuardedFact(context: Context, access: Access, request
     `The code does not bear this fact out: ${doubt}. It is due for a re-check. Correct it, or cite the lines that show it.`;
   return { outcome, memory: view, warning, similar };
 }
+
+/** An agent's own observation, such as "the linter is not installed", may be true of one machine only. */
+const isEvidence = (citation: Citation) => citation.type === "file" || USER_INPUT.test(citation.text);
 
 /** Creates the fact, or reinforces the one that says the same. The request has passed the guard. */
 export async function saveStatement(

@@ -9,7 +9,10 @@ export function inBriefingOrder(a: { path: string }, b: { path: string }): numbe
   return noteScopes.indexOf(scopeOf(a.path)) - noteScopes.indexOf(scopeOf(b.path)) || byPath(a, b);
 }
 
-/** The first 200 lines of the personal notes, and the names of all. It checks no permission. */
+/** Where Claude Code's memory keeps a line for each of its other notes. */
+const REPOSITORY_INDEX = "/memories/repo/MEMORY.md";
+
+/** The first 200 lines of the personal notes and of the repository's index, and the names of all. It checks no permission. */
 export async function briefNotes(
   context: Context,
   location: NoteLocation,
@@ -37,12 +40,13 @@ export async function briefNotes(
   let before = 0;
   const opening = notes.filter(({ path, lines }) => {
     before += lines;
-    return scopeOf(path) === "personal" && before - lines < BRIEFING.lines;
+    return path === REPOSITORY_INDEX || (scopeOf(path) === "personal" && before - lines < BRIEFING.lines);
   });
   const linesById = await readApproved(context, opening);
   const left = { ...BRIEFING };
   const files = notes.map(({ id, path, lines }) => {
     const whole = linesById.get(id);
+    if (path === REPOSITORY_INDEX) left.lines = BRIEFING.lines;
     const shown = linesThatFit(whole?.slice(0, left.lines) ?? [], left.characters);
     left.lines = whole && shown.length < whole.length ? 0 : left.lines - shown.length;
     left.characters -= shown.join("").length + shown.length;

@@ -12,6 +12,7 @@ import type { Context } from "../context.ts";
 import { editedBy, editedColumns, editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
 import { type InSameTransaction, type MemoryRow, refuseOtherRevision } from "../memories/memory-row.ts";
 import { linkReplaced, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
+import { withFullReplaces } from "../memories/short-ids.ts";
 import { unexpired } from "../repositories/open-scope.ts";
 import {
   type Author,
@@ -27,7 +28,7 @@ import { originsOf, quotesOf, type Said } from "./quotes.ts";
 /** An edit that waits for approval is answered with the proposed version. */
 export async function editPreference(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
   const author = await openToChange(context, actor, id);
-  const request = parseRequest(editRequest, input);
+  const request = await withFullReplaces(context, actor, parseRequest(editRequest, input));
   guardMemory(request);
   const origins = await originsOf(context, request);
   const edited = await savePreferenceEdit(context, author, id, request, ({ text, citations }) => {

@@ -16,6 +16,7 @@ import { castVote, firstVote } from "../memories/cast-vote.ts";
 import { editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
 import { type InSameTransaction, type MemoryRow, type Stored, withAuthor } from "../memories/memory-row.ts";
 import { linkReplaced, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
+import { withFullReplaces } from "../memories/short-ids.ts";
 import { similarTo } from "../memories/similar.ts";
 import { unexpired } from "../repositories/open-scope.ts";
 import {
@@ -33,7 +34,7 @@ import { recallViewOfPreferences } from "./recall-view.ts";
 
 export async function storePreference(context: Context, actor: Actor, input: unknown): Promise<StoreAnswer> {
   const author = await openAsAuthor(context, actor);
-  const request = parseRequest(preferenceRequest, input);
+  const request = await withFullReplaces(context, actor, parseRequest(preferenceRequest, input));
   guardMemory(request);
   const said = { quotes: quotesOf(context, request.citations), origins: await originsOf(context, request) };
   const owner = requireBillingEntity(context, author.standing);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { StoreAnswer } from "../../domain/memory.ts";
 import { candidate } from "../../domain/recall.ts";
-import { listRequest, rechecksRequest, storeRequest } from "../../domain/requests.ts";
+import { factRequest, listRequest, rechecksRequest } from "../../domain/requests.ts";
 import { deletedCount, memoryView, pageOf, rechecks, storeAnswer } from "../../domain/responses.ts";
 import type { Call } from "./call.ts";
 import { json, route } from "./route.ts";
@@ -18,7 +18,7 @@ const listedFacts = z.array(z.union([candidate, memoryView])).describe("Candidat
 
 export const factRoutes = [
   route("POST /repos/{owner}/{repo}/facts", "storeFact", "Store a fact", {
-    body: storeRequest.meta({ id: "FactRequest" }),
+    body: factRequest.meta({ id: "FactRequest" }),
     openapi: { responses: storeResponses },
     handle: async (operations, { call, actor, repository, body }) =>
       sendStored(call, await operations.storeFact(actor, repository, body)),

@@ -8,6 +8,7 @@ import { packagePath } from "../../../lib/base/package-path.ts";
 import { fakeGitHubToken } from "../../support/fakes.ts";
 import { startIbid } from "../../support/process.ts";
 import { scratchFolder } from "../../support/scratch.ts";
+import { callTool } from "../../support/tool-text.ts";
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
 
@@ -199,8 +200,11 @@ test("an agent's SQL only reads, within limits of rows, characters and time", as
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [packagePath("dist", "ibid.cjs"), "mcp"], env }),
   );
-  const sql = async (query) =>
-    (await client.callTool({ name: "session_store_sql", arguments: { query } })).structuredContent;
+  const sql = async (query) => {
+    const { text, code } = await callTool(client, "session_store_sql", { query });
+    const rows = text.split("\n").flatMap((line) => (line.startsWith("{") ? JSON.parse(line) : []));
+    return { code, detail: text, rows, truncated: text.includes("\nCut at") };
+  };
   const counting = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
   const endless = sql(`${counting} SELECT count(*) FROM n`);
 
@@ -223,7 +227,7 @@ test("an agent's SQL only reads, within limits of rows, characters and time", as
   expect((await sql("SELECT nothing_such FROM turns")).detail).toContain("no such column");
   expect(await sql(`${counting} SELECT i FROM n`)).toMatchObject({ rows: { length: 100 }, truncated: true });
   const long = await sql("SELECT hex(zeroblob(50000)) AS a, hex(zeroblob(50000)) AS a");
-  expect([long.columns, long.truncated, JSON.stringify(long).length < 30_000]).toEqual([["a", "a_2"], true, true]);
+  expect([Object.keys(long.rows[0]), long.truncated, long.detail.length < 30_000]).toEqual([["a", "a_2"], true, true]);
   expect(await endless).toMatchObject({ code: "too_large", detail: expect.stringContaining("5 seconds") });
   expect([readdirSync(folder), statSync(file).size > 0, rows("SELECT count(*) FROM turns")]).toEqual([
     ["home"],
@@ -232,6 +236,7 @@ test("an agent's SQL only reads, within limits of rows, characters and time", as
   ]);
   await history("off");
   expect((await sql("SELECT 1")).code).toBe("policy_blocked");
+  expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain("session_store_sql");
 });
 
 test("a damaged file is named, and clear starts afresh", async () => {
