@@ -1,6 +1,7 @@
 import type { QueryResult } from "../domain/history.ts";
 import type { Approval, MemoryView, StoreAnswer } from "../domain/memory.ts";
 import type { Recollection } from "../domain/recall.ts";
+import type { Contradiction } from "../domain/recall-text.ts";
 
 export type Scope = MemoryView["scope"];
 
@@ -9,7 +10,9 @@ export type Scope = MemoryView["scope"];
  * Arguments come as the model wrote them, and a refusal is thrown as an `IbidError`.
  */
 export interface MemoryBackend {
-  recall(args: Record<string, unknown>): Promise<Recollection>;
+  recall(args: Record<string, unknown>, clientName?: string): Promise<Recollection>;
+  /** The facts that the working tree's changes have made stale. Only on the person's own machine. */
+  contradictions?(args: Record<string, unknown>): Promise<Contradiction[]>;
   /** `request` has neither `scope` nor `repository`. For a preference, `repository` is where the person said it. */
   store(scope: Scope, repository: string | undefined, request: Record<string, unknown>): Promise<StoreAnswer>;
   recheck(id: string, request: Record<string, unknown>): Promise<MemoryView>;
@@ -21,5 +24,6 @@ export interface MemoryBackend {
   confirm(memory: MemoryView, ref?: string): Promise<MemoryView>;
   note(args: Record<string, unknown>): Promise<{ text: string }>;
   /** Only on the person's own machine. */
+  hasHistory?(): boolean;
   queryHistory?(query: string): Promise<QueryResult>;
 }

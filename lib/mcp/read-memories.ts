@@ -1,5 +1,6 @@
 import { withBriefing } from "../domain/notes/briefing.ts";
 import type { Recollection } from "../domain/recall.ts";
+import { composeContradictions, MAX_CONTRADICTIONS } from "../domain/recall-text.ts";
 import { answer, type MemoryTool, repositoryArgument, text, texts } from "./tool.ts";
 
 export const readMemories: MemoryTool = {
@@ -32,14 +33,18 @@ export const readMemories: MemoryTool = {
     },
     annotations: { readOnlyHint: true, openWorldHint: false },
   }),
-  async call(args, { backend }) {
+  async call(args, { backend, clientName }) {
     // An invalid `maxChars` is refused by the recall itself, before it is used here.
     const limit = args.maxChars == null ? undefined : Number(args.maxChars);
+    // The recall reports any failure that the two share.
+    const found = (await backend.contradictions?.(args).catch(() => [])) ?? [];
+    const whole = composeContradictions(found.slice(0, MAX_CONTRADICTIONS));
+    const warning = whole.length < (limit ?? Number.POSITIVE_INFINITY) - 1 ? whole : "";
     const recalled = await withBriefing(
-      (maxChars) => backend.recall({ notes: true, diffs: true, ...args, ...(maxChars && { maxChars }) }),
-      limit,
+      (maxChars) => backend.recall({ notes: true, diffs: true, ...args, ...(maxChars && { maxChars }) }, clientName),
+      limit && warning ? limit - warning.length - 1 : limit,
     );
-    return answer(recalled.text || whyNothing(recalled), recalled);
+    return answer([warning, recalled.text].filter(Boolean).join("\n") || whyNothing(recalled));
   },
 };
 

@@ -1,7 +1,7 @@
 import { inTurn, memoized } from "../../base/work.ts";
 import { findNear, findPath, firstThatStands, searchWord } from "../../citations/claims.ts";
 import type { FileChange } from "../../citations/reader.ts";
-import { sourceAt, type Tree } from "../../citations/tree.ts";
+import { filesOf, sourceAt, type Tree } from "../../citations/tree.ts";
 import type { ClaimedName } from "../../domain/citation.ts";
 import { matchesSensitiveGlob } from "../../domain/guard/sensitive-globs.ts";
 import { isSensitivePath } from "../../domain/guard/sensitive-paths.ts";
@@ -30,7 +30,7 @@ export async function findMention(tree: Tree, mention: Mention, from: string): P
       return path ? { name, path, kind: "path" } : undefined;
     }
     case "task": {
-      const files = await tree.reader.changes(null, tree.commit);
+      const files = await filesOf(tree);
       const isScript = mention.file === "package.json";
       const others = await inTurn(() =>
         manifestsIn(files).filter((path) => (nameOf(path) === "package.json") === isScript),
@@ -74,11 +74,21 @@ export async function isOwn(then: Tree, now: Tree, claim: ClaimedName): Promise<
   if (kind === "path") return !(await isIgnored(now, path));
   // Environment variables and names in strings have no definition to find.
   if (kind !== "word" || name === name.toUpperCase()) return true;
-  const code = (await sourceAt(then, path))?.source.code ?? [];
-  const isQuoted = await inTurn(() => code.some((line) => line.includes(`"${name}"`) || line.includes(`'${name}'`)));
-  if (isQuoted) return true;
-  const definition = await searchWord(then, name, { ...claim, kind: "symbol" });
-  return definition !== undefined;
+  const holders = await then.reader.search(then.commit, name);
+  const isDefined = definedBySearch.get(holders) ?? (await isDefinedOrQuoted(then, claim));
+  definedBySearch.set(holders, isDefined);
+  return isDefined;
+}
+
+/** Rules repeat their names. Keyed by the reader's cached search for a name, an answer lasts as long as that. */
+const definedBySearch = new WeakMap<string[], boolean>();
+
+async function isDefinedOrQuoted(tree: Tree, claim: ClaimedName): Promise<boolean> {
+  const { name, path } = claim;
+  const code = (await sourceAt(tree, path))?.source.code ?? [];
+  const [double, single] = [`"${name}"`, `'${name}'`];
+  const isQuoted = await inTurn(() => code.some((line) => line.includes(double) || line.includes(single)));
+  return isQuoted || (await searchWord(tree, name, { ...claim, kind: "symbol" })) !== undefined;
 }
 
 async function isIgnored(tree: Tree, path: string): Promise<boolean> {
@@ -87,7 +97,10 @@ async function isIgnored(tree: Tree, path: string): Promise<boolean> {
     const file = await sourceAt(tree, [...parts.slice(0, depth), ".gitignore"].join("/"));
     const patterns =
       file?.source.lines.slice(0, MAX_IGNORE_LINES).filter((line) => /^[^#\s].{0,200}$/.test(line)) ?? [];
-    const matches = (globs: string[]) => inTurn(() => matchesSensitiveGlob(parts.slice(depth).join("/"), globs));
+    const inner = parts.slice(depth).join("/");
+    // A folder of ignored files is in no commit.
+    if (patterns.some((line) => line.replace(/^\//, "").startsWith(`${inner}/`))) return true;
+    const matches = (globs: string[]) => inTurn(() => matchesSensitiveGlob(inner, globs));
     if (await matches(patterns.filter((line) => line.startsWith("!")).map((line) => line.slice(1)))) return false;
     if (await matches(patterns.filter((line) => !line.startsWith("!")))) return true;
   }
