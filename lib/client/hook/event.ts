@@ -1,13 +1,13 @@
 import { orUndefined } from "../../base/or-undefined.ts";
 import type { Fields } from "./input.ts";
 
-/** Each client's names for the events, in lower case. */
+/** Each client's names for the events, in lower case. Cursor's prompt and edit events pass no text to the model. */
 const eventNames = {
   start: ["sessionstart"],
   subagent: ["subagentstart"],
   compact: ["precompact", "precompress"],
-  prompt: ["userpromptsubmit", "userpromptsubmitted", "beforeagent", "beforesubmitprompt"],
-  tool: ["posttooluse", "posttoolusefailure", "aftertool", "afterfileedit"],
+  prompt: ["userpromptsubmit", "userpromptsubmitted", "beforeagent"],
+  tool: ["posttooluse", "posttoolusefailure", "aftertool"],
   stop: ["stop", "agentstop", "afteragent"],
 };
 
@@ -46,9 +46,10 @@ export function eventOf(fields: Fields, named?: string) {
     name: /^[A-Z]\w{1,40}$/.test(name ?? "") ? name : undefined,
     // Cursor names its folders, and may run a hook from elsewhere.
     cwd: firstText(fields.cwd, (fields.workspace_roots as unknown[] | undefined)?.[0]),
-    session: firstText(fields.session_id, fields.sessionId, fields.conversation_id),
+    // Copilot CLI gives a sub-agent a session id of its own, but only after its start.
+    session: firstText(fields.parentAgentId, fields.session_id, fields.sessionId, fields.conversation_id),
     /** Set within a sub-agent, which has a context of its own. */
-    subagent: firstText(fields.agent_id, fields.parentAgentId),
+    subagent: firstText(fields.agent_id, fields.parentAgentId && fields.agentId),
     /** Why the session starts, such as `resume`. */
     source: firstText(fields.source),
     // Gemini CLI adds what earlier hooks printed to the prompt.
@@ -57,7 +58,7 @@ export function eventOf(fields: Fields, named?: string) {
       .trim(),
     tool: kind === "tool" ? toolCallOf(fields, name) : undefined,
     /** A hook has sent the agent back once already. */
-    isSecondStop: fields.stop_hook_active === true,
+    isSecondStop: fields.stop_hook_active === true || Number(fields.loop_count) > 0,
   };
 }
 
@@ -70,8 +71,8 @@ function kindByFields(fields: Fields): keyof typeof eventNames {
 }
 
 function toolCallOf(fields: Fields, event = "") {
-  const input = fieldsOf(fields.tool_input ?? fields.toolArgs ?? fields);
-  const kind = event === "afterFileEdit" ? "edit" : keyOf(toolNames, firstText(fields.tool_name, fields.toolName));
+  const input = fieldsOf(fields.tool_input ?? fields.toolArgs);
+  const kind = keyOf(toolNames, firstText(fields.tool_name, fields.toolName));
   if (!kind) return undefined;
   const text = firstText(input.command, input.input, input.patchText, fields.toolArgs) ?? "";
   const file = firstText(input.file_path, input.filePath, input.notebook_path, input.path);

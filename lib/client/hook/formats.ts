@@ -30,6 +30,7 @@ export function runningAgent(named: AgentName | undefined): AgentName | undefine
 /** Wraps the text in the output format of an agent's hook. */
 export function hookOutput(agent: AgentName | undefined, event: HookEvent, text: string): string {
   if (!agent || !text) return text;
+  if (event.kind === "stop" && agent === "cursor") return JSON.stringify({ followup_message: text });
   return JSON.stringify(event.kind === "stop" ? { decision: "block", reason: text } : formats[agent](text, event));
 }
 
