@@ -7,9 +7,9 @@ import { workstation } from "./workstation.ts";
 
 const LIMIT = "export const UPLOAD_LIMIT = 512;";
 const FILES = {
-  "CONTRIBUTING.md": "# Contributing\n\nAlways run `make verify` before every commit.\n",
-  "billing/invoice.js": "export const rounding = 'bankers';\n",
-  "geo/zones.js": "export const projection = 'mercator';\n",
+  Makefile: "verify:\n\tnode --test\n",
+  "billing/invoice.js": "export const roundTotal = bankers;\n",
+  "geo/zones.js": "export const polygonProjection = 'mercator';\n",
   "db/sqlite.js": "export const journal = 'wal';\n",
   "media/upload.js": `${LIMIT}\n`,
   "mail/queue.js": "export const RETRIES = 7;\n",
@@ -17,10 +17,13 @@ const FILES = {
 };
 /** Model-written, and no two share a word, so that each has one moment. */
 const FACTS = {
-  start: { fact: "Always run `make verify` before every commit", citations: "CONTRIBUTING.md:3" },
-  prompt: { fact: "Invoice totals use bankers rounding", citations: "billing/invoice.js:1" },
-  read: { fact: "Polygons are stored in mercator projection", citations: "geo/zones.js:1" },
-  failure: { fact: "EWALLOCK from migrate.sh means another process has locked its journal", citations: "db/sqlite.js:1" },
+  start: { fact: "Always run `make verify` before every commit", citations: "Makefile:1-2" },
+  prompt: { fact: "roundTotal gives invoice totals bankers rounding", citations: "billing/invoice.js:1" },
+  read: { fact: "polygonProjection is mercator", citations: "geo/zones.js:1" },
+  failure: {
+    fact: "EWALLOCK from migrate.sh means another process has locked its journal",
+    citations: "db/sqlite.js:1",
+  },
   edit: { fact: "UPLOAD_LIMIT is 512 kilobytes", citations: "media/upload.js:1" },
 };
 const PROMPT = "Explain the rounding of invoice totals";
@@ -53,7 +56,10 @@ async function setUp(name, options = ["--client", name]) {
 
 const count = (request = "", text) => request.split(text).length - 1;
 /** The index of the first request that has the fact, and how often the last request has it. */
-const arrival = (requests, { fact }) => [requests.findIndex((sent) => sent.includes(fact)), count(requests.at(-1), fact)];
+const arrival = (requests, { fact }) => [
+  requests.findIndex((sent) => sent.includes(fact)),
+  count(requests.at(-1), fact),
+];
 const BROKEN = "Your change contradicts";
 
 /** One session through every moment. */
@@ -63,33 +69,36 @@ async function expectEveryMoment(name, scene, options?) {
   machine.signIn();
   const upload = join(root, "media/upload.js");
   const correction = { id: ids.edit, answer: "wrong", fact: "UPLOAD_LIMIT is 2048 kilobytes" };
-  const requests = await machine.session(PROMPT, [
-    client.read(join(root, "geo/zones.js")),
-    client.shell("sh migrate.sh"),
-    client.read(upload),
-    client.edit(upload, LIMIT, LIMIT.replace("512", "2048")),
-    { text: "I raised the limit." },
-    ...findTools,
-    mcp("recheck_memory", correction),
-    { text: "I corrected the fact." },
-  ]);
+  const requests = await machine.session(
+    PROMPT,
+    [
+      client.read(join(root, "geo/zones.js")),
+      client.shell("sh migrate.sh"),
+      client.read(upload),
+      client.edit(upload, LIMIT, LIMIT.replace("512", "2048")),
+      { text: "I raised the limit." },
+      ...findTools,
+      mcp("recheck_memory", correction),
+      { text: "I corrected the fact." },
+    ],
+    { staysOpen: true },
+  );
   keepHookInputs(name, scene, machine.hookInputs(), root);
 
   const { start, prompt, read, failure } = FACTS;
   const arrivals = Object.entries({ start, prompt, read, failure }).map(([at, fact]) => [at, arrival(requests, fact)]);
   expect.soft(Object.fromEntries(arrivals)).toEqual({ start: [0, 1], prompt: [0, 1], read: [1, 1], failure: [2, 1] });
   expect.soft([count(requests[3], BROKEN), count(requests[4], BROKEN)], "the edit").toEqual([0, 1]);
-  if (!client.exitsAtStop) {
-    expect.soft(requests.length, "sent back once").toBe(7 + findTools.length);
-    expect.soft(await machine.ibid("recall", "UPLOAD_LIMIT")).toContain(correction.fact);
-  }
+  expect.soft(requests.length, "sent back once").toBe(7 + findTools.length);
+  expect.soft(await machine.ibid("recall", "UPLOAD_LIMIT")).toContain(correction.fact);
   const turns = await machine.ibid("history", "sql", "SELECT user_message FROM turns WHERE user_message <> ''");
-  expect.soft(JSON.parse(turns).map((turn) => turn.user_message)).toEqual([client.asReceived?.(PROMPT) ?? PROMPT]);
+  expect.soft(turns).toBe(`${JSON.stringify({ user_message: client.asReceived?.(PROMPT) ?? PROMPT })}\n`);
   expect.soft(await machine.ibid("doctor")).toMatch(new RegExp(`${name} .*last ran`));
 }
 
 describe.each(Object.keys(clients))("%s", (name) => {
-  test("each moment's fact arrives once, and history holds the person's words", () => expectEveryMoment(name, "session"));
+  test("each moment's fact arrives once, and history holds the person's words", () =>
+    expectEveryMoment(name, "session"));
 
   test("the same holds beside other clients' settings and the person's own", () => {
     const everyClient = [...Object.keys(clients), "vscode", "cursor"].flatMap((other) => ["--client", other]);
@@ -132,7 +141,10 @@ describe.each(Object.keys(clients))("%s", (name) => {
     const requests = await machine.session(PROMPT, (request) => (isParent(request) ? parent : child).shift());
     keepHookInputs(name, "sub-agent", machine.hookInputs(), root);
     const ofChild = requests.filter((request) => !isParent(request));
-    expect.soft([arrival(ofChild, FACTS.start), arrival(ofChild, FACTS.read)]).toEqual([[0, 1], [1, 1]]);
+    expect.soft([arrival(ofChild, FACTS.start), arrival(ofChild, FACTS.read)]).toEqual([
+      [0, 1],
+      [1, 1],
+    ]);
     expect.soft(await machine.ibid("history", "sql", "SELECT user_message FROM turns")).not.toContain("Look around");
   });
 });

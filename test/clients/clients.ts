@@ -106,6 +106,9 @@ trust_level = "trusted"
     }),
   },
   opencode: {
+    /** `opencode run` exits at the first stop. Its terminal interface keeps a server like this one. */
+    serve: [installed(`opencode-${native}/bin/opencode`), "serve", "--hostname", "127.0.0.1", "--port", "4096"],
+    attach: ["--attach", "http://127.0.0.1:4096"],
     asReceived: (prompt) => `"${prompt}"`,
     command: (prompt) => [installed(`opencode-${native}/bin/opencode`), "run", prompt],
     env: () => ({

@@ -1,8 +1,12 @@
 import { execFile } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { orUndefined } from "../../../base/or-undefined.ts";
 import { packageVersion } from "../../../base/package-path.ts";
+import { readConnection } from "../../settings.ts";
 import type { AgentName } from "../agent-names.ts";
 import { ownProgram } from "../own-command.ts";
 import { type Finding, failed, ok, TIMEOUT_MS } from "./finding.ts";
@@ -41,16 +45,21 @@ function contextIn(output: string, agent: AgentName): unknown {
   return hookSpecificOutput.hookEventName === "SessionStart" ? hookSpecificOutput.additionalContext : undefined;
 }
 
+/** Gives the hook a folder of its own, so that this run is not noted as the agent's last. */
 function runHook(root: string, args: string[]): Promise<string | null> {
-  return new Promise((resolve) => {
-    const options = { cwd: root, timeout: TIMEOUT_MS };
+  const { url, token } = readConnection();
+  const home = mkdtempSync(join(tmpdir(), "ibid-doctor-"));
+  // Within Copilot CLI, every hook would answer in its format.
+  const env = { ...process.env, IBID_HOME: home, IBID_URL: url, IBID_TOKEN: token, COPILOT_CLI: "" };
+  return new Promise<string | null>((resolve) => {
+    const options = { cwd: root, env, timeout: TIMEOUT_MS };
     const child = execFile(process.execPath, [ownProgram(), ...args], options, (error, stdout) =>
       resolve(error ? null : stdout),
     );
     // No session id, or an MCP server that starts now would adopt it.
     const event = { cwd: root, hook_event_name: "SessionStart" };
     child.stdin?.on("error", () => undefined).end(JSON.stringify(event));
-  });
+  }).finally(() => rmSync(home, { recursive: true, force: true }));
 }
 
 /** Runs the hooks one at a time, since they time out on a busy machine. */
