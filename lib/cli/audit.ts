@@ -20,9 +20,12 @@ function fail(message: string): never {
   process.exit(2);
 }
 
-export async function audit({ output }: { output: "text" | "json" | "github" }): Promise<void> {
-  const workspace = await findWorkspace(process.cwd());
-  if (!workspace) fail("This folder is not in a git checkout, or git cannot read it. Run `ibid audit` inside one.");
+export async function audit(folder: string, { output }: { output: "text" | "json" | "github" }): Promise<void> {
+  const workspace = await findWorkspace(folder);
+  if (!workspace)
+    fail(
+      `${folder === "." ? "This folder" : folder} is not in a git checkout, or git cannot read it. Run \`ibid audit\` inside one.`,
+    );
   const { root, gitDir, head } = workspace;
   if (!head) fail("This repository has no commit yet, so there is no history to compare with.");
   // In a submodule, git would read paths from the current folder.

@@ -113,11 +113,7 @@ test("the MCP server starts signed out, without a server and in CI, and its tool
     agent([], { CI: "true" }),
     agent(["--enable-memory"], { CI: "true", IBID_URL: await fakeServer((request) => request.destroy()) }),
   ]);
-  expect((await signedOut.client.listTools()).tools.map(({ name }) => name)).toEqual([
-    "read_memories",
-    "memory",
-    "session_store_sql",
-  ]);
+  expect((await signedOut.client.listTools()).tools.map(({ name }) => name)).toEqual(["read_memories", "memory"]);
   expect((await signedOut.call("read_memories")).text).toContain("ibid login");
   expect((await inCi.call("read_memories")).text).toContain("--enable-memory");
   expect((await down.call("read_memories")).text).toContain("did not answer");

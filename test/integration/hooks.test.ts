@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { fakeServer, machineOf } from "../support/machine.ts";
 import { HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
@@ -127,6 +127,8 @@ test("a hook that cannot reach the server says so once in a session, and never a
 
 test("a start gives the repository's index of notes, and only names its other notes", async () => {
   const machine = await machineOf(stack);
+  await stack.policy("acme", { preferences: "enabled" });
+  onTestFinished(() => stack.resetPolicy());
   const { call } = await machine.agent();
   await call("memory", { command: "create", path: "/memories/repo/MEMORY.md", file_text: "- Deploys: deploy.md" });
   await call("memory", { command: "create", path: "/memories/repo/deploy.md", file_text: "Ask first" });

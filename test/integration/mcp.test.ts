@@ -231,14 +231,14 @@ test("a store names the memories that it may replace, and how", async () => {
 test("a short id finds the one memory that the caller can see, and is refused if there are two", async () => {
   const { id } = await stack.store(repository, TIMEOUT_FACT);
   const short = id.slice(0, 8);
-  const { pendingEdit: _, ...row } = await stack.context.db.memory.findUniqueOrThrow({ where: { id } });
-  const twin = (digit, more) =>
-    stack.context.db.memory.create({
-      data: { ...row, id: id.slice(0, -4) + digit.repeat(4), statementKey: digit, ...more },
-    });
-  await twin("0", { scope: "user", repositoryId: null, authorId: null });
+  const twin = async (digit, data = {}) => {
+    const where = { id: (await stack.store(repository, { fact: `Rule ${digit}`, citations: "said so" })).id };
+    await stack.context.db.memory.update({ where, data: { id: id.slice(0, -4) + digit.repeat(4), ...data } });
+  };
+  const someoneElse = await stack.context.db.user.findFirstOrThrow({ where: { login: { not: "writer" } } });
+  await twin("0", { scope: "user", repositoryId: null, authorId: someoneElse.id });
   expect((await stack.get(short)).id).toBe(id);
-  await twin("1", {});
+  await twin("1");
   expect((await stack.api("writer").delete(`/memories/${short}`)).body.code).toBe("conflict");
   expect((await stack.api("outsider").get(`/memories/${short}`)).body.code).toBe("not_found");
 });

@@ -4,7 +4,7 @@ import { folderOf, isManifest, isProjectFolder, isWorkflow, nameOf } from "../so
 import { type Command, checkersOf, factOf, purposes, type SourceFile } from "./command.ts";
 import { isIdle } from "./idle-command.ts";
 import { makeCommandsOf } from "./make-commands.ts";
-import { packageCommandsOf, packageManagerOf } from "./package-commands.ts";
+import { installersIn, packageCommandsOf, packageManagerOf } from "./package-commands.ts";
 import { cargoCommandsOf, goCommandsOf, pythonCommandsOf } from "./toolchain-commands.ts";
 import { workflowCommandsOf } from "./workflow-commands.ts";
 
@@ -32,7 +32,12 @@ export async function readCommandFacts(files: Files): Promise<FileFact[]> {
   const workflows = paths.filter(isWorkflow).sort((a, b) => isMain(b) - isMain(a));
   const inFolder = (folder: string) => manifests.filter((path) => folderOf(path) === folder);
 
-  const found = await commandsIn([...inFolder(""), ...workflows.slice(0, MAX_WORKFLOWS)], files);
+  const installers: string[] = [];
+  for (const path of workflows.slice(0, MAX_WORKFLOWS)) {
+    const file = await files.read(path);
+    if (file) installers.push(...new Set(await inTurn(() => installersIn(file))));
+  }
+  const found = await commandsIn([...inFolder(""), ...workflows.slice(0, MAX_WORKFLOWS)], files, installers);
   const top = bestOf(found.filter(({ folder }) => !folder));
   const stepsBelow = found.filter(
     ({ folder, purpose }) =>
@@ -51,7 +56,7 @@ export async function readCommandFacts(files: Files): Promise<FileFact[]> {
     if (projects.length > MAX_SUBPROJECTS || projects.some((project) => folder.startsWith(`${project.folder}/`)))
       continue;
     const steps = stepsBelow.filter((step) => step.folder === folder);
-    const own = apartFolders.has(folder) ? await commandsIn(inFolder(folder), files) : [];
+    const own = apartFolders.has(folder) ? await commandsIn(inFolder(folder), files, installers) : [];
     const commands = bestOf([...own, ...steps]).slice(0, MAX_PER_SUBPROJECT);
     if (steps.length > 0 || commands.some(({ purpose }) => purpose === "test" || top.length === 0))
       projects.push({ folder, commands });
@@ -60,7 +65,7 @@ export async function readCommandFacts(files: Files): Promise<FileFact[]> {
   return projects.flatMap(({ folder, commands }) => commands.map((command) => factOf(command, folder)));
 }
 
-async function commandsIn(paths: string[], files: Files): Promise<Command[]> {
+async function commandsIn(paths: string[], files: Files, installers: string[]): Promise<Command[]> {
   const commands: Command[] = [];
   for (const path of paths) {
     const file = await files.read(path);
@@ -68,8 +73,8 @@ async function commandsIn(paths: string[], files: Files): Promise<Command[]> {
     const hasFile = (name: string) => files.paths.has(path.slice(0, -nameOf(path).length) + name);
     const manager =
       nameOf(path) === "package.json"
-        ? (packageManagerOf(file, hasFile) ??
-          packageManagerOf(await files.read("package.json"), (name) => files.paths.has(name)))
+        ? (packageManagerOf(file, hasFile, installers) ??
+          packageManagerOf(await files.read("package.json"), (name) => files.paths.has(name), installers))
         : undefined;
     // Only parse errors are ignored: a malformed file gives no commands, but a failed read is thrown.
     commands.push(...(await parse(file, hasFile, manager).catch(() => [])));

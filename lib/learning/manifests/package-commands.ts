@@ -12,10 +12,20 @@ const placeholder = /^(?:echo\b[^&|;]*(?:(?:&&|;) *exit \d)?|exit \d|true|:)?$/;
 /** Without one of these options, Prettier changes and checks nothing. */
 const onlyPrints = /^prettier (?!(?:.* )?-(?:-write|-check|-list-different|[wcl])\b)/;
 
-/** The package manager that a folder names, in its manifest or by a lock file. */
-export function packageManagerOf(file: SourceFile | undefined, hasFile: (name: string) => boolean): string | undefined {
+/** The package manager that a folder names, in its manifest or by a lock file. Of several lock files, the one that CI installs from. */
+export function packageManagerOf(
+  file: SourceFile | undefined,
+  hasFile: (name: string) => boolean,
+  installers: string[],
+): string | undefined {
   const declared = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(file?.lines.join("\n") ?? "")?.[1];
-  return declared ?? Object.entries(managerByLockFile).find(([name]) => hasFile(name))?.[1];
+  const locked = Object.entries(managerByLockFile).flatMap(([name, manager]) => (hasFile(name) ? manager : []));
+  return declared ?? locked.find((manager) => installers.includes(manager)) ?? locked[0];
+}
+
+/** The package managers with which a workflow installs the project's own dependencies. */
+export function installersIn({ lines }: SourceFile): string[] {
+  return lines.flatMap((line) => /\b(npm|pnpm|yarn|bun) (?:ci|install|i)(?:$| --(?!global))/.exec(line)?.[1] ?? []);
 }
 
 export function packageCommandsOf({ path, lines }: SourceFile, manager: string): Command[] {

@@ -99,6 +99,15 @@ test.each([
 test.each([
   [{}, "npm test", "npm run build"],
   [{ "pnpm-lock.yaml": "" }, "pnpm test", "pnpm build"],
+  [
+    {
+      "pnpm-lock.yaml": "",
+      "package-lock.json": "",
+      ".github/workflows/ci.yml": "jobs:\n  a:\n    steps:\n      - run: npm ci\n",
+    },
+    "npm test",
+    "npm run build",
+  ],
   [{ "bun.lockb": "\0" }, "bun run test", "bun run build"],
 ])("scripts are run by the project's package manager: %j", async (lock, testing, building) => {
   const facts = await factsOf({
