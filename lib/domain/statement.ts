@@ -73,6 +73,11 @@ export const TRAIL_SEPARATOR = " › ";
 
 export const withTrail = (trail: string[], text: string) => [...trail, text].join(TRAIL_SEPARATOR);
 
+export function splitTrail(text: string): { trail: string; rule: string } {
+  const end = text.lastIndexOf(TRAIL_SEPARATOR);
+  return { trail: text.slice(0, Math.max(0, end)), rule: end < 0 ? text : text.slice(end + TRAIL_SEPARATOR.length) };
+}
+
 /** The lines to show of a fact. Breaks inside a paragraph become spaces, but code, lists and tables need theirs. */
 export function linesOfFact(text: string): string[] {
   const hasStructure = /(?:^|\n|› )[ \t]{0,40}(?:```|~~~|\|)|\n[ \t]{0,40}(?:[-*+] |\d{1,9}[.)] | {4})/.test(text);

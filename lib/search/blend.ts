@@ -26,6 +26,15 @@ export function blend(slotScores: SlotScores, usefulness: readonly number[], wor
   return { slots, scores: scoresOf(slots, slotScores, lifts, usefulness, mostUseful) };
 }
 
+/** The facts with a level above 0, in its order. Usefulness orders those of one level. */
+export function byLevel(levels: ArrayLike<number>, usefulness: readonly number[]): Matches {
+  const found: number[] = [];
+  for (let slot = 0; slot < levels.length; slot++) if (levels[slot]) found.push(slot);
+  const mostUseful = found.reduce((most, slot) => Math.max(most, Math.abs(usefulness[slot] as number)), 0) || 1;
+  const scoreOf = (slot: number) => (levels[slot] as number) + NUDGE * ((usefulness[slot] as number) / mostUseful);
+  return { slots: Int32Array.from(found), scores: Float64Array.from(found.map(scoreOf)) };
+}
+
 function matchingSlots({ evidence, nearness, found }: SlotScores, slots: number): Int32Array {
   const nearEnough = Nearness.sibling;
   let count = 0;

@@ -43,6 +43,10 @@ export function forEachFit(text: string, visit: (term: Term) => void): void {
   }
 }
 
+export const servesIntent = (text: string) => intents.some((intent) => fits[intent].serves?.test(text));
+
+export const suitsIntent = (text: string, wanted: Intent[]) => wanted.some((intent) => fits[intent].suits.test(text));
+
 export function intentTerms(wanted: Intent[]) {
   return wanted.map(termsOf).flatMap(({ serves, suits }) => [
     { term: serves, weight: WEIGHTS.serves, evidence: "synonym" as const },

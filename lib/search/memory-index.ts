@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Intent, intentsOf } from "../domain/intent.ts";
+import type { Moment } from "../domain/moment.ts";
 import { compareStatements, overlap, type Relation, type Statement } from "../similarity/compare.ts";
 import { bestFirst } from "./best-first.ts";
-import { blend, type Matches } from "./blend.ts";
-import { PathIndex, pathsNamedIn } from "./path-index.ts";
+import { blend, byLevel, type Matches } from "./blend.ts";
+import { breadthOf } from "./breadth.ts";
+import { Nearness, PathIndex, pathsNamedIn } from "./path-index.ts";
+import { P } from "./relevance.ts";
 import { emptyScores } from "./scores.ts";
 import { type Headed, haveSeparateSubjects } from "./subjects.ts";
 import { repositoryPathsOf } from "./task-paths.ts";
@@ -21,6 +24,8 @@ export interface Indexed extends Statement {
   usefulness: number;
   /** A factor on its score for a task; 1 by default. */
   weight?: number;
+  /** It was read from a build file. */
+  isCommand?: boolean;
   /** The time until which `countLasting` counts it. */
   countsUntil?: number;
 }
@@ -30,6 +35,8 @@ export interface Task {
   /** Further words, which say nothing of the intent. */
   terms?: readonly string[];
   paths?: readonly string[];
+  /** Keeps only the facts that are worth giving unasked at this moment. */
+  moment?: Moment;
 }
 
 export interface Ranking<Item> {
@@ -68,6 +75,7 @@ export class MemoryIndex<Item extends Indexed> {
   #isShared = false;
   readonly #usefulness: number[] = [];
   readonly #weights: number[] = [];
+  readonly #breadths: number[] = [];
   readonly #countsUntil: number[] = [];
   readonly #freeSlots: number[] = [];
   readonly #text = new TextIndex();
@@ -92,6 +100,7 @@ export class MemoryIndex<Item extends Indexed> {
     this.#usefulness[entry.slot] = Number.isFinite(item.usefulness) ? item.usefulness : 0;
     this.#weights[entry.slot] = item.weight ?? 1;
     this.#countsUntil[entry.slot] = item.countsUntil ?? 0;
+    this.#breadths[entry.slot] = breadthOf(item);
     const { text, subject, reason, paths, globs } = item;
     const content = { text, subject, reason, paths, globs };
     if (!isDeepStrictEqual(entry.content, content)) {
@@ -109,14 +118,15 @@ export class MemoryIndex<Item extends Indexed> {
     if (!entry) return;
     this.#unindex(entry);
     entry.item = entry.content = undefined;
+    this.#breadths[entry.slot] = 0;
     this.#byId.delete(id);
     this.#freeSlots.push(entry.slot);
   }
 
-  rank({ query: task = "", terms = [], paths = [] }: Task, admit: (item: Item) => boolean): Ranking<Item> {
+  rank({ query: task = "", terms = [], paths = [], moment }: Task, admit: (item: Item) => boolean): Ranking<Item> {
     const query = [task, ...terms].join(" ");
-    const targeted = query.trim() !== "" || paths.length > 0;
-    const { slots, scores } = targeted ? this.#match(query, paths, intentsOf(task)) : this.#everything();
+    const targeted = moment !== undefined || query.trim() !== "" || paths.length > 0;
+    const { slots, scores } = targeted ? this.#match(query, paths, intentsOf(task), moment) : this.#everything();
     const entries = this.#bySlot;
     this.#isShared = true;
     return {
@@ -204,13 +214,26 @@ export class MemoryIndex<Item extends Indexed> {
     this.#topics.delete(entry);
   }
 
-  #match(query: string, written: readonly string[], intents: Intent[]): Matches {
+  #match(query: string, written: readonly string[], intents: Intent[], moment?: Moment): Matches {
+    if (moment === "start") return byLevel(this.#breadths, this.#usefulness);
     const paths = written.flatMap((path) => repositoryPathsOf(path, (known) => this.#paths.knows(known)));
-    const task = taskTermsOf(query, paths, intents);
     const slotScores = emptyScores(this.#bySlot.length);
+    if (moment === "file") {
+      this.#paths.scoreApplying(paths, slotScores.nearness);
+      return byLevel(slotScores.nearness.subarray(0, this.#bySlot.length), this.#usefulness);
+    }
+    const task = taskTermsOf(query, paths, intents);
     this.#text.score(task, slotScores);
     this.#paths.score(paths, pathsNamedIn(query), slotScores.nearness);
-    const isNamed = task.keywords.some((term) => this.#text.isDistinctive(term));
+    if (moment) {
+      const relevance = this.#text.relevanceTo(query, this.#bySlot.length);
+      const least = Math.max(P.least, P.ofBest * relevance.reduce((a, b) => Math.max(a, b), 0));
+      relevance.forEach((value, slot) => {
+        if (value < least && (slotScores.nearness[slot] as number) < Nearness.within)
+          slotScores.evidence[slot] = slotScores.nearness[slot] = 0;
+      });
+    }
+    const isNamed = moment !== undefined || task.keywords.some((term) => this.#text.isDistinctive(term));
     const { slots, scores } = blend(slotScores, this.#usefulness, isNamed ? 0 : task.wordsNeeded);
     for (let index = 0; index < slots.length; index++)
       (scores[index] as number) *= this.#weights[slots[index] as number] as number;

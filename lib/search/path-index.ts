@@ -3,6 +3,7 @@ import { hash } from "./hash.ts";
 import { Postings } from "./postings.ts";
 
 export interface Located {
+  text: string;
   paths: readonly string[];
   globs: readonly string[];
 }
@@ -10,7 +11,7 @@ export interface Located {
 /** How near a fact is to a task's paths. From `wide` up, it applies to one of them. */
 export const Nearness = { cousin: 1, sibling: 2, wide: 3, within: 4, exact: 5 } as const;
 
-const Key = { cites: 11, name: 12, childOf: 13, under: 14 } as const;
+const Key = { cites: 11, name: 12, childOf: 13, under: 14, mentions: 15 } as const;
 /** Shared evenly by the globs that a task has to try, so that their order does not matter. */
 const MATCHING_STEPS = 1_000_000;
 const MIN_STEPS = 500;
@@ -28,7 +29,7 @@ interface GlobGroup {
 
 const tidy = (path: string) => (path === "." ? "" : path.replace(/^\.?\/|\/$/g, ""));
 const withSlashes = (word: string) => (/\\[\w.-]+\.\w+$/.test(word) ? word.replaceAll("\\", "/") : word);
-const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
 function foldersAbove(path: string): string[] {
@@ -38,8 +39,15 @@ function foldersAbove(path: string): string[] {
   return folders;
 }
 
-function keysOf(paths: readonly string[]): Set<number> {
+/** "a/b/c" gives itself, "b/c" and "c". */
+export const endingsOf = (path: string) => [path, ...foldersAbove(path).map(({ length }) => path.slice(length + 1))];
+
+function keysOf({ text, paths }: Located): Set<number> {
   const keys = new Set<number>();
+  for (const named of [...pathsNamedIn(text), ...(text.match(/\b[A-Z][a-z]{1,12}file\b/g) ?? [])]) {
+    // "index.ts" in a fact that cites one means that one, and not its namesakes.
+    if (!paths.some((path) => `/${path}`.endsWith(`/${named}`))) keys.add(hash(named, Key.mentions));
+  }
   for (const path of paths.map(tidy)) {
     keys.add(hash(path, Key.cites)).add(hash(parentOf(path), Key.childOf));
     keys.add(hash(nameOf(path), Key.name));
@@ -68,8 +76,9 @@ export class PathIndex {
     this.#citedBy = citedBy;
   }
 
-  add(slot: number, { paths, globs }: Located): void {
-    for (const key of keysOf(paths)) this.#postings.add(key, slot);
+  add(slot: number, fact: Located): void {
+    const { globs } = fact;
+    for (const key of keysOf(fact)) this.#postings.add(key, slot);
     if (globs.length === 0) return;
     const key = globs.join("\0");
     // Globs compile on first use. Slow ones compile now, while indexing runs in slices, since one recall may try them
@@ -83,8 +92,9 @@ export class PathIndex {
     }
   }
 
-  delete(slot: number, { paths, globs }: Located): void {
-    for (const key of keysOf(paths)) this.#postings.delete(key, slot);
+  delete(slot: number, fact: Located): void {
+    const { globs } = fact;
+    for (const key of keysOf(fact)) this.#postings.delete(key, slot);
     if (globs.length === 0) return;
     const key = globs.join("\0");
     for (const root of rootsOf(globs)) {
@@ -126,10 +136,23 @@ export class PathIndex {
     for (const folder of new Set(paths.map(parentOf)))
       raise(filed(folder, Key.childOf), catchAll.test(folder) ? Nearness.cousin : Nearness.sibling);
 
-    this.#scoreGlobs(paths, nearness);
+    this.#matchGlobs(paths, (slots, root) => raise(slots, catchAll.test(root) ? Nearness.wide : Nearness.within));
   }
 
-  #scoreGlobs(paths: readonly string[], nearness: Uint8Array): void {
+  /** Writes a level for each fact that applies to one of the files: the deeper the place that it is about, the higher. */
+  scoreApplying(given: readonly string[], levels: Uint8Array): void {
+    const files = given.map(tidy);
+    const levelOf = (place: string) =>
+      2 * (files.includes(place) ? MAX_DEPTH + 2 : foldersAbove(`${place}/`).length + 1);
+    for (const place of new Set([...files, ...files.flatMap(foldersAbove)])) {
+      const level = levelOf(place);
+      raiseTo(level, this.#postings.get(hash(place, Key.cites)), levels);
+      for (const ending of endingsOf(place)) raiseTo(level - 1, this.#postings.get(hash(ending, Key.mentions)), levels);
+    }
+    this.#matchGlobs(files, (slots, root) => raiseTo(levelOf(root), slots, levels));
+  }
+
+  #matchGlobs(paths: readonly string[], visit: (slots: Int32Array, root: string) => void): void {
     const roots = [...groupByFolder(paths, (folder) => this.#globs.has(folder))];
     const tried = roots.reduce((sum, [root]) => sum + (this.#globs.get(root)?.size ?? 0), 0);
     const steps = Math.max(MIN_STEPS, Math.floor(MATCHING_STEPS / tried));
@@ -137,8 +160,7 @@ export class PathIndex {
       const joined = inside.join("\n");
       for (const group of this.#globs.get(root)?.values() ?? []) {
         group.compiled ??= new GlobSet(group.globs);
-        if (group.compiled.matchesAny(inside, joined, { steps }))
-          raiseTo(catchAll.test(root) ? Nearness.wide : Nearness.within, Int32Array.from(group.slots), nearness);
+        if (group.compiled.matchesAny(inside, joined, { steps })) visit(Int32Array.from(group.slots), root);
       }
     }
   }

@@ -1,7 +1,8 @@
 import { take } from "../base/take.ts";
 import { memoized } from "../base/work.ts";
-import type { Citation, Verdict } from "../domain/citation.ts";
+import type { Verdict } from "../domain/citation.ts";
 import { compareStatements, type Statement, statedValues } from "../similarity/compare.ts";
+import { areOneRule, type Evidence } from "../similarity/same-lines.ts";
 
 export interface Contender extends Statement {
   id: string;
@@ -10,25 +11,29 @@ export interface Contender extends Statement {
 }
 
 /** What the code says of a memory, at the commit being worked on. */
-export interface Judgement {
+export interface Judgement extends Evidence {
   verdict: Verdict;
   withheld: boolean;
-  citations: Citation[];
   /** It is what a fact said before a correction. */
   isEarlierWording?: boolean;
 }
 
-export interface Field<Item extends Contender> {
+export interface Relations<Item extends Contender> {
+  /** What the agent has already. Neither these nor their rewordings take a place. */
+  given?: Item[];
+  /** Those that name it as replaced. */
+  replacementsOf(item: Item): Item[];
+  contradictorsOf(item: Item): Item[];
+  judge(item: Item): Promise<Judgement>;
+}
+
+export interface Field<Item extends Contender> extends Relations<Item> {
   /** Best first. It is read only as far as needed. */
   ranked: Iterator<{ item: Item; score: number }>;
   /** The scores say how well each fits a task, and not only how useful it is. */
   targeted: boolean;
-  /** Those that name it as replaced. */
-  replacementsOf(item: Item): Item[];
-  contradictorsOf(item: Item): Item[];
-  /** Equal for any two that may be rewordings, which saves reading the rest. */
+  /** Equal for any two that may be rewordings by their words alone, which saves reading the rest. */
   topicOf(item: Item): unknown;
-  judge(item: Item): Promise<Judgement>;
 }
 
 export interface Choice<Item> {
@@ -72,7 +77,7 @@ export async function selectMemories<Item extends Contender>(
     for (const [index, { item, score }] of batch.entries()) {
       read.add(item);
       const choice = standing[index];
-      if (!choice) continue;
+      if (!choice || (await isGiven(field, judge, choice.item))) continue;
       const { verdict } = await judge(choice.item);
       place(placed, {
         ...choice,
@@ -91,6 +96,17 @@ export async function selectMemories<Item extends Contender>(
   return { chosen, read, passedOver: placed.length - chosen.length };
 }
 
+async function isGiven<Item extends Contender>({ given = [] }: Relations<Item>, judge: Judge<Item>, item: Item) {
+  for (const other of given) if (await areOneRule(item, other, judge)) return true;
+  return false;
+}
+
+/** Whether the agent has this memory already, or the one that would be recalled in its place. */
+export async function addsNothing<Item extends Contender>(field: Relations<Item>, item: Item): Promise<boolean> {
+  if (!field.given?.length) return false;
+  return isGiven(field, field.judge, (await whatStandsFor(field, field.judge, item))?.item ?? item);
+}
+
 /** A rewording takes no second place, but it takes the place of one with weaker evidence. */
 function place<Item extends Contender>(placed: Placed<Item>[], entry: Placed<Item>): void {
   const index = placed.findIndex(
@@ -107,7 +123,7 @@ type Judge<Item> = (item: Item) => Promise<Judgement>;
 
 /** The memory to recall in this one's place: itself, its replacement, or the winner of its contradiction. */
 async function whatStandsFor<Item extends Contender>(
-  field: Field<Item>,
+  field: Relations<Item>,
   judge: Judge<Item>,
   ranked: Item,
 ): Promise<Choice<Item> | null> {
@@ -141,7 +157,7 @@ async function areApart<Item extends Contender>(judge: Judge<Item>, item: Item, 
 
 /** The last in its line of replacements that can be recalled here, so that there is never a commit with neither. */
 async function successorOf<Item extends Contender>(
-  field: Field<Item>,
+  field: Relations<Item>,
   judge: Judge<Item>,
   item: Item,
   visited: Set<Item>,

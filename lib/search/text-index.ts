@@ -1,4 +1,5 @@
 import { Postings } from "./postings.ts";
+import { relevanceTo } from "./relevance.ts";
 import type { SlotScores } from "./scores.ts";
 import type { Term } from "./tokens.ts";
 import { type Described, type Evidence, forEachImpact, MAX_IMPACT, type TaskTerms } from "./weights.ts";
@@ -27,6 +28,21 @@ export class TextIndex {
   isDistinctive(term: Term): boolean {
     const holders = this.#postings.get(term).length;
     return holders > 0 && holders <= Math.max(FEW.count, FEW.share * this.#size);
+  }
+
+  relevanceTo(prompt: string, slots: number): Float32Array {
+    return relevanceTo(
+      prompt,
+      {
+        size: this.#size,
+        count: (term) => this.#postings.get(term).length,
+        forEach: (term, visit) => {
+          for (const posting of this.#postings.get(term))
+            visit(posting >> IMPACT_BITS, (posting & MAX_IMPACT) / MAX_IMPACT);
+        },
+      },
+      slots,
+    );
   }
 
   /** Adds each fact's BM25 score to its slot. */

@@ -1,4 +1,5 @@
 import type { Intent } from "../domain/intent.ts";
+import { splitTrail } from "../domain/statement.ts";
 import { hash } from "./hash.ts";
 import { forEachFit, intentTerms } from "./intent-terms.ts";
 import { forEachTerm, type Term, termOf } from "./tokens.ts";
@@ -25,7 +26,7 @@ export interface TaskTerms {
 export const MAX_IMPACT = 127;
 
 const bm25 = { k1: 1.2, b: 0.8, usualLength: 16, k3: 2 };
-const inFact = { opening: 1.3, text: 1, subject: 1.5, reason: 0.4, paths: 0.5 };
+const inFact = { opening: 1.3, text: 1, trail: 0.4, subject: 1.5, reason: 0.4, paths: 0.5 };
 const inTask = { text: 1, unadded: 0.5, fileName: 0.5, folder: 0.15, character: 0.125 };
 const ofTerm = { generic: 0.3, synonym: 0.7, field: 0.4 };
 /** A sentence names its topic in about this many terms. */
@@ -46,13 +47,13 @@ function groupsByMember(table: string[][], seed: number): Map<Term, Term[]> {
   return groups;
 }
 
-const synonymsOf = groupsByMember(synonyms, 1);
+export const synonymsOf = groupsByMember(synonyms, 1);
 const fieldsOf = groupsByMember(fields, 2);
 const groupsOf = new Map(synonymsOf);
 for (const [term, groups] of fieldsOf) groupsOf.set(term, [...(synonymsOf.get(term) ?? []), ...groups]);
-const generic = new Set(genericWords.map(termOf));
+export const generic = new Set(genericWords.map(termOf));
 const pathFiller = new Set([...generic, ...genericInPaths.map(termOf)]);
-const trade = new Set([...tradeWords.map(termOf), ...groupsOf.keys()]);
+export const trade = new Set([...tradeWords.map(termOf), ...groupsOf.keys()]);
 
 function add(counts: Map<Term, number>, term: Term, count: number): void {
   counts.set(term, (counts.get(term) ?? 0) + count);
@@ -67,7 +68,12 @@ export function forEachImpact(fact: Described, visit: (term: Term, impact: numbe
     const groups = groupsOf.get(term);
     if (groups) for (const group of groups) add(counts, group, weight);
   };
-  forEachTerm(fact.text, (term) => count(term, length++ < OPENING_TERMS ? inFact.opening : inFact.text));
+  const { trail, rule } = splitTrail(fact.text);
+  forEachTerm(rule, (term) => count(term, length++ < OPENING_TERMS ? inFact.opening : inFact.text));
+  // Many rules share a trail, and its headings often repeat a word.
+  const inTrail = new Set<Term>();
+  forEachTerm(trail, (term) => inTrail.add(term));
+  for (const term of inTrail) count(term, inFact.trail);
   // Facts with no subject are filed under "general", which has the stem of "generate" and "generic".
   if (fact.subject !== "general") forEachTerm(fact.subject, (term) => count(term, inFact.subject));
   // A reason or a path only hints at the topic: its synonyms would lengthen the longest lists, and add little.

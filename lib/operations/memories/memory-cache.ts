@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { IndexRow, MemoryRow } from "../../db/hot-queries.ts";
 import type { Verification } from "../../domain/citation.ts";
 import { isAsLearned, ruleKinds } from "../../domain/learning.ts";
+import { shortId } from "../../domain/memory.ts";
 import { MemoryIndex } from "../../search/memory-index.ts";
 
 /** A memory as the search index holds it. Times are in milliseconds. */
@@ -14,6 +15,7 @@ export interface CachedMemory {
   paths: string[];
   usefulness: number;
   weight: number;
+  isCommand: boolean;
   createdAt: number;
   expiresAt: number;
   /** Approved, and not voted down. Whether it is superseded depends on the commit. */
@@ -65,6 +67,7 @@ export class MemoryCache {
       paths,
       usefulness,
       weight: isAsLearned(row, ...ruleKinds) ? RULE_WEIGHT : 1,
+      isCommand: isAsLearned(row, "commands"),
       createdAt,
       expiresAt,
       standing,
@@ -82,6 +85,11 @@ export class MemoryCache {
     this.index.remove(id);
     this.uncompared.delete(id);
     this.twins.delete(id);
+  }
+
+  withShortIds(ids: string[] = []): CachedMemory[] {
+    const wanted = new Set(ids);
+    return wanted.size > 0 ? [...this.index.values()].filter(({ id }) => wanted.has(shortId(id))) : [];
   }
 
   replacementsOf({ id }: CachedMemory): CachedMemory[] {

@@ -3,6 +3,7 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import type { Candidate, Candidates } from "../../domain/recall.ts";
 import { composeRecallText } from "../../domain/recall-text.ts";
 import { type RecallRequest, recallRequest } from "../../domain/requests.ts";
+import { addsNothing, type Relations } from "../../search/select.ts";
 import type { Context } from "../context.ts";
 import { presentFact } from "../facts/present-fact.ts";
 import { withAnchors } from "../facts/with-anchors.ts";
@@ -43,14 +44,29 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
   const inUse = (item: CachedMemory) => isInUse(item, now);
   const isLoaded = alreadyLoaded(request.loadedFiles);
   const { ranked, count, countLasting } = cache.index.rank(request, (item) => inUse(item) && !isLoaded(item));
+  const open = opener(context, cache);
+  const given = cache.withShortIds(request.exclude);
+  // By the stored verdicts, since the client is not sent what it has already.
+  const relations: Relations<CachedMemory> = {
+    given,
+    replacementsOf: (item) => cache.replacementsOf(item),
+    contradictorsOf: (item) => cache.index.contradictorsOf(item).filter(inUse),
+    async judge(item) {
+      const { verification: verdict, withheld, placements } = item.row;
+      const citations = (await open(item))?.memory.citations ?? [];
+      return { verdict, withheld: !given.includes(item) && (withheld || !inUse(item)), citations, placements };
+    },
+  };
+  let repeats = 0;
   const scores = new Map<CachedMemory, number | null>();
   const room = { likely: Math.ceil(1.5 * request.limit) + SPARE, withheld: MAX_WITHHELD };
   for (let next = ranked.next(); !next.done && room.likely > 0; next = ranked.next()) {
     const { item, score } = next.value;
-    if (room[item.likely ? "likely" : "withheld"]-- > 0) scores.set(item, score);
+    if (given.length > 0 && (await addsNothing(relations, item))) repeats += Number(item.likely);
+    else if (room[item.likely ? "likely" : "withheld"]-- > 0) scores.set(item, score);
   }
   const available = request.loadedFiles ? count(({ likely }) => likely) : countLasting(now);
-  const omitted = available - [...scores.keys()].filter(({ likely }) => likely).length;
+  const omitted = available - repeats - [...scores.keys()].filter(({ likely }) => likely).length;
 
   /** A replacement that is not in use is skipped, and its own replacements count instead. */
   const replacementsOf = (item: CachedMemory, visited = new Set([item])): CachedMemory[] =>
@@ -58,11 +74,12 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
       if (visited.has(replacement)) return [];
       return inUse(replacement) ? replacement : replacementsOf(replacement, visited.add(replacement));
     });
+  const isNew = (item: CachedMemory) => !given.includes(item);
   const relatives = new Map<CachedMemory, Pick<Candidate, "replacedBy" | "contradictedBy">>();
   // What is added to the map on the way is visited too.
   for (const item of scores.keys()) {
-    const replacements = replacementsOf(item);
-    const contradictors = cache.index.contradictorsOf(item).filter(inUse).slice(0, MAX_CONTRADICTORS);
+    const replacements = replacementsOf(item).filter(isNew);
+    const contradictors = relations.contradictorsOf(item).filter(isNew).slice(0, MAX_CONTRADICTORS);
     for (const other of [...replacements, ...contradictors]) if (!scores.has(other)) scores.set(other, null);
     relatives.set(item, {
       replacedBy: replacements.map(({ id }) => id),
@@ -70,7 +87,6 @@ async function gather(context: Context, access: Access, request: RecallRequest) 
     });
   }
 
-  const open = opener(context, cache);
   const facts = await Promise.all(
     [...scores].map(async ([item, score]) => {
       const memory = (await open(item))?.memory;

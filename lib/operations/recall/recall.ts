@@ -51,11 +51,14 @@ export async function recall(context: Context, actor: Actor, input: unknown): Pr
 export async function beginRecall(context: Context, actor: Actor, request: RecallRequest) {
   const access = request.repository ? await openRepository(context, actor, request.repository, "recall") : null;
   const { status, sponsored } = await policyFor(context, actor, access?.repository ?? null, request.surface);
-  const recallView = sponsored && (await recallViewOfPreferences(context, sponsored.person, sponsored.owner));
+  // The start gives preferences and notes, so the later moments need not.
+  const isPersonal = request.moment === undefined || request.moment === "start";
+  const recallView =
+    isPersonal && sponsored && (await recallViewOfPreferences(context, sponsored.person, sponsored.owner));
   const location = { repositoryId: access?.repository.id, session: request.session };
   return {
     notes:
-      request.notes && sponsored
+      request.notes && isPersonal && sponsored
         ? await briefNotes(
             context,
             { ...location, userId: sponsored.person.id, owner: sponsored.owner },
@@ -66,13 +69,13 @@ export async function beginRecall(context: Context, actor: Actor, request: Recal
     // Whatever the policy, since a client screens what it imports by them too.
     sensitivePaths: access?.repository.account.sensitivePaths ?? [],
     status,
-    preferences: recallView ? await find(recallView, {}, MAX_PREFERENCES) : nothing,
+    preferences: recallView ? await find(recallView, { exclude: request.exclude }, MAX_PREFERENCES) : nothing,
   };
 }
 
 async function find(
   recallView: RecallView,
-  task: Pick<RecallRequest, "query" | "terms" | "paths" | "loadedFiles" | "diffs">,
+  task: Pick<RecallRequest, "query" | "terms" | "paths" | "loadedFiles" | "diffs" | "moment" | "exclude">,
   limit: number,
 ): Promise<Found> {
   const { index } = recallView.cache;
@@ -81,6 +84,7 @@ async function find(
   const examined = new Map<CachedMemory, Examined>();
   const { chosen, read, passedOver } = await selectMemories<CachedMemory>(
     {
+      given: recallView.cache.withShortIds(task.exclude),
       ranked: ranking.ranked,
       targeted: ranking.targeted,
       topicOf: (item) => index.topicOf(item),
@@ -92,7 +96,8 @@ async function find(
         examined.set(item, found);
         const { citations, earlierWordingOf } = found.memory;
         const isEarlierWording = earlierWordingOf !== null;
-        return { verdict: found.verification.verdict, withheld: found.withheld, citations, isEarlierWording };
+        const { verdict, placements } = found.verification;
+        return { verdict, placements, withheld: found.withheld, citations, isEarlierWording };
       },
     },
     limit,
