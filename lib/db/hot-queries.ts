@@ -1,5 +1,6 @@
 import pg from "pg";
 import type { Citation, Placement } from "../domain/citation.ts";
+import { learnedSources } from "../domain/learning.ts";
 import type { MemoryEdit } from "../domain/memory-edit.ts";
 import type { Memory, Repository, Token, User } from "./generated/client.ts";
 import { createDeliveryStore } from "./store-delivery.ts";
@@ -39,6 +40,21 @@ const types = {
 
 const held = { repository: `"repositoryId" = $1`, user: `"authorId" = $1 AND scope = 'user'` };
 
+const indexColumns = `
+  id, scope, state, "repositoryId", "authorId", text, subject, reason, globs, "statementKey", placements,
+  verification, withheld, "verdictDue", "recheckDue", usefulness, "sourceAgent", "sourceModel", "sourceUrl", origins,
+  "writtenBy", "billingType", "billingId", "replacesIds", "changedIn", version, "createdAt", "expiresAt",
+  edits, "earlierWordingOf", "stateBeforeSecret", "restatedAt"`;
+
+export interface Preselection {
+  /** In lower case, and found anywhere in a text. */
+  words: string[];
+  paths: string[];
+  isStart: boolean;
+  /** Short ids. */
+  given: string[];
+}
+
 export type HotQueries = ReturnType<typeof createHotQueries>;
 
 /** `prepare` uses named prepared statements. It is for the embedded database, since a pooler may not support them. */
@@ -77,14 +93,38 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
       withCitations: boolean,
     ) {
       const text = `
-        SELECT id, scope, state, "repositoryId", "authorId", text, subject, reason, globs, "statementKey", placements,
-               verification, withheld, "verdictDue", "recheckDue", usefulness, "sourceAgent", "sourceModel", "sourceUrl", origins,
-               "writtenBy", "billingType", "billingId", "replacesIds", "changedIn", version, "createdAt", "expiresAt",
-               edits, "earlierWordingOf", "stateBeforeSecret", "restatedAt",
-               CASE WHEN $5 THEN citations::text END AS citations
+        SELECT ${indexColumns}, CASE WHEN $5 THEN citations::text END AS citations
         FROM "Memory" WHERE ${held[scope]} AND ("changedIn", id) > ($2, $3) ORDER BY "changedIn", id LIMIT $4`;
       const start = after.id === undefined ? [after.changedIn + 1, ""] : [after.changedIn, after.id];
       return run<IndexRow>(`changes of ${scope}`, text, [id, ...start, take, withCitations]);
+    },
+
+    /**
+     * The facts that fit best, the most useful ones as a measure of which words are common, and whatever replaces any
+     * of them. Without a word to look for, a fact at the start fits if it cites no folder, or several places.
+     */
+    preselectedFacts(repositoryId: bigint, { words, paths, isStart, given }: Preselection, now: Date, take: number) {
+      const found = words.map((_, index) => `(strpos(words, ($2::text[])[${index + 1}]) > 0)::int`);
+      const text = `
+        WITH live AS MATERIALIZED (
+          SELECT id, usefulness, withheld, "replacesIds",
+                 CASE WHEN cardinality($2::text[]) > 0 THEN lower(text || ' ' || subject) END AS words,
+                 CASE WHEN $4 THEN CASE WHEN globs = '{}' THEN
+                        2 * (strpos(placements::text, '/') = 0)::int + (jsonb_array_length(placements) > 1)::int +
+                        2 * ("sourceAgent" IS NOT DISTINCT FROM $8)::int ELSE 0 END
+                      WHEN cardinality($3::text[]) = 0 THEN 0
+                      ELSE 4 * (jsonb_path_query_array(placements, '$[*].path') ?| $3)::int + (globs <> '{}')::int END AS fit
+          FROM "Memory" WHERE "repositoryId" = $1 AND state IN ('active', 'superseded') AND "expiresAt" > $6
+        ), chosen AS MATERIALIZED (
+          (SELECT id FROM live ORDER BY ${["fit", ...found].join(" + ")} DESC, withheld, usefulness DESC LIMIT $7)
+          UNION (SELECT id FROM live ORDER BY usefulness DESC LIMIT $7)
+          UNION SELECT id FROM live WHERE cardinality($5::text[]) > 0 AND left(id, 8) = ANY($5)
+        )
+        SELECT ${indexColumns}, NULL AS citations FROM "Memory" WHERE id = ANY(ARRAY(
+          SELECT id FROM chosen
+          UNION (SELECT id FROM live WHERE "replacesIds" <> '{}' AND "replacesIds" && ARRAY(SELECT id FROM chosen) LIMIT $7)))`;
+      const values = [repositoryId, words, paths, isStart, given, now, take, learnedSources.commands];
+      return run<IndexRow>(`preselection by ${words.length}`, text, values);
     },
 
     async memoryIds({ scope, id }: Holder): Promise<string[]> {

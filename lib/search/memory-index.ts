@@ -6,7 +6,6 @@ import { bestFirst } from "./best-first.ts";
 import { blend, byLevel, type Matches } from "./blend.ts";
 import { breadthOf } from "./breadth.ts";
 import { Nearness, PathIndex, pathsNamedIn } from "./path-index.ts";
-import { P } from "./relevance.ts";
 import { emptyScores } from "./scores.ts";
 import { type Headed, haveSeparateSubjects } from "./subjects.ts";
 import { repositoryPathsOf } from "./task-paths.ts";
@@ -124,7 +123,8 @@ export class MemoryIndex<Item extends Indexed> {
   }
 
   rank({ query: task = "", terms = [], paths = [], moment }: Task, admit: (item: Item) => boolean): Ranking<Item> {
-    const query = [task, ...terms].join(" ");
+    // Recent edits would bring the same facts for every prompt, whatever it asks.
+    const query = moment ? task : [task, ...terms].join(" ");
     const targeted = moment !== undefined || query.trim() !== "" || paths.length > 0;
     const { slots, scores } = targeted ? this.#match(query, paths, intentsOf(task), moment) : this.#everything();
     const entries = this.#bySlot;
@@ -224,14 +224,12 @@ export class MemoryIndex<Item extends Indexed> {
     }
     const task = taskTermsOf(query, paths, intents);
     this.#text.score(task, slotScores);
-    this.#paths.score(paths, pathsNamedIn(query), slotScores.nearness);
+    this.#paths.score(moment ? [] : paths, pathsNamedIn(query), slotScores.nearness);
     if (moment) {
-      const relevance = this.#text.relevanceTo(query, this.#bySlot.length);
-      const least = Math.max(P.least, P.ofBest * relevance.reduce((a, b) => Math.max(a, b), 0));
-      relevance.forEach((value, slot) => {
-        if (value < least && (slotScores.nearness[slot] as number) < Nearness.within)
-          slotScores.evidence[slot] = slotScores.nearness[slot] = 0;
-      });
+      const isRelevant = this.#text.relevantTo(query, this.#bySlot.length);
+      const { evidence, nearness } = slotScores;
+      for (let slot = 0; slot < this.#bySlot.length; slot++)
+        if (!isRelevant(slot) && (nearness[slot] as number) < Nearness.within) evidence[slot] = nearness[slot] = 0;
     }
     const isNamed = moment !== undefined || task.keywords.some((term) => this.#text.isDistinctive(term));
     const { slots, scores } = blend(slotScores, this.#usefulness, isNamed ? 0 : task.wordsNeeded);

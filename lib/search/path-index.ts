@@ -30,9 +30,9 @@ interface GlobGroup {
 const tidy = (path: string) => (path === "." ? "" : path.replace(/^\.?\/|\/$/g, ""));
 const withSlashes = (word: string) => (/\\[\w.-]+\.\w+$/.test(word) ? word.replaceAll("\\", "/") : word);
 export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
-const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+export const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
-function foldersAbove(path: string): string[] {
+export function foldersAbove(path: string): string[] {
   const folders: string[] = [];
   for (let end = path.indexOf("/"); end > 0 && folders.length < MAX_DEPTH; end = path.indexOf("/", end + 1))
     folders.push(path.slice(0, end));
@@ -40,7 +40,7 @@ function foldersAbove(path: string): string[] {
 }
 
 /** "a/b/c" gives itself, "b/c" and "c". */
-export const endingsOf = (path: string) => [path, ...foldersAbove(path).map(({ length }) => path.slice(length + 1))];
+const endingsOf = (path: string) => [path, ...foldersAbove(path).map(({ length }) => path.slice(length + 1))];
 
 function keysOf({ text, paths }: Located): Set<number> {
   const keys = new Set<number>();

@@ -1,8 +1,8 @@
 import { take } from "../base/take.ts";
 import { memoized } from "../base/work.ts";
 import type { Verdict } from "../domain/citation.ts";
-import { compareStatements, type Statement, statedValues } from "../similarity/compare.ts";
-import { areOneRule, type Evidence } from "../similarity/same-lines.ts";
+import { compareStatements, overlap, type Statement, statedValues } from "../similarity/compare.ts";
+import { type Evidence, restatesOnSameLines } from "../similarity/same-lines.ts";
 
 export interface Contender extends Statement {
   id: string;
@@ -56,7 +56,7 @@ const LOOKAHEAD = 200;
 /** More variants of one sentence than this are a list ("shard 7 is on host 7"), not a disagreement. */
 export const MAX_CONTRADICTORS = 3;
 
-type Placed<Item> = Choice<Item> & { score: number; verdict: Verdict; doubtful: boolean; topic: unknown };
+type Placed<Item> = Choice<Item> & Judgement & { score: number; doubtful: boolean; topic: unknown };
 
 /** Verifies in rank order until there are enough, with one memory for each statement. */
 export async function selectMemories<Item extends Contender>(
@@ -78,11 +78,12 @@ export async function selectMemories<Item extends Contender>(
       read.add(item);
       const choice = standing[index];
       if (!choice || (await isGiven(field, judge, choice.item))) continue;
-      const { verdict } = await judge(choice.item);
+      const judgement = await judge(choice.item);
+      const { verdict } = judgement;
       place(placed, {
         ...choice,
+        ...judgement,
         score,
-        verdict,
         topic: field.topicOf(choice.item),
         doubtful: verdict === "edited" || verdict === "unknown",
       });
@@ -97,7 +98,12 @@ export async function selectMemories<Item extends Contender>(
 }
 
 async function isGiven<Item extends Contender>({ given = [] }: Relations<Item>, judge: Judge<Item>, item: Item) {
-  for (const other of given) if (await areOneRule(item, other, judge)) return true;
+  for (const other of given) {
+    if (item === other || compareStatements(item, other) === "rewording") return true;
+    // Judging takes time, and most have no word in common.
+    if (overlap(item, other) > 0 && restatesOnSameLines(item, await judge(item), other, await judge(other)))
+      return true;
+  }
   return false;
 }
 
@@ -110,8 +116,10 @@ export async function addsNothing<Item extends Contender>(field: Relations<Item>
 /** A rewording takes no second place, but it takes the place of one with weaker evidence. */
 function place<Item extends Contender>(placed: Placed<Item>[], entry: Placed<Item>): void {
   const index = placed.findIndex(
-    ({ item, topic }) =>
-      topic === entry.topic && (item === entry.item || compareStatements(item, entry.item) === "rewording"),
+    (other) =>
+      other.item === entry.item ||
+      (other.topic === entry.topic && compareStatements(other.item, entry.item) === "rewording") ||
+      restatesOnSameLines(other.item, other, entry.item, entry),
   );
   const holder = placed[index];
   const evidenceOf = ({ verdict, doubtful }: Placed<Item>) => (verdict === "verified" ? 2 : doubtful ? 0 : 1);

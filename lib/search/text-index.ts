@@ -1,5 +1,5 @@
 import { Postings } from "./postings.ts";
-import { relevanceTo } from "./relevance.ts";
+import { relevantTo } from "./relevance.ts";
 import type { SlotScores } from "./scores.ts";
 import type { Term } from "./tokens.ts";
 import { type Described, type Evidence, forEachImpact, MAX_IMPACT, type TaskTerms } from "./weights.ts";
@@ -30,8 +30,8 @@ export class TextIndex {
     return holders > 0 && holders <= Math.max(FEW.count, FEW.share * this.#size);
   }
 
-  relevanceTo(prompt: string, slots: number): Float32Array {
-    return relevanceTo(
+  relevantTo(prompt: string, slots: number): (slot: number) => boolean {
+    return relevantTo(
       prompt,
       {
         size: this.#size,

@@ -1,6 +1,14 @@
 import { stemmer } from "stemmer";
 import { normalize } from "../base/normalize.ts";
-import { americanSpelling, characterPairs, isUnsegmented, splitIdentifier, splitWords } from "../text/words.ts";
+import {
+  americanSpelling,
+  characterPairs,
+  isUnsegmented,
+  needsDictionary,
+  segmentWords,
+  splitIdentifier,
+  splitWords,
+} from "../text/words.ts";
 import { hash } from "./hash.ts";
 import { stopWords } from "./vocabulary.ts";
 
@@ -27,7 +35,13 @@ const particles = /[的了是在和与吗呢把被请\p{sc=Hiragana}]+/u;
 const russianEnding =
   /(?<=...)(?:(?:ир)?(?:ова|ева|у)(?:ть|ет|ют|ем|й|йте)|[аяие](?:ть|ет|ют|ем|йте|й|л[аио]?)|ите|ит|[ая]ми|[оеы]го|[ое]му|[ыи]ми|и(?:ями|ях|ям|ей|[яиюе])|[ыио][ейхм]|[ая][яхм]|[ое]в|[ую]ю|е[ейм]|[аеиоуыьюяй])(?:ся|сь)?$/;
 
-function stemOf(word: string): string {
+/** Only on Latin letters: in other scripts a mark makes another letter, as in й and が. */
+const accents = /(?<=[a-z])[\u0300-\u036f]+/g;
+
+function stemOf(accented: string): string {
+  const word = asciiName.test(accented) ? accented : normalize(normalize(accented, "NFD").replace(accents, ""), "NFC");
+  // The stemmer makes it "set", a verb that any task may have.
+  if (word === "setting" || word === "settings") return "setting";
   if (/^[a-z]+$/.test(word)) return stemmer(americanSpelling(word));
   return /[а-яё]/.test(word) ? word.replaceAll("ё", "е").replace(russianEnding, "") : word;
 }
@@ -63,6 +77,7 @@ function visitUnspaced(run: string, visit: Visit): void {
 function visitUnusual(run: string, visit: Visit): void {
   for (const token of asciiName.test(run) ? [run] : splitWords(normalize(run, "NFKC"))) {
     if (isUnsegmented(token)) visitUnspaced(token, visit);
+    else if (needsDictionary.test(token)) for (const word of segmentWords(token)) visitWord(word, "foreign", visit);
     else {
       const parts = splitIdentifier(token.replace(suffix, "_"));
       if (parts.length > 1) visitWord(token.replaceAll("_", ""), "name", visit);

@@ -73,10 +73,11 @@ export async function recallFromCandidates(
       topicOf: (item) => keysOf(item).topic,
       async judge({ id, candidate }) {
         verified.set(id, await verifyCandidate(code, candidate, answer.sensitivePaths));
-        const { view } = verified.get(id) as Verified;
+        const { view, examination } = verified.get(id) as Verified;
         const withheld = isWithheld(view.verification, isKeptBack(candidate));
         const isEarlierWording = candidate.earlierWordingOf !== undefined;
-        return { verdict: view.verification, withheld, citations: candidate.anchored, isEarlierWording };
+        const { placements } = examination;
+        return { verdict: view.verification, withheld, citations: candidate.anchored, placements, isEarlierWording };
       },
     },
     request.limit,

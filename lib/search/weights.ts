@@ -53,7 +53,7 @@ const groupsOf = new Map(synonymsOf);
 for (const [term, groups] of fieldsOf) groupsOf.set(term, [...(synonymsOf.get(term) ?? []), ...groups]);
 export const generic = new Set(genericWords.map(termOf));
 const pathFiller = new Set([...generic, ...genericInPaths.map(termOf)]);
-export const trade = new Set([...tradeWords.map(termOf), ...groupsOf.keys()]);
+const trade = new Set([...tradeWords.map(termOf), ...groupsOf.keys()]);
 
 function add(counts: Map<Term, number>, term: Term, count: number): void {
   counts.set(term, (counts.get(term) ?? 0) + count);

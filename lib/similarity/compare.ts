@@ -1,4 +1,5 @@
 import { termsOfFact } from "../citations/terms.ts";
+import { splitTrail } from "../domain/statement.ts";
 import { type Mention, readSentence, type Sentence } from "./sentence.ts";
 import type { Spelling } from "./sentence-words.ts";
 
@@ -16,7 +17,9 @@ export interface Keys {
   claim: string;
 }
 
-interface Profile extends Statement, Sentence, Keys {
+export interface Profile extends Statement, Sentence, Keys {
+  /** The headings above a rule from a file. All else describes the rule alone. */
+  trail: string;
   words: Set<string>;
 }
 
@@ -29,7 +32,8 @@ const unspaced = /^[\u3040-\u9fff]$/;
 
 const profiles = new WeakMap<Statement, Profile>();
 
-function keysOfSentence({ text, globs }: Statement, sentence: Sentence): Keys {
+function keysOfSentence({ text: whole, globs }: Statement, sentence: Sentence): Keys {
+  const { trail, rule: text } = splitTrail(whole);
   const { mentions, values, negations, rejected, alternative } = sentence;
   const named = mentions.map(({ meaning, scope }) => {
     const word = meaning === alternative?.meaning ? alternative.kind : meaning;
@@ -39,7 +43,7 @@ function keysOfSentence({ text, globs }: Statement, sentence: Sentence): Keys {
   const words = named.length > MAX_REORDERED || otherScript.test(text) ? named : [...new Set(named)].sort();
   const about = words.length > 0 ? words.join(" ") : text.toLowerCase();
   return {
-    topic: `${about}\0${values.length}\0${globs.length > 0 ? [...new Set(globs)].sort().join("\0") : ""}`,
+    topic: `${trail && `${trail}\0`}${about}\0${values.length}\0${globs.length > 0 ? [...new Set(globs)].sort().join("\0") : ""}`,
     claim: `${negations}\0${rejected.join(" ")}\0${values.map(({ amount }) => amount).join(" ")}\0${alternative?.meaning ?? ""}`,
   };
 }
@@ -49,20 +53,21 @@ function keysOfSentence({ text, globs }: Statement, sentence: Sentence): Keys {
  * statement's keys lets its rejected rewordings be suggested again.
  */
 export function keysOf(statement: Statement): Keys {
-  return keysOfSentence(statement, readSentence(statement.text));
+  return keysOfSentence(statement, readSentence(splitTrail(statement.text).rule));
 }
 
-function profileOf(statement: Statement): Profile {
+export function profileOf(statement: Statement): Profile {
   const { text, globs } = statement;
   const known = profiles.get(statement);
   if (known?.text === text && known.globs === globs) return known;
-  const sentence = readSentence(text);
+  const { trail, rule } = splitTrail(text);
+  const sentence = readSentence(rule);
   const words = new Set(
     sentence.mentions.map(({ meaning }, index, all) =>
       unspaced.test(meaning) ? meaning + (all[index + 1]?.meaning ?? "") : meaning,
     ),
   );
-  const profile = { text, globs, words, ...sentence, ...keysOfSentence(statement, sentence) };
+  const profile = { text, trail, globs, words, ...sentence, ...keysOfSentence(statement, sentence) };
   profiles.set(statement, profile);
   return profile;
 }
@@ -71,8 +76,10 @@ function profileOf(statement: Statement): Profile {
 export function compareStatements(a: Statement, b: Statement): Relation {
   const one = profileOf(a);
   const other = profileOf(b);
-  if (one.topic === other.topic) return relationOnOneTopic(one, other);
-  return overlapOf(one, other) >= RELATED_OVERLAP ? "related" : "different";
+  if (one.topic !== other.topic) return overlapOf(one, other) >= RELATED_OVERLAP ? "related" : "different";
+  const relation = relationOnOneTopic(one, other);
+  // Under one heading, a document lists cases and does not argue with itself: "Never › use npm", "Never › use yarn".
+  return relation === "contradiction" && one.trail ? "related" : relation;
 }
 
 /** The cosine similarity of their sets of words, from 0 to 1. */
@@ -139,13 +146,21 @@ function swapsRoles(one: Profile, other: Profile): boolean {
   const there = other.mentions;
   if (here.length === there.length && here.every(({ meaning }, index) => meaning === there[index]?.meaning))
     return here.some((from, index) => pointsElsewhere(from, there[index] as Mention));
+  return pairsOf(one, other).some(({ from, to }) => pointsElsewhere(from, to)) || swapsPlaces(one, other);
+}
+
+function pairsOf({ mentions: here }: Profile, { mentions: there }: Profile) {
   const taken = new Set<number>();
-  const pairs = here.flatMap((from) => {
+  return here.flatMap((from) => {
     const at = there.findIndex((to, index) => to.meaning === from.meaning && !taken.has(index));
     taken.add(at);
     return at < 0 ? [] : [{ from, to: there[at] as Mention, at }];
   });
-  if (pairs.some(({ from, to }) => pointsElsewhere(from, to))) return true;
+}
+
+export function swapsPlaces(one: Profile, other: Profile): boolean {
+  const [here, there, pairs] = [one.mentions, other.mentions, pairsOf(one, other)];
+  if (pairs.length > MAX_REORDERED) return pairs.some(({ at }, index) => at < (pairs[index - 1]?.at ?? 0));
   const isRejected = ({ meaning }: Mention) => one.rejected.includes(meaning) && other.rejected.includes(meaning);
   return pairs.some((x, first) =>
     pairs.some((y, second) => {

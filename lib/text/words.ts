@@ -51,6 +51,19 @@ export function characterPairs(run: string): string[] {
   return characters.slice(1).map((character, index) => characters[index] + character);
 }
 
+/** Scripts without spaces whose letters are sounds, so that pairs of them mean nothing. */
+export const needsDictionary = /[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+let segmenter: Intl.Segmenter | undefined;
+
+/** In pieces, since `Intl.Segmenter` copies its whole input for each segment. */
+export function segmentWords(run: string): string[] {
+  segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
+  const words = segmenter;
+  return (run.match(/.{1,500}/gsu) ?? []).flatMap((piece) =>
+    Array.from(words.segment(piece), ({ segment }) => segment),
+  );
+}
+
 /** "sanitise" becomes "sanitize". The word must be in lower case. */
 export function americanSpelling(lower: string): string {
   return lower.replace(/(?<=....)is(?=(?:e[ds]?|ing|ation)$)/, "iz");

@@ -4,16 +4,30 @@ import { devNull } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { packagePath } from "../../lib/base/package-path.ts";
+import { startIbid } from "../support/process.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { benchServer } from "./bench-server.ts";
+import { corpus } from "./corpus.ts";
 import { median, target, timed } from "./report.ts";
 
 const FILES = 1000;
+const MANY_FACTS = 20_000;
+const DEADLINE_MS = 2000;
 const RUNS = 31;
 const run = promisify(execFile);
 
 const pathOf = (index) => `src/area${index % 40}/module${index}.ts`;
 const codeOf = (index) => `import { get } from "../net.ts";\n\nexport const limit${index} = ${index};\n`;
+
+async function cloneOf(bench, folder) {
+  const { context } = bench;
+  const [root, repository] = [join(folder.path, "clone"), await bench.repository()];
+  const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: devNull, IBID_HOME: join(folder.path, "home") };
+  const remote = new URL(`${context.githubUrl}/acme/bench.git`);
+  const password = await context.github.gitToken(repository.installationId, repository.id);
+  await run("git", ["clone", Object.assign(remote, { username: "x-access-token", password }).href, root], { env });
+  return { root, env: { ...env, IBID_URL: context.publicUrl, IBID_TOKEN: await bench.tokenOf("writer") } };
+}
 
 /** What `ibid context` adds to Node's own start, with a fact for each file, in a clean tree and in an edited one. */
 export async function hookSpeed() {
@@ -25,13 +39,7 @@ export async function hookSpeed() {
     await bench.seed(
       indexes.map((index) => ({ text: `limit${index} caps queue q${index}`, path: pathOf(index), range })),
     );
-    const { context } = bench;
-    const [root, repository] = [join(folder.path, "clone"), await bench.repository()];
-    const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: devNull, IBID_HOME: join(folder.path, "home") };
-    const remote = new URL(`${context.githubUrl}/acme/bench.git`);
-    const password = await context.github.gitToken(repository.installationId, repository.id);
-    await run("git", ["clone", Object.assign(remote, { username: "x-access-token", password }).href, root], { env });
-    Object.assign(env, { IBID_URL: context.publicUrl, IBID_TOKEN: await bench.tokenOf("writer") });
+    const { root, env } = await cloneOf(bench, folder);
 
     let sessions = 0;
     const node = (...args) => {
@@ -60,6 +68,43 @@ export async function hookSpeed() {
     await measure("a clean tree");
     for (const index of indexes.slice(0, 5)) appendFileSync(join(root, pathOf(index)), "export const more = 1;\n");
     await measure("a tree with five edited files");
+  } finally {
+    await bench.close();
+    folder.remove();
+  }
+}
+
+/** The first hook after a restart, with 20,000 facts. Each kind of hook gets a server that has answered nothing yet. */
+export async function coldHookSpeed() {
+  const { files, facts, tasks } = corpus(MANY_FACTS, 1);
+  const bench = await benchServer({ ...files, "package.json": '{ "scripts": { "test": "vitest run" } }\n' });
+  const folder = scratchFolder();
+  try {
+    // First, so that it is the least useful.
+    await bench.seed([{ text: "Run the tests with `npm test`", path: "package.json" }, ...facts]);
+    const { root, env } = await cloneOf(bench, folder);
+    const variables = await bench.handOver();
+    const { text } = facts.find(({ path }) => path === tasks[0].paths[0]);
+    const hooks = [
+      { input: { hook_event_name: "SessionStart", source: "startup" }, expected: "npm test" },
+      { input: { hook_event_name: "UserPromptSubmit", prompt: `Check that ${text}` }, expected: text },
+    ];
+    for (const { input, expected } of hooks) {
+      const server = startIbid(["serve"], variables);
+      try {
+        const options = { cwd: root, env: { ...env, IBID_URL: /http\S+/.exec(await server.ready())[0] } };
+        for (const turn of ["first", "second", "third"]) {
+          const args = [packagePath("dist", "ibid.cjs"), "context", "--client", "claude-code"];
+          const running = run(process.execPath, args, options);
+          running.child.stdin.end(JSON.stringify({ ...input, cwd: root, session_id: input.hook_event_name + turn }));
+          const time = await timed(() => running);
+          const isMet = (await running).stdout.includes(expected) && time < DEADLINE_MS;
+          target(`the ${turn} ${input.hook_event_name} after a restart gets its fact: ${time.toFixed(0)} ms`, isMet);
+        }
+      } finally {
+        await server.stop();
+      }
+    }
   } finally {
     await bench.close();
     folder.remove();

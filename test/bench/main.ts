@@ -6,7 +6,7 @@ import { readCases } from "./cases.ts";
 import { consoleScale } from "./console-scale.ts";
 import { exportMemory } from "./export-memory.ts";
 import { historySpeed } from "./history-speed.ts";
-import { hookSpeed } from "./hook-speed.ts";
+import { coldHookSpeed, hookSpeed } from "./hook-speed.ts";
 import { limits } from "./limits.ts";
 import { mcpSpeed } from "./mcp-speed.ts";
 import { recallQuality } from "./recall-quality.ts";
@@ -48,7 +48,7 @@ const benches = {
   triage: () =>
     reviews && comments ? triageQuality(reviews, comments) : console.log("Skipped: it needs --reviews and --comments."),
   mcp: mcpSpeed,
-  hook: hookSpeed,
+  hook: () => hookSpeed().then(coldHookSpeed),
   history: historySpeed,
   webhooks: webhookLoad,
   console: consoleScale,

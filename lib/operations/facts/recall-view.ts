@@ -3,7 +3,7 @@ import { verifyFact } from "../../citations/verify.ts";
 import { isWithheld, type Verification } from "../../domain/citation.ts";
 import { isAskedInRecall } from "../../domain/memory.ts";
 import type { Context } from "../context.ts";
-import { isInUse, type Opened } from "../memories/memory-cache.ts";
+import { isInUse, type MemoryCache, type Opened } from "../memories/memory-cache.ts";
 import { opener, openFactCache } from "../memories/open-cache.ts";
 import type { RecallView } from "../memories/recall-view.ts";
 import type { Access } from "../repositories/open-repository.ts";
@@ -13,9 +13,14 @@ import { lastKnownPlaces, presentFact } from "./present-fact.ts";
 
 const COMMITS_REMEMBERED = 4;
 
-export async function recallViewOfFacts(context: Context, access: Access, revision: Revision): Promise<RecallView> {
+export async function recallViewOfFacts(
+  context: Context,
+  access: Access,
+  revision: Revision,
+  loaded?: MemoryCache,
+): Promise<RecallView> {
   const { repository } = access;
-  const cache = await openFactCache(context, repository);
+  const cache = loaded ?? (await openFactCache(context, repository));
   const open = opener(context, cache);
   const reader = readerOf(context, repository);
   const now = context.clock.now().getTime();

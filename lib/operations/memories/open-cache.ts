@@ -1,9 +1,11 @@
 import { batched } from "../../base/batched.ts";
 import { inSlices, type Work } from "../../base/work.ts";
 import type { Holder, IndexRow } from "../../db/hot-queries.ts";
+import type { RecallRequest } from "../../domain/requests.ts";
 import type { Context } from "../context.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { type CachedMemory, MemoryCache, type Opened } from "./memory-cache.ts";
+import { preselectionFor } from "./preselect.ts";
 
 // Loads a `MemoryCache` from the database, and keeps it current.
 
@@ -13,10 +15,32 @@ const KEPT_WITH_CITATIONS = 20_000;
 /** What an empty cache costs, counted in memories. */
 const CACHE_OVERHEAD = 20;
 
+/** How many facts of each kind SQL picks for a hook. A repository with fewer is loaded whole. */
+const PRESELECTED = 300;
+
 const keyOf = ({ scope, id }: Holder) => `${scope} ${id}`;
 
 export function openFactCache(context: Context, { id, factsVersion, removedIn }: Repository): Promise<MemoryCache> {
   return openCache(context, { scope: "repository", id }, factsVersion, removedIn);
+}
+
+/**
+ * A hook cannot wait for a large index to load. Until that is done, it gets a small one of its own, with the facts
+ * that SQL finds likeliest.
+ */
+export async function openFactCacheFor(context: Context, repository: Repository, request: RecallRequest) {
+  const holder: Holder = { scope: "repository", id: repository.id };
+  if (!request.moment || context.memoryCaches.has(keyOf(holder))) return openFactCache(context, repository);
+  const wanted = preselectionFor(request, request.exclude);
+  const rows = await context.hot.preselectedFacts(repository.id, wanted, context.clock.now(), PRESELECTED);
+  if (rows.length < PRESELECTED) return openFactCache(context, repository);
+  const cache = new MemoryCache();
+  await inSlices(putAll(cache, rows));
+  cache.version = repository.factsVersion;
+  openFactCache(context, repository).catch((error) =>
+    context.log.warn({ err: error }, "The facts could not be indexed"),
+  );
+  return cache;
 }
 
 export function openPreferenceCache(

@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 import { presentFact } from "../facts/present-fact.ts";
 import { withAnchors } from "../facts/with-anchors.ts";
 import { type CachedMemory, isInUse } from "../memories/memory-cache.ts";
-import { opener, openFactCache } from "../memories/open-cache.ts";
+import { opener, openFactCacheFor } from "../memories/open-cache.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
 import { alreadyLoaded } from "./already-loaded.ts";
@@ -39,7 +39,7 @@ export async function recallCandidates(context: Context, actor: Actor, input: un
 }
 
 async function gather(context: Context, access: Access, request: RecallRequest) {
-  const cache = await openFactCache(context, access.repository);
+  const cache = await openFactCacheFor(context, access.repository, request);
   const now = context.clock.now().getTime();
   const inUse = (item: CachedMemory) => isInUse(item, now);
   const isLoaded = alreadyLoaded(request.loadedFiles);
