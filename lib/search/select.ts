@@ -2,7 +2,7 @@ import { take } from "../base/take.ts";
 import { memoized } from "../base/work.ts";
 import type { Verdict } from "../domain/citation.ts";
 import { compareStatements, overlap, type Statement, statedValues } from "../similarity/compare.ts";
-import { type Evidence, restatesOnSameLines } from "../similarity/same-lines.ts";
+import { type Cited, covers } from "../similarity/same-lines.ts";
 
 export interface Contender extends Statement {
   id: string;
@@ -11,7 +11,7 @@ export interface Contender extends Statement {
 }
 
 /** What the code says of a memory, at the commit being worked on. */
-export interface Judgement extends Evidence {
+export interface Judgement extends Omit<Cited, "item"> {
   verdict: Verdict;
   withheld: boolean;
   /** It is what a fact said before a correction. */
@@ -101,8 +101,8 @@ async function isGiven<Item extends Contender>({ given = [] }: Relations<Item>, 
   for (const other of given) {
     if (item === other || compareStatements(item, other) === "rewording") return true;
     // Judging takes time, and most have no word in common.
-    if (overlap(item, other) > 0 && restatesOnSameLines(item, await judge(item), other, await judge(other)))
-      return true;
+    if (overlap(item, other) === 0) continue;
+    if (covers({ ...(await judge(other)), item: other }, { ...(await judge(item)), item })) return true;
   }
   return false;
 }
@@ -113,18 +113,19 @@ export async function addsNothing<Item extends Contender>(field: Relations<Item>
   return isGiven(field, field.judge, (await whatStandsFor(field, field.judge, item))?.item ?? item);
 }
 
-/** A rewording takes no second place, but it takes the place of one with weaker evidence. */
+/** A rewording takes no second place, but it takes the place of one with weaker evidence, or of one that says less. */
 function place<Item extends Contender>(placed: Placed<Item>[], entry: Placed<Item>): void {
-  const index = placed.findIndex(
-    (other) =>
-      other.item === entry.item ||
-      (other.topic === entry.topic && compareStatements(other.item, entry.item) === "rewording") ||
-      restatesOnSameLines(other.item, other, entry.item, entry),
-  );
-  const holder = placed[index];
   const evidenceOf = ({ verdict, doubtful }: Placed<Item>) => (verdict === "verified" ? 2 : doubtful ? 0 : 1);
-  if (!holder) placed.push(entry);
-  else if (evidenceOf(entry) > evidenceOf(holder)) placed[index] = { ...entry, score: holder.score };
+  const stands = (one: Placed<Item>, other: Placed<Item>) =>
+    evidenceOf(one) >= evidenceOf(other) &&
+    (one.item === other.item ||
+      (one.topic === other.topic && compareStatements(one.item, other.item) === "rewording") ||
+      covers(one, other));
+  if (placed.some((holder) => stands(holder, entry))) return;
+  const [first, ...rest] = placed.filter((holder) => stands(entry, holder));
+  if (!first) placed.push(entry);
+  else placed[placed.indexOf(first)] = { ...entry, score: first.score };
+  for (const holder of rest) placed.splice(placed.indexOf(holder), 1);
 }
 
 type Judge<Item> = (item: Item) => Promise<Judgement>;

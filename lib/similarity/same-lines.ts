@@ -1,82 +1,89 @@
 // Two facts about the same lines may differ in more words than `compareStatements` allows, and still be one rule.
 import { valuesOfFact } from "../citations/terms.ts";
 import type { Citation, Placement } from "../domain/citation.ts";
-import { splitIdentifier, splitWords } from "../text/words.ts";
+import { splitIdentifier, splitWords, wordTable } from "../text/words.ts";
 import { type Profile, profileOf, type Statement, swapsPlaces } from "./compare.ts";
 import type { Mention } from "./sentence.ts";
-import { meaningOf } from "./sentence-words.ts";
+import { meaningOf, meanings } from "./sentence-words.ts";
 
-export interface Evidence {
+export interface Cited {
+  item: Statement;
   citations: Citation[];
   placements?: (Placement | null)[];
 }
 
-/** The share of the shorter statement's words, and of the longer one's, that both must have. */
-const SHARED = { shorter: 0.6, longer: 0.4 };
-const limiting = /^(?:if|unless|except|before|after|until|outside|above|below|only|not|all|max|min)\b|^#/;
+/** `key` is equal for one word with one stance, under one condition. */
+type Word = Mention & { key: string; isLight: boolean };
 
-/** Recall hides one of the two, so a difference that the code or the grammar shows keeps them apart. */
-export function restatesOnSameLines(a: Statement, ofA: Evidence, b: Statement, ofB: Evidence): boolean {
-  if (!shareLines(ofA, ofB)) return false;
-  const [one, other] = [profileOf(a), profileOf(b)];
-  if (termsOf(one) !== termsOf(other) || swapsPlaces(one, other)) return false;
-  const [here, there] = [stancesOf(one), stancesOf(other)];
-  const shared = [...here.keys()].filter((word) => there.has(word));
-  if (shared.some((word) => here.get(word) !== there.get(word))) return false;
-  const [fewer, more] = [Math.min(here.size, there.size), Math.max(here.size, there.size)];
-  if (shared.length < Math.max(2, SHARED.shorter * fewer, SHARED.longer * more)) return false;
-  const [x, y] = [ownWordsOf(one, ofA, there), ownWordsOf(other, ofB, here)];
-  // "Stored in cents" and "shown in cents": nothing tells one changed word from a synonym.
-  if (x.count === 1 && y.count === 1) return false;
-  return !(x.namesCode && y.namesCode) && !x.addsClaim && !y.addsClaim;
+/** Words that a rewording adds or drops freely, unless the cited code has them. */
+const light = meanings(`project repository codebase code file shared value command call request suite something
+  make put pass manage handle apply follow include contain`);
+/** Not synonyms everywhere, but on the same lines they name one thing. */
+const alike = new Map(
+  wordTable(`store save persist keep hold, read load, define declare live locate, check verify validate, log logger,
+    create generate produce, limit cap, return respond, delete remove`).flatMap((group) =>
+    group.map((word) => [meaningOf(word), meaningOf(group[0] as string)] as const),
+  ),
+);
+const limiting = /^(?:if|unless|except|before|after|until|outside|above|below|only|not|all|min)\b/;
+
+/**
+ * Whether `fuller` says all that `other` does, and little more, so that recall loses nothing by hiding `other`. Words
+ * that each has and the other lacks keep them apart: "stored in cents" and "shown in cents" cite the same line.
+ */
+export function covers(fuller: Cited, other: Cited): boolean {
+  if (!shareLines(fuller, other)) return false;
+  const [one, two] = [profileOf(fuller.item), profileOf(other.item)];
+  if (termsOf(one) !== termsOf(two) || swapsPlaces(one, two)) return false;
+  const [said, sought] = [wordsOf(one, fuller), wordsOf(two, other)];
+  const [added, dropped] = [wordsBeyond(said, sought), wordsBeyond(sought, said)];
+  if (sought.filter(({ isLight }) => !isLight).length < 2 || dropped.some(({ isLight }) => !isLight)) return false;
+  // "In a database transaction" and "tabs, not spaces" only add detail. Any other word may be a verb, and another claim.
+  const isDetail = ({ meaning, role, scope, phrase }: Word) =>
+    one.rejected.includes(meaning) ||
+    ((role || scope) && said.some((word) => word.phrase === phrase && !added.includes(word)));
+  // "Of response bodies" adds nothing to "of request bodies": it takes a word's place.
+  const replaces = ({ role }: Word) => dropped.some((word) => word.role === role);
+  return added.every((word) => word.isLight || (isDetail(word) && !replaces(word)));
 }
 
-function shareLines({ placements: these = [] }: Evidence, { placements: those = [] }: Evidence): boolean {
+function wordsBeyond(words: Word[], others: Word[]): Word[] {
+  const keys = new Set(others.map(({ key }) => key));
+  return words.filter(({ key }) => !keys.has(key));
+}
+
+function shareLines({ placements: these = [] }: Cited, { placements: those = [] }: Cited): boolean {
   const meet = (a: Placement | null, b: Placement | null) =>
     a?.range && b?.range && a.path === b.path && a.range.start <= b.range.end && b.range.start <= a.range.end;
   return these.some((one) => those.some((other) => meet(one, other)));
 }
 
 /** What must be equal: where it holds, its values, its conditions, and whether it forbids or allows. */
-function termsOf({ text, trail, globs, values, mentions, negations, rejected, lenient, alternative }: Profile): string {
+function termsOf({ text, trail, globs, values, mentions, negations, rejected, lenient }: Profile): string {
   const limits = mentions.flatMap(({ meaning, scope }) =>
     [meaning, scope].flatMap((word) => limiting.exec(word) ?? []),
   );
-  const sets = [globs, valuesOfFact(text), values.flatMap(({ amount, hasUnit }) => (hasUnit ? amount : [])), limits];
+  const amounts = [...values.map(({ amount }) => `#${amount}`), ...mentions.map(({ meaning }) => meaning)];
+  const sets = [globs, valuesOfFact(text), amounts.filter((amount) => /^#\S+ (?!times)/.test(amount)), limits];
   const forbids = negations > 0 && rejected.length === 0;
-  return JSON.stringify([trail, forbids, lenient, alternative?.meaning, sets.map((set) => [...new Set(set)].sort())]);
+  return JSON.stringify([trail, forbids, lenient, sets.map((set) => [...new Set(set)].sort())]);
 }
 
-const partsOf = ({ meaning, spelling }: Mention) =>
-  /^[a-z]+$/.test(meaning)
-    ? [meaning]
-    : splitWords(spelling?.letters ?? meaning).flatMap((word) =>
-        splitIdentifier(word).map((part) => meaningOf(part.toLowerCase())),
-      );
-
-/** Each word, and whether the statement is only against it. */
-function stancesOf({ mentions, rejected }: Profile): Map<string, boolean> {
-  const stances = new Map<string, boolean>();
-  for (const mention of mentions) {
-    const isAgainst = rejected.length > 0 ? rejected.includes(mention.meaning) : mention.isNegated;
-    for (const part of partsOf(mention)) stances.set(part, isAgainst && stances.get(part) !== false);
-  }
-  return stances;
+/** An identifier comes as its words, and a noun as its verb. A flag or a symbol stays as written. */
+function partsOf({ meaning, spelling }: Mention): string[] {
+  const isIdentifier = /^\w[\w.]*$/.test(meaning) && !/^[a-z]+$/.test(meaning);
+  const words = isIdentifier ? splitWords(spelling?.letters ?? meaning).flatMap(splitIdentifier) : undefined;
+  const parts = words?.map((word) => meaningOf(word.toLowerCase())) ?? [meaning];
+  return parts.map((part) => alike.get(part) ?? part.replace(/(?<=.{5})(?:ation|at|ion)$/, ""));
 }
 
-/** What a statement says that the other does not. */
-function ownWordsOf({ text, mentions }: Profile, { citations }: Evidence, others: Map<string, boolean>) {
+function wordsOf({ mentions, rejected }: Profile, { citations }: Cited): Word[] {
   const anchors = citations.flatMap((citation) => (citation.type === "file" ? citation.anchors : []));
-  const inCode = new Set(anchors.flatMap(({ codeTerms, proseTerms }) => [...codeTerms, ...proseTerms]).map(meaningOf));
-  const ownParts = (mention: Mention) => partsOf(mention).filter((part) => !others.has(part));
-  const own = mentions.filter((mention) => ownParts(mention).length > 0);
-  const isName = (mention: Mention) => mention.code !== undefined || ownParts(mention).some((part) => inCode.has(part));
-  const joined = [...text.matchAll(/\b(?:and|or) (?:an? |the )?`?(\w+)/g)].map(([, word]) =>
-    meaningOf(`${word}`.toLowerCase()),
-  );
-  return {
-    count: own.length,
-    namesCode: own.some(isName),
-    addsClaim: own.some(({ meaning, scope }) => joined.includes(meaning) || /^(?:unless|except)$/.test(scope)),
-  };
+  const inCode = new Set(anchors.flatMap(({ codeTerms }) => codeTerms).map(meaningOf));
+  return mentions.flatMap((mention) => {
+    const { meaning, code, scope, isNegated } = mention;
+    const isAgainst = rejected.length > 0 ? rejected.includes(meaning) : isNegated;
+    const isLight = light.has(meaning) && code === undefined && !inCode.has(meaning);
+    return partsOf(mention).map((part) => ({ ...mention, isLight, key: `${isAgainst} ${scope} ${part}` }));
+  });
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { benchServer } from "./bench-server.ts";
+import { promptQuality } from "./prompt-quality.ts";
 import { target } from "./report.ts";
 
 const TOP = 5;
@@ -47,6 +48,7 @@ export async function recallQuality(folder) {
     await bench.close();
   }
   report(results);
+  promptQuality(facts, queries, heldOut);
 }
 
 function report(results) {
