@@ -9,14 +9,15 @@ import { preselectionFor } from "./preselect.ts";
 
 // Loads a `MemoryCache` from the database, and keeps it current.
 
-const BATCH_SIZE = 1000;
+/** Small, since a hook may have to wait for one. */
+const BATCH_SIZE = 250;
 /** Citations are most of a fact's size. Past this many facts, they are read when they are needed. */
 const KEPT_WITH_CITATIONS = 20_000;
 /** What an empty cache costs, counted in memories. */
 const CACHE_OVERHEAD = 20;
 
-/** How many facts of each kind SQL picks for a hook. A repository with fewer is loaded whole. */
-const PRESELECTED = 300;
+/** How many facts of each kind SQL picks for a hook. */
+const PRESELECTED = 150;
 
 const keyOf = ({ scope, id }: Holder) => `${scope} ${id}`;
 
@@ -26,21 +27,26 @@ export function openFactCache(context: Context, { id, factsVersion, removedIn }:
 
 /**
  * A hook cannot wait for a large index to load. Until that is done, it gets a small one of its own, with the facts
- * that SQL finds likeliest.
+ * that SQL finds likeliest, and the loading pauses for it.
  */
-export async function openFactCacheFor(context: Context, repository: Repository, request: RecallRequest) {
-  const holder: Holder = { scope: "repository", id: repository.id };
-  if (!request.moment || context.memoryCaches.has(keyOf(holder))) return openFactCache(context, repository);
-  const wanted = preselectionFor(request, request.exclude);
-  const rows = await context.hot.preselectedFacts(repository.id, wanted, context.clock.now(), PRESELECTED);
-  if (rows.length < PRESELECTED) return openFactCache(context, repository);
-  const cache = new MemoryCache();
-  await inSlices(putAll(cache, rows));
-  cache.version = repository.factsVersion;
-  openFactCache(context, repository).catch((error) =>
-    context.log.warn({ err: error }, "The facts could not be indexed"),
-  );
-  return cache;
+export async function withFactCache<T>(
+  context: Context,
+  repository: Repository,
+  request: RecallRequest,
+  use: (cache: MemoryCache) => Promise<T>,
+): Promise<T> {
+  const key = keyOf({ scope: "repository", id: repository.id });
+  if (!request.moment || context.memoryCaches.has(key)) return use(await openFactCache(context, repository));
+  const answer = await context.oneAtATime(`batch ${key}`, async () => {
+    const wanted = preselectionFor(request, request.exclude);
+    const rows = await context.hot.preselectedFacts(repository.id, wanted, context.clock.now(), PRESELECTED);
+    const cache = new MemoryCache();
+    await inSlices(putAll(cache, rows));
+    cache.version = repository.factsVersion;
+    return use(cache);
+  });
+  openFactCache(context, repository).catch((err) => context.log.info({ err }, "Indexing the facts was cut short"));
+  return answer;
 }
 
 export function openPreferenceCache(
@@ -65,8 +71,17 @@ async function openCache(context: Context, holder: Holder, version: number, remo
       await inSlices(removeOthers(cache, new Set(await context.hot.memoryIds(holder))));
     }
     for (let after: { changedIn: number; id?: string } | undefined = { changedIn: cache.version }; after; ) {
-      const rows = await context.hot.changedMemories(holder, after, BATCH_SIZE, cache.index.size < KEPT_WITH_CITATIONS);
-      await inSlices(putAll(cache, rows));
+      const start = after;
+      const rows: IndexRow[] = await context.oneAtATime(`batch ${key}`, async () => {
+        const batch = await context.hot.changedMemories(
+          holder,
+          start,
+          BATCH_SIZE,
+          cache.index.size < KEPT_WITH_CITATIONS,
+        );
+        await inSlices(putAll(cache, batch));
+        return batch;
+      });
       after = rows[BATCH_SIZE - 1];
     }
     keep(context, holder, cache, version);

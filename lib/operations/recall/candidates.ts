@@ -7,8 +7,8 @@ import { addsNothing, type Relations } from "../../search/select.ts";
 import type { Context } from "../context.ts";
 import { presentFact } from "../facts/present-fact.ts";
 import { withAnchors } from "../facts/with-anchors.ts";
-import { type CachedMemory, isInUse } from "../memories/memory-cache.ts";
-import { opener, openFactCacheFor } from "../memories/open-cache.ts";
+import { type CachedMemory, isInUse, type MemoryCache } from "../memories/memory-cache.ts";
+import { opener, withFactCache } from "../memories/open-cache.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
 import { alreadyLoaded } from "./already-loaded.ts";
@@ -23,7 +23,9 @@ const MAX_CONTRADICTORS = 10;
 export async function recallCandidates(context: Context, actor: Actor, input: unknown): Promise<Candidates> {
   const request = parseRequest(recallRequest, input);
   const { access, status, preferences, notes, sensitivePaths } = await beginRecall(context, actor, request);
-  const { facts, omitted } = access ? await gather(context, access, request) : { facts: [], omitted: 0 };
+  const { facts, omitted } = access
+    ? await withFactCache(context, access.repository, request, (cache) => gather(context, access, request, cache))
+    : { facts: [], omitted: 0 };
   const header = { repository: null, commit: null, available: preferences.available, maxChars: request.maxChars };
   return {
     repository: access && fullName(access.repository),
@@ -38,8 +40,7 @@ export async function recallCandidates(context: Context, actor: Actor, input: un
   };
 }
 
-async function gather(context: Context, access: Access, request: RecallRequest) {
-  const cache = await openFactCacheFor(context, access.repository, request);
+async function gather(context: Context, access: Access, request: RecallRequest, cache: MemoryCache) {
   const now = context.clock.now().getTime();
   const inUse = (item: CachedMemory) => isInUse(item, now);
   const isLoaded = alreadyLoaded(request.loadedFiles);

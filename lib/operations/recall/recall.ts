@@ -9,7 +9,7 @@ import { asRecalled } from "../../search/verify-candidates.ts";
 import type { Context } from "../context.ts";
 import { recallViewOfFacts } from "../facts/recall-view.ts";
 import type { CachedMemory } from "../memories/memory-cache.ts";
-import { openFactCacheFor } from "../memories/open-cache.ts";
+import { withFactCache } from "../memories/open-cache.ts";
 import type { Examined, RecallView } from "../memories/recall-view.ts";
 import { briefNotes } from "../notes/brief-notes.ts";
 import { recallViewOfPreferences } from "../preferences/recall-view.ts";
@@ -34,10 +34,11 @@ export async function recall(context: Context, actor: Actor, input: unknown): Pr
   const request = parseRequest(recallRequest, input);
   const { access, status, preferences, notes } = await beginRecall(context, actor, request);
   const revision = access && (await revisionAt(context, access.repository, request.ref));
-  const cache = access ? await openFactCacheFor(context, access.repository, request) : undefined;
   const facts =
     access && revision
-      ? await find(await recallViewOfFacts(context, access, revision, cache), request, request.limit)
+      ? await withFactCache(context, access.repository, request, async (cache) =>
+          find(await recallViewOfFacts(context, access, revision, cache), request, request.limit),
+        )
       : nothing;
   const header = {
     repository: access && fullName(access.repository),
