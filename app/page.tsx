@@ -5,6 +5,7 @@ import type { AccountSummary, RepositorySummary } from "@/lib/operations/admin/g
 import { EmptyState } from "./_components/notices.tsx";
 import { ProblemPage } from "./_components/problem-page.tsx";
 import { totalOf, VerdictIcon } from "./_components/verdict.tsx";
+import { ConnectAgent } from "./_home/connect-agent.tsx";
 import { Consoles, OperatorLink } from "./_home/consoles.tsx";
 import { NeedsAttention } from "./_home/needs-attention.tsx";
 import { load } from "./_lib/attempt.ts";
@@ -36,6 +37,7 @@ export default async function HomePage({ searchParams }: { searchParams: SearchP
         </form>
       </div>
       <NeedsAttention overview={value} />
+      <ConnectAgent token={value.lastUsedToken} />
       <Consoles overview={value} />
       {value.isOperator && <OperatorLink />}
       {accounts.map((account) => (

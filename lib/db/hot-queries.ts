@@ -27,6 +27,7 @@ export type IndexRow = Omit<MemoryRow, "citations" | "watchKeys" | "author" | "p
 
 export type Credentials = Pick<Token, "name" | "repositoryId" | "scope" | "readOnly" | "surface" | "expiresAt"> & {
   tokenId: string;
+  lastUsedAt: Date | null;
   /** Increases with every change to an organization or an enterprise. */
   directoryVersion: bigint;
   /** Changes with any write to the repository's row, since xmin is the transaction that last wrote it. */
@@ -52,7 +53,7 @@ export function createHotQueries(pool: pg.Pool, prepare: boolean) {
 
     async credentials(hash: string, now: Date, slug: string | null): Promise<Credentials | undefined> {
       const text = `
-        SELECT t.id AS "tokenId", t.name, t."repositoryId", t.scope, t."readOnly", t.surface, t."expiresAt", u.*,
+        SELECT t.id AS "tokenId", t.name, t."repositoryId", t.scope, t."readOnly", t.surface, t."expiresAt", t."lastUsedAt", u.*,
                (SELECT coalesce(sum("accessVersion" + 1), 0) FROM "Account" WHERE type = 'organization') AS "directoryVersion",
                (SELECT concat_ws(' ', r.id, r.xmin, a."accessVersion") FROM "Repository" r JOIN "Account" a ON a.id = r."ownerId"
                 WHERE r.slug = $3) AS "repositoryStamp"

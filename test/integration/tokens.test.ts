@@ -106,3 +106,15 @@ test("revoking the App ends what the person's tokens created before its event ca
   await revokeAuthorization(stack.context, stack.actor("globex-owner"), revokedAt);
   expect(await working({ api: owner }, child, earlier, later)).toEqual([false, false, true, true]);
 });
+
+test("a token's use is written once in ten minutes", async () => {
+  const { id, token } = await issue(stack.api("writer"));
+  const recorded = async () => (await stack.context.db.token.findUnique({ where: { id } })).lastUsedAt;
+  const start = stack.context.clock.now().getTime();
+  const usedAfter = async (minutes) => {
+    await authenticate({ ...stack.context, clock: { now: () => new Date(start + minutes * 60_000) } }, token);
+    return ((await recorded()).getTime() - start) / 60_000;
+  };
+  expect(await recorded()).toBeNull();
+  expect([await usedAfter(0), await usedAfter(9), await usedAfter(10)]).toEqual([0, 0, 10]);
+});

@@ -9,6 +9,7 @@ import { listOrganizations, membershipIn } from "../accounts/organizations.ts";
 import { serves } from "../accounts/served-accounts.ts";
 import { standingOf } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
+import { unexpired } from "./tokens.ts";
 
 export type Overview = Awaited<ReturnType<typeof getOverview>>;
 export type AccountSummary = Overview["accounts"][number];
@@ -29,6 +30,11 @@ export async function getOverview(context: Context, actor: PersonActor, githubTo
     /** The slugs of those that the viewer owns. */
     enterprises: await enterprisesOwnedBy(context, actor, await listOrganizations(context)),
     isOperator: isOperator(context, actor),
+    lastUsedToken: await context.db.token.findFirst({
+      where: { userId: actor.userId, lastUsedAt: { not: null }, ...unexpired(context) },
+      select: { name: true, lastUsedAt: true },
+      orderBy: { lastUsedAt: "desc" },
+    }),
     needsBillingEntity: active === null,
     suggestedPreferences: await countPreferences({ state: "suggested" }),
     editedPreferences: await countPreferences({ pendingEdit: { not: Prisma.DbNull } }),

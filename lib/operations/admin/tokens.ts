@@ -32,7 +32,11 @@ export type TokenView = z.output<typeof tokenView>;
 /** The person who asks, or a repository for its machine tokens. */
 export type TokenHolder = Extract<ScopeKey, { type: "user" | "repository" }>;
 
-const unexpired = (context: Context) => ({ OR: [{ expiresAt: null }, { expiresAt: { gt: context.clock.now() } }] });
+const USE_RECORDED_EVERY_MS = 10 * 60_000;
+
+export const unexpired = (context: Context) => ({
+  OR: [{ expiresAt: null }, { expiresAt: { gt: context.clock.now() } }],
+});
 
 /** Given the request's repository, it reads that row's version in the same query. */
 export async function authenticate(
@@ -44,6 +48,7 @@ export async function authenticate(
   const row = await context.hot.credentials(sha256(token), context.clock.now(), slug);
   if (row) {
     const { tokenId, repositoryId, scope, readOnly, surface, expiresAt, directoryVersion } = row;
+    await recordUse(context, tokenId, row.lastUsedAt);
     const stamped = slug && row.repositoryStamp ? { slug, stamp: row.repositoryStamp } : undefined;
     const reach = { via: "token", tokenId, scope, readOnly, surface, expiresAt, stamped } as const;
     if (row.id !== null) {
@@ -53,6 +58,15 @@ export async function authenticate(
     if (repositoryId) return { tokenId, actor: { ...reach, userId: null, login: `token:${row.name}`, repositoryId } };
   }
   throw invalidToken(context);
+}
+
+async function recordUse({ db, clock, log }: Context, id: string, recorded: Date | null): Promise<void> {
+  const lastUsedAt = clock.now();
+  if (recorded && lastUsedAt.getTime() - recorded.getTime() < USE_RECORDED_EVERY_MS) return;
+  // Of concurrent requests only one writes, and reads go on when the database refuses writes.
+  await db.token
+    .updateMany({ where: { id, lastUsedAt: recorded }, data: { lastUsedAt } })
+    .catch((error) => log.warn({ error }, "a token's use was not recorded"));
 }
 
 function invalidToken(context: Context): IbidError {
