@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { packClient } from "./pack-client.mjs";
 import { ACTION_SALT, sealPages } from "./seal-pages.mjs";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -91,19 +92,31 @@ function buildStep(title, stamp, inputs, work) {
   });
 }
 
+/** The programs that both packages have. */
+const programs = {
+  main: "lib/cli/main.ts",
+  "history-query": "lib/client/history/query-process.ts",
+  "import-worker": "lib/formats/import-worker.ts",
+  "launcher-process": "lib/base/launcher-process.ts",
+};
+
 /** The `ibid` command, the start-up hook and `track` are CommonJS. lib/cli/bin.ts says why. */
-async function buildBin(build) {
-  const commonJs = { ...bundling, format: "cjs" };
-  await build({ ...commonJs, entryPoints: ["lib/cli/bin.ts"], outfile: "dist/ibid.cjs", bundle: false });
-  await build({
-    ...commonJs,
-    entryPoints: ["lib/cli/context.ts", "lib/cli/track.ts"],
-    outdir: "dist",
-    outExtension: { ".js": ".cjs" },
-    supported: { "dynamic-import": false },
-    define: { "import.meta.url": "ownUrl" },
-    banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
-  });
+async function compile(outdir, entryPoints, options = {}) {
+  const { build } = await import("esbuild");
+  const shared = { ...bundling, outdir, ...options };
+  const commonJs = { format: "cjs", outExtension: { ".js": ".cjs" } };
+  return Promise.all([
+    build({ ...shared, entryPoints, splitting: true }),
+    build({ ...bundling, ...commonJs, outdir, entryPoints: { ibid: "lib/cli/bin.ts" }, bundle: false }),
+    build({
+      ...shared,
+      ...commonJs,
+      entryPoints: ["lib/cli/context.ts", "lib/cli/track.ts"],
+      supported: { "dynamic-import": false },
+      define: { "import.meta.url": "ownUrl" },
+      banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
+    }),
+  ]);
 }
 
 export async function buildServer(options) {
@@ -116,26 +129,20 @@ export async function buildServer(options) {
   );
   await buildStep("Building the server", "dist/.stamp", ["lib", "package-lock.json", "scripts/steps.mjs"], async () => {
     rmSync(join(root, "dist"), { recursive: true, force: true });
-    const { build } = await import("esbuild");
-    await build({
-      ...bundling,
-      entryPoints: {
-        main: "lib/cli/main.ts",
-        "pglite-worker": "lib/db/pglite-worker.ts",
-        "shrink-worker": "lib/server/webhooks/shrink-worker.ts",
-        "history-query": "lib/client/history/query-process.ts",
-        "import-worker": "lib/formats/import-worker.ts",
-        "launcher-process": "lib/base/launcher-process.ts",
-      },
-      outdir: "dist",
-      splitting: true,
+    await compile("dist", {
+      ...programs,
+      "pglite-worker": "lib/db/pglite-worker.ts",
+      "shrink-worker": "lib/server/webhooks/shrink-worker.ts",
     });
-    await buildBin(build);
   });
 }
 
 export async function buildAll(options) {
   await buildServer(options);
+  const inputs = ["dist/.stamp", "package.json", "scripts/pack-client.mjs"];
+  await buildStep("Packing the client", "dist/.client.stamp", inputs, () =>
+    packClient(root, (outdir, settings) => compile(outdir, programs, settings)),
+  );
   const settings = ["next.config.ts", "postcss.config.mjs", "package-lock.json", "scripts/seal-pages.mjs"];
   await buildStep("Building the pages", ".next/.stamp", ["app", "lib/base", "lib/domain", ...settings], (sources) => {
     const env = { NODE_ENV: "production", NEXT_SERVER_ACTIONS_ENCRYPTION_KEY: ACTION_SALT, IBID_BUILD_ID: sources };

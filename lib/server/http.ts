@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import type { RequestListener } from "node:http";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
@@ -5,6 +6,7 @@ import { routePath } from "hono/route";
 import type { Config } from "../base/config.ts";
 import { IbidError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
+import { packagePath } from "../base/package-path.ts";
 import type { Db } from "../db/database.ts";
 import { addRequests } from "../db/request-counts.ts";
 import { WEBHOOK_PATH } from "../domain/setup.ts";
@@ -31,7 +33,7 @@ export interface Served {
   metrics: Metrics | undefined;
 }
 
-const notPages = /^\/(?:api\/(?!auth\/)|agents\/|(?:healthz|readyz|metrics|mcp\/?)(?:$|\?))/;
+const notPages = /^\/(?:api\/(?!auth\/)|agents\/|(?:healthz|readyz|metrics|client\.tgz|mcp\/?)(?:$|\?))/;
 
 /** Hono serves the API, MCP, webhooks and probes, several times faster than Next would. Next gets everything else. */
 export function createRequestListener({ config, log, db, app, pages, metrics }: Served): RequestListener {
@@ -44,6 +46,13 @@ export function createRequestListener({ config, log, db, app, pages, metrics }: 
   });
   hono.route("/", probeRoutes({ config, db, app, metrics }));
   hono.get("/api/v1/openapi.json", (call) => call.json(openApiDocument()));
+  hono.get("/client.tgz", async (call) =>
+    // Without no-cache, npm would install its cached copy after the server is upgraded.
+    call.body(await readFile(packagePath("dist", "client.tgz")), 200, {
+      "content-type": "application/gzip",
+      "cache-control": "no-cache",
+    }),
+  );
   if (app) {
     const { context, operations, webhookSecret } = app;
     const { clock, publicUrl, relay } = context;

@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
+import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished } from "vitest";
 import { gitRepository } from "../support/git-repository.ts";
 import { apiClient } from "../support/http.ts";
@@ -102,6 +103,8 @@ export async function expectWorkingServer(bin, cwd) {
   const { line, stop } = await startInstalled(bin, ["serve", "--port", "0", "--data-dir", ".ibid/demo/server"], cwd);
   const { origin } = new URL(/http\S+/.exec(line)[0]);
   expect((await fetch(`${origin}/readyz`)).status).toBe(200);
+  const client = Buffer.from(await (await fetch(`${origin}/client.tgz`)).arrayBuffer());
+  expect(gunzipSync(client).includes('"name": "ibid-memory-client"')).toBe(true);
   expect(await expectWholePage(visitor(), origin)).toContain("GitHub App");
   expect(await stop()).toBe(0);
 }

@@ -1,0 +1,10 @@
+// scripts/pack-client.mjs builds this in place of the server's commands.
+import { SetupError } from "../base/errors.ts";
+
+function refuse(): never {
+  throw new SetupError(
+    `\`ibid ${process.argv[2]}\` needs the full package, ibid-memory, and this is only the client. See "Installing" in Ibid's docs/operating/deployment.md.`,
+  );
+}
+
+export { refuse as backup, refuse as demo, refuse as restore, refuse as serve };
