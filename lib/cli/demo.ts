@@ -1,4 +1,4 @@
-import { readFile, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { loadConfig } from "../base/config.ts";
 import { lockFolder } from "../base/data-folder.ts";
@@ -8,27 +8,36 @@ import { authenticate, createToken } from "../operations/admin/tokens.ts";
 import type { Context } from "../operations/context.ts";
 import { awaitReading } from "../operations/learning/read-repository.ts";
 import { catchUpAndWait } from "../operations/system/request-catch-up.ts";
+import { openSource } from "../sandbox/git/copy-history.ts";
 import { OPERATOR, serverVariables } from "../sandbox/server-variables.ts";
 import { type Sandbox, startSandbox } from "../sandbox/start-sandbox.ts";
 import { playStory } from "../sandbox/story.ts";
 import { startPages } from "../server/pages.ts";
 import { startServer } from "../server/start-server.ts";
+import { agentSteps, type Checkout, linkProgram } from "./demo-agent.ts";
 import { printNotice } from "./output.ts";
 import { closeOnSignal } from "./shutdown.ts";
 
 interface DemoOptions {
   port: number;
   dataDir: string;
-  repo?: string;
+  repo?: string[];
   empty?: boolean;
   json?: boolean;
 }
 
 /** After this the demo prints its welcome anyway, and its page shows that the repository is still being read. */
 const READING_TIMEOUT_MS = 30_000;
+const TOKEN_NAME = "Demo";
 
 export async function demo(options: DemoOptions): Promise<void> {
   const dataDir = resolve(options.dataDir);
+  const paths = [...new Set(options.repo?.map((path) => resolve(path)))];
+  // A wrong path fails at once, and not after the database has been created.
+  for (const path of paths) await openSource(path).catch(refuseRepo);
+  // The default folder may be inside the person's checkout, where it must not show as a change.
+  if (await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch(() => undefined))
+    await writeFile(join(dataDir, ".gitignore"), "*\n");
   const unlock = await lockFolder(dataDir);
   printNotice("Starting the demo…");
   const sandbox = await openSandbox(join(dataDir, "github"), options.port && options.port + 1);
@@ -47,15 +56,23 @@ export async function demo(options: DemoOptions): Promise<void> {
     sandbox.connect({ appUrl: server.url });
     await server.caughtUp;
     await sandbox.announceInstallations();
-    const imported = options.repo === undefined ? undefined : await importRepository(sandbox, options.repo);
+    const checkouts: Checkout[] = [];
+    for (const path of paths) {
+      const { owner, name, shortfall } = await sandbox.importRepository(path).catch(refuseRepo);
+      if (shortfall) printNotice(shortfall);
+      checkouts.push({ path, repository: `${owner}/${name}` });
+    }
     const users = await tokensOfUsers(context, sandbox, join(dataDir, "tokens.json"));
     if (!options.empty)
       await playStory(sandbox, (login, ...call) => callIbid(server.url, users[login]?.ibidToken, ...call));
     await catchUpAndWait(context, { force: true });
-    if (imported) await awaitReading(context, imported, READING_TIMEOUT_MS);
+    await Promise.all(checkouts.map(({ repository }) => awaitReading(context, repository, READING_TIMEOUT_MS)));
+    // The demo's own use of its tokens must not show as a connected agent.
+    await context.db.token.updateMany({ where: { name: TOKEN_NAME }, data: { lastUsedAt: null } });
+    const bin = await linkProgram(join(dataDir, "bin"));
     const github = { url: sandbox.url, apiUrl: sandbox.apiUrl };
-    const details = { url: server.url, github, webhookSecret: sandbox.app.webhookSecret, users };
-    const featured = imported ?? (options.empty ? undefined : "acme/shop");
+    const details = { url: server.url, github, webhookSecret: sandbox.app.webhookSecret, users, bin, checkouts };
+    const featured = checkouts[0]?.repository ?? (options.empty ? undefined : "acme/shop");
     process.stdout.write(`${options.json ? JSON.stringify(details) : welcome(details, featured)}\n`);
   } catch (error) {
     await close();
@@ -71,13 +88,8 @@ function openSandbox(dataDir: string, port: number): Promise<Sandbox> {
   });
 }
 
-async function importRepository(sandbox: Sandbox, path: string): Promise<string> {
-  try {
-    const { owner, name } = await sandbox.importRepository(resolve(path));
-    return `${owner}/${name}`;
-  } catch (error) {
-    throw new SetupError(`--repo: ${(error as Error).message}`);
-  }
+function refuseRepo(error: Error): never {
+  throw new SetupError(`--repo: ${error.message}`);
 }
 
 async function callIbid(url: string, token: string | undefined, method: string, path: string, body?: object) {
@@ -101,7 +113,7 @@ async function tokensOfUsers(context: Context, sandbox: Sandbox, file: string): 
     const kept = earlier[login]?.ibidToken ?? "";
     const ibidToken = await authenticate(context, kept).then(
       () => kept,
-      async () => (await createToken(context, actor, { type: "user" }, { name: "Demo", scope: "admin" })).token,
+      async () => (await createToken(context, actor, { type: "user" }, { name: TOKEN_NAME, scope: "admin" })).token,
     );
     users[login] = { githubToken, ibidToken };
   }
@@ -109,7 +121,9 @@ async function tokensOfUsers(context: Context, sandbox: Sandbox, file: string): 
   return users;
 }
 
-function welcome(demo: { url: string; github: { url: string }; users: Users }, repository: string | undefined): string {
+type Details = { url: string; github: { url: string }; users: Users; bin: string; checkouts: Checkout[] };
+
+function welcome(demo: Details, repository: string | undefined): string {
   const recall = JSON.stringify({ repository });
   return `
 Ibid is running at ${demo.url}
@@ -122,6 +136,6 @@ Take the two-minute tour at ${demo.github.url}/${repository ?? ""}
 Recall facts as an agent would:
   curl -s ${demo.url}/api/v1/recall -d '${recall}' \\
     -H 'Authorization: Bearer ${demo.users.writer?.ibidToken}'
-
+${demo.checkouts.map((checkout) => agentSteps(demo, `${demo.users.writer?.ibidToken}`, checkout)).join("")}
 Ctrl+C stops the demo.`;
 }

@@ -31,8 +31,14 @@ export async function readFirstKnown<T>(sources: string[], read: (repository: st
   }
 }
 
-export function noRepository(): IbidError {
-  return new IbidError("invalid_request", "No git remote of this folder names a repository. Name one, as owner/name.");
+/** A store never picks the upstream itself, since that may have more readers than the forge that the branch pushes to. */
+export function noRepository(upstream?: string | null): IbidError {
+  const name = upstream ?? "owner/name";
+  const problem = upstream
+    ? `This branch does not push to GitHub. To store for everyone who reads ${upstream},`
+    : "No git remote of this folder names a repository. To name one,";
+  const advice = `pass --repo ${name} (in a tool call, "repository": "${name}"), or set IBID_REPOSITORY=${name}.`;
+  return new IbidError("invalid_request", `${problem} ${advice}`);
 }
 
 export function repositoryRoute(repository: string): string {

@@ -22,7 +22,7 @@ interface Asked {
 
 /** The working tree that a re-check is about; null if it is about a pushed commit. */
 function treeOf({ workspace }: Place, { repository, ref }: Asked): Workspace | null {
-  if (!workspace?.repository || ref !== undefined) return null;
+  if (!(workspace?.repository || workspace?.upstream) || ref !== undefined) return null;
   return !repository || isTreeOf(workspace, repository) ? workspace : null;
 }
 

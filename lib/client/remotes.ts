@@ -3,7 +3,7 @@ type GitConfig = [key: string, value: string][];
 export interface Repositories {
   /** The owner/name that the branch pushes to. */
   repository: string | null;
-  /** The owner/name of a fork's upstream. */
+  /** The owner/name of a fork's upstream, or of a remote on GitHub if the branch pushes elsewhere. */
   upstream: string | null;
 }
 
@@ -29,7 +29,9 @@ export function repositoriesOf(listing: string, branch: string | null): Reposito
   const pushRemote = ofBranch("pushremote") ?? last("remote.pushdefault") ?? (tracked === "upstream" ? usual : tracked);
   const remote = pushRemote ?? usual;
   const repository = remote ? pushesTo(remote) : null;
-  const sources = ["upstream", tracked, "origin"].map((name) => (name ? fetchesFrom(name) : null));
+  // A branch that is pushed to another forge reads from whichever remote is on GitHub.
+  const candidates = ["upstream", tracked, "origin", ...(repository ? [] : remotes)];
+  const sources = candidates.map((name) => (name ? fetchesFrom(name) : null));
   return { repository, upstream: sources.find((name) => name && !isSameRepository(name, repository)) ?? null };
 }
 

@@ -36,7 +36,7 @@ export async function storeFact(
   request: StoreRequest,
 ): Promise<LocalStoreAnswer> {
   const repository = named ?? place.workspace?.repository;
-  if (!repository) throw noRepository();
+  if (!repository) throw noRepository(place.workspace?.upstream);
   // Run the guard locally, so that a secret never leaves the machine.
   guardMemory(request);
   try {

@@ -1,3 +1,4 @@
+import { SetupError } from "../base/errors.ts";
 import { localGit } from "./local-git.ts";
 import { isSameRepository, type Repositories, remotesOf, repositoriesOf } from "./remotes.ts";
 
@@ -23,7 +24,14 @@ export async function findWorkspace(folder: string): Promise<Workspace | null> {
   // Before the first commit, HEAD does not resolve but still names a branch.
   const ref = head ? name : await localGit(folder, ["symbolic-ref", "--quiet", "HEAD"]);
   const branch = /^refs\/heads\/(.+)/.exec(ref ?? "")?.[1] ?? null;
-  return { root, gitDir, head: head || null, branch, ...repositoriesOf(config ?? "", branch) };
+  return { root, gitDir, head: head || null, branch, ...(namedByVariable() ?? repositoriesOf(config ?? "", branch)) };
+}
+
+function namedByVariable(): Repositories | undefined {
+  const repository = process.env.IBID_REPOSITORY?.trim();
+  if (!repository) return undefined;
+  if (/^\w[\w-]*\/(?!\.+$)[\w.-]+$/.test(repository)) return { repository, upstream: null };
+  throw new SetupError("IBID_REPOSITORY must be owner/name, such as acme/shop. Correct it, or unset it.");
 }
 
 /** Whether this tree is a clone of the repository or of a fork of it. */

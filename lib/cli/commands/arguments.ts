@@ -11,3 +11,5 @@ export const count = (value: string) => Number(matching(/^[1-9]\d{0,8}$/, "Give 
 
 export const outputOption = () =>
   new Option("--output <format>", "how to print the result").choices(["text", "json"]).default("text");
+
+export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];

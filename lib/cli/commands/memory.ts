@@ -1,10 +1,9 @@
 import { Argument, type Command, Option } from "commander";
 import { agentNames } from "../../client/setup/agent-names.ts";
 import { memoryStates } from "../../domain/memory.ts";
-import { count, matching, outputOption, repository } from "./arguments.ts";
+import { count, matching, outputOption, repeated, repository } from "./arguments.ts";
 
 const memoryId = matching(/^[\w-]{1,64}$/, "Give a memory's id, as `ibid list` shows it.");
-const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
 const ENABLE_MEMORY = ["--enable-memory", "use memory even where CI is set"] as const;
 
@@ -13,7 +12,7 @@ export function addMemoryCommands(program: Command): void {
     program
       .command(name)
       .description(description)
-      .option("--repo <owner/name>", "the repository (default: from this folder's git remotes)", repository)
+      .option("--repo <owner/name>", "the repository (default: IBID_REPOSITORY, or from the git remotes)", repository)
       .addOption(outputOption());
 
   command("status", "show whether facts and preferences are allowed, and who blocks them").action(async (options) =>

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { repeated } from "./arguments.ts";
 
 const DEFAULT_FOLDER = "(default: IBID_DATA_DIR, or .ibid/data)";
 const EMBEDDED_FOLDER = `the server's or the demo's, without DATABASE_URL ${DEFAULT_FOLDER}`;
@@ -23,7 +24,7 @@ export function addServerCommands(program: Command): void {
     .description("run the server against a local stand-in for GitHub")
     .option("--port <number>", "port for Ibid; the stand-in takes the next, and 0 picks free ones", port, 3000)
     .option("--data-dir <folder>", "where the demo keeps its data", ".ibid/demo")
-    .option("--repo <path>", "add a local git repository as acme/<its folder name>")
+    .option("--repo <path>", "add a local git repository as acme/<its folder name>; repeatable", repeated)
     .option("--empty", "start with accounts but without the story's repositories")
     .option("--json", "print one line of JSON with the URLs and tokens")
     .action(async (options) => (await import("../demo.ts")).demo(options));

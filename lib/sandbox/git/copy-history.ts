@@ -9,18 +9,24 @@ export interface Source {
   /** Holds the objects, also for a linked work tree. */
   commonDir: string;
   head: string;
+  /** The commits at which a shallow clone's history is cut off, one a line. Empty for any other clone. */
+  roots: string;
 }
 
 const MAIN = "refs/heads/main";
 
 export async function openSource(path: string): Promise<Source> {
+  if (!existsSync(path)) throw new Error(`${path} does not exist.`);
   // Name the git directory explicitly, or git would find a repository in a parent folder.
   const gitDir = existsSync(join(path, ".git")) ? join(path, ".git") : path;
   const commonDir = await tryGit(gitDir, ["rev-parse", "--git-common-dir"]);
   if (!commonDir) throw new Error(`${path} is not a git repository. Name the top folder of a clone, or a bare one.`);
+  if ((await tryGit(gitDir, ["rev-parse", "--show-object-format"])) === "sha256")
+    throw new Error(`${path} has SHA-256 commit ids, and GitHub takes only SHA-1.`);
   const head = await resolveCommit(gitDir, "HEAD");
   if (!head) throw new Error(`${path} has no commit yet. Commit something there first.`);
-  return { path, commonDir: resolve(commonDir), head };
+  const roots = await readFile(join(commonDir, "shallow"), "utf8").catch(() => "");
+  return { path, commonDir: resolve(commonDir), head, roots };
 }
 
 /** Turns each missing file of a `git fast-export --no-data` stream into a deletion. */
@@ -51,10 +57,9 @@ async function rewrite(scratch: string, head: string, roots: string): Promise<st
   return git(scratch, ["rev-parse", MAIN]);
 }
 
-async function fetchableHead(scratch: string, { path, commonDir, head }: Source): Promise<string> {
+async function fetchableHead(scratch: string, { path, head, roots }: Source): Promise<string> {
   if ((await tryGit(scratch, ["rev-list", "--objects", "--quiet", head])) !== undefined) return head;
-  const shallowFile = join(commonDir, "shallow");
-  const roots = existsSync(shallowFile) ? await readFile(shallowFile, "utf8") : "";
+  let cause = "it holds none of its files";
   // Where old folders are missing too, only the newest commit can be kept.
   for (const attempt of [roots, `${head}\n`]) {
     try {
@@ -62,9 +67,13 @@ async function fetchableHead(scratch: string, { path, commonDir, head }: Source)
       if (await git(scratch, ["ls-tree", rewritten])) return rewritten;
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
+      cause = error.message;
     }
   }
-  throw new Error(`${path} is a partial clone that holds none of its files. Check out its HEAD first.`);
+  const kind = roots ? "shallow" : "partial or damaged";
+  throw new Error(
+    `${path} is a ${kind} clone that cannot be copied: ${cause}. Check out its HEAD, or clone it in full.`,
+  );
 }
 
 /**

@@ -1,10 +1,11 @@
 import { basename, resolve } from "node:path";
-import { copyHistory, openSource } from "../git/copy-history.ts";
+import { copyHistory, openSource, type Source } from "../git/copy-history.ts";
 import { git } from "../git/run-git.ts";
 import type { World } from "../world.ts";
 import { firstOwner, homeOrganization } from "./accounts.ts";
 import { moveRefs } from "./move-refs.ts";
 import { createRepository, deleteRepository, findByCurrentName, LONGEST_NAME, normalizeName } from "./repositories.ts";
+import type { Repository } from "./state.ts";
 
 const MAIN = "refs/heads/main";
 
@@ -19,11 +20,21 @@ function freeName(world: World, owner: string, path: string): string {
   return name;
 }
 
+/** Why the copy is not the source's history, if it is not. */
+function shortfallOf({ path, head, roots }: Source, copy: Repository["imported"]): string | undefined {
+  if (copy?.sourceHead !== head)
+    return `${path} has new commits, left out because they would overwrite a push to the copy.`;
+  if (copy.head === head) return undefined;
+  return roots
+    ? `${path} is a shallow clone, so its copy lacks the older commits and has other commit ids.`
+    : `${path} is a partial clone, so its copy lacks the files that were never fetched and has other commit ids.`;
+}
+
 /**
  * Adds a local git repository to `acme`, with its HEAD as `main`. Repeating it brings in the source's new commits,
  * unless that would overwrite pushes made in the sandbox.
  */
-export async function importRepository(world: World, location: string): Promise<{ owner: string; name: string }> {
+export async function importRepository(world: World, location: string) {
   const path = resolve(location);
   const source = await openSource(path);
   const home = homeOrganization(world.state);
@@ -51,5 +62,5 @@ export async function importRepository(world: World, location: string): Promise<
     if (!earlier) await deleteRepository(context);
     throw error;
   }
-  return { owner: repository.owner, name: repository.name };
+  return { owner: repository.owner, name: repository.name, shortfall: shortfallOf(source, repository.imported) };
 }

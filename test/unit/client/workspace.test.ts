@@ -1,7 +1,9 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { findPlace } from "../../../lib/client/place.ts";
 import { repositoriesOf } from "../../../lib/client/remotes.ts";
+import { storeFact } from "../../../lib/client/store.ts";
 import { findWorkspace, lastPushedCommit } from "../../../lib/client/workspace.ts";
 import { gitRepository } from "../../support/git-repository.ts";
 
@@ -78,4 +80,26 @@ test("the last pushed commit is the last that this very repository has", async (
   const workspace = await findWorkspace(dirname(gitDir));
   const found = ["me/shop", "acme/shop", "you/shop"].map((name) => lastPushedCommit(workspace, name));
   expect(await Promise.all(found)).toEqual([second, first, null]);
+});
+
+test.each(["upstream", "mirror"])(
+  "with origin on another forge, a store says how to name the remote %s",
+  async (name) => {
+    const { git, gitDir } = gitRepository({ a: "1" });
+    git("remote", "add", "origin", "git@gitlab.test:me/shop");
+    git("remote", "add", name, "git@h.test:acme/shop");
+    const place = await findPlace(dirname(gitDir));
+    expect(place.workspace).toMatchObject({ repository: null, upstream: "acme/shop" });
+    await expect(storeFact(null, place, undefined, { fact: "Use tabs" })).rejects.toThrow("pass --repo acme/shop");
+  },
+);
+
+test("IBID_REPOSITORY names the repository in place of every remote", async () => {
+  const { git, gitDir } = gitRepository({ a: "1" });
+  for (const name of ["origin", "upstream"]) git("remote", "add", name, `git@h.test:${name}/shop`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const found = (value) => vi.stubEnv("IBID_REPOSITORY", value) && findWorkspace(dirname(gitDir));
+  expect(await found("acme/app")).toMatchObject({ repository: "acme/app", upstream: null });
+  expect(await found("")).toMatchObject({ repository: "origin/shop" });
+  for (const wrong of ["app", "acme/..", "a/b/c"]) await expect(found(wrong)).rejects.toThrow("must be owner/name");
 });

@@ -73,12 +73,17 @@ test("held webhooks arrive only when they are sent", async () => {
 test("an import keeps commit ids, and repeating it follows the source but never overwrites a push", async () => {
   const source = await newSource("my project.git");
   const first = await source.commit("1");
-  expect(await sandbox.importRepository(source.path)).toEqual({ owner: "acme", name: "my-project" });
+  expect(await sandbox.importRepository(source.path)).toEqual({
+    owner: "acme",
+    name: "my-project",
+    shortfall: undefined,
+  });
   const second = await source.commit("2");
   expect(await importAndFetch(source.path)).toEqual([second, first]);
   const pushed = await writer.push("acme/my-project", { files: { b: "" } });
   await source.commit("3");
   expect(await importAndFetch(source.path)).toEqual([pushed, second, first]);
+  expect((await sandbox.importRepository(source.path)).shortfall).toContain("would overwrite a push");
 });
 
 test("a shallow source, or one that lacks old files, still gives a repository that can be fetched", async () => {
@@ -96,4 +101,10 @@ test("a shallow source, or one that lacks old files, still gives a repository th
 test("a source that cannot be imported is refused with the reason", async () => {
   await expect(sandbox.importRepository(rig.folder)).rejects.toThrow("is not a git repository");
   await expect(sandbox.importRepository((await newSource("empty")).path)).rejects.toThrow("has no commit");
+  await expect(sandbox.importRepository(join(rig.folder, "nowhere"))).rejects.toThrow("does not exist");
+  const source = await newSource("whole");
+  await source.commit("1");
+  await source.run("config", "uploadpack.allowFilter", "true");
+  await source.run("clone", "--no-checkout", "--filter=blob:none", `file://${source.path}`, "../blobless");
+  await expect(sandbox.importRepository(join(rig.folder, "blobless"))).rejects.toThrow(/partial.* none of its files/);
 });
