@@ -7,21 +7,17 @@ import { runtime } from "../_lib/runtime.ts";
 /** Open until one of the viewer's tokens has been used. */
 export function ConnectAgent({ token }: { token: Overview["lastUsedToken"] }) {
   const { publicUrl } = runtime();
+  const status = token?.lastUsedAt
+    ? `Connected. Your token “${token.name}” was last used around ${formatTime(token.lastUsedAt)}.`
+    : "Not connected yet. None of your tokens has been used.";
   return (
     <details className="box group" open={!token}>
       <summary className="flex cursor-pointer items-center gap-2 rounded-md px-4 py-3">
         <div className="wrap-anywhere mr-auto">
-          <h2 className="font-semibold">Connect your agent</h2>
-          <p className="text-muted text-xs">
-            {token?.lastUsedAt ? (
-              <>
-                <CheckCircleFillIcon size={12} className="mr-1 text-success" />
-                Connected. Your token <strong>{token.name}</strong> was last used around {formatTime(token.lastUsedAt)}.
-              </>
-            ) : (
-              "Not connected yet: none of your tokens has been used."
-            )}
-          </p>
+          <h2 className="flex items-center gap-2 font-semibold">
+            Connect your agent {token && <CheckCircleFillIcon className="text-success" />}
+          </h2>
+          <p className="text-muted text-xs">{status}</p>
         </div>
         <ChevronRightIcon className="shrink-0 text-muted group-open:rotate-90" />
       </summary>
@@ -35,8 +31,7 @@ export function ConnectAgent({ token }: { token: Overview["lastUsedToken"] }) {
           <CopyableCommand command={`ibid login --url ${publicUrl}`} />
         </li>
         <li>
-          Set up your agents in a repository, or add <code className="whitespace-nowrap text-xs">--user</code> for all
-          of yours. Then <code className="text-xs">ibid doctor</code> tests the connection.
+          Set up the agents of one repository, or add <code className="text-xs">--user</code> for every repository.
           <CopyableCommand command="ibid init" />
         </li>
       </ol>

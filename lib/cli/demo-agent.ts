@@ -3,10 +3,7 @@ import { join } from "node:path";
 import { ownProgram } from "../client/setup/own-command.ts";
 
 /** A folder that `--repo` named, and its copy in the demo. */
-export interface Checkout {
-  path: string;
-  repository: string;
-}
+export type Checkout = Record<"path" | "repository", string>;
 
 /** Makes a folder for the PATH, since agents' settings run `ibid` by name. */
 export async function linkProgram(folder: string): Promise<string> {

@@ -2,9 +2,8 @@
 import { SetupError } from "../base/errors.ts";
 
 function refuse(): never {
-  throw new SetupError(
-    `\`ibid ${process.argv[2]}\` needs the full package, ibid-memory, and this is only the client. See "Installing" in Ibid's docs/operating/deployment.md.`,
-  );
+  const advice = `This is only the client. See "Installing" in Ibid's docs/operating/deployment.md.`;
+  throw new SetupError(`\`ibid ${process.argv[2]}\` needs the full package, ibid-memory. ${advice}`);
 }
 
 export { refuse as backup, refuse as demo, refuse as restore, refuse as serve };

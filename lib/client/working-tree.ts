@@ -8,8 +8,7 @@ import { decodeText, textBytes } from "../git/decode.ts";
 import { createObjectCache, GitReader } from "../git/git-reader.ts";
 import type { ChangedFiles } from "./changed-files.ts";
 import { readDiskFile } from "./disk-file.ts";
-import { localGit } from "./local-git.ts";
-import type { Workspace } from "./workspace.ts";
+import { lacksHistory, type Workspace } from "./workspace.ts";
 
 /** The pseudo commit id of the working tree, for the citation engine. */
 export const ON_DISK = "working-tree";
@@ -145,8 +144,7 @@ export class WorkingTree implements CodeReader {
     const from = commit === ON_DISK ? head : commit;
     if (!from) return false;
     if (await this.#git.descendsFrom(from, ancestor)) return true;
-    if (!this.#landed.has(ancestor)) return false;
-    return (await this.#once("shallow", () => localGit(root, ["rev-parse", "--is-shallow-repository"]))) === "true\n";
+    return this.#landed.has(ancestor) && this.#once("lacks history", () => lacksHistory(root));
   }
 
   /** The untracked and edited files in a folder, at any depth. */

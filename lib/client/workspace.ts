@@ -47,3 +47,9 @@ export async function lastPushedCommit({ root, head }: Workspace, repository: st
   const unpushed = await localGit(root, ["rev-list", "--boundary", "--topo-order", head, "--not", ...pushed]);
   return unpushed === "" ? head : (/^-(\w+)$/m.exec(unpushed ?? "")?.[1] ?? null);
 }
+
+/** True for a shallow clone, and for a partial one under IBID_REPOSITORY, since the demo's copy has other commit ids. */
+export async function lacksHistory(root: string): Promise<boolean> {
+  if (process.env.IBID_REPOSITORY && (await localGit(root, ["config", "--get-regexp", "partialclone"]))) return true;
+  return (await localGit(root, ["rev-parse", "--is-shallow-repository"])) === "true\n";
+}

@@ -46,13 +46,9 @@ export function createRequestListener({ config, log, db, app, pages, metrics }: 
   });
   hono.route("/", probeRoutes({ config, db, app, metrics }));
   hono.get("/api/v1/openapi.json", (call) => call.json(openApiDocument()));
-  hono.get("/client.tgz", async (call) =>
-    // Without no-cache, npm would install its cached copy after the server is upgraded.
-    call.body(await readFile(packagePath("dist", "client.tgz")), 200, {
-      "content-type": "application/gzip",
-      "cache-control": "no-cache",
-    }),
-  );
+  // Without no-cache, npm could install its cached copy after the server is upgraded.
+  const tarball = { "content-type": "application/gzip", "cache-control": "no-cache" };
+  hono.get("/client.tgz", async (call) => call.body(await readFile(packagePath("dist", "client.tgz")), 200, tarball));
   if (app) {
     const { context, operations, webhookSecret } = app;
     const { clock, publicUrl, relay } = context;

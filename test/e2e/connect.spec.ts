@@ -7,6 +7,7 @@ test("the home page gives the commands that connect an agent, and folds them awa
   demo,
 }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  // No file that runs before this one uses this login's token.
   await signIn(page, "two-orgs", `${demo.url}/`);
   const panel = page.getByRole("group").filter({ hasText: "Connect your agent" });
   await expect(panel).toContainText("Not connected yet");
@@ -26,7 +27,7 @@ test("the home page gives the commands that connect an agent, and folds them awa
 
   await demo.api("two-orgs").post("/recall", {});
   await page.reload();
-  await expect(panel).toContainText(/Connected\. Your token Demo was last used around .* UTC/);
+  await expect(panel).toContainText(/Connected\. Your token “Demo” was last used around .* UTC/);
   await expect(button(page, "Copy ibid init")).toBeHidden();
   await panel.locator("summary").press("Enter");
   await expect(button(page, "Copy ibid init")).toBeVisible();

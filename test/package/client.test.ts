@@ -28,13 +28,13 @@ beforeAll(async () => {
   demo = JSON.parse(await server.ready());
   const writer = createUserClient({ ...demo.github, login: "writer", token: demo.users.writer.githubToken });
   await writer.push(await writer.createRepository("acme", "shop"), { files });
+  // The query keeps npm from taking an earlier run's tarball out of its cache.
   await npm(scratch.path, "install", "-g", "--prefix", prefix, `${demo.url}/client.tgz?${Date.now()}`);
   env = {
     PATH: join(prefix, "bin") + delimiter + process.env.PATH,
     HOME: newFolder(scratch.path, "home"),
     IBID_URL: demo.url,
     IBID_TOKEN: demo.users.writer.ibidToken,
-    IBID_REPOSITORY: "acme/shop",
     IBID_HOOK_TIMEOUT_SECONDS: "60",
   };
 }, 600_000);
@@ -76,7 +76,10 @@ test.each([["serve"], ["demo"], ["backup", "a"], ["restore", "a"]])("%s asks for
 });
 
 test("it sets up an agent, stores, and recalls by command, hook and MCP", async () => {
-  const cwd = dirname(gitRepository(files).gitDir);
+  const cwd = join(scratch.path, "shop");
+  const origin = new URL(`${demo.github.url}/acme/shop.git`);
+  Object.assign(origin, { username: "x-access-token", password: demo.users.writer.githubToken });
+  await execute("git", ["clone", origin.href, cwd], { env });
   const fact = "The API timeout is 5 seconds.";
   expect((await ibid(["login", "--no-browser", "--wait", "1"])).stderr).toContain(`${demo.url}/login?`);
   await printed(["init", "--client", "claude-code", "--client", "codex"], cwd);
@@ -104,11 +107,18 @@ test("its history records a prompt, and queries it in a child process", async ()
   );
 });
 
-test("its worker reads a large import, in a legacy encoding too", async () => {
-  const cwd = dirname(gitRepository(files).gitDir);
-  const rules = Array.from({ length: 300 }, (_, index) => `- Le café numéro ${index} est toujours préparé très tôt.\n`);
-  writeFileSync(join(cwd, "rules.md"), rules.join("") + `<!-- ${"padding ".repeat(40_000)} -->\n`, "latin1");
-  expect(await printed(["import", "rules.md", "--dry-run"], cwd)).toMatch(/300/);
+// The client parses an import only if it holds code, and in the worker only above 4 KB.
+test("its worker screens an import, and a legacy encoding is detected", async () => {
+  const record = (index) => ({
+    fact: `Le café numéro ${index} est préparé très tôt, à côté de la fenêtre.`,
+    citations: [{ type: "file", path: index ? `cafe${index}.ts` : ".env", snippet: `export const cafe = ${index};` }],
+  });
+  const lines = Array.from({ length: 50 }, (_, index) => JSON.stringify(record(index)));
+  writeFileSync(join(scratch.path, "facts.jsonl"), lines.join("\n"), "latin1");
+  const { stdout } = await ibid(["import", "facts.jsonl", "--repo", "acme/shop", "--dry-run", "--output", "json"]);
+  const { records } = JSON.parse(stdout);
+  expect(records).toHaveLength(50);
+  expect(records.filter(({ code }) => code)).toMatchObject([{ line: 1, code: "sensitive_path" }]);
 });
 
 test("audit, track and triage work", async () => {

@@ -28,13 +28,20 @@ test("the lines that the demo prints make each kind of checkout store, recall an
     source.git("clone", ...options, `file://${source.gitDir}`, path);
     if (origin === null) source.git("-C", path, "remote", "remove", "origin");
     if (origin) source.git("-C", path, "remote", "set-url", "origin", origin);
+    writeFileSync(join(path, "log.ts"), 'export const level = "info";\n');
+    source.git("-C", path, "add", "log.ts");
+    source.git("-C", path, "commit", "--message=Not pushed");
     return path;
   });
   const configs = () => paths.map((path) => readFileSync(join(path, ".git", "config"), "utf8"));
   const before = configs();
 
   // Started in a checkout, where its data folder then is.
-  const demo = startIbid(["demo", "--port", "0", ...paths.flatMap((path) => ["--repo", path])], {}, paths[0]);
+  const demo = startIbid(
+    ["demo", "--empty", "--port", "0", ...paths.flatMap((path) => ["--repo", path])],
+    {},
+    paths[0],
+  );
   onTestFinished(() => demo.stop().then(scratch.remove));
   await demo.ready();
   await expect.poll(() => demo.output.stdout).toContain("Ctrl+C");
@@ -51,6 +58,7 @@ test("the lines that the demo prints make each kind of checkout store, recall an
     const write = (name, text) => writeFileSync(join(path, name), text);
 
     const copied = await store("Connections time out after 5 seconds.", "http.ts:2");
+    const early = await store("The log level is info by default.", "log.ts:1");
     expect(source.git("-C", path, "status", "--porcelain"), path).toBe("");
     write("retry.ts", "export const maxRetries = 3;\n");
     source.git("-C", path, "add", "retry.ts");
@@ -59,18 +67,20 @@ test("the lines that the demo prints make each kind of checkout store, recall an
     const unpushed = await store("A request is retried at most 3 times.", "retry.ts:1");
     const uncommitted = await store("The pool holds 8 connections.", "pool.ts:1");
     const recalled = await ibid("context");
-    for (const { fact, verification } of [copied, unpushed, uncommitted]) {
+    for (const { fact, verification } of [copied, early, unpushed, uncommitted]) {
       expect(verification, path).toBe("verified");
       expect(recalled, path).toContain(fact);
     }
 
     write("http.ts", timeout(9));
-    write("retry.ts", "export const maxRetries = 1 + 2;\n");
+    source.git("-C", path, "commit", "--message=Wait longer", "http.ts");
+    write("log.ts", 'export const level = process.env.LEVEL ?? "info";\n');
     const due = (await json("recheck")).items.map(({ memory }) => memory.id);
-    expect(due.sort(), path).toEqual([copied.id, unpushed.id].sort());
-    await ibid("recheck", unpushed.id, "holds");
+    expect(due.sort(), path).toEqual([copied.id, early.id].sort());
+    await ibid("recheck", early.id, "holds");
     await ibid("recheck", copied.id, "wrong", "--fact", "Connections time out after 9 seconds.");
     expect(await ibid("recall"), path).toMatch(/^(?!.*after 5 seconds)(?=.*after 9 seconds)(?=.*3 times)/s);
+    expect((await json("recheck")).items, path).toEqual([]);
   }
   expect(configs()).toEqual(before);
 });

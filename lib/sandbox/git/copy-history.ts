@@ -71,9 +71,7 @@ async function fetchableHead(scratch: string, { path, head, roots }: Source): Pr
     }
   }
   const kind = roots ? "shallow" : "partial or damaged";
-  throw new Error(
-    `${path} is a ${kind} clone that cannot be copied: ${cause}. Check out its HEAD, or clone it in full.`,
-  );
+  throw new Error(`${path} is a ${kind} clone, and cannot be copied: ${cause}. Clone it in full.`);
 }
 
 /**
