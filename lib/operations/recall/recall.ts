@@ -9,6 +9,7 @@ import { asRecalled } from "../../search/verify-candidates.ts";
 import type { Context } from "../context.ts";
 import { recallViewOfFacts } from "../facts/recall-view.ts";
 import type { CachedMemory } from "../memories/memory-cache.ts";
+import { withFactCache } from "../memories/open-cache.ts";
 import type { Examined, RecallView } from "../memories/recall-view.ts";
 import { briefNotes } from "../notes/brief-notes.ts";
 import { recallViewOfPreferences } from "../preferences/recall-view.ts";
@@ -35,7 +36,9 @@ export async function recall(context: Context, actor: Actor, input: unknown): Pr
   const revision = access && (await revisionAt(context, access.repository, request.ref));
   const facts =
     access && revision
-      ? await find(await recallViewOfFacts(context, access, revision), request, request.limit)
+      ? await withFactCache(context, access.repository, request, async (cache) =>
+          find(await recallViewOfFacts(context, access, revision, cache), request, request.limit),
+        )
       : nothing;
   const header = {
     repository: access && fullName(access.repository),
@@ -51,11 +54,14 @@ export async function recall(context: Context, actor: Actor, input: unknown): Pr
 export async function beginRecall(context: Context, actor: Actor, request: RecallRequest) {
   const access = request.repository ? await openRepository(context, actor, request.repository, "recall") : null;
   const { status, sponsored } = await policyFor(context, actor, access?.repository ?? null, request.surface);
-  const recallView = sponsored && (await recallViewOfPreferences(context, sponsored.person, sponsored.owner));
+  // The start gives preferences and notes, so the later moments need not.
+  const isPersonal = request.moment === undefined || request.moment === "start";
+  const recallView =
+    isPersonal && sponsored && (await recallViewOfPreferences(context, sponsored.person, sponsored.owner));
   const location = { repositoryId: access?.repository.id, session: request.session };
   return {
     notes:
-      request.notes && sponsored
+      request.notes && isPersonal && sponsored
         ? await briefNotes(
             context,
             { ...location, userId: sponsored.person.id, owner: sponsored.owner },
@@ -66,13 +72,13 @@ export async function beginRecall(context: Context, actor: Actor, request: Recal
     // Whatever the policy, since a client screens what it imports by them too.
     sensitivePaths: access?.repository.account.sensitivePaths ?? [],
     status,
-    preferences: recallView ? await find(recallView, {}, MAX_PREFERENCES) : nothing,
+    preferences: recallView ? await find(recallView, { exclude: request.exclude }, MAX_PREFERENCES) : nothing,
   };
 }
 
 async function find(
   recallView: RecallView,
-  task: Pick<RecallRequest, "query" | "terms" | "paths" | "loadedFiles" | "diffs">,
+  task: Pick<RecallRequest, "query" | "terms" | "paths" | "loadedFiles" | "diffs" | "moment" | "exclude">,
   limit: number,
 ): Promise<Found> {
   const { index } = recallView.cache;
@@ -81,6 +87,7 @@ async function find(
   const examined = new Map<CachedMemory, Examined>();
   const { chosen, read, passedOver } = await selectMemories<CachedMemory>(
     {
+      given: recallView.cache.withShortIds(task.exclude),
       ranked: ranking.ranked,
       targeted: ranking.targeted,
       topicOf: (item) => index.topicOf(item),
@@ -92,7 +99,8 @@ async function find(
         examined.set(item, found);
         const { citations, earlierWordingOf } = found.memory;
         const isEarlierWording = earlierWordingOf !== null;
-        return { verdict: found.verification.verdict, withheld: found.withheld, citations, isEarlierWording };
+        const { verdict, placements } = found.verification;
+        return { verdict, placements, withheld: found.withheld, citations, isEarlierWording };
       },
     },
     limit,
