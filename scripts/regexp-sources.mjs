@@ -57,7 +57,9 @@ async function recordBuilt(files) {
     const built = [];
     const record = (target, args) => {
       const pattern = new target(...args);
-      const stack = [...new Error().stack.matchAll(/modules\.mjs:(\d+):(\d+)/g)].map(([, line, column]) => {
+      // esbuild wraps a lazily imported module in `__init`. The frames beyond it belong to its importers.
+      const [frames] = new Error().stack.split("at __init");
+      const stack = [...frames.matchAll(/modules\.mjs:(\d+):(\d+)/g)].map(([, line, column]) => {
         const { originalSource, originalLine } = sourceMap.findEntry(line - 1, column - 1);
         return { file: relative(root, resolve(folder, originalSource)), line: originalLine + 1 };
       });

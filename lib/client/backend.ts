@@ -49,8 +49,10 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
     },
 
     async contradictions({ repository, ref }) {
-      const { workspace } = await findPlace(folder);
-      if (!workspace?.repository || ref || (repository && !isTreeOf(workspace, `${repository}`))) return [];
+      const place = await findPlace(folder);
+      const { workspace } = place;
+      if (!workspace || sourcesOf(place).length === 0 || ref || (repository && !isTreeOf(workspace, `${repository}`)))
+        return [];
       return findContradictions(connect(), workspace);
     },
 

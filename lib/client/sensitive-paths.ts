@@ -3,12 +3,12 @@ import type { Candidates } from "../domain/recall.ts";
 import type { Api } from "./api.ts";
 import { cacheGlobs } from "./edits/glob-cache.ts";
 
-/** Every recall response lists the sensitive globs, so this makes the smallest possible recall. */
+/** Every recall response lists the sensitive globs, so this makes one that finds nothing: for a file, with no path. */
 export async function askSensitivePaths(
   api: Api,
   repository: string,
 ): Promise<Pick<Candidates, "sensitivePaths" | "status" | "commit">> {
-  const answer = await api.call<Candidates>("POST", "/recall/candidates", { repository, limit: 1 });
+  const answer = await api.call<Candidates>("POST", "/recall/candidates", { repository, moment: "file", limit: 1 });
   if (answer.status.facts.allowed) cacheGlobs(repository, answer.sensitivePaths);
   return answer;
 }

@@ -29,7 +29,7 @@ async function cloneOf(bench, folder) {
   return { root, env: { ...env, IBID_URL: context.publicUrl, IBID_TOKEN: await bench.tokenOf("writer") } };
 }
 
-/** What `ibid context` adds to Node's own start, with a fact for each file, in a clean tree and in an edited one. */
+/** What `ibid context` adds to Node's own start, with a fact for each file, in a tree with five edited files. */
 export async function hookSpeed() {
   const indexes = [...Array(FILES).keys()];
   const bench = await benchServer(Object.fromEntries(indexes.map((index) => [pathOf(index), codeOf(index)])));
@@ -42,32 +42,39 @@ export async function hookSpeed() {
     const { root, env } = await cloneOf(bench, folder);
 
     let sessions = 0;
-    const node = (...args) => {
+    const node = (input, ...args) => {
       const running = run(process.execPath, args, { cwd: root, env });
-      running.child.stdin.on("error", () => undefined).end(JSON.stringify({ cwd: root, session_id: `${++sessions}` }));
+      const fields = { ...input, cwd: root, session_id: `${++sessions}` };
+      running.child.stdin.on("error", () => undefined).end(JSON.stringify(fields));
       return running;
     };
-    async function hook() {
-      const { stdout } = await node(packagePath("dist", "ibid.cjs"), "context", "--client", "claude-code");
-      if (!stdout.includes("[verified]")) throw new Error(`The hook recalled nothing: ${stdout}`);
+    const onFile = (tool_name, file_path) => ({ hook_event_name: "PostToolUse", tool_name, tool_input: { file_path } });
+    const hooks = [
+      { name: "reading a file with a fact", input: onFile("Read", pathOf(7)), expected: "limit7 caps", limit: 100 },
+      { name: "reading a file without one", input: onFile("Read", "README.md"), expected: "", limit: 100 },
+      { name: "editing a file with a fact", input: onFile("Edit", pathOf(0)), expected: "limit0 caps", limit: 100 },
+      { name: "a prompt", input: { prompt: "Why does limit7 cap queue q7?" }, expected: "limit7 caps", limit: 150 },
+    ];
+    async function hook({ input, expected }) {
+      const { stdout } = await node(input, packagePath("dist", "ibid.cjs"), "context", "--client", "claude-code");
+      if (expected ? !stdout.includes(expected) : stdout) throw new Error(`The hook printed: ${stdout}`);
     }
-    async function measure(tree) {
+    async function measure(kind) {
       const [bare, whole] = [[], []];
       for (let count = 0; count < RUNS; count++) {
-        bare.push(await timed(() => node("-e", "0")));
-        whole.push(await timed(hook));
+        bare.push(await timed(() => node({}, "-e", "0")));
+        whole.push(await timed(() => hook(kind)));
       }
       const added = median(whole) - median(bare);
-      console.log(`${tree}: node -e 0 ${median(bare).toFixed(0)} ms, ibid context ${median(whole).toFixed(0)} ms`);
-      target(`adds under 150 ms in ${tree}: ${added.toFixed(0)} ms`, added < 150);
+      const times = `${added.toFixed(0)} ms, to Node's ${median(bare).toFixed(0)} ms`;
+      target(`${kind.name} adds under ${kind.limit} ms: ${times}`, added < kind.limit);
     }
 
     // A clone's index is as young as its files, so git would read them all again until it is refreshed.
     await new Promise((resolve) => setTimeout(resolve, 1000));
     await run("git", ["status"], { cwd: root, env });
-    await measure("a clean tree");
     for (const index of indexes.slice(0, 5)) appendFileSync(join(root, pathOf(index)), "export const more = 1;\n");
-    await measure("a tree with five edited files");
+    for (const kind of hooks) await measure(kind);
   } finally {
     await bench.close();
     folder.remove();

@@ -126,7 +126,7 @@ async function aboutFiles(hook: Hook, files: string[]) {
   const paths = unseen
     .flatMap((file) => pathInTree(place, file) ?? [])
     .map((path) => `${place.workspace?.root}/${path}`);
-  const facts = paths.length > 0 && place.workspace?.repository ? (await recallAt("file", hook, { paths })).facts : [];
+  const facts = paths.length > 0 && sourcesOf(place).length > 0 ? (await recallAt("file", hook, { paths })).facts : [];
   for (const file of unseen) hook.context.add(markerOf(file));
   return facts;
 }
@@ -134,7 +134,7 @@ async function aboutFiles(hook: Hook, files: string[]) {
 /** The output may quote a sensitive file, so neither it nor the command is sent if it names one. */
 async function aboutFailure(hook: Hook, { command, output }: ToolCall) {
   const { api, place } = await hook.connect();
-  if (!place.workspace?.repository) return [];
+  if (sourcesOf(place).length === 0) return [];
   const [{ sensitivePaths, status }, { isSensitiveFile }] = await Promise.all([
     readFirstKnown(sourcesOf(place), (repository) => askSensitivePaths(api, repository)),
     import("../../domain/guard/sensitive-files.ts"),
@@ -154,7 +154,7 @@ async function aboutFailure(hook: Hook, { command, output }: ToolCall) {
 async function contradictionsIn(hook: Hook, files: string[]) {
   const { api, place } = await hook.connect();
   const paths = files.flatMap((file) => pathInTree(place, file) ?? []);
-  if (paths.length === 0 || !place.workspace?.repository) return [];
+  if (paths.length === 0 || !place.workspace || sourcesOf(place).length === 0) return [];
   const isAmong = (changed: string) => paths.some((path) => changed === path || changed.startsWith(`${path}/`));
   return (await import("../contradictions.ts")).findContradictions(api, place.workspace, isAmong);
 }
