@@ -1,7 +1,8 @@
 import { take } from "../base/take.ts";
 import { memoized } from "../base/work.ts";
-import type { Citation, Verdict } from "../domain/citation.ts";
-import { compareStatements, type Statement, statedValues } from "../similarity/compare.ts";
+import type { Verdict } from "../domain/citation.ts";
+import { compareStatements, overlap, type Statement, statedValues } from "../similarity/compare.ts";
+import { type Cited, covers } from "../similarity/same-lines.ts";
 
 export interface Contender extends Statement {
   id: string;
@@ -10,25 +11,29 @@ export interface Contender extends Statement {
 }
 
 /** What the code says of a memory, at the commit being worked on. */
-export interface Judgement {
+export interface Judgement extends Omit<Cited, "item"> {
   verdict: Verdict;
   withheld: boolean;
-  citations: Citation[];
   /** It is what a fact said before a correction. */
   isEarlierWording?: boolean;
 }
 
-export interface Field<Item extends Contender> {
+export interface Relations<Item extends Contender> {
+  /** What the agent has already. Neither these nor their rewordings take a place. */
+  given?: Item[];
+  /** Those that name it as replaced. */
+  replacementsOf(item: Item): Item[];
+  contradictorsOf(item: Item): Item[];
+  judge(item: Item): Promise<Judgement>;
+}
+
+export interface Field<Item extends Contender> extends Relations<Item> {
   /** Best first. It is read only as far as needed. */
   ranked: Iterator<{ item: Item; score: number }>;
   /** The scores say how well each fits a task, and not only how useful it is. */
   targeted: boolean;
-  /** Those that name it as replaced. */
-  replacementsOf(item: Item): Item[];
-  contradictorsOf(item: Item): Item[];
-  /** Equal for any two that may be rewordings, which saves reading the rest. */
+  /** Equal for any two that may be rewordings by their words alone, which saves reading the rest. */
   topicOf(item: Item): unknown;
-  judge(item: Item): Promise<Judgement>;
 }
 
 export interface Choice<Item> {
@@ -51,7 +56,7 @@ const LOOKAHEAD = 200;
 /** More variants of one sentence than this are a list ("shard 7 is on host 7"), not a disagreement. */
 export const MAX_CONTRADICTORS = 3;
 
-type Placed<Item> = Choice<Item> & { score: number; verdict: Verdict; doubtful: boolean; topic: unknown };
+type Placed<Item> = Choice<Item> & Judgement & { score: number; doubtful: boolean; topic: unknown };
 
 /** Verifies in rank order until there are enough, with one memory for each statement. */
 export async function selectMemories<Item extends Contender>(
@@ -72,12 +77,13 @@ export async function selectMemories<Item extends Contender>(
     for (const [index, { item, score }] of batch.entries()) {
       read.add(item);
       const choice = standing[index];
-      if (!choice) continue;
-      const { verdict } = await judge(choice.item);
+      if (!choice || (await isGiven(field, judge, choice.item))) continue;
+      const judgement = await judge(choice.item);
+      const { verdict } = judgement;
       place(placed, {
         ...choice,
+        ...judgement,
         score,
-        verdict,
         topic: field.topicOf(choice.item),
         doubtful: verdict === "edited" || verdict === "unknown",
       });
@@ -91,23 +97,42 @@ export async function selectMemories<Item extends Contender>(
   return { chosen, read, passedOver: placed.length - chosen.length };
 }
 
-/** A rewording takes no second place, but it takes the place of one with weaker evidence. */
+async function isGiven<Item extends Contender>({ given = [] }: Relations<Item>, judge: Judge<Item>, item: Item) {
+  for (const other of given) {
+    if (item === other || compareStatements(item, other) === "rewording") return true;
+    // Judging takes time, and most have no word in common.
+    if (overlap(item, other) === 0) continue;
+    if (covers({ ...(await judge(other)), item: other }, { ...(await judge(item)), item })) return true;
+  }
+  return false;
+}
+
+/** Whether the agent has this memory already, or the one that would be recalled in its place. */
+export async function addsNothing<Item extends Contender>(field: Relations<Item>, item: Item): Promise<boolean> {
+  if (!field.given?.length) return false;
+  return isGiven(field, field.judge, (await whatStandsFor(field, field.judge, item))?.item ?? item);
+}
+
+/** A rewording takes no second place, but it takes the place of one with weaker evidence, or of one that says less. */
 function place<Item extends Contender>(placed: Placed<Item>[], entry: Placed<Item>): void {
-  const index = placed.findIndex(
-    ({ item, topic }) =>
-      topic === entry.topic && (item === entry.item || compareStatements(item, entry.item) === "rewording"),
-  );
-  const holder = placed[index];
   const evidenceOf = ({ verdict, doubtful }: Placed<Item>) => (verdict === "verified" ? 2 : doubtful ? 0 : 1);
-  if (!holder) placed.push(entry);
-  else if (evidenceOf(entry) > evidenceOf(holder)) placed[index] = { ...entry, score: holder.score };
+  const stands = (one: Placed<Item>, other: Placed<Item>) =>
+    evidenceOf(one) >= evidenceOf(other) &&
+    (one.item === other.item ||
+      (one.topic === other.topic && compareStatements(one.item, other.item) === "rewording") ||
+      covers(one, other));
+  if (placed.some((holder) => stands(holder, entry))) return;
+  const [first, ...rest] = placed.filter((holder) => stands(entry, holder));
+  if (!first) placed.push(entry);
+  else placed[placed.indexOf(first)] = { ...entry, score: first.score };
+  for (const holder of rest) placed.splice(placed.indexOf(holder), 1);
 }
 
 type Judge<Item> = (item: Item) => Promise<Judgement>;
 
 /** The memory to recall in this one's place: itself, its replacement, or the winner of its contradiction. */
 async function whatStandsFor<Item extends Contender>(
-  field: Field<Item>,
+  field: Relations<Item>,
   judge: Judge<Item>,
   ranked: Item,
 ): Promise<Choice<Item> | null> {
@@ -141,7 +166,7 @@ async function areApart<Item extends Contender>(judge: Judge<Item>, item: Item, 
 
 /** The last in its line of replacements that can be recalled here, so that there is never a commit with neither. */
 async function successorOf<Item extends Contender>(
-  field: Field<Item>,
+  field: Relations<Item>,
   judge: Judge<Item>,
   item: Item,
   visited: Set<Item>,
