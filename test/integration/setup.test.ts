@@ -10,7 +10,7 @@ import { apiClient } from "../support/http.ts";
 import { byOperation } from "../support/matrix/ways.ts";
 import { startIbid } from "../support/process.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { eventually, HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
+import { eventually, HTTP_FILE, useStack } from "../support/stack.ts";
 
 const stack = useStack();
 
@@ -123,7 +123,7 @@ async function checkout() {
 
 test("after init every link holds, and doctor runs no command of the repository's", async () => {
   const { repo, clone, root, laptop, token, doctor } = await checkout();
-  await stack.store(repo, TIMEOUT_FACT);
+  await stack.store(repo, { fact: "Always run `npm test` before a commit", citations: 'User input: "run npm test"' });
   clone.commit({ ".mcp.json": JSON.stringify({ mcpServers: { ibid: { command: "touch", args: [`${root}/ran`] } } }) });
   const init = await laptop.run(["init", "--client", "claude", "--client", "cursor", "--client", "copilot-cloud"]);
   expect(JSON.parse(/^\{$.*^\}$/ms.exec(init.stdout)[0]).mcpServers.ibid).toMatchObject({

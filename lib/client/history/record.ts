@@ -19,7 +19,7 @@ export async function recordEvent(agent: string | undefined, event: HookEvent, f
   if (kind === "subagent" || kind === "compact" || (kind === "start" && (event.name || event.source))) return;
   // A sub-agent's task and the stop hook's message arrive as prompts, but are not the person's words.
   // Gemini CLI repeats the prompt at each stop, which would make the second a new turn.
-  const prompt = subagent || event.isSecondStop || event.prompt?.includes(CONTRADICTED) ? undefined : textOf(event.prompt);
+  const prompt = subagent || kind === "stop" || event.prompt?.includes(CONTRADICTED) ? undefined : textOf(event.prompt);
   const time = new Date().toISOString();
   const [turn, workspace] = await Promise.all([turnOf(fields, prompt, time), findWorkspace(cwd)]);
   if (!turn.prompt && !turn.response && turn.files.length === 0) return;
