@@ -13,6 +13,7 @@ const MAX_LINE_LENGTH = 1000;
 const MAX_CONSTANTS = 12;
 
 const ITEM = String.raw`(?:\("[^()\n]{0,80}\)|"[^"\n]{0,80}"|'[^'\n]{0,80}'|[\w.:$/*-]{1,80})`;
+const everyItem = new RegExp(ITEM, "g");
 const loneItem = new RegExp(String.raw`^\s*(?:- ${ITEM}|${ITEM},?)\s*$`);
 const list = new RegExp(String.raw`(?<![\w.:$/*-])${ITEM}(?:(?: ?[,|]\s{0,80}|\n {0,80}- )${ITEM}){1,200}`, "g");
 
@@ -76,7 +77,7 @@ function listsIn(code: readonly string[]): Set<string>[][] {
   const items = (found: string) =>
     found
       .replace(/\n *- /g, ",")
-      .match(new RegExp(ITEM, "g"))
+      .match(everyItem)
       ?.filter((item) => !item.endsWith(":")) ?? [];
   const runs: string[][] = [];
   for (const [index, line] of text.entries()) {

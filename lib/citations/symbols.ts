@@ -73,8 +73,8 @@ export function* findDefinition(
     `^\\s*(?:[\\w$]+\\.)*["'\\[]?${word}["']?\\s*(?:[:=]|\\]\\s*$)`,
     `^\\s*(?!return|await|if|new|throw)(?:[\\w<>\\[\\],*&?]+\\s+)*${word}\\s*(?:=|(?:<.*>)?\\([^;]*$)`,
   ];
-  // Not linear: they are tried only on lines of under 1,000 characters.
   for (const source of sources) {
+    // Not linear: it is tried only on lines of under 1,000 characters.
     const pattern = new RegExp(source);
     let outermost: number | undefined;
     for (const index of candidates) {

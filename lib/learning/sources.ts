@@ -18,6 +18,7 @@ const agentFile = /^(.*\/)??(?:\.(?:claude|gemini|codex)\/)?(?:AGENTS?|CLAUDE|GE
 const toolFile =
   /^(.*\/)??(?:\.(?:cursor|windsurf|cline|roo)rules|\.goosehints|\.github\/copilot-instructions\.md|\.junie\/guidelines\.md|\.github\/instructions\/.+\.instructions\.md|(?:\.(?:cursor|claude|windsurf|roo|continue|augment|amazonq|kilocode)\/rules|\.clinerules|\.kiro\/steering)\/(?!workflows\/|README).+\.(?:mdc?|txt))$/;
 const contributingFile = /^(?:\.github\/|docs\/)?contributing(?:\.(?:md|rst|txt))?$/i;
+// Not linear: longer paths than MAX_PATH_CHARACTERS are never tested.
 const optionalFile = /^(.*\/)??(?:(?:\.cursor\/)?BUGBOT\.md|REVIEW\.md|(?:\.serena\/memories|memory-bank)\/.+\.md)$/;
 const pullTemplate = /^(?:\.github\/|docs\/)?pull_request_template(?:\/[^/]+)?\.md$/i;
 const manifest =

@@ -12,7 +12,7 @@ export function scopeNeeded(): IbidError {
   );
 }
 
-const codeOrQuotation = /`[^`]*`|"[^"]*"|“[^”]*”/g;
+const codeOrQuotation = /`[^`]*`|"[^"]*"|“[^“”]*”/g;
 /** Not the I of "I/O" or the my of "my-service". */
 const firstPerson = /(?<!\S)(?:I(?:['’][a-z]+)?|[Mm]y) [a-z]/;
 

@@ -115,9 +115,7 @@ function blockOf(kind: Block["kind"], { map, tag }: Token, next: Token | undefin
   const range = { start: from + 1, end: from + own.length };
   if (kind === "heading") return { kind, range, text: next?.content ?? "", level: Number(tag.slice(1)) };
   const marker = kind === "item" ? (/^\s*(?:[-+*•]|\d+[.)])[ \t]{0,4}/.exec(own[0] ?? "")?.[0] ?? "") : "";
-  const indent = new RegExp(`^ {0,${marker.length}}`);
-  const text = own
-    .map((line, index) => (index === 0 ? line.slice(marker.length) : line.replace(indent, "")))
-    .join("\n");
+  const dedent = (line: string) => line.slice(Math.min(marker.length, line.search(/[^ ]|$/)));
+  const text = own.map((line, index) => (index === 0 ? line.slice(marker.length) : dedent(line))).join("\n");
   return { kind, range, text: kind === "code" ? text : text.trim(), level: 0 };
 }

@@ -54,7 +54,7 @@ export function eventOf(fields: Fields, named?: string) {
     source: firstText(fields.source),
     // Gemini CLI adds what earlier hooks printed to the prompt.
     prompt: firstText(fields.prompt)
-      ?.replace(/<hook_context>[\s\S]*<\/hook_context>/, "")
+      ?.replace(/<hook_context>[\s\S]*?(?:<\/hook_context>|$)/g, "")
       .trim(),
     tool: kind === "tool" ? toolCallOf(fields, name) : undefined,
     /** A hook has sent the agent back once already. */

@@ -24,7 +24,7 @@ const CI_VARIABLES = ["IBID_URL", "IBID_TOKEN", "IBID_ENABLE_MEMORY", "CI"];
 export const GEMINI_ENV = Object.fromEntries(CI_VARIABLES.map((name) => [name, `\${${name}:-}`]));
 export const GEMINI_SERVER = { ...SERVER, env: GEMINI_ENV };
 /** Codex passes a server only the variables that it lists. */
-const CODEX_SERVER = { ...SERVER, env_vars: [...CI_VARIABLES, "IBID_HOME", "XDG_CONFIG_HOME"] };
+const CODEX_SERVER = { ...SERVER, env_vars: [...CI_VARIABLES, "IBID_HOME", "IBID_REPOSITORY", "XDG_CONFIG_HOME"] };
 const CODEX_WAIT_MS = 10_000;
 
 function wordsOf(value: unknown): string {

@@ -15,7 +15,7 @@ export function requireProse(sample: string): void {
     if (kind !== "item" && kind !== "paragraph") continue;
     // An item's fenced code and nested lists are no sign of another format.
     const own = text
-      .split(/^\s*(?:```|~~~|[-*+] |$)/m, 1)
+      .split(/^[ \t]*(?:```|~~~|[-*+] |$)/m, 1)
       .join("")
       .trimEnd()
       .split("\n");
