@@ -22,7 +22,8 @@ function workTree(files = {}) {
 const agentsOf = (entries) => [...new Set(entries.map(({ agent }) => agent))];
 const statesOf = (entries) => [...new Set(entries.map(({ state }) => state))];
 const pretty = (value) => `${JSON.stringify(value, null, 2)}\n`;
-const CODEX_VARIABLES = '["IBID_URL","IBID_TOKEN","IBID_ENABLE_MEMORY","CI","IBID_HOME","XDG_CONFIG_HOME"]';
+const CODEX_VARIABLES =
+  '["IBID_URL","IBID_TOKEN","IBID_ENABLE_MEMORY","CI","IBID_HOME","IBID_REPOSITORY","XDG_CONFIG_HOME"]';
 const CODEX_WAIT = "mcp_optional_startup_grace_ms = 10000\n\n";
 
 test("each agent gets its settings in its own format, with one command for every event", () => {
