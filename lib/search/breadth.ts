@@ -1,5 +1,5 @@
 import { splitTrail } from "../domain/statement.ts";
-import { wordsOf } from "../similarity/sentence-words.ts";
+import { bans, negators } from "../text/negation.ts";
 import { servesIntent, suitsIntent } from "./intent-terms.ts";
 import { type Located, parentOf } from "./path-index.ts";
 
@@ -10,7 +10,7 @@ const document = /\.(?:mdx?|rst|txt|adoc)$/i;
 /** Manifests and configuration, in the root or in a hidden folder. */
 const setup = /^\.|^[^/]*(?:\.(?:json5?|jsonc|ya?ml|toml|ini|cfg|xml|lock|mod|gradle|kts)|\.config\.\w+|file)$/i;
 const nameOrValue = /[`\d_]|\p{Ll}\p{Lu}|\w[./]\w/u;
-const opensRule = new Set(["use", "prefer", "not", "ban", "duty"]);
+const opensRule = new RegExp(String.raw`^(?:use|do|don.t|${[...negators, ...bans].join("|")})\b`, "i");
 
 export function breadthOf(fact: Located & { isCommand?: boolean }): number {
   const { paths, globs, isCommand } = fact;
@@ -20,9 +20,7 @@ export function breadthOf(fact: Located & { isCommand?: boolean }): number {
     paths.every((path) => setup.test(path) || document.test(path)) || new Set(paths.map(parentOf)).size > 1;
   if (servesIntent(rule)) return isWide ? Breadth.routine : Breadth.wide;
   if (isWide) return isCommand ? Breadth.command : Breadth.wide;
-  const opening = wordsOf(rule.split(" ", 2).join(" ")).find(({ part }) => part !== "filler");
-  if (suitsIntent(rule, ["reviewing", "writing", "debugging"]) || opensRule.has(opening?.part ?? ""))
-    return Breadth.convention;
+  if (suitsIntent(rule, ["reviewing", "writing", "debugging"]) || opensRule.test(rule)) return Breadth.convention;
   // What only describes a name or a value in one place comes when that file is opened.
   return nameOrValue.test(rule) ? Breadth.local : Breadth.possible;
 }
