@@ -18,6 +18,8 @@ const CACHE_OVERHEAD = 20;
 
 /** How many facts of each kind SQL picks for a hook. */
 const PRESELECTED = 150;
+/** A prompt's hook often follows the start's at once, while a restarted server is still busy. */
+const LOAD_DELAY_MS = 2000;
 
 const keyOf = ({ scope, id }: Holder) => `${scope} ${id}`;
 
@@ -45,7 +47,9 @@ export async function withFactCache<T>(
     cache.version = repository.factsVersion;
     return use(cache);
   });
-  openFactCache(context, repository).catch((err) => context.log.info({ err }, "Indexing the facts was cut short"));
+  const load = () =>
+    openFactCache(context, repository).catch((err) => context.log.info({ err }, "Indexing the facts was cut short"));
+  setTimeout(load, LOAD_DELAY_MS).unref();
   return answer;
 }
 
