@@ -93,7 +93,14 @@ export async function coldHookSpeed() {
       const server = startIbid(["serve"], variables);
       try {
         const options = { cwd: root, env: { ...env, IBID_URL: /http\S+/.exec(await server.ready())[0] } };
-        for (const turn of ["first", "second", "third"]) {
+        for (const turn of ["first", "second", "third", "warm"]) {
+          // The control: an asked recall waits for the whole index.
+          if (turn === "warm")
+            await fetch(`${options.env.IBID_URL}/api/v1/recall`, {
+              method: "POST",
+              headers: { authorization: `Bearer ${env.IBID_TOKEN}` },
+              body: JSON.stringify({ repository: "acme/bench" }),
+            });
           const args = [packagePath("dist", "ibid.cjs"), "context", "--client", "claude-code"];
           const running = run(process.execPath, args, options);
           running.child.stdin.end(JSON.stringify({ ...input, cwd: root, session_id: input.hook_event_name + turn }));
