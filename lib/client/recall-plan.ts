@@ -27,8 +27,8 @@ export function treeToVerify({ workspace }: Place, request: RecallArguments, rep
   return workspace && repository && request.ref === undefined && isTreeOf(workspace, repository) ? workspace : null;
 }
 
-export function isTargeted({ query, paths }: RecallArguments): boolean {
-  return Boolean(query?.trim() || paths?.length);
+export function isTargeted({ moment, query, paths }: RecallArguments): boolean {
+  return Boolean(moment || query?.trim() || paths?.length);
 }
 
 export function mainRequest(place: Place, request: RecallArguments, repository?: string) {

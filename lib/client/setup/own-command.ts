@@ -2,7 +2,8 @@ import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { packagePath } from "../../base/package-path.ts";
 
-export const INSTALL_ADVICE = "In your clone of Ibid, run `npm run build && npm link`.";
+export const INSTALL_ADVICE =
+  "Run `npm install -g URL/client.tgz` with your server's URL, or `npm run build && npm link` in a clone of Ibid.";
 
 /** The path of this installation's CLI script. */
 export const ownProgram = () => packagePath("dist", "ibid.cjs");

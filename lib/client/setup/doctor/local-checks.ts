@@ -27,6 +27,8 @@ export async function checkRepository(workspace: Workspace | null): Promise<Find
     );
   }
   const { repository, upstream, branch } = workspace;
+  if (!repository && upstream)
+    return failed(`This branch does not push to GitHub, so nothing can be stored. Set IBID_REPOSITORY=${upstream}.`);
   if (!repository) return failed("No remote names a repository on GitHub. Run `git remote add origin URL`.");
   return ok(`${repository}${upstream ? `, a fork of ${upstream}` : ""}, on ${branch ?? "a detached head"}.`);
 }
