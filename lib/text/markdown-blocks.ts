@@ -78,7 +78,8 @@ const kinds: Record<string, Block["kind"]> = {
 
 function parse(lines: readonly string[]) {
   const env = { maxSteps: STEPS_PER_LINE * (lines.length + 100), comments: [] as Comment[] };
-  const source = lines.map((line) => line.replace(/^(\s*)•(?= )/, "$1-").replaceAll("\r", " ")).join("\n");
+  // Text that was pasted from a page has no-break spaces after its markers, and • for its bullets.
+  const source = lines.map((line) => line.replace(/[\r\u00a0]/g, " ").replace(/^(\s*)•(?= )/, "$1-")).join("\n");
   return { tokens: parser.parse(source, env), comments: env.comments };
 }
 
@@ -114,7 +115,7 @@ function blockOf(kind: Block["kind"], { map, tag }: Token, next: Token | undefin
   while (own.length > 1 && own.at(-1) === "") own.pop();
   const range = { start: from + 1, end: from + own.length };
   if (kind === "heading") return { kind, range, text: next?.content ?? "", level: Number(tag.slice(1)) };
-  const marker = kind === "item" ? (/^\s*(?:[-+*•]|\d+[.)])[ \t]{0,4}/.exec(own[0] ?? "")?.[0] ?? "") : "";
+  const marker = kind === "item" ? (/^\s*(?:[-+*•]|\d+[.)])[ \t\u00a0]{0,4}/.exec(own[0] ?? "")?.[0] ?? "") : "";
   const dedent = (line: string) => line.slice(Math.min(marker.length, line.search(/[^ ]|$/)));
   const text = own.map((line, index) => (index === 0 ? line.slice(marker.length) : dedent(line))).join("\n");
   return { kind, range, text: kind === "code" ? text : text.trim(), level: 0 };

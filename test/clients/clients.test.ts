@@ -1,32 +1,11 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { benchServer } from "../bench/bench-server.ts";
+import { FACTS, FILES, LIMIT, PROMPT } from "../support/shop.ts";
 import { clients } from "./clients.ts";
 import { keepHookInputs } from "./keep-hook-inputs.ts";
 import { workstation } from "./workstation.ts";
 
-const LIMIT = "export const UPLOAD_LIMIT = 512;";
-const FILES = {
-  Makefile: "verify:\n\tnode --test\n",
-  "billing/invoice.js": "export const roundTotal = bankers;\n",
-  "geo/zones.js": "export const polygonProjection = 'mercator';\n",
-  "db/sqlite.js": "export const journal = 'wal';\n",
-  "media/upload.js": `${LIMIT}\n`,
-  "mail/queue.js": "export const RETRIES = 7;\n",
-  "migrate.sh": 'echo "Error EWALLOCK: journal locked" >&2\nexit 2\n',
-};
-/** Model-written, and no two share a word, so that each has one moment. */
-const FACTS = {
-  start: { fact: "Always run `make verify` before every commit", citations: "Makefile:1-2" },
-  prompt: { fact: "roundTotal gives invoice totals bankers rounding", citations: "billing/invoice.js:1" },
-  read: { fact: "polygonProjection is mercator", citations: "geo/zones.js:1" },
-  failure: {
-    fact: "EWALLOCK from migrate.sh means another process has locked its journal",
-    citations: "db/sqlite.js:1",
-  },
-  edit: { fact: "UPLOAD_LIMIT is 512 kilobytes", citations: "media/upload.js:1" },
-};
-const PROMPT = "Explain the rounding of invoice totals";
 const STORED = "Outgoing mail gets 7 RETRIES";
 
 let server;

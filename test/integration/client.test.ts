@@ -121,10 +121,11 @@ test("the MCP server starts signed out, without a server and in CI, and its tool
 
 test("a hook gets its client's format once for each start, from the folder that it names", async () => {
   const { repo, root, outside, ibid } = await machine();
-  await stack.store(repo, TIMEOUT_FACT);
+  const fact = "Always run the tests before a commit";
+  await stack.store(repo, { fact, citations: "User input: always" });
   const hook = async (client, input) =>
     (await ibid(["context", "--client", client], { input: { cwd: root, ...input }, cwd: outside })).stdout;
-  const memories = expect.stringContaining(TIMEOUT_FACT.fact);
+  const memories = expect.stringContaining(fact);
   const envelope = { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: memories } };
 
   const both = await Promise.all(["claude", "vscode"].map((client) => hook(client, { session_id: "a" })));
@@ -133,7 +134,7 @@ test("a hook gets its client's format once for each start, from the folder that 
     additionalContext: memories,
   });
   expect(JSON.parse(await hook("cursor", {}))).toEqual({ additional_context: memories });
-  expect((await ibid(["context"])).stdout).toMatch(/^<ibid-memories.*5 seconds/s);
+  expect((await ibid(["context"])).stdout).toMatch(/^<ibid-memories.*before a commit/s);
   expect(await ibid(["context"], { variables: { CI: "1" } })).toMatchObject({ code: 0, stdout: "" });
 });
 

@@ -53,6 +53,7 @@ test.each([
   ["Do:\n- Pull\nDon't:\n- Push", ["Do: › Pull", "Don't: › Push"]],
   ["Do not:\n\nPush to main\n\nUse tabs", ["Do not: › Push to main", "Use tabs"]],
   ["Never:\n1. Run\n```\nreset\n```\n2. Push", ["Never: › Run\n```\nreset\n```", "Never: › Push"]],
+  ["#\u00a0Style\n-\u00a0Use tabs\n-\u00a0Be brief", ["Style › Use tabs", "Style › Be brief"]],
   ["<forbidden>\n• Push\n</forbidden>\nUse tabs.", ["<forbidden> › Push", "Use tabs."]],
   ["## Build\n```sh\nmake\n```", ["Build › ```sh\nmake\n```"]],
   ["---\ndescription: When deploying\nalwaysApply: false\n---\n- Tag first", ["When deploying › Tag first"]],
