@@ -17,7 +17,8 @@ const notes = async () => (await stack.api("writer").get("/user/notes")).body.it
 
 test("a session starts with its notes, within the hook's limit, and its MCP server shares its session", async () => {
   const { repo, ibid, agent } = await machineOf(stack);
-  await stack.store(repo, TIMEOUT_FACT);
+  const fact = "Always run the tests before a commit";
+  await stack.store(repo, { fact, citations: "User input: always" });
   const start = async (source, session_id = "one") => {
     const { stdout } = await ibid(["context", "--client", "claude-code"], { input: { session_id, source } });
     expect(stdout.length).toBeLessThanOrEqual(10_000);
@@ -36,7 +37,7 @@ test("a session starts with its notes, within the hook's limit, and its MCP serv
 
   const text = await start("compact");
   const last = Number([...text.matchAll(/"Habit" (\d+)/g)].at(-1)[1]);
-  expect(text).toContain(TIMEOUT_FACT.fact);
+  expect(text).toContain(fact);
   expect(text).toContain(
     `(lines ${last + 1} to 210)\n- /memories/repo/layout.md (1 line)\n- /memories/session/plan.md`,
   );

@@ -240,7 +240,7 @@ test("a short id finds the one memory that the caller can see, and is refused if
   expect((await stack.get(short)).id).toBe(id);
   await twin("1");
   expect((await stack.api("writer").delete(`/memories/${short}`)).body.code).toBe("conflict");
-  expect((await stack.api("outsider").get(`/memories/${short}`)).body.code).toBe("not_found");
+  expect((await stack.api("solo").get(`/memories/${short}`)).body.code).toBe("not_found");
 });
 
 test("a fact with neither code nor the user's words behind it waits for approval", async () => {
