@@ -9,18 +9,30 @@ const postgres = findPostgres() && { globalSetup: "test/support/postgres-templat
  * The projects for a folder. The embedded database has one connection, which hides races, so most files run on
  * PostgreSQL alone. With BOTH_DATABASES=1, or without PostgreSQL, all run on the embedded one.
  */
-function onDatabases(folder, { both, embeddedOnly = [] }) {
+function onDatabases(folder, { both, embeddedOnly = [], isolated = [] }) {
   const files = (names) => names.map((name) => `test/${folder}/${name}.test.ts`);
   const onEmbedded = process.env.BOTH_DATABASES || !postgres ? ["*"] : [...both, ...embeddedOnly];
   return [
-    { name: `${folder}-embedded`, ...embedded, include: files(onEmbedded) },
-    postgres && { name: `${folder}-postgres`, ...postgres, include: files(["*"]), exclude: files(embeddedOnly) },
+    { name: `${folder}-embedded`, ...embedded, include: files(onEmbedded), exclude: files(isolated) },
+    postgres && {
+      name: `${folder}-postgres`,
+      ...postgres,
+      include: files(["*"]),
+      exclude: files([...embeddedOnly, ...isolated]),
+    },
+    isolated.length > 0 && {
+      name: `${folder}-isolated`,
+      ...(postgres || embedded),
+      include: files(isolated),
+      isolate: true,
+    },
   ];
 }
 
 const projects = [
   { name: "unit", include: ["test/unit/**/*.test.ts"], ...timeouts },
-  ...onDatabases("integration", { both: ["facts"] }),
+  // Next keeps global state, so a second file that serves pages needs a process of its own.
+  ...onDatabases("integration", { both: ["facts"], isolated: ["sessions"] }),
   ...onDatabases("full", { both: ["processes"], embeddedOnly: ["faults-disk", "power-cut"] }),
   { name: "full-package", include: ["test/package/*.test.ts"], ...timeouts, testTimeout: 600_000 },
 ];
@@ -31,6 +43,6 @@ export default defineConfig({
     // One more than the cores of a small machine, since the tests often wait for a job or for git.
     maxWorkers: 3,
     // Files share a worker: loading and warming up the server's code anew would take much of each one's time.
-    projects: projects.filter(Boolean).map((test) => ({ test: { ...test, isolate: false } })),
+    projects: projects.filter(Boolean).map((test) => ({ test: { isolate: false, ...test } })),
   },
 });

@@ -8,7 +8,7 @@ import { runModelRechecks } from "../operations/learning/recheck-job.ts";
 import { renewAllFacts } from "../operations/learning/renew-facts.ts";
 import { runReview } from "../operations/learning/review-job.ts";
 import { runBackfill } from "../operations/learning/run-backfill.ts";
-import { sweepRepositories } from "../operations/learning/sweep.ts";
+import { sweepIfReaderIsNew, sweepRepositories } from "../operations/learning/sweep.ts";
 import { type EventHandler, processDelivery } from "../operations/system/deliveries.ts";
 import { purgeExpired } from "../operations/system/purge-expired.ts";
 import { reconcile } from "../operations/system/reconcile.ts";
@@ -45,4 +45,5 @@ export async function startJobs(context: Context, probot: Probot): Promise<void>
   await queue.schedule("reconcile", "37 * * * *");
   await queue.schedule("purge", "17 3 * * *");
   await queue.schedule("sweep", "47 3 * * *");
+  await sweepIfReaderIsNew(context);
 }

@@ -103,8 +103,12 @@ async function serveAndUse(place, name) {
   const api = apiClient(server.url, token);
 
   const facts = async () => (await api.get(`/repos/${repo}/facts`)).body.items;
-  await eventually(async () => expect((await facts()).map(({ fact }) => fact)).toContain(NEW));
-  expect((await facts()).map(({ fact }) => fact).sort()).toEqual([KEPT, NEW, TIMEOUT_FACT.fact]);
+  await eventually(async () => expect((await facts()).map(({ fact }) => fact)).toContain(`Rules › ${NEW}`));
+  expect((await facts()).map(({ fact }) => fact).sort()).toEqual([
+    `Rules › ${KEPT}`,
+    `Rules › ${NEW}`,
+    TIMEOUT_FACT.fact,
+  ]);
   expect((await api.post("/recall", { repository: repo, query: "timeout" })).body.facts[0]).toMatchObject({
     fact: TIMEOUT_FACT.fact,
     reason: 'Quotes ", a backslash \\, {braces}, 日本語 and 🙂 survive',

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { fakeServer, machineOf } from "../support/machine.ts";
-import { HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
+import { HTTP_FILE, useStack } from "../support/stack.ts";
 
 const stack = useStack();
 

@@ -1,6 +1,6 @@
-import { termsOf } from "../../citations/terms.ts";
-import { best } from "../../citations/similarity.ts";
 import { inTurn } from "../../base/work.ts";
+import { best } from "../../citations/similarity.ts";
+import { termsOf } from "../../citations/terms.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import { LEARNER, ruleKinds } from "../../domain/learning.ts";
 import { caselessKey } from "../../domain/statement.ts";
@@ -32,7 +32,12 @@ export async function carryOverRules(
   const taken = new Set(learned.map(({ keys }) => keys[0]));
   const predecessors = new Map<Said, Fact[]>();
   const covered = new Set<Said>();
-  for (const fact of await findFacts(context, repository, { learnedFact: ofRules }, { orderBy: { usefulness: "desc" } })) {
+  for (const fact of await findFacts(
+    context,
+    repository,
+    { learnedFact: ofRules },
+    { orderBy: { usefulness: "desc" } },
+  )) {
     const key = learned.find(({ memoryId }) => memoryId === fact.id)?.keys[0];
     if (rules.some((rule) => rule.key === key)) continue;
     const { placements } = await verifyFact(readerOf(context, repository), fact, head);
@@ -40,7 +45,10 @@ export async function carryOverRules(
     for (const rule of overlapping) covered.add(rule);
     // A fact also cited the lead-in above it, which may be a rule of its own now.
     const terms = termsOf(fact.text);
-    const rule = best(overlapping, ({ request }) => [...termsOf(request.fact)].filter((term) => terms.has(term)).length)?.item;
+    const rule = best(
+      overlapping,
+      ({ request }) => [...termsOf(request.fact)].filter((term) => terms.has(term)).length,
+    )?.item;
     if (rule) predecessors.set(rule, [...(predecessors.get(rule) ?? []), fact]);
   }
 

@@ -3,7 +3,14 @@ import { DEFAULT_BACKFILL_PULLS } from "../../domain/learning-requests.ts";
 import { READER_VERSION } from "../../learning/read-file-facts.ts";
 import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
-import { beginBackfill, IN_BULK, mayLearn, queueReading, wakeLearning } from "../repositories/request-learning.ts";
+import {
+  beginBackfill,
+  IN_BULK,
+  mayLearn,
+  queueReading,
+  requestSweep,
+  wakeLearning,
+} from "../repositories/request-learning.ts";
 
 const BATCH_SIZE = 500;
 
@@ -34,4 +41,10 @@ export async function sweepRepositories(context: Context, job: JobData["sweep"])
     wakeLearning(context);
     after = rows[BATCH_SIZE - 1]?.id as bigint | undefined;
   }
+}
+
+/** After an upgrade to a new reader, the files are read again at once, and not at the next nightly sweep. */
+export async function sweepIfReaderIsNew(context: Context): Promise<void> {
+  const outdated = await context.db.reading.findFirst({ where: { readerVersion: { not: READER_VERSION } } });
+  if (outdated) await requestSweep(context);
 }

@@ -82,7 +82,7 @@ export function queueSweep(context: Context, tx: Tx, ownerId: bigint | undefined
   return context.queue.add(tx, "sweep", "all", { ownerId: ownerId?.toString() });
 }
 
-export async function requestSweep(context: Context, ownerId: bigint): Promise<void> {
+export async function requestSweep(context: Context, ownerId?: bigint): Promise<void> {
   await context.db.$transaction((tx) => queueSweep(context, tx, ownerId));
   context.queue.wake("sweep");
 }

@@ -16,6 +16,8 @@ function tree(name) {
 
 test("an agent loads its own files, and no other agent's", () => {
   const root = tree("plain");
+  expect(filesLoadedBy("claude", root)).toEqual(["**/CLAUDE.md", ".claude/rules/**", "AGENTS.md"]);
+  writeFileSync(join(root, "CLAUDE.md"), "- Use tabs.\n");
   expect(filesLoadedBy("claude", root)).toEqual(["**/CLAUDE.md", ".claude/rules/**"]);
   expect(filesLoadedBy("codex", root)).toEqual(["AGENTS.md"]);
   expect([filesLoadedBy(undefined, root), filesLoadedBy("codex", undefined)]).toEqual([undefined, undefined]);
