@@ -21,13 +21,17 @@ test("the story's facts can be filtered by verdict, branch, subject, state and w
   await page.getByRole("link", { name: "1 stale fact in acme/shop" }).click();
   await expect(rows(page)).toHaveText([/A cart holds at most 50 items.*Stale/]);
   await page.getByLabel("Branch").selectOption("release/1.0");
+  await page.waitForURL(/release/);
   await page.getByRole("link", { name: "Clear the filters" }).click();
   await expect(rows(page).filter({ hasText: "A cart holds" })).toContainText("Verified");
   await page.getByLabel("Branch").selectOption("main");
+  await expect(rows(page).filter({ hasText: "A cart holds" })).toContainText("Stale");
   await page.getByRole("link", { name: "1 pending" }).click();
   await expect(rows(page)).toHaveText([/refund window/]);
   await page.getByRole("link", { name: /^All/ }).click();
-  await expect(rows(page)).toHaveCount(14);
+  // Two more are rules, which are grouped under their file.
+  await expect(rows(page)).toHaveCount(12);
+  await expect(page.getByRole("link", { name: "AGENTS.md" })).toBeVisible();
   await page.getByLabel("Subject").selectOption("money");
   await expect(rows(page)).toHaveCount(2);
   await page.getByLabel("Search facts").fill("float");
@@ -88,7 +92,7 @@ test("a fact is confirmed, corrected and deleted on its page, and a refusal keep
   await button(page, "Delete").click();
   await button(page, "Delete fact").click();
   await page.waitForURL(url);
-  await expect(page.getByText("No facts yet")).toBeVisible();
+  await expect(page.getByText("No stored facts yet")).toBeVisible();
 });
 
 test("stored text and cited code are shown as text", async ({ demo, page }) => {
