@@ -67,7 +67,7 @@ async function answer(hook: Hook, options: Options): Promise<string> {
   const { agent, event } = hook;
   const off = whyMemoryIsOff(options);
   if (off) {
-    printNotice(off);
+    if (!agent || event.kind === "start") printNotice(off);
     return "";
   }
   const recallAsked = async () => {

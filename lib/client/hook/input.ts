@@ -14,14 +14,16 @@ export function readHookFields(firstChunkTimeoutMs = FIRST_CHUNK_TIMEOUT_MS): Pr
   return new Promise((resolve) => {
     let text = "";
     let timer: NodeJS.Timeout | undefined;
+    // No input stands for a start, but input that is cut short may be any event.
+    const giveUp = () => resolve(text ? { hook_event_name: "unknown" } : {});
     const restartTimeout = (ms: number) => {
       const received = text.length;
       clearTimeout(timer);
       // On a busy machine the timer can fire before stdin has been polled.
-      timer = setTimeout(() => setImmediate(() => text.length === received && resolve({})), ms);
+      timer = setTimeout(() => setImmediate(() => text.length === received && giveUp()), ms);
     };
     restartTimeout(firstChunkTimeoutMs);
-    setTimeout(() => resolve({}), 2 * nextChunkTimeoutMs);
+    setTimeout(giveUp, 2 * nextChunkTimeoutMs);
     process.stdin.setEncoding("utf8").on("data", (chunk) => {
       text += chunk;
       const input = /\}\s*$/.test(`${chunk}`) && orUndefined(() => JSON.parse(text.trim()));
