@@ -72,10 +72,9 @@ interface Change {
 
 async function contradictedAmong(candidates: Candidate[], { workspace, changed, base, sensitivePaths }: Change) {
   // Imported lazily, since most edits touch no fact.
-  const [{ ON_DISK, WorkingTree }, { verifyCandidate }, { packetOf }] = await Promise.all([
+  const [{ ON_DISK, WorkingTree }, { verifyCandidate }] = await Promise.all([
     import("./working-tree.ts"),
     import("../search/verify-candidates.ts"),
-    import("../citations/packet.ts"),
   ]);
   const reader = new WorkingTree(workspace, changed);
   const holdsAt = async (commit: string, candidate: Candidate) =>
@@ -87,6 +86,7 @@ async function contradictedAmong(candidates: Candidate[], { workspace, changed, 
       const { view, fact, examination } = await verifyCandidate(tree, candidate, sensitivePaths);
       const isOpen = view.verification === "stale" && view.recheckDue && !view.pendingEdit && !view.earlierWordingOf;
       if (!isOpen || !(await holdsAt(base, candidate))) return [];
+      const { packetOf } = await import("../citations/packet.ts");
       const packet = packetText(await packetOf(tree, fact, examination, sensitivePaths));
       const isUncommitted = base === workspace.head || (await holdsAt(workspace.head as string, candidate));
       return [{ id: view.id, packet, isUncommitted }];

@@ -48,12 +48,15 @@ async function sendablePaths(api: Api, place: Place, { paths }: RecallArguments,
 }
 
 async function recallFrom(api: Api, place: Place, asked: RecallArguments, repository: string): Promise<Recollection> {
-  const request = { ...asked, paths: await sendablePaths(api, place, asked, repository) };
+  const workspace = treeToVerify(place, asked, repository);
+  const sendable = sendablePaths(api, place, asked, repository);
+  // Git and the import overlap the request for the sensitive paths.
+  const listing = workspace && changedFiles(workspace.root);
+  const engine = workspace && loadEngine();
+  const request = { ...asked, paths: await sendable };
   const { route, body } = mainRequest(place, request, repository);
-  const workspace = treeToVerify(place, request, repository);
-  if (!workspace) return api.call("POST", route, body);
+  if (!workspace || !listing || !engine) return api.call("POST", route, body);
 
-  const listing = changedFiles(workspace.root);
   const { limit = 20, maxChars = 8000 } = request;
   const general = api.call<Candidates>("POST", route, body);
   // The edits only affect ranking, so a failure here is ignored.
@@ -63,7 +66,7 @@ async function recallFrom(api: Api, place: Place, asked: RecallArguments, reposi
   const answer = Promise.all([general, nearby]).then(([all, near]) =>
     near ? rerankByEdits(all, near, request.query, limit) : all,
   );
-  const verified = Promise.all([listing, loadEngine()]).then(([changed, { verifyInTree }]) =>
+  const verified = Promise.all([listing, engine]).then(([changed, { verifyInTree }]) =>
     verifyInTree(workspace, changed, answer, { limit, maxChars, targeted: isTargeted(request), diffs: request.diffs }),
   );
   // Awaits `answer` too, since it may reject before git has listed the changes.

@@ -79,7 +79,7 @@ test("an edit that breaks a fact is told at once, and the agent is sent back onc
 
   const three = { session_id: "three" };
   machine.write("src/http.ts", broken);
-  const sed = { tool_name: "Bash", tool_input: { command: "sed -i 's/5;/30;/' src/http.ts" }, ...three };
+  const sed = { tool_name: "Bash", tool_input: { command: "sed -i 's/5;/30;/' src/*.ts" }, ...three };
   expect(await fire("PostToolUse", sed)).toBe(told);
   await machine.git("commit", "--all", "--message=slower");
   expect(await text("read_memories")).toContain("Your change contradicts this fact.");
@@ -135,4 +135,17 @@ test("a start gives the repository's index of notes, and only names its other no
   const text = await sessionOn(machine).fire("SessionStart");
   expect(text).toMatch(/- Deploys: deploy.md\n.*- \/memories\/repo\/deploy.md \(1 line\)/s);
   expect(text).not.toContain("Ask first");
+});
+
+test("a command's quoted, entered and deleted files count, and so does a question after a pasted log", async () => {
+  const machine = await machineOf(stack, { "src/http.ts": HTTP_FILE, "src/a b.ts": "export const RETRIES = 3;\n" });
+  await stack.store(machine.repo, TIMEOUT_FACT);
+  await stack.store(machine.repo, { fact: "RETRIES is 3", citations: "src/a b.ts:1" });
+  const { run, fire } = sessionOn(machine);
+  expect(await run("cat 'src/a b.ts'")).toContain("RETRIES is 3");
+  expect(await run("cd src && cat http.ts")).toContain(TIMEOUT_FACT.fact);
+  const prompt = `${"at Object.run (node:internal/modules/loader:1:2)\n".repeat(100)}Why does the API timeout fire?`;
+  expect(await fire("UserPromptSubmit", { prompt, session_id: "two" })).toContain(TIMEOUT_FACT.fact);
+  await machine.git("rm", "src/a b.ts");
+  expect(await run("git rm 'src/a b.ts'")).toMatch(/Your change contradicts.*RETRIES is 3/s);
 });

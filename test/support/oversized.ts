@@ -149,16 +149,18 @@ export const oversized = [
     GitHub: ({ served }, body, options) => send(`${served.url}/api/github/webhooks`, { body, ...options }),
   }),
   ...bodies("import", /limit of 50 MB/, limits.importBytes, { REST: importFacts, page: upload }),
+  ...cases("lines of Markdown", /400,000 lines/, {
+    "import of Markdown": (context) =>
+      upload(
+        context,
+        lines(manyFacts, (n) => `- Use rule ${n}`),
+      ),
+  }),
   ...cases("facts a repository", /100,000 facts/, {
     "import of JSON": (context) =>
       importFacts(
         context,
         lines(manyFacts, (n) => `{"fact":"Rule ${n} holds"}`),
-      ),
-    "import of Markdown": (context) =>
-      upload(
-        context,
-        lines(manyFacts, (n) => `- Use rule ${n}`),
       ),
     "import of CSV": (context) =>
       importFacts(context, `Learning,Repository\n${lines(manyFacts, (n) => `"Rule ${n} holds",shop`)}`),

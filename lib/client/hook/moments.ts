@@ -3,6 +3,7 @@ import { limits } from "../../domain/limits.ts";
 import type { Moment } from "../../domain/moment.ts";
 import { CONTRADICTED, composeRecallText, MAX_CONTRADICTIONS } from "../../domain/recall-text.ts";
 import type { Api } from "../api.ts";
+import { changedFiles } from "../changed-files.ts";
 import { filesLoadedBy } from "../loaded-files.ts";
 import { type Place, pathInTree, readFirstKnown, sourcesOf } from "../place.ts";
 import { masked, recall } from "../recall.ts";
@@ -13,7 +14,14 @@ import { type Delivery, idsGiven } from "./compose.ts";
 import type { HookEvent, ToolCall } from "./event.ts";
 import { announceSession } from "./session-link.ts";
 import { digest, removeOldSessions, type SessionState } from "./session-state.ts";
-import { filesNamedBy, forgetFailure, noteFailure, replacesFailed, wordsOf } from "./shell-command.ts";
+import {
+  forgetFailure,
+  noteFailure,
+  pathsNamedBy,
+  replacesFailed,
+  wordsOf,
+  writtenByCommand,
+} from "./shell-command.ts";
 import { claimStart } from "./start-once.ts";
 
 export interface Hook extends SessionState {
@@ -42,9 +50,11 @@ export function deliveryFor(hook: Hook): Promise<Delivery> | Delivery {
   return tool ? afterTool(hook, tool) : {};
 }
 
-/** Truncates after masking, since half of a secret would not be recognized. */
+/** Keeps both ends of a long prompt, where a question stands around a pasted log. It cuts after masking, since half of a secret would not be recognized. */
 export async function asTask(prompt: string): Promise<string> {
-  return (await masked(prompt.slice(0, 5 * PROMPT_CHARACTERS))).slice(0, PROMPT_CHARACTERS).toWellFormed();
+  const ends = (text: string, each: number) =>
+    text.length > 2 * each ? `${text.slice(0, each)}\n${text.slice(-each)}` : text;
+  return ends(await masked(ends(prompt, 5 * PROMPT_CHARACTERS)), PROMPT_CHARACTERS / 2).toWellFormed();
 }
 
 export function requestAt(moment: Moment, { agent, event, context }: Hook, { workspace }: Place): RecallArguments {
@@ -104,18 +114,36 @@ async function afterTool(hook: Hook, tool: ToolCall): Promise<Delivery> {
   const { kind, files, command, failed } = tool;
   const folder = event.cwd ?? process.cwd();
   const named =
-    kind === "shell" ? filesNamedBy(command, folder) : { read: files, written: kind === "edit" ? files : [] };
-  const absolute = (paths: string[]) => paths.map((path) => resolve(folder, path));
+    kind === "shell"
+      ? pathsNamedBy(command, folder)
+      : { files: files.map((file) => resolve(folder, file)), others: [] };
   const isFailure = kind === "shell" && failed;
   if (isFailure) noteFailure(context, command);
   // After an edit, it is the code that makes a command pass.
   if (kind === "edit") forgetFailure(context);
   const [facts, contradictions] = await Promise.all([
-    isFailure ? aboutFailure(hook, tool) : aboutFiles(hook, absolute(named.read)),
-    brokenBy(hook, absolute(named.written)),
+    isFailure ? aboutFailure(hook, tool) : aboutFiles(hook, named.files),
+    filesWritten(hook, kind, [...named.files, ...named.others]).then((written) => brokenBy(hook, written)),
   ]);
   const hasLearned = kind === "shell" && !failed && replacesFailed(context, command) && session.add("hinted");
   return { facts, contradictions, remark: hasLearned ? STORE_HINT : undefined };
+}
+
+/** A command that names no path is passed over, which saves it a `git status`. */
+async function filesWritten(hook: Hook, kind: ToolCall["kind"], named: string[]): Promise<string[]> {
+  if (kind !== "shell" || named.length === 0) return kind === "edit" ? named : [];
+  const { place } = await hook.connect();
+  const root = place.workspace?.root;
+  const changed = root && (await changedFiles(root));
+  // Git's root has its symbolic links resolved.
+  const inTree = named.flatMap((path) => pathInTree(place, path) ?? []);
+  return root && changed
+    ? writtenByCommand(
+        root,
+        changed,
+        inTree.map((path) => resolve(root, path)),
+      )
+    : [];
 }
 
 async function aboutFiles(hook: Hook, files: string[]) {
@@ -155,7 +183,7 @@ async function contradictionsIn(hook: Hook, files: string[]) {
   const { api, place } = await hook.connect();
   const paths = files.flatMap((file) => pathInTree(place, file) ?? []);
   if (paths.length === 0 || !place.workspace || sourcesOf(place).length === 0) return [];
-  const isAmong = (changed: string) => paths.some((path) => changed === path || changed.startsWith(`${path}/`));
+  const isAmong = (changed: string) => paths.includes(changed);
   return (await import("../contradictions.ts")).findContradictions(api, place.workspace, isAmong);
 }
 

@@ -1,6 +1,7 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, lstatSync, statSync } from "node:fs";
+import { resolve, sep } from "node:path";
 import { orUndefined } from "../../base/or-undefined.ts";
+import type { ChangedFiles } from "../changed-files.ts";
 import { digest, type Markers } from "./session-state.ts";
 
 const MAX_WORDS = 200;
@@ -11,18 +12,26 @@ export const wordsOf = (text: string) => text.match(/[^\s"'`;|&<>()=:,]+/g) ?? [
 
 const looksLikePath = (word: string) => /[./]/.test(word);
 
-/** The files that a command names, since agents also read with `cat` and edit with `sed`, `mv` and `rm`. */
-export function filesNamedBy(command: string, folder: string): { read: string[]; written: string[] } {
-  const named = [...new Set(wordsOf(command).slice(0, MAX_WORDS))].map((word) => ({
-    word,
-    stats: orUndefined(() => statSync(resolve(folder, word))),
-  }));
-  const wasWritten = ({ word, stats }: (typeof named)[number]) =>
-    stats ? stats.isFile() && stats.ctimeMs > Date.now() - JUST_WRITTEN_MS : looksLikePath(word);
-  return {
-    read: named.filter(({ stats }) => stats?.isFile()).map(({ word }) => word),
-    written: named.filter(wasWritten).map(({ word }) => word),
-  };
+/** The absolute paths that a command may name, since agents also read with `cat` and edit with `sed`, `mv` and `rm`. */
+export function pathsNamedBy(command: string, folder: string): { files: string[]; others: string[] } {
+  const quoted = command.match(/"[^"]*"|'[^']*'/g)?.map((text) => text.slice(1, -1)) ?? [];
+  const words = [...wordsOf(command), ...quoted].slice(0, MAX_WORDS);
+  const entered = words.filter((_, index) => words[index - 1] === "cd").slice(0, 1);
+  const pathsOf = (word: string) => [".", ...entered].map((from) => resolve(folder, from, word));
+  const files = words.flatMap(pathsOf).filter((path) => orUndefined(() => statSync(path).isFile()));
+  const others = words.filter(looksLikePath).flatMap(pathsOf);
+  return { files: [...new Set(files)], others: others.filter((path) => !files.includes(path)) };
+}
+
+/** Of git's changed files, those that changed just now, and the deleted ones at or below a path that was named. */
+export function writtenByCommand(root: string, changed: ChangedFiles, named: string[]): string[] {
+  return [...changed].flatMap(([path, isPresent]) => {
+    const file = resolve(root, path);
+    const isWritten = isPresent
+      ? orUndefined(() => lstatSync(file).ctimeMs > Date.now() - JUST_WRITTEN_MS)
+      : named.some((each) => !existsSync(each) && `${file}${sep}`.startsWith(each + sep));
+    return isWritten ? file : [];
+  });
 }
 
 const FAILED = "failed-command";
