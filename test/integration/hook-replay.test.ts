@@ -16,7 +16,8 @@ test.each(Object.keys(recorded))("the hook inputs of %s bring each fact once, in
   let stops = 0;
   for (const { as, input } of recorded[client].session) {
     const text = JSON.stringify(input).replaceAll("/home/user/shop", root);
-    if (/edit|replace|patch/i.test(input.tool_name ?? input.toolName ?? "")) write("media/upload.js", `${LIMIT.replace("512", "2048")}\n`);
+    if (/edit|replace|patch/i.test(input.tool_name ?? input.toolName ?? ""))
+      write("media/upload.js", `${LIMIT.replace("512", "2048")}\n`);
     const { stdout } = await ibid(["context", "--client", as], { input: JSON.parse(text) });
     const output = JSON.parse(stdout || "{}");
     stops += Number(output.decision === "block");
