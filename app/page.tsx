@@ -70,7 +70,7 @@ function Account({ account, search }: { account: AccountSummary; search: string 
         ))}
         {matches.length === 0 && (
           <li className="px-4 py-3 text-muted">
-            {search ? "No repository matches." : "The App is on none of your repositories here."}
+            {account.problem ?? (search ? "No repository matches." : "The App is on none of your repositories here.")}
           </li>
         )}
         {matches.length > SHOWN_PER_ACCOUNT && (

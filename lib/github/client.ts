@@ -6,7 +6,7 @@ import { createAsyncCache } from "../base/async-cache.ts";
 import type { AppCredentials } from "../base/config.ts";
 import { IbidError, isIbidError } from "../base/errors.ts";
 import { createEtagCache } from "./etag-cache.ts";
-import { isRefusedQuery, isTransient, statusOf, unavailable } from "./failures.ts";
+import { isRefusedQuery, isTransient, refusalOf, retryAfterOf, routeOf, statusOf, unavailable } from "./failures.ts";
 import { createThrottle, type RequestKind, type ThrottleOptions } from "./throttle.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -14,6 +14,7 @@ const READ_RETRY_DELAYS_MS = [100, 300];
 
 /** The largest page that GitHub gives. */
 export const PAGE_SIZE = 100;
+const PARALLEL_PAGES = 8;
 
 /** Probot and Octokit log whole payloads. Their errors reach the caller, and are logged there. */
 const log = pino({ level: "silent" });
@@ -57,12 +58,26 @@ export async function createAppOctokit(apiUrl: string, probot: Probot, installat
 /** The App itself, one of its installations, or a signed-in person. */
 type Caller = "app" | { installationId: bigint } | { userToken: string };
 
+type Page = { page: number; per_page: number };
+
 type Request<Result> = (octokit: Octokit) => Promise<Result>;
+
+/** GitHub has refused an installation's request: for good, or until its rate limit ends. */
+export interface Refusal {
+  installationId: bigint;
+  route: string | undefined;
+  message: string;
+  retryAfterSeconds: number | undefined;
+}
+
+export interface ClientOptions extends ThrottleOptions {
+  onRefusal?(refusal: Refusal): void;
+}
 
 export type Client = ReturnType<typeof createClient>;
 
 /** Sends requests through the throttle, and retries reads. A 404 gives null, or an empty list. */
-export function createClient(probot: Probot, apiUrl: string, options: ThrottleOptions) {
+export function createClient(probot: Probot, apiUrl: string, options: ClientOptions) {
   const throttle = createThrottle(options);
   const octokits = createAsyncCache({ max: 500 });
   const addEtagCache = createEtagCache();
@@ -86,17 +101,26 @@ export function createClient(probot: Probot, apiUrl: string, options: ThrottleOp
         if (isIbidError(error)) throw error;
         if (statusOf(error) === 404) return null;
         if (isPerson(caller) && statusOf(error) === 401) throw new IbidError("unauthenticated", "Sign in again.");
+        if (caller !== "app" && !isPerson(caller)) reportRefusal(caller.installationId, error);
         if (delays.length === 0 || !isTransient(error)) throw unavailable(error);
         await delay(delays.shift());
       }
     }
   }
 
+  function reportRefusal(installationId: bigint, error: unknown): void {
+    const retryAfterSeconds = retryAfterOf(error);
+    const message = retryAfterSeconds ? "The rate limit is reached." : refusalOf(error);
+    if (message) options.onRefusal?.({ installationId, route: routeOf(error), message, retryAfterSeconds });
+  }
+
+  async function read<Data>(caller: Caller, request: Request<{ data: Data }>): Promise<Data | null> {
+    const response = await send(caller, "read", request);
+    return response ? response.data : null;
+  }
+
   return {
-    async read<Data>(caller: Caller, request: Request<{ data: Data }>): Promise<Data | null> {
-      const response = await send(caller, "read", request);
-      return response ? response.data : null;
-    },
+    read,
 
     async write<Data>(caller: Caller, request: Request<{ data: Data }>): Promise<Data | null> {
       // The App's own POSTs create no content, so the limits on writes do not apply to them.
@@ -119,6 +143,21 @@ export function createClient(probot: Probot, apiUrl: string, options: ThrottleOp
         if (page.done) return selected;
         selected.push(...page.value.data.map(select).filter((item) => item !== null));
       }
+    },
+
+    /**
+     * Every page of a list whose pages are cached. The list ends at a page that is not full, because a 304 says nothing
+     * of the pages after it. Later pages go several at once, since a request waits for the whole list.
+     */
+    async listCached<Item>(caller: Caller, request: (octokit: Octokit, page: Page) => Promise<{ data: Item[] }>) {
+      const pages: Item[][] = [];
+      while (pages.every((items) => items.length === PAGE_SIZE)) {
+        const length = Math.min(Math.max(1, pages.length), PARALLEL_PAGES);
+        const wanted = Array.from({ length }, (_, index) => ({ page: pages.length + index + 1, per_page: PAGE_SIZE }));
+        const answers = await Promise.all(wanted.map((page) => read(caller, (octokit) => request(octokit, page))));
+        pages.push(...answers.map((items) => items ?? []));
+      }
+      return pages.flat();
     },
 
     /** One page, and the query string of the next. */

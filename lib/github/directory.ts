@@ -1,11 +1,9 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
 import { createAsyncCache } from "../base/async-cache.ts";
 import { systemClock } from "../base/clock.ts";
-import { type Role, roleAllows } from "../domain/access.ts";
 import { type Client, PAGE_SIZE } from "./client.ts";
 import { CACHED } from "./etag-cache.ts";
 import { statusOf, unavailable } from "./failures.ts";
-import { activeMembership, lookUpPerson, type Person } from "./people.ts";
 
 type Apps = RestEndpointMethodTypes["apps"];
 type InstallationData = Apps["getInstallation"]["response"]["data"];
@@ -33,7 +31,7 @@ export interface RepositoryAddress {
 
 export const address = ({ owner, name }: RepositoryAddress) => ({ owner, repo: name });
 
-/** Installations, repositories and roles. A suspended installation counts as none. */
+/** Installations and repositories. A suspended installation counts as none. */
 export function createDirectory(client: Client) {
   const tokens = createAsyncCache({ max: 5000, expiry: { clock: systemClock, afterMs: TOKEN_REUSE_MS } });
 
@@ -97,26 +95,6 @@ export function createDirectory(client: Client) {
           : repos.get({ ...which, ...CACHED }),
       );
       return repository && toRepository(repository);
-    },
-
-    async role(repository: RepositoryAddress & { id: bigint }, person: Person): Promise<Role> {
-      const { installationId, owner } = repository;
-      const query = { ...address(repository), ...CACHED };
-      const found = await lookUpPerson(client, installationId, person, (username) =>
-        client.read(repository, ({ repos }) => repos.getCollaboratorPermissionLevel({ ...query, username })),
-      );
-      const role = (["admin", "write", "read"] as const).find((name) => name === found?.answer.permission) ?? "none";
-      if (!found || role === "none") return "none";
-      // GitHub answered for a name, which may have passed to another repository a moment ago.
-      const named = await client.read(repository, ({ repos }) => repos.get(query));
-      if (!named || BigInt(named.id) !== repository.id) return "none";
-      if (named.private || roleAllows(role, "change")) return role;
-      // Everyone can read a public repository, but its facts are for its collaborators and its owner's members.
-      const { username } = found;
-      const belongs =
-        (await client.read(repository, ({ repos }) => repos.checkCollaborator({ ...query, username }))) !== null ||
-        (await activeMembership(client, installationId, owner, { ...person, login: username })) !== null;
-      return belongs ? "read" : "none";
     },
 
     installationsOfUser(userToken: string): Promise<Installation[]> {

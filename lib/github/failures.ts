@@ -1,4 +1,4 @@
-import { IbidError } from "../base/errors.ts";
+import { IbidError, isIbidError } from "../base/errors.ts";
 
 type Headers = Record<string, string | undefined>;
 
@@ -6,7 +6,8 @@ type Headers = Record<string, string | undefined>;
 interface Failure {
   message?: string;
   headers?: Headers;
-  response?: { status?: number; headers?: Headers };
+  request?: { method?: string; url?: string };
+  response?: { status?: number; headers?: Headers; data?: { message?: string } };
   cause?: { name?: string };
 }
 
@@ -19,13 +20,37 @@ export function statusOf(error: unknown): number | undefined {
   return (error as Failure | undefined)?.response?.status ?? (error as { cause?: Failure })?.cause?.response?.status;
 }
 
+/** GitHub's own words for a 403 that no waiting will end, such as that of an IP allow list or a missing permission. */
+export function refusalOf(error: unknown): string | undefined {
+  const failure = (isIbidError(error) ? error.cause : error) as Failure | undefined;
+  if (failure?.response?.status !== 403 || retryAfterOf(failure)) return undefined;
+  return failure.response.data?.message ?? "Forbidden";
+}
+
+/** A refusal or a rate limit, as opposed to an outage. */
+export function concernsOneAccount(error: IbidError): boolean {
+  return error.retryAfterSeconds !== undefined || refusalOf(error) !== undefined;
+}
+
+/** The method and path of the request that failed. */
+export function routeOf(error: unknown): string | undefined {
+  const { method, url } = (error as Failure).request ?? {};
+  return url && `${method} ${new URL(url).pathname}`;
+}
+
 export function unavailable(cause: unknown): IbidError {
-  const status = statusOf(cause);
   const retryAfterSeconds = retryAfterOf(cause);
   if (retryAfterSeconds) return mustWait(retryAfterSeconds, cause);
-  const what = status ? `GitHub answered ${status}` : "GitHub did not answer";
-  const fix = status === 401 ? "The operator should check APP_ID and PRIVATE_KEY." : "Try again shortly.";
-  return new IbidError("github_unavailable", `${what}. ${fix}`, { cause });
+  return new IbidError("github_unavailable", describeFailure(cause), { cause });
+}
+
+function describeFailure(failure: unknown): string {
+  const status = statusOf(failure);
+  // GitHub's message can hold this server's address, so only the operator sees it.
+  if (status === 403)
+    return "GitHub refuses Ibid access to this account, as it does for an IP allow list or a missing permission. Ask the operator, who can see GitHub's reason on /admin/installations.";
+  if (status === 401) return "GitHub answered 401. The operator should check APP_ID and PRIVATE_KEY.";
+  return `${status ? `GitHub answered ${status}` : "GitHub did not answer"}. Try again shortly.`;
 }
 
 export function mustWait(retryAfterSeconds: number, cause?: unknown): IbidError {
@@ -57,4 +82,12 @@ export function isTransient(error: unknown): boolean {
 export function isRefusedQuery(error: { errors?: { type?: string; extensions?: { code?: string } }[] }): boolean {
   const refusals = ["FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND", "undefinedField"];
   return error.errors?.every(({ type, extensions }) => refusals.includes(type ?? extensions?.code ?? "")) ?? false;
+}
+
+/** For a part of an answer that can be left out while GitHub fails. */
+export function unlessUnavailable<Value>(answer: Promise<Value>): Promise<Value | undefined> {
+  return answer.catch((error) => {
+    if (isIbidError(error, "github_unavailable")) return undefined;
+    throw error;
+  });
 }

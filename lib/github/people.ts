@@ -1,5 +1,5 @@
-import { type Client, PAGE_SIZE } from "./client.ts";
-import { CACHED } from "./etag-cache.ts";
+import type { Client } from "./client.ts";
+import { CACHED, cachedWith } from "./etag-cache.ts";
 
 export interface Person {
   userId: bigint;
@@ -13,18 +13,16 @@ export interface OrganizationAddress {
   installationId: bigint;
 }
 
-export type Membership = "owner" | "member";
-
 /** A login can be given up and taken by someone else, so an answer counts only if it is about the right id. */
 export async function lookUpPerson<Answer extends { user: { id: number | bigint } | null }>(
   client: Client,
   installationId: bigint,
   person: Person,
   ask: (username: string) => Promise<Answer | null>,
-): Promise<{ answer: Answer; username: string } | null> {
+): Promise<Answer | null> {
   const attempt = async (username: string) => {
     const answer = await ask(username);
-    return answer?.user && BigInt(answer.user.id) === person.userId ? { answer, username } : null;
+    return answer?.user && BigInt(answer.user.id) === person.userId ? answer : null;
   };
   const known = await attempt(person.login);
   if (known) return known;
@@ -32,13 +30,6 @@ export async function lookUpPerson<Answer extends { user: { id: number | bigint 
   const query = { account_id: Number(person.userId), ...CACHED };
   const current = await client.read({ installationId }, ({ request }) => request("GET /user/{account_id}", query));
   return current && current.login !== person.login ? attempt(current.login) : null;
-}
-
-export async function activeMembership(client: Client, installationId: bigint, org: string, person: Person) {
-  const found = await lookUpPerson(client, installationId, person, (username) =>
-    client.read({ installationId }, ({ orgs }) => orgs.getMembershipForUser({ org, username, ...CACHED })),
-  );
-  return found?.answer.state === "active" ? found.answer : null;
 }
 
 const ENTERPRISE_OWNERS = `query ($login: String!, $after: String) {
@@ -60,18 +51,22 @@ interface OwnersPage {
 /** The members and owners of organizations and enterprises. */
 export function createPeople(client: Client) {
   return {
-    async membership({ id, login, installationId }: OrganizationAddress, person: Person): Promise<Membership | null> {
-      const found = await activeMembership(client, installationId, login, person);
-      if (!found || BigInt(found.organization.id) !== id) return null;
-      return found.role === "admin" ? "owner" : "member";
+    async ownsOrganization({ id, login: org, installationId }: OrganizationAddress, person: Person): Promise<boolean> {
+      const found = await lookUpPerson(client, installationId, person, (username) =>
+        client.read({ installationId }, ({ orgs }) => orgs.getMembershipForUser({ org, username, ...CACHED })),
+      );
+      return found?.state === "active" && found.role === "admin" && BigInt(found.organization.id) === id;
     },
 
-    memberIds({ login: org, installationId }: OrganizationAddress): Promise<bigint[]> {
-      return client.list(
-        { installationId },
-        ({ paginate, orgs }) => paginate.iterator(orgs.listMembers, { org, per_page: PAGE_SIZE }),
-        ({ id }) => BigInt(id),
+    async memberIds(installationId: bigint): Promise<bigint[]> {
+      // The stored login may have passed to another organization, whose public members would be listed.
+      const query = { installation_id: Number(installationId), ...CACHED };
+      const account = (await client.read("app", ({ apps }) => apps.getInstallation(query)))?.account;
+      if (!account || !("login" in account)) return [];
+      const members = await client.listCached({ installationId }, ({ orgs }, page) =>
+        orgs.listMembers({ org: account.login, ...page, ...cachedWith("id") }),
       );
+      return members.map(({ id }) => BigInt(id));
     },
 
     /** Of the enterprise that the organization is in now. Null if GitHub does not tell. */

@@ -1,6 +1,5 @@
 import { type Client, PAGE_SIZE } from "./client.ts";
 import { address, type RepositoryAddress } from "./directory.ts";
-import { secondsUntil } from "./failures.ts";
 import { readReview, readReviewComment, type WrittenComment } from "./written-comments.ts";
 
 /** Merged pull requests and their reviews, for backfills. */
@@ -32,13 +31,6 @@ export function createReviews(client: Client) {
         (review) => (["PENDING", "DISMISSED"].includes(review.state) ? null : readReview(review, number)),
       );
       return [...comments, ...reviews];
-    },
-
-    /** This request does not count against the limit. Undefined where there is none, as Enterprise Server allows. */
-    async rateLimit(installation: { installationId: bigint }) {
-      const limits = await client.read(installation, ({ rateLimit }) => rateLimit.get());
-      const core = limits?.resources.core;
-      return core && { limit: core.limit, remaining: core.remaining, resetInSeconds: secondsUntil(core.reset) };
     },
   };
 }

@@ -3,6 +3,7 @@ import type { Clock } from "../base/clock.ts";
 import type { Config } from "../base/config.ts";
 import type { Keyring } from "../base/keyring.ts";
 import type { Log } from "../base/log.ts";
+import type { RecentVisitors } from "../base/recent-visitors.ts";
 import type { Db } from "../db/database.ts";
 import type { HotQueries } from "../db/hot-queries.ts";
 import type { Queue } from "../db/queue.ts";
@@ -32,6 +33,8 @@ export interface Context extends Pick<Config, "githubUrl" | "allowedAccounts" | 
    * server.
    */
   recent: AsyncCache;
+  /** Who asked for each repository in the last hour. */
+  recentVisitors: RecentVisitors;
   /** An in-process mutex by key, which avoids needless conflicts. Across processes, database locks keep writes correct. */
   oneAtATime<T>(key: string, task: () => Promise<T>): Promise<T>;
 }

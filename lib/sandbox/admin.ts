@@ -69,15 +69,20 @@ export function createAdmin(world: World) {
       await publish(world, [authorizationRevokedEvent(world, login)]);
     },
 
-    /** Rate-limits and counts the requests of installation tokens, until `lift` is called. */
-    limitRate(limit: number, windowSeconds: number) {
-      world.rateLimit = { limit, windowSeconds, used: 0, reset: 0, refused: 0 };
-      return {
-        budget: world.rateLimit,
-        lift: () => {
-          world.rateLimit = undefined;
-        },
-      };
+    /** The live counts of an installation's rate limit. Assign to them to change the limit or use it up. */
+    budgetOf: (account: string, api?: "graphql") => world.rateLimits.budgetOf(installedOn(account).id, api),
+    resetRateLimits: world.rateLimits.reset,
+
+    /** An allow list without the App's address. Webhooks are still sent. */
+    setIpAllowList(organization: string, enabled: boolean) {
+      installedOn(organization).blocksIp = enabled;
+      world.save();
+    },
+
+    /** Hides the installation from these people's tokens, as SAML single sign-on does until they start a session. */
+    endSamlSessions(organization: string, logins: string[]) {
+      installedOn(organization).lackSamlSession = logins;
+      world.save();
     },
 
     async addEmptyRepositories(login: string, names: string[]) {

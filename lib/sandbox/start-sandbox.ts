@@ -11,6 +11,7 @@ import { createGitRoutes } from "./git-routes.ts";
 import { APP, usersOf } from "./model/accounts.ts";
 import { importRepository } from "./model/import-repository.ts";
 import { announceInstallations } from "./model/installations.ts";
+import { createRateLimits } from "./model/rate-limits.ts";
 import { openStore } from "./model/store.ts";
 import { createAppPages } from "./pages/app-pages.ts";
 import { createOAuthRoutes } from "./pages/oauth.ts";
@@ -49,6 +50,7 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
     ...store,
     url,
     apiUrl,
+    rateLimits: createRateLimits(),
     webhooks: createWebhooks({
       secret: () => secrets.webhookSecret,
       url: () => world.webhookUrl ?? (world.appUrl && `${world.appUrl}/api/github/webhooks`),

@@ -1,17 +1,8 @@
+import type { RateLimits } from "./model/rate-limits.ts";
 import type { Registration } from "./model/registration.ts";
 import type { Store } from "./model/store.ts";
 import type { UserClient } from "./user-client.ts";
 import type { Webhooks } from "./webhooks.ts";
-
-/** One rate limit shared by all installation tokens. */
-export interface RateLimit {
-  limit: number;
-  windowSeconds: number;
-  used: number;
-  /** In seconds since 1970. */
-  reset: number;
-  refused: number;
-}
 
 /** The shared state and services of one running sandbox. */
 export interface World extends Store {
@@ -23,6 +14,6 @@ export interface World extends Store {
   webhookUrl?: string;
   registration?: Registration;
   webhooks: Webhooks;
-  rateLimit?: RateLimit;
+  rateLimits: RateLimits;
   as(login: string): UserClient;
 }

@@ -3,6 +3,7 @@ import { resumeRestoredJobs } from "../backup/jobs.ts";
 import { createAsyncCache } from "../base/async-cache.ts";
 import type { AppCredentials, Config } from "../base/config.ts";
 import { createKeyedMutex } from "../base/keyed-mutex.ts";
+import { createRecentVisitors } from "../base/recent-visitors.ts";
 import type { Database } from "../db/database.ts";
 import { type RetryPolicy, startQueue } from "../db/queue.ts";
 import { createMirrors } from "../git/mirror-cache.ts";
@@ -11,6 +12,7 @@ import { createModelHealth } from "../llm/health.ts";
 import type { Context } from "../operations/context.ts";
 import { bindOperations } from "../operations/index.ts";
 import { createMemoryCaches } from "../operations/memories/memory-cache.ts";
+import { logRefusal } from "../operations/system/log-refusal.ts";
 import { catchUpAndWait, requestRedelivery } from "../operations/system/request-catch-up.ts";
 import { scanMemories } from "../operations/system/scan-memories.ts";
 import { startJobs } from "./jobs.ts";
@@ -39,6 +41,7 @@ export async function startApp(
   const { probot, github } = await connectToGitHub(credentials, config.githubApiUrl, {
     clock,
     writes: config.githubWrites,
+    onRefusal: (refusal) => void logRefusal(context, refusal),
   });
   const mirrors = createMirrors(join(config.dataDir, "mirrors"), { maxBytes: config.gitCacheBytes, log });
   onClose(mirrors.close);
@@ -61,6 +64,7 @@ export async function startApp(
     operators,
     model: { timeoutMs: config.modelTimeoutSeconds * 1000, health: createModelHealth(clock) },
     recent: createAsyncCache({ max: 50_000, expiry: { clock, afterMs: ROLE_CACHE_MS } }),
+    recentVisitors: createRecentVisitors(clock, 3_600_000),
     oneAtATime: createKeyedMutex<string>(),
   };
   onClose(keepSweepingMirrors(context));

@@ -5,6 +5,7 @@ import { backupMemory } from "./backup-memory.ts";
 import { readCases } from "./cases.ts";
 import { consoleScale } from "./console-scale.ts";
 import { exportMemory } from "./export-memory.ts";
+import { githubRequests } from "./github-requests.ts";
 import { historySpeed } from "./history-speed.ts";
 import { coldHookSpeed, hookSpeed } from "./hook-speed.ts";
 import { limits } from "./limits.ts";
@@ -53,6 +54,7 @@ const benches = {
   webhooks: webhookLoad,
   console: consoleScale,
   limits,
+  github: githubRequests,
   stalls: () => stalls(only),
 };
 const names = program.args.length > 0 ? program.args : Object.keys(benches);

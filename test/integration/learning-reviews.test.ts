@@ -150,8 +150,8 @@ test("a backfill reads merged pull requests only, waits for the rate limit, and 
   await stack.policy(repo, { learning: true });
   expect(await queue(repo)).toEqual([]);
 
-  const { budget, lift } = stack.sandbox.admin.limitRate(100, 2);
-  Object.assign(budget, { used: 60, reset: Math.ceil(Date.now() / 1000) + 2 });
+  const budget = stack.sandbox.admin.budgetOf("acme");
+  Object.assign(budget, { limit: 100, windowSeconds: 2, used: 60, reset: Math.ceil(Date.now() / 1000) + 2 });
   stack.sandbox.faults.set({ kind: "failing", match: /pulls\/2\/comments/, times: 3 });
   stack.sandbox.faults.set({ kind: "rate-limited", match: /pulls\/3\/reviews/, times: 1 });
   const started = await stack.api("writer").post(`/repos/${repo}/backfill`, { pulls: 2 });
@@ -159,7 +159,7 @@ test("a backfill reads merged pull requests only, waits for the rate limit, and 
   await eventually(async () => expect(await backfill(repo)).toMatchObject({ state: "paused", total: null }));
   expect(await queue(repo)).toHaveLength(2);
   expect([await backfill(repo), budget.refused]).toMatchObject([{ state: "done", done: 2, total: 2, suggested: 2 }, 0]);
-  lift();
+  stack.sandbox.admin.resetRateLimits();
 
   await stack.sandbox.admin.uninstall("acme");
   await stack.settled();

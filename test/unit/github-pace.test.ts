@@ -87,10 +87,10 @@ test("a read is tried three times, a page without those before it, and a write o
   answer = (response) => {
     if (requests.length === 2) return response.destroy();
     send(response, 200, requests.length === 1 ? { link: `<${url}/second>; rel="next"` } : {}, [
-      { id: requests.length },
+      { id: requests.length, owner: { id: 1 } },
     ]);
   };
-  expect(await github.memberIds({ id: 1n, login: "o", installationId: 1n })).toEqual([1n, 3n]);
+  expect((await github.repositories(1n)).map(({ id }) => id)).toEqual([1n, 3n]);
   expect(requests.slice(1)).toEqual(["/second", "/second"]);
 });
 
@@ -118,4 +118,18 @@ test("a cached response is revalidated by its ETag, for its own installation onl
   expect([await read(), await read(), await read(2n)]).toEqual([person, person, person]);
   await github.person(1n, "other");
   expect(etags).toEqual([undefined, '"one"', undefined, undefined]);
+});
+
+test("a cached list notices a new page after a full one that has not changed", async () => {
+  const members = Array.from({ length: 300 }, (_, id) => ({ id }));
+  answer = (response, { url, headers }) => {
+    const page = Number(new URL(url, "http://github.invalid").searchParams.get("page"));
+    const body = page ? members.slice((page - 1) * 100, page * 100) : { account: { login: "o" } };
+    const etag = `"${page} ${body.length}"`;
+    if (headers["if-none-match"] === etag) response.writeHead(304).end();
+    else send(response, 200, { etag }, body);
+  };
+  expect(await github.memberIds(1n)).toHaveLength(300);
+  members.push({ id: 300 });
+  expect(await github.memberIds(1n)).toEqual(members.map(({ id }) => BigInt(id)));
 });

@@ -57,19 +57,36 @@ export async function installations({ actor, path, searchParams }: Visit) {
   );
 }
 
-function Installation({ account, state, repositories, caughtUpAt }: Installations["items"][number]) {
+function Installation(installation: Installations["items"][number]) {
+  const { account, state, repositories, caughtUpAt, requests, limitedUntil, refusal } = installation;
   const count = plural(repositories, "repository", "repositories");
+  const facts = [
+    count,
+    caughtUpAt ? `caught up ${formatTime(caughtUpAt)}` : "not compared yet",
+    requests && `${requests.used.toLocaleString("en")} of ${plural(requests.limit, "request")} used this hour`,
+  ];
+  const label = refusal ? "Refused by GitHub" : limitedUntil ? "Rate-limited" : "Served";
   return (
     <li className="flex flex-col gap-1 px-4 py-3">
       <div className="flex flex-wrap items-center gap-2">
         <h3 className="wrap-anywhere font-semibold">{account}</h3>
-        <Label>{state === "served" ? "Served" : "Not served"}</Label>
+        <Label>{state === "served" ? label : "Not served"}</Label>
       </div>
       <p className="text-muted text-xs">
-        {state === "served"
-          ? `${count} · ${caughtUpAt ? `caught up ${formatTime(caughtUpAt)}` : "not compared yet"}`
-          : whyNotServed[state]}
+        {state === "served" ? facts.filter(Boolean).join(" · ") : whyNotServed[state]}
       </p>
+      {(refusal || limitedUntil) && (
+        <Notice tone="attention">
+          <p className="wrap-anywhere">
+            {limitedUntil
+              ? `GitHub's rate limit is reached until ${formatTime(limitedUntil)}.`
+              : `GitHub says: ${refusal}`}
+          </p>
+          <p>
+            Facts of its {count} are unavailable. Its last known members stand, and other accounts are not affected.
+          </p>
+        </Notice>
+      )}
     </li>
   );
 }

@@ -3,7 +3,7 @@ import { type Actor, abilities, type PersonActor, refuseReadOnly } from "../../d
 import type { Context } from "../context.ts";
 import type { AuditPlace } from "./audit.ts";
 import { governedBy } from "./enterprise-authority.ts";
-import { listOrganizations, membershipIn, type Organization, organizationsOf } from "./organizations.ts";
+import { listOrganizations, type Organization, organizationsOf, ownsOrganization } from "./organizations.ts";
 
 /** By login or slug, or by GitHub's id. */
 export interface EntityKey {
@@ -63,8 +63,8 @@ function isNamedBy({ type, name }: EntityKey, { id, login, enterprise }: Organiz
 }
 
 async function ownedBy(context: Context, actor: PersonActor, candidates: Organization[], bypassCache?: boolean) {
-  const memberships = await Promise.all(
-    candidates.map((candidate) => membershipIn(context, candidate, actor, bypassCache)),
+  const owned = await Promise.all(
+    candidates.map((candidate) => ownsOrganization(context, candidate, actor, bypassCache)),
   );
-  return candidates.filter((_, index) => memberships[index] === "owner");
+  return candidates.filter((_, index) => owned[index]);
 }

@@ -8,18 +8,20 @@ import type { Context } from "../context.ts";
 import { audit } from "./audit.ts";
 import { enterprisesOwnedBy } from "./enterprise-authority.ts";
 import { isOperator } from "./operators.ts";
-import { listOrganizations } from "./organizations.ts";
+import { listOrganizations, organizationsOf } from "./organizations.ts";
 import { serves } from "./served-accounts.ts";
 
 const SESSION_MS = SESSION_SECONDS * 1000;
 
 /** Only operators, the served accounts, their members, their collaborators and their enterprises' owners get in. */
 export async function signIn(context: Context, person: Person, githubToken: string): Promise<boolean> {
-  const installations = await context.github.installationsOfUser(githubToken);
+  const organizations = await listOrganizations(context);
   const belongs =
     isOperator(context, person) ||
-    installations.some(({ account }) => serves(context, account.login)) ||
-    (await enterprisesOwnedBy(context, person, await listOrganizations(context))).length > 0;
+    (await context.github.installationsOfUser(githubToken)).some(({ account }) => serves(context, account.login)) ||
+    // Without a SAML session, GitHub may hide a member's organization from their own token.
+    (await organizationsOf(context, person, organizations)).length > 0 ||
+    (await enterprisesOwnedBy(context, person, organizations)).length > 0;
   if (belongs) await rememberPerson(context, person);
   return belongs;
 }

@@ -1,11 +1,14 @@
+import { isIbidError } from "../../base/errors.ts";
 import { sha256 } from "../../base/keyring.ts";
 import { countFlaggedFacts } from "../../db/attention-queries.ts";
 import { Prisma } from "../../db/generated/client.ts";
 import { countFactsByRepository } from "../../db/overview-queries.ts";
 import type { PersonActor } from "../../domain/access.ts";
+import type { Installation } from "../../github/directory.ts";
+import { unlessUnavailable } from "../../github/failures.ts";
 import { enterprisesOwnedBy } from "../accounts/enterprise-authority.ts";
 import { isOperator } from "../accounts/operators.ts";
-import { listOrganizations, membershipIn } from "../accounts/organizations.ts";
+import { listOrganizations, type Organization, ownsOrganization } from "../accounts/organizations.ts";
 import { serves } from "../accounts/served-accounts.ts";
 import { standingOf } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
@@ -19,14 +22,14 @@ export async function getOverview(context: Context, actor: PersonActor, githubTo
   const { organizations, active } = await standingOf(context, actor);
   const owned = new Set<bigint>();
   for (const organization of organizations) {
-    if ((await membershipIn(context, organization, actor)) === "owner") owned.add(organization.id);
+    if (await unlessUnavailable(ownsOrganization(context, organization, actor))) owned.add(organization.id);
   }
   const countPreferences = (where: Prisma.MemoryWhereInput) =>
     context.db.memory.count({
       where: { scope: "user", authorId: actor.userId, expiresAt: { gt: context.clock.now() }, ...where },
     });
   return {
-    accounts: await accountsOf(context, githubToken, owned),
+    accounts: await accountsOf(context, githubToken, organizations, owned),
     /** The slugs of those that the viewer owns. */
     enterprises: await enterprisesOwnedBy(context, actor, await listOrganizations(context)),
     isOperator: isOperator(context, actor),
@@ -42,33 +45,47 @@ export async function getOverview(context: Context, actor: PersonActor, githubTo
   };
 }
 
+const HIDDEN_BY_SSO =
+  "GitHub shows you none of its repositories. If it uses single sign-on, start a session for it on GitHub, then sign out here and in again.";
+
 /** The viewer's accounts and repositories, as GitHub lists them for the viewer's own token. */
-async function accountsOf(context: Context, githubToken: string, owned: Set<bigint>) {
-  const installations = await context.github.installationsOfUser(githubToken);
-  const now = context.clock.now();
+async function accountsOf(context: Context, githubToken: string, organizations: Organization[], owned: Set<bigint>) {
+  const listed = await context.github.installationsOfUser(githubToken);
+  const visible = listed.filter(({ account }) => serves(context, account.login));
+  const hidden = organizations.filter(({ id }) => !visible.some(({ account }) => account.id === id));
   const summaries = [];
-  for (const { id, account } of installations.filter(({ account }) => serves(context, account.login))) {
-    const known = await context.db.account.findUnique({ where: { id: account.id }, select: { accessVersion: true } });
-    const key = `repositories ${id} ${known?.accessVersion} ${sha256(githubToken)}`;
-    const repositories = await context.recent(key, () => context.github.repositoriesOfUser(githubToken, id));
-    const counts = await countFactsByRepository(context.db, { accountIds: [account.id], gone: true }, now);
-    const flagged = await countFlaggedFacts(context.db, account.id, now);
-    summaries.push({
-      login: account.login,
-      type: account.type,
-      hasConsole: owned.has(account.id),
-      repositories: repositories
-        .map(({ id, name, canWrite, ...rest }) => ({
-          name,
-          private: rest.private,
-          /** Active facts on the default branch; null for someone who may not list them. */
-          countByVerdict: canWrite ? (counts.get(id)?.countByVerdict ?? {}) : null,
-          /** Facts and edits that wait for approval. */
-          suggested: canWrite ? (counts.get(id)?.suggested ?? 0) + (flagged.get(id)?.pendingEdits ?? 0) : 0,
-          withSecrets: canWrite ? (flagged.get(id)?.withSecrets ?? 0) : 0,
-        }))
-        .sort((a, b) => a.name.localeCompare(b.name)),
-    });
+  for (const { id, login, type } of hidden)
+    summaries.push({ login, type, hasConsole: owned.has(id), repositories: [], problem: HIDDEN_BY_SSO });
+  for (const installation of visible) {
+    const { id, login, type } = installation.account;
+    const contents = await repositoriesOf(context, githubToken, installation).then(
+      (repositories) => ({ repositories, problem: null }),
+      (error) => {
+        if (!isIbidError(error, "github_unavailable")) throw error;
+        return { repositories: [], problem: error.message };
+      },
+    );
+    summaries.push({ login, type, hasConsole: owned.has(id), ...contents });
   }
   return summaries.sort((a, b) => a.login.localeCompare(b.login));
+}
+
+async function repositoriesOf(context: Context, githubToken: string, { id, account }: Installation) {
+  const now = context.clock.now();
+  const known = await context.db.account.findUnique({ where: { id: account.id }, select: { accessVersion: true } });
+  const key = `repositories ${id} ${known?.accessVersion} ${sha256(githubToken)}`;
+  const repositories = await context.recent(key, () => context.github.repositoriesOfUser(githubToken, id));
+  const counts = await countFactsByRepository(context.db, { accountIds: [account.id], gone: true }, now);
+  const flagged = await countFlaggedFacts(context.db, account.id, now);
+  return repositories
+    .map(({ id, name, canWrite, ...rest }) => ({
+      name,
+      private: rest.private,
+      /** Active facts on the default branch; null for someone who may not list them. */
+      countByVerdict: canWrite ? (counts.get(id)?.countByVerdict ?? {}) : null,
+      /** Facts and edits that wait for approval. */
+      suggested: canWrite ? (counts.get(id)?.suggested ?? 0) + (flagged.get(id)?.pendingEdits ?? 0) : 0,
+      withSecrets: canWrite ? (flagged.get(id)?.withSecrets ?? 0) : 0,
+    }))
+    .sort((a, b) => a.name.localeCompare(b.name));
 }

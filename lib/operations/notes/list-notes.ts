@@ -8,6 +8,7 @@ import { noteScopes, scopeOf } from "../../domain/notes/path.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { pageRequest } from "../../domain/requests.ts";
 import { entityName, time } from "../../domain/responses.ts";
+import { unlessUnavailable } from "../../github/failures.ts";
 import { standingOf } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
@@ -99,9 +100,7 @@ export async function listNotes(context: Context, asker: Actor, input: unknown):
 
 /** Notes can be listed and deleted while GitHub is down, though nobody can then tell whose would be shown. */
 async function shownLinesFor(context: Context, actor: PersonActor): Promise<(note: Note) => number> {
-  const standing = await standingOf(context, actor).catch((error) => {
-    if (!isIbidError(error, "github_unavailable")) throw error;
-  });
+  const standing = await unlessUnavailable(standingOf(context, actor));
   const owner = standing?.active;
   const briefing = owner && (await briefNotes(context, { userId: actor.userId, owner }, standing.person.notesVersion));
   return ({ path, billingType, billingId, waiting }) => {

@@ -11,7 +11,8 @@ import {
 import { anySituation, decide, enforce, type PolicyResult } from "../../domain/policy.ts";
 import { loadPerson } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
-import { fullName, loadRepository, type Repository } from "./repository.ts";
+import { accessStamp, fullName, loadRepository, type Repository, slugOf } from "./repository.ts";
+import { roleOfPerson } from "./roles.ts";
 import { discoverRepository, syncRepository } from "./sync-repository.ts";
 
 /** "owner/name", or GitHub's id. */
@@ -62,8 +63,7 @@ export async function roleIn(
   bypassCache = false,
 ): Promise<Role> {
   if (actor.userId === null) return actor.repositoryId === repository.id ? "write" : "none";
-  const key = `role ${accessStamp(repository)} ${actor.userId}`;
-  return context.recent(key, () => context.github.role(repository, actor), bypassCache);
+  return roleOfPerson(context, repository, actor, bypassCache);
 }
 
 export async function ruleOnFacts(
@@ -90,7 +90,7 @@ export async function findRepository(
     context,
     await (stamped?.slug === slug ? context.recent(`row ${stamped.stamp}`, load) : load()),
   );
-  return known?.slug === slug ? known : discoverRepository(context, owner, name);
+  return known?.slug === slug ? known : discovered(context, owner, name);
 }
 
 /** GitHub's permission API goes by name, and names can be reused. So first check that the name still has this row's id. */
@@ -105,6 +105,12 @@ async function confirmed(context: Context, repository: Repository | null): Promi
   return isCurrent ? repository : loadRepository(context, { id });
 }
 
-function accessStamp(repository: Repository): string {
-  return `${repository.id} ${repository.slug} ${repository.installationId} ${repository.account.accessVersion}`;
+/** Following a former name costs a request that is never free, so where it led is cached until the owner's next event. */
+async function discovered(context: Context, owner: string, name: string): Promise<Repository | null> {
+  const last = await context.recent(`former name ${slugOf({ owner, name })}`, async () => ({ id: 0n, stamp: "" }));
+  const known = last.stamp ? await confirmed(context, await loadRepository(context, { id: last.id })) : null;
+  if (known && accessStamp(known) === last.stamp) return known;
+  const found = await discoverRepository(context, owner, name);
+  if (found) Object.assign(last, { id: found.id, stamp: accessStamp(found) });
+  return found;
 }

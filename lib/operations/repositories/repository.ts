@@ -43,3 +43,8 @@ export function pageUrlOf(context: Context, repository: { owner: string; name: s
 export function isVerifiedAt(repository: Repository, commit: string | null): boolean {
   return commit !== null && repository.verifiedCommit === commit && repository.verifierVersion === VERIFIER_VERSION;
 }
+
+/** A cache key that changes with the next webhook about access to the repository. */
+export function accessStamp(repository: Repository): string {
+  return `${repository.id} ${repository.slug} ${repository.installationId} ${repository.account.accessVersion}`;
+}

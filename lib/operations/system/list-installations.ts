@@ -1,9 +1,11 @@
+import { isIbidError } from "../../base/errors.ts";
 import { readCatchUp } from "../../db/catch-up-queries.ts";
 import { isReconciling } from "../../db/job-queries.ts";
 import { MISSED, settleArrivals } from "../../db/missed-queries.ts";
 import type { Actor } from "../../domain/access.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { pageRequest } from "../../domain/requests.ts";
+import { refusalOf, unlessUnavailable } from "../../github/failures.ts";
 import { requireOperator } from "../accounts/operators.ts";
 import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
@@ -13,6 +15,7 @@ export const installationStates = ["served", "not_allowed", "suspended", "on_ent
 
 const LIST = "installations";
 const GITHUB_PAGE_SIZE = 100;
+const UNCHECKED = { requests: null, limitedUntil: null, refusal: null };
 
 /** Asked of GitHub, since Ibid stores nothing of an account that it does not serve. */
 export async function listInstallations(context: Context, actor: Actor, input: unknown) {
@@ -29,17 +32,21 @@ export async function listInstallations(context: Context, actor: Actor, input: u
   const { progress, reconciledAt, deliveriesSeenUntil } = await readCatchUp(db);
   await settleArrivals(db);
   return {
-    items: installations.map((installation) => {
-      const caughtUpAt = progress[`installation ${installation.id}`]?.at;
-      return {
-        id: `${installation.id}`,
-        account: installation.name,
-        state: stateOf(context, installation),
-        repositories:
-          accounts.find(({ installationId }) => installationId === installation.id)?._count.repositories ?? 0,
-        caughtUpAt: caughtUpAt ? new Date(caughtUpAt) : null,
-      };
-    }),
+    items: await Promise.all(
+      installations.map(async (installation) => {
+        const caughtUpAt = progress[`installation ${installation.id}`]?.at;
+        const state = stateOf(context, installation);
+        return {
+          id: `${installation.id}`,
+          account: installation.name,
+          state,
+          repositories:
+            accounts.find(({ installationId }) => installationId === installation.id)?._count.repositories ?? 0,
+          caughtUpAt: caughtUpAt ? new Date(caughtUpAt) : null,
+          ...(state === "served" ? await checkAccess(context, installation.id) : UNCHECKED),
+        };
+      }),
+    ),
     nextCursor: isLast ? null : writeCursor(context, LIST, [page + 1, size]),
     catchUp: {
       running: await isReconciling(db),
@@ -47,6 +54,21 @@ export async function listInstallations(context: Context, actor: Actor, input: u
       deliveriesSeenUntil,
       missedDeliveries: await db.failedJob.count({ where: { name: MISSED, givenUp: false } }),
     },
+  };
+}
+
+/** Asked of GitHub now, so that every replica tells the same and nothing outlasts its cause. */
+async function checkAccess({ github, clock }: Context, installationId: bigint) {
+  const budget = await unlessUnavailable(github.rateLimit({ installationId }));
+  const failure = await github.probe({ installationId }).catch((error) => {
+    if (isIbidError(error, "github_unavailable")) return error;
+    throw error;
+  });
+  const seconds = failure?.retryAfterSeconds;
+  return {
+    requests: budget ? { used: budget.limit - budget.remaining, limit: budget.limit } : null,
+    limitedUntil: seconds ? new Date(clock.now().getTime() + seconds * 1000) : null,
+    refusal: refusalOf(failure) ?? null,
   };
 }
 

@@ -1,5 +1,4 @@
 import { Hono, type MiddlewareHandler } from "hono";
-import { etag } from "hono/etag";
 import { API_PREFIX } from "../faults.ts";
 import { found, HttpError } from "../http-error.ts";
 import { readable } from "../model/access.ts";
@@ -17,7 +16,7 @@ import { type ApiEnv, answerError, type RepositoryEnv } from "./context.ts";
 import { installationRoutes } from "./installations.ts";
 import { memberRoutes } from "./members.ts";
 import { pullRoutes } from "./pulls.ts";
-import { limitRate } from "./rate-limit.ts";
+import { answerConditionally, limitRate } from "./rate-limit.ts";
 import { newRepositoryRoutes, repositoryRoutes } from "./repositories.ts";
 
 const enterRepository: MiddlewareHandler<RepositoryEnv> = async (c, next) => {
@@ -50,13 +49,12 @@ export function createApi(world: World) {
   return (
     new Hono<ApiEnv>()
       .onError(answerError)
-      .get("*", etag({ retainedHeaders: ["etag", "link"] }))
       .use(async (c, next) => {
         c.set("world", world);
         c.set("caller", identifyCaller(world.state, c.req.header("authorization")));
         await next();
       })
-      .use(limitRate)
+      .use(limitRate, answerConditionally)
       .route("/", installationRoutes)
       .route("/", accountRoutes)
       .route("/", memberRoutes)

@@ -2,14 +2,14 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { found, HttpError } from "../http-error.ts";
 import { effectiveRole, grantedRole, requireRoleOrApp } from "../model/access.ts";
-import { ROLES, type Role } from "../model/accounts.ts";
+import { accountOf, ROLES, type Role } from "../model/accounts.ts";
 import { publish } from "../model/publish.ts";
 import { accountJson } from "../shapes/accounts.ts";
 import { repositoryEvent } from "../shapes/events.ts";
 import { permissionsJson } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/schemas.ts";
 import { namedAccount } from "./accounts.ts";
-import { contextWithRole, type RepositoryEnv, readBody } from "./context.ts";
+import { contextWithRole, pageOf, type RepositoryEnv, readBody } from "./context.ts";
 
 /** `permission` predates the triage and maintain roles. */
 const PERMISSIONS = { read: "read", triage: "read", write: "write", maintain: "write", admin: "admin" } as const;
@@ -22,6 +22,19 @@ const invitation = z.object({
 });
 
 export const collaboratorRoutes = new Hono<RepositoryEnv>()
+  .get("/collaborators", (c) => {
+    const { world, caller, repository } = c.var;
+    requireRoleOrApp(world.state, caller, repository, "write");
+    const granted = Object.keys(repository.collaborators);
+    const { owners } = accountOf(world.state, repository.owner);
+    const logins = c.req.query("affiliation") === "direct" ? granted : [...new Set([...owners, ...granted])];
+    return c.json(
+      pageOf(c, logins).map((login) => {
+        const role = grantedRole(world.state, repository, login);
+        return { ...accountJson(world, login), permissions: permissionsJson(role), role_name: role ?? "" };
+      }),
+    );
+  })
   .basePath("/collaborators/:login")
   .get("/", (c) => {
     requireRoleOrApp(c.var.world.state, c.var.caller, c.var.repository, "write");

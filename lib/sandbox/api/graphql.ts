@@ -4,6 +4,7 @@ import { GRAPHQL_PATHS } from "../faults.ts";
 import { HttpError } from "../http-error.ts";
 import { accountOf, enterpriseOf, findAccount } from "../model/accounts.ts";
 import { type Caller, identifyCaller } from "../model/callers.ts";
+import { rateLimitHeaders, spend } from "../model/rate-limits.ts";
 import type { State } from "../model/state.ts";
 import type { World } from "../world.ts";
 import { answerError, readBody } from "./context.ts";
@@ -54,10 +55,15 @@ function enterpriseOwners(state: State, caller: Caller, { login, after }: z.outp
 }
 
 /** GitHub's GraphQL API, for the one question that REST cannot answer: who owns an organization's enterprise. */
-export function createGraphqlRoutes({ state }: World) {
+export function createGraphqlRoutes({ state, rateLimits }: World) {
   return new Hono().onError(answerError).on("POST", GRAPHQL_PATHS, async (c) => {
     const caller = identifyCaller(state, c.req.header("authorization"));
     if (caller.kind === "anonymous") throw new HttpError(401, "Requires authentication");
+    if (caller.kind === "installation") {
+      const budget = rateLimits.budgetOf(caller.installation.id, "graphql");
+      const message = spend(budget, caller.installation.id);
+      if (message) return c.json({ errors: [{ type: "RATE_LIMITED", message }] }, 200, rateLimitHeaders(budget));
+    }
     const { query, variables } = await readBody(c, graphqlRequest);
     if (!isOwnersQuery(query)) return c.json({ errors: [{ message: `The sandbox knows only ${OWNERS_SELECTION}` }] });
     const { data } = ownersVariables.safeParse(variables);

@@ -28,7 +28,8 @@ function chosenInstallation(c: Context<ApiEnv>, among = c.var.world.state.instal
 }
 
 function installationsOfUser(world: World, login: string): Installation[] {
-  return world.state.installations.filter(
+  const visible = world.state.installations.filter(({ lackSamlSession }) => !lackSamlSession?.includes(login));
+  return visible.filter(
     (installation) =>
       belongsTo(accountOf(world.state, installation.account), login) ||
       coveredRepositories(world.state, installation).some((repository) => grantedRole(world.state, repository, login)),

@@ -34,6 +34,10 @@ function isAppJwt({ secrets }: State, token: string): boolean {
 
 export function refuseIfSuspended(installation: Installation): void {
   if (installation.suspendedAt) throw new HttpError(403, "This installation has been suspended");
+  if (!installation.blocksIp) return;
+  const credentials = "Although you appear to have the correct authorization credentials";
+  const cause = `the \`${installation.account}\` organization has an IP allow list enabled`;
+  throw new HttpError(403, `${credentials}, ${cause}, and your IP address is not permitted to access this resource.`);
 }
 
 function grantee(state: State, grant: Grant): Caller | undefined {

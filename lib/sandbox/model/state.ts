@@ -27,6 +27,9 @@ export interface Installation {
   suspendedAt: string | null;
   /** The installation covers every other repository of the account, including new ones. */
   removedRepositoryIds?: number[];
+  /** The organization has an IP allow list that lacks the App's address. */
+  blocksIp?: boolean;
+  lackSamlSession?: string[];
   /** Whether the App has answered its `installation.created` with success. */
   acknowledged?: boolean;
 }

@@ -10,6 +10,9 @@ const installation = z.object({
   state: z.enum(installationStates),
   repositories: z.int(),
   caughtUpAt: z.date().nullable(),
+  requests: z.object({ used: z.int(), limit: z.int() }).nullable().describe("Of this hour's rate limit."),
+  limitedUntil: z.date().nullable().describe("Set while GitHub's rate limit is reached."),
+  refusal: z.string().nullable().describe("GitHub's message, while it refuses this installation's requests."),
 });
 
 const catchUp = z.object({
