@@ -1,17 +1,19 @@
 import { learnedSources } from "@/lib/domain/learning.ts";
-import type { MemoryView } from "@/lib/domain/memory.ts";
+import { type MemoryView, NO_SOURCE } from "@/lib/domain/memory.ts";
 
-const names = new Map<string | undefined, string>([
+const names = new Map<string, string>([
   [learnedSources.review, "Pull request comment"],
   [learnedSources.instructions, "Instruction file"],
   [learnedSources.contributing, "Contributing guide"],
   [learnedSources.commands, "Build file or workflow"],
   [learnedSources.history, "Commit history"],
-  [undefined, "API"],
+  [NO_SOURCE, "API"],
 ]);
 
+export const sourceName = (agent = NO_SOURCE) => names.get(agent) ?? agent;
+
 export function MemorySource({ source: { agent, model, url } }: Pick<MemoryView, "source">) {
-  const name = [names.get(agent) ?? agent, model].filter(Boolean).join(", ");
+  const name = [sourceName(agent), model].filter(Boolean).join(", ");
   if (!url) return name;
   return (
     <a href={url} rel="noreferrer" className="link">

@@ -27,3 +27,7 @@ export function capitalize(word: string): string {
 export function formatTime(date: string | Date): string {
   return `${formatDate(date)}, ${new Date(date).toISOString().slice(11, 16)} UTC`;
 }
+
+export function describeUse(deliveries: number): string {
+  return deliveries > 0 ? `delivered ${plural(deliveries, "time")}` : "never delivered";
+}

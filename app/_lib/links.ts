@@ -44,3 +44,19 @@ export function githubFileUrl(
 export function entityPath({ type, name }: { type: "organization" | "enterprise"; name: string }): string {
   return `/${type === "enterprise" ? "enterprises" : "orgs"}/${encodeURIComponent(name)}`;
 }
+
+/** The query of a repository's list of facts. A fact's pages carry it along, so that the way back keeps the filters. */
+export const LIST_PARAMETERS = [
+  "ref",
+  "q",
+  "sort",
+  "state",
+  "verification",
+  "subject",
+  "author",
+  "source",
+  "delivered",
+  "folder",
+  "file",
+  "cursor",
+];

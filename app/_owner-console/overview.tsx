@@ -1,5 +1,6 @@
 import { Link } from "@/app/_components/link.tsx";
 import { EmptyState } from "../_components/notices.tsx";
+import { UsageCharts } from "../_components/usage-charts.tsx";
 import { totalOf } from "../_components/verdict.tsx";
 import { plural } from "../_lib/format.ts";
 import { operations, type ResultOf } from "../_lib/runtime.ts";
@@ -7,15 +8,19 @@ import type { EntityVisit } from "../_shared-settings/console-page.tsx";
 import { Section } from "../_shared-settings/settings-shell.tsx";
 import { Chart, RepositoryChart, VerdictChart, WeekChart } from "./charts.tsx";
 import { OrganizationList } from "./organization-list.tsx";
+import { Unconnected } from "./unconnected.tsx";
 
 type Summary = ResultOf<"summarizeEntity">;
 
 export async function overview({ actor, entity, organizations, path }: EntityVisit) {
   const summary = await operations().summarizeEntity(actor, entity);
+  const usage = await operations().getUsage(actor, entity);
   return (
     <>
       <Section title="Overview" description={`What agents remember in this ${entity.type}.`}>
         <Figures {...summary} />
+        <UsageCharts days={usage.days} />
+        {summary.repositories > 0 && <Unconnected {...usage} />}
         {totalOf(summary.countByVerdict) > 0 ? (
           <Charts {...summary} />
         ) : (

@@ -5,14 +5,14 @@ import { outputOnce } from "../client/hook/compose.ts";
 import { eventOf } from "../client/hook/event.ts";
 import { hookOutput, MAX_HOOK_CHARACTERS, runningAgent } from "../client/hook/formats.ts";
 import { readHookFields } from "../client/hook/input.ts";
-import { asTask, deliveryFor, type Hook, requestAt } from "../client/hook/moments.ts";
+import { asTask, deliveryFor, type Hook, recallFor, requestAt, sessionOf } from "../client/hook/moments.ts";
 import { noteRun, stateOf } from "../client/hook/session-state.ts";
 import { filesLoadedBy } from "../client/loaded-files.ts";
 import { findPlace, type Place } from "../client/place.ts";
-import { recall } from "../client/recall.ts";
+import { reportDeliveries } from "../client/report-deliveries.ts";
 import { readConnection } from "../client/settings.ts";
-import { agentNamed, agentNames } from "../client/setup/agent-names.ts";
 import { whyMemoryIsOff } from "../client/switch.ts";
+import { agentNamed, agentNames } from "../domain/agent-names.ts";
 import { printable, printNotice } from "./output.ts";
 import { recordIfOn } from "./record.ts";
 
@@ -31,22 +31,27 @@ export async function context(args: string[]): Promise<void> {
   const fields = await readHookFields();
   const event = eventOf(fields, options.event);
   let connecting: ReturnType<Hook["connect"]> | undefined;
-  const hook: Hook = { agent, event, ...stateOf(event), connect: () => (connecting ??= connect(hook)) };
+  const hook: Hook = { agent, event, ...stateOf(event), receipts: [], connect: () => (connecting ??= connect(hook)) };
 
   const late = new Promise<undefined>((resolve) => {
     if (!options.explain) setTimeout(resolve, timeoutMs() - EXIT_MS - performance.now(), undefined);
   });
-  const answering = (options.explain ? explain : answer)(hook, options);
+  const answering = options.explain ? explain(hook, options).then(withNothingGiven) : answer(hook, options);
   const recording = agent && !options.explain && recordIfOn(agent, event, fields);
-  const output = await Promise.race([answering, late]).then(
-    (text) => text ?? unavailable(hook, "It did not answer in time."),
+  const { output, givenIds } = await Promise.race([answering, late]).then(
+    (answered) => answered ?? withNothingGiven(unavailable(hook, "It did not answer in time.")),
     // A repository without Ibid is no failure: a person's own settings run this hook in all of theirs.
-    (error) => (isIbidError(error, "not_found") ? "" : unavailable(hook, error.message)),
+    (error) => withNothingGiven(isIbidError(error, "not_found") ? "" : unavailable(hook, error.message)),
   );
-  await Promise.race([recording, late]);
+  const reporting =
+    hook.receipts.length > 0 &&
+    hook.connect().then(({ api }) => reportDeliveries(api, agent ?? "cli", hook.receipts, givenIds));
+  await Promise.race([Promise.all([recording, reporting]), late]);
   process.stdout.on("error", () => process.exit(0));
   process.stdout.write(output && `${printable(output)}\n`, () => process.exit(0));
 }
+
+const withNothingGiven = (output: string) => ({ output, givenIds: [] });
 
 async function connect({ agent, event }: Hook) {
   const finding = findPlace(event.cwd ?? process.cwd());
@@ -63,17 +68,14 @@ function unavailable({ agent, event, session }: Hook, why: string): string {
   return hookOutput(agent, event, `Ibid's memory is unavailable, so go on without it. ${why.slice(0, 500)}`);
 }
 
-async function answer(hook: Hook, options: Options): Promise<string> {
+async function answer(hook: Hook, options: Options) {
   const { agent, event } = hook;
   const off = whyMemoryIsOff(options);
   if (off) {
     if (!agent || event.kind === "start") printNotice(off);
-    return "";
+    return withNothingGiven("");
   }
-  const recallAsked = async () => {
-    const { api, place } = await hook.connect();
-    return recall(api, place, await requestOf(hook, options, place));
-  };
+  const recallAsked = async () => recallFor(hook, await requestOf(hook, options, (await hook.connect()).place));
   const delivery = await (isAsked(hook, options) ? recallAsked() : deliveryFor(hook));
   const wrap = (text: string) => printable(hookOutput(agent, event, text));
   return outputOnce(delivery, hook.context, wrap, agent ? MAX_HOOK_CHARACTERS : Number.POSITIVE_INFINITY);
@@ -86,7 +88,7 @@ async function requestOf(hook: Hook, options: Options, place: Place) {
   const prompt = options.task ?? hook.event.prompt;
   const query = prompt && (await asTask(prompt));
   if (!isAsked(hook, options)) return { ...requestAt(query ? "prompt" : "start", hook, place), query };
-  const { session } = requestAt("start", hook, place);
+  const session = sessionOf(hook.event);
   return { query, loadedFiles: filesLoadedBy(hook.agent, place.workspace?.root), notes: true, session };
 }
 

@@ -2,12 +2,12 @@ import { homedir } from "node:os";
 import { createInterface } from "node:readline/promises";
 import { SetupError } from "../base/errors.ts";
 import { readConnection, readSettings, serverUrl } from "../client/settings.ts";
-import { type AgentName, agentNamed } from "../client/setup/agent-names.ts";
 import { repositoryAgents, userAgents } from "../client/setup/agents.ts";
 import { cloudAgentSteps } from "../client/setup/cloud-agent.ts";
 import { findIbidOnPath, INSTALL_ADVICE } from "../client/setup/own-command.ts";
 import { writeSettings } from "../client/setup/write-settings.ts";
 import { findWorkspace } from "../client/workspace.ts";
+import { type AgentName, agentNamed } from "../domain/agent-names.ts";
 
 const parts = { server: "MCP server", hook: "hooks" };
 const states = {

@@ -1,6 +1,7 @@
 import { createApi } from "../client/api.ts";
 import { findPlace } from "../client/place.ts";
 import { recall } from "../client/recall.ts";
+import { reportDeliveries } from "../client/report-deliveries.ts";
 import { readConnection } from "../client/settings.ts";
 import { requireMemoryOn } from "../client/switch.ts";
 import { describeMemory } from "./describe-memory.ts";
@@ -17,9 +18,11 @@ export async function printRecall(task: string[], options: RecallOptions): Promi
   requireMemoryOn();
   const { repo: repository, path: paths, ref, limit, maxChars } = options;
   const request = { repository, query: task.join(" ") || undefined, paths, ref, limit, maxChars };
-  const recalled = await recall(createApi(readConnection()), await findPlace(process.cwd()), request);
+  const api = createApi(readConnection());
+  const { receipt, ...recalled } = await recall(api, await findPlace(process.cwd()), request);
   const lines = [...recalled.preferences, ...recalled.facts].map((memory) => describeMemory(memory));
   printResult(options, recalled, lines);
+  await reportDeliveries(api, "cli", [receipt]);
   if (options.output === "json") return;
   if (recalled.status.facts.detail) printNotice(recalled.status.facts.detail);
   if (recalled.omitted > 0) printNotice(`${recalled.omitted} more left out. Raise --limit or --max-chars.`);

@@ -3,7 +3,7 @@ import { eventOf, type HookEvent } from "../client/hook/event.ts";
 import { runningAgent } from "../client/hook/formats.ts";
 import { type Fields, readHookFields } from "../client/hook/input.ts";
 import { readSettings } from "../client/settings.ts";
-import { agentNamed } from "../client/setup/agent-names.ts";
+import { agentNamed } from "../domain/agent-names.ts";
 import { printNotice } from "./output.ts";
 
 const INPUT_TIMEOUT_MS = 2000;

@@ -1,5 +1,6 @@
 import { IbidError } from "../base/errors.ts";
 import { orUndefined } from "../base/or-undefined.ts";
+import { agentOfMcpClient } from "../domain/agent-names.ts";
 import type { Approval, MemoryView } from "../domain/memory.ts";
 import { parseRequest } from "../domain/parse-request.ts";
 import { factRequest, recallRequest, recheckRequest } from "../domain/requests.ts";
@@ -12,8 +13,8 @@ import { runNoteCommand } from "./notes.ts";
 import { findPlace, type Place, readFirstKnown, sourcesOf } from "./place.ts";
 import { recall } from "./recall.ts";
 import { answerRecheck } from "./recheck.ts";
+import { reportDeliveries } from "./report-deliveries.ts";
 import { readConnection, readSettings } from "./settings.ts";
-import { agentNames } from "./setup/agent-names.ts";
 import { type LocalStoreAnswer, storeFact, storePreference } from "./store.ts";
 import { requireMemoryOn, type Unattended } from "./switch.ts";
 import { isTreeOf } from "./workspace.ts";
@@ -40,9 +41,10 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
       const api = connect();
       const place = await findPlace(folder);
       const request = parseRequest(recallRequest, withSession(place, args));
-      const agent = agentNames.find((name) => clientName?.startsWith(name));
+      const agent = agentOfMcpClient(clientName);
       request.loadedFiles ??= request.repository ? undefined : filesLoadedBy(agent, place.workspace?.root);
-      const recalled = await recall(api, place, request);
+      const { receipt, ...answer } = await recall(api, place, request);
+      const recalled = { ...answer, countDeliveries: () => reportDeliveries(api, agent ?? "mcp", [receipt]) };
       // Otherwise an unknown repository would look like one with no memories.
       const { blockedBy, detail = "" } = recalled.status.facts;
       return recalled.text || blockedBy ? recalled : { ...recalled, text: detail };

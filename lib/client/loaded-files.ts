@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { orUndefined } from "../base/or-undefined.ts";
+import { type AgentName, agentNamed } from "../domain/agent-names.ts";
 import { importMention } from "../domain/learning.ts";
-import { type AgentName, agentNamed } from "./setup/agent-names.ts";
 
 const copilot = ["AGENTS.md", ".github/copilot-instructions.md", ".github/instructions/**"];
 

@@ -34,7 +34,7 @@ export function isTargeted({ moment, query, paths }: RecallArguments): boolean {
 export function mainRequest(place: Place, request: RecallArguments, repository?: string) {
   const paths = request.paths?.map((path) => relativeToRoot(place, path));
   const route = treeToVerify(place, request, repository) ? "/recall/candidates" : "/recall";
-  return { route, body: { ...request, repository, paths } };
+  return { route, body: { ...request, repository, paths, selfReported: true } };
 }
 
 /** Resolves a relative path against the current folder if it exists there, and otherwise against the tree's root. */

@@ -1,5 +1,6 @@
 import { isIbidError } from "../base/errors.ts";
 import type { Candidates, Recollection } from "../domain/recall.ts";
+import { deliveredBy } from "../domain/usage.ts";
 import type { Api } from "./api.ts";
 import { type ChangedFiles, changedFiles } from "./changed-files.ts";
 import { cacheGlobs, matcherOf, readCachedGlobs } from "./edits/glob-cache.ts";
@@ -7,17 +8,22 @@ import { nearbyRequest } from "./edits/nearby.ts";
 import { rerankByEdits } from "./edits/rerank.ts";
 import { type Place, readFirstKnown, sourcesOf } from "./place.ts";
 import { isTargeted, mainRequest, type RecallArguments, relativeToRoot, treeToVerify } from "./recall-plan.ts";
+import type { Receipt } from "./report-deliveries.ts";
 import { askSensitivePaths, spellingsOf } from "./sensitive-paths.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** Recalls, and verifies against the working tree if it is a clone of the repository. */
-export async function recall(api: Api, place: Place, asked: RecallArguments): Promise<Recollection> {
+type Recalled = Recollection & { receipt: Receipt };
+
+/** Recalls, and verifies against the working tree if it is a clone of the repository. The caller reports the receipt. */
+export async function recall(api: Api, place: Place, asked: RecallArguments): Promise<Recalled> {
   const request = { ...asked, query: asked.query && (await masked(asked.query)) };
   const sources = sourcesOf(place, request.repository);
   if (sources.length === 0)
     return preferencesAlone(api, place, request, "No git remote of this folder names a repository.");
   try {
-    return await readFirstKnown(sources, (repository) => recallFrom(api, place, request, repository));
+    return await readFirstKnown(sources, async (repository) =>
+      withReceipt(await recallFrom(api, place, request, repository), request, repository),
+    );
   } catch (error) {
     if (request.repository || !isIbidError(error, "not_found")) throw error;
     const why = `Ibid does not know ${sources.join(" or ")}: its GitHub App is not installed there, or you cannot see it.`;
@@ -35,7 +41,12 @@ async function preferencesAlone(api: Api, place: Place, request: RecallArguments
   // Paths only select facts, and without a repository the sensitive globs are unknown.
   const { route, body } = mainRequest(place, { ...request, paths: undefined });
   const answer = await api.call<Recollection>("POST", route, body);
-  return { ...answer, status: { ...answer.status, facts: { allowed: false, blockedBy: null, detail } } };
+  const status = { ...answer.status, facts: { allowed: false, blockedBy: null, detail } };
+  return withReceipt({ ...answer, status }, request);
+}
+
+function withReceipt(answer: Recollection, request: RecallArguments, repository?: string): Recalled {
+  return { ...answer, receipt: { ...deliveredBy(request, answer), repository } };
 }
 
 /** The caller's paths without the sensitive ones. */

@@ -1,7 +1,9 @@
 import type { Verdict } from "../domain/citation.ts";
 import { LEARNER, learnedSources, ruleKinds } from "../domain/learning.ts";
 import type { MemoryState } from "../domain/memory.ts";
+import { type FactOrder, NO_SOURCE } from "../domain/memory.ts";
 import type { Db } from "./database.ts";
+import { cites, matchesSearch } from "./fact-search.ts";
 import { Prisma } from "./generated/client.ts";
 
 /** One repository's unexpired facts with their verdicts at some commit. */
@@ -24,53 +26,77 @@ export interface FactFilter {
   folder?: string;
   /** Only the rules that were learned from this file; with null, none of any file. */
   file?: string | null;
-  /** Each word must be in the text, subject, reason or a cited path. */
   search?: string;
+  /** The view is not of the default branch, so a searched place matches by its path alone. */
+  anyLine?: boolean;
+  authorId?: bigint;
+  /** A `sourceAgent`, or `NO_SOURCE`. */
+  source?: string;
+  neverDelivered?: boolean;
 }
 
-/** A cursor into the order by usefulness, in which withheld facts come last. */
+/** A cursor into an order. By usefulness, withheld facts come last. */
 export interface RankedFact {
   id: string;
-  withheld: boolean;
-  usefulness: number;
+  last: boolean;
+  score: number;
 }
 
 const { sql, join, empty } = Prisma;
 
-export function rankFacts(db: Db, view: VerdictView, filter: FactFilter, page: { after?: RankedFact; take: number }) {
-  const { after } = page;
+const scores: Record<FactOrder, Prisma.Sql> = {
+  usefulness: sql`usefulness`,
+  use: sql`coalesce((SELECT deliveries FROM "MemoryUsage" WHERE "memoryId" = id), 0)::float8`,
+  age: sql`extract(epoch FROM "createdAt")::float8`,
+  expiry: sql`-extract(epoch FROM "expiresAt")::float8`,
+};
+
+export function rankFacts(
+  db: Db,
+  view: VerdictView,
+  filter: FactFilter,
+  { order = "usefulness", after, take }: { order?: FactOrder; after?: RankedFact; take: number },
+) {
+  const last = order === "usefulness" ? sql`withheld` : sql`false`;
   const onward = after
-    ? sql`AND (withheld > ${after.withheld}
-        OR (withheld = ${after.withheld} AND (usefulness, id) < (${after.usefulness}::float8, ${after.id}::text)))`
+    ? sql`AND (${last} > ${after.last}
+        OR (${last} = ${after.last} AND (${scores[order]}, id) < (${after.score}::float8, ${after.id}::text)))`
     : empty;
   return db.$queryRaw<RankedFact[]>`
-    SELECT id, withheld, usefulness FROM ${factsIn(view)} WHERE ${matching(filter)} ${onward}
-    ORDER BY withheld, usefulness DESC, id DESC LIMIT ${page.take}`;
+    SELECT id, ${last} AS last, ${scores[order]} AS score FROM ${factsIn(view)} WHERE ${matching(filter)} ${onward}
+    ORDER BY 2, 3 DESC, id DESC LIMIT ${take}`;
 }
+
+const groupings = { verdict: sql`verdict`, subject: sql`subject`, source: sql`source`, author: sql`"authorId"::text` };
 
 export async function countFacts(
   db: Db,
   view: VerdictView,
   filter: FactFilter,
-  by: "verdict" | "subject",
+  by: keyof typeof groupings,
 ): Promise<Map<string, number>> {
-  const column = by === "verdict" ? sql`verdict` : sql`subject`;
+  const column = groupings[by];
   const rows = await db.$queryRaw<{ value: string; count: number }[]>`
     SELECT ${column} AS value, count(*)::int AS count FROM ${factsIn(view)} WHERE ${matching(filter)}
     GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 200`;
   return new Map(rows.map(({ value, count }) => [value, count]));
 }
 
-/** Counts active facts once per subfolder of `folder` that they cite. The name "" is for files directly in it. */
-export function countFactsByFolder(db: Db, view: VerdictView, folder: string | undefined, knownFolders: string[]) {
+/** Counts the facts once per subfolder of the filter's folder that they cite. The name "" is for files directly in it. */
+export function countFactsByFolder(
+  db: Db,
+  view: VerdictView,
+  { folder, ...filter }: FactFilter,
+  knownFolders: string[],
+) {
   const prefix = folder ? `${folder}/` : "";
   return db.$queryRaw<{ name: string; verdict: Verdict; count: number }[]>`
     SELECT CASE WHEN strpos(inner_path, '/') > 0 OR inner_path = ANY(${knownFolders}::text[])
                 THEN split_part(inner_path, '/', 1) ELSE '' END AS name,
            verdict, count(DISTINCT id)::int AS count
-    FROM ${factsIn(view)}, jsonb_array_elements(placements) placement,
+    FROM (SELECT * FROM ${factsIn(view)} WHERE ${matching(filter)}) matched, jsonb_array_elements(placements) placement,
          substr(placement->>'path', length(${prefix}::text) + 1) inner_path
-    WHERE state = 'active' AND starts_with(placement->>'path', ${prefix})
+    WHERE starts_with(placement->>'path', ${prefix})
     GROUP BY 1, 2`;
 }
 
@@ -98,7 +124,8 @@ function factsIn({ repositoryId, now, unreadable, differences }: VerdictView): P
                 AS d(id text, verdict text, withheld boolean) ON d.id = m.id`,
         ];
   return sql`(
-    SELECT m.id, m.state, m.subject, m.text, m.reason, m.placements, m.usefulness,
+    SELECT m.id, m.state, m.subject, m.text, m.reason, m.placements, m.usefulness, m."authorId", m."createdAt", m."expiresAt",
+           coalesce(m."sourceAgent", ${NO_SOURCE}) AS source,
            (m."writtenBy" = ${LEARNER} AND m."sourceAgent" IN (${join(ruleKinds.map((kind) => learnedSources[kind]))})) IS TRUE AS is_rule,
            ${verdict} AS verdict, ${withheld} AS withheld
     FROM "Memory" m ${source}
@@ -107,12 +134,6 @@ function factsIn({ repositoryId, now, unreadable, differences }: VerdictView): P
 }
 
 function matching(filter: FactFilter): Prisma.Sql {
-  const words = filter.search?.split(/\s+/).filter(Boolean).slice(0, 20) ?? [];
-  const cites = (test: Prisma.Sql) =>
-    sql`EXISTS (SELECT FROM jsonb_array_elements(placements) placement, jsonb_extract_path_text(placement, 'path') path WHERE ${test})`;
-  const holds = (word: string) => sql`(
-    strpos(lower(concat_ws(' ', text, subject, reason)), lower(${word})) > 0
-    OR ${cites(sql`strpos(lower(path), lower(${word})) > 0`)})`;
   const conditions = [
     sql`state = ${filter.state}::"MemoryState"`,
     filter.id && sql`id = ${filter.id}`,
@@ -122,7 +143,10 @@ function matching(filter: FactFilter): Prisma.Sql {
     filter.file === null && sql`NOT is_rule`,
     filter.file && sql`is_rule AND ${cites(sql`path = ${filter.file}`)}`,
     filter.folder && cites(sql`starts_with(path || '/', ${`${filter.folder}/`})`),
-    ...words.map(holds),
+    filter.authorId !== undefined && sql`"authorId" = ${filter.authorId}`,
+    filter.source && sql`source = ${filter.source}`,
+    filter.neverDelivered && sql`NOT EXISTS (SELECT FROM "MemoryUsage" WHERE "memoryId" = id)`,
+    ...matchesSearch(filter.search, filter.anyLine),
   ];
   return join(conditions.filter(Boolean), " AND ");
 }

@@ -45,7 +45,7 @@ const indexColumns = `
   id, scope, state, "repositoryId", "authorId", text, subject, reason, globs, "statementKey", placements,
   verification, withheld, "verdictDue", "recheckDue", usefulness, "sourceAgent", "sourceModel", "sourceUrl", origins,
   "writtenBy", "billingType", "billingId", "replacesIds", "changedIn", version, "createdAt", "expiresAt",
-  edits, "earlierWordingOf", "stateBeforeSecret", "restatedAt"`;
+  edits, "earlierWordingOf", "stateBeforeSecret", "restatedAt", "deliveryWeight"`;
 
 export interface Preselection {
   /** In lower case, and found anywhere in a text. */

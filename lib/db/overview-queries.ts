@@ -1,4 +1,4 @@
-import { DAY_MS } from "../base/clock.ts";
+import { DAY_MS, dayOf } from "../base/clock.ts";
 import { type Verdict, verdicts } from "../domain/citation.ts";
 import { factsExpiring, type Repositories, repositoryIdsOf } from "./count-queries.ts";
 import type { Db } from "./database.ts";
@@ -7,11 +7,6 @@ import { Prisma } from "./generated/client.ts";
 const { sql, join, raw } = Prisma;
 
 const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
-
-/** Days since 1970, in UTC. */
-export function dayOf(moment: Date): number {
-  return Math.floor(moment.getTime() / DAY_MS);
-}
 
 export interface FactCounts {
   /** Active facts only. */

@@ -60,7 +60,11 @@ export const repositoryName = z.string().regex(/^[^/\s\0]+\/[^/\s\0]+$/, "must b
 
 export const sessionId = withoutNul(characters(200).min(1, notEmpty));
 
-export const login = z.string().regex(/^[\w.-]{1,100}$/, "must be a login on GitHub");
+export const login = z
+  .string()
+  .trim()
+  .regex(/^@?[\w.-]{1,100}$/, "must be a login on GitHub")
+  .overwrite((written) => written.replace("@", ""));
 
 const idPattern = /^[\w-]{1,64}$/;
 

@@ -4,6 +4,13 @@ import type { approval, entityName, memoryContent, memoryView, recheck, storeAns
 export const memoryStates = ["active", "suggested", "hidden", "superseded"] as const;
 export type MemoryState = (typeof memoryStates)[number];
 
+/** The most useful, the most delivered, the newest, or the soonest to expire come first. */
+export const factOrders = ["usefulness", "use", "age", "expiry"] as const;
+export type FactOrder = (typeof factOrders)[number];
+
+/** In a filter by source, it stands for memories that name no agent. */
+export const NO_SOURCE = "api";
+
 export const entityTypes = ["user", "organization", "enterprise"] as const;
 
 export type EntityName = z.output<typeof entityName>;

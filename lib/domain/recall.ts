@@ -32,6 +32,7 @@ export const recollection = z.object({
   facts: z.array(memoryView),
   preferences: z.array(memoryView),
   omitted: z.int().describe("Memories that could be recalled but did not fit."),
+  withheld: z.int().describe("Stale facts that would otherwise have been recalled."),
   text: z.string().describe("The same memories, ready for a model's context."),
   status: policyStatus,
   notes: briefing.optional().describe("If they were asked for, and there are any. They are not in `text`."),
@@ -145,7 +146,7 @@ export const candidate = memoryView
   .meta({ id: "Candidate" });
 
 /** The response of `POST /recall/candidates`. Its `text` holds the preferences only. */
-export const candidates = recollection.extend({
+export const candidates = recollection.omit({ withheld: true }).extend({
   repository: z.string().nullable(),
   /** Best first. */
   facts: z.array(candidate),

@@ -6,6 +6,7 @@ import {
   characters,
   count,
   listOf,
+  login,
   matching,
   memoryId,
   notEmpty,
@@ -16,8 +17,9 @@ import {
   withoutNul,
 } from "./fields.ts";
 import { limits } from "./limits.ts";
-import { memoryStates } from "./memory.ts";
+import { factOrders, memoryStates } from "./memory.ts";
 import { moments } from "./moment.ts";
+import { usageClients, usageMoments } from "./usage.ts";
 
 const lineNumber = z.int().min(1);
 
@@ -161,6 +163,10 @@ export const pageRequest = z.object({
 });
 
 export const listRequest = pageRequest.extend({
+  sort: z.enum(factOrders).default("usefulness"),
+  author: login.optional(),
+  source: withoutNul(characters(limits.subjectCharacters)).optional().describe("A `source.agent`, or `api` for none."),
+  delivered: z.enum(["never"]).optional(),
   ref: ref.optional(),
   state: z.enum(memoryStates).default("active"),
   verification: z.enum(verdicts).optional(),
@@ -174,6 +180,8 @@ export const listRequest = pageRequest.extend({
   id: memoryId.optional(),
   anchors: z.enum(["true", "false"]).optional(),
 });
+
+export const preferenceListRequest = listRequest.omit({ sort: true, author: true, source: true, delivered: true });
 
 export const rechecksRequest = pageRequest.extend(refRequest.shape);
 
@@ -207,11 +215,24 @@ export const recallRequest = z.strictObject({
   exclude: listOf(z.string().regex(/^[0-9a-f]{8}$/, "must be a short id"), limits.recalledFacts).optional(),
   /** Gives `edited` facts with their diffs, as far as `maxChars` allows, and says how to answer for them. */
   diffs: z.boolean().optional(),
+  /** The client that the deliveries are counted for. */
+  client: z.enum(usageClients).default("api"),
+  /** The caller may leave memories out, and will report to `POST /recall/deliveries` what the agent got. */
+  selfReported: z.boolean().optional(),
   limit: count(limits.recalledFacts).default(20),
   maxChars: count(1_000_000).default(8000),
 });
 
 export type RecallRequest = z.infer<typeof recallRequest>;
+
+export const deliveriesRequest = z.strictObject({
+  repository: repositoryName.optional(),
+  client: z.enum(usageClients).default("api"),
+  moment: z.enum(usageMoments),
+  facts: listOf(memoryId, limits.recalledFacts).default([]),
+  preferences: listOf(memoryId, limits.recalledFacts).default([]),
+  withheld: z.int().min(0).max(limits.recalledFacts).default(0),
+});
 
 export const affectedRequest = z.strictObject({
   repository: repositoryName,

@@ -70,6 +70,10 @@ export const memoryView = memoryContent
       .string()
       .optional()
       .describe("The corrected fact. This wording is for branches with earlier code."),
+    usage: z
+      .object({ deliveries: z.int(), lastDeliveredAt: time.nullable() })
+      .optional()
+      .describe("How often agents were given it. In lists and in `GET /memories/{id}`, up to a minute behind."),
     holdsSecret: z.literal(true).optional().describe("It is hidden, since the guard now finds a secret in it."),
     contested: z.literal(true).optional().describe("Another memory says otherwise, and the code does not settle it."),
   })

@@ -10,7 +10,8 @@ export type Scope = MemoryView["scope"];
  * Arguments come as the model wrote them, and a refusal is thrown as an `IbidError`.
  */
 export interface MemoryBackend {
-  recall(args: Record<string, unknown>, clientName?: string): Promise<Recollection>;
+  /** A tool may recall again with less room, so it calls `countDeliveries` on the answer that it gives. */
+  recall(args: Record<string, unknown>, clientName?: string): Promise<Recollection & { countDeliveries(): unknown }>;
   /** The facts that the working tree's changes have made stale. Only on the person's own machine. */
   contradictions?(args: Record<string, unknown>): Promise<Contradiction[]>;
   /** `request` has neither `scope` nor `repository`. For a preference, `repository` is where the person said it. */

@@ -44,6 +44,7 @@ export const readMemories: MemoryTool = {
       (maxChars) => backend.recall({ notes: true, diffs: true, ...args, ...(maxChars && { maxChars }) }, clientName),
       limit && warning ? limit - warning.length - 1 : limit,
     );
+    await recalled.countDeliveries();
     return answer([warning, recalled.text].filter(Boolean).join("\n") || whyNothing(recalled));
   },
 };

@@ -12,6 +12,7 @@ import type { Mirrors } from "../git/mirror-cache.ts";
 import type { GitHub } from "../github/gateway.ts";
 import type { ModelHealth } from "../llm/health.ts";
 import type { MemoryCaches } from "./memories/memory-cache.ts";
+import type { UsageBuffer } from "./memories/usage-buffer.ts";
 
 /** The dependencies of every operation. lib/server/start-app.ts builds it. */
 export interface Context extends Pick<Config, "githubUrl" | "allowedAccounts" | "enterpriseOwners" | "operators"> {
@@ -19,6 +20,7 @@ export interface Context extends Pick<Config, "githubUrl" | "allowedAccounts" | 
   hot: HotQueries;
   relay: Relay;
   memoryCaches: MemoryCaches;
+  usage: UsageBuffer;
   queue: Queue;
   github: GitHub;
   mirrors: Mirrors;

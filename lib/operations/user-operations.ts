@@ -11,6 +11,7 @@ export {
 } from "./admin/enterprise-policy.ts";
 export { explainPolicy } from "./admin/explain-policy.ts";
 export { getOverview } from "./admin/get-overview.ts";
+export { getUsage } from "./admin/get-usage.ts";
 export { listAudit } from "./admin/list-audit.ts";
 export { listOwned, listPeople } from "./admin/list-owned.ts";
 export { approveLogin, redeemLogin } from "./admin/login.ts";
@@ -64,7 +65,8 @@ export { browsePreferences, listPreferences } from "./preferences/list-preferenc
 export { storePreference } from "./preferences/store-preference.ts";
 export { recallAffected } from "./recall/affected.ts";
 export { recallCandidates } from "./recall/candidates.ts";
-export { recall } from "./recall/recall.ts";
+export { draftRecall, recall } from "./recall/recall.ts";
+export { reportDeliveries } from "./recall/report-deliveries.ts";
 export { getBackfill, startBackfill } from "./repositories/backfill.ts";
 export { getStatus } from "./repositories/get-status.ts";
 export { dismissJob, listFailedJobs, retryJob } from "./system/failed-jobs.ts";

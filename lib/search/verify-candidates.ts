@@ -94,11 +94,16 @@ export async function recallFromCandidates(
   const unseen = ranked.filter(
     ({ item }) => !read.has(item) && item.candidate.state === "active" && !isKeptBack(item.candidate),
   );
+  const stale = [...read].filter(
+    ({ id, candidate: { state, earlierWordingOf } }) =>
+      state === "active" && !earlierWordingOf && verified.get(id)?.view.verification === "stale",
+  );
   const available = facts.length + passedOver + unseen.length + answer.preferences.length + answer.omitted;
   const header = { repository: answer.repository, commit: code.label, available, maxChars: request.maxChars };
   return {
     commit: code.label,
     ...composeRecallText(header, { facts, preferences: answer.preferences }),
+    withheld: Math.min(stale.length, request.limit),
     status: answer.status,
     ...(answer.notes && { notes: answer.notes }),
   };

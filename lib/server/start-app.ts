@@ -4,6 +4,7 @@ import { createAsyncCache } from "../base/async-cache.ts";
 import type { AppCredentials, Config } from "../base/config.ts";
 import { createKeyedMutex } from "../base/keyed-mutex.ts";
 import { createRecentVisitors } from "../base/recent-visitors.ts";
+import { repeat } from "../base/repeat.ts";
 import type { Database } from "../db/database.ts";
 import { type RetryPolicy, startQueue } from "../db/queue.ts";
 import { createMirrors } from "../git/mirror-cache.ts";
@@ -12,6 +13,8 @@ import { createModelHealth } from "../llm/health.ts";
 import type { Context } from "../operations/context.ts";
 import { bindOperations } from "../operations/index.ts";
 import { createMemoryCaches } from "../operations/memories/memory-cache.ts";
+import { UsageBuffer } from "../operations/memories/usage-buffer.ts";
+import { flushUsage } from "../operations/recall/flush-usage.ts";
 import { logRefusal } from "../operations/system/log-refusal.ts";
 import { catchUpAndWait, requestRedelivery } from "../operations/system/request-catch-up.ts";
 import { scanMemories } from "../operations/system/scan-memories.ts";
@@ -29,6 +32,7 @@ interface BaseServices extends Pick<Context, "keyring" | "clock" | "log" | "publ
 export type App = Awaited<ReturnType<typeof startApp>>;
 
 const ROLE_CACHE_MS = 60_000;
+const USAGE_FLUSH_MS = 15_000;
 
 /** Builds the parts that need a GitHub App, and starts the jobs. */
 export async function startApp(
@@ -46,8 +50,6 @@ export async function startApp(
   const mirrors = createMirrors(join(config.dataDir, "mirrors"), { maxBytes: config.gitCacheBytes, log });
   onClose(mirrors.close);
   const queue = await startQueue(database, log, retry);
-  onClose(queue.stop);
-  await resumeRestoredJobs(database, queue);
   const { githubUrl, allowedAccounts, enterpriseOwners, operators } = config;
   const context: Context = {
     ...services,
@@ -55,6 +57,7 @@ export async function startApp(
     hot: database.hot,
     relay: database.relay,
     memoryCaches: createMemoryCaches(),
+    usage: new UsageBuffer(clock),
     queue,
     github,
     mirrors,
@@ -67,6 +70,11 @@ export async function startApp(
     recentVisitors: createRecentVisitors(clock, 3_600_000),
     oneAtATime: createKeyedMutex<string>(),
   };
+  // Jobs count usage too, so the last flush follows their end.
+  onClose(() => flushUsage(context));
+  onClose(repeat(USAGE_FLUSH_MS, () => flushUsage(context)));
+  onClose(queue.stop);
+  await resumeRestoredJobs(database, queue);
   onClose(keepSweepingMirrors(context));
   await scanMemories(context);
   await startJobs(context, probot);

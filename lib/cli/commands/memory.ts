@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from "commander";
-import { agentNames } from "../../client/setup/agent-names.ts";
+import { agentNames } from "../../domain/agent-names.ts";
 import { memoryStates } from "../../domain/memory.ts";
 import { count, matching, outputOption, repeated, repository } from "./arguments.ts";
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { type AgentName, agentNamed, agentNames } from "../../client/setup/agent-names.ts";
+import { type AgentName, agentNamed, agentNames } from "../../domain/agent-names.ts";
 import { LOGIN_MINUTES } from "../../domain/login.ts";
 import { matching, outputOption } from "./arguments.ts";
 

@@ -43,7 +43,7 @@ export function outputOnce(
   context: Markers,
   wrap: (text: string) => string,
   limit: number,
-): string {
+): { output: string; givenIds: string[] } {
   const markerOf = ({ id }: MemoryView) => GIVEN + shortId(id);
   const only = (keep: (memory: MemoryView) => boolean): Delivery => ({
     ...delivery,
@@ -63,13 +63,9 @@ export function outputOnce(
     }
     // A hook of a parallel tool call may have given some of them meanwhile.
     const own = given.filter((memory) => context.add(markerOf(memory)));
-    return own.length === given.length
-      ? output
-      : wrap(
-          compose(
-            only((memory) => own.includes(memory)),
-            room,
-          ).text,
-        );
+    const givenIds = own.map(({ id }) => id);
+    if (own.length === given.length) return { output, givenIds };
+    const rest = only((memory) => own.includes(memory));
+    return { output: wrap(compose(rest, room).text), givenIds };
   }
 }

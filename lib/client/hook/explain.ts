@@ -8,6 +8,7 @@ import { mainRequest, type RecallArguments } from "../recall-plan.ts";
 const CLOSING = [
   "Of your files, only those paths and words would be sent: facts are verified on this machine.",
   "Files under the organization's sensitive paths are left out. The first answer names those; this shows the last known.",
+  "The ids of the memories that the agent is given are then sent to /recall/deliveries, to be counted.",
   "After a tool call, a hook sends the file's path, or a failed command with the end of its output, masked. Nothing was sent now.",
 ].join("\n");
 

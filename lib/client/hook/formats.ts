@@ -1,4 +1,4 @@
-import type { AgentName } from "../setup/agent-names.ts";
+import type { AgentName } from "../../domain/agent-names.ts";
 import type { HookEvent } from "./event.ts";
 
 type Format = (text: string, event: HookEvent) => object;

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import type { AgentName } from "../../domain/agent-names.ts";
 import { limits } from "../../domain/limits.ts";
 import type { Moment } from "../../domain/moment.ts";
 import { CONTRADICTED, composeRecallText, MAX_CONTRADICTIONS } from "../../domain/recall-text.ts";
@@ -8,8 +9,8 @@ import { filesLoadedBy } from "../loaded-files.ts";
 import { type Place, pathInTree, readFirstKnown, sourcesOf } from "../place.ts";
 import { masked, recall } from "../recall.ts";
 import type { RecallArguments } from "../recall-plan.ts";
+import type { Receipt } from "../report-deliveries.ts";
 import { askSensitivePaths, spellingsOf } from "../sensitive-paths.ts";
-import type { AgentName } from "../setup/agent-names.ts";
 import { type Delivery, idsGiven } from "./compose.ts";
 import type { HookEvent, ToolCall } from "./event.ts";
 import { announceSession } from "./session-link.ts";
@@ -29,6 +30,8 @@ export interface Hook extends SessionState {
   event: HookEvent;
   /** Called only when needed, since most tool calls need neither git nor the server. */
   connect(): Promise<{ api: Api; place: Place }>;
+  /** Of this event's recalls. */
+  receipts: Receipt[];
 }
 
 const FACTS_AT_MOST: Record<Moment, number> = { start: 30, prompt: 5, file: 3, failure: 3 };
@@ -65,11 +68,18 @@ export function requestAt(moment: Moment, { agent, event, context }: Hook, { wor
 }
 
 /** An invalid id is dropped, which loses only that session's notes instead of failing the recall. */
-const sessionOf = ({ session }: HookEvent) => (/^[\x21-\x7e]{1,200}$/.test(session ?? "") ? session : undefined);
+export const sessionOf = ({ session }: HookEvent) => (/^[\x21-\x7e]{1,200}$/.test(session ?? "") ? session : undefined);
+
+export async function recallFor(hook: Hook, request: RecallArguments) {
+  const { api, place } = await hook.connect();
+  const recalled = await recall(api, place, request);
+  // A fact that both a prompt and a late start bring counts for the prompt.
+  hook.receipts[request.moment === "start" ? "push" : "unshift"](recalled.receipt);
+  return recalled;
+}
 
 async function recallAt(moment: Moment, hook: Hook, about: RecallArguments = {}) {
-  const { api, place } = await hook.connect();
-  return recall(api, place, { ...requestAt(moment, hook, place), ...about });
+  return recallFor(hook, { ...requestAt(moment, hook, (await hook.connect()).place), ...about });
 }
 
 function startAfresh({ context }: Hook): void {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { AgentName } from "./agent-names.ts";
+import type { AgentName } from "../../domain/agent-names.ts";
 import {
   codexServer,
   type Entry,

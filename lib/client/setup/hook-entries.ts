@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { AgentName } from "./agent-names.ts";
+import type { AgentName } from "../../domain/agent-names.ts";
 import { type Entry, GEMINI_ENV, type Placed, runs } from "./entries.ts";
 import { addTo, readArray, readObject, replaceIn } from "./json-settings.ts";
 import type { SettingsFile } from "./settings-files.ts";

@@ -1,5 +1,5 @@
 import { SetupError } from "../../base/errors.ts";
-import type { AgentName } from "./agent-names.ts";
+import type { AgentName } from "../../domain/agent-names.ts";
 import { agentsInUse, repositoryAgents } from "./agents.ts";
 import type { Placed } from "./entries.ts";
 import { SettingsFiles, UnusableFile } from "./settings-files.ts";

@@ -7,6 +7,7 @@ import type { Kind } from "../../domain/policy.ts";
 import { type EntityKey, openEntity } from "../accounts/open-entity.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
+import { withUsage } from "../memories/usage.ts";
 import { type OwnedView, presentOwned, withOwners } from "../preferences/present-owned.ts";
 import { authorIdOf, holdingsOf, memoriesOf, unexpired } from "../repositories/open-scope.ts";
 
@@ -33,7 +34,8 @@ export async function listOwned(
     orderBy: { id: "asc" },
     take: limit + 1,
   });
-  const items = (await presentOwned(context, entity, rows.slice(0, limit))).map(({ view }) => view);
+  const views = (await presentOwned(context, entity, rows.slice(0, limit))).map(({ view }) => view);
+  const items = await withUsage(context, views);
   return { items, nextCursor: rows.length > limit ? writeCursor(context, list, items.at(-1)?.id) : null };
 }
 

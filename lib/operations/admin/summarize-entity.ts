@@ -1,6 +1,6 @@
-import { addDays, DAY_MS } from "../../base/clock.ts";
+import { addDays, DAY_MS, dayOf } from "../../base/clock.ts";
 import { countMemories } from "../../db/count-queries.ts";
-import { type DayCount, dayOf, surveyFacts } from "../../db/overview-queries.ts";
+import { type DayCount, surveyFacts } from "../../db/overview-queries.ts";
 import type { Actor } from "../../domain/access.ts";
 import { type Verdict, verdicts } from "../../domain/citation.ts";
 import { type EntityKey, openEntity } from "../accounts/open-entity.ts";

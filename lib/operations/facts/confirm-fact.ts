@@ -61,7 +61,7 @@ export function saveConfirmation(
       if (isRestored) await unlinkReplaced(tx, write.holder, id);
       const state = applied.state === "superseded" && !isRestored ? applied.state : "active";
       await updateFact(tx, applied, { state, ...NO_PENDING_EDIT, ...(isRestored && { earlierWordingOf: null }) });
-      const confirmed = await castVote(context, tx, id, voterIn(access), true);
+      const confirmed = await castVote(context, tx, id, voterIn(access), "implied");
       if (shown.state !== state) {
         await audit(context, tx, actor, {
           action: "memory.approved",

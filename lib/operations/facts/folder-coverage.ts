@@ -1,4 +1,4 @@
-import { countFactsByFolder, type VerdictView } from "../../db/fact-queries.ts";
+import { countFactsByFolder, type FactFilter, type VerdictView } from "../../db/fact-queries.ts";
 import type { Verdict } from "../../domain/citation.ts";
 import type { GitReader } from "../../git/git-reader.ts";
 import type { Context } from "../context.ts";
@@ -9,16 +9,17 @@ export interface FolderCoverage {
   countByVerdict: Partial<Record<Verdict, number>>;
 }
 
-/** The folders inside one folder, with the active facts that cite something in each. Those with none are listed too. */
+/** The folders inside one folder, with the matching facts that cite something in each. Those with none are listed too. */
 export async function folderCoverage(
   context: Context,
   reader: GitReader,
   view: VerdictView,
-  at: { commit: string | null; folder: string | undefined },
+  commit: string | null,
+  filter: FactFilter,
 ): Promise<FolderCoverage[]> {
-  const existing = at.commit ? await reader.subfolders(at.commit, at.folder).catch(() => []) : [];
+  const existing = commit ? await reader.subfolders(commit, filter.folder).catch(() => []) : [];
   const counts = new Map<string, FolderCoverage["countByVerdict"]>(existing.map((name) => [name, {}]));
-  for (const { name, verdict, count } of await countFactsByFolder(context.db, view, at.folder, existing)) {
+  for (const { name, verdict, count } of await countFactsByFolder(context.db, view, filter, existing)) {
     counts.set(name, { ...counts.get(name), [verdict]: count });
   }
   return [...counts].map(([name, countByVerdict]) => ({ name, countByVerdict }));

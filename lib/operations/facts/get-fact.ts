@@ -11,6 +11,7 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import { refRequest } from "../../domain/requests.ts";
 import { anchorsToShow } from "../../domain/shown-citation.ts";
 import type { Context } from "../context.ts";
+import { oneWithUsage, usageHistory } from "../memories/usage.ts";
 import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { githubUrlOf } from "../repositories/repository.ts";
 import { readerOf, revisionAt } from "../repositories/resolve-ref.ts";
@@ -22,7 +23,8 @@ import { maySeeAnchor, viewFact, viewProposedFact } from "./present-fact.ts";
 export async function getFact(context: Context, actor: Actor, id: string, input: unknown): Promise<MemoryView> {
   const access = await openFact(context, actor, id, "browse");
   const revision = await revisionAt(context, access.repository, parseRequest(refRequest, input).ref);
-  return viewFact(context, access, await requireFact(context, access.repository, id), revision);
+  const fact = await requireFact(context, access.repository, id);
+  return oneWithUsage(context, await viewFact(context, access, fact, revision));
 }
 
 /** Cited code at one commit. A whole file or folder has no range and no excerpt. */
@@ -53,7 +55,8 @@ export async function inspectFact(context: Context, actor: Actor, key: Repositor
   const turn = hasTurned && revision.commit ? await findTurningPoint(reader, fact, revision.commit, examination) : null;
   return {
     ...revision,
-    memory: await viewFact(context, access, fact, revision),
+    memory: await oneWithUsage(context, await viewFact(context, access, fact, revision)),
+    usageHistory: await usageHistory(context, id),
     evidence: await Promise.all(
       findings.map(
         (finding, index) => finding && evidenceOf(reader, finding, fact.placements[index], revision.commit, access),

@@ -109,7 +109,7 @@ export async function settleGroup(context: Context, actor: Actor, key: Repositor
   await requireFact(context, repository, keep);
   await writeFacts(context, repository.id, async ({ tx, holder, recheck }) => {
     await linkReplaced(context, tx, holder, keep, replaces);
-    const kept = await castVote(context, tx, keep, voterIn(access), true);
+    const kept = await castVote(context, tx, keep, voterIn(access), "implied");
     const details = { fields: ["replaces"] };
     const place = placeOfRepository(repository);
     await audit(context, tx, actor, { action: "memory.edited", targets: [keep], details, place });

@@ -53,7 +53,7 @@ export async function saveAnswer(
       ? await prepareEdit(context, repository, { ...fact, citations }, edit)
       : await prepareColumns(context, repository, { ...fact, citations }, edit);
 
-  return writeFacts(context, repository.id, async (write) => {
+  const answered = await writeFacts(context, repository.id, async (write) => {
     const { tx } = write;
     const saved = await apply(write);
     const { login } = by.actor;
@@ -69,8 +69,10 @@ export async function saveAnswer(
       await recordActivity(context, tx, saved, { cause: waits ? "proposed" : "edited", by: login, ...details });
     }
     await write.recheck([fact, saved]);
-    return holds && by.vote ? castVote(context, tx, fact.id, by.vote, true) : saved;
+    return holds && by.vote ? castVote(context, tx, fact.id, by.vote, "implied") : saved;
   });
+  context.usage.add(repository.id, "answeredRechecks");
+  return answered;
 }
 
 /** The fact's citations with the answer, and the edit that goes with it, which may have to wait for approval. */

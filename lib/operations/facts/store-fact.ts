@@ -94,7 +94,10 @@ export async function saveStatement(
         if (merged && merged.citations.length > known.citations.length) {
           await recordActivity(context, write.tx, known, { cause: "repeated", by: access.actor.login });
         }
-        stored = { outcome: "reinforced", memory: await castVote(context, write.tx, known.id, voterIn(access), true) };
+        stored = {
+          outcome: "reinforced",
+          memory: await castVote(context, write.tx, known.id, voterIn(access), "implied"),
+        };
       } else {
         const columns = { ...terms, ...verdict(write), statementKey: key };
         stored = { outcome: "created", memory: await createFact(context, access, write, { request, columns }) };

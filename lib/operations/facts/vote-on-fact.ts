@@ -12,7 +12,7 @@ export async function voteOnFact(context: Context, actor: Actor, id: string, inp
   const { direction, reason } = parseRequest(voteRequest, input);
   guardText("reason", reason);
   await writeFacts(context, access.repository.id, async ({ tx, recheck }) => {
-    const fact = await castVote(context, tx, id, voterIn(access), direction === "upvote");
+    const fact = await castVote(context, tx, id, voterIn(access), direction);
     if (fact.state === "hidden") await recheck([fact]);
   });
 }

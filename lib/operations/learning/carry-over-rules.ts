@@ -98,5 +98,12 @@ async function handOver(
   await tx.vote.createMany({ data: votes });
   const { fact: text, subject, reason = "", paths: globs = [] } = rule.request;
   const score = votes.length > 0 ? usefulness(votes) : unvouchedUsefulness(context, rule.priority);
-  await updateFact(tx, heir, { text, subject, reason, globs, statementKey: keyOf(rule.request), usefulness: score });
+  await updateFact(tx, heir, {
+    text,
+    subject,
+    reason,
+    globs,
+    statementKey: keyOf(rule.request),
+    usefulness: score + heir.deliveryWeight,
+  });
 }

@@ -96,7 +96,7 @@ export async function supportFact(context: Context, input: SuggestionInput, id: 
     };
     await updateFact(tx, known, { ...verdict(write), ...reworded });
     await keepWording(context, tx, known, text, author.login);
-    const fact = await castVote(context, tx, id, voterIn({ ...learnerIn(repository), actor: author }), true);
+    const fact = await castVote(context, tx, id, voterIn({ ...learnerIn(repository), actor: author }), "implied");
     if (added.length > 0 && !known.citations.some(isOwnQuote)) {
       await recordActivity(context, tx, fact, { cause: "restated", by: author.login, pullNumber: pull.number });
     }

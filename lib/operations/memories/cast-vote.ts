@@ -1,6 +1,6 @@
 import { addDays } from "../../base/clock.ts";
 import type { Tx } from "../../db/database.ts";
-import { isVotedDown, usefulness, withVote } from "../../domain/votes.ts";
+import { isVotedDown, usefulness, type VoteKind, withVote } from "../../domain/votes.ts";
 import type { Context } from "../context.ts";
 import { type MemoryRow, memoryNotFound, withAuthor } from "./memory-row.ts";
 import { recordActivity } from "./record-activity.ts";
@@ -14,7 +14,7 @@ export interface Voter {
 /** Storing a memory counts as its author's upvote. */
 export function firstVote(context: Context, { voter, retentionDays }: Voter) {
   const now = context.clock.now();
-  const votes = withVote([], voter, true, now);
+  const votes = withVote([], voter, "implied", now);
   return {
     writtenBy: voter,
     usefulness: usefulness(votes),
@@ -25,19 +25,20 @@ export function firstVote(context: Context, { voter, retentionDays }: Voter) {
 }
 
 /** Only an upvote moves the expiry, and only downvotes change the state. */
-export async function castVote(context: Context, tx: Tx, id: string, by: Voter, up: boolean): Promise<MemoryRow> {
+export async function castVote(context: Context, tx: Tx, id: string, by: Voter, kind: VoteKind): Promise<MemoryRow> {
+  const up = kind !== "downvote";
   const now = context.clock.now();
   const memory = await tx.memory.findUnique({
     where: { id, expiresAt: { gt: now } },
-    select: { scope: true, state: true, votes: { omit: { memoryId: true } } },
+    select: { scope: true, state: true, deliveryWeight: true, votes: { omit: { memoryId: true } } },
   });
   if (!memory) throw memoryNotFound();
-  const votes = withVote(memory.votes, by.voter, up, now);
+  const votes = withVote(memory.votes, by.voter, kind, now);
   const updated = await tx.memory.update({
     where: { id },
     data: {
       votes: { deleteMany: {}, createMany: { data: votes } },
-      usefulness: usefulness(votes),
+      usefulness: usefulness(votes) + memory.deliveryWeight,
       expiresAt: up ? addDays(now, by.retentionDays) : undefined,
       state: memory.state !== "suggested" && !up && isVotedDown(memory.scope, votes) ? "hidden" : undefined,
     },

@@ -24,9 +24,7 @@ export async function voteOnPreference(context: Context, asker: Actor, id: strin
   const { actor } = await openToChange(context, asker, id);
   const { direction, reason } = parseRequest(voteRequest, input);
   guardText("reason", reason);
-  await writePreferences(context, actor.userId, (tx) =>
-    castVote(context, tx, id, voterFor(actor), direction === "upvote"),
-  );
+  await writePreferences(context, actor.userId, (tx) => castVote(context, tx, id, voterFor(actor), direction));
 }
 
 /** An upvote that also approves or restores. It approves a pending edit too. */
@@ -52,7 +50,7 @@ export async function confirmPreference(
       const place = await placeOfPreference(tx, current);
       await audit(context, tx, actor, { action: "memory.approved", targets: [id], details: { scope: "user" }, place });
     }
-    return castVote(context, tx, id, voterFor(actor), true);
+    return castVote(context, tx, id, voterFor(actor), "implied");
   });
   return viewPreference(context, confirmed);
 }

@@ -2,10 +2,12 @@ import { Prisma } from "../../db/generated/client.ts";
 import type { Actor, PersonActor } from "../../domain/access.ts";
 import type { MemoryState, MemoryView, Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
-import { listRequest } from "../../domain/requests.ts";
+import { preferenceListRequest } from "../../domain/requests.ts";
+import { mayBeId, searchWords } from "../../domain/search-words.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { billingNames, type MemoryRow, withAuthor } from "../memories/memory-row.ts";
+import { oneWithUsage, withUsage } from "../memories/usage.ts";
 import { unexpired } from "../repositories/open-scope.ts";
 import { findPreference, openOwnPreferences, presentPreference, viewPreference } from "./preference.ts";
 import { type Owned, presentOwned } from "./present-owned.ts";
@@ -18,24 +20,26 @@ function preferencesOf(context: Context, actor: PersonActor): Prisma.MemoryWhere
 
 export async function getPreference(context: Context, actor: Actor, id: string): Promise<MemoryView> {
   const { row, entity } = await findPreference(context, actor, id, "oversee");
-  if (!entity) return viewPreference(context, row);
+  if (!entity) return oneWithUsage(context, await viewPreference(context, row));
   const [owned] = await presentOwned(context, entity, [{ ...row, repository: null }]);
-  return (owned as Owned).view;
+  return oneWithUsage(context, (owned as Owned).view);
 }
 
 /** A person's own, by usefulness, whichever entity owns them. */
 export async function listPreferences(context: Context, asker: Actor, input: unknown): Promise<Page<MemoryView>> {
   const actor = openOwnPreferences(asker);
-  const { state, verification, subject, q, limit, cursor } = parseRequest(listRequest, input);
+  const { state, verification, subject, q, limit, cursor } = parseRequest(preferenceListRequest, input);
   const list = `preferences ${actor.userId}`;
   const after = readCursor<{ usefulness: number; id: string }>(context, list, cursor);
   const onward = after && [
     { usefulness: { lt: after.usefulness } },
     { usefulness: after.usefulness, id: { lt: after.id } },
   ];
-  const words = (q?.split(/\s+/).filter(Boolean) ?? []).slice(0, 20).map((word) => {
-    const holds = { contains: word.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const;
-    return { OR: [{ text: holds }, { subject: holds }, { reason: holds }] };
+  const words = searchWords(q).map(({ text }) => {
+    const escaped = text.replace(/[\\%_]/g, "\\$&");
+    const holds = { contains: escaped, mode: "insensitive" } as const;
+    const isId = mayBeId(text) ? [{ id: { startsWith: escaped.toLowerCase() } }] : [];
+    return { OR: [{ text: holds }, { subject: holds }, { reason: holds }, ...isId] };
   });
   const rows = (await context.db.memory.findMany({
     where: { ...preferencesOf(context, actor), state, verification, subject, OR: onward, AND: words },
@@ -44,11 +48,10 @@ export async function listPreferences(context: Context, asker: Actor, input: unk
     take: limit + 1,
   })) as MemoryRow[];
   const ownerOf = billingNames(context);
+  const views = rows.slice(0, limit).map(async (row) => presentPreference(context, row, await ownerOf(row)));
   const last = rows.length > limit && rows[limit - 1];
   return {
-    items: await Promise.all(
-      rows.slice(0, limit).map(async (row) => presentPreference(context, row, await ownerOf(row))),
-    ),
+    items: await withUsage(context, await Promise.all(views)),
     nextCursor: last ? writeCursor(context, list, { usefulness: last.usefulness, id: last.id }) : null,
   };
 }

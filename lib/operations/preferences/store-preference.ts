@@ -121,7 +121,7 @@ async function repeatPreference(
     await requireReplaceable(context, tx, holder, added);
     const replaces = added.length > 0 ? [...base.replacesIds, ...added] : undefined;
     if (replaces || known.state !== "active") await update(proposalColumns(known, editOf(actor, { replaces })));
-    return castVote(context, tx, id, voterFor(actor), true);
+    return castVote(context, tx, id, voterFor(actor), "implied");
   }
 
   // Words that nobody approved, or that hold a secret, must not come in with the repeat.
@@ -136,7 +136,7 @@ async function repeatPreference(
     const place = await placeOfPreference(tx, known);
     await audit(context, tx, actor, { action: "memory.approved", targets: [id], details: { scope: "user" }, place });
   }
-  return castVote(context, tx, id, voterFor(actor), true);
+  return castVote(context, tx, id, voterFor(actor), "implied");
 }
 
 /** The preferences that took this one's place, directly or in turn. The person's latest word replaces them. */

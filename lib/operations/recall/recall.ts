@@ -4,6 +4,7 @@ import { parseRequest } from "../../domain/parse-request.ts";
 import type { Recollection } from "../../domain/recall.ts";
 import { composeRecallText } from "../../domain/recall-text.ts";
 import { type RecallRequest, recallRequest } from "../../domain/requests.ts";
+import { deliveredBy } from "../../domain/usage.ts";
 import { selectMemories } from "../../search/select.ts";
 import { asRecalled } from "../../search/verify-candidates.ts";
 import type { Context } from "../context.ts";
@@ -26,11 +27,19 @@ interface Found {
   memories: MemoryView[];
   /** The number of recallable memories, including those past the limit. */
   available: number;
+  withheld: number;
 }
 
-const nothing: Found = { memories: [], available: 0 };
+const nothing: Found = { memories: [], available: 0, withheld: 0 };
 
 export async function recall(context: Context, actor: Actor, input: unknown): Promise<Recollection> {
+  const { countDeliveries, ...recollection } = await draftRecall(context, actor, input);
+  countDeliveries();
+  return recollection;
+}
+
+/** A recall that the caller may discard, and that counts as delivered only once it says so. */
+export async function draftRecall(context: Context, actor: Actor, input: unknown) {
   const request = parseRequest(recallRequest, input);
   const { access, status, preferences, notes } = await beginRecall(context, actor, request);
   const revision = access && (await revisionAt(context, access.repository, request.ref));
@@ -47,13 +56,21 @@ export async function recall(context: Context, actor: Actor, input: unknown): Pr
     maxChars: request.maxChars,
   };
   const recalled = composeRecallText(header, { facts: facts.memories, preferences: preferences.memories });
-  return { commit: header.commit, ...recalled, status, ...(notes && { notes }) };
+  const { withheld } = facts;
+  const recollection: Recollection = { commit: header.commit, ...recalled, withheld, status, ...(notes && { notes }) };
+  const recipient = { repositoryId: access?.repository.id, userId: actor.userId, client: request.client };
+  const countDeliveries = () => {
+    if (!request.selfReported) context.usage.addDeliveries(recipient, deliveredBy(request, recollection));
+  };
+  return { ...recollection, countDeliveries };
 }
 
 /** Authorizes, and finds the preferences, which come whatever the task. `access` is null unless facts may be recalled. */
 export async function beginRecall(context: Context, actor: Actor, request: RecallRequest) {
   const access = request.repository ? await openRepository(context, actor, request.repository, "recall") : null;
   const { status, sponsored } = await policyFor(context, actor, access?.repository ?? null, request.surface);
+  // A client asks about no file at all to learn the sensitive paths, for imports too.
+  if (access && (request.moment !== "file" || request.paths)) context.usage.add(access.repository.id, "recalls");
   // The start gives preferences and notes, so the later moments need not.
   const isPersonal = request.moment === undefined || request.moment === "start";
   const recallView =
@@ -83,12 +100,22 @@ async function find(
 ): Promise<Found> {
   const { index } = recallView.cache;
   const isLoaded = alreadyLoaded(task.loadedFiles);
-  const ranking = index.rank(task, (item) => recallView.mayRecall(item) && !isLoaded(item));
+  const isLive = (item: CachedMemory) => item.row.state === "active" && !item.row.earlierWordingOf;
+  const isStale = (item: CachedMemory) => item.row.verification === "stale" && isLive(item) && recallView.holds(item);
+  const ranking = index.rank(task, (item) => (recallView.mayRecall(item) || isStale(item)) && !isLoaded(item));
+  let withheld = 0;
+  /** Facts that are known to be stale are ranked only to be counted. */
+  function* recallable() {
+    for (let next = ranking.ranked.next(); !next.done; next = ranking.ranked.next()) {
+      if (recallView.mayRecall(next.value.item)) yield next.value;
+      else withheld++;
+    }
+  }
   const examined = new Map<CachedMemory, Examined>();
   const { chosen, read, passedOver } = await selectMemories<CachedMemory>(
     {
       given: recallView.cache.withShortIds(task.exclude),
-      ranked: ranking.ranked,
+      ranked: recallable(),
       targeted: ranking.targeted,
       topicOf: (item) => index.topicOf(item),
       replacementsOf: (item) => recallView.cache.replacementsOf(item),
@@ -112,5 +139,6 @@ async function find(
   );
   const likely = task.loadedFiles ? ranking.count((item) => item.likely) : recallView.countLikely(ranking);
   const unseen = likely - [...read].filter((item) => item.likely).length;
-  return { memories, available: memories.length + passedOver + unseen };
+  withheld += [...read].filter((item) => isLive(item) && examined.get(item)?.verification.verdict === "stale").length;
+  return { memories, available: memories.length + passedOver + unseen, withheld: Math.min(withheld, limit) };
 }

@@ -1,4 +1,4 @@
-import { addDays } from "../../base/clock.ts";
+import { addDays, dayOf } from "../../base/clock.ts";
 import type { Context } from "../context.ts";
 import { deleteFactRows, writeFacts } from "../facts/write-facts.ts";
 import { writePreferences } from "../preferences/preference.ts";
@@ -41,6 +41,9 @@ export async function purgeExpired(context: Context): Promise<void> {
   await inBatches((limit) => db.export.deleteMany({ where: expired, limit }), 5);
   const past = { createdAt: { lt: addDays(now, -ACTIVITY_DAYS) } };
   await inBatches((limit) => db.activity.deleteMany({ where: past, limit }));
+  const longAgo = { day: { lt: dayOf(now) - ACTIVITY_DAYS } };
+  await inBatches((limit) => db.usageCount.deleteMany({ where: longAgo, limit }));
+  await inBatches((limit) => db.repositoryUsage.deleteMany({ where: longAgo, limit }));
   const settled = { state: { not: "waiting" }, receivedAt: { lt: addDays(now, -DELIVERY_DAYS) } } as const;
   await inBatches((limit) => db.delivery.deleteMany({ where: settled, limit }));
   const longFailed = { failedAt: { lt: addDays(now, -FAILED_JOB_DAYS) } };

@@ -23,7 +23,7 @@ export const factRoutes = [
     handle: async (operations, { call, actor, repository, body }) =>
       sendStored(call, await operations.storeFact(actor, repository, body)),
   }),
-  route("GET /repos/{owner}/{repo}/facts", "listFacts", "List facts by usefulness", {
+  route("GET /repos/{owner}/{repo}/facts", "listFacts", "List facts, by usefulness unless `sort` says otherwise", {
     query: listRequest,
     response: pageOf(memoryView).extend({ items: listedFacts }).meta({ id: "Facts" }),
     handle: (operations, { actor, repository, query }) => operations.listFacts(actor, repository, query),

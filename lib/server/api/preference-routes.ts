@@ -1,4 +1,4 @@
-import { listRequest, preferenceRequest } from "../../domain/requests.ts";
+import { preferenceListRequest, preferenceRequest } from "../../domain/requests.ts";
 import { deletedCount, memoryView, pageOf } from "../../domain/responses.ts";
 import { sendStored, storeResponses } from "./fact-routes.ts";
 import { route } from "./route.ts";
@@ -11,7 +11,7 @@ export const preferenceRoutes = [
       sendStored(call, await operations.storePreference(actor, body)),
   }),
   route("GET /user/preferences", "listPreferences", "List your preferences", {
-    query: listRequest.omit({ ref: true, folder: true, anchors: true }),
+    query: preferenceListRequest.omit({ ref: true, folder: true, anchors: true }),
     response: pageOf(memoryView).meta({ id: "Preferences" }),
     handle: (operations, { actor, query }) => operations.listPreferences(actor, query),
   }),

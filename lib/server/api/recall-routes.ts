@@ -1,5 +1,5 @@
 import { candidates, policyStatus, recollection } from "../../domain/recall.ts";
-import { affectedRequest, recallRequest, statusRequest } from "../../domain/requests.ts";
+import { affectedRequest, deliveriesRequest, recallRequest, statusRequest } from "../../domain/requests.ts";
 import { route } from "./route.ts";
 
 export const recallRoutes = [
@@ -12,6 +12,10 @@ export const recallRoutes = [
     body: recallRequest.meta({ id: "RecallRequest" }),
     response: candidates.meta({ id: "Candidates" }),
     handle: (operations, { actor, body }) => operations.recallCandidates(actor, body),
+  }),
+  route("POST /recall/deliveries", "reportDeliveries", "Report which of the recalled memories an agent was given", {
+    body: deliveriesRequest,
+    handle: (operations, { actor, body }) => operations.reportDeliveries(actor, body),
   }),
   route("POST /recall/affected", "recallAffected", "List the facts that a change to some files could make stale", {
     body: affectedRequest,

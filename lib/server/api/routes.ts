@@ -18,9 +18,11 @@ import { preferenceRoutes } from "./preference-routes.ts";
 import { recallRoutes } from "./recall-routes.ts";
 import type { Route } from "./route.ts";
 import { loginRoute, tokenRoutes } from "./token-routes.ts";
+import { usageRoutes } from "./usage-routes.ts";
 
 export const routesByTag: Record<string, Route[]> = {
   Recall: recallRoutes,
+  Usage: usageRoutes,
   Memories: [...factRoutes, ...preferenceRoutes, ...memoryRoutes],
   Notes: noteRoutes,
   Learning: learningRoutes,

@@ -10,6 +10,7 @@ async function newMemory(target, { stack }) {
 }
 
 const onFact = { on: ["repository"], needs: "write", writes: true, machines: true };
+const onRecall = { on: ["repository"], needs: "read", machines: true };
 const onPreference = { on: ["preference"], needs: "self", writes: true, personal: true };
 
 const forget = {
@@ -34,6 +35,13 @@ export const agentRows = [
     ...vote,
     ...onPreference,
     args: async (...context) => [{ id: (await newMemory(...context)).id, direction: "upvote" }],
+  },
+  { operation: "draftRecall", ...onRecall, args: ({ name }) => [{ repository: name }] },
+  {
+    operation: "reportDeliveries",
+    ...onRecall,
+    args: ({ name }) => [{ repository: name, moment: "prompt" }],
+    route: (_, [body]) => ["POST", "/recall/deliveries", body],
   },
   { operation: "storeCopilotFact", ...onFact, args: ({ name }) => [name, { ...memory(), citations: [] }] },
   {

@@ -220,6 +220,8 @@ export const rows = [
   row("updateSettings", "user", "self", () => [{}], at("PATCH", "/settings"), administers),
   ...tokenRows("user", "self"),
 
+  row("getUsage", entities, "owner", keyed(), at("GET", "/usage")),
+  row("getUsage", "repository", "write", keyed(), at("GET", "/usage"), machines),
   row("describeEntity", entities, "owner", keyed()),
   row("summarizeEntity", entities, "owner", keyed(), undefined, personal),
   row("listPeople", entities, "owner", keyed({}), undefined, personal),

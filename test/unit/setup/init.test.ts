@@ -2,8 +2,8 @@ import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { expect, onTestFinished, test } from "vitest";
-import { agentNames } from "../../../lib/client/setup/agent-names.ts";
 import { writeSettings } from "../../../lib/client/setup/write-settings.ts";
+import { agentNames } from "../../../lib/domain/agent-names.ts";
 import { gitRepository } from "../../support/git-repository.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 

@@ -2,7 +2,7 @@ import { Link } from "@/app/_components/link.tsx";
 import { Label } from "@/app/_components/notices.tsx";
 import { StoredText } from "@/app/_components/stored-text.tsx";
 import { VerdictBadge, VerdictReason } from "@/app/_components/verdict.tsx";
-import { formatDate } from "@/app/_lib/format.ts";
+import { describeUse, formatDate } from "@/app/_lib/format.ts";
 import { formatPlace } from "@/lib/domain/citation.ts";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 
@@ -34,7 +34,8 @@ export function FactRow({ fact, href }: { fact: MemoryView; href: string }) {
           ))}
           {places.length > SHOWN_PLACES && <span>and {places.length - SHOWN_PLACES} more</span>}
           <span>
-            {fact.author && `by ${fact.author} · `}expires {formatDate(fact.expiresAt)}
+            {fact.author && `by ${fact.author} · `}
+            {fact.usage && `${describeUse(fact.usage.deliveries)} · `}expires {formatDate(fact.expiresAt)}
           </span>
         </div>
       </div>

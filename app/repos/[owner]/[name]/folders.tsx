@@ -55,7 +55,7 @@ export function Folders({ path, query, folders }: { path: string; query: Query; 
       )}
       {bare.length > 0 && (
         <p className="wrap-anywhere text-muted text-xs">
-          No facts in{" "}
+          No matching facts in{" "}
           {bare
             .slice(0, MAX_BARE)
             .map(({ name }) => name)

@@ -7,6 +7,7 @@ import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { load } from "@/app/_lib/attempt.ts";
 import {
   factPath,
+  LIST_PARAMETERS,
   type Query,
   type RepositoryName,
   type RouteProps,
@@ -23,6 +24,7 @@ import { Folders } from "./folders.tsx";
 import { Groups } from "./groups.tsx";
 import { Health } from "./health.tsx";
 import { RepositoryHeader } from "./repository-header.tsx";
+import { RepositoryUsage } from "./repository-usage.tsx";
 import { LinesToFix, RulesByFile } from "./rule-files.tsx";
 
 export async function generateMetadata({ params }: RouteProps<RepositoryName>) {
@@ -32,17 +34,7 @@ export async function generateMetadata({ params }: RouteProps<RepositoryName>) {
 
 export default async function RepositoryPage({ params, searchParams }: RouteProps<RepositoryName>) {
   const asked = await params;
-  const query = await readQuery(
-    searchParams,
-    "ref",
-    "q",
-    "state",
-    "verification",
-    "subject",
-    "folder",
-    "file",
-    "cursor",
-  );
+  const query = await readQuery(searchParams, ...LIST_PARAMETERS);
   const path = repositoryPath(asked);
   const { actor } = await requireViewer(withQuery(path, query));
   const { value: page, problem } = await load(operations().browseFacts(actor, `${asked.owner}/${asked.name}`, query));
@@ -50,26 +42,23 @@ export default async function RepositoryPage({ params, searchParams }: RouteProp
 
   const { repository } = page;
   const fullName = `${repository.owner}/${repository.name}`;
+  const usage = await operations().getUsage(actor, { type: "repository", name: fullName });
   return (
     <>
       <RepositoryHeader heading={page} tab="Facts" />
       <p className="text-muted">
-        What agents remember about this repository, most useful first. Stale and pending facts are withheld from them.{" "}
+        What agents remember about this repository. Stale and pending facts are withheld from them.{" "}
         <CheckedAt commit={page.commit} unreadable={page.unreadable} repositoryUrl={repository.url} />
       </p>
       <Health path={path} query={query} counts={Object.fromEntries(page.health)} />
+      <RepositoryUsage usage={usage} />
       <LinesToFix repository={repository} query={query} ruleFiles={page.ruleFiles} />
       <Suspense>
         <Groups actor={actor} repository={repository} />
       </Suspense>
       <div className="flex flex-col gap-6 lg:flex-row">
         <div className="flex min-w-0 grow flex-col gap-4">
-          <Filters
-            query={query}
-            branches={page.branches}
-            defaultBranch={repository.defaultBranch}
-            countBySubject={page.countBySubject}
-          />
+          <Filters query={query} page={page} />
           {query.file && (
             <p className="wrap-anywhere">
               The rules of <code>{query.file}</code>, as written.{" "}
@@ -92,7 +81,7 @@ export default async function RepositoryPage({ params, searchParams }: RouteProp
             rows={page.items.map((fact) => ({
               id: fact.id,
               text: fact.fact,
-              content: <FactRow fact={fact} href={withQuery(factPath(repository, fact.id), { ref: query.ref })} />,
+              content: <FactRow fact={fact} href={withQuery(factPath(repository, fact.id), query)} />,
             }))}
           />
           <Pager label="Pages" path={path} query={query} nextCursor={page.nextCursor} />
@@ -105,7 +94,7 @@ export default async function RepositoryPage({ params, searchParams }: RouteProp
 }
 
 function NoFacts({ path, query, teachable }: { path: string; query: Query; teachable: boolean }) {
-  if (Object.entries(query).some(([name, value]) => value && name !== "ref")) {
+  if (Object.entries(query).some(([name, value]) => value && name !== "ref" && name !== "sort")) {
     return (
       <EmptyState title="No fact matches">
         <Link className="button" href={withQuery(path, { ref: query.ref })}>

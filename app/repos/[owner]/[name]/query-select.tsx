@@ -1,6 +1,7 @@
 "use client";
 
 import { usePathname, useRouter } from "next/navigation";
+import { startTransition, useOptimistic } from "react";
 import { type Query, withQuery } from "@/app/_lib/links.ts";
 
 interface QuerySelectProps {
@@ -16,17 +17,21 @@ export function QuerySelect({ label, name, query, options }: QuerySelectProps) {
   const router = useRouter();
   const pathname = usePathname();
   const current = query[name] ?? "";
+  // The choice shows only while its page loads, so that an abandoned navigation cannot leave it beside other data.
+  const [shown, show] = useOptimistic(current);
   const all = options.some(({ value }) => value === current)
     ? options
     : [...options, { value: current, label: current }];
   return (
     <select
-      key={current}
       aria-label={label}
-      defaultValue={current}
+      value={shown}
       className="control max-w-48 truncate bg-(--button-default-bgColor-rest) pr-1 font-medium"
-      onChange={(event) =>
-        router.push(withQuery(pathname, { ...query, cursor: undefined, [name]: event.target.value }))
+      onChange={({ target: { value } }) =>
+        startTransition(() => {
+          show(value);
+          router.push(withQuery(pathname, { ...query, cursor: undefined, [name]: value }));
+        })
       }
     >
       {all.map((option) => (

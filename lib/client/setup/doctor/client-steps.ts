@@ -1,6 +1,6 @@
 import { dirname, join, resolve, sep } from "node:path";
 import { orUndefined } from "../../../base/or-undefined.ts";
-import type { AgentName } from "../agent-names.ts";
+import type { AgentName } from "../../../domain/agent-names.ts";
 import { runs } from "../entries.ts";
 import { readArray, readObject } from "../json-settings.ts";
 import { SettingsFiles } from "../settings-files.ts";

@@ -6,8 +6,8 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { orUndefined } from "../../../base/or-undefined.ts";
 import { packageVersion } from "../../../base/package-path.ts";
+import type { AgentName } from "../../../domain/agent-names.ts";
 import { readConnection } from "../../settings.ts";
-import type { AgentName } from "../agent-names.ts";
 import { ownProgram } from "../own-command.ts";
 import { type Finding, failed, ok, TIMEOUT_MS } from "./finding.ts";
 

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../../base/keyring.ts";
+import type { AgentName } from "../../../domain/agent-names.ts";
 import { homeFolder } from "../../settings.ts";
-import type { AgentName } from "../agent-names.ts";
 import { type Agent, agentsInUse, repositoryAgents, userAgents } from "../agents.ts";
 import { SettingsFiles, UnusableFile } from "../settings-files.ts";
 import { clientSteps } from "./client-steps.ts";

@@ -9,7 +9,7 @@ import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { confirmMemoryAction, deleteSelectedFactsAction } from "@/app/_lib/actions.ts";
 import { formatDate } from "@/app/_lib/format.ts";
-import { factPath, type RepositoryName, repositoryPath, withQuery } from "@/app/_lib/links.ts";
+import { factPath, type Query, type RepositoryName, repositoryPath, withQuery } from "@/app/_lib/links.ts";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 
 // One operation does all three.
@@ -25,13 +25,14 @@ interface FactActionsProps {
   /** Other branches get an earlier wording of it. */
   hasBranchWordings: boolean;
   repository: RepositoryName;
-  gitRef: string | undefined;
+  /** The branch, and the filters of the list that led here. */
+  query: Query;
   /** What stands at the start of the bar. */
   children: ReactNode;
 }
 
-export function FactActions({ fact, hasBranchWordings, repository, gitRef, children }: FactActionsProps) {
-  const listPath = withQuery(repositoryPath(repository), { ref: gitRef });
+export function FactActions({ fact, hasBranchWordings, repository, query, children }: FactActionsProps) {
+  const listPath = withQuery(repositoryPath(repository), query);
   const { run, pending, error } = useAction();
   const [outcome, setOutcome] = useState<string>();
   const router = useRouter();
@@ -42,7 +43,7 @@ export function FactActions({ fact, hasBranchWordings, repository, gitRef, child
     (fact.verification === "stale" && "A stale fact must be corrected first");
   const confirm = () =>
     run(
-      () => confirmMemoryAction(fact.id, { ref: gitRef, revision: fact.revision }),
+      () => confirmMemoryAction(fact.id, { ref: query.ref, revision: fact.revision }),
       (memory) => {
         setOutcome(`${done}. It is now kept until ${formatDate(memory.expiresAt)}.`);
         router.refresh();
@@ -68,7 +69,7 @@ export function FactActions({ fact, hasBranchWordings, repository, gitRef, child
             <CheckIcon />
             {verb}
           </button>
-          <Link href={withQuery(`${factPath(repository, fact.id)}/edit`, { ref: gitRef })} className="button">
+          <Link href={withQuery(`${factPath(repository, fact.id)}/edit`, query)} className="button">
             <PencilIcon />
             Edit
           </Link>

@@ -1,5 +1,5 @@
 import { load } from "@/app/_lib/attempt.ts";
-import { factPath, type RepositoryName, type RouteProps, readQuery, withQuery } from "@/app/_lib/links.ts";
+import { factPath, LIST_PARAMETERS, type RepositoryName, type RouteProps, readQuery, withQuery } from "@/app/_lib/links.ts";
 import { operations } from "@/app/_lib/runtime.ts";
 import { requireViewer } from "@/app/_lib/viewer.ts";
 
@@ -7,8 +7,8 @@ export type FactPageProps = RouteProps<RepositoryName & { id: string }>;
 
 export async function loadFact({ params, searchParams }: FactPageProps) {
   const { owner, name, id } = await params;
-  const query = await readQuery(searchParams, "ref");
+  const query = await readQuery(searchParams, ...LIST_PARAMETERS);
   const path = factPath({ owner, name }, id);
   const { actor } = await requireViewer(withQuery(path, query));
-  return { path, query, outcome: await load(operations().inspectFact(actor, `${owner}/${name}`, id, query)) };
+  return { path, query, outcome: await load(operations().inspectFact(actor, `${owner}/${name}`, id, { ref: query.ref })) };
 }

@@ -14,6 +14,7 @@ import { EarlierWordings } from "./earlier-wordings.tsx";
 import { FactActions } from "./fact-actions.tsx";
 import { FactDetails } from "./fact-details.tsx";
 import { BranchWarning, StateNotice } from "./fact-notices.tsx";
+import { FactUsage } from "./fact-usage.tsx";
 import { type FactPageProps, loadFact } from "./load-fact.ts";
 import { CorrectionForm, ReanchorForm } from "./repair-forms.tsx";
 import { TurningPointCard } from "./turning-point-card.tsx";
@@ -51,7 +52,7 @@ export default async function FactPage(props: FactPageProps) {
         fact={memory}
         hasBranchWordings={branchWordings.length > 0}
         repository={repository}
-        gitRef={query.ref}
+        query={query}
       >
         <BranchPicker branches={branches} defaultBranch={repository.defaultBranch} query={query} />
         <VerdictBadge verdict={memory.verification} />
@@ -85,7 +86,7 @@ export default async function FactPage(props: FactPageProps) {
         {isActive && memory.recheckDue && !memory.pendingEdit && !memory.earlierWordingOf && (
           <Link
             className="link"
-            href={`${withQuery(`${repositoryPath(repository)}/rechecks`, query)}#row-${memory.id}`}
+            href={`${withQuery(`${repositoryPath(repository)}/rechecks`, { ref: query.ref })}#row-${memory.id}`}
           >
             Re-check it
           </Link>
@@ -111,6 +112,7 @@ export default async function FactPage(props: FactPageProps) {
               )}
             </CitationCard>
           ))}
+          <FactUsage memory={memory} usageHistory={outcome.value.usageHistory} />
           <EarlierWordings
             memory={memory}
             gitRef={gitRef}

@@ -20,3 +20,8 @@ const aliases = new Map<string, AgentName>([
 export function agentNamed(written: string): AgentName | undefined {
   return agentNames.find((name) => name === written) ?? aliases.get(written);
 }
+
+/** By the name that an MCP client gives itself, such as `codex-mcp-client`. */
+export function agentOfMcpClient(clientName: string | undefined): AgentName | undefined {
+  return clientName === "Visual Studio Code" ? "vscode" : agentNames.find((name) => clientName?.startsWith(name));
+}

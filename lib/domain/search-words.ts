@@ -1,0 +1,33 @@
+import type { LineRange } from "./citation.ts";
+
+const MAX_WORDS = 20;
+
+export interface SearchWord {
+  /** A word, or a phrase that stood in quotes. */
+  text: string;
+  /** Set if it reads as a place, the way lists print one: `src/http.ts:5-9`. */
+  place?: { path: string; range: LineRange };
+}
+
+/** Every word of a search must match. */
+export function searchWords(search = ""): SearchWord[] {
+  const parts = search.split(/["“”`]/).flatMap((part, index) => (index % 2 ? part.trim() : part.split(/\s+/)));
+  return parts
+    .map((part) => (/^['‘]/.test(part) && /['’]$/.test(part) ? part.slice(1, -1) : part))
+    .filter(Boolean)
+    .slice(0, MAX_WORDS)
+    .map((text) => ({ text, place: placeIn(text) }));
+}
+
+function placeIn(text: string): SearchWord["place"] {
+  const colon = text.lastIndexOf(":");
+  const [, start, end = start] = /^:(\d{1,9})(?:-(\d{1,9}))?$/.exec(text.slice(colon)) ?? [];
+  return colon > 0 && start
+    ? { path: text.slice(0, colon), range: { start: Number(start), end: Number(end) } }
+    : undefined;
+}
+
+/** Agents are shown the first eight characters of an id. Fewer would match ordinary words such as "add". */
+export function mayBeId(word: string): boolean {
+  return word.length >= 8;
+}

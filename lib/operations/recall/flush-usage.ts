@@ -1,0 +1,32 @@
+import { addDeliveryWeights, addUsage, type Matches, repositoriesThatGain } from "../../db/usage-queries.ts";
+import { isMatch } from "../../domain/usage.ts";
+import { deliveryWeights } from "../../domain/votes.ts";
+import type { Context } from "../context.ts";
+import { writeFacts } from "../facts/write-facts.ts";
+
+/** Short statements, so that requests get their turn on the embedded database's one connection. */
+const BATCH_SIZE = 1000;
+
+/** Stores this server's counts, and raises the facts that matched. It never throws: unsaved counts wait for the next call. */
+export function flushUsage(context: Context): Promise<void> {
+  const report = (error: unknown) => context.log.warn({ error }, "usage could not be stored");
+  return context.oneAtATime("usage", async () => {
+    const matches: Matches = [];
+    await context.usage
+      .drain(BATCH_SIZE, async ({ memories, repositories }) => {
+        await addUsage(context.db, memories, repositories);
+        for (const { id, repositoryId, moment, deliveries } of memories)
+          if (repositoryId && isMatch(moment)) matches.push({ id, repositoryId, deliveries });
+      })
+      .catch(report);
+    if (matches.length > 0) await raiseMatched(context, matches).catch(report);
+  });
+}
+
+async function raiseMatched(context: Context, matches: Matches): Promise<void> {
+  const weights = deliveryWeights(context.clock.now());
+  for (const id of await repositoriesThatGain(context.db, matches, weights)) {
+    const own = matches.filter(({ repositoryId }) => repositoryId === `${id}`);
+    await writeFacts(context, id, ({ tx }) => addDeliveryWeights(tx, own, weights));
+  }
+}
