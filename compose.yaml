@@ -14,6 +14,7 @@ services:
       - "${IBID_LISTEN:-127.0.0.1:3000}:3000"
     volumes:
       - ibid-data:/data
+      - "${NODE_EXTRA_CA_CERTS:-/dev/null}:/etc/ibid/authorities.pem:ro"
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     environment:
@@ -41,6 +42,14 @@ services:
       IBID_DATABASE_CONNECTIONS:
       IBID_METRICS_TOKEN:
       LOG_LEVEL:
+      HTTPS_PROXY:
+      HTTP_PROXY:
+      NO_PROXY:
+      https_proxy:
+      http_proxy:
+      no_proxy:
+      # The variable names a file on this machine, which is mounted above.
+      NODE_EXTRA_CA_CERTS: "${NODE_EXTRA_CA_CERTS:+/etc/ibid/authorities.pem}"
 
   postgres:
     image: postgres:15-bookworm

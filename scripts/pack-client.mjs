@@ -5,12 +5,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 const NAME = "ibid-memory-client";
-/** A native module cannot be bundled, so npm installs it. */
-const SQLITE = "@photostructure/sqlite";
+/** Npm installs these. A native module cannot be bundled, and every hook would have to parse a bundled undici. */
+const INSTALLED = ["@photostructure/sqlite", "undici"];
 
 const bundled = (root) => ({
   packages: "bundle",
-  external: [SQLITE],
+  external: INSTALLED,
   // The `main` of jsonc-parser is a UMD file, whose imports esbuild cannot follow.
   mainFields: ["module", "main"],
   // Bundled CommonJS packages call `require` for Node's own modules.
@@ -43,15 +43,13 @@ function noticesOf(root, results) {
 export async function packClient(root, compile) {
   const { version, license, type, engines, bin, dependencies } = JSON.parse(readFileSync(join(root, "package.json")));
   const manifest = { name: NAME, version, private: true, license, type, engines, bin };
+  const installed = Object.fromEntries(INSTALLED.map((name) => [name, dependencies[name]]));
   const folder = mkdtempSync(join(tmpdir(), "ibid-client-"));
   try {
     const results = await compile(join(folder, "dist"), bundled(root));
     writeFileSync(join(folder, "THIRD-PARTY-NOTICES"), noticesOf(root, results).join("\n\n---\n\n"));
     copyFileSync(join(root, "LICENSE"), join(folder, "LICENSE"));
-    writeFileSync(
-      join(folder, "package.json"),
-      JSON.stringify({ ...manifest, dependencies: { [SQLITE]: dependencies[SQLITE] } }, null, 2),
-    );
+    writeFileSync(join(folder, "package.json"), JSON.stringify({ ...manifest, dependencies: installed }, null, 2));
     // Under `npm pack --dry-run` or `npm install -g`, those flags would reach this npm through the environment.
     const here = ["--global=false", "--location=project", "--dry-run=false", "--pack-destination", folder];
     execFileSync("npm", ["pack", folder, ...here, "--loglevel=error"], { cwd: folder, stdio: ["ignore", "ignore", 2] });

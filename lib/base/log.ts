@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { type DestinationStream, type Logger, pino } from "pino";
 import { errorCodeOf, isIbidError } from "./errors.ts";
+import { networkCause } from "./network-cause.ts";
 
 export type Log = Logger;
 
@@ -31,6 +32,7 @@ export function describeError(error: unknown): Record<string, unknown> {
     code: errorCodeOf(error),
     status: "status" in error ? error.status : undefined,
     message: isIbidError(error, "github_unavailable") || error.name === "GitError" ? error.message : undefined,
+    network: error.cause === undefined ? networkCause(error) : undefined,
     frames: frames.map((frame) => frame.trim()),
     cause: error.cause === undefined ? undefined : describeError(error.cause),
   };

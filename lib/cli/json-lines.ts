@@ -1,4 +1,3 @@
-import type { IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
 import { Unreachable } from "../client/api.ts";
 
@@ -21,7 +20,7 @@ export async function* splitLines(input: Readable): AsyncGenerator<string[]> {
 }
 
 /** Streams the complete lines of a response, each with its line feed. */
-export async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
+export async function* linesOf(response: Readable): AsyncGenerator<string> {
   try {
     for await (const lines of endedLines(response)) for (const line of lines) yield `${line}\n`;
   } catch (cause) {
@@ -29,6 +28,6 @@ export async function* linesOf(response: IncomingMessage): AsyncGenerator<string
   }
 }
 
-export async function* valuesOf<Value>(response: IncomingMessage): AsyncGenerator<Value> {
+export async function* valuesOf<Value>(response: Readable): AsyncGenerator<Value> {
   for await (const line of linesOf(response)) yield JSON.parse(line);
 }

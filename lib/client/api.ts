@@ -1,5 +1,6 @@
-import type { IncomingMessage } from "node:http";
 import { type ErrorCode, errorCodeOf, httpStatusByCode, IbidError } from "../base/errors.ts";
+import { networkCause } from "../base/network-cause.ts";
+import { type Incoming, send } from "./send.ts";
 
 /** The server did not respond, or the response was not Ibid's. */
 export class Unreachable extends Error {
@@ -10,18 +11,19 @@ export interface Api {
   /** `path` is under /api/v1. A Buffer is sent raw, any other body as JSON. An error response throws `IbidError`. */
   call<Answer>(method: string, path: string, body?: unknown): Promise<Answer>;
   /** Like `call`, but returns the response as a stream. */
-  open(method: string, path: string, body?: unknown): Promise<IncomingMessage>;
+  open(method: string, path: string, body?: unknown): Promise<Incoming>;
 }
 
-/** Uses node:http, which loads much faster than fetch and does not follow redirects with the token. */
 export function createApi({ url, token }: { url: string; token?: string }, timeoutMs = 60_000): Api {
-  const unreachable = (cause: unknown) =>
-    new Unreachable(`Ibid at ${url} did not answer (${errorCodeOf(cause) ?? (cause as Error).message}).`, { cause });
+  function unreachable(cause: unknown): Unreachable {
+    const why = networkCause(cause) ?? errorCodeOf(cause) ?? (cause as Error).message;
+    return new Unreachable(`Ibid at ${url} did not answer (${why}).`, { cause });
+  }
 
-  const notIbid = ({ statusCode }: IncomingMessage) =>
+  const notIbid = ({ statusCode }: Incoming) =>
     new Unreachable(`${url} answered ${statusCode}, but not as Ibid does. Check the address.`);
 
-  async function readJson(response: IncomingMessage): Promise<unknown> {
+  async function readJson(response: Incoming): Promise<unknown> {
     const chunks = await response.toArray().catch((error) => Promise.reject(unreachable(error)));
     try {
       return response.statusCode === 204 ? undefined : JSON.parse(Buffer.concat(chunks).toString());
@@ -30,19 +32,14 @@ export function createApi({ url, token }: { url: string; token?: string }, timeo
     }
   }
 
-  async function open(method: string, path: string, body?: unknown): Promise<IncomingMessage> {
-    const { request } = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
+  async function open(method: string, path: string, body?: unknown): Promise<Incoming> {
     const isRaw = Buffer.isBuffer(body);
     const headers = {
       ...(token && { authorization: `Bearer ${token}` }),
       ...(body !== undefined && { "content-type": isRaw ? "application/octet-stream" : "application/json" }),
     };
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const outgoing = request(`${url}/api/v1${path}`, { method, headers, timeout: timeoutMs }, resolve);
-      outgoing.on("timeout", () => outgoing.destroy(new Error(`timed out after ${timeoutMs / 1000} s`)));
-      outgoing.on("error", (error) => reject(unreachable(error)));
-      outgoing.end(isRaw ? body : JSON.stringify(body));
-    });
+    const outgoing = { method, headers, body: isRaw ? body : JSON.stringify(body), timeoutMs };
+    const response = await send(`${url}/api/v1${path}`, outgoing).catch((error) => Promise.reject(unreachable(error)));
     if ((response.statusCode ?? 500) < 300) return response;
     const { code = "", detail, blockedBy } = ((await readJson(response)) ?? {}) as Record<string, string | undefined>;
     if (!detail) throw notIbid(response);

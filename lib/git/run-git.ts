@@ -15,7 +15,8 @@ export class GitError extends Error {
 /** A repository's files are corrupt or missing. */
 export class CorruptMirror extends GitError {}
 
-const passedOn = /^(?:PATH|HOME|TMPDIR|SYSTEMROOT|GIT_EXEC_PATH|GIT_SSL_\w+|SSL_CERT_\w+|(?:HTTPS?|NO|ALL)_PROXY)$/i;
+const passedOn =
+  /^(?:PATH|HOME|TMPDIR|SYSTEMROOT|GIT_EXEC_PATH|GIT_(?:PROXY_)?SSL_\w+|SSL_CERT_\w+|(?:HTTPS?|NO|ALL)_PROXY)$/i;
 
 /** Passes settings through the environment, so that a token appears neither in process arguments nor on disk. */
 export function gitEnvironment(gitDir: string, settings: Record<string, string> = {}): NodeJS.ProcessEnv {

@@ -1,4 +1,5 @@
 import { errorCodeOf } from "../base/errors.ts";
+import { networkCause } from "../base/network-cause.ts";
 import { formatBytes } from "../domain/limits.ts";
 import { ModelError, type Provider } from "./provider.ts";
 
@@ -24,9 +25,9 @@ export function confinedFetch(provider: Provider, { timeoutMs, maxBytes }: Bound
     } catch (error) {
       if (error instanceof ModelError) throw error;
       if (signal.aborted) throw new ModelError(`The provider did not answer within ${timeoutMs / 1000} s.`);
-      const code = errorCodeOf((error as Error).cause);
+      const cause = networkCause(error) ?? errorCodeOf((error as Error).cause);
       throw new ModelError(
-        `The provider could not be reached${code ? ` (${code})` : ""}. Check the URL, as seen from Ibid's server.`,
+        `The provider could not be reached${cause ? ` (${cause})` : ""}. Check the URL, as seen from Ibid's server.`,
       );
     }
   };
@@ -50,7 +51,8 @@ function explainStatus(status: number, { apiKey }: Provider): string {
       ? `The provider refused the key (${status}). Check the key, and what it may do.`
       : `The provider wants a key (${status}). Enter one: a saved key goes only to the URL that it was saved for.`;
   }
-  if (status === 404) return "The provider has no such path or model (404). Check the URL, which usually ends in /v1.";
+  if (status === 404)
+    return "The provider has no such path or model (404). Check the name, and the URL, which usually ends in /v1.";
   if (status === 429) return "The provider's rate limit or quota is used up (429).";
   return `The provider answered with an error (${status}). Its own log may say why.`;
 }

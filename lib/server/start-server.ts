@@ -4,9 +4,11 @@ import type { Config } from "../base/config.ts";
 import { folderSecret, lockFolder } from "../base/data-folder.ts";
 import { SetupError } from "../base/errors.ts";
 import { createLog, type Log, withLogFields } from "../base/log.ts";
+import { followProxyVariables } from "../base/proxy.ts";
 import { openDatabase } from "../db/database.ts";
 import { defaultRetryPolicy, type RetryPolicy } from "../db/queue.ts";
 import { loadKeyring, recordSecret } from "../db/stored-keys.ts";
+import { shareCertificatesWithGit } from "../git/certificates.ts";
 import { runGit } from "../git/run-git.ts";
 import { bindSetup } from "../operations/system/setup.ts";
 import { withStoredApp } from "../operations/system/stored-app.ts";
@@ -50,11 +52,14 @@ async function assemble(given: Config, parts: ServerParts & { log: Log }, onClos
     throw new SetupError("git was not found. Install git 2.32 or later, and put it on the PATH.");
   });
   onClose(await lockFolder(given.dataDir));
+  await shareCertificatesWithGit(given.dataDir);
 
   // The port comes first: the public URL may depend on it, and a port in use should fail before the database opens.
   const listener = await listen(given);
   onClose(listener.stop);
   const publicUrl = given.publicUrl ?? listener.url;
+  // Next sends requests to this server, with the viewer's cookies, and those must not pass through a proxy.
+  await followProxyVariables([new URL(listener.url).hostname]);
 
   const database = await openDatabase(given, log);
   onClose(database.close);

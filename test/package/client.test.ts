@@ -61,7 +61,7 @@ test("the client takes under 40 MB, and names neither the build's machine nor an
   const bytes = filesIn(installed).reduce((sum, path) => sum + statSync(path).blocks * 512, 0);
   expect(bytes).toBeLessThan(40e6);
   const { dependencies } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
-  expect(Object.keys(dependencies)).toEqual(["@photostructure/sqlite"]);
+  expect(Object.keys(dependencies)).toEqual(["@photostructure/sqlite", "undici"]);
   const checkout = dirname(packagePath()) === "/" ? `"${packagePath()}"` : packagePath();
   expect(filesIn(join(installed, "dist")).filter((path) => readFileSync(path, "utf8").includes(checkout))).toEqual([]);
   expect(readFileSync(join(installed, "THIRD-PARTY-NOTICES"), "utf8")).toMatch(/^commander \S+ \(MIT\)/m);

@@ -10,5 +10,6 @@ test("the compose file passes on every setting but those that the container fixe
   const settings = read("lib/base/config.ts").match(/(?<=^ {2})[A-Z_]+(?=:)/gm);
   const left = settings.filter((name) => !(name in environment));
   expect(left.sort()).toEqual(["HOST", "IBID_DATA_DIR", "PORT", "PRIVATE_KEY_PATH"]);
+  for (const name of ["HTTPS_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS"]) expect(environment).toHaveProperty(name);
   for (const name of ["PGPASSWORD", "IBID_SECRET"]) expect(environment[name]).toMatch(/^\$\{\w+:\?/);
 });

@@ -19,12 +19,17 @@ export const SHARED_SERVERS_FILE = ".mcp.json";
 const SERVER = { command: "ibid", args: ["mcp"] };
 export const TYPED_SERVER = { type: "stdio", ...SERVER };
 const CI_VARIABLES = ["IBID_URL", "IBID_TOKEN", "IBID_ENABLE_MEMORY", "CI"];
+const PROXY_VARIABLES = ["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"].flatMap((name) => [name, name.toLowerCase()]);
+const NETWORK_VARIABLES = [...PROXY_VARIABLES, "NODE_EXTRA_CA_CERTS"];
 
 /** Gemini CLI strips tokens from the environment, and on GitHub Actions all else. Without `:-`, an unset name stays as text. */
 export const GEMINI_ENV = Object.fromEntries(CI_VARIABLES.map((name) => [name, `\${${name}:-}`]));
 export const GEMINI_SERVER = { ...SERVER, env: GEMINI_ENV };
 /** Codex passes a server only the variables that it lists. */
-const CODEX_SERVER = { ...SERVER, env_vars: [...CI_VARIABLES, "IBID_HOME", "IBID_REPOSITORY", "XDG_CONFIG_HOME"] };
+const CODEX_SERVER = {
+  ...SERVER,
+  env_vars: [...CI_VARIABLES, "IBID_HOME", "IBID_REPOSITORY", "XDG_CONFIG_HOME", ...NETWORK_VARIABLES],
+};
 const CODEX_WAIT_MS = 10_000;
 
 function wordsOf(value: unknown): string {

@@ -23,7 +23,7 @@ const agentsOf = (entries) => [...new Set(entries.map(({ agent }) => agent))];
 const statesOf = (entries) => [...new Set(entries.map(({ state }) => state))];
 const pretty = (value) => `${JSON.stringify(value, null, 2)}\n`;
 const CODEX_VARIABLES =
-  '["IBID_URL","IBID_TOKEN","IBID_ENABLE_MEMORY","CI","IBID_HOME","IBID_REPOSITORY","XDG_CONFIG_HOME"]';
+  '["IBID_URL","IBID_TOKEN","IBID_ENABLE_MEMORY","CI","IBID_HOME","IBID_REPOSITORY","XDG_CONFIG_HOME","HTTPS_PROXY","https_proxy","HTTP_PROXY","http_proxy","NO_PROXY","no_proxy","NODE_EXTRA_CA_CERTS"]';
 const CODEX_WAIT = "mcp_optional_startup_grace_ms = 10000\n\n";
 
 test("each agent gets its settings in its own format, with one command for every event", () => {

@@ -1,17 +1,20 @@
 import { errorCodeOf, isIbidError } from "../../../base/errors.ts";
+import { networkCause } from "../../../base/network-cause.ts";
+import { followProxyVariables } from "../../../base/proxy.ts";
 import type { PolicyStatus } from "../../../domain/policy.ts";
 import type { Recollection } from "../../../domain/recall.ts";
 import type { Api } from "../../api.ts";
 import { type Finding, failed, ok, TIMEOUT_MS, warning } from "./finding.ts";
 
 export async function checkServer(url: string): Promise<Finding> {
+  await followProxyVariables();
   let response: Response;
   try {
     response = await fetch(`${url}/readyz`, { redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
   } catch (error) {
     const { cause, message } = error as Error;
     return failed(
-      `${url} did not answer (${errorCodeOf(cause) ?? message}). Check the address, and that Ibid runs there.`,
+      `${url} did not answer (${networkCause(error) ?? errorCodeOf(cause) ?? message}). Check the address, and that Ibid runs there.`,
     );
   }
   const { status, missing } = (await response.json().catch(() => null)) ?? {};
