@@ -197,7 +197,10 @@ export class WorkingTree implements CodeReader {
     return this.#once(`id ${path}`, async () => {
       const content = await this.#read(path).catch(() => "unreadable" as const);
       if (!Buffer.isBuffer(content)) return content && FILE + path;
-      const id = createHash("sha1").update(`blob ${content.length}\0`).update(content).digest("hex");
+      const id = createHash(this.#workspace.head?.length === 64 ? "sha256" : "sha1")
+        .update(`blob ${content.length}\0`)
+        .update(content)
+        .digest("hex");
       this.#pathById.set(id, path);
       return id;
     });

@@ -29,6 +29,7 @@ function plainSource(gitDir: string): GitSource {
 }
 
 const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+const EMPTY_TREE_SHA256 = "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321";
 const SMALL = 300;
 const MAX_FILES_SEARCHED = 200;
 const WORDS_PER_SEARCH = 400;
@@ -116,7 +117,8 @@ export class GitReader implements HistoryReader {
   changes(from: string | null, to: string): Promise<FileChange[]> {
     return this.#cached(`changes ${from} ${to}`, async () => {
       const options = ["-r", "-z", "--no-renames", "--no-abbrev", "--end-of-options"];
-      const changes = await inSlices(decodeChanges(await this.#run(["diff-tree", ...options, from ?? EMPTY_TREE, to])));
+      const base = from ?? (to.length === EMPTY_TREE_SHA256.length ? EMPTY_TREE_SHA256 : EMPTY_TREE);
+      const changes = await inSlices(decodeChanges(await this.#run(["diff-tree", ...options, base, to])));
       return [changes, SMALL * (changes.length + 1)];
     });
   }

@@ -34,7 +34,8 @@ export class MirrorFolder {
     const cache = dirname(this.path);
     if ((await stat(cache).catch(() => null))?.isFile()) await rm(cache, { force: true });
     await mkdir(this.path, { recursive: true, mode: 0o700 });
-    await runGit(this.path, ["init", "--quiet", "--bare", "--template="]);
+    // GitHub's repositories are SHA-1, whatever git would create by default.
+    await runGit(this.path, ["init", "--quiet", "--bare", "--template=", "--object-format=sha1"]);
   }
 
   /** Deletes the inventory first, so that a partly deleted mirror never looks complete. */

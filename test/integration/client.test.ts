@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { fakeGitHubToken } from "../support/fakes.ts";
@@ -34,6 +34,22 @@ test("an agent's recall follows its files and branch, and its unpushed fact hold
   expect(await facts()).toEqual([TIMEOUT_FACT.fact]);
   expect((await call("vote_memory", { fact: TIMEOUT_FACT.fact, direction: "upvote" })).text).toMatch(/^Recorded/);
   expect((await call("forget_memory", { id: stored.id })).text).toBe("Deleted the memory.");
+});
+
+test("a SHA-256 checkout, which shares no id with GitHub, is judged by its files", async () => {
+  const { repo, root, git, write, agent } = await machine();
+  await stack.store(repo, TIMEOUT_FACT);
+  rmSync(join(root, ".git"), { recursive: true });
+  await git("init", "--object-format=sha256", "--initial-branch=main");
+  await git("remote", "add", "origin", `${stack.sandbox.url}/${repo}.git`);
+  await git("add", ".");
+  await git("commit", "--message=converted");
+  const { call, facts } = await agent();
+  expect(await facts()).toEqual([TIMEOUT_FACT.fact]);
+  write("src/http.ts", HTTP_FILE.replace("5;", "30;"));
+  const fact = "The API timeout is 30 seconds";
+  await call("store_memory", { scope: "repository", fact, citations: ["src/http.ts:3"] });
+  expect(await facts()).toEqual([fact]);
 });
 
 test("a fact on unpushed code keeps to its own line, and survives added comments and edits elsewhere in a cited file", async () => {

@@ -12,13 +12,13 @@ import { scratchFolder } from "./scratch.ts";
 export const REPOSITORY_URL = "https://github.com/acme/shop";
 
 /** A real git repository for one test. A file's value is its content, null to delete it, or `{ linkTo }`. */
-export function gitRepository(files) {
+export function gitRepository(files, objectFormat = "sha1") {
   const folder = scratchFolder();
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1" };
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
   const git = (...args) =>
     execFileSync("git", [...identity, ...args], { cwd: folder.path, env, encoding: "utf8", stdio: "pipe" }).trim();
-  git("init", "--initial-branch=main");
+  git("init", "--initial-branch=main", `--object-format=${objectFormat}`);
   const gitDir = join(folder.path, ".git");
   const reader = new GitReader(gitDir);
   onTestFinished(() => {

@@ -58,6 +58,16 @@ test("reports each kind of name, with the commit that removed it and its new nam
   ]);
 });
 
+test("reads a SHA-256 checkout", async () => {
+  const repository = gitRepository(
+    { "AGENTS.md": "Call `loadCart()` in `src/cart.ts`.\n", "src/cart.ts": code },
+    "sha256",
+  );
+  expect(await repository.reader.changes(null, repository.head)).toHaveLength(2);
+  const removedIn = repository.commit({ "src/cart.ts": null, "src/keep.ts": "1" });
+  expect(await findingsOf(repository)).toMatchObject([{ removedIn }, { removedIn }]);
+});
+
 test("leaves out what a line bans, or says is gone", async () => {
   const quiet = [
     "Never call `loadCart`.",

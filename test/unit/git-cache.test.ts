@@ -127,3 +127,12 @@ test("a mirror of many packs is packed into one, which keeps a commit that was f
   expect(existsSync(join(packs, "tmp_pack_abandoned"))).toBe(false);
   expect([await linesAt(mirror, forced), await mirror.reader.has("1".repeat(40))]).toEqual([["one"], false]);
 });
+
+test("a mirror can fetch where git creates SHA-256 repositories by default", async () => {
+  const [{ open, folder }, origin] = [cache(), gitRepository({ "a.txt": "one\n" })];
+  const wrapper = `#!/bin/sh\nPATH='${process.env.PATH}' GIT_DEFAULT_HASH=sha256 exec git "$@"\n`;
+  writeFileSync(join(folder, "..", "git"), wrapper, { mode: 0o755 });
+  vi.stubEnv("PATH", join(folder, ".."));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await open().of(1n).resolve(remoteOf(origin), "main")).toBe(origin.head);
+});

@@ -73,5 +73,6 @@ export async function tryGit(gitDir: string | null, args: string[], options?: Gi
 }
 
 export async function initBare(gitDir: string): Promise<void> {
-  await git(null, ["init", "--quiet", "--bare", "--template=", "--initial-branch=main", "--", gitDir]);
+  const options = ["--quiet", "--bare", "--template=", "--initial-branch=main", "--object-format=sha1"];
+  await git(null, ["init", ...options, "--", gitDir]);
 }
