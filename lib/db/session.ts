@@ -1,5 +1,6 @@
 import pg from "pg";
 import { errorCodeOf, SetupError } from "../base/errors.ts";
+import { isUntrustedCertificate } from "../base/network-cause.ts";
 import { startEmbeddedServer } from "./embedded.ts";
 
 /** PostgreSQL, or the folder of an embedded database. */
@@ -7,7 +8,10 @@ export type DatabasePlace = { databaseUrl: string } | { folder: string };
 
 export function cannotConnect(error: unknown): SetupError {
   const cause = (error instanceof Error && error.message) || errorCodeOf(error);
-  return new SetupError(`Cannot connect to PostgreSQL (${cause}). Check DATABASE_URL, and that the server is running.`);
+  const fix = isUntrustedCertificate(error)
+    ? "Add sslrootcert=FILE to DATABASE_URL's parameters, with the PEM file of the server's certificate authority."
+    : "Check DATABASE_URL, and that the server is running.";
+  return new SetupError(`Cannot connect to PostgreSQL (${cause}). ${fix}`);
 }
 
 /** Opens a single connection outside the pool. Unlike `openDatabase`, it runs no migrations. */
