@@ -2,6 +2,7 @@ import { IbidError, isIbidError } from "../base/errors.ts";
 import { limits, tooLarge } from "../domain/limits.ts";
 import { parseRequest } from "../domain/parse-request.ts";
 import { type CitationObject, type StoreRequest, storeRequest } from "../domain/requests.ts";
+import { NO_REASON } from "../domain/required-reason.ts";
 import type { Carried } from "./carried.ts";
 
 export const formatNames = {
@@ -96,7 +97,7 @@ export function addEntry(entries: Entry[], entry: Entry): void {
 
 /** Validates a record's fields with the schema of a store request. */
 export function requestOf(fields: Partial<Record<keyof StoreRequest, unknown>>): ImportRecord["request"] {
-  const request = parseRequest(storeRequest, fields);
+  const request = parseRequest(storeRequest, fields.reason === NO_REASON ? { ...fields, reason: undefined } : fields);
   const citations = [request.citations ?? []].flat().map((citation) => {
     if (typeof citation === "string" || citation.type !== "kept") return citation;
     throw malformed('A citation\'s "type" must be file or text.');

@@ -33,7 +33,7 @@ test("what Copilot's client stores comes back in its own format, to whoever may 
 
   expect((await reader(`${repo}/recent?limit=10`)).body).toEqual([
     { id: body.id, ...entry },
-    { id: bare.id, subject: "http", fact: bare.fact, citations: ["src/http.ts:5"] },
+    { id: bare.id, subject: "http", fact: bare.fact, citations: ["src/http.ts:5"], reason: "No reason was given." },
   ]);
   expect((await reader(`${repo}/recent?limit=1`)).body).toHaveLength(1);
   expect((await reader(repo, entry)).status).toBe(403);

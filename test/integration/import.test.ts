@@ -121,6 +121,18 @@ test("an export comes back with nothing lost or doubled, and never round approva
   expect(await importing(file)).toEqual(Array(6).fill("suggested"));
 });
 
+test("an export has the reason that Copilot requires, and an import does not store the placeholder", async () => {
+  const repo = await stack.repository();
+  await stack.store(repo, TIMEOUT_FACT);
+  await stack.store(repo, quoted("Use pnpm", { reason: " " }));
+  const file = await exportOf(repo);
+  expect(file.map(({ reason }) => reason)).toEqual(Array(2).fill("No reason was given."));
+  expect(await importing(file)).toEqual(["skipped", "skipped"]);
+  await stack.api("repo-admin").delete(`/repos/${repo}/facts`);
+  expect(await importing(file)).toEqual(["active", "active"]);
+  expect((await stack.list(repo)).map(({ reason }) => reason)).toEqual(["", ""]);
+});
+
 test("a file's anchors are not believed, and its importer is the author", async () => {
   const repo = await stack.repository();
   await stack.store(repo, TIMEOUT_FACT, "repo-admin");

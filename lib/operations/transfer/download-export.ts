@@ -3,6 +3,7 @@ import type { Prisma, Wording } from "../../db/generated/client.ts";
 import type { Actor } from "../../domain/access.ts";
 import type { Citation } from "../../domain/citation.ts";
 import type { CitationView } from "../../domain/memory.ts";
+import { requiredReason } from "../../domain/required-reason.ts";
 import { maskSecret } from "../../domain/stored-secrets.ts";
 import { audit } from "../accounts/audit.ts";
 import type { Context } from "../context.ts";
@@ -65,7 +66,7 @@ function recordOf(context: Context, viewer: Actor, { view, row }: Owned, wording
       : { type: "user" },
     subject: view.subject,
     fact: view.fact,
-    reason: view.reason,
+    reason: requiredReason(view.reason),
     citations: view.citations.map(plainCitation),
     ibid: {
       state,

@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { IbidError } from "../../base/errors.ts";
 import { formatPlace } from "../../domain/citation.ts";
 import type { CitationView, MemoryView } from "../../domain/memory.ts";
+import { requiredReason } from "../../domain/required-reason.ts";
 import type { Operations } from "../../operations/index.ts";
 import { type Admit, requireToken } from "./admission.ts";
 import { type Api, body, query, repository } from "./call.ts";
@@ -36,14 +37,14 @@ export function copilotRoutes(operations: Operations, admit: Admit): Hono<Api> {
   return api;
 }
 
-/** The format has no nulls: what is empty is left out. */
+/** The format has no nulls: an empty source is left out. */
 function entryOf({ id, subject, fact, citations, reason, source }: MemoryView) {
   return {
     id,
     subject,
     fact,
     citations: citations.flatMap(formatCitation),
-    reason: reason || undefined,
+    reason: requiredReason(reason),
     source: Object.values(source).some(Boolean) ? source : undefined,
   };
 }
