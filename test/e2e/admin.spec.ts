@@ -3,7 +3,7 @@ import { startModelServer } from "../support/model-server.ts";
 import { button, expectAccessible, signIn, test } from "./demo.ts";
 
 test("the operator picks a model and catches up, on pages that nobody else finds", async ({ page, demo }) => {
-  const model = await startModelServer();
+  const model = await startModelServer({ deployments: ["reviews-eu"] });
   try {
     await signIn(page, "enterprise-owner", `${demo.url}/`);
     await page.getByRole("link", { name: "This server" }).click();
@@ -32,6 +32,10 @@ test("the operator picks a model and catches up, on pages that nobody else finds
     await button(page, "Save").click();
     await expect(page.getByRole("status")).toHaveText("Saved.");
     await expect(page.getByText(`Ibid uses large at ${model.url}`)).toBeVisible();
+
+    await page.getByLabel("Name", { exact: true }).fill("reviews-eu");
+    await button(page, "Save").click();
+    await expect(page.getByText(`Ibid uses reviews-eu at ${model.url}`)).toBeVisible();
 
     await button(page, "Turn off the model").click();
     await button(page, "Turn off").click();

@@ -101,7 +101,7 @@ describe("the operator", () => {
     await expectRefused({ apiKey: wrongKey }, /refused the key/);
     await expectRefused({ apiKey: null }, /wants a key/);
     await expectRefused({ apiKey: `Bearer ${wrongKey}` }, /the key alone/);
-    await expectRefused({ model: "huge" }, /not in the provider's list/);
+    await expectRefused({ model: "huge" }, /not in the provider's list, and a test request failed.*404/);
     await expectRefused({ baseUrl: model.url.replace("/v1", "") }, /ends in \/v1/);
     for (const baseUrl of ["", "localhost"]) await expectRefused({ baseUrl }, /must be an http or https URL/);
     await expectRefused({ baseUrl: `${model.url}?key=${wrongKey}` }, /no user name, password/);
@@ -110,6 +110,13 @@ describe("the operator", () => {
     model.fail(307, "", { location: `${other.url}/models` });
     await expectRefused({}, /redirects/);
     expect([other.requests, await status()]).toEqual([[], before]);
+  });
+
+  test("a deployment's name, which the provider does not list, is tested with one completion", async () => {
+    const azure = await anotherServer({ deployments: ["reviews-eu"] });
+    expect((await choose({ ...azure.choice(), model: "reviews-eu" })).body.choice.model).toBe("reviews-eu");
+    expect(azure.requests.map(({ path }) => path)).toEqual(["/v1/models", "/v1/chat/completions"]);
+    expect(await ask()).toEqual({ model: "reviews-eu", durable: false });
   });
 
   test("a key that was sealed under another secret is asked for again", async () => {

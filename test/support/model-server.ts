@@ -36,8 +36,11 @@ function questionIn(body) {
   return content && JSON.parse(content[0].text ?? content);
 }
 
-/** A provider on loopback, in Anthropic's format and OpenAI's. With `key: null` it wants none, as a local one would. */
-export async function startModelServer({ key = randomText(40) } = {}) {
+/**
+ * A provider on loopback, in Anthropic's format and OpenAI's. With `key: null` it wants none, as a local one would.
+ * Like Azure OpenAI, it also answers to the names of its `deployments`, which it does not list.
+ */
+export async function startModelServer({ key = randomText(40), deployments = [] } = {}) {
   let reply;
   let fault;
   const http = createServer(async (request, response) => {
@@ -55,6 +58,7 @@ export async function startModelServer({ key = randomText(40) } = {}) {
     if (key && given !== key) return send(401, { error: { message: `Incorrect key: ${given}` } });
     if (path === "/v1/models") return send(200, modelList(isAnthropic, searchParams.get("after_id")));
     if (!completions[path]) return send(404, { error: { message: "Not found" } });
+    if (![...MODELS, ...deployments].includes(body.model)) return send(404, { error: { code: "DeploymentNotFound" } });
     const said = typeof reply === "function" ? await reply(question) : reply;
     send(200, completions[path](body.model, typeof said === "string" ? said : JSON.stringify(said)));
   });

@@ -4,7 +4,7 @@ import { useMemo, useState } from "react";
 import type { ResultOf } from "@/app/_lib/runtime.ts";
 import { ActionForm } from "../../_components/action-form.tsx";
 import { ConfirmedButton } from "../../_components/confirmed-button.tsx";
-import { Select } from "../../_components/field.tsx";
+import { Input, Select } from "../../_components/field.tsx";
 import { ErrorNotice } from "../../_components/notices.tsx";
 import { useAction } from "../../_components/use-action.ts";
 import { chooseModelAction, listModelsAction, removeModelAction } from "../../_lib/actions.ts";
@@ -39,14 +39,12 @@ export function ModelForm({ status }: { status: Status }) {
 
   function change(next: Connection) {
     // Another provider has other models.
-    if (next.provider !== provider || next.baseUrl !== baseUrl) offer([]);
+    if (next.provider !== provider || next.baseUrl !== baseUrl) {
+      setListed([]);
+      draft.set("chosenModel")("");
+    }
     draft.set("connection")(next);
     setOutcome("");
-  }
-
-  function offer(ids: string[]) {
-    setListed(ids);
-    if (!ids.includes(model)) draft.set("chosenModel")("");
   }
 
   function act<Value>(action: () => Promise<Attempt<Value>>, conclude: (value: Value) => string) {
@@ -59,7 +57,7 @@ export function ModelForm({ status }: { status: Status }) {
     act(
       () => listModelsAction(request),
       ({ models: ids }) => {
-        offer(ids);
+        setListed(ids);
         if (ids.length === 0) return "The provider has no models. Add one there, and list them again.";
         return `The provider lists ${plural(ids.length, "model")}. Pick one, and save.`;
       },
@@ -103,6 +101,13 @@ export function ModelForm({ status }: { status: Status }) {
             List models
           </button>
         </div>
+        <Input
+          label="Name"
+          hint="Or type one that is not listed, such as an Azure OpenAI deployment. Saving tests it with one request."
+          value={model}
+          spellCheck={false}
+          onChange={(event) => draft.set("chosenModel")(event.target.value.trim())}
+        />
         <ConflictNotice changes={draft.conflict} />
         <ErrorNotice message={pending ? undefined : error} />
         <div className="flex flex-wrap items-center gap-3">

@@ -8,8 +8,9 @@ import {
   modelRemovalRequest,
 } from "../../domain/model-requests.ts";
 import { parseExactly } from "../../domain/parse-request.ts";
+import { complete } from "../../llm/complete.ts";
 import { listProviderModels } from "../../llm/list-models.ts";
-import { ModelError } from "../../llm/provider.ts";
+import { ModelError, type Provider } from "../../llm/provider.ts";
 import { audit } from "../accounts/audit.ts";
 import { requireOperator } from "../accounts/operators.ts";
 import { requireRevision } from "../accounts/settings-revision.ts";
@@ -58,6 +59,17 @@ async function savedKeyFor(context: Context, { provider, baseUrl }: ModelListReq
   return saved?.provider === provider && saved.baseUrl === baseUrl ? openKey(context, saved) : null;
 }
 
+/** Azure OpenAI is called by the name of a deployment, which its list does not have. */
+async function testUnlisted(context: Context, provider: Provider, model: string): Promise<void> {
+  try {
+    await complete(provider, model, { system: "Answer with the word OK.", user: "{}" }, context.model.timeoutMs);
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    const detail = `That model is not in the provider's list, and a test request failed. ${error.message}`;
+    throw new IbidError("invalid_request", detail);
+  }
+}
+
 /** Calls the provider first, so that a wrong URL, key or model fails now and not in a background job. */
 export async function chooseModel(context: Context, actor: Actor, input: unknown) {
   requireOperator(context, actor);
@@ -66,9 +78,7 @@ export async function chooseModel(context: Context, actor: Actor, input: unknown
   // Also checked before the provider is asked: another save may have replaced the key that this one relies on.
   requireRevision(revision, revisionOfChoice(await loadChoice(context.db)));
   const { apiKey, models } = await askProvider(context, request);
-  if (!models.includes(model)) {
-    throw new IbidError("invalid_request", "That model is not in the provider's list. List the models, and pick one.");
-  }
+  if (!models.includes(model)) await testUnlisted(context, { ...request, apiKey }, model);
   const { provider, baseUrl } = request;
   const sealedKey = apiKey ? context.keyring.seal(apiKey) : null;
   const choice = { ...THE_CHOICE, provider, baseUrl, model, sealedKey, chosenAt: context.clock.now() };

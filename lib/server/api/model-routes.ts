@@ -30,7 +30,7 @@ export const modelRoutes = [
     response: modelStatus.meta({ id: "ModelStatus" }),
     handle: (operations, { actor }) => operations.getModel(actor),
   }),
-  route("PUT /admin/model", "chooseModel", "Choose a model from a provider's list", {
+  route("PUT /admin/model", "chooseModel", "Choose a model; one that the provider does not list is tested", {
     body: modelChoiceRequest.meta({ id: "ModelChoiceRequest" }),
     response: modelStatus.meta({ id: "ModelStatus" }),
     handle: (operations, { actor, body }) => operations.chooseModel(actor, body),
