@@ -17,6 +17,7 @@ import { problemResponse } from "./api/problem.ts";
 import { createRateLimit } from "./api/rate-limit.ts";
 import { apiRoutes } from "./api/routes.ts";
 import { mcpEndpoint } from "./mcp/endpoint.ts";
+import { noOAuthResponse, oauthPaths } from "./no-oauth.ts";
 import type { Metrics } from "./observe/metrics.ts";
 import { nameRoute, observeRequests } from "./observe/requests.ts";
 import { probeRoutes } from "./observe/routes.ts";
@@ -39,7 +40,11 @@ const notPages = /^\/(?:api\/(?!auth\/)|agents\/|(?:healthz|readyz|metrics|clien
 export function createRequestListener({ config, log, db, app, pages, metrics }: Served): RequestListener {
   const hono = new Hono<{ Bindings: HttpBindings }>();
   hono.onError((error) => problemResponse(error, log));
-  hono.notFound(() => problemResponse(new IbidError("not_found", "No such route. The API is under /api/v1."), log));
+  hono.notFound(({ req }) =>
+    oauthPaths.test(req.path)
+      ? noOAuthResponse()
+      : problemResponse(new IbidError("not_found", "No such route. The API is under /api/v1."), log),
+  );
   hono.use(async (call, next) => {
     await next();
     nameRoute(call.env.outgoing, routePath(call));
@@ -74,7 +79,8 @@ export function createRequestListener({ config, log, db, app, pages, metrics }: 
 
   const answerWithHono = getRequestListener(hono.fetch, { overrideGlobalObjects: false });
   const answer: RequestListener = (request, response) => {
-    const handle = pages && !notPages.test(request.url ?? "") ? pages.handle : answerWithHono;
+    const { url = "" } = request;
+    const handle = pages && !notPages.test(url) && !oauthPaths.test(url) ? pages.handle : answerWithHono;
     handle(request, response).catch((error) => {
       log.error({ error }, "a request failed");
       response.destroy();

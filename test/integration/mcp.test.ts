@@ -315,3 +315,27 @@ test("/mcp keeps the API's limits, and refuses pages of other origins", async ()
   const batch = Array.from({ length: RATE_LIMIT + 1 }, (_, id) => ({ ...read, id }));
   expect(await status(token, batch)).toBe(429);
 });
+
+test("a client that tries OAuth is told to use a token", async () => {
+  for (const path of ["/mcp", "/api/v1/status"]) {
+    const response = await fetch(stack.url + path);
+    expect([response.status, (await response.json()).detail]).toEqual([401, expect.stringMatching(/\/settings/)]);
+  }
+  for (const route of [
+    "GET /.well-known/oauth-protected-resource/mcp",
+    "GET /.well-known/oauth-authorization-server",
+    "GET /.well-known/openid-configuration/mcp",
+    "GET /mcp/.well-known/openid-configuration",
+    "GET /authorize?client_id=1",
+    "POST /register",
+    "POST /token",
+  ]) {
+    const [method, path] = route.split(" ");
+    const response = await fetch(stack.url + path, { method });
+    const advice = expect.stringMatching(/no OAuth.*Bearer TOKEN/);
+    expect([response.status, await response.json()], route).toMatchObject([
+      404,
+      { code: "not_found", detail: advice, error_description: advice },
+    ]);
+  }
+});

@@ -8,9 +8,12 @@ export type Admitted = Awaited<ReturnType<Operations["authenticate"]>>;
 /** Checks a request's Authorization header, and counts the request against its token's limit. */
 export type Admit = (authorization: string | undefined, repository?: unknown) => Promise<Admitted>;
 
+export const HOW_TO_AUTHENTICATE =
+  "Send an Ibid token in the header Authorization: Bearer TOKEN. Create one on this server's /settings page, or run `ibid login` and use `ibid mcp`.";
+
 export function bearerToken(authorization: string | undefined): string {
   const token = /^Bearer\s+(\S+)$/i.exec(authorization ?? "")?.[1];
-  if (!token) throw new IbidError("unauthenticated", "Send an Ibid token in the header Authorization: Bearer TOKEN.");
+  if (!token) throw new IbidError("unauthenticated", HOW_TO_AUTHENTICATE);
   return token;
 }
 

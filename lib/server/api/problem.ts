@@ -35,13 +35,10 @@ export function problemResponse(thrown: unknown, log: Log): Response {
   const headers = new Headers({ "content-type": "application/problem+json" });
   if (error.retryAfterSeconds) headers.set("retry-after", `${error.retryAfterSeconds}`);
   if (status === 401) headers.set("www-authenticate", "Bearer");
-  const body = {
-    type: `urn:ibid:error:${error.code}`,
-    title: error.code.replaceAll("_", " "),
-    status,
-    code: error.code,
-    detail: error.message,
-    blockedBy: error.blockedBy,
-  };
-  return new Response(JSON.stringify(body), { status, headers });
+  return new Response(JSON.stringify(problemOf(error)), { status, headers });
+}
+
+export function problemOf({ code, message, blockedBy }: IbidError) {
+  const status = httpStatusByCode[code];
+  return { type: `urn:ibid:error:${code}`, title: code.replaceAll("_", " "), status, code, detail: message, blockedBy };
 }
