@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-24.04
     # .ci/run installs Debian's chromium-headless-shell, which Ubuntu does not package.
     container:
-      image: node:20-bookworm
+      image: node:24-bookworm
       # The tests kill servers, and an init process reaps the children that they leave.
       options: --init
     timeout-minutes: 60
