@@ -11,7 +11,7 @@ type Apps = RestEndpointMethodTypes["apps"];
 type InstallationData = Apps["getInstallation"]["response"]["data"];
 type RepositoryData = Pick<
   Apps["listReposAccessibleToInstallation"]["response"]["data"]["repositories"][number],
-  "id" | "owner" | "name" | "private" | "default_branch" | "pushed_at"
+  "id" | "owner" | "name" | "private" | "archived" | "default_branch" | "pushed_at"
 >;
 
 /** An installation token lasts an hour, and a long fetch must fit in what is left. */
@@ -162,6 +162,7 @@ function toRepository(repository: RepositoryData) {
     owner: repository.owner.login,
     name: repository.name,
     private: repository.private,
+    archived: repository.archived,
     defaultBranch: repository.default_branch,
     /** The last push to any ref, in whole seconds. Null if GitHub does not tell. */
     pushedAt: repository.pushed_at ? new Date(repository.pushed_at) : null,

@@ -255,3 +255,34 @@ test("a job waits out a rate limit without using its attempts, while people are 
   await drained();
   expect([(await stack.replies(repo, number)).length, await failing()]).toEqual([1, []]);
 });
+
+test("an archived repository is left alone until someone asks for it, or it is unarchived", async () => {
+  const archive = (repo, archived) => stack.github("org-owner").request("PATCH", `/repos/${repo}`, { archived });
+  const repos = [];
+  stack.sandbox.webhooks.hold();
+  for (let count = 0; count < 3; count++) {
+    repos.push(await stack.repository());
+    await archive(repos[count], true);
+  }
+  stack.sandbox.webhooks.release();
+  const [recalled, backfilled, unarchived] = repos;
+  async function workOn(repo) {
+    await drained();
+    const { db } = stack.context;
+    const where = { repositoryId: await idOf(repo) };
+    return {
+      fetched: existsSync(join(stack.dataDir, "mirrors", `${where.repositoryId}.git`)),
+      read: (await db.reading.count({ where: { ...where, commit: { not: null } } })) > 0,
+      backfilled: (await db.backfill.count({ where: { ...where, state: "done" } })) > 0,
+    };
+  }
+  await catchUpAndWait(stack.context, { force: true });
+  for (const repo of repos) expect(await workOn(repo)).toEqual({ fetched: false, read: false, backfilled: false });
+
+  await stack.recall(recalled);
+  expect(await workOn(recalled)).toEqual({ fetched: true, read: true, backfilled: false });
+  await stack.api("writer").post(`/repos/${backfilled}/backfill`, {});
+  expect(await workOn(backfilled)).toMatchObject({ backfilled: true });
+  await archive(unarchived, false);
+  expect(await workOn(unarchived)).toEqual({ fetched: true, read: true, backfilled: true });
+});

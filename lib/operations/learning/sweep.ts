@@ -7,18 +7,24 @@ import {
   beginBackfill,
   IN_BULK,
   mayLearn,
-  queueReading,
+  queueFirstReading,
   requestSweep,
   wakeLearning,
 } from "../repositories/request-learning.ts";
 
 const BATCH_SIZE = 500;
 
-/** Starts the reading and the backfill of every repository that may learn and still lacks one. */
+/** Starts the reading and the backfill of every unarchived repository that may learn and still lacks one. */
 export async function sweepRepositories(context: Context, job: JobData["sweep"]): Promise<void> {
   const ownerId = job.ownerId === undefined ? undefined : BigInt(job.ownerId);
   const unread = { NOT: { reading: { readerVersion: READER_VERSION } } };
-  const due = { ownerId, slug: { not: null }, learningEnabled: true, OR: [unread, { backfill: null }] };
+  const due = {
+    ownerId,
+    slug: { not: null },
+    archived: false,
+    learningEnabled: true,
+    OR: [unread, { backfill: null }],
+  };
   for (let after: bigint | undefined = 0n; after !== undefined; ) {
     const rows = await context.db.repository.findMany({
       where: { ...due, id: { gt: after } },
@@ -29,12 +35,7 @@ export async function sweepRepositories(context: Context, job: JobData["sweep"])
     for (const { owner: account, ...row } of rows) {
       if (!serves(context, account.login) || !mayLearn({ ...row, account })) continue;
       await context.db.$transaction(async (tx) => {
-        if (row.reading?.readerVersion !== READER_VERSION) {
-          const where = { repositoryId: row.id };
-          const queued = { queued: true, commit: null, readerVersion: READER_VERSION };
-          await tx.reading.upsert({ where, create: { ...where, ...queued }, update: queued });
-          await queueReading(context, tx, row.id, IN_BULK);
-        }
+        if (row.reading?.readerVersion !== READER_VERSION) await queueFirstReading(context, tx, row.id, IN_BULK);
         if (!row.backfill) await beginBackfill(context, tx, row, DEFAULT_BACKFILL_PULLS, IN_BULK);
       });
     }
@@ -45,6 +46,8 @@ export async function sweepRepositories(context: Context, job: JobData["sweep"])
 
 /** After an upgrade to a new reader, the files are read again at once, and not at the next nightly sweep. */
 export async function sweepIfReaderIsNew(context: Context): Promise<void> {
-  const outdated = await context.db.reading.findFirst({ where: { readerVersion: { not: READER_VERSION } } });
+  const outdated = await context.db.reading.findFirst({
+    where: { readerVersion: { not: READER_VERSION }, repository: { archived: false } },
+  });
   if (outdated) await requestSweep(context);
 }

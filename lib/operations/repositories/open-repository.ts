@@ -12,6 +12,7 @@ import { anySituation, decide, enforce, type PolicyResult } from "../../domain/p
 import { loadPerson } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
 import { fullName, loadRepository, type Repository } from "./repository.ts";
+import { readOnDemand } from "./request-learning.ts";
 import { discoverRepository, syncRepository } from "./sync-repository.ts";
 
 /** "owner/name", or GitHub's id. */
@@ -52,6 +53,7 @@ export async function openRepository(
   }
   if (writes) refuseReadOnly(actor, description);
   if (governed) enforce(await ruleOnFacts(context, actor, repository));
+  if (repository.archived) await readOnDemand(context, repository);
   return { actor, repository, role };
 }
 

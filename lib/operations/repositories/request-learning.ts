@@ -3,7 +3,9 @@ import type { Tx } from "../../db/database.ts";
 import type { Timing } from "../../db/queue.ts";
 import { DEFAULT_BACKFILL_PULLS } from "../../domain/learning-requests.ts";
 import { anySituation, decide, type RepositoryPolicy } from "../../domain/policy.ts";
+import { READER_VERSION } from "../../learning/read-file-facts.ts";
 import type { Context } from "../context.ts";
+import type { Repository } from "./repository.ts";
 
 export function mayLearn(repository: RepositoryPolicy & { learningEnabled: boolean }): boolean {
   return repository.learningEnabled && !decide("facts", { ...anySituation, repository }).blocker;
@@ -16,6 +18,13 @@ export function queueReading(context: Context, tx: Tx, repositoryId: bigint, opt
   return context.queue.add(tx, "reading", `repository ${repositoryId}`, { repositoryId: `${repositoryId}` }, options);
 }
 
+/** For a repository that this release has not read. It is marked, so that it is queued once. */
+export async function queueFirstReading(context: Context, tx: Tx, repositoryId: bigint, options?: Timing) {
+  const queued = { queued: true, commit: null, readerVersion: READER_VERSION };
+  await tx.reading.upsert({ where: { repositoryId }, create: { repositoryId, ...queued }, update: queued });
+  await queueReading(context, tx, repositoryId, options);
+}
+
 /** Queues a reading of all its files, even unchanged ones. */
 export async function queueRereading(context: Context, tx: Tx, repositoryId: bigint): Promise<void> {
   await tx.reading.updateMany({ where: { repositoryId }, data: { commit: null } });
@@ -24,6 +33,15 @@ export async function queueRereading(context: Context, tx: Tx, repositoryId: big
 
 export async function requestReading(context: Context, repositoryId: bigint): Promise<void> {
   await context.db.$transaction((tx) => queueReading(context, tx, repositoryId));
+  context.queue.wake("reading");
+}
+
+/** No sweep reads an archived repository, so whoever opens one starts that. */
+export async function readOnDemand(context: Context, repository: Repository): Promise<void> {
+  const where = { repositoryId: repository.id };
+  const reading = await context.db.reading.findUnique({ where, select: { readerVersion: true } });
+  if (reading?.readerVersion === READER_VERSION || !mayLearn(repository)) return;
+  await context.db.$transaction((tx) => queueFirstReading(context, tx, repository.id));
   context.queue.wake("reading");
 }
 

@@ -18,7 +18,15 @@ export async function syncInstallation(context: Context, installationId: bigint)
   await saveAccount(context, installation);
   // Read first, so that a repository which is created meanwhile is not taken for a removed one.
   const where = { ownerId: installation.account.id, slug: { not: null } };
-  const select = { id: true, ownerId: true, name: true, slug: true, private: true, defaultBranch: true } as const;
+  const select = {
+    id: true,
+    ownerId: true,
+    name: true,
+    slug: true,
+    private: true,
+    archived: true,
+    defaultBranch: true,
+  } as const;
   const unlisted = new Map((await context.db.repository.findMany({ where, select })).map((row) => [row.id, row]));
   const repositories = await context.github.repositories(installationId);
   for (const repository of repositories) {

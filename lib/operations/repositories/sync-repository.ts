@@ -3,7 +3,7 @@ import type { Installation, RepositoryInfo } from "../../github/directory.ts";
 import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
 import { loadRepository, type Repository, slugOf } from "./repository.ts";
-import { beginLearning, forgetReadings, queueReading, wakeLearning } from "./request-learning.ts";
+import { beginLearning, forgetReadings, queueReading, requestSweep, wakeLearning } from "./request-learning.ts";
 
 // Events only say what to look at. What is stored comes from GitHub's answer, so their order does not matter.
 
@@ -27,8 +27,8 @@ export async function discoverRepository(context: Context, owner: string, repo: 
 }
 
 function columnsOf(info: RepositoryInfo) {
-  const { ownerId, name, defaultBranch } = info;
-  return { ownerId, name, slug: slugOf(info) as string | null, private: info.private, defaultBranch };
+  const { ownerId, name, archived, defaultBranch } = info;
+  return { ownerId, name, slug: slugOf(info) as string | null, private: info.private, archived, defaultBranch };
 }
 
 export function isCurrent(row: ReturnType<typeof columnsOf>, info: RepositoryInfo): boolean {
@@ -43,7 +43,7 @@ export async function saveRepository(
   inBulk = false,
 ): Promise<Repository | null> {
   if (info.ownerId !== installation.account.id || !serves(context, info.owner)) return null;
-  const { id, ownerId, defaultBranch } = info;
+  const { id, ownerId, archived, defaultBranch } = info;
   const fields = columnsOf(info);
   const known = await loadRepository(context, { id });
   if (known && isCurrent(known, info) && known.installationId === installation.id) return known;
@@ -60,10 +60,13 @@ export async function saveRepository(
     // Pushes may have been missed while the App had no access.
     await tx.repository.update({ where: { id }, data: { ...fields, refsVersion: { increment: 1 } } });
     if (known?.installationId !== installation.id)
-      await (inBulk ? forgetReadings(tx, id) : beginLearning(context, tx, { id, ownerId }));
+      await (inBulk || archived ? forgetReadings(tx, id) : beginLearning(context, tx, { id, ownerId }));
+    else if (archived && !known.archived)
+      await tx.backfill.deleteMany({ where: { repositoryId: id, state: "running" } });
     else if (known.defaultBranch !== defaultBranch) await queueReading(context, tx, id);
   });
   if (!inBulk) wakeLearning(context);
+  if (!inBulk && known?.archived && !archived) await requestSweep(context, ownerId);
   return loadRepository(context, { id });
 }
 

@@ -79,13 +79,13 @@ async function requireSpareRequests(context: Context, installationId: bigint): P
   if (budget && budget.remaining < budget.limit * RESERVED_SHARE) throw mustWait(budget.resetInSeconds);
 }
 
-/** Their refs may have moved without a webhook. Only those with facts or a reading get a job. */
+/** Their refs may have moved without a webhook. Only unarchived ones with facts or a reading get a job. */
 async function notePushes(context: Context, repositories: { id: bigint }[]): Promise<void> {
   const { db, queue } = context;
   for (let start = 0; start < repositories.length; start += BATCH_SIZE) {
     const id = { in: repositories.slice(start, start + BATCH_SIZE).map((repository) => repository.id) };
     await db.repository.updateMany({ where: { id }, data: { refsVersion: { increment: 1 } } });
-    const where = { id, OR: [{ factCount: { gt: 0 } }, { reading: { queued: false } }] };
+    const where = { id, archived: false, OR: [{ factCount: { gt: 0 } }, { reading: { queued: false } }] };
     const rows = await db.repository.findMany({ where, select: { id: true } });
     await db.$transaction(async (tx) => {
       for (const row of rows)

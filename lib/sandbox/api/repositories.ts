@@ -28,7 +28,12 @@ const newRepository = z.object({
 });
 const newFork = z.object({ organization: z.string().optional(), name: z.string().optional() });
 const transfer = z.object({ new_owner: z.string(), new_name: z.string().optional() });
-const repositoryEdits = z.object({ name: z.string().optional(), default_branch: z.string().optional(), ...visibility });
+const repositoryEdits = z.object({
+  name: z.string().optional(),
+  default_branch: z.string().optional(),
+  archived: z.boolean().optional(),
+  ...visibility,
+});
 
 function wantsPrivate(fields: { private?: boolean; visibility?: string }): boolean | undefined {
   return fields.visibility ? fields.visibility === "private" : fields.private;

@@ -117,7 +117,7 @@ export async function createRepository(world: World, sender: string, fields: Rep
 
 export async function editRepository(
   context: RepositoryContext,
-  edits: { name?: string; default_branch?: string; private?: boolean },
+  edits: { name?: string; default_branch?: string; private?: boolean; archived?: boolean },
 ): Promise<void> {
   const { world, repository } = context;
   const gitDir = world.gitDir(repository);
@@ -142,6 +142,10 @@ export async function editRepository(
   if (isPrivate !== repository.private) {
     repository.private = isPrivate;
     events.push(...repositoryEvent(context, "repository", { action: isPrivate ? "privatized" : "publicized" }));
+  }
+  if (edits.archived === !repository.archived) {
+    repository.archived = edits.archived;
+    events.push(...repositoryEvent(context, "repository", { action: edits.archived ? "archived" : "unarchived" }));
   }
   await publish(world, events);
 }

@@ -39,6 +39,7 @@ export interface Repository {
   formerNames: string[];
   description: string | null;
   private: boolean;
+  archived?: boolean;
   defaultBranch: string;
   collaborators: Record<string, Role>;
   createdAt: string;

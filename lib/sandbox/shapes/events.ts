@@ -21,7 +21,7 @@ interface Payloads {
   pull_request_review_comment: CommentPayload<Hook<"webhook-pull-request-review-comment-created">>;
   issue_comment: CommentPayload<Hook<"webhook-issue-comment-created">>;
   member: Hook<`webhook-member-${"added" | "edited" | "removed"}`>;
-  repository: Hook<`webhook-repository-${"created" | "deleted" | "renamed" | "edited" | "privatized" | "publicized" | "transferred"}`>;
+  repository: Hook<`webhook-repository-${"created" | "deleted" | "renamed" | "edited" | "privatized" | "publicized" | "transferred" | "archived" | "unarchived"}`>;
   installation_repositories: Hook<`webhook-installation-repositories-${"added" | "removed"}`>;
   organization: Hook<`webhook-organization-${"member-added" | "member-removed" | "renamed"}`>;
   installation_target: Hook<"webhook-installation-target-renamed">;

@@ -44,7 +44,7 @@ export function repositoryJson(world: World, repository: Repository) {
     visibility: repository.private ? "private" : "public",
     default_branch: repository.defaultBranch,
     fork: repository.parentId !== undefined,
-    archived: false,
+    archived: repository.archived ?? false,
     disabled: false,
     url: api,
     html_url: web,
