@@ -60,8 +60,14 @@ export async function prepareServed(variables = {}) {
     },
 
     /** `wrapper` is a command that ends by becoming the server, as `prlimit` does. */
-    async start(wrapper = []) {
-      const [command, ...args] = [...wrapper, process.execPath, packagePath("dist", "ibid.cjs"), "serve", "--port=0"];
+    async start(wrapper = [], port = 0) {
+      const [command, ...args] = [
+        ...wrapper,
+        process.execPath,
+        packagePath("dist", "ibid.cjs"),
+        "serve",
+        `--port=${port}`,
+      ];
       const child = spawn(command, args, { env: { PATH: process.env.PATH, TMPDIR: folder.path, ...settings } });
       served.child = child;
       ended = once(child, "exit");
