@@ -1,13 +1,16 @@
+import type { MergeMethod } from "./git/merge.ts";
 import { found } from "./http-error.ts";
 import { requireRole } from "./model/access.ts";
 import { type Account, accountOf, type Enterprise, firstOwner } from "./model/accounts.ts";
 import { commitInPlace } from "./model/commit-in-place.ts";
 import { installationOf } from "./model/coverage.ts";
-import { install, setSuspended, uninstall } from "./model/installations.ts";
+import { acceptPermissions, changeApp, install, setSuspended, uninstall } from "./model/installations.ts";
+import { advanceQueue, enqueuePull } from "./model/merge-queue.ts";
 import { publish } from "./model/publish.ts";
+import { pullOf } from "./model/pulls.ts";
 import { renameAccount } from "./model/rename-account.ts";
 import { addEmptyRepositories, findRepository } from "./model/repositories.ts";
-import type { Installation } from "./model/state.ts";
+import type { AppSettings, Installation } from "./model/state.ts";
 import { authorizationRevokedEvent } from "./shapes/events.ts";
 import type { PushOptions } from "./user-client.ts";
 import type { World } from "./world.ts";
@@ -29,6 +32,12 @@ export function createAdmin(world: World) {
     return installation;
   }
 
+  function asWriter(sender: string, repo: string) {
+    const repository = found(findRepository(state, ...(repo.split("/") as [string, string])));
+    requireRole(state, { kind: "user", login: sender }, repository, "write");
+    return { world, repository, sender };
+  }
+
   return {
     renameAccount: async (login: string, to: string) => renameAccount(world, named(login, "User", "Organization"), to),
     install: async (account: string) => install(world, named(account, "User", "Organization")),
@@ -36,12 +45,34 @@ export function createAdmin(world: World) {
     suspend: async (account: string) => setSuspended(world, installedOn(account), true),
     unsuspend: async (account: string) => setSuspended(world, installedOn(account), false),
 
-    /** Commits on the server, like GitHub's web editor: the events of a push, with a fifth of the git processes. */
-    commit(sender: string, repo: string, options: PushOptions) {
-      const repository = found(findRepository(state, ...(repo.split("/") as [string, string])));
-      requireRole(state, { kind: "user", login: sender }, repository, "write");
-      return commitInPlace({ world, repository, sender }, options);
+    /** Sends no event. Each installation keeps its permissions until `acceptPermissions`. */
+    changeApp: (changes: Partial<Omit<AppSettings, "ownerId">>) => changeApp(world, changes),
+    acceptPermissions: async (account: string) => acceptPermissions(world, installedOn(account)),
+
+    /** Gives the App to an enterprise, by its slug, or to an account. */
+    transferApp(owner: string) {
+      const enterprise = state.enterprises.find(({ slug }) => slug === owner);
+      changeApp(
+        world,
+        enterprise ? { ownerId: enterprise.id, public: false } : { ownerId: accountOf(state, owner).id },
+      );
     },
+
+    /** Makes these the accounts of Enterprise Managed Users, which cannot own a public App. */
+    setManagedAccounts(logins: string[]) {
+      state.managedAccountIds = logins.map((login) => named(login, "User", "Organization").id);
+      world.save();
+    },
+
+    enqueuePull(sender: string, repo: string, number: number, method: MergeMethod = "merge") {
+      const context = asWriter(sender, repo);
+      return enqueuePull(context, pullOf(context.repository, number), method);
+    },
+    advanceQueue: (sender: string, repo: string, requiredCheck: string) =>
+      advanceQueue(asWriter(sender, repo), requiredCheck),
+
+    /** Commits on the server, like GitHub's web editor: the events of a push, with a fifth of the git processes. */
+    commit: (sender: string, repo: string, options: PushOptions) => commitInPlace(asWriter(sender, repo), options),
 
     /** Sends no event. Organizations that are given the same id share one enterprise, and so its slug and owners. */
     setEnterprise(login: string, enterprise: Omit<Enterprise, "name"> | null) {

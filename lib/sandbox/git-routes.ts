@@ -2,6 +2,7 @@ import { type Context, Hono } from "hono";
 import { runHttpBackend } from "./git/http-backend.ts";
 import { HttpError } from "./http-error.ts";
 import { readable, requireRole } from "./model/access.ts";
+import { accessOf } from "./model/app-settings.ts";
 import { identifyCaller } from "./model/callers.ts";
 import { moveRefs } from "./model/move-refs.ts";
 import { findRepository } from "./model/repositories.ts";
@@ -18,6 +19,13 @@ async function serveGit(world: World, c: Context, endpoint: string, service: str
   // Git sends credentials only after a 401.
   if (caller.kind === "anonymous" && candidate?.private !== false) throw new HttpError(401, "Requires authentication");
   const repository = readable(world.state, caller, candidate);
+  // GitHub words it so for a fetch too.
+  if (
+    caller.kind === "installation" &&
+    repository.private &&
+    !accessOf(world.state, caller.installation).permissions.contents
+  )
+    throw new HttpError(403, "Write access to repository not granted.");
   const sender = service === PUSH ? requireRole(world.state, caller, repository, "write") : undefined;
 
   const body = c.req.method === "POST" ? new Uint8Array(await c.req.arrayBuffer()) : undefined;

@@ -16,6 +16,7 @@ import { contentRoutes } from "./contents.ts";
 import { type ApiEnv, answerError, type RepositoryEnv } from "./context.ts";
 import { installationRoutes } from "./installations.ts";
 import { memberRoutes } from "./members.ts";
+import { requirePermission } from "./permissions.ts";
 import { pullRoutes } from "./pulls.ts";
 import { limitRate } from "./rate-limit.ts";
 import { newRepositoryRoutes, repositoryRoutes } from "./repositories.ts";
@@ -38,6 +39,7 @@ const enterRepository: MiddlewareHandler<RepositoryEnv> = async (c, next) => {
 
 const inRepository = new Hono<RepositoryEnv>()
   .use(enterRepository)
+  .use(requirePermission)
   .route("/", repositoryRoutes)
   .route("/", collaboratorRoutes)
   .route("/", commentRoutes)
@@ -57,6 +59,7 @@ export function createApi(world: World) {
         await next();
       })
       .use(limitRate)
+      .use("/orgs/*", requirePermission)
       .route("/", installationRoutes)
       .route("/", accountRoutes)
       .route("/", memberRoutes)

@@ -3,13 +3,15 @@ import { z } from "zod";
 import { found, HttpError } from "../http-error.ts";
 import { grantedRole, isInstalledOn, readable, requireRole } from "../model/access.ts";
 import { APP, accountOf, belongsTo, findAccount } from "../model/accounts.ts";
+import { accessOf } from "../model/app-settings.ts";
 import { addGrant, refuseIfSuspended, requireCaller } from "../model/callers.ts";
 import { coveredRepositories, repositorySelection } from "../model/coverage.ts";
 import { install, setCovered, setSuspended, uninstall } from "../model/installations.ts";
 import { redeemCode } from "../model/registration.ts";
 import { type Installation, timestamp } from "../model/state.ts";
 import { randomHex } from "../model/store.ts";
-import { APP_PERMISSIONS, accountJson, appJson, installationJson } from "../shapes/accounts.ts";
+import { appJson, installationJson } from "../shapes/accounts.ts";
+import { appOwnerJson } from "../shapes/app-owner.ts";
 import { permissionsJson, repositoryJson } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/schemas.ts";
 import type { World } from "../world.ts";
@@ -40,7 +42,7 @@ const appRoutes = new Hono<ApiEnv>()
     requireCaller(c.var.caller, "app");
     await next();
   })
-  .get("/", (c) => c.json(appJson(c.var.world)))
+  .get("/", (c) => c.json({ ...appJson(c.var.world), owner: appOwnerJson(c.var.world) }))
   .route("/hook/deliveries", deliveryRoutes)
   .on(["GET", "PATCH"], "/hook/config", async (c) => {
     const { world } = c.var;
@@ -96,7 +98,7 @@ const appRoutes = new Hono<ApiEnv>()
     const answer = {
       token,
       expires_at: timestamp(expiresAt),
-      permissions: APP_PERMISSIONS,
+      permissions: accessOf(world.state, installation).permissions,
       repository_selection: narrowed ? "selected" : repositorySelection(installation),
       repositories: narrowed?.map((repository) => repositoryJson(world, repository)),
     } satisfies Rest<"installation-token">;
@@ -107,11 +109,11 @@ export const installationRoutes = new Hono<ApiEnv>()
   .route("/app", appRoutes)
   .post("/app-manifests/:code/conversions", (c) => {
     const { world } = c.var;
-    const { manifest, owner } = redeemCode(world, c.req.param("code"));
+    const { manifest } = redeemCode(world, c.req.param("code"));
     const app = {
       ...appJson(world),
       name: manifest.name,
-      owner: accountJson(world, owner),
+      owner: appOwnerJson(world),
       html_url: `${world.url}/apps/${APP.slug}`,
     } satisfies Rest<"integration">;
     const { privateKey: pem, clientSecret: client_secret, webhookSecret } = world.state.secrets;

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { HttpError } from "../http-error.ts";
 import type { World } from "../world.ts";
 import { type Account, APP } from "./accounts.ts";
+import { validateSettings } from "./app-settings.ts";
+import type { AppSettings } from "./state.ts";
 import { randomHex } from "./store.ts";
 
 const CODE_LIFETIME_MS = 3_600_000;
@@ -24,7 +26,6 @@ export type Manifest = z.output<typeof manifestSchema>;
 /** The sandbox's only App, as registered from a manifest. */
 export interface Registration {
   manifest: Manifest;
-  owner: string;
   /** Set until it is exchanged for the keys. */
   code?: { value: string; expiresAt: number };
 }
@@ -38,10 +39,19 @@ export function parseManifest(text = ""): Manifest {
   }
 }
 
+/** Throws if GitHub would not create this App for this owner. */
+export function settingsFrom({ state }: World, manifest: Manifest, owner: Account): AppSettings {
+  const { default_permissions: permissions, default_events: events } = manifest;
+  const settings = { permissions, events, public: manifest.public, ownerId: owner.id };
+  validateSettings(state, settings);
+  return settings;
+}
+
 /** Registers the App with no installations, and returns the code to exchange for its keys. */
 export function register(world: World, manifest: Manifest, owner: Account): string {
   const value = randomHex(40);
-  world.registration = { manifest, owner: owner.login, code: { value, expiresAt: Date.now() + CODE_LIFETIME_MS } };
+  world.state.app = settingsFrom(world, manifest, owner);
+  world.registration = { manifest, code: { value, expiresAt: Date.now() + CODE_LIFETIME_MS } };
   world.appUrl = manifest.url;
   world.webhookUrl = manifest.hook_attributes.url;
   world.state.installations = [];

@@ -1,4 +1,6 @@
 import type { components } from "@octokit/openapi-types";
+import type { AccessLevel } from "../../base/app-access.ts";
+import type { MergeMethod } from "../git/merge.ts";
 import type { Account, Enterprise, Role } from "./accounts.ts";
 
 /** All of the sandbox's state outside git. It holds no URL, since the port may change between runs. */
@@ -8,10 +10,24 @@ export interface State {
   accounts: Account[];
   enterprises: Enterprise[];
   hidesEnterpriseOwners?: boolean;
+  /** Absent for the ready-made App. */
+  app?: AppSettings;
+  /** Enterprise Managed Users, and their organizations. */
+  managedAccountIds?: number[];
   personalTokens: Record<string, string>;
   grants: Grant[];
   installations: Installation[];
   repositories: Repository[];
+}
+
+export type Permissions = Record<string, AccessLevel>;
+
+export interface AppSettings {
+  permissions: Permissions;
+  events: string[];
+  public: boolean;
+  /** The id of an account or an enterprise. */
+  ownerId: number;
 }
 
 /** A token that expires: a user's from OAuth, or an installation's. */
@@ -29,6 +45,8 @@ export interface Installation {
   removedRepositoryIds?: number[];
   /** Whether the App has answered its `installation.created` with success. */
   acknowledged?: boolean;
+  /** Set while its owner has not accepted the App's latest permissions. */
+  acceptedPermissions?: Permissions;
 }
 
 export interface Repository {
@@ -48,6 +66,7 @@ export interface Repository {
   reviewComments: ReviewComment[];
   issueComments: Comment[];
   checkRuns: CheckRun[];
+  mergeQueue?: MergeGroup[];
   /** The id of the repository that this is a fork of. */
   parentId?: number;
   /** Set for repositories added in bulk, whose git directory is created on first use. */
@@ -69,6 +88,14 @@ export interface Pull {
   updatedAt: string;
   closedAt: string | null;
   merge: { sha: string; by: string } | null;
+}
+
+export interface MergeGroup {
+  pullNumber: number;
+  method: MergeMethod;
+  /** Both have full ref names. The base's commit is the head of the group ahead, if there is one. */
+  head: { ref: string; sha: string };
+  base: { ref: string; sha: string };
 }
 
 export interface Comment {

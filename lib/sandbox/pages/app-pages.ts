@@ -2,9 +2,10 @@ import { type Context, Hono } from "hono";
 import { html } from "hono/html";
 import { found } from "../http-error.ts";
 import { APP, findAccount } from "../model/accounts.ts";
+import { mayInstall } from "../model/app-settings.ts";
 import { installationOf } from "../model/coverage.ts";
 import { install } from "../model/installations.ts";
-import { parseManifest, register } from "../model/registration.ts";
+import { parseManifest, register, settingsFrom } from "../model/registration.ts";
 import type { World } from "../world.ts";
 import { ownSiteOnly, readForm, showError } from "./guards.ts";
 import { field, page } from "./layout.ts";
@@ -17,23 +18,19 @@ export function createAppPages(world: World) {
   const ownerOf = (c: Context) => found(findAccount(world.state, c.req.param("org") ?? VISITOR));
   const settings = (path: string) => [`/settings/apps/${path}`, `/organizations/:org/settings/apps/${path}`];
 
-  function installable() {
-    const { manifest, owner } = world.registration ?? {};
-    return world.state.accounts.filter(
-      ({ login, type }) => type !== "Bot" && (manifest?.public !== false || login === owner),
-    );
-  }
+  const installable = () => world.state.accounts.filter((account) => mayInstall(world.state, account));
 
   return new Hono()
     .onError(showError)
     .on("POST", settings("new"), async (c) => {
       const { manifest } = await readForm(c);
-      const { name, default_permissions: permissions } = parseManifest(manifest);
+      const parsed = parseManifest(manifest);
+      const { permissions } = settingsFrom(world, parsed, ownerOf(c));
       const asked = Object.entries(permissions).map(([what, access]) => html`<li>${what}: ${access}</li>`);
       return page(
         c,
         { title: "Create GitHub App" },
-        html`<h1>Create ${name}</h1>
+        html`<h1>Create ${parsed.name}</h1>
           <p>The sandbox has one App. This makes it anew, installed nowhere.</p>
           <ul>${asked}</ul>
           <form method="post" action="create?${new URLSearchParams(c.req.query()).toString()}">

@@ -1,7 +1,9 @@
+import { createHash } from "node:crypto";
 import { type Context, Hono } from "hono";
 import { html } from "hono/html";
 import { found, HttpError } from "../http-error.ts";
 import { type Account, APP, usersOf } from "../model/accounts.ts";
+import { mayAuthorize } from "../model/app-settings.ts";
 import { addGrant, basicCredentials } from "../model/callers.ts";
 import { randomHex } from "../model/store.ts";
 import type { World } from "../world.ts";
@@ -17,6 +19,14 @@ function redirectTarget({ appUrl, state }: World, c: Context): URL {
   if (appUrl && URL.canParse(wanted) && new URL(wanted).href.startsWith(new URL(`${appUrl}/`).href))
     return new URL(wanted);
   throw new HttpError(400, "The redirect_uri is not associated with this application.");
+}
+
+/** PKCE is optional, and GitHub has no `plain` method. */
+function challengeOf(c: Context): string | undefined {
+  const { code_challenge: challenge, code_challenge_method: method } = c.req.query();
+  if (challenge === undefined && method === undefined) return undefined;
+  if (method === "S256" && challenge?.length === 43) return challenge;
+  throw new HttpError(400, "PKCE needs a code_challenge of 43 characters, and the code_challenge_method S256.");
 }
 
 function authorizePage(world: World, c: Context) {
@@ -35,12 +45,13 @@ function authorizePage(world: World, c: Context) {
 
 /** OAuth's web flow. */
 export function createOAuthRoutes(world: World) {
-  const codes = new Map<string, { user: Account; redirectUri: string; expiresAt: number }>();
+  const codes = new Map<string, { user: Account; redirectUri: string; challenge?: string; expiresAt: number }>();
 
-  function redeemCode(code = "", redirectUri?: string): string | undefined {
+  function redeemCode(code = "", redirectUri?: string, verifier?: string): string | undefined {
     const issued = codes.get(code);
     codes.delete(code);
     if (!issued || issued.expiresAt < Date.now()) return undefined;
+    if (issued.challenge !== (verifier && createHash("sha256").update(verifier).digest("base64url"))) return undefined;
     return !redirectUri || redirectUri === issued.redirectUri ? issued.user.login : undefined;
   }
 
@@ -57,16 +68,20 @@ export function createOAuthRoutes(world: World) {
     .onError(showError)
     .get("/authorize", ownSiteOnly, (c) => {
       redirectTarget(world, c);
+      challengeOf(c);
       return authorizePage(world, c);
     })
     .post("/authorize", ownSiteOnly, async (c) => {
       const target = redirectTarget(world, c);
       const form = await readForm(c);
       const user = found(usersOf(world.state).find(({ login }) => login === form.login));
+      if (!mayAuthorize(world.state, user.login))
+        throw new HttpError(404, "This App is private. Only its owner and the owner's members can authorize it.");
       const { state, redirect_uri: redirectUri = target.href } = c.req.query();
       const code = randomHex(20);
-      codes.set(code, { user, redirectUri, expiresAt: Date.now() + CODE_LIFETIME_MS });
+      codes.set(code, { user, redirectUri, challenge: challengeOf(c), expiresAt: Date.now() + CODE_LIFETIME_MS });
       target.searchParams.set("code", code);
+      target.searchParams.set("iss", `${world.url}/login/oauth`);
       if (state) target.searchParams.set("state", state);
       return c.redirect(target);
     })
@@ -86,7 +101,7 @@ export function createOAuthRoutes(world: World) {
         return c.json({ error: "incorrect_client_credentials" });
       const login = fields.refresh_token
         ? redeemRefreshToken(fields.refresh_token)
-        : redeemCode(fields.code, fields.redirect_uri);
+        : redeemCode(fields.code, fields.redirect_uri, fields.code_verifier);
       if (!login) return c.json({ error: fields.refresh_token ? "bad_refresh_token" : "bad_verification_code" });
 
       const token = `ghu_${randomHex(36)}`;

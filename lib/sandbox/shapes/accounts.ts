@@ -1,29 +1,9 @@
 import { type Account, APP, accountOf, emailOf, enterpriseOf, homeOrganization } from "../model/accounts.ts";
+import { accessOf } from "../model/app-settings.ts";
 import { repositorySelection } from "../model/coverage.ts";
 import type { Installation } from "../model/state.ts";
 import type { World } from "../world.ts";
 import type { Hook, Rest } from "./schemas.ts";
-
-export const APP_PERMISSIONS = {
-  checks: "write",
-  contents: "read",
-  issues: "read",
-  members: "read",
-  metadata: "read",
-  pull_requests: "write",
-} as const;
-
-const APP_EVENTS = [
-  "installation_target",
-  "issue_comment",
-  "member",
-  "organization",
-  "pull_request",
-  "pull_request_review",
-  "pull_request_review_comment",
-  "push",
-  "repository",
-] as const;
 
 export function accountJson(world: World, login: string) {
   const { id, type } = accountOf(world.state, login);
@@ -75,8 +55,7 @@ export function appJson(world: World) {
     client_id: world.state.secrets.clientId,
     owner: accountJson(world, homeOrganization(world.state).login),
     html_url: world.url,
-    permissions: APP_PERMISSIONS,
-    events: [...APP_EVENTS],
+    ...accessOf(world.state),
   } satisfies Rest<"integration">;
 }
 
@@ -92,8 +71,7 @@ export function installationJson(world: World, installation: Installation) {
     repository_selection: repositorySelection(installation),
     access_tokens_url: `${world.apiUrl}/app/installations/${installation.id}/access_tokens`,
     html_url: world.url,
-    permissions: APP_PERMISSIONS,
-    events: [...APP_EVENTS],
+    ...accessOf(world.state, installation),
     created_at: installation.createdAt,
     updated_at: installation.suspendedAt ?? installation.createdAt,
     suspended_at: installation.suspendedAt,

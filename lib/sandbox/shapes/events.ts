@@ -15,6 +15,7 @@ import type { Hook } from "./schemas.ts";
 interface Payloads {
   push: Hook<"webhook-push">;
   pull_request: Hook<`webhook-pull-request-${"opened" | "synchronize" | "closed" | "reopened" | "edited"}`>;
+  merge_group: Hook<`webhook-merge-group-${"checks-requested" | "destroyed"}`>;
   check_run: Hook<"webhook-check-run-rerequested">;
   check_suite: Hook<"webhook-check-suite-rerequested">;
   pull_request_review: Hook<"webhook-pull-request-review-submitted">;
@@ -107,7 +108,7 @@ export function installationRepositoriesEvent(
 export function installationEvent(
   world: World,
   installation: Installation,
-  action: "created" | "deleted" | "suspend" | "unsuspend",
+  action: "created" | "deleted" | "suspend" | "unsuspend" | "new_permissions_accepted",
 ): WebhookEvent {
   const sender = firstOwner(accountOf(world.state, installation.account));
   const fields = {
