@@ -11,7 +11,7 @@ import { type Claim, HEARTBEAT_SECONDS, watchJobs } from "./job-watch.ts";
 export interface JobData {
   delivery: { deliveryId: string };
   reply: { repositoryId: string; kind: CommentKind; commentId: string };
-  check: { repositoryId: string; headCommit: string; rerun: boolean };
+  check: { repositoryId: string; headCommit: string; rerun: boolean; group?: { branch: string; baseCommit: string } };
   export: { exportId: string };
   purge: Record<string, never>;
   reading: { repositoryId: string };

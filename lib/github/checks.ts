@@ -6,7 +6,7 @@ const CHECK_NAME = "Ibid";
 const ANNOTATIONS_PER_REQUEST = 50;
 
 export interface CheckResult {
-  conclusion: "success" | "neutral" | "failure";
+  conclusion: "success" | "neutral" | "failure" | "skipped";
   title: string;
   summary: string;
 }

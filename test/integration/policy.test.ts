@@ -46,9 +46,7 @@ test("each level stops storing and recall of facts from the next request, on eve
   expect(await stack.replies(repo, number)).toEqual([
     expect.stringContaining("The enterprise acme-corp has facts turned off"),
   ]);
-  expect(
-    (await stack.github("writer").request("GET", `/repos/${repo}/commits/change/check-runs`)).body.check_runs,
-  ).toEqual([]);
+  expect((await stack.check(repo, number)).conclusion).toBe("skipped");
   expect(await stack.list(repo)).toHaveLength(1);
 
   for (const [level, name, , on] of switches.toReversed()) {

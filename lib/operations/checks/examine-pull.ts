@@ -20,8 +20,11 @@ import { type Comparison, citationsFromBase, effectOnFact } from "./judge-fact.t
 
 const MAX_RELATED = 10;
 
+/** A pull request, at its own head or at its commit in a merge queue. */
+export type PullCommits = Pick<Pull, "number" | "headCommit" | "baseCommit">;
+
 /** Compares the merge base with the head, for the facts that the changed files can affect. */
-export async function examinePull(context: Context, repository: Repository, pull: Pull): Promise<PullReport> {
+export async function examinePull(context: Context, repository: Repository, pull: PullCommits): Promise<PullReport> {
   const comparison = await comparisonOf(context, repository, pull);
   const { reader, base, head, changes } = comparison;
   const movedCode = await keysOfMovedCode(comparison, await refreshVerdicts(context, repository));
@@ -68,7 +71,7 @@ export async function examinePull(context: Context, repository: Repository, pull
   };
 }
 
-async function comparisonOf(context: Context, repository: Repository, pull: Pull): Promise<Comparison> {
+async function comparisonOf(context: Context, repository: Repository, pull: PullCommits): Promise<Comparison> {
   const reader = readerOf(context, repository);
   const head = await findCommit(context, repository, pull.headCommit);
   const target = await findCommit(context, repository, pull.baseCommit);

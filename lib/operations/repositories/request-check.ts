@@ -1,5 +1,6 @@
 import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
+import type { JobData } from "../../db/queue.ts";
 import type { Context } from "../context.ts";
 import { keysOfChangedFacts, type WatchedFact } from "./check-watch-keys.ts";
 
@@ -23,8 +24,21 @@ export async function requestCheck(context: Context, repositoryId: bigint, pullN
 
 /** For a re-run on GitHub, which waits for an update even if the result is the same. */
 export async function requestRerun(context: Context, repositoryId: bigint, headCommit: string): Promise<void> {
-  await context.db.$transaction((tx) => queueCheck(context, tx, repositoryId, headCommit, true));
+  await context.db.$transaction((tx) => queueCheck(context, tx, repositoryId, headCommit, { rerun: true }));
   context.queue.wake("check");
+}
+
+export type MergeGroup = NonNullable<JobData["check"]["group"]>;
+
+/** A merge group watches no facts: the queue acts on its first result. */
+export async function requestGroupCheck(context: Context, repositoryId: bigint, headCommit: string, group: MergeGroup) {
+  await context.db.$transaction((tx) => queueCheck(context, tx, repositoryId, headCommit, { group }));
+  context.queue.wake("check");
+}
+
+/** False for a pull request that was opened before the App was installed, and has not changed since. */
+export async function wasCheckRequested(context: Context, repositoryId: bigint, pullNumber: number): Promise<boolean> {
+  return (await context.db.pullCheck.count({ where: { repositoryId, pullNumber } })) > 0;
 }
 
 /** Queues the checks that watch these facts. True if it queued a job. */
@@ -50,7 +64,13 @@ async function recheck(context: Context, tx: Tx, repositoryId: bigint, where: Pr
 }
 
 /** Jobs with one key run one at a time, which ensures one check run for each commit. */
-function queueCheck(context: Context, tx: Tx, repositoryId: bigint, headCommit: string, rerun = false) {
-  const job = { repositoryId: `${repositoryId}`, headCommit, rerun };
+function queueCheck(
+  context: Context,
+  tx: Tx,
+  repositoryId: bigint,
+  headCommit: string,
+  options: Partial<Pick<JobData["check"], "rerun" | "group">> = {},
+) {
+  const job = { repositoryId: `${repositoryId}`, headCommit, rerun: false, ...options };
   return context.queue.add(tx, "check", `commit ${repositoryId} ${headCommit}`, job);
 }

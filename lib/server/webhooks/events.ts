@@ -2,6 +2,7 @@
 export const takenEvents = {
   push: { movesRefs: true, changesAccess: false },
   pull_request: { movesRefs: true, changesAccess: false },
+  merge_group: { movesRefs: true, changesAccess: false },
   pull_request_review: { movesRefs: false, changesAccess: false },
   pull_request_review_comment: { movesRefs: false, changesAccess: false },
   issue_comment: { movesRefs: false, changesAccess: false },

@@ -7,6 +7,7 @@ import { onInstallation } from "./installation.ts";
 import { onInstallationRepositories } from "./installation_repositories.ts";
 import { onInstallationTarget } from "./installation_target.ts";
 import { onIssueComment } from "./issue_comment.ts";
+import { onMergeGroup } from "./merge_group.ts";
 import { onOrganization } from "./organization.ts";
 import { onPullRequest } from "./pull_request.ts";
 import { onPullRequestReview } from "./pull_request_review.ts";
@@ -23,6 +24,7 @@ export function registerHandlers(app: Probot, context: Context): void {
   app.on("installation_repositories", (delivery) => onInstallationRepositories(context, delivery));
   app.on("installation_target", (delivery) => onInstallationTarget(context, delivery));
   app.on("issue_comment", (delivery) => onIssueComment(context, delivery));
+  app.on("merge_group.checks_requested", (delivery) => onMergeGroup(context, delivery));
   app.on("organization", (delivery) => onOrganization(context, delivery));
   app.on("pull_request", (delivery) => onPullRequest(context, delivery));
   app.on("pull_request_review", (delivery) => onPullRequestReview(context, delivery));
