@@ -1,4 +1,5 @@
 import type { AppCredentials } from "../base/config.ts";
+import { createAppSettings } from "./app.ts";
 import { createChecks } from "./checks.ts";
 import { createClient, createProbot } from "./client.ts";
 import { createDeliveries } from "./deliveries.ts";
@@ -23,6 +24,7 @@ export async function connectToGitHub(app: AppCredentials, apiUrl: string, throt
       ...createReviews(client),
       ...createChecks(client, app.id),
       ...createDeliveries(client),
+      ...createAppSettings(client),
     },
   };
 }

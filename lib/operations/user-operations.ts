@@ -68,6 +68,7 @@ export { recall } from "./recall/recall.ts";
 export { getBackfill, startBackfill } from "./repositories/backfill.ts";
 export { getStatus } from "./repositories/get-status.ts";
 export { dismissJob, listFailedJobs, retryJob } from "./system/failed-jobs.ts";
+export { getApp } from "./system/get-app.ts";
 export { listInstallations } from "./system/list-installations.ts";
 export { startCatchUp } from "./system/request-catch-up.ts";
 export { downloadExport } from "./transfer/download-export.ts";

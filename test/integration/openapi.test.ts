@@ -66,7 +66,8 @@ test("real answers match their schemas", async () => {
   const { model, ...provider } = (await stack.modelServer()).choice();
   await call("post", "/admin/model/list", provider, "enterprise-owner");
   await call("put", "/admin/model", { ...provider, model }, "enterprise-owner");
-  for (const path of ["/admin/installations", "/admin/jobs"]) await call("get", path, undefined, "enterprise-owner");
+  for (const path of ["/admin/app", "/admin/installations", "/admin/jobs"])
+    await call("get", path, undefined, "enterprise-owner");
   const repo = `/repos/${repository}`;
   const { memory } = await call("post", `${repo}/facts`, { ...TIMEOUT_FACT, source: { agent: "test" } });
   await call("post", `${repo}/facts`, { fact: "The API timeout is 9 seconds", citations: "User input: nine" });

@@ -32,7 +32,25 @@ const failedJob = z.object({
   retriedAt: z.date().nullable(),
 });
 
+const missingEvent = z.object({ name: z.string(), without: z.string().describe("What stops working without it.") });
+const missingPermissions = z.array(missingEvent.extend({ access: z.enum(["read", "write"]) }));
+
+const githubApp = z.object({
+  owner: z.object({ type: z.enum(["user", "organization", "enterprise"]), name: z.string() }),
+  settingsUrl: z.string(),
+  allowedAccounts: z.array(z.string()).nullable().describe("Null if every account that installs the App is served."),
+  missingPermissions,
+  missingEvents: z.array(missingEvent),
+  pendingInstallations: z
+    .array(z.object({ account: z.string(), url: z.string(), missingPermissions }))
+    .describe("Served installations that have not accepted a permission which the App has and Ibid needs."),
+});
+
 export const operatorRoutes = [
+  route("GET /admin/app", "getApp", "List the permissions and events that the GitHub App lacks", {
+    response: githubApp.meta({ id: "GitHubApp" }),
+    handle: (operations, { actor }) => operations.getApp(actor),
+  }),
   route("GET /admin/installations", "listInstallations", "List the App's installations", {
     query: pageRequest,
     response: pageOf(installation).extend({ catchUp }).meta({ id: "Installations" }),

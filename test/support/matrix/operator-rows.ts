@@ -36,6 +36,7 @@ export const operatorRows = [
   row("listModels", "POST", "model/list", (stack) => choice(stack).then(({ model: _, ...provider }) => provider)),
   row("chooseModel", "PUT", "model", choice),
   row("removeModel", "DELETE", "model"),
+  row("getApp", "GET", "app"),
   row("listInstallations", "GET", "installations", () => ({})),
   row("startCatchUp", "POST", "catch-up"),
   row("listFailedJobs", "GET", "jobs", () => ({})),
