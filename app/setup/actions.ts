@@ -17,3 +17,7 @@ export async function beginSetupAction(token: string, input: unknown) {
 export async function resendWebhooksAction() {
   return attempt(runtime().setup.resend(await readSetupToken()));
 }
+
+export async function changeOperatorsAction(input: unknown) {
+  return attempt(runtime().setup.changeOperators(await readSetupToken(), input));
+}

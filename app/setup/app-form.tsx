@@ -3,7 +3,7 @@
 import type { SetupField } from "@/lib/domain/setup.ts";
 import type { Setup } from "@/lib/operations/system/setup.ts";
 import { ActionForm } from "../_components/action-form.tsx";
-import { Input } from "../_components/field.tsx";
+import { Input, Select } from "../_components/field.tsx";
 import { ErrorNotice, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { usePublicAddress } from "../_components/use-public-address.ts";
@@ -21,7 +21,7 @@ function postToGitHub({ url, manifest }: { url: string; manifest: string }): voi
 export function AppForm({ token, publicUrl, ...start }: AppFormProps) {
   const { run, pending, error } = useAction();
   usePublicAddress(publicUrl);
-  const fields: Record<SetupField, { hint: string; value?: string; setBy?: string | false }> = {
+  const fields: Record<Exclude<SetupField, "Visibility">, { hint: string; value?: string; setBy?: string | false }> = {
     "GitHub address": {
       hint: "https://github.com, your Enterprise Server, or https://NAME.ghe.com.",
       value: start.githubUrl,
@@ -35,7 +35,7 @@ export function AppForm({ token, publicUrl, ...start }: AppFormProps) {
       setBy: start.operators.length > 0 && "IBID_OPERATORS",
     },
     "Other accounts to serve": {
-      hint: "More organizations or people, separated by commas. With any, the App is public on GitHub, but Ibid ignores everyone else who installs it.",
+      hint: "More organizations or people, separated by commas. Ibid serves these and the owner, and ignores anyone else who installs the App.",
       value: start.allowedAccounts?.join(", "),
       setBy: start.allowedAccounts && "IBID_ALLOWED_ACCOUNTS",
     },
@@ -45,8 +45,8 @@ export function AppForm({ token, publicUrl, ...start }: AppFormProps) {
     <>
       <h1 className="font-semibold text-2xl">Create Ibid's GitHub App</h1>
       <p>
-        GitHub will ask you to confirm. The App reads code, issues and members, and writes checks and pull request
-        comments. Its keys come back to this server, which stores them encrypted.
+        GitHub will ask you to confirm. The App reads code, issues, members and merge queues, and writes checks and pull
+        request comments. Its keys come back to this server, which stores them encrypted.
       </p>
       {start.isLocal && (
         <Notice tone="attention">
@@ -72,6 +72,18 @@ export function AppForm({ token, publicUrl, ...start }: AppFormProps) {
             spellCheck={false}
           />
         ))}
+        <Select
+          label="Visibility"
+          name="Visibility"
+          hint="Anyone can install a public App, but only the served accounts' members, collaborators and enterprise owners, and the operators, can sign in. With a private App, GitHub lets only the organization's members sign in, or only you if you own it."
+        >
+          <option value="public">Public, for the served accounts</option>
+          <option value="private">Private, for its owner alone</option>
+        </Select>
+        <p className="text-muted text-xs">
+          Enterprise Managed Users cannot make a public App. Choose private for one organization. For several, create
+          the App by hand in the enterprise's settings, as <code>docs/getting-started/setup.md</code> describes.
+        </p>
         <ErrorNotice message={error} />
         <button type="submit" className="button button-primary self-start" disabled={pending}>
           Continue on GitHub

@@ -1,4 +1,5 @@
 import { redirect } from "next/navigation";
+import { AutoRefresh } from "../_components/auto-refresh.tsx";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { attempt } from "../_lib/attempt.ts";
 import { readQuery, type SearchParams } from "../_lib/links.ts";
@@ -15,7 +16,16 @@ export default async function SetupPage({ searchParams }: { searchParams: Search
   const { setup, publicUrl } = runtime();
   const { value: progress, problem } = await attempt(setup.check(await readSetupToken()));
   if (progress) return <Progress {...progress} />;
-  if (problem.code !== "forbidden") return <ErrorNotice message={problem.message} />;
+  if (problem.code !== "forbidden") {
+    return (
+      <>
+        <AutoRefresh everyMs={5000} />
+        <h1 className="font-semibold text-2xl">Finish setting up Ibid</h1>
+        <ErrorNotice message={problem.message} />
+        <p>The App is stored. This page keeps trying.</p>
+      </>
+    );
+  }
 
   const { missing, operations } = runtime();
   if (missing.length === 0) redirect("/");

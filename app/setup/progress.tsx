@@ -4,6 +4,7 @@ import type { Setup } from "@/lib/operations/system/setup.ts";
 import { AutoRefresh } from "../_components/auto-refresh.tsx";
 import { Notice } from "../_components/notices.tsx";
 import { MissedWebhook } from "./missed-webhook.tsx";
+import { OperatorsForm } from "./operators-form.tsx";
 
 function Step({ title, isDone, children }: { title: string; isDone: boolean; children: ReactNode }) {
   return (
@@ -23,8 +24,10 @@ function Step({ title, isDone, children }: { title: string; isDone: boolean; chi
 
 export function Progress(progress: Awaited<ReturnType<Setup["check"]>>) {
   const { appUrl, installUrl, settingsUrl, served, unserved, operators, hasArrived, missed } = progress;
+  const { isPrivate, organization, operatorsAreSet, unknownOperators, hasOperatorSignedIn } = progress;
   const isInstalled = served.length > 0;
-  const isReady = isInstalled && hasArrived;
+  const hasOperators = hasOperatorSignedIn && unknownOperators.length === 0;
+  const isReady = isInstalled && hasArrived && hasOperators;
   return (
     <>
       {!isReady && <AutoRefresh everyMs={2000} />}
@@ -49,7 +52,7 @@ export function Progress(progress: Awaited<ReturnType<Setup["check"]>>) {
             </Notice>
           )}
           <a className={`button self-start ${isInstalled ? "" : "button-primary"}`} href={installUrl}>
-            {isInstalled ? "Install on another account" : "Install on GitHub"}
+            {!isInstalled ? "Install on GitHub" : isPrivate ? "Change its repositories" : "Install on another account"}
           </a>
         </Step>
         <Step title="Receive a webhook" isDone={hasArrived}>
@@ -60,6 +63,23 @@ export function Progress(progress: Awaited<ReturnType<Setup["check"]>>) {
               {hasArrived ? "A signed webhook has arrived." : "Waiting. GitHub sends one when the App is installed."}
             </p>
           )}
+        </Step>
+        <Step title="Sign in as an operator" isDone={hasOperators}>
+          {unknownOperators.length > 0 && (
+            <Notice tone="attention">GitHub has no account named {unknownOperators.join(" or ")}.</Notice>
+          )}
+          <p>
+            {hasOperatorSignedIn ? "An operator has signed in." : `Only ${operators.join(", ")} can open /admin.`}
+            {operatorsAreSet && " To change the operators, set IBID_OPERATORS and start Ibid again."}
+            {isPrivate &&
+              ` The App was made private, so GitHub lets only ${organization ? `members of ${organization}` : "its owner"} sign in. To admit others, make it public under “Advanced” in its settings.`}
+          </p>
+          {!hasOperatorSignedIn && (
+            <a className={`button self-start ${hasArrived ? "button-primary" : ""}`} href="/sign-in?callbackUrl=/setup">
+              Sign in
+            </a>
+          )}
+          {!operatorsAreSet && <OperatorsForm operators={operators} />}
         </Step>
       </ol>
       {isReady && (

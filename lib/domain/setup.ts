@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { manifestAccess } from "../base/app-access.ts";
 import { characters, notEmpty } from "./fields.ts";
 
 export const WEBHOOK_PATH = "/api/github/webhooks";
@@ -20,6 +21,10 @@ const address = (example: string) =>
     .transform((text) => new URL(text))
     .refine((url) => !url.username && !url.password, "must have no user name or password");
 
+export const operatorsForm = z.object({
+  Operators: logins.refine((all) => all.length > 0, "must name at least your own login on GitHub"),
+});
+
 /** The fields are named after the form's labels, because error messages quote them. */
 export const setupForm = z
   .object({
@@ -28,7 +33,8 @@ export const setupForm = z
       .transform((url) => (/^(?:www|api)\.github\.com$/.test(url.host) ? "https://github.com" : url.origin)),
     Organization: logins.refine((all) => all.length <= 1, "must be one organization's login"),
     "App name": characters(34).min(1, notEmpty),
-    Operators: logins.refine((all) => all.length > 0, "must name at least your own login on GitHub"),
+    ...operatorsForm.shape,
+    Visibility: z.enum(["public", "private"]).default("public"),
     "Other accounts to serve": logins,
     "Webhook URL": address(`https://ibid.example.com${WEBHOOK_PATH}`).transform(
       (url) => (url.pathname === "/" ? new URL(WEBHOOK_PATH + url.search, url) : url).href,
@@ -39,6 +45,7 @@ export const setupForm = z
     organization: form.Organization[0] ?? null,
     name: form["App name"],
     operators: form.Operators,
+    isPrivate: form.Visibility === "private",
     otherAccounts: form["Other accounts to serve"],
     webhookUrl: form["Webhook URL"],
   }));
@@ -46,7 +53,7 @@ export const setupForm = z
 export type SetupField = keyof z.input<typeof setupForm>;
 export type SetupChoices = z.output<typeof setupForm>;
 
-export function appManifest({ name, webhookUrl, otherAccounts }: SetupChoices, publicUrl: string) {
+export function appManifest({ name, webhookUrl, isPrivate }: SetupChoices, publicUrl: string) {
   return {
     name,
     description: "A memory for coding agents that checks every fact against the code.",
@@ -55,29 +62,10 @@ export function appManifest({ name, webhookUrl, otherAccounts }: SetupChoices, p
     redirect_url: `${publicUrl}/setup/callback`,
     callback_urls: [`${publicUrl}/api/auth/callback/github`],
     setup_url: `${publicUrl}/setup`,
-    // A private App can be installed only on its owner's account.
-    public: otherAccounts.length > 0,
-    default_permissions: {
-      metadata: "read",
-      contents: "read",
-      issues: "read",
-      members: "read",
-      pull_requests: "write",
-      checks: "write",
-    },
-    default_events: [
-      "push",
-      "pull_request",
-      "pull_request_review",
-      "pull_request_review_comment",
-      "issue_comment",
-      "repository",
-      "organization",
-      "member",
-      "membership",
-      "team",
-      "installation_target",
-    ],
+    // Only its owner's members can sign in to a private App. The list of served accounts guards a public one.
+    public: !isPrivate,
+    default_permissions: manifestAccess.permissions,
+    default_events: manifestAccess.events,
   };
 }
 

@@ -3,7 +3,7 @@ import { expect, test } from "@playwright/test";
 import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
 import { startIbid } from "../support/process.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { button, expectAccessible, signInByHand } from "./demo.ts";
+import { button, expectAccessible } from "./demo.ts";
 
 const cleanups = [];
 test.afterEach(async () => {
@@ -35,7 +35,7 @@ test("the printed link creates the App, leads to installing it, and helps until 
   await page.getByLabel("Webhook URL").fill(`${sandbox.url}/no-such-tunnel`);
   await button(page, "Continue on GitHub").click();
   await expect(alert).toContainText('"Operators" must name at least your own login');
-  await page.getByLabel("Operators").fill("@Org-Owner");
+  await page.getByLabel("Operators").fill("@Org-Onwer");
   const posted = page.waitForRequest(/\/organizations\/acme\/settings\/apps\/new/);
   await button(page, "Continue on GitHub").click();
   expect(JSON.stringify(await (await posted).allHeaders())).not.toContain(token);
@@ -52,10 +52,23 @@ test("the printed link creates the App, leads to installing it, and helps until 
   // Ibid's own catching up may have asked for it first.
   await expect(async () => {
     if (await button(page, "Send it again").isVisible()) await button(page, "Send it again").click({ timeout: 2000 });
-    await expect(page.getByRole("heading", { name: "Ibid is ready" })).toBeVisible({ timeout: 4000 });
+    await expect(page.getByText("A signed webhook has arrived")).toBeVisible({ timeout: 4000 });
   }).toPass();
 
-  await signInByHand(page, "org-owner", `${url}/admin`);
+  sandbox.faults.set({ kind: "failing", match: /GET \/app\/installations$/ });
+  await expect(alert).toContainText("GitHub answered 500");
+  sandbox.faults.clear();
+  await expect(page.getByText("GitHub has no account named org-onwer")).toBeVisible({ timeout: 15_000 });
+  await page.getByLabel("Operators").fill("@Org-Owner");
+  await button(page, "Change operators").click();
+  await expect(page.getByText("Only org-owner can open /admin")).toBeVisible();
+  await page.getByRole("main").getByRole("link", { name: "Sign in" }).click();
+  await button(page, "Sign in with GitHub").click();
+  await page.getByRole("button", { name: /^org-owner\b/ }).click();
+  await expect(page.getByRole("heading", { name: "Ibid is ready" })).toBeVisible();
+
+  await page.goto(`${url}/admin`);
+  await expect(page.getByText("Every permission and event that Ibid needs")).toBeVisible();
   await expect(page.getByRole("heading", { name: "This server" })).toBeVisible();
   await page.context().clearCookies();
   await page.goto(link);

@@ -49,6 +49,18 @@ async function newCompany() {
       aheadMs += ms;
     },
     install: (login) => post(`${sandbox.url}/apps/ibid/installations`, { login }),
+    /** What GitHub and then Ibid answer to a person who signs in. */
+    async signIn({ runtime: { operations } }, login) {
+      const { clientId: client_id, clientSecret: client_secret } = sandbox.app;
+      const back = await post(`${sandbox.url}/login/oauth/authorize?client_id=${client_id}`, { login });
+      if (back.status === 404) return "refused by GitHub";
+      const code = new URL(back.headers.get("location")).searchParams.get("code");
+      const grant = await post(`${sandbox.url}/login/oauth/access_token`, { client_id, client_secret, code });
+      const userId = BigInt(sandbox.users[login].id);
+      if (!(await operations.signIn({ userId, login }, (await grant.json()).access_token))) return "refused by Ibid";
+      await operations.startSession(userId);
+      return "signed in";
+    },
     async confirm({ url, manifest }) {
       const back = await post(url.replace("/new?", "/create?"), { manifest });
       const { state, code } = Object.fromEntries(new URL(back.headers.get("location")).searchParams);
@@ -76,8 +88,9 @@ test("only a link that was printed begins the set-up, on any of GitHub's hosts, 
     expect(url).toBe(`${page}?state=${setupToken.secret}`);
     await expect(begin({}, setupToken.secret)).rejects.toMatchObject({ code: "forbidden" });
   }
-  expect(JSON.parse((await begin()).manifest).public).toBe(true);
-  expect(JSON.parse((await begin({ "Other accounts to serve": "" })).manifest).public).toBe(false);
+  const alone = { "Other accounts to serve": "" };
+  expect(JSON.parse((await begin(alone)).manifest).public).toBe(true);
+  expect(JSON.parse((await begin({ ...alone, Visibility: "private" })).manifest).public).toBe(false);
 
   const inside = { "Webhook URL": "http://10.0.0.5/hook" };
   await begin({ ...inside, "GitHub address": "git.example.com" });
@@ -86,6 +99,7 @@ test("only a link that was printed begins the set-up, on any of GitHub's hosts, 
     [{ ...inside, "GitHub address": "acme.ghe.com" }, /cannot send webhooks to 10.0.0.5/],
     [{ "GitHub address": "github.com/acme" }, /"GitHub address" must have no path/],
     [{ "GitHub address": "javascript://x" }, /"GitHub address" must be an address/],
+    [{ Visibility: "private" }, /private App installs only on its owner/],
     [{ Organization: "../acme" }, /"Organization" must list logins/],
   ])
     await expect(begin(changes)).rejects.toThrow(message);
@@ -133,4 +147,47 @@ test("the App is stored once and encrypted, reaches every server, and serves the
   const dump = await dumpDatabase(db);
   for (const secret of [sandbox.app.clientSecret, sandbox.app.privateKey.split("\n")[2], first.token, state])
     for (const spelling of [secret, Buffer.from(secret).toString("hex")]) expect(dump).not.toContain(spelling);
+});
+
+test.each([
+  [{}, ["signed in", "signed in", "signed in", "refused by Ibid"]],
+  [{ Visibility: "private" }, ["signed in", "refused by GitHub", "refused by GitHub", "refused by GitHub"]],
+])("with %j, a member, a collaborator, an outside operator and a stranger are %j", async (choice, outcomes) => {
+  const { sandbox, serve, confirm, install, signIn } = await newCompany();
+  const owner = sandbox.as("org-owner");
+  await owner.request("PUT", `/repos/${await owner.createRepository("acme", "shop")}/collaborators/solo`, {});
+  await owner.request("DELETE", "/orgs/acme/memberships/two-orgs");
+  const server = await serve("one");
+  const form = { ...choice, Operators: "two-orgs", "Other accounts to serve": "" };
+  const [state, code] = await confirm(await server.begin(form));
+  await server.setup.complete(state, code);
+  for (const login of ["acme", "globex"]) await install(login);
+  expect(await server.setup.check(state)).toMatchObject({ served: ["acme"], isPrivate: "Visibility" in choice });
+  const people = ["reader", "solo", "two-orgs", "globex-owner"];
+  expect(await Promise.all(people.map((login) => signIn(server, login)))).toEqual(outcomes);
+});
+
+test("a mistyped operator is reported, and the App's creator can correct it", async () => {
+  const { serve, confirm, install, signIn } = await newCompany();
+  const server = await serve("one");
+  const { setup } = server;
+  const [state, code] = await confirm(await server.begin({ Operators: "org-onwer, solo" }));
+  await setup.complete(state, code);
+  await install("acme");
+  await signIn(server, "org-owner");
+  expect(await setup.check(state)).toMatchObject({ unknownOperators: ["org-onwer"], hasOperatorSignedIn: false });
+
+  const corrected = { Operators: "@Org-Owner" };
+  for (const wrong of [undefined, "guess", server.token])
+    await expect(setup.changeOperators(wrong, corrected)).rejects.toMatchObject({ code: "forbidden" });
+  await expect(setup.changeOperators(state, { Operators: " " })).rejects.toThrow(/at least your own login/);
+  await setup.changeOperators(state, corrected);
+  expect(await setup.check(state)).toMatchObject({ unknownOperators: [], hasOperatorSignedIn: true });
+  await server.close();
+
+  const again = await serve("one");
+  expect(again.context.operators).toEqual(["org-owner"]);
+  await again.close();
+  const fixed = await serve("one", { IBID_OPERATORS: "writer" });
+  await expect(fixed.setup.changeOperators(state, corrected)).rejects.toThrow(/IBID_OPERATORS names the operators/);
 });

@@ -13,6 +13,7 @@ import {
 import { redeemManifestCode, setWebhookSecret, webhookUrlOf } from "../../github/registration.ts";
 import { serves } from "../accounts/served-accounts.ts";
 import type { Context } from "../context.ts";
+import { hasOperatorSignedIn, replaceOperators, unknownLogins } from "./setup-operators.ts";
 import { findSetupToken, issueSetupToken, SETUP_TOKEN_SECONDS, type SetupContext } from "./setup-tokens.ts";
 import type { AppKeys } from "./stored-app.ts";
 
@@ -32,6 +33,10 @@ export function bindSetup(context: SetupContext, startedApp: () => Promise<Start
     },
     check: async (setupToken: unknown) => checkSetup(context, setupToken, await startedApp()),
     resend: async (setupToken: unknown) => resendWebhooks(context, setupToken, await startedApp()),
+    async changeOperators(setupToken: unknown, input: unknown): Promise<void> {
+      const app = await requireAppCreator(context, setupToken, await startedApp());
+      await replaceOperators(context, app.context, input);
+    },
   };
 }
 
@@ -61,6 +66,16 @@ async function beginSetup(context: SetupContext, token: unknown, input: unknown)
   if (config.githubUrlIsSet) choices.githubUrl = config.githubUrl;
   if (config.allowedAccounts)
     choices.otherAccounts = config.allowedAccounts.filter((login) => login !== choices.organization);
+  // Without an organization, one of them may be the person who will own the App.
+  if (
+    choices.isPrivate &&
+    choices.otherAccounts.filter((login) => login !== choices.organization).length > (choices.organization ? 0 : 1)
+  ) {
+    throw new IbidError(
+      "invalid_request",
+      "A private App installs only on its owner. Make it public, or serve no other accounts.",
+    );
+  }
   if (isOutOfReach(choices.webhookUrl, choices.githubUrl)) {
     const [github, target] = [choices.githubUrl, choices.webhookUrl].map((url) => new URL(url).hostname);
     throw new IbidError(
@@ -135,7 +150,9 @@ async function recentAttempts({ github }: Context) {
 /** A webhook counts as received only if it is in the database, since another server may have answered at that URL. */
 async function checkSetup(setup: SetupContext, secret: unknown, app: StartedApp | undefined) {
   const { context, credentials, apiUrl, stored, choices } = await requireAppCreator(setup, secret, app);
-  const accounts = (await context.github.installations()).map(({ account }) => account.login);
+  const installations = await context.github.installations();
+  const accounts = installations.map(({ account }) => account.login);
+  const installed = installations.find(({ account }) => serves(context, account.login));
   const hasArrived = (await context.db.delivery.findFirst({ select: { id: true } })) !== null;
   const [latest] = hasArrived ? [] : await recentAttempts(context);
   return {
@@ -144,7 +161,12 @@ async function checkSetup(setup: SetupContext, secret: unknown, app: StartedApp 
     settingsUrl: appSettingsUrl(stored.githubUrl, choices.organization, stored.url.split("/").at(-1) ?? ""),
     served: accounts.filter((login) => serves(context, login)),
     unserved: accounts.filter((login) => !serves(context, login)),
+    isPrivate: choices.isPrivate === true,
+    organization: choices.organization,
     operators: context.operators,
+    operatorsAreSet: setup.config.operators.length > 0,
+    unknownOperators: installed ? await unknownLogins(context, installed.id, context.operators) : [],
+    hasOperatorSignedIn: await hasOperatorSignedIn(context),
     hasArrived,
     missed: latest && { code: latest.statusCode, status: latest.status, url: await webhookUrlOf(apiUrl, credentials) },
   };
