@@ -32,7 +32,7 @@ function onDatabases(folder, { both, embeddedOnly = [], isolated = [] }) {
 const projects = [
   { name: "unit", include: ["test/unit/**/*.test.ts"], ...timeouts },
   // Next keeps global state, so a second file that serves pages needs a process of its own.
-  ...onDatabases("integration", { both: ["facts"], isolated: ["sessions"] }),
+  ...onDatabases("integration", { both: ["facts"], isolated: ["sessions", "sign-in"] }),
   ...onDatabases("full", { both: ["processes"], embeddedOnly: ["faults-disk", "power-cut"] }),
   { name: "full-package", include: ["test/package/*.test.ts"], ...timeouts, testTimeout: 600_000 },
 ];
