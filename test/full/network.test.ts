@@ -63,7 +63,9 @@ describe("behind an outbound proxy, with a private certificate authority", () =>
     const form = { ...(await csrf.json()), json: "true" };
     const begun = await post(`${auth}/signin/github`, form, { cookie: cookies(csrf).join("; ") });
     const authorize = (await begun.json()).url.replace("https://github.test", served.sandbox.url);
-    const callback = (await post(authorize, { login: "writer" })).headers.get("location");
+    const callback = new URL((await post(authorize, { login: "writer" })).headers.get("location"));
+    // The sandbox does not know the name that it has here.
+    callback.searchParams.set("iss", "https://github.test/login/oauth");
     return cookies(
       await fetch(callback, { headers: { cookie: cookies(begun).join("; ") }, redirect: "manual" }),
     ).join();
