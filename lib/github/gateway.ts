@@ -1,4 +1,5 @@
 import type { AppCredentials } from "../base/config.ts";
+import { createAppSettings } from "./app.ts";
 import { createChecks } from "./checks.ts";
 import { type ClientOptions, createClient, createProbot } from "./client.ts";
 import { createDeliveries } from "./deliveries.ts";
@@ -31,6 +32,7 @@ export async function connectToGitHub(
       ...createReviews(client),
       ...createChecks(client, app.id),
       ...createDeliveries(client),
+      ...createAppSettings(client),
     },
   };
 }
