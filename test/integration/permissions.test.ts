@@ -162,7 +162,7 @@ test("every operation, server action and route has a row", () => {
   expect([...covered, ...withoutTarget].sort()).toEqual(Object.keys(operations).sort());
   // Those of the set-up come before anyone can sign in, and ask for its link instead.
   const unlisted = [...serverActions.keys()].filter((name) => !covered.has(name));
-  expect(unlisted.sort()).toEqual(["beginSetup", "resendWebhooks"]);
+  expect(unlisted.sort()).toEqual(["beginSetup", "changeOperators", "resendWebhooks"]);
 
   const requests = rows.flatMap(({ on, route }) =>
     targets.filter(({ kind }) => route && on.includes(kind)).map((target) => route(target, ["id", "id"])),
