@@ -56,7 +56,7 @@ test("every published example of the events that Ibid takes is handled or ignore
   const {
     deliveries: [real],
   } = await withheld();
-  const { installation, repository, sender } = JSON.parse(real.body);
+  const { installation, repository, sender, pull_request: pull } = JSON.parse(real.body);
   const commanding = (written) => written && { ...written, user: sender, body: "/ibid remember Examples are fine" };
   for (const { event, body } of [...deliveries]) {
     const example = JSON.parse(body);
@@ -68,6 +68,7 @@ test("every published example of the events that Ibid takes is handled or ignore
       sender,
       comment: commanding(example.comment),
       review: commanding(example.review),
+      merge_group: example.merge_group && { ...example.merge_group, head_sha: pull.head.sha, base_sha: pull.base.sha },
     };
     deliveries.push({ id: randomUUID(), event, body: JSON.stringify(adopted) });
   }
