@@ -2,7 +2,7 @@ import type { NextAuthOptions, Session } from "next-auth";
 import GitHubProvider from "next-auth/providers/github";
 import { isIbidError } from "@/lib/base/errors.ts";
 import { SESSION_SECONDS } from "@/lib/domain/login.ts";
-import { causeOf, fetchUser, redeemCode } from "./github-oauth.ts";
+import { fetchUser, redeemCode } from "./github-oauth.ts";
 import { operations, runtime } from "./runtime.ts";
 import { claimsOf, readSessionCookie, type SessionClaims } from "./session-cookie.ts";
 
@@ -59,7 +59,7 @@ export function authOptions(): NextAuthOptions {
           .signIn({ userId: BigInt(user.id), login: user.name ?? "" }, account?.access_token ?? "")
           .catch((error) => {
             // next-auth logs nothing here, and puts the message in the next address.
-            logFailure(`${isIbidError(error) ? error.message : "Admission could not be decided."} (${causeOf(error)})`);
+            logFailure(isIbidError(error) ? error.message : `Admission could not be decided (${error.code ?? error.name}).`);
             throw new Error("Callback");
           }),
       async jwt({ token, account }) {

@@ -1,6 +1,8 @@
 // next-auth's own client uses node:http, which ignores proxies, so sign-in makes its two requests with `fetch`.
 // These errors are logged. They name a status or an error code, and never quote a request or a response.
 
+import { networkCause } from "@/lib/base/network-cause.ts";
+
 const TIMEOUT_MS = 10_000;
 const API_VERSION = "2022-11-28";
 
@@ -8,12 +10,6 @@ type Fields = Record<string, unknown>;
 
 function errorCode(value: unknown): string | undefined {
   return typeof value === "string" && /^\w{1,60}$/.test(value) ? value : undefined;
-}
-
-/** `fetch` only says "fetch failed". The TLS, DNS or proxy error is among its causes. */
-export function causeOf(error: unknown): string {
-  const { cause, code, name } = Object(error) as Fields;
-  return cause ? causeOf(cause) : (errorCode(code) ?? errorCode(name) ?? "an unknown error");
 }
 
 async function send(url: string, headers: Record<string, string>, body?: URLSearchParams): Promise<Fields> {
@@ -26,7 +22,7 @@ async function send(url: string, headers: Record<string, string>, body?: URLSear
     redirect: "manual",
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch((error) => {
-    throw new Error(`${url} did not answer: ${causeOf(error)}`);
+    throw new Error(`${url} did not answer: ${networkCause(error) ?? error.name}`);
   });
   const fields: Fields | null = await response.json().catch(() => null);
   // GitHub refuses a code with status 200.

@@ -1,4 +1,5 @@
 import { IbidError, isIbidError } from "../base/errors.ts";
+import { networkCause } from "../base/network-cause.ts";
 
 type Headers = Record<string, string | undefined>;
 
@@ -50,7 +51,9 @@ function describeFailure(failure: unknown): string {
   if (status === 403)
     return "GitHub refuses Ibid access to this account, as it does for an IP allow list or a missing permission. Ask the operator, who can see GitHub's reason on /admin/installations.";
   if (status === 401) return "GitHub answered 401. The operator should check APP_ID and PRIVATE_KEY.";
-  return `${status ? `GitHub answered ${status}` : "GitHub did not answer"}. Try again shortly.`;
+  if (status) return `GitHub answered ${status}. Try again shortly.`;
+  const cause = networkCause(failure);
+  return `GitHub did not answer${cause ? ` (${cause})` : ""}. Try again shortly.`;
 }
 
 export function mustWait(retryAfterSeconds: number, cause?: unknown): IbidError {

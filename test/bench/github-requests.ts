@@ -43,7 +43,11 @@ async function startCompany(dataDir) {
   writeFileSync(file, JSON.stringify({ ...state, lastId: 40_000 }));
   const sandbox = await startSandbox({ dataDir, port: 0 });
   const names = times(REPOSITORIES_EACH, (index) => `project-${index}`);
-  for (const login of organizations) await sandbox.admin.addEmptyRepositories(login, names);
+  for (const login of organizations) {
+    await sandbox.admin.addEmptyRepositories(login, names);
+    for (const name of names)
+      await sandbox.admin.commit("org-owner", `${login}/${name}`, { files: { "a.txt": "a\n" } });
+  }
   return sandbox;
 }
 
@@ -55,6 +59,7 @@ export async function githubRequests() {
   const folder = scratchFolder();
   const sandbox = await startCompany(join(folder.path, "github"));
   const budgets = organizations.map((login) => sandbox.admin.budgetOf(login));
+  const mostUsed = () => Math.max(...budgets.map(({ used }) => used));
   // One long window, so that nothing is left out of the count.
   for (const budget of budgets) budget.reset += 24 * 3600;
   const variables = { ...serverVariables(sandbox), PORT: "0", IBID_DATA_DIR: join(folder.path, "server") };
@@ -94,6 +99,7 @@ export async function githubRequests() {
       });
     });
     await Promise.all(recalls);
+    if (minute % 10 === 0) console.log(`Minute ${minute}: at most ${mostUsed()} requests`);
   }
   while (await context.db.delivery.count({ where: { state: "waiting" } })) await delay(100);
 
@@ -103,7 +109,7 @@ export async function githubRequests() {
   for (const [name, of] of Object.entries({ median, largest: (numbers) => Math.max(...numbers) }))
     row(`The others, ${name}`, of(divisions.map(({ used }) => used)), of(divisions.map(({ free }) => free)));
   target(`all ${PEOPLE * MINUTES} recalls are answered: ${failed} failed`, failed === 0);
-  const most = Math.max(...budgets.map(({ used }) => used));
+  const most = mostUsed();
   target(`each installation uses under half of its ${LIMIT} requests: at most ${most}`, most < LIMIT / 2);
   await server.close();
   await sandbox.close();
