@@ -4,6 +4,7 @@ import { findEntry, listFolder, listRefs, readBlob, readCommits, resolveCommit, 
 import { found, HttpError } from "../http-error.ts";
 import { repositoryUrls } from "../shapes/repositories.ts";
 import type { Rest } from "../shapes/schemas.ts";
+import { encodePath } from "../user-client.ts";
 import type { RepositoryEnv } from "./context.ts";
 
 export async function commitNamed(c: Context<RepositoryEnv>, ref: string): Promise<string> {
@@ -12,12 +13,24 @@ export async function commitNamed(c: Context<RepositoryEnv>, ref: string): Promi
   return sha;
 }
 
-function entryJson({ path, sha, type }: TreeEntry) {
+function entryJson(c: Context<RepositoryEnv>, commit: string, { path, sha, size, type }: TreeEntry) {
+  const { api, web } = repositoryUrls(c.var.world, c.var.repository);
+  const links = {
+    self: `${api}/contents/${encodePath(path)}?ref=${commit}`,
+    git: `${api}/git/${type}s/${sha}`,
+    html: `${web}/${type}/${commit}/${encodePath(path)}`,
+  };
   return {
     type: type === "tree" ? "dir" : "file",
     name: posix.basename(path),
     path,
     sha,
+    size,
+    url: links.self,
+    git_url: links.git,
+    html_url: links.html,
+    download_url: null,
+    _links: links,
   } satisfies Rest<"content-directory">[number];
 }
 
@@ -25,15 +38,15 @@ async function getContents(c: Context<RepositoryEnv>): Promise<Response> {
   const gitDir = c.var.world.gitDir(c.var.repository);
   const commit = found(await resolveCommit(gitDir, c.req.query("ref") ?? "HEAD"));
   const entry = found(await findEntry(gitDir, commit, c.req.param("path") ?? ""));
-  if (entry.type === "tree") return c.json((await listFolder(gitDir, commit, entry.path)).map(entryJson));
+  if (entry.type === "tree")
+    return c.json((await listFolder(gitDir, commit, entry.path)).map((child) => entryJson(c, commit, child)));
   const content = entry.type === "blob" ? await readBlob(gitDir, entry.sha) : Buffer.alloc(0);
   if (c.req.header("accept")?.includes(".raw")) {
     return c.body(new Uint8Array(content), 200, { "content-type": "application/vnd.github.raw" });
   }
   return c.json({
-    ...entryJson(entry),
+    ...entryJson(c, commit, entry),
     type: "file",
-    size: content.length,
     encoding: "base64",
     content: content.toString("base64"),
   } satisfies Rest<"content-file">);
@@ -45,7 +58,14 @@ export const contentRoutes = new Hono<RepositoryEnv>()
     const refs = await listRefs(c.var.world.gitDir(c.var.repository));
     if (refs.size === 0) throw new HttpError(409, "Git Repository is empty.");
     const ref = `refs/${c.req.param("ref")}`;
-    return c.json({ ref, object: { type: "commit", sha: found(refs.get(ref)) } } satisfies Rest<"git-ref">);
+    const sha = found(refs.get(ref));
+    const { api } = repositoryUrls(c.var.world, c.var.repository);
+    return c.json({
+      ref,
+      node_id: `REF_${ref}`,
+      url: `${api}/git/${encodePath(ref)}`,
+      object: { type: "commit", sha, url: `${api}/git/commits/${sha}` },
+    } satisfies Rest<"git-ref">);
   })
   .get("/commits/:ref{.+}", async (c) => {
     const { world, repository } = c.var;
@@ -54,10 +74,23 @@ export const contentRoutes = new Hono<RepositoryEnv>()
     const { message, author, committer, tree, parents } = found(
       (await readCommits(world.gitDir(repository), [sha], 1))[0],
     );
+    const { api, web } = repositoryUrls(world, repository);
     return c.json({
       sha,
-      html_url: `${repositoryUrls(world, repository).web}/commit/${sha}`,
-      commit: { message, author, committer, tree: { sha: tree } },
-      parents: parents.map((parent) => ({ sha: parent })),
+      node_id: `C_${sha}`,
+      url: `${api}/commits/${sha}`,
+      html_url: `${web}/commit/${sha}`,
+      comments_url: `${api}/commits/${sha}/comments`,
+      author: null,
+      committer: null,
+      commit: {
+        message,
+        author,
+        committer,
+        url: `${api}/git/commits/${sha}`,
+        comment_count: 0,
+        tree: { sha: tree, url: `${api}/git/trees/${tree}` },
+      },
+      parents: parents.map((parent) => ({ sha: parent, url: `${api}/commits/${parent}` })),
     } satisfies Rest<"commit">);
   });

@@ -65,5 +65,8 @@ export function pageOf<Item>(c: Context, items: Item[]): Item[] {
 
 export function answerError(error: Error, c: Context): Response {
   const status = error instanceof HttpError ? error.status : 500;
-  return c.json({ message: error.message, status: String(status) }, status);
+  return c.json(
+    { message: error.message, documentation_url: "https://docs.github.com/rest", status: String(status) },
+    status,
+  );
 }

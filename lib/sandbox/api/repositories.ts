@@ -37,6 +37,8 @@ function wantsPrivate(fields: { private?: boolean; visibility?: string }): boole
 function fullRepositoryJson({ world, caller }: ApiEnv["Variables"], repository: Repository) {
   return {
     ...repositoryJson(world, repository),
+    network_count: 0,
+    subscribers_count: 0,
     organization: organizationJson(world, repository.owner) && accountJson(world, repository.owner),
     permissions:
       caller.kind === "user" ? permissionsJson(effectiveRole(world.state, repository, caller.login)) : undefined,

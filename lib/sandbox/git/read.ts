@@ -8,6 +8,8 @@ export interface TreeEntry {
   path: string;
   type: string;
   sha: string;
+  /** In bytes, and 0 for anything but a file. */
+  size: number;
 }
 
 export interface Commit {
@@ -48,17 +50,20 @@ export function isValidPath(path: string): boolean {
 }
 
 async function lsTree(gitDir: string, commit: string, paths: string[]): Promise<TreeEntry[]> {
-  const listing = await git(gitDir, ["ls-tree", "-z", commit, "--", ...paths]);
-  return [...listing.matchAll(/\d+ (\w+) (\w+)\t([^\0]+)\0/g)].map(([, type = "", sha = "", path = ""]) => ({
-    type,
-    sha,
-    path,
-  }));
+  const listing = await git(gitDir, ["ls-tree", "-z", "--long", commit, "--", ...paths]);
+  return [...listing.matchAll(/\d+ (\w+) (\w+) +(\d+|-)\t([^\0]+)\0/g)].map(
+    ([, type = "", sha = "", size, path = ""]) => ({
+      type,
+      sha,
+      size: Number(size) || 0,
+      path,
+    }),
+  );
 }
 
 /** The empty path is the root folder. */
 export async function findEntry(gitDir: string, commit: string, path: string): Promise<TreeEntry | undefined> {
-  if (path === "") return { path, type: "tree", sha: commit };
+  if (path === "") return { path, type: "tree", sha: commit, size: 0 };
   return isValidPath(path) ? (await lsTree(gitDir, commit, [path]))[0] : undefined;
 }
 

@@ -99,6 +99,7 @@ export function installationRepositoriesEvent(
     action,
     installation: installationJson(context.world, installation),
     repository_selection: repositorySelection(installation),
+    requester: null,
     repositories_added: action === "added" ? changed : [],
     repositories_removed: action === "removed" ? changed : [],
   });

@@ -13,6 +13,7 @@ function commitJson(webUrl: string, commit: Commit) {
   return {
     id: commit.sha,
     tree_id: commit.tree,
+    distinct: true,
     message: commit.message,
     timestamp: commit.date,
     url: `${webUrl}/commit/${commit.sha}`,
@@ -49,6 +50,7 @@ export async function pushEvent(
     // The listed commits usually show a fast-forward, which saves asking git.
     forced: forced && !(await isAncestor(gitDir, before, after)),
     base_ref: null,
+    compare: `${web}/compare/${before ?? NO_COMMIT}...${after ?? NO_COMMIT}`,
     commits: commits.toReversed().map((commit) => commitJson(web, commit)),
     head_commit: head ? commitJson(web, head) : null,
     pusher: { name: sender, email: emailOf(sender) },

@@ -3,7 +3,70 @@ import type { Role } from "../model/accounts.ts";
 import type { Repository } from "../model/state.ts";
 import type { World } from "../world.ts";
 import { accountJson } from "./accounts.ts";
+import { linksUnder } from "./links.ts";
 import type { Rest } from "./schemas.ts";
+
+const REPOSITORY_PATHS = {
+  archive: "{archive_format}{/ref}",
+  assignees: "assignees{/user}",
+  blobs: "git/blobs{/sha}",
+  branches: "branches{/branch}",
+  collaborators: "collaborators{/collaborator}",
+  comments: "comments{/number}",
+  commits: "commits{/sha}",
+  compare: "compare/{base}...{head}",
+  contents: "contents/{+path}",
+  contributors: "contributors",
+  deployments: "deployments",
+  downloads: "downloads",
+  events: "events",
+  forks: "forks",
+  git_commits: "git/commits{/sha}",
+  git_refs: "git/refs{/sha}",
+  git_tags: "git/tags{/sha}",
+  hooks: "hooks",
+  issue_comment: "issues/comments{/number}",
+  issue_events: "issues/events{/number}",
+  issues: "issues{/number}",
+  keys: "keys{/key_id}",
+  labels: "labels{/name}",
+  languages: "languages",
+  merges: "merges",
+  milestones: "milestones{/number}",
+  notifications: "notifications{?since,all,participating}",
+  pulls: "pulls{/number}",
+  releases: "releases{/id}",
+  stargazers: "stargazers",
+  statuses: "statuses/{sha}",
+  subscribers: "subscribers",
+  subscription: "subscription",
+  tags: "tags",
+  teams: "teams",
+  trees: "git/trees{/sha}",
+};
+
+/** Fields that GitHub always sends, for things that the sandbox does not model. */
+const UNMODELLED = {
+  forks: 0,
+  forks_count: 0,
+  has_discussions: false,
+  has_downloads: false,
+  has_issues: true,
+  has_pages: false,
+  has_projects: false,
+  has_wiki: false,
+  homepage: null,
+  language: null,
+  license: null,
+  mirror_url: null,
+  open_issues: 0,
+  open_issues_count: 0,
+  size: 0,
+  stargazers_count: 0,
+  topics: [],
+  watchers: 0,
+  watchers_count: 0,
+} satisfies Rest<"repository">;
 
 export function fullName({ owner, name }: Repository): string {
   return `${owner}/${name}`;
@@ -39,6 +102,8 @@ export function repositoryJson(world: World, repository: Repository) {
   const { api, web } = repositoryUrls(world, repository);
   return {
     ...repositorySummaryJson(repository),
+    ...UNMODELLED,
+    ...linksUnder(api, REPOSITORY_PATHS),
     owner: accountJson(world, repository.owner),
     description: repository.description,
     visibility: repository.private ? "private" : "public",
@@ -49,6 +114,9 @@ export function repositoryJson(world: World, repository: Repository) {
     url: api,
     html_url: web,
     clone_url: `${web}.git`,
+    git_url: `${web.replace("http:", "git:")}.git`,
+    ssh_url: `git@localhost:${fullName(repository)}.git`,
+    svn_url: web,
     created_at: repository.createdAt,
     updated_at: repository.pushedAt,
     pushed_at: repository.pushedAt,

@@ -1,7 +1,7 @@
 import type { components as RestComponents } from "@octokit/openapi-types";
 import type { components as WebhookComponents } from "@octokit/openapi-webhooks-types";
 
-/** A deep `Partial`. The sandbox may omit fields, but cannot misname or mistype one. */
+/** A deep `Partial`. It stops a misnamed or mistyped field; the tests find a required one that is missing. */
 type DeepPartial<T> = T extends (infer Item)[]
   ? DeepPartial<Item>[]
   : T extends object

@@ -17,7 +17,7 @@ test.each([
   const [closed, push] = await rig.webhooksOf(() => writer.mergePull(repo, 1, method));
 
   const commit = (await writer.request("GET", `/repos/${repo}/commits/main`)).body;
-  expect(commit.parents).toEqual([{ sha: base }, { sha: head }].slice(0, parents));
+  expect(commit.parents).toMatchObject([{ sha: base }, { sha: head }].slice(0, parents));
   expect(closed?.payload.pull_request).toMatchObject({
     merged: true,
     merge_commit_sha: commit.sha,
