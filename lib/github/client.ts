@@ -22,7 +22,10 @@ const log = pino({ level: "silent" });
 export function fetchFrom(apiUrl: string): typeof fetch {
   return async (input, init) => {
     if (new URL(`${input}`).origin !== new URL(apiUrl).origin) throw new Error("The request is not for GITHUB_API_URL");
-    return fetch(input, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const headers = new Headers(init?.headers);
+    // Without it GitHub chooses the version, and the next one has no `merge_commit_sha`.
+    headers.set("x-github-api-version", "2022-11-28");
+    return fetch(input, { ...init, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
   };
 }
 

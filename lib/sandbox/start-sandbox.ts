@@ -6,6 +6,7 @@ import { Hono } from "hono";
 import { createAdmin } from "./admin.ts";
 import { createApi } from "./api/api.ts";
 import { createGraphqlRoutes } from "./api/graphql.ts";
+import { requireKnownVersion } from "./api/versions.ts";
 import { API_PREFIX, createFaults } from "./faults.ts";
 import { createGitRoutes } from "./git-routes.ts";
 import { APP, usersOf } from "./model/accounts.ts";
@@ -66,6 +67,7 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
     .onError((error, c) => c.text(error.message, 500))
     .use(faults.middleware)
     .route("/", createGraphqlRoutes(world))
+    .use(`${API_PREFIX}/*`, requireKnownVersion)
     .route(API_PREFIX, createApi(world))
     .route("/login/oauth", createOAuthRoutes(world))
     .route("/", createAppPages(world))

@@ -1,14 +1,15 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { HttpError } from "../http-error.ts";
 import { readable, requireAuthorOrWriter } from "../model/access.ts";
 import { mergePull, mergeRequest } from "../model/merge-pull.ts";
 import { editPull, openPull, pullOf } from "../model/pulls.ts";
 import { forkOf } from "../model/repositories.ts";
-import type { Repository } from "../model/state.ts";
+import type { Pull, Repository } from "../model/state.ts";
 import { pullJson } from "../shapes/pulls.ts";
 import type { Rest } from "../shapes/schemas.ts";
 import { contextOf, contextWithRole, pageOf, type RepositoryEnv, readBody } from "./context.ts";
+import { pullInVersion } from "./versions.ts";
 
 const title = z.string().min(1).max(256);
 const newPull = z.object({ title, head: z.string(), base: z.string(), body: z.string().nullish() });
@@ -22,10 +23,14 @@ function parseHead(repository: Repository, head: string): { owner: string; branc
   return { owner: owner.toLowerCase(), branch };
 }
 
+function answerJson(c: Context<RepositoryEnv>, pull: Pull) {
+  return pullInVersion(c, pullJson(c.var.world, c.var.repository, pull));
+}
+
 export const pullRoutes = new Hono<RepositoryEnv>()
   .basePath("/pulls")
   .get("/", (c) => {
-    const { world, repository } = c.var;
+    const { repository } = c.var;
     const { state = "open", head, base, direction } = c.req.query();
     const wanted = head && parseHead(repository, head);
     const pulls = repository.pulls.filter(
@@ -34,9 +39,7 @@ export const pullRoutes = new Hono<RepositoryEnv>()
         (!wanted || (pull.head.ref === wanted.branch && (pull.fork ?? repository).owner === wanted.owner)) &&
         (!base || pull.base.ref === base),
     );
-    return c.json(
-      pageOf(c, direction === "asc" ? pulls : pulls.reverse()).map((pull) => pullJson(world, repository, pull)),
-    );
+    return c.json(pageOf(c, direction === "asc" ? pulls : pulls.reverse()).map((pull) => answerJson(c, pull)));
   })
   .post("/", async (c) => {
     const { world, caller, repository } = c.var;
@@ -47,18 +50,18 @@ export const pullRoutes = new Hono<RepositoryEnv>()
     if (!home) throw new HttpError(422, `${owner} has no fork of this repository`);
     const fork = home === repository ? undefined : { id: readable(world.state, caller, home).id, owner };
     const pull = await openPull(context, { ...fields, head: branch, fork });
-    return c.json(pullJson(world, repository, pull), 201);
+    return c.json(answerJson(c, pull), 201);
   })
   .get("/:number", (c) => {
-    const { world, repository } = c.var;
-    return c.json(pullJson(world, repository, pullOf(repository, c.req.param("number"))));
+    const { repository } = c.var;
+    return c.json(answerJson(c, pullOf(repository, c.req.param("number"))));
   })
   .patch("/:number", async (c) => {
     const { world, caller, repository } = c.var;
     const pull = pullOf(repository, c.req.param("number"));
     const context = contextOf(c, requireAuthorOrWriter(world.state, caller, repository, pull.author));
     await editPull(context, pull, await readBody(c, pullEdits));
-    return c.json(pullJson(world, repository, pull));
+    return c.json(answerJson(c, pull));
   })
   .put("/:number/merge", async (c) => {
     const { repository } = c.var;

@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import { ProbotOctokit } from "probot";
 import { expect, test } from "vitest";
+import { fetchFrom } from "../../../lib/github/client.ts";
 import { appJwt, statusOf, withToken } from "./rig.ts";
 import { useRig } from "./use-rig.ts";
 
@@ -24,7 +25,8 @@ test("only a current JWT signed with the App's key is the App", async () => {
 test("Octokit signs in as an installation and follows pages", async () => {
   const { id: installationId } = (await app.request("GET", `/repos/${repo}/installation`)).body;
   const auth = { appId: sandbox.app.id, privateKey: sandbox.app.privateKey, installationId };
-  const octokit = new ProbotOctokit({ baseUrl: sandbox.apiUrl, auth, throttle: { enabled: false } });
+  const request = { fetch: fetchFrom(sandbox.apiUrl) };
+  const octokit = new ProbotOctokit({ baseUrl: sandbox.apiUrl, auth, request, throttle: { enabled: false } });
   const second = await owner.createRepository("acme", "second");
   const listed = await octokit.paginate("GET /installation/repositories", { per_page: 1 });
   expect(listed.map(({ full_name }) => full_name)).toEqual([repo, second]);
