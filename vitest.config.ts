@@ -2,6 +2,7 @@ import { defineConfig } from "vitest/config";
 import { findPostgres } from "./test/support/programs.mjs";
 
 const timeouts = { testTimeout: 90_000, hookTimeout: 90_000 };
+const setupFiles = ["test/support/github-schemas/setup.ts"];
 const embedded = { globalSetup: "test/support/embedded-template.ts", ...timeouts };
 const postgres = findPostgres() && { globalSetup: "test/support/postgres-template.ts", ...timeouts };
 
@@ -43,6 +44,6 @@ export default defineConfig({
     // One more than the cores of a small machine, since the tests often wait for a job or for git.
     maxWorkers: 3,
     // Files share a worker: loading and warming up the server's code anew would take much of each one's time.
-    projects: projects.filter(Boolean).map((test) => ({ test: { isolate: false, ...test } })),
+    projects: projects.filter(Boolean).map((test) => ({ test: { isolate: false, setupFiles, ...test } })),
   },
 });

@@ -16,6 +16,7 @@ import { openStore } from "./model/store.ts";
 import { createAppPages } from "./pages/app-pages.ts";
 import { createOAuthRoutes } from "./pages/oauth.ts";
 import { createPlayground } from "./pages/playground.ts";
+import { reportExchanges } from "./traffic.ts";
 import { createUserClient } from "./user-client.ts";
 import { createWebhooks } from "./webhooks.ts";
 import type { World } from "./world.ts";
@@ -65,6 +66,7 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
 
   const routes = new Hono()
     .onError((error, c) => c.text(error.message, 500))
+    .use(`${API_PREFIX}/*`, reportExchanges(closing.signal))
     .use(faults.middleware)
     .route("/", createGraphqlRoutes(world))
     .use(`${API_PREFIX}/*`, requireKnownVersion)

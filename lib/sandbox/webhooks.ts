@@ -1,5 +1,6 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { APP } from "./model/accounts.ts";
+import { reportTraffic } from "./traffic.ts";
 
 export interface Delivery {
   id: string;
@@ -94,6 +95,7 @@ export function createWebhooks(options: WebhookOptions) {
     async deliver(events: WebhookEvent[]): Promise<void> {
       for (const { name, payload, onAcknowledged } of events) {
         const delivery: Delivery = { id: randomUUID(), event: name, body: JSON.stringify(payload), status: null };
+        reportTraffic({ webhook: { event: name, body: delivery.body } });
         listeners.set(delivery, onAcknowledged);
         if (log.push(delivery) > LOG_LENGTH) log.shift();
         if (held) held.push(delivery);

@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import axe from "axe-core";
 import { createUserClient } from "../../lib/sandbox/user-client.ts";
+import { assertValidTraffic } from "../support/github-schemas/violations.ts";
 import { apiClient } from "../support/http.ts";
 import { startIbid } from "../support/process.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -25,20 +26,27 @@ export const test = base.extend({
     async ({ browserName: _ }, use) => {
       const folder = scratchFolder();
       const repo = localRepository(join(folder.path, "local"));
-      const ibid = startIbid([
-        "demo",
-        "--port",
-        "0",
-        "--json",
-        "--data-dir",
-        join(folder.path, "data"),
-        "--repo",
-        repo,
-      ]);
+      const trafficFile = join(folder.path, "traffic.jsonl");
+      const recording = {
+        NODE_OPTIONS: `--import=${new URL("../support/github-schemas/record-traffic.mjs", import.meta.url)}`,
+        TRAFFIC_FILE: trafficFile,
+      };
+      let taken = 0;
+      const takeTraffic = () => {
+        // What follows the last line break is still being written.
+        const lines = readFileSync(trafficFile, "utf8").split("\n").slice(taken, -1);
+        taken += lines.length;
+        return lines.map((line) => JSON.parse(line));
+      };
+      const ibid = startIbid(
+        ["demo", "--port", "0", "--json", "--data-dir", join(folder.path, "data"), "--repo", repo],
+        recording,
+      );
       try {
         const demo = JSON.parse(await ibid.ready());
         await use({
           ...demo,
+          takeTraffic,
           api: (login) => apiClient(demo.url, demo.users[login].ibidToken),
           as: (login) => createUserClient({ ...demo.github, login, token: demo.users[login].githubToken }),
         });
@@ -48,6 +56,13 @@ export const test = base.extend({
       }
     },
     { scope: "worker", timeout: 120_000 },
+  ],
+  validTraffic: [
+    async ({ demo }, use) => {
+      await use();
+      assertValidTraffic(demo.takeTraffic());
+    },
+    { auto: true },
   ],
   // Fails any test whose pages break their content security policy, or ask a host other than Ibid and its GitHub.
   confinement: [

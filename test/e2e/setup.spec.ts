@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
+import { assertValidTraffic } from "../support/github-schemas/violations.ts";
 import { startIbid } from "../support/process.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { button, expectAccessible, signInByHand } from "./demo.ts";
@@ -8,6 +9,7 @@ import { button, expectAccessible, signInByHand } from "./demo.ts";
 const cleanups = [];
 test.afterEach(async () => {
   for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+  assertValidTraffic();
 });
 
 test("the printed link creates the App, leads to installing it, and helps until a webhook arrives", async ({
