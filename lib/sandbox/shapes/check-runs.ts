@@ -21,7 +21,8 @@ export function checkRunJson(world: World, repository: Repository, run: CheckRun
     node_id: `CR_${run.id}`,
     name: run.name,
     head_sha: run.headSha,
-    status: run.status,
+    // Only GitHub Actions can set these two, and the webhooks' schema lacks them.
+    status: run.status as Exclude<CheckRun["status"], "requested" | "waiting">,
     conclusion: run.conclusion,
     url,
     html_url: `${web}/commit/${run.headSha}`,
