@@ -4,10 +4,8 @@ import { found, HttpError } from "../http-error.ts";
 import { isInstalledOn, requireRoleOrApp } from "../model/access.ts";
 import { publish } from "../model/publish.ts";
 import { type CheckRun, timestamp } from "../model/state.ts";
-import { appJson } from "../shapes/accounts.ts";
+import { annotationsJson, checkRunJson, checkSuiteJson } from "../shapes/check-runs.ts";
 import { repositoryEvent } from "../shapes/events.ts";
-import { repositoryUrls } from "../shapes/repositories.ts";
-import type { Rest } from "../shapes/schemas.ts";
 import { commitNamed } from "./contents.ts";
 import { contextOf, pageOf, type RepositoryEnv, readBody } from "./context.ts";
 
@@ -55,28 +53,7 @@ function applyEdits(run: CheckRun, edits: z.output<typeof runEdits>): void {
 }
 
 function runJson({ var: { world, repository } }: Context<RepositoryEnv>, run: CheckRun) {
-  const { api, web } = repositoryUrls(world, repository);
-  const url = `${api}/check-runs/${run.id}`;
-  const pulls = repository.pulls.filter(({ head, fork, closedAt }) => !closedAt && !fork && head.sha === run.headSha);
-  // A commit's runs form one suite, which reuses the first run's id.
-  const suiteId = (repository.checkRuns.find(({ headSha }) => headSha === run.headSha) ?? run).id;
-  return {
-    id: run.id,
-    name: run.name,
-    head_sha: run.headSha,
-    status: run.status,
-    conclusion: run.conclusion,
-    url,
-    html_url: `${web}/commit/${run.headSha}`,
-    details_url: run.detailsUrl,
-    external_id: run.externalId,
-    started_at: run.startedAt,
-    completed_at: run.completedAt,
-    output: { ...run.output, annotations_count: run.annotations.length, annotations_url: `${url}/annotations` },
-    app: appJson(world),
-    check_suite: { id: suiteId },
-    pull_requests: pulls.map(({ id, number, head, base }) => ({ id, number, head, base })),
-  } satisfies Rest<"check-run">;
+  return checkRunJson(world, repository, run);
 }
 
 function chosenRun(c: Context<RepositoryEnv>): CheckRun {
@@ -87,13 +64,13 @@ function chosenRun(c: Context<RepositoryEnv>): CheckRun {
 async function requestRerun(c: Context<RepositoryEnv>, of: "run" | "suite"): Promise<Response> {
   const { world, caller, repository } = c.var;
   const context = contextOf(c, requireRoleOrApp(world.state, caller, repository, "write"));
-  const { id, name, head_sha, pull_requests, check_suite } = runJson(c, chosenRun(c));
+  const run = chosenRun(c);
   const action = "rerequested";
   await publish(
     world,
     of === "run"
-      ? repositoryEvent(context, "check_run", { action, check_run: { id, name, head_sha, pull_requests, check_suite } })
-      : repositoryEvent(context, "check_suite", { action, check_suite: { ...check_suite, head_sha, pull_requests } }),
+      ? repositoryEvent(context, "check_run", { action, check_run: runJson(c, run) })
+      : repositoryEvent(context, "check_suite", { action, check_suite: await checkSuiteJson(world, repository, run) }),
   );
   return c.json({}, 201);
 }
@@ -135,7 +112,9 @@ export const checkRunRoutes = new Hono<RepositoryEnv>()
     return c.json(runJson(c, run));
   })
   .get("/check-runs/:id", (c) => c.json(runJson(c, chosenRun(c))))
-  .get("/check-runs/:id/annotations", (c) => c.json(pageOf(c, chosenRun(c).annotations)))
+  .get("/check-runs/:id/annotations", (c) =>
+    c.json(pageOf(c, annotationsJson(c.var.world, c.var.repository, chosenRun(c)))),
+  )
   .get("/commits/:ref{.+}/check-runs", async (c) => {
     const sha = await commitNamed(c, c.req.param("ref"));
     const { check_name, status, filter } = c.req.query();

@@ -4,7 +4,7 @@ import { found, HttpError } from "../http-error.ts";
 import { grantedRole, isInstalledOn, readable, requireRole } from "../model/access.ts";
 import { APP, accountOf, belongsTo, findAccount } from "../model/accounts.ts";
 import { accessOf } from "../model/app-settings.ts";
-import { addGrant, refuseIfSuspended, requireCaller } from "../model/callers.ts";
+import { addGrant, refuseIfBlocked, requireCaller } from "../model/callers.ts";
 import { coveredRepositories, repositorySelection } from "../model/coverage.ts";
 import { install, setCovered, setSuspended, uninstall } from "../model/installations.ts";
 import { redeemCode } from "../model/registration.ts";
@@ -78,7 +78,7 @@ const appRoutes = new Hono<ApiEnv>()
   .post("/installations/:id/access_tokens", async (c) => {
     const { world } = c.var;
     const installation = chosenInstallation(c);
-    refuseIfSuspended(installation);
+    refuseIfBlocked(installation);
     const { repository_ids = [], repositories = [] } = await readBody(c, tokenRequest);
     const chosen = [...repository_ids, ...repositories].map((key) => {
       const repository = coveredRepositories(world.state, installation).find(
@@ -140,7 +140,7 @@ export const installationRoutes = new Hono<ApiEnv>()
     const { world, caller } = c.var;
     const { login } = requireCaller(caller, "user");
     const installation = chosenInstallation(c, installationsOfUser(world, login));
-    refuseIfSuspended(installation);
+    refuseIfBlocked(installation);
     const all = coveredRepositories(world.state, installation).filter((repository) =>
       grantedRole(world.state, repository, login),
     );

@@ -32,7 +32,7 @@ function isAppJwt({ secrets }: State, token: string): boolean {
   );
 }
 
-export function refuseIfSuspended(installation: Installation): void {
+export function refuseIfBlocked(installation: Installation): void {
   if (installation.suspendedAt) throw new HttpError(403, "This installation has been suspended");
   if (!installation.blocksIp) return;
   const credentials = "Although you appear to have the correct authorization credentials";
@@ -44,7 +44,7 @@ function grantee(state: State, grant: Grant): Caller | undefined {
   if ("login" in grant) return { kind: "user", login: grant.login, throughApp: true };
   const installation = state.installations.find(({ id }) => id === grant.installationId);
   if (!installation) return undefined;
-  refuseIfSuspended(installation);
+  refuseIfBlocked(installation);
   return { kind: "installation", installation, repositoryIds: grant.repositoryIds };
 }
 
