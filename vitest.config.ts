@@ -2,6 +2,7 @@ import { defineConfig } from "vitest/config";
 import { findPostgres } from "./test/support/programs.mjs";
 
 const timeouts = { testTimeout: 90_000, hookTimeout: 90_000 };
+const setupFiles = ["test/support/github-schemas/setup.ts"];
 const embedded = { globalSetup: "test/support/embedded-template.ts", ...timeouts };
 const postgres = findPostgres() && { globalSetup: "test/support/postgres-template.ts", ...timeouts };
 
@@ -32,7 +33,7 @@ function onDatabases(folder, { both, embeddedOnly = [], isolated = [] }) {
 const projects = [
   { name: "unit", include: ["test/unit/**/*.test.ts"], ...timeouts },
   // Next keeps global state, so a second file that serves pages needs a process of its own.
-  ...onDatabases("integration", { both: ["facts"], isolated: ["sessions"] }),
+  ...onDatabases("integration", { both: ["facts"], isolated: ["sessions", "sign-in"] }),
   ...onDatabases("full", { both: ["processes"], embeddedOnly: ["faults-disk", "power-cut"] }),
   { name: "full-package", include: ["test/package/*.test.ts"], ...timeouts, testTimeout: 600_000 },
 ];
@@ -43,6 +44,6 @@ export default defineConfig({
     // One more than the cores of a small machine, since the tests often wait for a job or for git.
     maxWorkers: 3,
     // Files share a worker: loading and warming up the server's code anew would take much of each one's time.
-    projects: projects.filter(Boolean).map((test) => ({ test: { isolate: false, ...test } })),
+    projects: projects.filter(Boolean).map((test) => ({ test: { isolate: false, setupFiles, ...test } })),
   },
 });

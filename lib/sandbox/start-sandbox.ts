@@ -6,6 +6,7 @@ import { Hono } from "hono";
 import { createAdmin } from "./admin.ts";
 import { createApi } from "./api/api.ts";
 import { createGraphqlRoutes } from "./api/graphql.ts";
+import { requireKnownVersion } from "./api/versions.ts";
 import { API_PREFIX, createFaults } from "./faults.ts";
 import { createGitRoutes } from "./git-routes.ts";
 import { APP, usersOf } from "./model/accounts.ts";
@@ -16,6 +17,7 @@ import { openStore } from "./model/store.ts";
 import { createAppPages } from "./pages/app-pages.ts";
 import { createOAuthRoutes } from "./pages/oauth.ts";
 import { createPlayground } from "./pages/playground.ts";
+import { reportExchanges } from "./traffic.ts";
 import { createUserClient } from "./user-client.ts";
 import { createWebhooks } from "./webhooks.ts";
 import type { World } from "./world.ts";
@@ -66,8 +68,10 @@ export async function startSandbox({ dataDir, port }: { dataDir: string; port: n
 
   const routes = new Hono()
     .onError((error, c) => c.text(error.message, 500))
+    .use(`${API_PREFIX}/*`, reportExchanges(closing.signal))
     .use(faults.middleware)
     .route("/", createGraphqlRoutes(world))
+    .use(`${API_PREFIX}/*`, requireKnownVersion)
     .route(API_PREFIX, createApi(world))
     .route("/login/oauth", createOAuthRoutes(world))
     .route("/", createAppPages(world))

@@ -15,13 +15,14 @@ import type { Hook } from "./schemas.ts";
 interface Payloads {
   push: Hook<"webhook-push">;
   pull_request: Hook<`webhook-pull-request-${"opened" | "synchronize" | "closed" | "reopened" | "edited"}`>;
+  merge_group: Hook<`webhook-merge-group-${"checks-requested" | "destroyed"}`>;
   check_run: Hook<"webhook-check-run-rerequested">;
   check_suite: Hook<"webhook-check-suite-rerequested">;
   pull_request_review: Hook<"webhook-pull-request-review-submitted">;
   pull_request_review_comment: CommentPayload<Hook<"webhook-pull-request-review-comment-created">>;
   issue_comment: CommentPayload<Hook<"webhook-issue-comment-created">>;
   member: Hook<`webhook-member-${"added" | "edited" | "removed"}`>;
-  repository: Hook<`webhook-repository-${"created" | "deleted" | "renamed" | "edited" | "privatized" | "publicized" | "transferred"}`>;
+  repository: Hook<`webhook-repository-${"created" | "deleted" | "renamed" | "edited" | "privatized" | "publicized" | "transferred" | "archived" | "unarchived"}`>;
   installation_repositories: Hook<`webhook-installation-repositories-${"added" | "removed"}`>;
   organization: Hook<`webhook-organization-${"member-added" | "member-removed" | "renamed"}`>;
   installation_target: Hook<"webhook-installation-target-renamed">;
@@ -99,6 +100,7 @@ export function installationRepositoriesEvent(
     action,
     installation: installationJson(context.world, installation),
     repository_selection: repositorySelection(installation),
+    requester: null,
     repositories_added: action === "added" ? changed : [],
     repositories_removed: action === "removed" ? changed : [],
   });
@@ -107,7 +109,7 @@ export function installationRepositoriesEvent(
 export function installationEvent(
   world: World,
   installation: Installation,
-  action: "created" | "deleted" | "suspend" | "unsuspend",
+  action: "created" | "deleted" | "suspend" | "unsuspend" | "new_permissions_accepted",
 ): WebhookEvent {
   const sender = firstOwner(accountOf(world.state, installation.account));
   const fields = {
