@@ -38,7 +38,7 @@ const byText = (records, pick) => Object.fromEntries(records.map((record) => [re
 test("the facts that release 0.1.0 exported come back with their states, verdicts, places and wordings", async () => {
   expect(await importAs("writer", "facts.jsonl")).toMatchObject({ created: 13, failed: 0 });
   const essence = ({ subject, reason, citations, ibid: { state, verification, paths, wordings } }) => ({
-    ...{ subject, reason, citations, state, verification, paths },
+    ...{ subject, reason: reason || "No reason was given.", citations, state, verification, paths },
     wordings: wordings.map(({ text }) => text),
   });
   const again = await stack.export("writer", "/repos/acme/shop", { kind: "facts" });

@@ -41,8 +41,10 @@ export async function runCheck(context: Context, job: JobData["check"], attempt:
     }
   }
   const complete = reports.every(isComplete);
-  if (complete || attempt.last || attempt.count > QUIET_ATTEMPTS)
+  if (complete || attempt.last || attempt.count > QUIET_ATTEMPTS) {
     await publish(context, repository, job, outcomeOf(repository, reports));
+    await countWarnings(context, repositoryId, reports);
+  }
   if (complete) return;
   // A group that has left the queue has lost its branch. One that is seconds old may not show it yet.
   if (group && attempt.count > 1 && (await context.github.branchHead(repository, group.branch)) !== headCommit) return;
@@ -53,6 +55,15 @@ export async function runCheck(context: Context, job: JobData["check"], attempt:
 function queuedPulls({ branch, baseCommit }: MergeGroup, headCommit: string): PullCommits[] {
   const number = /\/pr-(\d{1,9})-\w+$/.exec(branch)?.[1];
   return number ? [{ number: Number(number), headCommit, baseCommit }] : [];
+}
+
+/** A pull request counts once, however often it is checked. */
+async function countWarnings({ db, usage }: Context, repositoryId: bigint, reports: PullReport[]): Promise<void> {
+  for (const { pullNumber } of reports.filter(({ stale }) => stale.length > 0)) {
+    const where = { repositoryId, pullNumber, warned: false };
+    const { count } = await db.pullCheck.updateMany({ where, data: { warned: true } });
+    if (count > 0) usage.add(repositoryId, "warnedPulls");
+  }
 }
 
 /** Resets the request counters. After this, a change to a fact queues another job. */
