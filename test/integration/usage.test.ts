@@ -142,7 +142,7 @@ test("the list sorts, pages and filters, and its counts follow the other filters
   await expectIds("author=@Repo-Admin", signed);
   await expectIds("author=nobody");
   await expectIds("source=codex", timeout);
-  await expectIds("source=api", fetching, signed);
+  await expectIds("source=api", signed, fetching);
   for (const q of [
     "src/http.ts:3",
     "http.ts:1-4",
