@@ -1,5 +1,6 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { addDays } from "../base/clock.ts";
 import { loadConfig } from "../base/config.ts";
 import { lockFolder } from "../base/data-folder.ts";
 import { errorCodeOf, SetupError } from "../base/errors.ts";
@@ -7,6 +8,7 @@ import { rememberPerson } from "../operations/accounts/sign-in.ts";
 import { authenticate, createToken } from "../operations/admin/tokens.ts";
 import type { Context } from "../operations/context.ts";
 import { awaitReading } from "../operations/learning/read-repository.ts";
+import { flushUsage } from "../operations/recall/flush-usage.ts";
 import { catchUpAndWait } from "../operations/system/request-catch-up.ts";
 import { openSource } from "../sandbox/git/copy-history.ts";
 import { OPERATOR, serverVariables } from "../sandbox/server-variables.ts";
@@ -44,7 +46,9 @@ export async function demo(options: DemoOptions): Promise<void> {
   // Only these two environment variables are used: the demo must never reach a real database or a real App.
   const { LOG_LEVEL = "warn", IBID_RATE_LIMIT } = process.env;
   const variables = { PORT: `${options.port}`, IBID_DATA_DIR: join(dataDir, "server"), LOG_LEVEL, IBID_RATE_LIMIT };
-  const server = await startServer(loadConfig({ ...serverVariables(sandbox), ...variables }), { startPages });
+  let daysAgo = 0;
+  const clock = { now: () => addDays(new Date(), -daysAgo) };
+  const server = await startServer(loadConfig({ ...serverVariables(sandbox), ...variables }), { startPages, clock });
   const close = async () => {
     await server.close();
     await sandbox.close();
@@ -63,8 +67,15 @@ export async function demo(options: DemoOptions): Promise<void> {
       checkouts.push({ path, repository: `${owner}/${name}` });
     }
     const users = await tokensOfUsers(context, sandbox, join(dataDir, "tokens.json"));
-    if (!options.empty)
-      await playStory(sandbox, (login, ...call) => callIbid(server.url, users[login]?.ibidToken, ...call));
+    if (!options.empty) {
+      await playStory(sandbox, {
+        call: (login, ...call) => callIbid(server.url, users[login]?.ibidToken, ...call),
+        setDaysAgo: (days) => {
+          daysAgo = days;
+        },
+      });
+      await flushUsage(context);
+    }
     await catchUpAndWait(context, { force: true });
     await Promise.all(checkouts.map(({ repository }) => awaitReading(context, repository, READING_TIMEOUT_MS)));
     // The demo's own use of its tokens must not show as a connected agent.

@@ -1,4 +1,6 @@
+import { onceFor } from "../base/once-for.ts";
 import { localGit } from "./local-git.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** The paths that differ from HEAD, each mapped to whether the file exists now. Ignored files are left out. */
 export type ChangedFiles = Map<string, boolean>;
@@ -19,3 +21,6 @@ export async function changedFiles(root: string): Promise<ChangedFiles | null> {
   }
   return changed;
 }
+
+/** A workspace is looked up anew for each hook or tool call, whose steps then share one `git status`. */
+export const changedIn = onceFor(({ root }: Workspace) => changedFiles(root));

@@ -3,7 +3,7 @@ import { packetText } from "../domain/packet.ts";
 import type { Candidate } from "../domain/recall.ts";
 import type { Contradiction } from "../domain/recall-text.ts";
 import type { Api } from "./api.ts";
-import { type ChangedFiles, changedFiles } from "./changed-files.ts";
+import { type ChangedFiles, changedIn } from "./changed-files.ts";
 import { matcherOf } from "./edits/glob-cache.ts";
 import { isSendable, withoutIgnored } from "./edits/sendable.ts";
 import { localGit } from "./local-git.ts";
@@ -28,7 +28,7 @@ export async function findContradictions(
   workspace: Workspace,
   choose: (path: string) => boolean = () => true,
 ): Promise<FoundContradiction[]> {
-  const listing = changedFiles(workspace.root);
+  const listing = changedIn(workspace);
   return readFirstKnown(sourcesOf({ folder: workspace.root, workspace }), async (repository) => {
     const [changed, { sensitivePaths, status, commit }] = await Promise.all([
       listing,

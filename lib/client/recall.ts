@@ -2,7 +2,7 @@ import { isIbidError } from "../base/errors.ts";
 import type { Candidates, Recollection } from "../domain/recall.ts";
 import { deliveredBy } from "../domain/usage.ts";
 import type { Api } from "./api.ts";
-import { type ChangedFiles, changedFiles } from "./changed-files.ts";
+import { type ChangedFiles, changedIn } from "./changed-files.ts";
 import { cacheGlobs, matcherOf, readCachedGlobs } from "./edits/glob-cache.ts";
 import { nearbyRequest } from "./edits/nearby.ts";
 import { rerankByEdits } from "./edits/rerank.ts";
@@ -62,7 +62,7 @@ async function recallFrom(api: Api, place: Place, asked: RecallArguments, reposi
   const workspace = treeToVerify(place, asked, repository);
   const sendable = sendablePaths(api, place, asked, repository);
   // Git and the import overlap the request for the sensitive paths.
-  const listing = workspace && changedFiles(workspace.root);
+  const listing = workspace && changedIn(workspace);
   const engine = workspace && loadEngine();
   const request = { ...asked, paths: await sendable };
   const { route, body } = mainRequest(place, request, repository);

@@ -1,13 +1,23 @@
 import { IbidError } from "../base/errors.ts";
+import { onceFor } from "../base/once-for.ts";
 import type { Candidates } from "../domain/recall.ts";
 import type { Api } from "./api.ts";
 import { cacheGlobs } from "./edits/glob-cache.ts";
 
+type Asked = Promise<Pick<Candidates, "sensitivePaths" | "status" | "commit">>;
+
+const inFlight = onceFor((_: Api) => new Map<string, Asked>());
+
+/** Callers that ask at the same time share one request. */
+export function askSensitivePaths(api: Api, repository: string): Asked {
+  const requests = inFlight(api);
+  const request = requests.get(repository) ?? ask(api, repository).finally(() => requests.delete(repository));
+  requests.set(repository, request);
+  return request;
+}
+
 /** Every recall response lists the sensitive globs, so this makes one that finds nothing: for a file, with no path. */
-export async function askSensitivePaths(
-  api: Api,
-  repository: string,
-): Promise<Pick<Candidates, "sensitivePaths" | "status" | "commit">> {
+async function ask(api: Api, repository: string): Asked {
   const answer = await api.call<Candidates>("POST", "/recall/candidates", { repository, moment: "file", limit: 1 });
   if (answer.status.facts.allowed) cacheGlobs(repository, answer.sensitivePaths);
   return answer;

@@ -17,6 +17,7 @@ import { stalls } from "./stalls.ts";
 import { trackAccuracy } from "./track-accuracy.ts";
 import { trackSpeed } from "./track-speed.ts";
 import { triageQuality } from "./triage-quality.ts";
+import { usageCost } from "./usage-cost.ts";
 import { webhookLoad } from "./webhook-load.ts";
 
 const program = new Command("npm run bench --")
@@ -54,6 +55,7 @@ const benches = {
   webhooks: webhookLoad,
   console: consoleScale,
   limits,
+  usage: usageCost,
   github: githubRequests,
   stalls: () => stalls(only),
 };

@@ -109,6 +109,19 @@ describe.runIf(inject("postgresSocket"))("two replicas, started together on an e
     expect(content[0].text).toMatch(/^Stored the fact \w+\.(?!.*suggested)/s);
   });
 
+  test("deliveries add up across replicas, whether a timer or a normal stop stores them", async () => {
+    const { repo } = await openPull("counted");
+    const { memory } = (await api(0, "writer").post(`/repos/${repo}/facts`, TIMEOUT_FACT)).body;
+    const leaving = await cluster.startReplica("leaving");
+    for (const { url } of [...replicas, leaving, leaving])
+      await apiClient(url, tokens.reader.token).post("/recall", { repository: repo });
+    await leaving.stop();
+    const usage = async () => (await api(0, "writer").get(`/memories/${memory.id}`)).body.usage;
+    expect((await usage()).deliveries).toBeGreaterThanOrEqual(2);
+    await eventually(async () => expect((await usage()).deliveries).toBe(4));
+    await api(0, "writer").delete(`/memories/${memory.id}`);
+  });
+
   test("through kill -9 and a crash of PostgreSQL, each command yields one fact and one reply", {
     timeout,
   }, async () => {

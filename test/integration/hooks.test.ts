@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { flushUsage } from "../../lib/operations/recall/flush-usage.ts";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { fakeServer, machineOf } from "../support/machine.ts";
 import { HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
@@ -148,4 +149,22 @@ test("a command's quoted, entered and deleted files count, and so does a questio
   expect(await fire("UserPromptSubmit", { prompt, session_id: "two" })).toContain(TIMEOUT_FACT.fact);
   await machine.git("rm", "src/a b.ts");
   expect(await run("git rm 'src/a b.ts'")).toMatch(/Your change contradicts.*RETRIES is 3/s);
+});
+
+test("only what reaches the agent is counted, for its moment and client", async () => {
+  const machine = await machineOf(stack);
+  const { id } = await stack.store(machine.repo, TIMEOUT_FACT);
+  const { fire, read } = sessionOn(machine);
+  const { call } = await machine.agent();
+  expect(await read("src/http.ts")).toContain(TIMEOUT_FACT.fact);
+  // The server offers it again at a start, but the agent has it already.
+  expect(await fire("SessionStart", { source: "resume" })).toBe("");
+  await call("read_memories", { query: "the API timeout" });
+  machine.write("src/http.ts", HTTP_FILE.replace("5;", "30;"));
+  expect((await machine.ibid(["recall", "the API timeout"])).stdout).toBe("");
+  await flushUsage(stack.context);
+  const { byMoment, byClient } = (await stack.as("writer").inspectFact(machine.repo, id, {})).usageHistory;
+  expect(Object.fromEntries([...byMoment, ...byClient])).toEqual({ file: 1, task: 1, "claude-code": 1, mcp: 1 });
+  const { days } = (await stack.api("writer").get(`/repos/${machine.repo}/usage`)).body;
+  expect(days.reduce((sum, { withheld }) => sum + withheld, 0)).toBe(1);
 });

@@ -4,7 +4,7 @@ import { limits } from "../../domain/limits.ts";
 import type { Moment } from "../../domain/moment.ts";
 import { CONTRADICTED, composeRecallText, MAX_CONTRADICTIONS } from "../../domain/recall-text.ts";
 import type { Api } from "../api.ts";
-import { changedFiles } from "../changed-files.ts";
+import { changedIn } from "../changed-files.ts";
 import { filesLoadedBy } from "../loaded-files.ts";
 import { type Place, pathInTree, readFirstKnown, sourcesOf } from "../place.ts";
 import { masked, recall } from "../recall.ts";
@@ -144,7 +144,7 @@ async function filesWritten(hook: Hook, kind: ToolCall["kind"], named: string[])
   if (kind !== "shell" || named.length === 0) return kind === "edit" ? named : [];
   const { place } = await hook.connect();
   const root = place.workspace?.root;
-  const changed = root && (await changedFiles(root));
+  const changed = place.workspace && (await changedIn(place.workspace));
   // Git's root has its symbolic links resolved.
   const inTree = named.flatMap((path) => pathInTree(place, path) ?? []);
   return root && changed

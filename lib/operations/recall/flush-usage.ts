@@ -5,7 +5,8 @@ import type { Context } from "../context.ts";
 import { writeFacts } from "../facts/write-facts.ts";
 
 /** Short statements, so that requests get their turn on the embedded database's one connection. */
-const BATCH_SIZE = 1000;
+const BATCH_SIZE = 500;
+const RAISED_AT_ONCE = 50;
 
 /** Stores this server's counts, and raises the facts that matched. It never throws: unsaved counts wait for the next call. */
 export function flushUsage(context: Context): Promise<void> {
@@ -27,6 +28,9 @@ async function raiseMatched(context: Context, matches: Matches): Promise<void> {
   const weights = deliveryWeights(context.clock.now());
   for (const id of await repositoriesThatGain(context.db, matches, weights)) {
     const own = matches.filter(({ repositoryId }) => repositoryId === `${id}`);
-    await writeFacts(context, id, ({ tx }) => addDeliveryWeights(tx, own, weights));
+    for (let start = 0; start < own.length; start += RAISED_AT_ONCE) {
+      const batch = own.slice(start, start + RAISED_AT_ONCE);
+      await writeFacts(context, id, ({ tx }) => addDeliveryWeights(tx, batch, weights));
+    }
   }
 }
