@@ -1,3 +1,4 @@
+import { onceFor } from "../../base/once-for.ts";
 import { found } from "../http-error.ts";
 import type { State } from "./state.ts";
 
@@ -37,8 +38,18 @@ export const BOT: Account = {
 /** The organization that owns the App and imported repositories: `acme`, unless it was renamed. */
 export const HOME_ORGANIZATION_ID = 201;
 
-export function findAccount(state: State, login: string): Account | undefined {
-  return state.accounts.find((account) => account.login === login.toLowerCase());
+const lastFound = onceFor((_: Account[]) => new Map<string, Account | undefined>());
+
+/** Cached, since a page of a large organization's members looks up each. A rename shows in the account's own login. */
+export function findAccount({ accounts }: State, written: string): Account | undefined {
+  const login = written.toLowerCase();
+  const cache = lastFound(accounts);
+  if (cache.get(login)?.login !== login)
+    cache.set(
+      login,
+      accounts.find((account) => account.login === login),
+    );
+  return cache.get(login);
 }
 
 /** Throws if the account is missing. Use it for logins from the sandbox's own state. */
