@@ -85,12 +85,12 @@ export function EnterprisePolicyForm({ slug, settings, organizations }: Props) {
       <RetentionRow
         effective={
           settings.retentionDays
-            ? `At most ${settings.retentionDays} days`
+            ? `${settings.retentionDays} days, unless an organization sets fewer`
             : `Each organization's own, or ${DEFAULT_RETENTION_DAYS} days`
         }
         value={values.retentionDays}
         onChange={set("retentionDays")}
-        hint="Leave it empty to let organizations decide. Where one sets its own, the shorter period wins."
+        hint={`It replaces the default of ${DEFAULT_RETENTION_DAYS} days, even if it is longer. Where an organization sets its own, the shorter period wins. Leave it empty to let organizations decide.`}
       />
     </PolicyForm>
   );

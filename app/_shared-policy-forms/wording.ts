@@ -2,8 +2,15 @@ import type { Retention } from "@/lib/domain/retention.ts";
 import type { Impact } from "@/lib/operations/admin/impact.ts";
 import { plural } from "../_lib/format.ts";
 
+const NAMED = 5;
+
 export function describeImpact(impact: Impact): string {
-  return [describeCounts(impact), ...describeSensitiveFacts(impact), "Nothing is deleted."].join(" ");
+  return [
+    describeCounts(impact),
+    ...describePeriods(impact),
+    ...describeSensitiveFacts(impact),
+    "Nothing is deleted.",
+  ].join(" ");
 }
 
 function describeCounts({ repositories, people, facts, preferences }: Impact): string {
@@ -12,6 +19,19 @@ function describeCounts({ repositories, people, facts, preferences }: Impact): s
   }
   const memories = `${plural(facts, "fact")} and ${plural(preferences, "preference")}`;
   return `Saving affects ${plural(repositories, "repository", "repositories")}, ${plural(people, "person", "people")}, ${memories}.`;
+}
+
+/** Rises first, since those keep data longer than an organization's owners may expect. */
+function describePeriods({ retention = [] }: Impact): string[] {
+  const groups = new Map<string, string[]>();
+  for (const { organization, from, to } of retention.toSorted((a, b) => b.to - b.from - (a.to - a.from))) {
+    const change = `${to > from ? "rises" : "falls"} from ${from} to ${to} days`;
+    groups.set(change, [...(groups.get(change) ?? []), organization]);
+  }
+  return [...groups].map(([change, names]) => {
+    const rest = names.length > NAMED ? ` and ${names.length - NAMED} more` : "";
+    return `Retention ${change} in ${names.slice(0, NAMED).join(", ")}${rest}.`;
+  });
 }
 
 function describeSensitiveFacts({ sensitiveFacts }: Impact): string[] {

@@ -21,6 +21,8 @@ export interface Impact {
   preferences: number;
   /** If the sensitive paths change: the facts that cite a file which becomes sensitive, or no longer is. */
   sensitiveFacts?: { hidden: number; revealed: number };
+  /** The organizations whose facts get another retention period, in days, whichever level causes it. */
+  retention?: { organization: string; from: number; to: number }[];
 }
 
 /** The rows as they would be after the change. */
@@ -38,7 +40,12 @@ export async function impactOnEntity(context: Context, entity: Entity, change: C
   const repositoryIds = await affectedRepositories(context, entity, change);
   const members = await affectedMembers(context, entity, change);
   const { namedMemories: preferences } = await countMemories(context.db, owned, context.clock.now(), [...members]);
-  return { ...(await impactOnRepositories(context, repositoryIds, members, change.singleFacts)), preferences };
+  const retention = entity.organizations.flatMap((before) => {
+    const [from, to] = [retentionOf(before).days, retentionOf(change.organization(before)).days];
+    return from === to ? [] : { organization: before.login, from, to };
+  });
+  const impact = await impactOnRepositories(context, repositoryIds, members, change.singleFacts);
+  return { ...impact, preferences, ...(retention.length > 0 && { retention }) };
 }
 
 type RepositoryPolicy = RepositorySettings & { name: string };
