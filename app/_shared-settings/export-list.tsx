@@ -54,7 +54,10 @@ function ExportRow({ job: given }: { job: ExportView }) {
     <li className="flex flex-wrap items-center justify-between gap-3 px-4 py-2">
       <div>
         <p role="status">{error ?? summaryOf(job)}</p>
-        <p className="text-muted text-xs">Requested {formatTime(job.createdAt)}</p>
+        <p className="text-muted text-xs">
+          Requested {formatTime(job.createdAt)}
+          {job.user && `, of ${job.user} only`}
+        </p>
       </div>
       {job.state === "running" && !error && (
         <progress aria-label="Export progress" max={job.total || 1} value={job.total ? job.done : undefined} />

@@ -20,7 +20,7 @@ interface ExportPanelProps {
 export function ExportPanel({ scope, kind, user, initial }: ExportPanelProps) {
   const { run, pending, error } = useAction();
   const [requested, setRequested] = useState<ExportView[]>([]);
-  const listed = initial.filter((job) => job.kind === kind && job.user === (user ?? null));
+  const listed = initial.filter((job) => job.kind === kind && job.user?.toLowerCase() === user?.toLowerCase());
   const jobs = [...requested.filter((job) => !listed.some(({ id }) => id === job.id)), ...listed];
   const request = () =>
     run(

@@ -27,12 +27,13 @@ export async function downloadExport(context: Context, actor: Actor, id: string)
       `Nothing is left of this export. Its ${kind} (${row.done}) have since been deleted, have expired or have moved to another owner.`,
     );
   }
-  const details = { kind };
+  const details = { kind, user: row.authorLogin ?? undefined };
   await audit(context, context.db, actor, { action: "export.downloaded", targets: [id], details, place: scope.place });
   // A browser shows only the file's name, so that says what is missing too.
   const extent = left === 0 ? ["empty"] : left < row.done ? [`${left}-of-${row.done}`] : [];
   const day = row.createdAt.toISOString().slice(0, 10);
-  const fileName = [scope.name.replace(/[^\w.-]/g, "-"), kind, day, ...extent].join("-");
+  const whose = row.authorLogin ? ["of", row.authorLogin] : [];
+  const fileName = [scope.name, kind, ...whose, day, ...extent].join("-").replace(/[^\w.-]/g, "-");
   const { headers, body } = downloadOf(fileName, lines(context, scope, id, contents));
   return { headers: { ...headers, "ibid-export-total": `${left}`, "ibid-export-done": `${row.done}` }, body };
 }

@@ -125,7 +125,7 @@ async function gather(context: Context, row: Export): Promise<void> {
   await db.$transaction(async (tx) => {
     const expiresAt = new Date(context.clock.now().getTime() + EXPORT_LIFETIME_MS);
     await tx.export.update({ where, data: { state: "ready", total: done, expiresAt } });
-    const details = { kind: kindOf(row), memories: done };
+    const details = { kind: kindOf(row), memories: done, user: row.authorLogin ?? undefined };
     const { actor, place } = scope;
     await audit(context, tx, actor, { action: "export.completed", targets: [row.id], details, place });
   });
