@@ -69,6 +69,13 @@ export function createPeople(client: Client) {
       return members.map(({ id }) => BigInt(id));
     },
 
+    async outsideCollaboratorIds({ login: org, installationId }: OrganizationAddress): Promise<bigint[]> {
+      const people = await client.listCached({ installationId }, ({ orgs }, page) =>
+        orgs.listOutsideCollaborators({ org, ...page, ...cachedWith("id") }),
+      );
+      return people.map(({ id }) => BigInt(id));
+    },
+
     /** Of the enterprise that the organization is in now. Null if GitHub does not tell. */
     async enterpriseOwnerIds({ id, login, installationId }: OrganizationAddress): Promise<bigint[] | null> {
       const ids: bigint[] = [];

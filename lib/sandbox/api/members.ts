@@ -3,7 +3,7 @@ import { z } from "zod";
 import { HttpError } from "../http-error.ts";
 import { type Account, belongsTo, usersOf } from "../model/accounts.ts";
 import { type Caller, requireCaller } from "../model/callers.ts";
-import { removeMember, setMembership } from "../model/members.ts";
+import { removeMember, repositoriesOf, setMembership } from "../model/members.ts";
 import { accountJson, membershipJson, organizationJson } from "../shapes/accounts.ts";
 import type { AccountContext } from "../shapes/events.ts";
 import type { Rest } from "../shapes/schemas.ts";
@@ -48,6 +48,16 @@ export const memberRoutes = new Hono<ApiEnv>()
       .filter(({ login }) => belongsTo(organization, login))
       .filter(({ login }) => role === "all" || role === membershipJson(world, organization, login).role);
     return c.json(pageOf(c, members).map(({ login }) => accountJson(world, login)));
+  })
+  .get("/outside_collaborators", (c) => {
+    const { world, caller } = c.var;
+    const organization = namedOrganization(c);
+    if (!isInsider(caller, organization)) throw new HttpError(404, "Not Found");
+    const granted = repositoriesOf(world.state, organization).flatMap(({ collaborators }) =>
+      Object.keys(collaborators),
+    );
+    const outsiders = [...new Set(granted)].filter((login) => !belongsTo(organization, login));
+    return c.json(pageOf(c, outsiders).map((login) => accountJson(world, login)));
   })
   .get("/memberships/:login", (c) => {
     const organization = namedOrganization(c);

@@ -14,7 +14,7 @@ const ROUTES: [request: RegExp, ...permissions: string[]][] = [
   [/^GET \/repo\/pulls\/[^/c][^/]*$/, "pull_requests", "contents"],
   [/^\w+ \/repo\/pulls\b/, "pull_requests"],
   [/^\w+ \/repo\/issues\/(?:[^/]+\/)?comments\b/, "issues", "pull_requests"],
-  [/^\w+ \/orgs\/[^/]+\/(?:members|memberships)\b/, "members"],
+  [/^\w+ \/orgs\/[^/]+\/(?:members|memberships|outside_collaborators)\b/, "members"],
 ];
 
 /** For a path under a repository or an organization. Empty if no installation may call it. */

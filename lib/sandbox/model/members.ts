@@ -5,7 +5,7 @@ import { type Account, accountOf, belongsTo } from "./accounts.ts";
 import { publish } from "./publish.ts";
 import type { Repository, State } from "./state.ts";
 
-function repositoriesOf(state: State, { login }: Account): Repository[] {
+export function repositoriesOf(state: State, { login }: Account): Repository[] {
   return state.repositories.filter(({ owner }) => owner === login);
 }
 
