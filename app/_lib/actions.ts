@@ -1,6 +1,6 @@
 "use server";
 
-import { asEntity, asInput, asKind, asScope, asTokenHolder } from "./arguments.ts";
+import { asInput, asKind, asScope, asTokenHolder } from "./arguments.ts";
 import { asViewer } from "./as-viewer.ts";
 
 export const confirmMemoryAction = asViewer("confirmMemory", String, asInput);
@@ -14,9 +14,7 @@ export const settleGroupAction = asViewer("settleGroup", String, asInput);
 export const approveSuggestionsAction = asViewer("approveSuggestions", String, asInput);
 export const rejectSuggestionsAction = asViewer("rejectSuggestions", String, asInput);
 export const startBackfillAction = asViewer("startBackfill", String, asInput);
-export const deleteAllFactsAction = asViewer("deleteAllFacts", String);
 export const deleteSelectedPreferencesAction = asViewer("deleteSelectedPreferences", asInput);
-export const deleteAllPreferencesAction = asViewer("deleteAllPreferences");
 export const approveNoteAction = asViewer("approveNote", String, asInput);
 export const rejectNoteEditAction = asViewer("rejectNoteEdit", String, asInput);
 export const deleteNoteAction = asViewer("deleteNote", String);
@@ -32,7 +30,7 @@ export const updateOrganizationPolicyAction = asViewer("updateOrganizationPolicy
 export const previewEnterprisePolicyAction = asViewer("previewEnterprisePolicy", String, asInput);
 export const updateEnterprisePolicyAction = asViewer("updateEnterprisePolicy", String, asInput);
 export const previewDeletionAction = asViewer("previewDeletion", asScope, asKind, asInput);
-export const deleteOwnedAction = asViewer("deleteOwned", asEntity, asKind, asInput);
+export const deleteOwnedAction = asViewer("deleteOwned", asScope, asKind, asInput);
 export const requestExportAction = asViewer("requestExport", asScope, asInput);
 export const listExportsAction = asViewer("listExports", asScope, asInput);
 export const getExportAction = asViewer("getExport", String);

@@ -9,7 +9,7 @@ import type { ScopeKey } from "@/lib/operations/repositories/open-scope.ts";
 /** For an argument that the operation validates itself. */
 export const asInput = (input: unknown) => input;
 
-export function asEntity(key: EntityKey): EntityKey {
+function asEntity(key: EntityKey): EntityKey {
   return { type: key?.type === "enterprise" ? "enterprise" : "organization", name: String(key?.name) };
 }
 

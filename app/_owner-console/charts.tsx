@@ -5,6 +5,7 @@ import type { RepositoryFigures } from "@/lib/operations/admin/summarize-entity.
 import { totalOf, VerdictBar, type VerdictCounts, VerdictIcon } from "../_components/verdict.tsx";
 import { capitalize, formatDate, plural } from "../_lib/format.ts";
 import { repositoryPath } from "../_lib/links.ts";
+import { type InConsole, repositoryLink } from "./repository-link.ts";
 
 // Each chart is a list with its figures as text, which is what a screen reader gets.
 
@@ -61,13 +62,14 @@ export function VerdictChart({ counts }: { counts: VerdictCounts }) {
 export function RepositoryChart({
   repositories,
   of,
-}: {
+  entity,
+}: InConsole & {
   repositories: RepositoryFigures[];
   of: "facts" | "expiringSoon";
 }) {
   const scale = Math.max(...repositories.map((each) => (of === "facts" ? totalOf(each.countByVerdict) : each[of])));
   const label = ({ owner, name }: RepositoryFigures) => (
-    <Link href={repositoryPath({ owner, name })} title={`${owner}/${name}`} className="link truncate">
+    <Link href={repositoryLink(entity, { owner, name })} title={`${owner}/${name}`} className="link truncate">
       {owner}/{name}
     </Link>
   );

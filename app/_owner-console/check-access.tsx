@@ -1,6 +1,4 @@
 import Form from "next/form";
-import { type ComponentProps, useId } from "react";
-import { Input } from "../_components/field.tsx";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { attempt } from "../_lib/attempt.ts";
 import { readQuery } from "../_lib/links.ts";
@@ -8,13 +6,12 @@ import { operations } from "../_lib/runtime.ts";
 import type { EntityVisit } from "../_shared-settings/console-page.tsx";
 import { Section } from "../_shared-settings/settings-shell.tsx";
 import { AccessVerdicts } from "./access-verdicts.tsx";
+import { SuggestingInput } from "./suggesting-input.tsx";
 
 export async function checkAccess({ actor, entity, organizations, path, searchParams }: EntityVisit) {
   const query = await readQuery(searchParams, "user", "repository");
-  const user = query.user?.trim().replace(/^@/, "");
-  const named = query.repository?.trim() || undefined;
-  const isBare = named && entity.type === "organization" && !named.includes("/");
-  const repository = isBare ? `${entity.name}/${named}` : named;
+  const user = query.user?.trim();
+  const repository = query.repository?.trim() || undefined;
   const [people, { largestRepositories }, answer] = await Promise.all([
     operations().listPeople(actor, entity, {}),
     operations().summarizeEntity(actor, entity),
@@ -50,19 +47,5 @@ export async function checkAccess({ actor, entity, organizations, path, searchPa
         {answer?.value && <AccessVerdicts {...answer.value} />}
       </div>
     </Section>
-  );
-}
-
-function SuggestingInput({ suggestions, ...props }: ComponentProps<typeof Input> & { suggestions: string[] }) {
-  const id = useId();
-  return (
-    <>
-      <Input {...props} list={id} autoComplete="off" autoCapitalize="none" />
-      <datalist id={id}>
-        {suggestions.map((suggestion) => (
-          <option key={suggestion} value={suggestion} />
-        ))}
-      </datalist>
-    </>
   );
 }

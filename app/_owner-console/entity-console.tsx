@@ -11,12 +11,14 @@ import { EntityLabel } from "../_shared-settings/entity-icon.tsx";
 import { Section } from "../_shared-settings/settings-shell.tsx";
 import { checkAccess } from "./check-access.tsx";
 import { exportAndDelete } from "./export-and-delete.tsx";
+import { facts } from "./facts.tsx";
 import { membersPreferences } from "./members-preferences.tsx";
 import { overview } from "./overview.tsx";
 import { policy } from "./policy.tsx";
 
 export const sections: ConsoleSection<EntityVisit>[] = [
   { slug: "", label: "Overview", render: overview },
+  { slug: "facts", label: "Facts", render: facts },
   { slug: "policy", label: "Policy", render: policy },
   { slug: "access", label: "Check access", render: checkAccess },
   { slug: "preferences", label: "Members' preferences", render: membersPreferences },

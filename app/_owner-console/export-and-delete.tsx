@@ -12,7 +12,11 @@ export async function exportAndDelete({ actor, entity }: EntityVisit) {
   const exports = await operations().listExports(actor, entity);
   const owners = entity.type === "enterprise" ? "this enterprise and its organizations own" : "this organization owns";
   const kinds = [
-    ["facts", "Facts", `Those of every repository in this ${entity.type}.`],
+    [
+      "facts",
+      "Facts",
+      `Those of every repository in this ${entity.type}. For one person's, go to Facts and filter by author.`,
+    ],
     [
       "preferences",
       "Preferences",

@@ -5,7 +5,7 @@ import { MemorySource } from "../_components/memory-source.tsx";
 import { Label } from "../_components/notices.tsx";
 import { Pager } from "../_components/pager.tsx";
 import { StoredText } from "../_components/stored-text.tsx";
-import { formatDate, stateNames } from "../_lib/format.ts";
+import { formatDate, plural, stateNames } from "../_lib/format.ts";
 import { operations } from "../_lib/runtime.ts";
 import { BulkDelete } from "../_shared-settings/bulk-delete.tsx";
 import type { EntityVisit } from "../_shared-settings/console-page.tsx";
@@ -18,6 +18,7 @@ import { EXPORT_AND_DELETE } from "./export-and-delete.tsx";
 export async function onePersonsPreferences({ actor, entity, path }: EntityVisit, user: string, cursor?: string) {
   const { items, nextCursor } = await operations().listOwned(actor, entity, "preferences", { user, cursor });
   const exports = await operations().listExports(actor, entity);
+  const { notes } = await operations().previewDeletion(actor, entity, "preferences", { user });
   return (
     <>
       <Section title={`Preferences of ${user}`} description={`Only those that belong to this ${entity.type}.`}>
@@ -37,6 +38,11 @@ export async function onePersonsPreferences({ actor, entity, path }: EntityVisit
           </p>
         )}
         <Pager label="Pages of preferences" path={path} query={{ user, cursor }} nextCursor={nextCursor} />
+        {notes > 0 && (
+          <p className="text-muted">
+            {user} has {plural(notes, "note")} here, which only they can read or export.
+          </p>
+        )}
       </Section>
       <Section title="Export and delete" description={EXPORT_AND_DELETE}>
         <ExportPanel key={`export ${user}`} scope={entity} kind="preferences" user={user} initial={exports} />
@@ -45,7 +51,7 @@ export async function onePersonsPreferences({ actor, entity, path }: EntityVisit
           scope={entity}
           kind="preferences"
           user={user}
-          label="Delete all their preferences"
+          label={`Delete all their preferences${notes > 0 ? " and notes" : ""}`}
         />
       </Section>
     </>

@@ -20,9 +20,9 @@ export async function overview({ actor, entity, organizations, path }: EntityVis
       <Section title="Overview" description={`What agents remember in this ${entity.type}.`}>
         <Figures {...summary} />
         <UsageCharts days={usage.days} />
-        {summary.repositories > 0 && <Unconnected {...usage} />}
+        {summary.repositories > 0 && <Unconnected {...usage} entity={entity} />}
         {totalOf(summary.countByVerdict) > 0 ? (
-          <Charts {...summary} />
+          <Charts {...summary} entity={entity} />
         ) : (
           <EmptyState title="No active facts">
             <p className="text-muted">Charts appear once agents or pull requests have stored some.</p>
@@ -58,7 +58,7 @@ function Figures({ countByVerdict, repositories, repositoriesWithFacts, suggeste
   );
 }
 
-function Charts(summary: Summary) {
+function Charts({ entity, ...summary }: Summary & Pick<EntityVisit, "entity">) {
   const { countByVerdict, largestRepositories, createdByWeek, expiringByWeek, expiringSoon } = summary;
   const later = expiringByWeek.reduce((rest, { count }) => rest - count, totalOf(countByVerdict));
   const isCut = summary.repositoriesWithFacts > largestRepositories.length;
@@ -71,7 +71,7 @@ function Charts(summary: Summary) {
         title="Facts by repository"
         note={`${isCut ? `The ${largestRepositories.length} with the most, coloured` : "Coloured"} by verdict.`}
       >
-        <RepositoryChart of="facts" repositories={largestRepositories} />
+        <RepositoryChart entity={entity} of="facts" repositories={largestRepositories} />
       </Chart>
       <Chart title="Facts created, by week" note="Of those that are still active.">
         <WeekChart weeks={createdByWeek} ends={[`${createdByWeek.length} weeks ago`, "Today"]} color="bg-accent" />
@@ -91,7 +91,9 @@ function Charts(summary: Summary) {
               : "No fact expires that soon."
           }
         >
-          {expiringSoon.count > 0 && <RepositoryChart of="expiringSoon" repositories={expiringSoon.repositories} />}
+          {expiringSoon.count > 0 && (
+            <RepositoryChart entity={entity} of="expiringSoon" repositories={expiringSoon.repositories} />
+          )}
         </Chart>
       </div>
     </div>

@@ -3,6 +3,7 @@ import { auditActions, auditGroups } from "@/lib/domain/admin-requests.ts";
 import { Input, Select } from "../_components/field.tsx";
 import { capitalize } from "../_lib/format.ts";
 import type { Query } from "../_lib/links.ts";
+import { nameAction } from "./audit-sentence.ts";
 
 interface AuditFiltersProps {
   path: string;
@@ -22,7 +23,7 @@ export function AuditFilters({ path, filters, byRepository }: AuditFiltersProps)
               .filter((action) => action.startsWith(`${group}.`))
               .map((action) => (
                 <option key={action} value={action}>
-                  {capitalize(action.replace(/[._]/g, " "))}
+                  {nameAction(action)}
                 </option>
               ))}
           </optgroup>
@@ -30,7 +31,12 @@ export function AuditFilters({ path, filters, byRepository }: AuditFiltersProps)
       </Select>
       <Input label="Actor" name="actor" placeholder="login" defaultValue={filters.actor} />
       {byRepository && (
-        <Input label="Repository" name="repository" placeholder="owner/name" defaultValue={filters.repository} />
+        <Input
+          label="Repository"
+          name="repository"
+          placeholder="name or owner/name"
+          defaultValue={filters.repository}
+        />
       )}
       <Input label="Since" type="date" name="since" defaultValue={filters.since} />
       <Input label="Until" type="date" name="until" defaultValue={filters.until} />

@@ -6,7 +6,7 @@ import { formatTime } from "../_lib/format.ts";
 import { readQuery, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { AuditFilters } from "./audit-filters.tsx";
-import { describeEntry } from "./audit-sentence.ts";
+import { describeEntry, describeTarget, nameAction } from "./audit-sentence.ts";
 import type { Visit } from "./console-page.tsx";
 
 type AuditLogProps = Visit & { scope: ScopeKey };
@@ -34,8 +34,8 @@ export async function AuditLog({ scope, actor, path, searchParams }: AuditLogPro
                 <strong>{entry.actor}</strong> {describeEntry(entry)}
               </p>
               <p className="text-muted text-xs">
-                <time dateTime={entry.createdAt}>{formatTime(entry.createdAt)}</time> · {entry.action}
-                {!/^(policy|settings)\./.test(entry.action) && ` · ${entry.target}`}
+                <time dateTime={entry.createdAt}>{formatTime(entry.createdAt)}</time> ·{" "}
+                {[nameAction(entry.action), describeTarget(entry)].filter(Boolean).join(" · ")}
               </p>
             </li>
           ))}

@@ -1,10 +1,11 @@
 import type { AuditAction } from "@/lib/domain/admin-requests.ts";
 import type { AuditView } from "@/lib/operations/admin/list-audit.ts";
-import { plural } from "../_lib/format.ts";
+import { capitalize, plural } from "../_lib/format.ts";
 
 const NAMED = 10;
 
 const settingNames: Record<string, string> = {
+  facts: "access for facts",
   requireApproval: "approval",
   checkConclusion: "the check's conclusion",
   selectedRepositories: "the selected repositories",
@@ -17,6 +18,31 @@ const settingNames: Record<string, string> = {
   chosenModel: "the model",
   defaultBillingEntity: "the default billing entity",
 };
+
+const fieldNames: Record<string, string> = {
+  fact: "text",
+  paths: "the files that it applies to",
+  replaces: "what it replaces",
+  wordings: "earlier wordings",
+};
+
+export function nameAction(action: string): string {
+  return capitalize(action.replace(/[._]/g, " "));
+}
+
+/** A bulk delete's entry has a count, and names the people who had the most. */
+function describeDeletion(noun: string, { details, target, repository }: AuditView): string {
+  if (typeof details.count !== "number") return `deleted a ${noun}${repository ? ` in ${repository}` : ""}`;
+  const people = details.people as { login: string; count: number }[];
+  const owner = repository ?? target;
+  const place = people.length === 1 && people[0]?.login === owner ? "" : ` in ${owner}`;
+  const deleted = `deleted ${plural(details.count, noun)}`;
+  if (people[0]?.count === details.count) return `${deleted} of ${people[0].login}${place}`;
+  const rest = people.reduce((left, { count }) => left - count, details.count);
+  const shares = people.map(({ login, count }) => `${count.toLocaleString("en-US")} of ${login}`);
+  if (shares.length === 0) return `${deleted}${place} that no person wrote`;
+  return `${deleted}${place}: ${shares.join(", ")}${rest > 0 ? ` and ${rest.toLocaleString("en-US")} more` : ""}`;
+}
 
 function describeValue(setting: string, value: unknown): string {
   if (value === null || value === undefined) return "not set";
@@ -45,24 +71,26 @@ export function describeChange({ setting, from, to }: AuditView["details"], whos
 }
 
 /** What the actor did, to follow their name. */
-export function describeEntry({ action, target, details, repository }: AuditView): string {
-  const memory = details.scope === "user" ? "a preference" : "a fact";
+export function describeEntry(entry: AuditView): string {
+  const { action, target, details, repository } = entry;
+  const noun = details.scope === "user" ? "preference" : "fact";
+  const memory = `a ${noun}`;
   const place = repository ? ` in ${repository}` : "";
-  const fields = Array.isArray(details.fields) ? details.fields.map((name) => (name === "fact" ? "text" : name)) : [];
+  const fields = Array.isArray(details.fields) ? details.fields.map((name) => fieldNames[name] ?? name) : [];
   const exported = `an export of ${details.user ? `${details.user}'s ` : ""}${details.kind}${place}`;
   const sentences: Record<AuditAction, () => string> = {
     "memory.created": () => `stored ${memory}${place}`,
     "memory.edited": () => `edited ${memory}${place}${fields.length > 0 ? ` (${fields.join(", ")})` : ""}`,
     "memory.rejected": () => `rejected an edit of ${memory}${place}`,
     "memory.approved": () => `approved ${memory}${place}`,
-    "memory.deleted": () => `deleted ${memory}${place}`,
+    "memory.deleted": () => describeDeletion(noun, entry),
     "note.created": () => "created a note",
     "note.edited": () => "edited a note",
     "note.approved": () => "approved a note",
-    "note.deleted": () => "deleted a note",
+    "note.deleted": () => describeDeletion("note", entry),
     "export.requested": () => `requested ${exported}`,
     "export.completed": () =>
-      `completed an export of ${plural(Number(details.memories), details.kind === "facts" ? "fact" : "preference")}${place}`,
+      `completed an export of ${plural(Number(details.memories), details.kind === "facts" ? "fact" : "preference")}${details.user ? ` of ${details.user}` : ""}${place}`,
     "export.downloaded": () => `downloaded ${exported}`,
     "policy.changed": () => describeChange(details, ` for ${target}`),
     "settings.opted_out": () => `turned ${details.setting} off for themselves`,
@@ -75,5 +103,11 @@ export function describeEntry({ action, target, details, repository }: AuditView
     "model.chosen": () => `chose the model ${target} at ${details.baseUrl}${details.newKey ? ", with a new key" : ""}`,
     "model.removed": () => `turned off the model ${target}`,
   };
-  return sentences[action as AuditAction]?.() ?? `${action}${place}`;
+  return sentences[action as AuditAction]?.() ?? `${nameAction(action)}${place}`;
+}
+
+/** The short id that search takes, for an entry about one memory. */
+export function describeTarget({ action, target, details }: AuditView): string | undefined {
+  if (!action.startsWith("memory.") || "count" in details) return undefined;
+  return `${details.scope === "user" ? "Preference" : "Fact"} ID ${target.slice(0, 8)}`;
 }

@@ -9,12 +9,7 @@ import { ActionForm } from "../_components/action-form.tsx";
 import { Input } from "../_components/field.tsx";
 import { ErrorNotice, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
-import {
-  deleteAllFactsAction,
-  deleteAllPreferencesAction,
-  deleteOwnedAction,
-  previewDeletionAction,
-} from "../_lib/actions.ts";
+import { deleteOwnedAction, previewDeletionAction } from "../_lib/actions.ts";
 import { plural } from "../_lib/format.ts";
 import { WaitingExports } from "./waiting-exports.tsx";
 
@@ -30,18 +25,13 @@ interface BulkDeleteProps {
   label: string;
 }
 
-function deleteAll(scope: ScopeKey, kind: Kind, user: string | undefined) {
-  if (scope.type === "user") return deleteAllPreferencesAction();
-  if (scope.type === "repository") return deleteAllFactsAction(String(scope.name));
-  return deleteOwnedAction(scope, kind, { user });
-}
-
 export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
   const counting = useAction();
   const deleting = useAction();
   const [preview, setPreview] = useState<Preview>();
   const [typed, setTyped] = useState("");
   const [deleted, setDeleted] = useState<Deleted>();
+  const [isOutdated, setOutdated] = useState(false);
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const noun = kind === "facts" ? "fact" : "preference";
@@ -50,18 +40,37 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
   const toDelete = preview && preview.memories + preview.notes > 0 && amount(preview.memories, preview.notes);
   const confirmed = typed.trim().toLowerCase() === preview?.name.toLowerCase();
 
-  function open() {
+  function count() {
     setPreview(undefined);
-    setDeleted(undefined);
     setTyped("");
-    dialog.current?.showModal();
     counting.run(() => previewDeletionAction(scope, kind, { user }), setPreview);
   }
 
-  function finish(answer: Deleted) {
-    dialog.current?.close();
-    setDeleted(answer);
-    deleting.refresh();
+  function open() {
+    setDeleted(undefined);
+    setOutdated(false);
+    dialog.current?.showModal();
+    count();
+  }
+
+  function submit() {
+    if (!preview) return;
+    const { at, memories, notes } = preview;
+    deleting.run(
+      () => deleteOwnedAction(scope, kind, { user, previewed: { at, memories, notes } }),
+      (answer) => {
+        dialog.current?.close();
+        setDeleted(answer);
+        setPreview(undefined);
+        // Whoever means to erase everything must learn of what was stored meanwhile.
+        counting.run(() => previewDeletionAction(scope, kind, { user }), setPreview);
+        deleting.refresh();
+      },
+      () => {
+        setOutdated(true);
+        count();
+      },
+    );
   }
 
   return (
@@ -72,23 +81,29 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
       {deleted !== undefined && (
         <Notice tone="success" role="status">
           Deleted {amount(deleted.deleted, deleted.deletedNotes)}.
+          {toDelete && ` Kept ${toDelete}, stored since the preview.`}
         </Notice>
       )}
       <dialog ref={dialog} aria-labelledby={titleId} className="dialog w-md">
-        <ActionForm
-          className="flex flex-col gap-3"
-          onSubmit={() => deleting.run(() => deleteAll(scope, kind, user), finish)}
-        >
+        <ActionForm className="flex flex-col gap-3" onSubmit={submit}>
           <h2 id={titleId} className="wrap-anywhere font-semibold text-base">
             {label}
           </h2>
+          {isOutdated && (
+            <Notice tone="attention" role="alert">
+              Nothing was deleted, because there is now more than you were shown. Check the new figures.
+            </Notice>
+          )}
           <p role="status">
             {counting.pending && "Counting…"}
             {toDelete === false && `There are no ${kind} to delete.`}
             {toDelete && `This deletes ${toDelete} for good. It cannot be undone.`}
           </p>
-          {toDelete && (
+          {toDelete && !deleted && (
             <>
+              {preview.wordings > 0 && (
+                <p>That includes {plural(preview.wordings, "earlier wording")} of their facts that others wrote.</p>
+              )}
               <WaitingExports scope={scope} kind={kind} user={user} />
               {scope.type !== "user" && <Affected title="People" counts={preview.people} />}
               <Affected title="Notes of" counts={preview.noteHolders} />

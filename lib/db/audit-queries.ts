@@ -31,19 +31,24 @@ export function findAuditEntries(db: Db, log: AuditLog, filter: AuditFilter, tak
     after && sql`("createdAt", id) < ((SELECT "createdAt" FROM "AuditEntry" WHERE id = ${after}), ${after}::bigint)`,
   ].filter(Boolean);
   const newest = sql`ORDER BY "createdAt" DESC, id DESC LIMIT ${take}`;
-  const parts = partsOf(log).map(
+  const parts = partsOf(log, repository !== undefined).map(
     (part) => sql`(SELECT * FROM "AuditEntry" WHERE ${join([part, ...conditions], " AND ")} ${newest})`,
   );
   return db.$queryRaw<AuditEntry[]>`SELECT * FROM (${join(parts, " UNION ")}) entries ${newest}`;
 }
 
-function partsOf(log: AuditLog): Prisma.Sql[] {
-  if ("userId" in log) return [sql`"actorId" = ${log.userId}`, sql`"userId" = ${log.userId}`];
+function partsOf(log: AuditLog, byRepository: boolean): Prisma.Sql[] {
+  // Filtered by a repository, any log shows that repository's share of a bulk delete.
+  const shownIn = (kind: string | null) =>
+    sql`("shownOnlyIn" IS NULL OR "shownOnlyIn" = ${byRepository ? "repository" : kind})`;
+  if ("userId" in log) {
+    return [sql`"actorId" = ${log.userId} AND ${shownIn(null)}`, sql`"userId" = ${log.userId} AND ${shownIn("user")}`];
+  }
   if ("enterpriseId" in log) {
-    return [
-      sql`"enterpriseId" = ${log.enterpriseId} AND ("accountId" IS NULL OR "accountId" = ANY(${log.accountIds}::bigint[]))`,
-    ];
+    const governed = sql`("accountId" IS NULL OR "accountId" = ANY(${log.accountIds}::bigint[]))`;
+    return [sql`"enterpriseId" = ${log.enterpriseId} AND ${governed} AND ${shownIn("enterprise")}`];
   }
   const ofAccount = sql`"accountId" = ${log.accountId}`;
-  return [log.repositoryId ? sql`${ofAccount} AND "repositoryId" = ${log.repositoryId}` : ofAccount];
+  if (!log.repositoryId) return [sql`${ofAccount} AND ${shownIn("organization")}`];
+  return [sql`${ofAccount} AND "repositoryId" = ${log.repositoryId} AND ${shownIn("repository")}`];
 }

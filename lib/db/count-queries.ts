@@ -9,10 +9,12 @@ const { sql } = Prisma;
 /** With `gone`, it includes repositories that the App can no longer access. */
 export type Repositories = { ids: bigint[] } | { accountIds: bigint[]; gone?: boolean };
 
+export type Billed = { organizationIds: bigint[]; enterpriseId?: bigint };
+
 /** The facts of some repositories, or the preferences that some entities own, optionally filtered by author. */
 export type Holdings =
   | { repositories: Repositories; authorId?: bigint }
-  | { organizationIds: bigint[]; enterpriseId?: bigint; authorId?: bigint }
+  | (Billed & { authorId?: bigint })
   | { personId: bigint; authorId?: bigint };
 
 export function repositoryIdsOf(repositories: Repositories): Prisma.Sql {
@@ -30,6 +32,11 @@ export function factsExpiring(repositories: Repositories, until: Date, from?: Da
       WHERE "repositoryId" = r.id AND "expiresAt" <= ${until} ${later} OFFSET 0) m)`;
 }
 
+function billedTo({ organizationIds, enterpriseId }: Billed): Prisma.Sql {
+  return sql`("billingType" = 'organization' AND "billingId" = ANY(${organizationIds}::bigint[])
+    OR "billingType" = 'enterprise' AND "billingId" = ${enterpriseId ?? null}::bigint)`;
+}
+
 /** Rows of (repositoryId, authorId, count), some negative, that sum to the unexpired memories. An id of 0 means none. */
 function countRows(holdings: Holdings, now: Date): Prisma.Sql {
   const ofAuthor = holdings.authorId === undefined ? Prisma.empty : sql`WHERE "authorId" = ${holdings.authorId}`;
@@ -39,11 +46,7 @@ function countRows(holdings: Holdings, now: Date): Prisma.Sql {
       UNION ALL SELECT "repositoryId", coalesce("authorId", 0), -1 FROM ${factsExpiring(holdings.repositories, now)} expired
     ) entries ${ofAuthor})`;
   }
-  const owned =
-    "personId" in holdings
-      ? sql`"authorId" = ${holdings.personId}`
-      : sql`("billingType" = 'organization' AND "billingId" = ANY(${holdings.organizationIds}::bigint[])
-          OR "billingType" = 'enterprise' AND "billingId" = ${holdings.enterpriseId ?? null}::bigint)`;
+  const owned = "personId" in holdings ? sql`"authorId" = ${holdings.personId}` : billedTo(holdings);
   return sql`(SELECT 0::bigint AS "repositoryId", * FROM (
     SELECT "authorId", count FROM "PreferenceTally" WHERE ${owned}
     UNION ALL SELECT "authorId", -1 FROM "Memory" WHERE scope = 'user' AND "expiresAt" <= ${now} AND ${owned}
@@ -95,15 +98,33 @@ export async function rankHolders(db: Db, holdings: Holdings, now: Date, take: n
   return ranking;
 }
 
-/** Ordered by login, ignoring case. */
+/** The earlier wordings that a delete of the chosen facts takes along, though they are not chosen themselves. */
+export async function countWordingsTaken(
+  db: Db,
+  repositories: Repositories,
+  now: Date,
+  { authorId, until }: { authorId?: bigint; until?: Date },
+): Promise<number> {
+  const isChosen = sql`(${authorId ? sql`"authorId" = ${authorId}` : true} AND ${until ? sql`"createdAt" <= ${until}` : true})`;
+  const [{ count }] = await db.$queryRaw<[{ count: number }]>`
+    SELECT count(*)::int AS count FROM "Memory" wording
+    WHERE "earlierWordingOf" IS NOT NULL AND "repositoryId" IN ${repositoryIdsOf(repositories)} AND "expiresAt" > ${now}
+      AND ${isChosen} IS NOT TRUE AND EXISTS (SELECT FROM "Memory" WHERE id = wording."earlierWordingOf" AND ${isChosen})`;
+  return count;
+}
+
+/** The people with preferences or notes, ordered by login, ignoring case. */
 export function listAuthors(
   db: Db,
-  holdings: Holdings,
+  holdings: Billed,
   now: Date,
   page: { search?: string; after?: string; take: number },
 ) {
-  return db.$queryRaw<{ login: string; count: number }[]>`
-    SELECT login, count FROM ${byAuthor(holdings, now)} authors JOIN "User" USING (id)
+  return db.$queryRaw<{ login: string; preferences: number; notes: number }[]>`
+    SELECT login, coalesce(count, 0) AS preferences, coalesce(notes, 0) AS notes FROM ${byAuthor(holdings, now)} authors
+    FULL JOIN (SELECT "userId" AS id, count(*)::int AS notes FROM "Note"
+               WHERE ${billedTo(holdings)} AND ("expiresAt" IS NULL OR "expiresAt" > ${now}) GROUP BY 1) notebooks USING (id)
+    JOIN "User" USING (id)
     WHERE lower(login) > lower(${page.after ?? ""}) AND strpos(lower(login), lower(${page.search ?? ""})) > 0
     ORDER BY lower(login) LIMIT ${page.take}`;
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { characters, listOf, login, notEmpty, repositoryName, withoutNul } from "./fields.ts";
+import { characters, listOf, login, notEmpty, withoutNul } from "./fields.ts";
 import { limits } from "./limits.ts";
 import { entityTypes, memoryStates } from "./memory.ts";
 import { reaches } from "./policy.ts";
-import { pageRequest } from "./requests.ts";
+import { listRequest, pageRequest } from "./requests.ts";
 import { retentionRange } from "./retention.ts";
 
 // Strict throughout: a misspelled setting must not look saved, nor a misspelled filter widen a delete.
@@ -63,11 +63,26 @@ export type RepositorySettings = z.output<typeof repositorySettings>;
 export type OrganizationSettings = z.output<typeof organizationSettings>;
 export type EnterpriseSettings = z.output<typeof enterpriseSettings>;
 
-export const explainRequest = z.strictObject({ user: login, repository: repositoryName.optional() });
+const shortRepositoryName = z
+  .string()
+  .trim()
+  .regex(/^(?:[^/\s\0]+\/)?[^/\s\0]+$/, "must be a repository's name, or owner/name");
+
+export const explainRequest = z.strictObject({ user: login, repository: shortRepositoryName.optional() });
 
 export const bulkDeleteRequest = z.strictObject({ user: login.optional() });
 
+/** With `previewed`, it deletes only what was stored by then, and refuses if that is more than was counted. */
+export const previewedDeleteRequest = bulkDeleteRequest.extend({
+  previewed: z.object({ at: z.iso.datetime(), memories: z.int(), notes: z.int() }).optional(),
+});
+
 export const ownedListRequest = pageRequest.extend({ user: login.optional(), state: z.enum(memoryStates).optional() });
+
+export const ownedFactsRequest = ownedListRequest.extend({
+  ...listRequest.pick({ q: true, author: true, source: true, verification: true, delivered: true }).shape,
+  repository: shortRepositoryName.optional(),
+});
 
 export const peopleRequest = pageRequest.extend({ q: withoutNul(characters(100)).optional() });
 
@@ -105,8 +120,9 @@ const day = z.iso.date(notADay).refine((date) => date >= "1970" && date < "9999"
 
 export const auditRequest = pageRequest.extend({
   action: z.enum([...auditActions, ...auditGroups]).optional(),
-  actor: withoutNul(characters(100)).optional(),
-  repository: repositoryName.optional(),
+  // Not only logins: machine tokens and Ibid itself are actors too.
+  actor: withoutNul(characters(100).overwrite((written) => written.replace(/^@/, ""))).optional(),
+  repository: shortRepositoryName.optional(),
   since: day.optional(),
   until: day.optional(),
 });

@@ -14,6 +14,7 @@ export { getOverview } from "./admin/get-overview.ts";
 export { getUsage } from "./admin/get-usage.ts";
 export { listAudit } from "./admin/list-audit.ts";
 export { listOwned, listPeople } from "./admin/list-owned.ts";
+export { browseOwnedFacts } from "./admin/list-owned-facts.ts";
 export { approveLogin, redeemLogin } from "./admin/login.ts";
 export { chooseModel, getModel, listModels, removeModel } from "./admin/model.ts";
 export {

@@ -12,11 +12,25 @@ const preview = (path, name, args, figure) => async (session) => {
 
 function consoleOf(type, name, base, previewPolicy) {
   const entity = { type, name };
-  const entries = /· <!-- -->memory\.created/;
+  const entries = /Memory created · Fact ID/;
   const until = addDays(new Date(), -60).toISOString().slice(0, 10);
   const patch = { retentionDays: 30, preferences: "disabled" };
+  const facts = (query, shows = /aria-label="Facts"/) => page(`${base}/facts?${query}`, shows);
   const sections = {
     overview: page(base, /Facts by verdict/),
+    usage: async (session) => {
+      const { days } = await session.api("GET", `${base}/usage`);
+      if (!days.every(({ recalls }) => recalls > 0)) throw new Error(`${base}/usage lacks a day.`);
+    },
+    facts: facts(""),
+    "facts by repository": facts(`repository=${LARGEST}`),
+    "facts by author": facts("author=person-11"),
+    "facts by source": facts("source=codex"),
+    "facts by unknown source": facts("source=nothing", /No fact matches/),
+    "facts by verdict": facts("verification=unknown"),
+    "facts by state": facts("state=hidden"),
+    "facts never delivered": facts("delivered=never"),
+    "facts, search": facts("q=handler-7.ts"),
     policy: page(`${base}/policy`, /Turning either off/),
     "policy, impact": preview(`${base}/policy`, previewPolicy, [name, patch], "facts"),
     "check access": page(`${base}/access?user=writer&repository=${MIDDLING}`, /person-1/),
@@ -26,7 +40,7 @@ function consoleOf(type, name, base, previewPolicy) {
     "delete facts, preview": preview(`${base}/data`, "previewDeletion", [entity, "facts", {}], "memories"),
     "delete preferences, preview": preview(`${base}/data`, "previewDeletion", [entity, "preferences", {}], "memories"),
     "audit log": page(`${base}/audit`, entries),
-    "audit log by action": page(`${base}/audit?action=policy`, /· <!-- -->policy\.changed/),
+    "audit log by action": page(`${base}/audit?action=policy`, /changed learning for/),
     "audit log by actor": page(`${base}/audit?actor=person-2999`, entries),
     "audit log by date": page(`${base}/audit?until=${until}`, entries),
   };
@@ -37,6 +51,12 @@ export const pages = [
   { name: "home", visit: page("/", /waiting for approval/) },
   ...consoleOf("organization", "acme", "/orgs/acme", "previewOrganizationPolicy"),
   ...consoleOf("enterprise", "acme-corp", "/enterprises/acme-corp", "previewEnterprisePolicy"),
+  // No index serves a search for part of a word, so one that finds nothing reads every fact.
+  {
+    name: "facts, search without a match",
+    visit: page("/orgs/acme/facts?q=nothing", /No fact matches/),
+    untargeted: true,
+  },
   { name: "the median repository", visit: page(`/repos/${MIDDLING}`, /handler-\d+\.ts/) },
   // Its subjects and folders are counted from its own facts, so it grows with those.
   {

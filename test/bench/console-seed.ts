@@ -31,7 +31,12 @@ export async function seedMemories(client, count, repositoryIds) {
     }
   });
   await client.query(`
-    UPDATE "Repository" r SET "factCount" = (SELECT count(*) FROM "Memory" WHERE "repositoryId" = r.id), "factsVersion" = "factsVersion" + 1`);
+    UPDATE "Repository" r SET "factCount" = (SELECT count(*) FROM "Memory" WHERE "repositoryId" = r.id), "factsVersion" = "factsVersion" + 1;
+    -- Agents ask about nine repositories in ten every day, and have been given three facts in four.
+    INSERT INTO "RepositoryUsage" ("repositoryId", day, recalls, deliveries, withheld, "warnedPulls", "answeredRechecks")
+    SELECT id, day_of(now()) - ago, 20, 100, 3, 1, 1 FROM generate_series(29, 0, -1) ago, place WHERE n % 10 < 9 ON CONFLICT DO NOTHING;
+    INSERT INTO "MemoryUsage" ("memoryId", deliveries, "lastDeliveredAt")
+    SELECT id, 1 + floor(200 * random() ^ 4), "createdAt" FROM "Memory" WHERE random() < 0.75 ON CONFLICT DO NOTHING`);
   await client.query("VACUUM ANALYZE");
 }
 
@@ -91,7 +96,8 @@ function insertBatch({ first, last, count, repositories, patterns }) {
              text, subject, reason, encode(sha256(id::bytea), 'hex'),
              CASE verdict WHEN 'unanchored' THEN jsonb_build_array(jsonb_build_object('type', 'text', 'text', reason)) ELSE citations END,
              CASE verdict WHEN 'unanchored' THEN '[null]' ELSE placements END, verdict, verdict IN ('stale', 'pending'),
-             CASE verdict WHEN 'unanchored' THEN '{}' ELSE "watchKeys" END, 2 ^ (12 * progress - 50) * (1 + fate), 'agent',
+             CASE verdict WHEN 'unanchored' THEN '{}' ELSE "watchKeys" END, 2 ^ (12 * progress - 50) * (1 + fate),
+             CASE WHEN s.n % 50 = 0 THEN 'codex' ELSE 'agent' END,
              coalesce('user:' || ${FIRST_PERSON} + author, 'machine'), 'organization', "accountId", created, expires
       FROM shaped s JOIN pattern p ON p.n = s.pattern),
     votes AS (

@@ -80,7 +80,7 @@ test("an enterprise owner overrides the organizations, whose own choices are kep
     await below.close();
   });
   for (const label of ["Members' preferences", "Export and delete", "Audit log"]) await open(page, label);
-  await expect(page.getByRole("list", { name: "Audit entries" })).toContainText("policy.changed");
+  await expect(page.getByRole("list", { name: "Audit entries" })).toContainText("Policy changed");
 });
 
 test("an organization owner picks repositories, and is told of another save", async ({ demo, page }) => {
@@ -214,14 +214,16 @@ test("a repository's admin sets its policy, makes a token, exports and deletes",
   expect(await exported(page, "Export facts")).toContain("3 retries in administered");
   await deleteAll(page, "Delete all facts", repo);
   await open(page, "Audit log");
-  for (const action of ["policy.changed", "token.revoked", "export.downloaded", "memory.deleted"]) {
+  for (const action of ["Policy changed", "Token revoked", "Export downloaded", "deleted 1 fact of repo-admin"]) {
     await expect(page.getByRole("list", { name: "Audit entries" })).toContainText(action);
   }
 });
 
 const adminPages = [
   ...["/orgs/acme", "/enterprises/acme-corp"].flatMap((base) =>
-    ["", "/policy", "/access", "/preferences?user=reader", "/data", "/audit"].map((section) => base + section),
+    ["", "/facts", "/policy", "/access", "/preferences?user=reader", "/data", "/audit"].map(
+      (section) => base + section,
+    ),
   ),
   ...["", "/tokens", "/data", "/audit"].map((section) => `/repos/acme/shop/settings${section}`),
 ];

@@ -93,7 +93,7 @@ test("a bulk delete shows who and how many, and a wrong filter never widens it",
     },
   });
   expect((await stack.as("org-owner").listPeople(ACME, { q: "READ" })).items).toEqual([
-    { login: "reader", preferences: 1 },
+    { login: "reader", preferences: 1, notes: 0 },
   ]);
   for (const query of ["user=", "usr=writer", "user=%25"])
     expect((await owner().delete(`/orgs/acme/preferences?${query}`)).status).toBe(400);

@@ -11,23 +11,24 @@ import type { Context } from "../context.ts";
 import { findRepository, repositoryNotFound, roleIn } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
 import { newcomer } from "./impact.ts";
+import { slugWithin } from "./repository-name.ts";
 
 /** Each level's decision for one person's agents, and in one repository if that is given. */
 export async function explainPolicy(context: Context, actor: Actor, key: EntityKey, input: unknown) {
   const entity = await openEntity(context, actor, key, "oversee");
   const request = parseRequest(explainRequest, input);
   const isOwn = (accountId: bigint | undefined) => entity.organizations.some(({ id }) => id === accountId);
-  const repository = request.repository ? await findRepository(context, request.repository) : null;
+  const repository = request.repository
+    ? await findRepository(context, await slugWithin(context, entity, request.repository))
+    : null;
   if (request.repository && !isOwn(repository?.ownerId)) throw repositoryNotFound();
 
   const found = await context.github.person(entity.organizations[0].installationId, request.user);
   const organizations = found ? await organizationsOf(context, found) : [];
   const role = found && repository && (await roleIn(context, repository, personActor(found.userId, found.login)));
-  if (!found || !(organizations.some(({ id }) => isOwn(id)) || (role && role !== "none"))) {
-    throw new IbidError(
-      "not_found",
-      `No such person among this ${entity.type}'s members or the repository's collaborators.`,
-    );
+  const isKnown = organizations.some(({ id }) => isOwn(id)) || (role && role !== "none");
+  if (!found || !(isKnown || (await isOutsideCollaborator(context, entity, found.userId)))) {
+    throw new IbidError("not_found", `No such person among this ${entity.type}'s members and collaborators.`);
   }
   const saved = await context.db.user.findUnique({ where: { id: found.userId } });
   const person = { ...newcomer, ...saved, login: found.login };
@@ -44,6 +45,13 @@ export async function explainPolicy(context: Context, actor: Actor, key: EntityK
       retention: retentionOf(repository.account),
     },
   };
+}
+
+async function isOutsideCollaborator(context: Context, { organizations }: Entity, userId: bigint): Promise<boolean> {
+  for (const organization of organizations) {
+    if ((await context.github.outsideCollaboratorIds(organization)).includes(userId)) return true;
+  }
+  return false;
 }
 
 /** Other organizations and enterprises of the person appear only where they block, and without their names. */

@@ -10,6 +10,7 @@ import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { openScope, type Scope, type ScopeKey } from "../repositories/open-scope.ts";
 import { fullName } from "../repositories/repository.ts";
+import { slugWithin } from "./repository-name.ts";
 
 export const auditView = z.object({
   id: z.string(),
@@ -36,7 +37,7 @@ export async function listAudit(
   const { limit, cursor, action, since, until, ...named } = parseRequest(auditRequest, input);
   const list = `audit ${scope.type} ${scope.id}`;
   const last = readCursor<string>(context, list, cursor);
-  const slug = named.repository?.toLowerCase();
+  const slug = named.repository && (await slugWithin(context, scope, named.repository));
   const repository = slug && (await context.db.repository.findUnique({ where: { slug } }));
   if (slug && !repository) return { items: [], nextCursor: null };
   const filter: AuditFilter = {

@@ -3,12 +3,13 @@ import { type Actor, requireAdminScope, requirePerson } from "../../domain/acces
 import { parseRequest } from "../../domain/parse-request.ts";
 import { idsRequest } from "../../domain/requests.ts";
 import { type AuditActor, audit, placeOfRepository } from "../accounts/audit.ts";
+import { type DeletionLog, deletionLog } from "../accounts/deletion-log.ts";
 import type { Context } from "../context.ts";
 import { type InSameTransaction, memoryNotFound } from "../memories/memory-row.ts";
 import { evict } from "../memories/open-cache.ts";
 import { leaveTombstones, statementOf } from "../memories/tombstones.ts";
-import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
-import type { Repository } from "../repositories/repository.ts";
+import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
+import { fullName } from "../repositories/repository.ts";
 import { queueRereading } from "../repositories/request-learning.ts";
 import { openFact, refuseMachine, requireFact } from "./fact.ts";
 import { deleteFactRows, type Write, writeFacts } from "./write-facts.ts";
@@ -17,7 +18,9 @@ const BATCH_SIZE = 500;
 
 interface Deleter {
   actor: AuditActor;
-  repository: Pick<Repository, "id" | "account">;
+  repository: Parameters<typeof placeOfRepository>[0];
+  /** For a bulk delete. Without it, each fact gets an audit entry. */
+  log?: DeletionLog;
 }
 
 export async function deleteFact(context: Context, actor: Actor, id: string): Promise<void> {
@@ -31,13 +34,24 @@ export async function deleteSelectedFacts(context: Context, actor: Actor, key: R
   const access = await openRepository(context, actor, key, "delete");
   requirePerson(actor, "delete several facts at once");
   requireAdminScope(actor, "delete several facts at once");
-  return { deleted: await deleteFactsWhere(context, access, { id: { in: parseRequest(idsRequest, input).ids } }) };
+  const { ids } = parseRequest(idsRequest, input);
+  const deleter = ids.length > 1 ? inBulk(context, access) : access;
+  return { deleted: await deleteFactsWhere(context, deleter, { id: { in: ids } }) };
 }
 
 export async function deleteAllFacts(context: Context, actor: Actor, key: RepositoryKey) {
   const access = await openRepository(context, actor, key, "deleteAll");
   requireAdminScope(actor, "delete all facts");
-  return { deleted: await deleteFactsWhere(context, access, {}) };
+  return { deleted: await deleteFactsWhere(context, inBulk(context, access), {}) };
+}
+
+function inBulk(context: Context, { actor, repository }: Access): Deleter {
+  const event = {
+    action: "memory.deleted",
+    target: fullName(repository),
+    place: placeOfRepository(repository),
+  } as const;
+  return { actor, repository, log: deletionLog(context, actor, event) };
 }
 
 export async function deleteFactsWhere(
@@ -72,7 +86,7 @@ export async function deleteFactBatch(
 /** A corrected fact's earlier wordings go with it. Each statement leaves a tombstone. */
 export async function deleteFactsUnderLock(
   context: Context,
-  { repository, actor }: Deleter,
+  { repository, actor, log }: Deleter,
   { tx, recheck }: Write,
   where: Prisma.MemoryWhereInput,
 ) {
@@ -86,8 +100,13 @@ export async function deleteFactsUnderLock(
     ({ learnedFact, repositoryId }) => learnedFact?.keys.map((key) => ({ repositoryId, key })) ?? [],
   );
   await leaveTombstones(context, tx, [...live.map(statementOf), ...learnedFacts]);
-  const targets = live.map(({ id }) => id);
-  await audit(context, tx, actor, { action: "memory.deleted", targets, place: placeOfRepository(repository) });
+  const place = placeOfRepository(repository);
+  if (log)
+    await log(
+      tx,
+      live.map(({ authorId }) => ({ place, authorId })),
+    );
+  else await audit(context, tx, actor, { action: "memory.deleted", targets: live.map(({ id }) => id), place });
   // Deleting a learned fact restores what it replaced, which its file may no longer say. So read the files again.
   if (rows.some(({ learnedFact, replacesIds }) => learnedFact && replacesIds.length > 0))
     await queueRereading(context, tx, repository.id);

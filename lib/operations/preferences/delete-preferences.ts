@@ -4,6 +4,7 @@ import { type Actor, refuseReadOnly, requireAdminScope } from "../../domain/acce
 import { parseRequest } from "../../domain/parse-request.ts";
 import { idsRequest } from "../../domain/requests.ts";
 import { type AuditActor, type AuditEvent, type AuditPlace, audit } from "../accounts/audit.ts";
+import { type DeletionLog, deletionLog } from "../accounts/deletion-log.ts";
 import type { Context } from "../context.ts";
 import { type InSameTransaction, memoryNotFound } from "../memories/memory-row.ts";
 import { evict } from "../memories/open-cache.ts";
@@ -33,15 +34,22 @@ async function deleteOwn(context: Context, asker: Actor, choose: () => Prisma.Me
   const actor = openOwnPreferences(asker);
   refuseReadOnly(actor, "delete preferences");
   requireAdminScope(actor, "delete several preferences at once");
-  return { deleted: await deletePreferencesWhere(context, actor, { ...choose(), authorId: actor.userId }) };
+  const event = { target: actor.login, details: { scope: "user" }, place: { userId: actor.userId } };
+  const log = deletionLog(context, actor, { action: "memory.deleted", ...event });
+  return { deleted: await deletePreferencesWhere(context, actor, { ...choose(), authorId: actor.userId }, log) };
 }
 
-export async function deletePreferencesWhere(context: Context, actor: AuditActor, where: Prisma.MemoryWhereInput) {
+export async function deletePreferencesWhere(
+  context: Context,
+  actor: AuditActor,
+  where: Prisma.MemoryWhereInput,
+  log?: DeletionLog,
+) {
   let deleted = 0;
   const people = await context.db.memory.groupBy({ by: ["authorId"], where: { AND: [{ scope: "user" }, where] } });
   for (const { authorId } of people) {
     for (let more = authorId !== null; more; ) {
-      const batch = await deletePreferenceBatch(context, actor, authorId as bigint, where);
+      const batch = await deletePreferenceBatch(context, actor, authorId as bigint, where, undefined, log);
       deleted += batch.deleted;
       more = batch.full;
     }
@@ -56,6 +64,7 @@ export async function deletePreferenceBatch(
   authorId: bigint,
   where: Prisma.MemoryWhereInput,
   inSameTransaction?: InSameTransaction<number>,
+  log?: DeletionLog,
 ) {
   const holder = { scope: "user", id: authorId } as const;
   const { rows, live } = await writePreferences(context, authorId, async (tx) => {
@@ -86,7 +95,7 @@ export async function deletePreferenceBatch(
       places.set(owner, place);
       events.push({ action: "memory.deleted", targets: [row.id], details: { scope: "user" }, place });
     }
-    await audit(context, tx, actor, ...events);
+    await (log ? log(tx, events) : audit(context, tx, actor, ...events));
     await inSameTransaction?.(tx, live.length);
     return { rows, live };
   });

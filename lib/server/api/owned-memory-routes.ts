@@ -1,20 +1,20 @@
 import { z } from "zod";
-import { bulkDeleteRequest, ownedListRequest } from "../../domain/admin-requests.ts";
+import { bulkDeleteRequest, ownedFactsRequest, ownedListRequest } from "../../domain/admin-requests.ts";
 import { deletedCount, memoryView, pageOf } from "../../domain/responses.ts";
 import { route } from "./route.ts";
 import { entityScopes } from "./scopes.ts";
 
 const kinds = [
-  { kind: "facts", noun: "Facts" },
-  { kind: "preferences", noun: "Preferences" },
+  { kind: "facts", noun: "Facts", query: ownedFactsRequest },
+  { kind: "preferences", noun: "Preferences", query: ownedListRequest },
 ] as const;
 
 const deletedNotes = z.int().optional().describe("If notes went with the preferences.");
 
 export const ownedMemoryRoutes = entityScopes.flatMap(({ title, path, keyOf }) =>
-  kinds.flatMap(({ kind, noun }) => [
+  kinds.flatMap(({ kind, noun, query }) => [
     route(`GET ${path}/${kind}`, `list${title}${noun}`, `List the ${kind} that it owns`, {
-      query: ownedListRequest,
+      query,
       response: pageOf(memoryView.extend({ repository: z.string().optional() })).meta({ id: "OwnedMemories" }),
       handle: (operations, input) => operations.listOwned(input.actor, keyOf(input), kind, input.query),
     }),

@@ -8,7 +8,8 @@ import type { MemoryView } from "@/lib/domain/memory.ts";
 
 const SHOWN_PLACES = 3;
 
-export function FactRow({ fact, href }: { fact: MemoryView; href: string }) {
+/** Without `href` for a viewer who cannot open the fact's page. */
+export function FactRow({ fact, href }: { fact: MemoryView; href?: string }) {
   const cited = fact.citations.flatMap((citation) =>
     citation.type === "file" ? formatPlace(citation.path, citation.lineStart, citation.lineEnd) : [],
   );
@@ -16,9 +17,15 @@ export function FactRow({ fact, href }: { fact: MemoryView; href: string }) {
   return (
     <div className="flex min-w-0 grow flex-col items-start gap-x-4 gap-y-1 sm:flex-row">
       <div className="min-w-0 grow">
-        <Link href={href} className="font-semibold text-base hover:text-accent">
-          <StoredText text={fact.fact} />
-        </Link>
+        {href ? (
+          <Link href={href} className="font-semibold text-base hover:text-accent">
+            <StoredText text={fact.fact} />
+          </Link>
+        ) : (
+          <p className="font-semibold text-base">
+            <StoredText text={fact.fact} />
+          </p>
+        )}
         <p className="text-muted text-xs empty:hidden">
           <VerdictReason memory={fact} />
         </p>

@@ -1,0 +1,86 @@
+import type { Verdict } from "../domain/citation.ts";
+import { type MemoryState, type MemoryView, NO_SOURCE } from "../domain/memory.ts";
+import type { Db } from "./database.ts";
+import { matchesSearch } from "./fact-search.ts";
+import { Prisma } from "./generated/client.ts";
+
+const { sql, join, empty } = Prisma;
+
+/** Up to this many facts are read and sorted. */
+const FEW = 2000;
+
+export interface OwnedFactFilter {
+  accountIds: bigint[];
+  slug?: string;
+  authorId?: bigint;
+  source?: string;
+  state?: MemoryState;
+  verdict?: Verdict;
+  neverDelivered?: boolean;
+  search?: string;
+}
+
+export interface FactPosition {
+  id: string;
+  createdAt: Date | string;
+}
+
+const all = (conditions: unknown[]) => join([sql`true`, ...conditions.filter(Boolean)], " AND ");
+
+const ofAuthor = ({ authorId }: OwnedFactFilter) => authorId !== undefined && sql`"authorId" = ${authorId}`;
+
+const inCondition = ({ state, verdict }: OwnedFactFilter) =>
+  all([state && sql`state = ${state}::"MemoryState"`, verdict && sql`verification = ${verdict}::"Verdict"`]);
+
+/** From the count tables: the repositories that can have a match, and at most how many matches they have. */
+async function findCandidates(db: Db, filter: OwnedFactFilter) {
+  const { accountIds, slug } = filter;
+  const author = ofAuthor(filter);
+  return db.$queryRaw<{ id: bigint; count: number }[]>`
+    SELECT id, least(sum(v.count), ${author ? sql`min(a.count)` : null})::int AS count FROM "Repository"
+    JOIN "VerdictTally" v ON v."repositoryId" = id AND ${inCondition(filter)}
+    ${author ? sql`JOIN "AuthorTally" a ON a."repositoryId" = id AND ${author}` : empty}
+    WHERE "ownerId" = ANY(${accountIds}::bigint[]) AND ${slug ? sql`slug = ${slug}` : sql`slug IS NOT NULL`} GROUP BY id`;
+}
+
+/** Newest first. Where many facts match, walking the index in that order fills a page soon, however many are stored. */
+export async function findOwnedFacts(
+  db: Db,
+  filter: OwnedFactFilter,
+  { now, after, take }: { now: Date; after?: FactPosition; take: number },
+): Promise<FactPosition[]> {
+  const candidates = await findCandidates(db, filter);
+  if (candidates.length === 0) return [];
+  const { source } = filter;
+  const conditions = all([
+    sql`"repositoryId" = ANY(${candidates.map(({ id }) => id)}::bigint[]) AND "expiresAt" > ${now}`,
+    inCondition(filter),
+    ofAuthor(filter),
+    source && sql`("sourceAgent" = ${source} ${source === NO_SOURCE ? sql`OR "sourceAgent" IS NULL` : empty})`,
+    filter.neverDelivered && sql`NOT EXISTS (SELECT FROM "MemoryUsage" WHERE "memoryId" = id)`,
+    after && sql`("createdAt", id) < (${new Date(after.createdAt)}, ${after.id})`,
+    ...matchesSearch(filter.search),
+  ]);
+  // The planner cannot know that few match, and would walk past everyone else's facts. OFFSET 0 hides the order from it.
+  const isFew = candidates.reduce((sum, { count }) => sum + count, 0) <= FEW;
+  return db.$queryRaw<FactPosition[]>`
+    SELECT * FROM (SELECT id, "createdAt" FROM "Memory" WHERE ${conditions} ${isFew ? sql`OFFSET 0` : empty}) facts
+    ORDER BY "createdAt" DESC, id DESC LIMIT ${take}`;
+}
+
+/** Searches only what the views show. Their rows can match by a sensitive file's path or lines, or by a masked secret. */
+export async function matchAsShown<View extends MemoryView>(db: Db, views: View[], search?: string): Promise<View[]> {
+  if (!search) return views;
+  const shown = views.map(({ id, fact: text, subject, reason, citations }) => {
+    const placements = citations.flatMap((citation) => {
+      if (citation.type !== "file") return [];
+      return { path: citation.path, range: { start: citation.lineStart, end: citation.lineEnd } };
+    });
+    return { id, text, subject, reason, placements };
+  });
+  const rows = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM jsonb_to_recordset(${JSON.stringify(shown)}::jsonb)
+      AS shown (id text, text text, subject text, reason text, placements jsonb)
+    WHERE ${all(matchesSearch(search))}`;
+  return views.filter((view) => rows.some(({ id }) => id === view.id));
+}
