@@ -126,6 +126,16 @@ test("edits steer recall, and no request holds a secret or a word of a file that
   const options = { variables: { IBID_URL } };
   expect((await ibid(["context"], options)).stdout).toMatch(/Invoices.*Squash/s);
   const { stdout: explained } = await ibid(["context", "--explain"], options);
+  const [address, report] = sent.pop().request.split("\n");
+  expect(explained).toContain(address.split("/api/v1")[1]);
+  expect(Object.keys(JSON.parse(report))).toEqual([
+    "facts",
+    "preferences",
+    "withheld",
+    "moment",
+    "repository",
+    "client",
+  ]);
   expect(sent).toHaveLength(2);
   for (const { request } of sent) expect(explained).toContain(request);
   expect(sent[1].request).toMatch(/src\/http.ts.*roundInvoice/);
