@@ -99,8 +99,13 @@ export async function findRepository(
 async function confirmed(context: Context, repository: Repository | null): Promise<Repository | null> {
   if (!repository) return null;
   const { id, installationId } = repository;
+  // Shared by its repositories, since the App has one limit for all installations. Their own requests fail once it is gone.
+  const installation = () =>
+    context.recent(`installation ${installationId} ${repository.account.accessVersion}`, () =>
+      context.github.installation(installationId),
+    );
   const synced = await context.recent(`repository ${accessStamp(repository)}`, async () => {
-    const current = await syncRepository(context, installationId, id);
+    const current = await syncRepository(context, installationId, id, installation);
     return current && { refsVersion: current.refsVersion };
   });
   const isCurrent = synced && synced.refsVersion <= repository.refsVersion;

@@ -8,9 +8,14 @@ import { beginLearning, forgetReadings, queueReading, requestSweep, wakeLearning
 // Events only say what to look at. What is stored comes from GitHub's answer, so their order does not matter.
 
 /** Synchronizes one repository's row with GitHub. Null if the App has no access to it. */
-export async function syncRepository(context: Context, installationId: bigint, id: bigint): Promise<Repository | null> {
+export async function syncRepository(
+  context: Context,
+  installationId: bigint,
+  id: bigint,
+  readInstallation = () => context.github.installation(installationId),
+): Promise<Repository | null> {
   const { github } = context;
-  const installation = await github.installation(installationId);
+  const installation = await readInstallation();
   const info = installation && (await github.repository(installationId, { id }));
   // Any installation can see a public repository, so seeing it does not show that the App is on it.
   const home = info && (info.private ? installation : await github.installationOfRepository(info.owner, info.name));
