@@ -5,6 +5,7 @@ import type { Context } from "../context.ts";
 import { editedColumns } from "../memories/edits.ts";
 import { keepWording, withAuthor } from "../memories/memory-row.ts";
 import { linkReplaced } from "../memories/replacements.ts";
+import { retireStatements } from "../memories/retired-statements.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { findCommit, readerOf } from "../repositories/resolve-ref.ts";
 import { prepareEarlierWording } from "./earlier-wordings.ts";
@@ -43,6 +44,7 @@ export async function prepareEdit(context: Context, repository: Repository, fact
       await linkReplaced(context, tx, holder, id, ids, true);
     }
     await keepEarlierWording?.(write, edit.login);
+    if (statementKey !== fact.statementKey) await retireStatements(context, tx, [fact]);
     await keepWording(context, tx, fact, text, edit.login);
     const edited = (await tx.memory.findUniqueOrThrow({ where: { id }, include: withAuthor })) as Fact;
     await write.recheck([fact, edited]);

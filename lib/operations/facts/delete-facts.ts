@@ -6,6 +6,7 @@ import { type AuditActor, audit, placeOfRepository } from "../accounts/audit.ts"
 import type { Context } from "../context.ts";
 import { type InSameTransaction, memoryNotFound } from "../memories/memory-row.ts";
 import { evict } from "../memories/open-cache.ts";
+import { markRejected } from "../memories/retired-statements.ts";
 import { leaveTombstones, statementOf } from "../memories/tombstones.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
@@ -86,6 +87,8 @@ export async function deleteFactsUnderLock(
     ({ learnedFact, repositoryId }) => learnedFact?.keys.map((key) => ({ repositoryId, key })) ?? [],
   );
   await leaveTombstones(context, tx, [...live.map(statementOf), ...learnedFacts]);
+  // To delete a suggestion by its id is to reject it. A bulk delete judges none, so an export can undo it.
+  if (where.id) await markRejected(context, tx, live);
   const targets = live.map(({ id }) => id);
   await audit(context, tx, actor, { action: "memory.deleted", targets, place: placeOfRepository(repository) });
   // Deleting a learned fact restores what it replaced, which its file may no longer say. So read the files again.

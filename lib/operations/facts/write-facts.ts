@@ -93,6 +93,7 @@ export async function deleteFactRows(tx: Tx, repositoryId: bigint, where: Prisma
     select: {
       id: true,
       repositoryId: true,
+      state: true,
       text: true,
       globs: true,
       expiresAt: true,

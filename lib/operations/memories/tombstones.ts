@@ -12,7 +12,7 @@ export interface Statement {
   key: string;
 }
 
-function hashOf(context: Context, { repositoryId, authorId, key }: Statement): string {
+export function hashOf(context: Context, { repositoryId, authorId, key }: Statement): string {
   return context.keyring.keyedHash(`${repositoryId ? `repository ${repositoryId}` : `user ${authorId}`} ${key}`);
 }
 
@@ -24,6 +24,8 @@ export async function leaveTombstones(context: Context, tx: Tx, deleted: Stateme
   if (deleted.length === 0) return;
   const hashes = [...new Set(deleted.map((statement) => hashOf(context, statement)))];
   await upsertTombstones(tx, hashes, context.clock.now());
+  // It was stored again after its rejection, so an export may restore it.
+  await tx.retiredStatement.deleteMany({ where: { keyedHash: { in: hashes }, rejected: true } });
 }
 
 /** Whether one of these keys was deleted, in which case learning must not bring it back. */

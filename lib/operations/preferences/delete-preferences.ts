@@ -7,6 +7,7 @@ import { type AuditActor, type AuditEvent, type AuditPlace, audit } from "../acc
 import type { Context } from "../context.ts";
 import { type InSameTransaction, memoryNotFound } from "../memories/memory-row.ts";
 import { evict } from "../memories/open-cache.ts";
+import { markRejected } from "../memories/retired-statements.ts";
 import { leaveTombstones, statementOf } from "../memories/tombstones.ts";
 import { findPreference, openOwnPreferences, placeOfPreference, writePreferences } from "./preference.ts";
 
@@ -65,6 +66,7 @@ export async function deletePreferenceBatch(
         id: true,
         repositoryId: true,
         authorId: true,
+        state: true,
         text: true,
         globs: true,
         billingType: true,
@@ -78,6 +80,8 @@ export async function deletePreferenceBatch(
     await inheritReplaced(tx, holder, rows);
     const live = rows.filter(({ expiresAt }) => expiresAt > context.clock.now());
     await leaveTombstones(context, tx, live.map(statementOf));
+    // To delete a suggestion by its id is to reject it. A bulk delete judges none, so an export can undo it.
+    if (where.id) await markRejected(context, tx, live);
     const places = new Map<string, AuditPlace>();
     const events: AuditEvent[] = [];
     for (const row of live) {

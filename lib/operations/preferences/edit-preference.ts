@@ -12,6 +12,7 @@ import type { Context } from "../context.ts";
 import { editedBy, editedColumns, editOf, proposalColumns, proposedVersion } from "../memories/edits.ts";
 import { type InSameTransaction, type MemoryRow, refuseOtherRevision } from "../memories/memory-row.ts";
 import { linkReplaced, newlyReplaced, requireReplaceable } from "../memories/replacements.ts";
+import { retireStatements } from "../memories/retired-statements.ts";
 import { withFullReplaces } from "../memories/short-ids.ts";
 import { unexpired } from "../repositories/open-scope.ts";
 import {
@@ -74,11 +75,12 @@ export function savePreferenceEdit(
   });
 }
 
-/** Nothing is kept of the earlier wording, since its billing entity's owners can read a preference. */
+/** Only a keyed hash is kept of the earlier wording, since its billing entity's owners can read a preference. */
 export async function applyPreferenceEdit(context: Context, tx: Tx, current: MemoryRow, edit: MemoryEdit) {
   const { id } = current;
   const columns = editedColumns(current, edit);
   await refuseTwin(context, tx, current, columns.statementKey);
+  if (columns.statementKey !== current.statementKey) await retireStatements(context, tx, [current]);
   // A repeat may have added an origin while the edit waited.
   const origins = [...new Set([...current.origins, ...(edit.changes.origins ?? [])])];
   await tx.memory.update({
