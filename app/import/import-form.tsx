@@ -9,9 +9,10 @@ export function ImportForm({ initialRepository }: { initialRepository: string })
   const [file, setFile] = useState<File>();
   const [repository, setRepository] = useState(initialRepository);
   const [me, setMe] = useState(false);
+  const [keepsNamed, setKeepsNamed] = useState(false);
   const [encoding, setEncoding] = useState("");
   const { status, start, reset } = useImport();
-  const destination = me ? { me: "true" } : { repository: repository.trim() };
+  const destination = me ? { me: "true" } : { [keepsNamed ? "repository" : "into"]: repository.trim() };
   const query = { ...destination, encoding: encoding.trim() };
   const isStoring = status !== undefined && !status.dryRun && !status.summary && !status.error;
 
@@ -51,7 +52,11 @@ export function ImportForm({ initialRepository }: { initialRepository: string })
           />
           <Input
             label="Repository"
-            hint="For records that name none. One that names its repository goes there."
+            hint={
+              keepsNamed
+                ? "For records that name no repository."
+                : "Every fact goes there. Leave it empty to send each to the repository that it names."
+            }
             className="disabled:opacity-50"
             placeholder="owner/name"
             autoCapitalize="none"
@@ -60,6 +65,15 @@ export function ImportForm({ initialRepository }: { initialRepository: string })
             value={repository}
             onChange={({ target }) => setRepository(target.value)}
           />
+          <label className="flex items-center gap-2">
+            <input
+              type="checkbox"
+              disabled={me}
+              checked={keepsNamed || me}
+              onChange={({ target }) => setKeepsNamed(target.checked)}
+            />
+            Send records that name their repository to that one
+          </label>
           <label className="flex items-center gap-2">
             <input type="checkbox" checked={me} onChange={({ target }) => setMe(target.checked)} />
             Import records that name no repository as my preferences

@@ -1,15 +1,17 @@
 import { Fragment, useRef } from "react";
 import { Link } from "@/app/_components/link.tsx";
-import type { ImportSummary, RecordResult } from "@/lib/operations/transfer/import-events.ts";
+import type { ImportSummary } from "@/lib/operations/transfer/import-events.ts";
 import { ErrorNotice, Label, Notice } from "../_components/notices.tsx";
-import { StoredText } from "../_components/stored-text.tsx";
-import { plural, stateNames } from "../_lib/format.ts";
+import { plural } from "../_lib/format.ts";
+import { RecordList } from "./record-list.tsx";
 import type { ImportStatus } from "./use-import.ts";
 
 const count = (number: number) => number.toLocaleString("en-US");
 
 export function ImportReport({ status, onImport }: { status: ImportStatus; onImport(): void }) {
-  const { dryRun, formatName, encoding, summary, error, failures, records } = status;
+  const { dryRun, formatName, encoding, summary, error, into } = status;
+  // Listed once they stand still. After a lost connection they say what was stored.
+  const records = summary || error ? status.records.toSorted((a, b) => a.line - b.line) : [];
   const heading = useRef<HTMLHeadingElement>(null);
   const startImport = () => {
     // The button is about to be removed, which would lose the keyboard focus.
@@ -20,7 +22,7 @@ export function ImportReport({ status, onImport }: { status: ImportStatus; onImp
     <section aria-labelledby="import-report" className="flex flex-col gap-3">
       <div className="flex flex-wrap items-center justify-between gap-2 border-b pb-2">
         <h2 id="import-report" ref={heading} tabIndex={-1} className="text-xl outline-none">
-          {dryRun ? "Preview" : summary ? "Result" : "Importing"}
+          {dryRun ? "Preview" : summary || error ? "Result" : "Importing"}
         </h2>
         {formatName && (
           <div className="flex flex-wrap gap-2">
@@ -29,6 +31,11 @@ export function ImportReport({ status, onImport }: { status: ImportStatus; onImp
           </div>
         )}
       </div>
+      {into && (
+        <p className="wrap-anywhere">
+          Destination: <strong>{into}</strong>
+        </p>
+      )}
       <ErrorNotice message={error} />
       {!summary && !error && <Progress status={status} />}
       <div role="status">{summary && <Summary summary={summary} status={status} />}</div>
@@ -37,8 +44,16 @@ export function ImportReport({ status, onImport }: { status: ImportStatus; onImp
           Import {plural(summary.created, "record")}
         </button>
       )}
-      <Records title="Errors" records={failures.toSorted((a, b) => a.line - b.line)} total={summary?.failed} />
-      <Records title="Records" records={records} total={summary && status.done - summary.failed} />
+      <RecordList
+        key={`errors ${dryRun}`}
+        title="Errors"
+        records={records.filter(({ outcome }) => outcome === "failed")}
+      />
+      <RecordList
+        key={`records ${dryRun}`}
+        title="Records"
+        records={records.filter(({ outcome }) => outcome !== "failed")}
+      />
     </section>
   );
 }
@@ -55,7 +70,7 @@ function Progress({ status: { done, total, dryRun } }: { status: ImportStatus })
   );
 }
 
-function Summary({ summary, status: { dryRun, destinations } }: { summary: ImportSummary; status: ImportStatus }) {
+function Summary({ summary, status: { dryRun, records } }: { summary: ImportSummary; status: ImportStatus }) {
   const { created, suggested, reinforced, skipped, failed, rejected } = summary;
   if (rejected) {
     return (
@@ -64,10 +79,21 @@ function Summary({ summary, status: { dryRun, destinations } }: { summary: Impor
       </Notice>
     );
   }
+  const [stored = 0, edited = 0, refused = 0] = ["stored", "edited", "rejected"].map(
+    (wanted) => records.filter(({ cause }) => cause === wanted).length,
+  );
+  const other = skipped - stored - edited - refused;
+  const destinations = [
+    ...new Set(records.flatMap(({ repository }) => (repository === undefined ? [] : [repository]))),
+  ];
+  const sources = [...new Set(records.flatMap(({ from }) => from ?? []))];
   const counts = [
     `${count(created)} ${dryRun ? "to create" : "created"}`,
     suggested > 0 && `${count(suggested)} of them ${dryRun ? "to wait" : "waiting"} for approval`,
-    `${count(skipped + reinforced)} already stored`,
+    `${count(stored + reinforced)} already stored`,
+    edited > 0 && `${count(edited)} skipped as edited`,
+    refused > 0 && `${count(refused)} skipped as rejected`,
+    other > 0 && `${count(other)} skipped as no rule`,
     `${count(failed)} ${dryRun ? "would fail" : "failed"}`,
   ];
   return (
@@ -75,7 +101,7 @@ function Summary({ summary, status: { dryRun, destinations } }: { summary: Impor
       <p className="font-semibold">{counts.filter(Boolean).join(", ")}.</p>
       {destinations.length > 0 && (
         <p>
-          {dryRun ? "Nothing is stored yet. They go to " : "See them in "}
+          {created === 0 ? "Nothing is new to " : dryRun ? "Nothing is stored yet. They go to " : "See them in "}
           {destinations.map((repository, index) => (
             <Fragment key={repository}>
               {index > 0 && ", "}
@@ -87,44 +113,13 @@ function Summary({ summary, status: { dryRun, destinations } }: { summary: Impor
           .
         </p>
       )}
+      {sources.length > 0 && (
+        <p className="wrap-anywhere">
+          The file has records of{" "}
+          {sources.length > 3 ? `${count(sources.length)} other repositories` : sources.join(", ")}. Their citations are
+          looked up in the destination.
+        </p>
+      )}
     </Notice>
-  );
-}
-
-function Records({ title, records, total = 0 }: { title: string; records: ImportStatus["records"]; total?: number }) {
-  if (records.length === 0) return null;
-  return (
-    <div className="box">
-      <div className="box-header">
-        <h3 className="font-semibold">{title}</h3>
-        {total > records.length && (
-          <span className="text-muted">
-            The first {records.length} of {count(total)}
-          </span>
-        )}
-      </div>
-      <ul aria-label={title} className="divide-y">
-        {records.map((record) => (
-          <li key={record.key} className="flex gap-3 px-4 py-2">
-            <span className="min-w-14 shrink-0 text-muted tabular-nums">Line {record.line}</span>
-            <RecordText record={record} />
-          </li>
-        ))}
-      </ul>
-    </div>
-  );
-}
-
-function RecordText({ record: { outcome, fact, detail, state } }: { record: RecordResult }) {
-  if (!fact) return <p className="wrap-anywhere min-w-0">{detail}</p>;
-  const isNew = outcome === "created";
-  return (
-    <div className="flex min-w-0 flex-col gap-1">
-      <StoredText text={fact} />
-      <p className="flex flex-wrap items-center gap-x-2 text-muted text-xs">
-        <Label>{isNew && state ? stateNames[state] : "Already stored"}</Label>
-        {isNew && detail}
-      </p>
-    </div>
   );
 }

@@ -16,7 +16,7 @@ export default async function ImportPage({ searchParams }: { searchParams: Searc
       <h1 className="font-semibold text-2xl">Import memories</h1>
       <p className="text-muted">
         From Ibid, Copilot, CodeRabbit, mem0, the MCP memory server or a Markdown rule file. You see a preview before
-        anything is stored, and what is already there is skipped.
+        anything is stored, and what is already there, or was edited or rejected, is skipped.
       </p>
       <ImportForm initialRepository={repository ?? ""} />
     </div>

@@ -3,8 +3,8 @@ import { importTooLarge, limits } from "@/lib/domain/limits.ts";
 import type { ImportEvent, ImportSummary, RecordResult } from "@/lib/operations/transfer/import-events.ts";
 import { type Query, withQuery } from "../_lib/links.ts";
 
-const MAX_FAILURES_SHOWN = 200;
-const MAX_RECORDS_SHOWN = 10;
+/** `key` tells apart the records of one line. */
+export type ListedRecord = RecordResult & { key: number };
 
 export interface ImportStatus {
   dryRun: boolean;
@@ -12,11 +12,10 @@ export interface ImportStatus {
   encoding?: string;
   done: number;
   total?: number;
-  /** The first few of each. `key` tells apart the records of one line. */
-  failures: (RecordResult & { key: number })[];
-  records: (RecordResult & { key: number })[];
-  /** Where memories were created: "owner/name", or null for preferences. */
-  destinations: (string | null)[];
+  /** The repository that every record goes to. */
+  into?: string;
+  /** It only grows, and is shared between renders, since it may hold 200,000. */
+  records: ListedRecord[];
   summary?: ImportSummary;
   error?: string;
 }
@@ -36,8 +35,8 @@ export function useImport() {
     current.current?.abort();
     current.current = new AbortController();
     const { signal } = current.current;
-    const latest: ImportStatus = { dryRun, done: 0, failures: [], records: [], destinations: [] };
-    const show = () => signal.aborted || setStatus(structuredClone(latest));
+    const latest: ImportStatus = { dryRun, done: 0, records: [] };
+    const show = () => signal.aborted || setStatus({ ...latest });
     show();
     try {
       if (file.size > limits.importBytes) {
@@ -78,15 +77,9 @@ async function* eventsOf(response: Response): AsyncGenerator<ImportEvent[]> {
 
 function take(status: ImportStatus, event: ImportEvent): void {
   if (event.type === "start") {
-    Object.assign(status, { formatName: event.formatName, encoding: event.encoding, total: event.total });
+    const { formatName, encoding, total, into } = event;
+    Object.assign(status, { formatName, encoding, total, into });
   } else if (event.type === "progress") status.done = event.done;
   else if (event.type === "done") status.summary = event;
-  else {
-    const [list, max] =
-      event.outcome === "failed" ? [status.failures, MAX_FAILURES_SHOWN] : [status.records, MAX_RECORDS_SHOWN];
-    if (list.length < max) list.push({ ...event, key: list.length });
-    const destination = event.repository ?? null;
-    if (event.outcome === "created" && !status.destinations.includes(destination))
-      status.destinations.push(destination);
-  }
+  else status.records.push({ ...event, key: status.records.length });
 }

@@ -14,7 +14,7 @@ import { isDocument } from "./comments.ts";
 import { listsStated, readDefinition } from "./definition.ts";
 import { hasPathShape, holdsName, namesIn, splitBans } from "./names.ts";
 import { excerptPassage, type Passage, readPassage } from "./passage.ts";
-import type { CodeReader } from "./reader.ts";
+import type { CodeReader, HistoryReader } from "./reader.ts";
 import { lineKey } from "./source.ts";
 import { findDefinition, isDeclaration, linesWith } from "./symbols.ts";
 import { termsOf, termsOfFact, valuesOf, valuesOfFact } from "./terms.ts";
@@ -160,6 +160,22 @@ export async function searchWord(tree: Tree, name: string, like?: ClaimedName): 
   const likeliest = new Set([...paths.filter((path) => path.includes(name)), ...paths]);
   const places = [...likeliest].map((path) => ({ name, path, kind: like?.kind ?? "word" }));
   return (await firstThatStands(tree, places.slice(0, MAX_FILES_READ))) ?? (like && places[MAX_FILES_READ]);
+}
+
+/** One search of each commit for the names that these facts' own files lack. `withClaims` would start one for each name. */
+export async function searchNamesAhead(reader: HistoryReader, facts: CitedFact[]): Promise<void> {
+  const wanted = new Map<string, string[]>();
+  for (const { text, citations } of facts) {
+    const anchors = citations.filter(isCodeCitation).flatMap((citation) => citation.anchors);
+    const commit = anchors.at(-1)?.commit;
+    if (!commit || !(await reader.has(commit))) continue;
+    for (const name of await inTurn(() => namesIn(splitBans(text).affirmed).names)) {
+      const places = anchors.flatMap(({ path }) => (isDocument(path) ? [] : { name, path, kind: "word" as const }));
+      if (!(await firstThatStands({ reader, commit }, places)))
+        wanted.set(commit, [...(wanted.get(commit) ?? []), name]);
+    }
+  }
+  for (const [commit, names] of wanted) if (names.length > 1) await reader.searchAhead(commit, names);
 }
 
 /** The citations with claims on every anchor whose commit the repository has. Later it may not. */

@@ -17,6 +17,7 @@ interface NoteResult {
 
 export interface ImportOptions {
   repo?: string;
+  into?: string;
   me?: boolean;
   encoding?: string;
   dryRun?: boolean;
@@ -47,17 +48,18 @@ export async function importNotes(api: Api, found: FoundNote[], options: ImportO
   if (counts.failed > 0) process.exitCode = 1;
 }
 
-async function importOne(api: Api, found: FoundNote, { dryRun, onConflict }: ImportOptions): Promise<NoteResult> {
+async function importOne(api: Api, found: FoundNote, { into, dryRun, onConflict }: ImportOptions): Promise<NoteResult> {
   const { source } = found;
   if ("skipped" in found) return { source, outcome: "skipped", detail: found.skipped };
   try {
     const note = await found.read();
     guardNote(note.text);
     const isOfRepository = scopeOf(parseNotePath(note.path)) === "repository";
-    if (isOfRepository && !note.repository) {
+    const repository = into ?? note.repository;
+    if (isOfRepository && !repository) {
       throw new IbidError("invalid_request", "It is a repository's note. Run this in its clone, or add --repo.");
     }
-    const place = { path: note.path, repository: isOfRepository ? note.repository : undefined };
+    const place = { path: note.path, repository: isOfRepository ? repository : undefined };
     const request = { ...note, ...place, dryRun, onConflict };
     return { source, ...place, ...(await api.call<ImportedNote>("POST", "/user/notes/import", request)) };
   } catch (error) {

@@ -16,21 +16,30 @@ import { guardSourceFile, screenRecords, sourceFileGuard } from "./screen-import
 const LOGGED_PROGRESS_MS = 5000;
 
 export async function importMemories(path: string, options: ImportOptions): Promise<void> {
-  const { me = false, dryRun = false, onConflict } = options;
+  const { into, me = false, dryRun = false, onConflict } = options;
   if (!dryRun) requireMemoryOn();
   const api = createApi(readConnection());
   if (path !== "-" && (await stat(path).catch(() => undefined))?.isDirectory()) {
     const workspace = await findWorkspace(process.cwd());
     const guardFile = await sourceFileGuard(api, path);
-    return importNotes(api, notesInFolder(path, { ...options, workspace, guardFile }), options);
+    return importNotes(
+      api,
+      notesInFolder(path, { ...options, repo: into ?? options.repo, workspace, guardFile }),
+      options,
+    );
   }
   const file = await readFile(path);
   if (path !== "-") await guardSourceFile(api, path);
   const notes = notesInExport(file, options.encoding);
   if (notes) return importNotes(api, notes, options);
-  const repository = me ? "" : (options.repo ?? (await findWorkspace(process.cwd()))?.repository ?? "");
-  const query = new URLSearchParams({ repository, me: `${me}`, dryRun: `${dryRun}`, onConflict });
-  const screened = await screenRecords(api, file, repository, options.encoding);
+  const repository = me ? "" : (into ?? options.repo ?? (await findWorkspace(process.cwd()))?.repository ?? "");
+  const query = new URLSearchParams({
+    ...(into ? { into } : { repository }),
+    me: `${me}`,
+    dryRun: `${dryRun}`,
+    onConflict,
+  });
+  const screened = await screenRecords(api, file, { repository, into }, options.encoding);
   if (options.encoding && screened.file === file) query.set("encoding", options.encoding);
   const nothingSent = { created: 0, reinforced: 0, skipped: 0, failed: 0, suggested: 0, rejected: screened.rejected };
   const report = screened.file
@@ -62,6 +71,7 @@ async function send(api: Api, query: URLSearchParams, file: Buffer) {
       encoding = event.encoding;
       console.error(`Format: ${event.formatName}`);
       if (encoding) console.error(`Encoding: ${encoding}`);
+      if (event.into) console.error(`Destination: ${event.into}`);
     } else if (event.type === "progress") showProgress(event.done, event.total);
     else if (event.type === "record") records.push(withoutType(event));
     else summary = withoutType(event);
@@ -121,5 +131,10 @@ function describe(summary: ImportSummary, records: RecordResult[], dryRun: boole
     `${skipped} skipped`,
     `${failed} failed`,
   ];
-  return [...failures, `${dryRun ? "Dry run, nothing stored. Would be: " : ""}${counts.join(", ")}.`].join("\n");
+  const retired = records
+    .filter(({ cause }) => cause === "edited" || cause === "rejected")
+    .map(({ line, detail }) => `Line ${line}: ${detail} (skipped)`);
+  return [...retired, ...failures, `${dryRun ? "Dry run, nothing stored. Would be: " : ""}${counts.join(", ")}.`].join(
+    "\n",
+  );
 }

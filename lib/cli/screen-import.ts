@@ -45,8 +45,14 @@ export interface Screened {
   rejected: boolean;
 }
 
-/** Takes out the records that hold lines of a sensitive file. `repository` is where those go that name none. */
-export async function screenRecords(api: Api, file: Buffer, repository: string, encoding?: string): Promise<Screened> {
+/** As in the request: `into` is where all records go, and `repository` where those go that name none. */
+interface Chosen {
+  repository: string;
+  into?: string;
+}
+
+/** Takes out the records that hold lines of a sensitive file. */
+export async function screenRecords(api: Api, file: Buffer, chosen: Chosen, encoding?: string): Promise<Screened> {
   const { text } = decodeFile(file, encoding);
   // Reading 50 MB takes seconds, and only these fields hold code.
   if (!/"(?:snippet|excerpt)"/.test(text)) return { file, withheld: [], rejected: false };
@@ -59,7 +65,7 @@ export async function screenRecords(api: Api, file: Buffer, repository: string, 
   for (const entry of entries) {
     if (isFlaw(entry)) continue;
     try {
-      const destination = destinationOf(entry, repository);
+      const destination = destinationOf(entry, chosen);
       for (const path of pathsWithCode(entry)) guardPath(path, destination ? await globs.memo(destination) : []);
     } catch (error) {
       if (!isRefusal(error) || error.code === "unauthenticated") throw error;
@@ -73,9 +79,9 @@ export async function screenRecords(api: Api, file: Buffer, repository: string, 
 }
 
 /** Empty for a preference. */
-function destinationOf({ scope }: ImportRecord, chosen: string): string {
+function destinationOf({ scope }: ImportRecord, { repository, into }: Chosen): string {
   if (scope?.type === "user") return "";
-  return scope?.owner ? `${scope.owner}/${scope.name}` : chosen;
+  return into ?? (scope?.owner ? `${scope.owner}/${scope.name}` : repository);
 }
 
 function pathsWithCode({ request, carried }: ImportRecord): string[] {

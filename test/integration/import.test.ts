@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { limits } from "../../lib/domain/limits.ts";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { apiClient } from "../support/http.ts";
 import { startIbid } from "../support/process.ts";
@@ -201,4 +202,148 @@ test("exported Markdown has one side of a contradiction, and the command says so
   const { stdout, stderr } = await startIbid(["export", "--format", "markdown", "--repo", repo], variables).ended;
   expect(stdout.match(/^- .*/gm)).toEqual(["- Do not use semicolons."]);
   expect(stderr).toMatch(/Left out 1 memory .* the repository's page/);
+});
+
+const rules = (count) => Array.from({ length: count }, (_, index) => quoted(`Rule ${index} applies`));
+const recordsOf = async (file, query, login = "writer") =>
+  (await stack.api(login).post(`/imports?${query}`, lines(file))).body.filter(({ type }) => type === "record");
+const rowsOf = (repo, include = {}) =>
+  stack.context.db.memory.findMany({ where: { repository: { slug: repo } }, orderBy: { createdAt: "asc" }, include });
+
+test("a batch stores what single stores do, in the file's order", async () => {
+  const files = { "src/http.ts": HTTP_FILE, "src/jobs.ts": "export const runJob = 1;\nexport const stopJob = 2;\n" };
+  const [repo, other] = [await stack.repository(files), await stack.repository(files)];
+  const named = { ...TIMEOUT_FACT, fact: `${TIMEOUT_FACT.fact} in \`runJob\`, \`stopJob\` and \`noSuchJob\`` };
+  const file = [TIMEOUT_FACT, named, ...rules(120)];
+  const records = await recordsOf([...file, file[2], file[121]], `into=${repo}`);
+  const rows = await rowsOf(repo, { votes: true, activities: true });
+  expect(rows.map(({ text }) => text)).toEqual(file.map(({ fact }) => fact));
+  expect(records.map(({ id }) => id)).toEqual([...rows, rows[2], rows[121]].map(({ id }) => id));
+  const ids = rows.map(({ id }) => id);
+  const { db } = stack.context;
+  expect(await db.auditEntry.count({ where: { action: "memory.created", target: { in: ids } } })).toBe(122);
+  expect(await db.repository.findUnique({ where: { slug: repo } })).toMatchObject({ factCount: 122 });
+
+  for (const request of file.slice(0, 3)) await stack.store(other, request);
+  const comparable = ({ state, subject, verification, withheld, billingId, authorId, placements, ...row }) => ({
+    ...{ state, subject, verification, withheld, billingId, authorId, placements },
+    claims: row.citations[0].anchors?.[0].claims,
+    votes: row.votes.map(({ voter, up }) => [voter, up]),
+    activities: row.activities.map(({ cause, actorLogin, details }) => [cause, actorLogin, details]),
+  });
+  const single = await rowsOf(other, { votes: true, activities: true });
+  expect(rows.slice(0, 3).map(comparable)).toEqual(single.map(comparable));
+});
+
+test("the limit, an expired twin and a second import at once affect only their own records", async () => {
+  const repo = await stack.repository();
+  const { db } = stack.context;
+  const both = await Promise.all([importing(rules(60), `into=${repo}`), importing(rules(60), `into=${repo}`)]);
+  expect(both.flat().filter((outcome) => outcome === "active")).toHaveLength(60);
+  expect(both.flat().filter((outcome) => outcome === "skipped" || outcome === "reinforced")).toHaveLength(60);
+
+  await db.memory.updateMany({
+    where: { repository: { slug: repo }, text: "Rule 1 applies" },
+    data: { expiresAt: new Date(0) },
+  });
+  expect(await importing(rules(3), `into=${repo}`)).toEqual(["skipped", "active", "skipped"]);
+  await db.repository.update({ where: { slug: repo }, data: { factCount: limits.factsPerRepository - 2 } });
+  expect(await importing(rules(63).slice(60), `into=${repo}`)).toEqual(["active", "active", "too_large"]);
+});
+
+test("an interrupted import has stored all that it reported, and a repeat completes it", async () => {
+  const repo = await stack.repository();
+  const headers = { authorization: `Bearer ${await tokenOf({})}` };
+  const body = lines(rules(500));
+  const response = await fetch(`${stack.url}/api/v1/imports?into=${repo}`, { method: "POST", headers, body });
+  let text = "";
+  for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
+    text += chunk;
+    if (text.includes('"progress"')) break;
+  }
+  const reported = text
+    .split("\n")
+    .slice(0, -1)
+    .flatMap((line) => JSON.parse(line).id ?? []);
+  const stored = (await rowsOf(repo)).map(({ id }) => id);
+  expect(reported.length).toBeGreaterThan(0);
+  expect(stored).toEqual(expect.arrayContaining(reported));
+  expect(stored.length).toBeLessThan(500);
+  await importing(body, `into=${repo}`);
+  expect(await rowsOf(repo)).toHaveLength(500);
+});
+
+test("`into` takes another repository's export, and looks for its code in the destination", async () => {
+  const [retries, cents] = ["export const MAX_RETRIES = 3;\n", "export const toCents = (amount) => amount * 100;\n"];
+  const source = await stack.repository({ "src/http.ts": HTTP_FILE, "src/retry.ts": retries, "src/money.ts": cents });
+  const repo = await stack.repository({
+    "src/http.ts": HTTP_FILE.replace("5", "30"),
+    "src/retry.ts": `// Jobs\n\n${retries}`,
+  });
+  await stack.store(source, TIMEOUT_FACT);
+  await stack.store(source, { fact: "MAX_RETRIES is 3", citations: "src/retry.ts:1" });
+  await stack.store(source, { fact: "toCents converts an amount", citations: "src/money.ts:1" });
+  const file = await exportOf(source);
+  const { body } = await stack.api("writer").post(`/imports?into=${repo.toUpperCase()}&dryRun`, lines(file));
+  expect(body[0].into).toBe(repo);
+  expect(body.filter(({ type }) => type === "record")).toMatchObject(
+    ["suggested", "active", "suggested"].map((state) => ({ state, repository: repo, from: source })),
+  );
+
+  const path = join(stack.dataDir, "other.jsonl");
+  writeFileSync(path, lines(file));
+  const variables = { IBID_URL: stack.url, IBID_TOKEN: await tokenOf({}) };
+  const { stdout, stderr } = await startIbid(["import", path, "--into", repo], variables).ended;
+  expect(stderr).toContain(`Destination: ${repo}`);
+  expect(stdout).toContain(`3 created in ${repo} (2 waiting for approval)`);
+  expect(await stack.list(repo)).toMatchObject([
+    { fact: "MAX_RETRIES is 3", verification: "verified", citations: [{ path: "src/retry.ts", lineStart: 3 }] },
+  ]);
+  const commit = file[0].ibid.citations[0].anchors[0].commit;
+  expect(JSON.stringify((await rowsOf(repo)).map(({ citations }) => citations))).not.toContain(commit);
+
+  const preference = { type: "memory", version: 1, scope: { type: "user" }, ...quoted("Be brief") };
+  const elsewhere = memory("globex/absent", quoted("Use tabs"), "github.example.com");
+  expect(await importing([preference, elsewhere], `into=${repo}`)).toEqual(["invalid_request", "active"]);
+  expect(await importing(file, `into=${repo}&me`)).toBe("invalid_request");
+  expect(await importing(file, `into=${repo}`, stack.api("reader"))).toBe("forbidden");
+});
+
+test.each(["facts", "preferences"])("a repeat skips %s that were rejected or edited, and says why", async (kind) => {
+  const repo = await stack.repository();
+  const [login, query, owner] =
+    kind === "facts" ? ["repo-admin", `into=${repo}`, `/repos/${repo}`] : ["solo", "me", "/user"];
+  const api = stack.api(login);
+  const scope = kind === "facts" ? memory(repo, {}).scope : { type: "user" };
+  const file = ["Rejected", "Deleted", "Edited twice", "Edited, then rejected", "Narrowed", "Waiting"].map((fact) =>
+    memory(repo, { ...quoted(`${fact} rule`), scope, ibid: { state: "suggested" } }),
+  );
+  const causes = async (records) => (await recordsOf(records, query, login)).map((r) => r.cause ?? r.outcome);
+  const ids = (await recordsOf(file, query, login)).map(({ id }) => id);
+  await api.post(`/memories/${ids[0]}/reject`, {});
+  await api.delete(`/memories/${ids[1]}`);
+  for (const fact of ["A second wording", "A third wording"]) await api.patch(`/memories/${ids[2]}`, { fact });
+  await api.patch(`/memories/${ids[3]}`, { fact: "Still no good" });
+  await api.post(`/memories/${ids[3]}/reject`, {});
+  await api.patch(`/memories/${ids[4]}`, { paths: ["src/**"] });
+
+  const expected = ["rejected", "rejected", "edited", "rejected", "edited", "stored"];
+  expect(await causes(file)).toEqual(expected);
+  expect(await recordsOf(file.slice(1, 3), `${query}&dryRun`, login)).toMatchObject([
+    { outcome: "skipped", detail: expect.stringContaining("rejected") },
+    { outcome: "skipped", detail: expect.stringContaining("edited"), id: ids[2] },
+  ]);
+  expect(await importing(file.slice(1, 3), `${query}&onConflict=error`, api)).toEqual(["conflict", "conflict"]);
+
+  // Stored again by hand, a rejected statement is part of what an export restores.
+  await api.post(`${owner}/${kind}`, quoted("Rejected rule"));
+  const exported = await stack.export(login, owner, { kind });
+  await api.delete(`${owner}/${kind}`);
+  expect(await causes(exported)).toEqual(exported.map(() => "created"));
+  expect(exported.map(({ fact }) => fact)).toEqual(expect.arrayContaining(["Rejected rule", "Waiting rule"]));
+  expect(await causes(file.slice(0, 2))).toEqual(["stored", "rejected"]);
+  if (kind === "preferences") return;
+  expect(await causes([file[2]])).toEqual(["edited"]);
+  await stack.api("org-owner").delete("/orgs/acme/facts");
+  expect(await causes(exported)).toEqual(exported.map(() => "created"));
 });

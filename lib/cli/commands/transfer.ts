@@ -12,6 +12,11 @@ export function addTransferCommands(program: Command): void {
     )
     .argument("<file>", "or folder. The format is detected from the content; - reads standard input")
     .addOption(repoOption("the repository for records that name none"))
+    .addOption(
+      new Option("--into <owner/name>", "the repository for every record, whichever it names")
+        .argParser(repository)
+        .conflicts(["repo", "me"]),
+    )
     .option("--me", "import records that name no repository as your preferences, or a folder as personal notes")
     .option("--encoding <name>", "the file's encoding, such as windows-1250 (default: detected)")
     .option("--dry-run", "say what would happen, and store nothing")

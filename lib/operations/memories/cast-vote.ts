@@ -12,8 +12,7 @@ export interface Voter {
 }
 
 /** Storing a memory counts as its author's upvote. */
-export function firstVote(context: Context, { voter, retentionDays }: Voter) {
-  const now = context.clock.now();
+export function firstVote(context: Context, { voter, retentionDays }: Voter, now = context.clock.now()) {
   const votes = withVote([], voter, "implied", now);
   return {
     writtenBy: voter,

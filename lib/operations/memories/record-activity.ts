@@ -18,17 +18,23 @@ interface Subject {
 
 /** Writes an activity entry in the transaction of its change. */
 export async function recordActivity(context: Context, tx: Tx, subject: Subject, event: ActivityEvent): Promise<void> {
-  const { cause, by, ...details } = event;
-  await tx.activity.createMany({
-    data: {
-      repositoryId: subject.repositoryId as bigint,
-      memoryId: subject.id,
-      cause,
-      actorLogin: by ?? null,
-      details,
-      createdAt: context.clock.now(),
-    },
-  });
+  await recordActivities(context, tx, [{ subject, event }]);
+}
+
+export async function recordActivities(
+  context: Context,
+  tx: Tx,
+  entries: { subject: Subject; event: ActivityEvent }[],
+) {
+  const data = entries.map(({ subject, event: { cause, by, ...details } }) => ({
+    repositoryId: subject.repositoryId as bigint,
+    memoryId: subject.id,
+    cause,
+    actorLogin: by ?? null,
+    details,
+    createdAt: context.clock.now(),
+  }));
+  await tx.activity.createMany({ data });
 }
 
 type Judged = Pick<MemoryRow, "verification" | "withheld" | "placements">;

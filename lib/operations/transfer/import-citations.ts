@@ -22,17 +22,25 @@ import type { Context } from "../context.ts";
 import { type AnchorPoint, anchorCitation } from "../facts/anchor-citations.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { githubUrlOf } from "../repositories/repository.ts";
-import { readerOf, resolveRef } from "../repositories/resolve-ref.ts";
+import { readerOf } from "../repositories/resolve-ref.ts";
+
+export interface Origin {
+  /** The citation of a record that has none. */
+  provenance: string;
+  /** The record names another repository than its destination. */
+  isMoved: boolean;
+}
 
 /** An export's anchors stand in for the citation at their position. All others are looked up on the default branch. */
 export async function citationsToImport(
   context: Context,
   access: Access,
+  commit: string | null,
   { request, carried }: ImportRecord,
-  provenance: string,
+  { provenance, isMoved }: Origin,
 ): Promise<{ citations: Citation[]; doubt?: string }> {
   const { repository } = access;
-  const at = { fact: request.fact, commit: await resolveRef(context, repository), refName: repository.defaultBranch };
+  const at = { fact: request.fact, commit, refName: repository.defaultBranch };
   const wanted = Array.from({ length: Math.max(request.citations.length, carried?.citations.length ?? 0) }).flatMap(
     (_, index): (Citation | ParsedCitation)[] => {
       const brought = carried?.citations[index];
@@ -45,24 +53,64 @@ export async function citationsToImport(
   const citations: Citation[] = [];
   let bringsAnchor = false;
   let missesCode = false;
+  let wasRefuted = false;
   for (const citation of wanted) {
     if (citation.type === "text") {
       citations.push(citation);
       continue;
     }
     const isBrought = "anchors" in citation;
-    const found = isBrought
-      ? await adoptCitation(context, access, citation, at)
-      : await anchorCitation(context, access, citation, at).catch((error) => {
-          if (isIbidError(error, "citation_not_found")) return null;
-          throw error;
-        });
-    bringsAnchor ||= isBrought && found !== null;
+    const isForeign = isBrought && isMoved && !(await sharesHistory(readerOf(context, repository), citation));
+    let found: Citation | null;
+    if (!isBrought) found = await lookUp(context, access, citation, at);
+    else if (isForeign) {
+      const written = request.citations[carried?.citations.indexOf(citation) ?? 0];
+      const path = typeof written === "object" && written.type === "file" ? written.path : undefined;
+      found = await findSameCode(context, access, citation, path, at);
+      wasRefuted ||= citation.unsupportedAt !== undefined;
+    } else
+      found = await adoptCitation(context, access, isMoved ? { ...citation, pullNumber: undefined } : citation, at);
+    bringsAnchor ||= isBrought && !isForeign && found !== null;
     missesCode ||= found === null;
     citations.push(found ?? inWords(isBrought ? citation.anchors[0] : citation));
   }
   const distinct = [...new Map(citations.map((citation) => [JSON.stringify(citation), citation])).values()];
+  if (wasRefuted) return { citations: distinct, doubt: "It no longer held in the repository that it comes from." };
   return { citations: distinct, doubt: bringsAnchor ? undefined : doubtAbout(distinct, missesCode) };
+}
+
+function lookUp(context: Context, access: Access, citation: ParsedCitation, at: AnchorPoint): Promise<Citation | null> {
+  return anchorCitation(context, access, citation, at).catch((error) => {
+    if (isIbidError(error, "citation_not_found")) return null;
+    throw error;
+  });
+}
+
+/** As a fork or a renamed repository does. Its own git can then vouch for the anchors. */
+async function sharesHistory(reader: GitReader, { anchors }: CodeCitation): Promise<boolean> {
+  for (const { commit } of anchors) if (!commit || !(await reader.has(commit))) return false;
+  return true;
+}
+
+/**
+ * Looks for the code that another repository's anchor holds, since the same line numbers may say something else here.
+ * `latestPath` is where that code was when it was exported.
+ */
+async function findSameCode(
+  context: Context,
+  access: Access,
+  { anchors, note }: CodeCitation,
+  latestPath: string | undefined,
+  at: AnchorPoint,
+): Promise<Citation | null> {
+  const { path: anchoredPath, range, excerpt } = anchors.at(-1) as Anchor;
+  const code = range && excerpt && { range, snippet: excerpt.lines.join("\n"), context: excerpt };
+  for (const path of new Set([latestPath ?? anchoredPath, anchoredPath])) {
+    const found = await lookUp(context, access, { type: "file", path, note, ...code }, at);
+    // A snippet that is not found comes back as unpushed code.
+    if (found?.type === "file" && found.anchors[0]?.commit) return found;
+  }
+  return null;
 }
 
 function doubtAbout(citations: Citation[], missesCode: boolean): string | undefined {

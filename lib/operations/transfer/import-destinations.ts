@@ -13,11 +13,14 @@ const MAX_REPOSITORIES = 1000;
 
 export type Destinations = ReturnType<typeof destinationsOf>;
 
-/** A record's own destination wins, with no fallback. `repository` and `me` apply only to records without one. */
+/**
+ * Every record goes `into` a repository, if one is given. Otherwise a record's own destination wins, with no fallback, and
+ * `repository` and `me` apply only to records without one.
+ */
 export function destinationsOf(
   context: Context,
   actor: Actor,
-  chosen: { repository?: string; me: boolean },
+  chosen: { into?: string; repository?: string; me: boolean },
   records: ImportRecord[],
 ) {
   const opened = new Map<string | null, { at: number; destination: Promise<Destination> }>();
@@ -43,7 +46,8 @@ export function destinationsOf(
 
   /** The destination of records that name none. */
   async function openDefault(): Promise<Destination> {
-    if (chosen.repository || chosen.me) return open(chosen.repository?.toLowerCase() ?? null);
+    const name = chosen.into ?? chosen.repository;
+    if (name || chosen.me) return open(name?.toLowerCase() ?? null);
     throw new IbidError(
       "invalid_request",
       "The file does not say which repository its memories belong to. Name one, or import them as your preferences.",
@@ -52,7 +56,15 @@ export function destinationsOf(
 
   return {
     openDefault,
+    /** The repository that a record names, if it goes into another. */
+    movedFrom({ scope }: ImportRecord, { repository }: Destination): string | undefined {
+      if (!chosen.into || scope?.type !== "repository") return undefined;
+      const name = scope.owner ? `${scope.owner}/${scope.name}` : scope.name;
+      if (scope.host && !isServed(context, scope.host)) return `${scope.host}/${name}`;
+      return `/${repository}`.toLowerCase().endsWith(`/${name.toLowerCase()}`) ? undefined : name;
+    },
     async open({ scope, person, carried }: ImportRecord) {
+      if (chosen.into) return scope?.type === "user" ? refusePreference() : openDefault();
       if (scope?.type === "repository") return open(repositoryOf(context, scope, chosen.repository?.toLowerCase()));
       if (scope) refuseAnother(actor, scope);
       // mem0's user id need not be a login, so it is compared only if the file has several people.
@@ -72,18 +84,28 @@ function repositoryOf(context: Context, named: NamedRepository, chosen: string |
     );
   }
   const host = named.host ?? (slug === chosen ? undefined : named.linkedHost);
-  const served = new URL(context.githubUrl).hostname;
-  // Other tools write github.com for any host, and teams migrate from there, so it is accepted too.
-  if (
-    host &&
-    ![served, "github.com"].includes(host.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|(?::\d+)?\/?$/g, ""))
-  ) {
+  if (host && !isServed(context, host)) {
+    const served = new URL(context.githubUrl).hostname;
     throw new IbidError(
       "invalid_request",
-      `This record is of a repository on another host than ${served}. If the repository has moved, correct the file.`,
+      `This record is of a repository on another host than ${served}. If it has moved, import the file into it.`,
     );
   }
   return slug;
+}
+
+/** Other tools write github.com for any host, and teams migrate from there, so it is accepted too. */
+function isServed(context: Context, host: string): boolean {
+  const bare = host.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|(?::\d+)?\/?$/g, "");
+  return [new URL(context.githubUrl).hostname, "github.com"].includes(bare);
+}
+
+/** As a fact, everyone who can read the repository would see it. */
+function refusePreference(): never {
+  throw new IbidError(
+    "invalid_request",
+    "This is a personal preference, so it does not go into a repository. Import the file without naming one.",
+  );
 }
 
 /** Refuses the file only at twice the limit, since records may be duplicates. Below that, each store checks the limit. */

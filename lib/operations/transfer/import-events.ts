@@ -6,11 +6,15 @@ export interface RecordResult {
   line: number;
   externalId?: string;
   outcome: "created" | "reinforced" | "skipped" | "failed";
-  /** The memory that it became or that it repeats. A dry run creates none. */
+  /** The memory that it became, that it repeats or that it was edited into. A dry run creates none. */
   id?: string;
   /** "owner/name", or null for a preference. */
   repository?: string | null;
+  /** The repository that the record names, if it went `into` another. */
+  from?: string;
   state?: MemoryState;
+  /** Why a record was skipped. Absent for a part of the file that is no record. */
+  cause?: "stored" | "edited" | "rejected";
   /** Absent for a failed record, which may hold a secret. */
   fact?: string;
   code?: ErrorCode;
@@ -29,7 +33,15 @@ export interface ImportSummary extends ImportCounts {
 
 /** One line of an import's answer. An answer that lacks `done` was cut short. */
 export type ImportEvent =
-  | { type: "start"; format: Format; formatName: string; encoding: string; total: number; dryRun: boolean }
+  | {
+      type: "start";
+      format: Format;
+      formatName: string;
+      encoding: string;
+      total: number;
+      dryRun: boolean;
+      into?: string;
+    }
   | ({ type: "record" } & RecordResult)
   | { type: "progress"; done: number; total: number }
   | ({ type: "done" } & ImportSummary);

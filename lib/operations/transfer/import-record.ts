@@ -1,11 +1,13 @@
-import { IbidError, isIbidError } from "../../base/errors.ts";
+import { IbidError } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
 import type { Actor } from "../../domain/access.ts";
 import { guardMemory, guardText } from "../../domain/guard/guard.ts";
 import type { MemoryState } from "../../domain/memory.ts";
-import { statementKey } from "../../domain/statement.ts";
 import type { ImportRecord } from "../../formats/record.ts";
 import type { Context } from "../context.ts";
+import type { NewStatement } from "../facts/save-new-facts.ts";
+import type { InSameTransaction, MemoryRow, Stored } from "../memories/memory-row.ts";
+import { type Retired, retireStatements } from "../memories/retired-statements.ts";
 import type { Destination } from "./import-destination.ts";
 import type { Destinations } from "./import-destinations.ts";
 import type { RecordResult } from "./import-events.ts";
@@ -19,52 +21,87 @@ export interface ImportRun {
   replacedIds: Set<string>;
   /** What became of each of the file's ids. */
   imported: Map<string, { repository: string | null; id?: string; isNew: boolean; earlierWordingOf?: string }>;
+  createdIds: Set<string>;
   /** What a dry run would have created so far: each statement's state, by destination. */
   predicted: Map<string, Map<string, MemoryState>>;
 }
 
-type Outcome = Omit<RecordResult, "line" | "externalId">;
+export type Outcome = Omit<RecordResult, "line" | "externalId">;
 
-/** Never throws: each record succeeds or fails alone. */
-export async function importRecord(context: Context, run: ImportRun, record: ImportRecord): Promise<RecordResult> {
-  const { line } = record;
-  let externalId: string | undefined;
-  try {
-    guardText("id", record.externalId);
-    externalId = record.externalId;
-    return { line, externalId, ...(await submit(context, run, record)) };
-  } catch (error) {
-    if (isIbidError(error)) return { line, externalId, outcome: "failed", code: error.code, detail: error.message };
-    context.log.error({ error, line }, "a record could not be imported");
-    const detail = "Ibid failed to store this record. Import the file again; the cause is in the server's log.";
-    return { line, externalId, outcome: "failed", code: "internal_error", detail };
-  }
+/** What a destination holds of a record's statement. */
+export interface Earlier {
+  known?: { id?: string; state?: MemoryState; earlierWordingOf?: string | null };
+  retired?: Retired;
 }
 
-/** A dry run takes every step of a real one but the write. */
-async function submit(context: Context, run: ImportRun, record: ImportRecord): Promise<Outcome> {
-  const destination = await run.destinations.open(record);
+/** A new memory that is ready to be written, by itself with `save` or in a batch. */
+export interface Planned extends NewStatement {
+  save(): Promise<Stored>;
+  /** Call it once the write has committed. */
+  finish(stored: Stored): Outcome;
+}
+
+const whyRetired = {
+  edited: "It was edited after it was stored, and the edit stays.",
+  rejected: "It was rejected as a suggestion. If you want it after all, store it by itself.",
+};
+
+/** Decides what becomes of a record. A dry run takes every step of a real one but the write. */
+export async function planRecord(
+  context: Context,
+  run: ImportRun,
+  destination: Destination,
+  record: ImportRecord,
+  key: string,
+  earlier: Earlier,
+): Promise<Outcome | Planned> {
   guardRecord(record);
-  const { request, externalId } = record;
-  const key = statementKey(request.fact, request.paths ?? []);
-  const predicted = run.predicted.get(destination.key) ?? new Map<string, MemoryState>();
-  const known = predicted.has(key)
-    ? { id: undefined, state: predicted.get(key) }
-    : await context.db.memory.findFirst({
-        where: { ...destination.memories, statementKey: key },
-        select: { id: true, state: true },
-      });
+  const from = run.destinations.movedFrom(record, destination);
+  guardText("repository", from);
+  const { request, externalId, carried } = record;
   const { repository } = destination;
-  if (known && externalId) run.imported.set(externalId, { repository, id: known.id, isNew: false });
-  const outcome = known
-    ? { ...known, ...(await repeat(run, destination, record, known.id)) }
-    : await create(context, run, destination, record);
-  if (outcome.outcome === "created") {
-    const earlierWordingOf = record.carried?.earlierWordingOf;
-    if (externalId) run.imported.set(externalId, { repository, id: outcome.id, isNew: true, earlierWordingOf });
-    if (run.dryRun) run.predicted.set(destination.key, predicted.set(key, outcome.state ?? "active"));
+  function finish(outcome: Outcome): Outcome {
+    const { id } = outcome;
+    const isNew = outcome.outcome === "created";
+    const earlierWordingOf = isNew ? carried?.earlierWordingOf : undefined;
+    if (externalId) run.imported.set(externalId, { repository, id, isNew, earlierWordingOf });
+    if (isNew && id) run.createdIds.add(id);
+    return { ...outcome, repository, from, fact: request.fact };
   }
-  return { ...outcome, repository, fact: request.fact };
+
+  const predicted = run.predicted.get(destination.key) ?? new Map<string, MemoryState>();
+  const known: Earlier["known"] = predicted.has(key) ? { state: predicted.get(key) } : earlier.known;
+  // Even if it then fails as a conflict, a later record may replace it.
+  if (known && externalId) run.imported.set(externalId, { repository, id: known.id, isNew: false });
+  // A file may hold both a memory that once said this, and one that says it now.
+  const isOwnEdit = earlier.retired?.cause === "edited" && run.createdIds.has(earlier.retired.id);
+  const retired = isOwnEdit ? undefined : earlier.retired;
+  // A corrected fact's earlier wording is still stored, but only an export means that copy.
+  if (retired && (!known || (known.earlierWordingOf && !carried?.earlierWordingOf))) {
+    const detail = whyRetired[retired.cause];
+    if (run.onConflict === "error") throw new IbidError("conflict", detail);
+    return finish({ outcome: "skipped", ...retired, detail });
+  }
+  if (known) return finish({ id: known.id, state: known.state, ...(await repeat(run, destination, record, known.id)) });
+
+  const origin = { provenance: `Imported from: ${run.formatName}`, isMoved: from !== undefined };
+  const { doubt, citations, save } = await destination.prepare(record, origin);
+  const { state, detail } = stateOf(run, record, destination, doubt);
+  if (run.dryRun) {
+    await destination.requireRoom(predicted.size);
+    run.predicted.set(destination.key, predicted.set(key, state));
+    return finish({ outcome: "created", state, detail });
+  }
+  const write = await planWrite(context, run, destination, record, state);
+  return {
+    ...write,
+    citations,
+    save: () => save(write.request, write.inSameTransaction),
+    finish({ outcome, memory }) {
+      const isAsPlanned = outcome === "created" && (memory.state === "active" || write.request.suggested);
+      return finish({ outcome, id: memory.id, state: isAsPlanned ? state : memory.state, detail });
+    },
+  };
 }
 
 /** What is already stored is left alone, unless this import has just brought back something that it replaces. */
@@ -79,30 +116,25 @@ async function repeat(
     .flatMap((id) => run.imported.get(id) ?? [])
     .filter(({ isNew, repository }) => isNew && repository === destination.repository);
   if (returned.length === 0 || destination.needsApproval)
-    return { outcome: "skipped", detail: "It is already stored." };
+    return { outcome: "skipped", cause: "stored", detail: "It is already stored." };
   const ids = returned.flatMap(({ id }) => id ?? []);
   if (!run.dryRun && storedId) await destination.replace(storedId, ids);
   return { outcome: "reinforced" };
 }
 
-async function create(
+async function planWrite(
   context: Context,
   run: ImportRun,
   destination: Destination,
   record: ImportRecord,
-): Promise<Outcome> {
-  const { doubt, save } = await destination.prepare(record, `Imported from: ${run.formatName}`);
-  const { state, detail } = stateOf(run, record, destination, doubt);
-  if (run.dryRun) {
-    await destination.requireRoom(run.predicted.get(destination.key)?.size ?? 0);
-    return { outcome: "created", state, detail };
-  }
+  state: MemoryState,
+) {
   // A hidden memory starts as a suggestion, so that it never replaces anything. A superseded one starts as active,
   // until its replacement is stored, so that there is no moment with neither.
   const isHidden = state === "hidden";
   const replaces = await replacedIds(context, run, destination, record);
   const request = { ...record.request, suggested: isHidden || state === "suggested", replaces };
-  const { outcome, memory } = await save(request, async (tx, stored) => {
+  const inSameTransaction: InSameTransaction<Stored> = async (tx, stored) => {
     // Someone else stored the same just now.
     if (stored.outcome === "reinforced") return refuseConflict(run);
     const { id } = stored.memory;
@@ -110,10 +142,9 @@ async function create(
     const earlier = earlierWordingIds(run, record).filter((earlierId) => replaces?.includes(earlierId));
     if (earlier.length > 0)
       await tx.memory.updateMany({ where: { id: { in: earlier } }, data: { earlierWordingOf: id } });
-    await restoreWordings(tx, destination.actor, id, record);
-  });
-  const isAsPlanned = outcome === "created" && (memory.state === "active" || request.suggested);
-  return { outcome, id: memory.id, state: isAsPlanned ? state : memory.state, detail };
+    await restoreWordings(context, tx, destination.actor, stored.memory, record);
+  };
+  return { request, inSameTransaction };
 }
 
 /** The new ids of the memories that a record replaces. Ids that are not in this destination are dropped. */
@@ -131,14 +162,26 @@ function earlierWordingIds(run: ImportRun, { carried, externalId }: ImportRecord
   return corrected.flatMap(({ id }) => id ?? []);
 }
 
-async function restoreWordings(tx: Tx, importer: Actor, memoryId: string, { carried }: ImportRecord): Promise<void> {
+async function restoreWordings(
+  context: Context,
+  tx: Tx,
+  importer: Actor,
+  memory: MemoryRow,
+  { carried }: ImportRecord,
+) {
   const data = (carried?.wordings ?? []).map(({ text, replacedBy, replacedAt }) => ({
-    memoryId,
+    memoryId: memory.id,
     text,
     replacedBy: replacedBy === importer.login ? replacedBy : markedAsImported(replacedBy),
     replacedAt: new Date(replacedAt),
   }));
-  if (data.length > 0) await tx.wording.createMany({ data });
+  if (data.length === 0) return;
+  await tx.wording.createMany({ data });
+  await retireStatements(
+    context,
+    tx,
+    data.map(({ text }) => ({ ...memory, text })),
+  );
 }
 
 /** The editor's name comes from the file and is unverified, so it is marked. */
