@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { button, expectAccessible, signIn, test } from "./demo.ts";
+import { button, expectAccessible, expectAccessibleAtBothWidths, signIn, test } from "./demo.ts";
 
 test("a file is previewed, then imported by keyboard at phone width", async ({ page, demo }) => {
   const owner = demo.as("org-owner");
@@ -42,4 +42,36 @@ test("a file is previewed, then imported by keyboard at phone width", async ({ p
   expect(await upload("https://example.com")).toBe(403);
   await page.context().clearCookies();
   expect(await upload(demo.url)).toBe(401);
+});
+
+test("another repository's export goes to the page's repository, and the preview has every record", async ({
+  page,
+  demo,
+}) => {
+  const repo = await demo.as("org-owner").createRepository("acme", "destination");
+  const scope = { type: "repository", repository: { owner: "acme", name: "shop" } };
+  const lines = Array.from({ length: 120 }, (_, index) =>
+    JSON.stringify({ type: "memory", version: 1, scope, fact: `Rule ${index + 1} applies`, citations: "said so" }),
+  );
+  await signIn(page, "writer", `${demo.url}/import?repository=${encodeURIComponent(repo)}`);
+  const file = { name: "shop.jsonl", mimeType: "application/x-ndjson", buffer: Buffer.from(lines.join("\n")) };
+  await page.getByLabel("File", { exact: true }).setInputFiles(file);
+  await expect(page.getByText(`Destination: ${repo}`)).toBeVisible();
+  await expect(page.getByRole("status")).toContainText(/120 to create.*records of acme\/shop/);
+  const rows = page.getByRole("list", { name: "Records" }).getByRole("listitem");
+  await expect(rows).toHaveCount(50);
+  await expectAccessibleAtBothWidths(page);
+  for (const _ of [1, 2]) await button(page, "Next").click();
+  await expect(rows.last()).toContainText("Rule 120 applies");
+  await page.getByLabel("Search records").fill("rule 77");
+  await expect(rows).toHaveText([/Rule 77 applies/]);
+
+  await page.getByLabel("Send records that name their repository to that one").check();
+  await button(page, "Preview").click();
+  await expect(page.getByRole("status")).toContainText("They go to acme/shop");
+  await page.getByLabel("Send records that name their repository to that one").uncheck();
+  await button(page, "Preview").click();
+  await button(page, "Import 120 records").click();
+  await expect(page.getByRole("status")).toContainText(`See them in ${repo}`);
+  expect((await demo.api("writer").get(`/repos/${repo}/facts`)).body.items[0].fact).toBe("Rule 120 applies");
 });
