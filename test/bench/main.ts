@@ -8,6 +8,7 @@ import { exportMemory } from "./export-memory.ts";
 import { githubRequests } from "./github-requests.ts";
 import { historySpeed } from "./history-speed.ts";
 import { coldHookSpeed, hookSpeed } from "./hook-speed.ts";
+import { importSpeed } from "./import-speed.ts";
 import { limits } from "./limits.ts";
 import { mcpSpeed } from "./mcp-speed.ts";
 import { recallQuality } from "./recall-quality.ts";
@@ -29,8 +30,9 @@ const program = new Command("npm run bench --")
   .option("--reviews <folder>", "holds comments.jsonl")
   .option("--comments <clone>", "a clone of baz-scm/awesome-reviewers")
   .option("--only <pattern>", "narrows `stalls` to the inputs with such a name")
+  .option("--records <count>", "the size of the file for `import`", "10000")
   .parse();
-const { citations, repos, recall, reviews, comments, only, staleness: labelled, model } = program.opts();
+const { citations, repos, recall, reviews, comments, only, records, staleness: labelled, model } = program.opts();
 
 const withCases = (file, bench) => () =>
   citations && repos
@@ -43,6 +45,7 @@ const benches = {
   staleness: () => (repos ? staleness(labelled, repos, model) : console.log("Skipped: it needs --repos.")),
   audit: auditSpeed,
   reverify: reverification,
+  import: () => importSpeed(Number(records)),
   export: exportMemory,
   backup: backupMemory,
   relevance: () => (recall ? recallQuality(recall) : console.log("Skipped: it needs --recall.")),
