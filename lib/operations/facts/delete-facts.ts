@@ -7,6 +7,7 @@ import { type DeletionLog, deletionLog } from "../accounts/deletion-log.ts";
 import type { Context } from "../context.ts";
 import { type InSameTransaction, memoryNotFound } from "../memories/memory-row.ts";
 import { evict } from "../memories/open-cache.ts";
+import { markRejected } from "../memories/retired-statements.ts";
 import { leaveTombstones, statementOf } from "../memories/tombstones.ts";
 import { type Access, openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import { fullName } from "../repositories/repository.ts";
@@ -100,6 +101,8 @@ export async function deleteFactsUnderLock(
     ({ learnedFact, repositoryId }) => learnedFact?.keys.map((key) => ({ repositoryId, key })) ?? [],
   );
   await leaveTombstones(context, tx, [...live.map(statementOf), ...learnedFacts]);
+  // To delete a suggestion by its id is to reject it. A bulk delete judges none, so an export can undo it.
+  if (where.id) await markRejected(context, tx, live);
   const place = placeOfRepository(repository);
   if (log)
     await log(

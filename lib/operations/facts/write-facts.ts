@@ -94,6 +94,7 @@ export async function deleteFactRows(tx: Tx, repositoryId: bigint, where: Prisma
       id: true,
       repositoryId: true,
       authorId: true,
+      state: true,
       text: true,
       globs: true,
       expiresAt: true,
