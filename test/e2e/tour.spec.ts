@@ -9,7 +9,7 @@ test("a newcomer sees a comment become a fact that follows the code", async ({ d
 
   const ibid = await context.newPage();
   await signInByHand(ibid, "writer", `${demo.url}/repos/acme/local`);
-  const row = ibid.getByRole("listitem").filter({ hasText: "The API timeout is 5 seconds" });
+  let row = ibid.getByRole("listitem").filter({ hasText: "The API timeout is 5 seconds" });
   await expect(row).toContainText("Pending");
 
   async function expectAfter(action, ...texts) {
@@ -35,4 +35,15 @@ test("a newcomer sees a comment become a fact that follows the code", async ({ d
 
   await ibid.goto(`${demo.url}/repos/acme/local`);
   await expectAfter("Revert the last commit", "Verified");
+
+  await button(github, "Open the tour pull request").click();
+  await button(github, "Comment").click();
+  await expect(github.getByRole("article").filter({ hasText: "ibid[bot]" })).toContainText("Remembered as");
+  const first = row;
+  row = ibid.getByRole("listitem").filter({ hasText: "The search timeout is 5 seconds" });
+  await expectAfter("Squash and merge", "Verified");
+  await github.getByRole("link", { name: "Continue the tour" }).click();
+  await expectAfter("Rename the file", "Verified", "search-settings.ts:4");
+  await expectAfter("Change 5 to 30", "Stale");
+  await expect(first).toContainText("Verified");
 });

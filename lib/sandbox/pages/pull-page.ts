@@ -14,7 +14,7 @@ import { diffView } from "./diff-view.ts";
 import { readForm } from "./guards.ts";
 import { field, type Markup, page, select } from "./layout.ts";
 import { type Place, type PlaceEnv, repositoryNavigation } from "./place.ts";
-import { isTourPull, TOUR_COMMAND, TOUR_LINE } from "./tour.ts";
+import { isTourPull, TOUR_LINE, tourCommand } from "./tour.ts";
 
 const MERGE_LABELS = { merge: "Create a merge commit", squash: "Squash and merge", rebase: "Rebase and merge" };
 
@@ -31,7 +31,7 @@ function commentForm(
   files: ChangedFile[],
   typed?: Draft,
 ): Markup {
-  const prefilled = isTourPull(pull) ? { line: String(TOUR_LINE), body: TOUR_COMMAND } : {};
+  const prefilled = isTourPull(pull) ? { line: String(TOUR_LINE), body: tourCommand(pull) } : {};
   const draft: Draft = typed ?? { who: writer.login, path: files[0]?.path, ...prefilled };
   const people = usersOf(world.state).flatMap(({ login }) => {
     const role = effectiveRole(world.state, repository, login);

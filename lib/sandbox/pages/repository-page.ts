@@ -27,22 +27,25 @@ async function tour(place: Place): Promise<Markup> {
   const file = await findTourFile(place);
   const pushButton = (push: string, label: string, enabled: unknown) =>
     html`<button name="push" value="${push}" ${!enabled && "disabled"}>${label}</button>`;
-  return tourSteps({
-    teach: html`<form class="row" method="post" action="/${repo}/tour">
+  return tourSteps(
+    {
+      teach: html`<form class="row" method="post" action="/${repo}/tour">
       <button class="${!pull && "primary"}">Open the tour pull request</button>
     </form>`,
-    merge:
-      pull &&
-      html`<p class="row"><a href="/${repo}/pull/${pull.number}">Go to pull request #${pull.number}</a> ${pullBadge(pull)}</p>`,
-    change: html`<form class="row" method="post" action="/${repo}/push">
+      merge:
+        pull &&
+        html`<p class="row"><a href="/${repo}/pull/${pull.number}">Go to pull request #${pull.number}</a> ${pullBadge(pull)}</p>`,
+      change: html`<form class="row" method="post" action="/${repo}/push">
         ${pushButton("rename", "Rename the file", file)}
         ${pushButton("raise", "Change 5 to 30", file?.saysFive)}
         ${pushButton("revert", "Revert the last commit", pull?.merge)}
       </form>
       <p class="muted">Each button pushes to ${repository.defaultBranch} as ${writer.login}.
         ${file ? html`The file is now ${fileLink(place, "blob", repository.defaultBranch, file.path)}.` : "They need the tour's file there."}</p>`,
-    look: html`<p>${appLink(place, "See the fact in Ibid")} <span class="muted">as ${writer.login}</span></p>`,
-  });
+      look: html`<p>${appLink(place, "See the fact in Ibid")} <span class="muted">as ${writer.login}</span></p>`,
+    },
+    pull,
+  );
 }
 
 async function repositoryPage(c: Context<PlaceEnv>) {

@@ -1,11 +1,15 @@
 import { html } from "hono/html";
+import type { Pull } from "../model/state.ts";
 import type { Markup } from "./layout.ts";
-import { TOUR_COMMAND } from "./tour.ts";
+import { tourCommand } from "./tour.ts";
 
 /** On a repository's page, each step has its buttons below it. */
-export function tourSteps(actions: Partial<Record<"teach" | "merge" | "change" | "look", Markup>> = {}): Markup {
+export function tourSteps(
+  actions: Partial<Record<"teach" | "merge" | "change" | "look", Markup>> = {},
+  pull?: Pull,
+): Markup {
   return html`<ol class="steps">
-    <li><strong>Teach.</strong> A writer comments <code>${TOUR_COMMAND}</code> on a line of a pull request, and Ibid
+    <li><strong>Teach.</strong> A writer comments <code>${tourCommand(pull)}</code> on a line of a pull request, and Ibid
       answers. A reader's command stores nothing. ${actions.teach}</li>
     <li><strong>Merge.</strong> The fact is <em>pending</em> until the pull request is merged, squashed or rebased.
       ${actions.merge}</li>

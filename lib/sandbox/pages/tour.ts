@@ -7,11 +7,19 @@ import type { Pull, Repository } from "../model/state.ts";
 import { pushToDefaultBranch, renameFile } from "./edits.ts";
 import type { Place } from "./place.ts";
 
-export const TOUR_COMMAND = "/ibid remember The API timeout is 5 seconds";
 export const TOUR_LINE = 4;
 
 const BRANCH_PREFIX = "guided-tour-";
-const FIVE_SECONDS = "API_TIMEOUT = 5;";
+const FIVE_SECONDS = "_TIMEOUT = 5;";
+/** Each tour teaches a fact of its own. A repeat would be merged, and the earlier tour's file would keep it verified. */
+const SERVICES = ["API", "search", "upload", "database", "mail", "queue"];
+
+const serviceOf = (pull: Pull | undefined) => /^Add the (\w+) timeout$/.exec(pull?.title ?? "")?.[1] ?? "API";
+
+/** Without a pull request, that of a repository's first tour. */
+export function tourCommand(pull?: Pull): string {
+  return `/ibid remember The ${serviceOf(pull)} timeout is 5 seconds`;
+}
 
 /** The file's first line, by which the tour finds it again after any rename or revert. */
 function marker(branch: string): string {
@@ -69,20 +77,27 @@ export async function openTourPull(place: Place): Promise<number> {
     await pushToDefaultBranch(place, "Initial commit", { "README.md": `# ${repository.name}\n` });
   }
   const branch = newBranchName();
-  const title = "Add an API timeout";
-  const content = `${marker(branch)}\n\n/** How long to wait for the API, in seconds. */\nexport const ${FIVE_SECONDS}\n`;
-  await writer.push(repo, { branch, message: title, files: { [await freshPath(place, "api-timeout")]: content } });
+  const service = SERVICES[repository.pulls.filter(isTourPull).length] ?? branch.slice(BRANCH_PREFIX.length);
+  const title = `Add the ${service} timeout`;
+  const content = `${marker(branch)}\n\n/** How long to wait for the ${service}, in seconds. */\nexport const ${service.toUpperCase()}${FIVE_SECONDS}\n`;
+  const path = await freshPath(place, `${service.toLowerCase()}-timeout`);
+  await writer.push(repo, { branch, message: title, files: { [path]: content } });
   return writer.openPull(repo, { head: branch, title });
 }
 
 export async function renameTourFile(place: Place): Promise<string> {
   const { path } = await requireTourFile(place);
-  return renameFile(place, path, await freshPath(place, posix.join(posix.dirname(path), "api-settings")));
+  const stem = `${serviceOf(latestTourPull(place.repository)).toLowerCase()}-settings`;
+  return renameFile(place, path, await freshPath(place, posix.join(posix.dirname(path), stem)));
 }
 
 export async function raiseTimeout(place: Place): Promise<string> {
   const { path, content, saysFive } = await requireTourFile(place);
   if (!saysFive) throw new HttpError(409, `The timeout in ${path} is no longer 5.`);
-  const files = { [path]: content.replace(FIVE_SECONDS, "API_TIMEOUT = 30;") };
-  return pushToDefaultBranch(place, "Raise the API timeout to 30 seconds", files);
+  const files = { [path]: content.replace(FIVE_SECONDS, "_TIMEOUT = 30;") };
+  return pushToDefaultBranch(
+    place,
+    `Raise the ${serviceOf(latestTourPull(place.repository))} timeout to 30 seconds`,
+    files,
+  );
 }
