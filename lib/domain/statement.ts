@@ -61,11 +61,37 @@ function withoutPunctuation(token: string): string {
 
 const genericFileNames = new Set(["index", "main", "mod", "lib", "__init__", "page", "route"]);
 
-/** A fact with no subject of its own is filed under the name of the code that it cites. */
+/** The default subject of release 0.1.0, which stored facts still have. */
+export function fileNameSubject(citedPath: string): string {
+  const names = citedPath.split("/").map((segment) => segment.replace(/(?<=.)\..*$/s, "").toLowerCase());
+  return clipped(names.findLast((candidate) => !genericFileNames.has(candidate)) || names.at(-1) || "");
+}
+
+/** A fact with no subject of its own is filed under the words in the name of the cited file, or else of a folder above. */
 export function defaultSubject(citedPath: string | undefined): string {
-  const names = (citedPath ?? "").split("/").map((segment) => segment.replace(/(?<=.)\..*$/s, "").toLowerCase());
-  const name = names.findLast((candidate) => !genericFileNames.has(candidate)) || names.at(-1);
-  return name ? [...name].slice(0, 80).join("") : "general";
+  const names = (citedPath ?? "").split("/").map(wordsOfName).filter(Boolean);
+  const isGeneric = (name: string) => genericFileNames.has(name) || genericFileNames.has(`__${name}__`);
+  return clipped(names.findLast((name) => !isGeneric(name)) ?? names.at(-1) ?? "general");
+}
+
+const clipped = (name: string) => [...name].slice(0, 80).join("").trimEnd();
+
+/** Tools put these into names to order them or keep them apart: a number, a version, a time, or a hash or id in hex. */
+const isSerial = (word: string) =>
+  /^v?\d+$|^\d+t\d+z?$/i.test(word) || (/^[\da-f]{4,}$/i.test(word) && /\d/.test(word));
+
+/** `V2.1__AddOrders.up.sql` gives "add orders". A route's parameter, such as `[id]`, gives nothing. */
+function wordsOfName(name: string): string {
+  if (/^[[{$:]/.test(name)) return "";
+  if (/^\.\p{L}/u.test(name)) return `.${name.split(".")[1]}`.toLowerCase();
+  const stems = name.includes(".") ? name.split(".").slice(0, -1) : [name];
+  const wordsOf = (stem: string) =>
+    (stem.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [])
+      .filter((word) => !isSerial(word))
+      .flatMap((word) => word.split(/\d{4,}|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})/u))
+      .filter((word, _, all) => word.length > (all.length > 1 ? 1 : 0))
+      .join(" ");
+  return (stems.map(wordsOf).find(Boolean) ?? "").toLowerCase();
 }
 
 /** Stands between the headings and lead-ins of a rule from a file, and before the rule itself. */

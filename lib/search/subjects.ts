@@ -1,4 +1,4 @@
-import { defaultSubject } from "../domain/statement.ts";
+import { defaultSubject, fileNameSubject } from "../domain/statement.ts";
 import { withUsualSpelling } from "../similarity/spelling.ts";
 import { forEachTerm, type Term } from "./tokens.ts";
 
@@ -19,7 +19,9 @@ export function haveSeparateSubjects(a: Headed, b: Headed): boolean {
 
 /** "" for a default subject, which says where a fact was seen and not what it is limited to. */
 function ownSubjectOf({ subject = "", paths = [] }: Headed): string {
-  const isFilledIn = subject.toLowerCase() === "general" || paths.some((path) => defaultSubject(path) === subject);
+  const isFilledIn =
+    subject.toLowerCase() === "general" ||
+    paths.some((path) => defaultSubject(path) === subject || fileNameSubject(path) === subject);
   return isFilledIn ? "" : subject.trim();
 }
 

@@ -54,3 +54,21 @@ test("a fact with no subject is filed under the cited code's name", () => {
     "general",
   ]);
 });
+
+test.each([
+  ["db/001_orders.sql", "orders"],
+  ["db/V2.1__AddOrders.up.sql", "add orders"],
+  ["db/20240101120000_add_users.rb", "add users"],
+  ["alembic/3f2a9c1b7d4e_drop_carts.py", "drop carts"],
+  ["migrations/Version20240101.php", "version"],
+  ["migrations/0007.sql", "migrations"],
+  ["posts/2024-01-02-launch.md", "launch"],
+  ["app/orders/[id]/page.tsx", "orders"],
+  ["api/v2/__init__.py", "api"],
+  ["src/UserService.test.ts", "user service"],
+  ["src/oauth2-s3.ts", "oauth2 s3"],
+  ["src/订单.ts", "订单"],
+  ["42", "general"],
+])("the subject of %s leaves out what only orders or identifies the file", (path, subject) => {
+  expect(defaultSubject(path)).toBe(subject);
+});

@@ -2,11 +2,11 @@ import type { Work } from "../../base/work.ts";
 import { formatPlace } from "../../domain/citation.ts";
 import { importMention, type LeftOut } from "../../domain/learning.ts";
 import { limits } from "../../domain/limits.ts";
-import { statementKey, withTrail } from "../../domain/statement.ts";
+import { defaultSubject, statementKey, withTrail } from "../../domain/statement.ts";
 import { asSubject } from "../../formats/record.ts";
 import { type Rule, trailOf } from "../../formats/rules/read-rules.ts";
 import type { FileFact } from "../file-fact.ts";
-import { globsUnder, isPullTemplate, nameOf } from "../sources.ts";
+import { globsUnder, isPullTemplate } from "../sources.ts";
 import { statesRule } from "./guide-rules.ts";
 import type { InstructionFile } from "./instruction-files.ts";
 
@@ -77,7 +77,7 @@ function factOf(file: InstructionFile, rule: Rule, paths: string[]): FileFact {
   const trail = trailOf(file, rule);
   const subject = isPullTemplate(path)
     ? "Pull request checklist"
-    : asSubject(heading?.replace(/[*`]|:$/g, "") || nameOf(path));
+    : asSubject(heading?.replace(/[*`]|:$/g, "") || defaultSubject(path));
   const places = [{ path, range, written: { file, rule } }, ...(header ? [{ path, range: header }] : [])];
   const fact = { kind, subject, paths, places, text: withTrail(trail, rule.text) };
   if (fact.text.length <= limits.textCharacters) return fact;
