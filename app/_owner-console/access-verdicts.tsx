@@ -21,7 +21,10 @@ export function AccessVerdicts({ user, needsBillingEntity, preferences, reposito
       <Verdict
         subject={`Preferences of ${user}`}
         allowed={preferences.allowed}
-        reason={describeBlock(preferences.parts) ?? "Their agents can store and recall preferences."}
+        reason={
+          describeBlock(preferences.parts) ??
+          `Their agents can store and recall preferences${needsBillingEntity ? " once they choose a billing entity" : ""}.`
+        }
         parts={preferences.parts}
       />
     </>
@@ -32,9 +35,11 @@ export function AccessVerdicts({ user, needsBillingEntity, preferences, reposito
 function FactsVerdict({ user, repository }: { user: string; repository: NonNullable<Explanation["repository"]> }) {
   const { name, role, facts, requireApproval, retention } = repository;
   const canRecall = roleAllows(role, "recall");
+  const waits = facts.parts.some(({ effect }) => effect === "waits");
   function describeRole(): string {
     if (!canRecall) return `The policy allows facts, but ${user} has no access to this repository on GitHub.`;
     if (!roleAllows(role, "change")) return `With the role ${role}, their agents can recall facts but not store them.`;
+    if (waits) return "Their agents can recall facts, and store none until they choose a billing entity.";
     const approval = requireApproval ? "New ones need approval, and are" : "New ones are";
     return `With the role ${role}, their agents can store and recall facts. ${approval} kept for ${describeRetention(retention)}.`;
   }
@@ -42,6 +47,7 @@ function FactsVerdict({ user, repository }: { user: string; repository: NonNulla
     <Verdict
       subject={`Facts in ${name}`}
       allowed={facts.allowed && canRecall}
+      recallOnly={waits}
       reason={describeBlock(facts.parts) ?? describeRole()}
       parts={facts.parts}
     />
@@ -59,11 +65,12 @@ function describeBlock(parts: Part[]): string | undefined {
 interface VerdictProps {
   subject: string;
   allowed: boolean;
+  recallOnly?: boolean;
   reason: string;
   parts: Part[];
 }
 
-function Verdict({ subject, allowed, reason, parts }: VerdictProps) {
+function Verdict({ subject, allowed, recallOnly, reason, parts }: VerdictProps) {
   const Icon = allowed ? CheckCircleIcon : XCircleIcon;
   return (
     <section aria-label={subject} className="flex flex-col gap-2">
@@ -71,7 +78,7 @@ function Verdict({ subject, allowed, reason, parts }: VerdictProps) {
         <Icon size={24} className={`shrink-0 ${allowed ? "text-success" : "text-danger"}`} />
         <div>
           <h3 className="font-semibold text-base">
-            {subject}: {allowed ? "allowed" : "blocked"}
+            {subject}: {allowed ? (recallOnly ? "recall only" : "allowed") : "blocked"}
           </h3>
           <p>{reason}</p>
         </div>

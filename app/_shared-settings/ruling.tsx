@@ -1,4 +1,4 @@
-import { CheckCircleIcon, CircleSlashIcon, XCircleIcon } from "@primer/octicons-react";
+import { CheckCircleIcon, CircleSlashIcon, ClockIcon, XCircleIcon } from "@primer/octicons-react";
 import type { Level, Part } from "@/lib/domain/policy.ts";
 import { capitalize } from "../_lib/format.ts";
 
@@ -6,6 +6,7 @@ const effects = {
   allows: { Icon: CheckCircleIcon, color: "text-success" },
   blocks: { Icon: XCircleIcon, color: "text-danger" },
   overridden: { Icon: CircleSlashIcon, color: "text-muted" },
+  waits: { Icon: ClockIcon, color: "text-attention" },
 };
 
 // A surface's name already says what it is.
@@ -24,7 +25,7 @@ export function RulingParts({ parts }: { parts: Part[] }) {
       {parts.map(({ level, name, choice, effect }) => {
         const { Icon, color } = effects[effect];
         return (
-          <li key={`${level} ${name}`} className="flex items-start justify-between gap-3 px-3 py-2">
+          <li key={`${level} ${name} ${choice}`} className="flex items-start justify-between gap-3 px-3 py-2">
             <span className="wrap-anywhere">
               {levelNames[level]} <strong>{name}</strong>: {choice}
             </span>

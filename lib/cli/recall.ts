@@ -24,7 +24,9 @@ export async function printRecall(task: string[], options: RecallOptions): Promi
   printResult(options, recalled, lines);
   await reportDeliveries(api, "cli", [receipt]);
   if (options.output === "json") return;
-  if (recalled.status.facts.detail) printNotice(recalled.status.facts.detail);
+  const { facts, preferences } = recalled.status;
+  if (facts.detail) printNotice(facts.detail);
+  if (preferences.needsBillingEntity && !facts.needsBillingEntity) printNotice(`${preferences.detail}`);
   if (recalled.omitted > 0) printNotice(`${recalled.omitted} more left out. Raise --limit or --max-chars.`);
   else if (lines.length === 0) printNotice("No memories apply.");
 }

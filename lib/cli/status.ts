@@ -7,7 +7,7 @@ import type { Kind } from "../domain/policy.ts";
 import { type MemoryOptions, printNotice, printResult } from "./output.ts";
 
 /** The server's policy decision. `blockedBy` may also be "client", when memory is off on this machine. */
-type Decision = { allowed: boolean; blockedBy: string | null; detail?: string };
+type Decision = { allowed: boolean; blockedBy: string | null; detail?: string; needsBillingEntity?: true };
 type Status = Record<Kind, Decision> & { url: string | null; repository: string | null };
 
 export async function status(options: MemoryOptions): Promise<void> {
@@ -51,8 +51,8 @@ async function ask(api: Api, repository: string | null) {
   return { repository, ...(await api.call<Record<Kind, Decision>>("GET", `/status${query}`)) };
 }
 
-function describe({ allowed, blockedBy, detail }: Decision): string {
-  if (allowed) return "allowed";
+function describe({ allowed, blockedBy, detail, needsBillingEntity }: Decision): string {
+  if (allowed) return needsBillingEntity ? `recall only. ${detail}` : "allowed";
   return `${blockedBy ? `blocked (${blockedBy})` : "unavailable"}. ${detail}`;
 }
 

@@ -46,8 +46,8 @@ export function localBackend(folder: string, options: Unattended): MemoryBackend
       const { receipt, ...answer } = await recall(api, place, request);
       const recalled = { ...answer, countDeliveries: () => reportDeliveries(api, agent ?? "mcp", [receipt]) };
       // Otherwise an unknown repository would look like one with no memories.
-      const { blockedBy, detail = "" } = recalled.status.facts;
-      return recalled.text || blockedBy ? recalled : { ...recalled, text: detail };
+      const { allowed, blockedBy, detail = "" } = recalled.status.facts;
+      return recalled.text || allowed || blockedBy ? recalled : { ...recalled, text: detail };
     },
 
     async contradictions({ repository, ref }) {

@@ -51,7 +51,8 @@ export interface Part {
   name: string;
   /** The level's setting, in words. */
   choice: string;
-  effect: "allows" | "blocks" | "overridden";
+  /** `waits`: nothing forbids it, but the person has yet to choose a billing entity. */
+  effect: "allows" | "blocks" | "overridden" | "waits";
 }
 
 export interface PolicyResult {
@@ -60,6 +61,8 @@ export interface PolicyResult {
   parts: Part[];
   /** The highest part that blocks. */
   blocker: Part | null;
+  /** What the person must do first, where nothing blocks. Until then their agents only recall facts. */
+  prerequisite: string | null;
 }
 
 export interface Situation {
@@ -71,13 +74,24 @@ export interface Situation {
   /** The person's own opt-out from facts applies only to their agents. */
   byAgent: boolean;
   surface: string | null;
+  /** For a person with several billing entities and no default: the server's address, where they choose one. */
+  mustChooseBillingAt?: string;
 }
 
 /** The one function that decides whether a kind of memory may be stored and recalled. */
 export function decide(kind: Kind, situation: Situation): PolicyResult {
   const parts = kind === "facts" ? partsForFacts(situation) : partsForPreferences(situation);
+  const { person, mustChooseBillingAt: publicUrl } = situation;
+  const waits = person && publicUrl !== undefined;
+  if (waits) parts.push({ level: "user", name: person.login, choice: "no default billing entity", effect: "waits" });
   parts.sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
-  return { kind, parts, blocker: parts.find(({ effect }) => effect === "blocks") ?? null };
+  const blocker = parts.find(({ effect }) => effect === "blocks") ?? null;
+  return { kind, parts, blocker, prerequisite: waits && !blocker ? chooseFirst(publicUrl) : null };
+}
+
+/** The message names no entity, since it may be posted on a pull request. */
+export function chooseFirst(publicUrl: string): string {
+  return `Several entities could own what you store. Choose a default billing entity at ${publicUrl}/settings first. Until then your agents store nothing, and get none of your preferences or notes.`;
 }
 
 /** A neutral situation, to spread and override when only some levels matter. */
@@ -150,11 +164,19 @@ export type Decision = z.output<typeof decision>;
 
 export type PolicyStatus = Record<Kind, Decision>;
 
-export function decisionOf({ kind, blocker }: PolicyResult): Decision {
-  if (!blocker) return { allowed: true, blockedBy: null };
-  return { allowed: false, blockedBy: blocker.level, detail: describeBlock(kind, blocker) };
+export function decisionOf({ kind, blocker, prerequisite }: PolicyResult): Decision {
+  if (blocker) return { allowed: false, blockedBy: blocker.level, detail: describeBlock(kind, blocker) };
+  if (!prerequisite) return { allowed: true, blockedBy: null };
+  const allowed = kind === "facts";
+  return { allowed, blockedBy: allowed ? null : "user", needsBillingEntity: true, detail: prerequisite };
 }
 
+/** For an agent, so that it does not take the missing preferences for none. */
+export function remarkOn({ preferences }: PolicyStatus): string {
+  return preferences.needsBillingEntity ? `Tell the user this from Ibid: ${preferences.detail}` : "";
+}
+
+/** A prerequisite is left to the store, which needs no default if it names its entity. */
 export function enforce({ kind, blocker }: PolicyResult): void {
   if (blocker) throw new IbidError("policy_blocked", describeBlock(kind, blocker), { blockedBy: blocker.level });
 }

@@ -7,6 +7,10 @@ const strings = z.array(z.string());
 export const decision = z.object({
   allowed: z.boolean(),
   blockedBy: z.enum(levels).nullable(),
+  needsBillingEntity: z
+    .literal(true)
+    .optional()
+    .describe("Until the person chooses a default billing entity, facts are recalled and nothing else works."),
   /** Who blocks it and who can change that, or what the person must do before storing. */
   detail: z.string().optional(),
 });

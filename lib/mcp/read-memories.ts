@@ -1,4 +1,5 @@
 import { withBriefing } from "../domain/notes/briefing.ts";
+import { remarkOn } from "../domain/policy.ts";
 import type { Recollection } from "../domain/recall.ts";
 import { composeContradictions, MAX_CONTRADICTIONS } from "../domain/recall-text.ts";
 import { answer, type MemoryTool, repositoryArgument, text, texts } from "./tool.ts";
@@ -45,7 +46,9 @@ export const readMemories: MemoryTool = {
       limit && warning ? limit - warning.length - 1 : limit,
     );
     await recalled.countDeliveries();
-    return answer([warning, recalled.text].filter(Boolean).join("\n") || whyNothing(recalled));
+    const given = [warning, recalled.text].filter(Boolean).join("\n") || whyNothing(recalled);
+    const withRemark = [given, remarkOn(recalled.status)].filter(Boolean).join("\n");
+    return answer(limit && withRemark.length > limit ? given : withRemark);
   },
 };
 

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { AgentName } from "../../domain/agent-names.ts";
 import { limits } from "../../domain/limits.ts";
 import type { Moment } from "../../domain/moment.ts";
+import { remarkOn } from "../../domain/policy.ts";
 import { CONTRADICTED, composeRecallText, MAX_CONTRADICTIONS } from "../../domain/recall-text.ts";
 import type { Api } from "../api.ts";
 import { changedFiles } from "../changed-files.ts";
@@ -100,11 +101,11 @@ async function atStart(hook: Hook): Promise<Delivery> {
 }
 
 async function openingMemories(hook: Hook): Promise<Delivery> {
-  const { facts: all, preferences, omitted, notes } = await recallAt("start", hook);
+  const { facts: all, preferences, omitted, notes, status } = await recallAt("start", hook);
   const header = { repository: null, commit: null, available: all.length + omitted, maxChars: START_FACT_CHARACTERS };
   const fitted = composeRecallText(header, { facts: all, preferences: [] });
   hook.context.remove(NEEDS_START);
-  return { facts: fitted.facts, preferences, omitted: fitted.omitted, notes };
+  return { facts: fitted.facts, preferences, omitted: fitted.omitted, notes, remark: remarkOn(status) };
 }
 
 async function atPrompt(hook: Hook): Promise<Delivery> {

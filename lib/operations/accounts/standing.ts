@@ -2,7 +2,7 @@ import { IbidError } from "../../base/errors.ts";
 import type { PersonActor, PersonSettings } from "../../domain/access.ts";
 import { type BillingChoices, type BillingEntity, billingChoicesOf } from "../../domain/billing.ts";
 import type { EntityName } from "../../domain/memory.ts";
-import { anySituation, decide, type PolicyResult } from "../../domain/policy.ts";
+import { anySituation, chooseFirst, decide, type PolicyResult } from "../../domain/policy.ts";
 import type { Context } from "../context.ts";
 import { listOrganizations, type Organization, organizationsOf } from "./organizations.ts";
 
@@ -10,6 +10,7 @@ import { listOrganizations, type Organization, organizationsOf } from "./organiz
 export interface Standing extends BillingChoices {
   person: PersonSettings;
   organizations: Organization[];
+  mustChooseBillingAt?: string;
 }
 
 export async function loadPerson(context: Context, actor: PersonActor): Promise<PersonSettings> {
@@ -21,21 +22,18 @@ export async function standingOf(context: Context, actor: PersonActor): Promise<
   const all = await context.recent(`organizations ${version}`, () => listOrganizations(context), version === undefined);
   const person = await loadPerson(context, actor);
   const organizations = await organizationsOf(context, actor, all);
-  return { person, organizations, ...billingChoicesOf(person, organizations) };
+  const billing = billingChoicesOf(person, organizations);
+  return { person, organizations, ...billing, mustChooseBillingAt: billing.active ? undefined : context.publicUrl };
 }
 
-export function ruleOnPreferences({ person, organizations }: Standing, surface: string | null): PolicyResult {
-  return decide("preferences", { ...anySituation, person, organizations, surface });
-}
-
-/** The message names no entity, since it may be posted on a pull request. */
-export function chooseFirst(context: Context): string {
-  return `Several entities could own what you store. Choose a default billing entity at ${context.publicUrl}/settings first.`;
+export function ruleOnPreferences(standing: Standing, surface: string | null): PolicyResult {
+  const { person, organizations, mustChooseBillingAt } = standing;
+  return decide("preferences", { ...anySituation, person, organizations, surface, mustChooseBillingAt });
 }
 
 export function requireBillingEntity(context: Context, { active }: Standing): BillingEntity {
   if (active) return active;
-  throw new IbidError("billing_entity_required", chooseFirst(context));
+  throw new IbidError("billing_entity_required", chooseFirst(context.publicUrl));
 }
 
 /**

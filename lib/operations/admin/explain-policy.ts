@@ -3,7 +3,7 @@ import { type Actor, personActor } from "../../domain/access.ts";
 import { explainRequest } from "../../domain/admin-requests.ts";
 import { billingChoicesOf } from "../../domain/billing.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
-import { decide, type Part, type PolicyResult } from "../../domain/policy.ts";
+import { decide, decisionOf, type Part, type PolicyResult } from "../../domain/policy.ts";
 import { retentionOf } from "../../domain/retention.ts";
 import { type Entity, type EntityKey, openEntity } from "../accounts/open-entity.ts";
 import { organizationsOf } from "../accounts/organizations.ts";
@@ -31,10 +31,12 @@ export async function explainPolicy(context: Context, actor: Actor, key: EntityK
   }
   const saved = await context.db.user.findUnique({ where: { id: found.userId } });
   const person = { ...newcomer, ...saved, login: found.login };
-  const situation = { repository, person, organizations, byAgent: true, surface: null };
+  const needsBillingEntity = billingChoicesOf(person, organizations).active === null;
+  const mustChooseBillingAt = needsBillingEntity ? context.publicUrl : undefined;
+  const situation = { repository, person, organizations, byAgent: true, surface: null, mustChooseBillingAt };
   return {
     user: found.login,
-    needsBillingEntity: billingChoicesOf(person, organizations).active === null,
+    needsBillingEntity,
     preferences: asSeenBy(entity, decide("preferences", situation)),
     repository: repository && {
       name: fullName(repository),
@@ -47,14 +49,15 @@ export async function explainPolicy(context: Context, actor: Actor, key: EntityK
 }
 
 /** Other organizations and enterprises of the person appear only where they block, and without their names. */
-function asSeenBy({ organizations }: Entity, { parts, blocker }: PolicyResult) {
+function asSeenBy({ organizations }: Entity, ruling: PolicyResult) {
   const isOwn = ({ level, name }: Part) =>
     level === "enterprise"
       ? organizations.some(({ enterprise }) => enterprise?.slug === name)
       : level !== "organization" || organizations.some(({ login }) => login === name);
-  const shown = parts.flatMap((part) => {
+  const shown = ruling.parts.flatMap((part) => {
     if (isOwn(part)) return part;
     return part.effect === "blocks" ? { ...part, name: `another ${part.level} of theirs` } : [];
   });
-  return { allowed: blocker === null, blockedBy: blocker?.level ?? null, parts: shown };
+  const { allowed, blockedBy } = decisionOf(ruling);
+  return { allowed, blockedBy, parts: shown };
 }

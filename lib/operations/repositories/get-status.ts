@@ -4,7 +4,7 @@ import type { BillingEntity } from "../../domain/billing.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { anySituation, type Decision, decide, decisionOf, type PolicyStatus } from "../../domain/policy.ts";
 import { statusRequest } from "../../domain/requests.ts";
-import { chooseFirst, ruleOnPreferences, standingOf } from "../accounts/standing.ts";
+import { ruleOnPreferences, type Standing, standingOf } from "../accounts/standing.ts";
 import type { Context } from "../context.ts";
 import { openRepository, ruleOnFacts } from "./open-repository.ts";
 import type { Repository } from "./repository.ts";
@@ -27,20 +27,18 @@ export async function policyFor(
   repository: Repository | null,
   surface: string | undefined,
 ): Promise<{ status: PolicyStatus; sponsored: Sponsored | null }> {
-  const facts = decisionOf(await ruleOnFacts(context, actor, repository));
-  const answer = (preferences: Decision, sponsored: Sponsored | null = null) => ({
-    status: { facts, preferences },
-    sponsored: preferences.allowed ? sponsored : null,
+  const answer = async (preferences: Decision, standing?: Standing) => ({
+    status: {
+      facts: decisionOf(await ruleOnFacts(context, actor, repository, standing?.mustChooseBillingAt)),
+      preferences,
+    },
+    sponsored: preferences.allowed && standing?.active ? { person: standing.person, owner: standing.active } : null,
   });
   if (actor.userId === null) return answer(decisionOf(decide("preferences", { ...anySituation, person: null })));
   try {
     const standing = await standingOf(context, actor);
-    const { person, active: owner } = standing;
-    if (!owner) facts.detail ??= chooseFirst(context);
     // A token that is bound to a surface keeps it, whatever the request says.
-    const preferences = decisionOf(ruleOnPreferences(standing, actor.surface ?? surface ?? null));
-    if (!owner) preferences.detail ??= chooseFirst(context);
-    return answer(preferences, owner && { person, owner });
+    return answer(decisionOf(ruleOnPreferences(standing, actor.surface ?? surface ?? null)), standing);
   } catch (error) {
     // If GitHub fails for one of the person's organizations, facts are still recalled.
     if (!repository || !isIbidError(error, "github_unavailable")) throw error;

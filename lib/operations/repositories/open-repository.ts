@@ -72,9 +72,10 @@ export async function ruleOnFacts(
   context: Context,
   actor: Actor,
   repository: Repository | null,
+  mustChooseBillingAt?: string,
 ): Promise<PolicyResult> {
   const person = actor.userId !== null && actor.via === "token" ? await loadPerson(context, actor) : null;
-  return decide("facts", { ...anySituation, repository, person, byAgent: true });
+  return decide("facts", { ...anySituation, repository, person, byAgent: true, mustChooseBillingAt });
 }
 
 /** It checks no permission. */

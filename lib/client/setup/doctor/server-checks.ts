@@ -58,9 +58,11 @@ export async function checkAccess(
   }
   const { facts, preferences } = status;
   if (!facts.allowed) return failed(facts.detail ?? `Facts are blocked by the ${facts.blockedBy}.`);
+  const aboutFacts = facts.needsBillingEntity ? `Facts are recalled only. ${facts.detail}` : "Facts are allowed.";
+  const aboutPreferences = preferences.detail ?? `Preferences are blocked by the ${preferences.blockedBy}.`;
   const finding = preferences.allowed
     ? ok("Facts and preferences are allowed.")
-    : warning(`Facts are allowed. ${preferences.detail ?? `Preferences are blocked by the ${preferences.blockedBy}.`}`);
+    : warning(preferences.needsBillingEntity ? aboutFacts : `${aboutFacts} ${aboutPreferences}`);
   return { ...finding, readable: repository };
 }
 
