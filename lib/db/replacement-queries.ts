@@ -44,14 +44,40 @@ export async function inheritReplaced(tx: Tx, holder: Holder, deleted: { id: str
   }
 }
 
+/**
+ * The query `replaced`: what the holder's memories replace, leaving out those in `without`. A preference is recalled
+ * only under its own billing entity, so it replaces none of another.
+ */
+function withReplaced(holder: Holder, now: Date, without: string[] = []): Prisma.Sql {
+  const entity = holder.scope === "user" ? Prisma.sql`"billingType"::text || "billingId"` : Prisma.sql`''::text`;
+  return Prisma.sql`
+    WITH RECURSIVE reached(id, entity) AS (
+      SELECT unnest("replacesIds"), ${entity} FROM "Memory"
+      WHERE ${heldBy(holder)} AND "replacesIds" <> '{}' AND state IN ('active', 'superseded') AND NOT withheld
+        AND "expiresAt" > ${now} AND id <> ALL(${without}::text[])
+        AND coalesce("earlierWordingOf", '') <> ALL(${without}::text[])
+      UNION SELECT unnest(m."replacesIds"), entity FROM "Memory" m JOIN reached USING (id)),
+    replaced AS (SELECT id FROM reached JOIN "Memory" USING (id) WHERE entity = ${entity})`;
+}
+
+/** The superseded memories that deleting these would make active again. */
+export function findRestored(tx: Tx, holder: Holder, deleted: string[], now: Date) {
+  return tx.$queryRaw<{ id: string; text: string }[]>`
+    ${withReplaced(holder, now, deleted)}
+    SELECT id, text FROM "Memory"
+    WHERE ${heldBy(holder)} AND state = 'superseded' AND "earlierWordingOf" IS NULL AND "expiresAt" > ${now}
+      AND id <> ALL(${deleted}::text[]) AND id NOT IN (SELECT id FROM replaced)
+      AND id IN (
+        WITH RECURSIVE older(id) AS (
+          SELECT unnest(${deleted}::text[]) UNION SELECT unnest(m."replacesIds") FROM "Memory" m JOIN older USING (id))
+        SELECT id FROM older)
+    ORDER BY "createdAt", id`;
+}
+
 /** Also supersedes an earlier wording that the default branch does not recall, so that lists do not show it as stale. */
 export async function updateSupersededStates(tx: Tx, holder: Holder, now: Date): Promise<void> {
   await tx.$executeRaw`
-    WITH RECURSIVE replaced(id) AS (
-      SELECT unnest("replacesIds") FROM "Memory"
-      WHERE ${heldBy(holder)} AND "replacesIds" <> '{}' AND state IN ('active', 'superseded') AND NOT withheld
-        AND "expiresAt" > ${now}
-      UNION SELECT unnest(m."replacesIds") FROM "Memory" m JOIN replaced USING (id)),
+    ${withReplaced(holder, now)},
     superseded AS (
       SELECT id FROM replaced
       UNION SELECT id FROM "Memory" m WHERE ${heldBy(holder)} AND "earlierWordingOf" IS NOT NULL

@@ -16,18 +16,31 @@ export type ActivityDetails = {
   suggested?: boolean;
 };
 
-type Formatter = (details: ActivityDetails & { actor: string | null }) => string;
+type Formatter = (details: ActivityDetails & { actor: string }) => string;
 
 const at = (commit?: string) => (commit ? ` at ${commit.slice(0, 7)}` : "");
 const some = (count = 1, one: string, many: string) => (count === 1 ? one : `${count} ${many}`);
+
+const partNames: Record<string, string> = {
+  fact: "its wording",
+  subject: "its subject",
+  reason: "its reason",
+  citations: "its citations",
+  source: "its source",
+  paths: "which files it applies to",
+  replaces: "what it replaces",
+};
+
+const partsOf = (fields: string[] = []) =>
+  new Intl.ListFormat("en-US").format(fields.flatMap((field) => partNames[field] ?? [])) || "it";
 
 const table = {
   stored: ["added", ({ actor, suggested }) => `${actor} stored it${suggested ? ", to wait for approval" : ""}.`],
   review: ["added", ({ actor, pullNumber }) => `Suggested, since ${actor} stated a rule on #${pullNumber}.`],
   file: ["added", ({ path, suggested }) => `Read off ${path}${suggested ? ", to wait for approval" : ""}.`],
   history: ["added", () => "Suggested, since these files changed together in recent commits."],
-  edited: ["updated", ({ actor, fields = [] }) => `${actor} edited it: ${fields.join(", ")}.`],
-  proposed: ["updated", ({ actor, fields = [] }) => `${actor} edited it, to wait for approval: ${fields.join(", ")}.`],
+  edited: ["updated", ({ actor, fields }) => `${actor} edited ${partsOf(fields)}.`],
+  proposed: ["updated", ({ actor, fields }) => `${actor} edited ${partsOf(fields)}, to wait for approval.`],
   declined: ["updated", ({ actor }) => `${actor} rejected an edit of it.`],
   corrected: [
     "added",
@@ -38,6 +51,7 @@ const table = {
   renamed: ["updated", ({ commit }) => `One of its files has another name${at(commit)}.`],
   approved: ["updated", ({ actor }) => `${actor} approved it.`],
   restored: ["updated", ({ actor }) => `${actor} restored it.`],
+  reinstated: ["updated", ({ actor }) => `Active again, since ${actor} deleted the fact that had replaced it.`],
   seconded: ["updated", ({ actor, pullNumber }) => `Now active: ${actor}, a second writer, said so on #${pullNumber}.`],
   landed: ["updated", ({ commit }) => `Its code reached the default branch${at(commit)}, so agents get it.`],
   upheld: ["updated", ({ commit }) => `The code supports it again${at(commit)}, so agents get it.`],
@@ -52,6 +66,8 @@ const table = {
   ],
   hidden: ["withheld", () => "It was voted down, and is hidden."],
   rejected: ["removed", ({ actor, count }) => `${actor} rejected ${some(count, "a suggestion", "suggestions")}.`],
+  deleted: ["removed", ({ actor, count }) => `${actor} deleted ${some(count, "a fact", "facts")}.`],
+  expired: ["removed", ({ count }) => `${some(count, "A fact", "facts")} expired.`],
   dropped: [
     "removed",
     ({ count, commit }) =>
@@ -80,5 +96,6 @@ export type ActivityView = z.output<typeof activityView>;
 
 export function tellActivity(cause: Cause, actor: string | null, details: ActivityDetails) {
   const [kind, tell] = table[cause];
-  return { kind, why: tell({ ...details, actor }), actor };
+  const name = actor?.replace(/^token:(.*)$/s, "The token “$1”") ?? "Ibid";
+  return { kind, why: tell({ ...details, actor: name }), actor };
 }

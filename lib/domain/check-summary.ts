@@ -105,7 +105,8 @@ function sectionsOf(report: PullReport): Section[] {
     },
     {
       heading: "Edited",
-      advice: "The cited code changed. Agents will get these facts labelled as edited, until someone confirms them.",
+      advice:
+        "The cited code changed. Agents will get these facts labelled as edited, until someone confirms them. One comment can hold several commands, each on its own line.",
       entries: report.edited.map((fact) => `${correctable(fact)}, or comment \`/ibid confirm ${fact.id}\`.`),
     },
     {

@@ -1,28 +1,36 @@
 import { type ProseLine, proseLinesOf } from "../text/markdown.ts";
 
+export type Confirmation = { verb: "confirm"; id: string; revision?: string };
+
 export type CommentCommand =
   | { verb: "remember"; text: string; forMe: boolean }
   | { verb: "forget"; id: string }
-  | { verb: "confirm"; id: string; revision?: string }
+  | Confirmation
   | { verb: "list" | "help" };
 
 const isCommand = ({ text, isTopLevel }: ProseLine) => isTopLevel && /^ {0,3}\/ibid(?:\s|$)/i.test(text);
 
-export function countCommands(body: string): number {
-  return proseLinesOf(body).filter(isCommand).length;
+/** Each `/ibid` line of a comment. Text in a quote, a list, code, a table or HTML is no command. */
+export function parseCommentCommands(body: string): CommentCommand[] {
+  const lines = proseLinesOf(body);
+  const starts = lines.flatMap((line, index) => (isCommand(line) ? index : []));
+  return starts.map((start, index) => commandOf(lines.slice(start, starts[index + 1])));
 }
 
-/** The first `/ibid` line of a comment. Text in a quote, a list, code, a table or HTML is no command. */
 export function parseCommentCommand(body: string): CommentCommand | undefined {
-  const lines = proseLinesOf(body);
-  const index = lines.findIndex(isCommand);
-  if (index < 0) return undefined;
+  return parseCommentCommands(body)[0];
+}
+
+/** Without repeats. */
+export function confirmationsIn(commands: CommentCommand[]): Confirmation[] {
+  const lines = commands.filter((command) => command.verb === "confirm");
+  return [...new Map(lines.map((line) => [`${line.id} ${line.revision}`, line])).values()];
+}
+
+function commandOf(lines: ProseLine[]): CommentCommand {
   // The text runs to the end of its paragraph, and on into the next if it ends in a colon.
-  const leadsOn = (at: number) => lines[at - 1]?.text.trimEnd().endsWith(":");
-  const end = lines.findIndex(
-    (line, at) => at > index && (isCommand(line) || (line.text.trim() === "" && !leadsOn(at))),
-  );
-  const paragraph = lines.slice(index, end < 0 ? undefined : end).map(({ text }) => text.trim());
+  const end = lines.findIndex(({ text }, at) => text.trim() === "" && !lines[at - 1]?.text.trimEnd().endsWith(":"));
+  const paragraph = lines.slice(0, end < 0 ? undefined : end).map(({ text }) => text.trim());
   const [, word = "", rest = ""] = /^\/ibid\s*([a-z]*):?\s*(.*)$/is.exec(paragraph.filter(Boolean).join(" ")) ?? [];
   const verb = word.toLowerCase();
   if (verb === "remember") {

@@ -29,6 +29,7 @@ export const limits = {
   citedFileBytes: 5 * MB,
   pageSize: 100,
   recalledFacts: 1000,
+  confirmationsPerComment: 50,
   backfilledPulls: 2000,
 } as const;
 

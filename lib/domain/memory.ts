@@ -55,3 +55,8 @@ export function isUnsupported({ verification, recheckDue }: MemoryView): boolean
 
 /** What agents are shown of an id. Every route and tool accepts it. */
 export const shortId = (id: string) => id.slice(0, 8);
+
+/** Follows the report of a delete. */
+export function tellRestored(ids: string[] = []): string {
+  return ids.length > 0 ? ` What it had replaced is active again: ${ids.join(", ")}.` : "";
+}

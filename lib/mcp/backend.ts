@@ -18,7 +18,7 @@ export interface MemoryBackend {
   store(scope: Scope, repository: string | undefined, request: Record<string, unknown>): Promise<StoreAnswer>;
   recheck(id: string, request: Record<string, unknown>): Promise<MemoryView>;
   vote(args: unknown): Promise<unknown>;
-  forget(id: string): Promise<{ outcome: "deleted" | "downvoted" }>;
+  forget(id: string): Promise<{ outcome: "deleted" | "downvoted"; restored?: string[] }>;
   /** It is asked before every store, so it must be cheap. */
   approval(): Promise<Approval>;
   /** `ref` is the one that the store named, if it named one. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { memoryId } from "../domain/fields.ts";
+import { tellRestored } from "../domain/memory.ts";
 import { parseRequest } from "../domain/parse-request.ts";
 import { answer, type MemoryTool, text } from "./tool.ts";
 
@@ -24,6 +25,6 @@ export const forgetMemory: MemoryTool = {
   }),
   async call(args, { backend }) {
     const forgotten = await backend.forget(parseRequest(target, args).id);
-    return answer(reports[forgotten.outcome]);
+    return answer(reports[forgotten.outcome] + tellRestored(forgotten.restored));
   },
 };

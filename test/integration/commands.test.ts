@@ -137,6 +137,69 @@ test("an id resolves within the repository only, and for writers only", async ()
   expect([await stack.list(elsewhere), await pull.texts()].map(({ length }) => length)).toEqual([1, 1]);
 });
 
+test("each confirm line of a comment runs once, and one reply tells every outcome", async () => {
+  const pull = await openPull();
+  const store = async (fact) =>
+    (await stack.store(pull.repo, { fact, citations: 'User input: "so"' }, "repo-admin")).id;
+  const ids = [await store("Tabs indent"), await store("Releases are signed"), await store("Money is in cents")];
+  const votes = () =>
+    stack.context.db.vote.findMany({ where: { memoryId: { in: ids } }, orderBy: { memoryId: "asc" } });
+  const linesFor = (...some) => some.map((id) => `/ibid confirm ${id}`).join("\n");
+  const outcomes = async () => (await pull.replies()).map((reply) => reply.match(/Confirmed|No such memory/g));
+
+  const comment = await pull.onLine("writer", linesFor(ids[0], "typo", ids[1], ids[0]));
+  expect(await outcomes()).toEqual([["Confirmed", "No such memory", "Confirmed"]]);
+  const before = await votes();
+  expect(before).toHaveLength(5);
+
+  await pull.edit("writer", comment, linesFor(ids[0], ids[2], ids[1]));
+  expect(await outcomes()).toEqual([["Confirmed", "Confirmed", "Confirmed"]]);
+  const after = await votes();
+  expect([after.length, after]).toEqual([6, expect.arrayContaining(before)]);
+
+  await pull.say("org-owner", `${REMEMBER}\n${linesFor(ids[0])}\n/ibid forget ${ids[1]}`);
+  expect((await pull.replies()).at(-1)).toMatch(/^Remembered as.*Confirmed.*Only a comment's first/s);
+  await pull.say("reader", linesFor(...ids));
+  expect((await pull.replies()).at(-1)).toMatch(/^Nothing was changed. You need write access/);
+  await pull.say("writer", linesFor(...Array.from({ length: 50 }, (_, n) => `no-${n}`), ids[0]));
+  expect((await pull.replies()).at(-1)).toMatch(/no-49.*\n\nOnly the first 50 lines were run/);
+  expect(await votes()).toHaveLength(7);
+});
+
+test("a delete says what it brought back, and Activity counts it in plain words", async () => {
+  const pull = await openPull();
+  const store = (fact, replaces?) => stack.store(pull.repo, { fact, citations: 'User input: "so"', replaces });
+  const npm = await store("Install with npm");
+  const yarn = await store("Install with yarn", npm.id);
+  const [pnpm, bun] = [await store("Install with pnpm", yarn.id), await store("Install with bun", yarn.id)];
+  const restoredBy = async (...facts) =>
+    (
+      await stack
+        .as("writer")
+        .previewRestored({ type: "repository", name: pull.repo }, { ids: facts.map(({ id }) => id) })
+    ).map(({ id }) => id);
+  expect([await restoredBy(yarn), await restoredBy(bun), await restoredBy(bun, pnpm, yarn)]).toEqual([
+    [],
+    [],
+    [npm.id],
+  ]);
+
+  await stack.api("writer").delete(`/memories/${bun.id}`);
+  await pull.say("writer", `/ibid forget ${pnpm.id}`);
+  expect(await pull.replies()).toEqual([expect.stringContaining(`active again: [${yarn.id}]`)]);
+  const forgotten = await stack.api("writer").post(`/memories/${yarn.id}/forget`);
+  expect(forgotten.body).toEqual({ outcome: "deleted", restored: [npm.id] });
+  await stack.api("writer").patch(`/memories/${npm.id}`, { fact: "Install with npm ci", paths: ["src/**"] });
+  expect((await stack.as("writer").listActivity(pull.repo, {})).items.map(({ why }) => why)).toEqual([
+    "writer edited its wording and which files it applies to.",
+    "writer deleted a fact.",
+    "Active again, since writer deleted the fact that had replaced it.",
+    "writer deleted a fact.",
+    "writer deleted a fact.",
+    "writer stored it.",
+  ]);
+});
+
 test("the list keeps stored text inert, and on a public repository repeats only what its pull requests said", async () => {
   const [closed, open] = [await openPull(), await openPull({ private: false })];
   for (const pull of [closed, open]) {

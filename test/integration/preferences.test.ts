@@ -124,6 +124,21 @@ test("someone with several entities chooses one first, and recall gives only tha
   expect((await recall("two-orgs")).preferences).toEqual([]);
 });
 
+test("a preference is listed as replaced only where recall treats it so", async () => {
+  await stack.chooseEntity("two-orgs", "acme");
+  const tabs = (await store("two-orgs", "Indent with tabs")).body.memory;
+  await stack.chooseEntity("two-orgs", "globex");
+  const spaces = (await store("two-orgs", "Indent with spaces", { replaces: tabs.id })).body.memory;
+  await stack.chooseEntity("two-orgs", "acme");
+  const seen = async () => [
+    texts((await recall("two-orgs")).preferences),
+    texts(await list("two-orgs", "state=superseded")),
+  ];
+  expect(await seen()).toEqual([["Indent with tabs"], []]);
+  await store("two-orgs", "Follow the formatter", { replaces: spaces.id });
+  expect(await seen()).toEqual([["Follow the formatter"], ["Indent with tabs"]]);
+});
+
 test("an enterprise that takes ownership gets new preferences only", async () => {
   await store("writer", "Earlier");
   await stack.policy("acme-corp", { ownsPreferences: true });

@@ -1,6 +1,6 @@
 import type { Tx } from "../../db/database.ts";
 import type { Command } from "../../db/generated/client.ts";
-import { countCommands, parseCommentCommand } from "../../domain/comment-command.ts";
+import { confirmationsIn, parseCommentCommands } from "../../domain/comment-command.ts";
 import type { Context } from "../context.ts";
 import { versionConflict } from "../facts/write-facts.ts";
 import type { CommentEvent } from "../learning/comment.ts";
@@ -24,13 +24,18 @@ export async function readCommandRecord(context: Context, repository: Repository
     include: { memory: { select: { scope: true } } },
   });
   // Only the command counts: an edit elsewhere in the comment must not undo someone's correction of the fact.
-  const hashOf = (body: string) => context.keyring.keyedHash(JSON.stringify(parseCommentCommand(body) ?? null));
+  const hashOf = (body: string) => {
+    const commands = parseCommentCommands(body);
+    const counted = commands[0]?.verb === "confirm" ? confirmationsIn(commands) : [commands[0] ?? null];
+    return context.keyring.keyedHash(counted.map((command) => JSON.stringify(command)).join());
+  };
   const revision = {
     revisedAt: comment.revisedAt,
     bodyHash: hashOf(comment.body),
     previousBodyHash: comment.previousBody === undefined ? null : hashOf(comment.previousBody),
   };
-  const postscript = countCommands(comment.body) > 1 ? replies.onlyTheFirst : "";
+  const skipsSome = parseCommentCommands(comment.body).some(({ verb }, index) => index > 0 && verb !== "confirm");
+  const postscript = skipsSome ? replies.onlyTheFirst : "";
   return {
     earlier,
     /** False for a duplicate event, or one older than the last that was handled. */

@@ -1,21 +1,26 @@
 import { type IbidError, isRefusal } from "../../base/errors.ts";
 import type { Tx } from "../../db/database.ts";
+import { findRestored } from "../../db/replacement-queries.ts";
 import { personActor, roleAllows, voterOf } from "../../domain/access.ts";
-import { type CommentCommand, parseCommentCommand } from "../../domain/comment-command.ts";
+import {
+  type CommentCommand,
+  type Confirmation,
+  confirmationsIn,
+  parseCommentCommand,
+  parseCommentCommands,
+} from "../../domain/comment-command.ts";
+import { tellRestored } from "../../domain/memory.ts";
 import type { Person } from "../../github/people.ts";
 import { rememberPerson } from "../accounts/sign-in.ts";
 import type { Context } from "../context.ts";
-import { saveConfirmation } from "../facts/confirm-fact.ts";
 import { deleteFactBatch } from "../facts/delete-facts.ts";
 import { requireFact } from "../facts/fact.ts";
 import type { CommentEvent } from "../learning/comment.ts";
-import { isWaiting } from "../memories/edits.ts";
-import { revisionOf } from "../memories/memory-row.ts";
 import { deletePreferenceBatch } from "../preferences/delete-preferences.ts";
 import { openRepository, roleIn } from "../repositories/open-repository.ts";
 import { pageUrlOf, type Repository } from "../repositories/repository.ts";
-import { findCommit } from "../repositories/resolve-ref.ts";
 import { type CommandRecord, type Outcome, readCommandRecord } from "./command-record.ts";
+import { confirmLines } from "./confirm-lines.ts";
 import { listPullFacts } from "./list-pull-facts.ts";
 import { rememberComment, rememberForMe, reviseRemembered } from "./remember-comment.ts";
 import { replies } from "./replies.ts";
@@ -33,7 +38,8 @@ export async function handleComment(context: Context, repository: Repository, co
 
   if (comment.action === "deleted") return retract(context, repository, comment, record);
   if (!record.isLatest) return;
-  const command = parseCommentCommand(comment.body);
+  const commands = parseCommentCommands(comment.body);
+  const [command] = commands;
   const createdId = record.earlier?.memoryId;
   const createdScope = record.earlier?.memory?.scope;
   if (createdId && createdScope === "repository" && !command)
@@ -46,12 +52,20 @@ export async function handleComment(context: Context, repository: Repository, co
   if (isOthersComment && (isPersonal || (!revises && !roleAllows(await roleOf(comment.author), "change"))))
     return settle({});
 
-  try {
-    const answer = await runCommand(context, repository, comment, record, command);
-    if (answer !== undefined) await settle({ reply: answer });
-  } catch (error) {
-    if (!isRefusal(error)) throw error;
-    await settle({ reply: refusalOf(context, error, isPersonal) });
+  const orRefusal = (work: Promise<string | undefined>) =>
+    work.catch((error) => {
+      if (!isRefusal(error)) throw error;
+      return refusalOf(context, error, isPersonal);
+    });
+  const lines = confirmationsIn(commands);
+  const outcomes = lines.length > 0 ? await orRefusal(confirmLines(context, repository, comment, lines)) : undefined;
+  const save: CommandRecord["save"] = (tx, { reply, ...rest }) =>
+    record.save(tx, { ...rest, reply: reply && outcomes ? `${reply}\n\n${outcomes}` : (reply ?? outcomes) });
+  if (command.verb === "confirm") {
+    await settle({ reply: outcomes });
+  } else {
+    const reply = await orRefusal(runCommand(context, repository, comment, { ...record, save }, command));
+    if (reply !== undefined) await context.db.$transaction((tx) => save(tx, { reply }));
   }
   context.queue.wake("reply");
 }
@@ -62,7 +76,7 @@ function refusalOf(context: Context, error: IbidError, isPersonal: boolean): str
   return isPersonal && error.blockedBy ? replies.preferenceBlocked(error, settings) : replies.refused(error);
 }
 
-const abilityNeeded = { list: "browse", forget: "delete", remember: "change", confirm: "change" } as const;
+const abilityNeeded = { list: "browse", forget: "delete", remember: "change" } as const;
 
 /** Returns the reply of a read-only command. The others save their reply in the transaction of their change. */
 async function runCommand(
@@ -70,7 +84,7 @@ async function runCommand(
   repository: Repository,
   comment: CommentEvent,
   record: CommandRecord,
-  command: CommentCommand,
+  command: Exclude<CommentCommand, Confirmation>,
 ): Promise<string | undefined> {
   if (command.verb === "help") return replies.help;
   const actor = await rememberPerson(context, comment.sender);
@@ -90,16 +104,15 @@ async function runCommand(
       : rememberComment(context, input, command.text));
   } else if (command.verb === "forget") {
     const { id } = await requireFact(context, repository, command.id);
-    await deleteFactBatch(context, access, { id }, (tx) =>
-      record.save(tx, { spent: true, reply: replies.forgotten(id) }),
+    const restored = await findRestored(
+      context.db,
+      { scope: "repository", id: repository.id },
+      [id],
+      context.clock.now(),
     );
-  } else if (command.verb === "confirm") {
-    const commit = await findCommit(context, repository, pull.mergeCommit ?? pull.headCommit);
-    const fact = await requireFact(context, repository, command.id);
-    const isUnseen = command.revision ? command.revision !== revisionOf(fact) : fact.edits > 0 && isWaiting(fact);
-    if (isUnseen) return replies.revisionNeeded(fact, pageUrlOf(context, repository, fact.id));
-    await saveConfirmation(context, access, fact.id, { commit, revision: revisionOf(fact) }, (tx, { id }) =>
-      record.save(tx, { spent: true, reply: replies.confirmed(id, pageUrlOf(context, repository, id)) }),
+    const links = restored.map(({ id }) => `[${id}](${pageUrlOf(context, repository, id)})`);
+    await deleteFactBatch(context, access, { id }, (tx) =>
+      record.save(tx, { spent: true, reply: replies.forgotten(id) + tellRestored(links) }),
     );
   } else {
     return listPullFacts(context, repository, pull);

@@ -35,7 +35,10 @@ export const replies = {
     `Nothing was changed. ${/[@<[*_`#\\]|:\/\//.test(error.message) ? codeSpan(error.message) : error.message}`,
   withdrawn: (id: string, url: string) =>
     `The command is gone from the comment, but [its fact](${url}) is still stored. To delete it, comment \`/ibid forget ${id}\`.`,
-  onlyTheFirst: "\n\nOnly a comment's first command is run. Write the others in comments of their own.",
+  onlyTheFirst:
+    "\n\nOnly a comment's first command and its `confirm` lines are run. Write the others in comments of their own.",
+  about: (id: string, reply: string) => `${id ? codeSpan(id.slice(0, 36)) : "A line without an id"}: ${reply}`,
+  tooManyLines: (run: number) => `\n\nOnly the first ${run} lines were run. Write the rest in another comment.`,
   // What a person prefers, and which organizations they are in, is not for everyone who reads the pull request.
   preferenceKept: (url: string) => `Remembered for you. It is in [your settings](${url}).`,
   preferenceBlocked: ({ blockedBy }: IbidError, url: string) =>
@@ -47,7 +50,7 @@ export const replies = {
     "|---|---|",
     "| `/ibid remember TEXT` | stores a fact that cites the commented lines and any `path:lines` in the text |",
     "| `/ibid remember for me TEXT` | stores a preference of yours, for your agents in every repository |",
-    "| `/ibid confirm ID` | approves a fact, or vouches for it at this pull request's head |",
+    "| `/ibid confirm ID` | approves a fact, or vouches for it at this pull request's head; one a line |",
     "| `/ibid forget ID` | deletes a fact |",
     "| `/ibid list` | lists the facts for the changed files |",
     "",

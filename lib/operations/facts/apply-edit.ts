@@ -1,5 +1,6 @@
 import { IbidError } from "../../base/errors.ts";
 import { liveIds } from "../../db/replacement-queries.ts";
+import { shortId } from "../../domain/memory.ts";
 import type { MemoryEdit } from "../../domain/memory-edit.ts";
 import type { Context } from "../context.ts";
 import { editedColumns } from "../memories/edits.ts";
@@ -13,7 +14,10 @@ import { prepareVerdict } from "./stored-verdict.ts";
 import { claimStatement, deleteFactRows, updateFact, type Write } from "./write-facts.ts";
 
 export function alreadySaid(holderId: string): IbidError {
-  return new IbidError("invalid_request", `The fact ${holderId} already says this. Delete one of the two instead.`);
+  return new IbidError(
+    "invalid_request",
+    `Another fact already says this: search for ${shortId(holderId)} to see it. Delete one of the two instead.`,
+  );
 }
 
 /** Reads the code, and returns the step that puts the edit into effect under the repository's lock. */

@@ -6,6 +6,7 @@ import { type AuditActor, audit, placeOfRepository } from "../accounts/audit.ts"
 import type { Context } from "../context.ts";
 import { type InSameTransaction, memoryNotFound } from "../memories/memory-row.ts";
 import { evict } from "../memories/open-cache.ts";
+import { recordReinstated, recordRemoval } from "../memories/record-activity.ts";
 import { leaveTombstones, statementOf } from "../memories/tombstones.ts";
 import { openRepository, type RepositoryKey } from "../repositories/open-repository.ts";
 import type { Repository } from "../repositories/repository.ts";
@@ -62,6 +63,7 @@ export async function deleteFactBatch(
   const { id } = deleter.repository;
   const { rows, deleted } = await writeFacts(context, id, async (write) => {
     const erased = await deleteFactsUnderLock(context, deleter, write, where);
+    await recordRemoval(context, write.tx, id, { cause: "deleted", by: deleter.actor.login, count: erased.deleted });
     await inSameTransaction?.(write.tx, erased.deleted);
     return erased;
   });
@@ -78,6 +80,7 @@ export async function deleteFactsUnderLock(
 ) {
   const scoped = { AND: [{ repositoryId: repository.id }, where] };
   const ids = (await tx.memory.findMany({ where: scoped, select: { id: true }, take: BATCH_SIZE })).map(({ id }) => id);
+  await recordReinstated(context, tx, repository.id, ids, actor.login);
   const rows = await deleteFactRows(tx, repository.id, {
     OR: [{ id: { in: ids } }, { earlierWordingOf: { in: ids } }],
   });

@@ -6,7 +6,7 @@ import type { Context } from "../context.ts";
 import { dropPendingEdit, isWaiting, nothingWaits } from "../memories/edits.ts";
 import { refuseOtherRevision, withAuthor } from "../memories/memory-row.ts";
 import { evict } from "../memories/open-cache.ts";
-import { recordActivity } from "../memories/record-activity.ts";
+import { recordActivity, recordRemoval } from "../memories/record-activity.ts";
 import type { Access } from "../repositories/open-repository.ts";
 import { deleteFactsUnderLock } from "./delete-facts.ts";
 import { type Fact, liveFactsOf, openFact } from "./fact.ts";
@@ -42,8 +42,7 @@ export async function saveRejections(
     await audit(context, tx, actor, { action: "memory.rejected", targets, place: placeOfRepository(repository) });
     const suggested = waiting.filter(({ pendingEdit }) => !pendingEdit).map(({ id }) => id);
     const { rows } = await deleteFactsUnderLock(context, access, write, { id: { in: suggested } });
-    const event = { cause: "rejected", by: actor.login, count: suggested.length } as const;
-    if (suggested.length > 0) await recordActivity(context, tx, { id: null, repositoryId: repository.id }, event);
+    await recordRemoval(context, tx, repository.id, { cause: "rejected", by: actor.login, count: suggested.length });
     return { erased: rows, count: waiting.length };
   });
   evict(context, { scope: "repository", id: repository.id }, erased);

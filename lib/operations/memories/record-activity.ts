@@ -1,5 +1,6 @@
 import type { Tx } from "../../db/database.ts";
 import type { MemoryRow } from "../../db/hot-queries.ts";
+import { findRestored } from "../../db/replacement-queries.ts";
 import type { ActivityDetails, Cause } from "../../domain/activity.ts";
 import { isUnchanged } from "../../domain/citation.ts";
 import type { Context } from "../context.ts";
@@ -29,6 +30,18 @@ export async function recordActivity(context: Context, tx: Tx, subject: Subject,
       createdAt: context.clock.now(),
     },
   });
+}
+
+/** Call it before deleting these facts, while they still name what they replace. */
+export async function recordReinstated(context: Context, tx: Tx, repositoryId: bigint, ids: string[], by: string) {
+  const holder = { scope: "repository", id: repositoryId } as const;
+  for (const { id } of await findRestored(tx, holder, ids, context.clock.now()))
+    await recordActivity(context, tx, { id, repositoryId }, { cause: "reinstated", by });
+}
+
+/** An entry of the repository's, since a fact's own go with it. */
+export async function recordRemoval(context: Context, tx: Tx, repositoryId: bigint, event: ActivityEvent) {
+  if (event.count) await recordActivity(context, tx, { id: null, repositoryId }, event);
 }
 
 type Judged = Pick<MemoryRow, "verification" | "withheld" | "placements">;

@@ -3,7 +3,7 @@ import type { Tx } from "../../db/database.ts";
 import { liveIds } from "../../db/replacement-queries.ts";
 import type { Actor } from "../../domain/access.ts";
 import { guardMemory } from "../../domain/guard/guard.ts";
-import { asProposal, type MemoryView } from "../../domain/memory.ts";
+import { asProposal, type MemoryView, shortId } from "../../domain/memory.ts";
 import type { MemoryEdit } from "../../domain/memory-edit.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { type EditRequest, editedFields, editRequest } from "../../domain/requests.ts";
@@ -97,7 +97,10 @@ async function refuseTwin(context: Context, tx: Tx, memory: MemoryRow, statement
   const where = { scope, authorId, billingType, billingId, statementKey, ...unexpired(context), id: { not: id } };
   const twin = await tx.memory.findFirst({ where, select: { id: true } });
   if (!twin) return;
-  throw new IbidError("invalid_request", `The preference ${twin.id} already says this. Delete one of the two instead.`);
+  throw new IbidError(
+    "invalid_request",
+    `Another preference already says this: search for ${shortId(twin.id)} to see it. Delete one of the two instead.`,
+  );
 }
 
 /** A preference has earlier wordings only from an old release or an import. */

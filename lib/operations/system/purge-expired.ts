@@ -1,6 +1,7 @@
 import { addDays, dayOf } from "../../base/clock.ts";
 import type { Context } from "../context.ts";
 import { deleteFactRows, writeFacts } from "../facts/write-facts.ts";
+import { recordRemoval } from "../memories/record-activity.ts";
 import { writePreferences } from "../preferences/preference.ts";
 
 const BATCH_SIZE = 500;
@@ -24,6 +25,7 @@ export async function purgeExpired(context: Context): Promise<void> {
     await inBatches((limit) =>
       writeFacts(context, repositoryId, async ({ tx, recheck }) => {
         const removed = await deleteFactRows(tx, repositoryId, expired, limit);
+        await recordRemoval(context, tx, repositoryId, { cause: "expired", count: removed.length });
         await recheck(removed);
         return { count: removed.length };
       }),

@@ -43,7 +43,12 @@ export const memoryRoutes = [
     handle: (operations, { actor, id }) => operations.deleteWordings(actor, id),
   }),
   route("POST /memories/{id}/forget", "forgetMemory", "Delete your own memory, or downvote another's", {
-    response: z.object({ outcome: z.enum(["deleted", "downvoted"]) }).meta({ id: "Forgotten" }),
+    response: z
+      .object({
+        outcome: z.enum(["deleted", "downvoted"]),
+        restored: z.array(z.string()).optional().describe("The ids of what it had replaced, which are active again."),
+      })
+      .meta({ id: "Forgotten" }),
     handle: (operations, { actor, id }) => operations.forgetMemory(actor, id),
   }),
   route("POST /memories/{id}/votes", "voteOnMemory", "Vote on a memory", {

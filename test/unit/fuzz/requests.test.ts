@@ -6,7 +6,7 @@ import { inSlices } from "../../../lib/base/work.ts";
 import { languageOf, withoutComments } from "../../../lib/citations/comments.ts";
 import { findCitationsInSentence, parseCitationText } from "../../../lib/citations/parse.ts";
 import { formatPlace } from "../../../lib/domain/citation.ts";
-import { countCommands, parseCommentCommand } from "../../../lib/domain/comment-command.ts";
+import { parseCommentCommand, parseCommentCommands } from "../../../lib/domain/comment-command.ts";
 import { insertAfter, replaceOnce } from "../../../lib/domain/notes/edits.ts";
 import { linesOf } from "../../../lib/domain/notes/lines.ts";
 import { parseNotePath } from "../../../lib/domain/notes/path.ts";
@@ -103,11 +103,10 @@ describe("comments", FUZZ_TIMEOUT, () => {
     "a",
   ];
 
-  test("a command is found exactly when one is counted, and its id stands in the comment", () =>
+  test("each command's id stands in the comment", () =>
     fuzz(soup(marks), (body) => {
-      const command = parseCommentCommand(body);
-      expect(command !== undefined).toBe(countCommands(body) > 0);
-      if (command && "id" in command && !body.includes("<!--")) expect(body).toContain(command.id);
+      for (const command of parseCommentCommands(body))
+        if ("id" in command && !body.includes("<!--")) expect(body).toContain(command.id);
     }));
 
   test("nothing in a code fence is a command", () =>
