@@ -2,7 +2,7 @@ import { LockIcon, OrganizationIcon, PersonIcon, RepoIcon } from "@primer/octico
 import { Link } from "@/app/_components/link.tsx";
 import { verdicts } from "@/lib/domain/citation.ts";
 import type { AccountSummary, RepositorySummary } from "@/lib/operations/admin/get-overview.ts";
-import { EmptyState } from "./_components/notices.tsx";
+import { EmptyState, Notice } from "./_components/notices.tsx";
 import { ProblemPage } from "./_components/problem-page.tsx";
 import { totalOf, VerdictIcon } from "./_components/verdict.tsx";
 import { ConnectAgent } from "./_home/connect-agent.tsx";
@@ -20,7 +20,7 @@ export default async function HomePage({ searchParams }: { searchParams: SearchP
   const { q = "" } = await readQuery(searchParams, "q");
   const { value, problem } = await load(operations().getOverview(actor, githubToken));
   if (problem) return <ProblemPage problem={problem} plainPath="/" />;
-  const { accounts } = value;
+  const { accounts, outage } = value;
   return (
     <>
       <div className="flex flex-wrap items-center justify-between gap-3">
@@ -36,6 +36,16 @@ export default async function HomePage({ searchParams }: { searchParams: SearchP
           />
         </form>
       </div>
+      {outage && (
+        <Notice tone="attention" role="status">
+          Your {new Intl.ListFormat("en-US").format(outage.missing)} may be missing from this page, with whatever waits
+          in them. {outage.cause} You can still change{" "}
+          <Link href="/settings" className="link">
+            your settings
+          </Link>
+          .
+        </Notice>
+      )}
       <NeedsAttention overview={value} />
       <ConnectAgent token={value.lastUsedToken} />
       <Consoles overview={value} />
@@ -43,7 +53,7 @@ export default async function HomePage({ searchParams }: { searchParams: SearchP
       {accounts.map((account) => (
         <Account key={account.login} account={account} search={q} />
       ))}
-      {accounts.length === 0 && (
+      {accounts.length === 0 && !outage && (
         <EmptyState title="No repositories">
           <p className="text-muted">
             Ask an owner to install this server's GitHub App on a repository that you work on.

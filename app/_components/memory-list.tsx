@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { deleteSelectedFactsAction, deleteSelectedPreferencesAction } from "../_lib/actions.ts";
 import { capitalize, plural } from "../_lib/format.ts";
+import { RestoredNotice, RestoreWarning, tellingRestored } from "../_shared-settings/restored.tsx";
 import { WaitingExports } from "../_shared-settings/waiting-exports.tsx";
 import { ConfirmedButton } from "./confirmed-button.tsx";
 import { ErrorNotice, Notice } from "./notices.tsx";
@@ -28,9 +29,11 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
   const deleteSelected = () =>
     run(
       () =>
-        of.type === "user"
-          ? deleteSelectedPreferencesAction({ ids: selected })
-          : deleteSelectedFactsAction(of.name, { ids: selected }),
+        tellingRestored(of, selected, () =>
+          of.type === "user"
+            ? deleteSelectedPreferencesAction({ ids: selected })
+            : deleteSelectedFactsAction(of.name, { ids: selected }),
+        ),
       (result) => {
         setDeleted(result.deleted);
         select([]);
@@ -46,6 +49,7 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
           Deleted {plural(deleted, noun)}.
         </Notice>
       )}
+      <RestoredNotice />
       <section aria-label={`${capitalize(noun)}s listed`} className="box">
         <div className="box-header flex-nowrap gap-x-3">
           <input
@@ -63,7 +67,12 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
               <ConfirmedButton
                 question={`Delete ${plural(selected.length, noun)}?`}
                 consequence="No agent will get them again. This cannot be undone."
-                warning={<WaitingExports scope={of} kind={`${noun}s`} />}
+                warning={
+                  <>
+                    <RestoreWarning of={of} ids={selected} />
+                    <WaitingExports scope={of} kind={`${noun}s`} />
+                  </>
+                }
                 answer={`Delete ${plural(selected.length, noun)}`}
                 disabled={pending}
                 onConfirm={deleteSelected}

@@ -13,9 +13,10 @@ const staleFacts: Describe = (count) => plural(count, "stale fact");
 const waitingFacts: Describe = (count) => `${plural(count, "fact")} waiting for approval`;
 const waitingPreferences: Describe = (count) => `${plural(count, "preference")} waiting for your approval`;
 const waitingEdits: Describe = (count) => `${plural(count, "edit")} of your preferences waiting for your approval`;
+const waitingNotes: Describe = (count) => `${plural(count, "note")} waiting for your approval`;
 const BILLING = {
   href: "/settings#billing",
-  text: "Choose a default billing entity, so that your agents can store memories",
+  text: "Choose a default billing entity. Until then your agents store nothing, and get none of your preferences or notes",
 };
 
 function todoItems(overview: Overview) {
@@ -39,6 +40,7 @@ function todoItems(overview: Overview) {
     ...(overview.needsBillingEntity ? [BILLING] : []),
     ...inSettings(overview.suggestedPreferences, waitingPreferences, "/settings?state=suggested"),
     ...inSettings(overview.editedPreferences, waitingEdits, "/settings"),
+    ...inSettings(overview.waitingNotes, waitingNotes, "/settings?waiting=true#notes"),
     ...inRepositories((summary) => summary.suggested, waitingFacts, "/suggestions"),
     ...inRepositories((summary) => summary.countByVerdict?.stale ?? 0, staleFacts, "?verification=stale"),
   ];

@@ -1,5 +1,5 @@
 import type { EntityName } from "@/lib/domain/memory.ts";
-import { Label } from "../_components/notices.tsx";
+import { Label, Notice } from "../_components/notices.tsx";
 import { EntityLabel } from "../_shared-settings/entity-icon.tsx";
 import { type Inspected, keyOfEntity } from "./inspected.ts";
 
@@ -9,7 +9,16 @@ interface BillingChoiceProps {
   onChange(entity: EntityName): void;
 }
 
-export function BillingChoice({ billing: { choices, active }, chosen, onChange }: BillingChoiceProps) {
+export function BillingChoice({ billing, chosen, onChange }: BillingChoiceProps) {
+  if (!billing) {
+    return (
+      <Notice tone="attention" role="status">
+        GitHub did not say which organizations you are in, so their policies and your billing entity are not shown, and
+        your agents get no preferences or notes for now. You can still save the switches above.
+      </Notice>
+    );
+  }
+  const { choices, active } = billing;
   return (
     <fieldset id="billing" className="flex min-w-0 scroll-mt-4 flex-col gap-2">
       <legend className="mb-1 font-semibold text-base">Default billing entity</legend>

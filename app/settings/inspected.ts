@@ -8,8 +8,12 @@ export type Inspected = ResultOf<"inspectSettings">;
 export interface ListProps {
   actor: PersonActor;
   query: Query;
-  /** Absent while GitHub cannot say where the person belongs. */
   inspected: Inspected | undefined;
+}
+
+/** By policy or an opt-out, as opposed to a billing entity that is yet to be chosen. */
+export function arePreferencesOff(inspected: Inspected | undefined): boolean {
+  return inspected?.preferences?.allowed === false && !inspected.preferences.needsBillingEntity;
 }
 
 /** An organization and an enterprise may share a name. */

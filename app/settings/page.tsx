@@ -20,7 +20,7 @@ const own = { type: "user" } as const;
 
 /** Each section stands alone, so that preferences can be deleted and tokens revoked while GitHub is down. */
 export default async function SettingsPage({ searchParams }: { searchParams: SearchParams }) {
-  const query = await readQuery(searchParams, "q", "state", "cursor", "id", "tokens", "notes");
+  const query = await readQuery(searchParams, "q", "state", "cursor", "id", "tokens", "notes", "waiting");
   const { actor } = await requireViewer(withQuery("/settings", query));
   const [inspected, exports, tokens] = await Promise.all([
     attempt(operations().inspectSettings(actor)),

@@ -7,6 +7,7 @@ import { ErrorNotice } from "../_components/notices.tsx";
 import { PendingEdit } from "../_components/pending-edit.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { confirmMemoryAction, deleteMemoryAction } from "../_lib/actions.ts";
+import { RestoreWarning, tellingRestored } from "../_shared-settings/restored.tsx";
 import { PreferenceEditor } from "./preference-editor.tsx";
 
 interface PreferenceControlsProps {
@@ -15,6 +16,8 @@ interface PreferenceControlsProps {
   changeable: boolean;
   children: ReactNode;
 }
+
+const own = { type: "user" } as const;
 
 /** A preference with its buttons, or the form that edits it in place. */
 export function PreferenceControls({ memory, changeable, children }: PreferenceControlsProps) {
@@ -41,9 +44,10 @@ export function PreferenceControls({ memory, changeable, children }: PreferenceC
           <ConfirmedButton
             question="Delete this preference?"
             consequence="No agent will get it again. This cannot be undone."
+            warning={memory.replaces.length > 0 && <RestoreWarning of={own} ids={[memory.id]} />}
             answer="Delete preference"
             disabled={pending}
-            onConfirm={() => run(() => deleteMemoryAction(memory.id))}
+            onConfirm={() => run(() => tellingRestored(own, [memory.id], () => deleteMemoryAction(memory.id)))}
           >
             Delete
           </ConfirmedButton>

@@ -9,7 +9,7 @@ import { attempt } from "../_lib/attempt.ts";
 import { type Query, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { FollowPreferenceLink } from "./follow-preference-link.tsx";
-import type { ListProps } from "./inspected.ts";
+import { arePreferencesOff, type ListProps } from "./inspected.ts";
 import { PreferenceControls } from "./preference-controls.tsx";
 import { PreferenceDetails } from "./preference-details.tsx";
 import { PreferenceSearch, StateTabs } from "./preference-filters.tsx";
@@ -23,18 +23,19 @@ async function ownPreference(actor: PersonActor, id: string): Promise<MemoryView
 export async function Preferences({ actor, query, inspected }: ListProps) {
   const { value: page, problem } = await attempt(operations().browsePreferences(actor, query));
   const items = query.id ? await ownPreference(actor, query.id) : (page?.items ?? []);
-  const isOff = inspected?.preferences.allowed === false;
+  const isOff = arePreferencesOff(inspected);
   return (
     <>
       <FollowPreferenceLink />
       {isOff && (
         <Notice tone="attention">
-          {inspected.preferences.detail} Your agents neither store nor get any. You can still export and delete them.
+          {inspected?.preferences?.detail} Your agents neither store nor get any. You can still export and delete them.
         </Notice>
       )}
-      {inspected?.billing.active === null && (
+      {inspected?.billing?.active === null && (
         <Notice tone="attention">
-          Your agents cannot store anything until you{" "}
+          You belong to several organizations that could own what you store. Your agents store nothing, and get none of
+          your preferences or notes, until you{" "}
           <a href="#billing" className="link">
             choose a default billing entity
           </a>
@@ -75,7 +76,7 @@ export async function Preferences({ actor, query, inspected }: ListProps) {
           text: memory.fact,
           content: (
             <PreferenceControls memory={memory} changeable={!isOff}>
-              <PreferenceDetails memory={memory} billing={inspected?.billing} />
+              <PreferenceDetails memory={memory} billing={inspected?.billing} isOff={isOff} />
             </PreferenceControls>
           ),
         }))}

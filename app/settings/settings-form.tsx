@@ -12,11 +12,14 @@ import { RulingParts } from "../_shared-settings/ruling.tsx";
 import { BillingChoice } from "./billing-choice.tsx";
 import type { Inspected } from "./inspected.ts";
 
+const onOrOff = (isOn: boolean) => (isOn ? "on" : "off");
+
 export function SettingsForm({ inspected: { settings, preferences, billing } }: { inspected: Inspected }) {
   const draft = useDraft(settings);
   const [isSaved, setSaved] = useState(false);
   const { run, pending, error } = useAction();
-  const lock = preferences.parts.find(({ level, effect }) => effect === "blocks" && level !== "user");
+  const lock = preferences?.parts.find(({ level, effect }) => effect === "blocks" && level !== "user");
+  const mustChoose = billing?.active === null;
   const bind = (name: "preferences" | "facts" | "requireApproval") => ({
     checked: draft.values[name],
     onChange: draft.set(name),
@@ -35,7 +38,11 @@ export function SettingsForm({ inspected: { settings, preferences, billing } }: 
   return (
     <ActionForm className="flex flex-col gap-4" onSubmit={save}>
       <div className="box divide-y">
-        <Switch label="Remember my preferences" effective={preferences.allowed} {...bind("preferences")}>
+        <Switch
+          label="Remember my preferences"
+          effective={preferences ? onOrOff(preferences.allowed) : "unknown"}
+          {...bind("preferences")}
+        >
           <p>Your agents store and recall how you like to work.</p>
           {lock && (
             <p className="text-fg">
@@ -43,17 +50,30 @@ export function SettingsForm({ inspected: { settings, preferences, billing } }: 
               owners can change that. Your choice is kept until then.
             </p>
           )}
-          <details>
-            <summary className="cursor-pointer text-accent">Each level's decision</summary>
-            <div className="mt-2 text-fg">
-              <RulingParts parts={preferences.parts} />
-            </div>
-          </details>
+          {preferences?.needsBillingEntity && (
+            <p className="text-fg">Off until you choose a default billing entity below.</p>
+          )}
+          {preferences && (
+            <details>
+              <summary className="cursor-pointer text-accent">Each level's decision</summary>
+              <div className="mt-2 text-fg">
+                <RulingParts parts={preferences.parts} />
+              </div>
+            </details>
+          )}
         </Switch>
-        <Switch label="Let my agents use repository facts" effective={settings.facts} {...bind("facts")}>
+        <Switch
+          label="Let my agents use repository facts"
+          effective={settings.facts && mustChoose ? "recall only" : onOrOff(settings.facts)}
+          {...bind("facts")}
+        >
           <p>For your own agents only. A repository, or its owners, can still turn its facts off.</p>
         </Switch>
-        <Switch label="Ask me to approve each store" effective={settings.requireApproval} {...bind("requireApproval")}>
+        <Switch
+          label="Ask me to approve each store"
+          effective={onOrOff(settings.requireApproval)}
+          {...bind("requireApproval")}
+        >
           <p>What your agents store or edit is not recalled until it is approved.</p>
         </Switch>
       </div>
@@ -80,7 +100,7 @@ interface SwitchProps {
   label: string;
   checked: boolean;
   /** What holds now: the saved choice, after the levels above. */
-  effective: boolean;
+  effective: "on" | "off" | "recall only" | "unknown";
   onChange(checked: boolean): void;
   children: ReactNode;
 }
@@ -103,7 +123,7 @@ function Switch({ label, checked, effective, onChange, children }: SwitchProps) 
             {label}
           </label>
           <span id={`${id}-effective`}>
-            In effect: <strong className={effective ? "text-success" : "text-fg"}>{effective ? "on" : "off"}</strong>
+            In effect: <strong className={effective === "on" ? "text-success" : "text-fg"}>{effective}</strong>
           </span>
         </div>
         {children}

@@ -22,6 +22,7 @@ export {
   previewOrganizationPolicy,
   updateOrganizationPolicy,
 } from "./admin/organization-policy.ts";
+export { previewRestored } from "./admin/preview-restored.ts";
 export {
   getRepositoryPolicy,
   inspectRepositoryPolicy,
@@ -57,6 +58,7 @@ export { listWaitingFacts } from "./facts/list-waiting-facts.ts";
 export { storeFact } from "./facts/store-fact.ts";
 export { approveNote, rejectNoteEdit } from "./notes/approve-note.ts";
 export { deleteAllNotes, deleteNote } from "./notes/delete-notes.ts";
+export { editNote } from "./notes/edit-note.ts";
 export { listNotes } from "./notes/list-notes.ts";
 export { runNoteCommand } from "./notes/run-note-command.ts";
 export { exportNotes, importNote } from "./notes/transfer-notes.ts";

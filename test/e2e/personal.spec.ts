@@ -143,6 +143,31 @@ test("a new token has the scope memory, unless admin is chosen", async ({ demo, 
   await expect(page.getByRole("radio", { name: "Memory" })).toBeChecked();
 });
 
+test("deleting a replacement says before and after what comes back", async ({ demo, page }) => {
+  const old = await prefer(demo.api("solo"), "Indent with tabs");
+  await prefer(demo.api("solo"), "Follow the formatter", { replaces: old.id });
+  await signIn(page, "solo", `${demo.url}/settings`);
+  await expect(rows(page)).toHaveText([/Follow the formatter.*Never delivered/]);
+  await button(page, "Delete").click();
+  await expect(page.getByRole("dialog")).toContainText("becomes active again:Indent with tabs");
+  await button(page, "Delete preference").click();
+  await expect(page.getByRole("status").filter({ hasText: "Active again" })).toContainText("Indent with tabs");
+
+  const repo = await demo.as("org-owner").createRepository("acme", "restoring");
+  const store = async (fact, replaces?) =>
+    (await demo.api("writer").post(`/repos/${repo}/facts`, { fact, citations: 'User input: "so"', replaces })).body
+      .memory;
+  const { url } = await store("Install with pnpm", (await store("Install with npm")).id);
+  await page.context().clearCookies();
+  await signIn(page, "writer", url);
+  await button(page, "Delete").click();
+  await expect(page.getByRole("dialog")).toContainText("becomes active again:Install with npm");
+  await button(page, "Delete fact").click();
+  await expect(page.getByRole("status").filter({ hasText: "Active again" })).toContainText("Install with npm");
+  await page.goto(`${demo.url}/repos/${repo}/activity?kind=removed`);
+  await expect(page.getByRole("region", { name: "Activity" })).toContainText("writer deleted a fact.");
+});
+
 test("someone in two organizations is told who locked preferences, and chooses a billing entity", async ({
   demo,
   page,

@@ -1,9 +1,12 @@
 "use client";
 
+import { useState } from "react";
+import type { NoteVersion } from "@/lib/operations/notes/edit-note.ts";
 import { ConfirmedButton } from "../../_components/confirmed-button.tsx";
 import { ErrorNotice } from "../../_components/notices.tsx";
 import { useAction } from "../../_components/use-action.ts";
 import { approveNoteAction, deleteAllNotesAction, deleteNoteAction, rejectNoteEditAction } from "../../_lib/actions.ts";
+import { NoteEditor } from "./note-editor.tsx";
 
 interface NoteControlsProps {
   id: string;
@@ -12,16 +15,31 @@ interface NoteControlsProps {
   toApprove: string | undefined;
   /** What waits is an edit of an approved note. */
   isEdit: boolean;
+  /** Null while it cannot be read. */
+  version: NoteVersion | null;
+  /** False while notes are off, when they cannot be edited. */
+  editable: boolean;
 }
 
-export function NoteControls({ id, title, toApprove, isEdit }: NoteControlsProps) {
+export function NoteControls({ id, title, toApprove, isEdit, version, editable }: NoteControlsProps) {
+  const [editor, setEditor] = useState<NoteVersion | "closed">();
   const { run, pending, error } = useAction();
   const approve = () => run(() => approveNoteAction(id, { revision: toApprove }));
+  if (typeof editor === "object") {
+    const close = () => setEditor("closed");
+    return <NoteEditor id={id} title={title} opened={editor} waiting={Boolean(toApprove)} onClose={close} />;
+  }
   return (
     <div className="flex flex-wrap gap-2">
       {toApprove && (
         <button type="button" className="button button-primary" disabled={pending} onClick={approve}>
           Approve<span className="sr-only"> {title}</span>
+        </button>
+      )}
+      {editable && version && (
+        // biome-ignore lint/a11y/noAutofocus: only to give the focus back when the editor closes
+        <button type="button" className="button" autoFocus={editor === "closed"} onClick={() => setEditor(version)}>
+          Edit<span className="sr-only"> {title}</span>
         </button>
       )}
       {isEdit && (

@@ -9,15 +9,24 @@ import { NoteControls } from "./note-controls.tsx";
 
 const scopeNames = { personal: "Personal", repository: "Repository", session: "Session" };
 
+interface NoteRowProps {
+  note: NoteView;
+  /** Undefined while GitHub cannot say. */
+  active: EntityName | null | undefined;
+  isOff: boolean;
+}
+
 /** What an agent gets of it at the start of a session. */
-function reachOf(
-  { scope, content, lines, shownLines, waiting, billingEntity }: NoteView,
-  active?: EntityName | null,
-): string {
-  if (content?.approved) return "An edit waits for your approval. Sessions start with the approved version";
+function reachOf({ note, active, isOff }: NoteRowProps): string {
+  const { scope, content, unavailable, lines, shownLines, waiting, billingEntity } = note;
+  if (!content) return unavailable ? "Not shown until GitHub answers" : "Not shown or exported";
+  if (isOff) return "Not in use: notes are off";
+  if (content.approved)
+    return `An edit waits for your approval${active ? ". Sessions start with the approved version" : ""}`;
   if (waiting) return "Waits for your approval";
   if (active === undefined) return "";
-  if (active?.type !== billingEntity.type || active.login !== billingEntity.login) {
+  if (active === null) return "Not in use: you have no default billing entity";
+  if (active.type !== billingEntity.type || active.login !== billingEntity.login) {
     return "Not in use: another entity owns it";
   }
   if (scope !== "personal" || lines === 0) return "Agents get its name";
@@ -25,18 +34,19 @@ function reachOf(
   return shownLines === lines ? "Agents get all of it" : `Agents get lines 1 to ${shownLines}`;
 }
 
-export function NoteRow({ note, active }: { note: NoteView; active: EntityName | null | undefined }) {
+export function NoteRow(props: NoteRowProps) {
+  const { note, isOff } = props;
   const { id, scope, content, lines, shownLines, waiting, billingEntity, updatedAt, expiresAt } = note;
-  const title = content?.path ?? "A note in a repository that you cannot read now";
+  const title = content?.path ?? `A note in a repository${note.unavailable ? "" : " that you cannot read now"}`;
   return (
-    <li className="flex flex-col gap-2 px-4 py-3">
+    <li className="flex flex-col gap-2 px-4 py-3 [&:has(textarea)>details]:hidden">
       <div className="flex flex-wrap items-start justify-between gap-x-4 gap-y-2">
         <div className="flex min-w-0 flex-col gap-1">
           <p className={`wrap-anywhere font-semibold ${content ? "font-mono" : ""}`}>{title}</p>
           <div className="wrap-anywhere flex flex-wrap items-center gap-x-3 gap-y-1 text-muted text-xs">
             <Label>{[scopeNames[scope], content?.repository ?? content?.session].filter(Boolean).join(": ")}</Label>
             <EntityLabel entity={billingEntity} />
-            <span>{content ? reachOf(note, active) : "Not shown or exported"}</span>
+            <span>{reachOf(props)}</span>
             <span>{expiresAt ? `Expires ${formatDate(expiresAt)}` : `Changed ${formatDate(updatedAt)}`}</span>
           </div>
         </div>
@@ -45,6 +55,8 @@ export function NoteRow({ note, active }: { note: NoteView; active: EntityName |
           title={title}
           toApprove={waiting ? content?.revision : undefined}
           isEdit={Boolean(content?.approved)}
+          version={content && { path: content.path, text: content.text, revision: content.revision }}
+          editable={!isOff}
         />
       </div>
       {content && lines > 0 && (

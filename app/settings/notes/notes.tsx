@@ -1,8 +1,9 @@
+import { Link } from "../../_components/link.tsx";
 import { EmptyState, ErrorNotice, Notice } from "../../_components/notices.tsx";
 import { Pager } from "../../_components/pager.tsx";
 import { attempt } from "../../_lib/attempt.ts";
 import { operations } from "../../_lib/runtime.ts";
-import type { ListProps } from "../inspected.ts";
+import { arePreferencesOff, type ListProps } from "../inspected.ts";
 import { DeleteAllNotes } from "./note-controls.tsx";
 import { NoteRow } from "./note-row.tsx";
 
@@ -11,10 +12,10 @@ const PAGE_SIZE = 20;
 
 export async function Notes({ actor, query, inspected }: ListProps) {
   const { value: page, problem } = await attempt(
-    operations().listNotes(actor, { cursor: query.notes, limit: PAGE_SIZE }),
+    operations().listNotes(actor, { cursor: query.notes, waiting: query.waiting, limit: PAGE_SIZE }),
   );
   if (problem) return <ErrorNotice message={problem.message} />;
-  const isOff = inspected?.preferences.allowed === false;
+  const isOff = arePreferencesOff(inspected);
   return (
     <>
       {isOff && (
@@ -23,18 +24,28 @@ export async function Notes({ actor, query, inspected }: ListProps) {
           delete them.
         </Notice>
       )}
+      {query.waiting && (
+        <Notice tone="neutral">
+          {page.items.length > 0 ? "These notes wait for your approval." : "No note waits for your approval."}{" "}
+          <Link className="link" href="/settings#notes">
+            Show all notes
+          </Link>
+        </Notice>
+      )}
       {page.items.length === 0 ? (
-        <div className="box">
-          <EmptyState level={3} title="No notes">
-            <p className="text-muted">Ask your agent to take a note, or bring those of VS Code or Claude Code:</p>
-            <code className="box bg-subtle px-3 py-2">ibid import FOLDER</code>
-          </EmptyState>
-        </div>
+        !query.waiting && (
+          <div className="box">
+            <EmptyState level={3} title="No notes">
+              <p className="text-muted">Ask your agent to take a note, or bring those of VS Code or Claude Code:</p>
+              <code className="box bg-subtle px-3 py-2">ibid import FOLDER</code>
+            </EmptyState>
+          </div>
+        )
       ) : (
         <>
           <ul aria-label="Notes" className="box divide-y">
             {page.items.map((note) => (
-              <NoteRow key={note.id} note={note} active={inspected?.billing.active} />
+              <NoteRow key={note.id} note={note} active={inspected?.billing?.active} isOff={isOff} />
             ))}
           </ul>
           <Pager label="Pages of notes" path="/settings" query={query} section="notes" nextCursor={page.nextCursor} />

@@ -38,6 +38,8 @@ export function pathOf(request: NoteCommand): string {
   return parseNotePath(request.command === "rename" ? request.old_path : request.path);
 }
 
+export const noteEdit = z.object({ text, revision: z.string() });
+
 const billingEntity = z.object({ type: z.enum(entityTypes), login: characters(100), id: z.int().optional() });
 
 export const noteImport = z.strictObject({

@@ -69,11 +69,16 @@ function askOwners(context: Context, organization: Organization, bypassCache: bo
 }
 
 /** The slugs of the enterprises that GitHub now confirms the person to own. */
-export async function enterprisesOwnedBy(context: Context, person: Person, all: Organization[]): Promise<string[]> {
+export async function enterprisesOwnedBy(
+  context: Context,
+  person: Person,
+  all: Organization[],
+  tolerate = unlessUnavailable,
+): Promise<string[]> {
   const slugs: string[] = [];
   for (const slug of new Set(all.flatMap(({ enterprise }) => enterprise?.slug ?? []))) {
     const organizations = all.filter(({ enterprise }) => enterprise?.slug === slug);
-    if ((await unlessUnavailable(governedBy(context, person, organizations)))?.length) slugs.push(slug);
+    if ((await tolerate(governedBy(context, person, organizations)))?.length) slugs.push(slug);
   }
   return slugs.sort();
 }

@@ -10,12 +10,13 @@ import { type PersonalSettings, personalSettings } from "../../domain/admin-requ
 import { type BillingEntity, billingChoicesOf, nameOf } from "../../domain/billing.ts";
 import type { EntityName } from "../../domain/memory.ts";
 import { parseExactly } from "../../domain/parse-request.ts";
-import { decisionOf } from "../../domain/policy.ts";
+import { anySituation, decide, decisionOf } from "../../domain/policy.ts";
+import { unlessUnavailable } from "../../github/failures.ts";
 import type { Context } from "../context.ts";
 import { type AuditEvent, audit, changedSettings, placeOfEntity } from "./audit.ts";
 import { type Organization, organizationsOf } from "./organizations.ts";
 import { requireRevision, revisionOf } from "./settings-revision.ts";
-import { ruleOnPreferences, standingOf } from "./standing.ts";
+import { loadPerson, ruleOnPreferences, standingOf } from "./standing.ts";
 
 function settingsOf(person: PersonSettings, organizations: Organization[]): PersonalSettings {
   const { chosen } = billingChoicesOf(person, organizations);
@@ -27,17 +28,21 @@ function settingsOf(person: PersonSettings, organizations: Organization[]): Pers
 }
 
 export async function getSettings(context: Context, actor: Actor): Promise<PersonalSettings> {
-  return (await inspectSettings(context, actor)).settings;
+  const { person, organizations } = await standingOf(context, requirePerson(actor, "see a person's settings"));
+  return settingsOf(person, organizations);
 }
 
-/** The settings, and the effective policy once the higher levels are applied. */
-export async function inspectSettings(context: Context, actor: Actor) {
-  const standing = await standingOf(context, requirePerson(actor, "see a person's settings"));
-  const ruling = ruleOnPreferences(standing, null);
+/** The settings, and the effective policy. While GitHub cannot say where the person belongs, `billing` is absent. */
+export async function inspectSettings(context: Context, asker: Actor) {
+  const actor = requirePerson(asker, "see a person's settings");
+  const standing = await unlessUnavailable(standingOf(context, actor));
+  const person = standing?.person ?? (await loadPerson(context, actor));
+  const ruling = standing ? ruleOnPreferences(standing, null) : decide("preferences", { ...anySituation, person });
   return {
-    settings: settingsOf(standing.person, standing.organizations),
-    preferences: { ...decisionOf(ruling), parts: ruling.parts },
-    billing: { choices: standing.choices.map(nameOf), active: standing.active && nameOf(standing.active) },
+    settings: settingsOf(person, standing?.organizations ?? []),
+    /** An opt-out holds whatever the person's organizations say. */
+    preferences: standing || ruling.blocker ? { ...decisionOf(ruling), parts: ruling.parts } : undefined,
+    billing: standing && { choices: standing.choices.map(nameOf), active: standing.active && nameOf(standing.active) },
   };
 }
 

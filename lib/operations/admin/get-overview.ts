@@ -5,7 +5,7 @@ import { Prisma } from "../../db/generated/client.ts";
 import { countFactsByRepository } from "../../db/overview-queries.ts";
 import type { PersonActor } from "../../domain/access.ts";
 import type { Installation } from "../../github/directory.ts";
-import { unlessUnavailable } from "../../github/failures.ts";
+import { refusalOf } from "../../github/failures.ts";
 import { enterprisesOwnedBy } from "../accounts/enterprise-authority.ts";
 import { isOperator } from "../accounts/operators.ts";
 import { listOrganizations, type Organization, ownsOrganization } from "../accounts/organizations.ts";
@@ -19,26 +19,48 @@ export type AccountSummary = Overview["accounts"][number];
 export type RepositorySummary = AccountSummary["repositories"][number];
 
 export async function getOverview(context: Context, actor: PersonActor, githubToken: string) {
-  const { organizations, active } = await standingOf(context, actor);
+  const missing = new Set<"repositories" | "consoles" | "organizations">();
+  let cause = "";
+  const orMissing =
+    (part: Parameters<typeof missing.add>[0]) =>
+    <Value>(answer: Promise<Value>) =>
+      answer.catch((error) => {
+        if (!isIbidError(error, "github_unavailable")) throw error;
+        // A refusal lasts, and may concern an organization that the viewer has nothing to do with.
+        if (part === "consoles" && refusalOf(error)) return undefined;
+        missing.add(part);
+        cause = error.message;
+        return undefined;
+      });
+  const [standing, installations] = await Promise.all([
+    orMissing("organizations")(standingOf(context, actor)),
+    orMissing("repositories")(context.github.installationsOfUser(githubToken)),
+  ]);
+  if (!standing) missing.add("consoles");
+  const organizations = standing?.organizations ?? [];
   const owned = new Set<bigint>();
   for (const organization of organizations) {
-    if (await unlessUnavailable(ownsOrganization(context, organization, actor))) owned.add(organization.id);
+    if (await orMissing("consoles")(ownsOrganization(context, organization, actor))) owned.add(organization.id);
   }
+  const enterprises = await enterprisesOwnedBy(context, actor, await listOrganizations(context), orMissing("consoles"));
   const countPreferences = (where: Prisma.MemoryWhereInput) =>
     context.db.memory.count({
       where: { scope: "user", authorId: actor.userId, expiresAt: { gt: context.clock.now() }, ...where },
     });
   return {
-    accounts: await accountsOf(context, githubToken, organizations, owned),
+    /** What GitHub did not tell. */
+    outage: missing.size > 0 ? { missing: [...missing].sort().reverse(), cause } : null,
+    accounts: await accountsOf(context, githubToken, installations, organizations, owned),
     /** The slugs of those that the viewer owns. */
-    enterprises: await enterprisesOwnedBy(context, actor, await listOrganizations(context)),
+    enterprises,
     isOperator: isOperator(context, actor),
     lastUsedToken: await context.db.token.findFirst({
       where: { userId: actor.userId, lastUsedAt: { not: null }, ...unexpired(context) },
       select: { name: true, lastUsedAt: true },
       orderBy: { lastUsedAt: "desc" },
     }),
-    needsBillingEntity: active === null,
+    needsBillingEntity: standing?.active === null,
+    waitingNotes: await context.db.note.count({ where: { userId: actor.userId, waiting: true } }),
     suggestedPreferences: await countPreferences({ state: "suggested" }),
     editedPreferences: await countPreferences({ pendingEdit: { not: Prisma.DbNull } }),
     preferencesWithSecrets: await countPreferences({ stateBeforeSecret: { not: null } }),
@@ -49,13 +71,19 @@ const HIDDEN_BY_SSO =
   "GitHub shows you none of its repositories. If it uses single sign-on, start a session for it on GitHub, then sign out here and in again.";
 
 /** The viewer's accounts and repositories, as GitHub lists them for the viewer's own token. */
-async function accountsOf(context: Context, githubToken: string, organizations: Organization[], owned: Set<bigint>) {
-  const listed = await context.github.installationsOfUser(githubToken);
-  const visible = listed.filter(({ account }) => serves(context, account.login));
+async function accountsOf(
+  context: Context,
+  githubToken: string,
+  listed: Installation[] | undefined,
+  organizations: Organization[],
+  owned: Set<bigint>,
+) {
+  const visible = listed?.filter(({ account }) => serves(context, account.login)) ?? [];
+  const problem = listed ? HIDDEN_BY_SSO : "GitHub did not list its repositories.";
   const hidden = organizations.filter(({ id }) => !visible.some(({ account }) => account.id === id));
   const summaries = [];
   for (const { id, login, type } of hidden)
-    summaries.push({ login, type, hasConsole: owned.has(id), repositories: [], problem: HIDDEN_BY_SSO });
+    summaries.push({ login, type, hasConsole: owned.has(id), repositories: [], problem });
   for (const installation of visible) {
     const { id, login, type } = installation.account;
     const contents = await repositoriesOf(context, githubToken, installation).then(

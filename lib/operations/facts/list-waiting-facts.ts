@@ -19,19 +19,23 @@ export interface WaitingFact {
   mayApprove: boolean;
 }
 
-/** What the person or their agents wrote or edited that waits for approval, in the repositories where they can still write. */
+/**
+ * What the person or their agents wrote or edited that waits for approval, in the repositories where they can still
+ * write. `unlisted` counts the facts in those where GitHub did not say.
+ */
 export async function listWaitingFacts(
   context: Context,
   asker: Actor,
-): Promise<{ items: WaitingFact[]; total: number }> {
+): Promise<{ items: WaitingFact[]; total: number; unlisted: number }> {
   const writtenBy = voterOf(requirePerson(asker, "list what waits for a person's approval"));
   const own = [{ state: "suggested", writtenBy } as const, { pendingEdit: { path: ["writtenBy"], equals: writtenBy } }];
   const counts = await countWaitingFacts(context.db, writtenBy, context.clock.now());
-  const waiting = { items: [] as WaitingFact[], total: 0 };
+  const waiting = { items: [] as WaitingFact[], total: 0, unlisted: 0 };
   for (const { id, count } of counts) {
     const access = await openRepository(context, asker, id, "browse").catch((error) => {
-      if (isIbidError(error, "not_found", "forbidden")) return null;
-      throw error;
+      if (isIbidError(error, "github_unavailable")) waiting.unlisted += count;
+      else if (!isIbidError(error, "not_found", "forbidden")) throw error;
+      return null;
     });
     if (!access) continue;
     waiting.total += count;

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { noteCommand, noteImport } from "../../domain/notes/requests.ts";
-import { pageRequest } from "../../domain/requests.ts";
 import { deletedCount, pageOf } from "../../domain/responses.ts";
-import { noteView } from "../../operations/notes/list-notes.ts";
+import { noteListRequest, noteView } from "../../operations/notes/list-notes.ts";
 import { importedNote } from "../../operations/notes/transfer-notes.ts";
 import { jsonLines, route, sendDownload } from "./route.ts";
 
@@ -13,7 +12,7 @@ export const noteRoutes = [
     handle: (operations, { actor, body }) => operations.runNoteCommand(actor, body),
   }),
   route("GET /user/notes", "listNotes", "List all your notes", {
-    query: pageRequest,
+    query: noteListRequest,
     response: pageOf(noteView).meta({ id: "Notes" }),
     handle: (operations, { actor, query }) => operations.listNotes(actor, query),
   }),

@@ -26,13 +26,13 @@ export const noteRows = [
   },
   { operation: "listNotes", ...own, args: () => [{}], route: () => ["GET", "/user/notes"] },
   { operation: "exportNotes", ...own, args: () => [], route: () => ["GET", "/user/notes/export"] },
-  ...["approveNote", "rejectNoteEdit"].map((operation) => ({
+  ...["approveNote", "rejectNoteEdit", "editNote"].map((operation) => ({
     operation,
     ...own,
     pagesOnly: true,
     async args(...context) {
       const { id, content } = await newNote(...context);
-      return [id, { revision: content.revision }];
+      return [id, { revision: content.revision, text: "Thus" }];
     },
     writes: true,
   })),

@@ -32,7 +32,8 @@ export default async function ActivityPage(props: RouteProps<RepositoryName>) {
     <>
       <RepositoryHeader heading={heading} tab="Activity" />
       <p className="text-muted">
-        What happened to this repository's facts in the last 90 days, and why. A deleted fact takes its entries with it.
+        What happened to this repository's facts in the last 90 days, and why. A removed fact takes its entries with it,
+        and is only counted under Removed.
       </p>
       <section aria-label="Activity" className="box">
         <nav aria-label="Kind" className="box-header gap-y-0">
@@ -48,8 +49,8 @@ export default async function ActivityPage(props: RouteProps<RepositoryName>) {
           ))}
         </nav>
         {page.items.length === 0 && (
-          <EmptyState title={query.kind ? `Nothing was ${query.kind}` : "Nothing has happened yet"}>
-            <p className="text-muted">Facts show up here as they are learned, stored and checked.</p>
+          <EmptyState title={query.cursor ? "No older entries" : `No entries${query.kind ? " of this kind" : ""}`}>
+            <p className="text-muted">Facts show up here as they are learned, stored, checked and removed.</p>
           </EmptyState>
         )}
         <ul className="divide-y">

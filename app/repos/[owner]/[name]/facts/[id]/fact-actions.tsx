@@ -10,6 +10,7 @@ import { useAction } from "@/app/_components/use-action.ts";
 import { confirmMemoryAction, deleteSelectedFactsAction } from "@/app/_lib/actions.ts";
 import { formatDate } from "@/app/_lib/format.ts";
 import { factPath, type Query, type RepositoryName, repositoryPath, withQuery } from "@/app/_lib/links.ts";
+import { RestoreWarning, tellingRestored } from "@/app/_shared-settings/restored.tsx";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 
 // One operation does all three.
@@ -49,9 +50,10 @@ export function FactActions({ fact, hasBranchWordings, repository, query, childr
         router.refresh();
       },
     );
+  const holder = { type: "repository", name: `${repository.owner}/${repository.name}` } as const;
   const remove = () =>
     run(
-      () => deleteSelectedFactsAction(`${repository.owner}/${repository.name}`, { ids: [fact.id] }),
+      () => tellingRestored(holder, [fact.id], () => deleteSelectedFactsAction(holder.name, { ids: [fact.id] })),
       () => router.replace(listPath),
     );
   return (
@@ -80,6 +82,7 @@ export function FactActions({ fact, hasBranchWordings, repository, query, childr
                 ? "No agent will get it again, nor the earlier wording that other branches get. To keep that, go back to it instead."
                 : "No agent will get it again. This cannot be undone."
             }
+            warning={fact.replaces.length > 0 && <RestoreWarning of={holder} ids={[fact.id]} />}
             answer="Delete fact"
             disabled={pending}
             onConfirm={remove}
