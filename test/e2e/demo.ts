@@ -55,7 +55,7 @@ export const test = base.extend({
         folder.remove();
       }
     },
-    { scope: "worker", timeout: 120_000 },
+    { scope: "worker", timeout: 240_000 },
   ],
   validTraffic: [
     async ({ demo }, use) => {
