@@ -18,7 +18,7 @@ export function Approval({ challenge, name, code, login }: ApprovalProps) {
   const { run, pending, error } = useAction();
   const approve = () =>
     run(
-      () => approveLoginAction({ challenge, name }),
+      () => approveLoginAction({ challenge, name, wait: true }),
       () => setApproved(true),
     );
   if (isApproved) {
@@ -56,7 +56,7 @@ export function Approval({ challenge, name, code, login }: ApprovalProps) {
           Cancel
         </Link>
         <button type="button" className="button button-primary" disabled={pending} onClick={approve}>
-          Approve
+          {pending ? "Waiting for your terminal…" : "Approve"}
         </button>
       </div>
     </EmptyState>

@@ -21,6 +21,10 @@ test("a person approves the code that `ibid login` shows, and finds its token in
     await page.getByRole("link", { name: "your settings" }).click();
     await expect(page.getByText(/^ibid login on /).first()).toBeVisible();
 
+    await page.goto(link);
+    await button(page, "Approve").click();
+    await expect(page.getByRole("main").getByRole("alert")).toContainText("It has been used, or has timed out");
+
     await page.goto(link.slice(0, link.indexOf("&") - 1));
     await expect(page.getByRole("heading", { name: "This link is incomplete" })).toBeVisible();
   } finally {

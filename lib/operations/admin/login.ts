@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { IbidError } from "../../base/errors.ts";
 import { sha256 } from "../../base/keyring.ts";
@@ -11,16 +12,22 @@ import { createToken } from "./tokens.ts";
 
 const APPROVAL_MS = LOGIN_MINUTES * 60_000;
 
+/** The command asks every second. */
+const COLLECTION_MS = 8000;
+const POLL_MS = 250;
+
 const approvalRequest = z.object({
   challenge: z.string().regex(challengePattern, "must be the one in the link that `ibid login` printed"),
   name: z.string().regex(machineNamePattern, "must be a machine's name"),
+  /** Succeed only once the command has collected its token. */
+  wait: z.boolean().optional(),
 });
 
 /** Refused to tokens, or a narrow or expiring token could obtain a wider one. */
 export async function approveLogin(context: Context, actor: Actor, input: unknown): Promise<void> {
   if (actor.via !== "page")
     throw new IbidError("forbidden", "A token cannot approve a sign-in. Open the link in a browser.");
-  const { challenge, name: machine } = parseRequest(approvalRequest, input);
+  const { challenge, name: machine, wait } = parseRequest(approvalRequest, input);
   const name = `ibid login on ${machine}`;
   // Validate the name now: when the token is created, the person is no longer on the page.
   guardText("name", name);
@@ -32,6 +39,21 @@ export async function approveLogin(context: Context, actor: Actor, input: unknow
   await login.createMany({ data: { challenge, userId, name, expiresAt }, skipDuplicates: true });
   if ((await login.count({ where: { challenge, userId: { not: userId } } })) > 0)
     throw new IbidError("conflict", "Someone else has approved this sign-in. Run `ibid login` again.");
+  if (wait) await awaitCollection(context, challenge);
+}
+
+/** Nothing is stored of a link before its approval, so only this shows whether its command still runs. */
+async function awaitCollection({ db, clock }: Context, challenge: string): Promise<void> {
+  for (let waited = 0; waited < COLLECTION_MS; waited += POLL_MS) {
+    await sleep(POLL_MS);
+    if ((await db.login.count({ where: { challenge } })) === 0) return;
+  }
+  // Expired and not deleted, which another tab would take for the command's doing.
+  if ((await db.login.updateMany({ where: { challenge }, data: { expiresAt: clock.now() } })).count === 0) return;
+  throw new IbidError(
+    "conflict",
+    "No terminal is waiting for this link, so nothing was signed in. It has been used, or has timed out. Run `ibid login` again for a new one.",
+  );
 }
 
 export const redemptionRequest = z.object({
