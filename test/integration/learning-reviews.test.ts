@@ -103,7 +103,7 @@ test("a rejected suggestion does not return: not edited, said again, nor read ag
   const pull = await reviewed(repo, RULE);
   await pull.merge();
   const [{ id }] = await queue(repo);
-  expect(await decide(other, "reject", [id])).toEqual({ rejected: 0 });
+  expect(await decide(other, "reject", [id])).toEqual({ rejected: 0, skipped: [{ id, state: "deleted" }] });
   expect(await decide(repo, "reject", [id])).toEqual({ rejected: 1 });
   await pull.edit(`${RULE} It retries for us.`);
   await reviewed(repo, `nit: ${RULE.toLowerCase().replace("httpclient", "httpClient")}`, "writer");

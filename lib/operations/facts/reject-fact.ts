@@ -15,20 +15,20 @@ import { writeFacts } from "./write-facts.ts";
 export async function rejectFact(context: Context, actor: Actor, id: string, input: unknown): Promise<void> {
   const access = await openFact(context, actor, id, "delete");
   const { revision } = parseRequest(rejectRequest, input);
-  if ((await saveRejections(context, access, [id], { [id]: revision })) === 0) throw nothingWaits();
+  if ((await saveRejections(context, access, [id], { [id]: revision })).length === 0) throw nothingWaits();
 }
 
-/** Deletes suggestions for good, and drops pending edits. One that no longer waits is passed over. Returns the count. */
+/** Deletes suggestions for good, and drops pending edits. One that no longer waits is passed over. Returns the others. */
 export async function saveRejections(
   context: Context,
   access: Access,
   ids: string[],
   revisions: Record<string, string | undefined> = {},
-): Promise<number> {
+): Promise<string[]> {
   const { repository, actor } = access;
   requirePerson(actor, "reject suggestions");
   requireAdminScope(actor, "reject suggestions");
-  const { erased, count } = await writeFacts(context, repository.id, async (write) => {
+  const { erased, rejected } = await writeFacts(context, repository.id, async (write) => {
     const { tx } = write;
     const where = { ...liveFactsOf(context, repository), id: { in: ids } };
     const waiting = ((await tx.memory.findMany({ where, include: withAuthor })) as Fact[]).filter(isWaiting);
@@ -44,8 +44,8 @@ export async function saveRejections(
     const { rows } = await deleteFactsUnderLock(context, access, write, { id: { in: suggested } });
     const event = { cause: "rejected", by: actor.login, count: suggested.length } as const;
     if (suggested.length > 0) await recordActivity(context, tx, { id: null, repositoryId: repository.id }, event);
-    return { erased: rows, count: waiting.length };
+    return { erased: rows, rejected: waiting.map(({ id }) => id) };
   });
   evict(context, { scope: "repository", id: repository.id }, erased);
-  return count;
+  return rejected;
 }

@@ -1,10 +1,9 @@
-import { z } from "zod";
 import { activityView } from "../../domain/activity.ts";
 import { activityRequest, backfillRequest } from "../../domain/learning-requests.ts";
 import { backfillView, suggestion } from "../../domain/learning-responses.ts";
 import { decisionRequest, pageRequest } from "../../domain/requests.ts";
 import { pageOf } from "../../domain/responses.ts";
-import { approvals } from "../../operations/facts/decide-suggestions.ts";
+import { approvals, rejections } from "../../operations/facts/decide-suggestions.ts";
 import { route } from "./route.ts";
 
 const path = "/repos/{owner}/{repo}";
@@ -22,7 +21,7 @@ export const learningRoutes = [
   }),
   route(`POST ${path}/suggestions/reject`, "rejectSuggestions", "Delete suggestions for good", {
     body: decisionRequest.meta({ id: "DecisionRequest" }),
-    response: z.object({ rejected: z.int() }).meta({ id: "Rejections" }),
+    response: rejections.meta({ id: "Rejections" }),
     handle: (operations, { actor, repository, body }) => operations.rejectSuggestions(actor, repository, body),
   }),
   route(`GET ${path}/activity`, "listActivity", "See what happened to facts, and why", {
