@@ -71,7 +71,7 @@ export { getBackfill, startBackfill } from "./repositories/backfill.ts";
 export { getStatus } from "./repositories/get-status.ts";
 export { dismissJob, listFailedJobs, retryJob } from "./system/failed-jobs.ts";
 export { getApp } from "./system/get-app.ts";
-export { listInstallations } from "./system/list-installations.ts";
+export { getCatchUp, listInstallations } from "./system/list-installations.ts";
 export { startCatchUp } from "./system/request-catch-up.ts";
 export { downloadExport } from "./transfer/download-export.ts";
 export { getExport, listExports } from "./transfer/export.ts";

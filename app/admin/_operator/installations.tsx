@@ -1,5 +1,7 @@
-import { EmptyState, Label, Notice } from "../../_components/notices.tsx";
+import { Suspense } from "react";
+import { EmptyState, ErrorNotice, Label, Notice } from "../../_components/notices.tsx";
 import { Pager } from "../../_components/pager.tsx";
+import { attempt } from "../../_lib/attempt.ts";
 import { formatTime, plural } from "../../_lib/format.ts";
 import { readQuery } from "../../_lib/links.ts";
 import { operations, type ResultOf } from "../../_lib/runtime.ts";
@@ -16,9 +18,8 @@ const whyNotServed = {
   on_enterprise: "An enterprise has no repositories. Install the App on its organizations.",
 };
 
-export async function installations({ actor, path, searchParams }: Visit) {
-  const query = await readQuery(searchParams, "cursor");
-  const { items, nextCursor, catchUp } = await operations().listInstallations(actor, query);
+export async function installations(visit: Visit) {
+  const catchUp = await operations().getCatchUp(visit.actor);
   return (
     <>
       <Section
@@ -40,19 +41,34 @@ export async function installations({ actor, path, searchParams }: Visit) {
         <CatchUpButton running={catchUp.running} />
       </Section>
       <Section title="Installations" description="Where the App is installed, as GitHub says now.">
-        {items.length === 0 ? (
-          <EmptyState title="The App is installed nowhere" level={3}>
-            <p className="text-muted">Install it on an organization, from the App's page on GitHub.</p>
-          </EmptyState>
-        ) : (
-          <ul className="box divide-y">
-            {items.map((item) => (
-              <Installation key={item.id} {...item} />
-            ))}
-          </ul>
-        )}
-        <Pager label="Pages of installations" path={path} query={query} nextCursor={nextCursor} />
+        <Suspense fallback={<p className="text-muted">Asking GitHub…</p>}>
+          <InstallationList {...visit} />
+        </Suspense>
       </Section>
+    </>
+  );
+}
+
+/** It is streamed, so that a slow or failing GitHub holds up nothing else on the page. */
+async function InstallationList({ actor, path, searchParams }: Visit) {
+  const query = await readQuery(searchParams, "cursor");
+  const { value, problem } = await attempt(operations().listInstallations(actor, query));
+  if (problem) return <ErrorNotice message={`The installations could not be listed. ${problem.message}`} />;
+  const { items, nextCursor } = value;
+  return (
+    <>
+      {items.length === 0 ? (
+        <EmptyState title="The App is installed nowhere" level={3}>
+          <p className="text-muted">Install it on an organization, from the App's page on GitHub.</p>
+        </EmptyState>
+      ) : (
+        <ul className="box divide-y">
+          {items.map((item) => (
+            <Installation key={item.id} {...item} />
+          ))}
+        </ul>
+      )}
+      <Pager label="Pages of installations" path={path} query={query} nextCursor={nextCursor} />
     </>
   );
 }

@@ -1,3 +1,4 @@
+import { AutoRefresh } from "../../_components/auto-refresh.tsx";
 import { EmptyState, Label } from "../../_components/notices.tsx";
 import { Pager } from "../../_components/pager.tsx";
 import { formatTime, plural } from "../../_lib/format.ts";
@@ -11,6 +12,8 @@ type FailedJob = ResultOf<"listFailedJobs">["items"][number];
 
 const DESCRIPTION =
   "A job shows here from its third failure, and is given up after about half a day. Retrying a webhook that was given up asks GitHub to deliver it again, which works for three days.";
+
+const REFRESH_MS = 3000;
 
 const kindNames: Record<string, string> = {
   webhook: "Receiving a webhook",
@@ -32,9 +35,10 @@ export async function jobs({ actor, path, searchParams }: Visit) {
   const { items, nextCursor } = await operations().listFailedJobs(actor, query);
   return (
     <Section title="Failing jobs" description={DESCRIPTION}>
+      {items.some(({ givenUp, retriedAt }) => !givenUp || retriedAt) && <AutoRefresh everyMs={REFRESH_MS} />}
       {items.length === 0 ? (
         <div className="box">
-          <EmptyState title={query.cursor ? "No more failing jobs" : "No job keeps failing"} level={3}>
+          <EmptyState title="No job keeps failing" level={3}>
             <p className="text-muted">There is nothing to do here.</p>
           </EmptyState>
         </div>

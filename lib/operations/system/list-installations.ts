@@ -29,8 +29,7 @@ export async function listInstallations(context: Context, actor: Actor, input: u
     where: { installationId: { in: installations.map(({ id }) => id) } },
     select: { installationId: true, _count: { select: { repositories: { where: { slug: { not: null } } } } } },
   });
-  const { progress, reconciledAt, deliveriesSeenUntil } = await readCatchUp(db);
-  await settleArrivals(db);
+  const { progress } = await readCatchUp(db);
   return {
     items: await Promise.all(
       installations.map(async (installation) => {
@@ -48,12 +47,21 @@ export async function listInstallations(context: Context, actor: Actor, input: u
       }),
     ),
     nextCursor: isLast ? null : writeCursor(context, LIST, [page + 1, size]),
-    catchUp: {
-      running: await isReconciling(db),
-      startedAt: reconciledAt,
-      deliveriesSeenUntil,
-      missedDeliveries: await db.failedJob.count({ where: { name: MISSED, givenUp: false } }),
-    },
+    catchUp: await getCatchUp(context, actor),
+  };
+}
+
+/** Needs nothing of GitHub, so that an operator can see it during an outage. */
+export async function getCatchUp(context: Context, actor: Actor) {
+  requireOperator(context, actor);
+  const { db } = context;
+  const { reconciledAt, deliveriesSeenUntil } = await readCatchUp(db);
+  await settleArrivals(db);
+  return {
+    running: await isReconciling(db),
+    startedAt: reconciledAt,
+    deliveriesSeenUntil,
+    missedDeliveries: await db.failedJob.count({ where: { name: MISSED, givenUp: false } }),
   };
 }
 

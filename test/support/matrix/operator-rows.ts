@@ -38,6 +38,7 @@ export const operatorRows = [
   row("removeModel", "DELETE", "model"),
   row("getApp", "GET", "app"),
   row("listInstallations", "GET", "installations", () => ({})),
+  { ...row("getCatchUp", "GET", ""), route: undefined },
   row("startCatchUp", "POST", "catch-up"),
   row("listFailedJobs", "GET", "jobs", () => ({})),
   row("retryJob", "POST", "jobs/:id/retry", failedJob),
