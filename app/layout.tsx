@@ -2,6 +2,7 @@ import { BookmarkFilledIcon } from "@primer/octicons-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Link } from "@/app/_components/link.tsx";
+import { Main } from "./_components/main.tsx";
 import { PageViewerHeader } from "./_components/page-viewer-header.tsx";
 import { SignOutButton } from "./_components/session-buttons.tsx";
 import { currentViewer } from "./_lib/viewer.ts";
@@ -18,6 +19,9 @@ export default async function Layout({ children }: { children: ReactNode }) {
     <html lang="en" data-color-mode="auto" data-light-theme="light" data-dark-theme="dark">
       <body className="bg-canvas font-sans text-fg text-sm leading-normal">
         <PageViewerHeader viewerId={`${viewer?.actor.userId ?? "none"}`} />
+        <a href="#content" className="button not-focus:-translate-y-20 fixed top-2 left-2 z-20">
+          Skip to content
+        </a>
         <header className="flex flex-wrap items-center gap-x-4 gap-y-2 border-b bg-inset px-4 py-3">
           <Link href="/" className="mr-auto flex items-center gap-2 font-semibold text-base">
             <BookmarkFilledIcon size={24} />
@@ -33,7 +37,7 @@ export default async function Layout({ children }: { children: ReactNode }) {
             </nav>
           )}
         </header>
-        <main className="mx-auto flex max-w-6xl flex-col gap-4 px-4 py-6">{children}</main>
+        <Main>{children}</Main>
       </body>
     </html>
   );

@@ -17,10 +17,11 @@ type ConfirmedButtonProps = Confirmation & { disabled?: boolean; children: React
 /** A button for what cannot be undone: it asks first. */
 export function ConfirmedButton({ disabled, children, ...confirmation }: ConfirmedButtonProps) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const ask = () => dialog.current?.showModal();
+  const ask = () => disabled || dialog.current?.showModal();
   return (
     <>
-      <button type="button" className="button button-danger" disabled={disabled} onClick={ask}>
+      {/* Not `disabled`, or the dialog could not give the focus back as it closes. */}
+      <button type="button" className="button button-danger" aria-disabled={disabled} onClick={ask}>
         {children}
       </button>
       <ConfirmDialog ref={dialog} {...confirmation} />

@@ -1,12 +1,13 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { deleteSelectedFactsAction, deleteSelectedPreferencesAction } from "../_lib/actions.ts";
 import { capitalize, plural } from "../_lib/format.ts";
 import { WaitingExports } from "../_shared-settings/waiting-exports.tsx";
 import { ConfirmedButton } from "./confirmed-button.tsx";
 import { ErrorNotice, Notice } from "./notices.tsx";
 import { useAction } from "./use-action.ts";
+import { useOutcome } from "./use-outcome.ts";
 import { useSelection } from "./use-selection.ts";
 
 interface MemoryListProps {
@@ -19,9 +20,9 @@ interface MemoryListProps {
 
 /** The rows, with the check boxes for deleting several at once. */
 export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
-  const [deleted, setDeleted] = useState<number>();
   const { run, pending, error, refresh } = useAction();
   const noun = of.type === "user" ? "preference" : "fact";
+  const [outcome, tell] = useOutcome(noun);
   const ids = rows.map(({ id }) => id);
   const { selected, select, toggle } = useSelection(ids);
 
@@ -32,7 +33,8 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
           ? deleteSelectedPreferencesAction({ ids: selected })
           : deleteSelectedFactsAction(of.name, { ids: selected }),
       (result) => {
-        setDeleted(result.deleted);
+        const missing = selected.length - result.deleted;
+        tell(`Deleted ${plural(result.deleted, noun)}.${missing > 0 ? ` ${missing} had been deleted already.` : ""}`);
         select([]);
         refresh();
       },
@@ -41,9 +43,9 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
   return (
     <>
       <ErrorNotice message={error} />
-      {deleted !== undefined && (
+      {outcome && (
         <Notice tone="success" role="status">
-          Deleted {plural(deleted, noun)}.
+          {outcome}
         </Notice>
       )}
       <section aria-label={`${capitalize(noun)}s listed`} className="box">

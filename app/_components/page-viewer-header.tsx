@@ -2,12 +2,14 @@
 
 import { useLayoutEffect, useState } from "react";
 import { PAGE_VIEWER_HEADER } from "../_lib/page-viewer.ts";
+import { openDrafts } from "./draft-store.ts";
 
-/** Adds the header that `requirePageViewer` checks. It wraps `fetch`, since a server action takes no headers. */
+/** Adds the header that `requirePageViewer` checks, by wrapping `fetch`, and opens the same person's drafts. */
 export function PageViewerHeader({ viewerId }: { viewerId: string }) {
   // A refresh renders the layout for whoever is signed in by then, while the forms keep the first person's input.
   const [loadedFor] = useState(viewerId);
   useLayoutEffect(() => {
+    if (loadedFor !== "none") openDrafts(loadedFor);
     const original = window.fetch;
     window.fetch = (input, init) => {
       const headers = new Headers(init?.headers ?? (input instanceof Request ? input.headers : undefined));

@@ -1,3 +1,4 @@
+import { trailBefore, trailTo } from "@/lib/domain/cursor-trail.ts";
 import { type Query, withQuery } from "../_lib/links.ts";
 import { Link } from "./link.tsx";
 
@@ -13,18 +14,25 @@ interface PagerProps {
 
 export function Pager({ label, path, query, nextCursor, section, newestFirst }: PagerProps) {
   const parameter = section ?? "cursor";
-  if (!query[parameter] && !nextCursor) return null;
+  const trail = query[parameter];
+  if (!trail && !nextCursor) return null;
+  const previous = trail ? trailBefore(trail) : null;
   const hrefOf = (cursor?: string) =>
     withQuery(path, { ...query, [parameter]: cursor }) + (section ? `#${section}` : "");
   return (
-    <nav aria-label={label} className="flex justify-center gap-2">
-      {query[parameter] && (
+    <nav aria-label={label} className="flex flex-wrap justify-center gap-2">
+      {trail && (
         <Link className="button" href={hrefOf()}>
           {newestFirst ? "Newest" : "First page"}
         </Link>
       )}
+      {previous !== null && (
+        <Link className="button" href={hrefOf(previous)}>
+          {newestFirst ? "Newer" : "Previous page"}
+        </Link>
+      )}
       {nextCursor && (
-        <Link className="button" href={hrefOf(nextCursor)}>
+        <Link className="button" href={hrefOf(trailTo(nextCursor, trail))}>
           {newestFirst ? "Older" : "Next page"}
         </Link>
       )}

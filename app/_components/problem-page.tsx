@@ -1,6 +1,7 @@
 import type { Problem } from "../_lib/attempt.ts";
 import { Link } from "./link.tsx";
 import { EmptyState } from "./notices.tsx";
+import { SavedNotice } from "./saved-notice.tsx";
 
 const titles: Partial<Record<Problem["code"], string>> = {
   forbidden: "You need more access for this page",
@@ -12,11 +13,14 @@ const titles: Partial<Record<Problem["code"], string>> = {
 export function ProblemPage({ problem, plainPath }: { problem: Problem; plainPath: string }) {
   const [href, label] = problem.code === "forbidden" ? ["/", "Your repositories"] : [plainPath, "Start over"];
   return (
-    <EmptyState level={1} title={titles[problem.code] ?? "This page cannot be shown"}>
-      <p className="text-muted">{problem.message}</p>
-      <Link href={href} className="button">
-        {label}
-      </Link>
-    </EmptyState>
+    <>
+      <SavedNotice />
+      <EmptyState level={1} title={titles[problem.code] ?? "This page cannot be shown"}>
+        <p className="text-muted">{problem.message}</p>
+        <Link href={href} className="button">
+          {label}
+        </Link>
+      </EmptyState>
+    </>
   );
 }

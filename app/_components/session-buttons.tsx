@@ -3,6 +3,7 @@
 import { MarkGithubIcon } from "@primer/octicons-react";
 import { signIn, signOut } from "next-auth/react";
 import { useState } from "react";
+import { eraseDrafts } from "./draft-store.ts";
 import { usePublicAddress } from "./use-public-address.ts";
 
 export function SignInButton({ callbackUrl, publicUrl }: { callbackUrl: string; publicUrl: string }) {
@@ -19,7 +20,7 @@ export function SignInButton({ callbackUrl, publicUrl }: { callbackUrl: string; 
 
 export function SignOutButton() {
   const [hasFailed, setFailed] = useState(false);
-  const leave = () => signOut({ callbackUrl: "/sign-in" }).catch(() => setFailed(true));
+  const leave = () => signOut({ callbackUrl: "/sign-in" }).then(eraseDrafts, () => setFailed(true));
   return (
     <>
       {hasFailed && (

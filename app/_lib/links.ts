@@ -23,6 +23,12 @@ export function withQuery(path: string, query: Query = {}): string {
   return search ? `${path}?${search}` : path;
 }
 
+export const SESSION_ENDED = "Your sign-in has ended, so nothing was changed.";
+
+export function signInPath(returnTo: string, error?: string): string {
+  return withQuery("/sign-in", { callbackUrl: returnTo, error });
+}
+
 export function repositoryPath({ owner, name }: RepositoryName): string {
   return `/repos/${encodeURIComponent(owner)}/${encodeURIComponent(name)}`;
 }

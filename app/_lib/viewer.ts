@@ -3,6 +3,7 @@ import { redirect } from "next/navigation";
 import { cache } from "react";
 import { IbidError } from "@/lib/base/errors.ts";
 import type { PersonActor } from "@/lib/domain/access.ts";
+import { signInPath } from "./links.ts";
 import { PAGE_VIEWER_HEADER } from "./page-viewer.ts";
 import { runtime } from "./runtime.ts";
 import { readSessionCookie } from "./session-cookie.ts";
@@ -22,7 +23,7 @@ export const currentViewer = cache(async (): Promise<Viewer | null> => {
 /** Sends a visitor to sign in, and from there back to `returnTo`. */
 export async function requireViewer(returnTo: string): Promise<Viewer> {
   if (runtime().missing.length > 0) redirect("/setup");
-  return (await currentViewer()) ?? redirect(`/sign-in?${new URLSearchParams({ callbackUrl: returnTo })}`);
+  return (await currentViewer()) ?? redirect(signInPath(returnTo));
 }
 
 /** Tabs share a cookie, so a sign-in in one would otherwise make the forms of another act as the new person. */

@@ -53,7 +53,7 @@ export function PolicyForm<Settings extends Revised>(props: PolicyFormProps<Sett
   }
 
   return (
-    <ActionForm className="flex flex-col gap-4 **:scroll-mb-36" onSubmit={submit}>
+    <ActionForm draft={false} className="flex flex-col gap-4 **:scroll-mb-36" onSubmit={submit}>
       <div className="box divide-y">{children}</div>
       <div
         className={`box flex flex-col gap-3 bg-subtle px-4 py-3 ${isChanged || isSaved || conflict ? "sticky bottom-2 max-h-[50dvh] overflow-y-auto shadow-lg" : ""}`}
@@ -65,7 +65,7 @@ export function PolicyForm<Settings extends Revised>(props: PolicyFormProps<Sett
             {status()}
           </p>
           {/* Not `disabled`, which would drop the keyboard's focus once either has been pressed. */}
-          <div className="flex gap-2 *:aria-disabled:cursor-not-allowed *:aria-disabled:opacity-50">
+          <div className="flex gap-2">
             <button
               type="submit"
               className="button button-primary"

@@ -1,5 +1,7 @@
 import { useRouter } from "next/navigation";
-import { startTransition, useState } from "react";
+import { startTransition, useEffect, useEffectEvent, useRef, useState } from "react";
+import { readDraft, writeDraft } from "../_components/draft-store.ts";
+import { draftKey } from "../_components/use-typed-text.ts";
 import { changesBetween, patchOf, rebaseEdits, type SettingChange } from "./draft-changes.ts";
 
 export type Revised = { revision: string };
@@ -15,13 +17,40 @@ interface State<Settings> {
   conflict: SettingChange[] | null;
 }
 
-/** The unsaved edits of a settings form. `loaded` must keep its identity until the server renders the page again. */
-export function useDraft<Settings extends Revised>(loaded: Settings) {
+/**
+ * The unsaved edits of a settings form, which are also kept in the browser, as `withoutSecrets` gives them.
+ * `loaded` must keep its identity until the server renders the page again.
+ */
+export function useDraft<Settings extends Revised>(
+  loaded: Settings,
+  withoutSecrets = (edits: Partial<Settings>) => edits,
+) {
   const router = useRouter();
   const [state, setState] = useState<State<Settings>>({ loaded, base: loaded, edits: {}, conflict: null });
   if (state.loaded !== loaded) setState(afterRefresh(state, loaded));
   const { base, edits, conflict } = state;
   const changes = patchOf(base, edits);
+
+  const key = useRef("");
+  const restore = useEffectEvent(() => {
+    key.current = draftKey(Object.keys(loaded).join());
+    const kept = readDraft<Pick<State<Settings>, "base" | "edits">>(key.current);
+    if (!kept) return;
+    // A save may have gone through without its answer.
+    if (Object.keys(patchOf(loaded, kept.edits)).length === 0) writeDraft(key.current, undefined);
+    else setState(afterRefresh({ ...kept, loaded, conflict: null }, loaded));
+  });
+  useEffect(() => restore(), []);
+
+  const toKeep = JSON.stringify(patchOf(base, withoutSecrets(changes)));
+  const kept = useRef(toKeep);
+  useEffect(() => {
+    // A tab that has edited nothing must not erase the draft of another.
+    if (toKeep === "{}" && kept.current === toKeep) return;
+    kept.current = toKeep;
+    const unsaved = JSON.parse(toKeep);
+    writeDraft(key.current, toKeep === "{}" ? undefined : { base, edits: unsaved }, unsaved);
+  }, [toKeep, base]);
 
   // One transition, so that the fields and the effective values update together.
   const refreshWith = (change: (current: State<Settings>) => Partial<State<Settings>>) =>
@@ -42,8 +71,11 @@ export function useDraft<Settings extends Revised>(loaded: Settings) {
     },
     discard: () => setState((current) => ({ ...current, edits: {}, conflict: null })),
     /** After a save: shows what was saved, and drops the edits unless more have been made since this render. */
-    accept: (saved: Settings) =>
-      refreshWith((current) => ({ base: saved, edits: current.edits === edits ? {} : current.edits, conflict: null })),
+    accept(saved: Settings) {
+      // At once, since a page that fails to load again takes this form with it.
+      writeDraft(key.current, undefined);
+      refreshWith((current) => ({ base: saved, edits: current.edits === edits ? {} : current.edits, conflict: null }));
+    },
     /** After a `conflict`: loads the newer settings, onto which the edits are then merged. */
     reload: () => refreshWith(() => ({ conflict: [] })),
   };

@@ -6,6 +6,7 @@ import type { TokenHolder, TokenView } from "@/lib/operations/admin/tokens.ts";
 import { ActionForm } from "../_components/action-form.tsx";
 import { ConfirmedButton } from "../_components/confirmed-button.tsx";
 import { Input, Select } from "../_components/field.tsx";
+import { recordAction } from "../_components/last-action.ts";
 import { ErrorNotice, Label, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
 import { createTokenAction, revokeTokenAction } from "../_lib/actions.ts";
@@ -30,12 +31,27 @@ const scopeChoices: Choice<TokenScope>[] = [
   },
 ];
 
+type Created = { id: string; token: string };
+
+const COPY_NOW = "Copy your token now. It is not shown again.";
+
 export function Tokens({ holder, tokens }: TokensProps) {
+  const [created, setCreated] = useState<Created & { wasListed?: boolean }>();
+  const isListed = tokens.some(({ id }) => id === created?.id);
+  // It may be revoked in another tab, or belong on another page of the list.
+  if (created && isListed !== Boolean(created.wasListed))
+    setCreated(isListed ? { ...created, wasListed: true } : undefined);
   return (
     <div className="flex flex-col gap-3">
       <TokenList holder={holder} tokens={tokens} />
       <h3 className="mt-2 font-semibold text-base">New token</h3>
-      <NewTokenForm holder={holder} />
+      {created && (
+        <Notice tone="success" role="status">
+          {COPY_NOW}
+          <code className="mt-1 block select-all font-semibold">{created.token}</code>
+        </Notice>
+      )}
+      <NewTokenForm holder={holder} onCreated={setCreated} />
     </div>
   );
 }
@@ -74,9 +90,8 @@ function TokenList({ holder, tokens }: TokensProps) {
   );
 }
 
-function NewTokenForm({ holder }: { holder: TokenHolder }) {
+function NewTokenForm({ holder, onCreated }: { holder: TokenHolder; onCreated(created: Created): void }) {
   const { run, pending, error, refresh } = useAction();
-  const [created, setCreated] = useState<string>();
   const [scope, setScope] = useState<TokenScope>("memory");
   function create(fields: FormData, form: HTMLFormElement) {
     const request = {
@@ -88,8 +103,10 @@ function NewTokenForm({ holder }: { holder: TokenHolder }) {
     };
     run(
       () => createTokenAction(holder, request),
-      ({ token }) => {
-        setCreated(token);
+      ({ id, token }) => {
+        onCreated({ id, token });
+        // If the page then fails to load, this is the only place that still shows it.
+        recordAction(true, { name: "token", text: `${COPY_NOW} ${token}` });
         form.reset();
         setScope("memory");
         refresh();
@@ -98,12 +115,6 @@ function NewTokenForm({ holder }: { holder: TokenHolder }) {
   }
   return (
     <ActionForm className="flex max-w-lg flex-col gap-4" onSubmit={create}>
-      {created && (
-        <Notice tone="success" role="status">
-          Copy your token now. It is not shown again.
-          <code className="mt-1 block select-all font-semibold">{created}</code>
-        </Notice>
-      )}
       <Input label="Name" hint="What will use it." name="name" required />
       {holder.type === "user" && (
         <fieldset className="min-w-0">

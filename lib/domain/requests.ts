@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { verdicts } from "./citation.ts";
+import { CURSOR_CHARACTERS } from "./cursor-trail.ts";
 import {
   answerState,
   bytes,
@@ -159,7 +160,7 @@ export const voteRequest = z.object({
 
 export const pageRequest = z.object({
   limit: count(limits.pageSize).default(30),
-  cursor: z.string().max(500).optional(),
+  cursor: z.string().max(CURSOR_CHARACTERS).optional(),
 });
 
 export const listRequest = pageRequest.extend({

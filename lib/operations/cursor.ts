@@ -1,4 +1,5 @@
 import { IbidError } from "../base/errors.ts";
+import { CURSOR_SEPARATOR } from "../domain/cursor-trail.ts";
 import type { Context } from "./context.ts";
 
 /** Cursors are encrypted, since a position in a list by usefulness would reveal the votes. */
@@ -8,8 +9,9 @@ export function writeCursor(context: Context, list: string, position: unknown): 
 
 export function readCursor<Position>(context: Context, list: string, cursor: string | undefined): Position | undefined {
   if (!cursor) return undefined;
+  const [own = ""] = cursor.split(CURSOR_SEPARATOR);
   try {
-    const [writtenFor, position] = JSON.parse(context.keyring.open(Buffer.from(cursor, "base64url")));
+    const [writtenFor, position] = JSON.parse(context.keyring.open(Buffer.from(own, "base64url")));
     if (writtenFor === list) return position;
   } catch {
     // Refused below, like a cursor of another list.

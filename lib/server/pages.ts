@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import type { Log } from "../base/log.ts";
 import { packagePath } from "../base/package-path.ts";
-import { RUNTIME_KEY, type Runtime } from "../base/runtime.ts";
+import { ADDRESS_HEADER, RUNTIME_KEY, type Runtime } from "../base/runtime.ts";
 import type { Operations } from "../operations/index.ts";
 import type { Setup } from "../operations/system/setup.ts";
 import { consoleInto } from "./observe/console.ts";
@@ -57,6 +57,7 @@ export async function startPages(runtime: Runtime<Operations, Setup>, ownUrl: st
       // Next takes the nonce for its scripts from the request's header.
       request.headers["content-security-policy"] = policy;
       response.setHeader("content-security-policy", policy);
+      request.headers[ADDRESS_HEADER] = request.url;
       // Next leaves a refused upload unread, and its sender would wait until the connection times out.
       response.once("finish", () => {
         if (!request.complete) setTimeout(() => request.complete || request.destroy(), UNREAD_BODY_MS).unref();

@@ -26,10 +26,19 @@ function fieldsOf({ choice, revision }: Pick<Status, "choice" | "revision">) {
   return { connection, chosenModel: choice?.model ?? "", revision };
 }
 
+function withoutKey({ connection, ...edits }: Partial<ReturnType<typeof fieldsOf>>) {
+  // The server refuses a URL with a user or a query, since either may be a credential.
+  if (!connection || /[@?#]/.test(connection.baseUrl)) return edits;
+  return { ...edits, connection: { ...connection, apiKey: "" } };
+}
+
 export function ModelForm({ status }: { status: Status }) {
   const saved = status.choice;
   const { run, pending, error } = useAction();
-  const draft = useDraft(useMemo(() => fieldsOf(status), [status]));
+  const draft = useDraft(
+    useMemo(() => fieldsOf(status), [status]),
+    withoutKey,
+  );
   const { connection, chosenModel: model, revision } = draft.values;
   const [listed, setListed] = useState<string[]>([]);
   const models = model && !listed.includes(model) ? [model, ...listed] : listed;
@@ -41,9 +50,21 @@ export function ModelForm({ status }: { status: Status }) {
     // Another provider has other models.
     if (next.provider !== provider || next.baseUrl !== baseUrl) {
       setListed([]);
-      draft.set("chosenModel")("");
+      const isSaved = next.provider === saved?.provider && next.baseUrl === saved.baseUrl;
+      draft.set("chosenModel")(isSaved ? saved.model : "");
     }
     draft.set("connection")(next);
+    setOutcome("");
+  }
+
+  function pick(name: string) {
+    draft.set("chosenModel")(name);
+    setOutcome("");
+  }
+
+  function discard() {
+    draft.discard();
+    setListed([]);
     setOutcome("");
   }
 
@@ -84,11 +105,11 @@ export function ModelForm({ status }: { status: Status }) {
 
   return (
     <>
-      <ActionForm className="box flex flex-col gap-4 p-4" onSubmit={model ? save : list}>
+      <ActionForm draft={false} className="box flex flex-col gap-4 p-4" onSubmit={model ? save : list}>
         <ConnectionFields connection={connection} keyIsSavedFor={saved?.hasKey ? saved : undefined} onChange={change} />
         <div className="flex flex-wrap items-end gap-2">
           <div className="min-w-0 grow basis-48">
-            <Select label="Model" value={model} onChange={(event) => draft.set("chosenModel")(event.target.value)}>
+            <Select label="Model" value={model} onChange={(event) => pick(event.target.value)}>
               <option value="">{models.length > 0 ? "Pick a model" : "List the models first"}</option>
               {models.map((id) => (
                 <option key={id} value={id}>
@@ -106,7 +127,7 @@ export function ModelForm({ status }: { status: Status }) {
           hint="Or type one that is not listed, such as an Azure OpenAI deployment. Saving tests it with one request."
           value={model}
           spellCheck={false}
-          onChange={(event) => draft.set("chosenModel")(event.target.value.trim())}
+          onChange={(event) => pick(event.target.value.trim())}
         />
         <ConflictNotice changes={draft.conflict} />
         <ErrorNotice message={pending ? undefined : error} />
@@ -114,8 +135,16 @@ export function ModelForm({ status }: { status: Status }) {
           <button type="submit" className="button button-primary" disabled={!model}>
             Save
           </button>
+          <button
+            type="button"
+            className="button"
+            aria-disabled={!draft.isChanged && !draft.conflict}
+            onClick={discard}
+          >
+            Discard
+          </button>
           <p role="status" className="text-muted">
-            {pending ? "Working…" : outcome}
+            {pending ? "Working…" : outcome || (draft.isChanged && "Not saved yet.")}
           </p>
         </div>
       </ActionForm>

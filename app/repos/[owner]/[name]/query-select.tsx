@@ -30,7 +30,8 @@ export function QuerySelect({ label, name, query, options }: QuerySelectProps) {
       onChange={({ target: { value } }) =>
         startTransition(() => {
           show(value);
-          router.push(withQuery(pathname, { ...query, cursor: undefined, [name]: value }));
+          // Scrolling would also take the focus, and the next arrow key with it.
+          router.push(withQuery(pathname, { ...query, cursor: undefined, [name]: value }), { scroll: false });
         })
       }
     >

@@ -1,6 +1,7 @@
-import { type KeyboardEvent, useLayoutEffect, useRef, useState } from "react";
+import { useState } from "react";
 import { ActionForm } from "@/app/_components/action-form.tsx";
 import { Input, TextArea } from "@/app/_components/field.tsx";
+import { useRowEditor } from "../use-row-editor.ts";
 
 export interface Answer {
   answer: "holds" | "wrong";
@@ -9,6 +10,7 @@ export interface Answer {
 }
 
 interface AnswerFormProps {
+  id: string;
   text: string;
   pending: boolean;
   onAnswer(answer: Answer): void;
@@ -16,14 +18,10 @@ interface AnswerFormProps {
 }
 
 /** New words say that the old ones are wrong. A new citation alone says that they hold. */
-export function AnswerForm({ text, pending, onAnswer, onClose }: AnswerFormProps) {
+export function AnswerForm({ id, text, pending, onAnswer, onClose }: AnswerFormProps) {
   const [fact, setFact] = useState(text);
   const [place, setPlace] = useState("");
-  const field = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => {
-    field.current?.focus();
-    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
-  }, []);
+  const { field, onKeyDown } = useRowEditor(onClose);
 
   const isCorrected = fact.trim() !== text.trim();
   const citations = place.trim() || undefined;
@@ -33,18 +31,12 @@ export function AnswerForm({ text, pending, onAnswer, onClose }: AnswerFormProps
     else onClose();
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === "Escape") onClose();
-    if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
-    event.preventDefault();
-    save();
-  }
-
   return (
-    <ActionForm onSubmit={save} className="flex flex-col gap-2">
+    <ActionForm draft={id} onSubmit={save} className="flex flex-col gap-2">
       <TextArea
         ref={field}
         label="Wording"
+        name="fact"
         rows={2}
         value={fact}
         onChange={(event) => setFact(event.target.value)}
@@ -52,6 +44,7 @@ export function AnswerForm({ text, pending, onAnswer, onClose }: AnswerFormProps
       />
       <Input
         label="Where the code is now"
+        name="citations"
         hint="If it moved or is gone, as in src/http.ts:6-9."
         className="font-mono"
         value={place}

@@ -1,11 +1,12 @@
 "use client";
 
-import { type ReactNode, useLayoutEffect, useState } from "react";
-import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
-import { useAction } from "@/app/_components/use-action.ts";
+import { type ReactNode, useState } from "react";
+import { ErrorNotice } from "@/app/_components/notices.tsx";
+import { useOutcome } from "@/app/_components/use-outcome.ts";
 import { answerRecheckAction } from "@/app/_lib/actions.ts";
-import { QueueRow, Shortcuts } from "../queue-parts.tsx";
-import { focusRow, useQueueKeys } from "../use-queue-keys.ts";
+import { QueueOutcome, QueueRow, Shortcuts } from "../queue-parts.tsx";
+import { useQueueKeys } from "../use-queue-keys.ts";
+import { useQueueRows } from "../use-queue-rows.ts";
 import { type Answer, AnswerForm } from "./answer-form.tsx";
 
 interface RecheckQueueProps {
@@ -18,43 +19,38 @@ interface RecheckQueueProps {
 const shortcuts = { "J K": "move", H: "holds", W: "wrong", E: "correct or cite" };
 
 export function RecheckQueue({ commit, rows: listed, blank }: RecheckQueueProps) {
-  const { run, pending, error, refresh } = useAction();
-  const [answered, setAnswered] = useState<{ ids: string[]; next?: string; outcome?: string }>({ ids: [] });
-  const [asked, setAsked] = useState<string>();
-  const [editing, setEditing] = useState<string>();
-  const rows = listed.filter(({ id }) => !answered.ids.includes(id));
+  const [answered, setAnswered] = useState<string[]>([]);
+  const [outcome, tell] = useOutcome("rechecks");
+  const queue = useQueueRows(listed.filter(({ id }) => !answered.includes(id)));
+  const { rows } = queue;
   const ids = rows.map(({ id }) => id);
-  // In the same paint as the answered row leaves, or a quick next key would find no row in focus.
-  useLayoutEffect(() => focusRow(answered.next), [answered]);
 
-  function answer(id: string, request: Answer): void {
-    if (pending) return;
-    setAsked(id);
-    run(
+  function send(id: string, request: Answer): void {
+    queue.act(
+      [id],
       () => answerRecheckAction(id, { ...request, ref: commit }),
       ({ fact, verification, pendingEdit }) => {
-        const outcome = `“${fact}” is ${verification} for this code.${pendingEdit ? " Your change waits for approval." : ""}`;
-        const next = ids[ids.indexOf(id) + 1] ?? ids[ids.indexOf(id) - 1];
-        setAnswered((earlier) => ({ ids: [...earlier.ids, id], next, outcome }));
-        refresh();
+        tell(`“${fact}” is ${verification} for this code.${pendingEdit ? " Your change waits for approval." : ""}`);
+        setAnswered((earlier) => [...earlier, id]);
+        queue.close(id, { focus: false });
       },
     );
+  }
+  function answer(id: string, request: Answer): void {
+    if (queue.isOpen(id)) queue.setError(id, "Save or cancel your correction first.");
+    else send(id, request);
   }
   useQueueKeys(ids, {
     h: (id) => answer(id, { answer: "holds" }),
     w: (id) => answer(id, { answer: "wrong" }),
-    e: setEditing,
+    e: queue.open,
   });
 
   return (
     <>
-      {answered.outcome && !error && (
-        <Notice tone="success" role="status">
-          <span className="wrap-anywhere">{answered.outcome}</span>
-        </Notice>
-      )}
+      <QueueOutcome text={outcome} />
       <section aria-label="Re-check queue" className="box">
-        {rows.length === 0 && blank}
+        {rows.length === 0 && (listed.length === 0 ? blank : <p className="px-4 py-3 text-muted">Loading…</p>)}
         {rows.length > 0 && (
           <div className="box-header min-h-12 gap-x-3">
             <span className="mr-auto font-semibold">Most useful first</span>
@@ -71,7 +67,7 @@ export function RecheckQueue({ commit, rows: listed, blank }: RecheckQueueProps)
                     <button
                       type="button"
                       className="button button-primary"
-                      disabled={pending}
+                      aria-disabled={queue.isBusy(id)}
                       onClick={() => answer(id, { answer: "holds" })}
                     >
                       Holds
@@ -79,26 +75,24 @@ export function RecheckQueue({ commit, rows: listed, blank }: RecheckQueueProps)
                     <button
                       type="button"
                       className="button button-danger"
-                      disabled={pending}
+                      aria-disabled={queue.isBusy(id)}
                       onClick={() => answer(id, { answer: "wrong" })}
                     >
                       Wrong
                     </button>
-                    <button type="button" className="button" onClick={() => setEditing(id)}>
+                    <button type="button" className="button" onClick={() => queue.open(id)}>
                       Correct or cite
                     </button>
                   </div>
                 </div>
-                {asked === id && !pending && <ErrorNotice message={error} />}
-                {editing === id && (
+                <ErrorNotice message={queue.errors[id]} />
+                {queue.isOpen(id) && (
                   <AnswerForm
+                    id={id}
                     text={text}
-                    pending={pending}
-                    onAnswer={(request) => answer(id, request)}
-                    onClose={() => {
-                      setEditing(undefined);
-                      focusRow(id);
-                    }}
+                    pending={queue.isBusy(id)}
+                    onAnswer={(request) => send(id, request)}
+                    onClose={() => queue.close(id)}
                   />
                 )}
                 {evidence}

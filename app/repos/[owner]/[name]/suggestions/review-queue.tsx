@@ -1,12 +1,12 @@
 "use client";
 
-import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { ConfirmDialog } from "@/app/_components/confirmed-button.tsx";
-import { ErrorNotice, Notice } from "@/app/_components/notices.tsx";
+import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useSelection } from "@/app/_components/use-selection.ts";
 import { plural } from "@/app/_lib/format.ts";
-import { QueueRow, Shortcuts } from "../queue-parts.tsx";
-import { focusRow, useQueueKeys } from "../use-queue-keys.ts";
+import { QueueOutcome, QueueRow, Shortcuts } from "../queue-parts.tsx";
+import { useQueueKeys } from "../use-queue-keys.ts";
 import { useDecisions } from "./use-decisions.ts";
 import { WordingForm } from "./wording-form.tsx";
 
@@ -19,46 +19,43 @@ interface ReviewQueueProps {
 const shortcuts = { "J K": "move", X: "select", A: "approve", E: "edit", R: "reject" };
 
 export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProps) {
-  const [decided, setDecided] = useState<{ keys: string[]; next?: string }>({ keys: [] });
-  const [editing, setEditing] = useState<string>();
   const [rejecting, setRejecting] = useState<string[]>([]);
   const dialog = useRef<HTMLDialogElement>(null);
-  // By revision, since a decided fact returns to the queue with its next edit.
-  const keyOf = ({ id, revision }: (typeof listed)[number]) => `${id} ${revision}`;
-  const rows = listed.filter((row) => !decided.keys.includes(keyOf(row)));
+  const { queue, approve, reject, withoutOpen, outcome, isPartial } = useDecisions(repository, listed);
+  const { rows } = queue;
   const ids = rows.map(({ id }) => id);
   const { selected, select, toggle } = useSelection(ids);
 
-  const { approve, reject, pending, error, outcome, refusals } = useDecisions(repository, rows, (gone) => {
-    const from = ids.findIndex((id) => gone.includes(id));
-    const left = ids.filter((id) => !gone.includes(id));
-    setDecided((earlier) => ({
-      keys: [...earlier.keys, ...rows.filter(({ id }) => gone.includes(id)).map(keyOf)],
-      next: from < 0 ? undefined : (left[from] ?? left.at(-1)),
-    }));
-  });
-  // In the same paint as the decided row leaves, or a quick next key would find no row in focus.
-  useLayoutEffect(() => focusRow(decided.next), [decided]);
-
-  const askToReject = (some: string[]) => {
+  const askToReject = (asked: string[]) => {
+    const some = withoutOpen(asked).filter((id) => !queue.isBusy(id));
     setRejecting(some);
-    dialog.current?.showModal();
+    if (some.length > 0) dialog.current?.showModal();
   };
   const chosen = (id: string) => (selected.length > 0 ? selected : [id]);
   const isEdit = (id: string) => rows.some((row) => row.id === id && row.isEdit);
   useQueueKeys(ids, {
     x: toggle,
-    e: (id) => setEditing(isEdit(id) ? undefined : id),
+    e: (id) => isEdit(id) || queue.open(id),
     a: (id) => approve(chosen(id)),
     r: (id) => askToReject(chosen(id)),
   });
 
   const decisionButtons = (some: string[], suffix = "") => (
     <>
-      <button type="button" className="button button-primary" disabled={pending} onClick={() => approve(some)}>
+      <button
+        type="button"
+        className="button button-primary"
+        aria-disabled={some.every(queue.isBusy)}
+        onClick={() => approve(some)}
+      >
         Approve{suffix}
       </button>
-      <button type="button" className="button button-danger" disabled={pending} onClick={() => askToReject(some)}>
+      <button
+        type="button"
+        className="button button-danger"
+        aria-disabled={some.every(queue.isBusy)}
+        onClick={() => askToReject(some)}
+      >
         Reject{suffix}
       </button>
     </>
@@ -66,14 +63,9 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
 
   return (
     <>
-      <ErrorNotice message={error} />
-      {outcome && !error && (
-        <Notice tone={Object.keys(refusals).length > 0 ? "attention" : "success"} role="status">
-          {outcome}
-        </Notice>
-      )}
+      <QueueOutcome text={outcome} isPartial={isPartial} />
       <section aria-label="Review queue" className="box">
-        {rows.length === 0 && blank}
+        {rows.length === 0 && (listed.length === 0 ? blank : <p className="px-4 py-3 text-muted">Loading…</p>)}
         {rows.length > 0 && (
           <div className="box-header min-h-12 gap-x-3">
             <input
@@ -101,24 +93,14 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
               />
               <div className="flex min-w-0 grow flex-col gap-x-6 gap-y-3 md:flex-row">
                 <div className="flex min-w-0 grow flex-col gap-2">
-                  {editing === row.id ? (
-                    <WordingForm
-                      row={row}
-                      onClose={() => {
-                        setEditing(undefined);
-                        focusRow(row.id);
-                      }}
-                    />
-                  ) : (
-                    row.title
-                  )}
-                  <ErrorNotice message={refusals[row.id]} />
+                  {queue.isOpen(row.id) ? <WordingForm row={row} onClose={() => queue.close(row.id)} /> : row.title}
+                  <ErrorNotice message={queue.errors[row.id]} />
                   {row.evidence}
                 </div>
-                <div className={`flex shrink-0 gap-2 ${editing === row.id ? "invisible" : ""}`}>
+                <div className={`flex shrink-0 gap-2 ${queue.isOpen(row.id) ? "invisible" : ""}`}>
                   {decisionButtons([row.id])}
                   {!row.isEdit && (
-                    <button type="button" className="button" onClick={() => setEditing(row.id)}>
+                    <button type="button" className="button" onClick={() => queue.open(row.id)}>
                       Edit
                     </button>
                   )}

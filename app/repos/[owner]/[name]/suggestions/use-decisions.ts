@@ -1,43 +1,84 @@
-import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { useAction } from "@/app/_components/use-action.ts";
+import { useOutcome } from "@/app/_components/use-outcome.ts";
 import { approveSuggestionsAction, rejectSuggestionsAction } from "@/app/_lib/actions.ts";
-import { plural } from "@/app/_lib/format.ts";
+import { plural, stateNames } from "@/app/_lib/format.ts";
+import type { Approvals, Skipped } from "@/lib/operations/facts/decide-suggestions.ts";
+import { useQueueRows } from "../use-queue-rows.ts";
+
+interface Suggestion {
+  id: string;
+  text: string;
+  revision: string;
+  isEdit: boolean;
+}
+
+const MAX_NAMED = 3;
+
+function describeSkipped({ state, fact }: Skipped, row: Suggestion | undefined): string {
+  const name = `“${row?.text}”`;
+  if (state === "deleted") return `${name} was rejected or deleted meanwhile, and agents do not get it.`;
+  if (state !== "active") return `${name} no longer waits: it is ${stateNames[state].toLowerCase()}.`;
+  if (row?.isEdit) return `The edit was decided meanwhile, and agents now get “${fact}”.`;
+  return `“${fact}” was approved meanwhile, and is now active.`;
+}
 
 /** Approves and rejects. What is decided leaves the list at once, and what is refused stays, with its reason. */
-export function useDecisions(
-  repository: string,
-  shown: { id: string; revision: string }[],
-  onDecided: (ids: string[]) => void,
-) {
-  const { run, pending, error } = useAction();
-  const [outcome, setOutcome] = useState<string>();
-  const [refusals, setRefusals] = useState<Record<string, string>>({});
-  const router = useRouter();
+export function useDecisions<Row extends Suggestion>(repository: string, listed: Row[]) {
+  const [decided, setDecided] = useState<string[]>([]);
+  // By revision, since a decided fact returns to the queue with its next edit.
+  const keyOf = ({ id, revision }: Row) => `${id} ${revision}`;
+  const queue = useQueueRows(listed.filter((row) => !decided.includes(keyOf(row))));
+  const { rows } = queue;
+  const [outcome, tell] = useOutcome("suggestions");
+  const [isPartial, setPartial] = useState(false);
+  const revisions = Object.fromEntries(rows.map(({ id, revision }) => [id, revision]));
 
-  const revisions = Object.fromEntries(shown.map(({ id, revision }) => [id, revision]));
+  function finish(verb: string, count: number, ids: string[], answer: Partial<Approvals>): void {
+    const refusals = answer.refused ?? [];
+    const refused = refusals.filter(({ code }) => code !== "not_found");
+    const deleted = refusals.filter(({ code }) => code === "not_found");
+    const skipped = [...(answer.skipped ?? []), ...deleted.map(({ id }): Skipped => ({ id, state: "deleted" }))];
+    for (const { id, detail } of refused) queue.setError(id, detail);
+    const sentences = [
+      count > 0 ? `${verb} ${plural(count, "suggestion")}.` : `Nothing was ${verb.toLowerCase()}.`,
+      refused.length > 0 && `${refused.length} could not be approved.`,
+      ...skipped.slice(0, MAX_NAMED).map((each) =>
+        describeSkipped(
+          each,
+          rows.find(({ id }) => id === each.id),
+        ),
+      ),
+      skipped.length > MAX_NAMED && `${skipped.length - MAX_NAMED} more had been decided too.`,
+    ];
+    tell(sentences.filter(Boolean).join(" "));
+    setPartial(count < ids.length);
+    const gone = rows.filter(({ id }) => ids.includes(id) && !refused.some((each) => each.id === id));
+    setDecided((earlier) => [...earlier, ...gone.map(keyOf)]);
+  }
 
-  function finish(ids: string[], told: string, refused: { id: string; detail: string }[] = []): void {
-    setRefusals(Object.fromEntries(refused.map(({ id, detail }) => [id, detail])));
-    setOutcome(refused.length > 0 ? `${told} ${refused.length} could not be approved.` : told);
-    onDecided(ids.filter((id) => !refused.some((each) => each.id === id)));
-    router.refresh();
+  /** Deciding a row that is being edited would drop the new words. */
+  function withoutOpen(ids: string[]): string[] {
+    for (const id of ids.filter(queue.isOpen))
+      queue.setError(id, "This one still waits. Save or cancel your edit first.");
+    return ids.filter((id) => !queue.isOpen(id));
   }
 
   return {
-    pending,
-    error,
+    queue,
     outcome,
-    refusals,
-    approve: (ids: string[]) =>
-      run(
-        () => approveSuggestionsAction(repository, { ids, revisions }),
-        ({ approved, refused }) => finish(ids, `Approved ${plural(approved, "suggestion")}.`, refused),
+    isPartial,
+    withoutOpen,
+    approve: (asked: string[]) =>
+      queue.act(
+        withoutOpen(asked),
+        (ids) => approveSuggestionsAction(repository, { ids, revisions }),
+        (answer, ids) => finish("Approved", answer.approved, ids, answer),
       ),
-    reject: (ids: string[]) =>
-      run(
-        () => rejectSuggestionsAction(repository, { ids, revisions }),
-        ({ rejected }) => finish(ids, `Rejected ${plural(rejected, "suggestion")}.`),
+    reject: (asked: string[]) =>
+      queue.act(
+        asked,
+        (ids) => rejectSuggestionsAction(repository, { ids, revisions }),
+        (answer, ids) => finish("Rejected", answer.rejected, ids, answer),
       ),
   };
 }

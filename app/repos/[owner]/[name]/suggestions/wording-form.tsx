@@ -1,8 +1,9 @@
-import { useRouter } from "next/navigation";
-import { type KeyboardEvent, useLayoutEffect, useRef, useState } from "react";
+import { useState } from "react";
+import { ActionForm } from "@/app/_components/action-form.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
 import { editMemoryAction } from "@/app/_lib/actions.ts";
+import { useRowEditor } from "../use-row-editor.ts";
 
 interface WordingFormProps {
   row: { id: string; text: string; revision: string };
@@ -10,46 +11,35 @@ interface WordingFormProps {
 }
 
 export function WordingForm({ row, onClose }: WordingFormProps) {
-  const { run, pending, error } = useAction();
+  const { run, pending, error, refresh } = useAction();
   // The revision is the one that was opened, though the list may be loaded again meanwhile.
-  const [draft, setDraft] = useState({ fact: row.text, revision: row.revision });
-  const field = useRef<HTMLTextAreaElement>(null);
-  const router = useRouter();
-  useLayoutEffect(() => {
-    field.current?.focus();
-    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
-  }, []);
+  const [opened] = useState(row);
+  const { field, onKeyDown } = useRowEditor(onClose);
 
-  function save(): void {
+  function save(fields: FormData): void {
+    const fact = `${fields.get("fact")}`.replaceAll("\r\n", "\n");
     const saved = () => {
-      router.refresh();
+      refresh();
       onClose();
     };
-    if (draft.fact === row.text) onClose();
-    else run(() => editMemoryAction(row.id, draft), saved);
-  }
-
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === "Escape") onClose();
-    if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
-    event.preventDefault();
-    save();
+    if (fact === opened.text) onClose();
+    else if (!pending) run(() => editMemoryAction(row.id, { fact, revision: opened.revision }), saved);
   }
 
   return (
-    <div className="flex flex-col gap-2">
+    <ActionForm draft={row.id} className="flex flex-col gap-2" onSubmit={save}>
       <textarea
         ref={field}
+        name="fact"
         aria-label="Wording"
         className="control text-base"
         rows={3}
-        value={draft.fact}
-        onChange={(event) => setDraft({ ...draft, fact: event.target.value })}
+        defaultValue={opened.text}
         onKeyDown={onKeyDown}
       />
       <ErrorNotice message={error} />
       <div className="flex flex-wrap items-center gap-2">
-        <button type="button" className="button button-primary" disabled={pending} onClick={save}>
+        <button type="submit" className="button button-primary" disabled={pending}>
           Save
         </button>
         <button type="button" className="button" onClick={onClose}>
@@ -57,6 +47,6 @@ export function WordingForm({ row, onClose }: WordingFormProps) {
         </button>
         <span className="text-muted text-xs">Enter saves, Esc cancels. It still waits for approval.</span>
       </div>
-    </div>
+    </ActionForm>
   );
 }

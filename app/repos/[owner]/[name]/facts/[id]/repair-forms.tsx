@@ -33,6 +33,7 @@ export function CorrectionForm(props: RepairProps) {
   const { repair, pending, error } = useRepair(props);
   return (
     <ActionForm
+      draft="correction"
       className="box flex flex-col gap-3 px-4 py-3"
       onSubmit={(fields) => repair({ fact: fields.get("fact") })}
     >
@@ -70,6 +71,7 @@ export function ReanchorForm({ position, ...props }: RepairProps & { position: n
   return (
     <>
       <ActionForm
+        draft={`citation ${position}`}
         className="flex flex-col gap-3 rounded-b-md bg-subtle px-4 py-3"
         onSubmit={(fields) => repair({ citations: replacedBy(fields.get("place")) })}
       >

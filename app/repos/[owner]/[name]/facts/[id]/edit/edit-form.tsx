@@ -4,14 +4,18 @@ import { useRouter } from "next/navigation";
 import { useRef } from "react";
 import { ActionForm } from "@/app/_components/action-form.tsx";
 import { ConfirmDialog } from "@/app/_components/confirmed-button.tsx";
+import { writeDraft } from "@/app/_components/draft-store.ts";
 import { citationLine } from "@/app/_components/edit-diff.tsx";
 import { Input, TextArea } from "@/app/_components/field.tsx";
 import { Link } from "@/app/_components/link.tsx";
 import { ErrorNotice } from "@/app/_components/notices.tsx";
 import { useAction } from "@/app/_components/use-action.ts";
+import { draftKey } from "@/app/_components/use-typed-text.ts";
 import { editMemoryAction } from "@/app/_lib/actions.ts";
 import type { MemoryView } from "@/lib/domain/memory.ts";
 import { unanchoring } from "../repair-forms.tsx";
+
+const forgetDraft = () => writeDraft(draftKey("edit"), undefined);
 
 const linesOf = (text: string) => text.split("\n").filter((line) => line.trim() !== "");
 
@@ -56,12 +60,15 @@ export function EditForm({ memory, gitRef, factPath }: { memory: MemoryView; git
       }
       return outcome;
     };
-    run(send, () => router.push(factPath));
+    run(send, () => {
+      forgetDraft();
+      router.push(factPath);
+    });
   }
 
   return (
     <>
-      <ActionForm className="flex flex-col gap-4" onSubmit={save}>
+      <ActionForm draft="edit" className="flex flex-col gap-4" onSubmit={save}>
         <TextArea
           label="Fact"
           hint="One statement that stands alone, of up to 1,000 characters."
@@ -99,7 +106,7 @@ export function EditForm({ memory, gitRef, factPath }: { memory: MemoryView; git
           <button type="submit" className="button button-primary" disabled={pending}>
             Save
           </button>
-          <Link href={factPath} className="button">
+          <Link href={factPath} className="button" onClick={forgetDraft}>
             Cancel
           </Link>
         </div>

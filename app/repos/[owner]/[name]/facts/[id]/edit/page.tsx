@@ -20,7 +20,7 @@ export default async function EditFactPage(props: FactPageProps) {
         <Notice tone="neutral">Your edit will wait for approval. Until then, agents get the approved version.</Notice>
       )}
       {editable?.approved && <Notice tone="neutral">An edit waits for approval already. This form adds to it.</Notice>}
-      <EditForm memory={editable ?? memory} gitRef={gitRef} factPath={withQuery(path, query)} />
+      <EditForm key={memory.revision} memory={editable ?? memory} gitRef={gitRef} factPath={withQuery(path, query)} />
     </div>
   );
 }
