@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { deleteSelectedFactsAction, deleteSelectedPreferencesAction } from "../_lib/actions.ts";
 import { capitalize, plural } from "../_lib/format.ts";
 import { RestoredNotice, RestoreWarning, tellingRestored } from "../_shared-settings/restored.tsx";
@@ -8,6 +8,7 @@ import { WaitingExports } from "../_shared-settings/waiting-exports.tsx";
 import { ConfirmedButton } from "./confirmed-button.tsx";
 import { ErrorNotice, Notice } from "./notices.tsx";
 import { useAction } from "./use-action.ts";
+import { useOutcome } from "./use-outcome.ts";
 import { useSelection } from "./use-selection.ts";
 
 interface MemoryListProps {
@@ -20,9 +21,9 @@ interface MemoryListProps {
 
 /** The rows, with the check boxes for deleting several at once. */
 export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
-  const [deleted, setDeleted] = useState<number>();
   const { run, pending, error, refresh } = useAction();
   const noun = of.type === "user" ? "preference" : "fact";
+  const [outcome, tell] = useOutcome(noun);
   const ids = rows.map(({ id }) => id);
   const { selected, select, toggle } = useSelection(ids);
 
@@ -35,7 +36,8 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
             : deleteSelectedFactsAction(of.name, { ids: selected }),
         ),
       (result) => {
-        setDeleted(result.deleted);
+        const missing = selected.length - result.deleted;
+        tell(`Deleted ${plural(result.deleted, noun)}.${missing > 0 ? ` ${missing} had been deleted already.` : ""}`);
         select([]);
         refresh();
       },
@@ -44,9 +46,9 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
   return (
     <>
       <ErrorNotice message={error} />
-      {deleted !== undefined && (
+      {outcome && (
         <Notice tone="success" role="status">
-          Deleted {plural(deleted, noun)}.
+          {outcome}
         </Notice>
       )}
       <RestoredNotice />
