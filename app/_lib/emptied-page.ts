@@ -5,8 +5,8 @@ import { pageAddress } from "./page-address.ts";
 
 /** Redirects to the page before, if the list that this address asks for has ended before its cursor. */
 export async function leaveEmptiedPage(cursor: string, page: unknown): Promise<void> {
-  const { items, nextCursor } = Object(page);
-  if (!Array.isArray(items) || items.length > 0 || nextCursor) return;
+  const { items, nextCursor, mayBeEmpty } = Object(page);
+  if (!Array.isArray(items) || items.length > 0 || nextCursor || mayBeEmpty) return;
   const { path, query } = await pageAddress();
   const parameter = Object.keys(query).find((name) => query[name] === cursor);
   if (!parameter) return;

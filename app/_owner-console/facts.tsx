@@ -1,11 +1,12 @@
+import { limits } from "@/lib/domain/limits.ts";
 import { NO_SOURCE } from "@/lib/domain/memory.ts";
 import type { OwnedView } from "@/lib/operations/preferences/present-owned.ts";
 import { Link } from "../_components/link.tsx";
 import { sourceName } from "../_components/memory-source.tsx";
-import { EmptyState, ErrorNotice, Label } from "../_components/notices.tsx";
+import { EmptyState, ErrorNotice, Label, Notice } from "../_components/notices.tsx";
 import { Pager } from "../_components/pager.tsx";
 import { attempt } from "../_lib/attempt.ts";
-import { stateNames } from "../_lib/format.ts";
+import { plural, stateNames } from "../_lib/format.ts";
 import { factPath, type Query, readQuery, withQuery } from "../_lib/links.ts";
 import { operations } from "../_lib/runtime.ts";
 import { BulkDelete } from "../_shared-settings/bulk-delete.tsx";
@@ -16,11 +17,15 @@ import { FactRow } from "../repos/[owner]/[name]/fact-row.tsx";
 import { EXPORT_AND_DELETE } from "./export-and-delete.tsx";
 import { FACT_FILTERS, FactFilters } from "./fact-filters.tsx";
 
+const PAGE_SIZE = 30;
+
 export async function facts(visit: EntityVisit) {
   const { actor, entity, path, searchParams } = visit;
   const query = await readQuery(searchParams, ...FACT_FILTERS, "cursor");
   const { cursor, ...filters } = query;
-  const { value: page, problem } = await attempt(operations().browseOwnedFacts(actor, entity, query));
+  const { value: page, problem } = await attempt(
+    operations().browseOwnedFacts(actor, entity, { ...query, limit: PAGE_SIZE }),
+  );
   const filtered = withQuery(path, filters);
   const narrowed = (more: Query) => withQuery(path, { ...filters, ...more });
   const author = page && filters.author?.trim().replace(/^@/, "");
@@ -38,10 +43,16 @@ export async function facts(visit: EntityVisit) {
             Export or delete all of {author}'s facts
           </a>
         )}
-        {page?.items.length === 0 && (
+        {page?.nextCursor && page.items.length < PAGE_SIZE && (
+          <Notice tone="neutral">
+            {plural(page.items.length, "match", "matches")} among {plural(limits.searchedFacts, "fact")}. Choose Older
+            to search on, or filter by repository or author.
+          </Notice>
+        )}
+        {page?.items.length === 0 && !page.nextCursor && (
           <EmptyState
             level={3}
-            title={cursor ? "No more facts" : filtered === path ? "No facts yet" : "No fact matches"}
+            title={cursor ? "No older fact matches" : filtered === path ? "No facts yet" : "No fact matches"}
           >
             {filtered === path && !cursor && (
               <p className="text-muted">They appear once agents or pull requests have stored some.</p>

@@ -1,4 +1,5 @@
 import type { Verdict } from "../domain/citation.ts";
+import { limits } from "../domain/limits.ts";
 import { type MemoryState, type MemoryView, NO_SOURCE } from "../domain/memory.ts";
 import type { Db } from "./database.ts";
 import { matchesSearch } from "./fact-search.ts";
@@ -43,22 +44,44 @@ async function findCandidates(db: Db, filter: OwnedFactFilter) {
     WHERE "ownerId" = ANY(${accountIds}::bigint[]) AND ${slug ? sql`slug = ${slug}` : sql`slug IS NOT NULL`} GROUP BY id`;
 }
 
+const ofRepositories = (candidates: { id: bigint }[]) =>
+  sql`"repositoryId" = ANY(${candidates.map(({ id }) => id)}::bigint[])`;
+
+const olderThan = ({ createdAt, id }: FactPosition) => sql`("createdAt", id) < (${new Date(createdAt)}, ${id})`;
+
+/** No index serves a search for part of a word, so it reads only so many facts at a time. This is the last, if more follow. */
+export async function findSearchEnd(db: Db, filter: OwnedFactFilter, after?: FactPosition) {
+  const candidates = await findCandidates(db, filter);
+  if (candidates.reduce((sum, { count }) => sum + count, 0) <= limits.searchedFacts) return undefined;
+  const conditions = all([
+    ofRepositories(candidates),
+    inCondition(filter),
+    ofAuthor(filter),
+    after && olderThan(after),
+  ]);
+  const [last, next] = await db.$queryRaw<FactPosition[]>`
+    SELECT id, "createdAt" FROM "Memory" WHERE ${conditions}
+    ORDER BY "createdAt" DESC, id DESC OFFSET ${limits.searchedFacts - 1} LIMIT 2`;
+  return next && last;
+}
+
 /** Newest first. Where many facts match, walking the index in that order fills a page soon, however many are stored. */
 export async function findOwnedFacts(
   db: Db,
   filter: OwnedFactFilter,
-  { now, after, take }: { now: Date; after?: FactPosition; take: number },
+  { now, after, end, take }: { now: Date; after?: FactPosition; end?: FactPosition; take: number },
 ): Promise<FactPosition[]> {
   const candidates = await findCandidates(db, filter);
   if (candidates.length === 0) return [];
   const { source } = filter;
   const conditions = all([
-    sql`"repositoryId" = ANY(${candidates.map(({ id }) => id)}::bigint[]) AND "expiresAt" > ${now}`,
+    sql`${ofRepositories(candidates)} AND "expiresAt" > ${now}`,
     inCondition(filter),
     ofAuthor(filter),
     source && sql`("sourceAgent" = ${source} ${source === NO_SOURCE ? sql`OR "sourceAgent" IS NULL` : empty})`,
     filter.neverDelivered && sql`NOT EXISTS (SELECT FROM "MemoryUsage" WHERE "memoryId" = id)`,
-    after && sql`("createdAt", id) < (${new Date(after.createdAt)}, ${after.id})`,
+    after && olderThan(after),
+    end && sql`("createdAt", id) >= (${new Date(end.createdAt)}, ${end.id})`,
     ...matchesSearch(filter.search),
   ]);
   // The planner cannot know that few match, and would walk past everyone else's facts. OFFSET 0 hides the order from it.

@@ -28,6 +28,8 @@ export const limits = {
   exportsPerHour: 10,
   citedFileBytes: 5 * MB,
   pageSize: 100,
+  /** How many facts a console's search reads for one page. */
+  searchedFacts: 20_000,
   recalledFacts: 1000,
   confirmationsPerComment: 50,
   backfilledPulls: 2000,

@@ -31,6 +31,7 @@ function consoleOf(type, name, base, previewPolicy) {
     "facts by state": facts("state=hidden"),
     "facts never delivered": facts("delivered=never"),
     "facts, search": facts("q=handler-7.ts"),
+    "facts, search without a match": facts("q=nothing", /matches<!-- --> among|matches among/),
     policy: page(`${base}/policy`, /Turning either off/),
     "policy, impact": preview(`${base}/policy`, previewPolicy, [name, patch], "facts"),
     "check access": page(`${base}/access?user=writer&repository=${MIDDLING}`, /person-1/),
@@ -51,12 +52,6 @@ export const pages = [
   { name: "home", visit: page("/", /waiting for approval/) },
   ...consoleOf("organization", "acme", "/orgs/acme", "previewOrganizationPolicy"),
   ...consoleOf("enterprise", "acme-corp", "/enterprises/acme-corp", "previewEnterprisePolicy"),
-  // No index serves a search for part of a word, so one that finds nothing reads every fact.
-  {
-    name: "facts, search without a match",
-    visit: page("/orgs/acme/facts?q=nothing", /No fact matches/),
-    untargeted: true,
-  },
   { name: "the median repository", visit: page(`/repos/${MIDDLING}`, /handler-\d+\.ts/) },
   // Its subjects and folders are counted from its own facts, so it grows with those.
   {

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
+import { limits } from "../../lib/domain/limits.ts";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { HTTP_FILE, TIMEOUT_FACT, useStack } from "../support/stack.ts";
 
@@ -175,4 +176,20 @@ test("a policy's preview names each retention period that changes", async () => 
   await stack.policy("acme-labs", { retentionDays: 30 });
   const { retention } = await stack.as("enterprise-owner").previewEnterprisePolicy("acme-corp", { retentionDays: 180 });
   expect(retention).toEqual([{ organization: "acme", from: 90, to: 180 }]);
+});
+
+test("a search reads a bounded number of facts for each page, and its pages miss nothing", async () => {
+  const repo = await stack.repository();
+  const stored = ["Oldest needle", "Alpha hay", "Beta hay", "Gamma hay", "Delta hay", "Middle needle", "Newest hay"];
+  for (const fact of stored) await stack.store(repo, quoted(fact));
+  const { searchedFacts } = limits;
+  onTestFinished(() => void Object.assign(limits, { searchedFacts }));
+  Object.assign(limits, { searchedFacts: 2 });
+  const pages = [];
+  for (let cursor = ""; cursor !== null; ) {
+    const { body } = await list(`q=needle&cursor=${cursor}`);
+    pages.push(body.items.map(({ fact }) => fact));
+    cursor = body.nextCursor;
+  }
+  expect(pages).toEqual([["Middle needle"], [], [], ["Oldest needle"]]);
 });

@@ -1,5 +1,11 @@
 import { IbidError, isIbidError } from "../../base/errors.ts";
-import { type FactPosition, findOwnedFacts, matchAsShown, type OwnedFactFilter } from "../../db/owned-fact-queries.ts";
+import {
+  type FactPosition,
+  findOwnedFacts,
+  findSearchEnd,
+  matchAsShown,
+  type OwnedFactFilter,
+} from "../../db/owned-fact-queries.ts";
 import { type Actor, roleAllows } from "../../domain/access.ts";
 import { ownedFactsRequest } from "../../domain/admin-requests.ts";
 import type { Page } from "../../domain/memory.ts";
@@ -34,14 +40,16 @@ export async function listFactsOf(context: Context, entity: Entity, input: unkno
   const list = `newest facts ${entity.type} ${entity.id}`;
   const now = context.clock.now();
   const views: OwnedView[] = [];
-  // A short page with a cursor would tell that something hidden matched, so it goes on until the page is full.
-  for (let after = readCursor<FactPosition>(context, list, cursor); views.length <= limit; ) {
-    const found = await findOwnedFacts(context.db, filter, { now, after, take: limit + 1 });
+  const start = readCursor<FactPosition>(context, list, cursor);
+  const end = filter.search ? await findSearchEnd(context.db, filter, start) : undefined;
+  // Stopping at a hidden match would tell of it, so it goes on until the page is full or the search ends.
+  for (let after = start; views.length <= limit; ) {
+    const found = await findOwnedFacts(context.db, filter, { now, after, end, take: limit + 1 });
     views.push(...(await matchAsShown(context.db, await present(context, entity, found), filter.search)));
     if (found.length <= limit) break;
     after = found.at(-1);
   }
-  const last = views.length > limit ? views[limit - 1] : undefined;
+  const last = views.length > limit ? views[limit - 1] : end;
   return {
     items: await withUsage(context, views.slice(0, limit)),
     nextCursor: last ? writeCursor(context, list, { id: last.id, createdAt: last.createdAt }) : null,
@@ -65,7 +73,9 @@ export async function browseOwnedFacts(context: Context, actor: Actor, key: Enti
   const page = await listFactsOf(context, entity, input);
   const names = [...new Set(page.items.flatMap(({ repository }) => repository ?? []))];
   const allowed = await Promise.all(names.map((name) => mayBrowse(context, entity, name)));
-  return { ...page, browsable: names.filter((_, index) => allowed[index]) };
+  // A search goes on in parts, of which the last may have no match.
+  const mayBeEmpty = Boolean(parseRequest(ownedFactsRequest, input).q);
+  return { ...page, mayBeEmpty, browsable: names.filter((_, index) => allowed[index]) };
 }
 
 async function mayBrowse(context: Context, { actor, organizations }: Entity, name: string): Promise<boolean> {
