@@ -59,7 +59,9 @@ export function authOptions(): NextAuthOptions {
           .signIn({ userId: BigInt(user.id), login: user.name ?? "" }, account?.access_token ?? "")
           .catch((error) => {
             // next-auth logs nothing here, and puts the message in the next address.
-            logFailure(isIbidError(error) ? error.message : `Admission could not be decided (${error.code ?? error.name}).`);
+            logFailure(
+              isIbidError(error) ? error.message : `Admission could not be decided (${error.code ?? error.name}).`,
+            );
             throw new Error("Callback");
           }),
       async jwt({ token, account }) {

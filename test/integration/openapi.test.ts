@@ -82,7 +82,8 @@ test("real answers match their schemas", async () => {
   await stack.settled();
   for (const path of ["/recall", "/recall/candidates"]) await call("post", path, { repository });
   await call("post", "/recall/affected", { repository, paths: ["src/http.ts"] });
-  for (const path of ["facts", "facts?anchors=true", "policy", "tokens", "audit", "usage"]) await call("get", `${repo}/${path}`);
+  for (const path of ["facts", "facts?anchors=true", "policy", "tokens", "audit", "usage"])
+    await call("get", `${repo}/${path}`);
   for (const path of ["/user/preferences", "/user/approval", "/orgs/acme/facts", "/status"]) await call("get", path);
   const pull = await stack.pull(repository, { "src/a.ts": "export default fetch(url);\n" });
   await stack

@@ -1,5 +1,12 @@
 import { load } from "@/app/_lib/attempt.ts";
-import { factPath, LIST_PARAMETERS, type RepositoryName, type RouteProps, readQuery, withQuery } from "@/app/_lib/links.ts";
+import {
+  factPath,
+  LIST_PARAMETERS,
+  type RepositoryName,
+  type RouteProps,
+  readQuery,
+  withQuery,
+} from "@/app/_lib/links.ts";
 import { operations } from "@/app/_lib/runtime.ts";
 import { requireViewer } from "@/app/_lib/viewer.ts";
 
@@ -10,5 +17,9 @@ export async function loadFact({ params, searchParams }: FactPageProps) {
   const query = await readQuery(searchParams, ...LIST_PARAMETERS);
   const path = factPath({ owner, name }, id);
   const { actor } = await requireViewer(withQuery(path, query));
-  return { path, query, outcome: await load(operations().inspectFact(actor, `${owner}/${name}`, id, { ref: query.ref })) };
+  return {
+    path,
+    query,
+    outcome: await load(operations().inspectFact(actor, `${owner}/${name}`, id, { ref: query.ref })),
+  };
 }
