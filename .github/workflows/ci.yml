@@ -11,9 +11,13 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
+    strategy:
+      matrix:
+        # The oldest that is supported, and the one in the Docker image.
+        node: [20, 24]
     # .ci/run installs Debian's chromium-headless-shell, which Ubuntu does not package.
     container:
-      image: node:24-bookworm
+      image: node:${{ matrix.node }}-bookworm
       # The tests kill servers, and an init process reaps the children that they leave.
       options: --init
     timeout-minutes: 60

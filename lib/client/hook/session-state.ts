@@ -82,7 +82,15 @@ export function removeOldSessions(): void {
 
 /** `ibid doctor` reads the file's time, to say when this agent's hook last ran in this working tree. */
 export function noteRun(agent: string, root: string): void {
-  const runs = new Markers(join(homeFolder(), "last-run"));
-  runs.remove(`${agent}-${digest(root)}`);
-  runs.add(`${agent}-${digest(root)}`);
+  const runs = new Markers(runsFolder());
+  runs.remove(runName(agent, root));
+  runs.add(runName(agent, root));
 }
+
+/** In milliseconds, and 0 if it has never run. */
+export function lastRunAt(agent: string, root: string): number {
+  return statSync(join(runsFolder(), runName(agent, root)), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+const runsFolder = () => join(homeFolder(), "last-run");
+const runName = (agent: string, root: string) => `${agent}-${digest(root)}`;

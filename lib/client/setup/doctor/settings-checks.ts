@@ -1,8 +1,5 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
-import { sha256 } from "../../../base/keyring.ts";
 import type { AgentName } from "../../../domain/agent-names.ts";
-import { homeFolder } from "../../settings.ts";
+import { lastRunAt } from "../../hook/session-state.ts";
 import { type Agent, agentsInUse, repositoryAgents, userAgents } from "../agents.ts";
 import { SettingsFiles, UnusableFile } from "../settings-files.ts";
 import { clientSteps } from "./client-steps.ts";
@@ -54,10 +51,7 @@ function checkAgent(root: string, folder: string, agent: Agent, user: boolean): 
 
 function lastRun(root: string, name: AgentName): string {
   // Copilot CLI runs the cloud agent's hook where both are set up.
-  const times = (name === "copilot-cli" ? [name, "copilot-cloud"] : [name]).map((client) => {
-    const file = join(homeFolder(), "last-run", `${client}-${sha256(root).slice(0, 16)}`);
-    return statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  });
+  const times = (name === "copilot-cli" ? [name, "copilot-cloud"] : [name]).map((client) => lastRunAt(client, root));
   const time = Math.max(...times);
   if (!time) return "Its hook has never run in this work tree.";
   return `Its hook last ran here at ${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC.`;
