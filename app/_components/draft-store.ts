@@ -41,6 +41,12 @@ export function eraseDrafts(): void {
   tolerantly(() => localStorage.removeItem(KEY));
 }
 
+/** For deleted text, which a draft would keep readable. */
+export function eraseDraftsFrom(prefix: string): void {
+  const drafts = ownDrafts();
+  if (drafts) store(Object.fromEntries(Object.entries(drafts).filter(([key]) => !key.startsWith(prefix))));
+}
+
 export function readDraft<Value>(key: string): Value | undefined {
   return ownDrafts()?.[key]?.value as Value | undefined;
 }

@@ -13,7 +13,7 @@ export function Unconnected({ entity, days, unconnected: { count, repositories }
       : `${plural(count, "repository", "repositories")} that no agent has asked about in the last ${days.length} days.`;
   const rest = repositories.slice(SHOWN);
   return (
-    <Chart title="No agent connected" note={note}>
+    <Chart title={count > 0 ? "No agent connected" : "Every repository is connected"} note={note}>
       {count > 0 && <Names entity={entity} repositories={repositories.slice(0, SHOWN)} />}
       {rest.length > 0 && (
         <details>

@@ -20,7 +20,7 @@ beforeAll(async () => {
 async function expectRefusal({ status, headers, body }, code, detail) {
   expect(body).toMatchObject({ code, status: httpStatusByCode[code], detail: expect.stringMatching(detail) });
   expect([status, headers.get("content-type")]).toEqual([body.status, "application/problem+json"]);
-  expect(await stack.list(repo)).toEqual([fact]);
+  expect(await stack.list(repo)).toEqual([{ ...fact, usage: { deliveries: 0, lastDeliveredAt: null } }]);
 }
 
 test.each([

@@ -128,10 +128,10 @@ describe("what it lists", () => {
   });
 
   test("the demo's story ends on a stale, an edited and a partly changed fact", async () => {
-    await playStory(
-      stack.sandbox,
-      async (login, method, path, body) => (await stack.api(login)[method.toLowerCase()](path, body)).body,
-    );
+    await playStory(stack.sandbox, {
+      call: async (login, method, path, body) => (await stack.api(login)[method.toLowerCase()](path, body)).body,
+      setDaysAgo() {},
+    });
     await stack.resetPolicy();
     const [{ number }] = (await writer().request("GET", "/repos/acme/shop/pulls")).body;
     expect((await stack.check("acme/shop", number)).title).toBe("1 fact made stale, 1 edited, 1 partly changed");

@@ -36,7 +36,7 @@ test("a stored fact has the documented shape", async () => {
     url: `${stack.url}/repos/${repo}/facts/${body.memory.id}`,
   });
   expect(Math.abs(Date.parse(body.memory.createdAt) - Date.now())).toBeLessThan(3_600_000);
-  expect(await stack.get(body.memory.id)).toEqual(body.memory);
+  expect(await stack.get(body.memory.id)).toEqual({ ...body.memory, usage: { deliveries: 0, lastDeliveredAt: null } });
 });
 
 test("a repeat reinforces, and adds only the citations that are new", async () => {
@@ -111,7 +111,7 @@ test("an edit changes the given fields only, and cannot double another fact", as
     subject: "limits",
     citations: [{ ...fact.citations[0], lineEnd: 5 }],
   });
-  expect((await api.patch(`/memories/${fact.id}`, { fact: "use tabs." })).body.detail).toContain(other.id);
+  expect((await api.patch(`/memories/${fact.id}`, { fact: "use tabs." })).body.detail).toContain(other.id.slice(0, 8));
 });
 
 test("an edit that keeps a citation does not vouch for it, and one made from an outdated copy is refused", async () => {

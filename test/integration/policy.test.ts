@@ -228,6 +228,7 @@ test("an owner sees each level's decision, but not the names of a person's other
     "organization allows",
     "repository blocks",
     "user allows",
+    "user waits",
   ]);
   expect(preferences.parts).toContainEqual(
     expect.objectContaining({ name: "another organization of theirs", effect: "blocks" }),

@@ -3,8 +3,10 @@
 import { useState } from "react";
 import type { NoteVersion } from "@/lib/operations/notes/edit-note.ts";
 import { ConfirmedButton } from "../../_components/confirmed-button.tsx";
+import { eraseDraftsFrom } from "../../_components/draft-store.ts";
 import { ErrorNotice } from "../../_components/notices.tsx";
 import { useAction } from "../../_components/use-action.ts";
+import { draftKey } from "../../_components/use-typed-text.ts";
 import { approveNoteAction, deleteAllNotesAction, deleteNoteAction, rejectNoteEditAction } from "../../_lib/actions.ts";
 import { NoteEditor } from "./note-editor.tsx";
 
@@ -58,7 +60,7 @@ export function NoteControls({ id, title, toApprove, isEdit, version, editable }
         question="Delete this note?"
         consequence={`${title} goes for good.`}
         answer="Delete note"
-        onConfirm={() => run(() => deleteNoteAction(id))}
+        onConfirm={() => run(() => deleteNoteAction(id).finally(() => eraseDraftsFrom(draftKey(`note ${id}`))))}
       >
         Delete<span className="sr-only"> {title}</span>
       </ConfirmedButton>
@@ -76,7 +78,7 @@ export function DeleteAllNotes() {
         question="Delete all your notes?"
         consequence="Those of every repository, session and owner go for good."
         answer="Delete them all"
-        onConfirm={() => run(deleteAllNotesAction)}
+        onConfirm={() => run(() => deleteAllNotesAction().finally(() => eraseDraftsFrom(draftKey("note "))))}
       >
         Delete all notes
       </ConfirmedButton>

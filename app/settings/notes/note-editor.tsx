@@ -37,7 +37,7 @@ export function NoteEditor({ id, title, opened, waiting, onClose }: NoteEditorPr
   }
 
   return (
-    <ActionForm className="flex w-full flex-col gap-3" onSubmit={save}>
+    <ActionForm className="flex w-full flex-col gap-3" draft={`note ${id}`} onSubmit={save}>
       <TextArea
         label={`Text of ${title}`}
         hint={waiting ? "Saving also approves the note." : undefined}

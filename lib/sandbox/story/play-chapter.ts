@@ -27,12 +27,18 @@ function post(client: UserClient, repo: string, number: number, comment: Comment
   return client.reviewComment(repo, number, { body, path: on.path, line: index + 1 });
 }
 
-async function waitFor(what: string, isDone: () => Promise<boolean>): Promise<void> {
+async function awaitReplies(client: UserClient, repo: string, number: number, commands: number): Promise<void> {
   const deadline = Date.now() + REPLY_TIMEOUT_MS;
-  while (!(await isDone())) {
+  for (;;) {
+    const comments = [
+      ...(await client.listReviewComments(repo, number)),
+      ...(await client.listIssueComments(repo, number)),
+    ];
+    const replies = comments.filter(({ user }) => user.type === "Bot").length;
+    if (replies >= commands) return;
     if (Date.now() > deadline) {
       throw new Error(
-        `Ibid did not ${what} within ${REPLY_TIMEOUT_MS / 1000} seconds. ` +
+        `Ibid answered ${replies} of ${commands} commands on ${repo}#${number} within ${REPLY_TIMEOUT_MS / 1000} seconds. ` +
           "Check that the server is running and connected to the sandbox, and read its log.",
       );
     }
@@ -40,33 +46,14 @@ async function waitFor(what: string, isDone: () => Promise<boolean>): Promise<vo
   }
 }
 
-function awaitReplies(client: UserClient, repo: string, number: number, commands: number): Promise<void> {
-  return waitFor(`answer ${commands} commands on ${repo}#${number}`, async () => {
-    const comments = [
-      ...(await client.listReviewComments(repo, number)),
-      ...(await client.listIssueComments(repo, number)),
-    ];
-    return comments.filter(({ user }) => user.type === "Bot").length >= commands;
-  });
-}
-
-function awaitCheck(client: UserClient, repo: string, commit: string): Promise<void> {
-  return waitFor(`check ${commit} of ${repo}`, async () => {
-    const { body } = await client.request("GET", `/repos/${repo}/commits/${commit}/check-runs`);
-    return (body as { total_count: number }).total_count > 0;
-  });
-}
-
 export async function playChapter(sandbox: Sandbox, repo: string, chapter: Chapter): Promise<void> {
   const { title, pull, release } = chapter;
   const author = sandbox.as(chapter.by);
-  const files = await changesOf(author, repo, chapter);
-  const commit = await author.push(repo, { branch: pull?.branch, message: title, files });
+  await author.push(repo, { branch: pull?.branch, message: title, files: await changesOf(author, repo, chapter) });
   if (pull) {
     const number = await author.openPull(repo, { head: pull.branch, title });
     for (const comment of pull.comments) await post(sandbox.as(comment.by), repo, number, comment, chapter);
     await awaitReplies(author, repo, number, pull.comments.filter((comment) => !comment.withoutCommand).length);
-    if (pull.comments.length === 0) await awaitCheck(author, repo, commit);
     if (pull.merge) {
       await author.mergePull(repo, number, pull.merge);
       await author.deleteBranch(repo, pull.branch);

@@ -62,7 +62,7 @@ test("a form takes posts from the sandbox's own pages only", async () => {
 });
 
 test("the story starts over if it was interrupted, and then plays no more", async () => {
-  const play = () => playStory(sandbox, async () => ({ items: [] }));
+  const play = () => playStory(sandbox, { call: async () => ({ items: [], facts: [] }), setDaysAgo() {} });
   sandbox.faults.set({ kind: "failing", match: /git-receive-pack/ });
   await expect(play()).rejects.toThrow("500");
   sandbox.faults.clear();

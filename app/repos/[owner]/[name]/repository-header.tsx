@@ -75,7 +75,7 @@ export function RepositoryHeader({ heading, tab }: { heading: RepositoryHeading;
           <Link className="link" href={`${path}/suggestions`}>
             {plural(suggested, "fact")} waiting for approval
           </Link>
-          . Agents get a new fact or an edit only once it is approved.
+          . Agents get none of these until it is approved.
         </Notice>
       )}
     </>

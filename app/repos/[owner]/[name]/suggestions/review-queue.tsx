@@ -75,7 +75,7 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
               onChange={(event) => select(event.target.checked ? ids : [])}
             />
             <span className="mr-auto font-semibold">
-              {selected.length > 0 ? `${selected.length} selected` : "Surest first"}
+              {selected.length > 0 ? `${selected.length} selected` : "Stored ones first, then the surest"}
             </span>
             <Shortcuts keys={shortcuts} />
             {selected.length > 0 && <span className="flex gap-2">{decisionButtons(selected, " selected")}</span>}

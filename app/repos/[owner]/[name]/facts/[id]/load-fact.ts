@@ -12,11 +12,11 @@ import { requireViewer } from "@/app/_lib/viewer.ts";
 
 export type FactPageProps = RouteProps<RepositoryName & { id: string }>;
 
-export async function loadFact({ params, searchParams }: FactPageProps) {
+export async function loadFact({ params, searchParams }: FactPageProps, subpage = "") {
   const { owner, name, id } = await params;
   const query = await readQuery(searchParams, ...LIST_PARAMETERS);
   const path = factPath({ owner, name }, id);
-  const { actor } = await requireViewer(withQuery(path, query));
+  const { actor } = await requireViewer(withQuery(path + subpage, query));
   return {
     path,
     query,

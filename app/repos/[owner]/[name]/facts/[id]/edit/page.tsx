@@ -8,7 +8,7 @@ import { EditForm } from "./edit-form.tsx";
 export const metadata = { title: "Edit fact" };
 
 export default async function EditFactPage(props: FactPageProps) {
-  const { path, query, outcome } = await loadFact(props);
+  const { path, query, outcome } = await loadFact(props, "/edit");
   if (outcome.problem) return <ProblemPage problem={outcome.problem} plainPath={path} />;
   const { memory, editable, repository } = outcome.value;
   const gitRef = query.ref ?? repository.defaultBranch;
