@@ -41,10 +41,11 @@ export function eraseDrafts(): void {
   tolerantly(() => localStorage.removeItem(KEY));
 }
 
-/** For deleted text, which a draft would keep readable. */
-export function eraseDraftsFrom(prefix: string): void {
+/** For deleted text, which a draft would keep readable. A draft's key has the id of what it edits. */
+export function eraseDraftsOf(names: string[]): void {
   const drafts = ownDrafts();
-  if (drafts) store(Object.fromEntries(Object.entries(drafts).filter(([key]) => !key.startsWith(prefix))));
+  const isKept = ([key]: [string, unknown]) => !names.some((name) => key.includes(name));
+  if (drafts) store(Object.fromEntries(Object.entries(drafts).filter(isKept)));
 }
 
 export function readDraft<Value>(key: string): Value | undefined {

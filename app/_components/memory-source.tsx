@@ -12,6 +12,11 @@ const names = new Map<string, string>([
 
 export const sourceName = (agent = NO_SOURCE) => names.get(agent) ?? agent;
 
+/** Undoes `sourceName`, for a filter that is typed. */
+export function sourceNamed(typed: string): string {
+  return [...names].find(([, name]) => name.toLowerCase() === typed.trim().toLowerCase())?.[0] ?? typed;
+}
+
 export function MemorySource({ source: { agent, model, url } }: Pick<MemoryView, "source">) {
   const name = [sourceName(agent), model].filter(Boolean).join(", ");
   if (!url) return name;

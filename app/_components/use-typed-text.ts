@@ -1,4 +1,4 @@
-import { type RefObject, useLayoutEffect, useState } from "react";
+import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
 import { readDraft, writeDraft } from "./draft-store.ts";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
@@ -97,4 +97,12 @@ export function useTypedText(ref: RefObject<HTMLFormElement | null>, name: strin
   }, [ref, name]);
 
   return restored;
+}
+
+/** For a form that is closed at first, and would hide its draft. */
+export function useReopenDraft(name: string, open: () => void): void {
+  const reopen = useEffectEvent(open);
+  useEffect(() => {
+    if (readDraft(draftKey(name))) reopen();
+  }, [name]);
 }

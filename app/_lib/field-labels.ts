@@ -5,14 +5,17 @@ const labels = new Map([
   ["apiKey", "Key"],
   ["baseUrl", "URL"],
   ["checkConclusion", "The check's conclusion"],
+  ["delivered", "Use"],
   ["expiresInDays", "Expires"],
   ["ids", "Selection"],
+  ["into", "Repository"],
   ["paths", "Applies to"],
   ["pulls", "Merged pull requests"],
   ["q", "Search"],
   ["ref", "Branch"],
   ["retentionDays", "Retention"],
   ["user", "Person"],
+  ["verification", "Verdict"],
 ]);
 
 /** An operation's error names a field in quotes, at the start of a sentence. */

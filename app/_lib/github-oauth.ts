@@ -1,10 +1,10 @@
 // next-auth's own client uses node:http, which ignores proxies, so sign-in makes its two requests with `fetch`.
 // These errors are logged. They name a status or an error code, and never quote a request or a response.
 
+import { GITHUB_API_VERSION } from "@/lib/base/app-access.ts";
 import { networkCause } from "@/lib/base/network-cause.ts";
 
 const TIMEOUT_MS = 10_000;
-const API_VERSION = "2022-11-28";
 
 type Fields = Record<string, unknown>;
 
@@ -62,7 +62,7 @@ export async function redeemCode({ issuer, params, checks, ...client }: Callback
 }
 
 export async function fetchUser(apiUrl: string, token: string): Promise<{ id: number; login: string }> {
-  const headers = { authorization: `Bearer ${token}`, "x-github-api-version": API_VERSION };
+  const headers = { authorization: `Bearer ${token}`, "x-github-api-version": GITHUB_API_VERSION };
   const { id, login } = await send(`${apiUrl}/user`, headers);
   if (typeof id !== "number" || typeof login !== "string") throw new Error(`${apiUrl}/user answered with no user`);
   return { id, login };

@@ -66,3 +66,8 @@ export const LIST_PARAMETERS = [
   "file",
   "cursor",
 ];
+
+/** Whether that query leaves out any active fact. */
+export function isFiltered(query: Query): boolean {
+  return Object.entries(query).some(([name, value]) => value && !["ref", "sort", "cursor"].includes(name));
+}

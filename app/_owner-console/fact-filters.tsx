@@ -4,7 +4,7 @@ import { learnedSources } from "@/lib/domain/learning.ts";
 import { memoryStates, NO_SOURCE } from "@/lib/domain/memory.ts";
 import type { OwnedView } from "@/lib/operations/preferences/present-owned.ts";
 import { Select } from "../_components/field.tsx";
-import { Link } from "../_components/link.tsx";
+import { FilterButtons } from "../_components/filter-buttons.tsx";
 import { sourceName } from "../_components/memory-source.tsx";
 import { SearchBox } from "../_components/search-box.tsx";
 import { capitalize, stateNames } from "../_lib/format.ts";
@@ -44,9 +44,8 @@ export function FactFilters({ path, filters, listed }: { path: string; filters: 
         label="Source"
         name="source"
         placeholder="agent"
-        defaultValue={filters.source}
-        suggestions={sources}
-        nameOf={sourceName}
+        defaultValue={filters.source && sourceName(filters.source)}
+        suggestions={sources.map(sourceName)}
       />
       {selects.map(([label, name, any, options]) => (
         <Select key={name} label={label} name={name} defaultValue={filters[name]}>
@@ -58,16 +57,7 @@ export function FactFilters({ path, filters, listed }: { path: string; filters: 
           ))}
         </Select>
       ))}
-      <div className="col-span-full flex items-center gap-3">
-        <button type="submit" className="button">
-          Filter
-        </button>
-        {Object.values(filters).some(Boolean) && (
-          <Link href={path} className="link">
-            Clear
-          </Link>
-        )}
-      </div>
+      <FilterButtons path={path} filters={filters} />
     </Form>
   );
 }

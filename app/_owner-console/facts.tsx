@@ -2,7 +2,7 @@ import { limits } from "@/lib/domain/limits.ts";
 import { NO_SOURCE } from "@/lib/domain/memory.ts";
 import type { OwnedView } from "@/lib/operations/preferences/present-owned.ts";
 import { Link } from "../_components/link.tsx";
-import { sourceName } from "../_components/memory-source.tsx";
+import { sourceName, sourceNamed } from "../_components/memory-source.tsx";
 import { EmptyState, ErrorNotice, Label, Notice } from "../_components/notices.tsx";
 import { Pager } from "../_components/pager.tsx";
 import { attempt } from "../_lib/attempt.ts";
@@ -23,8 +23,9 @@ export async function facts(visit: EntityVisit) {
   const { actor, entity, path, searchParams } = visit;
   const query = await readQuery(searchParams, ...FACT_FILTERS, "cursor");
   const { cursor, ...filters } = query;
+  const source = query.source && sourceNamed(query.source);
   const { value: page, problem } = await attempt(
-    operations().browseOwnedFacts(actor, entity, { ...query, limit: PAGE_SIZE }),
+    operations().browseOwnedFacts(actor, entity, { ...query, source, limit: PAGE_SIZE }),
   );
   const filtered = withQuery(path, filters);
   const narrowed = (more: Query) => withQuery(path, { ...filters, ...more });

@@ -82,7 +82,7 @@ function PreferenceRow({ preference }: { preference: MemoryView }) {
           <span>Expires {formatDate(expiresAt)}</span>
         </div>
       </div>
-      <DeletePreference id={id} text={fact} />
+      <DeletePreference id={id} text={fact} isReplacement={preference.replaces.length > 0} />
     </li>
   );
 }

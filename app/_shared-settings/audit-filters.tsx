@@ -1,6 +1,6 @@
-import { Link } from "@/app/_components/link.tsx";
 import { auditActions, auditGroups } from "@/lib/domain/admin-requests.ts";
 import { Input, Select } from "../_components/field.tsx";
+import { FilterButtons } from "../_components/filter-buttons.tsx";
 import { capitalize } from "../_lib/format.ts";
 import type { Query } from "../_lib/links.ts";
 import { nameAction } from "./audit-sentence.ts";
@@ -40,16 +40,7 @@ export function AuditFilters({ path, filters, byRepository }: AuditFiltersProps)
       )}
       <Input label="Since" type="date" name="since" defaultValue={filters.since} />
       <Input label="Until" type="date" name="until" defaultValue={filters.until} />
-      <div className="flex items-center gap-3">
-        <button type="submit" className="button">
-          Filter
-        </button>
-        {Object.values(filters).some(Boolean) && (
-          <Link href={path} className="link">
-            Clear
-          </Link>
-        )}
-      </div>
+      <FilterButtons path={path} filters={filters} />
     </form>
   );
 }

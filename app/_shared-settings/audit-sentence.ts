@@ -31,17 +31,22 @@ export function nameAction(action: string): string {
 }
 
 /** A bulk delete's entry has a count, and names the people who had the most. */
-function describeDeletion(noun: string, { details, target, repository }: AuditView): string {
-  if (typeof details.count !== "number") return `deleted a ${noun}${repository ? ` in ${repository}` : ""}`;
+function describeDeletion(kind: string, { actor, details, target, repository }: AuditView): string {
+  const verb = details.rejected ? "rejected" : "deleted";
+  const noun = details.rejected ? "suggestion" : kind;
+  if (typeof details.count !== "number") return `${verb} a ${noun}${repository ? ` in ${repository}` : ""}`;
   const people = details.people as { login: string; count: number }[];
   const owner = repository ?? target;
   const place = people.length === 1 && people[0]?.login === owner ? "" : ` in ${owner}`;
-  const deleted = `deleted ${plural(details.count, noun)}`;
-  if (people[0]?.count === details.count) return `${deleted} of ${people[0].login}${place}`;
+  if (people[0]?.count === details.count) {
+    const whose = people[0].login === actor ? "their own" : `${people[0].login}'s`;
+    return `${verb} ${details.count.toLocaleString("en-US")} of ${whose} ${noun}s${place}`;
+  }
+  const deleted = `${verb} ${plural(details.count, noun)}${place}`;
   const rest = people.reduce((left, { count }) => left - count, details.count);
-  const shares = people.map(({ login, count }) => `${count.toLocaleString("en-US")} of ${login}`);
-  if (shares.length === 0) return `${deleted}${place} that no person wrote`;
-  return `${deleted}${place}: ${shares.join(", ")}${rest > 0 ? ` and ${rest.toLocaleString("en-US")} more` : ""}`;
+  const shares = people.map(({ login, count }) => `${count.toLocaleString("en-US")} of ${login}'s`);
+  if (shares.length === 0) return `${deleted} that no person wrote`;
+  return `${deleted}: ${shares.join(", ")}${rest > 0 ? ` and ${rest.toLocaleString("en-US")} more` : ""}`;
 }
 
 function describeValue(setting: string, value: unknown): string {

@@ -6,6 +6,7 @@ import type { Kind } from "@/lib/domain/policy.ts";
 import type { HolderCounts } from "@/lib/operations/admin/delete-owned.ts";
 import type { ScopeKey } from "@/lib/operations/repositories/open-scope.ts";
 import { ActionForm } from "../_components/action-form.tsx";
+import { eraseDraftsOf } from "../_components/draft-store.ts";
 import { Input } from "../_components/field.tsx";
 import { ErrorNotice, Notice } from "../_components/notices.tsx";
 import { useAction } from "../_components/use-action.ts";
@@ -60,6 +61,8 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
       () => deleteOwnedAction(scope, kind, { user, previewed: { at, memories, notes } }),
       (answer) => {
         dialog.current?.close();
+        if (scope.type === "user") eraseDraftsOf([" preference "]);
+        if (scope.type === "repository") eraseDraftsOf([`/repos/${scope.name}/facts/`]);
         setDeleted(answer);
         setPreview(undefined);
         // Whoever means to erase everything must learn of what was stored meanwhile.

@@ -1,6 +1,7 @@
 "use client";
 
 import { useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { eraseDraftsOf } from "../_components/draft-store.ts";
 import { Notice } from "../_components/notices.tsx";
 import { StoredText } from "../_components/stored-text.tsx";
 import { previewRestoredAction } from "../_lib/actions.ts";
@@ -29,11 +30,13 @@ function subscribe(listener: () => void) {
   return () => void listeners.delete(listener);
 }
 
-/** Runs a delete, and has `RestoredNotice` tell what it brought back. */
+/** Runs a delete, erases its drafts, and has `RestoredNotice` tell what it brought back. */
 export async function tellingRestored<Value>(of: Holder, ids: string[], remove: () => Promise<Attempt<Value>>) {
   const { value: restored = NONE } = await previewRestoredAction(of, { ids });
   const outcome = await remove();
-  if (!outcome.problem) announce(restored);
+  if (outcome.problem) return outcome;
+  eraseDraftsOf(ids);
+  announce(restored);
   return outcome;
 }
 

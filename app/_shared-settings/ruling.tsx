@@ -24,10 +24,12 @@ export function RulingParts({ parts }: { parts: Part[] }) {
     <ol className="box divide-y">
       {parts.map(({ level, name, choice, effect }) => {
         const { Icon, color } = effects[effect];
+        // Logins have no spaces. "Another organization of theirs" says what it is.
+        const isNamed = !name.includes(" ");
         return (
           <li key={`${level} ${name} ${choice}`} className="flex items-start justify-between gap-3 px-3 py-2">
             <span className="wrap-anywhere">
-              {levelNames[level]} <strong>{name}</strong>: {choice}
+              {isNamed && levelNames[level]} <strong>{isNamed ? name : capitalize(name)}</strong>: {choice}
             </span>
             <span className={`flex shrink-0 items-center gap-1 font-medium ${color}`}>
               <Icon />

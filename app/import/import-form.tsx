@@ -1,7 +1,9 @@
 "use client";
 
-import { useState } from "react";
+import { useRef, useState } from "react";
+import { ActionForm } from "../_components/action-form.tsx";
 import { Field, Input } from "../_components/field.tsx";
+import { SAVED_EVENT } from "../_components/use-typed-text.ts";
 import { ImportReport } from "./import-report.tsx";
 import { useImport } from "./use-import.ts";
 
@@ -15,18 +17,21 @@ export function ImportForm({ initialRepository }: { initialRepository: string })
   const destination = me ? { me: "true" } : { [keepsNamed ? "repository" : "into"]: repository.trim() };
   const query = { ...destination, encoding: encoding.trim() };
   const isStoring = status !== undefined && !status.dryRun && !status.summary && !status.error;
+  const fields = useRef<HTMLFieldSetElement>(null);
+
+  async function store(chosen: File) {
+    if (await start(chosen, query, false)) fields.current?.form?.dispatchEvent(new Event(SAVED_EVENT));
+  }
 
   return (
     <>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (file) void start(file, query, true);
-        }}
-        // A preview holds only for the choices that it was made with.
-        onChangeCapture={reset}
+      <ActionForm
+        className="flex flex-col gap-4"
+        draft={`into ${initialRepository}`}
+        onSubmit={() => file && void start(file, query, true)}
       >
-        <fieldset disabled={isStoring} className="flex min-w-0 flex-col gap-4">
+        {/* A preview holds only for the choices that it was made with. */}
+        <fieldset ref={fields} disabled={isStoring} className="flex min-w-0 flex-col gap-4" onChangeCapture={reset}>
           <Field label="File" hint="JSON, JSON Lines, CSV or Markdown, up to 50 MB.">
             {(control) => (
               <input
@@ -82,8 +87,8 @@ export function ImportForm({ initialRepository }: { initialRepository: string })
             Preview
           </button>
         </fieldset>
-      </form>
-      {file && status && <ImportReport status={status} onImport={() => void start(file, query, false)} />}
+      </ActionForm>
+      {file && status && <ImportReport status={status} onImport={() => void store(file)} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "react";
 import { importTooLarge, limits } from "@/lib/domain/limits.ts";
 import type { ImportEvent, ImportSummary, RecordResult } from "@/lib/operations/transfer/import-events.ts";
+import { labelFields } from "../_lib/field-labels.ts";
 import { type Query, withQuery } from "../_lib/links.ts";
 
 /** `key` tells apart the records of one line. */
@@ -31,7 +32,8 @@ export function useImport() {
     setStatus(undefined);
   }
 
-  async function start(file: File, query: Query, dryRun: boolean): Promise<void> {
+  /** Returns whether it ran to its end. */
+  async function start(file: File, query: Query, dryRun: boolean): Promise<boolean> {
     current.current?.abort();
     current.current = new AbortController();
     const { signal } = current.current;
@@ -41,11 +43,11 @@ export function useImport() {
     try {
       if (file.size > limits.importBytes) {
         latest.error = importTooLarge().message;
-        return;
+        return false;
       }
       const url = withQuery("/import/upload", { ...query, dryRun: `${dryRun}` });
       const response = await fetch(url, { method: "POST", body: file, signal });
-      if (!response.ok) latest.error = (await response.json()).detail;
+      if (!response.ok) latest.error = labelFields((await response.json()).detail).message;
       else {
         for await (const events of eventsOf(response)) {
           for (const event of events) take(latest, event);
@@ -60,6 +62,7 @@ export function useImport() {
       }
       show();
     }
+    return latest.summary !== undefined;
   }
 
   return { status, start, reset };

@@ -6,6 +6,7 @@ import { ConfirmedButton } from "../_components/confirmed-button.tsx";
 import { ErrorNotice } from "../_components/notices.tsx";
 import { PendingEdit } from "../_components/pending-edit.tsx";
 import { useAction } from "../_components/use-action.ts";
+import { useReopenDraft } from "../_components/use-typed-text.ts";
 import { confirmMemoryAction, deleteMemoryAction } from "../_lib/actions.ts";
 import { RestoreWarning, tellingRestored } from "../_shared-settings/restored.tsx";
 import { PreferenceEditor } from "./preference-editor.tsx";
@@ -24,6 +25,7 @@ export function PreferenceControls({ memory, changeable, children }: PreferenceC
   const [editor, setEditor] = useState<"open" | "closed">();
   const { run, pending, error } = useAction();
   const confirm = () => run(() => confirmMemoryAction(memory.id, { revision: memory.revision }));
+  useReopenDraft(`preference ${memory.id}`, () => changeable && setEditor("open"));
   if (editor === "open") return <PreferenceEditor memory={memory} onClose={() => setEditor("closed")} />;
   return (
     <div className="flex min-w-0 grow flex-col gap-2">

@@ -26,7 +26,7 @@ export function PreferenceEditor({ memory, onClose }: { memory: MemoryView; onCl
   }
 
   return (
-    <ActionForm className="flex min-w-0 grow flex-col gap-3" draft={opened.id} onSubmit={save}>
+    <ActionForm className="flex min-w-0 grow flex-col gap-3" draft={`preference ${opened.id}`} onSubmit={save}>
       {/* It takes the focus, since this form has just replaced the button that had it. */}
       <TextArea
         label="Preference"

@@ -1,5 +1,8 @@
 // What Ibid asks of GitHub. The manifest, /admin and the sandbox's ready-made App all read it from here.
 
+/** Without it GitHub chooses the version, and the next one has no `merge_commit_sha`. */
+export const GITHUB_API_VERSION = "2022-11-28";
+
 export type AccessLevel = "read" | "write";
 
 /** `without` says what stops working. */

@@ -1,4 +1,5 @@
 import { isWithheld } from "../domain/citation.ts";
+import { awaitsRecheck } from "../domain/memory.ts";
 import { packetText } from "../domain/packet.ts";
 import type { Candidate } from "../domain/recall.ts";
 import type { Contradiction } from "../domain/recall-text.ts";
@@ -84,7 +85,7 @@ async function contradictedAmong(candidates: Candidate[], { workspace, changed, 
     const tree = { reader, commit: ON_DISK };
     const found = candidates.map(async (candidate): Promise<FoundContradiction[]> => {
       const { view, fact, examination } = await verifyCandidate(tree, candidate, sensitivePaths);
-      const isOpen = view.verification === "stale" && view.recheckDue && !view.pendingEdit && !view.earlierWordingOf;
+      const isOpen = view.verification === "stale" && awaitsRecheck(view);
       if (!isOpen || !(await holdsAt(base, candidate))) return [];
       const { packetOf } = await import("../citations/packet.ts");
       const packet = packetText(await packetOf(tree, fact, examination, sensitivePaths));

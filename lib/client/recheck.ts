@@ -5,6 +5,7 @@ import type { WrittenCitation } from "../citations/parse.ts";
 import { stateOfDoubts, verifyFact } from "../citations/verify.ts";
 import { guardMemory } from "../domain/guard/guard.ts";
 import type { MemoryView, Recheck } from "../domain/memory.ts";
+import { awaitsRecheck } from "../domain/memory.ts";
 import { packetText } from "../domain/packet.ts";
 import type { RecheckRequest } from "../domain/requests.ts";
 import type { Api } from "./api.ts";
@@ -40,7 +41,7 @@ export function listRechecks(api: Api, place: Place, asked: Asked, limit: number
     const items: Recheck[] = [];
     await withTree(workspace, async (reader) => {
       for await (const { view, fact, examination } of verifiedInTree(api, reader, repository)) {
-        if (!view.recheckDue || view.pendingEdit || view.earlierWordingOf) continue;
+        if (!awaitsRecheck(view)) continue;
         const packet = await packetOf({ reader, commit: ON_DISK }, fact, examination, globs);
         if (items.push({ memory: view, packet: packetText(packet) }) === limit) return;
       }

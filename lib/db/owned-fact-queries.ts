@@ -33,26 +33,31 @@ const ofAuthor = ({ authorId }: OwnedFactFilter) => authorId !== undefined && sq
 const inCondition = ({ state, verdict }: OwnedFactFilter) =>
   all([state && sql`state = ${state}::"MemoryState"`, verdict && sql`verification = ${verdict}::"Verdict"`]);
 
-/** From the count tables: the repositories that can have a match, and at most how many matches they have. */
-async function findCandidates(db: Db, filter: OwnedFactFilter) {
+/** The repositories that can have a match, and at most how many matches they have. */
+interface Candidates {
+  ids: bigint[];
+  count: number;
+}
+
+/** Reads only the count tables. */
+export async function findCandidates(db: Db, filter: OwnedFactFilter): Promise<Candidates> {
   const { accountIds, slug } = filter;
   const author = ofAuthor(filter);
-  return db.$queryRaw<{ id: bigint; count: number }[]>`
+  const rows = await db.$queryRaw<{ id: bigint; count: number }[]>`
     SELECT id, least(sum(v.count), ${author ? sql`min(a.count)` : null})::int AS count FROM "Repository"
     JOIN "VerdictTally" v ON v."repositoryId" = id AND ${inCondition(filter)}
     ${author ? sql`JOIN "AuthorTally" a ON a."repositoryId" = id AND ${author}` : empty}
     WHERE "ownerId" = ANY(${accountIds}::bigint[]) AND ${slug ? sql`slug = ${slug}` : sql`slug IS NOT NULL`} GROUP BY id`;
+  return { ids: rows.map(({ id }) => id), count: rows.reduce((sum, { count }) => sum + count, 0) };
 }
 
-const ofRepositories = (candidates: { id: bigint }[]) =>
-  sql`"repositoryId" = ANY(${candidates.map(({ id }) => id)}::bigint[])`;
+const ofRepositories = ({ ids }: Candidates) => sql`"repositoryId" = ANY(${ids}::bigint[])`;
 
 const olderThan = ({ createdAt, id }: FactPosition) => sql`("createdAt", id) < (${new Date(createdAt)}, ${id})`;
 
 /** No index serves a search for part of a word, so it reads only so many facts at a time. This is the last, if more follow. */
-export async function findSearchEnd(db: Db, filter: OwnedFactFilter, after?: FactPosition) {
-  const candidates = await findCandidates(db, filter);
-  if (candidates.reduce((sum, { count }) => sum + count, 0) <= limits.searchedFacts) return undefined;
+export async function findSearchEnd(db: Db, filter: OwnedFactFilter, candidates: Candidates, after?: FactPosition) {
+  if (candidates.count <= limits.searchedFacts) return undefined;
   const conditions = all([
     ofRepositories(candidates),
     inCondition(filter),
@@ -69,10 +74,10 @@ export async function findSearchEnd(db: Db, filter: OwnedFactFilter, after?: Fac
 export async function findOwnedFacts(
   db: Db,
   filter: OwnedFactFilter,
+  candidates: Candidates,
   { now, after, end, take }: { now: Date; after?: FactPosition; end?: FactPosition; take: number },
 ): Promise<FactPosition[]> {
-  const candidates = await findCandidates(db, filter);
-  if (candidates.length === 0) return [];
+  if (candidates.ids.length === 0) return [];
   const { source } = filter;
   const conditions = all([
     sql`${ofRepositories(candidates)} AND "expiresAt" > ${now}`,
@@ -85,7 +90,7 @@ export async function findOwnedFacts(
     ...matchesSearch(filter.search),
   ]);
   // The planner cannot know that few match, and would walk past everyone else's facts. OFFSET 0 hides the order from it.
-  const isFew = candidates.reduce((sum, { count }) => sum + count, 0) <= FEW;
+  const isFew = candidates.count <= FEW;
   return db.$queryRaw<FactPosition[]>`
     SELECT * FROM (SELECT id, "createdAt" FROM "Memory" WHERE ${conditions} ${isFew ? sql`OFFSET 0` : empty}) facts
     ORDER BY "createdAt" DESC, id DESC LIMIT ${take}`;

@@ -56,18 +56,15 @@ type Weights = { ceiling: number; share: number; leastGain: number };
 function gains(matches: Matches, { ceiling, share, leastGain }: Weights): Prisma.Sql {
   // PostgreSQL refuses a power that underflows.
   return sql`(SELECT * FROM (
-    SELECT m.id, m."repositoryId",
+    SELECT m.id, m."repositoryId", g.deliveries,
            (${ceiling}::float8 - m."deliveryWeight") * (1 - power(1 - ${share}::float8, least(g.deliveries, 100))) AS gain
     FROM (SELECT id, "repositoryId", sum(deliveries) AS deliveries
           FROM json_to_recordset(${JSON.stringify(matches)}::json) AS g(id text, "repositoryId" bigint, deliveries int) GROUP BY 1, 2) g
     JOIN "Memory" m USING (id, "repositoryId")) gains WHERE gain >= ${leastGain}::float8)`;
 }
 
-export async function repositoriesThatGain(db: Tx, matches: Matches, weights: Weights): Promise<bigint[]> {
-  const rows = await db.$queryRaw<
-    { id: bigint }[]
-  >`SELECT DISTINCT "repositoryId" AS id FROM ${gains(matches, weights)} g`;
-  return rows.map(({ id }) => id);
+export async function matchesThatGain(db: Tx, matches: Matches, weights: Weights): Promise<Matches> {
+  return db.$queryRaw`SELECT id, "repositoryId"::text, deliveries::int FROM ${gains(matches, weights)} g ORDER BY id`;
 }
 
 /** The caller holds the repository's lock. */

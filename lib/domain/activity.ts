@@ -11,6 +11,8 @@ export type ActivityDetails = {
   path?: string;
   commit?: string;
   count?: number;
+  /** Of all the deleted facts. */
+  author?: string;
   fields?: string[];
   /** It was not active from the start. */
   suggested?: boolean;
@@ -66,7 +68,10 @@ const table = {
   ],
   hidden: ["withheld", () => "It was voted down, and is hidden."],
   rejected: ["removed", ({ actor, count }) => `${actor} rejected ${some(count, "a suggestion", "suggestions")}.`],
-  deleted: ["removed", ({ actor, count }) => `${actor} deleted ${some(count, "a fact", "facts")}.`],
+  deleted: [
+    "removed",
+    ({ actor, count, author }) => `${actor} deleted ${some(count, "a fact", "facts")}${author ? ` by ${author}` : ""}.`,
+  ],
   expired: ["removed", ({ count }) => `${some(count, "A fact", "facts")} expired.`],
   dropped: [
     "removed",

@@ -41,6 +41,22 @@ export function isAskedInRecall({ verification, recheckDue, earlierWordingOf }: 
   return verification === "edited" && recheckDue === true && !earlierWordingOf;
 }
 
+/** A fact whose edit waits has had its answer, and an earlier wording is not the fact any more. */
+export function awaitsRecheck({ recheckDue, pendingEdit, earlierWordingOf }: MemoryView): boolean {
+  return recheckDue === true && !pendingEdit && !earlierWordingOf;
+}
+
+/** Whether withholding it is a loss to count. What has been replaced was not going to be recalled. */
+export function isCurrent({
+  state,
+  earlierWordingOf,
+}: {
+  state: MemoryState;
+  earlierWordingOf?: string | null;
+}): boolean {
+  return state === "active" && !earlierWordingOf;
+}
+
 /** What an answer to a re-check has led to. */
 export function reportAnswer({ fact, verification, pendingEdit, url }: MemoryView): string {
   if (pendingEdit)

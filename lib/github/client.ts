@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { Octokit } from "@octokit/rest";
 import { pino } from "pino";
 import { Probot, ProbotOctokit } from "probot";
+import { GITHUB_API_VERSION } from "../base/app-access.ts";
 import { createAsyncCache } from "../base/async-cache.ts";
 import type { AppCredentials } from "../base/config.ts";
 import { IbidError, isIbidError } from "../base/errors.ts";
@@ -24,8 +25,7 @@ export function fetchFrom(apiUrl: string): typeof fetch {
   return async (input, init) => {
     if (new URL(`${input}`).origin !== new URL(apiUrl).origin) throw new Error("The request is not for GITHUB_API_URL");
     const headers = new Headers(init?.headers);
-    // Without it GitHub chooses the version, and the next one has no `merge_commit_sha`.
-    headers.set("x-github-api-version", "2022-11-28");
+    headers.set("x-github-api-version", GITHUB_API_VERSION);
     return fetch(input, { ...init, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
   };
 }

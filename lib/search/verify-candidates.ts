@@ -2,7 +2,7 @@ import type { CodeReader } from "../citations/reader.ts";
 import type { Tree } from "../citations/tree.ts";
 import { verifyFact } from "../citations/verify.ts";
 import { type Anchor, type Citation, isWithheld } from "../domain/citation.ts";
-import { type CitationView, isAskedInRecall, type MemoryView } from "../domain/memory.ts";
+import { type CitationView, isAskedInRecall, isCurrent, type MemoryView } from "../domain/memory.ts";
 import type { Candidate, Candidates, Recollection } from "../domain/recall.ts";
 import { composeRecallText } from "../domain/recall-text.ts";
 import { placeToShow, verdictToShow } from "../domain/shown-citation.ts";
@@ -95,8 +95,7 @@ export async function recallFromCandidates(
     ({ item }) => !read.has(item) && item.candidate.state === "active" && !isKeptBack(item.candidate),
   );
   const stale = [...read].filter(
-    ({ id, candidate: { state, earlierWordingOf } }) =>
-      state === "active" && !earlierWordingOf && verified.get(id)?.view.verification === "stale",
+    ({ id, candidate }) => isCurrent(candidate) && verified.get(id)?.view.verification === "stale",
   );
   const available = facts.length + passedOver + unseen.length + answer.preferences.length + answer.omitted;
   const header = { repository: answer.repository, commit: code.label, available, maxChars: request.maxChars };

@@ -35,7 +35,9 @@ export async function usageCost() {
     "background ms for each": Number((flushMs / times.length).toFixed(2)),
   }));
   console.table({ "not counted": plain, counted });
-  const ratio = counted["median recall ms"] / plain["median recall ms"];
-  target(`counting adds under 5% to a recall: ${ratio.toFixed(3)}`, ratio < 1.05);
+  for (const measure of ["median recall ms", "mean recall ms"]) {
+    const ratio = counted[measure] / plain[measure];
+    target(`counting adds under 5% to the ${measure}: ${ratio.toFixed(3)}`, ratio < 1.05);
+  }
   for (const { bench } of sides) await bench.close();
 }

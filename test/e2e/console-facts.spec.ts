@@ -24,6 +24,7 @@ test("an enterprise owner finds facts without write access, and exports and dele
 
   await page.getByRole("combobox", { name: "Repository" }).fill("overseen");
   await page.getByLabel("Author").fill("@solo");
+  await page.getByLabel("Source").fill("API");
   await page.getByLabel("Search facts").fill("squash");
   await page.keyboard.press("Enter");
   await expect(rows).toHaveText([/Squash <b>merges<\/b>/]);
@@ -41,15 +42,30 @@ test("an enterprise owner finds facts without write access, and exports and dele
 
   await page.goto(`${base}/audit?actor=@enterprise-owner&repository=overseen`);
   await expect(page.getByRole("list", { name: "Audit entries" }).getByRole("listitem")).toHaveText([
-    /enterprise-owner deleted 2 facts of solo in acme\/overseen.*Memory deleted$/,
+    /enterprise-owner deleted 2 of solo's facts in acme\/overseen.*Memory deleted$/,
   ]);
+  await page.goto(`${base}/facts?verification=true`);
+  await expect(page.getByRole("main").getByRole("alert")).toContainText('"Verdict" must be');
   await page.goto(`${base}/policy`);
   await page.getByLabel("Days").fill("180");
-  await expect(page.getByRole("status")).toContainText("Retention rises from 120 to 180 days in acme.");
+  await expect(page.getByRole("status")).toContainText("Retention rises from 60 to 180 days in acme.");
 
   await page.context().clearCookies();
   await signIn(page, "org-owner", `${demo.url}/orgs/acme/facts?repository=overseen`);
   await page.getByRole("link", { name: "Indent with tabs" }).click();
   await expect(page).toHaveURL(new RegExp(`/repos/${repo}/facts/`));
+  await page.goto(`${demo.url}/repos/${repo}/activity?kind=removed`);
+  await expect(page.getByText("enterprise-owner deleted 2 facts by solo.")).toBeVisible();
   await demo.as("org-owner").request("DELETE", `/repos/${repo}/collaborators/solo`);
+});
+
+test("an owner is warned before deleting a member's replacement", async ({ demo, page }) => {
+  const prefer = async (fact, replaces?) =>
+    (await demo.api("org-owner").post("/user/preferences", { fact, citations: "said so", replaces })).body.memory;
+  const old = await prefer("Install with npm");
+  await prefer("Install with pnpm", old.id);
+  await signIn(page, "enterprise-owner", `${demo.url}/enterprises/acme-corp/preferences?user=org-owner`);
+  await page.getByRole("button", { name: /^Delete ?: Install with pnpm/ }).click();
+  await expect(page.getByRole("dialog")).toContainText("what it replaced may become active again");
+  await demo.api("org-owner").delete("/user/preferences");
 });

@@ -110,7 +110,7 @@ test("an organization owner picks repositories, and is told of another save", as
     await expect(page.getByRole("main").getByRole("alert")).toContainText("must not start with !");
     await page.getByLabel("Globs").fill("secrets/\n\n *.pem\n");
     await save(page);
-    await expect(row(page, "Retention")).toContainText(/120 days, set by the enterprise.*Locked by/);
+    await expect(row(page, "Retention")).toContainText(/60 days, set by the enterprise.*Locked by/);
     const { body: saved } = await api.get("/orgs/acme/policy");
     expect(saved).toMatchObject({ facts: "selected", retentionDays: 150, sensitivePaths: ["secrets/", "*.pem"] });
 
@@ -214,7 +214,7 @@ test("a repository's admin sets its policy, makes a token, exports and deletes",
   expect(await exported(page, "Export facts")).toContain("3 retries in administered");
   await deleteAll(page, "Delete all facts", repo);
   await open(page, "Audit log");
-  for (const action of ["Policy changed", "Token revoked", "Export downloaded", "deleted 1 fact of repo-admin"]) {
+  for (const action of ["Policy changed", "Token revoked", "Export downloaded", "deleted 1 of repo-admin's facts"]) {
     await expect(page.getByRole("list", { name: "Audit entries" })).toContainText(action);
   }
 });

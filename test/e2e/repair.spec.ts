@@ -81,7 +81,7 @@ test("the repository's page shows health and the folders covered, and drills int
   await expect(page.getByRole("region", { name: "Health" })).toContainText(/2 of 3 facts verified.*1 to correct/);
   const folders = page.getByRole("navigation", { name: "Folders" });
   await expect(folders.getByRole("img")).toHaveAccessibleName("2 verified, 1 stale");
-  await expect(folders).toContainText("No matching facts in docs.");
+  await expect(folders).toContainText("No active facts in docs.");
   await folders.getByRole("link", { name: "src" }).click();
   await expect(folders.getByRole("listitem")).toHaveText(["jobs2", "Files at this level1"]);
   await folders.getByRole("link", { name: "jobs" }).click();

@@ -22,6 +22,7 @@ test("the story's recalls fill the charts of the repository, of a fact and of bo
 
   await page.goto(`${demo.url}/orgs/acme`);
   await expectFilledCharts(page);
+  await expect(page.getByRole("region", { name: "Facts expiring, by week" })).toContainText(/: [1-9]\d* facts/);
   await signIn(page, "enterprise-owner", `${demo.url}/enterprises/acme-corp`);
   await expectFilledCharts(page);
   const unconnected = page.getByRole("region", { name: "No agent connected" });

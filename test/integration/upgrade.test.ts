@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
 import { restoreBackup } from "../../lib/backup/restore.ts";
 import { loadConfig } from "../../lib/base/config.ts";
 import { sha256 } from "../../lib/base/keyring.ts";
@@ -8,7 +8,7 @@ import { openDatabase } from "../../lib/db/database.ts";
 import { serverVariables } from "../../lib/sandbox/server-variables.ts";
 import { startSandbox } from "../../lib/sandbox/start-sandbox.ts";
 import { startServer } from "../../lib/server/start-server.ts";
-import { readBackup } from "../support/backups.ts";
+import { readBackup, rewriteBackup } from "../support/backups.ts";
 import { apiClient } from "../support/http.ts";
 import { plainDatabase, variablesOf } from "../support/plain-database.ts";
 import { createShop, expectReleasedRows, released, unpackDataFolder } from "../support/released.ts";
@@ -202,4 +202,34 @@ describe.each(Object.keys(sources))("the %s of release 0.1.0", { timeout: 300_00
       expect(await find("Rules › Never edit files in generated/.")).toBeUndefined();
     });
   });
+});
+
+test("a preference that 0.1.0 listed as replaced from another billing entity becomes active", {
+  timeout: 300_000,
+}, async () => {
+  const folder = scratchFolder();
+  onTestFinished(folder.remove);
+  const { columns, rows } = backup.tables.Memory;
+  const rowOf = (text) => rows.find((row) => row[columns.indexOf("text")] === text);
+  const replace = (lines, older, newer) => {
+    const change = (text, row, column, value) =>
+      text.replace(JSON.stringify(row), () => JSON.stringify(row.with(columns.indexOf(column), value)));
+    const id = rowOf(older)[columns.indexOf("id")];
+    return change(change(lines, rowOf(older), "state", "superseded"), rowOf(newer), "replacesIds", `{${id}}`);
+  };
+  const [ofAnother, ofTheSame] = ["Write short commit messages", "Indent with tabs"];
+  const file = rewriteBackup(released("ibid.backup"), join(folder.path, "changed.backup"), (lines) =>
+    replace(replace(lines, ofAnother, "Explain changes in German"), ofTheSame, "Name test helpers in camelCase"),
+  );
+  const dataDir = join(folder.path, "data");
+  const place = inject("postgresSocket") ? await plainDatabase(dataDir) : { dataDir };
+  await restoreBackup(place, file);
+  const { pool, close } = await openDatabase(place, createLog("silent"));
+  const states = await pool
+    .query(`SELECT text, state FROM "Memory" WHERE text = ANY($1) ORDER BY text DESC`, [[ofAnother, ofTheSame]])
+    .finally(close);
+  expect(states.rows).toEqual([
+    { text: ofAnother, state: "active" },
+    { text: ofTheSame, state: "superseded" },
+  ]);
 });

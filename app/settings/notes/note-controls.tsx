@@ -3,10 +3,10 @@
 import { useState } from "react";
 import type { NoteVersion } from "@/lib/operations/notes/edit-note.ts";
 import { ConfirmedButton } from "../../_components/confirmed-button.tsx";
-import { eraseDraftsFrom } from "../../_components/draft-store.ts";
+import { eraseDraftsOf } from "../../_components/draft-store.ts";
 import { ErrorNotice } from "../../_components/notices.tsx";
 import { useAction } from "../../_components/use-action.ts";
-import { draftKey } from "../../_components/use-typed-text.ts";
+import { useReopenDraft } from "../../_components/use-typed-text.ts";
 import { approveNoteAction, deleteAllNotesAction, deleteNoteAction, rejectNoteEditAction } from "../../_lib/actions.ts";
 import { NoteEditor } from "./note-editor.tsx";
 
@@ -25,8 +25,13 @@ interface NoteControlsProps {
 
 export function NoteControls({ id, title, toApprove, isEdit, version, editable }: NoteControlsProps) {
   const [editor, setEditor] = useState<NoteVersion | "closed">();
-  const { run, pending, error } = useAction();
+  const { run, pending, error, refresh } = useAction();
   const approve = () => run(() => approveNoteAction(id, { revision: toApprove }));
+  useReopenDraft(`note ${id}`, () => editable && version && setEditor(version));
+  function deleted() {
+    eraseDraftsOf([id]);
+    refresh();
+  }
   if (typeof editor === "object") {
     const close = () => setEditor("closed");
     return <NoteEditor id={id} title={title} opened={editor} waiting={Boolean(toApprove)} onClose={close} />;
@@ -60,7 +65,7 @@ export function NoteControls({ id, title, toApprove, isEdit, version, editable }
         question="Delete this note?"
         consequence={`${title} goes for good.`}
         answer="Delete note"
-        onConfirm={() => run(() => deleteNoteAction(id).finally(() => eraseDraftsFrom(draftKey(`note ${id}`))))}
+        onConfirm={() => run(() => deleteNoteAction(id), deleted)}
       >
         Delete<span className="sr-only"> {title}</span>
       </ConfirmedButton>
@@ -70,7 +75,11 @@ export function NoteControls({ id, title, toApprove, isEdit, version, editable }
 }
 
 export function DeleteAllNotes() {
-  const { run, pending, error } = useAction();
+  const { run, pending, error, refresh } = useAction();
+  function deleted() {
+    eraseDraftsOf([" note "]);
+    refresh();
+  }
   return (
     <>
       <ConfirmedButton
@@ -78,7 +87,7 @@ export function DeleteAllNotes() {
         question="Delete all your notes?"
         consequence="Those of every repository, session and owner go for good."
         answer="Delete them all"
-        onConfirm={() => run(() => deleteAllNotesAction().finally(() => eraseDraftsFrom(draftKey("note "))))}
+        onConfirm={() => run(deleteAllNotesAction, deleted)}
       >
         Delete all notes
       </ConfirmedButton>

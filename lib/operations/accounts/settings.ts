@@ -1,4 +1,4 @@
-import { IbidError, isIbidError } from "../../base/errors.ts";
+import { IbidError } from "../../base/errors.ts";
 import {
   type Actor,
   type PersonSettings,
@@ -51,11 +51,9 @@ export async function updateSettings(context: Context, asker: Actor, input: unkn
   refuseReadOnly(actor, "change settings");
   requireAdminScope(actor, "change settings");
   const { defaultBillingEntity: wanted, revision, ...switches } = parseExactly(personalSettings.partial(), input);
-  const organizations = await organizationsOf(context, actor).catch((error) => {
-    // Opting out must work while GitHub is down.
-    if (wanted === undefined && isIbidError(error, "github_unavailable")) return [];
-    throw error;
-  });
+  // Opting out must work while GitHub is down.
+  const asking = organizationsOf(context, actor);
+  const organizations = (await (wanted === undefined ? unlessUnavailable(asking) : asking)) ?? [];
   return context.db.$transaction(async (tx) => {
     const where = { id: actor.userId };
     const before = await tx.user.update({ where, data: { preferencesVersion: { increment: 1 } } });

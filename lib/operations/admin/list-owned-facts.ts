@@ -1,6 +1,7 @@
-import { IbidError, isIbidError } from "../../base/errors.ts";
+import { IbidError } from "../../base/errors.ts";
 import {
   type FactPosition,
+  findCandidates,
   findOwnedFacts,
   findSearchEnd,
   matchAsShown,
@@ -11,6 +12,7 @@ import { ownedFactsRequest } from "../../domain/admin-requests.ts";
 import type { Page } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { withSecretsMasked } from "../../domain/stored-secrets.ts";
+import { unlessUnavailable } from "../../github/failures.ts";
 import { type Entity, type EntityKey, openEntity } from "../accounts/open-entity.ts";
 import { ownsOrganization } from "../accounts/organizations.ts";
 import type { Context } from "../context.ts";
@@ -41,10 +43,11 @@ export async function listFactsOf(context: Context, entity: Entity, input: unkno
   const now = context.clock.now();
   const views: OwnedView[] = [];
   const start = readCursor<FactPosition>(context, list, cursor);
-  const end = filter.search ? await findSearchEnd(context.db, filter, start) : undefined;
+  const candidates = await findCandidates(context.db, filter);
+  const end = filter.search ? await findSearchEnd(context.db, filter, candidates, start) : undefined;
   // Stopping at a hidden match would tell of it, so it goes on until the page is full or the search ends.
   for (let after = start; views.length <= limit; ) {
-    const found = await findOwnedFacts(context.db, filter, { now, after, end, take: limit + 1 });
+    const found = await findOwnedFacts(context.db, filter, candidates, { now, after, end, take: limit + 1 });
     views.push(...(await matchAsShown(context.db, await present(context, entity, found), filter.search)));
     if (found.length <= limit) break;
     after = found.at(-1);
@@ -72,7 +75,8 @@ export async function browseOwnedFacts(context: Context, actor: Actor, key: Enti
   const entity = await openEntity(context, actor, key, "oversee");
   const page = await listFactsOf(context, entity, input);
   const names = [...new Set(page.items.flatMap(({ repository }) => repository ?? []))];
-  const allowed = await Promise.all(names.map((name) => mayBrowse(context, entity, name)));
+  // The list can do without its links.
+  const allowed = await Promise.all(names.map((name) => unlessUnavailable(mayBrowse(context, entity, name))));
   // A search goes on in parts, of which the last may have no match.
   const mayBeEmpty = Boolean(parseRequest(ownedFactsRequest, input).q);
   return { ...page, mayBeEmpty, browsable: names.filter((_, index) => allowed[index]) };
@@ -80,13 +84,7 @@ export async function browseOwnedFacts(context: Context, actor: Actor, key: Enti
 
 async function mayBrowse(context: Context, { actor, organizations }: Entity, name: string): Promise<boolean> {
   const owner = organizations.find(({ login }) => name.startsWith(`${login}/`));
-  try {
-    if (owner && (await ownsOrganization(context, owner, actor))) return true;
-    const repository = await loadRepository(context, { slug: name.toLowerCase() });
-    return repository !== null && roleAllows(await roleIn(context, repository, actor), "browse");
-  } catch (error) {
-    // The list can do without its links.
-    if (isIbidError(error, "github_unavailable")) return false;
-    throw error;
-  }
+  if (owner && (await ownsOrganization(context, owner, actor))) return true;
+  const repository = await loadRepository(context, { slug: name.toLowerCase() });
+  return repository !== null && roleAllows(await roleIn(context, repository, actor), "browse");
 }

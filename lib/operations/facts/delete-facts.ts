@@ -1,8 +1,9 @@
+import type { Tx } from "../../db/database.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import { type Actor, requireAdminScope, requirePerson } from "../../domain/access.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import { idsRequest } from "../../domain/requests.ts";
-import { type AuditActor, audit, placeOfRepository } from "../accounts/audit.ts";
+import { type AuditActor, type AuditEvent, audit, placeOfRepository } from "../accounts/audit.ts";
 import { type DeletionLog, deletionLog } from "../accounts/deletion-log.ts";
 import type { Context } from "../context.ts";
 import { type InSameTransaction, memoryNotFound } from "../memories/memory-row.ts";
@@ -23,6 +24,7 @@ interface Deleter {
   repository: Parameters<typeof placeOfRepository>[0];
   /** For a bulk delete. Without it, each fact gets an audit entry. */
   log?: DeletionLog;
+  details?: AuditEvent["details"];
 }
 
 export async function deleteFact(context: Context, actor: Actor, id: string): Promise<void> {
@@ -47,13 +49,9 @@ export async function deleteAllFacts(context: Context, actor: Actor, key: Reposi
   return { deleted: await deleteFactsWhere(context, inBulk(context, access), {}) };
 }
 
-function inBulk(context: Context, { actor, repository }: Access): Deleter {
-  const event = {
-    action: "memory.deleted",
-    target: fullName(repository),
-    place: placeOfRepository(repository),
-  } as const;
-  return { actor, repository, log: deletionLog(context, actor, event) };
+export function inBulk(context: Context, { actor, repository, details }: Access & Deleter): Deleter {
+  const event = { target: fullName(repository), details, place: placeOfRepository(repository) };
+  return { actor, repository, log: deletionLog(context, actor, { action: "memory.deleted", ...event }) };
 }
 
 export async function deleteFactsWhere(
@@ -78,7 +76,13 @@ export async function deleteFactBatch(
   const { id } = deleter.repository;
   const { rows, deleted } = await writeFacts(context, id, async (write) => {
     const erased = await deleteFactsUnderLock(context, deleter, write, where);
-    await recordRemoval(context, write.tx, id, { cause: "deleted", by: deleter.actor.login, count: erased.deleted });
+    const author = await otherAuthorOf(write.tx, deleter.actor, erased.rows);
+    await recordRemoval(context, write.tx, id, {
+      cause: "deleted",
+      by: deleter.actor.login,
+      count: erased.deleted,
+      author,
+    });
     await inSameTransaction?.(write.tx, erased.deleted);
     return erased;
   });
@@ -86,10 +90,17 @@ export async function deleteFactBatch(
   return { deleted, full: rows.length >= BATCH_SIZE };
 }
 
+/** The login of the one person who wrote all of these, unless that is the actor. */
+async function otherAuthorOf(tx: Tx, actor: AuditActor, rows: { authorId: bigint | null }[]) {
+  const [id, ...others] = new Set(rows.map(({ authorId }) => authorId));
+  if (!id || id === actor.userId || others.length > 0) return undefined;
+  return (await tx.user.findUniqueOrThrow({ where: { id } })).login;
+}
+
 /** A corrected fact's earlier wordings go with it. Each statement leaves a tombstone. */
 export async function deleteFactsUnderLock(
   context: Context,
-  { repository, actor, log }: Deleter,
+  { repository, actor, log, details }: Deleter,
   { tx, recheck }: Write,
   where: Prisma.MemoryWhereInput,
 ) {
@@ -112,7 +123,7 @@ export async function deleteFactsUnderLock(
       tx,
       live.map(({ authorId }) => ({ place, authorId })),
     );
-  else await audit(context, tx, actor, { action: "memory.deleted", targets: live.map(({ id }) => id), place });
+  else await audit(context, tx, actor, { action: "memory.deleted", targets: live.map(({ id }) => id), details, place });
   // Deleting a learned fact restores what it replaced, which its file may no longer say. So read the files again.
   if (rows.some(({ learnedFact, replacesIds }) => learnedFact && replacesIds.length > 0))
     await queueRereading(context, tx, repository.id);

@@ -8,7 +8,7 @@ import { refuseOtherRevision, withAuthor } from "../memories/memory-row.ts";
 import { evict } from "../memories/open-cache.ts";
 import { recordActivity, recordRemoval } from "../memories/record-activity.ts";
 import type { Access } from "../repositories/open-repository.ts";
-import { deleteFactsUnderLock } from "./delete-facts.ts";
+import { deleteFactsUnderLock, inBulk } from "./delete-facts.ts";
 import { type Fact, liveFactsOf, openFact } from "./fact.ts";
 import { writeFacts } from "./write-facts.ts";
 
@@ -41,7 +41,9 @@ export async function saveRejections(
     const targets = edited.map(({ id }) => id);
     await audit(context, tx, actor, { action: "memory.rejected", targets, place: placeOfRepository(repository) });
     const suggested = waiting.filter(({ pendingEdit }) => !pendingEdit).map(({ id }) => id);
-    const { rows } = await deleteFactsUnderLock(context, access, write, { id: { in: suggested } });
+    const rejecter = { ...access, details: { rejected: true } };
+    const deleter = suggested.length > 1 ? inBulk(context, rejecter) : rejecter;
+    const { rows } = await deleteFactsUnderLock(context, deleter, write, { id: { in: suggested } });
     await recordRemoval(context, tx, repository.id, { cause: "rejected", by: actor.login, count: suggested.length });
     return { erased: rows, rejected: waiting.map(({ id }) => id) };
   });

@@ -1,8 +1,8 @@
-import { isIbidError } from "../../base/errors.ts";
 import { verifyFact } from "../../citations/verify.ts";
 import type { VerdictView } from "../../db/fact-queries.ts";
 import type { Prisma } from "../../db/generated/client.ts";
 import { isWithheld } from "../../domain/citation.ts";
+import { unlessUnavailable } from "../../github/failures.ts";
 import type { Context } from "../context.ts";
 import type { Repository } from "../repositories/repository.ts";
 import { type Revision, readerOf } from "../repositories/resolve-ref.ts";
@@ -14,10 +14,7 @@ export async function verdictsAt(context: Context, repository: Repository, revis
   const { commit, unreadable } = revision;
   const view: VerdictView = { repositoryId: repository.id, now: context.clock.now(), unreadable, differences: [] };
   if (!commit) return view;
-  const head = await refreshVerdicts(context, repository).catch((error) => {
-    if (isIbidError(error, "github_unavailable")) return null;
-    throw error;
-  });
+  const head = (await unlessUnavailable(refreshVerdicts(context, repository))) ?? null;
   if (commit === head) return view;
 
   const reader = readerOf(context, repository);

@@ -30,6 +30,7 @@ export interface CachedMemory {
 export interface Opened {
   item: CachedMemory;
   memory: MemoryRow;
+  citationsJson: string;
   verifications: Map<string | null, Verification>;
 }
 
@@ -83,6 +84,7 @@ export class MemoryCache {
   remove(id: string): void {
     this.#unlink(id);
     this.index.remove(id);
+    this.opened.delete(id);
     this.uncompared.delete(id);
     this.twins.delete(id);
   }
@@ -97,7 +99,6 @@ export class MemoryCache {
   }
 
   #unlink(id: string): void {
-    this.opened.delete(id);
     for (const replaced of this.index.get(id)?.row.replacesIds ?? []) {
       const ids = this.#replacementIds.get(replaced);
       if (ids?.delete(id) && ids.size === 0) this.#replacementIds.delete(replaced);

@@ -27,6 +27,13 @@ export function openFactCache(context: Context, { id, factsVersion, removedIn }:
   return openCache(context, { scope: "repository", id }, factsVersion, removedIn);
 }
 
+/** After a write in the background, so that the next recall need not load its rows. */
+export async function refreshFactCache(context: Context, id: bigint): Promise<void> {
+  const holder = { scope: "repository", id } as const;
+  const row = context.memoryCaches.has(keyOf(holder)) && (await context.hot.repository({ id }));
+  if (row) await openCache(context, holder, row.factsVersion, row.removedIn);
+}
+
 /**
  * A hook cannot wait for a large index to load. Until that is done, it gets a small one of its own, with the facts
  * that SQL finds likeliest, and the loading pauses for it.
@@ -125,17 +132,20 @@ export function opener(context: Context, cache: MemoryCache): (item: CachedMemor
   const readCitations = batched(async (ids: string[]) => {
     return new Map((await context.hot.citations(ids)).map(({ id, citations }) => [id, citations]));
   });
-  async function open(item: CachedMemory): Promise<Opened | null> {
-    const json = item.row.citations ?? (await readCitations(item.id));
-    if (!json) return null;
-    const memory = { ...item.row, watchKeys: [], pendingEdit: null, citations: JSON.parse(json), author: null };
-    const opened = { item, memory, verifications: new Map() };
+  async function open(item: CachedMemory, earlier?: Opened): Promise<Opened | null> {
+    const citationsJson = item.row.citations ?? (await readCitations(item.id));
+    if (!citationsJson) return null;
+    // A vote or a delivery rewrites the row, but a verification depends only on the text and the citations.
+    const same = earlier?.citationsJson === citationsJson && earlier.item.text === item.text ? earlier : undefined;
+    const citations = same?.memory.citations ?? JSON.parse(citationsJson);
+    const memory = { ...item.row, watchKeys: [], pendingEdit: null, citations, author: null };
+    const opened = { item, memory, citationsJson, verifications: same?.verifications ?? new Map() };
     if (cache.index.get(item.id) === item) cache.opened.set(item.id, opened);
     return opened;
   }
   return async (item) => {
     const known = cache.opened.get(item.id);
-    const opened = known?.item === item ? known : await open(item);
+    const opened = known?.item === item ? known : await open(item, known);
     // A login can change without the memory changing.
     if (opened) opened.memory.author = await authorOf(context, item.row.authorId);
     return opened;

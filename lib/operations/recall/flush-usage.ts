@@ -1,8 +1,9 @@
-import { addDeliveryWeights, addUsage, type Matches, repositoriesThatGain } from "../../db/usage-queries.ts";
+import { addDeliveryWeights, addUsage, type Matches, matchesThatGain } from "../../db/usage-queries.ts";
 import { isMatch } from "../../domain/usage.ts";
 import { deliveryWeights } from "../../domain/votes.ts";
 import type { Context } from "../context.ts";
 import { writeFacts } from "../facts/write-facts.ts";
+import { refreshFactCache } from "../memories/open-cache.ts";
 
 /** Short statements, so that requests get their turn on the embedded database's one connection. */
 const BATCH_SIZE = 500;
@@ -26,11 +27,13 @@ export function flushUsage(context: Context): Promise<void> {
 
 async function raiseMatched(context: Context, matches: Matches): Promise<void> {
   const weights = deliveryWeights(context.clock.now());
-  for (const id of await repositoriesThatGain(context.db, matches, weights)) {
-    const own = matches.filter(({ repositoryId }) => repositoryId === `${id}`);
+  const gaining = await matchesThatGain(context.db, matches, weights);
+  for (const id of new Set(gaining.flatMap(({ repositoryId }) => repositoryId ?? []))) {
+    const own = gaining.filter(({ repositoryId }) => repositoryId === id);
     for (let start = 0; start < own.length; start += RAISED_AT_ONCE) {
       const batch = own.slice(start, start + RAISED_AT_ONCE);
-      await writeFacts(context, id, ({ tx }) => addDeliveryWeights(tx, batch, weights));
+      await writeFacts(context, BigInt(id), ({ tx }) => addDeliveryWeights(tx, batch, weights));
     }
+    await refreshFactCache(context, BigInt(id));
   }
 }

@@ -1,5 +1,6 @@
 import type { Actor } from "../../domain/access.ts";
 import type { MemoryView } from "../../domain/memory.ts";
+import { isCurrent } from "../../domain/memory.ts";
 import { parseRequest } from "../../domain/parse-request.ts";
 import type { Recollection } from "../../domain/recall.ts";
 import { composeRecallText } from "../../domain/recall-text.ts";
@@ -100,8 +101,8 @@ async function find(
 ): Promise<Found> {
   const { index } = recallView.cache;
   const isLoaded = alreadyLoaded(task.loadedFiles);
-  const isLive = (item: CachedMemory) => item.row.state === "active" && !item.row.earlierWordingOf;
-  const isStale = (item: CachedMemory) => item.row.verification === "stale" && isLive(item) && recallView.holds(item);
+  const isStale = (item: CachedMemory) =>
+    item.row.verification === "stale" && isCurrent(item.row) && recallView.holds(item);
   const ranking = index.rank(task, (item) => (recallView.mayRecall(item) || isStale(item)) && !isLoaded(item));
   let withheld = 0;
   /** Facts that are known to be stale are ranked only to be counted. */
@@ -139,6 +140,8 @@ async function find(
   );
   const likely = task.loadedFiles ? ranking.count((item) => item.likely) : recallView.countLikely(ranking);
   const unseen = likely - [...read].filter((item) => item.likely).length;
-  withheld += [...read].filter((item) => isLive(item) && examined.get(item)?.verification.verdict === "stale").length;
+  withheld += [...read].filter(
+    (item) => isCurrent(item.row) && examined.get(item)?.verification.verdict === "stale",
+  ).length;
   return { memories, available: memories.length + passedOver + unseen, withheld: Math.min(withheld, limit) };
 }

@@ -24,7 +24,7 @@ const NOTES = {
 
 /** What owners and agents do through Ibid's API, so that the settings pages and consoles have something to show. */
 export async function administer(call: IbidCall, shop: string): Promise<void> {
-  await call("enterprise-owner", "PATCH", "/enterprises/acme-corp/policy", { retentionDays: 120 });
+  await call("enterprise-owner", "PATCH", "/enterprises/acme-corp/policy", { retentionDays: 60 });
   await call("org-owner", "PATCH", "/orgs/acme/policy", { preferences: "enabled", sensitivePaths: ["secrets/"] });
   await call("org-owner", "PATCH", "/orgs/acme-labs/policy", { retentionDays: 10 });
   await call("repo-admin", "POST", `/repos/${shop}/tokens`, {

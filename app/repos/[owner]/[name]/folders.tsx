@@ -1,7 +1,7 @@
 import { ArrowUpIcon, FileDirectoryFillIcon, FileIcon } from "@primer/octicons-react";
 import { Link } from "@/app/_components/link.tsx";
 import { totalOf, VerdictBar } from "@/app/_components/verdict.tsx";
-import { type Query, withQuery } from "@/app/_lib/links.ts";
+import { isFiltered, type Query, withQuery } from "@/app/_lib/links.ts";
 import type { FolderCoverage } from "@/lib/operations/facts/folder-coverage.ts";
 
 const MAX_COVERED = 30;
@@ -55,7 +55,7 @@ export function Folders({ path, query, folders }: { path: string; query: Query; 
       )}
       {bare.length > 0 && (
         <p className="wrap-anywhere text-muted text-xs">
-          No matching facts in{" "}
+          No {isFiltered({ ...query, folder: undefined }) ? "matching" : "active"} facts in{" "}
           {bare
             .slice(0, MAX_BARE)
             .map(({ name }) => name)

@@ -7,6 +7,7 @@ import { ProblemPage } from "@/app/_components/problem-page.tsx";
 import { load } from "@/app/_lib/attempt.ts";
 import {
   factPath,
+  isFiltered,
   LIST_PARAMETERS,
   type Query,
   type RepositoryName,
@@ -94,7 +95,7 @@ export default async function RepositoryPage({ params, searchParams }: RouteProp
 }
 
 function NoFacts({ path, query, teachable }: { path: string; query: Query; teachable: boolean }) {
-  if (Object.entries(query).some(([name, value]) => value && name !== "ref" && name !== "sort")) {
+  if (isFiltered(query) || query.cursor) {
     return (
       <EmptyState title="No fact matches">
         <Link className="button" href={withQuery(path, { ref: query.ref })}>
