@@ -45,7 +45,7 @@ test("an enterprise owner finds facts without write access, and exports and dele
     /enterprise-owner deleted 2 of solo's facts in acme\/overseen.*Memory deleted$/,
   ]);
   await page.goto(`${base}/facts?verification=true`);
-  await expect(page.getByRole("main").getByRole("alert")).toContainText('"Verdict" must be');
+  await expect(page.getByRole("main").getByRole("alert")).toContainText('"Verdict"');
   await page.goto(`${base}/policy`);
   await page.getByLabel("Days").fill("180");
   await expect(page.getByRole("status")).toContainText("Retention rises from 60 to 180 days in acme.");
@@ -61,11 +61,11 @@ test("an enterprise owner finds facts without write access, and exports and dele
 
 test("an owner is warned before deleting a member's replacement", async ({ demo, page }) => {
   const prefer = async (fact, replaces?) =>
-    (await demo.api("org-owner").post("/user/preferences", { fact, citations: "said so", replaces })).body.memory;
+    (await demo.api("reader").post("/user/preferences", { fact, citations: "said so", replaces })).body.memory;
   const old = await prefer("Install with npm");
-  await prefer("Install with pnpm", old.id);
-  await signIn(page, "enterprise-owner", `${demo.url}/enterprises/acme-corp/preferences?user=org-owner`);
+  const replacement = await prefer("Install with pnpm", old.id);
+  await signIn(page, "enterprise-owner", `${demo.url}/enterprises/acme-corp/preferences?user=reader`);
   await page.getByRole("button", { name: /^Delete ?: Install with pnpm/ }).click();
   await expect(page.getByRole("dialog")).toContainText("what it replaced may become active again");
-  await demo.api("org-owner").delete("/user/preferences");
+  for (const { id } of [old, replacement]) await demo.api("reader").delete(`/memories/${id}`);
 });

@@ -214,7 +214,7 @@ test("a repository's admin sets its policy, makes a token, exports and deletes",
   expect(await exported(page, "Export facts")).toContain("3 retries in administered");
   await deleteAll(page, "Delete all facts", repo);
   await open(page, "Audit log");
-  for (const action of ["Policy changed", "Token revoked", "Export downloaded", "deleted 1 of repo-admin's facts"]) {
+  for (const action of ["Policy changed", "Token revoked", "Export downloaded", "deleted 1 of their own facts"]) {
     await expect(page.getByRole("list", { name: "Audit entries" })).toContainText(action);
   }
 });

@@ -78,7 +78,9 @@ test("a person searches, edits, exports and deletes their preferences, and finds
   await link(page, "Audit log").click();
   await page.getByLabel("Action").selectOption("export");
   await button(page, "Filter").click();
-  await expect(page.getByRole("list", { name: "Audit entries" }).getByRole("listitem")).toHaveText([
+  const entries = page.getByRole("list", { name: "Audit entries" }).getByRole("listitem");
+  // Another spec may have exported this person's notes.
+  await expect(entries.filter({ hasNotText: "export of notes" })).toHaveText([
     /solo downloaded an export of preferences/,
     /solo completed an export of 29 preferences/,
     /solo requested an export of preferences/,
