@@ -20,7 +20,8 @@ export function Pager({ label, path, query, nextCursor, section, newestFirst }: 
   const hrefOf = (cursor?: string) =>
     withQuery(path, { ...query, [parameter]: cursor }) + (section ? `#${section}` : "");
   return (
-    <nav aria-label={label} className="flex flex-wrap justify-center gap-2">
+    // The key replaces the links with each page, so that `keepFocus` moves the focus to its start.
+    <nav key={trail} aria-label={label} className="flex flex-wrap justify-center gap-2">
       {trail && (
         <Link className="button" href={hrefOf()}>
           {newestFirst ? "Newest" : "First page"}

@@ -77,7 +77,7 @@ export function ImportForm({ initialRepository }: { initialRepository: string })
               checked={keepsNamed || me}
               onChange={({ target }) => setKeepsNamed(target.checked)}
             />
-            Send records that name their repository to that one
+            Keep each record in the repository that it names
           </label>
           <label className="flex items-center gap-2">
             <input type="checkbox" checked={me} onChange={({ target }) => setMe(target.checked)} />

@@ -31,7 +31,15 @@ export async function context(args: string[]): Promise<void> {
   const fields = await readHookFields();
   const event = eventOf(fields, options.event);
   let connecting: ReturnType<Hook["connect"]> | undefined;
-  const hook: Hook = { agent, event, ...stateOf(event), receipts: [], connect: () => (connecting ??= connect(hook)) };
+  const { uncounted } = options;
+  const hook: Hook = {
+    agent,
+    event,
+    uncounted,
+    ...stateOf(event),
+    receipts: [],
+    connect: () => (connecting ??= connect(hook)),
+  };
 
   const late = new Promise<undefined>((resolve) => {
     if (!options.explain) setTimeout(resolve, timeoutMs() - EXIT_MS - performance.now(), undefined);
@@ -111,6 +119,7 @@ function readOptions(args: string[]) {
     event: { type: "string" },
     task: { type: "string" },
     explain: { type: "boolean" },
+    uncounted: { type: "boolean" },
     "enable-memory": { type: "boolean" },
   } as const;
   const { values, positionals } = parseArgs({ args, options, strict: false });
@@ -121,6 +130,7 @@ function readOptions(args: string[]) {
     event: typeof values.event === "string" ? values.event : undefined,
     task: typeof values.task === "string" ? values.task : undefined,
     explain: values.explain === true,
+    uncounted: values.uncounted === true || undefined,
     enableMemory: values["enable-memory"] === true,
   };
 }

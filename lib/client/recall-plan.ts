@@ -20,6 +20,7 @@ export interface RecallArguments {
   moment?: Moment;
   exclude?: string[];
   session?: string;
+  uncounted?: boolean;
 }
 
 /** The working tree to verify against; null if the server should verify. */

@@ -18,7 +18,8 @@ export function askSensitivePaths(api: Api, repository: string): Asked {
 
 /** Every recall response lists the sensitive globs, so this makes one that finds nothing: for a file, with no path. */
 async function ask(api: Api, repository: string): Asked {
-  const answer = await api.call<Candidates>("POST", "/recall/candidates", { repository, moment: "file", limit: 1 });
+  const request = { repository, moment: "file", limit: 1, uncounted: true };
+  const answer = await api.call<Candidates>("POST", "/recall/candidates", request);
   if (answer.status.facts.allowed) cacheGlobs(repository, answer.sensitivePaths);
   return answer;
 }

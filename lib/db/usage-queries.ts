@@ -5,7 +5,7 @@ import { Prisma } from "./generated/client.ts";
 
 const { sql, join, raw } = Prisma;
 
-/** Ids are strings, for JSON. A memory counts only if it is the repository's fact or the person's preference. */
+/** Ids are strings, for JSON. A memory counts only if it is approved, and the repository's fact or the person's preference. */
 export interface MemoryCount {
   id: string;
   repositoryId?: string;
@@ -31,6 +31,7 @@ export async function addUsage(db: Tx, memories: MemoryCount[], repositories: Re
       SELECT g.*, m."repositoryId" AS holder FROM json_to_recordset(${JSON.stringify(memories)}::json)
         AS g(id text, "repositoryId" bigint, "userId" bigint, day int, moment text, client text, deliveries int, "lastAt" timestamptz)
       JOIN "Memory" m ON m.id = g.id AND (m."repositoryId" = g."repositoryId" OR m.scope = 'user' AND m."authorId" = g."userId")
+      WHERE m.state <> 'suggested'
       FOR KEY SHARE OF m SKIP LOCKED),
     by_day AS (
       INSERT INTO "UsageCount" AS saved ("memoryId", day, moment, client, deliveries)
@@ -60,7 +61,7 @@ function gains(matches: Matches, { ceiling, share, leastGain }: Weights): Prisma
            (${ceiling}::float8 - m."deliveryWeight") * (1 - power(1 - ${share}::float8, least(g.deliveries, 100))) AS gain
     FROM (SELECT id, "repositoryId", sum(deliveries) AS deliveries
           FROM json_to_recordset(${JSON.stringify(matches)}::json) AS g(id text, "repositoryId" bigint, deliveries int) GROUP BY 1, 2) g
-    JOIN "Memory" m USING (id, "repositoryId")) gains WHERE gain >= ${leastGain}::float8)`;
+    JOIN "Memory" m USING (id, "repositoryId") WHERE m.state <> 'suggested') gains WHERE gain >= ${leastGain}::float8)`;
 }
 
 export async function matchesThatGain(db: Tx, matches: Matches, weights: Weights): Promise<Matches> {

@@ -142,7 +142,12 @@ export const candidate = memoryView
   .extend({
     /** Its citations with their anchors, in the same order. */
     anchored: z.array(anchoredCitation.meta({ id: "AnchoredCitation" })),
-    score: z.number().nullable().describe("Null for one that is here only because it replaces or contradicts another."),
+    score: z
+      .number()
+      .nullable()
+      .describe(
+        "Rounded, so keep the order of equal ones. Null for one that is here only because it replaces or contradicts another.",
+      ),
     /** The ids of the candidates that would replace it, and that contradict it. */
     replacedBy: strings,
     contradictedBy: strings,

@@ -220,6 +220,8 @@ export const recallRequest = z.strictObject({
   client: z.enum(usageClients).default("api"),
   /** The caller may leave memories out, and will report to `POST /recall/deliveries` what the agent got. */
   selfReported: z.boolean().optional(),
+  /** No agent has asked, so it does not count as use at all. */
+  uncounted: z.boolean().optional(),
   limit: count(limits.recalledFacts).default(20),
   maxChars: count(1_000_000).default(8000),
 });

@@ -66,10 +66,10 @@ test("another repository's export goes to the page's repository, and the preview
   await page.getByLabel("Search records").fill("rule 77");
   await expect(rows).toHaveText([/Rule 77 applies/]);
 
-  await page.getByLabel("Send records that name their repository to that one").check();
+  await page.getByLabel("Keep each record in the repository that it names").check();
   await button(page, "Preview").click();
   await expect(page.getByRole("status")).toContainText("They go to acme/shop");
-  await page.getByLabel("Send records that name their repository to that one").uncheck();
+  await page.getByLabel("Keep each record in the repository that it names").uncheck();
   await button(page, "Preview").click();
   await button(page, "Import 120 records").click();
   await expect(page.getByRole("status")).toContainText(`See them in ${repo}`);

@@ -17,6 +17,7 @@ test("a list pages both ways, and an emptied page gives way to the one before", 
   ]) {
     await link(page, name).click();
     await expect(rows.first()).toContainText(`Rule ${first} holds`);
+    await expect(page.getByRole("main")).toBeFocused();
   }
   await page.getByLabel("Select all on this page").check();
   await button(page, "Delete selected").click();

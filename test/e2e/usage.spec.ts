@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { expect } from "@playwright/test";
 import { button, expectAccessibleAtBothWidths, signIn, test } from "./demo.ts";
 
@@ -45,7 +46,14 @@ test("the list sorts, filters and finds a place, and a delete from a fact's page
   await expect(page.getByText("No agent is connected")).toBeVisible();
   await page.getByLabel("Sort").selectOption("Expiring first");
   await expect(rows).toHaveText([/apples.*never delivered/, /pears/]);
+  // The second choice is made while the first is still loading.
+  const gate = new EventEmitter();
+  const opened = once(gate, "open");
+  await page.route(/source=cursor/, (route) => opened.then(() => route.continue()));
   await page.getByLabel("Source").selectOption("cursor (1)");
+  await page.getByLabel("Use", { exact: true }).selectOption("Never delivered");
+  gate.emit("open");
+  await expect(page).toHaveURL(/source=cursor&delivered=never/);
   await expect(rows).toHaveText([/pears/]);
   await expect(page.getByLabel("Author").getByRole("option")).toHaveText(["All authors", "repo-admin (1)"]);
   await page.getByLabel("Search facts").fill("src/a.ts:2");

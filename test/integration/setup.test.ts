@@ -5,6 +5,7 @@ import { delimiter, dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { sha256 } from "../../lib/base/keyring.ts";
 import { ownProgram } from "../../lib/client/setup/own-command.ts";
+import { flushUsage } from "../../lib/operations/recall/flush-usage.ts";
 import { gitRepository } from "../support/git-repository.ts";
 import { apiClient } from "../support/http.ts";
 import { byOperation } from "../support/matrix/ways.ts";
@@ -142,6 +143,9 @@ test("after init every link holds, and doctor runs no command of the repository'
     hook: expect.stringMatching(/^ok.*claude-code, copilot-cli, copilot-cloud, cursor/),
   });
   expect(existsSync(join(root, "ran"))).toBe(false);
+  await flushUsage(stack.context);
+  const { days } = (await stack.api("writer").get(`/repos/${repo}/usage`)).body;
+  expect(days.at(-1)).toMatchObject({ recalls: 0, deliveries: 0 });
 });
 
 test("init writes nothing where no agent is in use, and with --user nothing in the repository", async () => {

@@ -60,6 +60,58 @@ test("a report counts only the named repository's facts and the caller's own pre
   expect((await stack.api("solo").get("/user/preferences")).body.items).toMatchObject([{ usage: { deliveries: 1 } }]);
 });
 
+test("a report counts nothing that a recall could not have given", async () => {
+  const repo = await stack.repository();
+  const active = await stack.store(repo, TIMEOUT_FACT);
+  await stack.policy(repo, { requireApproval: true });
+  const waiting = await stack.store(repo, said("Invoices are immutable"));
+  const report = { repository: repo, moment: "task", facts: [active.id, waiting.id], withheld: 1000 };
+  await stack.api("reader").post("/recall/deliveries", report);
+  await stack.policy(repo, { facts: false });
+  await stack.api("reader").post("/recall/deliveries", report);
+  expect(await todayOf(`/repos/${repo}`)).toMatchObject({ deliveries: 1, withheld: 2 });
+  expect((await usageOf(waiting)).deliveries).toBe(0);
+});
+
+test("candidates' scores do not give away votes, and an owner sees only the day of a preference's use", async () => {
+  const repo = await stack.repository();
+  const [favourite] = [
+    await stack.store(repo, said("Invoices are immutable")),
+    await stack.store(repo, said("Invoices have numbers")),
+  ];
+  const scores = async (request) =>
+    (await stack.api("reader").post("/recall/candidates", { repository: repo, ...request })).body.facts.map(
+      ({ score }) => score,
+    );
+  for (const login of ["repo-admin", "two-orgs"]) {
+    await upvote(login, favourite);
+    expect(await scores({})).toEqual([1, 0.5]);
+  }
+  const matched = await scores({ query: "invoices" });
+  expect(matched).toEqual([0, 1].map((index) => Number(matched[index].toPrecision(2))));
+
+  await stack.policy("acme", { preferences: "enabled" });
+  const { id } = (await stack.api("writer").post("/user/preferences", said("Answer briefly"))).body.memory;
+  await stack.api("writer").post("/recall", {});
+  const usage = {
+    deliveries: 1,
+    lastDeliveredAt: `${(await usageOf({ id })).lastDeliveredAt.slice(0, 10)}T00:00:00.000Z`,
+  };
+  const owner = stack.api("org-owner");
+  expect((await owner.get("/orgs/acme/preferences")).body.items).toMatchObject([{ usage }]);
+  expect((await owner.get(`/memories/${id}`)).body.usage).toEqual(usage);
+  await stack.api("writer").delete(`/memories/${id}`);
+});
+
+test("confirming an edited fact answers its re-check, once", async () => {
+  const repo = await stack.repository();
+  const { id } = await stack.store(repo, TIMEOUT_FACT);
+  await stack.push(repo, { "src/http.ts": HTTP_FILE.replace("API_TIMEOUT = 5", "API_TIMEOUT: number = 5") });
+  await stack.settled();
+  for (const _ of [1, 2]) await stack.api("writer").post(`/memories/${id}/confirm`, {});
+  expect((await todayOf(`/repos/${repo}`)).answeredRechecks).toBe(1);
+});
+
 test("counts that cannot be stored wait, and are stored once", async () => {
   const repo = await stack.repository();
   const fact = await stack.store(repo, TIMEOUT_FACT);

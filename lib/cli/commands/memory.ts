@@ -83,5 +83,6 @@ export function addMemoryCommands(program: Command): void {
     .option("--event <name>", "the client's name for the event, if the hook's input has none")
     .option("--task <text>", "what the agent is about to do (default: the hook's prompt)")
     .option("--explain", "show what would be sent and where, and send nothing")
+    .option("--uncounted", "leave this run out of the usage counts")
     .option(...ENABLE_MEMORY);
 }

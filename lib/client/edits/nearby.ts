@@ -22,5 +22,5 @@ export async function nearbyRequest(
   ]);
   const edits = describeEdits(window);
   if (edits.paths.length === 0) return null;
-  return { route: "/recall/candidates", body: { repository, ...edits, loadedFiles, limit, surface } };
+  return { route: "/recall/candidates", body: { repository, ...edits, loadedFiles, limit, surface, uncounted: true } };
 }

@@ -33,6 +33,8 @@ export interface Hook extends SessionState {
   connect(): Promise<{ api: Api; place: Place }>;
   /** Of this event's recalls. */
   receipts: Receipt[];
+  /** For a trial, whose output reaches no agent. */
+  uncounted?: boolean;
 }
 
 const FACTS_AT_MOST: Record<Moment, number> = { start: 30, prompt: 5, file: 3, failure: 3 };
@@ -73,7 +75,8 @@ export const sessionOf = ({ session }: HookEvent) => (/^[\x21-\x7e]{1,200}$/.tes
 
 export async function recallFor(hook: Hook, request: RecallArguments) {
   const { api, place } = await hook.connect();
-  const recalled = await recall(api, place, request);
+  const recalled = await recall(api, place, { ...request, uncounted: hook.uncounted });
+  if (hook.uncounted) return recalled;
   // A fact that both a prompt and a late start bring counts for the prompt.
   hook.receipts[request.moment === "start" ? "push" : "unshift"](recalled.receipt);
   return recalled;

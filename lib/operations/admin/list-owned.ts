@@ -7,7 +7,7 @@ import type { Kind } from "../../domain/policy.ts";
 import { type EntityKey, openEntity } from "../accounts/open-entity.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
-import { withUsage } from "../memories/usage.ts";
+import { withDayOfUse, withUsage } from "../memories/usage.ts";
 import { type OwnedView, presentOwned, withOwners } from "../preferences/present-owned.ts";
 import { authorIdOf, holdingsOf, memoriesOf, unexpired } from "../repositories/open-scope.ts";
 import { listFactsOf } from "./list-owned-facts.ts";
@@ -37,7 +37,7 @@ export async function listOwned(
     take: limit + 1,
   });
   const views = (await presentOwned(context, entity, rows.slice(0, limit))).map(({ view }) => view);
-  const items = await withUsage(context, views);
+  const items = (await withUsage(context, views)).map(withDayOfUse);
   return { items, nextCursor: rows.length > limit ? writeCursor(context, list, items.at(-1)?.id) : null };
 }
 

@@ -48,11 +48,11 @@ export function saveConfirmation(
     refuseSelfApproval(access, shown);
     refuseOtherRevision(current, revision);
     const head = await findCommit(context, repository);
-    const citations = await confirmedCitations(context, repository, shown, { commit, head });
+    const { citations, isAnswer } = await confirmedCitations(context, repository, shown, { commit, head });
     const apply = await (pendingEdit
       ? prepareEdit(context, repository, current, { ...pendingEdit, changes: { ...pendingEdit.changes, citations } })
       : prepareAnchors(context, repository, { ...current, citations }, head));
-    return writeFacts(context, repository.id, async (write) => {
+    const saved = await writeFacts(context, repository.id, async (write) => {
       const { tx } = write;
       const applied = await apply(write);
       refuseStoredSecret(applied);
@@ -75,15 +75,18 @@ export function saveConfirmation(
       await inSameTransaction?.(tx, confirmed);
       return confirmed;
     });
+    if (isAnswer) context.usage.add(repository.id, "answeredRechecks");
+    return saved;
   });
 }
 
+/** `isAnswer` if that settles a re-check. */
 async function confirmedCitations(
   context: Context,
   repository: Repository,
   fact: Fact,
   { commit, head }: { commit: string | null; head: string | null },
-): Promise<Citation[]> {
+): Promise<{ citations: Citation[]; isAnswer: boolean }> {
   const reader = readerOf(context, repository);
   const examination = await verifyFact(reader, fact, commit);
   if (examination.verdict === "stale") {
@@ -93,10 +96,11 @@ async function confirmedCitations(
   for (const placement of examination.placements) {
     if (placement && placement.status !== "gone") guardPath(placement.path, repository.account.sensitivePaths);
   }
-  if (!commit) return fact.citations;
+  if (!commit) return { citations: fact.citations, isAnswer: false };
   // Approving a fact on unpushed code does not say that the code has arrived.
   const takeEdits = fact.state !== "suggested";
-  return confirmCitations(reader, fact, { commit, examination, dropGone: commit === head, takeEdits });
+  const citations = await confirmCitations(reader, fact, { commit, examination, dropGone: commit === head, takeEdits });
+  return { citations, isAnswer: takeEdits && examination.verdict === "edited" };
 }
 
 async function prepareAnchors(context: Context, repository: Repository, fact: Fact, head: string | null) {

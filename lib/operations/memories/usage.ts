@@ -13,6 +13,13 @@ export async function withUsage<View extends MemoryView>(context: Context, views
   });
 }
 
+/** Only its person's agents get a preference, so the exact time would tell an owner when they last worked. */
+export function withDayOfUse<View extends MemoryView>({ usage, ...view }: View): View {
+  const at = usage?.lastDeliveredAt;
+  const lastDeliveredAt = at ? new Date(dayOf(new Date(at)) * DAY_MS).toISOString() : null;
+  return { ...view, usage: usage && { ...usage, lastDeliveredAt } } as View;
+}
+
 export async function oneWithUsage(context: Context, view: MemoryView): Promise<MemoryView> {
   return (await withUsage(context, [view]))[0] as MemoryView;
 }

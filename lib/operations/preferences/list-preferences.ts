@@ -7,7 +7,7 @@ import { mayBeId, searchWords } from "../../domain/search-words.ts";
 import type { Context } from "../context.ts";
 import { readCursor, writeCursor } from "../cursor.ts";
 import { billingNames, type MemoryRow, withAuthor } from "../memories/memory-row.ts";
-import { oneWithUsage, withUsage } from "../memories/usage.ts";
+import { oneWithUsage, withDayOfUse, withUsage } from "../memories/usage.ts";
 import { unexpired } from "../repositories/open-scope.ts";
 import { findPreference, openOwnPreferences, presentPreference, viewPreference } from "./preference.ts";
 import { type Owned, presentOwned } from "./present-owned.ts";
@@ -22,7 +22,7 @@ export async function getPreference(context: Context, actor: Actor, id: string):
   const { row, entity } = await findPreference(context, actor, id, "oversee");
   if (!entity) return oneWithUsage(context, await viewPreference(context, row));
   const [owned] = await presentOwned(context, entity, [{ ...row, repository: null }]);
-  return oneWithUsage(context, (owned as Owned).view);
+  return withDayOfUse(await oneWithUsage(context, (owned as Owned).view));
 }
 
 /** A person's own, by usefulness, whichever entity owns them. */

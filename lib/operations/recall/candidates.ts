@@ -44,7 +44,7 @@ async function gather(context: Context, access: Access, request: RecallRequest, 
   const now = context.clock.now().getTime();
   const inUse = (item: CachedMemory) => isInUse(item, now);
   const isLoaded = alreadyLoaded(request.loadedFiles);
-  const { ranked, count, countLasting } = cache.index.rank(request, (item) => inUse(item) && !isLoaded(item));
+  const { ranked, targeted, count, countLasting } = cache.index.rank(request, (item) => inUse(item) && !isLoaded(item));
   const open = opener(context, cache);
   const given = cache.withShortIds(request.exclude);
   // By the stored verdicts, since the client is not sent what it has already.
@@ -62,7 +62,9 @@ async function gather(context: Context, access: Access, request: RecallRequest, 
   const scores = new Map<CachedMemory, number | null>();
   const room = { likely: Math.ceil(1.5 * request.limit) + SPARE, withheld: MAX_WITHHELD };
   for (let next = ranked.next(); !next.done && room.likely > 0; next = ranked.next()) {
-    const { item, score } = next.value;
+    const { item } = next.value;
+    // An exact score would give away the number of votes.
+    const score = targeted ? Number(next.value.score.toPrecision(2)) : 1 / (scores.size + 1);
     if (given.length > 0 && (await addsNothing(relations, item))) repeats += Number(item.likely);
     else if (room[item.likely ? "likely" : "withheld"]-- > 0) scores.set(item, score);
   }

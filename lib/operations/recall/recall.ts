@@ -61,7 +61,8 @@ export async function draftRecall(context: Context, actor: Actor, input: unknown
   const recollection: Recollection = { commit: header.commit, ...recalled, withheld, status, ...(notes && { notes }) };
   const recipient = { repositoryId: access?.repository.id, userId: actor.userId, client: request.client };
   const countDeliveries = () => {
-    if (!request.selfReported) context.usage.addDeliveries(recipient, deliveredBy(request, recollection));
+    if (!request.selfReported && !request.uncounted)
+      context.usage.addDeliveries(recipient, deliveredBy(request, recollection));
   };
   return { ...recollection, countDeliveries };
 }
@@ -70,8 +71,7 @@ export async function draftRecall(context: Context, actor: Actor, input: unknown
 export async function beginRecall(context: Context, actor: Actor, request: RecallRequest) {
   const access = request.repository ? await openRepository(context, actor, request.repository, "recall") : null;
   const { status, sponsored } = await policyFor(context, actor, access?.repository ?? null, request.surface);
-  // A client asks about no file at all to learn the sensitive paths, for imports too.
-  if (access && (request.moment !== "file" || request.paths)) context.usage.add(access.repository.id, "recalls");
+  if (access && !request.uncounted) context.usage.add(access.repository.id, "recalls");
   // The start gives preferences and notes, so the later moments need not.
   const isPersonal = request.moment === undefined || request.moment === "start";
   const recallView =

@@ -12,6 +12,12 @@ interface QuerySelectProps {
   options: { value: string; label: string }[];
 }
 
+/** They are ahead of the query while an earlier choice is still loading. */
+function shownChoices(): Query {
+  const selects = [...document.querySelectorAll<HTMLSelectElement>("select[data-parameter]")];
+  return Object.fromEntries(selects.map(({ dataset, value }) => [dataset.parameter, value]));
+}
+
 /** A select that sets one query parameter and resets the paging. */
 export function QuerySelect({ label, name, query, options }: QuerySelectProps) {
   const router = useRouter();
@@ -25,13 +31,16 @@ export function QuerySelect({ label, name, query, options }: QuerySelectProps) {
   return (
     <select
       aria-label={label}
+      data-parameter={name}
       value={shown}
       className="control max-w-48 truncate bg-(--button-default-bgColor-rest) pr-1 font-medium"
       onChange={({ target: { value } }) =>
         startTransition(() => {
           show(value);
           // Scrolling would also take the focus, and the next arrow key with it.
-          router.push(withQuery(pathname, { ...query, cursor: undefined, [name]: value }), { scroll: false });
+          router.push(withQuery(pathname, { ...query, ...shownChoices(), cursor: undefined, [name]: value }), {
+            scroll: false,
+          });
         })
       }
     >

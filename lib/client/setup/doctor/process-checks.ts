@@ -66,7 +66,7 @@ function runHook(root: string, args: string[]): Promise<string | null> {
 export async function checkHooks(root: string, agents: AgentName[], flags: string[]): Promise<Finding> {
   for (const agent of agents) {
     const args = ["context", "--client", agent, ...flags];
-    const output = await runHook(root, args);
+    const output = await runHook(root, [...args, "--uncounted"]);
     const command = `\`ibid ${args.join(" ")}\``;
     if (output === "") return ok(`${command} runs, and has no memories to give in this work tree.`);
     const text = output && orUndefined(() => contextIn(output, agent));

@@ -67,7 +67,7 @@ export async function checkAccess(
 }
 
 export async function checkRecall(api: Api, repository: string): Promise<Finding> {
-  const { facts, preferences } = await api.call<Recollection>("POST", "/recall", { repository });
+  const { facts, preferences } = await api.call<Recollection>("POST", "/recall", { repository, uncounted: true });
   if (facts.some(({ verification }) => verification === "unknown"))
     return warning(`The server could not read the code of ${repository}. Its operator will find why in the log.`);
   return ok(`Facts: ${facts.length}, preferences: ${preferences.length}.`);
