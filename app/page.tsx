@@ -51,7 +51,7 @@ export default async function HomePage({ searchParams }: { searchParams: SearchP
       <Consoles overview={value} />
       {value.isOperator && <OperatorLink />}
       {accounts.map((account) => (
-        <Account key={account.login} account={account} search={q} />
+        <Account key={account.login} account={account} search={q} refusal={value.refusals.get(account.login)} />
       ))}
       {accounts.length === 0 && !outage && (
         <EmptyState title="No repositories">
@@ -64,7 +64,7 @@ export default async function HomePage({ searchParams }: { searchParams: SearchP
   );
 }
 
-function Account({ account, search }: { account: AccountSummary; search: string }) {
+function Account({ account, search, refusal }: { account: AccountSummary; search: string; refusal?: string }) {
   const matches = account.repositories
     .filter(({ name }) => `${account.login}/${name}`.toLowerCase().includes(search.trim().toLowerCase()))
     .sort((a, b) => totalOf(b.countByVerdict) - totalOf(a.countByVerdict));
@@ -75,6 +75,11 @@ function Account({ account, search }: { account: AccountSummary; search: string 
         {account.login}
       </h2>
       <ul className="divide-y">
+        {refusal && (
+          <li className="px-4 py-3 text-attention">
+            If you own {account.login}, its console is missing from this page. {refusal !== account.problem && refusal}
+          </li>
+        )}
         {matches.slice(0, SHOWN_PER_ACCOUNT).map((repository) => (
           <RepositoryRow key={repository.name} owner={account.login} repository={repository} />
         ))}

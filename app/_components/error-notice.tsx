@@ -4,6 +4,7 @@ import { useEffect, useRef } from "react";
 import { SESSION_ENDED, signInPath } from "../_lib/links.ts";
 import { recentAction } from "./last-action.ts";
 import { Notice } from "./notice.tsx";
+import { StoredText } from "./stored-text.tsx";
 
 const JUST_NOW_MS = 3000;
 
@@ -16,7 +17,7 @@ export function ErrorNotice({ message }: { message: string | undefined }) {
   if (!message) return null;
   return (
     <Notice ref={ref} tone="danger" role="alert">
-      {message}{" "}
+      <StoredText text={message} />{" "}
       {message === SESSION_ENDED && (
         <a className="link" href={signInPath(location.pathname + location.search) + location.hash}>
           Sign in again

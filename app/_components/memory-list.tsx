@@ -68,7 +68,7 @@ export function MemoryList({ of, rows, tabs, blank }: MemoryListProps) {
               <span className="mr-auto font-semibold">{selected.length} selected</span>
               <ConfirmedButton
                 question={`Delete ${plural(selected.length, noun)}?`}
-                consequence="No agent will get them again. This cannot be undone."
+                consequence={`No agent will get ${selected.length === 1 ? "it" : "them"} again. This cannot be undone.`}
                 warning={
                   <>
                     <RestoreWarning of={of} ids={selected} />

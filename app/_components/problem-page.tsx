@@ -1,5 +1,6 @@
 import type { Problem } from "../_lib/attempt.ts";
-import { Link } from "./link.tsx";
+import { withQuery } from "../_lib/links.ts";
+import { pageAddress } from "../_lib/page-address.ts";
 import { EmptyState } from "./notices.tsx";
 import { SavedNotice } from "./saved-notice.tsx";
 
@@ -10,16 +11,25 @@ const titles: Partial<Record<Problem["code"], string>> = {
 };
 
 /** `plainPath` is the same page without the parameters that may be at fault. */
-export function ProblemPage({ problem, plainPath }: { problem: Problem; plainPath: string }) {
-  const [href, label] = problem.code === "forbidden" ? ["/", "Your repositories"] : [plainPath, "Start over"];
+export async function ProblemPage({ problem, plainPath }: { problem: Problem; plainPath: string }) {
+  const { code, message, concernsOneAccount } = problem;
+  const isGitHub = code === "github_unavailable";
+  const { path, query } = await pageAddress();
+  const [href, label] =
+    code === "forbidden"
+      ? ["/", "Your repositories"]
+      : isGitHub
+        ? [withQuery(path, query), "Try again"]
+        : [plainPath, "Start over"];
+  const title = isGitHub && concernsOneAccount ? "GitHub refuses Ibid's requests" : titles[code];
   return (
     <>
       <SavedNotice />
-      <EmptyState level={1} title={titles[problem.code] ?? "This page cannot be shown"}>
-        <p className="text-muted">{problem.message}</p>
-        <Link href={href} className="button">
+      <EmptyState level={1} title={title ?? "This page cannot be shown"}>
+        <p className="text-muted">{message}</p>
+        <a href={href} className="button">
           {label}
-        </Link>
+        </a>
       </EmptyState>
     </>
   );

@@ -7,6 +7,7 @@ import { pageAddress } from "./page-address.ts";
 export interface Problem {
   code: ErrorCode;
   message: string;
+  concernsOneAccount?: boolean;
   /** The label that the message uses for each field that it names. */
   labels?: Record<string, string>;
 }
@@ -22,13 +23,15 @@ export async function attempt<Value>(operation: Promise<Value>, inputs?: unknown
     return { value: await operation };
   } catch (error) {
     if (!isIbidError(error)) throw error;
-    const { code, message } = error;
+    const { code, concernsOneAccount } = error;
+    // Advice for programs comes last, and begins with these words.
+    const [message = ""] = error.message.split(" Through the API, ");
     if (code === "unauthenticated") {
       const { path, query } = await pageAddress();
       redirect(signInPath(withQuery(path, query), "SessionRequired"));
     }
     const namesFields = code === "invalid_request" || code === "too_large" || code === "ref_not_found";
-    return { problem: { code, message, ...(namesFields && labelFields(message, inputs)) } };
+    return { problem: { code, message, concernsOneAccount, ...(namesFields && labelFields(message, inputs)) } };
   }
 }
 

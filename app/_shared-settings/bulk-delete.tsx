@@ -37,7 +37,9 @@ export function BulkDelete({ scope, kind, user, label }: BulkDeleteProps) {
   const titleId = useId();
   const noun = kind === "facts" ? "fact" : "preference";
   const amount = (memories: number, notes = 0) =>
-    plural(memories, noun) + (notes > 0 ? ` and ${plural(notes, "note")}` : "");
+    [(memories > 0 || notes === 0) && plural(memories, noun), notes > 0 && plural(notes, "note")]
+      .filter(Boolean)
+      .join(" and ");
   const toDelete = preview && preview.memories + preview.notes > 0 && amount(preview.memories, preview.notes);
   const confirmed = typed.trim().toLowerCase() === preview?.name.toLowerCase();
 

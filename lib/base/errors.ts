@@ -25,7 +25,7 @@ export const httpStatusByCode = {
 
 export type ErrorCode = keyof typeof httpStatusByCode;
 
-type RefusalOptions = ErrorOptions & { retryAfterSeconds?: number; blockedBy?: string };
+type RefusalOptions = ErrorOptions & { retryAfterSeconds?: number; blockedBy?: string; isAccountRefused?: boolean };
 
 /** An error to show to the caller. Its message says what to do. */
 export class IbidError extends Error {
@@ -34,12 +34,15 @@ export class IbidError extends Error {
   readonly retryAfterSeconds: number | undefined;
   /** For `policy_blocked`: the highest level that blocks. */
   readonly blockedBy: string | undefined;
+  /** For `github_unavailable`: a refusal or a rate limit, as opposed to an outage. */
+  readonly concernsOneAccount: boolean;
 
   constructor(code: ErrorCode, detail: string, options: RefusalOptions = {}) {
     super(detail, options);
     this.code = code;
     this.retryAfterSeconds = options.retryAfterSeconds;
     this.blockedBy = options.blockedBy;
+    this.concernsOneAccount = options.isAccountRefused || options.retryAfterSeconds !== undefined;
   }
 }
 

@@ -57,7 +57,7 @@ async function anchorCitation(at: Resolution, citation: WrittenCitation, found: 
   const cause = whyNotFound(found, file, citation);
   throw new IbidError(
     "citation_not_found",
-    `The citation ${name} was not found at ${at.refName}: ${cause}. Correct it, or push that code first. Through the API, unpushed code can be sent as a snippet.`,
+    `The citation ${name} was not found at ${at.refName === at.commit ? at.refName.slice(0, 7) : at.refName}: ${cause}. Correct it, or push that code first. Through the API, unpushed code can be sent as a snippet.`,
   );
 }
 

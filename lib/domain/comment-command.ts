@@ -14,7 +14,7 @@ const isCommand = ({ text, isTopLevel }: ProseLine) => isTopLevel && /^ {0,3}\/i
 export function parseCommentCommands(body: string): CommentCommand[] {
   const lines = proseLinesOf(body);
   const starts = lines.flatMap((line, index) => (isCommand(line) ? index : []));
-  return starts.map((start, index) => commandOf(lines.slice(start, starts[index + 1])));
+  return starts.flatMap((start, index) => commandsOf(lines.slice(start, starts[index + 1])));
 }
 
 export function parseCommentCommand(body: string): CommentCommand | undefined {
@@ -27,7 +27,7 @@ export function confirmationsIn(commands: CommentCommand[]): Confirmation[] {
   return [...new Map(lines.map((line) => [`${line.id} ${line.revision}`, line])).values()];
 }
 
-function commandOf(lines: ProseLine[]): CommentCommand {
+function commandsOf(lines: ProseLine[]): CommentCommand | Confirmation[] {
   // The text runs to the end of its paragraph, and on into the next if it ends in a colon.
   const end = lines.findIndex(({ text }, at) => text.trim() === "" && !lines[at - 1]?.text.trimEnd().endsWith(":"));
   const paragraph = lines.slice(0, end < 0 ? undefined : end).map(({ text }) => text.trim());
@@ -37,10 +37,26 @@ function commandOf(lines: ProseLine[]): CommentCommand {
     const text = rest.replace(/^for me\b[:,]?\s*/i, "");
     return { verb, text, forMe: text !== rest };
   }
-  const revision = verb === "confirm" && /\s([\da-f]{12})\b/.exec(rest)?.[1];
-  if (revision) return { verb: "confirm", id: idIn(rest), revision };
-  if (verb === "forget" || verb === "confirm") return { verb, id: idIn(rest) };
+  if (verb === "confirm") return confirmationsOf(rest);
+  if (verb === "forget") return { verb, id: idIn(rest) };
   return { verb: verb === "list" ? "list" : "help" };
+}
+
+/** Further ids count while they follow directly, so that one in a remark confirms nothing. */
+function confirmationsOf(text: string): Confirmation[] {
+  const words = text.split(/\s+/).filter((word) => /[\w-]/.test(word) && !/^(?:\/ibid|confirm:?)$/i.test(word));
+  let last: Confirmation = { verb: "confirm", id: idIn(words[0] ?? "") };
+  const found = [last];
+  let isInRemark = false;
+  for (const word of words.slice(1)) {
+    if (/^[\da-f]{12}\b/.test(word)) last.revision ??= word.slice(0, 12);
+    else if (isInRemark || !/^[\da-f]{8}(?:-[\da-f-]{27})?$/.test(idIn(word))) isInRemark = true;
+    else {
+      last = { verb: "confirm", id: idIn(word) };
+      found.push(last);
+    }
+  }
+  return found;
 }
 
 /** A fact's id, alone or at the end of a link to its page. */

@@ -8,7 +8,7 @@ export function parseRequest<Schema extends z.ZodType>(schema: Schema, input: un
 
 /** Like `parseRequest`, but keeps nulls. In settings, null clears a value. */
 export function parseExactly<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, { error: inPlainWords });
   if (result.success) return result.data;
   const issues = result.error.issues.flatMap(innermostIssues);
   const oversized = issues.filter((issue) => issue.code === "custom" && issue.params?.tooLarge);
@@ -17,6 +17,29 @@ export function parseExactly<Schema extends z.ZodType>(schema: Schema, input: un
     return /^[a-z]/.test(issue.message) ? `${field} ${issue.message}.` : `${field}: ${issue.message}.`;
   });
   throw new IbidError(oversized.length > 0 ? "too_large" : "invalid_request", sentences.join(" "));
+}
+
+const typeNames: Record<string, string> = {
+  string: "text",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  object: "an object",
+};
+
+const oneOf = (values: unknown[]) =>
+  `must be ${new Intl.ListFormat("en-US", { type: "disjunction" }).format(values.map(String))}`;
+
+/** For the issues that have no message in their schema. Zod's own speak of discriminators and inputs. */
+function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined && issue.code !== "custom") return "is missing";
+  if (issue.code === "invalid_type") return `must be ${typeNames[issue.expected] ?? `a ${issue.expected}`}`;
+  if (issue.code === "invalid_value") return oneOf(issue.values);
+  if (issue.code === "invalid_union") return Array.isArray(issue.options) ? oneOf(issue.options) : "has no known form";
+  if (issue.code !== "too_big" && issue.code !== "too_small") return undefined;
+  const unit = { string: " characters", array: " entries" }[issue.origin as string] ?? "";
+  const bound = issue.code === "too_big" ? `at most ${issue.maximum}` : `at least ${issue.minimum}`;
+  return issue.inclusive === false ? undefined : `must ${unit ? "have" : "be"} ${bound}${unit}`;
 }
 
 /** Many clients write null for a field that they leave out. */

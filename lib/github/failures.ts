@@ -28,11 +28,6 @@ export function refusalOf(error: unknown): string | undefined {
   return failure.response.data?.message ?? "Forbidden";
 }
 
-/** A refusal or a rate limit, as opposed to an outage. */
-export function concernsOneAccount(error: IbidError): boolean {
-  return error.retryAfterSeconds !== undefined || refusalOf(error) !== undefined;
-}
-
 /** The method and path of the request that failed. */
 export function routeOf(error: unknown): string | undefined {
   const { method, url } = (error as Failure).request ?? {};
@@ -42,14 +37,17 @@ export function routeOf(error: unknown): string | undefined {
 export function unavailable(cause: unknown): IbidError {
   const retryAfterSeconds = retryAfterOf(cause);
   if (retryAfterSeconds) return mustWait(retryAfterSeconds, cause);
-  return new IbidError("github_unavailable", describeFailure(cause), { cause });
+  return new IbidError("github_unavailable", describeFailure(cause), {
+    cause,
+    isAccountRefused: refusalOf(cause) !== undefined,
+  });
 }
 
 function describeFailure(failure: unknown): string {
   const status = statusOf(failure);
   // GitHub's message can hold this server's address, so only the operator sees it.
   if (status === 403)
-    return "GitHub refuses Ibid access to this account, as it does for an IP allow list or a missing permission. Ask the operator, who can see GitHub's reason on /admin/installations.";
+    return "GitHub refuses Ibid access to this account, as it does for an IP allow list or a missing permission. The operator can see missing permissions on /admin, and other reasons on /admin/installations.";
   if (status === 401) return "GitHub answered 401. The operator should check APP_ID and PRIVATE_KEY.";
   if (status) return `GitHub answered ${status}. Try again shortly.`;
   const cause = networkCause(failure);
@@ -57,7 +55,8 @@ function describeFailure(failure: unknown): string {
 }
 
 export function mustWait(retryAfterSeconds: number, cause?: unknown): IbidError {
-  const detail = `GitHub's rate limit is reached. Try again in ${retryAfterSeconds} s.`;
+  const wait = retryAfterSeconds > 90 ? `${Math.ceil(retryAfterSeconds / 60)} minutes` : `${retryAfterSeconds} s`;
+  const detail = `GitHub's rate limit is reached. Try again in ${wait}.`;
   return new IbidError("github_unavailable", detail, { cause, retryAfterSeconds });
 }
 

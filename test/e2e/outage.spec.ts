@@ -40,6 +40,8 @@ test("a failure of GitHub hides neither a save that worked, nor catching up, nor
   await expect(page.getByText("GitHub cannot be reached")).toBeVisible();
   await expect(page.getByRole("status")).toContainText("Your change was saved");
   sandbox.faults.clear();
+  await page.getByRole("link", { name: "Try again" }).click();
+  await expect(page.getByRole("radio", { name: "Allowed", exact: true })).toBeChecked();
 
   await signIn(page, "enterprise-owner", `${url}/admin`);
   sandbox.faults.set({ kind: "failing" });

@@ -137,6 +137,21 @@ test("an id resolves within the repository only, and for writers only", async ()
   expect([await stack.list(elsewhere), await pull.texts()].map(({ length }) => length)).toEqual([1, 1]);
 });
 
+test("commands take short ids, several on a line, and ask for a missing one", async () => {
+  const pull = await openPull();
+  const ids = [];
+  for (const fact of ["Tabs indent", "Releases are signed", "Money is in cents", "Logs rotate"])
+    ids.push((await stack.store(pull.repo, { fact, citations: 'User input: "so"' }, "repo-admin")).id);
+  const [a, b, c, d] = ids;
+  await pull.say("writer", `/ibid confirm ${a.slice(0, 8)}, ${b} /ibid confirm ${c} but not ${d}`);
+  await pull.say("writer", "/ibid confirm");
+  await pull.say("writer", `/ibid forget ${d.slice(0, 8)}`);
+  const [confirmed, bare] = await pull.replies();
+  expect(ids.map((id) => confirmed.includes(id))).toEqual([true, true, true, false]);
+  expect(bare).toContain("id after the command");
+  expect(await pull.texts()).toHaveLength(3);
+});
+
 test("each confirm line of a comment runs once, and one reply tells every outcome", async () => {
   const pull = await openPull();
   const store = async (fact) =>

@@ -57,6 +57,8 @@ test("an entity's facts come newest first, by each filter, and page by page", as
     "verification=verified": [TIMEOUT_FACT],
     "delivered=never": [squash, cents],
     "q=src/http.ts:3": [TIMEOUT_FACT],
+    "q=src/http.ts%23L2-L4": [TIMEOUT_FACT],
+    [`q=${cents.url}`]: [cents],
     [`q=${cents.id.slice(0, 8)}`]: [cents],
   };
   for (const [query, facts] of Object.entries(expected))

@@ -129,7 +129,9 @@ test("a spent rate limit affects only its installation's repositories, and the o
   expect([await recall("two-orgs", ours), await recall("two-orgs", theirs)]).toEqual([200, 503]);
   expect(await billingOf("two-orgs")).toEqual(["acme", "globex"]);
   expect((await stack.api("writer").get("/status")).body.preferences.allowed).toBe(true);
-  expect((await overviewOf("two-orgs")).accounts).toHaveLength(2);
+  const { accounts, refusals } = await overviewOf("two-orgs");
+  expect(accounts).toHaveLength(2);
+  expect(Object.fromEntries(refusals)).toEqual({ globex: expect.stringMatching(/Try again in \d+ minutes/) });
   expect(budget.refused).toBeLessThanOrEqual(2);
 
   const { limitedUntil } = await installationOf("globex");

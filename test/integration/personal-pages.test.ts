@@ -63,7 +63,9 @@ test.each([
 
   const settings = await textOf("writer", "/settings");
   expect(settings).toMatch(/waiting facts? cannot be shown until GitHub/);
-  expect(settings).toContain("Not shown until GitHub answers");
+  expect(settings).toMatch(/Not shown until GitHub answers.*Notes cannot be exported/s);
+  await expect(stack.as("writer").exportNotes()).rejects.toMatchObject({ code: "github_unavailable" });
+  expect((await api.get("/user/audit?action=export")).body.items).toEqual([]);
   expect(settings).toContain(`Remember my preferencesIn effect: ${areKnown ? "on" : "unknown"}`);
   expect(settings.includes("GitHub did not say which organizations you are in")).toBe(!areKnown);
   const home = await textOf("writer", "/");

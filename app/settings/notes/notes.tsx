@@ -50,9 +50,15 @@ export async function Notes({ actor, query, inspected }: ListProps) {
           </ul>
           <Pager label="Pages of notes" path="/settings" query={query} section="notes" nextCursor={page.nextCursor} />
           <div className="flex flex-wrap items-start gap-2">
-            <a className="button" href="/settings/notes/export" download>
-              Export notes
-            </a>
+            {page.items.some(({ unavailable }) => unavailable) ? (
+              <p className="w-full text-muted">
+                Notes cannot be exported until GitHub answers, since some would be missing.
+              </p>
+            ) : (
+              <a className="button" href="/settings/notes/export">
+                Export notes
+              </a>
+            )}
             <DeleteAllNotes />
           </div>
         </>

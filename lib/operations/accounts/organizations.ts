@@ -1,7 +1,6 @@
 import { isIbidError } from "../../base/errors.ts";
 import type { Account, Enterprise } from "../../db/generated/client.ts";
 import { loadPeople, savePeople, setLastKnownMember } from "../../db/people-queries.ts";
-import { concernsOneAccount } from "../../github/failures.ts";
 import type { Person } from "../../github/people.ts";
 import type { Context } from "../context.ts";
 import { serves } from "./served-accounts.ts";
@@ -43,7 +42,7 @@ async function listMembers({ db, github }: Context, { id, installationId }: Orga
     if (!isIbidError(error, "github_unavailable")) throw error;
     const lastKnown = await loadPeople(db, id, "members");
     // An outage ends soon, and guessing meanwhile would free the members from their organization's policy.
-    if (!lastKnown && !concernsOneAccount(error)) throw error;
+    if (!lastKnown && !error.concernsOneAccount) throw error;
     return lastKnown ?? [];
   }
 }

@@ -39,8 +39,14 @@ export async function getOverview(context: Context, actor: PersonActor, githubTo
   if (!standing) missing.add("consoles");
   const organizations = standing?.organizations ?? [];
   const owned = new Set<bigint>();
+  const refusals = new Map<string, string>();
   for (const organization of organizations) {
-    if (await orMissing("consoles")(ownsOrganization(context, organization, actor))) owned.add(organization.id);
+    const owns = ownsOrganization(context, organization, actor).catch((error) => {
+      if (!isIbidError(error, "github_unavailable") || !error.concernsOneAccount) throw error;
+      refusals.set(organization.login, error.message);
+      return false;
+    });
+    if (await orMissing("consoles")(owns)) owned.add(organization.id);
   }
   const enterprises = await enterprisesOwnedBy(context, actor, await listOrganizations(context), orMissing("consoles"));
   const countPreferences = (where: Prisma.MemoryWhereInput) =>
@@ -51,6 +57,8 @@ export async function getOverview(context: Context, actor: PersonActor, githubTo
     /** What GitHub did not tell. */
     outage: missing.size > 0 ? { missing: [...missing].sort().reverse(), cause } : null,
     accounts: await accountsOf(context, githubToken, installations, organizations, owned),
+    /** By login, why GitHub did not say whether the viewer owns an organization of theirs. */
+    refusals,
     /** The slugs of those that the viewer owns. */
     enterprises,
     isOperator: isOperator(context, actor),

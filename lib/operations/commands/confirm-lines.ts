@@ -4,13 +4,13 @@ import { limits } from "../../domain/limits.ts";
 import { rememberPerson } from "../accounts/sign-in.ts";
 import type { Context } from "../context.ts";
 import { saveConfirmation } from "../facts/confirm-fact.ts";
-import { requireFact } from "../facts/fact.ts";
 import type { CommentEvent } from "../learning/comment.ts";
 import { isWaiting } from "../memories/edits.ts";
 import { revisionOf } from "../memories/memory-row.ts";
 import { type Access, openRepository } from "../repositories/open-repository.ts";
 import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { findCommit } from "../repositories/resolve-ref.ts";
+import { namedFact } from "./named-fact.ts";
 import { replies } from "./replies.ts";
 
 /** Runs a comment's `/ibid confirm` lines, and tells each outcome. A line that is refused does not stop the others. */
@@ -37,12 +37,13 @@ async function confirm(
   context: Context,
   access: Access,
   { kind, id: commentId }: CommentEvent,
-  { id, revision }: Confirmation,
+  { id: written, revision }: Confirmation,
   commit: string | null,
 ): Promise<{ reply: string; isDone?: true }> {
   const { repository } = access;
   try {
-    const fact = await requireFact(context, repository, id);
+    const fact = await namedFact(context, access, written);
+    const { id } = fact;
     const url = pageUrlOf(context, repository, id);
     const record = { memoryId: id, kind, commentId };
     // A retry or an edit of the comment must not vouch for code that was pushed since.

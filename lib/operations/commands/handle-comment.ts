@@ -14,7 +14,6 @@ import type { Person } from "../../github/people.ts";
 import { rememberPerson } from "../accounts/sign-in.ts";
 import type { Context } from "../context.ts";
 import { deleteFactBatch } from "../facts/delete-facts.ts";
-import { requireFact } from "../facts/fact.ts";
 import type { CommentEvent } from "../learning/comment.ts";
 import { deletePreferenceBatch } from "../preferences/delete-preferences.ts";
 import { openRepository, roleIn } from "../repositories/open-repository.ts";
@@ -22,6 +21,7 @@ import { pageUrlOf, type Repository } from "../repositories/repository.ts";
 import { type CommandRecord, type Outcome, readCommandRecord } from "./command-record.ts";
 import { confirmLines } from "./confirm-lines.ts";
 import { listPullFacts } from "./list-pull-facts.ts";
+import { namedFact } from "./named-fact.ts";
 import { rememberComment, rememberForMe, reviseRemembered } from "./remember-comment.ts";
 import { replies } from "./replies.ts";
 
@@ -103,7 +103,7 @@ async function runCommand(
       ? reviseRemembered(context, input, createdId, command.text)
       : rememberComment(context, input, command.text));
   } else if (command.verb === "forget") {
-    const { id } = await requireFact(context, repository, command.id);
+    const { id } = await namedFact(context, access, command.id);
     const restored = await findRestored(
       context.db,
       { scope: "repository", id: repository.id },

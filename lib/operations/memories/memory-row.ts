@@ -14,7 +14,7 @@ export const withAuthor = { author: { select: { login: true } } } as const;
 export function memoryNotFound(): IbidError {
   return new IbidError(
     "not_found",
-    "No such memory. It may have expired or been deleted; check the id and your access.",
+    "No such memory. It may have expired or been deleted, or you may have no access to it.",
   );
 }
 

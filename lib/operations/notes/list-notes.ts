@@ -57,7 +57,8 @@ export function revisionOf({ path, text }: Note): string {
 /** All of a person's notes in order, whoever owns them and whatever the policy. */
 export async function ownNotes(context: Context, { userId }: PersonActor, waiting?: true) {
   const where = { userId, waiting, ...unexpiredNotes(context) };
-  const notes = await context.db.note.findMany({ where, select: { id: true, path: true }, orderBy: { id: "asc" } });
+  const select = { id: true, path: true, repositoryId: true };
+  const notes = await context.db.note.findMany({ where, select, orderBy: { id: "asc" } });
   return notes.sort(inBriefingOrder);
 }
 

@@ -17,16 +17,23 @@ import { contentOf, createNote, requireRoom } from "./save-note.ts";
 export async function exportNotes(context: Context, asker: Actor): Promise<Download> {
   const actor = openOwnPreferences(asker);
   const notes = await ownNotes(context, actor);
+  // Once the download has begun, a failure of GitHub could only cut it short.
+  for (const note of new Map(notes.map((each) => [each.repositoryId, each])).values())
+    await exportable(context, actor, note.id);
   const place = { userId: actor.userId };
   const details = { kind: "notes" };
   await audit(context, context.db, actor, { action: "export.downloaded", targets: [actor.login], details, place });
   return downloadOf("ibid-notes", exportedLines(context, actor, notes));
 }
 
+async function exportable(context: Context, actor: PersonActor, id: string) {
+  const note = await context.db.note.findUnique({ where: { id } });
+  return { note, content: note && (await readNote(context, actor, note, "not_found")) };
+}
+
 async function* exportedLines(context: Context, actor: PersonActor, notes: { id: string }[]) {
   for (const { id } of notes) {
-    const note = await context.db.note.findUnique({ where: { id } });
-    const content = note && (await readNote(context, actor, note, "not_found"));
+    const { note, content } = await exportable(context, actor, id);
     if (!note || !content) continue;
     const { path, text, repository, session } = content;
     const place = { repository: repository ?? undefined, session: session ?? undefined };
