@@ -75,7 +75,7 @@ export function RepositoryHeader({ heading, tab }: { heading: RepositoryHeading;
           <Link className="link" href={`${path}/suggestions`}>
             {plural(suggested, "fact")} waiting for approval
           </Link>
-          . Agents get none of these until it is approved.
+          . Agents get only what is approved.
         </Notice>
       )}
     </>
