@@ -13,15 +13,13 @@ const titles: Partial<Record<Problem["code"], string>> = {
 /** `plainPath` is the same page without the parameters that may be at fault. */
 export async function ProblemPage({ problem, plainPath }: { problem: Problem; plainPath: string }) {
   const { code, message, concernsOneAccount } = problem;
-  const isGitHub = code === "github_unavailable";
   const { path, query } = await pageAddress();
-  const [href, label] =
-    code === "forbidden"
-      ? ["/", "Your repositories"]
-      : isGitHub
-        ? [withQuery(path, query), "Try again"]
-        : [plainPath, "Start over"];
-  const title = isGitHub && concernsOneAccount ? "GitHub refuses Ibid's requests" : titles[code];
+  const links: Partial<Record<Problem["code"], [href: string, label: string]>> = {
+    forbidden: ["/", "Your repositories"],
+    github_unavailable: [withQuery(path, query), "Try again"],
+  };
+  const [href, label] = links[code] ?? [plainPath, "Start over"];
+  const title = concernsOneAccount ? "GitHub refuses Ibid's requests" : titles[code];
   return (
     <>
       <SavedNotice />

@@ -31,7 +31,14 @@ export async function attempt<Value>(operation: Promise<Value>, inputs?: unknown
       redirect(signInPath(withQuery(path, query), "SessionRequired"));
     }
     const namesFields = code === "invalid_request" || code === "too_large" || code === "ref_not_found";
-    return { problem: { code, message, concernsOneAccount, ...(namesFields && labelFields(message, inputs)) } };
+    return {
+      problem: {
+        code,
+        message,
+        ...(concernsOneAccount && { concernsOneAccount }),
+        ...(namesFields && labelFields(message, inputs)),
+      },
+    };
   }
 }
 

@@ -42,7 +42,8 @@ export class IbidError extends Error {
     this.code = code;
     this.retryAfterSeconds = options.retryAfterSeconds;
     this.blockedBy = options.blockedBy;
-    this.concernsOneAccount = options.isAccountRefused || options.retryAfterSeconds !== undefined;
+    this.concernsOneAccount =
+      code === "github_unavailable" && Boolean(options.isAccountRefused || options.retryAfterSeconds);
   }
 }
 

@@ -20,7 +20,6 @@ export function parseExactly<Schema extends z.ZodType>(schema: Schema, input: un
 }
 
 const typeNames: Record<string, string> = {
-  string: "text",
   int: "a whole number",
   boolean: "true or false",
   array: "a list",

@@ -29,7 +29,7 @@ test.each([
   ["an array", "[]", "invalid_request", /^The request must be an object/],
   ["a body past 1 MB", JSON.stringify({ fact: x(1024 * 1024) }), "too_large", /1 MB/],
   ["a blank text", { fact: "  " }, "invalid_request", /"fact" must not be empty/],
-  ["a text of the wrong type", { fact: 5 }, "invalid_request", /"fact".*expected string/],
+  ["a text of the wrong type", { fact: 5 }, "invalid_request", /"fact" must be a string/],
   ["half a surrogate pair", { fact: "a\uD800" }, "invalid_request", /not valid Unicode/],
   ["a long text", { fact: x(1001) }, "too_large", /"fact".*1,000 characters/],
   ["a long subject", { subject: x(81) }, "too_large", /"subject".*80 characters/],

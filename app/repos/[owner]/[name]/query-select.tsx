@@ -33,7 +33,7 @@ export function QuerySelect({ label, name, query, options }: QuerySelectProps) {
       aria-label={label}
       data-parameter={name}
       value={shown}
-      className="control field-sizing-content max-w-48 truncate bg-(--button-default-bgColor-rest) pr-1 font-medium"
+      className="control field-sizing-content max-w-48 truncate bg-(--button-default-bgColor-rest) pr-2 font-medium"
       onChange={({ target: { value } }) =>
         startTransition(() => {
           show(value);
