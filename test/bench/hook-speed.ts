@@ -55,19 +55,30 @@ export async function hookSpeed() {
       { name: "editing a file with a fact", input: onFile("Edit", pathOf(0)), expected: "limit0 caps", limit: 100 },
       { name: "a prompt", input: { prompt: "Why does limit7 cap queue q7?" }, expected: "limit7 caps", limit: 150 },
     ];
-    async function hook({ input, expected }) {
-      const { stdout } = await node(input, packagePath("dist", "ibid.cjs"), "context", "--client", "claude-code");
+    async function hook({ input, expected }, ...flags) {
+      const { stdout } = await node(
+        input,
+        packagePath("dist", "ibid.cjs"),
+        "context",
+        "--client",
+        "claude-code",
+        ...flags,
+      );
       if (expected ? !stdout.includes(expected) : stdout) throw new Error(`The hook printed: ${stdout}`);
     }
     async function measure(kind) {
-      const [bare, whole] = [[], []];
+      const [bare, whole, uncounted] = [[], [], []];
       for (let count = 0; count < RUNS; count++) {
         bare.push(await timed(() => node({}, "-e", "0")));
-        whole.push(await timed(() => hook(kind)));
+        const turns = [[whole], [uncounted, "--uncounted"]];
+        for (const [times, ...flags] of count % 2 ? turns : turns.toReversed())
+          times.push(await timed(() => hook(kind, ...flags)));
       }
       const added = median(whole) - median(bare);
       const times = `${added.toFixed(0)} ms, to Node's ${median(bare).toFixed(0)} ms`;
       target(`${kind.name} adds under ${kind.limit} ms: ${times}`, added < kind.limit);
+      const ratio = median(whole) / median(uncounted);
+      target(`counting adds under 5% to it: ${ratio.toFixed(3)}`, ratio < 1.05);
     }
 
     // A clone's index is as young as its files, so git would read them all again until it is refreshed.
