@@ -49,8 +49,10 @@ test("the queue keeps edits and the focus, and says what a colleague has done", 
   await expect(status).toContainText("was rejected or deleted meanwhile");
   await expect(status).toBeInViewport();
 
-  await owner.patch(`/memories/${items[28].id}`, { fact: "Reworded by a colleague" });
   await button(row(28), "Reject").click();
+  await owner.patch(`/memories/${items[28].id}`, { fact: "Reworded by a colleague" });
+  await page.evaluate(() => Reflect.get(window, "next").router.refresh());
+  await expect(row(28)).toContainText("Reworded by a colleague");
   await button(page, "Reject 1 suggestion").click();
   await expect(row(28).getByRole("alert")).toBeInViewport();
   await expect(row(28)).toContainText("Reworded by a colleague");

@@ -19,16 +19,17 @@ interface ReviewQueueProps {
 const shortcuts = { "J K": "move", X: "select", A: "approve", E: "edit", R: "reject" };
 
 export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProps) {
-  const [rejecting, setRejecting] = useState<string[]>([]);
+  // The list may refresh behind the dialog. What is rejected is the revision that was shown before it opened.
+  const [rejecting, setRejecting] = useState({ ids: [] as string[], revisions: {} });
   const dialog = useRef<HTMLDialogElement>(null);
-  const { queue, approve, reject, withoutOpen, outcome, isPartial } = useDecisions(repository, listed);
+  const { queue, approve, reject, revisions, withoutOpen, outcome, isPartial } = useDecisions(repository, listed);
   const { rows } = queue;
   const ids = rows.map(({ id }) => id);
   const { selected, select, toggle } = useSelection(ids);
 
   const askToReject = (asked: string[]) => {
     const some = withoutOpen(asked).filter((id) => !queue.isBusy(id));
-    setRejecting(some);
+    setRejecting({ ids: some, revisions });
     if (some.length > 0) dialog.current?.showModal();
   };
   const chosen = (id: string) => (selected.length > 0 ? selected : [id]);
@@ -112,14 +113,14 @@ export function ReviewQueue({ repository, rows: listed, blank }: ReviewQueueProp
       </section>
       <ConfirmDialog
         ref={dialog}
-        question={`Reject ${plural(rejecting.length, "suggestion")}?`}
+        question={`Reject ${plural(rejecting.ids.length, "suggestion")}?`}
         consequence={
-          rejecting.some(isEdit)
+          rejecting.ids.some(isEdit)
             ? "A rejected edit is dropped, and its approved fact stays. Any other suggestion is deleted."
             : "Ibid deletes what you reject, and does not suggest it again."
         }
-        answer={`Reject ${plural(rejecting.length, "suggestion")}`}
-        onConfirm={() => reject(rejecting)}
+        answer={`Reject ${plural(rejecting.ids.length, "suggestion")}`}
+        onConfirm={() => reject(rejecting.ids, rejecting.revisions)}
         answerIsDefault
       />
     </>

@@ -67,6 +67,7 @@ export function useDecisions<Row extends Suggestion>(repository: string, listed:
     queue,
     outcome,
     isPartial,
+    revisions,
     withoutOpen,
     approve: (asked: string[]) =>
       queue.act(
@@ -74,10 +75,10 @@ export function useDecisions<Row extends Suggestion>(repository: string, listed:
         (ids) => approveSuggestionsAction(repository, { ids, revisions }),
         (answer, ids) => finish("Approved", answer.approved, ids, answer),
       ),
-    reject: (asked: string[]) =>
+    reject: (asked: string[], shown: Record<string, string>) =>
       queue.act(
         asked,
-        (ids) => rejectSuggestionsAction(repository, { ids, revisions }),
+        (ids) => rejectSuggestionsAction(repository, { ids, revisions: shown }),
         (answer, ids) => finish("Rejected", answer.rejected, ids, answer),
       ),
   };
