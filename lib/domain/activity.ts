@@ -11,7 +11,7 @@ export type ActivityDetails = {
   path?: string;
   commit?: string;
   count?: number;
-  /** Of all the deleted facts. */
+  /** The one person who wrote all the deleted facts. */
   author?: string;
   fields?: string[];
   /** It was not active from the start. */

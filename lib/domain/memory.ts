@@ -41,12 +41,12 @@ export function isAskedInRecall({ verification, recheckDue, earlierWordingOf }: 
   return verification === "edited" && recheckDue === true && !earlierWordingOf;
 }
 
-/** A fact whose edit waits has had its answer, and an earlier wording is not the fact any more. */
+/** Due and unanswered. A pending edit counts as an answer, and earlier wordings are never re-checked. */
 export function awaitsRecheck({ recheckDue, pendingEdit, earlierWordingOf }: MemoryView): boolean {
   return recheckDue === true && !pendingEdit && !earlierWordingOf;
 }
 
-/** Whether withholding it is a loss to count. What has been replaced was not going to be recalled. */
+/** Active, and not an earlier wording. Only such facts count as withheld. */
 export function isCurrent({
   state,
   earlierWordingOf,

@@ -17,10 +17,11 @@ export function searchWords(search = ""): SearchWord[] {
     .filter(Boolean)
     .slice(0, MAX_WORDS)
     .map((part) => /\/facts\/([\da-f-]{36})/.exec(part)?.[1] ?? part)
-    .map((text) => ({ text, place: placeIn(text.replace(/#L(\d{1,9})(?:(-)L(\d{1,9}))?$/, ":$1$2$3")) }));
+    .map((text) => ({ text, place: placeIn(text) }));
 }
 
-function placeIn(text: string): SearchWord["place"] {
+function placeIn(written: string): SearchWord["place"] {
+  const text = written.replace(/#L(\d{1,9})(?:(-)L(\d{1,9}))?$/, ":$1$2$3");
   const colon = text.lastIndexOf(":");
   const [, start, end = start] = /^:(\d{1,9})(?:-(\d{1,9}))?$/.exec(text.slice(colon)) ?? [];
   return colon > 0 && start

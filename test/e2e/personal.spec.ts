@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { fakeGitHubToken } from "../support/fakes.ts";
 import { button, expectAccessibleAtBothWidths, signIn, test } from "./demo.ts";
+import { link } from "./forms.ts";
 
 const rows = (page) => page.getByRole("region", { name: "Preferences listed" }).getByRole("listitem");
-const link = (page, name) => page.getByRole("link", { name, exact: true });
 
 async function prefer(api, fact, more = {}) {
   const { status, body } = await api.post("/user/preferences", { fact, citations: 'User input: "please"', ...more });

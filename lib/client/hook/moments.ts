@@ -33,7 +33,7 @@ export interface Hook extends SessionState {
   connect(): Promise<{ api: Api; place: Place }>;
   /** Of this event's recalls. */
   receipts: Receipt[];
-  /** For a trial, whose output reaches no agent. */
+  /** Leaves this run out of the usage counts, as `ibid doctor` does. */
   uncounted?: boolean;
 }
 

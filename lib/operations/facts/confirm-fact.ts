@@ -80,7 +80,7 @@ export function saveConfirmation(
   });
 }
 
-/** `isAnswer` if that settles a re-check. */
+/** `isAnswer` is true if confirming also answers a re-check. */
 async function confirmedCitations(
   context: Context,
   repository: Repository,

@@ -40,7 +40,7 @@ test("a file gets what applies to it, the most specific first", () => {
   expect(find({ moment: "file" })).toEqual([]);
 });
 
-const library = {
+const flaskFacts = {
   config: ["New config keys need a default in `Flask.default_config`", ["src/flask/app.py"]],
   deprecate: ["Deprecations use `warnings.warn` and name the version that removes the feature", ["src/flask/app.py"]],
   instance: ["The instance folder is found by `auto_find_instance_path`", ["src/flask/sansio/app.py"]],
@@ -50,15 +50,18 @@ const more = Array.from({ length: 27 }, (_, n) => [
   [`Flask opens stream ${n} lazily`, [`src/flask/s${n}.py`]],
 ]);
 
-test.each([library, { ...library, ...Object.fromEntries(more) }])("a prompt gets only what it is about", (facts) => {
-  const find = finder(facts);
-  const prompt = (query, rest = {}) => find({ moment: "prompt", query, ...rest });
-  expect(prompt("Deprecate `Flask.open_instance_resource`")).toEqual(["deprecate"]);
-  expect(prompt("Add a MAX_URL_LENGTH setting")).toEqual(["config"]);
-  expect(prompt("Tidy up src/flask/sansio/app.py")).toEqual(["instance"]);
-  for (const query of ["", "yes, go ahead", "Move the logo to the left of the company name in the page header"])
-    expect(prompt(query, { paths: ["src/flask/app.py"], terms: ["config"] })).toEqual([]);
-});
+test.each([flaskFacts, { ...flaskFacts, ...Object.fromEntries(more) }])(
+  "a prompt gets only what it is about",
+  (facts) => {
+    const find = finder(facts);
+    const prompt = (query, rest = {}) => find({ moment: "prompt", query, ...rest });
+    expect(prompt("Deprecate `Flask.open_instance_resource`")).toEqual(["deprecate"]);
+    expect(prompt("Add a MAX_URL_LENGTH setting")).toEqual(["config"]);
+    expect(prompt("Tidy up src/flask/sansio/app.py")).toEqual(["instance"]);
+    for (const query of ["", "yes, go ahead", "Move the logo to the left of the company name in the page header"])
+      expect(prompt(query, { paths: ["src/flask/app.py"], terms: ["config"] })).toEqual([]);
+  },
+);
 
 test("accents are folded, and Thai is split into words", () => {
   const find = finder({ plain: ["Resume uploads"], accented: ["Résumé parsing"], thai: ["ห้ามบันทึกรหัสผ่านลงในไฟล์"] });

@@ -12,7 +12,7 @@ interface QuerySelectProps {
   options: { value: string; label: string }[];
 }
 
-/** They are ahead of the query while an earlier choice is still loading. */
+/** The values in all the page's selects, which are newer than the query while a navigation is pending. */
 function shownChoices(): Query {
   const selects = [...document.querySelectorAll<HTMLSelectElement>("select[data-parameter]")];
   return Object.fromEntries(selects.map(({ dataset, value }) => [dataset.parameter, value]));
